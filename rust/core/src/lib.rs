@@ -1,0 +1,1 @@
+//! A deterministic, data-driven rules engine for card combat.

@@ -1,0 +1,1 @@
+//! The Godot extension: it converts values and emits signals, and decides nothing.

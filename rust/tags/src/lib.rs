@@ -1,0 +1,1 @@
+//! Counted, hierarchical gameplay tags.
