@@ -1,3 +1,60 @@
 //! Project tasks: `cargo xtask --help`.
 
-fn main() {}
+mod cache;
+mod files;
+mod gdtoolkit;
+mod godot;
+mod launch;
+mod process;
+mod suite;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::godot::Flavour;
+
+/// Builds, tests and opens Cardwright.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run every check, or only the named stages
+    Test {
+        stages: Vec<suite::Stage>,
+        /// Run only the tests whose name contains this text
+        #[arg(long, value_name = "TEXT")]
+        filter: Option<String>,
+    },
+    /// Format the Rust and GDScript sources
+    Format,
+    /// Build the extension and play the demo; with no display, a bot plays and prints the fight
+    Demo {
+        /// User arguments for the game
+        #[arg(last = true)]
+        args: Vec<String>,
+    },
+    /// Build the extension and open the project in the editor
+    Editor,
+    /// Build the extension and run Godot on the project
+    Godot {
+        #[command(flatten)]
+        flavour: Flavour,
+        /// Arguments for Godot
+        #[arg(last = true)]
+        args: Vec<String>,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Test { stages, filter } => Ok(suite::run(&stages, filter.as_deref())),
+        Task::Format => suite::format().map(|()| ExitCode::SUCCESS),
+        Task::Demo { args } => launch::demo(&args),
+        Task::Editor => launch::editor(),
+        Task::Godot { flavour, args } => launch::godot(flavour, &args),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
