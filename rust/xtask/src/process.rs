@@ -10,10 +10,13 @@ use anyhow::{Context, Result, ensure};
 
 use crate::files;
 
+/// An endless loop that prints would otherwise fill the memory before its time is up.
+const OUTPUT_LIMIT: usize = 16 << 20;
+
 /// What a program printed, both streams in order, and how it ended.
 pub(crate) struct Run {
     pub(crate) output: String,
-    /// `None` when it ran out of time and was killed.
+    /// `None` when it ran out of time, or printed without end, and was killed.
     pub(crate) status: Option<ExitStatus>,
 }
 
@@ -55,7 +58,7 @@ pub(crate) fn capture(
     let mut child = command.spawn().with_context(|| cannot_start(&command))?;
     // The command holds writing ends of the pipe, which would keep it open.
     drop(command);
-    let (sender, lines) = mpsc::channel();
+    let (sender, lines) = mpsc::sync_channel(1024);
     thread::spawn(move || BufReader::new(reader).split(b'\n').map_while(Result::ok).try_for_each(|l| sender.send(l)));
 
     let mut output = String::new();
@@ -69,6 +72,10 @@ pub(crate) fn capture(
             deadline = Instant::now() + timeout;
         }
         output.extend([line, "\n"]);
+        if output.len() > OUTPUT_LIMIT {
+            deadline = Instant::now();
+            break;
+        }
     }
     // A program can close its output and still hang.
     while child.try_wait()?.is_none() && Instant::now() < deadline {
@@ -84,4 +91,33 @@ pub(crate) fn capture(
 
 fn cannot_start(command: &Command) -> String {
     format!("cannot start {}", command.get_program().display())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn shell(script: &str, timeout: Duration) -> Run {
+        let mut command = Command::new("sh");
+        command.args(["-c", script]);
+        capture(command, timeout, |_| None).unwrap()
+    }
+
+    #[test]
+    fn both_streams_are_captured_in_order() {
+        let run = shell("echo a; echo b >&2; printf c; exit 3", Duration::from_secs(600));
+        assert_eq!((run.output.as_str(), run.status.unwrap().code()), ("a\nb\nc\n", Some(3)));
+    }
+
+    #[test]
+    fn a_program_that_closes_its_output_and_hangs_is_killed() {
+        assert_eq!(shell("exec sleep 600 >&- 2>&-", Duration::from_millis(100)).status, None);
+    }
+
+    #[test]
+    fn a_program_that_prints_without_end_is_killed() {
+        let run = shell(&format!("exec yes {}", "y".repeat(1000)), Duration::from_secs(600));
+        assert_eq!(run.status, None);
+        assert!(run.output.len() <= OUTPUT_LIMIT + 1001);
+    }
 }

@@ -60,6 +60,11 @@ const FAULTS: &[(&str, Plant, &[&str])] = &[
     ("a test that asserts nothing", Test(&["pass"]), &["asserts nothing"]),
     ("a file without tests", TestFile("extends 'res://tests/support/case.gd'\n"), &["has no test_* method"]),
     ("a file with the wrong base", TestFile("extends RefCounted\nfunc test_it():\n\tpass\n"), &["must extend"]),
+    (
+        "a test that cannot be called",
+        TestFile("extends 'res://tests/support/case.gd'\nfunc test_it(_argument):\n\tassert_true(true)\n"),
+        &["test_it: SCRIPT ERROR", "argument"],
+    ),
     ("a project without tests", Nothing, &["found no tests"]),
     ("a script error", Test(&[PASS, "var nothing = null", "nothing.go()"]), &["gd:5: script error", "'go'"]),
     ("a script error after an await", Test(&[PASS, NEXT_FRAME, "var no = null", "no.go()"]), &["gd:6: script error"]),

@@ -75,6 +75,10 @@ fn finish(mut test: Outcome, problems: &Value) -> Outcome {
     test.problems.extend(problems.as_array().into_iter().flatten().map(text));
     // The runner cannot see a panic on one of Rust's own threads, and must not excuse any as expected.
     test.problems.extend(test.output.lines().filter(|line| godot::is_panic(line)).map(|l| format!("Rust panic: {l}")));
+    // A script error in the runner itself cuts its judging short.
+    if test.problems.is_empty() {
+        test.problems.extend(godot::errors(&test.output).into_iter().filter(|error| error.contains("SCRIPT ERROR:")));
+    }
     test
 }
 
