@@ -1,0 +1,222 @@
+//! A count for each tag, and the bitmap that only the counts flip.
+
+use std::hash::{Hash, Hasher};
+
+use crate::{TagError, TagErrorCode, TagId, TagMask, TagRegistry};
+
+/// Anything that a query can be asked about.
+pub trait TagSource {
+    /// Every tag that is present, itself or through another.
+    fn mask(&self) -> &TagMask;
+    /// How often `tag` is present, itself or through another.
+    fn count(&self, tag: TagId) -> u32;
+    /// How often `tag` itself was added.
+    fn exact_count(&self, tag: TagId) -> u32;
+}
+
+/// A bare mask knows no more than presence: each of its tags counts once, and as exact.
+impl TagSource for TagMask {
+    #[inline]
+    fn mask(&self) -> &TagMask {
+        self
+    }
+
+    fn count(&self, tag: TagId) -> u32 {
+        u32::from(self.contains(tag))
+    }
+
+    fn exact_count(&self, tag: TagId) -> u32 {
+        u32::from(self.contains(tag))
+    }
+}
+
+/// A change in the [count](TagCounts::count) of one tag. It was gained if `before` is 0, and lost if `after` is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TagChange {
+    /// The tag.
+    pub tag: TagId,
+    /// The earlier count.
+    pub before: u32,
+    /// The later count.
+    pub after: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Entry {
+    tag: TagId,
+    exact: u32,
+    total: u32,
+}
+
+/// The tags that something holds. Its size follows what is held, not how many tags the registry has.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct TagCounts {
+    mask: TagMask,
+    /// One for each bit of `mask`, in the same order.
+    entries: Vec<Entry>,
+}
+
+impl TagCounts {
+    /// Adds `tag` once, and with it everything in its closure.
+    pub fn add(&mut self, registry: &TagRegistry, tag: TagId) -> Result<(), TagError> {
+        self.add_many(registry, tag, 1)
+    }
+
+    /// Takes back one [`add`](Self::add) of this very tag.
+    pub fn remove(&mut self, registry: &TagRegistry, tag: TagId) -> Result<(), TagError> {
+        self.remove_many(registry, tag, 1)
+    }
+
+    /// Adds `tag` `amount` times, or not at all if a count would overflow.
+    pub fn add_many(&mut self, registry: &TagRegistry, tag: TagId, amount: u32) -> Result<(), TagError> {
+        let closure = registry.known_closure(tag)?;
+        if amount == 0 {
+            return Ok(());
+        }
+        let overflows = |entry: &&Entry| entry.total.checked_add(amount).is_none() && closure.contains(entry.tag);
+        if let Some(full) = self.entries.iter().find(overflows) {
+            let message = format!("the count of `{}` cannot pass {}", registry.name(full.tag), u32::MAX);
+            return Err(TagError::new(TagErrorCode::CountOverflow, message));
+        }
+        for implied in closure.iter() {
+            let exact = if implied == tag { amount } else { 0 };
+            match self.position(implied) {
+                Ok(position) => {
+                    self.entries[position].exact += exact;
+                    self.entries[position].total += amount;
+                }
+                Err(position) => self.entries.insert(position, Entry { tag: implied, exact, total: amount }),
+            }
+        }
+        self.mask.union_with(closure);
+        Ok(())
+    }
+
+    /// Takes back `amount` additions of this very tag, or none if there were fewer.
+    pub fn remove_many(&mut self, registry: &TagRegistry, tag: TagId, amount: u32) -> Result<(), TagError> {
+        let closure = registry.known_closure(tag)?;
+        let held = self.exact_count(tag);
+        if held < amount {
+            return Err(not_held(registry, tag, amount, held));
+        }
+        self.entries.retain_mut(|entry| {
+            if closure.contains(entry.tag) {
+                entry.exact -= if entry.tag == tag { amount } else { 0 };
+                entry.total = entry.total.saturating_sub(amount);
+                if entry.total == 0 {
+                    self.mask.remove(entry.tag);
+                }
+            }
+            entry.total != 0
+        });
+        Ok(())
+    }
+
+    /// Removes everything and keeps the memory.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.mask.clear();
+        self.entries.clear();
+    }
+
+    /// Whether `tag` is present, itself or through another: one bit test.
+    #[inline]
+    pub fn has(&self, tag: TagId) -> bool {
+        self.mask.contains(tag)
+    }
+
+    /// Whether `tag` itself was added.
+    #[inline]
+    pub fn has_exact(&self, tag: TagId) -> bool {
+        self.exact_count(tag) != 0
+    }
+
+    /// How many additions make `tag` present: its own, and those of every tag that implies it.
+    #[inline]
+    pub fn count(&self, tag: TagId) -> u32 {
+        self.position(tag).map_or(0, |position| self.entries[position].total)
+    }
+
+    /// How often `tag` itself was added.
+    #[inline]
+    pub fn exact_count(&self, tag: TagId) -> u32 {
+        self.position(tag).map_or(0, |position| self.entries[position].exact)
+    }
+
+    /// Every tag that is present. [`TagMask::flips_since`] compares it with an earlier copy.
+    #[inline]
+    pub fn mask(&self) -> &TagMask {
+        &self.mask
+    }
+
+    /// Whether nothing is held.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The tags that were added themselves, with how often, by ascending number.
+    pub fn exact(&self) -> impl Iterator<Item = (TagId, u32)> + '_ {
+        self.entries.iter().filter(|entry| entry.exact != 0).map(|entry| (entry.tag, entry.exact))
+    }
+
+    /// Every count that differs from `earlier`, by ascending number. It does not allocate.
+    pub fn changes_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = TagChange> + 'a {
+        let (mut old, mut new) = (earlier.entries.iter().peekable(), self.entries.iter().peekable());
+        std::iter::from_fn(move || {
+            let tag = old.peek().into_iter().chain(new.peek()).map(|entry| entry.tag).min()?;
+            let before = old.next_if(|entry| entry.tag == tag).map_or(0, |entry| entry.total);
+            let after = new.next_if(|entry| entry.tag == tag).map_or(0, |entry| entry.total);
+            Some(TagChange { tag, before, after })
+        })
+        .filter(|change| change.before != change.after)
+    }
+
+    #[inline]
+    fn position(&self, tag: TagId) -> Result<usize, usize> {
+        self.entries.binary_search_by_key(&tag, |entry| entry.tag)
+    }
+}
+
+pub(crate) fn not_held(registry: &TagRegistry, tag: TagId, amount: u32, held: u32) -> TagError {
+    let message = format!("cannot remove {amount} of `{}`: it was added {held} times", registry.name(tag));
+    TagError::new(TagErrorCode::NotHeld, message)
+}
+
+impl TagSource for TagCounts {
+    #[inline]
+    fn mask(&self) -> &TagMask {
+        &self.mask
+    }
+
+    fn count(&self, tag: TagId) -> u32 {
+        self.count(tag)
+    }
+
+    fn exact_count(&self, tag: TagId) -> u32 {
+        self.exact_count(tag)
+    }
+}
+
+impl Clone for TagCounts {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { mask: self.mask.clone(), entries: self.entries.clone() }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        if !(self.is_empty() && source.is_empty()) {
+            self.mask.clone_from(&source.mask);
+            self.entries.clone_from(&source.entries);
+        }
+    }
+}
+
+// Written out because a derived hash would include a pointer-sized length.
+impl Hash for TagCounts {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.entries.len() as u32);
+        self.entries.iter().for_each(|entry| entry.hash(state));
+    }
+}

@@ -1,0 +1,122 @@
+//! Errors as values: a stable code, a place and a sentence.
+
+use std::fmt;
+
+/// What went wrong, for programs to match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TagErrorCode {
+    /// The text cannot be the name of a tag.
+    InvalidName,
+    /// The registry has no such tag.
+    UnknownTag,
+    /// One name has two meanings.
+    DuplicateName,
+    /// Types lead back to themselves.
+    Cycle,
+    /// The registry is full.
+    TooManyTags,
+    /// A count would pass `u32::MAX`.
+    CountOverflow,
+    /// More was removed than had been added.
+    NotHeld,
+    /// A query, track or rule makes no sense as written.
+    InvalidDefinition,
+    /// A packet comes from a different registry.
+    RegistryMismatch,
+    /// A packet is cut short, altered or no packet at all.
+    DamagedPacket,
+    /// A delta does not follow from what the receiver holds.
+    OutOfSync,
+    /// A packet or saved set has a format that this release does not know.
+    UnsupportedVersion,
+    /// A saved set contradicts itself or the rules it is loaded with.
+    InvalidSave,
+}
+
+impl TagErrorCode {
+    /// The code as stable text.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::InvalidName => "invalid_tag_name",
+            Self::UnknownTag => "unknown_tag",
+            Self::DuplicateName => "duplicate_name",
+            Self::Cycle => "tag_cycle",
+            Self::TooManyTags => "too_many_tags",
+            Self::CountOverflow => "count_overflow",
+            Self::NotHeld => "not_held",
+            Self::InvalidDefinition => "invalid_definition",
+            Self::RegistryMismatch => "registry_mismatch",
+            Self::DamagedPacket => "damaged_packet",
+            Self::OutOfSync => "out_of_sync",
+            Self::UnsupportedVersion => "unsupported_version",
+            Self::InvalidSave => "invalid_save",
+        }
+    }
+}
+
+/// A refusal. The operation that returned it changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TagError {
+    /// What went wrong.
+    pub code: TagErrorCode,
+    /// The cause, without the place.
+    pub message: String,
+    /// The key of the definition at fault, when the error is about one.
+    pub definition: Option<String>,
+    /// Field names and list positions, from the definition down to the value at fault.
+    pub path: Vec<String>,
+}
+
+impl TagError {
+    pub(crate) fn new(code: TagErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), definition: None, path: Vec::new() }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(TagErrorCode::InvalidDefinition, message)
+    }
+
+    /// Paths are built on the way out, so this puts `field` in front.
+    pub(crate) fn in_field(mut self, field: impl ToString) -> Self {
+        self.path.insert(0, field.to_string());
+        self
+    }
+
+    pub(crate) fn in_item(self, field: &str, position: usize) -> Self {
+        self.in_field(position).in_field(field)
+    }
+
+    pub(crate) fn in_definition(mut self, definition: &str) -> Self {
+        self.definition = Some(definition.to_owned());
+        self
+    }
+}
+
+impl fmt::Display for TagError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path.join("/");
+        match (&self.definition, path.is_empty()) {
+            (Some(definition), true) => write!(f, "`{definition}`: ")?,
+            (Some(definition), false) => write!(f, "`{definition}`, at {path}: ")?,
+            (None, false) => write!(f, "at {path}: ")?,
+            (None, true) => {}
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for TagError {}
+
+/// The sentence for a name that is not among `known`, with the likeliest correction.
+pub(crate) fn unknown_name<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let nearest = known
+        .map(|candidate| (strsim::normalized_damerau_levenshtein(name, candidate), candidate))
+        .filter(|(likeness, _)| *likeness >= 0.6)
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    match nearest {
+        Some((_, candidate)) => format!("the {kind} `{name}` is not declared; did you mean `{candidate}`?"),
+        None => format!("the {kind} `{name}` is not declared"),
+    }
+}

@@ -1,0 +1,100 @@
+//! Compiled all / any / none questions about tags.
+
+mod compile;
+mod definition;
+mod failure;
+
+pub use definition::{TagConditionDefinition, TagQueryDefinition};
+pub use failure::{TagFailure, TagFailureReason};
+
+use crate::{TagError, TagId, TagMask, TagRegistry, TagSource};
+
+/// A compiled question. Plain names cost three mask tests, however many there are. The default matches everything.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TagQuery {
+    all: Clause,
+    any: Clause,
+    none: Clause,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Clause {
+    tags: TagMask,
+    terms: Vec<Term>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Term {
+    Count(CountRange),
+    Nested(Box<TagQuery>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct CountRange {
+    tag: TagId,
+    exact: bool,
+    at_least: u32,
+    at_most: u32,
+}
+
+impl TagQuery {
+    /// Compiles against declared tags; an unknown name is an error.
+    pub fn compile(definition: &TagQueryDefinition, registry: &TagRegistry) -> Result<Self, TagError> {
+        Self::compile_with(definition, &mut |name| registry.require(name))
+    }
+
+    /// Compiles, and registers the names that are new.
+    pub fn compile_registering(definition: &TagQueryDefinition, registry: &mut TagRegistry) -> Result<Self, TagError> {
+        Self::compile_with(definition, &mut |name| registry.register(name))
+    }
+
+    /// Whether `tags`, a [`TagCounts`](crate::TagCounts) or a bare [`TagMask`], satisfies the query.
+    #[inline]
+    pub fn matches(&self, tags: &impl TagSource) -> bool {
+        let mask = tags.mask();
+        mask.contains_all(&self.all.tags)
+            && !self.none.holds_any(tags)
+            && (self.any.is_empty() || self.any.holds_any(tags))
+            && self.all.terms.iter().all(|term| term.holds(tags))
+    }
+
+    /// Whether the query compares counts or asks for exact tags, neither of which a bare mask knows.
+    pub fn needs_counts(&self) -> bool {
+        [&self.all, &self.any, &self.none].into_iter().flat_map(|clause| &clause.terms).any(|term| match term {
+            Term::Count(_) => true,
+            Term::Nested(query) => query.needs_counts(),
+        })
+    }
+
+    /// Whether the query asks nothing, and so matches everything.
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty() && self.any.is_empty() && self.none.is_empty()
+    }
+}
+
+impl Clause {
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.tags.is_empty() && self.terms.is_empty()
+    }
+
+    #[inline]
+    fn holds_any(&self, tags: &impl TagSource) -> bool {
+        tags.mask().intersects(&self.tags) || self.terms.iter().any(|term| term.holds(tags))
+    }
+}
+
+impl Term {
+    fn holds(&self, tags: &impl TagSource) -> bool {
+        match self {
+            Self::Count(range) => (range.at_least..=range.at_most).contains(&range.count(tags)),
+            Self::Nested(query) => query.matches(tags),
+        }
+    }
+}
+
+impl CountRange {
+    fn count(self, tags: &impl TagSource) -> u32 {
+        if self.exact { tags.exact_count(self.tag) } else { tags.count(self.tag) }
+    }
+}
