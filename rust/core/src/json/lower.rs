@@ -1,0 +1,192 @@
+//! Lowers the JSON Schema that schemars derives to shapes, once per type.
+//!
+//! What has no shape of its own (a tuple's elements, an externally tagged enum) is free-form here, and left to serde.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde_json::{Map, Value};
+
+use super::shape::{ANY, Field, Record, Shape, ShapeId, Shapes};
+
+type Schema = Map<String, Value>;
+
+pub(super) fn lower(root: &Value, definitions: &Schema) -> Shapes {
+    let mut lowering = Lowering { definitions, all: vec![Shape::Any], known: BTreeMap::new() };
+    let root = lowering.id(root);
+    Shapes { all: lowering.all, root }
+}
+
+struct Lowering<'a> {
+    definitions: &'a Schema,
+    all: Vec<Shape>,
+    /// Schemas already met, by their text. This is what ends recursion.
+    known: BTreeMap<String, ShapeId>,
+}
+
+impl Lowering<'_> {
+    fn id(&mut self, schema: &Value) -> ShapeId {
+        let Some(schema) = schema.as_object() else { return ANY };
+        let mut schema = schema.clone();
+        schema.retain(|keyword, _| !matches!(keyword.as_str(), "description" | "title" | "default"));
+        let text = serde_json::to_string(&schema).unwrap_or_default();
+        if let Some(&id) = self.known.get(&text) {
+            return id;
+        }
+        let id = self.add(Shape::Any);
+        self.known.insert(text, id);
+        self.all[id] = self.shape(self.inlined(schema));
+        id
+    }
+
+    fn add(&mut self, shape: Shape) -> ShapeId {
+        self.all.push(shape);
+        self.all.len() - 1
+    }
+
+    /// Folds `$ref` and `allOf` into the schema itself.
+    fn inlined(&self, mut schema: Schema) -> Schema {
+        let reference = schema.remove("$ref");
+        let target = reference.as_ref().and_then(|name| self.definitions.get(name.as_str()?.rsplit('/').next()?));
+        let parts = schema.remove("allOf");
+        for part in target.into_iter().chain(list(parts.as_ref())).filter_map(Value::as_object) {
+            absorb(&mut schema, &self.inlined(part.clone()));
+        }
+        schema
+    }
+
+    fn shape(&mut self, mut schema: Schema) -> Shape {
+        if let Some(options) = schema.remove("oneOf").or_else(|| schema.remove("anyOf")) {
+            return self.alternatives(&schema, list(Some(&options)));
+        }
+        match schema.get("type") {
+            Some(Value::String(name)) => self.typed(name, &schema),
+            Some(Value::Array(names)) => {
+                let options = names.iter().filter_map(Value::as_str).map(|name| {
+                    let shape = self.typed(name, &schema);
+                    self.add(shape)
+                });
+                Shape::Either(options.collect())
+            }
+            _ => Shape::Any,
+        }
+    }
+
+    fn alternatives(&mut self, shared: &Schema, options: &[Value]) -> Shape {
+        let (mut names, mut objects, mut ids) = (Vec::new(), Vec::new(), Vec::new());
+        for option in options {
+            let mut option = option.as_object().cloned().unwrap_or_default();
+            absorb(&mut option, shared);
+            let whole = self.inlined(option.clone());
+            match whole.get("type").and_then(Value::as_str) {
+                Some("string") if !constants(&whole).is_empty() => names.extend(constants(&whole)),
+                Some("object") => objects.push((self.id(&Value::Object(option)), whole)),
+                _ => ids.push(self.id(&Value::Object(option))),
+            }
+        }
+        if !names.is_empty() {
+            ids.insert(0, self.add(Shape::Names(names)));
+        }
+        match (tagged(&objects), objects.as_slice()) {
+            (Some(shape), _) => ids.push(self.add(shape)),
+            (None, []) => {}
+            (None, [(id, _)]) => ids.push(*id),
+            (None, _) => {
+                ids.push(self.add(Shape::Object(Record { fields: vec![], required: vec![], rest: Some(ANY) })))
+            }
+        }
+        Shape::Either(ids)
+    }
+
+    fn typed(&mut self, name: &str, schema: &Schema) -> Shape {
+        match name {
+            "null" => Shape::Null,
+            "boolean" => Shape::Bool,
+            "integer" => Shape::Integer(integer_range(schema)),
+            "number" => Shape::Float(float_range(schema)),
+            "string" if constants(schema).is_empty() => Shape::Text(length(schema, "minLength", "maxLength")),
+            "string" => Shape::Names(constants(schema)),
+            "array" => Shape::List {
+                element: schema.get("items").map_or(ANY, |items| self.id(items)),
+                length: length(schema, "minItems", "maxItems"),
+            },
+            _ => Shape::Object(self.record(schema)),
+        }
+    }
+
+    /// Unknown fields are refused even without `deny_unknown_fields`, which serde cannot combine with `flatten`.
+    fn record(&mut self, schema: &Schema) -> Record {
+        let fields = properties(schema).map(|(name, property)| Field {
+            name: name.clone(),
+            shape: self.id(property),
+            is_required: list(schema.get("required")).iter().any(|required| required == name),
+        });
+        let fields: Vec<Field> = fields.collect();
+        let required = (0..fields.len()).filter(|&index| fields[index].is_required).collect();
+        let patterned = schema.get("patternProperties").and_then(|patterns| patterns.as_object()?.values().next());
+        let rest = patterned.or(schema.get("additionalProperties")).filter(|&rest| *rest != false);
+        Record { fields, required, rest: rest.map(|rest| self.id(rest)) }
+    }
+}
+
+/// Finds the required field that holds one constant in each of the objects.
+fn tagged(objects: &[(ShapeId, Schema)]) -> Option<Shape> {
+    let (_, first) = objects.first()?;
+    list(first.get("required")).iter().filter_map(Value::as_str).find_map(|tag| {
+        let variants = objects
+            .iter()
+            .map(|(id, schema)| Some((schema.get("properties")?.get(tag)?.get("const")?.as_str()?.to_owned(), *id)));
+        Some(Shape::Tagged { tag: tag.to_owned(), variants: variants.collect::<Option<_>>()? })
+    })
+}
+
+/// Adds the keywords of `other` to `schema`, whose own take precedence.
+fn absorb(schema: &mut Schema, other: &Schema) {
+    for (keyword, value) in other {
+        match (keyword.as_str(), schema.get_mut(keyword), value) {
+            ("properties", Some(Value::Object(own)), Value::Object(more)) => own.extend(more.clone()),
+            ("required", Some(Value::Array(own)), Value::Array(more)) => own.extend(more.clone()),
+            (_, None, _) => _ = schema.insert(keyword.clone(), value.clone()),
+            _ => {}
+        }
+    }
+}
+
+fn list(value: Option<&Value>) -> &[Value] {
+    value.and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+fn properties(schema: &Schema) -> impl Iterator<Item = (&String, &Value)> {
+    schema.get("properties").and_then(Value::as_object).into_iter().flatten()
+}
+
+fn constants(schema: &Schema) -> Vec<String> {
+    list(schema.get("enum")).iter().chain(schema.get("const")).filter_map(Value::as_str).map(str::to_owned).collect()
+}
+
+fn length(schema: &Schema, least: &str, most: &str) -> RangeInclusive<usize> {
+    let bound = |keyword| usize::try_from(schema.get(keyword)?.as_u64()?).ok();
+    bound(least).unwrap_or(0)..=bound(most).unwrap_or(usize::MAX)
+}
+
+fn integer_range(schema: &Schema) -> RangeInclusive<i128> {
+    let format = schema.get("format").and_then(Value::as_str).unwrap_or("int64");
+    // `usize` gets its narrowest width, so that a file means the same on every platform.
+    let bits = format.trim_start_matches(char::is_alphabetic).parse().unwrap_or(32u32).min(64);
+    let (least, most) =
+        if format.starts_with('u') { (0, (1 << bits) - 1) } else { (-1 << (bits - 1), (1 << (bits - 1)) - 1) };
+    let bound = |keyword| {
+        let number = schema.get(keyword)?.as_number()?;
+        number.as_i128().or(number.as_f64().map(|value| value as i128))
+    };
+    bound("minimum").map_or(least, |bound| bound.max(least))..=bound("maximum").map_or(most, |bound| bound.min(most))
+}
+
+fn float_range(schema: &Schema) -> RangeInclusive<f64> {
+    // The usual spelling of the largest f32 is a little above it, and rounds to it.
+    let most = if schema.get("format").is_some_and(|format| format == "float") { 3.402_823_5e38 } else { f64::MAX };
+    let bound = |keyword| schema.get(keyword)?.as_f64();
+    let minimum = bound("minimum").or(bound("exclusiveMinimum").map(f64::next_up));
+    let maximum = bound("maximum").or(bound("exclusiveMaximum").map(f64::next_down));
+    minimum.unwrap_or(-most)..=maximum.unwrap_or(most)
+}

@@ -1,0 +1,62 @@
+//! Reads JSON as people save it into plain structs, reporting every problem with its place.
+//!
+//! Bytes are decoded, parsed into a tree that remembers its positions, and checked against the shape of the wanted
+//! type. That check yields a clean value in one canonical spelling, which serde then deserialises.
+
+mod clean;
+mod lower;
+mod origin;
+mod parse;
+mod patch;
+mod scalar;
+mod shape;
+mod source;
+#[cfg(test)]
+pub(crate) mod tests;
+mod text;
+mod tree;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+pub(crate) use clean::{Cleaned, clean};
+pub use origin::{Origin, Step};
+pub(crate) use parse::{Limits, parse};
+pub use parse::{MAX_DEPTH, MAX_FILE_BYTES, MAX_VALUES};
+pub(crate) use patch::merge_patch;
+pub(crate) use shape::Shapes;
+pub use text::{DecodeError, decode};
+pub(crate) use tree::{Data, Node};
+
+use crate::problem::{Problem, Report};
+
+/// What came of reading a file.
+#[derive(Debug)]
+pub struct Read<T> {
+    /// The value, less any faulty optional field or list element; `None` if it is unreadable.
+    pub value: Option<T>,
+    /// The top of the document; `None` if the file is not JSON.
+    pub origin: Option<Origin>,
+    /// Everything that is wrong. The value is whole only if this is empty.
+    pub problems: Vec<Problem>,
+}
+
+/// Reads a whole file as a `T`. `file` is the name that problems give. A `$schema` key at the top is allowed.
+pub fn read<T: DeserializeOwned + JsonSchema + 'static>(file: &str, bytes: &[u8]) -> Read<T> {
+    match parse(file, bytes, Limits::FILE) {
+        Ok(origin) => {
+            let mut report = Report::default();
+            let (value, origin) = read_parsed(&origin, &mut report);
+            Read { value, origin: Some(origin), problems: report.problems }
+        }
+        Err(problem) => Read { value: None, origin: None, problems: vec![*problem] },
+    }
+}
+
+pub(crate) fn read_parsed<T>(document: &Origin, report: &mut Report) -> (Option<T>, Origin)
+where
+    T: DeserializeOwned + JsonSchema + 'static,
+{
+    let cleaned = clean(&Shapes::of::<T>(), document.without(|key| key == "$schema"), report);
+    (cleaned.deserialize(|value| T::deserialize(value), report), cleaned.origin)
+}

@@ -1,0 +1,205 @@
+//! Builds the tree from jsonc-parser's tokens. Beyond strict JSON it allows comments and trailing commas only.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
+use serde_json::Number;
+
+use super::origin::{Origin, Step, push_step};
+use super::source::Source;
+use super::text::decode;
+use super::tree::{Data, Literal, Node, Span};
+use crate::problem::{Problem, clip};
+
+/// The size of the largest file that is read.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+/// How many lists and objects may lie one inside another.
+pub const MAX_DEPTH: usize = 160;
+/// How many values one file may hold.
+pub const MAX_VALUES: usize = 1_000_000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub(crate) bytes: usize,
+    pub(crate) depth: usize,
+    pub(crate) values: usize,
+}
+
+impl Limits {
+    pub(crate) const FILE: Self = Self { bytes: MAX_FILE_BYTES, depth: MAX_DEPTH, values: MAX_VALUES };
+}
+
+const STRICT: ScannerOptions = ScannerOptions {
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+type Parsed<T> = Result<T, Box<Problem>>;
+
+pub(crate) fn parse(file: &str, bytes: &[u8], limits: Limits) -> Parsed<Origin> {
+    if bytes.len() > limits.bytes {
+        let message = format!("the file is larger than the limit of {} MiB", limits.bytes >> 20);
+        return Err(Box::new(Problem::in_file(file, "file_too_large", message)));
+    }
+    let text = decode(bytes).map_err(|error| Problem {
+        line: error.line,
+        column: error.column,
+        ..Problem::in_file(file, "invalid_encoding", error.message)
+    })?;
+    let source = Arc::new(Source::new(file, text));
+    let scanner = Scanner::new(&source.text, &STRICT);
+    let mut parser = Parser { source: &source, scanner, limits, values: 0, siblings: Vec::new(), trail: Vec::new() };
+    let first = parser.next()?;
+    let root = parser.value(first, Literal::default())?;
+    match parser.next()? {
+        None => Ok(Origin::root(root)),
+        extra => Err(parser.unexpected(&extra, "the end of the file")),
+    }
+}
+
+struct Parser<'a> {
+    source: &'a Arc<Source>,
+    scanner: Scanner<'a>,
+    limits: Limits,
+    values: usize,
+    /// The finished children of every open list and object, so that each allocates once.
+    siblings: Vec<Node>,
+    trail: Vec<Step<'a>>,
+}
+
+impl<'a> Parser<'a> {
+    fn next(&mut self) -> Parsed<Option<Token<'a>>> {
+        loop {
+            match self.scanner.scan() {
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
+                Ok(token) => return Ok(token),
+                Err(error) => {
+                    let span = Span { start: error.range().start as u32, end: error.range().end as u32 };
+                    let mut message = format!("this is not JSON: {}", error.kind());
+                    if self.source.text.get(span.range()).is_some_and(|text| text.starts_with(['“', '”', '„'])) {
+                        message += "; use straight quotes (\")";
+                    }
+                    return Err(self.fault(span, "invalid_json", message));
+                }
+            }
+        }
+    }
+
+    fn span(&self) -> Span {
+        Span { start: self.scanner.token_start() as u32, end: self.scanner.token_end() as u32 }
+    }
+
+    fn value(&mut self, token: Option<Token<'a>>, key: Literal) -> Parsed<Node> {
+        let span = self.span();
+        self.values += 1;
+        if self.values > self.limits.values {
+            let message = format!("the file holds more than the limit of {} values", self.limits.values);
+            return Err(self.fault(span, "file_too_large", message));
+        }
+        let data = match token {
+            Some(Token::Null) => Data::Null,
+            Some(Token::Boolean(value)) => Data::Bool(value),
+            Some(Token::Number(text)) => Data::Number(canonical_number(text)),
+            Some(Token::String(text)) => Data::String(self.literal(text)?.unescaped),
+            Some(Token::OpenBracket) => Data::Array(self.children(false)?),
+            Some(Token::OpenBrace) => Data::Object(self.children(true)?),
+            other => return Err(self.unexpected(&other, "a value")),
+        };
+        Ok(Node { source: Arc::clone(self.source), key, span, data })
+    }
+
+    fn children(&mut self, is_object: bool) -> Parsed<Arc<[Node]>> {
+        if self.trail.len() >= self.limits.depth {
+            let message = format!("lists and objects are nested deeper than the limit of {}", self.limits.depth);
+            return Err(self.fault(self.span(), "nested_too_deep", message));
+        }
+        let closes = |token: &Option<Token>| match token {
+            Some(Token::CloseBrace) => is_object,
+            Some(Token::CloseBracket) => !is_object,
+            _ => false,
+        };
+        let first = self.siblings.len();
+        let mut token = self.next()?;
+        while !closes(&token) {
+            let mut key = Literal::default();
+            if is_object {
+                key = self.key(token)?;
+                token = self.next()?;
+            } else {
+                self.trail.push(Step::Index(self.siblings.len() - first));
+            }
+            let child = self.value(token, key)?;
+            self.siblings.push(child);
+            self.trail.pop();
+            token = self.next()?;
+            if matches!(token, Some(Token::Comma)) {
+                token = self.next()?;
+            } else if !closes(&token) {
+                return Err(self.unexpected(&token, if is_object { "`,` or `}`" } else { "`,` or `]`" }));
+            }
+        }
+        Ok(self.siblings.drain(first..).collect())
+    }
+
+    /// Reads a key and its colon, and steps into the member.
+    fn key(&mut self, token: Option<Token<'a>>) -> Parsed<Literal> {
+        let Some(Token::String(text)) = token else {
+            return Err(self.unexpected(&token, "a name in double quotes, or `}`"));
+        };
+        let key = self.literal(text)?;
+        self.trail.push(Step::Field(&self.source.text[key.span.start as usize + 1..key.span.end as usize - 1]));
+        match self.next()? {
+            Some(Token::Colon) => Ok(key),
+            other => Err(self.unexpected(&other, "`:`")),
+        }
+    }
+
+    fn literal(&self, text: Cow<'a, str>) -> Parsed<Literal> {
+        let span = self.span();
+        if self.source.text.as_bytes()[span.range()].iter().any(|&byte| byte < b' ') {
+            let message = "this text lacks its closing quote, or holds a line break or tab (write \\n or \\t)";
+            return Err(self.fault(span, "invalid_json", message.to_owned()));
+        }
+        let unescaped = match text {
+            Cow::Borrowed(_) => None,
+            Cow::Owned(text) => Some(Arc::new(text)),
+        };
+        Ok(Literal { span, unescaped })
+    }
+
+    #[cold]
+    fn unexpected(&self, token: &Option<Token>, expected: &str) -> Box<Problem> {
+        let found = match token {
+            Some(_) => format!("`{}`", clip(&self.source.text[self.span().range()])),
+            None => "the end of the file".to_owned(),
+        };
+        self.fault(self.span(), "invalid_json", format!("expected {expected}, but found {found}"))
+    }
+
+    #[cold]
+    fn fault(&self, span: Span, code: &'static str, message: String) -> Box<Problem> {
+        let mut problem = self.source.problem(span.range(), code, message);
+        self.trail.iter().for_each(|&step| push_step(&mut problem.path, step));
+        Box::new(problem)
+    }
+}
+
+fn canonical_number(text: &str) -> Option<Number> {
+    // Digits are read exactly where possible, since an f64 rounds large integers.
+    let digits = match text.split_once('.') {
+        Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
+        _ => text,
+    };
+    if let Some(number) = digits.parse().ok().and_then(Number::from_i128) {
+        return Some(number);
+    }
+    let value: f64 = text.parse().ok()?;
+    let is_integer = value.fract() == 0.0 && value > i64::MIN as f64 && value < u64::MAX as f64;
+    if is_integer { Number::from_i128(value as i128) } else { Number::from_f64(value) }
+}

@@ -1,0 +1,85 @@
+//! Checks numbers, text and enum values against their shapes.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use serde_json::{Number, Value};
+
+use super::shape::Shape;
+use super::tree::{Data, Node, same_name};
+use crate::problem::{clip, nearest};
+
+/// Why a value is refused. `rule` continues a sentence that starts with the field's name.
+pub(super) struct Refusal {
+    pub(super) code: &'static str,
+    pub(super) rule: String,
+    pub(super) suggestion: Option<String>,
+}
+
+impl Refusal {
+    pub(super) fn new(code: &'static str, rule: String) -> Self {
+        Self { code, rule, suggestion: None }
+    }
+
+    pub(super) fn wrong_type(expected: &str, node: &Node) -> Self {
+        Self::new("wrong_type", format!("must be {expected}, not {}", node.describe()))
+    }
+
+    pub(super) fn unknown_name<'a>(node: &Node, names: impl Iterator<Item = &'a String>) -> Self {
+        let names: Vec<&str> = names.map(String::as_str).collect();
+        let expected = format!("one of {}", names.join(", "));
+        let Some(written) = node.as_str() else { return Self::wrong_type(&expected, node) };
+        let rule = format!("cannot be `{}`: it must be {expected}", clip(written));
+        Self { code: "unknown_value", rule, suggestion: nearest(written, names).map(str::to_owned) }
+    }
+}
+
+/// The clean form of a value that is no list or object, given a shape of its JSON type.
+pub(super) fn scalar(shape: &Shape, node: &Node) -> Result<Value, Refusal> {
+    let text = node.as_str().unwrap_or_default();
+    match (&node.data, shape) {
+        (Data::Bool(value), _) => Ok(Value::Bool(*value)),
+        (Data::Number(Some(number)), _) => check_number(shape, number, node).map(|()| Value::Number(number.clone())),
+        (Data::Number(None), _) => Err(Refusal::new("out_of_range", format!("is too large: {}", node.describe()))),
+        (Data::String(_), Shape::Names(names)) => match names.iter().find(|name| same_name(text, name)) {
+            Some(name) => Ok(Value::String(name.clone())),
+            None => Err(Refusal::unknown_name(node, names.iter())),
+        },
+        (Data::String(_), Shape::Text(length)) if *length != (0..=usize::MAX) => {
+            check_length(text.chars().count(), length, "characters").map(|()| text.into())
+        }
+        (Data::String(_), _) => Ok(text.into()),
+        _ => Ok(Value::Null),
+    }
+}
+
+pub(super) fn check_length(length: usize, range: &RangeInclusive<usize>, unit: &str) -> Result<(), Refusal> {
+    check_range(length, range, |bound, limit| format!("must have {bound} {limit} {unit}, not {length}"))
+}
+
+fn check_number(shape: &Shape, number: &Number, node: &Node) -> Result<(), Refusal> {
+    let float = number.as_f64().unwrap_or_default();
+    let rule = |bound: &str, limit: &dyn Display| format!("must be {bound} {limit}, not {}", node.describe());
+    match shape {
+        Shape::Integer(_) if float.fract() != 0.0 => Err(Refusal::wrong_type("a whole number", node)),
+        Shape::Integer(range) => {
+            // A whole number that is still a float lies beyond 64 bits.
+            let value = number.as_i128().unwrap_or(if float < 0.0 { i128::MIN } else { i128::MAX });
+            check_range(value, range, |bound, limit| rule(bound, limit))
+        }
+        Shape::Float(range) => check_range(float, range, |bound, limit| rule(bound, &format_args!("{limit:?}"))),
+        _ => Ok(()),
+    }
+}
+
+fn check_range<T: PartialOrd>(
+    value: T,
+    range: &RangeInclusive<T>,
+    rule: impl Fn(&str, &T) -> String,
+) -> Result<(), Refusal> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let rule = if value < *range.start() { rule("at least", range.start()) } else { rule("at most", range.end()) };
+    Err(Refusal::new("out_of_range", rule))
+}

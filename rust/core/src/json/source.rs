@@ -1,0 +1,62 @@
+//! A decoded file, which turns byte offsets into lines and columns only when a problem needs them.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use crate::problem::{Excerpt, Problem};
+
+/// Bytes between remembered positions: minified files have one huge line, so an index of lines would not do.
+const STRIDE: usize = 1024;
+/// Bytes of a long line kept on each side of a fault.
+const CONTEXT: usize = 100;
+
+type LineAndColumn = (u32, u32);
+
+pub(super) struct Source {
+    file: String,
+    pub(super) text: String,
+    checkpoints: OnceLock<Vec<LineAndColumn>>,
+}
+
+impl Source {
+    pub(super) fn new(file: &str, text: String) -> Self {
+        Self { file: file.to_owned(), text, checkpoints: OnceLock::new() }
+    }
+
+    pub(super) fn problem(&self, span: Range<usize>, code: &'static str, message: String) -> Problem {
+        let start = self.text.floor_char_boundary(span.start);
+        let (line, column) = self.position(start);
+        let excerpt = Some(Box::new(self.excerpt(start..span.end)));
+        Problem { line, column, excerpt, ..Problem::in_file(&self.file, code, message) }
+    }
+
+    fn position(&self, offset: usize) -> LineAndColumn {
+        let bytes = self.text.as_bytes();
+        let checkpoints = self.checkpoints.get_or_init(|| {
+            let mut checkpoints = vec![(1, 1)];
+            for (index, chunk) in bytes.chunks(STRIDE).enumerate() {
+                checkpoints.push(advance(checkpoints[index], chunk));
+            }
+            checkpoints
+        });
+        advance(checkpoints[offset / STRIDE], &bytes[offset - offset % STRIDE..offset])
+    }
+
+    fn excerpt(&self, span: Range<usize>) -> Excerpt {
+        let before = &self.text[self.text.floor_char_boundary(span.start.saturating_sub(CONTEXT))..span.start];
+        let before = before.rsplit('\n').next().unwrap_or_default();
+        let after = &self.text[span.start..self.text.floor_char_boundary(span.start + CONTEXT)];
+        let after = after.split('\n').next().unwrap_or_default();
+        let marked = before.len()..before.len() + after.floor_char_boundary(span.len());
+        Excerpt { text: format!("{before}{after}"), marked }
+    }
+}
+
+fn advance(from: LineAndColumn, bytes: &[u8]) -> LineAndColumn {
+    bytes.iter().fold(from, |(line, column), byte| match byte {
+        b'\n' => (line + 1, 1),
+        // The later bytes of a multi-byte character.
+        0x80..=0xBF => (line, column),
+        _ => (line, column + 1),
+    })
+}

@@ -1,0 +1,274 @@
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Step::{Field, Index};
+use super::*;
+use crate::problem::nearest;
+
+#[derive(Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub(crate) struct Card {
+    pub(crate) cost: u8,
+    #[schemars(range(min = 0, max = 1))]
+    chance: Option<f32>,
+    weight: f32,
+    seed: u64,
+    offset: i32,
+    name: Option<String>,
+    rarity: Option<Rarity>,
+    pub(crate) effects: Vec<Effect>,
+    stats: BTreeMap<String, i32>,
+    upgrade: Option<Box<Card>>,
+    pair: Option<(u8, bool)>,
+    metadata: Value,
+}
+
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+enum Rarity {
+    Common,
+    /// Documented, which changes the schema's form.
+    #[serde(rename = "veryRare")]
+    Rare,
+}
+
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "SCREAMING_SNAKE_CASE", rename_all_fields = "camelCase")]
+pub(crate) enum Effect {
+    Damage {
+        flat_value: Amount,
+    },
+    /// A newtype variant.
+    ApplyStatus(Status),
+    Repeat {
+        effects: Vec<Effect>,
+    },
+    Pass,
+}
+
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Status {
+    status_id: String,
+    #[serde(flatten)]
+    shared: Shared,
+}
+
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+struct Shared {
+    stacks: Option<u32>,
+}
+
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Amount {
+    Flag(bool),
+    Number(f32),
+    Formula(String),
+    Sum(Vec<Amount>),
+    Long { expression: String },
+}
+
+const SAMPLE: &str = r#"{ "$schema": "x", // a comment
+  "COST": 2.0, "chance": null, "weight": null, "seed": 18446744073709551615.0, "name": "Удар \u00e9😀", "rarity": "VERYRARE",
+  "effects": [ { "Type": "damage", "flatvalue": [true, 1e0, "x", { "Expression": "y" }] }, /* another */
+    { "type": "Repeat", "effects": [{ "type": "apply_status", "STATUSID": "Weak", "Stacks": 2e0 }, { "type": "pass" },] } ],
+  "stats": { "a": 1, "A": 2 }, "upgrade": { "Cost": 1 }, "metadata": { "Key": [null, 0.5], "key": null },
+}"#;
+
+fn card(text: &str) -> Read<Card> {
+    read("card.json", text.as_bytes())
+}
+
+fn faults(text: &str) -> Vec<String> {
+    let line = |p: &Problem| format!("{} {} {}", p.code, p.path, p.suggestion.as_deref().unwrap_or("-"));
+    card(text).problems.iter().map(line).collect()
+}
+
+#[test]
+fn a_file_as_people_write_it_reads_like_a_clean_one() {
+    let clean = json!({
+        "cost": 2, "seed": u64::MAX, "name": "Удар é😀", "rarity": "veryRare",
+        "effects": [
+            { "type": "DAMAGE", "flatValue": [true, 1, "x", { "expression": "y" }] },
+            { "type": "REPEAT", "effects": [{ "type": "APPLY_STATUS", "statusId": "Weak", "stacks": 2 }, { "type": "PASS" }] },
+        ],
+        "stats": { "a": 1, "A": 2 }, "upgrade": { "cost": 1 }, "metadata": { "Key": [null, 0.5], "key": null },
+    });
+    let read = card(SAMPLE);
+    assert_eq!(read.problems, []);
+    assert_eq!(read.value, Some(serde_json::from_value(clean).unwrap()));
+}
+
+#[test]
+fn every_encoding_and_line_ending_gives_the_same_text() {
+    for ending in ["\n", "\r\n", "\r"] {
+        for mark in ["", "\u{FEFF}"] {
+            let text = format!("{mark}{}", SAMPLE.replace('\n', ending));
+            let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+            for bytes in [text.as_bytes().to_vec(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
+                assert_eq!(decode(&bytes).as_deref(), Ok(SAMPLE));
+            }
+        }
+    }
+}
+
+#[test]
+fn bytes_that_are_not_text_are_refused_with_their_place() {
+    let problem = &read::<Card>("card.json", b"{\r\n\"\xD0\xA3caf\xE9\"").problems[0];
+    assert_eq!((problem.code, problem.line, problem.column), ("invalid_encoding", 2, 6));
+    assert!(decode(b"{\0}").is_err() && decode(b"{\0\0\xD8").is_err());
+    assert!(decode(b"{\0\0\0").unwrap_err().message.contains("UTF-32"));
+}
+
+#[test]
+fn only_comments_and_trailing_commas_extend_json() {
+    let values =
+        ["'a'", "0x1", "+1", ".5", "1.", "01", "NaN", "{a:1}", "[1 2]", "[,]", "[1,,]", "[1}", "\"a\nb\"", "\"\\x41\""];
+    for text in values.into_iter().chain(["", "{} {}", "{\"a\" 1}", "[", "/* open", "“a”", "\"\\ud800\""]) {
+        let codes: Vec<_> = read::<Value>("f", text.as_bytes()).problems.iter().map(|p| p.code).collect();
+        assert_eq!(codes, ["invalid_json"], "{text}");
+    }
+}
+
+#[test]
+fn every_problem_is_reported_at_once() {
+    let text = r#"{ "cots": 1, "rarity": "comon", "name": 3, "weight": 1, "Weight": 2, "stats": { "a.b": 1, "a.b": 2 },
+        "effects": [{ "type": "DAMGE" }, {}, { "type": "DAMAGE" }, { "type": "APPLY_STATUS", "statusid_": "x" },
+                    { "type": "DAMAGE", "flatValue": null }, { "type": "PASS", "colour": 1 }] }"#;
+    let expected = [
+        "unknown_field $.cots cost",
+        "unknown_value $.rarity Common",
+        "wrong_type $.name -",
+        "duplicate_key $.stats[\"a.b\"] -",
+        "unknown_value $.effects[0].type DAMAGE",
+        "missing_field $.effects[1] -",
+        "missing_field $.effects[2] -",
+        "unknown_field $.effects[3].statusid_ statusId",
+        "wrong_type $.effects[4].flatValue -",
+        "unknown_field $.effects[5].colour -",
+        "duplicate_key $.Weight -",
+    ];
+    assert_eq!(faults(text), expected);
+    assert_eq!(card(text).value.unwrap().effects, [Effect::Pass]);
+}
+
+#[test]
+fn numbers_must_fit_their_type_and_range() {
+    let too_far = [("cost", "256"), ("cost", "-1"), ("offset", "2147483648"), ("seed", "18446744073709551616")];
+    for (field, number) in too_far.into_iter().chain([("weight", "-1e39"), ("chance", "1.01"), ("metadata", "1e999")]) {
+        assert_eq!(faults(&format!(r#"{{"{field}": {number}}}"#)), [format!("out_of_range $.{field} -")]);
+    }
+    assert!(faults(r#"{"cost": 255, "offset": -2147483648, "weight": 3.4028235e38, "chance": 1}"#).is_empty());
+    assert_eq!(
+        card(r#"{"cost": 2.5}"#).problems[0].to_string(),
+        "card.json:1:10: error[wrong_type]: `cost` must be a whole number, not 2.5 (at $.cost)"
+    );
+}
+
+#[test]
+fn what_only_serde_refuses_is_still_reported() {
+    assert_eq!(faults(r#"{"pair": [true, 1]}"#), ["invalid_value $ -"]);
+    assert_eq!(faults(r#"{"pair": [1]}"#), ["out_of_range $.pair -"]);
+}
+
+#[test]
+fn later_problems_find_their_place_past_dropped_elements() {
+    let origin =
+        card("{\"name\": \"я\", \"Effects\": [7,\n{\"type\": \"APPLY_STATUS\", \"statusId\": \"яд\", \"stacks\": 1}]}")
+            .origin
+            .unwrap();
+    let place = |field| {
+        let problem = origin.child(Field("effects")).problem(&[Index(0), Field(field)], "x", String::new());
+        (problem.line, problem.column, problem.path)
+    };
+    assert_eq!(place("stacks"), (2, 54, "$.Effects[1].stacks".to_owned()));
+    assert_eq!(place("absent"), (2, 1, "$.Effects[1].absent".to_owned()));
+    assert_eq!(origin.keys().collect::<Vec<_>>(), ["name", "Effects"]);
+}
+
+#[test]
+fn a_rendered_problem_marks_the_fault_even_far_along_a_line() {
+    let text = card("{\n  \"cots\": 1\n}").problems[0].render();
+    for part in
+        ["error[unknown_field]", "card.json:2:3", "2 |   \"cots\": 1", "|   ^^^^^^ $.cots", "did you mean `cost`?"]
+    {
+        assert!(text.contains(part), "{text}");
+    }
+    let far = card(&format!(r#"{{"name":"{}","cots":1}}"#, "я".repeat(5000))).problems[0].render();
+    assert!(far.contains("card.json:1:5012") && far.len() < 1000, "{far}");
+}
+
+#[test]
+fn only_near_misses_are_suggested() {
+    assert_eq!(nearest("status_effects", ["cards", "status-effects"]), Some("status-effects"));
+    assert_eq!(nearest("удра", ["удар", "щит"]), Some("удар"));
+    assert_eq!(nearest("art", ["cards", "runs"]), None);
+    assert_eq!(nearest("x", ["y"]), None);
+}
+
+#[test]
+fn the_deepest_allowed_file_fits_a_small_stack_and_a_deeper_one_is_refused() {
+    let nest =
+        |open: &str, core: &str, close: &str, times| format!("{}{core}{}", open.repeat(times), close.repeat(times));
+    let run = move || {
+        let effects = nest(r#"[{"type":"REPEAT","effects":"#, "[]", "}]", MAX_DEPTH / 2 - 1);
+        assert!(faults(&format!(r#"{{"effects":{effects}}}"#)).is_empty());
+        assert!(faults(&nest(r#"{"upgrade":"#, "{}", "}", MAX_DEPTH - 1)).is_empty());
+        assert!(faults(&nest(r#"{"metadata":"#, "{}", "}", MAX_DEPTH - 1)).is_empty());
+        assert_eq!(card(&nest("[", "", "]", MAX_DEPTH + 1)).problems[0].code, "nested_too_deep");
+        assert_eq!(card(&"{\"a\":".repeat(100_000)).problems[0].code, "nested_too_deep");
+    };
+    std::thread::Builder::new().stack_size(1 << 20).spawn(run).unwrap().join().unwrap();
+}
+
+#[test]
+fn size_and_the_number_of_problems_are_limited() {
+    assert_eq!(card(&" ".repeat(MAX_FILE_BYTES + 1)).problems[0].code, "file_too_large");
+    assert_eq!(card(&format!("[{}]", "0,".repeat(MAX_VALUES))).problems[0].code, "file_too_large");
+    let problems = card(&format!(r#"{{"effects":[{}]}}"#, "0,".repeat(20_000))).problems;
+    assert_eq!((problems.len(), problems[10_000].code), (10_001, "too_many_problems"));
+}
+
+/// `SAMPLE` with a few stretches replaced by other pieces of JSON.
+pub(crate) fn mutated_sample() -> impl Strategy<Value = String> {
+    let pieces = vec![
+        "", "null", "-1", "2.5", "1e99", "[]", "{}", "\"", "\\", ",", "\"я\"", "\"type\"", "\\u", "/*", "\t", "😀",
+    ];
+    prop::collection::vec((any::<prop::sample::Index>(), 0..2usize, prop::sample::select(pieces)), 1..4).prop_map(
+        |edits| {
+            let is_mark = |c| "{}[]:,".contains(c);
+            let mut parts: Vec<&str> = SAMPLE
+                .split_inclusive(is_mark)
+                .flat_map(|part| <[&str; 2]>::from(part.split_at(part.len() - 1)))
+                .collect();
+            for (index, length, piece) in edits {
+                let start = index.index(parts.len());
+                parts.splice(start..start + length, [piece]);
+            }
+            parts.concat()
+        },
+    )
+}
+
+proptest! {
+    #[test]
+    fn any_input_gives_a_value_or_a_problem(
+        bytes in prop_oneof![any::<Vec<u8>>(), any::<String>().prop_map(String::into_bytes), mutated_sample().prop_map(String::into_bytes)],
+    ) {
+        let read = read::<Card>("f", &bytes);
+        prop_assert!(read.value.is_some() || !read.problems.is_empty());
+        for problem in read.problems {
+            prop_assert!(problem.line > 0 && problem.render().contains(problem.code) && !problem.to_string().contains('\n'));
+        }
+    }
+
+    #[test]
+    fn strings_and_numbers_read_as_serde_json_reads_them(text: String, float: f64, integer: i64) {
+        let bytes = json!([text, float, integer]).to_string().into_bytes();
+        prop_assert_eq!(read("f", &bytes).value, serde_json::from_slice::<(String, f64, i64)>(&bytes).ok());
+    }
+}

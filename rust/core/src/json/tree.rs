@@ -1,0 +1,118 @@
+//! Parsed JSON that remembers where each value was written. Subtrees are shared, so cloning is cheap.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde_json::Number;
+
+use super::source::Source;
+use crate::problem::clip;
+
+/// Byte offsets in a source.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Span {
+    pub(super) start: u32,
+    pub(super) end: u32,
+}
+
+impl Span {
+    pub(super) fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// A string literal. Only one with escapes needs a copy of its own.
+#[derive(Clone, Default)]
+pub(super) struct Literal {
+    /// Includes the quotes.
+    pub(super) span: Span,
+    pub(super) unescaped: Option<Arc<String>>,
+}
+
+/// A value, with its key if it is a member of an object. Each knows its file, since a patch mixes files in one tree.
+#[derive(Clone)]
+pub(crate) struct Node {
+    pub(super) source: Arc<Source>,
+    pub(super) key: Literal,
+    pub(super) span: Span,
+    pub(crate) data: Data,
+}
+
+#[derive(Clone)]
+pub(crate) enum Data {
+    Null,
+    Bool(bool),
+    /// Canonical: a whole number is an integer however it was written. `None` is too large for an f64.
+    Number(Option<Number>),
+    /// Holds the text only if it has escapes.
+    String(Option<Arc<String>>),
+    Array(Arc<[Node]>),
+    Object(Arc<[Node]>),
+}
+
+impl Node {
+    pub(crate) fn key(&self) -> &str {
+        self.text(self.key.span, &self.key.unescaped)
+    }
+
+    /// Whether this member is the field `name`, in any letter case.
+    pub(crate) fn is_field(&self, name: &str) -> bool {
+        same_name(self.key(), name)
+    }
+
+    pub(crate) fn as_str(&self) -> Option<&str> {
+        match &self.data {
+            Data::String(unescaped) => Some(self.text(self.span, unescaped)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(self.data, Data::Null)
+    }
+
+    /// An object's members in written order; none for any other value.
+    pub(crate) fn members(&self) -> &[Node] {
+        match &self.data {
+            Data::Object(members) => members,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn field(&self, name: &str) -> Option<&Node> {
+        let members = self.members();
+        members.iter().find(|member| member.key() == name).or_else(|| members.iter().find(|m| m.is_field(name)))
+    }
+
+    /// The value as a message names it.
+    pub(crate) fn describe(&self) -> String {
+        match self.data {
+            Data::Array(_) => "a list".to_owned(),
+            Data::Object(_) => "an object".to_owned(),
+            Data::String(_) => format!("the text {}", clip(&self.source.text[self.span.range()])),
+            _ => clip(&self.source.text[self.span.range()]),
+        }
+    }
+
+    /// Identifies a list element for as long as its list lives.
+    pub(super) fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+
+    pub(super) fn with_members(&self, members: impl IntoIterator<Item = Node>) -> Node {
+        Node { data: Data::Object(members.into_iter().collect()), ..self.clone() }
+    }
+
+    fn text<'a>(&'a self, span: Span, unescaped: &'a Option<Arc<String>>) -> &'a str {
+        match unescaped {
+            Some(text) => text,
+            None if span.end == 0 => "",
+            None => &self.source.text[span.start as usize + 1..span.end as usize - 1],
+        }
+    }
+}
+
+/// Compares names in any letter case. Declared names are ASCII.
+pub(super) fn same_name(written: &str, declared: &str) -> bool {
+    written.eq_ignore_ascii_case(declared)
+}

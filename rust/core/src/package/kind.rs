@@ -1,0 +1,92 @@
+//! The kinds of definition that a package may hold.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use super::merge::{MAX_ID_CHARS, OVERRIDE};
+use crate::json::Shapes;
+
+pub(super) type Typed = Box<dyn Any + Send>;
+
+/// A kind of definition: the name of its files, and the type of each definition.
+#[derive(Clone, Copy, Debug)]
+pub struct Kind {
+    pub(super) name: &'static str,
+    pub(super) id_field: &'static str,
+    pub(super) shapes: fn() -> Arc<Shapes>,
+    pub(super) deserialize: fn(&Value) -> serde_json::Result<Typed>,
+    subschema: fn(&mut SchemaGenerator) -> Schema,
+}
+
+impl Kind {
+    /// `T` lacks `id_field`: a definition may repeat its id there, and the loader checks and strips it.
+    pub const fn new<T>(name: &'static str, id_field: &'static str) -> Self
+    where
+        T: DeserializeOwned + JsonSchema + Send + 'static,
+    {
+        Self {
+            name,
+            id_field,
+            shapes: Shapes::of::<T>,
+            deserialize: |value| Ok(Box::new(T::deserialize(value)?)),
+            subschema: SchemaGenerator::subschema_for::<T>,
+        }
+    }
+
+    /// The name of this kind's file and folder, such as `cards`.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The JSON Schema of a file of this kind.
+    pub fn schema(&self) -> Value {
+        let mut generator = SchemaGenerator::default();
+        let mut definition = (self.subschema)(&mut generator).to_value();
+        let definitions = generator.take_definitions(true);
+        self.allow_loader_fields(&mut definition, &definitions);
+        let patch =
+            json!({ "type": "object", "properties": { OVERRIDE: { "const": "patch" } }, "required": [OVERRIDE] });
+        json!({
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            "title": self.name,
+            "type": "object",
+            "properties": { "$schema": { "type": "string" } },
+            "propertyNames": { "pattern": "\\S", "maxLength": MAX_ID_CHARS },
+            "additionalProperties": { "if": patch, "else": definition },
+            "$defs": definitions,
+        })
+    }
+
+    /// Works on a copy of each named schema, since the same type nested deeper takes neither field.
+    fn allow_loader_fields(&self, schema: &mut Value, definitions: &Map<String, Value>) {
+        let Some(schema) = schema.as_object_mut() else { return };
+        while let Some(reference) = schema.remove("$ref") {
+            let target = reference.as_str().and_then(|name| definitions.get(name.rsplit('/').next()?)?.as_object());
+            for (keyword, value) in target.into_iter().flatten() {
+                match (schema.entry(keyword).or_insert_with(|| value.clone()), value) {
+                    (own, _) if own == value => {}
+                    (Value::Object(own), Value::Object(more)) => own.extend(more.clone()),
+                    (Value::Array(own), Value::Array(more)) => own.extend(more.clone()),
+                    _ => {}
+                }
+            }
+        }
+        for keyword in ["oneOf", "anyOf"] {
+            for option in schema.get_mut(keyword).and_then(Value::as_array_mut).into_iter().flatten() {
+                self.allow_loader_fields(option, definitions);
+            }
+        }
+        if schema.get("type").is_some_and(|name| name == "object") {
+            let properties = schema.entry("properties").or_insert_with(|| json!({}));
+            properties[self.id_field] = json!({ "type": "string", "description": "Repeats the definition's key." });
+            properties[OVERRIDE] = json!({
+                "enum": ["replace", "patch"],
+                "description": "How this definition changes a dependency's definition of the same id.",
+            });
+        }
+    }
+}

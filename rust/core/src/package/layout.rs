@@ -1,0 +1,108 @@
+//! Finds the content files in a package's folder, and the JSON that would otherwise go unread.
+
+use super::files::{Entry, Files, join};
+use super::kind::Kind;
+use super::manifest::MANIFEST;
+use crate::problem::{Problem, Report, nearest};
+
+/// These two limits are also what ends a loop of links.
+const MAX_FOLDER_DEPTH: usize = 16;
+const MAX_FOLDERS: usize = 10_000;
+
+/// Endings under which an editor may have saved JSON that is not read.
+const LOOKALIKES: [&str; 3] = [".jsonc", ".json5", ".json.txt"];
+
+pub(super) struct Layout {
+    /// Each content file's path, with the index of its kind.
+    pub(super) files: Vec<(usize, String)>,
+    pub(super) is_complete: bool,
+}
+
+pub(super) fn scan(files: &dyn Files, dir: &str, entries: Vec<Entry>, kinds: &[Kind], report: &mut Report) -> Layout {
+    let mut layout = Layout { files: Vec::new(), is_complete: true };
+    for Entry { name, is_dir } in visible(entries) {
+        let stem = if is_dir { Some(name.as_str()) } else { json_stem(&name) };
+        let Some(stem) = stem.filter(|_| !matches!(name.as_str(), MANIFEST | "tests" | "scenarios")) else { continue };
+        let kind = kinds.iter().position(|kind| kind.name == stem);
+        let path = join(dir, &name);
+        let mut walk = Walk { files, skips_packages: kind.is_none(), folders: 0, found: Vec::new() };
+        if !is_dir {
+            walk.found.push(path.clone());
+        } else if let Err(problem) = walk.folder(&path, 1) {
+            layout.is_complete &= kind.is_none();
+            report.add(|| if kind.is_some() { *problem } else { problem.into_warning() });
+            walk.found.clear();
+        }
+        let meant = nearest(stem, kinds.iter().map(Kind::name));
+        if let (None, Some(meant), false) = (kind, meant, walk.found.is_empty()) {
+            let suggestion = if is_dir { meant.to_owned() } else { format!("{meant}.json") };
+            let message = format!("`{name}` is not read, because `{stem}` is not a kind of content");
+            report.add(|| Problem::in_file(&path, "unknown_kind", message).suggesting(Some(&suggestion)));
+            layout.is_complete = false;
+            continue;
+        }
+        for file in walk.found {
+            let cause = match kind {
+                Some(kind) if strip_ending(&file, ".json").is_some() => {
+                    layout.files.push((kind, file));
+                    continue;
+                }
+                Some(_) => "its name does not end in `.json`".to_owned(),
+                None => format!("`{stem}` is not a kind of content; start the name with `_` if that is intended"),
+            };
+            report.add(|| {
+                Problem::in_file(&file, "unread_file", format!("this file is not read, because {cause}")).into_warning()
+            });
+        }
+    }
+    layout
+}
+
+struct Walk<'a> {
+    files: &'a dyn Files,
+    /// Whether a folder with a manifest of its own is passed over, as another package.
+    skips_packages: bool,
+    folders: usize,
+    found: Vec<String>,
+}
+
+impl Walk<'_> {
+    fn folder(&mut self, dir: &str, depth: usize) -> Result<(), Box<Problem>> {
+        self.folders += 1;
+        if depth > MAX_FOLDER_DEPTH || self.folders > MAX_FOLDERS {
+            let message = format!(
+                "folders are nested deeper than {MAX_FOLDER_DEPTH}, or number more than {MAX_FOLDERS}; does a link form a loop?"
+            );
+            return Err(Box::new(Problem::in_file(dir, "too_many_folders", message)));
+        }
+        let unreadable = |why| Problem::in_file(dir, "unreadable_file", format!("the folder cannot be read: {why}"));
+        let entries = self.files.list(dir).map_err(unreadable)?;
+        if self.skips_packages && entries.iter().any(|entry| entry.name == MANIFEST) {
+            return Ok(());
+        }
+        for Entry { name, is_dir } in visible(entries) {
+            if is_dir {
+                self.folder(&join(dir, &name), depth + 1)?;
+            } else if json_stem(&name).is_some() {
+                self.found.push(join(dir, &name));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Sorted, so that problems come in the same order on every system.
+fn visible(mut entries: Vec<Entry>) -> Vec<Entry> {
+    entries.retain(|entry| !entry.name.starts_with(['.', '_']));
+    entries.sort();
+    entries
+}
+
+fn json_stem(name: &str) -> Option<&str> {
+    [".json"].iter().chain(&LOOKALIKES).find_map(|ending| strip_ending(name, ending))
+}
+
+fn strip_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
+    let (stem, rest) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+    rest.eq_ignore_ascii_case(ending).then_some(stem)
+}

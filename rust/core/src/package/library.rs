@@ -1,0 +1,160 @@
+//! The definitions of all loaded packages, after replacing and patching.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, OnceLock};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::kind::{Kind, Typed};
+use super::manifest::PackageInfo;
+use crate::json::{self, Cleaned, Limits, MAX_DEPTH, Origin, Shapes};
+use crate::problem::{Problem, Report};
+
+/// One definition of a library.
+#[derive(Clone, Debug)]
+pub struct Definition<T> {
+    /// Its key.
+    pub id: String,
+    /// `None` if it is unreadable. The problem has been reported, and the id should still resolve.
+    pub value: Option<T>,
+    /// False if a faulty part was left out, in which case further problems may only follow from that.
+    pub is_whole: bool,
+    /// Whether it was written in a scenario file.
+    pub is_inline: bool,
+    /// Where it was written.
+    pub origin: Origin,
+}
+
+pub(super) struct Stored {
+    pub(super) cleaned: Cleaned,
+    /// What the check by serde produced, kept for the first caller so that the work is not done twice.
+    typed: Mutex<Option<Typed>>,
+    /// Which package or inline object wrote it last.
+    pub(super) layer: usize,
+    pub(super) is_inline: bool,
+}
+
+impl Stored {
+    pub(super) fn check(kind: &Kind, shapes: &Shapes, origin: Origin, report: &mut Report) -> Self {
+        let mut cleaned = json::clean(shapes, origin, report);
+        let typed = cleaned.deserialize(kind.deserialize, report);
+        if typed.is_none() {
+            (cleaned.value, cleaned.is_whole) = (None, false);
+        }
+        Self { cleaned, typed: Mutex::new(typed), layer: 0, is_inline: false }
+    }
+
+    fn typed<T: DeserializeOwned + 'static>(&self) -> Option<T> {
+        let kept = self.typed.lock().ok().and_then(|mut typed| typed.take()?.downcast().ok());
+        kept.map(|value| *value).or_else(|| T::deserialize(self.cleaned.value.as_ref()?).ok())
+    }
+}
+
+pub(super) struct Shelf {
+    pub(super) kind: Kind,
+    pub(super) definitions: BTreeMap<String, Stored>,
+}
+
+/// Every definition that was loaded, and every problem that was found.
+pub struct Library {
+    pub(super) shelves: Vec<Shelf>,
+    pub(super) packages: Vec<PackageInfo>,
+    pub(super) report: Report,
+    pub(super) is_complete: bool,
+    canonical: OnceLock<String>,
+}
+
+impl Library {
+    pub(super) fn new(kinds: &[Kind]) -> Self {
+        let shelves = kinds.iter().map(|&kind| Shelf { kind, definitions: BTreeMap::new() }).collect();
+        Self { shelves, packages: Vec::new(), report: Report::default(), is_complete: true, canonical: OnceLock::new() }
+    }
+
+    /// Everything that is wrong, in the order in which it was found.
+    pub fn problems(&self) -> &[Problem] {
+        &self.report.problems
+    }
+
+    /// False if a whole file or package could not be read, so that an id which seems undefined may well exist.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// The packages, each after its dependencies.
+    pub fn packages(&self) -> &[PackageInfo] {
+        &self.packages
+    }
+
+    /// The definitions of a kind, sorted by id. `T` is the type that the kind was made with.
+    pub fn definitions<T: DeserializeOwned + 'static>(&self, kind: &str) -> Vec<Definition<T>> {
+        let stored = self.shelf(kind).into_iter().flat_map(|shelf| &shelf.definitions);
+        let definitions = stored.map(|(id, stored)| Definition {
+            id: id.clone(),
+            value: stored.typed(),
+            is_whole: stored.cleaned.is_whole,
+            is_inline: stored.is_inline,
+            origin: stored.cleaned.origin.clone(),
+        });
+        definitions.collect()
+    }
+
+    /// A definition as clean JSON.
+    pub fn value(&self, kind: &str, id: &str) -> Option<&Value> {
+        self.shelf(kind)?.definitions.get(id)?.cleaned.value.as_ref()
+    }
+
+    /// Adds or replaces a definition made by a program. It is checked like any other and becomes part of the
+    /// canonical text; its problems point at `origin`.
+    pub fn insert_generated(&mut self, kind: &str, id: &str, value: Value, origin: Origin) {
+        let Some(shelf) = self.shelves.iter_mut().find(|shelf| shelf.kind.name == kind) else {
+            return self
+                .report
+                .add(|| origin.problem(&[], "unknown_kind", format!("`{kind}` is not a kind of content")));
+        };
+        let mut found = Report::default();
+        // In a file, a definition lies one level down.
+        match json::parse("", value.to_string().as_bytes(), Limits { depth: MAX_DEPTH - 1, ..Limits::FILE }) {
+            Ok(document) => {
+                let mut stored = Stored::check(&shelf.kind, &(shelf.kind.shapes)(), document, &mut found);
+                stored.cleaned.origin = origin.clone();
+                stored.is_inline = shelf.definitions.get(id).is_some_and(|replaced| replaced.is_inline);
+                shelf.definitions.insert(id.to_owned(), stored);
+                self.canonical.take();
+            }
+            Err(problem) => found.add(|| *problem),
+        }
+        for Problem { code, message, path, suggestion, .. } in found.problems {
+            let message = format!("in the resulting `{id}`, at {path}: {message}");
+            self.report.add(|| origin.problem(&[], code, message).suggesting(suggestion.as_deref()));
+        }
+    }
+
+    /// Compact JSON of kind, id and clean definition, with sorted keys and without empty kinds.
+    pub fn canonical_text(&self) -> String {
+        self.canonical().to_owned()
+    }
+
+    /// The BLAKE3 hash of the canonical text.
+    pub fn revision(&self) -> [u8; 32] {
+        blake3::hash(self.canonical().as_bytes()).into()
+    }
+
+    fn canonical(&self) -> &str {
+        self.canonical.get_or_init(|| {
+            let mut kinds: BTreeMap<&str, BTreeMap<&str, &Value>> = BTreeMap::new();
+            for shelf in &self.shelves {
+                let values =
+                    shelf.definitions.iter().filter_map(|(id, s)| Some((id.as_str(), s.cleaned.value.as_ref()?)));
+                kinds.insert(shelf.kind.name, values.collect());
+            }
+            kinds.retain(|_, definitions| !definitions.is_empty());
+            // Only a key that is not text could make this fail.
+            serde_json::to_string(&kinds).unwrap_or_default()
+        })
+    }
+
+    fn shelf(&self, kind: &str) -> Option<&Shelf> {
+        self.shelves.iter().find(|shelf| shelf.kind.name == kind)
+    }
+}

@@ -1,0 +1,208 @@
+//! Loads packages in dependency order, each once.
+
+use std::collections::HashSet;
+
+use super::files::{Files, MemoryFiles, join};
+use super::kind::Kind;
+use super::layout;
+use super::library::Library;
+use super::manifest::{self, Dependency, MANIFEST, PackageInfo};
+use super::merge::Layer;
+use crate::json::{self, Limits, MAX_DEPTH, MAX_FILE_BYTES, MAX_VALUES, Origin};
+use crate::problem::{Problem, clip, nearest};
+
+const STANDARD: &str = "standard";
+/// The folder that problems name for the built-in package.
+const STANDARD_DIR: &str = "<standard>";
+const MAX_DEPENDENCY_DEPTH: usize = 32;
+/// Canonical text joins every file, one level further down.
+const CANONICAL: Limits = Limits { bytes: 4 * MAX_FILE_BYTES, depth: MAX_DEPTH + 1, values: 4 * MAX_VALUES };
+
+struct Package {
+    identity: String,
+    dir: String,
+    /// `None` if its manifest is unreadable.
+    info: Option<PackageInfo>,
+    layer: Layer,
+}
+
+/// Gathers packages and inline content into a [`Library`].
+pub struct Loader {
+    kinds: Vec<Kind>,
+    embedded: &'static [(&'static str, &'static str)],
+    library: Library,
+    packages: Vec<Package>,
+    /// The packages whose dependencies are being loaded, outermost first.
+    open: Vec<usize>,
+    layers: usize,
+}
+
+impl Loader {
+    /// `embedded` is the `standard` package, as pairs of relative path and text.
+    pub fn new(kinds: &[Kind], embedded: &'static [(&'static str, &'static str)]) -> Self {
+        Self {
+            kinds: kinds.to_vec(),
+            embedded,
+            library: Library::new(kinds),
+            packages: vec![],
+            open: vec![],
+            layers: 0,
+        }
+    }
+
+    /// Adds the `standard` package, unless it is there already.
+    pub fn add_standard(&mut self) -> &mut Self {
+        self.standard(None);
+        self
+    }
+
+    /// Adds the package in `dir` after its dependencies, unless it is there already.
+    pub fn add_folder(&mut self, files: &dyn Files, dir: &str) -> &mut Self {
+        self.folder(files, &join("", dir), None);
+        self
+    }
+
+    /// Adds an object of kind, id and definition, whose definitions replace those of the same id.
+    /// An object that is null or was never written adds nothing.
+    pub fn add_inline(&mut self, origin: &Origin) -> &mut Self {
+        if origin.node().is_some_and(|node| !node.is_null()) {
+            let layer = Layer { is_inline: true, ..self.next_layer() };
+            self.library.add_kinds(origin, &layer);
+        }
+        self
+    }
+
+    /// Adds what [`Library::canonical_text`] wrote.
+    pub fn add_canonical(&mut self, text: &str) -> &mut Self {
+        if let Some(document) = self.parse("<saved content>", text.as_bytes(), CANONICAL) {
+            let layer = self.next_layer();
+            self.library.add_kinds(&document, &layer);
+        }
+        self
+    }
+
+    /// Hands over all that was loaded, leaving the loader empty.
+    pub fn finish(&mut self) -> Library {
+        let mut library = std::mem::replace(self, Self::new(&self.kinds, self.embedded)).library;
+        // A fault in a patched definition is met twice: before the patch and after it.
+        let mut seen = HashSet::new();
+        library.report.problems.retain(|problem| seen.insert((problem.place(), problem.message.clone())));
+        library
+    }
+
+    fn next_layer(&mut self) -> Layer {
+        self.layers += 1;
+        Layer { number: self.layers, ..Layer::default() }
+    }
+
+    fn parse(&mut self, file: &str, bytes: &[u8], limits: Limits) -> Option<Origin> {
+        json::parse(file, bytes, limits).map_err(|problem| self.library.give_up(*problem)).ok()
+    }
+
+    fn document(&mut self, files: &dyn Files, path: &str) -> Option<Origin> {
+        let unreadable = |why| Problem::in_file(path, "unreadable_file", format!("the file cannot be read: {why}"));
+        let bytes = files.read(path).map_err(|why| self.library.give_up(unreadable(why))).ok()?;
+        self.parse(path, &bytes, Limits::FILE)
+    }
+
+    fn find(&self, id: &str) -> Option<usize> {
+        self.packages.iter().position(|package| package.info.as_ref().is_some_and(|info| info.package_id == id))
+    }
+
+    fn standard(&mut self, wanted_by: Option<&Dependency>) -> Option<usize> {
+        self.find(STANDARD).or_else(|| {
+            let files = MemoryFiles::new(self.embedded.iter().map(|(path, text)| (join(STANDARD_DIR, path), text)));
+            self.folder(&files, STANDARD_DIR, wanted_by)
+        })
+    }
+
+    /// Returns the package's index, whether it is loaded now or was before.
+    fn folder(&mut self, files: &dyn Files, dir: &str, wanted_by: Option<&Dependency>) -> Option<usize> {
+        let identity = files.identity(dir);
+        if let Some(index) = self.packages.iter().position(|package| package.identity == identity) {
+            return Some(index);
+        }
+        let entries = files.list(dir).and_then(|entries| match entries.iter().any(|entry| entry.name == MANIFEST) {
+            true => Ok(entries),
+            false => Err(format!("it has no {MANIFEST}")),
+        });
+        let entries = entries.map_err(|why| self.library.give_up(missing_package(files, dir, &why, wanted_by))).ok()?;
+
+        let document = self.document(files, &join(dir, MANIFEST));
+        if let Some(problem) = document.as_ref().and_then(manifest::newer_format) {
+            self.library.give_up(problem);
+            return None;
+        }
+        let problems_before = self.library.problems().len();
+        let (info, dependencies) =
+            document.and_then(|document| manifest::read(&document, &mut self.library.report)).unzip();
+        // A fault in the manifest may have cost a dependency.
+        self.library.is_complete &= self.library.problems().len() == problems_before;
+        if let Some(info) = &info
+            && let Some(twin) = self.find(&info.package_id)
+        {
+            let message =
+                format!("the package `{}` is already loaded from {}", clip(&info.package_id), self.packages[twin].dir);
+            self.library.give_up(Problem::in_file(&join(dir, MANIFEST), "duplicate_package", message));
+            return None;
+        }
+
+        let (index, layer) = (self.packages.len(), self.next_layer());
+        self.packages.push(Package { identity, dir: dir.to_owned(), info: info.clone(), layer });
+        self.open.push(index);
+        for dependency in dependencies.iter().flatten() {
+            if let Some(found) = self.dependency(files, dir, dependency) {
+                let Layer { number, below, .. } = self.packages[found].layer.clone();
+                self.packages[index].layer.below.extend(below.into_iter().chain([number]));
+            }
+        }
+        self.open.pop();
+        self.library.packages.extend(info);
+
+        let layout = layout::scan(files, dir, entries, &self.kinds, &mut self.library.report);
+        self.library.is_complete &= layout.is_complete;
+        for (kind, path) in layout.files {
+            if let Some(document) = self.document(files, &path) {
+                self.library.add_definitions(kind, &document, &self.packages[index].layer);
+            }
+        }
+        Some(index)
+    }
+
+    fn dependency(&mut self, files: &dyn Files, dir: &str, dependency: &Dependency) -> Option<usize> {
+        if self.open.len() > MAX_DEPENDENCY_DEPTH {
+            let message = format!("dependencies are nested deeper than the limit of {MAX_DEPENDENCY_DEPTH}");
+            self.library.give_up(dependency.origin.problem(&[], "nested_too_deep", message));
+            return None;
+        }
+        let found = match (&dependency.path, dependency.id.as_deref().unwrap_or_default()) {
+            (Some(path), _) => self.folder(files, &join(dir, path), Some(dependency)),
+            (None, STANDARD) => self.standard(Some(dependency)),
+            (None, id) => {
+                self.find(id).or_else(|| self.folder(files, &join(dir, &format!("../{id}")), Some(dependency)))
+            }
+        }?;
+        if let Some(start) = self.open.iter().position(|&open| open == found) {
+            let circle =
+                self.open[start..].iter().chain([&found]).filter_map(|&index| self.packages[index].info.as_ref());
+            let names: Vec<String> = circle.map(|info| clip(&info.package_id)).collect();
+            let message = format!("packages depend on each other in a circle: {}", names.join(" -> "));
+            self.library.give_up(dependency.origin.problem(&[], "dependency_cycle", message));
+            return None;
+        }
+        if let Some(problem) = self.packages[found].info.as_ref().and_then(|info| dependency.objection(info)) {
+            self.library.report.add(|| problem);
+        }
+        Some(found)
+    }
+}
+
+fn missing_package(files: &dyn Files, dir: &str, why: &str, wanted_by: Option<&Dependency>) -> Problem {
+    let message = format!("there is no package in `{}`: {why}", clip(dir));
+    let Some(dependency) = wanted_by else { return Problem::in_file(dir, "missing_package", message) };
+    let problem = dependency.origin.problem(&[], "missing_package", message);
+    let (Some(id), None) = (&dependency.id, &dependency.path) else { return problem };
+    let siblings = files.list(&join(dir, "..")).unwrap_or_default();
+    let names = siblings.iter().filter(|entry| entry.is_dir && entry.name != *id).map(|entry| entry.name.as_str());
+    problem.suggesting(nearest(id, names.chain([STANDARD])))
+}

@@ -1,0 +1,185 @@
+//! Adds definitions to a library: ids, and who may replace or patch what.
+
+use std::collections::BTreeSet;
+
+use super::library::{Library, Shelf, Stored};
+use crate::json::{Data, Node, Origin, Shapes, merge_patch};
+use crate::problem::{Problem, Report, clip, nearest};
+
+pub(super) const OVERRIDE: &str = "$override";
+pub(super) const MAX_ID_CHARS: usize = 128;
+
+/// One source of definitions: a package, a scenario's inline content or a save's.
+#[derive(Clone, Default)]
+pub(super) struct Layer {
+    pub(super) number: usize,
+    /// The layers of its dependencies, direct or not.
+    pub(super) below: BTreeSet<usize>,
+    pub(super) is_inline: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Override {
+    Replace,
+    Patch,
+}
+
+pub(super) fn check_id(id: &str) -> Result<(), String> {
+    if id.trim().is_empty() {
+        Err("an id cannot be blank".to_owned())
+    } else if id.chars().count() > MAX_ID_CHARS {
+        Err(format!("an id may have at most {MAX_ID_CHARS} characters"))
+    } else {
+        Ok(())
+    }
+}
+
+impl Library {
+    /// Reports a problem that leaves some definitions unread.
+    pub(super) fn give_up(&mut self, problem: Problem) {
+        self.is_complete = false;
+        self.report.add(|| problem);
+    }
+
+    /// Adds an object that maps kinds to their definitions.
+    pub(super) fn add_kinds(&mut self, origin: &Origin, layer: &Layer) {
+        for member in self.members(origin, "kinds of content to their definitions") {
+            let place = origin.member(member);
+            match self.shelves.iter().position(|shelf| member.is_field(shelf.kind.name)) {
+                Some(_) if member.is_null() => {}
+                Some(shelf) => self.add_definitions(shelf, &place, layer),
+                None => {
+                    let meant = nearest(member.key(), self.shelves.iter().map(|shelf| shelf.kind.name));
+                    let message = format!("`{}` is not a kind of content", clip(member.key()));
+                    self.give_up(place.key_problem("unknown_kind", message).suggesting(meant));
+                }
+            }
+        }
+    }
+
+    /// Adds an object that maps ids to definitions of one kind.
+    pub(super) fn add_definitions(&mut self, shelf: usize, origin: &Origin, layer: &Layer) {
+        let members = self.members(origin, "ids to definitions");
+        let shelf = &mut self.shelves[shelf];
+        let shapes = (shelf.kind.shapes)();
+        let mut adding =
+            Adding { shelf, shapes: &shapes, layer, report: &mut self.report, is_complete: self.is_complete };
+        members.for_each(|member| adding.definition(member, &origin.member(member)));
+    }
+
+    fn members<'a>(&mut self, origin: &'a Origin, what: &str) -> impl Iterator<Item = &'a Node> + use<'a> {
+        if let Some(node) = origin.node().filter(|node| !matches!(node.data, Data::Object(_))) {
+            let message = format!("this must be an object that maps {what}, not {}", node.describe());
+            self.give_up(origin.problem(&[], "wrong_type", message));
+        }
+        origin.node().into_iter().flat_map(Node::members).filter(|member| member.key() != "$schema")
+    }
+}
+
+struct Adding<'a> {
+    shelf: &'a mut Shelf,
+    shapes: &'a Shapes,
+    layer: &'a Layer,
+    report: &'a mut Report,
+    is_complete: bool,
+}
+
+impl Adding<'_> {
+    fn definition(&mut self, node: &Node, place: &Origin) {
+        let (id, kind) = (node.key(), self.shelf.kind);
+        if let Err(message) = check_id(id) {
+            self.report.add(|| place.key_problem("invalid_id", message));
+        }
+        self.check_id_field(node, place);
+        let mode = self.override_mode(node, place);
+        let mut origin =
+            place.without(|key| key.eq_ignore_ascii_case(kind.id_field) || key.eq_ignore_ascii_case(OVERRIDE));
+        let is_allowed = self.check_permission(id, mode, place);
+        if mode == Some(Override::Patch) {
+            match self.shelf.definitions.get(id) {
+                Some(base) => origin = merge_patch(self.shapes, &base.cleaned.origin, &origin),
+                None => {
+                    // Half a definition cannot be checked, but its id should resolve.
+                    let mut stored = Stored::check(&kind, self.shapes, origin, &mut Report::default());
+                    stored.cleaned.is_whole = false;
+                    return self.store(id, stored);
+                }
+            }
+        }
+        let stored = Stored::check(&kind, self.shapes, origin, self.report);
+        if is_allowed {
+            self.store(id, stored);
+        }
+    }
+
+    fn store(&mut self, id: &str, mut stored: Stored) {
+        (stored.layer, stored.is_inline) = (self.layer.number, self.layer.is_inline);
+        self.shelf.definitions.insert(id.to_owned(), stored);
+    }
+
+    /// The place and value of a field that the loader reads itself.
+    fn own_field<'n>(&mut self, node: &'n Node, place: &Origin, name: &str) -> Option<(Origin, &'n Node)> {
+        let mut written = node.members().iter().filter(|member| member.is_field(name));
+        let first = written.next().filter(|member| !member.is_null());
+        for repeat in written {
+            self.report.add(|| place.member(repeat).key_problem("duplicate_key", format!("`{name}` is given twice")));
+        }
+        first.map(|member| (place.member(member), member))
+    }
+
+    fn check_id_field(&mut self, node: &Node, place: &Origin) {
+        let name = self.shelf.kind.id_field;
+        if let Some((place, field)) = self.own_field(node, place, name)
+            && field.as_str() != Some(node.key())
+        {
+            let message = format!(
+                "`{name}` must repeat the key `{}` or be left out, but is {}",
+                clip(node.key()),
+                field.describe()
+            );
+            self.report.add(|| place.problem(&[], "id_mismatch", message));
+        }
+    }
+
+    fn override_mode(&mut self, node: &Node, place: &Origin) -> Option<Override> {
+        let (place, field) = self.own_field(node, place, OVERRIDE)?;
+        let written = field.as_str().unwrap_or_default();
+        if written.eq_ignore_ascii_case("replace") {
+            return Some(Override::Replace);
+        }
+        if !written.eq_ignore_ascii_case("patch") {
+            let message = format!("`{OVERRIDE}` must be replace or patch, not {}", field.describe());
+            self.report.add(|| {
+                place.problem(&[], "unknown_value", message).suggesting(nearest(written, ["replace", "patch"]))
+            });
+        }
+        // After a slip, patching is the guess that brings no follow-on problems.
+        Some(Override::Patch)
+    }
+
+    /// Whether the definition takes its id.
+    fn check_permission(&mut self, id: &str, mode: Option<Override>, place: &Origin) -> bool {
+        let Some(existing) = self.shelf.definitions.get(id) else {
+            if mode.is_some() && self.is_complete {
+                self.report.add(|| {
+                    let message = format!("no dependency defines `{}`, so there is nothing to override", clip(id));
+                    let meant = nearest(id, self.shelf.definitions.keys().map(String::as_str));
+                    place.key_problem("nothing_to_override", message).suggesting(meant)
+                });
+            }
+            return true;
+        };
+        let advice = match (self.layer.below.contains(&existing.layer), mode) {
+            _ if existing.layer == self.layer.number => "",
+            _ if self.layer.is_inline => return true,
+            (true, Some(_)) => return true,
+            (true, None) => "; to change it, add \"$override\": \"replace\" or \"patch\"",
+            (false, _) => "; only a package that depends on that one may override it",
+        };
+        self.report.add(|| {
+            let first = existing.cleaned.origin.key_problem("", String::new()).place();
+            place.key_problem("duplicate_id", format!("`{}` is already defined at {first}{advice}", clip(id)))
+        });
+        false
+    }
+}

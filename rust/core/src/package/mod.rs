@@ -1,0 +1,19 @@
+//! Loads packages, which are folders of JSON definitions, into one library with one revision.
+
+mod files;
+mod kind;
+mod layout;
+mod library;
+mod loader;
+mod manifest;
+mod merge;
+#[cfg(test)]
+mod tests;
+
+#[cfg(any(feature = "fs", test))]
+pub use files::DiskFiles;
+pub use files::{Entry, Files, MemoryFiles, join};
+pub use kind::Kind;
+pub use library::{Definition, Library};
+pub use loader::Loader;
+pub use manifest::{PackageInfo, manifest_schema};

@@ -1,0 +1,175 @@
+//! What is wrong with a file, where, and what was probably meant.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::Serialize;
+
+/// Whether a problem stops the content from being used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The content is refused.
+    Error,
+    /// The content works, but probably not as its author meant.
+    Warning,
+}
+
+/// One fault in a file. Programs match `code`; people read `message`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Problem {
+    /// Whether the content is refused.
+    pub severity: Severity,
+    /// A stable snake_case name for this kind of fault.
+    pub code: &'static str,
+    /// The cause, for a designer.
+    pub message: String,
+    /// The file or folder at fault.
+    pub file: String,
+    /// The line, from 1; 0 when a whole file or folder is at fault.
+    pub line: u32,
+    /// The column in characters, from 1; 0 when `line` is.
+    pub column: u32,
+    /// The way to the value, such as `$.smash.effects[1].statusId`.
+    pub path: String,
+    /// The name that was probably meant.
+    pub suggestion: Option<String>,
+    #[serde(skip)]
+    pub(crate) excerpt: Option<Box<Excerpt>>,
+}
+
+/// The part of a source line around a fault.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Excerpt {
+    pub(crate) text: String,
+    pub(crate) marked: Range<usize>,
+}
+
+impl Problem {
+    /// An error about a whole file or folder.
+    pub fn in_file(file: &str, code: &'static str, message: String) -> Self {
+        Self {
+            severity: Severity::Error,
+            code,
+            message,
+            file: file.to_owned(),
+            line: 0,
+            column: 0,
+            path: "$".to_owned(),
+            suggestion: None,
+            excerpt: None,
+        }
+    }
+
+    /// Adds the name that was probably meant.
+    #[must_use]
+    pub fn suggesting(self, name: Option<&str>) -> Self {
+        Self { suggestion: name.map(str::to_owned), ..self }
+    }
+
+    /// Lowers the severity to a warning.
+    #[must_use]
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    /// Whether this problem makes the content unusable.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Several lines of plain text in a compiler's style, with the source line and a marker under the fault.
+    pub fn render(&self) -> String {
+        let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
+        // The place is given separately because an excerpt may start in the middle of a long line.
+        let mut place = annotate_snippets::Origin::path(self.file.as_str());
+        if self.line > 0 {
+            place = place.line(self.line as usize).char_column(self.column as usize);
+        }
+        let mut group = Group::with_title(level.primary_title(self.message.as_str()).id(self.code)).element(place);
+        if let Some(excerpt) = &self.excerpt {
+            let marker = AnnotationKind::Primary.span(excerpt.marked.clone()).label(self.path.as_str());
+            let line = Snippet::source(excerpt.text.as_str()).line_start(self.line as usize);
+            group = group.element(line.annotation(marker));
+        }
+        if let Some(name) = &self.suggestion {
+            group = group.element(Level::HELP.message(format!("did you mean `{name}`?")));
+        }
+        Renderer::plain().render(&[group])
+    }
+
+    pub(crate) fn place(&self) -> String {
+        match self.line {
+            0 => self.file.clone(),
+            line => format!("{}:{line}:{}", self.file, self.column),
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let severity = if self.is_error() { "error" } else { "warning" };
+        let mut line = format!("{}: {severity}[{}]: {}", self.place(), self.code, self.message);
+        if self.path != "$" {
+            line += &format!(" (at {})", self.path);
+        }
+        if let Some(name) = &self.suggestion {
+            line += &format!("; did you mean `{name}`?");
+        }
+        f.write_str(&line.replace(char::is_control, " "))
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// The most problems kept from one load, so that a hopeless file cannot exhaust memory.
+const MAX_PROBLEMS: usize = 10_000;
+
+/// A bounded list of problems.
+#[derive(Debug, Default)]
+pub(crate) struct Report {
+    pub(crate) problems: Vec<Problem>,
+}
+
+impl Report {
+    /// Takes a closure so that a full report costs nothing more.
+    pub(crate) fn add(&mut self, make: impl FnOnce() -> Problem) {
+        if self.problems.len() < MAX_PROBLEMS {
+            self.problems.push(make());
+        } else if self.problems.len() == MAX_PROBLEMS {
+            let message = format!("only the first {MAX_PROBLEMS} problems are listed");
+            self.problems.push(Problem::in_file(&make().file, "too_many_problems", message));
+        }
+    }
+}
+
+/// The candidate that `name` is most likely a slip for, ignoring letter case and word separators.
+pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    fn fold(name: &str) -> String {
+        name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).take(256).collect()
+    }
+    let name = fold(name);
+    let length = name.chars().count();
+    let scored = candidates.into_iter().filter_map(|candidate| {
+        let folded = fold(candidate);
+        let other_length = folded.chars().count();
+        let allowed = (length.max(other_length) / 3).clamp(1, 3);
+        if length.abs_diff(other_length) > allowed {
+            return None;
+        }
+        let distance = strsim::osa_distance(&name, &folded);
+        (distance <= allowed && distance < length).then_some((distance, candidate))
+    });
+    scored.min().map(|(_, candidate)| candidate)
+}
+
+/// Shortens text from a file to a length fit for a message.
+pub(crate) fn clip(text: &str) -> String {
+    match text.char_indices().nth(128) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
