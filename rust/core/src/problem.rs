@@ -84,16 +84,22 @@ impl Problem {
     /// Several lines of plain text in a compiler's style, with the source line and a marker under the fault.
     pub fn render(&self) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
-        // The place is given separately because an excerpt may start in the middle of a long line.
-        let mut place = annotate_snippets::Origin::path(self.file.as_str());
-        if self.line > 0 {
-            place = place.line(self.line as usize).char_column(self.column as usize);
-        }
-        let mut group = Group::with_title(level.primary_title(self.message.as_str()).id(self.code)).element(place);
-        if let Some(excerpt) = &self.excerpt {
-            let marker = AnnotationKind::Primary.span(excerpt.marked.clone()).label(self.path.as_str());
-            let line = Snippet::source(excerpt.text.as_str()).line_start(self.line as usize);
-            group = group.element(line.annotation(marker));
+        let mut group = Group::with_title(level.primary_title(self.message.as_str()).id(self.code));
+        let starts_line =
+            |excerpt: &Excerpt| excerpt.text[..excerpt.marked.start].chars().count() + 1 == self.column as usize;
+        match self.excerpt.as_deref() {
+            Some(excerpt) if starts_line(excerpt) => {
+                let marker = AnnotationKind::Primary.span(excerpt.marked.clone()).label(self.path.as_str());
+                let line = Snippet::source(excerpt.text.as_str()).line_start(self.line as usize);
+                group = group.element(line.path(self.file.as_str()).annotation(marker));
+            }
+            // A snippet counts columns itself, so a piece from far along a line is quoted instead.
+            excerpt => {
+                group = group.element(annotate_snippets::Origin::path(self.place()));
+                let quote =
+                    excerpt.map(|excerpt| format!("at {}: {}", self.path, &excerpt.text[excerpt.marked.start..]));
+                group = group.elements(quote.map(|quote| Level::NOTE.message(quote)));
+            }
         }
         if let Some(name) = &self.suggestion {
             group = group.element(Level::HELP.message(format!("did you mean `{name}`?")));

@@ -193,9 +193,13 @@ fn later_problems_find_their_place_past_dropped_elements() {
 #[test]
 fn a_rendered_problem_marks_the_fault_even_far_along_a_line() {
     let text = card("{\n  \"cots\": 1\n}").problems[0].render();
-    for part in
-        ["error[unknown_field]", "card.json:2:3", "2 |   \"cots\": 1", "|   ^^^^^^ $.cots", "did you mean `cost`?"]
-    {
+    for part in [
+        "error[unknown_field]",
+        "--> card.json:2:3\n  |\n2 |",
+        "2 |   \"cots\": 1",
+        "|   ^^^^^^ $.cots",
+        "did you mean `cost`?",
+    ] {
         assert!(text.contains(part), "{text}");
     }
     let far = card(&format!(r#"{{"name":"{}","cots":1}}"#, "я".repeat(5000))).problems[0].render();
