@@ -10,9 +10,11 @@ pub enum TagErrorCode {
     InvalidName,
     /// The registry has no such tag.
     UnknownTag,
+    /// The library has no such track.
+    UnknownTrack,
     /// One name has two meanings.
     DuplicateName,
-    /// Types lead back to themselves.
+    /// Types or thresholds lead back to themselves.
     Cycle,
     /// The registry is full.
     TooManyTags,
@@ -28,7 +30,7 @@ pub enum TagErrorCode {
     DamagedPacket,
     /// A delta does not follow from what the receiver holds.
     OutOfSync,
-    /// A packet or saved set has a format that this release does not know.
+    /// A packet has a format that this release does not know.
     UnsupportedVersion,
     /// A saved set contradicts itself or the rules it is loaded with.
     InvalidSave,
@@ -40,6 +42,7 @@ impl TagErrorCode {
         match self {
             Self::InvalidName => "invalid_tag_name",
             Self::UnknownTag => "unknown_tag",
+            Self::UnknownTrack => "unknown_track",
             Self::DuplicateName => "duplicate_name",
             Self::Cycle => "tag_cycle",
             Self::TooManyTags => "too_many_tags",

@@ -1,13 +1,42 @@
-//! Counted, hierarchical gameplay tags.
+//! Counted, hierarchical gameplay tags, with queries, rules, tracks and sync.
+//!
+//! There are two layers. [`TagRegistry`], [`TagCounts`], [`TagQuery`] and [`TagRules`] are plain values and pure
+//! questions, for an engine that keeps its own state. [`TagHolder`] composes them with grants and tracks into the
+//! tags of one unit in a real-time game.
+//!
+//! ```
+//! use cardwright_tags::{TagCounts, TagRegistry};
+//!
+//! let mut registry = TagRegistry::default();
+//! let heavy = registry.register("state.stun.heavy")?;
+//! let stun = registry.require("state.stun")?;
+//! let mut tags = TagCounts::default();
+//! tags.add(&registry, heavy)?;
+//! assert!(tags.has(stun) && !tags.has_exact(stun));
+//! # Ok::<(), cardwright_tags::TagError>(())
+//! ```
 
 mod counts;
 mod error;
+mod format;
+mod holder;
+mod library;
 mod mask;
 mod query;
 mod registry;
+mod rules;
+mod sync;
+mod track;
 
 pub use counts::{TagChange, TagCounts, TagSource};
 pub use error::{TagError, TagErrorCode};
+pub use holder::{TagEnding, TagEvent, TagHandle, TagHolder, TagOrigin, TagPlayback, TagSave};
+pub use library::{TagFile, TagLibrary};
 pub use mask::{TagFlip, TagId, TagMask};
 pub use query::{TagConditionDefinition, TagFailure, TagFailureReason, TagQuery, TagQueryDefinition};
 pub use registry::{TagDefinition, TagRegistry};
+pub use rules::{
+    TagDisplacement, TagRefusal, TagRefusalReason, TagRuleDefinition, TagRuleId, TagRules, TagTimers, TagTrigger,
+};
+pub use sync::{TagReceiver, TagSender};
+pub use track::{TagTrack, TagTrackDefinition, TagTrackId};

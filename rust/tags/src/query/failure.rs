@@ -76,7 +76,7 @@ impl TagFailure {
 
 impl TagQuery {
     /// Why `tags` does not match, or nothing if it does. A forbidden tag is named before a missing one.
-    pub fn explain(&self, tags: &impl TagSource) -> Option<TagFailure> {
+    pub fn explain(&self, tags: &(impl TagSource + ?Sized)) -> Option<TagFailure> {
         self.none.first(tags, true).or_else(|| self.all.first(tags, false)).or_else(|| {
             if self.any.holds_any(tags) {
                 return None;
@@ -90,14 +90,14 @@ impl TagQuery {
     }
 
     /// For a query that matches where it should not: one tag that makes it match.
-    pub(crate) fn witness(&self, tags: &impl TagSource) -> Option<TagFailure> {
+    pub(crate) fn witness(&self, tags: &(impl TagSource + ?Sized)) -> Option<TagFailure> {
         self.all.first(tags, true).or_else(|| self.any.first(tags, true)).or_else(|| self.none.first(tags, false))
     }
 }
 
 impl Clause {
     /// Blames the first part whose truth is `holding`.
-    fn first(&self, tags: &impl TagSource, holding: bool) -> Option<TagFailure> {
+    fn first(&self, tags: &(impl TagSource + ?Sized), holding: bool) -> Option<TagFailure> {
         if let Some(tag) = self.tags.iter().find(|tag| tags.mask().contains(*tag) == holding) {
             let reason = if holding { TagFailureReason::Forbidden } else { TagFailureReason::Missing };
             return Some(TagFailure { tag, reason });

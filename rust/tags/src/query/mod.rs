@@ -50,7 +50,7 @@ impl TagQuery {
 
     /// Whether `tags`, a [`TagCounts`](crate::TagCounts) or a bare [`TagMask`], satisfies the query.
     #[inline]
-    pub fn matches(&self, tags: &impl TagSource) -> bool {
+    pub fn matches(&self, tags: &(impl TagSource + ?Sized)) -> bool {
         let mask = tags.mask();
         mask.contains_all(&self.all.tags)
             && !self.none.holds_any(tags)
@@ -70,6 +70,19 @@ impl TagQuery {
     pub fn is_empty(&self) -> bool {
         self.all.is_empty() && self.any.is_empty() && self.none.is_empty()
     }
+
+    /// Adds every tag that the query looks at to `tags`.
+    pub(crate) fn collect_tags(&self, tags: &mut TagMask) {
+        for clause in [&self.all, &self.any, &self.none] {
+            tags.union_with(&clause.tags);
+            for term in &clause.terms {
+                match term {
+                    Term::Count(range) => tags.insert(range.tag),
+                    Term::Nested(query) => query.collect_tags(tags),
+                }
+            }
+        }
+    }
 }
 
 impl Clause {
@@ -79,13 +92,13 @@ impl Clause {
     }
 
     #[inline]
-    fn holds_any(&self, tags: &impl TagSource) -> bool {
+    fn holds_any(&self, tags: &(impl TagSource + ?Sized)) -> bool {
         tags.mask().intersects(&self.tags) || self.terms.iter().any(|term| term.holds(tags))
     }
 }
 
 impl Term {
-    fn holds(&self, tags: &impl TagSource) -> bool {
+    fn holds(&self, tags: &(impl TagSource + ?Sized)) -> bool {
         match self {
             Self::Count(range) => (range.at_least..=range.at_most).contains(&range.count(tags)),
             Self::Nested(query) => query.matches(tags),
@@ -94,7 +107,7 @@ impl Term {
 }
 
 impl CountRange {
-    fn count(self, tags: &impl TagSource) -> u32 {
+    fn count(self, tags: &(impl TagSource + ?Sized)) -> u32 {
         if self.exact { tags.exact_count(self.tag) } else { tags.count(self.tag) }
     }
 }

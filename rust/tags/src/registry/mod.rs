@@ -17,6 +17,10 @@ static NO_TAGS: TagMask = TagMask::new();
 /// Turns a name into a tag while compiling, by looking it up or by registering it.
 pub(crate) type Resolver<'a> = dyn FnMut(&str) -> Result<TagId, TagError> + 'a;
 
+pub(crate) fn resolve_list(field: &str, names: &[String], resolve: &mut Resolver) -> Result<Vec<TagId>, TagError> {
+    names.iter().enumerate().map(|(i, name)| resolve(name).map_err(|error| error.in_item(field, i))).collect()
+}
+
 #[derive(Clone, Debug)]
 struct Tag {
     name: String,
