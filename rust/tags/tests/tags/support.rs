@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use cardwright_tags::{TagCounts, TagDefinition, TagError, TagRegistry};
+use cardwright_tags::{TagCounts, TagDefinition, TagError, TagEvent, TagHolder, TagLibrary, TagRegistry};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -24,4 +24,30 @@ pub(crate) fn holding(registry: &mut TagRegistry, names: &[&str]) -> TagCounts {
 /// A registry whose next tag gets the number `size`.
 pub(crate) fn padded(size: usize) -> TagRegistry {
     TagRegistry::new((0..size).map(|i| (format!("pad{i:05}"), TagDefinition::default()))).unwrap()
+}
+
+/// Compiles a tag file; the format version is filled in.
+pub(crate) fn try_library(mut file: Value) -> Result<TagLibrary, Vec<String>> {
+    file["formatVersion"] = 1.into();
+    TagLibrary::compile(parse(file)).map_err(|errors| errors.iter().map(ToString::to_string).collect())
+}
+
+pub(crate) fn action_game() -> TagLibrary {
+    let text = include_str!("../../../../godot_project/tag_demo/tags.json");
+    try_library(serde_json::from_str(text).unwrap()).unwrap()
+}
+
+/// The latest events in short: `tag 0>1`, `track:phase` or `track ending`.
+pub(crate) fn story(library: &TagLibrary, holder: &TagHolder) -> Vec<String> {
+    let tell = |event: &TagEvent| match *event {
+        TagEvent::Changed(change) => {
+            format!("{} {}>{}", library.registry().name(change.tag), change.before, change.after)
+        }
+        TagEvent::Phase { track, tick, .. } => {
+            format!("{}:{}", library.track(track).name(), library.track(track).phase_at(tick).unwrap())
+        }
+        TagEvent::Ended { track, ending, .. } => format!("{} {}", library.track(track).name(), ending.as_str()),
+        _ => unreachable!(),
+    };
+    holder.events().iter().map(tell).collect()
 }
