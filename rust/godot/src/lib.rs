@@ -2,13 +2,21 @@
 
 #[cfg(feature = "planted-panic")]
 mod planted_panic;
+mod signals;
+pub mod tags;
 
 #[expect(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
 mod entry {
-    use godot::init::{ExtensionLibrary, gdextension};
+    use godot::init::{ExtensionLibrary, InitStage, gdextension};
 
     struct Cardwright;
 
     #[gdextension(entry_symbol = cardwright_init)]
-    unsafe impl ExtensionLibrary for Cardwright {}
+    unsafe impl ExtensionLibrary for Cardwright {
+        fn on_stage_init(stage: InitStage) {
+            if stage == InitStage::Editor {
+                crate::tags::declare_project_setting();
+            }
+        }
+    }
 }

@@ -10,8 +10,8 @@ use crate::error::unknown_name;
 use crate::format::FormatVersion;
 use crate::track::NO_TRACK;
 use crate::{
-    TagDefinition, TagError, TagErrorCode, TagId, TagRegistry, TagRuleDefinition, TagRules, TagTrack,
-    TagTrackDefinition, TagTrackId,
+    TagDefinition, TagError, TagErrorCode, TagRegistry, TagRuleDefinition, TagRules, TagTrack, TagTrackDefinition,
+    TagTrackId,
 };
 
 /// A tag file. Every tag that it uses must be declared in it.
@@ -83,9 +83,9 @@ impl TagLibrary {
         &self.rules
     }
 
-    /// [Registers](TagRegistry::register) a tag in this copy of the library alone.
-    pub fn register(&mut self, name: &str) -> Result<TagId, TagError> {
-        self.registry.id(name).map_or_else(|| Arc::make_mut(&mut self.registry).register(name), Ok)
+    /// The tags, to [register](TagRegistry::register) more in this copy of the library alone.
+    pub fn registry_mut(&mut self) -> &mut TagRegistry {
+        Arc::make_mut(&mut self.registry)
     }
 
     /// The track that was defined under `name`.

@@ -7,7 +7,7 @@ use crate::support::{action_game, story};
 #[test]
 fn a_tag_from_two_sources_stays_until_both_go() {
     let mut library = TagLibrary::default();
-    let (stun, mut holder) = (library.register("stun").unwrap(), TagHolder::default());
+    let (stun, mut holder) = (library.registry_mut().register("stun").unwrap(), TagHolder::default());
     holder.grant(&library, stun, "trap", None).unwrap();
     holder.grant(&library, stun, "mace", None).unwrap();
     assert_eq!(holder.remove(&library, stun, 1).unwrap_err().code, TagErrorCode::NotHeld);
@@ -24,7 +24,7 @@ fn timed_grants_expire_in_order_within_one_large_step() {
     let mut library = TagLibrary::default();
     let mut holder = TagHolder::default();
     for (name, ticks) in [("a", 9), ("b", 3), ("c", 10)] {
-        let tag = library.register(name).unwrap();
+        let tag = library.registry_mut().register(name).unwrap();
         holder.grant(&library, tag, "", NonZeroU32::new(ticks)).unwrap();
     }
     holder.advance(&library, 9);

@@ -1,0 +1,21 @@
+//! The `Tag*` classes.
+//!
+//! Their data sits behind our own locks, taken in this order: group, query table, set table, set, library. No signal is emitted and no
+//! error is pushed while one is held, since either can run a script.
+
+mod file;
+mod group;
+mod library;
+mod names;
+mod query;
+mod registry;
+#[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
+mod result;
+mod rules;
+mod set;
+mod table;
+mod track;
+
+pub(crate) use library::declare_project_setting;
+pub use registry::TagRegistry;
+pub use set::TagSet;

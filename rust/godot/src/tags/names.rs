@@ -1,0 +1,52 @@
+//! From `StringName` to tag without reading the text, which would cost more than all the rest of a check.
+
+use cardwright_tags::TagId;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::library::SharedLibrary;
+use super::result::Fault;
+
+/// A script that makes names up must not make the cache grow for ever.
+const MAX_NAMES: usize = 8192;
+
+#[derive(Default)]
+pub(super) struct NameCache {
+    /// Each entry keeps its name alive, so that no other name can get its address.
+    by_address: FxHashMap<usize, (Option<TagId>, StringName)>,
+}
+
+impl NameCache {
+    /// [`SharedLibrary::find`], remembered.
+    #[inline]
+    pub(super) fn find(&mut self, library: &SharedLibrary, name: &StringName) -> Result<Option<TagId>, Fault> {
+        match self.by_address.get(&address(name)) {
+            Some((tag, _)) => Ok(*tag),
+            None => self.learn(library, name),
+        }
+    }
+
+    /// [`SharedLibrary::require`], remembered.
+    pub(super) fn require(&mut self, library: &SharedLibrary, name: &StringName) -> Result<TagId, Fault> {
+        self.find(library, name)?.map_or_else(|| library.require(&name.to_string()), Ok)
+    }
+
+    #[cold]
+    fn learn(&mut self, library: &SharedLibrary, name: &StringName) -> Result<Option<TagId>, Fault> {
+        let tag = library.find(&name.to_string())?;
+        if self.by_address.len() == MAX_NAMES {
+            self.by_address.clear();
+        }
+        self.by_address.insert(address(name), (tag, name.clone()));
+        Ok(tag)
+    }
+}
+
+/// Godot interns names, and a `StringName` is one pointer to its entry. gdext's `Hash` and `Eq` each call the engine.
+#[inline]
+#[expect(unsafe_code, reason = "gdext does not expose a StringName's identity")]
+fn address(name: &StringName) -> usize {
+    const { assert!(size_of::<StringName>() == size_of::<usize>()) };
+    // SAFETY: the sizes are equal, the engine has initialised every byte, and the number is only ever compared.
+    unsafe { std::mem::transmute_copy(name) }
+}

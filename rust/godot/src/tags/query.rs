@@ -1,0 +1,108 @@
+//! `TagQuery`: a compiled question.
+
+use std::sync::Arc;
+
+use cardwright_core::Problem;
+use cardwright_tags::TagQueryDefinition;
+use godot::classes::ClassDb;
+use godot::prelude::*;
+
+use super::file;
+use super::library::SharedLibrary;
+use super::result::{Fault, TagResult, or_report, required};
+use super::set::{SetData, TagSet};
+use super::table::{Listed, Row, Table};
+
+/// A question about tags, compiled once and asked of many sets. `TagGroup` asks it of many at once.
+#[derive(GodotClass)]
+#[class(no_init, tool, base = RefCounted)]
+pub(super) struct TagQuery {
+    row: Row<QueryData>,
+}
+
+pub(super) struct QueryData {
+    library: Arc<SharedLibrary>,
+    compiled: Result<cardwright_tags::TagQuery, Vec<Problem>>,
+}
+
+#[godot_api]
+impl TagQuery {
+    /// Compiles a query for the sets of `TagSet.new()`. `definition` is a tag name; an array of queries that must all
+    /// hold; or a dictionary with `all`, `any` and `none` (arrays of queries) and `tag`, `exact`, `atLeast` and
+    /// `atMost`. Asking a faulty query pushes an error and matches nothing.
+    #[func]
+    fn create(definition: Variant) -> Gd<TagQuery> {
+        Self::compile(SharedLibrary::project_default(), &definition)
+    }
+
+    /// Whether the definition had no fault.
+    #[func]
+    fn is_valid(&self) -> bool {
+        self.row.data.compiled.is_ok()
+    }
+
+    /// The definition's faults, as in `TagRegistry.get_problems()`.
+    #[func]
+    fn get_problems(&self) -> Array<VarDictionary> {
+        file::to_dictionaries(self.row.data.compiled.as_ref().err().map_or(&[], Vec::as_slice))
+    }
+
+    /// Whether `tags` satisfies the query.
+    #[func(gd_self)]
+    fn matches(this: Gd<Self>, tags: Option<Gd<TagSet>>) -> bool {
+        let ask = |tags| Self::peek(&this, |query| TagSet::peek(&tags, |set| query.matches(set)));
+        or_report(required("tags", tags).and_then(ask))
+    }
+
+    /// Like `matches()`, with the tag at fault and the reason.
+    #[func]
+    fn explain(&self, tags: Option<Gd<TagSet>>) -> Gd<TagResult> {
+        TagResult::reporting(required("tags", tags).and_then(|tags| {
+            let set = TagSet::data(&tags);
+            let failure = self.row.data.for_set(&set)?.explain(&set.state.lock().tags);
+            let library = set.library.read();
+            Ok(failure.map_or_else(TagResult::success, |failure| {
+                let registry = library.registry();
+                TagResult::failure(failure.reason.as_str(), &failure.describe(registry), registry.name(failure.tag))
+            }))
+        }))
+    }
+}
+
+impl TagQuery {
+    pub(super) fn compile(library: Arc<SharedLibrary>, definition: &Variant) -> Gd<Self> {
+        let text = ClassDb::singleton().class_call_static("JSON", "stringify", std::slice::from_ref(definition));
+        let compiled = file::compile("query", text.to_string().as_bytes(), |written: TagQueryDefinition| {
+            library.compile_query(&written).map_err(|error| vec![error])
+        });
+        Gd::from_object(Self { row: Row::new(QueryData { library, compiled }) })
+    }
+}
+
+impl QueryData {
+    #[inline]
+    pub(super) fn matches(&self, set: &SetData) -> Result<bool, Fault> {
+        Ok(self.for_set(set)?.matches(&set.state.lock().tags))
+    }
+
+    #[inline]
+    fn for_set(&self, set: &SetData) -> Result<&cardwright_tags::TagQuery, Fault> {
+        self.library.check_same_tags(&set.library)?;
+        self.compiled.as_ref().map_err(|problems| {
+            Fault::new("invalid_query", Vec::from_iter(problems.iter().map(Problem::to_string)).join("\n"))
+        })
+    }
+}
+
+impl Listed for TagQuery {
+    type Data = QueryData;
+
+    fn table() -> &'static Table<QueryData> {
+        static QUERIES: Table<QueryData> = Table::new();
+        &QUERIES
+    }
+
+    fn row(&self) -> &Row<QueryData> {
+        &self.row
+    }
+}
