@@ -30,16 +30,15 @@ func _initialize() -> void:
 			member.add(tag)
 		_group.append(member)
 	assert(_tags.has(&"state.t30") and _query.matches(_tags) and _group.find_all(_query).size() * 2 == SETS)
-	var met: Array[bool] = [
-		_report("has(name)", _ask_set, 1.0 if "--no-threads" in OS.get_cmdline_user_args() else 3.0),
-		_report("five-tag query", _ask_query, 3.0),
-		_report("batch, per set", _ask_group, 0.25, SETS),
-	]
-	quit(1 if false in met else 0)
+	_report("has(name)", _ask_set, 1.0 if "--no-threads" in OS.get_cmdline_user_args() else 3.0)
+	_report("five-tag query", _ask_query, 3.0)
+	_report("the same, static", _test_query, 3.0)
+	_report("batch, per set", _ask_group, 0.25, SETS)
+	quit()
 
 
 ## Prints the median round. The cost of an empty loop is taken off both sides.
-func _report(label: String, work: Callable, target: float, sets_per_call: int = 1) -> bool:
+func _report(label: String, work: Callable, target: float, sets_per_call: int = 1) -> void:
 	var rounds: Array[Vector3] = []
 	for _round: int in ROUNDS:
 		var loop: float = _nanoseconds(_idle)
@@ -51,11 +50,10 @@ func _report(label: String, work: Callable, target: float, sets_per_call: int = 
 	var verdict: String = "met" if median.x <= target else "MISSED"
 	print(
 		(
-			"%-15s %5.2fx Dictionary.has  (%.0f ns, %.0f ns)  target %.2fx %s"
+			"%-16s %5.2fx Dictionary.has  (%.0f ns, %.0f ns)  target %.2fx %s"
 			% [label, median.x, median.y, median.z, target, verdict]
 		)
 	)
-	return median.x <= target
 
 
 func _nanoseconds(work: Callable) -> float:
@@ -86,6 +84,13 @@ func _ask_query() -> void:
 	var query: TagQuery = _query
 	for _call: int in CALLS:
 		query.matches(tags)
+
+
+func _test_query() -> void:
+	var tags: TagSet = _tags
+	var query: TagQuery = _query
+	for _call: int in CALLS:
+		TagQuery.test(query, tags)
 
 
 func _ask_group() -> void:

@@ -7,6 +7,7 @@ const SHOTS: Array[StringName] = [&"damage", &"stun", &"chill", &"root", &"stagg
 const TICKS_BETWEEN_SHOTS: int = 200
 const SPEED: float = 4.0
 const RADIUS: float = 24.0
+const RANGE: float = 1500.0
 const TURRET: Vector2 = Vector2(640, 80)
 const RINGS: Dictionary[StringName, Color] = {
 	&"state.shield": Color.SKY_BLUE,
@@ -39,7 +40,7 @@ func _physics_process(_delta: float) -> void:
 	for shot: Shot in _shots.duplicate():
 		shot.position += shot.velocity
 		var hits: bool = shot.position.distance_to(hero_position) < RADIUS
-		if hits or not Rect2(Vector2.ZERO, size).has_point(shot.position):
+		if hits or shot.position.distance_to(TURRET) > RANGE:
 			_shots.erase(shot)
 		if hits:
 			hero_hit.emit(shot.effect)

@@ -10,6 +10,22 @@ func test_a_query_takes_names_arrays_and_dictionaries():
 	assert_eq([why.ok, why.code, why.tag, why.message], [false, &"forbidden", &"a", "`a` is present"])
 
 
+func test_a_query_follows_sets_of_every_kind_and_size():
+	var file = {"formatVersion": 1, "tags": {}}
+	for i in 4096:
+		file.tags["t%04d" % i] = {}
+	var registry = TagRegistry.from_text(JSON.stringify(file))
+	var query = registry.create_query({"all": ["t0001"], "none": ["t4095"]})
+	var tags = registry.create_set()
+	var replica = registry.create_replica()
+	for step in [
+		[&"add", &"t0001", true], [&"add", &"t4095", false], [&"remove", &"t4095", true], [&"remove", &"t0001", false]
+	]:
+		tags.call(step[0], step[1])
+		replica.receive(tags.take_delta_packet())
+		assert_eq([tags, replica, tags.get_read_only_copy()].map(query.matches), [step[2], step[2], step[2]], str(step))
+
+
 func test_a_faulty_query_lists_its_problems_and_matches_nothing():
 	for definition in [null, 3, {"nnoe": []}, {"tag": "potion", "atLeast": 1.5}, {"any": ["unknown"]}, self]:
 		var query = game.create_query(definition)
@@ -25,6 +41,9 @@ func test_a_query_needs_a_set_with_the_same_tags():
 	assert_false(query.matches(TagSet.new()))
 	expect_error("`tags` is null")
 	assert_false(query.matches(null))
+	expect_error("`query` is null")
+	assert_false(TagQuery.test(null, game.create_set()))
+	assert_true(TagQuery.test(query, game.create_set()))
 
 
 func test_a_group_follows_its_sets():

@@ -134,13 +134,13 @@ impl TagCounts {
     /// How many additions make `tag` present: its own, and those of every tag that implies it.
     #[inline]
     pub fn count(&self, tag: TagId) -> u32 {
-        self.position(tag).map_or(0, |position| self.entries[position].total)
+        self.entry(tag).map_or(0, |entry| entry.total)
     }
 
     /// How often `tag` itself was added.
     #[inline]
     pub fn exact_count(&self, tag: TagId) -> u32 {
-        self.position(tag).map_or(0, |position| self.entries[position].exact)
+        self.entry(tag).map_or(0, |entry| entry.exact)
     }
 
     /// Every tag that is present. [`TagMask::flips_since`] compares it with an earlier copy.
@@ -170,6 +170,12 @@ impl TagCounts {
             Some(TagChange { tag, before, after })
         })
         .filter(|change| change.before != change.after)
+    }
+
+    /// Most tags are absent, and the bitmap says so without a search.
+    #[inline]
+    fn entry(&self, tag: TagId) -> Option<&Entry> {
+        self.has(tag).then(|| self.entries.get(self.position(tag).ok()?))?
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-const INLINE_WORDS: usize = 4;
+pub(crate) const INLINE_WORDS: usize = 4;
 
 /// A tag's number in one [`TagRegistry`](crate::TagRegistry). Store names instead: numbers move when tags are added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,6 +43,18 @@ impl TagMask {
     /// The empty set.
     pub const fn new() -> Self {
         Self { inline: [0; INLINE_WORDS], spilled: Vec::new() }
+    }
+
+    /// The set of the first 256 tags that has these [words](Self::word).
+    #[inline]
+    pub const fn from_inline(inline: [u64; INLINE_WORDS]) -> Self {
+        Self { inline, spilled: Vec::new() }
+    }
+
+    /// All the set's words, if it has only tags among the first 256.
+    #[inline]
+    pub fn to_inline(&self) -> Option<[u64; INLINE_WORDS]> {
+        self.spilled.is_empty().then_some(self.inline)
     }
 
     /// Whether `tag` is in the set.

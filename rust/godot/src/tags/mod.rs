@@ -1,12 +1,13 @@
 //! The `Tag*` classes.
 //!
-//! Their data sits behind our own locks, taken in this order: group, query table, set table, set, library. No signal is emitted and no
+//! Their data sits behind our own locks, taken in this order: group, table, set, library. No signal is emitted and no
 //! error is pushed while one is held, since either can run a script.
 
 mod file;
 mod group;
 mod library;
 mod names;
+mod published;
 mod query;
 mod registry;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]

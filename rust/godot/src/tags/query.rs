@@ -11,7 +11,7 @@ use super::file;
 use super::library::SharedLibrary;
 use super::result::{Fault, TagResult, or_report, required};
 use super::set::{SetData, TagSet};
-use super::table::{Listed, Row, Table};
+use super::table::{Listed, Row};
 
 /// A question about tags, compiled once and asked of many sets. `TagGroup` asks it of many at once.
 #[derive(GodotClass)]
@@ -23,6 +23,7 @@ pub(super) struct TagQuery {
 pub(super) struct QueryData {
     library: Arc<SharedLibrary>,
     compiled: Result<cardwright_tags::TagQuery, Vec<Problem>>,
+    needs_counts: bool,
 }
 
 #[godot_api]
@@ -48,10 +49,24 @@ impl TagQuery {
     }
 
     /// Whether `tags` satisfies the query.
+    #[cfg(feature = "threads")]
     #[func(gd_self)]
     fn matches(this: Gd<Self>, tags: Option<Gd<TagSet>>) -> bool {
-        let ask = |tags| Self::peek(&this, |query| TagSet::peek(&tags, |set| query.matches(set)));
-        or_report(required("tags", tags).and_then(ask))
+        Self::test(Some(this), tags)
+    }
+
+    /// Whether `tags` satisfies the query.
+    #[cfg(not(feature = "threads"))]
+    #[func]
+    fn matches(&self, tags: Option<Gd<TagSet>>) -> bool {
+        or_report(required("tags", tags).and_then(|tags| TagSet::peek(&tags, |set| self.row.data.matches(set))))
+    }
+
+    /// The same as `query.matches(tags)`. In the default build it is faster, since a static call finds no receiver.
+    #[func]
+    fn test(query: Option<Gd<TagQuery>>, tags: Option<Gd<TagSet>>) -> bool {
+        let ask = |query| Self::peek_with(&query, &required("tags", tags)?, QueryData::matches);
+        or_report(required("query", query).and_then(ask))
     }
 
     /// Like `matches()`, with the tag at fault and the reason.
@@ -75,32 +90,37 @@ impl TagQuery {
         let compiled = file::compile("query", text.to_string().as_bytes(), |written: TagQueryDefinition| {
             library.compile_query(&written).map_err(|error| vec![error])
         });
-        Gd::from_object(Self { row: Row::new(QueryData { library, compiled }) })
+        let needs_counts = compiled.as_ref().is_ok_and(cardwright_tags::TagQuery::needs_counts);
+        Gd::from_object(Self { row: Row::new(QueryData { library, compiled, needs_counts }) })
     }
 }
 
 impl QueryData {
-    #[inline]
+    #[inline(always)]
     pub(super) fn matches(&self, set: &SetData) -> Result<bool, Fault> {
-        Ok(self.for_set(set)?.matches(&set.state.lock().tags))
+        let query = self.for_set(set)?;
+        if !self.needs_counts
+            && let Some(mask) = set.published.read()
+        {
+            return Ok(query.matches(&mask));
+        }
+        Ok(query.matches(&set.state.lock().tags))
     }
 
     #[inline]
     fn for_set(&self, set: &SetData) -> Result<&cardwright_tags::TagQuery, Fault> {
         self.library.check_same_tags(&set.library)?;
-        self.compiled.as_ref().map_err(|problems| {
-            Fault::new("invalid_query", Vec::from_iter(problems.iter().map(Problem::to_string)).join("\n"))
-        })
+        self.compiled.as_ref().map_err(|problems| invalid_query(problems))
     }
+}
+
+#[cold]
+fn invalid_query(problems: &[Problem]) -> Fault {
+    Fault::new("invalid_query", Vec::from_iter(problems.iter().map(Problem::to_string)).join("\n"))
 }
 
 impl Listed for TagQuery {
     type Data = QueryData;
-
-    fn table() -> &'static Table<QueryData> {
-        static QUERIES: Table<QueryData> = Table::new();
-        &QUERIES
-    }
 
     fn row(&self) -> &Row<QueryData> {
         &self.row

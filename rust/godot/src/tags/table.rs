@@ -1,8 +1,6 @@
-//! Reaches an object's data without a bind where that is slow.
-//!
-//! With the `threads` feature a bind costs several times a look-up by instance id, so objects are listed in a table.
-//! Without it a bind is the cheaper way, and the table stays empty.
+//! Reaches an object's data by its instance id, which costs a fraction of `Gd::bind`.
 
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use godot::obj::{Bounds, bounds};
@@ -10,60 +8,70 @@ use godot::prelude::*;
 use parking_lot::RwLock;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-pub(super) struct Table<T>(RwLock<FxHashMap<InstanceId, Arc<T>>>);
+type Rows = FxHashMap<InstanceId, Arc<dyn Any + Send + Sync>>;
 
-impl<T> Table<T> {
-    pub(super) const fn new() -> Self {
-        Self(RwLock::new(FxHashMap::with_hasher(FxBuildHasher)))
-    }
-}
+/// One table for every class, so that a call on two objects takes one lock.
+static TABLE: RwLock<Rows> = RwLock::new(Rows::with_hasher(FxBuildHasher));
 
 /// An object's data. It takes the object off the table when the object goes.
-pub(super) struct Row<T: 'static> {
+pub(super) struct Row<T> {
     pub(super) data: Arc<T>,
-    listed: OnceLock<(&'static Table<T>, InstanceId)>,
+    listed_as: OnceLock<InstanceId>,
 }
 
 impl<T> Row<T> {
     pub(super) fn new(data: T) -> Self {
-        Self { data: Arc::new(data), listed: OnceLock::new() }
+        Self { data: Arc::new(data), listed_as: OnceLock::new() }
     }
 }
 
 impl<T> Drop for Row<T> {
     fn drop(&mut self) {
-        if let Some((table, id)) = self.listed.get() {
-            table.0.write().remove(id);
+        if let Some(id) = self.listed_as.get() {
+            TABLE.write().remove(id);
         }
     }
 }
 
 pub(super) trait Listed: GodotClass + Bounds<Declarer = bounds::DeclUser> {
-    type Data: 'static;
-
-    fn table() -> &'static Table<Self::Data>;
+    type Data: Any + Send + Sync;
 
     fn row(&self) -> &Row<Self::Data>;
 
-    /// The data, for as long as the caller likes.
+    /// The data, for as long as the caller likes. This lists the object, which did not know its id while being made.
     fn data(this: &Gd<Self>) -> Arc<Self::Data> {
-        Self::peek(this, Arc::clone)
+        let id = this.instance_id_unchecked();
+        if let Some(data) = TABLE.read().get(&id).and_then(|data| Arc::clone(data).downcast().ok()) {
+            return data;
+        }
+        let object = this.bind();
+        let Row { data, listed_as } = object.row();
+        TABLE.write().insert(*listed_as.get_or_init(|| id), data.clone());
+        Arc::clone(data)
     }
 
-    /// The data, for a `read` that is short and reaches neither a script nor this table.
+    /// The data, for a `read` that is short and reaches neither a script nor the table.
     #[inline]
-    fn peek<R>(this: &Gd<Self>, read: impl FnOnce(&Arc<Self::Data>) -> R) -> R {
-        if cfg!(not(feature = "threads")) {
-            return read(&this.bind().row().data);
-        }
-        let id = this.instance_id_unchecked();
-        if let Some(data) = Self::table().0.read().get(&id) {
+    fn peek<R>(this: &Gd<Self>, read: impl FnOnce(&Self::Data) -> R) -> R {
+        if let Some(data) = find(&TABLE.read(), this) {
             return read(data);
         }
-        // Listed on first use, since an object does not know its id while it is being made.
-        let object = this.bind();
-        object.row().listed.get_or_init(|| (Self::table(), id));
-        Self::table().0.write().insert(id, Arc::clone(&object.row().data));
-        read(&object.row().data)
+        read(&Self::data(this))
     }
+
+    /// [`peek`](Self::peek) at two objects.
+    #[inline]
+    fn peek_with<O: Listed, R>(this: &Gd<Self>, other: &Gd<O>, read: impl FnOnce(&Self::Data, &O::Data) -> R) -> R {
+        let rows = TABLE.read();
+        if let (Some(ours), Some(theirs)) = (find(&rows, this), find(&rows, other)) {
+            return read(ours, theirs);
+        }
+        drop(rows);
+        read(&Self::data(this), &O::data(other))
+    }
+}
+
+#[inline]
+fn find<'a, T: Listed>(rows: &'a Rows, object: &Gd<T>) -> Option<&'a T::Data> {
+    rows.get(&object.instance_id_unchecked())?.downcast_ref()
 }

@@ -30,6 +30,8 @@ fn query(definition: &TagQueryDefinition, resolve: &mut Resolver, depth: usize) 
             }
         }
     }
+    let is_intricate = |clause: &Clause| !clause.terms.is_empty() || clause.tags.to_inline().is_none();
+    query.is_intricate = [&query.all, &query.any, &query.none].into_iter().any(is_intricate);
     Ok(query)
 }
 

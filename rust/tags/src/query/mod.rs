@@ -7,6 +7,7 @@ mod failure;
 pub use definition::{TagConditionDefinition, TagQueryDefinition};
 pub use failure::{TagFailure, TagFailureReason};
 
+use crate::mask::INLINE_WORDS;
 use crate::{TagError, TagId, TagMask, TagRegistry, TagSource};
 
 /// A compiled question. Plain names cost three mask tests, however many there are. The default matches everything.
@@ -15,6 +16,8 @@ pub struct TagQuery {
     all: Clause,
     any: Clause,
     none: Clause,
+    /// Whether it has a term, or a tag beyond the inline words.
+    is_intricate: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -49,10 +52,24 @@ impl TagQuery {
     }
 
     /// Whether `tags`, a [`TagCounts`](crate::TagCounts) or a bare [`TagMask`], satisfies the query.
-    #[inline]
+    #[inline(always)]
     pub fn matches(&self, tags: &(impl TagSource + ?Sized)) -> bool {
-        let mask = tags.mask();
-        mask.contains_all(&self.all.tags)
+        if self.is_intricate {
+            return self.matches_intricately(tags);
+        }
+        let (mut faults, mut offered, mut taken) = (0, 0, 0);
+        for index in 0..INLINE_WORDS {
+            let (held, any) = (tags.mask().word(index), self.any.tags.word(index));
+            faults |= self.all.tags.word(index) & !held | self.none.tags.word(index) & held;
+            offered |= any;
+            taken |= any & held;
+        }
+        (faults == 0) & ((offered == 0) | (taken != 0))
+    }
+
+    #[inline(never)]
+    fn matches_intricately(&self, tags: &(impl TagSource + ?Sized)) -> bool {
+        tags.mask().contains_all(&self.all.tags)
             && !self.none.holds_any(tags)
             && (self.any.is_empty() || self.any.holds_any(tags))
             && self.all.terms.iter().all(|term| term.holds(tags))

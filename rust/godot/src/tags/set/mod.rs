@@ -14,7 +14,7 @@ pub(super) use self::state::{SetData, Tags};
 use super::library::SharedLibrary;
 use super::registry::{TagRegistry, names_of};
 use super::result::{Fault, or_report};
-use super::table::{Listed, Row, Table};
+use super::table::{Listed, Row};
 
 /// The counted, hierarchical tags of one unit.
 ///
@@ -122,11 +122,7 @@ impl TagSet {
     /// Makes a view show `counts`, and queues its signals for [`emit_queued`](Self::emit_queued). It runs no script,
     /// so the owner may hold its own lock, and may update every view before any listener looks. Other sets ignore it.
     pub fn update_view(this: &Gd<Self>, counts: &TagCounts) {
-        let set = Self::data(this);
-        if let Tags::View(shown) = &mut set.state.lock().tags {
-            set.queue_changes(counts.changes_since(shown));
-            shown.clone_from(counts);
-        }
+        Self::data(this).show(counts);
     }
 
     /// Emits the signals that wait. The caller must hold no lock and no bind.
@@ -152,11 +148,6 @@ impl TagSet {
 
 impl Listed for TagSet {
     type Data = SetData;
-
-    fn table() -> &'static Table<SetData> {
-        static SETS: Table<SetData> = Table::new();
-        &SETS
-    }
 
     fn row(&self) -> &Row<SetData> {
         &self.row

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use cardwright_tags::{
-    TagChange, TagCounts, TagEvent, TagHolder, TagId, TagLibrary, TagMask, TagReceiver, TagSender, TagSource,
-};
+use cardwright_tags::{TagCounts, TagEvent, TagHolder, TagId, TagLibrary, TagMask, TagReceiver, TagSender, TagSource};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
 use crate::signals::SignalQueue;
 use crate::tags::library::SharedLibrary;
 use crate::tags::names::NameCache;
+use crate::tags::published::PublishedMask;
 use crate::tags::result::Fault;
 
 pub(in crate::tags) struct SetData {
     pub(in crate::tags) library: Arc<SharedLibrary>,
     pub(in crate::tags) state: Mutex<SetState>,
+    pub(in crate::tags) published: PublishedMask,
     pub(super) signals: SignalQueue<TagEvent>,
 }
 
@@ -36,8 +36,10 @@ pub(in crate::tags) enum Tags {
 
 impl SetData {
     pub(super) fn new(library: Arc<SharedLibrary>, tags: Tags) -> Self {
+        let published = PublishedMask::default();
+        published.write(tags.mask());
         let state = SetState { tags, names: NameCache::default(), sender: TagSender::default() };
-        Self { library, state: Mutex::new(state), signals: SignalQueue::default() }
+        Self { library, state: Mutex::new(state), published, signals: SignalQueue::default() }
     }
 
     /// Asks about one tag; a name that is allowed to be absent gets the default answer.
@@ -63,12 +65,21 @@ impl SetData {
         let mut state = self.state.lock();
         let holder = state.tags.holder()?;
         let outcome = change(holder, &self.library.read())?;
-        self.signals.extend(holder.events().iter().copied());
+        self.announce(holder.counts().mask(), holder.events().iter().copied());
         Ok(outcome)
     }
 
-    pub(super) fn queue_changes(&self, changes: impl Iterator<Item = TagChange>) {
-        self.signals.extend(changes.map(TagEvent::Changed));
+    pub(super) fn show(&self, counts: &TagCounts) {
+        if let Tags::View(shown) = &mut self.state.lock().tags {
+            self.announce(counts.mask(), counts.changes_since(shown).map(TagEvent::Changed));
+            shown.clone_from(counts);
+        }
+    }
+
+    /// Follows every change, while the state is still locked.
+    pub(super) fn announce(&self, tags: &TagMask, events: impl Iterator<Item = TagEvent>) {
+        self.published.write(tags);
+        self.signals.extend(events);
     }
 
     /// A copy for use with another set's library, so that no call ever locks two sets.
@@ -118,5 +129,28 @@ impl TagSource for Tags {
 
     fn exact_count(&self, tag: TagId) -> u32 {
         self.source().exact_count(tag)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cardwright_tags::TagChange;
+
+    use super::*;
+    use crate::tags::library::UnknownNames;
+
+    #[test]
+    fn a_view_of_content_follows_its_owner_and_lets_scripts_ask_for_unused_names() {
+        let (mut library, mut counts) = (TagLibrary::default(), TagCounts::default());
+        let tag = library.registry_mut().register("stun").unwrap();
+        counts.add_many(library.registry(), tag, 2).unwrap();
+        let library = Arc::new(SharedLibrary::new(library, UnknownNames::AreAbsent));
+        let view = SetData::new(Arc::clone(&library), Tags::View(TagCounts::default()));
+        (0..2).for_each(|_| view.show(&counts));
+        let mut events = Vec::new();
+        view.signals.drain(|event| events.push(event));
+        assert_eq!(events, [TagEvent::Changed(TagChange { tag, before: 0, after: 2 })]);
+        assert_eq!(view.published.read().as_ref(), Some(counts.mask()));
+        assert!(matches!(library.find("unused"), Ok(None)) && library.require("unused").is_err());
     }
 }

@@ -1,6 +1,6 @@
 //! `TagSet`: packets for observers.
 
-use cardwright_tags::{TagChange, TagFlip, TagMask, TagRegistry, TagSender, TagSource};
+use cardwright_tags::{TagChange, TagEvent, TagFlip, TagMask, TagRegistry, TagSender, TagSource};
 use godot::prelude::*;
 
 use super::{SetData, TagSet, Tags};
@@ -62,7 +62,7 @@ fn receive(set: &SetData, packet: &[u8]) -> Result<(), Fault> {
     if !packet.is_empty() {
         let flips = receiver.receive(set.library.read().registry(), packet)?;
         let change = |TagFlip { tag, gained }| TagChange { tag, before: u32::from(!gained), after: u32::from(gained) };
-        set.queue_changes(flips.into_iter().map(change));
+        set.announce(receiver.mask(), flips.into_iter().map(change).map(TagEvent::Changed));
     }
     Ok(())
 }
