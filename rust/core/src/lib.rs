@@ -1,7 +1,56 @@
 //! A deterministic, data-driven rules engine for card combat.
+//!
+//! [`Content`] compiles JSON packages. A [`Session`] plays one run of it through [`Command`]s, each of which either
+//! happens whole and returns its [`Event`]s, or fails and changes nothing.
 
-pub mod json;
-pub mod package;
+// Each module depends only on those above it.
 mod problem;
 
+pub mod json;
+
+pub mod package;
+
+mod table;
+
+mod error;
+
+mod formula;
+
+mod calculation;
+
+mod random;
+
+mod definitions;
+
+mod rules;
+
+mod compile;
+
+mod state;
+
+pub mod record;
+
+mod execute;
+
+pub mod view;
+
+mod content;
+
+mod session;
+
+pub mod sim;
+
+pub mod scenario;
+
+pub use calculation::{
+    Allocation, AllocationMode, Conversion, MidpointRounding, Operation, RemainderAllocation, Rounding, Sign,
+    StageScope,
+};
+pub use content::Content;
+pub use error::{Error, ErrorCode};
 pub use problem::{Problem, Severity};
+pub use record::{Event, EventKind};
+pub use rules::{SourceKind, Store};
+pub use session::{Command, Session};
+pub use state::Outcome;
+pub use table::Name;

@@ -15,7 +15,7 @@ pub(super) type Typed = Box<dyn Any + Send>;
 /// A kind of definition: the name of its files, and the type of each definition.
 #[derive(Clone, Copy, Debug)]
 pub struct Kind {
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     pub(super) id_field: &'static str,
     pub(super) shapes: fn() -> Arc<Shapes>,
     pub(super) deserialize: fn(&Value) -> serde_json::Result<Typed>,

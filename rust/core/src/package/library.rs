@@ -99,6 +99,11 @@ impl Library {
         definitions.collect()
     }
 
+    /// The ids of a kind, sorted.
+    pub fn ids(&self, kind: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.shelf(kind).into_iter().flat_map(|shelf| shelf.definitions.keys()).map(String::as_str)
+    }
+
     /// A definition as clean JSON.
     pub fn value(&self, kind: &str, id: &str) -> Option<&Value> {
         self.shelf(kind)?.definitions.get(id)?.cleaned.value.as_ref()

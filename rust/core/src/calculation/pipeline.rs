@@ -1,0 +1,258 @@
+//! Runs a number through ordered buckets.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Conversion, PipelineId, StageId, UnitId};
+use crate::error::{Fault, fail};
+use crate::formula::{greater, lesser};
+use crate::table::Name;
+
+/// What a bucket does with each influence.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub enum Operation {
+    /// Adds it.
+    #[default]
+    Add,
+    /// Adds that fraction of the bucket's input: 0.25 is +25%.
+    AddPercent,
+    /// Multiplies by it.
+    Multiply,
+    /// One influence replaces the value.
+    Set,
+    /// Caps the value at it.
+    Minimum,
+    /// Raises the value to it.
+    Maximum,
+    /// It absorbs as much of the value as it can, as block does.
+    ConsumeCapacity,
+    /// The bucket's `formula` replaces the value.
+    Formula,
+}
+
+/// Which influence wins a `Set` bucket.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+pub(crate) enum SetConflict {
+    #[default]
+    HighestPriorityWins,
+    LowestPriorityWins,
+    ErrorOnMultiple,
+}
+
+/// Whom a stage is about. A quantity passes each stage at most once for each of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub enum StageScope {
+    /// Nobody in particular.
+    #[default]
+    Shared,
+    /// The effect's source.
+    Actor,
+    /// The effect's target.
+    Target,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stage {
+    pub id: StageId,
+    pub name: Name,
+    pub scope: StageScope,
+}
+
+/// A choice among one pipeline's stages, by position. A pipeline without stages has the single position 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct StageSet(u64);
+
+impl StageSet {
+    pub(crate) const CAPACITY: usize = 64;
+    pub(crate) const ALL: Self = Self(u64::MAX);
+
+    #[inline]
+    pub(crate) fn contains(self, position: usize) -> bool {
+        self.0 >> position & 1 == 1
+    }
+}
+
+impl FromIterator<usize> for StageSet {
+    fn from_iter<T: IntoIterator<Item = usize>>(positions: T) -> Self {
+        Self(positions.into_iter().fold(0, |bits, position| bits | 1 << position))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Bucket<F> {
+    pub name: Name,
+    /// The position of its stage.
+    pub stage: usize,
+    pub operation: Operation,
+    pub formula: Option<F>,
+    pub set_conflict: SetConflict,
+    /// Only its bounds and rounding apply.
+    pub finish: Conversion,
+}
+
+/// `F` is the type of the formulas in `Formula` buckets.
+#[derive(Clone, Debug)]
+pub(crate) struct Pipeline<F> {
+    pub id: PipelineId,
+    pub name: Name,
+    pub fingerprint: u64,
+    pub unit: UnitId,
+    pub stages: Vec<Stage>,
+    /// In running order.
+    pub buckets: Vec<Bucket<F>>,
+}
+
+/// One influence's part in one calculation. `T` says where it came from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contribution<T> {
+    pub bucket: usize,
+    pub priority: i32,
+    pub value: f32,
+    /// What a capacity absorbed; otherwise the value, or zero if it lost a `Set`.
+    pub effective: f32,
+    /// The running value once it has been applied.
+    pub after: f32,
+    pub origin: T,
+}
+
+impl<T> Contribution<T> {
+    pub(crate) fn new(bucket: usize, priority: i32, value: f32, origin: T) -> Self {
+        Self { bucket, priority, value, effective: value, after: 0.0, origin }
+    }
+}
+
+/// The values that one bucket went through.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BucketRun {
+    pub bucket: usize,
+    pub input: f32,
+    pub operated: f32,
+    pub bounded: f32,
+    pub output: f32,
+}
+
+/// The influences of a bucket, for its formula; all zero when there are none.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Summary {
+    pub count: f32,
+    pub sum: f32,
+    pub minimum: f32,
+    pub maximum: f32,
+}
+
+/// What a bucket's formula can read of the calculation.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct BucketInputs {
+    pub base: f32,
+    pub input: f32,
+    pub contributions: Summary,
+}
+
+impl<F> Pipeline<F> {
+    /// `contributions` are sorted by bucket, then in the order in which they apply, and lie in selected stages.
+    #[inline]
+    pub(crate) fn run<T>(
+        &self,
+        base: f32,
+        stages: StageSet,
+        mut contributions: &mut [Contribution<T>],
+        evaluate: impl Fn(&F, &BucketInputs) -> Result<f32, Fault>,
+        mut record: impl FnMut(BucketRun),
+    ) -> Result<f32, Fault> {
+        let mut value = base;
+        for (index, bucket) in self.buckets.iter().enumerate() {
+            if !stages.contains(bucket.stage) {
+                continue;
+            }
+            let count = contributions.iter().take_while(|contribution| contribution.bucket == index).count();
+            let own;
+            (own, contributions) = contributions.split_at_mut(count);
+            let operated = match &bucket.formula {
+                Some(formula) => {
+                    evaluate(formula, &BucketInputs { base, input: value, contributions: summarise(own) })?
+                }
+                None if own.is_empty() => value,
+                None => bucket.operate(value, own)?,
+            };
+            if !operated.is_finite() {
+                fail!(CalculationFailed, "bucket `{}` of pipeline `{}` overflowed", bucket.name, self.name);
+            }
+            let bounded = bucket.finish.bound(operated);
+            let output = bucket.finish.round(bounded);
+            record(BucketRun { bucket: index, input: value, operated, bounded, output });
+            value = output;
+        }
+        Ok(value)
+    }
+
+    pub(crate) fn selected(&self, stages: StageSet) -> impl Iterator<Item = &Stage> {
+        self.stages.iter().enumerate().filter(move |(position, _)| stages.contains(*position)).map(|(_, stage)| stage)
+    }
+
+    /// The value at the end of each stage that ran.
+    pub(crate) fn checkpoints<'a>(&'a self, runs: &'a [BucketRun]) -> impl Iterator<Item = (&'a Stage, f32)> {
+        let stage_of = |run: &BucketRun| self.buckets[run.bucket].stage;
+        runs.chunk_by(move |a, b| stage_of(a) == stage_of(b))
+            .filter_map(<[_]>::last)
+            .filter_map(move |last| Some((self.stages.get(stage_of(last))?, last.output)))
+    }
+}
+
+fn summarise<T>(contributions: &[Contribution<T>]) -> Summary {
+    let values = || contributions.iter().map(|contribution| contribution.value);
+    Summary {
+        count: contributions.len() as f32,
+        sum: values().fold(0.0, |sum, value| sum + value),
+        minimum: values().reduce(lesser).unwrap_or(0.0),
+        maximum: values().reduce(greater).unwrap_or(0.0),
+    }
+}
+
+impl<F> Bucket<F> {
+    fn operate<T>(&self, input: f32, contributions: &mut [Contribution<T>]) -> Result<f32, Fault> {
+        let winner = if self.operation == Operation::Set { self.set_winner(contributions)? } else { 0 };
+        let mut value = input;
+        for (position, contribution) in contributions.iter_mut().enumerate() {
+            let x = contribution.value;
+            match self.operation {
+                Operation::Add => value += x,
+                Operation::AddPercent => value += input * x,
+                Operation::Multiply => value *= x,
+                Operation::Set if position == winner => value = x,
+                Operation::Set => contribution.effective = 0.0,
+                Operation::Minimum => value = lesser(value, x),
+                Operation::Maximum => value = greater(value, x),
+                Operation::ConsumeCapacity if x < 0.0 => {
+                    fail!(CalculationFailed, "bucket `{}` was offered a negative capacity, {x}", self.name)
+                }
+                Operation::ConsumeCapacity => {
+                    contribution.effective = lesser(greater(value, 0.0), x);
+                    value -= contribution.effective;
+                }
+                Operation::Formula => {}
+            }
+            contribution.after = value;
+        }
+        Ok(value)
+    }
+
+    /// Among equal priorities, the influence that sorts first wins.
+    fn set_winner<T>(&self, contributions: &[Contribution<T>]) -> Result<usize, Fault> {
+        Ok(match (self.set_conflict, contributions) {
+            (SetConflict::ErrorOnMultiple, [_, _, ..]) => {
+                fail!(
+                    CalculationFailed,
+                    "{} influences set bucket `{}`, which allows one",
+                    contributions.len(),
+                    self.name
+                )
+            }
+            (SetConflict::LowestPriorityWins, [.., last]) => {
+                contributions.partition_point(|contribution| contribution.priority > last.priority)
+            }
+            _ => 0,
+        })
+    }
+}

@@ -1,0 +1,273 @@
+//! Cards and actions. Both forms of a card lower to the same [`Action`].
+
+use std::sync::Arc;
+
+use super::compiler::{Compiler, label, name, shared};
+use super::formula::Sees;
+use super::place::Place;
+use crate::definitions::*;
+use crate::rules::*;
+
+impl CardComponent {
+    fn id_and_order(&self) -> (&Option<String>, i32) {
+        match self {
+            Self::Cost(own) => (&own.component_id, own.order),
+            Self::Effect(own) => (&own.component_id, own.order),
+            Self::Condition(own) => (&own.component_id, own.order),
+            Self::Targeting(own) => (&own.component_id, own.order),
+            Self::Disposition(own) => (&own.component_id, own.order),
+            Self::Influence(own) => (&own.component_id, own.order),
+        }
+    }
+}
+
+/// One target if a root effect needs one: an enemy, unless all that it gets is healing.
+fn inferred_targeting<'a>(effects: impl Iterator<Item = &'a EffectDefinition> + Clone) -> Targeting {
+    let mut aimed = effects.filter(|effect| effect.target == Selector::Target).peekable();
+    if aimed.peek().is_none() {
+        return Targeting::None;
+    }
+    let only_heals = aimed.all(|effect| effect.kind == EffectType::Heal);
+    let side = if only_heals { TargetSide::Any } else { TargetSide::Enemies };
+    Targeting::Chosen(TargetChoice { minimum: 1, maximum: 1, side, allows_self: only_heals })
+}
+
+/// What a card's components other than its effects come to.
+#[derive(Default)]
+struct Parts {
+    cost_options: Vec<CostOption>,
+    conditions: Vec<Condition>,
+    targeting: Option<Targeting>,
+    disposition: Option<FlowId>,
+    influences: Vec<Arc<Influence>>,
+}
+
+impl Compiler {
+    pub(super) fn card(&mut self, at: &Place, card: &CardDefinition) -> Option<CardRule> {
+        let label = label(SourceKind::Card, at.id(), &card.display_name);
+        let tags = self.carried_tags(at, "tags", &card.tags);
+        self.ensure_distinct(
+            at,
+            ("components", "componentId"),
+            card.components.iter().map(|own| own.id_and_order().0.as_ref()),
+        );
+        let mut components: Vec<_> = card.components.iter().enumerate().collect();
+        components.sort_by_key(|(_, component)| (component.id_and_order().1, component.id_and_order().0));
+
+        let mut parts = Parts { cost_options: vec![CostOption::default()], ..Parts::default() };
+        let mut is_whole = self
+            .optional(at, "cost", card.cost.as_ref(), Self::short_cost)
+            .map(|cost| parts.cost_options[0].costs.extend(cost));
+        for (index, component) in &components {
+            is_whole = is_whole.and(self.card_part(&at.item("components", *index), component, &label, &mut parts));
+        }
+        let effect_components = components.iter().filter_map(|(index, component)| match component {
+            CardComponent::Effect(component) => Some((*index, &component.effect)),
+            _ => None,
+        });
+        let roots = card.effects.iter().chain(effect_components.clone().map(|(_, effect)| effect));
+        let targeting = parts.targeting.unwrap_or_else(|| inferred_targeting(roots));
+
+        let mut scope = self.action_scope(tags.clone(), "card", Sees::PAID);
+        scope.influences = parts.influences;
+        scope.has_several_targets = targeting.allows_several();
+        let short = self.root_effects(at, &card.effects, &mut scope);
+        let long: Vec<_> = effect_components
+            .map(|(index, effect)| self.root_effect(&at.item("components", index).field("effect"), effect, &mut scope))
+            .collect();
+        let allowed =
+            self.each(at, "allowedActorDefinitionIds", &card.allowed_actor_definition_ids, |compiler, at, id| {
+                compiler.entity_id(at, id)
+            });
+        let disposition = parts.disposition.or(self.mode.disposition);
+        if !self.mode.is_broken && is_whole.is_some() {
+            self.require(disposition, at, "the card needs a `disposition` component, since the mode has no default");
+        }
+        let effects: Vec<_> = short?.into_iter().map(Some).chain(long).collect::<Option<_>>()?;
+        self.check_description(at, &card.description, &effects);
+        is_whole?;
+        let action = Action {
+            label,
+            description: name(&card.description),
+            tags,
+            tag_names: card.tags.iter().map(|tag| tag.as_str().into()).collect(),
+            cost_options: parts.cost_options,
+            conditions: parts.conditions,
+            targeting,
+            effects,
+            cooldown: 0,
+            metadata: shared(&card.metadata),
+        };
+        Some(CardRule { action, rarity: card.rarity, disposition: disposition?, allowed_entities: allowed? })
+    }
+
+    fn card_part(&mut self, at: &Place, component: &CardComponent, card: &Label, parts: &mut Parts) -> Option<()> {
+        match component {
+            CardComponent::Effect(_) => {}
+            CardComponent::Cost(component) => self.add_costs(at, component.costs.as_ref(), &mut parts.cost_options)?,
+            CardComponent::Condition(component) => parts.conditions.push(Condition {
+                formula: self.formula(&at.field("expression"), &component.expression, Sees::TARGET)?,
+                reason: name(&component.failure_reason),
+            }),
+            CardComponent::Targeting(component) => {
+                self.ensure(parts.targeting.is_none(), at, "a card has at most one targeting component")?;
+                parts.targeting = Some(self.targeting(at, component)?);
+            }
+            CardComponent::Disposition(component) => {
+                self.ensure(parts.disposition.is_none(), at, "a card has at most one disposition component")?;
+                let (at, id) = (&at.field("cardZoneResolutionFlowId"), &component.card_zone_resolution_flow_id);
+                parts.disposition = Some(self.invocable_flow(at, id, Invocation::CardResolution)?);
+            }
+            CardComponent::Influence(component) => {
+                let InfluenceComponent {
+                    component_id,
+                    channel,
+                    bucket,
+                    priority,
+                    required_tags,
+                    excluded_tags,
+                    value,
+                    formula,
+                    ..
+                } = component.clone();
+                let (influence_id, scope, per_stack) = (component_id, InfluenceScope::Actor, false);
+                let influence = InfluenceDefinition {
+                    influence_id,
+                    channel,
+                    bucket,
+                    priority,
+                    required_tags,
+                    excluded_tags,
+                    scope,
+                    value,
+                    formula,
+                    per_stack,
+                };
+                parts.influences.push(Arc::new(self.influence(at, &influence, card, Sees::PAID)?));
+            }
+        }
+        Some(())
+    }
+
+    fn targeting(&mut self, at: &Place, component: &TargetingComponent) -> Option<Targeting> {
+        let TargetingComponent { target, minimum_targets: minimum, maximum_targets: maximum, side, allow_self, .. } =
+            *component;
+        let aim = self.aim(at, target, &component.selection_resource_id, Sees::GENERAL)?;
+        let is_unranked = component.selection_resource_id.is_some() && !matches!(aim, Aim::Ranked { .. });
+        self.refuse_unused(at, "a selector that does not rank", &[("selectionResourceId", is_unranked)]);
+        self.ensure(minimum <= maximum, &at.field("minimumTargets"), "`minimumTargets` is above `maximumTargets`")?;
+        match (aim, component.relative_offset) {
+            (Aim::Selected, Some(offset)) => Some(Targeting::Automatic(Aim::SeatOffset(offset))),
+            (Aim::Selected, None) => {
+                Some(Targeting::Chosen(TargetChoice { minimum, maximum, side, allows_self: allow_self }))
+            }
+            (automatic, offset) => {
+                let unused = [("relativeOffset", offset.is_some()), ("side", side != TargetSide::default())];
+                self.refuse_unused(at, "an automatic selector", &unused);
+                Some(Targeting::Automatic(automatic))
+            }
+        }
+    }
+
+    fn short_cost(&mut self, at: &Place, cost: &ShortCost) -> Option<Cost> {
+        let resource = self.resource_or(at, ("a cost component", &None), self.mode.cost_resource)?;
+        let amount = match cost {
+            ShortCost::Amount(flat) => {
+                self.ensure(*flat >= 0.0, at, "a cost cannot be negative")?;
+                Amount { flat: *flat, formula: None }
+            }
+            ShortCost::Formula(text) if text.eq_ignore_ascii_case(X_COST) => {
+                let all = Variable::Actor(Role::Owner, ActorValue::Resource(resource, ResourceField::Current));
+                Amount {
+                    flat: 0.0,
+                    formula: Some(Formula {
+                        expression: crate::formula::Expression::Variable(all),
+                        text: X_COST.into(),
+                    }),
+                }
+            }
+            ShortCost::Formula(text) => Amount { flat: 0.0, formula: Some(self.formula(at, text, Sees::GENERAL)?) },
+        };
+        Some(Cost { resource, amount, allows_overdraft: false })
+    }
+
+    fn cost_list(&mut self, at: &Place, costs: &[CostDefinition]) -> Option<Vec<Cost>> {
+        self.each(at, "costs", costs, |compiler, at, cost| {
+            let amount = compiler.amount(at, Some(cost.amount), ("formula", &cost.formula), Sees::GENERAL.into());
+            let resource = compiler.resource_or(at, ("resourceId", &cost.resource_id), compiler.mode.cost_resource)?;
+            Some(Cost { resource, amount: amount?, allows_overdraft: cost.allow_overdraft })
+        })
+    }
+
+    fn add_costs(&mut self, at: &Place, costs: Option<&CostsDefinition>, options: &mut Vec<CostOption>) -> Option<()> {
+        match costs {
+            None => {}
+            Some(CostsDefinition::List(costs)) => options[0].costs.extend(self.cost_list(at, costs)?),
+            Some(CostsDefinition::Options(CostOptions { costs, alternative_costs })) => {
+                let at = &at.field("costs");
+                let usual = self.cost_list(at, costs);
+                self.each(at, "alternativeCosts", alternative_costs, |compiler, at, alternative| {
+                    let id = alternative.option_id.as_str();
+                    if options.iter().any(|option| option.id.as_deref() == Some(id)) {
+                        compiler.report(
+                            &at.field("optionId"),
+                            "duplicate_id",
+                            format_args!("there are two cost options `{id}`"),
+                        );
+                    }
+                    options
+                        .push(CostOption { id: Some(id.into()), costs: compiler.cost_list(at, &alternative.costs)? });
+                    Some(())
+                })?;
+                options[0].costs.extend(usual?);
+            }
+        }
+        Some(())
+    }
+
+    fn check_description(&mut self, at: &Place, description: &Option<String>, effects: &[Effect]) {
+        let Some(description) = description else { return };
+        let effects = flatten(effects);
+        for placeholder in placeholders(description).filter(|own| find_placeholder(&effects, own).is_none()) {
+            let nearest =
+                crate::problem::nearest(placeholder, effects.iter().filter_map(|effect| effect.id.as_deref()));
+            let message =
+                format!("`{{{placeholder}}}` is neither an `effectId` nor an effect's number, counted from 0");
+            let problem = at.field("description").problem("unknown_placeholder", message);
+            self.problems.push(problem.suggesting(nearest).into_warning());
+        }
+    }
+
+    pub(super) fn action(&mut self, at: &Place, action: &ActionDefinition) -> Option<Action> {
+        let tags = self.carried_tags(at, "tags", &action.tags);
+        let mut cost_options = vec![CostOption::default()];
+        let costs = self.add_costs(at, action.costs.as_ref(), &mut cost_options);
+        let one_enemy = TargetChoice { minimum: 1, maximum: 1, side: TargetSide::Enemies, allows_self: false };
+        let mut targeting = match (action.requires_target, inferred_targeting(action.effects.iter())) {
+            (Some(true), Targeting::None) => Targeting::Chosen(one_enemy),
+            (Some(false), Targeting::Chosen(_)) => Targeting::Automatic(Aim::Owner),
+            (_, inferred) => inferred,
+        };
+        match &mut targeting {
+            Targeting::Chosen(choice) if action.multi_target => choice.maximum = u32::MAX,
+            _ => self.refuse_unused(at, "an action that takes no target", &[("multiTarget", action.multi_target)]),
+        }
+        let mut scope = self.action_scope(tags.clone(), "action", Sees::PAID);
+        scope.has_several_targets = targeting.allows_several();
+        let effects = self.root_effects(at, &action.effects, &mut scope)?;
+        self.check_description(at, &action.description, &effects);
+        costs?;
+        Some(Action {
+            label: label(SourceKind::Action, at.id(), &action.display_name),
+            description: name(&action.description),
+            tags,
+            tag_names: action.tags.iter().map(|tag| tag.as_str().into()).collect(),
+            cost_options,
+            conditions: Vec::new(),
+            targeting,
+            effects,
+            cooldown: action.cooldown,
+            metadata: shared(&action.metadata),
+        })
+    }
+}

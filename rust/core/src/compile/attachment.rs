@@ -1,0 +1,197 @@
+//! Statuses, modifiers and relics, with their triggers and constraints.
+
+use std::cmp::Reverse;
+
+use cardwright_tags::TagMask;
+
+use super::compiler::{Compiler, label, name, shared};
+use super::formula::Sees;
+use super::place::Place;
+use crate::definitions::*;
+use crate::rules::*;
+
+const DEFAULT_MAX_STACKS: i32 = 99;
+
+impl Compiler {
+    pub(super) fn attachment(
+        &mut self,
+        at: &Place,
+        store: Store,
+        definition: &AttachmentDefinition,
+    ) -> Option<AttachmentRule> {
+        let kind = [SourceKind::Status, SourceKind::Modifier, SourceKind::Relic][store as usize];
+        let label = label(kind, at.id(), &definition.display_name);
+        let unused = [
+            ("durationTickBoundary", definition.duration_tick_boundary.is_some() && store != Store::Status),
+            ("dispellable", !definition.dispellable && store != Store::Status),
+            ("durationBoundary", definition.duration_boundary.is_some() && store != Store::Modifier),
+            ("defaultDuration", definition.default_duration.is_some() && store == Store::Relic),
+        ];
+        self.refuse_unused(at, format_args!("a {}", store.noun()), &unused);
+        self.ensure_duration(&at.field("defaultDuration"), definition.default_duration);
+        let default_duration = definition.default_duration.unwrap_or(PERMANENT);
+        let tick = tick(store, definition);
+        if store == Store::Status && default_duration > 0 && tick == Tick::Never {
+            self.warn(
+                &at.field("defaultDuration"),
+                "endless_duration",
+                "without a `durationTickBoundary` this never runs out",
+            );
+        }
+        let max_stacks = definition.max_stacks.unwrap_or(DEFAULT_MAX_STACKS);
+        self.ensure(
+            definition.default_stacks <= max_stacks,
+            &at.field("defaultStacks"),
+            "`defaultStacks` is above `maxStacks`",
+        );
+        if let Some(decay) = definition.stack_decay {
+            self.ensure(
+                decay.boundary != Boundary::Unspecified,
+                &at.field("stackDecay"),
+                "decay needs a real boundary",
+            );
+        }
+
+        let influences = self.influences(at, &definition.influences, &label, Sees::HOLDER);
+        self.ensure_distinct(
+            at,
+            ("triggers", "triggerId"),
+            definition.triggers.iter().map(|own| own.trigger_id.as_ref()),
+        );
+        let triggers =
+            self.each(at, "triggers", &definition.triggers, |compiler, at, own| compiler.trigger(at, store, own));
+        let constraints = &definition.action_constraints;
+        self.ensure_distinct(
+            at,
+            ("actionConstraints", "constraintId"),
+            constraints.iter().map(|own| own.constraint_id.as_ref()),
+        );
+        let constraints = self.each(at, "actionConstraints", constraints, Self::constraint);
+        let tags = self.carried_tags(at, "tags", &definition.tags);
+        let granted_tags = self.tag_ids(at, "grantedTags", &definition.granted_tags);
+
+        let mut triggers = triggers?;
+        triggers.sort_by_key(|trigger| (Reverse(trigger.priority), trigger.id.clone()));
+        let ticks_at = match tick {
+            Tick::Never => None,
+            Tick::At(boundary) => Some(Moment::Boundary(boundary)),
+            Tick::Command => Some(Moment::Command),
+        };
+        let upkeep = ticks_at.into_iter().chain(definition.stack_decay.map(|decay| Moment::Boundary(decay.boundary)));
+        let checks = definition.action_constraints.first().map(|_| Moment::Check);
+        Some(AttachmentRule {
+            store,
+            label,
+            description: name(&definition.description),
+            icon_path: name(&definition.icon_path),
+            color: name(&definition.color),
+            custom_data: shared(&definition.custom_data),
+            metadata: shared(&definition.metadata),
+            tags,
+            tag_names: definition.tags.iter().map(|tag| tag.as_str().into()).collect(),
+            granted_tags,
+            default_stacks: definition.default_stacks,
+            max_stacks,
+            default_duration,
+            stacking: definition.stacking,
+            duration_reapply: definition.duration_reapply,
+            tick,
+            decay: definition.stack_decay,
+            priority: definition.priority,
+            is_dispellable: definition.dispellable,
+            influences: influences?,
+            moments: triggers.iter().map(|trigger| trigger.moment).chain(upkeep).chain(checks).collect(),
+            triggers,
+            constraints: constraints?,
+        })
+    }
+
+    fn trigger(&mut self, at: &Place, store: Store, trigger: &TriggerDefinition) -> Option<Trigger> {
+        let moment = match (trigger.boundary.filter(|boundary| *boundary != Boundary::Unspecified), trigger.on) {
+            (Some(boundary), None) => Some(Moment::Boundary(boundary)),
+            (None, Some(on)) => Some(Moment::Event(on)),
+            (None, None) => self.require(None, at, "a trigger needs a `boundary`, or an event to react `on`"),
+            (Some(_), Some(_)) => self.ensure(false, at, "give `boundary` or `on`, not both").and(None),
+        };
+        if moment.is_some() {
+            self.refuse_foreign_filters(at, trigger);
+        }
+        let sees = if trigger.boundary.is_some() { Sees::HOLDER } else { Sees::HOLDER | Sees::EVENT };
+        let condition = self.optional_formula(at, ("condition", &trigger.condition), sees);
+        let resource = self.optional(at, "resourceId", trigger.resource_id.as_deref(), Self::resource);
+        let status = self.optional(at, "statusId", trigger.status_id.as_deref(), |compiler, at, id| {
+            compiler.attachment_id(at, Store::Status, id)
+        });
+        let from_zone = self.optional(at, "sourceZoneId", trigger.source_zone_id.as_deref(), Self::zone_id);
+        let to_zone = self.optional(at, "targetZoneId", trigger.target_zone_id.as_deref(), Self::zone_id);
+        let filter = self.tag_filter(at, &trigger.required_tags, &trigger.excluded_tags);
+        let mut scope = self.action_scope(TagMask::default(), store.noun(), sees);
+        let effects = self.root_effects(at, &trigger.effects, &mut scope)?;
+        Some(Trigger {
+            id: trigger.trigger_id.as_deref().unwrap_or_default().into(),
+            place: at.to_string().into(),
+            moment: moment?,
+            priority: trigger.priority,
+            subject: trigger.subject.unwrap_or_default(),
+            filter,
+            resource: resource?,
+            status: status?,
+            from_zone: from_zone?,
+            to_zone: to_zone?,
+            condition: condition?,
+            limit: trigger.limit,
+            cancels: trigger.cancel,
+            is_reentrant: trigger.reentrant,
+            even_if_defeated: trigger.even_if_defeated,
+            effects,
+        })
+    }
+
+    fn refuse_foreign_filters(&mut self, at: &Place, trigger: &TriggerDefinition) {
+        use On::*;
+        let on = trigger.on;
+        let is_effect = matches!(on, Some(ImpactDealt | ImpactReceived | BeforeApplication));
+        let unused = [
+            ("subject", trigger.subject.is_some() && on.is_none()),
+            ("requiredTags", !trigger.required_tags.is_empty() && on.is_none()),
+            ("excludedTags", !trigger.excluded_tags.is_empty() && on.is_none()),
+            ("reentrant", trigger.reentrant && on.is_none()),
+            ("evenIfDefeated", trigger.even_if_defeated && on.is_none()),
+            ("cancel", trigger.cancel && !matches!(on, Some(BeforeApplication | BeforeDefeat))),
+            ("resourceId", trigger.resource_id.is_some() && !is_effect && on != Some(ResourceChanged)),
+            (
+                "statusId",
+                trigger.status_id.is_some() && !is_effect && !matches!(on, Some(StatusApplied | StatusRemoved)),
+            ),
+            ("sourceZoneId", trigger.source_zone_id.is_some() && on != Some(CardMoved)),
+            ("targetZoneId", trigger.target_zone_id.is_some() && on != Some(CardMoved)),
+        ];
+        let user = on.map_or("a boundary trigger".to_owned(), |on| format!("a trigger on {on:?}"));
+        self.refuse_unused(at, user, &unused);
+    }
+
+    fn constraint(&mut self, at: &Place, constraint: &ConstraintDefinition) -> Option<Constraint> {
+        let filter = TagFilter {
+            required: self.asked_tags(at, "requiredActionTags", &constraint.required_action_tags),
+            excluded: self.asked_tags(at, "excludedActionTags", &constraint.excluded_action_tags),
+        };
+        let condition = self.optional_formula(at, ("condition", &constraint.condition), Sees::HOLDER)?;
+        Some(Constraint { place: at.to_string().into(), filter, condition, reason: name(&constraint.reason) })
+    }
+}
+
+fn tick(store: Store, definition: &AttachmentDefinition) -> Tick {
+    match store {
+        Store::Relic => Tick::Never,
+        Store::Status => {
+            definition.duration_tick_boundary.filter(|own| *own != Boundary::Unspecified).map_or(Tick::Never, Tick::At)
+        }
+        Store::Modifier => match definition.duration_boundary.unwrap_or(DurationBoundary::Combat) {
+            DurationBoundary::Command => Tick::Command,
+            DurationBoundary::Activation => Tick::At(Boundary::EndActivation),
+            DurationBoundary::Round => Tick::At(Boundary::EndRound),
+            DurationBoundary::Combat | DurationBoundary::Node => Tick::At(Boundary::EndEncounter),
+            DurationBoundary::Run => Tick::Never,
+        },
+    }
+}

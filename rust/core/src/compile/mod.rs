@@ -1,0 +1,188 @@
+//! Turns definitions into [`Rules`], refusing whatever can be known to be wrong before play.
+
+mod action;
+mod actor;
+mod attachment;
+mod compiler;
+mod effect;
+mod flow_step;
+mod formula;
+mod game;
+mod mutation;
+mod number;
+mod pipeline;
+mod place;
+mod sources;
+mod zone;
+
+use std::collections::HashSet;
+
+pub(crate) use game::{MAX_ACTORS, MAX_CARDS};
+
+use self::compiler::Compiler;
+use self::formula::{RESERVED, Sees};
+use self::place::Place;
+use self::sources::{Sources, table};
+use crate::Problem;
+use crate::definitions::*;
+use crate::json::Origin;
+use crate::package::{Definition, Library};
+use crate::rules::*;
+use crate::table::Name;
+
+/// The rules under each mode that is in use, unless there was an error, and every problem.
+pub(crate) fn compile(library: &Library) -> (Vec<(Name, Rules)>, Vec<Problem>) {
+    let sources = Sources::read(library);
+    let mut problems = library.problems().to_vec();
+    let mut compiled = Vec::new();
+    let modes = sources.modes_in_use();
+    for &mode in &modes {
+        let mut compiler = Compiler::declaring(&sources, library);
+        let rules = compiler.rules(&sources, library, mode);
+        compiled.push(mode.map(|mode| Name::from(mode.id.as_str())).zip(rules));
+        problems.append(&mut compiler.problems);
+    }
+    // What no run uses must be sound too, apart from how the cards would fare under it.
+    for mode in sources.modes.iter().filter(|mode| !modes.iter().flatten().any(|used| used.id == mode.id)) {
+        let mut compiler = Compiler::declaring(&sources, library);
+        compiler.foundation(&sources, library, Some(mode));
+        problems.append(&mut compiler.problems);
+    }
+    for system in &sources.zone_systems {
+        let mut compiler = Compiler::declaring(&sources, library);
+        if let Some(definition) = &system.value {
+            compiler.declare_zones(definition);
+            compiler.zone_system(&Place::of(kind::ZONE_SYSTEMS, system), definition);
+            problems.append(&mut compiler.problems);
+        }
+    }
+    let mut seen = HashSet::new();
+    problems.retain(|problem| seen.insert(problem.clone()));
+    problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
+    let is_sound = !problems.iter().any(Problem::is_error);
+    (compiled.into_iter().flatten().filter(|_| is_sound).collect(), problems)
+}
+
+/// Compiles a formula that is rooted at actor ids, as a scenario's expectations are.
+pub(crate) fn compile_query(rules: &Rules, text: &str, origin: &Origin) -> Result<Formula, Vec<Problem>> {
+    let mut compiler = Compiler { names: rules.names.clone(), ..Compiler::default() };
+    compiler.formula(&Place::root("", "", origin), text, Sees::ACTOR_IDS).ok_or(compiler.problems)
+}
+
+impl Compiler {
+    /// Compiles what the other kinds rest on: the pipelines, the mode and its zones.
+    fn foundation(
+        &mut self,
+        sources: &Sources,
+        library: &Library,
+        mode: Option<&Definition<ModeDefinition>>,
+    ) -> Option<(Mode, ZoneSystem)> {
+        let mode = mode.and_then(|mode| Some((Place::of(kind::MODES, mode), mode.value.as_ref()?)));
+        let system = mode.and_then(|(at, mode)| {
+            let system = self.find_definition(
+                &at.field("cardZoneSystemId"),
+                "zone system",
+                &sources.zone_systems,
+                &mode.card_zone_system_id,
+            )?;
+            Some((Place::of(kind::ZONE_SYSTEMS, system), system.value.as_ref()?))
+        });
+        match system {
+            Some((_, system)) => self.declare_zones(system),
+            None => self.mode.is_broken = true,
+        }
+        self.pipelines = table(self, kind::PIPELINES, &sources.pipelines, |compiler, at, pipeline| {
+            let id = compiler.names.pipelines.id(at.id())?;
+            let canonical = library.value(kind::PIPELINES, at.id())?.to_string();
+            let fingerprint = u64::from_le_bytes(*blake3::hash(canonical.as_bytes()).as_bytes().first_chunk()?);
+            compiler.pipeline(at, (id, fingerprint), pipeline)
+        });
+        let zones = system.and_then(|(at, system)| self.zone_system(&at, system));
+        let mode = mode.and_then(|(at, mode)| self.enter_mode(&at, mode));
+        self.mode.is_broken |= mode.is_none();
+        mode.zip(zones)
+    }
+
+    fn rules(
+        &mut self,
+        sources: &Sources,
+        library: &Library,
+        mode: Option<&Definition<ModeDefinition>>,
+    ) -> Option<Rules> {
+        let foundation = self.foundation(sources, library, mode);
+        self.check_named_formulas(sources);
+        let resources = table(self, kind::RESOURCES, &sources.resources, Self::resource_rule);
+        let mut attachments = Vec::new();
+        for (store, kind, definitions) in sources.attachments() {
+            attachments.extend(
+                definitions
+                    .iter()
+                    .map(|definition| self.attachment(&Place::of(kind, definition), store, definition.value.as_ref()?)),
+            );
+        }
+        let cards = table(self, kind::CARDS, &sources.cards, Self::card);
+        let actions = table(self, kind::ACTIONS, &sources.actions, Self::action);
+        let entities = table(self, kind::ENTITIES, &sources.entities, |compiler, at, entity| {
+            compiler.entity(at, entity, &resources)
+        });
+        let players = sources.player_ids();
+        let encounters = table(self, kind::ENCOUNTERS, &sources.encounters, |compiler, at, own| {
+            compiler.encounter(at, own, &players)
+        });
+        let runs = table(self, kind::RUNS, &sources.runs, |compiler, at, run| {
+            let mode = run.mode_id.as_deref().unwrap_or(STANDARD_MODE);
+            compiler.find_definition(&at.field("modeId"), "mode", &sources.modes, mode);
+            compiler.run(at, run, &resources, &entities)
+        });
+        self.check_wanted_rolls();
+        let (mode, zones) = foundation?;
+        Some(Rules {
+            revision: library.revision(),
+            mode,
+            zones,
+            resources: resources.complete()?,
+            attachments: attachments.into_iter().collect::<Option<_>>()?,
+            cards: cards.complete()?,
+            actions: actions.complete()?,
+            entities: entities.complete()?,
+            encounters: encounters.complete()?,
+            runs: runs.complete()?,
+            names: std::mem::take(&mut self.names),
+        })
+    }
+
+    fn find_definition<'a, T>(
+        &mut self,
+        at: &Place,
+        noun: &str,
+        definitions: &'a [Definition<T>],
+        id: &str,
+    ) -> Option<&'a Definition<T>> {
+        definitions.iter().find(|definition| definition.id == id).or_else(|| {
+            let nearest = crate::problem::nearest(id, definitions.iter().map(|definition| definition.id.as_str()));
+            self.unknown(at, noun, id, nearest.map(str::to_owned))
+        })
+    }
+
+    fn check_named_formulas(&mut self, sources: &Sources) {
+        for definition in &sources.formulas {
+            let (at, id) = (&Place::of(kind::FORMULAS, definition), &definition.id);
+            let root = id.split('.').next().unwrap_or(id);
+            let is_free = !RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(root));
+            self.ensure(is_free, at, format_args!("the name `{root}` is reserved"));
+            if let Some(text) = self.named_formulas[id].clone() {
+                self.formula(at, &text, Sees::DEFERRED);
+            }
+        }
+    }
+
+    /// A misspelt roll in a pipeline would otherwise read as zero for ever.
+    fn check_wanted_rolls(&mut self) {
+        let is_certain = !self.mode.is_provisional && !self.problems.iter().any(Problem::is_error);
+        for (wanted, problem) in std::mem::take(&mut self.wanted_rolls) {
+            if !self.declared_rolls.contains(&wanted) {
+                self.problems.push(if is_certain { problem } else { problem.into_warning() });
+            }
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The fields that depend on an effect's type.
+
+use cardwright_tags::TagMask;
+
+use super::compiler::Compiler;
+use super::number::Site;
+use super::place::Place;
+use crate::definitions::EffectType::*;
+use crate::definitions::*;
+use crate::rules::*;
+
+impl EffectType {
+    pub(crate) fn changes_resource(self) -> bool {
+        matches!(self, Damage | Heal | ModifyResource)
+    }
+
+    /// As content spells it.
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Damage => "DAMAGE",
+            Heal => "HEAL",
+            ModifyResource => "MODIFY_RESOURCE",
+            ApplyStatus => "APPLY_STATUS",
+            RemoveStatus => "REMOVE_STATUS",
+            DispelStatus => "DISPEL_STATUS",
+            ApplyModifier => "APPLY_MODIFIER",
+            RemoveModifier => "REMOVE_MODIFIER",
+            GainRelic => "GAIN_RELIC",
+            RemoveRelic => "REMOVE_RELIC",
+            CardZoneFlow => "CARD_ZONE_FLOW",
+        }
+    }
+
+    fn takes(self, parameter: Parameter) -> bool {
+        match parameter {
+            Parameter::Amount => self.changes_resource(),
+            Parameter::StatusStacks | Parameter::StatusDuration => self == ApplyStatus,
+            Parameter::ModifierStacks => matches!(self, ApplyModifier | RemoveModifier),
+            Parameter::ModifierDuration => self == ApplyModifier,
+            Parameter::CardCount => self == CardZoneFlow,
+        }
+    }
+}
+
+impl Compiler {
+    pub(super) fn ensure_duration(&mut self, at: &Place, duration: Option<i32>) -> Option<()> {
+        let is_valid = duration.is_none_or(|duration| duration > 0 || duration == PERMANENT);
+        self.ensure(is_valid, at, "a duration is above zero, or -1 for permanent")
+    }
+
+    fn refuse_foreign_fields(&mut self, at: &Place, effect: &EffectDefinition) {
+        let (kind, resource) = (effect.kind, effect.kind.changes_resource());
+        let status = matches!(kind, ApplyStatus | RemoveStatus);
+        let modifier = matches!(kind, ApplyModifier | RemoveModifier);
+        let fields = [
+            ("flatValue", effect.flat_value.is_some() && !resource),
+            ("formulaValue", effect.formula_value.is_some() && !resource),
+            ("calculationChannel", effect.calculation_channel.is_some() && !resource),
+            ("calculationPipelineId", effect.calculation_pipeline_id.is_some() && !resource),
+            ("targetResource", effect.target_resource.is_some() && !resource),
+            ("resourceField", effect.resource_field.is_some() && !resource),
+            ("operation", effect.operation.is_some() && !resource),
+            ("statusId", effect.status_id.is_some() && !status),
+            ("statusStacks", effect.status_stacks.is_some() && !status),
+            ("statusDuration", effect.status_duration.is_some() && kind != ApplyStatus),
+            ("dispel", effect.dispel.is_some() && kind != DispelStatus),
+            ("modifierId", effect.modifier_id.is_some() && !modifier),
+            ("modifierStacks", effect.modifier_stacks.is_some() && !modifier),
+            ("modifierOwner", effect.modifier_owner.is_some() && !modifier),
+            ("modifierDuration", effect.modifier_duration.is_some() && kind != ApplyModifier),
+            ("relicId", effect.relic_id.is_some() && !matches!(kind, GainRelic | RemoveRelic)),
+            ("cardZoneFlowId", effect.card_zone_flow_id.is_some() && kind != CardZoneFlow),
+            ("cardCount", effect.card_count.is_some() && kind != CardZoneFlow),
+            ("cardDefinitionId", effect.card_definition_id.is_some() && kind != CardZoneFlow),
+            ("cardInstanceIds", effect.card_instance_ids.is_some() && kind != CardZoneFlow),
+        ];
+        self.refuse_unused(at, kind.as_str(), &fields);
+    }
+
+    pub(super) fn mutation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
+        self.refuse_foreign_fields(at, effect);
+        self.ensure_duration(&at.field("statusDuration"), effect.status_duration);
+        self.ensure_duration(&at.field("modifierDuration"), effect.modifier_duration);
+        let (store, field, id, holder) = match effect.kind {
+            Damage | Heal | ModifyResource => return self.resource_mutation(at, effect),
+            DispelStatus => return self.dispel(&at.field("dispel"), &effect.dispel.clone().unwrap_or_default()),
+            CardZoneFlow => return self.flow_mutation(at, effect),
+            ApplyStatus | RemoveStatus => (Store::Status, "statusId", &effect.status_id, Some(HolderRule::Target)),
+            GainRelic | RemoveRelic => (Store::Relic, "relicId", &effect.relic_id, Some(HolderRule::Run)),
+            ApplyModifier | RemoveModifier => {
+                let holder = self.holder(&at.field("modifierOwner"), effect.modifier_owner.as_ref());
+                (Store::Modifier, "modifierId", &effect.modifier_id, holder)
+            }
+        };
+        let id = self.require(id.as_ref(), at, format_args!("{} needs a `{field}`", effect.kind.as_str()))?;
+        let (attachment, holder) = (self.attachment_id(&at.field(field), store, id)?, holder?);
+        Some(match effect.kind {
+            ApplyStatus | ApplyModifier | GainRelic => Mutation::Attach { attachment, holder },
+            _ => Mutation::Detach { attachment, holder },
+        })
+    }
+
+    fn resource_mutation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
+        Some(Mutation::Resource {
+            resource: self.resource_or(at, ("targetResource", &effect.target_resource), self.mode.target_resource)?,
+            field: effect.resource_field.unwrap_or_default(),
+            operation: match effect.kind {
+                Damage => ResourceOperation::Subtract,
+                Heal => ResourceOperation::Add,
+                _ => effect.operation.unwrap_or_default(),
+            },
+        })
+    }
+
+    fn holder(&mut self, at: &Place, owner: Option<&ModifierOwner>) -> Option<HolderRule> {
+        let Some(ModifierOwner { kind, id }) = owner else { return Some(HolderRule::Target) };
+        let in_id = &at.field("id");
+        Some(match (kind, id) {
+            (OwnerKind::Entity, None) => HolderRule::Target,
+            (OwnerKind::Entity, Some(id)) => HolderRule::Actor(self.actor_name(in_id, id)?),
+            (OwnerKind::Side, None) => HolderRule::TargetSide,
+            (OwnerKind::Side, Some(id)) => HolderRule::Side(self.find(in_id, "side", |names| &names.sides, id)?),
+            (OwnerKind::Run | OwnerKind::Global, _) => {
+                self.refuse_unused(at, format_args!("the kind {kind:?}"), &[("id", id.is_some())]);
+                if *kind == OwnerKind::Run { HolderRule::Run } else { HolderRule::Global }
+            }
+        })
+    }
+
+    fn dispel(&mut self, at: &Place, dispel: &Dispel) -> Option<Mutation> {
+        let statuses = self.each(at, "statusIds", &dispel.status_ids, |compiler, at, id| {
+            compiler.attachment_id(at, Store::Status, id)
+        });
+        let source = self.optional(at, "sourceEntityId", dispel.source_entity_id.as_deref(), Self::actor_name);
+        Some(Mutation::Dispel(Box::new(DispelRule {
+            required_tags: self.asked_tags(at, "requiredTags", &dispel.required_tags),
+            statuses: statuses?,
+            source: source?,
+            maximum: dispel.maximum_instances.map_or(usize::MAX, |maximum| maximum as usize),
+            order: dispel.order,
+        })))
+    }
+
+    fn flow_mutation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
+        let card = self.optional(at, "cardDefinitionId", effect.card_definition_id.as_deref(), Self::card_id);
+        let id = self.require(effect.card_zone_flow_id.as_ref(), at, "CARD_ZONE_FLOW needs a `cardZoneFlowId`")?;
+        let flow = self.invocable_flow(&at.field("cardZoneFlowId"), id, Invocation::Effect)?;
+        Some(Mutation::Flow { flow, card: card?, instances: effect.card_instance_ids.clone() })
+    }
+
+    /// The tags that the effect's calculations and events carry.
+    pub(super) fn effect_tags(
+        &mut self,
+        at: &Place,
+        effect: &EffectDefinition,
+        mutation: Option<&Mutation>,
+        action: &TagMask,
+    ) -> TagMask {
+        let mut tags = self.carried_tags(at, "tags", &effect.tags);
+        tags.union_with(action);
+        self.imply_tag(&mut tags, &format!("effect.{}", effect.kind.as_str().to_ascii_lowercase()));
+        if let Some(&Mutation::Resource { resource, field, operation }) = mutation {
+            let operation = ["resource.add", "resource.subtract", "resource.set"][operation as usize];
+            let field = ["resource.field.current", "resource.field.minimum", "resource.field.maximum"][field as usize];
+            for implied in [operation, field, &format!("effect.resource.{}", self.names.resources[resource])] {
+                self.imply_tag(&mut tags, implied);
+            }
+        }
+        tags
+    }
+
+    pub(super) fn numbers(&mut self, at: &Place, effect: &EffectDefinition, site: Site) -> Option<Vec<Number>> {
+        let (kind, parameters) = (effect.kind, &effect.parameters);
+        let overrides = |parameter| parameters.iter().any(|own| own.parameter == parameter);
+        self.ensure_distinct(
+            at,
+            ("parameters", "parameter"),
+            parameters.iter().map(|own| Some(format!("{:?}", own.parameter))),
+        );
+        let amount = overrides(Parameter::Amount);
+        let rivals = [
+            ("flatValue", effect.flat_value.is_some() && amount),
+            ("formulaValue", effect.formula_value.is_some() && amount),
+            ("calculationChannel", effect.calculation_channel.is_some() && amount),
+            ("calculationPipelineId", effect.calculation_pipeline_id.is_some() && amount),
+            ("statusStacks", effect.status_stacks.is_some() && overrides(Parameter::StatusStacks)),
+            ("statusDuration", effect.status_duration.is_some() && overrides(Parameter::StatusDuration)),
+            ("modifierStacks", effect.modifier_stacks.is_some() && overrides(Parameter::ModifierStacks)),
+            ("modifierDuration", effect.modifier_duration.is_some() && overrides(Parameter::ModifierDuration)),
+        ];
+        self.refuse_unused(at, "an effect whose `parameters` give that number", &rivals);
+        let numbers = self.each(at, "parameters", parameters, |compiler, at, definition| {
+            let (parameter, name) = (definition.parameter, kind.as_str());
+            compiler.ensure(
+                kind.takes(parameter),
+                &at.field("parameter"),
+                format_args!("{name} has no {parameter:?}"),
+            )?;
+            compiler.parameter(at, definition, site)
+        });
+        let plain = (kind.changes_resource() && !amount).then(|| self.plain_amount(at, effect, site));
+        let mut numbers = numbers?;
+        if let Some(plain) = plain {
+            numbers.push(plain?);
+        }
+        numbers.sort_by_key(|number| number.parameter);
+        Some(numbers)
+    }
+}

@@ -1,0 +1,63 @@
+//! Where the compiler is in a definition, kept on the stack and spelled out only when needed.
+
+use std::fmt;
+
+use crate::Problem;
+use crate::json::{Origin, Step};
+use crate::package::Definition;
+
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    kind: &'a str,
+    id: &'a str,
+    origin: &'a Origin,
+    /// A faulty part was left out, so a complaint about something missing may only follow from that.
+    pub is_partial: bool,
+    below: Option<(&'a Place<'a>, &'a str, Option<usize>)>,
+}
+
+impl<'a> Place<'a> {
+    pub(super) fn root(kind: &'a str, id: &'a str, origin: &'a Origin) -> Self {
+        Self { kind, id, origin, is_partial: false, below: None }
+    }
+
+    pub(super) fn of<T>(kind: &'a str, definition: &'a Definition<T>) -> Self {
+        Self { is_partial: !definition.is_whole, ..Self::root(kind, &definition.id, &definition.origin) }
+    }
+
+    /// The id of the definition.
+    pub(super) fn id(&self) -> &'a str {
+        self.id
+    }
+
+    pub(super) fn field<'b>(&'b self, name: &'b str) -> Place<'b> {
+        Place { below: Some((self, name, None)), ..*self }
+    }
+
+    pub(super) fn item<'b>(&'b self, list: &'b str, index: usize) -> Place<'b> {
+        Place { below: Some((self, list, Some(index))), ..*self }
+    }
+
+    fn steps(&self) -> Vec<Step<'a>> {
+        let Some((parent, field, index)) = self.below else { return Vec::new() };
+        let mut steps = parent.steps();
+        steps.push(Step::Field(field));
+        steps.extend(index.map(Step::Index));
+        steps
+    }
+
+    pub(super) fn problem(&self, code: &'static str, message: String) -> Problem {
+        self.origin.problem(&self.steps(), code, message)
+    }
+}
+
+/// As errors in play name it: `cards.smash.effects[1]`.
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.below {
+            None => write!(formatter, "{}.{}", self.kind, self.id),
+            Some((parent, field, None)) => write!(formatter, "{parent}.{field}"),
+            Some((parent, field, Some(index))) => write!(formatter, "{parent}.{field}[{index}]"),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! All definitions of a library, and the names that they declare.
+
+use std::sync::Arc;
+
+use cardwright_tags::{TagDefinition, TagError, TagRegistry};
+
+use super::compiler::Compiler;
+use super::place::Place;
+use crate::definitions::*;
+use crate::json::Step;
+use crate::package::{Definition, Library};
+use crate::rules::{EngineBoundary, Store};
+use crate::table::{Id, Name, Names, Table};
+
+pub(super) struct Sources {
+    pub actions: Vec<Definition<ActionDefinition>>,
+    pub cards: Vec<Definition<CardDefinition>>,
+    pub encounters: Vec<Definition<EncounterDefinition>>,
+    pub entities: Vec<Definition<EntityDefinition>>,
+    pub formulas: Vec<Definition<NamedFormula>>,
+    pub modes: Vec<Definition<ModeDefinition>>,
+    pub modifiers: Vec<Definition<AttachmentDefinition>>,
+    pub pipelines: Vec<Definition<PipelineDefinition>>,
+    pub relics: Vec<Definition<AttachmentDefinition>>,
+    pub resources: Vec<Definition<ResourceDefinition>>,
+    pub runs: Vec<Definition<RunDefinition>>,
+    pub statuses: Vec<Definition<AttachmentDefinition>>,
+    pub tags: Vec<Definition<TagDefinition>>,
+    pub zone_systems: Vec<Definition<ZoneSystemDefinition>>,
+}
+
+fn readable<T>(definitions: &[Definition<T>]) -> impl Iterator<Item = &T> {
+    definitions.iter().filter_map(|definition| definition.value.as_ref())
+}
+
+fn ids<I: Id, T>(definitions: &[Definition<T>]) -> Names<I> {
+    definitions.iter().map(|definition| definition.id.as_str()).collect()
+}
+
+/// Compiles every definition of a kind.
+pub(super) fn table<I, D, T>(
+    compiler: &mut Compiler,
+    kind: &str,
+    definitions: &[Definition<D>],
+    mut compile: impl FnMut(&mut Compiler, &Place, &D) -> Option<T>,
+) -> Table<I, Option<T>> {
+    definitions.iter().map(|own| compile(compiler, &Place::of(kind, own), own.value.as_ref()?)).collect()
+}
+
+impl Sources {
+    pub(super) fn read(library: &Library) -> Self {
+        Self {
+            actions: library.definitions(kind::ACTIONS),
+            cards: library.definitions(kind::CARDS),
+            encounters: library.definitions(kind::ENCOUNTERS),
+            entities: library.definitions(kind::ENTITIES),
+            formulas: library.definitions(kind::FORMULAS),
+            modes: library.definitions(kind::MODES),
+            modifiers: library.definitions(kind::MODIFIERS),
+            pipelines: library.definitions(kind::PIPELINES),
+            relics: library.definitions(kind::RELICS),
+            resources: library.definitions(kind::RESOURCES),
+            runs: library.definitions(kind::RUNS),
+            statuses: library.definitions(kind::STATUSES),
+            tags: library.definitions(kind::TAGS),
+            zone_systems: library.definitions(kind::ZONE_SYSTEMS),
+        }
+    }
+
+    /// In the order of their ids.
+    pub(super) fn attachments(&self) -> [(Store, &'static str, &[Definition<AttachmentDefinition>]); 3] {
+        [
+            (Store::Status, kind::STATUSES, &self.statuses),
+            (Store::Modifier, kind::MODIFIERS, &self.modifiers),
+            (Store::Relic, kind::RELICS, &self.relics),
+        ]
+    }
+
+    pub(super) fn player_ids(&self) -> Vec<&str> {
+        readable(&self.runs).map(|run| run.player_id.as_str()).collect()
+    }
+
+    /// The runs' modes. Content without runs is tried under its own modes, or else `standard`, or else none.
+    pub(super) fn modes_in_use(&self) -> Vec<Option<&Definition<ModeDefinition>>> {
+        let is_played =
+            |id: &str| readable(&self.runs).any(|run| run.mode_id.as_deref().unwrap_or(STANDARD_MODE) == id);
+        let choices: [&dyn Fn(&str) -> bool; 3] =
+            [&is_played, &|id| id.split('.').next() != Some(STANDARD_MODE), &|id| id == STANDARD_MODE];
+        let chosen =
+            choices.map(|wanted| self.modes.iter().filter(|mode| wanted(&mode.id)).map(Some).collect::<Vec<_>>());
+        chosen.into_iter().find(|modes| !modes.is_empty()).unwrap_or_else(|| vec![None])
+    }
+}
+
+impl Compiler {
+    /// A compiler that knows every id, so that definitions can refer to each other in any order.
+    pub(super) fn declaring(sources: &Sources, library: &Library) -> Self {
+        let mut compiler = Self { is_library_partial: !library.is_complete(), ..Self::default() };
+        compiler.mode.is_provisional = sources.runs.is_empty();
+        compiler.declare_tags(&sources.tags);
+        let names = &mut compiler.names;
+        names.actions = ids(&sources.actions);
+        names.attachments = sources.attachments().map(|(_, _, definitions)| ids(definitions));
+        names.boundaries = EngineBoundary::NAMES.into_iter().collect();
+        names.cards = ids(&sources.cards);
+        names.encounters = ids(&sources.encounters);
+        names.entities = ids(&sources.entities);
+        names.pipelines = ids(&sources.pipelines);
+        names.resources = ids(&sources.resources);
+        names.runs = ids(&sources.runs);
+        names.sides = [PLAYER_SIDE, ENEMY_SIDE].into_iter().collect();
+        let players = sources.player_ids();
+        names.actors = [""].iter().chain(&players).copied().collect();
+        for seat in readable(&sources.encounters).flat_map(|encounter| encounter.seats(&players)) {
+            names.actors.intern(&seat.actor_id);
+            names.sides.intern(&seat.side);
+        }
+        for (stat, _) in readable(&sources.entities).flat_map(EntityDefinition::all_stats) {
+            names.stats.intern(&stat);
+        }
+        compiler.declared_stats = names.stats.len();
+        let display_name = |resource: &Definition<ResourceDefinition>| {
+            Name::from(resource.value.as_ref().and_then(|own| own.display_name.as_deref()).unwrap_or(&resource.id))
+        };
+        compiler.resource_names = sources.resources.iter().map(display_name).collect();
+        for formula in &sources.formulas {
+            let text = formula.value.as_ref().map(|formula| match formula {
+                NamedFormula::Text(text) | NamedFormula::Described(DescribedFormula { expression: text, .. }) => {
+                    text.clone()
+                }
+            });
+            compiler.named_formulas.insert(formula.id.clone(), text);
+        }
+        compiler
+    }
+
+    fn declare_tags(&mut self, tags: &[Definition<TagDefinition>]) {
+        match TagRegistry::new(tags.iter().map(|tag| (tag.id.clone(), tag.value.clone().unwrap_or_default()))) {
+            Ok(registry) => self.names.tags = Arc::new(registry),
+            Err(errors) => errors.into_iter().for_each(|error| self.report_tag_error(tags, error)),
+        }
+    }
+
+    pub(super) fn report_tag_error<T>(&mut self, definitions: &[Definition<T>], error: TagError) {
+        let culprit = definitions.iter().find(|own| Some(&own.id) == error.definition.as_ref()).or(definitions.first());
+        let path: Vec<_> = error.path.iter().map(|step| step.parse().map_or(Step::Field(step), Step::Index)).collect();
+        self.problems.extend(culprit.map(|own| own.origin.problem(&path, error.code.as_str(), error.message.clone())));
+    }
+}

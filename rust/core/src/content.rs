@@ -1,0 +1,147 @@
+//! Compiled content, with its problems.
+
+use std::sync::Arc;
+
+use cardwright_tags::TagRegistry;
+use serde_json::Value;
+
+use crate::definitions::kinds;
+use crate::package::{Files, Library, Loader};
+use crate::rules::{Rules, RunId};
+use crate::view::{CardView, ResourceView, StatusView, Viewer};
+use crate::{Error, ErrorCode, Name, Problem, Store};
+
+macro_rules! embedded {
+    ($($file:literal),* $(,)?) => { &[$(($file, include_str!(concat!("../../../content/standard/", $file)))),*] };
+}
+
+const STANDARD: &[(&str, &str)] = embedded![
+    "package.json",
+    "calculation-pipelines.json",
+    "card-zone-systems.json",
+    "modes.json",
+    "resources.json",
+    "status-effects.json",
+];
+
+/// A package and its dependencies, compiled. It never changes, and cloning it is cheap.
+#[derive(Clone)]
+pub struct Content(Arc<Compiled>);
+
+struct Compiled {
+    library: Library,
+    /// One for each mode in use; none if there is an error.
+    rules: Vec<(Name, Arc<Rules>)>,
+    problems: Vec<Problem>,
+}
+
+impl Content {
+    /// Loads the package in `dir`. Whatever is wrong with it is listed in [`problems`](Self::problems).
+    pub fn open(files: &dyn Files, dir: &str) -> Self {
+        Self::compile(Self::loader().add_folder(files, dir).finish())
+    }
+
+    pub(crate) fn loader() -> Loader {
+        Loader::new(kinds(), STANDARD)
+    }
+
+    pub(crate) fn compile(library: Library) -> Self {
+        let (rules, problems) = crate::compile::compile(&library);
+        let rules = rules.into_iter().map(|(mode, rules)| (mode, Arc::new(rules))).collect();
+        Self(Arc::new(Compiled { library, rules, problems }))
+    }
+
+    /// Whether it has no error. It may have warnings.
+    pub fn is_valid(&self) -> bool {
+        !self.problems().iter().any(Problem::is_error)
+    }
+
+    /// Every error and warning, by file and line.
+    pub fn problems(&self) -> &[Problem] {
+        &self.0.problems
+    }
+
+    /// The hash of what the content means, in hexadecimal. How it is laid out in files does not count.
+    pub fn revision(&self) -> String {
+        blake3::Hash::from_bytes(self.0.library.revision()).to_string()
+    }
+
+    /// The kinds of definition, as their files are named.
+    pub fn kinds() -> impl Iterator<Item = &'static str> {
+        kinds().iter().map(|kind| kind.name)
+    }
+
+    /// The JSON Schema of a file of that kind.
+    pub fn schema(kind: &str) -> Option<Value> {
+        kinds().iter().find(|own| own.name == kind).map(|kind| kind.schema())
+    }
+
+    /// The ids of one kind, sorted.
+    pub fn ids(&self, kind: &str) -> Vec<&str> {
+        self.0.library.ids(kind).collect()
+    }
+
+    /// A definition as it was written, after any patches and with its fields in their usual spelling.
+    pub fn definition(&self, kind: &str, id: &str) -> Option<&Value> {
+        self.0.library.value(kind, id)
+    }
+
+    /// A card with its base numbers, as a reward screen or a compendium shows it.
+    pub fn describe_card(&self, id: &str) -> Result<CardView, Error> {
+        let rules = self.any_rules()?;
+        Ok(Viewer::blank_card(rules, rules.names.cards.require("card", id)?))
+    }
+
+    /// A status, modifier or relic with its default stacks and duration.
+    pub fn describe_status(&self, store: Store, id: &str) -> Result<StatusView, Error> {
+        let rules = self.any_rules()?;
+        Ok(StatusView::of_rule(&rules.attachments[rules.names.require_attachment(store, id)?]))
+    }
+
+    /// A resource's names and free-form data.
+    pub fn describe_resource(&self, id: &str) -> Result<ResourceView, Error> {
+        let rules = self.any_rules()?;
+        Ok(ResourceView::of(&rules.resources[rules.names.resources.require("resource", id)?]))
+    }
+
+    /// Every tag that the content declares or uses.
+    pub fn tags(&self) -> Result<Arc<TagRegistry>, Error> {
+        Ok(self.any_rules()?.names.tags.clone())
+    }
+
+    pub(crate) fn canonical_text(&self) -> String {
+        self.0.library.canonical_text()
+    }
+
+    fn any_rules(&self) -> Result<&Arc<Rules>, Error> {
+        self.0.rules.first().map(|(_, rules)| rules).ok_or_else(|| {
+            let mut errors = self.problems().iter().filter(|problem| problem.is_error());
+            let message = match (errors.next(), errors.count()) {
+                (None, _) => {
+                    "the content has no mode to be played under; depend on `standard`, or define one".to_owned()
+                }
+                (Some(only), 0) => format!("the content has an error: {only}"),
+                (Some(first), more) => format!("the content has {} errors, the first being: {first}", more + 1),
+            };
+            Error::new(ErrorCode::InvalidContent, message)
+        })
+    }
+
+    /// The run, and the rules under its mode.
+    pub(crate) fn run(&self, id: &str) -> Result<(&Arc<Rules>, RunId), Error> {
+        let any = self.any_rules()?;
+        let run = any.names.runs.require("run", id)?;
+        let own = self.0.rules.iter().find(|(mode, _)| *mode == any.runs[run].mode);
+        Ok((own.map_or(any, |(_, rules)| rules), run))
+    }
+}
+
+impl std::fmt::Debug for Content {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Content")
+            .field("revision", &self.revision())
+            .field("problems", &self.problems())
+            .finish()
+    }
+}

@@ -1,0 +1,221 @@
+//! Entities, their resources and their AI.
+
+use std::collections::BTreeMap;
+
+use super::{FreeForm, Selector, definition, keywords, one, yes};
+
+keywords! {
+    #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+    #[derive(Default)]
+    pub(crate) enum RegenerationTiming {
+        #[default]
+        StartTurn,
+        EndTurn,
+        /// When an encounter ends.
+        OutOfCombat,
+    }
+
+    pub(crate) enum Bound {
+        Minimum,
+        Maximum,
+    }
+
+    pub(crate) enum Comparison {
+        LessThan,
+        LessThanOrEqual,
+        Equal,
+        NotEqual,
+        GreaterThanOrEqual,
+        GreaterThan,
+    }
+
+    #[derive(Default)]
+    pub(crate) enum ThresholdSource {
+        #[default]
+        Minimum,
+        Maximum,
+        /// `thresholdValue`.
+        Constant,
+    }
+
+    #[derive(Default)]
+    pub(crate) enum Consequence {
+        #[default]
+        None,
+        DefeatOwner,
+    }
+
+    /// How an AI picks among its eligible moves.
+    #[derive(Default)]
+    pub(crate) enum Strategy {
+        /// Each in turn.
+        #[default]
+        Cycle,
+        /// The highest `priority`; ties go to the first written.
+        Priority,
+        /// At random by `weight`, among those of the highest `priority`.
+        Weighted,
+    }
+}
+
+/// A pool; a bare number is both its maximum and its current value.
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum PoolDefinition {
+    Full(f32),
+    Fields(PoolFields),
+}
+
+/// A move; a bare string is its `actionId`.
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum MoveDefinition {
+    Action(String),
+    Fields(MoveFields),
+}
+
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub(crate) enum EntityComponent {
+    Resources(ResourcesComponent),
+    Stats(StatsComponent),
+    Ai(AiDefinition),
+}
+
+definition! {
+    /// A number that actors have, such as health or energy.
+    pub(crate) struct ResourceDefinition {
+        pub display_name: Option<String>,
+        pub short_name: Option<String>,
+        /// For the game's own use.
+        pub category: Option<String>,
+        #[serde(default)]
+        pub default_min: f32,
+        /// 100 unless given, or `defaultCurrent` if that is more.
+        pub default_max: Option<f32>,
+        /// The pool's maximum unless given.
+        pub default_current: Option<f32>,
+        /// It may fall below its minimum.
+        #[serde(default)]
+        pub can_be_negative: bool,
+        #[serde(default)]
+        pub can_exceed_max: bool,
+        /// The player keeps it from one encounter to the next.
+        #[serde(default)]
+        pub persistent: bool,
+        /// Scales every cost paid in it.
+        #[serde(default = "one::<f32>")]
+        #[schemars(range(min = 0))]
+        pub cost_multiplier: f32,
+        /// Carried by the events of its changes.
+        #[serde(default)]
+        pub tags: Vec<String>,
+        pub regeneration: Option<Regeneration>,
+        /// After each change, the matching policy of the highest priority decides.
+        #[serde(default)]
+        pub threshold_policies: Vec<ThresholdDefinition>,
+        pub metadata: FreeForm,
+    }
+
+    pub(crate) struct Regeneration {
+        #[serde(default = "yes")]
+        pub enabled: bool,
+        #[serde(default)]
+        pub timing: RegenerationTiming,
+        /// Sets the value to this bound first, except as an encounter's very first turn starts.
+        pub reset_to: Option<Bound>,
+        /// Adds this plus `formula`.
+        #[serde(default)]
+        pub amount_per_turn: f32,
+        pub formula: Option<String>,
+        /// An actor that has one of these tags does not regenerate.
+        #[serde(default)]
+        pub excluded_tags: Vec<String>,
+    }
+
+    pub(crate) struct ThresholdDefinition {
+        pub policy_id: String,
+        pub comparison: Comparison,
+        #[serde(default)]
+        pub threshold_source: ThresholdSource,
+        pub threshold_value: Option<f32>,
+        /// Values this close to the threshold count as equal to it.
+        #[serde(default)]
+        #[schemars(range(min = 0))]
+        pub tolerance: f32,
+        #[serde(default)]
+        pub consequence: Consequence,
+        #[serde(default)]
+        pub priority: i32,
+    }
+
+    /// A hero or an enemy. `resources`, `stats` and `ai` are short for `components`.
+    pub(crate) struct EntityDefinition {
+        pub display_name: Option<String>,
+        /// It always has these tags.
+        #[serde(default)]
+        pub tags: Vec<String>,
+        /// Beside the mode's `actorResources`.
+        #[serde(default)]
+        pub resources: BTreeMap<String, PoolDefinition>,
+        #[serde(default)]
+        pub stats: BTreeMap<String, f32>,
+        /// The stacks of each status that it starts every encounter with.
+        #[serde(default)]
+        pub statuses: BTreeMap<String, i32>,
+        /// An entity without one passes its turns, unless the player controls it.
+        pub ai: Option<AiDefinition>,
+        #[serde(default)]
+        pub components: Vec<EntityComponent>,
+        pub metadata: FreeForm,
+    }
+
+    /// What is left out comes from the resource's defaults.
+    #[derive(Copy, Default)]
+    pub(crate) struct PoolFields {
+        pub current: Option<f32>,
+        pub min: Option<f32>,
+        pub max: Option<f32>,
+    }
+
+    pub(crate) struct ResourcesComponent {
+        pub component_id: Option<String>,
+        #[serde(default)]
+        pub pools: BTreeMap<String, PoolDefinition>,
+    }
+
+    pub(crate) struct StatsComponent {
+        /// `stats` unless given.
+        pub component_id: Option<String>,
+        #[serde(default)]
+        pub values: BTreeMap<String, f32>,
+    }
+
+    /// Picks the next action ahead of time and shows it as an intent.
+    pub(crate) struct AiDefinition {
+        pub component_id: Option<String>,
+        #[serde(default)]
+        pub strategy: Strategy,
+        /// Played once each, in order, before the strategy begins.
+        #[serde(default)]
+        pub opening: Vec<MoveDefinition>,
+        #[serde(default)]
+        pub moves: Vec<MoveDefinition>,
+    }
+
+    #[derive(Default)]
+    pub(crate) struct MoveFields {
+        pub action_id: String,
+        /// The move is eligible only while this formula is above zero.
+        pub condition: Option<String>,
+        pub priority: Option<i32>,
+        /// 1 unless given.
+        pub weight: Option<f32>,
+        /// The most times in a row that its action is picked.
+        #[schemars(range(min = 1))]
+        pub max_consecutive: Option<u32>,
+        /// Whom the action's `TARGET` means: the first living enemy unless given.
+        pub target: Option<Selector>,
+        pub selection_resource_id: Option<String>,
+    }
+}

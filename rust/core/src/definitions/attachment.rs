@@ -1,0 +1,222 @@
+//! Statuses, modifiers and relics: one shape, since all three attach to a holder and work alike.
+
+use super::{EffectDefinition, FreeForm, InfluenceDefinition, definition, keywords, one, yes};
+
+keywords! {
+    /// What applying it again does to the stacks.
+    #[derive(Default)]
+    pub(crate) enum Stacking {
+        #[default]
+        Add,
+        Replace,
+        Highest,
+        /// Each application is an instance of its own.
+        Independent,
+    }
+
+    /// What applying it again does to the duration.
+    #[derive(Default)]
+    pub(crate) enum DurationReapply {
+        #[default]
+        Preserve,
+        /// Back to `defaultDuration`.
+        Refresh,
+        Replace,
+        /// The sum.
+        Extend,
+        Maximum,
+    }
+
+    pub(crate) enum Boundary {
+        /// Never.
+        Unspecified,
+        /// The start of the bearer's turn.
+        StartActivation,
+        /// The end of the bearer's turn.
+        EndActivation,
+        StartRound,
+        EndRound,
+        StartEncounter,
+        EndEncounter,
+    }
+
+    /// What a modifier's duration counts.
+    pub(crate) enum DurationBoundary {
+        Command,
+        /// The holder's turns.
+        Activation,
+        Round,
+        /// Encounters.
+        Combat,
+        /// Steps of the run: encounters.
+        Node,
+        /// It lasts the run.
+        Run,
+    }
+
+    /// The event that a trigger reacts to. The subject of each is named first.
+    pub(crate) enum On {
+        /// The player of a card, after its effects.
+        CardPlayed,
+        /// The owner of a card that changed zone.
+        CardMoved,
+        /// The source of an effect that applied.
+        ImpactDealt,
+        /// The target of an effect that applied.
+        ImpactReceived,
+        /// The owner of a resource that changed.
+        ResourceChanged,
+        /// The bearer of a status that was applied.
+        StatusApplied,
+        /// The bearer of a status that went.
+        StatusRemoved,
+        /// An actor that gained a tag.
+        TagGained,
+        /// An actor that lost a tag.
+        TagLost,
+        /// A defeated actor.
+        Defeat,
+        /// The target of an effect that is about to apply. It can be cancelled.
+        BeforeApplication,
+        /// An actor that is about to be defeated. It can be cancelled.
+        BeforeDefeat,
+    }
+
+    /// Who, seen from the bearer, must be the event's subject.
+    #[derive(Default)]
+    pub(crate) enum Subject {
+        #[default]
+        #[serde(rename = "Self")]
+        Bearer,
+        /// The others on the bearer's side.
+        Allies,
+        Enemies,
+        Anyone,
+    }
+
+    pub(crate) enum Period {
+        /// Any actor's turn.
+        Turn,
+        Round,
+        Encounter,
+    }
+}
+
+definition! {
+    pub(crate) struct AttachmentDefinition {
+        pub display_name: Option<String>,
+        /// `{stacks}` and `{duration}` stand for those of the instance.
+        pub description: Option<String>,
+        pub icon_path: Option<String>,
+        pub color: Option<String>,
+        pub custom_data: FreeForm,
+        pub metadata: FreeForm,
+        /// Classify the definition, for dispels and filters.
+        #[serde(default)]
+        pub tags: Vec<String>,
+        /// The bearer has these while it has this.
+        #[serde(default)]
+        pub granted_tags: Vec<String>,
+        #[serde(default = "one::<i32>")]
+        #[schemars(range(min = 1))]
+        pub default_stacks: i32,
+        /// 99 unless given.
+        #[schemars(range(min = 1))]
+        pub max_stacks: Option<i32>,
+        /// Above zero, or -1 for permanent, which it is unless given.
+        pub default_duration: Option<i32>,
+        #[serde(default)]
+        pub stacking: Stacking,
+        #[serde(default)]
+        pub duration_reapply: DurationReapply,
+        /// For a status: when its duration drops by one.
+        pub duration_tick_boundary: Option<Boundary>,
+        /// For a modifier: what its duration counts. `Combat` unless given.
+        pub duration_boundary: Option<DurationBoundary>,
+        /// Stacks that go at a boundary, after its triggers.
+        pub stack_decay: Option<StackDecay>,
+        /// Higher priorities trigger first.
+        #[serde(default)]
+        pub priority: i32,
+        /// Whether `DISPEL_STATUS` can remove it.
+        #[serde(default = "yes")]
+        pub dispellable: bool,
+        #[serde(default)]
+        pub influences: Vec<InfluenceDefinition>,
+        #[serde(default)]
+        pub triggers: Vec<TriggerDefinition>,
+        /// Actions that the bearer may not take.
+        #[serde(default)]
+        pub action_constraints: Vec<ConstraintDefinition>,
+    }
+
+    #[derive(Copy)]
+    pub(crate) struct StackDecay {
+        pub boundary: Boundary,
+        #[serde(default = "one::<i32>")]
+        #[schemars(range(min = 1))]
+        pub amount: i32,
+    }
+
+    /// Effects that run at a `boundary`, or react `on` an event.
+    pub(crate) struct TriggerDefinition {
+        /// Breaks ties in order, and names the trigger in errors.
+        pub trigger_id: Option<String>,
+        pub boundary: Option<Boundary>,
+        pub on: Option<On>,
+        /// Higher priorities run first.
+        #[serde(default)]
+        pub priority: i32,
+        /// Whose events count: the bearer's unless given.
+        pub subject: Option<Subject>,
+        /// The event must carry all of these.
+        #[serde(default)]
+        pub required_tags: Vec<String>,
+        /// The event must carry none of these.
+        #[serde(default)]
+        pub excluded_tags: Vec<String>,
+        /// Only events about this resource.
+        pub resource_id: Option<String>,
+        /// Only events about this status.
+        pub status_id: Option<String>,
+        /// Only cards that leave this zone.
+        pub source_zone_id: Option<String>,
+        /// Only cards that enter this zone.
+        pub target_zone_id: Option<String>,
+        /// A formula. It holds above zero.
+        pub condition: Option<String>,
+        pub limit: Option<TriggerLimit>,
+        /// Cancels the application or defeat that it runs before.
+        #[serde(default)]
+        pub cancel: bool,
+        /// May fire again within a chain of reactions that it caused.
+        #[serde(default)]
+        pub reentrant: bool,
+        /// Also reacts to the blow that defeats its bearer.
+        #[serde(default)]
+        pub even_if_defeated: bool,
+        #[serde(default)]
+        pub effects: Vec<EffectDefinition>,
+    }
+
+    /// How often one instance's trigger may fire.
+    #[derive(Copy)]
+    pub(crate) struct TriggerLimit {
+        #[serde(default = "one::<u32>")]
+        #[schemars(range(min = 1))]
+        pub count: u32,
+        pub per: Period,
+    }
+
+    /// Denies the actions that match its tags, while its condition holds.
+    pub(crate) struct ConstraintDefinition {
+        pub constraint_id: Option<String>,
+        #[serde(default)]
+        pub required_action_tags: Vec<String>,
+        #[serde(default)]
+        pub excluded_action_tags: Vec<String>,
+        pub condition: Option<String>,
+        /// Shown to the player.
+        pub reason: Option<String>,
+    }
+}

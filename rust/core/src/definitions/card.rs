@@ -1,0 +1,202 @@
+//! Cards and actions, with their costs and targeting.
+
+use super::{EffectDefinition, FreeForm, Selector, definition, keywords, one};
+
+keywords! {
+    #[derive(Default)]
+    pub(crate) enum Rarity {
+        #[default]
+        Common,
+        Uncommon,
+        Rare,
+        Legendary,
+    }
+
+    /// Who can be chosen, seen from the performer.
+    #[derive(Default)]
+    pub(crate) enum TargetSide {
+        #[default]
+        Enemies,
+        Allies,
+        Any,
+    }
+
+    #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+    #[derive(Default)]
+    pub(crate) enum ActionType {
+        #[default]
+        Power,
+    }
+}
+
+/// An amount of the mode's cost resource: a number, `"X"` for all of it, or a formula.
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum ShortCost {
+    Amount(f32),
+    Formula(String),
+}
+
+/// A list of costs, or an object that can also hold alternatives.
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum CostsDefinition {
+    List(Vec<CostDefinition>),
+    Options(CostOptions),
+}
+
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub(crate) enum CardComponent {
+    Cost(CostComponent),
+    Effect(Box<EffectComponent>),
+    Condition(ConditionComponent),
+    Targeting(TargetingComponent),
+    Disposition(DispositionComponent),
+    Influence(InfluenceComponent),
+}
+
+/// Declares card components, which all start with the same fields.
+macro_rules! components {
+    ($($(#[$doc:meta])* $name:ident { $($fields:tt)* })*) => {
+        definition! {$(
+            $(#[$doc])*
+            pub(crate) struct $name {
+                /// Unique on the card. Upgrades find the component by it.
+                pub component_id: Option<String>,
+                /// Components apply in ascending order.
+                #[serde(default)]
+                pub order: i32,
+                $($fields)*
+            }
+        )*}
+    };
+}
+
+components! {
+    CostComponent {
+        pub costs: Option<CostsDefinition>,
+    }
+
+    EffectComponent {
+        pub effect: EffectDefinition,
+    }
+
+    /// The card can be played only while this holds.
+    ConditionComponent {
+        pub expression: String,
+        /// Shown to the player.
+        pub failure_reason: Option<String>,
+    }
+
+    /// Whom the effects' `TARGET` means.
+    TargetingComponent {
+        /// `TARGET` lets the player choose; the others select by themselves.
+        #[serde(default)]
+        pub target: Selector,
+        #[serde(default = "one::<u32>")]
+        pub minimum_targets: u32,
+        #[serde(default = "one::<u32>")]
+        pub maximum_targets: u32,
+        #[serde(default)]
+        pub side: TargetSide,
+        #[serde(default)]
+        pub allow_self: bool,
+        pub selection_resource_id: Option<String>,
+        /// Selects the living actor this many seats on from the performer, wrapping round.
+        pub relative_offset: Option<i32>,
+    }
+
+    /// Where the card goes once played.
+    DispositionComponent {
+        pub card_zone_resolution_flow_id: String,
+    }
+
+    /// A number offered to this card's own calculations.
+    InfluenceComponent {
+        pub channel: String,
+        pub bucket: String,
+        #[serde(default)]
+        pub priority: i32,
+        #[serde(default)]
+        pub required_tags: Vec<String>,
+        #[serde(default)]
+        pub excluded_tags: Vec<String>,
+        /// Give this or `formula`.
+        pub value: Option<f32>,
+        pub formula: Option<String>,
+    }
+}
+
+definition! {
+    /// A card. `cost` and `effects` are short for `components`, and both forms can be mixed.
+    pub(crate) struct CardDefinition {
+        pub display_name: Option<String>,
+        /// `{0}`, `{1}`, ... or `{effectId}` stand for an effect's live number. Written from the effects unless given.
+        pub description: Option<String>,
+        #[serde(default)]
+        pub rarity: Rarity,
+        #[serde(default)]
+        pub tags: Vec<String>,
+        pub cost: Option<ShortCost>,
+        #[serde(default)]
+        pub effects: Vec<EffectDefinition>,
+        #[serde(default)]
+        pub components: Vec<CardComponent>,
+        /// The entities that may play it: any if empty.
+        #[serde(default)]
+        pub allowed_actor_definition_ids: Vec<String>,
+        pub metadata: FreeForm,
+    }
+
+    pub(crate) struct CostOptions {
+        #[serde(default)]
+        pub costs: Vec<CostDefinition>,
+        /// Other ways to pay, each instead of `costs`.
+        #[serde(default)]
+        pub alternative_costs: Vec<AlternativeCost>,
+    }
+
+    pub(crate) struct AlternativeCost {
+        /// A command names the option by this.
+        pub option_id: String,
+        #[serde(default)]
+        pub costs: Vec<CostDefinition>,
+    }
+
+    /// Costs `amount` plus `formula`.
+    pub(crate) struct CostDefinition {
+        /// The mode's cost resource unless given.
+        pub resource_id: Option<String>,
+        #[serde(default)]
+        #[schemars(range(min = 0))]
+        pub amount: f32,
+        pub formula: Option<String>,
+        /// Payable even when the actor has too little.
+        #[serde(default)]
+        pub allow_overdraft: bool,
+    }
+
+    /// Something that an actor does without a card.
+    pub(crate) struct ActionDefinition {
+        pub display_name: Option<String>,
+        /// `{0}`, `{1}`, ... or `{effectId}` stand for an effect's live number. Written from the effects unless given.
+        pub description: Option<String>,
+        #[serde(default, rename = "actionType")]
+        pub _action_type: ActionType,
+        #[serde(default)]
+        pub tags: Vec<String>,
+        pub costs: Option<CostsDefinition>,
+        #[serde(default)]
+        pub effects: Vec<EffectDefinition>,
+        /// Follows from the effects unless given.
+        pub requires_target: Option<bool>,
+        /// It can take any number of targets; an AI takes them all.
+        #[serde(default)]
+        pub multi_target: bool,
+        /// How many of the actor's turns must pass before it is used again.
+        #[serde(default)]
+        pub cooldown: u32,
+        pub metadata: FreeForm,
+    }
+}

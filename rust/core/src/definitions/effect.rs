@@ -1,0 +1,367 @@
+//! Effects: what cards, actions and triggers do.
+
+use std::collections::BTreeMap;
+
+use super::{FreeForm, definition, keywords, one};
+use crate::calculation::{Allocation, Conversion};
+
+keywords! {
+    #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+    pub(crate) enum EffectType {
+        /// Subtracts from a resource.
+        Damage,
+        /// Adds to a resource.
+        Heal,
+        /// Adds to, subtracts from or sets a resource.
+        ModifyResource,
+        ApplyStatus,
+        /// Removes a status, even one that cannot be dispelled.
+        RemoveStatus,
+        /// Removes the statuses that `dispel` selects.
+        DispelStatus,
+        ApplyModifier,
+        RemoveModifier,
+        GainRelic,
+        RemoveRelic,
+        /// Runs a zone flow, such as drawing cards.
+        CardZoneFlow,
+    }
+
+    #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+    #[derive(Default)]
+    pub(crate) enum Selector {
+        /// The owner: who plays the card, or bears the status.
+        #[serde(rename = "SELF")]
+        Owner,
+        /// The chosen targets; in a child, its parent's target; in a trigger, the bearer.
+        #[default]
+        Target,
+        AllEnemies,
+        /// The owner's side, the owner included.
+        AllAllies,
+        RandomEnemy,
+        /// The enemy with the least of `selectionResourceId`.
+        LowestResourceEnemy,
+        /// The enemy with the most of `selectionResourceId`.
+        HighestResourceEnemy,
+        /// In a reaction: who caused the event.
+        EventSource,
+        /// In a reaction: whom the event happened to.
+        EventTarget,
+    }
+
+    #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+    #[derive(Default)]
+    pub(crate) enum ResourceOperation {
+        #[default]
+        Add,
+        Subtract,
+        Set,
+    }
+
+    #[derive(Default)]
+    pub(crate) enum ResourceField {
+        #[default]
+        Current,
+        Minimum,
+        Maximum,
+    }
+
+    /// How often `chance` is rolled.
+    #[derive(Default)]
+    #[allow(clippy::enum_variant_names, reason = "these are the words that content uses")]
+    pub(crate) enum ChanceScope {
+        /// Once for each repeat, shared by its targets.
+        #[default]
+        PerEffect,
+        /// Once for each target of each repeat.
+        PerTarget,
+        /// Once for all repeats.
+        PerSequence,
+        /// Once in the action, however often a parent invokes the effect.
+        PerAction,
+        /// Once for each repeat of the parent; for a root effect, of itself.
+        PerProc,
+    }
+
+    /// How often the effect may be attempted. A failed chance uses up the attempt.
+    #[derive(Default)]
+    pub(crate) enum ExecutionScope {
+        #[default]
+        EveryInvocation,
+        OncePerAction,
+        OncePerParentProc,
+    }
+
+    #[derive(Default)]
+    pub(crate) enum ChildTiming {
+        /// Only if the parent applied.
+        #[default]
+        AfterParentImpact,
+        /// Once the parent is known to be eligible, before its numbers are calculated.
+        BeforeParentImpact,
+    }
+
+    #[derive(Default)]
+    pub(crate) enum LossPolicy {
+        /// The whole action fails.
+        Fail,
+        /// This impact is skipped.
+        Skip,
+        /// The remaining repeats against that target are dropped.
+        #[default]
+        StopRepeat,
+        /// The impact goes to the target that `retarget` finds.
+        Retarget,
+    }
+
+    /// In the order in which they are calculated.
+    #[derive(PartialOrd, Eq, Ord)]
+    pub(crate) enum Parameter {
+        Amount,
+        StatusStacks,
+        StatusDuration,
+        ModifierStacks,
+        ModifierDuration,
+        CardCount,
+    }
+
+    #[derive(Default)]
+    pub(crate) enum DistributionScope {
+        /// Among this effect's repeats.
+        #[default]
+        Sequence,
+        /// Among the parent's repeats.
+        ParentSequence,
+    }
+
+    /// How often a random input is rolled.
+    #[derive(Default)]
+    pub(crate) enum RollScope {
+        /// Once in the action.
+        #[default]
+        Action,
+        /// Once for each repeat of the parent; for a root effect, of itself.
+        ParentProc,
+        /// For each impact.
+        Impact,
+    }
+
+    /// What a probability that several impacts share may read.
+    #[derive(Default)]
+    pub(crate) enum SharedContext {
+        #[default]
+        SourceOnly,
+        /// Also the target of the first impact that needs it.
+        FirstEligibleImpact,
+    }
+
+    #[derive(Default)]
+    pub(crate) enum DispelOrder {
+        #[default]
+        InstanceId,
+        OldestFirst,
+        NewestFirst,
+        HighestPriorityFirst,
+    }
+
+    #[derive(Default)]
+    pub(crate) enum OwnerKind {
+        /// One actor: the target, unless `id` names another.
+        #[default]
+        Entity,
+        /// Everyone on a side: the target's, unless `id` names another.
+        Side,
+        /// The run's player.
+        Run,
+        /// Everyone.
+        Global,
+    }
+}
+
+definition! {
+    pub(crate) struct EffectDefinition {
+        #[serde(rename = "type")]
+        pub kind: EffectType,
+        /// Names the effect in descriptions, as `{effectId}`, and in traces.
+        pub effect_id: Option<String>,
+        /// Lets later formulas of the action read `results.<outputId>`.
+        pub output_id: Option<String>,
+        #[serde(default)]
+        pub target: Selector,
+        /// The resource that ranked selectors compare: the mode's target resource unless given.
+        pub selection_resource_id: Option<String>,
+        /// What happens when the target is defeated in mid-action.
+        pub target_loss: Option<TargetLoss>,
+        /// A formula, tested for each impact. It holds above zero.
+        pub condition: Option<String>,
+        /// The action and the effect together must carry all of these.
+        #[serde(default)]
+        pub required_tags: Vec<String>,
+        /// The action and the effect must carry none of these.
+        #[serde(default)]
+        pub excluded_tags: Vec<String>,
+        #[serde(default)]
+        pub tags: Vec<String>,
+        #[serde(default = "one::<f32>")]
+        #[schemars(range(min = 0, max = 1))]
+        pub chance: f32,
+        #[serde(default)]
+        pub chance_scope: ChanceScope,
+        /// Effects in one group share a `PerAction` or `PerProc` roll.
+        pub chance_group_id: Option<String>,
+        /// How many times the effect runs, or how many shares a distributed parameter is divided into.
+        #[schemars(range(min = 1, max = 256))]
+        pub repeat: Option<u32>,
+        /// A computed `repeat`, evaluated once as the effect starts. Zero skips the effect.
+        pub repeat_formula: Option<String>,
+        #[serde(default)]
+        pub execution_scope: ExecutionScope,
+        /// Effects in one group share their one attempt.
+        pub execution_group_id: Option<String>,
+        /// When this child runs.
+        #[serde(default)]
+        pub child_timing: ChildTiming,
+        /// Rolls that formulas read as `rolls.<inputId>`, such as a critical hit.
+        #[serde(default)]
+        pub random_inputs: Vec<RandomInput>,
+        /// Numbers that go through a pipeline of their own.
+        #[serde(default)]
+        pub parameters: Vec<ParameterDefinition>,
+        /// Children, run for each impact.
+        #[serde(default)]
+        pub chained_effects: Vec<EffectDefinition>,
+        /// Reaches the game in the effect's `impact` events.
+        pub metadata: FreeForm,
+
+        /// The base amount is this plus `formulaValue`.
+        pub flat_value: Option<f32>,
+        pub formula_value: Option<String>,
+        /// `effect_amount` unless given.
+        pub calculation_channel: Option<String>,
+        /// Needed when several enabled pipelines have the channel.
+        pub calculation_pipeline_id: Option<String>,
+        /// The mode's target resource unless given.
+        pub target_resource: Option<String>,
+        pub resource_field: Option<ResourceField>,
+        /// For `MODIFY_RESOURCE`: `ADD` unless given.
+        pub operation: Option<ResourceOperation>,
+
+        pub status_id: Option<String>,
+        /// The status's `defaultStacks` unless given. `REMOVE_STATUS` takes only this many if given.
+        #[schemars(range(min = 1))]
+        pub status_stacks: Option<i32>,
+        /// Above zero, or -1 for permanent.
+        pub status_duration: Option<i32>,
+        pub dispel: Option<Dispel>,
+
+        pub modifier_id: Option<String>,
+        /// The modifier's `defaultStacks` unless given. `REMOVE_MODIFIER` takes all unless given.
+        #[schemars(range(min = 1))]
+        pub modifier_stacks: Option<i32>,
+        /// Above zero, or -1 for permanent.
+        pub modifier_duration: Option<i32>,
+        pub modifier_owner: Option<ModifierOwner>,
+        pub relic_id: Option<String>,
+
+        pub card_zone_flow_id: Option<String>,
+        /// The flow reads it as `requestedCount`: 1 unless given.
+        #[schemars(range(min = 1, max = 4096))]
+        pub card_count: Option<i32>,
+        /// The card that a flow's `$input` creates.
+        pub card_definition_id: Option<String>,
+        /// The cards that a flow's `Explicit` selection takes.
+        pub card_instance_ids: Option<Vec<u32>>,
+    }
+
+    pub(crate) struct TargetLoss {
+        pub policy: Option<LossPolicy>,
+        /// An automatic selector, for the `Retarget` policy.
+        pub retarget: Option<Selector>,
+    }
+
+    pub(crate) struct ParameterDefinition {
+        pub parameter: Parameter,
+        /// The base is this plus `formulaValue`.
+        pub flat_value: Option<f32>,
+        pub formula_value: Option<String>,
+        pub channel: String,
+        /// Must be the pipeline's unit.
+        pub unit_id: String,
+        /// Needed when several enabled pipelines have the channel, and with `distribution`.
+        pub pipeline_id: Option<String>,
+        /// The stages to run: all if empty.
+        #[serde(default)]
+        pub stage_ids: Vec<String>,
+        /// Counts and durations need `requireInteger`.
+        #[serde(default)]
+        pub conversion: Conversion,
+        /// Calculate without settling: block lessens the amount but is not used up.
+        #[serde(default)]
+        pub capture_only: bool,
+        /// Divides one budget among the repeats.
+        pub distribution: Option<Distribution>,
+    }
+
+    pub(crate) struct Distribution {
+        #[serde(default)]
+        pub scope: DistributionScope,
+        /// The pipeline's first stages, run once on the whole budget. `stageIds` names the rest.
+        pub source_stage_ids: Vec<String>,
+        #[serde(default)]
+        pub allocation: Allocation,
+    }
+
+    pub(crate) struct RandomInput {
+        /// 1 to 64 letters, digits and underscores.
+        pub input_id: String,
+        #[serde(default)]
+        pub scope: RollScope,
+        /// Inputs in one group share a roll.
+        pub group_id: Option<String>,
+        /// Give this or `probability`. With neither, the roll succeeds.
+        #[schemars(range(min = 0, max = 1))]
+        pub chance: Option<f32>,
+        /// A calculated chance.
+        pub probability: Option<Probability>,
+    }
+
+    pub(crate) struct Probability {
+        pub flat_value: Option<f32>,
+        pub formula_value: Option<String>,
+        pub channel: String,
+        pub pipeline_id: Option<String>,
+        /// Must be `probability`.
+        pub unit_id: Option<String>,
+        #[serde(default)]
+        pub stage_ids: Vec<String>,
+        #[serde(default)]
+        pub conversion: Conversion,
+        #[serde(default)]
+        pub shared_context_capture: SharedContext,
+        /// Up to eight `Amount` parameters, calculated first and read as `captures.<id>`.
+        #[serde(default)]
+        pub captures: BTreeMap<String, ParameterDefinition>,
+    }
+
+    #[derive(Default)]
+    pub(crate) struct Dispel {
+        /// Any status if empty.
+        #[serde(default)]
+        pub status_ids: Vec<String>,
+        #[serde(default)]
+        pub required_tags: Vec<String>,
+        /// Only statuses that this actor applied.
+        pub source_entity_id: Option<String>,
+        #[schemars(range(min = 1))]
+        pub maximum_instances: Option<u32>,
+        #[serde(default)]
+        pub order: DispelOrder,
+    }
+
+    pub(crate) struct ModifierOwner {
+        #[serde(default)]
+        pub kind: OwnerKind,
+        pub id: Option<String>,
+    }
+}

@@ -1,0 +1,146 @@
+//! Modes, runs and encounters.
+
+use std::collections::BTreeMap;
+
+use super::{FreeForm, InfluenceDefinition, PoolDefinition, definition, keywords, one};
+
+pub(crate) const PLAYER_SIDE: &str = "player";
+pub(crate) const ENEMY_SIDE: &str = "enemy";
+pub(crate) const STANDARD_MODE: &str = "standard";
+
+keywords! {
+    /// What happens when a trigger, an enemy action or a boundary flow fails.
+    #[derive(Default)]
+    pub(crate) enum OnRuleError {
+        /// The whole command fails.
+        #[default]
+        FailCommand,
+        /// Only that action is rolled back, and a `rule_fault` event tells of it.
+        SkipAction,
+    }
+
+    #[derive(Default)]
+    pub(crate) enum DefeatWhen {
+        /// The run's player falls.
+        #[default]
+        PlayerDefeated,
+        /// Everyone on the player's side has fallen.
+        SideDefeated,
+    }
+
+    #[derive(Default)]
+    pub(crate) enum SimultaneousDefeat {
+        #[default]
+        Defeat,
+        Victory,
+        Draw,
+    }
+
+    #[derive(Default)]
+    pub(crate) enum Controller {
+        #[default]
+        Ai,
+        /// Its turns wait for commands.
+        Player,
+    }
+}
+
+/// A card id, or several copies of one.
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum StartingCard {
+    One(String),
+    Copies(CardCopies),
+}
+
+/// An actor in an encounter; a bare string is its `entityId`.
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum ParticipantDefinition {
+    Entity(String),
+    Fields(ParticipantFields),
+}
+
+definition! {
+    /// The ground rules that runs are played under.
+    pub(crate) struct ModeDefinition {
+        /// The pipelines that effects may use.
+        #[serde(default)]
+        pub calculation_pipeline_ids: Vec<String>,
+        pub card_zone_system_id: String,
+        #[serde(default)]
+        pub defaults: ModeDefaults,
+        /// They apply to every actor.
+        #[serde(default)]
+        pub influences: Vec<InfluenceDefinition>,
+        #[serde(default)]
+        pub on_rule_error: OnRuleError,
+        #[serde(default)]
+        pub defeat_when: DefeatWhen,
+        /// The outcome when one action defeats both sides.
+        #[serde(default)]
+        pub simultaneous_defeat: SimultaneousDefeat,
+    }
+
+    /// What short forms leave out.
+    #[derive(Default)]
+    pub(crate) struct ModeDefaults {
+        /// What a card's `cost` is paid in.
+        pub cost_resource: Option<String>,
+        /// What `DAMAGE` and `HEAL` change.
+        pub target_resource: Option<String>,
+        /// Where a played card goes.
+        pub card_zone_resolution_flow_id: Option<String>,
+        /// The resources that every actor has.
+        #[serde(default)]
+        pub actor_resources: Vec<String>,
+    }
+
+    /// What a player starts with.
+    pub(crate) struct RunDefinition {
+        pub display_name: Option<String>,
+        /// `standard` unless given.
+        pub mode_id: Option<String>,
+        /// The player's entity, and its actor id.
+        pub player_id: String,
+        #[serde(default)]
+        pub starting_cards: Vec<StartingCard>,
+        #[serde(default)]
+        pub starting_relics: Vec<String>,
+        /// Pools, such as gold, that the player has in this run beside its entity's.
+        #[serde(default)]
+        pub resources: BTreeMap<String, PoolDefinition>,
+        pub metadata: FreeForm,
+    }
+
+    pub(crate) struct CardCopies {
+        pub card_id: String,
+        #[serde(default = "one::<u32>")]
+        #[schemars(range(min = 1, max = 4096))]
+        pub count: u32,
+    }
+
+    /// One fight. Actors sit in this order: the player, `allies`, `enemies`.
+    pub(crate) struct EncounterDefinition {
+        pub display_name: Option<String>,
+        /// On the side `enemy` unless they name another.
+        pub enemies: Vec<ParticipantDefinition>,
+        /// On the side `player` unless they name another.
+        #[serde(default)]
+        pub allies: Vec<ParticipantDefinition>,
+        /// The side that acts first in each round: `player` unless given.
+        pub first_side: Option<String>,
+        pub metadata: FreeForm,
+    }
+
+    #[derive(Default)]
+    pub(crate) struct ParticipantFields {
+        pub entity_id: String,
+        /// The entity's id unless given; several of one entity are numbered `slime_1`, `slime_2`.
+        pub actor_id: Option<String>,
+        /// Actors on different sides are enemies.
+        pub side: Option<String>,
+        #[serde(default)]
+        pub controller: Controller,
+    }
+}

@@ -1,0 +1,106 @@
+//! Content as designers write it. The doc comments here become the descriptions in the JSON Schemas.
+
+mod actor;
+mod attachment;
+mod card;
+mod effect;
+mod game;
+mod pipeline;
+mod zone;
+
+pub(crate) use actor::*;
+pub(crate) use attachment::*;
+pub(crate) use card::*;
+pub(crate) use effect::*;
+pub(crate) use game::*;
+pub(crate) use pipeline::*;
+pub(crate) use zone::*;
+
+use crate::package::Kind;
+
+/// Free-form data that reaches the game untouched.
+pub(crate) type FreeForm = Option<serde_json::Value>;
+
+/// Declares a definition struct with the conventions that all content follows.
+macro_rules! definition {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)]
+        $item
+    )*};
+}
+pub(crate) use definition;
+
+/// Declares a choice among named values.
+macro_rules! keywords {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        $item
+    )*};
+}
+use keywords;
+
+fn one<T: From<u8>>() -> T {
+    T::from(1)
+}
+
+fn yes() -> bool {
+    true
+}
+
+/// A formula that other formulas use by name.
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum NamedFormula {
+    Text(String),
+    Described(DescribedFormula),
+}
+
+definition! {
+    pub(crate) struct DescribedFormula {
+        pub expression: String,
+        /// Notes for designers.
+        #[serde(rename = "description")]
+        pub _description: Option<String>,
+    }
+}
+
+/// The file and folder names of the kinds.
+pub(crate) mod kind {
+    pub(crate) const ACTIONS: &str = "actions";
+    pub(crate) const CARDS: &str = "cards";
+    pub(crate) const ENCOUNTERS: &str = "encounters";
+    pub(crate) const ENTITIES: &str = "entities";
+    pub(crate) const FORMULAS: &str = "formulas";
+    pub(crate) const MODES: &str = "modes";
+    pub(crate) const MODIFIERS: &str = "modifiers";
+    pub(crate) const PIPELINES: &str = "calculation-pipelines";
+    pub(crate) const RELICS: &str = "relics";
+    pub(crate) const RESOURCES: &str = "resources";
+    pub(crate) const RUNS: &str = "runs";
+    pub(crate) const STATUSES: &str = "status-effects";
+    pub(crate) const TAGS: &str = "tags";
+    pub(crate) const ZONE_SYSTEMS: &str = "card-zone-systems";
+}
+
+pub(crate) fn kinds() -> &'static [Kind] {
+    static KINDS: std::sync::LazyLock<Vec<Kind>> = std::sync::LazyLock::new(|| {
+        vec![
+            Kind::new::<ActionDefinition>(kind::ACTIONS, "actionId"),
+            Kind::new::<PipelineDefinition>(kind::PIPELINES, "pipelineId"),
+            Kind::new::<ZoneSystemDefinition>(kind::ZONE_SYSTEMS, "cardZoneSystemId"),
+            Kind::new::<CardDefinition>(kind::CARDS, "cardId"),
+            Kind::new::<EncounterDefinition>(kind::ENCOUNTERS, "encounterId"),
+            Kind::new::<EntityDefinition>(kind::ENTITIES, "definitionId"),
+            Kind::new::<NamedFormula>(kind::FORMULAS, "formulaId"),
+            Kind::new::<ModeDefinition>(kind::MODES, "modeId"),
+            Kind::new::<AttachmentDefinition>(kind::MODIFIERS, "modifierId"),
+            Kind::new::<AttachmentDefinition>(kind::RELICS, "relicId"),
+            Kind::new::<ResourceDefinition>(kind::RESOURCES, "resourceId"),
+            Kind::new::<RunDefinition>(kind::RUNS, "runId"),
+            Kind::new::<AttachmentDefinition>(kind::STATUSES, "statusId"),
+            Kind::new::<cardwright_tags::TagDefinition>(kind::TAGS, "tagId"),
+        ]
+    });
+    &KINDS
+}

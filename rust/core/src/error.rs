@@ -1,0 +1,179 @@
+//! What goes wrong in play. Programs match the code; people read the sentence.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::table::{Id, Names};
+
+macro_rules! error_codes {
+    ($($(#[doc = $doc:literal])+ $variant:ident = $code:literal,)*) => {
+        /// The stable cause of an [`Error`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum ErrorCode {
+            $($(#[doc = $doc])+ $variant,)*
+        }
+
+        impl ErrorCode {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The code as scripts and scenario files spell it.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $code,)*
+                }
+            }
+        }
+    };
+}
+
+error_codes! {
+    /// The content has errors, so nothing can be played with it.
+    InvalidContent = "invalid_content",
+    /// The command or argument is malformed.
+    InvalidCommand = "invalid_command",
+    /// The content or the session has nothing with this id.
+    UnknownId = "unknown_id",
+    /// The command needs an encounter in progress.
+    NotInEncounter = "not_in_encounter",
+    /// The command must wait for the encounter's end.
+    InEncounter = "in_encounter",
+    /// The player is defeated.
+    RunOver = "run_over",
+    /// The card is not in a zone that the active actor can play from.
+    CardNotPlayable = "card_not_playable",
+    /// A cost cannot be paid.
+    CannotAfford = "cannot_afford",
+    /// The targets are too few, too many, repeated, defeated or on the wrong side.
+    InvalidTarget = "invalid_target",
+    /// A condition of the card or action does not hold.
+    ConditionFailed = "condition_failed",
+    /// A status or tag rule forbids the action.
+    ActionBlocked = "action_blocked",
+    /// A choice must be answered first.
+    ChoicePending = "choice_pending",
+    /// No choice is waiting for an answer.
+    NoChoicePending = "no_choice_pending",
+    /// The answer is not among the candidates, or has too few or too many picks.
+    InvalidChoice = "invalid_choice",
+    /// Something hidden has been revealed, so the step cannot be taken back.
+    AlreadyRevealed = "already_revealed",
+    /// A formula divided by zero, overflowed or read something that is absent.
+    FormulaFailed = "formula_failed",
+    /// A pipeline could not produce a number.
+    CalculationFailed = "calculation_failed",
+    /// A number broke its parameter's conversion rules or range.
+    ConversionFailed = "conversion_failed",
+    /// A budget could not be divided exactly.
+    DistributionFailed = "distribution_failed",
+    /// A quantity was fed to a stage or pipeline that cannot take it.
+    IncompatibleQuantity = "incompatible_quantity",
+    /// An actor lacks a resource or stat that a rule needs.
+    MissingValue = "missing_value",
+    /// An effect whose `targetLoss` policy is `Fail` lost its target.
+    TargetLost = "target_lost",
+    /// A zone flow lacked cards or room, or was given cards that it cannot take.
+    FlowFailed = "flow_failed",
+    /// An action took too many steps or nested too deeply.
+    LimitExceeded = "limit_exceeded",
+    /// Reentrant triggers fed each other until a limit was reached.
+    TriggerLoop = "trigger_loop",
+    /// The save is truncated, altered or not a save.
+    DamagedSave = "damaged_save",
+    /// The save was written by a later release.
+    NewerSave = "newer_save",
+}
+
+impl ErrorCode {
+    /// The code with this spelling, in any letter case.
+    pub fn parse(code: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|own| own.as_str().eq_ignore_ascii_case(code))
+    }
+}
+
+impl fmt::Display for ErrorCode {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.as_str())
+    }
+}
+
+impl Serialize for ErrorCode {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+/// A refused or failed request. Nothing was changed by it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Error {
+    /// The stable cause.
+    pub code: ErrorCode,
+    /// A sentence for a designer.
+    pub message: String,
+    /// The definition at fault, such as `cards.smash.effects[1]`.
+    pub place: Option<String>,
+}
+
+impl Error {
+    /// An error with no place.
+    #[cold]
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), place: None }
+    }
+
+    /// Keeps the innermost place: the first one given.
+    #[cold]
+    pub(crate) fn at(mut self, place: &str) -> Self {
+        self.place.get_or_insert_with(|| place.to_owned());
+        self
+    }
+
+    pub(crate) fn unknown(kind: &str, name: &str, nearest: Option<&str>) -> Self {
+        let hint = nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
+        Self::new(ErrorCode::UnknownId, format!("there is no {kind} `{name}`{hint}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.place {
+            Some(place) => write!(formatter, "{} (at {place})", self.message),
+            None => formatter.write_str(&self.message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// An error inside the engine: boxed, so that results on the hot path stay small.
+pub(crate) type Fault = Box<Error>;
+
+/// Returns a [`Fault`], or anything that one converts to, from the enclosing function.
+macro_rules! fail {
+    ($code:ident, $($message:tt)*) => {
+        return Err($crate::error::fault($crate::error::ErrorCode::$code, format_args!($($message)*)).into())
+    };
+}
+pub(crate) use fail;
+
+#[cold]
+#[inline(never)]
+pub(crate) fn fault(code: ErrorCode, message: fmt::Arguments<'_>) -> Fault {
+    Box::new(Error::new(code, message.to_string()))
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        *fault
+    }
+}
+
+impl<I: Id> Names<I> {
+    /// Looks up an id that a caller gave.
+    pub(crate) fn require(&self, kind: &str, name: &str) -> Result<I, Error> {
+        self.id(name).ok_or_else(|| Error::unknown(kind, name, self.nearest(name)))
+    }
+}

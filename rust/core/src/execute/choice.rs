@@ -1,0 +1,97 @@
+//! Choices, by re-execution: a command that lacks an answer stops, and runs again from the start once it has one.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Executor, Observer, Run, Stop};
+use crate::Name;
+use crate::error::{Fault, fail};
+use crate::state::ActorId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Answer {
+    Pick(u32),
+    Confirm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ChoiceKind {
+    /// The candidates are card ids. Offering them in the pile's order shows where they lie.
+    Cards { in_pile_order: bool },
+}
+
+/// A question, with the picks made so far.
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub kind: ChoiceKind,
+    pub actor: ActorId,
+    pub prompt: Option<Name>,
+    pub candidates: Vec<u32>,
+    pub minimum: usize,
+    pub maximum: usize,
+    pub picked: Vec<u32>,
+}
+
+impl Choice {
+    pub(super) fn new(
+        kind: ChoiceKind,
+        actor: ActorId,
+        prompt: Option<Name>,
+        candidates: Vec<u32>,
+        size: RangeInclusive<usize>,
+    ) -> Self {
+        Self { kind, actor, prompt, candidates, minimum: *size.start(), maximum: *size.end(), picked: Vec::new() }
+    }
+
+    pub(crate) fn offers_card(&self, card: u32) -> bool {
+        matches!(self.kind, ChoiceKind::Cards { .. }) && self.candidates.contains(&card)
+    }
+
+    pub(super) fn check_all(mut self, answers: &[Answer]) -> Result<(), Fault> {
+        for &answer in answers {
+            self.check(answer)?;
+            self.picked.extend(if let Answer::Pick(pick) = answer { Some(pick) } else { None });
+        }
+        Ok(())
+    }
+
+    fn check(&self, answer: Answer) -> Result<(), Fault> {
+        match answer {
+            _ if self.answers().any(|allowed| allowed == answer) => Ok(()),
+            Answer::Pick(pick) => fail!(InvalidChoice, "{pick} cannot be picked now"),
+            Answer::Confirm => fail!(InvalidChoice, "pick at least {} first", self.minimum),
+        }
+    }
+
+    /// The answers that are allowed next.
+    pub(crate) fn answers(&self) -> impl Iterator<Item = Answer> {
+        let unpicked =
+            self.candidates.iter().filter(|own| self.picked.len() < self.maximum && !self.picked.contains(own));
+        unpicked.copied().map(Answer::Pick).chain((self.picked.len() >= self.minimum).then_some(Answer::Confirm))
+    }
+}
+
+impl<O: Observer> Executor<'_, O> {
+    /// The picks, in the order made. A single pick needs no confirming, and an empty choice is not asked.
+    pub(super) fn choose(&mut self, mut choice: Choice) -> Run<Vec<u32>> {
+        while choice.maximum > 0 && !(choice.maximum == 1 && choice.picked.len() == 1) {
+            let shows_places = choice.kind == ChoiceKind::Cards { in_pile_order: true };
+            if self.work.known_answers == Some(self.answers_used) {
+                self.reach_present(if shows_places { &choice.candidates } else { &[] });
+            }
+            let Some(&answer) = self.work.answers.get(self.answers_used) else {
+                self.work.choice = Some(choice);
+                return Err(Stop::Paused);
+            };
+            self.answers_used += 1;
+            choice.check(answer)?;
+            match answer {
+                Answer::Pick(pick) => choice.picked.push(pick),
+                Answer::Confirm => break,
+            }
+        }
+        Ok(choice.picked)
+    }
+}

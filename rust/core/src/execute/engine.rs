@@ -1,0 +1,337 @@
+//! Makes each command a transaction: run on a candidate, and commit only if all went well.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use smallvec::SmallVec;
+
+use super::{Answer, Choice, Executor, Log, Observer, Price, Reader, Run, Silent, Stop, Workspace};
+use crate::Error;
+use crate::error::{Fault, fail};
+use crate::random::{Fork, Source, Streams};
+use crate::record::{Event, EventKind, fingerprint};
+use crate::rules::{EncounterId, Rules, RunId};
+use crate::state::{ActorId, State};
+
+/// How many executions may be spent on finding out whether a choice has an answer that succeeds.
+const MAX_DEAD_END_PROBES: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Play {
+    pub card: u32,
+    /// An index into the card's cost options.
+    pub option: u32,
+    pub targets: SmallVec<[ActorId; 4]>,
+}
+
+/// A command, with its ids resolved.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) enum Order {
+    StartEncounter(EncounterId),
+    Play(Play),
+    EndTurn,
+    Answer(Answer),
+    /// Several answers as one transaction.
+    Answers(Vec<Answer>),
+    Cancel,
+}
+
+impl Order {
+    /// What it says to a pending choice, if it is meant for one.
+    #[inline]
+    fn answers(&self) -> Option<&[Answer]> {
+        match self {
+            Self::Answer(answer) => Some(std::slice::from_ref(answer)),
+            Self::Answers(answers) => Some(answers),
+            Self::Cancel => Some(&[]),
+            _ => None,
+        }
+    }
+}
+
+/// A command that waits for an answer. Only the first two fields are state; the rest follows from them.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Pending {
+    pub order: Order,
+    pub answers: Vec<Answer>,
+    #[serde(skip)]
+    pub choice: Choice,
+    /// The state at the question.
+    #[serde(skip)]
+    paused: State,
+    #[serde(skip)]
+    has_revealed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Engine {
+    rules: Arc<Rules>,
+    committed: State,
+    candidate: State,
+    pending: Option<Box<Pending>>,
+    work: Workspace,
+}
+
+/// Where an execution got to.
+pub(crate) enum Reached {
+    End,
+    Choice(Choice),
+}
+
+impl Engine {
+    pub(crate) fn resume(rules: Arc<Rules>, state: State) -> Self {
+        Self { rules, committed: state, candidate: State::default(), pending: None, work: Workspace::default() }
+    }
+
+    pub(crate) fn start(rules: Arc<Rules>, run: RunId, seed: u64) -> Result<Self, Error> {
+        let empty = State::empty(&rules, run, seed);
+        let mut engine = Self::resume(rules, empty);
+        engine.set_up(|executor| executor.start_run())?;
+        Ok(engine)
+    }
+
+    /// An encounter in the player's first turn, with nothing drawn or triggered, after `arrange` has had its way.
+    pub(crate) fn staged(
+        rules: Arc<Rules>,
+        run: RunId,
+        encounter: EncounterId,
+        seed: u64,
+        arrange: impl FnOnce(&Rules, &mut State),
+    ) -> Result<Self, Error> {
+        let empty = State::empty(&rules, run, seed);
+        let mut engine = Self::resume(rules, empty);
+        engine.set_up(|executor| executor.stage(encounter, arrange))?;
+        Ok(engine)
+    }
+
+    /// Runs what comes before the first command. Nothing is skipped here: a run that cannot start says so.
+    fn set_up(&mut self, body: impl FnOnce(&mut Executor<Silent>) -> Run) -> Result<(), Fault> {
+        match body(&mut Executor::new(&self.rules, &mut self.committed, &mut self.work)) {
+            Ok(()) => Ok(()),
+            Err(Stop::Failed(fault)) => Err(fault),
+            Err(Stop::Restart) => self.work.skipped.pop().map_or(Ok(()), |skipped| Err(skipped.error)),
+            Err(Stop::Paused) => fail!(FlowFailed, "a `run.started` flow cannot ask the player to choose"),
+        }
+    }
+
+    /// Goes back to `state`, keeping the warm buffers.
+    pub(crate) fn reset(&mut self, state: &State) {
+        self.committed.clone_from(state);
+        self.pending = None;
+    }
+
+    /// Starts the run afresh with another seed, keeping the warm buffers.
+    pub(crate) fn restart(&mut self, empty: &State, seed: u64) -> Result<(), Fault> {
+        self.reset(empty);
+        self.committed.head.streams = Streams::new(seed);
+        self.work.skipped.clear();
+        self.work.answers.clear();
+        self.set_up(|executor| executor.start_run())
+    }
+
+    pub(crate) fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub(crate) fn committed(&self) -> &State {
+        &self.committed
+    }
+
+    /// What the player sees: during a choice, the state at the question.
+    #[inline]
+    pub(crate) fn visible(&self) -> &State {
+        self.pending.as_ref().map_or(&self.committed, |pending| &pending.paused)
+    }
+
+    pub(crate) fn pending(&self) -> Option<&Pending> {
+        self.pending.as_deref()
+    }
+
+    pub(crate) fn hash(&self) -> blake3::Hash {
+        match &self.pending {
+            None => self.committed.hash(&self.rules, &()),
+            Some(pending) => self.committed.hash(&self.rules, pending),
+        }
+    }
+
+    /// What the last command recorded, less the events that were delivered before its last choice.
+    pub(crate) fn take_log(&mut self) -> Log {
+        std::mem::take(&mut self.work.log)
+    }
+
+    /// The failures that the last command skipped.
+    pub(crate) fn rule_faults(&self) -> impl Iterator<Item = &Error> {
+        self.work.skipped.iter().map(|skipped| &*skipped.error)
+    }
+
+    /// Plays, then ending the turn; or else the answers to the pending choice.
+    #[inline]
+    pub(crate) fn legal_orders(&self, orders: &mut Vec<Order>) {
+        orders.clear();
+        let reader = Reader::new(&self.rules, &self.committed);
+        if let Some(pending) = &self.pending {
+            orders.extend(pending.choice.answers().map(Order::Answer));
+        } else if let Ok(actor) = reader.active_actor() {
+            reader.legal_plays(actor, orders);
+            orders.push(Order::EndTurn);
+        }
+    }
+
+    /// Why `order` would be refused, without running it.
+    pub(crate) fn check(&self, order: &Order) -> Result<(), Fault> {
+        let reader = Reader::new(&self.rules, &self.committed);
+        let checked = match (order, self.answered(order)?) {
+            (Order::Cancel, _) if !self.can_cancel() => {
+                fail!(AlreadyRevealed, "the command has already revealed something, so it must be finished")
+            }
+            (_, Some((pending, answers))) => return pending.choice.clone().check_all(answers),
+            (Order::StartEncounter(_), _) => reader.check_between_encounters(),
+            (Order::Play(play), _) => reader.check_play(play, &mut Price::new()).map(drop),
+            (_, None) => reader.active_actor().map(drop),
+        };
+        checked.map_err(|refusal| Box::new(refusal.explain(&self.rules, &self.committed)))
+    }
+
+    /// The pending command and the answers that `order` gives it. Only answers are allowed while there is one.
+    #[inline]
+    fn answered<'o>(&self, order: &'o Order) -> Result<Option<(&Pending, &'o [Answer])>, Fault> {
+        match (self.pending(), order.answers()) {
+            (None, Some(_)) => fail!(NoChoicePending, "nothing is waiting for an answer"),
+            (Some(_), None) => fail!(ChoicePending, "answer or cancel the pending choice first"),
+            (pending, answers) => Ok(pending.zip(answers)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn submit<O: Observer>(&mut self, order: &Order) -> Result<(), Fault> {
+        if let Order::Cancel = order {
+            self.check(order)?;
+        }
+        let reached = self.execute::<O>(order, None)?;
+        let earlier = self.pending.take();
+        match reached {
+            Reached::End => std::mem::swap(&mut self.committed, &mut self.candidate),
+            Reached::Choice(choice) => {
+                let order = earlier.map_or_else(|| order.clone(), |earlier| earlier.order);
+                let (answers, has_revealed) = (self.work.answers.clone(), self.work.dice.has_revealed);
+                self.pending =
+                    Some(Box::new(Pending { order, answers, choice, paused: self.candidate.clone(), has_revealed }));
+            }
+        }
+        if O::TRACE {
+            self.work.log.trace.state_hash_after = self.hash().to_string();
+            self.work.log.trace.fingerprint = fingerprint(&self.work.log.trace);
+        }
+        Ok(())
+    }
+
+    /// Runs `order` with outcomes from `source`, and commits nothing. Also gives the forks that a script went through.
+    pub(crate) fn suppose<O: Observer>(
+        &mut self,
+        order: &Order,
+        source: Source,
+    ) -> (Result<(Reached, &State), Fault>, Vec<Fork>) {
+        let result = self.execute::<O>(order, Some(source));
+        let mut forks =
+            if let Source::Script(forks) = std::mem::take(&mut self.work.dice.source) { forks } else { Vec::new() };
+        forks.truncate(self.work.dice.surprises);
+        (result.map(|reached| (reached, &self.candidate)), forks)
+    }
+
+    /// Leaves the result in the candidate, and the new events in the log.
+    #[inline]
+    fn execute<O: Observer>(&mut self, order: &Order, hypothesis: Option<Source>) -> Result<Reached, Fault> {
+        let answers = self.answered(order)?.map(|(_, answers)| answers);
+        let hash_before = if O::TRACE { self.hash().to_string() } else { String::new() };
+        let work = &mut self.work;
+        work.answers.clear();
+        work.skipped.clear();
+        work.known_answers = self.pending.as_ref().map(|pending| pending.answers.len());
+        let order = match (&self.pending, answers) {
+            (Some(pending), Some(answers)) if *order != Order::Cancel => {
+                work.answers.extend(pending.answers.iter().chain(answers));
+                &pending.order
+            }
+            _ => order,
+        };
+        work.hypothesis = hypothesis;
+        let reached = loop {
+            self.candidate.clone_from(&self.committed);
+            let mut executor = Executor::<O>::new(&self.rules, &mut self.candidate, work);
+            if O::TRACE {
+                executor.work.log.trace.state_hash_before.clone_from(&hash_before);
+            }
+            match (executor.run_order(order), work.choice.take()) {
+                (Ok(()), _) => break Reached::End,
+                (Err(Stop::Paused), Some(choice)) => break Reached::Choice(choice),
+                (Err(Stop::Failed(fault)), _) => return Err(fault),
+                (Err(_), _) => match std::mem::take(&mut work.dice.source) {
+                    Source::Streams => {}
+                    Source::Sample(streams) => work.hypothesis = Some(Source::Sample(Streams::new(streams.seed))),
+                    script => work.hypothesis = Some(script),
+                },
+            }
+        };
+        if O::EVENTS && matches!(reached, Reached::Choice(_)) {
+            work.log.events.push(Event { kind: EventKind::ChoiceRequested, cause: Default::default() });
+        }
+        Ok(reached)
+    }
+
+    /// Whether the pending command may be taken back: it has revealed nothing, or no answer can finish it.
+    pub(crate) fn can_cancel(&self) -> bool {
+        let Some(pending) = &self.pending else { return false };
+        !pending.has_revealed || !self.can_finish(&mut { MAX_DEAD_END_PROBES })
+    }
+
+    fn can_finish(&self, probes: &mut usize) -> bool {
+        let Some(pending) = &self.pending else { return true };
+        pending.choice.answers().any(|answer| {
+            let Some(left) = probes.checked_sub(1) else { return false };
+            *probes = left;
+            let mut probe = self.clone();
+            probe.submit::<Silent>(&Order::Answer(answer)).is_ok() && probe.can_finish(probes)
+        })
+    }
+}
+
+impl<O: Observer> Executor<'_, O> {
+    #[inline]
+    fn run_order(&mut self, order: &Order) -> Run {
+        let newest = self.state.head.last_attachment;
+        if self.work.known_answers.is_none() {
+            self.reach_present(&[]);
+        }
+        match order {
+            Order::StartEncounter(encounter) => self.start_encounter(*encounter)?,
+            Order::Play(play) => self.play_card(play).and_then(|()| self.end_turn_if_fallen())?,
+            Order::EndTurn => self.end_turn()?,
+            Order::Cancel => {
+                self.emit(|_| EventKind::StateReset);
+                return Ok(());
+            }
+            Order::Answer(_) | Order::Answers(_) => fail!(NoChoicePending, "nothing is waiting for an answer"),
+        }
+        self.tick_command(newest)?;
+        if self.state.fight().is_none() {
+            self.finish_encounter()?;
+        }
+        self.state.head.commands = self.state.head.commands.saturating_add(1);
+        Ok(())
+    }
+
+    fn stage(&mut self, encounter: EncounterId, arrange: impl FnOnce(&Rules, &mut State)) -> Run {
+        let run = &self.rules.runs[self.state.head.run];
+        let player = self.state.add_actor(self.rules, &run.player, &run.pools);
+        self.seat(encounter);
+        self.attach_innate_statuses()?;
+        if let Some(fight) = &mut self.state.head.encounter {
+            (fight.round, fight.activations, fight.player_turns) = (1, 1, 1);
+        }
+        self.state[player].has_acted = true;
+        arrange(self.rules, self.state);
+        self.state.note_moments(self.rules);
+        self.state.actor_ids().for_each(|actor| self.state.recount_tags(self.rules, actor));
+        self.state.actor_ids().try_for_each(|actor| self.plan(actor))
+    }
+}

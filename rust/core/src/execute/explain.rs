@@ -1,0 +1,66 @@
+//! Derives a calculation's account from its run.
+
+use super::calculate::Worked;
+use crate::calculation::Operation;
+use crate::record::{Account, Term, TermKind};
+use crate::rules::{Calculation, Label};
+
+impl Account {
+    fn add(&mut self, kind: TermKind, value: f32, after: f32, source: &Label) {
+        if after != self.value || kind == TermKind::Share {
+            let Label { kind: source_kind, id: source_id, name: label } = source.clone();
+            self.terms.push(Term { kind, value, after, source_kind, source_id, label });
+        }
+        self.value = after;
+    }
+
+    fn add_finish(&mut self, bounded: f32, rounded: f32, source: &Label) {
+        self.add(if bounded < self.value { TermKind::AtMost } else { TermKind::AtLeast }, bounded, bounded, source);
+        self.add(TermKind::Round, rounded, rounded, source);
+    }
+
+    pub(super) fn starting_at(base: f32) -> Self {
+        Self { base, value: base, ..Self::default() }
+    }
+
+    /// Goes on from a budget's account to one of its shares.
+    pub(super) fn divided(mut self, count: u32, share: f32) -> Self {
+        self.add(TermKind::Share, count as f32, share, &Label::default());
+        self
+    }
+
+    /// Goes on through a pipeline's run, to the converted result.
+    pub(super) fn through(mut self, calculation: &Calculation, worked: &Worked) -> Self {
+        for run in &worked.runs {
+            let bucket = &calculation.pipeline.math.buckets[run.bucket];
+            let kind = match bucket.operation {
+                Operation::Add => TermKind::Add,
+                Operation::AddPercent => TermKind::AddPercent,
+                Operation::Multiply => TermKind::Multiply,
+                Operation::Set => TermKind::Set,
+                Operation::Minimum => TermKind::AtMost,
+                Operation::Maximum => TermKind::AtLeast,
+                Operation::ConsumeCapacity => TermKind::Absorb,
+                Operation::Formula => TermKind::Formula,
+            };
+            let unnamed = Label { id: bucket.name.clone(), ..Label::default() };
+            if kind == TermKind::Formula {
+                self.add(kind, run.operated, run.operated, &Label { name: bucket.name.clone(), ..unnamed.clone() });
+            } else {
+                for own in worked.contributions.iter().filter(|own| own.bucket == run.bucket) {
+                    self.add(kind, own.effective, own.after, &own.origin.influence.source);
+                }
+            }
+            self.add_finish(run.bounded, run.output, &unnamed);
+        }
+        if let Some(conversion) = calculation.conversion {
+            self.add_finish(
+                conversion.bound(worked.unconverted),
+                conversion.shape(worked.unconverted),
+                &Label::default(),
+            );
+        }
+        self.localize(&str::to_owned);
+        self
+    }
+}

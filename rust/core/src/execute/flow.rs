@@ -1,0 +1,227 @@
+//! Runs zone flows, step by step.
+
+use super::{Executor, Observer, Origin, Run, Scene};
+use crate::definitions::{FlowOwnerBinding, ParticipantDistribution, ParticipantOrder, Participants, Relationship};
+use crate::error::{Fault, fail};
+use crate::rules::*;
+use crate::state::{ActorId, Actors, Pile, Spot};
+
+/// The cards that `$input` stands for.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Input<'c> {
+    #[default]
+    None,
+    Copies(CardRuleId),
+    List(&'c [CardRuleId]),
+}
+
+/// What a flow's caller tells it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct FlowCall<'c> {
+    pub owner: ActorId,
+    pub source: ActorId,
+    pub target: Option<ActorId>,
+    pub iteration: Option<ActorId>,
+    pub count: u32,
+    pub input: Input<'c>,
+    pub instances: Option<&'c [u32]>,
+}
+
+impl FlowCall<'_> {
+    #[inline]
+    pub(super) fn new(owner: ActorId, source: ActorId, target: Option<ActorId>) -> Self {
+        Self { owner, source, target, count: 1, ..Self::default() }
+    }
+
+    pub(super) fn scene(&self) -> Scene<'static> {
+        let owner = self.iteration.unwrap_or(self.owner);
+        Scene { source: self.source, owner, target: self.target, requested_count: self.count, ..Scene::default() }
+    }
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    /// Destroys the cards that expire at a boundary, then runs its flows, each as an action of its own.
+    #[inline]
+    pub(super) fn pass_zone_boundary(
+        &mut self,
+        boundary: BoundaryId,
+        active: Option<ActorId>,
+        input: &[CardRuleId],
+    ) -> Run {
+        let zones = &self.rules.zones;
+        let owner = match (zones.owner_binding, active) {
+            (FlowOwnerBinding::RunOwner, Some(active)) if active != ActorId::PLAYER => return Ok(()),
+            (FlowOwnerBinding::ActiveActor, Some(active)) => active,
+            _ => ActorId::PLAYER,
+        };
+        if zones.boundary_expires[boundary] {
+            self.guarded(Origin { label: Some(&zones.lifetime_label), actor: None }, |executor| {
+                executor.expire_cards(boundary)
+            })?;
+        }
+        let was_fighting = self.state.fight().is_some();
+        for &flow in &zones.boundary_flows[boundary] {
+            if was_fighting && self.state.fight().is_none() {
+                break;
+            }
+            let count = if input.is_empty() { 1 } else { input.len() as u32 };
+            let call =
+                FlowCall { input: Input::List(input), count, ..FlowCall::new(owner, active.unwrap_or(owner), None) };
+            self.guarded(Origin { label: Some(&zones.flows[flow].label), actor: Some(owner) }, |executor| {
+                executor.run_flow(flow, &call)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn expire_cards(&mut self, boundary: BoundaryId) -> Run {
+        let mut spots = self.work.spare_spots.pop().unwrap_or_default();
+        spots.clear();
+        for pile in self.state.all_piles(self.rules) {
+            let expiring = self
+                .state
+                .cards(pile)
+                .iter()
+                .enumerate()
+                .filter(|(_, card)| card.lifetime == CardLifetime::Until(boundary));
+            spots.extend(expiring.map(|(position, _)| Spot { pile, position }));
+        }
+        self.transfer(&spots, None, ActorId::PLAYER, true)?;
+        self.work.spare_spots.push(spots);
+        Ok(())
+    }
+
+    pub(super) fn run_effect_flow(
+        &mut self,
+        flow: FlowId,
+        scene: &Scene,
+        count: Option<i32>,
+        (card, instances): (Option<CardRuleId>, Option<&[u32]>),
+    ) -> Run {
+        let count = count.map_or(instances.map_or(1, <[u32]>::len), |count| count as usize);
+        if let Some(instances) = instances.filter(|instances| instances.len() != count) {
+            fail!(FlowFailed, "the card count is {count}, but {} card ids are given", instances.len());
+        }
+        let (owner, input) = (scene.target.unwrap_or(scene.owner), card.map_or(Input::None, Input::Copies));
+        self.flow_steps = 0;
+        self.run_flow(
+            flow,
+            &FlowCall { count: count as u32, input, instances, ..FlowCall::new(owner, scene.source, scene.target) },
+        )
+    }
+
+    pub(super) fn run_flow(&mut self, flow: FlowId, call: &FlowCall) -> Run {
+        let (flow, actor) = (&self.rules.zones.flows[flow], call.iteration.unwrap_or(call.owner));
+        let is_eligible = match &flow.eligible {
+            Eligible::Any => true,
+            Eligible::Player => actor == ActorId::PLAYER,
+            Eligible::Others => actor != ActorId::PLAYER,
+            Eligible::Named(names) => names.contains(&self.state[actor].name),
+        };
+        flow.steps
+            .iter()
+            .filter(|_| is_eligible)
+            .try_for_each(|step| self.run_step(step, call).map_err(|stop| stop.at(&step.place)))
+    }
+
+    #[inline]
+    fn run_step(&mut self, step: &'a FlowStep, call: &FlowCall) -> Run {
+        self.flow_steps += 1;
+        if self.flow_steps > MAX_FLOW_STEPS {
+            fail!(LimitExceeded, "the flow ran more than {MAX_FLOW_STEPS} steps");
+        }
+        if let Some(condition) = &step.condition
+            && self.reader().evaluate(condition, &call.scene())? == 0.0
+        {
+            return Ok(());
+        }
+        match &step.operation {
+            FlowOperation::Move { take, to, insertion, overflow } => {
+                let destination = super::transfer::Destination {
+                    pile: self.pile(*to, call)?,
+                    insertion: *insertion,
+                    overflow: *overflow,
+                };
+                self.take_cards(take, Some(&destination), call)
+            }
+            FlowOperation::Destroy { take } => self.take_cards(take, None, call),
+            FlowOperation::Create { card, count, to, insertion, lifetime } => {
+                let pile = self.pile(*to, call)?;
+                let count = count.as_ref().map(|count| self.wanted(count, None, call)).transpose()?.flatten();
+                match (*card, call.input) {
+                    (Some(card), _) => {
+                        self.create_cards(std::iter::repeat_n(card, count.unwrap_or(1)), pile, *insertion, *lifetime)
+                    }
+                    (None, Input::Copies(card)) => self.create_cards(
+                        std::iter::repeat_n(card, count.unwrap_or(call.count as usize)),
+                        pile,
+                        *insertion,
+                        *lifetime,
+                    ),
+                    (None, Input::List(cards)) if count.is_none_or(|count| count == cards.len()) => {
+                        self.create_cards(cards.iter().copied(), pile, *insertion, *lifetime)
+                    }
+                    (None, Input::List(cards)) => {
+                        fail!(FlowFailed, "the step's count differs from the {} cards given", cards.len())
+                    }
+                    (None, Input::None) => {
+                        fail!(FlowFailed, "the step creates `$input`, but the effect has no `cardDefinitionId`")
+                    }
+                }
+            }
+            FlowOperation::Shuffle(pile) => {
+                self.shuffle(self.pile(*pile, call)?);
+                Ok(())
+            }
+            FlowOperation::Reorder { pile, pick: Pick::Explicit(written) } => {
+                self.reorder(self.pile(*pile, call)?, call.instances.unwrap_or(written))
+            }
+            // All of a pile, in its own order, is the permutation that changes nothing.
+            FlowOperation::Reorder { pile, .. } => Ok(self.pile(*pile, call).map(drop)?),
+            FlowOperation::Execute(flow) => self.run_flow(*flow, call),
+            FlowOperation::ForEach { flow, participants } => self.run_for_each(*flow, participants, call),
+        }
+    }
+
+    fn run_for_each(&mut self, flow: FlowId, participants: &Participants, call: &FlowCall) -> Run {
+        let is_related = |actor: &ActorId| match participants.relationship {
+            None => true,
+            Some(Relationship::Itself) => *actor == call.owner,
+            Some(Relationship::Ally) => !self.state.are_enemies(*actor, call.owner),
+            Some(Relationship::Enemy) => self.state.are_enemies(*actor, call.owner),
+        };
+        let mut actors: Actors = self.state.living().filter(is_related).collect();
+        if participants.order == ParticipantOrder::Ordinal {
+            actors.sort_unstable();
+        }
+        let repetitions = participants.repetitions as usize;
+        (0..actors.len() * repetitions).try_for_each(|turn| {
+            let actor = match participants.distribution {
+                ParticipantDistribution::BatchPerActor => actors[turn / repetitions],
+                ParticipantDistribution::RoundRobin => actors[turn % actors.len()],
+            };
+            self.run_flow(flow, &FlowCall { iteration: Some(actor), ..*call })
+        })
+    }
+
+    #[inline]
+    pub(super) fn pile(&self, rule: PileRule, call: &FlowCall) -> Result<Pile, Fault> {
+        let owner = match rule.owner {
+            PileOwner::Player => Some(ActorId::PLAYER),
+            PileOwner::Flow => Some(call.owner),
+            PileOwner::Source => Some(call.source),
+            PileOwner::Target => call.target,
+            PileOwner::Iteration => call.iteration,
+            PileOwner::Active => self.state.head.encounter.map(|encounter| encounter.active),
+            PileOwner::Named(name) => Some(self.named_actor(name)?),
+        };
+        let Some(owner) = owner else {
+            fail!(
+                FlowFailed,
+                "nobody here fits the owner that the step names for zone `{}`",
+                self.rules.names.zones[rule.zone]
+            );
+        };
+        Ok(self.rules.zones.pile(rule.zone, owner))
+    }
+}

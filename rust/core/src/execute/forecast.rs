@@ -1,0 +1,105 @@
+//! The numbers to print on a card or an intent, found by running its effects on a copy of the state.
+//!
+//! Every roll is taken to fail, so the numbers reveal nothing. An effect that does not run that way is calculated
+//! as if it did, against the present state.
+
+use super::check::Price;
+use super::impact::Resolved;
+use super::rolls::Rolls;
+use super::sequence::{Proc, Sequence};
+use super::{Events, Executor, Observer, Run, Scene, Workspace};
+use crate::random::Source;
+use crate::record::Account;
+use crate::rules::*;
+use crate::state::{ActorId, State};
+use crate::table::Id;
+
+/// One effect's numbers at its first impact.
+#[derive(Clone, Debug)]
+pub(crate) struct Forecast {
+    pub node: u32,
+    pub repeat: u32,
+    pub values: Values,
+    pub account: Option<Account>,
+    /// The effect ran, and was not merely calculated.
+    has_landed: bool,
+}
+
+impl Forecast {
+    /// Without a `target`, against a stand-in that has no status. An effect whose numbers fail is left out.
+    pub(crate) fn of(
+        rules: &Rules,
+        state: &State,
+        actor: ActorId,
+        action: &Action,
+        target: Option<ActorId>,
+    ) -> Vec<Self> {
+        let (mut state, mut work) = (state.clone(), Workspace::default());
+        let target = target.unwrap_or_else(|| state.add_stand_in(rules, SideId::from_index(1)));
+        work.hypothesis = Some(Source::Script(Vec::new()));
+        work.log.forecasts = Some((target, Vec::new()));
+        let mut executor = Executor::<Events>::new(rules, &mut state, &mut work);
+        executor.reach_present(&[]);
+        let mut price = Price::new();
+        // A price that cannot be worked out reads as nothing paid.
+        let _ = executor.reader().price(actor, &action.cost_options[0], &mut price);
+        executor.estimate(&action.effects, &Scene { paid: &price, ..Scene::of(actor) }, target, None);
+        executor.work.memory.clear();
+        executor.steps = 0;
+        let targets = if action.targeting == Targeting::Automatic(Aim::Owner) { actor } else { target };
+        // However it ends, the numbers up to that point stand.
+        let _ = executor.perform(action, actor, &price, &[targets]);
+        work.log.forecasts.map(|(_, forecasts)| forecasts).unwrap_or_default()
+    }
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    fn estimate(&mut self, effects: &'a [Effect], scene: &Scene, selected: ActorId, parent: Option<&Proc<'a, '_>>) {
+        for effect in effects {
+            let target = if matches!(effect.aim, Aim::Owner | Aim::AllAllies) { scene.owner } else { selected };
+            let count = self.repeat_count(effect, scene, &[target]).unwrap_or(0);
+            let sequence = Sequence { id: self.serial(), effect, count: count.max(1), entry: None, parent };
+            let proc = Proc { id: self.serial(), index: 0, sequence: &sequence };
+            self.steps = 0;
+            if let Ok(Resolved { values, account, .. }) = self.estimate_numbers(&proc, &scene.aimed(Some(target)))
+                && let Some((_, forecasts)) = &mut self.work.log.forecasts
+            {
+                forecasts.push(Forecast { node: effect.node, repeat: count, values, account, has_landed: false });
+            }
+            self.estimate(&effect.before, scene, target, Some(&proc));
+            self.estimate(&effect.after, scene, target, Some(&proc));
+        }
+    }
+
+    fn estimate_numbers(&mut self, proc: &Proc<'a, '_>, scene: &Scene) -> Run<Resolved<'a>> {
+        let (mut rolls, mut resolved) = (Rolls::new(), Resolved::default());
+        self.roll_inputs(proc, scene, &mut rolls)?;
+        let scene = &Scene { rolls: &rolls, ..*scene };
+        let share = self.share(proc, scene)?;
+        if !self.resolve(proc.sequence.effect, scene, share.as_ref(), &mut resolved)? {
+            resolved.values.stacks = Some(0);
+        }
+        Ok(resolved)
+    }
+
+    /// Replaces an estimate with the numbers of the effect's first real impact on the described target or an ally.
+    #[inline]
+    pub(super) fn note_forecast(&mut self, proc: &Proc, scene: &Scene, resolved: &Resolved) {
+        if !O::EVENTS || !self.work.chain.is_empty() {
+            return;
+        }
+        let (Some((described, forecasts)), Some(target)) = (&mut self.work.log.forecasts, scene.target) else { return };
+        let node = proc.sequence.effect.node;
+        let is_noted = forecasts.iter().any(|own| own.node == node && own.has_landed);
+        if !is_noted && (target == *described || !self.state.are_enemies(scene.owner, target)) {
+            forecasts.retain(|own| own.node != node);
+            forecasts.push(Forecast {
+                node,
+                repeat: proc.sequence.count,
+                values: resolved.values,
+                account: resolved.account.clone(),
+                has_landed: true,
+            });
+        }
+    }
+}

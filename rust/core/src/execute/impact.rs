@@ -1,0 +1,359 @@
+//! One effect meeting one target: eligibility, numbers, the change itself, children and reactions.
+
+use super::budget::Share;
+use super::calculate::Worked;
+use super::reaction::{Occurrence, Verdict};
+use super::read::Output;
+use super::rolls::Rolls;
+use super::sequence::Proc;
+use super::{Executor, Observer, Run, Scene};
+use crate::definitions::{ChanceScope, EffectType, On, Parameter, ResourceOperation};
+use crate::error::{Fault, fail};
+use crate::record::{Account, ChangeReason, EventKind, SkipReason};
+use crate::rules::*;
+use crate::state::{ActorId, Actors};
+
+/// What an impact did. Changes are signed, and leave settlements out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Change {
+    pub requested: f32,
+    pub applied: f32,
+    pub stack_delta: f32,
+    pub defeats: f32,
+    pub applications: f32,
+}
+
+impl Change {
+    pub(super) fn get(&self, field: ChangeField) -> f32 {
+        match field {
+            ChangeField::Requested => self.requested,
+            ChangeField::Applied => self.applied,
+            ChangeField::Limited => self.requested - self.applied,
+            ChangeField::Defeats => self.defeats,
+            ChangeField::StackDelta => self.stack_delta,
+            ChangeField::Applications => self.applications,
+        }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self {
+            requested: self.requested + other.requested,
+            applied: self.applied + other.applied,
+            stack_delta: self.stack_delta + other.stack_delta,
+            defeats: self.defeats + other.defeats,
+            applications: self.applications + other.applications,
+        }
+    }
+}
+
+/// The numbers of one impact.
+#[derive(Default)]
+pub(super) struct Resolved<'r> {
+    pub values: Values,
+    /// The last calculation, which for a resource effect is the only one, and the one that settles.
+    worked: Worked<'r>,
+    /// Of the first number; only when events are observed.
+    pub account: Option<Account>,
+}
+
+impl Effect {
+    #[inline]
+    pub(super) fn ensure_not_negative(&self, what: &str, amount: f32) -> Result<(), Fault> {
+        if amount < 0.0 && matches!(self.kind, EffectType::Damage | EffectType::Heal) {
+            fail!(CalculationFailed, "the {what} of {} is {amount}, and it must not be negative", self.kind.as_str());
+        }
+        Ok(())
+    }
+
+    /// The number that descriptions and reactions call the effect's amount.
+    pub(crate) fn headline(&self, rules: &Rules, values: &Values) -> Option<f32> {
+        match self.mutation {
+            Mutation::Resource { .. } => Some(values.amount),
+            Mutation::Attach { attachment, .. } => {
+                Some(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks) as f32)
+            }
+            Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(|stacks| stacks as f32),
+            Mutation::Flow { ref instances, .. } => {
+                Some(values.card_count.map_or(instances.as_ref().map_or(1, Vec::len) as f32, |count| count as f32))
+            }
+        }
+    }
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    pub(super) fn run_impact(&mut self, proc: &Proc<'a, '_>, scene: &Scene, dropped: &mut Actors) -> Run {
+        let effect = proc.sequence.effect;
+        self.open_step(proc, scene)?;
+        if let Some(reason) = self.ineligibility(proc, scene)? {
+            return self.miss(proc, scene, reason);
+        }
+        let mut rolls = Rolls::new();
+        if !effect.rolls.is_empty() {
+            self.roll_inputs(proc, &Scene { rolls: &[], ..*scene }, &mut rolls)?;
+        }
+        let scene = &Scene { rolls: &rolls, ..*scene };
+        let share = self.share(proc, scene)?;
+        if share.as_ref().is_some_and(|share| share.quantity.value == 0.0 && !effect.kind.changes_resource()) {
+            return self.miss(proc, scene, SkipReason::ZeroContribution);
+        }
+        if !effect.before.is_empty() {
+            self.run_children(&effect.before, proc, scene, None)?;
+        }
+        self.land(proc, scene, share.as_ref(), dropped)
+    }
+
+    #[inline]
+    fn ineligibility(&mut self, proc: &Proc<'a, '_>, scene: &Scene) -> Run<Option<SkipReason>> {
+        let effect = proc.sequence.effect;
+        let rolls_last = effect.chance_scope == ChanceScope::PerTarget;
+        Ok(if !rolls_last && !self.passes_chance(proc, scene)? {
+            Some(SkipReason::Chance)
+        } else if !effect.passes_tag_gate {
+            Some(SkipReason::Tags)
+        } else if !self.reader().holds(&effect.condition, scene)? {
+            Some(SkipReason::Condition)
+        } else if rolls_last && !self.passes_chance(proc, scene)? {
+            Some(SkipReason::Chance)
+        } else {
+            None
+        })
+    }
+
+    fn miss(&mut self, proc: &Proc<'a, '_>, scene: &Scene, reason: SkipReason) -> Run {
+        let effect = proc.sequence.effect;
+        if let (SkipReason::Chance | SkipReason::Cancelled, Some(target)) = (reason, scene.target) {
+            self.emit(|executor| EventKind::ImpactMissed {
+                effect: effect.kind.as_str(),
+                effect_id: effect.id.clone(),
+                source: executor.name(scene.source),
+                target: executor.name(target),
+                reason,
+            });
+        }
+        self.close_step(proc, Some(reason));
+        Ok(())
+    }
+
+    fn run_children(
+        &mut self,
+        children: &'a [Effect],
+        proc: &Proc<'a, '_>,
+        scene: &Scene,
+        parent: Option<&Change>,
+    ) -> Run {
+        let inner = Scene { parent, rolls: &[], ..*scene };
+        children.iter().try_for_each(|child| self.run_effect(child, &inner, scene.target.as_slice(), Some(proc)))
+    }
+
+    /// The part of an impact after its before-children. A step is open.
+    #[inline]
+    fn land(&mut self, proc: &Proc<'a, '_>, scene: &Scene, share: Option<&Share>, dropped: &mut Actors) -> Run {
+        let effect = proc.sequence.effect;
+        let target = scene.target.unwrap_or(scene.owner);
+        let (mut resolved, mut is_intercepted) = (Resolved::default(), false);
+        // An interceptor that lets the effect pass may have changed what it rests on, so the checks then run again.
+        loop {
+            if self.has_performer_fallen(scene) {
+                return self.miss(proc, scene, SkipReason::RepeatStopped);
+            }
+            if !self.is_present(effect, target) {
+                return self.land_elsewhere(proc, scene, share, dropped);
+            }
+            if !self.resolve(effect, scene, share, &mut resolved)? {
+                return self.miss(proc, scene, SkipReason::ZeroContribution);
+            }
+            if is_intercepted || !self.is_awaited(On::BeforeApplication) {
+                break;
+            }
+            is_intercepted = true;
+            let occurrence = self.occurrence(effect, scene, &resolved.values, Change::default());
+            match self.intercept(On::BeforeApplication, target, &occurrence, &self.event_tags(effect))? {
+                Verdict::Untouched => break,
+                Verdict::Passed => {}
+                Verdict::Cancelled => return self.miss(proc, scene, SkipReason::Cancelled),
+            }
+        }
+        let raised_from = self.work.reactions.len();
+        self.announce(proc, scene, &mut resolved);
+        let first_record = self.work.log.events.len();
+        let change = Change { applications: 1.0, ..self.mutate(effect, scene, target, &resolved)? };
+        self.trace_records(first_record);
+        self.close_step(proc, None);
+        self.remember(effect, scene, target, change);
+        if self.is_awaited(On::ImpactDealt) || self.is_awaited(On::ImpactReceived) {
+            let (occurrence, tags) =
+                (self.occurrence(effect, scene, &resolved.values, change), self.event_tags(effect));
+            self.raise(On::ImpactDealt, scene.source, &occurrence, &tags);
+            self.raise(On::ImpactReceived, target, &occurrence, &tags);
+        }
+        if !effect.after.is_empty() {
+            self.run_children(&effect.after, proc, scene, Some(&change))?;
+        }
+        self.react(raised_from)
+    }
+
+    /// A new target takes the impact with its rolls and share; the before-children do not run again.
+    #[cold]
+    fn land_elsewhere(
+        &mut self,
+        proc: &Proc<'a, '_>,
+        scene: &Scene,
+        share: Option<&Share>,
+        dropped: &mut Actors,
+    ) -> Run {
+        let hit = |executor: &mut Self, proc: &Proc<'a, '_>, scene: &Scene, dropped: &mut Actors| {
+            executor.open_step(proc, scene)?;
+            executor.land(proc, scene, share, dropped)
+        };
+        self.lose_target(proc, scene, dropped, hit).map(drop)
+    }
+
+    /// Calculates the effect's numbers. Returns false if a distributed count came to nothing.
+    #[inline]
+    pub(super) fn resolve(
+        &mut self,
+        effect: &'a Effect,
+        scene: &Scene,
+        share: Option<&Share>,
+        resolved: &mut Resolved<'a>,
+    ) -> Run<bool> {
+        (resolved.values, resolved.account) = (effect.literals, None);
+        for number in &effect.numbers {
+            let (calculation, worked, reader) = (&number.calculation, &mut resolved.worked, self.reader());
+            let share = share.filter(|_| number.budget.is_some());
+            worked.base = match share {
+                Some(Share { quantity, .. }) => {
+                    calculation.pipeline.math.admit(quantity, calculation.stages, reader.contexts(scene))?;
+                    quantity.value
+                }
+                None => reader.amount(&number.base, scene)?,
+            };
+            effect.ensure_not_negative("base", worked.base)?;
+            reader.calculate(calculation, scene, O::EVENTS, worked)?;
+            self.trace_calculation(&number.parameter, calculation, worked, share, scene);
+            if O::EVENTS
+                && resolved.account.is_none()
+                && !matches!(number.parameter, Parameter::StatusDuration | Parameter::ModifierDuration)
+            {
+                let so_far =
+                    share.and_then(|share| share.account.clone()).unwrap_or_else(|| Account::starting_at(worked.base));
+                resolved.account = Some(so_far.through(calculation, worked));
+            }
+            let is_count = number.parameter != Parameter::Amount;
+            if is_count
+                && share.is_some()
+                && calculation.conversion.unwrap_or_default().shape(worked.unconverted) == 0.0
+            {
+                return Ok(false);
+            }
+            let value = calculation.convert(worked.unconverted)?;
+            effect.ensure_not_negative("result", value)?;
+            bind(&mut resolved.values, number.parameter, value)?;
+        }
+        Ok(true)
+    }
+
+    #[inline]
+    fn announce(&mut self, proc: &Proc<'a, '_>, scene: &Scene, resolved: &mut Resolved) {
+        let effect = proc.sequence.effect;
+        self.note_forecast(proc, scene, resolved);
+        self.emit(|executor| {
+            let successes = scene.rolls.iter().filter(|rolled| rolled.thrown.roll.success);
+            EventKind::Impact {
+                effect: effect.kind.as_str(),
+                effect_id: effect.id.clone(),
+                source: executor.name(scene.source),
+                target: executor.name(scene.target.unwrap_or(scene.owner)),
+                hit: proc.index,
+                amount: effect.headline(executor.rules, &resolved.values),
+                account: resolved.account.take(),
+                rolls: successes.map(|rolled| executor.rules.names.rolls[rolled.name].clone()).collect(),
+                metadata: effect.metadata.clone(),
+            }
+        });
+    }
+
+    #[inline]
+    fn mutate(&mut self, effect: &'a Effect, scene: &Scene, target: ActorId, resolved: &Resolved<'a>) -> Run<Change> {
+        let values = &resolved.values;
+        let stack_delta = match effect.mutation {
+            Mutation::Resource { resource, field, operation } => {
+                if effect.numbers.first().is_some_and(|number| !number.calculation.capture_only) {
+                    self.settle(&resolved.worked, scene.source)?;
+                }
+                let edit = super::resources::Edit { resource, field, operation, amount: values.amount };
+                return self.change_resource(target, edit, ChangeReason::Effect, scene.source);
+            }
+            Mutation::Attach { attachment, holder } => {
+                let holder = self.holder(holder, target)?;
+                self.attach(attachment, holder, scene.source, values.stacks, values.duration)?
+            }
+            Mutation::Detach { attachment, holder } => {
+                self.detach(attachment, self.holder(holder, target)?, values.stacks, scene.source)
+            }
+            Mutation::Dispel(ref rule) => self.dispel(rule, target, scene.source),
+            Mutation::Flow { flow, card, ref instances } => {
+                self.run_effect_flow(flow, scene, values.card_count, (card, instances.as_deref()))?;
+                0
+            }
+        };
+        Ok(Change { stack_delta: stack_delta as f32, ..Change::default() })
+    }
+
+    #[inline]
+    fn remember(&mut self, effect: &Effect, scene: &Scene, target: ActorId, last: Change) {
+        let Some(id) = effect.output else { return };
+        let (outputs, first) = (&mut self.work.memory.outputs, scene.first_output as usize);
+        let earlier = outputs[first..].iter().position(|own| (own.id, own.target) == (id, target));
+        let total = earlier.map_or(last, |position| outputs.remove(first + position).total.plus(last));
+        outputs.push(Output { id, target, last, total });
+    }
+
+    /// The effect's tags, with those of the status that it applies.
+    fn event_tags(&self, effect: &'a Effect) -> std::borrow::Cow<'a, cardwright_tags::TagMask> {
+        let mut tags = std::borrow::Cow::Borrowed(&effect.tags);
+        if let Mutation::Attach { attachment, .. } = effect.mutation {
+            tags.to_mut().union_with(&self.rules.attachments[attachment].tags);
+        }
+        tags
+    }
+
+    fn occurrence(&self, effect: &Effect, scene: &Scene, values: &Values, mut change: Change) -> Occurrence {
+        let mut occurrence = Occurrence::between(scene.source, scene.target.unwrap_or(scene.owner));
+        match effect.mutation {
+            Mutation::Resource { resource, operation, .. } => {
+                occurrence.resource = Some(resource);
+                if change.applications == 0.0 && operation != ResourceOperation::Set {
+                    change.requested = if operation == ResourceOperation::Add { values.amount } else { -values.amount };
+                }
+            }
+            Mutation::Attach { attachment, .. } | Mutation::Detach { attachment, .. } => {
+                occurrence.status = Some(attachment)
+            }
+            Mutation::Dispel(_) | Mutation::Flow { .. } => {}
+        }
+        Occurrence { amount: effect.headline(self.rules, values).unwrap_or(0.0), change, ..occurrence }
+    }
+}
+
+/// A count's conversion has already made it a whole number that fits.
+#[inline]
+fn bind(values: &mut Values, parameter: Parameter, value: f32) -> Result<(), Fault> {
+    let whole = value as i32;
+    match parameter {
+        Parameter::Amount => values.amount = value,
+        Parameter::StatusStacks | Parameter::ModifierStacks if whole > 0 => values.stacks = Some(whole),
+        Parameter::StatusDuration | Parameter::ModifierDuration if whole > 0 || whole == PERMANENT => {
+            values.duration = Some(whole)
+        }
+        Parameter::CardCount if (1..=MAX_CARD_COUNT).contains(&whole) => values.card_count = Some(whole),
+        Parameter::StatusStacks | Parameter::ModifierStacks => {
+            fail!(ConversionFailed, "{parameter:?} is {value}, and must be above zero")
+        }
+        Parameter::StatusDuration | Parameter::ModifierDuration => {
+            fail!(ConversionFailed, "{parameter:?} is {value}, and must be above zero or -1")
+        }
+        Parameter::CardCount => fail!(ConversionFailed, "CardCount is {value}, and must be from 1 to {MAX_CARD_COUNT}"),
+    }
+    Ok(())
+}

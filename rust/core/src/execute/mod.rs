@@ -1,0 +1,268 @@
+//! The one executor. It runs a command on a candidate state; [`Engine`] decides what becomes of the result.
+
+mod ai;
+mod attachments;
+mod boundary;
+mod budget;
+mod calculate;
+mod check;
+mod choice;
+mod engine;
+mod explain;
+mod flow;
+mod forecast;
+mod impact;
+mod observe;
+mod perform;
+mod reaction;
+mod read;
+mod resources;
+mod rolls;
+mod selection;
+mod sequence;
+mod targets;
+mod tracing;
+mod transfer;
+mod turns;
+mod veil;
+
+use cardwright_tags::TagCounts;
+pub(crate) use check::{Price, Refusal};
+pub(crate) use choice::{Answer, Choice, ChoiceKind};
+pub(crate) use engine::{Engine, Order, Play, Reached};
+pub(crate) use forecast::Forecast;
+pub(crate) use impact::Change;
+pub(crate) use observe::{Events, Log, Observer, Silent, Tracing};
+pub(crate) use read::{Reader, Scene};
+
+use crate::definitions::OnRuleError;
+use crate::error::{Fault, fail};
+use crate::random::{Dice, Source};
+use crate::record::EventKind;
+use crate::rules::{Label, MAX_STEPS, Rules};
+use crate::state::{ActorId, Card, Spot, State};
+
+/// Effects within effects within reactions. It bounds the executor's recursion.
+const MAX_NESTING: u32 = 96;
+
+/// Why an execution ended early.
+#[derive(Debug)]
+enum Stop {
+    Failed(Fault),
+    /// It needs an answer; the workspace says to what.
+    Paused,
+    /// An action failed under `SkipAction`. The command runs again without it, which is its rollback.
+    Restart,
+}
+
+impl From<Fault> for Stop {
+    #[inline]
+    fn from(fault: Fault) -> Self {
+        Self::Failed(fault)
+    }
+}
+
+impl Stop {
+    #[cold]
+    fn at(mut self, place: &str) -> Self {
+        if let Self::Failed(fault) = &mut self {
+            fault.place.get_or_insert_with(|| place.to_owned());
+        }
+        self
+    }
+}
+
+type Run<T = ()> = Result<T, Stop>;
+
+/// An action that failed, and how far the inputs that it used had been read by then.
+#[derive(Clone, Debug)]
+struct Skipped {
+    action: u32,
+    error: Fault,
+    answers_used: usize,
+    surprises: usize,
+}
+
+/// Buffers that outlive a command, so that a warm engine does not allocate. Nothing here is state.
+#[derive(Clone, Debug, Default)]
+struct Workspace {
+    dice: Dice,
+    memory: read::Memory,
+    budgets: Vec<budget::Captured>,
+    reactions: Vec<reaction::Reaction>,
+    /// The triggers that are running, outermost first.
+    chain: Vec<reaction::Link>,
+    snapshots: Vec<State>,
+    spare_spots: Vec<Vec<Spot>>,
+    moving: Vec<(Card, Option<crate::state::Pile>)>,
+    spare_tags: TagCounts,
+    skipped: Vec<Skipped>,
+    answers: Vec<Answer>,
+    choice: Option<Choice>,
+    /// How many of the answers were given before this execution; none if the command is new.
+    known_answers: Option<usize>,
+    /// For a preview: where outcomes come from, once what has really happened has been replayed.
+    hypothesis: Option<Source>,
+    log: Log,
+}
+
+/// What is running, for the events that it causes.
+#[derive(Clone, Copy, Default)]
+struct Origin<'a> {
+    label: Option<&'a Label>,
+    actor: Option<ActorId>,
+}
+
+struct Executor<'a, O> {
+    rules: &'a Rules,
+    state: &'a mut State,
+    work: &'a mut Workspace,
+    origin: Origin<'a>,
+    /// The card being played. Selections pass it over.
+    resolving: Option<u32>,
+    /// Someone has fallen since the outcome was last considered.
+    has_field_changed: bool,
+    /// The work done by the present action, reactions included.
+    steps: u32,
+    flow_steps: u32,
+    nesting: u32,
+    /// Numbers sequences, procs, rolls and budgets.
+    last_serial: u32,
+    guarded_actions: u32,
+    answers_used: usize,
+    snapshots_used: usize,
+    observer: std::marker::PhantomData<O>,
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    #[inline]
+    fn new(rules: &'a Rules, state: &'a mut State, work: &'a mut Workspace) -> Self {
+        work.memory.clear();
+        work.budgets.clear();
+        work.reactions.clear();
+        work.chain.clear();
+        (work.dice.surprises, work.dice.has_revealed) = (0, false);
+        if O::EVENTS {
+            work.log.clear();
+        }
+        Self {
+            rules,
+            state,
+            work,
+            origin: Origin::default(),
+            resolving: None,
+            has_field_changed: false,
+            steps: 0,
+            flow_steps: 0,
+            nesting: 0,
+            last_serial: 0,
+            guarded_actions: 0,
+            answers_used: 0,
+            snapshots_used: 0,
+            observer: std::marker::PhantomData,
+        }
+    }
+
+    #[inline]
+    fn reader(&self) -> Reader<'a, '_> {
+        Reader { rules: self.rules, state: self.state, memory: &self.work.memory }
+    }
+
+    #[inline]
+    fn serial(&mut self) -> u32 {
+        self.last_serial += 1;
+        self.last_serial
+    }
+
+    #[inline]
+    fn spend(&mut self, steps: u32) -> Run {
+        self.steps += steps;
+        if self.steps > MAX_STEPS {
+            return Err(self.limit_reached(format_args!("the action took more than {MAX_STEPS} steps")));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn nested<T>(&mut self, body: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
+        if self.nesting >= MAX_NESTING {
+            return Err(self.limit_reached(format_args!("effects and reactions nest more than {MAX_NESTING} deep")));
+        }
+        self.nesting += 1;
+        let result = body(self);
+        self.nesting -= 1;
+        result
+    }
+
+    /// Runs something that the player did not ask for, with its reactions, as an action of its own.
+    #[inline]
+    fn guarded(&mut self, origin: Origin<'a>, body: impl FnOnce(&mut Self) -> Run) -> Run {
+        let action = self.guarded_actions;
+        self.guarded_actions += 1;
+        (self.origin, self.steps, self.flow_steps) = (origin, 0, 0);
+        if self.work.skipped.is_empty() || !self.skip(action) {
+            if let Err(stop) = body(self).and_then(|()| self.react(0)) {
+                return Err(self.guard_failed(action, stop));
+            }
+            self.decide_outcome();
+        }
+        self.origin = Origin::default();
+        Ok(())
+    }
+
+    #[cold]
+    fn skip(&mut self, action: u32) -> bool {
+        let Some(skipped) = self.work.skipped.iter().find(|skipped| skipped.action == action).cloned() else {
+            return false;
+        };
+        self.work.reactions.clear();
+        // The player was shown the start of this action, up to a choice within it, and that is now untrue.
+        if self.work.known_answers.is_some_and(|known| (self.answers_used..skipped.answers_used).contains(&known)) {
+            self.reach_present(&[]);
+            self.emit(|_| EventKind::StateReset);
+        }
+        (self.answers_used, self.work.dice.surprises) = (skipped.answers_used, skipped.surprises);
+        self.emit(|_| EventKind::RuleFault { error: *skipped.error });
+        true
+    }
+
+    #[cold]
+    fn guard_failed(&mut self, action: u32, stop: Stop) -> Stop {
+        match stop {
+            Stop::Failed(error) if self.rules.mode.on_rule_error == OnRuleError::SkipAction => {
+                let (answers_used, surprises) = (self.answers_used, self.work.dice.surprises);
+                self.work.skipped.push(Skipped { action, error, answers_used, surprises });
+                Stop::Restart
+            }
+            other => other,
+        }
+    }
+
+    /// Keeps a copy of the state until [`Self::drop_snapshot`].
+    fn take_snapshot(&mut self) -> usize {
+        let index = self.snapshots_used;
+        self.snapshots_used += 1;
+        match self.work.snapshots.get_mut(index) {
+            Some(spare) => spare.clone_from(self.state),
+            None => self.work.snapshots.push(self.state.clone()),
+        }
+        index
+    }
+
+    fn drop_snapshot(&mut self, index: usize) {
+        self.snapshots_used = index;
+    }
+
+    fn named_actor(&self, name: crate::rules::ActorName) -> Result<ActorId, Fault> {
+        self.reader().named_actor(name)
+    }
+}
+
+impl Reader<'_, '_> {
+    fn named_actor(&self, name: crate::rules::ActorName) -> Result<ActorId, Fault> {
+        match self.state.actor_named(name) {
+            Some(actor) => Ok(actor),
+            None => fail!(UnknownId, "actor `{}` is not in this encounter", self.rules.names.actors[name]),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Playing a card, and taking an action: pay, then run the effects.
+
+use super::check::Price;
+use super::flow::FlowCall;
+use super::reaction::Occurrence;
+use super::resources::Edit;
+use super::{Executor, Observer, Origin, Play, Refusal, Run, Scene, Stop};
+use crate::definitions::{On, ResourceOperation};
+use crate::record::{CardRef, ChangeReason, EventKind};
+use crate::rules::*;
+use crate::state::{ActorId, Actors, Card};
+
+impl Rules {
+    pub(crate) fn card_ref(&self, card: &Card) -> CardRef {
+        let label = &self.cards[card.rule].action.label;
+        CardRef { instance: card.id, id: label.id.clone(), name: label.name.clone() }
+    }
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    #[cold]
+    pub(super) fn refuse(&self, refusal: Refusal) -> Stop {
+        Stop::Failed(Box::new(refusal.explain(self.rules, self.state)))
+    }
+
+    #[inline]
+    pub(super) fn play_card(&mut self, play: &Play) -> Run {
+        let mut price = Price::new();
+        let (actor, spot) = self.reader().check_play(play, &mut price).map_err(|refusal| self.refuse(refusal))?;
+        let card = *self.state.card(spot);
+        let rule = &self.rules.cards[card.rule];
+        self.origin = Origin { label: Some(&rule.action.label), actor: Some(actor) };
+        self.resolving = Some(card.id);
+        let targets = self.targets_of(&rule.action, actor, &play.targets)?;
+        self.emit(|executor| EventKind::CardPlayed {
+            actor: executor.name(actor),
+            card: executor.rules.card_ref(&card),
+            targets: executor.names(&targets),
+        });
+        // Found now and run last, so that a status which this card applies does not answer it.
+        if self.is_awaited(On::CardPlayed) {
+            let amount = price.iter().fold(0.0, |sum, (_, amount)| sum + amount);
+            let occurrence =
+                Occurrence { amount, ..Occurrence::between(actor, targets.first().copied().unwrap_or(actor)) };
+            self.raise(On::CardPlayed, actor, &occurrence, &rule.action.tags);
+        }
+        self.perform(&rule.action, actor, &price, &targets)?;
+        self.resolving = None;
+        if self.state.find_in(spot.pile, card.id).is_some() {
+            let call =
+                FlowCall { instances: Some(&[card.id]), ..FlowCall::new(actor, actor, targets.first().copied()) };
+            self.flow_steps = 0;
+            self.run_flow(rule.disposition, &call)?;
+        }
+        self.react(0)?;
+        self.origin = Origin::default();
+        self.decide_outcome();
+        Ok(())
+    }
+
+    /// Whom the effects' `TARGET` means.
+    #[inline]
+    pub(super) fn targets_of(&mut self, action: &Action, actor: ActorId, chosen: &[ActorId]) -> Run<Actors> {
+        match action.targeting {
+            Targeting::None => Ok(Actors::new()),
+            Targeting::Chosen(_) => Ok(Actors::from_slice(chosen)),
+            Targeting::Automatic(aim) => self.select(aim, &Scene::of(actor), &[]),
+        }
+    }
+
+    #[inline]
+    pub(super) fn perform(&mut self, action: &'a Action, actor: ActorId, price: &Price, targets: &[ActorId]) -> Run {
+        let raised_from = self.work.reactions.len();
+        for &(resource, amount) in price.iter().filter(|(_, amount)| *amount > 0.0) {
+            self.change_resource(
+                actor,
+                Edit::current(resource, ResourceOperation::Subtract, amount),
+                ChangeReason::Cost,
+                actor,
+            )?;
+        }
+        self.react(raised_from)?;
+        self.run_effects(&action.effects, &Scene { is_performed: true, paid: price, ..Scene::of(actor) }, targets)
+    }
+}

@@ -1,0 +1,261 @@
+//! Evaluates formulas against a state.
+
+use super::Change;
+use super::reaction::Occurrence;
+use super::rolls::{Memo, Rolled};
+use crate::calculation::BucketInputs;
+use crate::definitions::RollScope;
+use crate::error::{Fault, fail};
+use crate::formula::truth;
+use crate::rules::*;
+use crate::state::{ActorId, Attachment, State};
+
+/// What an effect with an `outputId` has done to one target.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Output {
+    pub id: OutputId,
+    pub target: ActorId,
+    pub last: Change,
+    pub total: Change,
+}
+
+/// What the running actions remember. A reaction's entries lie above those of the action that it interrupts.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Memory {
+    pub(super) memos: Vec<Memo>,
+    /// The most recently changed comes last.
+    pub(super) outputs: Vec<Output>,
+    pub(super) roll_details: Vec<(RollDetail, f32)>,
+}
+
+impl Memory {
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.memos.clear();
+        self.outputs.clear();
+        self.roll_details.clear();
+    }
+}
+
+/// Everything that a formula can read beside the state. Compilation has checked that each reads only what its place has.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Scene<'s> {
+    pub(super) source: ActorId,
+    pub(super) owner: ActorId,
+    pub(super) target: Option<ActorId>,
+    /// The owner is playing a card or taking an action, which ends if it falls.
+    pub(super) is_performed: bool,
+    /// A budget is being captured, so later rolls do not exist yet.
+    pub(super) is_capture: bool,
+    pub(super) stacks: i32,
+    pub(super) duration: i32,
+    pub(super) repeat_index: u32,
+    pub(super) target_index: u32,
+    pub(super) requested_count: u32,
+    /// Where this action's part of the [`Memory`] begins.
+    pub(super) first_memo: u32,
+    pub(super) first_output: u32,
+    pub(super) card: Option<CardRuleId>,
+    pub(super) parent: Option<&'s Change>,
+    pub(super) event: Option<&'s Occurrence>,
+    pub(super) paid: &'s [(ResourceId, f32)],
+    pub(super) rolls: &'s [Rolled],
+    pub(super) captures: &'s [(CaptureName, f32)],
+}
+
+impl Scene<'_> {
+    /// An actor by itself.
+    #[inline]
+    pub(crate) fn of(actor: ActorId) -> Self {
+        Self { source: actor, owner: actor, ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn aimed(self, target: Option<ActorId>) -> Self {
+        Self { target, ..self }
+    }
+
+    /// As seen by one of an attachment's own formulas.
+    #[inline]
+    pub(super) fn within(self, attachment: &Attachment, bearer: ActorId) -> Self {
+        Self { owner: bearer, stacks: attachment.stacks, duration: attachment.duration, ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'r, 's> {
+    pub(super) rules: &'r Rules,
+    pub(super) state: &'s State,
+    pub(super) memory: &'s Memory,
+}
+
+impl<'r, 's> Reader<'r, 's> {
+    /// For reading outside any action.
+    pub(crate) fn new(rules: &'r Rules, state: &'s State) -> Self {
+        static NOTHING: Memory = Memory { memos: Vec::new(), outputs: Vec::new(), roll_details: Vec::new() };
+        Self { rules, state, memory: &NOTHING }
+    }
+
+    pub(crate) fn evaluate(&self, formula: &Formula, scene: &Scene) -> Result<f32, Fault> {
+        self.evaluate_in_bucket(formula, scene, &BucketInputs::default())
+    }
+
+    pub(super) fn evaluate_in_bucket(
+        &self,
+        formula: &Formula,
+        scene: &Scene,
+        bucket: &BucketInputs,
+    ) -> Result<f32, Fault> {
+        formula.expression.evaluate(&|variable| self.read(variable, scene, bucket)).map_err(|mut fault| {
+            fault.message = format!("in the formula `{}`: {}", formula.text, fault.message);
+            fault
+        })
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, condition: &Option<Formula>, scene: &Scene) -> Result<bool, Fault> {
+        condition.as_ref().map_or(Ok(true), |formula| Ok(self.evaluate(formula, scene)? > 0.0))
+    }
+
+    #[inline]
+    pub(super) fn amount(&self, amount: &Amount, scene: &Scene) -> Result<f32, Fault> {
+        let Some(formula) = &amount.formula else { return Ok(amount.flat) };
+        let sum = amount.flat + self.evaluate(formula, scene)?;
+        if !sum.is_finite() {
+            fail!(FormulaFailed, "{} plus `{}` is not a finite number", amount.flat, formula.text);
+        }
+        Ok(sum)
+    }
+
+    /// A formula that must give a count.
+    pub(super) fn count(&self, formula: &Formula, scene: &Scene) -> Result<u32, Fault> {
+        let value = self.evaluate(formula, scene)?;
+        if value < 0.0 || value.fract() != 0.0 {
+            fail!(FormulaFailed, "the formula `{}` gave {value}, but a count is whole and not negative", formula.text);
+        }
+        Ok(value as u32)
+    }
+
+    fn read(&self, variable: &Variable, scene: &Scene, bucket: &BucketInputs) -> Result<f32, Fault> {
+        let event = || scene.event.copied().unwrap_or_default();
+        Ok(match *variable {
+            Variable::Actor(role, value) => self.actor_value(self.actor(role, scene)?, value)?,
+            Variable::Round => self.state.head.encounter.map_or(0, |encounter| encounter.round) as f32,
+            Variable::RepeatIndex | Variable::TargetIndex if scene.is_capture => {
+                fail!(FormulaFailed, "a budget is captured before any impact has an index")
+            }
+            Variable::RepeatIndex => scene.repeat_index as f32,
+            Variable::TargetIndex => scene.target_index as f32,
+            Variable::Stacks => scene.stacks as f32,
+            Variable::Duration => scene.duration as f32,
+            Variable::Parent(field) => scene.parent.map_or(0.0, |parent| parent.get(field)),
+            Variable::Result { output, on_any_target, total, field } => {
+                let outputs = self.memory.outputs[scene.first_output as usize..].iter();
+                let mut own =
+                    outputs.filter(|own| own.id == output && (on_any_target || Some(own.target) == scene.target));
+                match total {
+                    true => own.fold(0.0, |sum, own| sum + own.total.get(field)),
+                    false => own.next_back().map_or(0.0, |own| own.last.get(field)),
+                }
+            }
+            Variable::Roll(name, value) => self.roll_value(name, value, scene)?,
+            Variable::Capture(name) => look_up(scene.captures, name),
+            Variable::Paid(resource) => look_up(scene.paid, resource),
+            Variable::Bucket(value) => match value {
+                BucketValue::Base => bucket.base,
+                BucketValue::Input => bucket.input,
+                BucketValue::Count => bucket.contributions.count,
+                BucketValue::Sum => bucket.contributions.sum,
+                BucketValue::Minimum => bucket.contributions.minimum,
+                BucketValue::Maximum => bucket.contributions.maximum,
+            },
+            Variable::Event(field) => event().change.get(field),
+            Variable::EventAmount => event().amount,
+            Variable::EventIsSelfInflicted => truth(event().source == event().target),
+            Variable::RequestedCount => scene.requested_count as f32,
+            Variable::Card(value) => match (scene.card.map(|card| &self.rules.cards[card].action), value) {
+                (Some(card), CardValue::Cost) => self.total_cost(scene.owner, card)?,
+                (Some(card), CardValue::HasTag(tag)) => truth(card.tags.contains(tag)),
+                (None, _) => 0.0,
+            },
+        })
+    }
+
+    /// An effect that lacks the input has not rolled it, so one pipeline can serve effects with and without it.
+    fn roll_value(&self, name: RollName, value: RollValue, scene: &Scene) -> Result<f32, Fault> {
+        let Some(rolled) = scene.rolls.iter().find(|rolled| rolled.name == name) else { return Ok(0.0) };
+        if scene.is_capture && rolled.scope != RollScope::Action {
+            fail!(
+                FormulaFailed,
+                "a budget sees only rolls of scope Action, and `{}` is not one",
+                self.rules.names.rolls[name]
+            );
+        }
+        Ok(match value {
+            RollValue::Success => truth(rolled.thrown.roll.success),
+            RollValue::Probability => rolled.thrown.roll.probability,
+            RollValue::Detail(detail) => look_up(rolled.thrown.details(self.memory), detail),
+        })
+    }
+
+    fn actor(&self, role: Role, scene: &Scene) -> Result<ActorId, Fault> {
+        let actor = match role {
+            Role::Source => Some(scene.source),
+            Role::Owner => Some(scene.owner),
+            Role::Target => scene.target,
+            Role::Player => Some(ActorId::PLAYER),
+            Role::EventSource => scene.event.map(|event| event.source),
+            Role::EventTarget => scene.event.map(|event| event.target),
+            Role::Named(name) => return self.named_actor(name),
+        };
+        let Some(actor) = actor else { fail!(FormulaFailed, "there is no target to read here") };
+        Ok(actor)
+    }
+
+    #[inline]
+    pub(super) fn pool(&self, actor: ActorId, resource: ResourceId) -> Result<&'s Pool, Fault> {
+        match self.state.pool(actor, resource) {
+            Some(pool) => Ok(pool),
+            None => Err(self.lacks(actor, "resource", &self.rules.names.resources[resource])),
+        }
+    }
+
+    #[cold]
+    pub(super) fn lacks(&self, actor: ActorId, noun: &str, id: &str) -> Fault {
+        let actor = self.state.name_of(self.rules, actor);
+        crate::error::fault(crate::ErrorCode::MissingValue, format_args!("`{actor}` has no {noun} `{id}`"))
+    }
+
+    fn actor_value(&self, actor: ActorId, value: ActorValue) -> Result<f32, Fault> {
+        let state = self.state;
+        let instances = |rule| state.borne_by(actor).filter(move |attachment| attachment.rule == rule);
+        Ok(match value {
+            ActorValue::Resource(resource, field) => self.pool(actor, resource)?.get(field),
+            ActorValue::ResourcePercent(resource) => {
+                let [current, minimum, maximum] =
+                    self.pool(actor, resource).map(|own| [own.current, own.minimum, own.maximum])?.map(f64::from);
+                let percent = if maximum > minimum { (current - minimum) * 100.0 / (maximum - minimum) } else { 0.0 };
+                percent.clamp(0.0, 100.0) as f32
+            }
+            ActorValue::Stat(stat) => {
+                state.stat(actor, stat).ok_or_else(|| self.lacks(actor, "stat", &self.rules.names.stats[stat]))?
+            }
+            ActorValue::Stacks(rule) => instances(rule).map(|own| i64::from(own.stacks)).sum::<i64>() as f32,
+            // As unsigned, permanent is the longest.
+            ActorValue::Duration(rule) => {
+                instances(rule).map(|own| own.duration).max_by_key(|own| own.cast_unsigned()).unwrap_or(0) as f32
+            }
+            ActorValue::Instances(rule) => instances(rule).count() as f32,
+            ActorValue::ZoneCount(zone) => {
+                self.rules.zones.own_pile(zone, actor).map_or(0, |pile| state.cards(pile).len()) as f32
+            }
+            ActorValue::HasTag(tag) => truth(state.tags_of(actor).has(tag)),
+            ActorValue::TagCount(tag) => state.tags_of(actor).count(tag) as f32,
+            ActorValue::Alive => truth(state.is_alive(actor)),
+        })
+    }
+}
+
+fn look_up<K: PartialEq>(entries: &[(K, f32)], key: K) -> f32 {
+    entries.iter().filter(|(own, _)| *own == key).fold(0.0, |sum, (_, value)| sum + value)
+}

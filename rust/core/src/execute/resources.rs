@@ -1,0 +1,214 @@
+//! The one door through which a resource changes, and the defeats that follow from it.
+
+use smallvec::SmallVec;
+
+use super::calculate::Worked;
+use super::reaction::{Occurrence, Verdict};
+use super::{Change, Executor, Observer, Origin, Run, Scene};
+use crate::definitions::*;
+use crate::error::fail;
+use crate::formula::{greater, lesser, truth};
+use crate::record::{ChangeReason, EventKind};
+use crate::rules::*;
+use crate::state::{ActorId, Life};
+
+#[derive(Clone, Copy)]
+pub(super) struct Edit {
+    pub resource: ResourceId,
+    pub field: ResourceField,
+    pub operation: ResourceOperation,
+    pub amount: f32,
+}
+
+impl Edit {
+    pub(super) fn current(resource: ResourceId, operation: ResourceOperation, amount: f32) -> Self {
+        Self { resource, field: ResourceField::Current, operation, amount }
+    }
+}
+
+impl Resource {
+    /// The pool with `field` as near to `value` as the bounds allow.
+    #[inline]
+    fn with(&self, mut pool: Pool, field: ResourceField, value: f32) -> Pool {
+        match field {
+            ResourceField::Current => pool.current = value,
+            ResourceField::Minimum => pool.minimum = lesser(value, pool.maximum),
+            ResourceField::Maximum => pool.maximum = greater(value, pool.minimum),
+        }
+        if !self.can_be_negative {
+            pool.current = greater(pool.current, pool.minimum);
+        }
+        if !self.can_exceed_max {
+            pool.current = lesser(pool.current, pool.maximum);
+        }
+        pool
+    }
+
+    #[inline]
+    fn defeats(&self, pool: &Pool) -> bool {
+        let is_met = |policy: &&ThresholdDefinition| {
+            let threshold = match policy.threshold_source {
+                ThresholdSource::Minimum => pool.minimum,
+                ThresholdSource::Maximum => pool.maximum,
+                ThresholdSource::Constant => policy.threshold_value.unwrap_or(0.0),
+            };
+            let (is_below, is_equal) = (pool.current < threshold, (pool.current - threshold).abs() <= policy.tolerance);
+            match policy.comparison {
+                Comparison::LessThan => is_below && !is_equal,
+                Comparison::LessThanOrEqual => is_below || is_equal,
+                Comparison::Equal => is_equal,
+                Comparison::NotEqual => !is_equal,
+                Comparison::GreaterThanOrEqual => !is_below || is_equal,
+                Comparison::GreaterThan => !is_below && !is_equal,
+            }
+        };
+        self.thresholds.iter().find(is_met).is_some_and(|policy| policy.consequence == Consequence::DefeatOwner)
+    }
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    pub(super) fn change_resource(
+        &mut self,
+        actor: ActorId,
+        edit: Edit,
+        reason: ChangeReason,
+        source: ActorId,
+    ) -> Run<Change> {
+        let Edit { resource: id, field, operation, amount } = edit;
+        let (resource, before) = (&self.rules.resources[id], *self.reader().pool(actor, id)?);
+        let (wanted, requested) = match operation {
+            ResourceOperation::Add => (before.get(field) + amount, amount),
+            ResourceOperation::Subtract => (before.get(field) - amount, 0.0 - amount),
+            ResourceOperation::Set => (amount, amount - before.get(field)),
+        };
+        if !wanted.is_finite() || !requested.is_finite() {
+            fail!(CalculationFailed, "`{}` would overflow", resource.label.id);
+        }
+        // Adding zero turns -0 into 0, so that equal pools hash alike.
+        let after = resource.with(before, field, wanted + 0.0);
+        *self.state.pool_slot(actor, id) = Some(after);
+        let applied = if after.get(field) == wanted { requested } else { after.get(field) - before.get(field) };
+        let mut change = Change { requested, applied, ..Change::default() };
+        if O::EVENTS {
+            self.report_pool(actor, id, [before, after], reason);
+        }
+        if resource.defeats(&after) && self.state[actor].life == Life::Alive {
+            change.defeats = truth(self.defeat(actor, id, source, change)?);
+        }
+        if after != before && self.is_awaited(On::ResourceChanged) {
+            let occurrence =
+                Occurrence { resource: Some(id), amount: applied.abs(), change, ..Occurrence::between(source, actor) };
+            self.raise(On::ResourceChanged, actor, &occurrence, &resource.tags);
+        }
+        Ok(change)
+    }
+
+    fn report_pool(&mut self, actor: ActorId, resource: ResourceId, pools: [Pool; 2], reason: ChangeReason) {
+        for (field, own) in [
+            ("minimum", ResourceField::Minimum),
+            ("maximum", ResourceField::Maximum),
+            ("current", ResourceField::Current),
+        ] {
+            let [before, after] = pools.map(|pool| pool.get(own));
+            if before != after {
+                self.emit(|executor| {
+                    let (actor, resource) = (executor.name(actor), executor.rules.names.resources[resource].clone());
+                    EventKind::ResourceChanged { actor, resource, field, before, after, reason }
+                });
+            }
+        }
+    }
+
+    /// Returns whether the defeat stands: an interceptor may cancel it, or mend the resource.
+    fn defeat(&mut self, actor: ActorId, id: ResourceId, source: ActorId, change: Change) -> Run<bool> {
+        let resource = &self.rules.resources[id];
+        let occurrence = Occurrence {
+            resource: Some(id),
+            amount: change.requested.abs(),
+            change,
+            ..Occurrence::between(source, actor)
+        };
+        let tags = self.state.tags_of(actor).mask().clone();
+        self.state[actor].life = Life::Falling;
+        let verdict = self.intercept(On::BeforeDefeat, actor, &occurrence, &tags)?;
+        if verdict == Verdict::Cancelled || !resource.defeats(self.reader().pool(actor, id)?) {
+            self.state[actor].life = Life::Alive;
+            return Ok(false);
+        }
+        (self.state[actor].life, self.state[actor].ai.intent) = (Life::Defeated, None);
+        self.has_field_changed = true;
+        self.emit(|executor| EventKind::ActorDefeated { actor: executor.name(actor) });
+        self.raise(On::Defeat, actor, &occurrence, &tags);
+        Ok(true)
+    }
+
+    /// Spends what the bindings of an executed calculation contributed, by priority descending, then binding id.
+    #[inline]
+    pub(super) fn settle(&mut self, worked: &Worked<'a>, source: ActorId) -> Run {
+        let mut due = SmallVec::<[(&Influence, ActorId, Edit); 4]>::new();
+        for contribution in &worked.contributions {
+            let (influence, actor) = (contribution.origin.influence, contribution.origin.actor);
+            let Some((resource, settlement)) = influence.settlement() else { continue };
+            let contributed = if settlement.use_effective_value { contribution.effective } else { contribution.value };
+            let amount = contributed * settlement.scale + settlement.offset;
+            if amount < 0.0 {
+                fail!(CalculationFailed, "binding `{}` would settle a negative amount, {amount}", influence.id);
+            } else if amount > 0.0 {
+                let operation = settlement.operation.unwrap_or(ResourceOperation::Subtract);
+                due.push((influence, actor, Edit { resource, field: settlement.field, operation, amount }));
+            }
+        }
+        if due.len() > 1 {
+            due.sort_unstable_by_key(|(influence, ..)| influence.order());
+        }
+        due.iter().try_for_each(|(_, actor, edit)| {
+            self.change_resource(*actor, *edit, ChangeReason::Settlement, source).map(drop)
+        })
+    }
+
+    #[inline]
+    pub(super) fn regenerate(&mut self, actor: ActorId, timing: RegenerationTiming, resets: bool) -> Run {
+        for (id, resource) in self.rules.resources.iter() {
+            let Some(rule) = resource.regeneration.as_ref().filter(|rule| rule.timing == timing) else { continue };
+            let Some(&pool) = self.state.pool(actor, id) else { continue };
+            let reset = rule
+                .reset_to
+                .filter(|_| resets)
+                .map(|bound| if bound == Bound::Minimum { pool.minimum } else { pool.maximum });
+            let (reset, adds) = (
+                reset.filter(|value| *value != pool.current),
+                rule.amount.flat != 0.0 || rule.amount.formula.is_some(),
+            );
+            if (reset.is_none() && !adds)
+                || !self.state.is_alive(actor)
+                || self.state.tags_of(actor).mask().intersects(&rule.excluded_tags)
+            {
+                continue;
+            }
+            self.guarded(Origin { label: Some(&resource.label), actor: Some(actor) }, |executor| {
+                if let Some(value) = reset {
+                    executor.change_resource(
+                        actor,
+                        Edit::current(id, ResourceOperation::Set, value),
+                        ChangeReason::Regeneration,
+                        actor,
+                    )?;
+                }
+                if adds {
+                    let amount = executor.reader().amount(&rule.amount, &Scene::of(actor).aimed(Some(actor)));
+                    let amount = amount.map_err(|fault| {
+                        Box::new(fault.at(&format!("resources.{}.regeneration", resource.label.id)))
+                    })?;
+                    executor.change_resource(
+                        actor,
+                        Edit::current(id, ResourceOperation::Add, amount),
+                        ChangeReason::Regeneration,
+                        actor,
+                    )?;
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,189 @@
+//! One invocation of an effect: its repeats, their targets, and what happens when one is lost.
+
+use super::{Executor, Observer, Run, Scene};
+use crate::definitions::LossPolicy;
+use crate::error::fail;
+use crate::record::SkipReason;
+use crate::rules::*;
+use crate::state::{ActorId, Actors};
+
+pub(super) struct Sequence<'a, 's> {
+    pub id: u32,
+    pub effect: &'a Effect,
+    pub count: u32,
+    /// The snapshot of the state in which it began, if a child needs that.
+    pub entry: Option<usize>,
+    pub parent: Option<&'s Proc<'a, 's>>,
+}
+
+/// One repeat.
+pub(super) struct Proc<'a, 's> {
+    pub id: u32,
+    pub index: u32,
+    pub sequence: &'s Sequence<'a, 's>,
+}
+
+impl Proc<'_, '_> {
+    /// The parent's proc; a root effect is its own.
+    pub(super) fn outer_id(&self) -> u32 {
+        self.sequence.parent.map_or(self.id, |parent| parent.id)
+    }
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    /// Runs the root effects of a card, an action or a trigger.
+    #[inline]
+    pub(super) fn run_effects(&mut self, effects: &'a [Effect], scene: &Scene, selected: &[ActorId]) -> Run {
+        let memory = &self.work.memory;
+        let (memos, outputs, details) = (memory.memos.len(), memory.outputs.len(), memory.roll_details.len());
+        let scene = Scene { first_memo: memos as u32, first_output: outputs as u32, ..*scene };
+        for effect in effects {
+            self.run_effect(effect, &scene, selected, None)?;
+        }
+        let memory = &mut self.work.memory;
+        memory.memos.truncate(memos);
+        memory.outputs.truncate(outputs);
+        memory.roll_details.truncate(details);
+        Ok(())
+    }
+
+    pub(super) fn run_effect(
+        &mut self,
+        effect: &'a Effect,
+        scene: &Scene,
+        selected: &[ActorId],
+        parent: Option<&Proc<'a, '_>>,
+    ) -> Run {
+        self.nested(|executor| executor.run_sequence(effect, scene, selected, parent))
+            .map_err(|stop| stop.at(&effect.place))
+    }
+
+    pub(super) fn repeat_count(&self, effect: &Effect, scene: &Scene, selected: &[ActorId]) -> Run<u32> {
+        let count = match &effect.repeat {
+            Repeat::Fixed(count) => return Ok(*count),
+            Repeat::Computed(formula) => self.reader().count(formula, &scene.aimed(selected.first().copied()))?,
+        };
+        if count > MAX_REPEAT {
+            fail!(LimitExceeded, "the effect would repeat {count} times, and the most is {MAX_REPEAT}");
+        }
+        Ok(count)
+    }
+
+    #[inline]
+    fn run_sequence(
+        &mut self,
+        effect: &'a Effect,
+        scene: &Scene,
+        selected: &[ActorId],
+        parent: Option<&Proc<'a, '_>>,
+    ) -> Run {
+        let mut sequence = Sequence { id: self.serial(), effect, count: 0, entry: None, parent };
+        let unstarted = |executor: &mut Self, sequence: &Sequence<'a, '_>, reason| {
+            let scene = Scene { target: None, repeat_index: 0, target_index: 0, ..*scene };
+            executor.skip_step(&Proc { id: sequence.id, index: 0, sequence }, &scene, reason)
+        };
+        if !self.reserve(effect, parent.map(|parent| parent.id), scene) {
+            return unstarted(self, &sequence, SkipReason::ScopeAlreadyAttempted);
+        }
+        if effect.aim == Aim::Selected && selected.is_empty() {
+            fail!(InvalidTarget, "the effect needs a target, and none was selected");
+        }
+        sequence.count = self.repeat_count(effect, scene, selected)?;
+        if sequence.count == 0 {
+            return unstarted(self, &sequence, SkipReason::ZeroContribution);
+        }
+        sequence.entry = effect.lends_entry_state.then(|| self.take_snapshot());
+        let mut dropped = Actors::new();
+        for index in 0..sequence.count {
+            let proc = Proc { id: self.serial(), index, sequence: &sequence };
+            if !self.run_proc(&proc, scene, selected, &mut dropped)? {
+                break;
+            }
+        }
+        if let Some(entry) = sequence.entry {
+            self.drop_snapshot(entry);
+        }
+        if !self.work.budgets.is_empty() {
+            self.work.budgets.retain(|budget| budget.sequence != sequence.id);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn has_performer_fallen(&self, scene: &Scene) -> bool {
+        scene.is_performed && !self.state.is_alive(scene.owner)
+    }
+
+    /// Returns whether the sequence goes on. `dropped` are the lost targets that `StopRepeat` has let go.
+    #[inline]
+    fn run_proc(
+        &mut self,
+        proc: &Proc<'a, '_>,
+        scene: &Scene,
+        selected: &[ActorId],
+        dropped: &mut Actors,
+    ) -> Run<bool> {
+        let effect = proc.sequence.effect;
+        let mut scene = Scene { target: None, repeat_index: proc.index, target_index: 0, ..*scene };
+        if self.has_performer_fallen(&scene) {
+            return self.skip_step(proc, &scene, SkipReason::RepeatStopped).map(|()| false);
+        }
+        let targets = self.select(effect.aim, &scene, selected)?;
+        let mut has_hit = false;
+        if targets.is_empty() {
+            self.open_step(proc, &scene)?;
+            has_hit = self.lose_target(proc, &scene, dropped, Self::run_impact)?;
+        }
+        for (index, &target) in targets.iter().enumerate() {
+            (scene.target, scene.target_index) = (Some(target), index as u32);
+            if index > 0 && self.has_performer_fallen(&scene) {
+                return self.skip_step(proc, &scene, SkipReason::RepeatStopped).map(|()| false);
+            } else if self.is_present(effect, target) {
+                has_hit = true;
+                self.run_impact(proc, &scene, dropped)?;
+            } else if !dropped.contains(&target) {
+                self.open_step(proc, &scene)?;
+                has_hit |= self.lose_target(proc, &scene, dropped, Self::run_impact)?;
+            }
+        }
+        Ok(has_hit || effect.on_loss == LossPolicy::Skip)
+    }
+
+    /// SELF is never lost.
+    #[inline]
+    pub(super) fn is_present(&self, effect: &Effect, target: ActorId) -> bool {
+        effect.aim == Aim::Owner || self.state.is_alive(target)
+    }
+
+    /// Ends the open step by the effect's loss policy. If that finds another target, `hit` takes the same slot there.
+    #[cold]
+    pub(super) fn lose_target(
+        &mut self,
+        proc: &Proc<'a, '_>,
+        scene: &Scene,
+        dropped: &mut Actors,
+        mut hit: impl FnMut(&mut Self, &Proc<'a, '_>, &Scene, &mut Actors) -> Run,
+    ) -> Run<bool> {
+        let effect = proc.sequence.effect;
+        let reason = match (effect.on_loss, scene.target) {
+            (LossPolicy::Fail, Some(target)) => {
+                fail!(TargetLost, "the target `{}` is already defeated", self.name(target))
+            }
+            (LossPolicy::Fail, None) => fail!(TargetLost, "nobody is left to target"),
+            (LossPolicy::StopRepeat, target) => {
+                dropped.extend(target);
+                SkipReason::RepeatStopped
+            }
+            (LossPolicy::Skip | LossPolicy::Retarget, _) => SkipReason::TargetDefeated,
+        };
+        self.close_step(proc, Some(reason));
+        let Some(aim) = effect.retarget else { return Ok(false) };
+        let others = self.select(aim, scene, &[])?;
+        for &other in &others {
+            if self.state.is_alive(other) && !self.has_performer_fallen(scene) {
+                self.nested(|executor| hit(executor, proc, &scene.aimed(Some(other)), dropped))?;
+            }
+        }
+        Ok(!others.is_empty())
+    }
+}

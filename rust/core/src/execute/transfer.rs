@@ -1,0 +1,261 @@
+//! The one door through which cards come, go and change place.
+
+use smallvec::SmallVec;
+
+use super::flow::FlowCall;
+use super::reaction::Occurrence;
+use super::{Executor, Observer, Run};
+use crate::compile::MAX_CARDS;
+use crate::definitions::{Insertion, InsertionStrategy, On};
+use crate::error::fail;
+use crate::random::Purpose;
+use crate::record::{CardMove, EventKind};
+use crate::rules::*;
+use crate::state::{ActorId, Card, Pile, Spot};
+
+/// No card has this id, so it marks those that are leaving a pile.
+const LEAVING: u32 = 0;
+
+pub(super) struct Destination {
+    pub pile: Pile,
+    pub insertion: Insertion,
+    pub overflow: Overflow,
+}
+
+impl<O: Observer> Executor<'_, O> {
+    fn room(&self, pile: Pile) -> usize {
+        self.rules.zones.zones[pile.zone].capacity.saturating_sub(self.state.cards(pile).len())
+    }
+
+    /// Moves as many of the cards as the overflow policy allows. `is_wholesale` says that their order played no part in picking them.
+    #[inline]
+    pub(super) fn deliver(
+        &mut self,
+        spots: &[Spot],
+        destination: Option<&Destination>,
+        call: &FlowCall,
+        is_wholesale: bool,
+    ) -> Run {
+        if spots.is_empty() {
+            return Ok(());
+        }
+        let Some(destination) = destination else { return self.transfer(spots, None, call.source, is_wholesale) };
+        let (to, room) = (Some((destination.pile, destination.insertion)), self.room(destination.pile));
+        if spots.len() <= room {
+            return self.transfer(spots, to, call.source, is_wholesale);
+        }
+        if is_wholesale {
+            spots.iter().for_each(|spot| self.look_at(*spot));
+        }
+        let excess: SmallVec<[u32; 16]> = spots[room..].iter().map(|spot| self.state.card(*spot).id).collect();
+        if let Overflow::Reject = destination.overflow {
+            fail!(
+                FlowFailed,
+                "zone `{}` has room for {room} more cards, not {}",
+                self.rules.names.zones[destination.pile.zone],
+                spots.len()
+            );
+        }
+        self.transfer(&spots[..room], to, call.source, false)?;
+        match destination.overflow {
+            Overflow::Redirect(flow) => {
+                self.run_flow(flow, &FlowCall { instances: Some(&excess), count: excess.len() as u32, ..*call })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes the cards out of their piles and puts them into another, or nowhere.
+    pub(super) fn transfer(
+        &mut self,
+        spots: &[Spot],
+        to: Option<(Pile, Insertion)>,
+        source: ActorId,
+        is_wholesale: bool,
+    ) -> Run {
+        let is_unseen = is_wholesale && self.carry_unseen(spots, to);
+        let mut moving = std::mem::take(&mut self.work.moving);
+        moving.clear();
+        for spot in spots {
+            let card = &mut self.state.piles[spot.pile.index][spot.position];
+            moving.push((Card { is_veiled: card.is_veiled && is_unseen, ..*card }, Some(spot.pile)));
+            card.id = LEAVING;
+        }
+        for same_pile in spots.chunk_by(|a, b| a.pile.index == b.pile.index) {
+            self.state.piles[same_pile[0].pile.index].retain(|card| card.id != LEAVING);
+        }
+        self.arrive(&mut moving, to, source, is_unseen)?;
+        self.work.moving = moving;
+        Ok(())
+    }
+
+    pub(super) fn create_cards(
+        &mut self,
+        rules: impl ExactSizeIterator<Item = CardRuleId>,
+        pile: Pile,
+        insertion: Insertion,
+        lifetime: CardLifetime,
+    ) -> Run {
+        let (count, room) = (rules.len(), self.room(pile));
+        if count > room {
+            fail!(
+                FlowFailed,
+                "zone `{}` has room for {room} more cards, not {count}",
+                self.rules.names.zones[pile.zone]
+            );
+        }
+        let existing: usize = self.state.piles.iter().map(Vec::len).sum();
+        if count > MAX_CARDS.saturating_sub(existing) || self.state.head.last_card.checked_add(count as u32).is_none() {
+            fail!(LimitExceeded, "there are at most {MAX_CARDS} cards at a time");
+        }
+        let mut moving = std::mem::take(&mut self.work.moving);
+        moving.clear();
+        moving.extend(rules.map(|rule| (self.state.new_card(rule, lifetime), None)));
+        self.arrive(&mut moving, Some((pile, insertion)), pile.owner.unwrap_or(ActorId::PLAYER), false)?;
+        self.work.moving = moving;
+        Ok(())
+    }
+
+    #[inline]
+    fn arrive(
+        &mut self,
+        moving: &mut [(Card, Option<Pile>)],
+        to: Option<(Pile, Insertion)>,
+        source: ActorId,
+        is_unseen: bool,
+    ) -> Run {
+        if let Some((pile, insertion)) = to {
+            self.insert(moving.iter().map(|(card, _)| *card), pile, insertion)?;
+        }
+        if O::EVENTS || self.is_awaited(On::CardMoved) {
+            if is_unseen {
+                // The order of the events must not give away the order in which the cards lay.
+                moving.sort_unstable_by_key(|(card, _)| card.id);
+            }
+            moving.iter().for_each(|(card, from)| self.tell_of_move(card, *from, to.map(|(pile, _)| pile), source));
+        }
+        match to {
+            Some((pile, Insertion { strategy: InsertionStrategy::ShuffleAfterInsert, .. })) if !moving.is_empty() => {
+                self.shuffle(pile)
+            }
+            Some((pile, Insertion { strategy: InsertionStrategy::CreationOrder, .. })) => {
+                self.tell_of_order(pile, false)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn insert(&mut self, cards: impl Iterator<Item = Card>, pile: Pile, insertion: Insertion) -> Run {
+        let (is_ordered, had_revealed) = (self.rules.zones.zones[pile.zone].is_ordered, self.work.dice.has_revealed);
+        let is_hidden =
+            insertion.strategy == InsertionStrategy::RandomPosition && self.state.hides_order(self.rules, pile);
+        let (held, streams) = (&mut self.state.piles[pile.index], &mut self.state.head.streams);
+        let length = held.len();
+        held.extend(cards);
+        match insertion.strategy {
+            InsertionStrategy::Top | InsertionStrategy::AtIndex => {
+                let (index, added) = (insertion.index.unwrap_or(0) as usize, held.len() - length);
+                if index > length {
+                    fail!(
+                        FlowFailed,
+                        "zone `{}` holds {length} cards, so it has no position {index}",
+                        self.rules.names.zones[pile.zone]
+                    );
+                }
+                held[index..].rotate_right(added);
+            }
+            InsertionStrategy::RandomPosition => {
+                for last in length..held.len() {
+                    let index = self.work.dice.below(streams, Purpose::Shuffle, last + 1);
+                    held[index..=last].rotate_right(1);
+                }
+                self.work.dice.has_revealed = had_revealed || (self.work.dice.has_revealed && !is_hidden);
+            }
+            strategy if strategy == InsertionStrategy::CreationOrder || !is_ordered => {
+                held.sort_unstable_by_key(|card| card.id);
+                held.iter_mut().for_each(|card| card.is_veiled = false);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn tell_of_move(&mut self, card: &Card, from: Option<Pile>, to: Option<Pile>, source: ActorId) {
+        self.emit(|executor| {
+            let (rules, state) = (executor.rules, &*executor.state);
+            let zone = |pile: Option<Pile>| pile.map(|pile| rules.names.zones[pile.zone].clone());
+            let owner = |pile: Option<Pile>| pile?.owner.map(|owner| executor.name(owner));
+            let is_visible = from.into_iter().chain(to).any(|pile| state.shows_contents(rules, pile));
+            let in_sight = to.filter(|pile| state.shows_contents(rules, *pile) && !state.hides_order(rules, *pile));
+            let moved = CardMove {
+                card: is_visible.then(|| rules.card_ref(card)),
+                from: zone(from),
+                from_owner: owner(from),
+                to: zone(to),
+                to_owner: owner(to),
+                index: in_sight.and_then(|pile| state.find_in(pile, card.id)).map(|spot| spot.position as u32),
+            };
+            match (from, to) {
+                (None, _) => EventKind::CardCreated(moved),
+                (_, None) => EventKind::CardDestroyed(moved),
+                _ => EventKind::CardMoved(moved),
+            }
+        });
+        if self.is_awaited(On::CardMoved) {
+            let subject = to.or(from).and_then(|pile| pile.owner).unwrap_or(source);
+            let (from_zone, to_zone) = (from.map(|pile| pile.zone), to.map(|pile| pile.zone));
+            let occurrence = Occurrence { from_zone, to_zone, amount: 1.0, ..Occurrence::between(source, subject) };
+            self.raise(On::CardMoved, subject, &occurrence, &self.rules.cards[card.rule].action.tags);
+        }
+    }
+
+    fn tell_of_order(&mut self, pile: Pile, shuffled: bool) {
+        self.emit(|executor| {
+            let (rules, state) = (executor.rules, &*executor.state);
+            let cards =
+                (!state.hides_order(rules, pile)).then(|| state.cards(pile).iter().map(|card| card.id).collect());
+            EventKind::ZoneReordered {
+                zone: rules.names.zones[pile.zone].clone(),
+                owner: pile.owner.map(|owner| executor.name(owner)),
+                shuffled,
+                cards,
+            }
+        });
+    }
+
+    pub(super) fn shuffle(&mut self, pile: Pile) {
+        if self.state.cards(pile).len() < 2 {
+            return;
+        }
+        let (is_hidden, had_revealed) = (self.state.hides_order(self.rules, pile), self.work.dice.has_revealed);
+        if is_hidden && self.work.dice.is_hypothetical() {
+            self.veil(pile, &[]);
+        } else {
+            self.work.dice.shuffle(&mut self.state.head.streams, &mut self.state.piles[pile.index]);
+            self.work.dice.has_revealed = had_revealed || !is_hidden;
+        }
+        self.tell_of_order(pile, true);
+    }
+
+    pub(super) fn reorder(&mut self, pile: Pile, order: &[u32]) -> Run {
+        let held = &mut self.state.piles[pile.index];
+        for (position, id) in order.iter().enumerate() {
+            match held.iter().skip(position).position(|card| card.id == *id) {
+                Some(offset) if order.len() == held.len() => held.swap(position, position + offset),
+                _ => fail!(
+                    FlowFailed,
+                    "the new order of zone `{}` must name each of its cards once",
+                    self.rules.names.zones[pile.zone]
+                ),
+            }
+            held[position].is_veiled = false;
+        }
+        if order.len() != held.len() {
+            fail!(FlowFailed, "the new order of zone `{}` names no card", self.rules.names.zones[pile.zone]);
+        }
+        self.tell_of_order(pile, false);
+        Ok(())
+    }
+}

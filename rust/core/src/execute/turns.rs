@@ -1,0 +1,242 @@
+//! The order of a run and of an encounter: rounds, turns, and how a fight ends.
+
+use super::{Executor, Observer, Refusal, Run};
+use crate::definitions::{Boundary, Controller, DefeatWhen, Period, RegenerationTiming, SimultaneousDefeat};
+use crate::record::{ActorRef, EventKind, PoolView};
+use crate::rules::*;
+use crate::state::{ActorId, CounterKey, Encounter, Holder, Outcome, State};
+
+/// A fight that goes this many rounds with nobody for the player to control is a draw.
+const MAX_UNATTENDED_ROUNDS: u32 = 1000;
+
+impl State {
+    pub(crate) fn actor_ref(&self, rules: &Rules, actor: ActorId) -> ActorRef {
+        let pools = rules.names.resources.iter().filter_map(|(id, name)| {
+            let Pool { current, minimum, maximum } = *self.pool(actor, id)?;
+            Some((name.clone(), PoolView { current, minimum, maximum }))
+        });
+        ActorRef {
+            id: self.name_of(rules, actor).clone(),
+            entity: self[actor].entity.map(|entity| rules.names.entities[entity].clone()).unwrap_or_default(),
+            name: self.entity_of(rules, actor).map(|entity| entity.name.clone()).unwrap_or_default(),
+            side: rules.names.sides[self[actor].side].clone(),
+            resources: pools.collect(),
+        }
+    }
+}
+
+impl<O: Observer> Executor<'_, O> {
+    pub(super) fn start_run(&mut self) -> Run {
+        let run = &self.rules.runs[self.state.head.run];
+        let player = self.state.add_actor(self.rules, &run.player, &run.pools);
+        self.state.recount_tags(self.rules, player);
+        for relic in &run.starting_relics {
+            self.attach(*relic, Holder::Run, player, None, None)?;
+        }
+        if let Some(zone) = self.rules.zones.starting_zone {
+            self.create_cards(
+                run.starting_cards.iter().copied(),
+                self.rules.zones.pile(zone, player),
+                Default::default(),
+                CardLifetime::Run,
+            )?;
+        }
+        self.work.reactions.clear();
+        self.pass_zone_boundary(EngineBoundary::RunStarted.id(), None, &run.starting_cards)
+    }
+
+    pub(super) fn start_encounter(&mut self, id: EncounterId) -> Run {
+        self.reader().check_between_encounters().map_err(|refusal| self.refuse(refusal))?;
+        self.seat(id);
+        self.emit(|executor| EventKind::EncounterStarted {
+            encounter: executor.rules.names.encounters[id].clone(),
+            actors: executor.state.seats.iter().map(|actor| executor.state.actor_ref(executor.rules, *actor)).collect(),
+        });
+        self.attach_innate_statuses()?;
+        self.engine_boundary(EngineBoundary::EncounterStarted, None)?;
+        self.pass_boundary(Boundary::StartEncounter, None)?;
+        self.has_field_changed = true;
+        self.decide_outcome();
+        self.state.actor_ids().try_for_each(|actor| self.plan(actor))?;
+        self.start_round()?;
+        self.advance()
+    }
+
+    /// Puts the encounter's actors on a clear field.
+    pub(super) fn seat(&mut self, id: EncounterId) {
+        self.state.clear_field(self.rules);
+        for participant in &self.rules.encounters[id].participants {
+            self.state.add_actor(self.rules, participant, &self.rules.entities[participant.entity].pools);
+        }
+        self.state.actor_ids().for_each(|actor| self.state.recount_tags(self.rules, actor));
+        let active = ActorId::PLAYER;
+        self.state.head.encounter =
+            Some(Encounter { rule: id, round: 0, activations: 0, player_turns: 0, active, outcome: None });
+    }
+
+    /// Nothing reacts to these: they are how the actors arrive.
+    pub(super) fn attach_innate_statuses(&mut self) -> Run {
+        for actor in self.state.actor_ids() {
+            for &(status, stacks) in
+                self.state.entity_of(self.rules, actor).into_iter().flat_map(|entity| &entity.statuses)
+            {
+                self.attach(status, Holder::Actor(actor), actor, Some(stacks), None)?;
+            }
+        }
+        self.work.reactions.clear();
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn first_side(&self) -> SideId {
+        self.state.head.encounter.map_or(SideId::PLAYER, |encounter| self.rules.encounters[encounter.rule].first_side)
+    }
+
+    #[inline]
+    fn fight_mut(&mut self) -> Option<&mut Encounter> {
+        self.state.head.encounter.as_mut().filter(|encounter| encounter.outcome.is_none())
+    }
+
+    #[inline]
+    fn engine_boundary(&mut self, boundary: EngineBoundary, active: Option<ActorId>) -> Run {
+        if self.state.fight().is_some() { self.pass_zone_boundary(boundary.id(), active, &[]) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn reset_limits(&mut self, period: Period) {
+        if !self.state.counters.is_empty() {
+            self.state.counters.retain(|(key, _)| !matches!(key, CounterKey::Fired { per, .. } if *per == period));
+        }
+    }
+
+    fn start_round(&mut self) -> Run {
+        let Some(fight) = self.fight_mut() else { return Ok(()) };
+        fight.round = fight.round.saturating_add(1);
+        let round = fight.round;
+        self.state.actors.iter_mut().for_each(|actor| actor.has_acted = false);
+        self.reset_limits(Period::Round);
+        self.emit(|_| EventKind::RoundStarted { round });
+        self.engine_boundary(EngineBoundary::RoundStarted, None)?;
+        self.pass_boundary(Boundary::StartRound, None)
+    }
+
+    fn end_round(&mut self, round: u32) -> Run {
+        self.pass_boundary(Boundary::EndRound, None)?;
+        self.engine_boundary(EngineBoundary::RoundEnded, None)?;
+        self.emit(|_| EventKind::RoundEnded { round });
+        Ok(())
+    }
+
+    fn start_turn(&mut self, actor: ActorId) -> Run {
+        let Some(fight) = self.fight_mut() else { return Ok(()) };
+        // What was gained as the encounter began would otherwise be wiped before anyone could use it.
+        let resets = fight.activations > 0;
+        (fight.active, fight.activations) = (actor, fight.activations.saturating_add(1));
+        fight.player_turns = fight.player_turns.saturating_add(u32::from(actor == ActorId::PLAYER));
+        self.state[actor].has_acted = true;
+        self.reset_limits(Period::Turn);
+        self.emit(|executor| EventKind::TurnStarted { actor: executor.name(actor) });
+        self.regenerate(actor, RegenerationTiming::StartTurn, resets)?;
+        self.engine_boundary(EngineBoundary::ActivationStarted, Some(actor))?;
+        self.pass_boundary(Boundary::StartActivation, Some(actor))
+    }
+
+    fn finish_turn(&mut self, actor: ActorId) -> Run {
+        if self.state.fight().is_none() {
+            return Ok(());
+        }
+        self.pass_boundary(Boundary::EndActivation, Some(actor))?;
+        if self.state.fight().is_some() {
+            self.regenerate(actor, RegenerationTiming::EndTurn, true)?;
+        }
+        self.engine_boundary(EngineBoundary::ActivationEnded, Some(actor))?;
+        self.state.counters.retain_mut(|(key, left)| {
+            *left -= u32::from(matches!(key, CounterKey::Cooldown { actor: own, .. } if *own == actor));
+            *left > 0
+        });
+        self.plan(actor)?;
+        self.emit(|executor| EventKind::TurnEnded { actor: executor.name(actor) });
+        Ok(())
+    }
+
+    pub(super) fn end_turn(&mut self) -> Run {
+        let Some(fight) = self.state.fight() else { return Err(self.refuse(Refusal::NotInEncounter)) };
+        self.finish_turn(fight.active)?;
+        self.advance()
+    }
+
+    /// After a play: an actor that fell in its own turn cannot be asked to end it.
+    #[inline]
+    pub(super) fn end_turn_if_fallen(&mut self) -> Run {
+        if self.state.fight().is_some_and(|fight| !self.state.is_alive(fight.active)) {
+            self.end_turn()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Plays turns until one needs a command, or the fight is decided.
+    fn advance(&mut self) -> Run {
+        let mut rounds = 0;
+        while let Some(&Encounter { round, .. }) = self.state.fight() {
+            let next = self.state.activation_order(self.first_side()).find(|actor| !self.state[*actor].has_acted);
+            let Some(actor) = next else {
+                self.end_round(round)?;
+                rounds += 1;
+                if let Some(fight) = self.fight_mut().filter(|_| rounds >= MAX_UNATTENDED_ROUNDS) {
+                    fight.outcome = Some(Outcome::Draw);
+                }
+                self.start_round()?;
+                continue;
+            };
+            self.start_turn(actor)?;
+            if self.state.fight().is_some() && self.state.is_alive(actor) {
+                if self.state[actor].controller == Controller::Player {
+                    break;
+                }
+                self.act(actor)?;
+            }
+            self.finish_turn(actor)?;
+        }
+        Ok(())
+    }
+
+    /// Called between actions, never within one, so that a card always finishes.
+    #[inline]
+    pub(super) fn decide_outcome(&mut self) {
+        if std::mem::take(&mut self.has_field_changed) {
+            let outcome = self.outcome();
+            if let Some(fight) = self.fight_mut() {
+                fight.outcome = outcome;
+            }
+        }
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        let (state, mode) = (&*self.state, &self.rules.mode);
+        let has_won = state.living_enemies(ActorId::PLAYER).next().is_none();
+        let has_lost = match mode.defeat_when {
+            DefeatWhen::PlayerDefeated => !state.is_alive(ActorId::PLAYER),
+            DefeatWhen::SideDefeated => state.living().all(|actor| state.are_enemies(ActorId::PLAYER, actor)),
+        };
+        match (has_won, has_lost, mode.simultaneous_defeat) {
+            (false, false, _) => None,
+            (true, false, _) | (true, true, SimultaneousDefeat::Victory) => Some(Outcome::Victory),
+            (false, true, _) | (true, true, SimultaneousDefeat::Defeat) => Some(Outcome::Defeat),
+            (true, true, SimultaneousDefeat::Draw) => Some(Outcome::Draw),
+        }
+    }
+
+    /// Winds up an encounter that this command decided.
+    pub(super) fn finish_encounter(&mut self) -> Run {
+        let Some(Encounter { rule, outcome: Some(outcome), .. }) = self.state.head.encounter else { return Ok(()) };
+        self.pass_boundary(Boundary::EndEncounter, None)?;
+        self.regenerate(ActorId::PLAYER, RegenerationTiming::OutOfCombat, true)?;
+        self.pass_zone_boundary(EngineBoundary::EncounterEnded.id(), None, &[])?;
+        self.emit(|executor| EventKind::EncounterEnded {
+            encounter: executor.rules.names.encounters[rule].clone(),
+            outcome,
+        });
+        Ok(())
+    }
+}

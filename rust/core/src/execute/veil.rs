@@ -1,0 +1,86 @@
+//! Hidden order. A preview forgets it, and decides each position by chance only when something looks at it.
+
+use super::{Executor, Observer};
+use crate::definitions::{Insertion, InsertionStrategy};
+use crate::random::Purpose;
+use crate::state::{Card, Pile, Spot};
+
+impl<O: Observer> Executor<'_, O> {
+    /// Marks the point up to which this execution only repeats what the player has been shown: its events are
+    /// dropped, and a preview turns hypothetical. `seen` cards keep their places.
+    #[inline]
+    pub(super) fn reach_present(&mut self, seen: &[u32]) {
+        if O::EVENTS {
+            self.work.log.events.clear();
+        }
+        if self.work.hypothesis.is_some()
+            && let Some(source) = self.work.hypothesis.take()
+        {
+            (self.work.dice.source, self.work.dice.surprises) = (source, 0);
+            for pile in self.state.all_piles(self.rules) {
+                if self.state.hides_order(self.rules, pile) {
+                    self.veil(pile, seen);
+                }
+            }
+        }
+    }
+
+    /// Sorts the pile's unseen cards among their positions, which erases their real order.
+    pub(super) fn veil(&mut self, pile: Pile, seen: &[u32]) {
+        let held = &mut self.state.piles[pile.index];
+        let mut unseen: Vec<Card> = held.iter().filter(|card| !seen.contains(&card.id)).copied().collect();
+        unseen.sort_unstable_by_key(|card| card.id);
+        for (place, card) in held.iter_mut().filter(|card| !seen.contains(&card.id)).zip(unseen) {
+            *place = Card { is_veiled: true, ..card };
+        }
+    }
+
+    /// Learns which card lies at a position of a pile whose order is hidden.
+    #[inline]
+    pub(super) fn look_at(&mut self, spot: Spot) {
+        self.work.dice.has_revealed |=
+            self.state.cards(spot.pile).len() > 1 && self.state.hides_order(self.rules, spot.pile);
+        if self.state.card(spot).is_veiled {
+            self.unveil(spot);
+        }
+    }
+
+    #[cold]
+    fn unveil(&mut self, spot: Spot) {
+        let (held, streams) = (&mut self.state.piles[spot.pile.index], &mut self.state.head.streams);
+        let veiled: Vec<usize> = (0..held.len()).filter(|position| held[*position].is_veiled).collect();
+        held.swap(spot.position, veiled[self.work.dice.below(streams, Purpose::Shuffle, veiled.len())]);
+        held[spot.position].is_veiled = false;
+    }
+
+    /// For cards taken regardless of their order: whether that order is hidden, and can stay so where they go.
+    /// If it cannot, it is decided now.
+    #[inline]
+    pub(super) fn carry_unseen(&mut self, spots: &[Spot], to: Option<(Pile, Insertion)>) -> bool {
+        if spots.len() < 2 || !spots.iter().any(|spot| self.state.hides_order(self.rules, spot.pile)) {
+            return false;
+        }
+        let stays_unseen = to.is_none_or(|(pile, insertion)| {
+            let is_erased =
+                matches!(insertion.strategy, InsertionStrategy::ShuffleAfterInsert | InsertionStrategy::CreationOrder);
+            is_erased || !self.rules.zones.zones[pile.zone].is_ordered || self.state.hides_order(self.rules, pile)
+        });
+        if !stays_unseen {
+            self.work.dice.has_revealed = true;
+            self.order_at_random(spots);
+        }
+        stays_unseen
+    }
+
+    /// Shuffles the veiled ones of these cards among their own positions.
+    fn order_at_random(&mut self, spots: &[Spot]) {
+        if self.work.dice.is_hypothetical() {
+            let veiled: Vec<Spot> = spots.iter().copied().filter(|spot| self.state.card(*spot).is_veiled).collect();
+            let mut cards: Vec<Card> = veiled.iter().map(|spot| *self.state.card(*spot)).collect();
+            self.work.dice.shuffle(&mut self.state.head.streams, &mut cards);
+            for (spot, card) in veiled.into_iter().zip(cards) {
+                self.state.piles[spot.pile.index][spot.position] = card;
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! How a number came about, for people.
+
+use serde::Serialize;
+
+use super::{Translate, fill};
+use crate::{Name, SourceKind};
+
+/// What one term did to the number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TermKind {
+    /// Added `value`.
+    Add,
+    /// Added `value` times the bucket's input.
+    AddPercent,
+    /// Multiplied by `value`.
+    Multiply,
+    /// Replaced it with `value`.
+    Set,
+    /// Lowered it to `value`.
+    AtMost,
+    /// Raised it to `value`.
+    AtLeast,
+    /// Absorbed `value` of it.
+    Absorb,
+    /// A bucket's formula replaced it.
+    Formula,
+    /// Rounded it.
+    Round,
+    /// Took one of `value` shares of it.
+    Share,
+}
+
+/// One thing that changed a number.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Term {
+    /// What it did.
+    pub kind: TermKind,
+    /// What it did it with.
+    pub value: f32,
+    /// The number afterwards.
+    pub after: f32,
+    /// The kind of definition behind it; `Mode` for the pipeline's own doing.
+    pub source_kind: SourceKind,
+    /// That definition's id, or the bucket's.
+    pub source_id: Name,
+    /// Its display name.
+    pub label: Name,
+}
+
+/// A number's story, such as "6 base, +2 Strength, x1.5 Vulnerable, -5 Block = 7".
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Account {
+    /// What it started as.
+    pub base: f32,
+    /// What changed it, in order. Influences that made no difference are left out.
+    pub terms: Vec<Term>,
+    /// The result.
+    pub value: f32,
+    /// All of the above in one line.
+    pub text: String,
+}
+
+/// At most four decimals, and no trailing zeros.
+pub(crate) fn number_text(value: f32) -> String {
+    let rounded = (f64::from(value) * 1e4).round() / 1e4;
+    (rounded as f32 + 0.0).to_string()
+}
+
+impl Term {
+    fn text(&self, before: f32, translate: Translate) -> String {
+        let signed = |value: f32| format!("{}{}", if value < 0.0 { "" } else { "+" }, number_text(value));
+        let (template, value) = match self.kind {
+            TermKind::Add => ("{value} {label}", signed(self.value)),
+            TermKind::AddPercent => ("{value}% {label}", signed(self.value * 100.0)),
+            TermKind::Absorb => ("{value} {label}", signed(-self.value)),
+            TermKind::Multiply => ("x{value} {label}", number_text(self.value)),
+            TermKind::Set | TermKind::Formula => ("{label} makes it {value}", number_text(self.after)),
+            TermKind::AtMost if self.label.is_empty() => ("at most {value}", number_text(self.value)),
+            TermKind::AtLeast if self.label.is_empty() => ("at least {value}", number_text(self.value)),
+            TermKind::AtMost => ("at most {value} {label}", number_text(self.value)),
+            TermKind::AtLeast => ("at least {value} {label}", number_text(self.value)),
+            TermKind::Round if self.after < before => ("rounded down", String::new()),
+            TermKind::Round => ("rounded up", String::new()),
+            TermKind::Share => ("split {value} ways", number_text(self.value)),
+        };
+        fill(&translate(template), |key| match key {
+            "value" => Some(value.clone()),
+            "label" => Some(translate(&self.label)),
+            _ => None,
+        })
+    }
+}
+
+impl Account {
+    /// Rewrites `text` in the player's language.
+    pub fn localize(&mut self, translate: Translate) {
+        self.text = fill(&translate("{value} base"), |_| Some(number_text(self.base)));
+        let mut before = self.base;
+        for term in &self.terms {
+            self.text.extend([", ", &term.text(before, translate)]);
+            before = term.after;
+        }
+        self.text.extend([" = ", &number_text(self.value)]);
+    }
+
+    /// The result before any capacity, such as block, absorbed part of it: the number to print on a card.
+    pub fn unabsorbed(&self) -> f32 {
+        self.terms.iter().filter(|term| term.kind == TermKind::Absorb).fold(self.value, |sum, term| sum + term.value)
+    }
+}

@@ -1,0 +1,231 @@
+//! What happened, in order, with enough in each event that a scene never has to compare states.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Account, SkipReason, Translate};
+use crate::{Error, Name, Outcome, SourceKind, Store};
+
+/// One thing that happened.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// What it was. When serialised, its name is the field `type`.
+    #[serde(flatten)]
+    pub kind: EventKind,
+    /// What was running at the time.
+    pub cause: Cause,
+}
+
+/// The card, action, trigger or rule behind an event.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Cause {
+    /// The kind of definition.
+    pub kind: SourceKind,
+    /// Its id; empty for the turn order itself.
+    pub id: Name,
+    /// Who played, took or bore it.
+    pub actor: Option<Name>,
+}
+
+/// A card instance.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CardRef {
+    /// Unique within the run.
+    pub instance: u32,
+    /// Its definition.
+    pub id: Name,
+    /// Its display name.
+    pub name: Name,
+}
+
+/// An actor as it enters an encounter.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ActorRef {
+    /// The id that commands and events know it by.
+    pub id: Name,
+    /// Its definition.
+    pub entity: Name,
+    /// Its display name.
+    pub name: Name,
+    /// Its side.
+    pub side: Name,
+    /// Each resource that it has.
+    pub resources: std::collections::BTreeMap<Name, PoolView>,
+}
+
+/// One actor's share of a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PoolView {
+    /// Its value.
+    pub current: f32,
+    /// Its lower bound.
+    pub minimum: f32,
+    /// Its upper bound.
+    pub maximum: f32,
+}
+
+/// Why a resource changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ChangeReason {
+    /// An effect changed it.
+    Effect,
+    /// It was paid.
+    Cost,
+    /// It took part in a calculation, as block does.
+    Settlement,
+    /// It regenerated.
+    Regeneration,
+}
+
+/// A change to one instance of a status, modifier or relic.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct StatusChange {
+    /// Which of the three it is.
+    pub store: Store,
+    /// Its definition.
+    pub status: Name,
+    /// Unique within the run.
+    pub instance: u32,
+    /// Its bearer; none when a side or everyone holds it.
+    pub actor: Option<Name>,
+    /// The side that holds it, if one does.
+    pub side: Option<Name>,
+    /// Who applied it.
+    pub source: Option<Name>,
+    /// Stacks before; 0 if it is new.
+    pub before: i32,
+    /// Stacks after; 0 if it is gone.
+    pub after: i32,
+    /// The duration before; -1 is permanent.
+    pub duration_before: i32,
+    /// The duration after.
+    pub duration: i32,
+}
+
+/// A card's passage into, out of or between zones.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CardMove {
+    /// None if the player can see into neither zone.
+    pub card: Option<CardRef>,
+    /// None for a new card.
+    pub from: Option<Name>,
+    /// Whose pile it left; none for a global zone.
+    pub from_owner: Option<Name>,
+    /// None for a destroyed card.
+    pub to: Option<Name>,
+    /// Whose pile it entered.
+    pub to_owner: Option<Name>,
+    /// Its new position, 0 being the top, where the player can see the order.
+    pub index: Option<u32>,
+}
+
+/// The kinds of event. Actors, resources, zones and the like are given by their ids.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are described with their variants")]
+pub enum EventKind {
+    /// A fight begins, with `actors` in seat order. The last fight's enemies and all statuses are gone.
+    #[non_exhaustive]
+    EncounterStarted { encounter: Name, actors: Vec<ActorRef> },
+    /// The last event of a fight.
+    #[non_exhaustive]
+    EncounterEnded { encounter: Name, outcome: Outcome },
+    /// Rounds count from 1.
+    #[non_exhaustive]
+    RoundStarted { round: u32 },
+    /// Everyone has acted.
+    #[non_exhaustive]
+    RoundEnded { round: u32 },
+    /// An actor's turn begins.
+    #[non_exhaustive]
+    TurnStarted { actor: Name },
+    /// An actor's turn is over.
+    #[non_exhaustive]
+    TurnEnded { actor: Name },
+    /// Its costs, effects and move to another zone follow.
+    #[non_exhaustive]
+    CardPlayed { actor: Name, card: CardRef, targets: Vec<Name> },
+    /// An actor takes an action without a card.
+    #[non_exhaustive]
+    ActionTaken { actor: Name, action: Name, targets: Vec<Name> },
+    /// An AI could not do what it intended.
+    #[non_exhaustive]
+    ActionDenied { actor: Name, action: Name, error: Error },
+    /// An AI announces its next `action`, or none.
+    #[non_exhaustive]
+    IntentChanged { actor: Name, action: Option<Name>, target: Option<Name> },
+    /// The effects of the cause's trigger follow.
+    #[non_exhaustive]
+    TriggerFired { actor: Name, trigger: Name },
+    /// An effect lands; the changes that it makes follow. `effect` is its type, `hit` counts its repeats from 0,
+    /// `amount` and `account` give its calculated number, and `rolls` lists the random inputs that succeeded.
+    #[non_exhaustive]
+    Impact {
+        effect: &'static str,
+        effect_id: Option<Name>,
+        source: Name,
+        target: Name,
+        hit: u32,
+        amount: Option<f32>,
+        account: Option<Account>,
+        rolls: Vec<Name>,
+        metadata: Option<Arc<serde_json::Value>>,
+    },
+    /// An effect missed by chance, or was stopped at its target.
+    #[non_exhaustive]
+    ImpactMissed { effect: &'static str, effect_id: Option<Name>, source: Name, target: Name, reason: SkipReason },
+    /// `field` is `current`, `minimum` or `maximum`.
+    #[non_exhaustive]
+    ResourceChanged { actor: Name, resource: Name, field: &'static str, before: f32, after: f32, reason: ChangeReason },
+    /// An effect applied a status, modifier or relic, whether or not it was there already.
+    StatusApplied(StatusChange),
+    /// One lost stacks or duration, and stays.
+    StatusChanged(StatusChange),
+    /// One is gone.
+    StatusRemoved(StatusChange),
+    /// An actor has a tag that it lacked.
+    #[non_exhaustive]
+    TagGained { actor: Name, tag: Name },
+    /// An actor lacks a tag that it had.
+    #[non_exhaustive]
+    TagLost { actor: Name, tag: Name },
+    /// A card comes into being.
+    CardCreated(CardMove),
+    /// A card changes zone.
+    CardMoved(CardMove),
+    /// A card ceases to be.
+    CardDestroyed(CardMove),
+    /// A pile was shuffled or put in another order; `cards` gives the new one where the player can see it.
+    #[non_exhaustive]
+    ZoneReordered { zone: Name, owner: Option<Name>, shuffled: bool, cards: Option<Vec<u32>> },
+    /// An actor falls.
+    #[non_exhaustive]
+    ActorDefeated { actor: Name },
+    /// A trigger, an AI's action or a boundary flow failed and was rolled back.
+    #[non_exhaustive]
+    RuleFault { error: Error },
+    /// The command waits for an answer; the session's pending choice says to what.
+    ChoiceRequested,
+    /// Events already delivered are no longer true: rebuild the scene from the views.
+    StateReset,
+}
+
+impl Event {
+    /// Rewrites its texts in the player's language.
+    pub fn localize(&mut self, translate: Translate) {
+        if let EventKind::Impact { account: Some(account), .. } = &mut self.kind {
+            account.localize(translate);
+        }
+    }
+}

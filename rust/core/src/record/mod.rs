@@ -1,0 +1,26 @@
+//! What a command tells its observers: events for scenes, accounts for players, and the trace for tools.
+
+mod account;
+mod event;
+mod trace;
+
+pub(crate) use account::number_text;
+pub use account::{Account, Term, TermKind};
+pub use event::*;
+pub use trace::*;
+
+/// Turns an English text or a display name into the player's language.
+pub type Translate<'a> = &'a dyn Fn(&str) -> String;
+
+/// Fills each `{key}` of a template. Values go in as they are, so braces in them stay text.
+pub(crate) fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> String {
+    let mut pieces = template.split('{');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once('}').and_then(|(key, rest)| Some((value(key)?, rest))) {
+            Some((value, rest)) => text.extend([&value, rest]),
+            None => text.extend(["{", piece]),
+        }
+    }
+    text
+}

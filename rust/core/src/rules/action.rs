@@ -1,0 +1,79 @@
+//! Compiled cards and actions.
+
+use cardwright_tags::TagMask;
+
+use super::{Aim, Amount, Effect, EntityId, FlowId, Formula, Label, Metadata, ResourceId};
+use crate::definitions::{Rarity, TargetSide};
+use crate::table::Name;
+
+/// Short for all that the performer has of the cost resource.
+pub(crate) const X_COST: &str = "X";
+
+/// What a card and an enemy's move have in common: something to check, pay for and run.
+#[derive(Clone, Debug)]
+pub(crate) struct Action {
+    pub label: Label,
+    pub description: Option<Name>,
+    pub tags: TagMask,
+    pub tag_names: Vec<Name>,
+    /// The usual way to pay, then the alternatives.
+    pub cost_options: Vec<CostOption>,
+    pub conditions: Vec<Condition>,
+    pub targeting: Targeting,
+    pub effects: Vec<Effect>,
+    pub cooldown: u32,
+    pub metadata: Metadata,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct CardRule {
+    pub action: Action,
+    pub rarity: Rarity,
+    pub disposition: FlowId,
+    pub allowed_entities: Vec<EntityId>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CostOption {
+    pub id: Option<Name>,
+    pub costs: Vec<Cost>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cost {
+    pub resource: ResourceId,
+    pub amount: Amount,
+    pub allows_overdraft: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Condition {
+    pub formula: Formula,
+    pub reason: Option<Name>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Targeting {
+    /// No effect needs a selection.
+    None,
+    Chosen(TargetChoice),
+    Automatic(Aim),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TargetChoice {
+    pub minimum: u32,
+    pub maximum: u32,
+    pub side: TargetSide,
+    pub allows_self: bool,
+}
+
+impl Targeting {
+    pub(crate) fn allows_several(self) -> bool {
+        match self {
+            Self::None => false,
+            Self::Chosen(choice) => choice.maximum > 1,
+            Self::Automatic(aim) => aim.is_group(),
+        }
+    }
+}

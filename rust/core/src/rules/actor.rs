@@ -1,0 +1,111 @@
+//! Compiled resources, entities, encounters and runs.
+
+use cardwright_tags::{TagId, TagMask};
+use serde::{Deserialize, Serialize};
+
+use super::{ActionId, ActorName, Aim, Amount, AttachmentId, CardRuleId, EntityId, Formula, Label, Metadata, SideId};
+use crate::definitions::{Bound, Controller, RegenerationTiming, ResourceField, Strategy, ThresholdDefinition};
+use crate::table::Name;
+
+/// One actor's share of a resource.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pool {
+    pub current: f32,
+    pub minimum: f32,
+    pub maximum: f32,
+}
+
+impl Pool {
+    #[inline]
+    pub(crate) fn get(&self, field: ResourceField) -> f32 {
+        match field {
+            ResourceField::Current => self.current,
+            ResourceField::Minimum => self.minimum,
+            ResourceField::Maximum => self.maximum,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Resource {
+    pub label: Label,
+    pub short_name: Option<Name>,
+    pub category: Option<Name>,
+    pub metadata: Metadata,
+    pub default_pool: Pool,
+    pub can_be_negative: bool,
+    pub can_exceed_max: bool,
+    pub is_persistent: bool,
+    pub cost_multiplier: f32,
+    pub tags: TagMask,
+    pub regeneration: Option<RegenerationRule>,
+    /// By priority descending, then id.
+    pub thresholds: Vec<ThresholdDefinition>,
+}
+
+#[derive(Debug)]
+pub(crate) struct RegenerationRule {
+    pub timing: RegenerationTiming,
+    pub reset_to: Option<Bound>,
+    pub amount: Amount,
+    pub excluded_tags: TagMask,
+}
+
+#[derive(Debug)]
+pub(crate) struct Entity {
+    pub name: Name,
+    pub tags: Vec<TagId>,
+    /// One place for each resource.
+    pub pools: Vec<Option<Pool>>,
+    /// One place for each stat.
+    pub stats: Vec<Option<f32>>,
+    pub statuses: Vec<(AttachmentId, i32)>,
+    pub ai: Option<Ai>,
+    pub metadata: Metadata,
+}
+
+#[derive(Debug)]
+pub(crate) struct Ai {
+    pub strategy: Strategy,
+    /// The opening moves, then the others.
+    pub moves: Vec<AiMove>,
+    pub opening_length: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct AiMove {
+    pub action: ActionId,
+    pub condition: Option<Formula>,
+    pub priority: i32,
+    pub weight: f32,
+    pub max_consecutive: u32,
+    pub aim: Aim,
+}
+
+#[derive(Debug)]
+pub(crate) struct EncounterRule {
+    pub name: Name,
+    pub participants: Vec<Participant>,
+    pub first_side: SideId,
+    pub metadata: Metadata,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Participant {
+    pub name: ActorName,
+    pub entity: EntityId,
+    pub side: SideId,
+    pub controller: Controller,
+}
+
+#[derive(Debug)]
+pub(crate) struct RunRule {
+    pub name: Name,
+    pub mode: Name,
+    pub player: Participant,
+    /// The entity's pools with the run's laid over them.
+    pub pools: Vec<Option<Pool>>,
+    pub starting_cards: Vec<CardRuleId>,
+    pub starting_relics: Vec<AttachmentId>,
+    pub metadata: Metadata,
+}

@@ -1,0 +1,113 @@
+//! Compiled statuses, modifiers and relics.
+
+use cardwright_tags::{TagId, TagMask};
+
+use super::{AttachmentId, Effect, Formula, Influence, Label, Metadata, ResourceId, Store, TagFilter, ZoneId};
+use crate::definitions::{Boundary, DurationReapply, On, StackDecay, Stacking, Subject, TriggerLimit};
+use crate::table::Name;
+
+/// When a duration drops by one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tick {
+    Never,
+    At(Boundary),
+    Command,
+}
+
+#[derive(Debug)]
+pub(crate) struct AttachmentRule {
+    pub store: Store,
+    pub label: Label,
+    pub description: Option<Name>,
+    pub icon_path: Option<Name>,
+    pub color: Option<Name>,
+    pub custom_data: Metadata,
+    pub metadata: Metadata,
+    pub tags: TagMask,
+    pub tag_names: Vec<Name>,
+    pub granted_tags: Vec<TagId>,
+    pub default_stacks: i32,
+    pub max_stacks: i32,
+    pub default_duration: i32,
+    pub stacking: Stacking,
+    pub duration_reapply: DurationReapply,
+    pub tick: Tick,
+    pub decay: Option<StackDecay>,
+    pub priority: i32,
+    pub is_dispellable: bool,
+    pub influences: Vec<Influence>,
+    /// By priority descending, then id.
+    pub triggers: Vec<Trigger>,
+    pub constraints: Vec<Constraint>,
+    /// The moments at which it has something to do.
+    pub moments: Moments,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Moment {
+    Boundary(Boundary),
+    Event(On),
+    /// Whenever an action is checked.
+    Check,
+    /// The end of each command.
+    Command,
+}
+
+/// A set of moments.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Moments(u64);
+
+impl Moments {
+    #[inline]
+    fn bit(moment: Moment) -> u64 {
+        match moment {
+            Moment::Boundary(boundary) => 1 << boundary as u32,
+            Moment::Event(on) => 1 << (16 + on as u32),
+            Moment::Check => 1 << 14,
+            Moment::Command => 1 << 15,
+        }
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub(crate) fn contains(self, moment: Moment) -> bool {
+        self.0 & Self::bit(moment) != 0
+    }
+}
+
+impl FromIterator<Moment> for Moments {
+    fn from_iter<T: IntoIterator<Item = Moment>>(moments: T) -> Self {
+        Self(moments.into_iter().fold(0, |bits, moment| bits | Self::bit(moment)))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Trigger {
+    pub id: Name,
+    pub place: Name,
+    pub moment: Moment,
+    pub priority: i32,
+    pub subject: Subject,
+    pub filter: TagFilter,
+    pub resource: Option<ResourceId>,
+    pub status: Option<AttachmentId>,
+    pub from_zone: Option<ZoneId>,
+    pub to_zone: Option<ZoneId>,
+    pub condition: Option<Formula>,
+    pub limit: Option<TriggerLimit>,
+    pub cancels: bool,
+    pub is_reentrant: bool,
+    pub even_if_defeated: bool,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Constraint {
+    pub place: Name,
+    pub filter: TagFilter,
+    pub condition: Option<Formula>,
+    pub reason: Option<Name>,
+}

@@ -1,0 +1,173 @@
+//! A compiled effect.
+
+use cardwright_tags::TagMask;
+
+use super::{
+    ActorName, AttachmentId, Budget, CardRuleId, FlowId, Formula, Metadata, Number, ResourceId, RollRule, SideId,
+};
+use crate::definitions::{
+    ChanceScope, DispelOrder, EffectType, ExecutionScope, LossPolicy, ResourceField, ResourceOperation,
+};
+use crate::table::{Name, typed_ids};
+
+pub(crate) const MAX_DEPTH: usize = 32;
+pub(crate) const MAX_REPEAT: u32 = 256;
+/// The work that one action may do, its reactions included.
+pub(crate) const MAX_STEPS: u32 = 4096;
+pub(crate) const MAX_CARD_COUNT: i32 = 4096;
+pub(crate) const PERMANENT: i32 = -1;
+
+typed_ids! {
+    /// Within one action: something that is rolled or attempted once. The members of a group share one.
+    Slot,
+    /// Within one action: an `outputId`.
+    OutputId,
+}
+
+/// Whom an effect or an action is aimed at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Aim {
+    Owner,
+    Selected,
+    AllEnemies,
+    AllAllies,
+    FirstEnemy,
+    RandomEnemy,
+    Ranked { resource: ResourceId, highest: bool },
+    SeatOffset(i32),
+    EventSource,
+    EventTarget,
+}
+
+impl Aim {
+    pub(crate) fn is_group(self) -> bool {
+        matches!(self, Self::AllEnemies | Self::AllAllies)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Repeat {
+    Fixed(u32),
+    Computed(Formula),
+}
+
+/// The numbers that an effect applies with.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Values {
+    pub amount: f32,
+    pub stacks: Option<i32>,
+    pub duration: Option<i32>,
+    pub card_count: Option<i32>,
+}
+
+/// Who holds the attachment that an effect applies or removes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum HolderRule {
+    Target,
+    Actor(ActorName),
+    TargetSide,
+    Side(SideId),
+    Run,
+    Global,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct DispelRule {
+    pub statuses: Vec<AttachmentId>,
+    pub required_tags: TagMask,
+    pub source: Option<ActorName>,
+    pub maximum: usize,
+    pub order: DispelOrder,
+}
+
+/// What an effect does to the state.
+#[derive(Clone, Debug)]
+pub(crate) enum Mutation {
+    Resource { resource: ResourceId, field: ResourceField, operation: ResourceOperation },
+    Attach { attachment: AttachmentId, holder: HolderRule },
+    Detach { attachment: AttachmentId, holder: HolderRule },
+    Dispel(Box<DispelRule>),
+    Flow { flow: FlowId, card: Option<CardRuleId>, instances: Option<Vec<u32>> },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Effect {
+    /// Its number within the action, counted depth first.
+    pub node: u32,
+    pub id: Option<Name>,
+    pub place: Name,
+    pub kind: EffectType,
+    pub mutation: Mutation,
+    pub tags: TagMask,
+    pub passes_tag_gate: bool,
+    pub aim: Aim,
+    pub on_loss: LossPolicy,
+    pub retarget: Option<Aim>,
+    pub condition: Option<Formula>,
+    pub chance: f32,
+    pub chance_scope: ChanceScope,
+    pub chance_slot: Slot,
+    pub repeat: Repeat,
+    pub execution_scope: ExecutionScope,
+    pub execution_slot: Slot,
+    /// Sorted by input id.
+    pub rolls: Vec<RollRule>,
+    pub literals: Values,
+    /// They override the literals, in this order.
+    pub numbers: Vec<Number>,
+    pub before: Vec<Effect>,
+    pub after: Vec<Effect>,
+    /// A child's budget is captured from the state in which this sequence began.
+    pub lends_entry_state: bool,
+    pub output: Option<OutputId>,
+    pub metadata: Metadata,
+}
+
+impl Effect {
+    /// No effect type has two parameters that can be distributed.
+    #[inline]
+    pub(crate) fn distributed(&self) -> Option<(&Number, &Budget)> {
+        self.numbers.iter().find_map(|number| Some((number, number.budget.as_ref()?)))
+    }
+}
+
+/// These effects and their descendants, in written order.
+pub(crate) fn flatten(effects: &[Effect]) -> Vec<&Effect> {
+    fn collect<'a>(effects: &'a [Effect], all: &mut Vec<&'a Effect>) {
+        for effect in effects {
+            all.push(effect);
+            collect(&effect.before, all);
+            collect(&effect.after, all);
+        }
+    }
+    let mut all = Vec::new();
+    collect(effects, &mut all);
+    all.sort_by_key(|effect| effect.node);
+    all
+}
+
+/// Which of an effect's numbers a description shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shown {
+    Value,
+    Repeat,
+    Duration,
+    Chance,
+}
+
+/// The names between braces in a description.
+pub(crate) fn placeholders(description: &str) -> impl Iterator<Item = &str> {
+    description.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
+}
+
+/// Reads a placeholder such as `0`, `hit` or `hit.repeat`.
+pub(crate) fn find_placeholder<'a>(effects: &[&'a Effect], placeholder: &str) -> Option<(&'a Effect, Shown)> {
+    let (name, shown) = match placeholder.rsplit_once('.') {
+        Some((name, "repeat")) => (name, Shown::Repeat),
+        Some((name, "duration")) => (name, Shown::Duration),
+        Some((name, "chance")) => (name, Shown::Chance),
+        _ => (placeholder, Shown::Value),
+    };
+    let named = effects.iter().find(|effect| effect.id.as_deref() == Some(name));
+    Some((named.or_else(|| effects.get(name.parse::<usize>().ok()?))?, shown))
+}

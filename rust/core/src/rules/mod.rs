@@ -1,0 +1,82 @@
+//! Compiled content: immutable, shared, and free of string look-ups.
+
+mod action;
+mod actor;
+mod attachment;
+mod effect;
+mod number;
+mod symbols;
+mod variable;
+mod zone;
+
+pub(crate) use action::*;
+pub(crate) use actor::*;
+pub(crate) use attachment::*;
+use cardwright_tags::TagMask;
+pub(crate) use effect::*;
+pub use number::SourceKind;
+pub(crate) use number::*;
+pub use symbols::Store;
+pub(crate) use symbols::*;
+pub(crate) use variable::*;
+pub(crate) use zone::*;
+
+use crate::definitions::{DefeatWhen, OnRuleError, SimultaneousDefeat};
+use crate::table::Table;
+
+/// Free-form data, shared with the events and views that carry it.
+pub(crate) type Metadata = Option<std::sync::Arc<serde_json::Value>>;
+
+/// All content, as it plays under one mode.
+#[derive(Debug)]
+pub(crate) struct Rules {
+    pub revision: [u8; 32],
+    pub names: Symbols,
+    pub mode: Mode,
+    pub resources: Table<ResourceId, Resource>,
+    pub attachments: Table<AttachmentId, AttachmentRule>,
+    pub cards: Table<CardRuleId, CardRule>,
+    pub actions: Table<ActionId, Action>,
+    pub entities: Table<EntityId, Entity>,
+    pub encounters: Table<EncounterId, EncounterRule>,
+    pub runs: Table<RunId, RunRule>,
+    pub zones: ZoneSystem,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mode {
+    pub on_rule_error: OnRuleError,
+    pub defeat_when: DefeatWhen,
+    pub simultaneous_defeat: SimultaneousDefeat,
+    /// What `DAMAGE` changes by default: the nearest thing to health that bots and reports know.
+    pub target_resource: Option<ResourceId>,
+}
+
+impl Rules {
+    /// The revision as quantities carry it.
+    pub(crate) fn short_revision(&self) -> u64 {
+        self.revision.first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
+    }
+
+    pub(crate) fn revision_text(&self) -> String {
+        blake3::Hash::from_bytes(self.revision).to_string()
+    }
+}
+
+/// Tags that must all be present, and tags that must all be absent.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TagFilter {
+    pub required: TagMask,
+    pub excluded: TagMask,
+}
+
+impl TagFilter {
+    #[inline]
+    pub(crate) fn passes(&self, tags: &TagMask) -> bool {
+        tags.contains_all(&self.required) && !tags.intersects(&self.excluded)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.required.is_empty() && self.excluded.is_empty()
+    }
+}

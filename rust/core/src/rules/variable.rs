@@ -1,0 +1,111 @@
+//! What a formula can read.
+
+use cardwright_tags::TagId;
+
+use super::{ActorName, AttachmentId, CaptureName, OutputId, ResourceId, RollName, StatId, ZoneId};
+use crate::calculation::StageId;
+use crate::definitions::ResourceField;
+use crate::formula::Expression;
+use crate::table::Name;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Formula {
+    pub expression: Expression<Variable>,
+    /// As written, for errors and traces.
+    pub text: Name,
+}
+
+/// How a formula names an actor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    Source,
+    Owner,
+    Target,
+    Player,
+    EventSource,
+    EventTarget,
+    Named(ActorName),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ActorValue {
+    Resource(ResourceId, ResourceField),
+    ResourcePercent(ResourceId),
+    Stat(StatId),
+    Stacks(AttachmentId),
+    Duration(AttachmentId),
+    Instances(AttachmentId),
+    ZoneCount(ZoneId),
+    HasTag(TagId),
+    TagCount(TagId),
+    Alive,
+}
+
+/// One number of a [`crate::execute::Change`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ChangeField {
+    Requested,
+    Applied,
+    Limited,
+    Defeats,
+    StackDelta,
+    Applications,
+}
+
+/// A number kept from the calculation of a roll's probability.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum RollDetail {
+    Capture(CaptureName),
+    Checkpoint(StageId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum RollValue {
+    Success,
+    Probability,
+    Detail(RollDetail),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum BucketValue {
+    Base,
+    Input,
+    Count,
+    Sum,
+    Minimum,
+    Maximum,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum CardValue {
+    Cost,
+    HasTag(TagId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Variable {
+    Actor(Role, ActorValue),
+    Round,
+    RepeatIndex,
+    TargetIndex,
+    Stacks,
+    Duration,
+    Parent(ChangeField),
+    Result { output: OutputId, on_any_target: bool, total: bool, field: ChangeField },
+    Roll(RollName, RollValue),
+    Capture(CaptureName),
+    Bucket(BucketValue),
+    Paid(ResourceId),
+    Event(ChangeField),
+    EventAmount,
+    EventIsSelfInflicted,
+    RequestedCount,
+    Card(CardValue),
+}
+
+impl Variable {
+    /// Whether it differs from one impact to the next.
+    pub(crate) fn is_per_impact(&self) -> bool {
+        matches!(self, Self::Actor(Role::Target, _) | Self::RepeatIndex | Self::TargetIndex)
+    }
+}

@@ -1,0 +1,199 @@
+//! A compiled zone system.
+
+use super::{ActorName, BoundaryId, CardRuleId, FlowId, Formula, Label, Metadata, TagFilter, ZoneId};
+use crate::definitions::{FlowOwnerBinding, Insertion, Invocation, OwnerScope, Participants, Visibility};
+use crate::table::{Name, Table};
+
+/// The steps that one flow may run, those of the flows that it calls included.
+pub(crate) const MAX_FLOW_STEPS: u32 = 1000;
+
+#[derive(Debug, Default)]
+pub(crate) struct ZoneSystem {
+    pub owner_binding: FlowOwnerBinding,
+    pub zones: Table<ZoneId, Zone>,
+    pub flows: Table<FlowId, Flow>,
+    /// The flows of each boundary, in running order.
+    pub boundary_flows: Table<BoundaryId, Vec<FlowId>>,
+    /// Whether some step creates cards that expire at each boundary.
+    pub boundary_expires: Table<BoundaryId, bool>,
+    /// What events name as the cause of that.
+    pub lifetime_label: Label,
+    /// None when a `run.started` flow creates the starting cards.
+    pub starting_zone: Option<ZoneId>,
+    /// The zones with one pile, in the order of their piles.
+    pub shared: Vec<ZoneId>,
+    /// The zones with a pile for each actor, likewise.
+    pub personal: Vec<ZoneId>,
+    pub playable: Vec<ZoneId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Zone {
+    pub scope: OwnerScope,
+    /// Its position in `shared` or `personal`.
+    pub position: usize,
+    pub is_ordered: bool,
+    pub allows_card_play: bool,
+    pub capacity: usize,
+    pub visibility: Visibility,
+    pub presentation: Metadata,
+}
+
+#[derive(Debug)]
+pub(crate) struct Flow {
+    pub label: Label,
+    pub description: Option<Name>,
+    pub priority: i32,
+    pub triggers: Vec<BoundaryId>,
+    pub invocations: Vec<Invocation>,
+    pub eligible: Eligible,
+    pub steps: Vec<FlowStep>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Eligible {
+    Any,
+    Player,
+    Others,
+    Named(Vec<ActorName>),
+}
+
+#[derive(Debug)]
+pub(crate) struct FlowStep {
+    pub place: Name,
+    pub condition: Option<Formula>,
+    pub operation: FlowOperation,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum PileOwner {
+    Player,
+    Flow,
+    Active,
+    Source,
+    Target,
+    Iteration,
+    Named(ActorName),
+}
+
+/// A zone, and whose pile of it is meant if each actor has one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PileRule {
+    pub zone: ZoneId,
+    pub owner: PileOwner,
+}
+
+#[derive(Debug)]
+pub(crate) enum FlowOperation {
+    Move {
+        take: Take,
+        to: PileRule,
+        insertion: Insertion,
+        overflow: Overflow,
+    },
+    Destroy {
+        take: Take,
+    },
+    /// Without a card or a count, the caller's decide.
+    Create {
+        card: Option<CardRuleId>,
+        count: Option<Count>,
+        to: PileRule,
+        insertion: Insertion,
+        lifetime: CardLifetime,
+    },
+    Shuffle(PileRule),
+    Reorder {
+        pile: PileRule,
+        pick: Pick,
+    },
+    Execute(FlowId),
+    ForEach {
+        flow: FlowId,
+        participants: Participants,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+pub(crate) enum CardLifetime {
+    #[default]
+    Run,
+    /// As `Run`, but marked for the game to carry into later runs.
+    Permanent,
+    Until(BoundaryId),
+}
+
+/// Which cards a step takes, and what it does when there are too few.
+#[derive(Debug)]
+pub(crate) struct Take {
+    /// None takes explicit cards from wherever they are.
+    pub from: Option<PileRule>,
+    pub pick: Pick,
+    pub filter: CardFilter,
+    pub count: Count,
+    pub shortage: Shortage,
+}
+
+#[derive(Debug)]
+pub(crate) enum Pick {
+    Top,
+    Bottom,
+    Random,
+    Explicit(Vec<u32>),
+    Choice { minimum: Option<u32>, from_top: Option<u32>, prompt: Option<Name> },
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct CardFilter {
+    pub definitions: Vec<CardRuleId>,
+    pub tags: TagFilter,
+    pub condition: Option<Formula>,
+    /// Whether any of the above can turn a card away.
+    pub is_selective: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Count {
+    Every,
+    Exactly(Whole),
+    FillTo(Whole),
+}
+
+#[derive(Debug)]
+pub(crate) enum Whole {
+    Fixed(u32),
+    Computed(Formula),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shortage {
+    Reject,
+    Partial,
+    Fallback { flow: FlowId, retries: bool, takes_available_first: bool },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Overflow {
+    Reject,
+    Partial,
+    Redirect(FlowId),
+}
+
+impl FlowOperation {
+    /// The flows that it may run, each with the field that names it.
+    pub(crate) fn callees(&self) -> impl Iterator<Item = (&'static str, FlowId)> {
+        let fallback = match self {
+            Self::Move { take, .. } | Self::Destroy { take } => match take.shortage {
+                Shortage::Fallback { flow, .. } => Some(("fallbackFlowId", flow)),
+                _ => None,
+            },
+            _ => None,
+        };
+        let other = match self {
+            Self::Move { overflow: Overflow::Redirect(flow), .. } => Some(("overflowFlowId", *flow)),
+            Self::Execute(flow) | Self::ForEach { flow, .. } => Some(("nestedFlowId", *flow)),
+            _ => None,
+        };
+        fallback.into_iter().chain(other)
+    }
+}

@@ -1,0 +1,190 @@
+//! Checks a step's expectations.
+
+use std::collections::BTreeSet;
+use std::fmt::Debug;
+
+use serde_json::{Value, json};
+
+use super::file::{CardText, Expected, ScenarioStep, TraceFigures};
+use super::stage::problem;
+use crate::execute::{Reader, Scene};
+use crate::json::{Origin, Step};
+use crate::record::{Event, EventKind, Trace};
+use crate::state::ActorId;
+use crate::view::Viewer;
+use crate::{Error, Problem, Session};
+
+const DEFAULT_TOLERANCE: f32 = 0.0001;
+
+pub(super) struct Check<'a> {
+    pub session: &'a Session,
+    pub events: &'a [Event],
+    pub trace: &'a Trace,
+    pub origin: &'a Origin,
+    pub problems: &'a mut Vec<Problem>,
+}
+
+/// Whether `actual` has all that `pattern` has.
+fn includes(actual: &Value, pattern: &Value, tolerance: f32) -> bool {
+    match (actual, pattern) {
+        (Value::Object(actual), Value::Object(pattern)) => pattern
+            .iter()
+            .all(|(key, pattern)| actual.get(key).is_some_and(|actual| includes(actual, pattern, tolerance))),
+        (Value::Array(actual), Value::Array(pattern)) => {
+            actual.len() == pattern.len()
+                && actual.iter().zip(pattern).all(|(actual, pattern)| includes(actual, pattern, tolerance))
+        }
+        _ => match actual.as_f64().zip(pattern.as_f64()) {
+            Some((actual, pattern)) => (actual as f32 - pattern as f32).abs() <= tolerance,
+            None => actual == pattern,
+        },
+    }
+}
+
+impl Check<'_> {
+    /// Returns how many expectations the step has.
+    pub(super) fn step(&mut self, step: &ScenarioStep) -> usize {
+        let tolerance = step.tolerance.unwrap_or(DEFAULT_TOLERANCE);
+        step.expect.iter().for_each(|(formula, expected)| self.formula(formula, *expected, tolerance));
+        step.expect_zones.iter().for_each(|(zone, cards)| self.zone(zone, cards));
+        if let Some(expected) = &step.expect_outcome {
+            let outcome = self.session.encounter().and_then(|encounter| encounter.outcome);
+            self.compare(
+                &["expectOutcome"],
+                outcome.map_or(json!("ongoing"), |own| json!(own)),
+                json!(expected.to_lowercase()),
+                0.0,
+            );
+        }
+        self.events(&step.expect_events, tolerance);
+        step.expect_trace.iter().for_each(|figures| self.trace(figures, tolerance));
+        step.expect_text.iter().for_each(|text| self.text(text));
+        let single = [step.expect_outcome.is_some(), step.expect_trace.is_some(), step.expect_text.is_some()];
+        step.expect.len()
+            + step.expect_zones.len()
+            + step.expect_events.len()
+            + single.into_iter().filter(|own| *own).count()
+    }
+
+    fn at(&self, path: &[&str]) -> Origin {
+        path.iter().fold(self.origin.clone(), |origin, field| origin.child(Step::Field(field)))
+    }
+
+    fn fail(&mut self, path: &[&str], actual: impl Debug, expected: impl Debug) {
+        let message = format!("`{}` is {actual:?}, not {expected:?}", path[path.len() - 1]);
+        self.problems.push(self.at(path).problem(&[], "failed_expectation", message));
+    }
+
+    fn compare(&mut self, path: &[&str], actual: Value, expected: Value, tolerance: f32) {
+        if !includes(&actual, &expected, tolerance) {
+            self.fail(path, format_args!("{actual}"), format_args!("{expected}"));
+        }
+    }
+
+    fn report(&mut self, path: &[&str], error: Error) {
+        self.problems.push(problem(&self.at(path), error));
+    }
+
+    fn formula(&mut self, text: &str, expected: Expected, tolerance: f32) {
+        let (engine, path) = (self.session.engine(), ["expect", text]);
+        let formula = match crate::compile::compile_query(engine.rules(), text, &self.at(&path)) {
+            Ok(formula) => formula,
+            Err(problems) => return self.problems.extend(problems),
+        };
+        match (Reader::new(engine.rules(), engine.visible()).evaluate(&formula, &Scene::of(ActorId::PLAYER)), expected)
+        {
+            (Err(fault), _) => self.report(&path, *fault),
+            (Ok(actual), Expected::Truth(expected)) if (actual > 0.0) != expected => {
+                self.fail(&path, actual > 0.0, expected)
+            }
+            (Ok(actual), Expected::Number(expected)) if (actual - expected).abs() > tolerance => {
+                self.fail(&path, format_args!("{actual}"), format_args!("{expected}"));
+            }
+            _ => {}
+        }
+    }
+
+    /// A test may see what the player may not.
+    fn zone(&mut self, key: &str, expected: &[String]) {
+        let (rules, state, path) =
+            (&**self.session.engine().rules(), self.session.engine().visible(), ["expectZones", key]);
+        let owned =
+            key.split_once('.').and_then(|(actor, zone)| Some((Viewer { rules, state }.find_actor(actor).ok()?, zone)));
+        let (actor, zone) = owned.unwrap_or((ActorId::PLAYER, key));
+        match rules.names.zones.require("zone", zone) {
+            Ok(zone) => {
+                let cards = state
+                    .cards(rules.zones.pile(zone, actor))
+                    .iter()
+                    .map(|card| &*rules.cards[card.rule].action.label.id);
+                self.compare(&path, cards.collect(), json!(expected), 0.0);
+            }
+            Err(error) => self.report(&path, error),
+        }
+    }
+
+    fn events(&mut self, patterns: &[Value], tolerance: f32) {
+        let mut events = self.events.iter().map(|event| json!(event));
+        let Some(index) = patterns.iter().position(|pattern| !events.any(|event| includes(&event, pattern, tolerance)))
+        else {
+            return;
+        };
+        let alike = self
+            .events
+            .iter()
+            .map(|event| json!(event))
+            .filter(|event| event.get("type") == patterns[index].get("type"));
+        let message =
+            format!("no event matches this one in its turn; those of its type were {}", alike.collect::<Value>());
+        self.problems.push(self.origin.problem(
+            &[Step::Field("expectEvents"), Step::Index(index)],
+            "failed_expectation",
+            message,
+        ));
+    }
+
+    fn trace(&mut self, figures: &TraceFigures, tolerance: f32) {
+        let steps = &self.trace.steps;
+        let rolls = steps.iter().flat_map(|step| step.chance.iter().chain(&step.random_inputs));
+        let draws: BTreeSet<_> = rolls.filter(|roll| roll.draw.is_some()).map(|roll| roll.scope_id).collect();
+        let impacts = || {
+            self.events.iter().filter_map(|event| match &event.kind {
+                EventKind::Impact { amount, account, .. } => Some((amount, account)),
+                _ => None,
+            })
+        };
+        let comparisons = [
+            ("steps", json!(figures.steps), json!(steps.len())),
+            ("calculations", json!(figures.calculations), json!(self.trace.calculations.len())),
+            ("draws", json!(figures.draws), json!(draws.len())),
+            ("records", json!(figures.records), json!(steps.iter().map(|step| step.records.len()).sum::<usize>())),
+            ("amounts", json!(figures.amounts), impacts().filter_map(|(amount, _)| *amount).collect()),
+            (
+                "shares",
+                json!(figures.shares),
+                steps.iter().flat_map(|step| &step.sequence_budgets).flat_map(|own| own.shares.clone()).collect(),
+            ),
+            (
+                "outcomes",
+                json!(figures.outcomes),
+                steps.iter().map(|step| step.skip_reason.map_or(json!("applied"), |own| json!(own))).collect(),
+            ),
+            (
+                "accounts",
+                json!(figures.accounts),
+                impacts().filter_map(|(_, account)| Some(account.as_ref()?.text.clone())).collect(),
+            ),
+        ];
+        for (field, expected, actual) in comparisons.into_iter().filter(|(_, expected, _)| !expected.is_null()) {
+            self.compare(&["expectTrace", field], actual, expected, tolerance);
+        }
+    }
+
+    fn text(&mut self, CardText { card, target, text }: &CardText) {
+        let instance = super::play::find_card(self.session, card);
+        match instance.and_then(|instance| self.session.card(instance.unwrap_or(0), target.as_deref())) {
+            Ok(view) => self.compare(&["expectText", "text"], json!(view.description.text), json!(text), 0.0),
+            Err(error) => self.report(&["expectText"], error),
+        }
+    }
+}

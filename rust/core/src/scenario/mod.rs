@@ -1,0 +1,135 @@
+//! Scenario files: rule tests that a designer writes in JSON.
+
+mod expect;
+mod file;
+mod play;
+mod stage;
+
+use serde::Serialize;
+
+use self::file::{Case, FORMAT_VERSION, ScenarioFile};
+use crate::json::{self, Origin, Step};
+use crate::package::{Files, join};
+use crate::{Problem, Session};
+
+/// Ends the search where links make a loop of folders.
+const MAX_FOLDER_DEPTH: usize = 16;
+
+/// How one scenario went.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Report {
+    /// The file.
+    pub file: String,
+    /// The scenario's name, or else the file's.
+    pub name: String,
+    /// Whether every step and expectation held.
+    pub passed: bool,
+    /// What went wrong, each at its place. Warnings tell of rule faults that the mode skipped.
+    pub problems: Vec<Problem>,
+    /// The state after the last step that ran.
+    pub state_hash: Option<String>,
+}
+
+/// Runs the scenario in a file, or each of its `cases`. An unreadable file gives one failed report.
+pub fn run(files: &dyn Files, path: &str) -> Vec<Report> {
+    let report = |name: Option<&str>, (session, problems): (Option<Session>, Vec<Problem>)| Report {
+        file: path.to_owned(),
+        name: name.unwrap_or(path).to_owned(),
+        passed: !problems.iter().any(Problem::is_error),
+        problems,
+        state_hash: session.map(|session| session.state_hash()),
+    };
+    let (file, origin) = match read(files, path) {
+        Ok(read) => read,
+        Err(problems) => return vec![report(None, (None, problems))],
+    };
+    let shared = Part { case: &file.own, origin: origin.clone() };
+    let scenario = |case| Scenario { files, path, file: &file, shared: &shared, case };
+    if file.cases.is_empty() {
+        return vec![report(file.own.name.as_deref(), scenario(None).play())];
+    }
+    let cases = file.cases.iter().enumerate().map(|(index, case)| {
+        let part = Part { case, origin: origin.child(Step::Field("cases")).child(Step::Index(index)) };
+        let scenario = Scenario { case: Some(&part), ..scenario(None) };
+        report(case.name.as_deref().or(file.own.name.as_deref()), scenario.play())
+    });
+    cases.collect()
+}
+
+/// Runs a file, or every `.json` file below a folder. Packages found there are content, not scenarios, apart from
+/// their `tests` and `scenarios` folders. Finding nothing to run is a failure.
+pub fn run_all(files: &dyn Files, path: &str) -> Vec<Report> {
+    let mut found = Vec::new();
+    match files.list(path) {
+        Ok(_) => find(files, path, 0, &mut found),
+        Err(_) => found.push(path.to_owned()),
+    }
+    if found.is_empty() {
+        let problems = vec![Problem::in_file(path, "no_scenarios", "the folder holds no scenario file".to_owned())];
+        return vec![Report { file: path.to_owned(), name: path.to_owned(), problems, ..Report::default() }];
+    }
+    found.iter().flat_map(|file| run(files, file)).collect()
+}
+
+fn find(files: &dyn Files, dir: &str, depth: usize, found: &mut Vec<String>) {
+    let mut entries = files.list(dir).unwrap_or_default();
+    entries.sort_by(|a, b| a.name.cmp(&b.name));
+    let is_package = entries.iter().any(|entry| entry.name.eq_ignore_ascii_case("package.json"));
+    for entry in entries.iter().filter(|entry| !entry.name.starts_with(['.', '_'])) {
+        let name = entry.name.to_lowercase();
+        if entry.is_dir && depth < MAX_FOLDER_DEPTH && (!is_package || name == "tests" || name == "scenarios") {
+            find(files, &join(dir, &entry.name), depth + 1, found);
+        } else if !entry.is_dir && !is_package && name.ends_with(".json") {
+            found.push(join(dir, &entry.name));
+        }
+    }
+}
+
+/// The JSON Schema of a scenario file.
+pub fn schema() -> serde_json::Value {
+    schemars::schema_for!(ScenarioFile).to_value()
+}
+
+fn read(files: &dyn Files, path: &str) -> Result<(ScenarioFile, Origin), Vec<Problem>> {
+    let bytes = files.read(path).map_err(|reason| vec![Problem::in_file(path, "unreadable_file", reason)])?;
+    match json::read::<ScenarioFile>(path, &bytes) {
+        json::Read { value: Some(file), origin: Some(origin), .. } if file.format_version > Some(FORMAT_VERSION) => {
+            let message = format!("this release reads scenario files up to version {FORMAT_VERSION}");
+            Err(vec![origin.problem(&[Step::Field("formatVersion")], "newer_format", message)])
+        }
+        json::Read { value: Some(file), origin: Some(origin), problems } if problems.is_empty() => Ok((file, origin)),
+        json::Read { problems, .. } => Err(problems),
+    }
+}
+
+/// The top of a file, or one of its cases.
+struct Part<'a> {
+    case: &'a Case,
+    origin: Origin,
+}
+
+struct Scenario<'a> {
+    files: &'a dyn Files,
+    path: &'a str,
+    file: &'a ScenarioFile,
+    shared: &'a Part<'a>,
+    case: Option<&'a Part<'a>>,
+}
+
+impl<'a> Scenario<'a> {
+    /// The top of the file, then the case.
+    fn parts(&self) -> impl DoubleEndedIterator<Item = &'a Part<'a>> + use<'a> {
+        [self.shared].into_iter().chain(self.case)
+    }
+
+    /// A field of the case, or else of the top of the file, with its place.
+    fn setting<T>(&self, field: &str, get: impl Fn(&'a Case) -> &'a Option<T>) -> Option<(&'a T, Origin)> {
+        self.parts().rev().find_map(|part| Some((get(part.case).as_ref()?, part.origin.child(Step::Field(field)))))
+    }
+
+    fn origin(&self) -> &'a Origin {
+        &self.case.unwrap_or(self.shared).origin
+    }
+}

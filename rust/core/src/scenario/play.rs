@@ -1,0 +1,152 @@
+//! Plays a scenario's steps.
+
+use super::Scenario;
+use super::expect::Check;
+use super::file::{Refused, ScenarioStep};
+use super::stage::problem;
+use crate::json::{Origin, Step};
+use crate::record::{Event, EventKind, Trace};
+use crate::{Command, Content, Error, ErrorCode, Problem, Session};
+
+impl Scenario<'_> {
+    pub(super) fn play(&self) -> (Option<Session>, Vec<Problem>) {
+        let content = self.content();
+        if let Some((expected, origin)) = self.setting("contentRefused", |case| &case.content_refused) {
+            return (None, expect_refusal(&content, expected, &origin));
+        }
+        let opened = if content.is_valid() { self.open(&content) } else { Err(errors(&content).cloned().collect()) };
+        let mut player = match opened {
+            Ok(session) => Player { session, last: Default::default(), problems: Vec::new() },
+            Err(problems) => return (None, problems),
+        };
+        let steps = self.parts().flat_map(|part| {
+            let list = part.origin.child(Step::Field("steps"));
+            part.case.steps.iter().enumerate().map(move |(index, step)| (step, list.child(Step::Index(index))))
+        });
+        let mut steps = steps.peekable();
+        if steps.peek().is_none() {
+            player.problems.push(self.origin().problem(
+                &[],
+                "invalid_scenario",
+                "the scenario has no steps, so it tests nothing".to_owned(),
+            ));
+        }
+        // After a command that went wrong, later steps would only report its consequences.
+        let stopped = steps.try_for_each(|(step, origin)| player.step(step, &origin));
+        player.problems.extend(stopped.err().map(|problem| *problem));
+        (Some(player.session), player.problems)
+    }
+}
+
+fn errors(content: &Content) -> impl Iterator<Item = &Problem> {
+    content.problems().iter().filter(|problem| problem.is_error())
+}
+
+fn expect_refusal(content: &Content, expected: &str, origin: &Origin) -> Vec<Problem> {
+    if errors(content).any(|problem| problem.code == expected || problem.message.contains(expected)) {
+        return Vec::new();
+    }
+    let failure = origin.problem(&[], "failed_expectation", format!("the content was not refused with `{expected}`"));
+    [failure].into_iter().chain(errors(content).cloned()).collect()
+}
+
+struct Player {
+    session: Session,
+    /// What the last command that went through recorded.
+    last: (Vec<Event>, Trace),
+    problems: Vec<Problem>,
+}
+
+impl Player {
+    fn step(&mut self, step: &ScenarioStep, origin: &Origin) -> Result<(), Box<Problem>> {
+        let invalid = |message: &str| Box::new(origin.problem(&[], "invalid_scenario", message.to_owned()));
+        let commands = self.commands(step).map_err(|error| problem(origin, error))?;
+        if step.play.is_none() && (step.targets.is_some() || step.cost_option.is_some()) {
+            return Err(invalid("`targets` and `costOption` belong to a `play`"));
+        }
+        match &commands[..] {
+            [] if step.refused.is_some() => return Err(invalid("`refused` needs a command")),
+            [] => {}
+            [command] => self.submit(command, step.refused.as_ref(), origin)?,
+            _ => return Err(invalid("a step gives at most one command")),
+        }
+        if step.reload {
+            let restored = Session::restore_sharing(&self.session.save_text(), Some(self.session.content()));
+            self.session = restored.map_err(|error| problem(origin, error))?;
+        }
+        let checks = Check {
+            session: &self.session,
+            events: &self.last.0,
+            trace: &self.last.1,
+            origin,
+            problems: &mut self.problems,
+        }
+        .step(step);
+        if commands.is_empty() && !step.reload && checks == 0 { Err(invalid("the step does nothing")) } else { Ok(()) }
+    }
+
+    fn commands(&self, step: &ScenarioStep) -> Result<Vec<Command>, Error> {
+        let play = step.play.as_ref().map(|card| {
+            let play = Command::play(find_card(&self.session, card)?.unwrap_or(0), step.targets.iter().flatten());
+            Ok(step.cost_option.iter().fold(play, Command::paying))
+        });
+        let written = step.command.as_ref().map(Command::from_json);
+        let choose = step.choose.as_ref().map(|picks| Ok(self.choice(picks)));
+        let simple =
+            [step.end_turn.then_some(Command::EndTurn), step.start_encounter.as_ref().map(Command::start_encounter)];
+        [play, written, choose].into_iter().flatten().chain(simple.into_iter().flatten().map(Ok)).collect()
+    }
+
+    /// An id that is not on offer becomes a pick that the engine refuses.
+    fn choice(&self, ids: &[String]) -> Command {
+        let offered = self.session.pending_choice().map(|choice| choice.cards).unwrap_or_default();
+        let mut picks = Vec::new();
+        for id in ids {
+            let card = offered.iter().find(|card| *card.id == **id && !picks.contains(&card.instance));
+            picks.push(card.map_or(u32::MAX, |card| card.instance));
+        }
+        Command::Choose { picks }
+    }
+
+    fn submit(&mut self, command: &Command, refused: Option<&Refused>, origin: &Origin) -> Result<(), Box<Problem>> {
+        let failed = |message: String| Err(Box::new(origin.problem(&[], "failed_expectation", message)));
+        let refused = refused.filter(|refused| !matches!(refused, Refused::Whether(false)));
+        if let Some(Refused::Code(code)) =
+            refused.filter(|own| matches!(own, Refused::Code(code) if ErrorCode::parse(code).is_none()))
+        {
+            let nearest = crate::problem::nearest(code, ErrorCode::ALL.iter().map(|known| known.as_str()));
+            return Err(Box::new(problem(origin, Error::unknown("error code", code, nearest))));
+        }
+        let before = self.session.state_hash();
+        match (self.session.submit_traced(command), refused) {
+            (Ok(_), Some(_)) => failed("the command went through, but should have been refused".to_owned()),
+            (Err(error), None) => failed(format!("the command was refused with `{}`: {error}", error.code)),
+            (Err(error), Some(Refused::Code(code))) if ErrorCode::parse(code) != Some(error.code) => {
+                failed(format!("the command was refused with `{}`, not `{code}`: {error}", error.code))
+            }
+            (Err(_), _) if self.session.state_hash() != before => {
+                failed("the refused command changed the state".to_owned())
+            }
+            (Err(_), _) => Ok(()),
+            (Ok(recorded), None) => {
+                for event in &recorded.0 {
+                    if let EventKind::RuleFault { error } = &event.kind {
+                        self.problems.push(origin.problem(&[], "rule_fault", error.to_string()).into_warning());
+                    }
+                }
+                self.last = recorded;
+                Ok(())
+            }
+        }
+    }
+}
+
+/// The first instance of a card: where the active actor can play it, if there is one there.
+pub(super) fn find_card(session: &Session, id: &str) -> Result<Option<u32>, Error> {
+    let (rules, state) = (session.engine().rules(), session.engine().visible());
+    let wanted = rules.names.cards.require("card", id)?;
+    let active = state.fight().map(|fight| fight.active);
+    let playable = rules.zones.playable.iter().filter_map(|zone| rules.zones.own_pile(*zone, active?));
+    let mut cards = playable.chain(state.all_piles(rules)).flat_map(|pile| state.cards(pile));
+    Ok(cards.find(|card| card.rule == wanted).map(|card| card.id))
+}

@@ -1,0 +1,159 @@
+//! A run in progress, spoken to with the ids that content uses.
+
+mod command;
+mod save;
+mod stored;
+
+use std::sync::Arc;
+
+use cardwright_tags::{TagCounts, TagRegistry};
+pub use command::Command;
+
+use crate::execute::{Engine, Events, Log, Observer, Silent, Tracing};
+use crate::record::{Event, Trace};
+use crate::state::ActorId;
+use crate::view::*;
+use crate::{Content, Error, ErrorCode};
+
+/// A whole run: what the player owns, and at most one encounter. A clone is an independent branch.
+#[derive(Clone, Debug)]
+pub struct Session {
+    content: Content,
+    engine: Engine,
+}
+
+impl Session {
+    /// Begins a run. The same content, seed and commands always give the same run.
+    pub fn start(content: &Content, run: &str, seed: u64) -> Result<Self, Error> {
+        let (rules, run) = content.run(run)?;
+        Ok(Self::around(content, Engine::start(rules.clone(), run, seed)?))
+    }
+
+    pub(crate) fn around(content: &Content, engine: Engine) -> Self {
+        Self { content: content.clone(), engine }
+    }
+
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// The content that it plays.
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    /// Carries out a command, whole or not at all.
+    pub fn submit(&mut self, command: &Command) -> Result<Vec<Event>, Error> {
+        self.run::<Events>(command).map(|log| log.events)
+    }
+
+    /// As [`submit`](Self::submit), and also records every step and calculation.
+    pub fn submit_traced(&mut self, command: &Command) -> Result<(Vec<Event>, Trace), Error> {
+        self.run::<Tracing>(command).map(|log| (log.events, log.trace))
+    }
+
+    /// As [`submit`](Self::submit), but faster, since it records nothing.
+    pub fn submit_silently(&mut self, command: &Command) -> Result<(), Error> {
+        self.run::<Silent>(command).map(drop)
+    }
+
+    fn run<O: Observer>(&mut self, command: &Command) -> Result<Log, Error> {
+        let order = command.resolve(&self.engine)?;
+        self.engine.submit::<O>(&order)?;
+        Ok(self.engine.take_log())
+    }
+
+    /// Each play, then ending the turn; during a choice, each answer. A legal command can still fail as it runs.
+    pub fn legal_commands(&self) -> Vec<Command> {
+        let mut orders = Vec::new();
+        self.engine.legal_orders(&mut orders);
+        orders.iter().map(|order| Command::of(order, &self.engine)).collect()
+    }
+
+    /// Why the command would be refused, without running it.
+    pub fn check(&self, command: &Command) -> Result<(), Error> {
+        Ok(self.engine.check(&command.resolve(&self.engine)?)?)
+    }
+
+    /// What the command would do, as far as the player can know. It changes nothing.
+    pub fn preview(&self, command: &Command) -> Preview {
+        match command.resolve(&self.engine).and_then(|order| Ok(self.engine.check(&order).map(|()| order)?)) {
+            Ok(order) => preview(&self.engine, &order),
+            Err(error) => Preview::refused(error),
+        }
+    }
+
+    /// BLAKE3, in hexadecimal, of the content revision and everything that later play depends on.
+    pub fn state_hash(&self) -> String {
+        self.engine.hash().to_string()
+    }
+
+    /// Whether a fight is in progress.
+    pub fn is_in_encounter(&self) -> bool {
+        self.engine.visible().fight().is_some()
+            || (self.engine.pending().is_some() && self.engine.committed().fight().is_some())
+    }
+
+    fn viewer(&self) -> Viewer<'_> {
+        Viewer { rules: self.engine.rules(), state: self.engine.visible() }
+    }
+
+    /// The run.
+    pub fn run_view(&self) -> RunView {
+        self.viewer().run()
+    }
+
+    /// The fight in progress, or else the one that has just ended.
+    pub fn encounter(&self) -> Option<EncounterView> {
+        self.viewer().encounter()
+    }
+
+    /// Everyone on the field, the defeated included, in seat order.
+    pub fn actors(&self) -> Vec<ActorView> {
+        let viewer = self.viewer();
+        viewer.state.seats.iter().map(|actor| viewer.actor(*actor)).collect()
+    }
+
+    /// One actor.
+    pub fn actor(&self, id: &str) -> Result<ActorView, Error> {
+        Ok(self.viewer().actor(self.viewer().find_actor(id)?))
+    }
+
+    /// An actor's tags, with the registry that they belong to.
+    pub fn actor_tags(&self, id: &str) -> Result<(&Arc<TagRegistry>, &TagCounts), Error> {
+        let viewer = self.viewer();
+        Ok((&viewer.rules.names.tags, viewer.state.tags_of(viewer.find_actor(id)?)))
+    }
+
+    /// Every pile of every zone.
+    pub fn zones(&self) -> Vec<ZoneView> {
+        let viewer = self.viewer();
+        viewer.state.all_piles(viewer.rules).map(|pile| viewer.zone(pile)).collect()
+    }
+
+    /// One zone. Where each actor has a pile of it, `owner`'s, or else the player's.
+    pub fn zone(&self, id: &str, owner: Option<&str>) -> Result<ZoneView, Error> {
+        let viewer = self.viewer();
+        let owner = owner.map_or(Ok(ActorId::PLAYER), |owner| viewer.find_actor(owner))?;
+        Ok(viewer.zone(viewer.rules.zones.pile(viewer.rules.names.zones.require("zone", id)?, owner)))
+    }
+
+    /// A card that the player can see, with its numbers against `target`, or else against an enemy with no status.
+    pub fn card(&self, instance: u32, target: Option<&str>) -> Result<CardView, Error> {
+        let viewer @ Viewer { rules, state } = self.viewer();
+        let is_offered = self.engine.pending().is_some_and(|pending| pending.choice.offers_card(instance));
+        let spot = state.find_card(rules, instance).filter(|spot| is_offered || state.shows_contents(rules, spot.pile));
+        let spot = spot.ok_or_else(|| Error::unknown("visible card", &instance.to_string(), None))?;
+        let mut view = viewer.card(spot, target.map(|target| viewer.find_actor(target)).transpose()?);
+        if self.engine.pending().is_some() {
+            (view.is_playable, view.refusal) =
+                (false, Some(Error::new(ErrorCode::ChoicePending, "a choice must be answered first")));
+        }
+        Ok(view)
+    }
+
+    /// The question that a command is waiting on.
+    pub fn pending_choice(&self) -> Option<ChoiceView> {
+        Some(self.viewer().choice(&self.engine.pending()?.choice, self.engine.can_cancel()))
+    }
+}

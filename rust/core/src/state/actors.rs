@@ -1,0 +1,214 @@
+//! Actors, their seats, resources and stats.
+
+use std::ops::{Index, IndexMut};
+
+use cardwright_tags::TagCounts;
+use serde::Serialize;
+use smallvec::SmallVec;
+
+use super::{Holder, State};
+use crate::definitions::Controller;
+use crate::rules::*;
+use crate::table::{Id, typed_ids};
+
+typed_ids! {
+    /// An actor's place in the state. It does not change when seats do.
+    ActorId,
+}
+
+impl ActorId {
+    pub(crate) const PLAYER: Self = Self(0);
+}
+
+pub(crate) type Actors = SmallVec<[ActorId; 8]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum Life {
+    Alive,
+    /// Only while interceptors decide on its defeat.
+    Falling,
+    Defeated,
+}
+
+/// What an AI has announced.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Intent {
+    pub ai_move: u32,
+    pub target: Option<ActorId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct AiMemory {
+    pub intent: Option<Intent>,
+    /// Where the opening, and then a cycle, goes on.
+    pub next_move: u32,
+    pub last_action: Option<ActionId>,
+    /// How many times in a row that action was picked.
+    pub streak: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Actor {
+    pub name: ActorName,
+    /// None for a stand-in.
+    pub entity: Option<EntityId>,
+    pub side: SideId,
+    pub controller: Controller,
+    pub life: Life,
+    /// In this round.
+    pub has_acted: bool,
+    pub ai: AiMemory,
+}
+
+impl Actor {
+    fn new(name: ActorName, entity: Option<EntityId>, side: SideId, controller: Controller) -> Self {
+        Self { name, entity, side, controller, life: Life::Alive, has_acted: false, ai: AiMemory::default() }
+    }
+}
+
+impl Index<ActorId> for State {
+    type Output = Actor;
+
+    #[inline]
+    fn index(&self, id: ActorId) -> &Actor {
+        &self.actors[id.index()]
+    }
+}
+
+impl IndexMut<ActorId> for State {
+    #[inline]
+    fn index_mut(&mut self, id: ActorId) -> &mut Actor {
+        &mut self.actors[id.index()]
+    }
+}
+
+impl State {
+    /// Seats an actor last. Its tags are still to be counted.
+    pub(crate) fn add_actor(&mut self, rules: &Rules, participant: &Participant, pools: &[Option<Pool>]) -> ActorId {
+        let Participant { name, entity, side, controller } = *participant;
+        self.pools.extend_from_slice(pools);
+        self.stats.extend_from_slice(&rules.entities[entity].stats);
+        let id = self.push_actor(rules, Actor::new(name, Some(entity), side, controller));
+        self.seats.push(id);
+        id
+    }
+
+    /// An unseated actor with every resource at its default, every stat at zero, and no status.
+    pub(crate) fn add_stand_in(&mut self, rules: &Rules, side: SideId) -> ActorId {
+        self.pools.extend(rules.resources.iter().map(|(_, resource)| Some(resource.default_pool)));
+        self.stats.extend(std::iter::repeat_n(Some(0.0), self.head.stats_per_actor));
+        self.push_actor(rules, Actor::new(ActorName::NOBODY, None, side, Controller::Ai))
+    }
+
+    fn push_actor(&mut self, rules: &Rules, actor: Actor) -> ActorId {
+        self.actors.push(actor);
+        self.tags.push(TagCounts::default());
+        self.piles.resize_with(self.piles.len() + rules.zones.personal.len(), Vec::new);
+        ActorId::from_index(self.actors.len() - 1)
+    }
+
+    /// Leaves the player alone, without what lasts only an encounter. Its tags are still to be counted.
+    pub(crate) fn clear_field(&mut self, rules: &Rules) {
+        self.head.encounter = None;
+        self.actors.truncate(1);
+        self.tags.truncate(1);
+        self.seats.retain(|seat| *seat == ActorId::PLAYER);
+        self.pools.truncate(self.head.resources_per_actor);
+        self.stats.truncate(self.head.stats_per_actor);
+        self.piles.truncate(rules.zones.shared.len() + rules.zones.personal.len());
+        self.counters.clear();
+        self.attachments.retain_mut(|attachment| {
+            attachment.source = attachment.source.filter(|source| *source == ActorId::PLAYER);
+            let is_others = matches!(attachment.holder, Holder::Actor(actor) if actor != ActorId::PLAYER);
+            !is_others && rules.attachments[attachment.rule].store != Store::Status
+        });
+        self.note_moments(rules);
+        for (id, _) in rules.resources.iter().filter(|(_, resource)| !resource.is_persistent) {
+            self.pools[id.index()] = rules.runs[self.head.run].pools[id.index()];
+        }
+    }
+
+    pub(crate) fn actor_ids(&self) -> impl Iterator<Item = ActorId> + use<> {
+        (0..self.actors.len()).map(ActorId::from_index)
+    }
+
+    pub(crate) fn actor_named(&self, name: ActorName) -> Option<ActorId> {
+        self.actors.iter().position(|actor| actor.name == name).map(ActorId::from_index)
+    }
+
+    pub(crate) fn name_of<'r>(&self, rules: &'r Rules, actor: ActorId) -> &'r crate::Name {
+        &rules.names.actors[self[actor].name]
+    }
+
+    pub(crate) fn entity_of<'r>(&self, rules: &'r Rules, actor: ActorId) -> Option<&'r Entity> {
+        self[actor].entity.map(|entity| &rules.entities[entity])
+    }
+
+    #[inline]
+    pub(crate) fn is_alive(&self, actor: ActorId) -> bool {
+        self[actor].life != Life::Defeated
+    }
+
+    #[inline]
+    pub(crate) fn are_enemies(&self, a: ActorId, b: ActorId) -> bool {
+        self[a].side != self[b].side
+    }
+
+    /// In seat order.
+    #[inline]
+    pub(crate) fn living(&self) -> impl Iterator<Item = ActorId> {
+        self.seats.iter().copied().filter(|actor| self.is_alive(*actor))
+    }
+
+    #[inline]
+    pub(crate) fn living_enemies(&self, of: ActorId) -> impl Iterator<Item = ActorId> {
+        self.living().filter(move |actor| self.are_enemies(of, *actor))
+    }
+
+    /// The living in the order of their turns: the side that goes first, then the others, each by seat.
+    #[inline]
+    pub(crate) fn activation_order(&self, first_side: SideId) -> impl Iterator<Item = ActorId> {
+        let first = self.living().filter(move |actor| self[*actor].side == first_side);
+        first.chain(self.living().filter(move |actor| self[*actor].side != first_side))
+    }
+
+    #[inline]
+    pub(crate) fn pool(&self, actor: ActorId, resource: ResourceId) -> Option<&Pool> {
+        self.pools[actor.index() * self.head.resources_per_actor + resource.index()].as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn pool_slot(&mut self, actor: ActorId, resource: ResourceId) -> &mut Option<Pool> {
+        &mut self.pools[actor.index() * self.head.resources_per_actor + resource.index()]
+    }
+
+    pub(crate) fn stat(&self, actor: ActorId, stat: StatId) -> Option<f32> {
+        self.stats[actor.index() * self.head.stats_per_actor + stat.index()]
+    }
+
+    pub(crate) fn stat_slot(&mut self, actor: ActorId, stat: StatId) -> &mut Option<f32> {
+        &mut self.stats[actor.index() * self.head.stats_per_actor + stat.index()]
+    }
+
+    #[inline]
+    pub(crate) fn tags_of(&self, actor: ActorId) -> &TagCounts {
+        &self.tags[actor.index()]
+    }
+
+    /// Counts the tags that the actor's entity and attachments give it.
+    pub(crate) fn count_tags(&self, rules: &Rules, actor: ActorId, counts: &mut TagCounts) {
+        counts.clear();
+        let innate = self.entity_of(rules, actor).into_iter().flat_map(|entity| &entity.tags);
+        for tag in innate.chain(self.borne_by(actor).flat_map(|own| &rules.attachments[own.rule].granted_tags)) {
+            // It fails only past 2^32 grants, which no state has room for.
+            let _ = counts.add(&rules.names.tags, *tag);
+        }
+    }
+
+    /// Brings the actor's tags up to date without telling anyone.
+    pub(crate) fn recount_tags(&mut self, rules: &Rules, actor: ActorId) {
+        let mut counts = std::mem::take(&mut self.tags[actor.index()]);
+        self.count_tags(rules, actor, &mut counts);
+        self.tags[actor.index()] = counts;
+    }
+}

@@ -1,0 +1,197 @@
+//! Everything that changes in play, as one plain value. Copying it gives rollback, previews and branches.
+
+mod actors;
+mod piles;
+
+pub(crate) use actors::*;
+use cardwright_tags::TagCounts;
+pub(crate) use piles::*;
+use serde::{Deserialize, Serialize};
+
+use crate::definitions::Period;
+use crate::random::Streams;
+use crate::rules::*;
+
+/// How an encounter ended, for the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// No enemy is left.
+    Victory,
+    /// The player fell.
+    Defeat,
+    /// Neither side won.
+    Draw,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Encounter {
+    pub rule: EncounterId,
+    pub round: u32,
+    /// Everyone's turns begun.
+    pub activations: u32,
+    pub player_turns: u32,
+    pub active: ActorId,
+    /// Once it is set, the field stays as the fight left it until the run goes on.
+    pub outcome: Option<Outcome>,
+}
+
+/// The part of the state that has a fixed size.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Head {
+    pub run: RunId,
+    pub streams: Streams,
+    /// The commands committed so far.
+    pub commands: u64,
+    pub last_attachment: u32,
+    pub last_card: u32,
+    pub encounter: Option<Encounter>,
+    /// The moments at which some attachment has something to do.
+    #[serde(skip)]
+    pub moments: Moments,
+    #[serde(skip)]
+    resources_per_actor: usize,
+    #[serde(skip)]
+    stats_per_actor: usize,
+}
+
+/// Who has an attachment.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum Holder {
+    Actor(ActorId),
+    Side(SideId),
+    Run,
+    Global,
+}
+
+/// An instance of a status, modifier or relic.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Attachment {
+    /// Ids rise with each new instance, so they also tell age.
+    pub id: u32,
+    pub rule: AttachmentId,
+    pub holder: Holder,
+    /// None once the applier has left the field.
+    pub source: Option<ActorId>,
+    pub stacks: i32,
+    pub duration: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) enum CounterKey {
+    /// How often a limited trigger has fired in this period.
+    Fired { attachment: u32, trigger: u32, per: Period },
+    /// The turn ends left until an action is ready.
+    Cooldown { actor: ActorId, action: ActionId },
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct State {
+    pub head: Head,
+    /// The player comes first.
+    pub actors: Vec<Actor>,
+    pub seats: Vec<ActorId>,
+    /// A row of all resources for each actor.
+    pools: Vec<Option<Pool>>,
+    /// A row of all stats for each actor.
+    stats: Vec<Option<f32>>,
+    /// Oldest first.
+    pub attachments: Vec<Attachment>,
+    /// The shared zones, then each actor's personal ones. Index 0 of a pile is its top.
+    pub piles: Vec<Vec<Card>>,
+    pub counters: Vec<(CounterKey, u32)>,
+    /// For each actor. They follow from the rest of the state.
+    #[serde(skip)]
+    pub tags: Vec<TagCounts>,
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    /// Reuses every buffer: this is the cost of making a command a transaction.
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        let Self { head, actors, seats, pools, stats, attachments, piles, counters, tags } = source;
+        self.head = *head;
+        copy(&mut self.actors, actors);
+        copy(&mut self.seats, seats);
+        copy(&mut self.pools, pools);
+        copy(&mut self.stats, stats);
+        copy(&mut self.attachments, attachments);
+        copy(&mut self.counters, counters);
+        self.piles.resize_with(piles.len(), Vec::new);
+        self.piles.iter_mut().zip(piles).for_each(|(own, pile)| copy(own, pile));
+        self.tags.clone_from(tags);
+    }
+}
+
+#[inline]
+fn copy<T: Copy>(to: &mut Vec<T>, from: &[T]) {
+    to.clear();
+    if !from.is_empty() {
+        to.extend_from_slice(from);
+    }
+}
+
+impl State {
+    /// A state with no actor and no card yet.
+    pub(crate) fn empty(rules: &Rules, run: RunId, seed: u64) -> Self {
+        let (resources_per_actor, stats_per_actor) = (rules.resources.len(), rules.names.stats.len());
+        let head = Head { run, streams: Streams::new(seed), resources_per_actor, stats_per_actor, ..Head::default() };
+        Self { head, piles: vec![Vec::new(); rules.zones.shared.len()], ..Self::default() }
+    }
+
+    /// The encounter, while it is undecided.
+    #[inline]
+    pub(crate) fn fight(&self) -> Option<&Encounter> {
+        self.head.encounter.as_ref().filter(|encounter| encounter.outcome.is_none())
+    }
+
+    /// To be called whenever an attachment comes or goes.
+    pub(crate) fn note_moments(&mut self, rules: &Rules) {
+        self.head.moments =
+            self.attachments.iter().fold(Moments::default(), |all, own| all.union(rules.attachments[own.rule].moments));
+    }
+
+    pub(crate) fn attachment_index(&self, id: u32) -> Option<usize> {
+        self.attachments.binary_search_by_key(&id, |attachment| attachment.id).ok()
+    }
+
+    #[inline]
+    pub(crate) fn covers(&self, holder: Holder, actor: ActorId) -> bool {
+        match holder {
+            Holder::Actor(own) => own == actor,
+            Holder::Side(side) => self[actor].side == side,
+            Holder::Run => actor == ActorId::PLAYER,
+            Holder::Global => true,
+        }
+    }
+
+    /// The attachments that `actor` bears, oldest first.
+    #[inline]
+    pub(crate) fn borne_by(&self, actor: ActorId) -> impl Iterator<Item = &Attachment> {
+        self.attachments.iter().filter(move |attachment| self.covers(attachment.holder, actor))
+    }
+
+    pub(crate) fn counter(&self, key: CounterKey) -> u32 {
+        self.counters.iter().find(|(own, _)| *own == key).map_or(0, |(_, value)| *value)
+    }
+
+    pub(crate) fn set_counter(&mut self, key: CounterKey, value: u32) {
+        match self.counters.iter_mut().find(|(own, _)| *own == key) {
+            Some(counter) => counter.1 = value,
+            None => self.counters.push((key, value)),
+        }
+    }
+
+    /// The same on every platform: postcard's encoding has no pointer-sized or native-endian part.
+    pub(crate) fn hash(&self, rules: &Rules, beside: &impl Serialize) -> blake3::Hash {
+        let bytes = postcard::to_extend(&(self, beside), Vec::with_capacity(1024));
+        blake3::keyed_hash(&rules.revision, &bytes.unwrap_or_default())
+    }
+}

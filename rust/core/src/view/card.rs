@@ -1,0 +1,260 @@
+//! Cards, zones and choices.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Description, FreeForm, Viewer};
+use crate::execute::{Choice, ChoiceKind, Price, Reader, Refusal};
+use crate::record::{CardRef, Translate};
+use crate::rules::*;
+use crate::state::{ActorId, Pile, Spot, State};
+use crate::{Error, Name};
+
+/// A card with its live numbers.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CardView {
+    /// Unique within the run; 0 for a definition by itself.
+    pub instance: u32,
+    /// Its definition.
+    pub id: Name,
+    /// Its display name.
+    pub name: Name,
+    /// As content spells it.
+    pub rarity: String,
+    /// Its tags.
+    pub tags: Vec<Name>,
+    /// Where it lies.
+    pub zone: Option<Name>,
+    /// Whose pile that is.
+    pub owner: Option<Name>,
+    /// `run`, `permanent`, or the boundary at which it is destroyed.
+    pub lifetime: Name,
+    /// The usual cost as a card prints it: a sum, or `X`.
+    pub cost_text: String,
+    /// The usual way to pay, then the alternatives.
+    pub costs: Vec<CostView>,
+    /// The fewest targets that must be chosen.
+    pub minimum_targets: u32,
+    /// The most; 0 if it takes none.
+    pub maximum_targets: u32,
+    /// The actors that can be among its targets now.
+    pub targets: Vec<Name>,
+    /// Whether some command plays it now.
+    pub is_playable: bool,
+    /// Why not.
+    pub refusal: Option<Error>,
+    /// Its text and numbers.
+    pub description: Description,
+    /// Its `metadata`.
+    pub metadata: FreeForm,
+}
+
+/// One way to pay for a card.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CostView {
+    /// None for the usual way.
+    pub option: Option<Name>,
+    /// What it takes of each resource.
+    pub resources: BTreeMap<Name, f32>,
+    /// Whether the actor has that much.
+    pub is_affordable: bool,
+}
+
+/// One owner's pile of a zone.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ZoneView {
+    /// The zone.
+    pub id: Name,
+    /// None for a global zone.
+    pub owner: Option<Name>,
+    /// How many cards it holds.
+    pub count: u32,
+    /// None if there is no limit.
+    pub capacity: Option<u32>,
+    /// Whether `cards` lists them; otherwise it is empty.
+    pub shows_contents: bool,
+    /// Whether `cards` is in the real order, from the top; otherwise it is by instance.
+    pub shows_order: bool,
+    /// Whether cards are played from it.
+    pub allows_card_play: bool,
+    /// Its cards.
+    pub cards: Vec<CardRef>,
+    /// The zone's `presentation`.
+    pub presentation: FreeForm,
+}
+
+/// The question that a command is waiting on.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ChoiceView {
+    /// What the picks stand for: `cards`.
+    pub kind: &'static str,
+    /// Whose choice it is.
+    pub actor: Name,
+    /// The content's question.
+    pub prompt: Option<Name>,
+    /// What can be picked.
+    pub candidates: Vec<u32>,
+    /// The candidates, if they are cards.
+    pub cards: Vec<CardRef>,
+    /// The fewest picks.
+    pub minimum: u32,
+    /// The most.
+    pub maximum: u32,
+    /// The picks so far.
+    pub picked: Vec<u32>,
+    /// Whether the command can be taken back.
+    pub can_cancel: bool,
+}
+
+impl CardView {
+    /// Rewrites its texts in the player's language.
+    pub fn localize(&mut self, translate: Translate) {
+        self.name = translate(&self.name).into();
+        self.description.localize(translate);
+        if let Some(refusal) = &mut self.refusal {
+            refusal.message = translate(&refusal.message);
+        }
+    }
+}
+
+impl<'a> Viewer<'a> {
+    pub(crate) fn blank_card(rules: &Rules, card: CardRuleId) -> CardView {
+        let mut state = State::empty(rules, RunId::default(), 0);
+        let actor = state.add_stand_in(rules, SideId::PLAYER);
+        Viewer { rules, state: &state }.definition(&rules.cards[card], actor, None)
+    }
+
+    fn definition(&self, card: &CardRule, actor: ActorId, target: Option<ActorId>) -> CardView {
+        let action = &card.action;
+        let costs: Vec<_> = action.cost_options.iter().map(|option| self.cost(actor, option)).collect();
+        let is_x = action.cost_options[0]
+            .costs
+            .iter()
+            .any(|cost| cost.amount.formula.as_ref().is_some_and(|own| &*own.text == X_COST));
+        let (minimum_targets, maximum_targets) = match action.targeting {
+            Targeting::Chosen(choice) => (choice.minimum, choice.maximum),
+            Targeting::None | Targeting::Automatic(_) => (0, 0),
+        };
+        CardView {
+            instance: 0,
+            id: action.label.id.clone(),
+            name: action.label.name.clone(),
+            rarity: format!("{:?}", card.rarity),
+            tags: action.tag_names.clone(),
+            zone: None,
+            owner: None,
+            lifetime: "run".into(),
+            cost_text: if is_x {
+                X_COST.to_owned()
+            } else {
+                crate::record::number_text(costs[0].resources.values().sum())
+            },
+            costs,
+            minimum_targets,
+            maximum_targets,
+            targets: Vec::new(),
+            is_playable: false,
+            refusal: None,
+            description: self.describe(actor, action, target),
+            metadata: action.metadata.clone(),
+        }
+    }
+
+    fn cost(&self, actor: ActorId, option: &CostOption) -> CostView {
+        let (mut price, mut resources) = (Price::new(), BTreeMap::new());
+        let is_affordable = Reader::new(self.rules, self.state).check_price(actor, option, &mut price).is_ok();
+        for (resource, amount) in price {
+            *resources.entry(self.rules.names.resources[resource].clone()).or_default() += amount;
+        }
+        CostView { option: option.id.clone(), resources, is_affordable }
+    }
+
+    /// With numbers against `target`, or else against an enemy that has no status.
+    pub(crate) fn card(&self, spot: Spot, target: Option<ActorId>) -> CardView {
+        let card = self.state.card(spot);
+        let actor = spot.pile.owner.or(self.state.fight().map(|fight| fight.active)).unwrap_or(ActorId::PLAYER);
+        let (targets, refusal) = match self.playable_targets(card.id, target) {
+            Ok(targets) => (targets, None),
+            Err(refusal) => (Vec::new(), Some(refusal.explain(self.rules, self.state))),
+        };
+        CardView {
+            instance: card.id,
+            zone: Some(self.rules.names.zones[spot.pile.zone].clone()),
+            owner: spot.pile.owner.map(|owner| self.name(owner)),
+            lifetime: match card.lifetime {
+                CardLifetime::Run => "run".into(),
+                CardLifetime::Permanent => "permanent".into(),
+                CardLifetime::Until(boundary) => self.rules.names.boundaries[boundary].clone(),
+            },
+            targets,
+            is_playable: refusal.is_none(),
+            refusal,
+            ..self.definition(&self.rules.cards[card.rule], actor, target)
+        }
+    }
+
+    fn playable_targets(&self, card: u32, hovered: Option<ActorId>) -> Result<Vec<Name>, Refusal<'a>> {
+        let reader = Reader::new(self.rules, self.state);
+        let actor = reader.active_actor()?;
+        let rule = &self.rules.cards[self.state.card(reader.playable_spot(actor, card)?).rule];
+        reader.check_card(actor, rule)?;
+        reader.first_affordable(actor, &rule.action, &mut Price::new())?;
+        let (mut targets, mut is_playable) = (Vec::new(), false);
+        reader.target_sets(actor, &rule.action, |set| {
+            is_playable = true;
+            targets.extend_from_slice(set);
+        });
+        if !is_playable {
+            // Asking with a likely target gives the reason, such as a failed condition.
+            let likely = hovered.or_else(|| self.state.living_enemies(actor).next());
+            let likely = likely.filter(|_| matches!(rule.action.targeting, Targeting::Chosen(_)));
+            reader.check_targets(actor, &rule.action, likely.as_slice())?;
+        }
+        Ok(self.state.seats.iter().filter(|seat| targets.contains(seat)).map(|target| self.name(*target)).collect())
+    }
+
+    pub(crate) fn zone(&self, pile: Pile) -> ZoneView {
+        let (rules, state, zone) = (self.rules, self.state, &self.rules.zones.zones[pile.zone]);
+        let shows_contents = state.shows_contents(rules, pile);
+        let shows_order = zone.is_ordered && !state.hides_order(rules, pile);
+        let mut cards: Vec<_> =
+            state.cards(pile).iter().filter(|_| shows_contents).map(|card| rules.card_ref(card)).collect();
+        if !shows_order {
+            cards.sort_by_key(|card| card.instance);
+        }
+        ZoneView {
+            id: rules.names.zones[pile.zone].clone(),
+            owner: pile.owner.map(|owner| self.name(owner)),
+            count: state.cards(pile).len() as u32,
+            capacity: (zone.capacity != usize::MAX).then_some(zone.capacity as u32),
+            shows_contents,
+            shows_order,
+            allows_card_play: zone.allows_card_play,
+            cards,
+            presentation: zone.presentation.clone(),
+        }
+    }
+
+    pub(crate) fn choice(&self, choice: &Choice, can_cancel: bool) -> ChoiceView {
+        let card = |id: &u32| Some(self.rules.card_ref(self.state.card(self.state.find_card(self.rules, *id)?)));
+        let (kind, cards) = match choice.kind {
+            ChoiceKind::Cards { .. } => ("cards", choice.candidates.iter().filter_map(card).collect()),
+        };
+        ChoiceView {
+            kind,
+            actor: self.name(choice.actor),
+            prompt: choice.prompt.clone(),
+            candidates: choice.candidates.clone(),
+            cards,
+            minimum: choice.minimum as u32,
+            maximum: choice.maximum as u32,
+            picked: choice.picked.clone(),
+            can_cancel,
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! The text of a card or an intent, with its live numbers.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Viewer;
+use crate::Name;
+use crate::definitions::{EffectType, ResourceField, ResourceOperation};
+use crate::execute::Forecast;
+use crate::record::{Account, Translate, fill, number_text};
+use crate::rules::*;
+use crate::state::ActorId;
+
+/// A text with the numbers behind it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Description {
+    /// Ready to show. It is plain text, never markup.
+    pub text: String,
+    /// The pieces that it is made of, for a scene that styles the numbers itself.
+    pub phrases: Vec<Phrase>,
+    /// One for each effect that has a number, in written order.
+    pub numbers: Vec<NumberView>,
+}
+
+/// A translatable template and what fills it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Phrase {
+    /// Such as `Deal {amount} damage`.
+    pub template: Name,
+    /// The numbers for its placeholders.
+    pub values: BTreeMap<Name, String>,
+    /// The display names for its placeholders.
+    pub names: BTreeMap<Name, Name>,
+    /// What follows it: a space, or a full stop.
+    pub ending: &'static str,
+}
+
+/// One effect's number at its first impact, supposing that every roll fails.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct NumberView {
+    /// The effect's number in the action, as `{0}` uses it.
+    pub index: u32,
+    /// The effect's type.
+    pub effect: &'static str,
+    /// Its `effectId`.
+    pub effect_id: Option<Name>,
+    /// The number to print: what the effect deals before a capacity, such as block, absorbs any.
+    pub value: f32,
+    /// What it was before any influence, so that a scene can colour a changed number.
+    pub base: f32,
+    /// How many times it repeats.
+    pub repeat: u32,
+    /// Its story, if it is calculated.
+    pub account: Option<Account>,
+}
+
+impl Description {
+    /// Rewrites its texts in the player's language.
+    pub fn localize(&mut self, translate: Translate) {
+        self.text.clear();
+        for phrase in &self.phrases {
+            let value = |key: &str| {
+                phrase.values.get(key).cloned().or_else(|| phrase.names.get(key).map(|name| translate(name)))
+            };
+            self.text.extend([&fill(&translate(&phrase.template), value), phrase.ending]);
+        }
+        self.text.truncate(self.text.trim_end().len());
+        self.numbers
+            .iter_mut()
+            .filter_map(|number| number.account.as_mut())
+            .for_each(|account| account.localize(translate));
+    }
+}
+
+impl Phrase {
+    fn new(template: &str) -> Self {
+        Self { template: template.into(), ending: " ", ..Self::default() }
+    }
+
+    fn with_value(mut self, key: &str, value: String) -> Self {
+        self.values.insert(key.into(), value);
+        self
+    }
+
+    fn with_name(mut self, name: &Name) -> Self {
+        self.names.insert("name".into(), name.clone());
+        self
+    }
+}
+
+struct Writer<'a> {
+    rules: &'a Rules,
+    forecasts: Vec<Forecast>,
+}
+
+impl Viewer<'_> {
+    pub(super) fn describe(&self, actor: ActorId, action: &Action, target: Option<ActorId>) -> Description {
+        let writer =
+            Writer { rules: self.rules, forecasts: Forecast::of(self.rules, self.state, actor, action, target) };
+        let effects = flatten(&action.effects);
+        let phrases = match &action.description {
+            Some(template) => vec![placeholders(template).fold(Phrase::new(template), |phrase, key| {
+                match find_placeholder(&effects, key) {
+                    Some((effect, shown)) => phrase.with_value(key, writer.shown(effect, shown)),
+                    None => phrase,
+                }
+            })],
+            None => effects.iter().flat_map(|effect| writer.sentence(effect, action)).collect(),
+        };
+        let numbers = effects.iter().filter_map(|effect| writer.number(effect)).collect();
+        let mut description = Description { text: String::new(), phrases, numbers };
+        description.localize(&str::to_owned);
+        description
+    }
+}
+
+impl Writer<'_> {
+    fn forecast(&self, effect: &Effect) -> Option<&Forecast> {
+        self.forecasts.iter().find(|forecast| forecast.node == effect.node)
+    }
+
+    fn number(&self, effect: &Effect) -> Option<NumberView> {
+        let Forecast { repeat, values, account, .. } = self.forecast(effect)?;
+        let headline = effect.headline(self.rules, values)?;
+        Some(NumberView {
+            index: effect.node,
+            effect: effect.kind.as_str(),
+            effect_id: effect.id.clone(),
+            value: account.as_ref().map_or(headline, Account::unabsorbed),
+            base: account.as_ref().map_or(headline, |account| account.base),
+            repeat: *repeat,
+            account: account.clone(),
+        })
+    }
+
+    fn shown(&self, effect: &Effect, shown: Shown) -> String {
+        let default_duration = match effect.mutation {
+            Mutation::Attach { attachment, .. } => Some(self.rules.attachments[attachment].default_duration),
+            _ => None,
+        };
+        let number = match shown {
+            Shown::Value => self.number(effect).map(|number| number.value),
+            Shown::Repeat => self.forecast(effect).map(|forecast| forecast.repeat as f32),
+            Shown::Duration => {
+                self.forecast(effect).and_then(|own| own.values.duration.or(default_duration)).map(|own| own as f32)
+            }
+            Shown::Chance => Some(effect.chance * 100.0),
+        };
+        number.map_or_else(|| "?".to_owned(), number_text)
+    }
+
+    /// Words for an effect whose card has no description of its own.
+    fn sentence(&self, effect: &Effect, action: &Action) -> Vec<Phrase> {
+        let aim = match (effect.aim, action.targeting) {
+            (Aim::Selected, Targeting::Automatic(aim))
+                if action.effects.iter().any(|root| root.node == effect.node) =>
+            {
+                aim
+            }
+            (aim, _) => aim,
+        };
+        let mut phrases =
+            vec![self.clause(effect, aim == Aim::Owner).with_value("amount", self.shown(effect, Shown::Value))];
+        phrases.extend(match aim {
+            Aim::AllEnemies => Some(Phrase::new("to all enemies")),
+            Aim::AllAllies => Some(Phrase::new("to all allies")),
+            Aim::RandomEnemy => Some(Phrase::new("to a random enemy")),
+            Aim::Ranked { resource, highest } => {
+                let template =
+                    if highest { "to the enemy with the most {name}" } else { "to the enemy with the least {name}" };
+                Some(Phrase::new(template).with_name(&self.rules.resources[resource].label.name))
+            }
+            _ => None,
+        });
+        if !matches!(effect.repeat, Repeat::Fixed(1)) {
+            let template =
+                if effect.distributed().is_some() { "in the first of {times} hits" } else { "{times} times" };
+            phrases.push(Phrase::new(template).with_value("times", self.shown(effect, Shown::Repeat)));
+        }
+        if effect.chance < 1.0 {
+            phrases.push(Phrase::new("({chance}% chance)").with_value("chance", self.shown(effect, Shown::Chance)));
+        }
+        phrases.extend(effect.condition.as_ref().map(|_| Phrase::new("(conditional)")));
+        if let Some(last) = phrases.last_mut() {
+            last.ending = ". ";
+        }
+        phrases
+    }
+
+    fn clause(&self, effect: &Effect, on_self: bool) -> Phrase {
+        let either = |own, other| Phrase::new(if on_self { own } else { other });
+        match effect.mutation {
+            Mutation::Resource { resource, field, operation } => {
+                let is_plain = field == ResourceField::Current && Some(resource) == self.rules.mode.target_resource;
+                let phrase = match (effect.kind, operation, field) {
+                    (EffectType::Damage, ..) if is_plain => either("Take {amount} damage", "Deal {amount} damage"),
+                    (EffectType::Heal, ..) if is_plain => Phrase::new("Heal {amount}"),
+                    (_, ResourceOperation::Add, ResourceField::Current) => {
+                        either("Gain {amount} {name}", "Give {amount} {name}")
+                    }
+                    (_, ResourceOperation::Subtract, ResourceField::Current) => {
+                        either("Lose {amount} {name}", "Remove {amount} {name}")
+                    }
+                    (_, ResourceOperation::Set, ResourceField::Current) => Phrase::new("Set {name} to {amount}"),
+                    (_, ResourceOperation::Add, ResourceField::Maximum) => {
+                        Phrase::new("Raise maximum {name} by {amount}")
+                    }
+                    (_, ResourceOperation::Subtract, ResourceField::Maximum) => {
+                        Phrase::new("Lower maximum {name} by {amount}")
+                    }
+                    (_, ResourceOperation::Set, ResourceField::Maximum) => {
+                        Phrase::new("Set maximum {name} to {amount}")
+                    }
+                    (_, ResourceOperation::Add, ResourceField::Minimum) => {
+                        Phrase::new("Raise minimum {name} by {amount}")
+                    }
+                    (_, ResourceOperation::Subtract, ResourceField::Minimum) => {
+                        Phrase::new("Lower minimum {name} by {amount}")
+                    }
+                    (_, ResourceOperation::Set, ResourceField::Minimum) => {
+                        Phrase::new("Set minimum {name} to {amount}")
+                    }
+                };
+                phrase.with_name(&self.rules.resources[resource].label.name)
+            }
+            Mutation::Attach { attachment, .. } => {
+                let phrase = if effect.kind == EffectType::GainRelic {
+                    Phrase::new("Gain {name}")
+                } else {
+                    either("Gain {amount} {name}", "Apply {amount} {name}")
+                };
+                phrase.with_name(&self.rules.attachments[attachment].label.name)
+            }
+            Mutation::Detach { attachment, .. } => {
+                let template = if self.number(effect).is_some() { "Remove {amount} {name}" } else { "Remove {name}" };
+                Phrase::new(template).with_name(&self.rules.attachments[attachment].label.name)
+            }
+            Mutation::Dispel(_) => Phrase::new("Dispel statuses"),
+            Mutation::Flow { flow, card, .. } => {
+                let flow = &self.rules.zones.flows[flow];
+                let name = card.map_or(&flow.label.name, |card| &self.rules.cards[card].action.label.name);
+                Phrase::new(flow.description.as_deref().unwrap_or("{name}: {amount}")).with_name(name)
+            }
+        }
+    }
+}

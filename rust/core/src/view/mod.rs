@@ -1,0 +1,41 @@
+//! What a scene may know: plain data that respects each zone's visibility.
+//!
+//! Texts are in the content's language. Each view's `localize` passes them through a translation.
+
+mod actor;
+mod card;
+mod description;
+mod preview;
+
+pub use actor::{ActorView, EncounterView, IntentView, ResourceView, RunView, StatusView};
+pub use card::{CardView, ChoiceView, CostView, ZoneView};
+pub use description::{Description, NumberView, Phrase};
+pub(crate) use preview::preview;
+pub use preview::{ActorOutlook, MAX_PREVIEW_PATHS, Preview, Spread};
+
+use crate::rules::Rules;
+use crate::state::{ActorId, State};
+use crate::{Error, Name};
+
+/// Free-form data from the content, untouched.
+pub type FreeForm = Option<std::sync::Arc<serde_json::Value>>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Viewer<'a> {
+    pub rules: &'a Rules,
+    pub state: &'a State,
+}
+
+impl Viewer<'_> {
+    fn name(&self, actor: ActorId) -> Name {
+        self.state.name_of(self.rules, actor).clone()
+    }
+
+    /// Looks up an actor id that a caller gave.
+    pub(crate) fn find_actor(&self, id: &str) -> Result<ActorId, Error> {
+        self.rules.names.actors.id(id).and_then(|name| self.state.actor_named(name)).ok_or_else(|| {
+            let present = self.state.actor_ids().map(|actor| &**self.state.name_of(self.rules, actor));
+            Error::unknown("actor", id, crate::problem::nearest(id, present))
+        })
+    }
+}

@@ -1,0 +1,218 @@
+//! What a command would do. It never reads the real random streams or hidden order, so it cannot give them away.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::execute::{Engine, Events, Order, Reached, Silent};
+use crate::random::{Fork, Source, Streams};
+use crate::record::{Event, Translate};
+use crate::rules::{Rules, Store};
+use crate::state::{ActorId, State};
+use crate::{Error, Name, Outcome};
+
+/// A preview follows every way that chance could go, if there are at most this many. Otherwise it takes this many
+/// samples.
+pub const MAX_PREVIEW_PATHS: u32 = 1024;
+
+/// What a command would do.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Preview {
+    /// Whether it can succeed.
+    pub ok: bool,
+    /// Why it is refused, or one way in which it can fail.
+    pub error: Option<Error>,
+    /// Nothing random or hidden is involved: playing it gives exactly `events`.
+    pub certain: bool,
+    /// The figures cover every outcome. Otherwise they are estimated from samples.
+    pub exact: bool,
+    /// How many outcomes or samples they come from.
+    pub paths: u32,
+    /// It may stop at a choice. The figures then go up to that point.
+    pub asks: bool,
+    /// The chance that it fails. The other figures suppose that it does not.
+    pub failure_chance: f64,
+    /// The chance that it wins the encounter.
+    pub victory_chance: f64,
+    /// The chance that it loses the encounter.
+    pub defeat_chance: f64,
+    /// What may become of each actor, by id.
+    pub actors: BTreeMap<Name, ActorOutlook>,
+    /// Empty unless it is certain.
+    pub events: Vec<Event>,
+}
+
+/// What may become of one actor.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ActorOutlook {
+    /// The chance that it is defeated afterwards.
+    pub defeat_chance: f64,
+    /// The current value of each of its resources.
+    pub resources: BTreeMap<Name, Spread>,
+    /// The stacks of each status that it has or may get.
+    pub statuses: BTreeMap<Name, Spread>,
+}
+
+/// The values that a number may have afterwards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Spread {
+    /// Its value now.
+    pub before: f32,
+    /// The least.
+    pub minimum: f32,
+    /// The most.
+    pub maximum: f32,
+    /// The average.
+    pub mean: f64,
+    /// How many outcomes had the number at all; in the others it is 0.
+    #[serde(skip)]
+    outcomes: u32,
+}
+
+impl Preview {
+    pub(crate) fn refused(error: Error) -> Self {
+        Self { error: Some(error), certain: true, exact: true, failure_chance: 1.0, ..Self::default() }
+    }
+
+    /// Rewrites its texts in the player's language.
+    pub fn localize(&mut self, translate: Translate) {
+        self.events.iter_mut().for_each(|event| event.localize(translate));
+    }
+}
+
+impl Spread {
+    fn add(&mut self, value: f32, weight: f64) {
+        let (minimum, maximum) =
+            if self.outcomes == 0 { (value, value) } else { (self.minimum.min(value), self.maximum.max(value)) };
+        *self = Self {
+            minimum,
+            maximum,
+            mean: self.mean + f64::from(value) * weight,
+            outcomes: self.outcomes + 1,
+            ..*self
+        };
+    }
+}
+
+impl ActorOutlook {
+    /// Calls `visit` with each of the actor's numbers.
+    fn each(&mut self, rules: &Rules, state: &State, actor: ActorId, mut visit: impl FnMut(&mut Spread, f32)) {
+        for (id, name) in rules.names.resources.iter() {
+            if let Some(pool) = state.pool(actor, id) {
+                visit(self.resources.entry(name.clone()).or_default(), pool.current);
+            }
+        }
+        let mut stacks = BTreeMap::<&Name, f32>::new();
+        for own in state.borne_by(actor).filter(|own| rules.attachments[own.rule].store == Store::Status) {
+            *stacks.entry(&rules.attachments[own.rule].label.id).or_default() += own.stacks as f32;
+        }
+        stacks.into_iter().for_each(|(name, stacks)| visit(self.statuses.entry(name.clone()).or_default(), stacks));
+    }
+}
+
+/// Adds up weighted outcomes.
+#[derive(Default)]
+struct Tally {
+    preview: Preview,
+    successes: u32,
+    success_weight: f64,
+}
+
+impl Tally {
+    fn add(&mut self, rules: &Rules, result: Result<(Reached, &State), Box<Error>>, weight: f64) {
+        let preview = &mut self.preview;
+        preview.paths += 1;
+        let (reached, state) = match result {
+            Ok(success) => success,
+            Err(error) => {
+                preview.failure_chance += weight;
+                preview.error.get_or_insert(*error);
+                return;
+            }
+        };
+        (self.successes, self.success_weight) = (self.successes + 1, self.success_weight + weight);
+        preview.asks |= matches!(reached, Reached::Choice(_));
+        match state.head.encounter.and_then(|encounter| encounter.outcome) {
+            Some(Outcome::Victory) => preview.victory_chance += weight,
+            Some(Outcome::Defeat) => preview.defeat_chance += weight,
+            _ => {}
+        }
+        for actor in state.actor_ids() {
+            let outlook = preview.actors.entry(state.name_of(rules, actor).clone()).or_default();
+            outlook.defeat_chance += if state.is_alive(actor) { 0.0 } else { weight };
+            outlook.each(rules, state, actor, |spread, value| spread.add(value, weight));
+        }
+    }
+
+    fn finish(self, rules: &Rules, now: &State) -> Preview {
+        let Self { mut preview, successes, success_weight } = self;
+        preview.ok = successes > 0;
+        preview.failure_chance /= preview.failure_chance + success_weight;
+        if !preview.ok {
+            return preview;
+        }
+        for actor in now.actor_ids() {
+            if let Some(outlook) = preview.actors.get_mut(now.name_of(rules, actor)) {
+                outlook.each(rules, now, actor, |spread, value| spread.before = value);
+            }
+        }
+        preview.victory_chance /= success_weight;
+        preview.defeat_chance /= success_weight;
+        for outlook in preview.actors.values_mut() {
+            outlook.defeat_chance /= success_weight;
+            for spread in outlook.resources.values_mut().chain(outlook.statuses.values_mut()) {
+                if spread.outcomes < successes {
+                    spread.add(0.0, 0.0);
+                }
+                spread.mean = (spread.mean / success_weight).clamp(spread.minimum.into(), spread.maximum.into());
+            }
+        }
+        preview
+    }
+}
+
+/// The script for the next path, depth first; none after the last.
+fn next_script(mut forks: Vec<Fork>) -> Option<Vec<Fork>> {
+    while let Some(last) = forks.last_mut() {
+        last.taken += 1;
+        if last.taken < last.options {
+            return Some(forks);
+        }
+        forks.pop();
+    }
+    None
+}
+
+fn enumerate(engine: &mut Engine, rules: &Rules, order: &Order) -> Option<Tally> {
+    let (mut tally, mut script) = (Tally::default(), Some(Vec::new()));
+    while let Some(forks) = script {
+        if tally.preview.paths == MAX_PREVIEW_PATHS {
+            return None;
+        }
+        let (result, forks) = engine.suppose::<Silent>(order, Source::Script(forks));
+        tally.add(rules, result, forks.iter().map(|fork| fork.weight).product());
+        script = next_script(forks);
+    }
+    tally.preview.exact = true;
+    Some(tally)
+}
+
+pub(crate) fn preview(engine: &Engine, order: &Order) -> Preview {
+    let (rules, scratch) = (&**engine.rules(), &mut engine.clone());
+    let tally = enumerate(scratch, rules, order).unwrap_or_else(|| {
+        let mut tally = Tally::default();
+        for seed in 0..MAX_PREVIEW_PATHS {
+            tally.add(rules, scratch.suppose::<Silent>(order, Source::Sample(Streams::new(seed.into()))).0, 1.0);
+        }
+        tally
+    });
+    let mut preview = tally.finish(rules, engine.visible());
+    preview.certain = preview.paths == 1;
+    if preview.certain && scratch.suppose::<Events>(order, Source::Script(Vec::new())).0.is_ok() {
+        preview.events = scratch.take_log().events;
+    }
+    preview
+}

@@ -1,0 +1,5 @@
+//! The engine through its public interface. Rules that a designer could test are in `tests/scenarios` instead.
+
+mod duel;
+mod scenarios;
+mod support;
