@@ -1,3 +1,58 @@
 //! The `cardwright` command.
 
-fn main() {}
+mod check;
+mod failure;
+mod output;
+mod schema;
+mod sim;
+mod test;
+
+use std::env;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::failure::Failure;
+use crate::output::Format;
+
+/// Checks, tests and simulates Cardwright content.
+#[derive(Parser)]
+#[command(name = "cardwright", version)]
+#[command(after_help = "Exit status: 0 for success, 1 for problems in the input or failed tests, 2 for a wrong call.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object instead of text
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile a package and list every problem in it
+    Check(check::Arguments),
+    /// Run scenario files
+    Test(test::Arguments),
+    /// Let a bot fight an encounter many times
+    Sim(sim::Arguments),
+    /// Write JSON Schemas, with which editors complete and check files
+    Schema(schema::Arguments),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() && env::args_os().any(|argument| argument == "--json") => {
+            let text = error.to_string();
+            return Format::Json.fail(&Failure::wrong_call(text.trim_start_matches("error: ").trim_end()));
+        }
+        Err(error) => error.exit(),
+    };
+    let format = if json { Format::Json } else { Format::Text };
+    match command {
+        Command::Check(arguments) => format.show(Ok(check::run(&arguments))),
+        Command::Test(arguments) => format.show(Ok(test::run(&arguments))),
+        Command::Sim(arguments) => format.show(sim::run(&arguments)),
+        Command::Schema(arguments) => format.show(schema::run(&arguments)),
+    }
+}

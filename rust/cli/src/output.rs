@@ -1,0 +1,82 @@
+//! Prints a command's result for people or for programs, and turns it into the exit status.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use cardwright_core::Problem;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::failure::Failure;
+
+/// What a command found. It serialises as an object.
+pub(crate) trait Findings: Serialize + Display {
+    fn is_ok(&self) -> bool;
+}
+
+#[derive(Serialize)]
+struct Envelope<'a, T> {
+    ok: bool,
+    #[serde(flatten)]
+    findings: &'a T,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Format {
+    Text,
+    Json,
+}
+
+impl Format {
+    pub(crate) fn show(self, result: Result<impl Findings, Failure>) -> ExitCode {
+        let findings = match result {
+            Ok(findings) => findings,
+            Err(failure) => return self.fail(&failure),
+        };
+        let ok = findings.is_ok();
+        let written = match self {
+            Self::Text => write_text(io::stdout(), &findings),
+            Self::Json => write_json(&Envelope { ok, findings: &findings }),
+        };
+        finish(written, if ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    pub(crate) fn fail(self, failure: &Failure) -> ExitCode {
+        let written = match self {
+            Self::Text => write_text(io::stderr(), failure),
+            Self::Json => write_json(&json!({ "ok": false, "error": failure })),
+        };
+        finish(written, failure.status())
+    }
+}
+
+/// Names and messages come from content, which must not be able to steer the terminal.
+fn write_text(mut stream: impl Write, text: &impl Display) -> io::Result<()> {
+    let text = text.to_string().replace(|c: char| c.is_control() && c != '\n', " ");
+    stream.write_all(text.as_bytes())
+}
+
+fn write_json(value: &impl Serialize) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", serde_json::to_string(value)?)
+}
+
+/// A reader that stops early, as `head` does, changes nothing about the result.
+fn finish(written: io::Result<()>, status: ExitCode) -> ExitCode {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            _ = writeln!(io::stderr(), "error: the output cannot be written: {error}");
+            ExitCode::FAILURE
+        }
+        _ => status,
+    }
+}
+
+pub(crate) fn write_problems(out: &mut fmt::Formatter<'_>, problems: &[Problem]) -> fmt::Result {
+    problems.iter().try_for_each(|problem| writeln!(out, "{}\n", problem.render()))
+}
+
+/// "1 error", "2 errors".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,50 @@
+//! `cardwright schema`.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
+
+use cardwright_core::package::manifest_schema;
+use cardwright_core::{Content, scenario};
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::output::Findings;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The folder to write to; it is created if need be
+    out_dir: PathBuf,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Written {
+    files: Vec<String>,
+}
+
+pub(crate) fn run(Arguments { out_dir }: &Arguments) -> Result<Written, Failure> {
+    fs::create_dir_all(out_dir).map_err(|error| unwritable(out_dir, &error))?;
+    let kinds = Content::kinds().filter_map(|kind| Some((kind, Content::schema(kind)?)));
+    let schemas = kinds.chain([("package", manifest_schema()), ("scenario", scenario::schema())]);
+    let files = schemas.map(|(name, schema)| {
+        let path = out_dir.join(format!("{name}.schema.json"));
+        fs::write(&path, format!("{schema:#}\n")).map_err(|error| unwritable(&path, &error))?;
+        Ok(path.display().to_string())
+    });
+    Ok(Written { files: files.collect::<Result<_, Failure>>()? })
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Failure {
+    Failure::new("unwritable_file", format!("{} cannot be written: {error}", path.display()))
+}
+
+impl Findings for Written {
+    fn is_ok(&self) -> bool {
+        true
+    }
+}
+
+impl fmt::Display for Written {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.files.iter().try_for_each(|file| writeln!(out, "{file}"))
+    }
+}

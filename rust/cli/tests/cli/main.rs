@@ -1,0 +1,8 @@
+//! The `cardwright` binary, as people and scripts call it.
+
+mod calls;
+mod check;
+mod scenarios;
+mod schema;
+mod sim;
+mod support;

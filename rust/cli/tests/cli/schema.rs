@@ -1,0 +1,90 @@
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use boon::{Compiler, SchemaIndex, Schemas};
+use cardwright_core::{Content, json};
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+struct Validator {
+    schemas: Schemas,
+    by_name: BTreeMap<String, SchemaIndex>,
+}
+
+impl Validator {
+    /// Compiling a schema also checks it against the metaschema.
+    fn new() -> Self {
+        let dir = folder(&[]);
+        let (_, output) = crate::support::json(&dir, "schema new/folder");
+        let (mut compiler, mut schemas, mut by_name) = (Compiler::new(), Schemas::new(), BTreeMap::new());
+        for file in output["files"].as_array().unwrap() {
+            let path = dir.path().join(file.as_str().unwrap());
+            let name = path.file_name().unwrap().to_str().unwrap().strip_suffix(".schema.json").unwrap();
+            let url = format!("urn:schema:{name}");
+            compiler.add_resource(&url, serde_json::from_slice(&fs::read(&path).unwrap()).unwrap()).unwrap();
+            let index = compiler.compile(&url, &mut schemas).unwrap_or_else(|error| panic!("{error:#}"));
+            by_name.insert(name.to_owned(), index);
+        }
+        assert_eq!(by_name.len(), Content::kinds().count() + 2);
+        Self { schemas, by_name }
+    }
+
+    fn check(&self, name: &str, value: &Value) -> Result<(), String> {
+        self.schemas.validate(value, self.by_name[name]).map_err(|error| format!("{error:#}"))
+    }
+
+    fn accept_file(&self, name: &str, path: &Path) {
+        let value = json::read::<Value>("", &fs::read(path).unwrap()).value.unwrap();
+        self.check(name, &value).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    }
+}
+
+fn entries(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    dir.read_dir().unwrap().map(|entry| entry.unwrap().path())
+}
+
+fn json_files(path: PathBuf) -> Vec<PathBuf> {
+    if path.is_dir() {
+        return entries(&path).flat_map(json_files).collect();
+    }
+    path.extension().is_some_and(|ending| ending == "json").then_some(path).into_iter().collect()
+}
+
+#[test]
+fn the_schemas_accept_the_shipped_content_and_scenarios() {
+    let validator = Validator::new();
+    let mut files = Vec::new();
+    for entry in entries(&repository().join("content")).flat_map(|package| entries(&package)) {
+        let name = match entry.file_stem().unwrap().to_str().unwrap() {
+            "tests" | "scenarios" => "scenario".to_owned(),
+            kind => kind.to_owned(),
+        };
+        files.extend(json_files(entry).into_iter().map(|file| (name.clone(), file)));
+    }
+    let scenarios = json_files(repository().join("tests/scenarios"));
+    assert!(!files.is_empty() && !scenarios.is_empty());
+    files.iter().for_each(|(name, file)| validator.accept_file(name, file));
+    scenarios.iter().for_each(|file| validator.accept_file("scenario", file));
+}
+
+#[test]
+fn the_schemas_refuse_what_the_compiler_refuses() {
+    let validator = Validator::new();
+    for (name, value) in [
+        ("cards", json!({ "jab": { "cots": 1 } })),
+        ("cards", json!({ "jab": { "effects": [{ "type": "DAMGE" }] } })),
+        ("package", json!({ "packageId": "game" })),
+        ("scenario", json!({ "steps": [{ "paly": "jab" }] })),
+    ] {
+        assert!(validator.check(name, &value).is_err(), "{value}");
+    }
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_is_named() {
+    let (status, output) = text(folder(&[("taken", "")]), "schema taken");
+    assert_eq!(status, 1);
+    assert_says(&output, &["taken cannot be written"]);
+}
