@@ -109,6 +109,11 @@ impl Content {
         Ok(self.any_rules()?.names.tags.clone())
     }
 
+    /// The content's tag rules, which belong with [`tags`](Self::tags).
+    pub fn tag_rules(&self) -> Result<Arc<cardwright_tags::TagRules>, Error> {
+        Ok(self.any_rules()?.tag_rules.clone())
+    }
+
     pub(crate) fn canonical_text(&self) -> String {
         self.0.library.canonical_text()
     }

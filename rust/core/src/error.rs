@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::table::{Id, Names};
+use crate::table::{Id, Name, Names};
 
 macro_rules! error_codes {
     ($($(#[doc = $doc:literal])+ $variant:ident = $code:literal,)*) => {
@@ -44,6 +44,8 @@ error_codes! {
     RunOver = "run_over",
     /// The card is not in a zone that the active actor can play from.
     CardNotPlayable = "card_not_playable",
+    /// The actor has no such ability now, or the action is not for this part of the run.
+    ActionUnavailable = "action_unavailable",
     /// A cost cannot be paid.
     CannotAfford = "cannot_afford",
     /// The targets are too few, too many, repeated, defeated or on the wrong side.
@@ -115,13 +117,32 @@ pub struct Error {
     pub message: String,
     /// The definition at fault, such as `cards.smash.effects[1]`.
     pub place: Option<String>,
+    /// For [`ErrorCode::ActionBlocked`]: by what.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocker: Option<Box<Blocker>>,
+}
+
+/// What stands in the way of an action.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Blocker {
+    /// The tag rule, if it is one that refuses.
+    pub rule: Option<Name>,
+    /// The tag that is in the way, or missing.
+    pub tag: Option<Name>,
+    /// The actor that has or lacks it.
+    pub actor: Name,
+    /// The id of the status, or whatever else, that gave the tag or forbids the action.
+    pub source: Option<Name>,
+    /// Its display name.
+    pub source_name: Option<Name>,
 }
 
 impl Error {
     /// An error with no place.
     #[cold]
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), place: None }
+        Self { code, message: message.into(), place: None, blocker: None }
     }
 
     /// Keeps the innermost place: the first one given.

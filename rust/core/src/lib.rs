@@ -47,7 +47,7 @@ pub use calculation::{
     StageScope,
 };
 pub use content::Content;
-pub use error::{Error, ErrorCode};
+pub use error::{Blocker, Error, ErrorCode};
 pub use problem::{Problem, Severity};
 pub use record::{Event, EventKind};
 pub use rules::{SourceKind, Store};

@@ -96,9 +96,21 @@ impl Compiler {
             targeting,
             effects,
             cooldown: 0,
+            charges: None,
+            is_for_run: false,
+            channel: self.channel(at, &card.channel),
             metadata: shared(&card.metadata),
         };
         Some(CardRule { action, rarity: card.rarity, disposition: disposition?, allowed_entities: allowed? })
+    }
+
+    fn channel(&mut self, at: &Place, channel: &Option<ChannelDefinition>) -> Option<ChannelRule> {
+        let ChannelDefinition { turns, each_turn, granted_tags } = channel.as_ref()?;
+        Some(ChannelRule {
+            turns: *turns,
+            each_turn: *each_turn,
+            granted_tags: self.tag_ids(&at.field("channel"), "grantedTags", granted_tags),
+        })
     }
 
     fn card_part(&mut self, at: &Place, component: &CardComponent, card: &Label, parts: &mut Parts) -> Option<()> {
@@ -242,8 +254,20 @@ impl Compiler {
         let tags = self.carried_tags(at, "tags", &action.tags);
         let mut cost_options = vec![CostOption::default()];
         let costs = self.add_costs(at, action.costs.as_ref(), &mut cost_options);
+        let condition = self.optional_formula(at, ("condition", &action.condition), Sees::TARGET);
+        self.refuse_unused(
+            at,
+            "an action without a `condition`",
+            &[("failureReason", action.failure_reason.is_some() && action.condition.is_none())],
+        );
+        let is_for_run = action.action_type == ActionType::Run;
+        let unused = [("channel", action.channel.is_some()), ("requiresTarget", action.requires_target == Some(true))];
+        self.refuse_unused(at, "a RUN action", &unused.map(|(field, is_given)| (field, is_given && is_for_run)));
         let one_enemy = TargetChoice { minimum: 1, maximum: 1, side: TargetSide::Enemies, allows_self: false };
-        let mut targeting = match (action.requires_target, inferred_targeting(action.effects.iter())) {
+        let mut targeting = match (
+            if is_for_run { Some(false) } else { action.requires_target },
+            inferred_targeting(action.effects.iter()),
+        ) {
             (Some(true), Targeting::None) => Targeting::Chosen(one_enemy),
             (Some(false), Targeting::Chosen(_)) => Targeting::Automatic(Aim::Owner),
             (_, inferred) => inferred,
@@ -263,10 +287,16 @@ impl Compiler {
             tags,
             tag_names: action.tags.iter().map(|tag| tag.as_str().into()).collect(),
             cost_options,
-            conditions: Vec::new(),
+            conditions: condition?
+                .into_iter()
+                .map(|formula| Condition { formula, reason: name(&action.failure_reason) })
+                .collect(),
             targeting,
             effects,
             cooldown: action.cooldown,
+            charges: action.charges,
+            is_for_run,
+            channel: self.channel(at, &action.channel),
             metadata: shared(&action.metadata),
         })
     }

@@ -120,10 +120,13 @@ impl Compiler {
         }
         self.add_pools(&at.field("resources"), &entity.resources, resources, &mut pools);
         let mut ai = self.optional(at, "ai", entity.ai.as_ref(), Self::ai);
+        let mut abilities =
+            self.each(at, "abilities", &entity.abilities, |compiler, at, id| compiler.action_id(at, id));
         let ids = entity.components.iter().map(|component| match component {
             EntityComponent::Resources(own) => own.component_id.as_ref(),
             EntityComponent::Stats(own) => own.component_id.as_ref(),
             EntityComponent::Ai(own) => own.component_id.as_ref(),
+            EntityComponent::Abilities(own) => own.component_id.as_ref(),
         });
         self.ensure_distinct(at, ("components", "componentId"), ids);
         for (index, component) in entity.components.iter().enumerate() {
@@ -133,6 +136,11 @@ impl Compiler {
                     self.add_pools(&at.field("pools"), &own.pools, resources, &mut pools)
                 }
                 EntityComponent::Stats(_) => {}
+                EntityComponent::Abilities(own) => {
+                    let more =
+                        self.each(at, "abilityIds", &own.ability_ids, |compiler, at, id| compiler.action_id(at, id));
+                    abilities = abilities.zip(more).map(|lists| <[_; 2]>::from(lists).concat());
+                }
                 EntityComponent::Ai(own) => {
                     self.ensure(!matches!(ai, Some(Some(_))), at, "an entity has at most one AI");
                     ai = self.ai(at, own).map(Some);
@@ -158,6 +166,7 @@ impl Compiler {
             stats,
             statuses: statuses.into_iter().collect::<Option<_>>()?,
             ai: ai?,
+            abilities: abilities?,
             metadata: shared(&entity.metadata),
         })
     }
@@ -196,7 +205,7 @@ impl Compiler {
         );
         let in_id = if let MoveDefinition::Action(_) = definition { *at } else { at.field("actionId") };
         Some(AiMove {
-            action: self.find(&in_id, "action", |names| &names.actions, &fields.action_id)?,
+            action: self.action_id(&in_id, &fields.action_id)?,
             condition: condition?,
             priority: fields.priority.unwrap_or(0),
             weight,

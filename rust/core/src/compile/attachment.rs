@@ -70,6 +70,9 @@ impl Compiler {
         let tags = self.carried_tags(at, "tags", &definition.tags);
         let granted_tags = self.tag_ids(at, "grantedTags", &definition.granted_tags);
 
+        let abilities = self.each(at, "abilities", &definition.abilities, |compiler, at, own| {
+            Some((compiler.action_id(&at.field("actionId"), &own.action_id)?, own.stack_cost))
+        });
         let mut triggers = triggers?;
         triggers.sort_by_key(|trigger| (Reverse(trigger.priority), trigger.id.clone()));
         let ticks_at = match tick {
@@ -78,7 +81,8 @@ impl Compiler {
             Tick::Command => Some(Moment::Command),
         };
         let upkeep = ticks_at.into_iter().chain(definition.stack_decay.map(|decay| Moment::Boundary(decay.boundary)));
-        let checks = definition.action_constraints.first().map(|_| Moment::Check);
+        let checks =
+            (!definition.action_constraints.is_empty() || !definition.abilities.is_empty()).then_some(Moment::Check);
         Some(AttachmentRule {
             store,
             label,
@@ -90,6 +94,8 @@ impl Compiler {
             tags,
             tag_names: definition.tags.iter().map(|tag| tag.as_str().into()).collect(),
             granted_tags,
+            grants_per_stack: definition.grants_per_stack,
+            abilities: abilities?,
             default_stacks: definition.default_stacks,
             max_stacks,
             default_duration,

@@ -181,6 +181,10 @@ impl Compiler {
         self.find(at, "card", |names| &names.cards, name)
     }
 
+    pub(super) fn action_id(&mut self, at: &Place, name: &str) -> Option<ActionId> {
+        self.find(at, "action", |names| &names.actions, name)
+    }
+
     pub(super) fn entity_id(&mut self, at: &Place, name: &str) -> Option<EntityId> {
         self.find(at, "entity", |names| &names.entities, name)
     }

@@ -135,11 +135,13 @@ impl Compiler {
             compiler.run(at, run, &resources, &entities)
         });
         self.check_wanted_rolls();
+        let tag_rules = self.tag_rules(&sources.tag_rules)?;
         let (mode, zones) = foundation?;
         Some(Rules {
             revision: library.revision(),
             mode,
             zones,
+            tag_rules,
             resources: resources.complete()?,
             attachments: attachments.into_iter().collect::<Option<_>>()?,
             cards: cards.complete()?,

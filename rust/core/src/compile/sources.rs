@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cardwright_tags::{TagDefinition, TagError, TagRegistry};
+use cardwright_tags::{TagDefinition, TagError, TagRegistry, TagRuleDefinition, TagRules};
 
 use super::compiler::Compiler;
 use super::place::Place;
@@ -26,6 +26,7 @@ pub(super) struct Sources {
     pub runs: Vec<Definition<RunDefinition>>,
     pub statuses: Vec<Definition<AttachmentDefinition>>,
     pub tags: Vec<Definition<TagDefinition>>,
+    pub tag_rules: Vec<Definition<TagRuleDefinition>>,
     pub zone_systems: Vec<Definition<ZoneSystemDefinition>>,
 }
 
@@ -63,6 +64,7 @@ impl Sources {
             runs: library.definitions(kind::RUNS),
             statuses: library.definitions(kind::STATUSES),
             tags: library.definitions(kind::TAGS),
+            tag_rules: library.definitions(kind::TAG_RULES),
             zone_systems: library.definitions(kind::ZONE_SYSTEMS),
         }
     }
@@ -141,7 +143,17 @@ impl Compiler {
         }
     }
 
-    pub(super) fn report_tag_error<T>(&mut self, definitions: &[Definition<T>], error: TagError) {
+    pub(super) fn tag_rules(&mut self, rules: &[Definition<TagRuleDefinition>]) -> Option<Arc<TagRules>> {
+        let readable =
+            rules.iter().filter(|rule| rule.is_whole).filter_map(|rule| Some((rule.id.clone(), rule.value.clone()?)));
+        let compiled = TagRules::compile_registering(readable, Arc::make_mut(&mut self.names.tags));
+        compiled
+            .map_err(|errors| errors.into_iter().for_each(|error| self.report_tag_error(rules, error)))
+            .ok()
+            .map(Arc::new)
+    }
+
+    fn report_tag_error<T>(&mut self, definitions: &[Definition<T>], error: TagError) {
         let culprit = definitions.iter().find(|own| Some(&own.id) == error.definition.as_ref()).or(definitions.first());
         let path: Vec<_> = error.path.iter().map(|step| step.parse().map_or(Step::Field(step), Step::Index)).collect();
         self.problems.extend(culprit.map(|own| own.origin.problem(&path, error.code.as_str(), error.message.clone())));

@@ -80,6 +80,7 @@ pub(crate) enum EntityComponent {
     Resources(ResourcesComponent),
     Stats(StatsComponent),
     Ai(AiDefinition),
+    Abilities(AbilitiesComponent),
 }
 
 definition! {
@@ -149,7 +150,7 @@ definition! {
         pub priority: i32,
     }
 
-    /// A hero or an enemy. `resources`, `stats` and `ai` are short for `components`.
+    /// A hero or an enemy. `resources`, `stats`, `abilities` and `ai` are short for `components`.
     pub(crate) struct EntityDefinition {
         pub display_name: Option<String>,
         /// It always has these tags.
@@ -163,6 +164,9 @@ definition! {
         /// The stacks of each status that it starts every encounter with.
         #[serde(default)]
         pub statuses: BTreeMap<String, i32>,
+        /// Actions that the player can have it use.
+        #[serde(default)]
+        pub abilities: Vec<String>,
         /// An entity without one passes its turns, unless the player controls it.
         pub ai: Option<AiDefinition>,
         #[serde(default)]
@@ -189,6 +193,12 @@ definition! {
         pub component_id: Option<String>,
         #[serde(default)]
         pub values: BTreeMap<String, f32>,
+    }
+
+    pub(crate) struct AbilitiesComponent {
+        pub component_id: Option<String>,
+        #[serde(default)]
+        pub ability_ids: Vec<String>,
     }
 
     /// Picks the next action ahead of time and shows it as an intent.

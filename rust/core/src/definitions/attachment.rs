@@ -117,6 +117,12 @@ definition! {
         /// The bearer has these while it has this.
         #[serde(default)]
         pub granted_tags: Vec<String>,
+        /// Each stack counts as one grant of them, for `tag_count` and thresholds.
+        #[serde(default)]
+        pub grants_per_stack: bool,
+        /// Actions that its bearer can use.
+        #[serde(default)]
+        pub abilities: Vec<AbilityDefinition>,
         #[serde(default = "one::<i32>")]
         #[schemars(range(min = 1))]
         pub default_stacks: i32,
@@ -148,6 +154,14 @@ definition! {
         /// Actions that the bearer may not take.
         #[serde(default)]
         pub action_constraints: Vec<ConstraintDefinition>,
+    }
+
+    pub(crate) struct AbilityDefinition {
+        pub action_id: String,
+        /// The stacks that each use takes, as for a potion.
+        #[serde(default)]
+        #[schemars(range(min = 0))]
+        pub stack_cost: i32,
     }
 
     #[derive(Copy)]

@@ -24,8 +24,11 @@ keywords! {
     #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
     #[derive(Default)]
     pub(crate) enum ActionType {
+        /// For encounters: an AI's move, or an ability.
         #[default]
         Power,
+        /// For between encounters, such as resting or opening a shop.
+        Run,
     }
 }
 
@@ -143,10 +146,25 @@ definition! {
         pub effects: Vec<EffectDefinition>,
         #[serde(default)]
         pub components: Vec<CardComponent>,
+        pub channel: Option<ChannelDefinition>,
         /// The entities that may play it: any if empty.
         #[serde(default)]
         pub allowed_actor_definition_ids: Vec<String>,
         pub metadata: FreeForm,
+    }
+
+    /// It is paid for at once, and takes effect as a later turn of its performer starts, unless it is interrupted.
+    pub(crate) struct ChannelDefinition {
+        /// How many of the performer's turns later.
+        #[serde(default = "one::<u32>")]
+        #[schemars(range(min = 1))]
+        pub turns: u32,
+        /// It takes effect as each of those turns starts, not only the last.
+        #[serde(default)]
+        pub each_turn: bool,
+        /// The performer has these meanwhile.
+        #[serde(default)]
+        pub granted_tags: Vec<String>,
     }
 
     pub(crate) struct CostOptions {
@@ -182,8 +200,8 @@ definition! {
         pub display_name: Option<String>,
         /// `{0}`, `{1}`, ... or `{effectId}` stand for an effect's live number. Written from the effects unless given.
         pub description: Option<String>,
-        #[serde(default, rename = "actionType")]
-        pub _action_type: ActionType,
+        #[serde(default)]
+        pub action_type: ActionType,
         #[serde(default)]
         pub tags: Vec<String>,
         pub costs: Option<CostsDefinition>,
@@ -197,6 +215,14 @@ definition! {
         /// How many of the actor's turns must pass before it is used again.
         #[serde(default)]
         pub cooldown: u32,
+        /// How often each actor can use it in one encounter.
+        #[schemars(range(min = 1))]
+        pub charges: Option<u32>,
+        /// It can be used only while this formula is above zero.
+        pub condition: Option<String>,
+        /// Shown to the player when it is not.
+        pub failure_reason: Option<String>,
+        pub channel: Option<ChannelDefinition>,
         pub metadata: FreeForm,
     }
 }

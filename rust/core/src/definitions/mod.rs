@@ -80,6 +80,7 @@ pub(crate) mod kind {
     pub(crate) const RUNS: &str = "runs";
     pub(crate) const STATUSES: &str = "status-effects";
     pub(crate) const TAGS: &str = "tags";
+    pub(crate) const TAG_RULES: &str = "tag-rules";
     pub(crate) const ZONE_SYSTEMS: &str = "card-zone-systems";
 }
 
@@ -99,6 +100,7 @@ pub(crate) fn kinds() -> &'static [Kind] {
             Kind::new::<ResourceDefinition>(kind::RESOURCES, "resourceId"),
             Kind::new::<RunDefinition>(kind::RUNS, "runId"),
             Kind::new::<AttachmentDefinition>(kind::STATUSES, "statusId"),
+            Kind::new::<cardwright_tags::TagRuleDefinition>(kind::TAG_RULES, "ruleId"),
             Kind::new::<cardwright_tags::TagDefinition>(kind::TAGS, "tagId"),
         ]
     });

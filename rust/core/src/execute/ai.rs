@@ -2,14 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::check::Price;
 use super::{Executor, Observer, Origin, Refusal, Run, Scene};
 use crate::definitions::{Controller, Strategy};
 use crate::error::Fault;
 use crate::random::Purpose;
 use crate::record::EventKind;
 use crate::rules::*;
-use crate::state::{ActorId, Actors, CounterKey, Intent, State};
+use crate::state::Price;
+use crate::state::{ActorId, Actors, Intent, State};
 
 impl State {
     pub(crate) fn ai_of<'r>(&self, rules: &'r Rules, actor: ActorId) -> Option<&'r Ai> {
@@ -23,11 +23,16 @@ impl State {
 }
 
 impl<'a, O: Observer> Executor<'a, O> {
-    /// Gives a living AI that has no intent its next one.
+    /// Gives a living AI that has no intent and channels nothing its next one.
     #[inline]
     pub(super) fn plan(&mut self, actor: ActorId) -> Run {
         let Some(ai) = self.state.ai_of(self.rules, actor) else { return Ok(()) };
-        if self.state[actor].ai.intent.is_some() || !self.state.is_alive(actor) || self.state.fight().is_none() {
+        let is_channelling = self.state.channels.iter().any(|channel| channel.actor == actor);
+        if is_channelling
+            || self.state[actor].ai.intent.is_some()
+            || !self.state.is_alive(actor)
+            || self.state.fight().is_none()
+        {
             return Ok(());
         }
         self.guarded(Origin { label: None, actor: Some(actor) }, |executor| {
@@ -62,7 +67,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     fn is_eligible(&self, actor: ActorId, candidate: &AiMove) -> Result<bool, Fault> {
         let (reader, memory) = (self.reader(), &self.state[actor].ai);
         let is_overused = memory.last_action == Some(candidate.action) && memory.streak >= candidate.max_consecutive;
-        if is_overused || reader.check_cooldown(actor, candidate.action).is_err() {
+        if is_overused || reader.check_readiness(actor, candidate.action).is_err() {
             return Ok(false);
         }
         match &candidate.condition {
@@ -98,7 +103,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(best.get(self.work.dice.weighted(&mut self.state.head.streams, Purpose::Ai, &weights)).copied())
     }
 
-    /// Carries out the intent. One that a status forbids is kept for the next turn; any other is used up.
+    /// Carries out the intent. One that a status or a tag rule forbids is kept for the next turn; any other is used up.
     pub(super) fn act(&mut self, actor: ActorId) -> Run {
         let Some((chosen, target)) = self.state.intended(self.rules, actor) else { return Ok(()) };
         let action = &self.rules.actions[chosen.action];
@@ -109,7 +114,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 Ok(()) => executor.take_action(actor, chosen.action, &price, &aimed),
                 Err(Refusal::Failed(fault)) => Err(fault.into()),
                 Err(refusal) => {
-                    is_kept = matches!(refusal, Refusal::Blocked(..));
+                    is_kept = matches!(refusal, Refusal::Blocked(..) | Refusal::TagRule(..));
                     executor.emit(|executor| EventKind::ActionDenied {
                         actor: executor.name(actor),
                         action: action.label.id.clone(),
@@ -150,21 +155,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         if matches!(action.targeting, Targeting::Chosen(_)) && targets.is_empty() {
             return Err(Refusal::TargetCount(action, 0));
         }
+        reader.check_conditions(actor, action, targets)?;
         reader.first_affordable(actor, action, price)
-    }
-
-    fn take_action(&mut self, actor: ActorId, id: ActionId, price: &Price, chosen: &[ActorId]) -> Run {
-        let action = &self.rules.actions[id];
-        let targets = self.targets_of(action, actor, chosen)?;
-        self.emit(|executor| EventKind::ActionTaken {
-            actor: executor.name(actor),
-            action: action.label.id.clone(),
-            targets: executor.names(&targets),
-        });
-        if action.cooldown > 0 {
-            // The turn in which it is used ends too, and does not count.
-            self.state.set_counter(CounterKey::Cooldown { actor, action: id }, action.cooldown.saturating_add(1));
-        }
-        self.perform(action, actor, price, &targets)
     }
 }

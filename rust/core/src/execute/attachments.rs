@@ -109,7 +109,7 @@ impl<O: Observer> Executor<'_, O> {
         i64::from(after.stacks - before.stacks)
     }
 
-    fn lessen_each(&mut self, instances: &[u32], stacks: Option<i32>, source: ActorId) -> i64 {
+    pub(super) fn lessen_each(&mut self, instances: &[u32], stacks: Option<i32>, source: ActorId) -> i64 {
         let lessen =
             |id: &u32| Some(self.lessen(self.state.attachment_index(*id)?, stacks.unwrap_or(i32::MAX), 0, source));
         instances.iter().filter_map(lessen).sum()
@@ -175,7 +175,7 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn update_tags(&mut self, actor: ActorId, source: ActorId) {
         let registry = &*self.rules.names.tags;
         let mut counts = std::mem::take(&mut self.work.spare_tags);
-        self.state.count_tags(self.rules, actor, &mut counts);
+        self.state.count_tags(self.rules, actor, &mut counts, |_, _| {});
         std::mem::swap(&mut counts, &mut self.state.tags[actor.index()]);
         let now = self.state.tags_of(actor).mask().clone();
         for flip in now.flips_since(counts.mask()) {
@@ -197,6 +197,7 @@ impl<O: Observer> Executor<'_, O> {
             }
         }
         self.work.spare_tags = counts;
+        self.interrupt(actor, cardwright_tags::TagTrigger::Tags);
     }
 
     fn status_change(&self, before: &Attachment, after: &Attachment) -> StatusChange {

@@ -1,89 +1,15 @@
 //! Whether an action may be taken. Playing and listing legal commands both ask here, so they cannot disagree.
 
-use smallvec::SmallVec;
+use cardwright_tags::TagTimers;
 
-use super::{Order, Play, Reader, Scene};
+use super::{Play, Reader, Refusal, Scene, Terms};
 use crate::definitions::TargetSide;
 use crate::error::Fault;
-use crate::record::number_text;
 use crate::rules::*;
-use crate::state::{ActorId, Actors, Attachment, CounterKey, Spot, State};
-use crate::{Error, ErrorCode};
+use crate::state::{ActorId, Attachment, CounterKey, Price, Spot};
+use crate::table::Id;
 
-/// How many sets of targets are listed for one way of playing one card. Others can still be submitted.
-const MAX_TARGET_SETS: usize = 256;
-
-pub(crate) type Price = SmallVec<[(ResourceId, f32); 4]>;
-
-/// A reason to say no. It is put into words only if someone asks, so listing commands does not allocate.
-#[derive(Debug)]
-pub(crate) enum Refusal<'r> {
-    NotInEncounter,
-    InEncounter,
-    RunOver,
-    NotPlayable(u32),
-    WrongEntity(&'r Action),
-    Blocked(AttachmentId, &'r Constraint),
-    CoolingDown(&'r Action),
-    Unaffordable { resource: ResourceId, needed: f32, available: f32 },
-    TargetCount(&'r Action, usize),
-    BadTarget(ActorId, &'static str),
-    Condition(&'r Condition),
-    Failed(Fault),
-}
-
-impl From<Fault> for Refusal<'_> {
-    fn from(fault: Fault) -> Self {
-        Self::Failed(fault)
-    }
-}
-
-impl Refusal<'_> {
-    #[cold]
-    pub(crate) fn explain(self, rules: &Rules, state: &State) -> Error {
-        use ErrorCode::*;
-        let given = |reason: &Option<crate::Name>| reason.as_deref().map(str::to_owned);
-        match self {
-            Self::Failed(fault) => *fault,
-            Self::NotInEncounter => Error::new(NotInEncounter, "no encounter is in progress"),
-            Self::InEncounter => Error::new(InEncounter, "an encounter is in progress"),
-            Self::RunOver => Error::new(RunOver, "the player is defeated, so the run is over"),
-            Self::NotPlayable(card) => {
-                Error::new(CardNotPlayable, format!("card {card} is not in a zone that it can be played from"))
-            }
-            Self::WrongEntity(action) => {
-                Error::new(CardNotPlayable, format!("{} belongs to another character", action.label.name))
-            }
-            Self::CoolingDown(action) => Error::new(ActionBlocked, format!("{} is cooling down", action.label.name)),
-            Self::Blocked(by, constraint) => {
-                let usual = || format!("{} forbids this", rules.attachments[by].label.name);
-                Error::new(ActionBlocked, given(&constraint.reason).unwrap_or_else(usual)).at(&constraint.place)
-            }
-            Self::Unaffordable { resource, needed, available } => {
-                let (name, [needed, available]) =
-                    (&rules.resources[resource].label.name, [needed, available].map(number_text));
-                Error::new(CannotAfford, format!("it costs {needed} {name}, with {available} to spend"))
-            }
-            Self::TargetCount(action, count) => {
-                let wanted = match action.targeting {
-                    Targeting::Chosen(TargetChoice { minimum: 1, maximum: 1, .. }) => "one target".to_owned(),
-                    Targeting::Chosen(choice) => format!("{} to {} targets", choice.minimum, choice.maximum),
-                    Targeting::None | Targeting::Automatic(_) => "no target".to_owned(),
-                };
-                Error::new(InvalidTarget, format!("{} takes {wanted}, not {count}", action.label.name))
-            }
-            Self::BadTarget(actor, reason) => {
-                Error::new(InvalidTarget, format!("`{}` {reason}", state.name_of(rules, actor)))
-            }
-            Self::Condition(condition) => {
-                let usual = || format!("the condition `{}` does not hold", condition.formula.text);
-                Error::new(ConditionFailed, given(&condition.reason).unwrap_or_else(usual))
-            }
-        }
-    }
-}
-
-type Checked<'r, T = ()> = Result<T, Refusal<'r>>;
+pub(super) type Checked<'r, T = ()> = Result<T, Refusal<'r>>;
 
 impl<'r> Reader<'r, '_> {
     #[inline]
@@ -104,10 +30,22 @@ impl<'r> Reader<'r, '_> {
         let spot = self.playable_spot(actor, play.card)?;
         let rule = &self.rules.cards[self.state.card(spot).rule];
         self.check_card(actor, rule)?;
-        let option = rule.action.cost_options.get(play.option as usize).ok_or(Refusal::NotPlayable(play.card))?;
-        self.check_price(actor, option, price)?;
-        self.check_targets(actor, &rule.action, &play.targets)?;
+        self.check_terms(actor, &rule.action, &play.terms, price)?;
         Ok((actor, spot))
+    }
+
+    #[inline]
+    pub(super) fn check_terms(
+        &self,
+        actor: ActorId,
+        action: &'r Action,
+        terms: &Terms,
+        price: &mut Price,
+    ) -> Checked<'r> {
+        let option =
+            action.cost_options.get(terms.option as usize).ok_or(Refusal::Unavailable(action, "has no such cost"))?;
+        self.check_price(actor, option, price)?;
+        self.check_targets(actor, action, &terms.targets)
     }
 
     #[inline]
@@ -137,21 +75,37 @@ impl<'r> Reader<'r, '_> {
         self.check_constraints(actor, &card.action)
     }
 
-    pub(crate) fn check_cooldown(&self, actor: ActorId, action: ActionId) -> Checked<'r> {
+    /// Whether its cooldown is over and it has a charge left.
+    pub(crate) fn check_readiness(&self, actor: ActorId, action: ActionId) -> Checked<'r> {
         let rule = &self.rules.actions[action];
-        let is_ready = rule.cooldown == 0 || self.state.counter(CounterKey::Cooldown { actor, action }) == 0;
-        if is_ready { Ok(()) } else { Err(Refusal::CoolingDown(rule)) }
+        if rule.cooldown > 0 && self.state.counter(CounterKey::Cooldown { actor, action }) > 0 {
+            Err(Refusal::Unavailable(rule, "is cooling down"))
+        } else if rule.charges.is_some_and(|charges| self.state.counter(CounterKey::Used { actor, action }) >= charges)
+        {
+            Err(Refusal::Unavailable(rule, "has no charge left"))
+        } else {
+            Ok(())
+        }
     }
 
+    fn check_tag_rules(&self, actor: ActorId, action: &Action, timers: &TagTimers) -> Checked<'r> {
+        let checked = self.rules.tag_rules.check_action(&action.tags, self.state.tags_of(actor), timers);
+        checked.map_err(|refusal| Refusal::TagRule(refusal, [actor; 2]))
+    }
+
+    /// Whether tag rules and the actor's statuses allow the action, whatever its target.
     #[inline]
     pub(crate) fn check_constraints(&self, actor: ActorId, action: &Action) -> Checked<'r> {
+        if let Some(timers) = self.state.timers.get(actor.index()) {
+            self.check_tag_rules(actor, action, timers)?;
+        }
         if !self.state.head.moments.contains(Moment::Check) {
             return Ok(());
         }
         for attachment in self.state.borne_by(actor) {
             for constraint in &self.rules.attachments[attachment.rule].constraints {
                 if constraint.filter.passes(&action.tags) && self.applies(constraint, attachment, actor)? {
-                    return Err(Refusal::Blocked(attachment.rule, constraint));
+                    return Err(Refusal::Blocked(actor, attachment.rule, constraint));
                 }
             }
         }
@@ -235,9 +189,14 @@ impl<'r> Reader<'r, '_> {
         self.check_conditions(actor, action, targets)
     }
 
-    /// A condition must hold for each chosen target.
+    /// Tag rules and conditions must hold for each chosen target.
     #[inline]
-    fn check_conditions(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
+    pub(super) fn check_conditions(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
+        for &target in targets.iter().filter(|_| !self.state.timers.is_empty()) {
+            let checked =
+                self.rules.tag_rules.check_target(&action.tags, self.state.tags_of(actor), self.state.tags_of(target));
+            checked.map_err(|refusal| Refusal::TagRule(refusal, [actor, target]))?;
+        }
         for condition in &action.conditions {
             for target in targets.iter().copied().map(Some).chain(targets.is_empty().then_some(None)) {
                 if self.evaluate(&condition.formula, &Scene::of(actor).aimed(target))? <= 0.0 {
@@ -246,75 +205,5 @@ impl<'r> Reader<'r, '_> {
             }
         }
         Ok(())
-    }
-
-    /// Calls `found` with each legal set of targets, smaller sets first.
-    #[inline]
-    pub(crate) fn target_sets(&self, actor: ActorId, action: &'r Action, mut found: impl FnMut(&[ActorId])) {
-        let mut offer = |targets: &[ActorId]| {
-            if self.check_conditions(actor, action, targets).is_ok() {
-                found(targets);
-            }
-        };
-        let Targeting::Chosen(choice) = &action.targeting else { return offer(&[]) };
-        let candidates =
-            self.state.seats.iter().copied().filter(|target| self.check_target(actor, choice, *target).is_ok());
-        if (choice.minimum, choice.maximum) == (1, 1) {
-            return candidates.for_each(|target| offer(&[target]));
-        }
-        let (candidates, mut left): (Actors, _) = (candidates.collect(), MAX_TARGET_SETS);
-        for size in choice.minimum as usize..=candidates.len().min(choice.maximum as usize) {
-            subsets(&candidates, size, &mut Actors::new(), &mut left, &mut offer);
-        }
-    }
-
-    /// Appends each way in which the active actor can play a card.
-    #[inline]
-    pub(super) fn legal_plays(&self, actor: ActorId, orders: &mut Vec<Order>) {
-        let (zones, mut price) = (&self.rules.zones, Price::new());
-        for pile in zones.playable.iter().filter_map(|zone| zones.own_pile(*zone, actor)) {
-            let first = orders.len();
-            for card in self.state.cards(pile) {
-                let rule = &self.rules.cards[card.rule];
-                if self.check_card(actor, rule).is_err() {
-                    continue;
-                }
-                for (option, costs) in rule.action.cost_options.iter().enumerate() {
-                    if self.check_price(actor, costs, &mut price).is_ok() {
-                        self.target_sets(actor, &rule.action, |targets| {
-                            orders.push(Order::Play(Play {
-                                card: card.id,
-                                option: option as u32,
-                                targets: targets.into(),
-                            }));
-                        });
-                    }
-                }
-            }
-            if self.state.hides_order(self.rules, pile) {
-                orders[first..].sort_by_key(|order| if let Order::Play(play) = order { play.card } else { 0 });
-            }
-        }
-    }
-}
-
-fn subsets(
-    candidates: &[ActorId],
-    size: usize,
-    chosen: &mut Actors,
-    left: &mut usize,
-    found: &mut impl FnMut(&[ActorId]),
-) {
-    if size == 0 && *left > 0 {
-        *left -= 1;
-        return found(chosen);
-    }
-    for first in 0..(candidates.len() + 1).saturating_sub(size) {
-        if *left == 0 {
-            return;
-        }
-        chosen.push(candidates[first]);
-        subsets(&candidates[first + 1..], size - 1, chosen, left, found);
-        chosen.pop();
     }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use super::{Answer, Choice, Executor, Log, Observer, Price, Reader, Run, Silent, Stop, Workspace};
+use super::{Answer, Choice, Executor, Log, Observer, Reader, Run, Silent, Stop, Workspace};
 use crate::Error;
 use crate::error::{Fault, fail};
 use crate::random::{Fork, Source, Streams};
 use crate::record::{Event, EventKind, fingerprint};
-use crate::rules::{EncounterId, Rules, RunId};
-use crate::state::{ActorId, State};
+use crate::rules::{ActionId, EncounterId, Rules, RunId};
+use crate::state::{ActorId, Price, State};
 
 /// How many executions may be spent on finding out whether a choice has an answer that succeeds.
 const MAX_DEAD_END_PROBES: usize = 256;
@@ -19,7 +19,13 @@ const MAX_DEAD_END_PROBES: usize = 256;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Play {
     pub card: u32,
-    /// An index into the card's cost options.
+    pub terms: Terms,
+}
+
+/// How a card or an action is paid for and aimed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Terms {
+    /// An index into its cost options.
     pub option: u32,
     pub targets: SmallVec<[ActorId; 4]>,
 }
@@ -29,6 +35,7 @@ pub(crate) struct Play {
 pub(crate) enum Order {
     StartEncounter(EncounterId),
     Play(Play),
+    Use(ActionId, Terms),
     EndTurn,
     Answer(Answer),
     /// Several answers as one transaction.
@@ -173,6 +180,7 @@ impl Engine {
             orders.extend(pending.choice.answers().map(Order::Answer));
         } else if let Ok(actor) = reader.active_actor() {
             reader.legal_plays(actor, orders);
+            reader.legal_uses(actor, orders);
             orders.push(Order::EndTurn);
         }
     }
@@ -187,6 +195,7 @@ impl Engine {
             (_, Some((pending, answers))) => return pending.choice.clone().check_all(answers),
             (Order::StartEncounter(_), _) => reader.check_between_encounters(),
             (Order::Play(play), _) => reader.check_play(play, &mut Price::new()).map(drop),
+            (Order::Use(action, terms), _) => reader.check_use(*action, terms, &mut Price::new()).map(drop),
             (_, None) => reader.active_actor().map(drop),
         };
         checked.map_err(|refusal| Box::new(refusal.explain(&self.rules, &self.committed)))
@@ -299,12 +308,14 @@ impl<O: Observer> Executor<'_, O> {
     #[inline]
     fn run_order(&mut self, order: &Order) -> Run {
         let newest = self.state.head.last_attachment;
+        let is_fighting = self.state.fight().is_some() || matches!(order, Order::StartEncounter(_));
         if self.work.known_answers.is_none() {
             self.reach_present(&[]);
         }
         match order {
             Order::StartEncounter(encounter) => self.start_encounter(*encounter)?,
-            Order::Play(play) => self.play_card(play).and_then(|()| self.end_turn_if_fallen())?,
+            Order::Play(play) => self.play_card(play)?,
+            Order::Use(action, terms) => self.use_action(*action, terms)?,
             Order::EndTurn => self.end_turn()?,
             Order::Cancel => {
                 self.emit(|_| EventKind::StateReset);
@@ -313,7 +324,7 @@ impl<O: Observer> Executor<'_, O> {
             Order::Answer(_) | Order::Answers(_) => fail!(NoChoicePending, "nothing is waiting for an answer"),
         }
         self.tick_command(newest)?;
-        if self.state.fight().is_none() {
+        if is_fighting && self.state.fight().is_none() {
             self.finish_encounter()?;
         }
         self.state.head.commands = self.state.head.commands.saturating_add(1);

@@ -3,7 +3,6 @@
 //! Every roll is taken to fail, so the numbers reveal nothing. An effect that does not run that way is calculated
 //! as if it did, against the present state.
 
-use super::check::Price;
 use super::impact::Resolved;
 use super::rolls::Rolls;
 use super::sequence::{Proc, Sequence};
@@ -11,6 +10,7 @@ use super::{Events, Executor, Observer, Run, Scene, Workspace};
 use crate::random::Source;
 use crate::record::Account;
 use crate::rules::*;
+use crate::state::Price;
 use crate::state::{ActorId, State};
 use crate::table::Id;
 

@@ -114,6 +114,8 @@ impl<'a, O: Observer> Executor<'a, O> {
             Some(SkipReason::Condition)
         } else if rolls_last && !self.passes_chance(proc, scene)? {
             Some(SkipReason::Chance)
+        } else if self.is_immune(effect, scene) {
+            Some(SkipReason::Immune)
         } else {
             None
         })
@@ -121,7 +123,8 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     fn miss(&mut self, proc: &Proc<'a, '_>, scene: &Scene, reason: SkipReason) -> Run {
         let effect = proc.sequence.effect;
-        if let (SkipReason::Chance | SkipReason::Cancelled, Some(target)) = (reason, scene.target) {
+        if let (SkipReason::Chance | SkipReason::Cancelled | SkipReason::Immune, Some(target)) = (reason, scene.target)
+        {
             self.emit(|executor| EventKind::ImpactMissed {
                 effect: effect.kind.as_str(),
                 effect_id: effect.id.clone(),
@@ -176,6 +179,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         let raised_from = self.work.reactions.len();
         self.announce(proc, scene, &mut resolved);
         let first_record = self.work.log.events.len();
+        if !self.rules.tag_rules.is_empty() {
+            self.displace(&self.event_tags(effect), target, scene.source);
+        }
         let change = Change { applications: 1.0, ..self.mutate(effect, scene, target, &resolved)? };
         self.trace_records(first_record);
         self.close_step(proc, None);
@@ -310,7 +316,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     /// The effect's tags, with those of the status that it applies.
-    fn event_tags(&self, effect: &'a Effect) -> std::borrow::Cow<'a, cardwright_tags::TagMask> {
+    pub(super) fn event_tags(&self, effect: &'a Effect) -> std::borrow::Cow<'a, cardwright_tags::TagMask> {
         let mut tags = std::borrow::Cow::Borrowed(&effect.tags);
         if let Mutation::Attach { attachment, .. } = effect.mutation {
             tags.to_mut().union_with(&self.rules.attachments[attachment].tags);

@@ -1,10 +1,12 @@
 //! The one executor. It runs a command on a candidate state; [`Engine`] decides what becomes of the result.
 
+mod ability;
 mod ai;
 mod attachments;
 mod boundary;
 mod budget;
 mod calculate;
+mod channel;
 mod check;
 mod choice;
 mod engine;
@@ -12,10 +14,12 @@ mod explain;
 mod flow;
 mod forecast;
 mod impact;
+mod legal;
 mod observe;
 mod perform;
 mod reaction;
 mod read;
+mod refusal;
 mod resources;
 mod rolls;
 mod selection;
@@ -27,13 +31,13 @@ mod turns;
 mod veil;
 
 use cardwright_tags::TagCounts;
-pub(crate) use check::{Price, Refusal};
 pub(crate) use choice::{Answer, Choice, ChoiceKind};
-pub(crate) use engine::{Engine, Order, Play, Reached};
+pub(crate) use engine::{Engine, Order, Play, Reached, Terms};
 pub(crate) use forecast::Forecast;
 pub(crate) use impact::Change;
 pub(crate) use observe::{Events, Log, Observer, Silent, Tracing};
 pub(crate) use read::{Reader, Scene};
+pub(crate) use refusal::Refusal;
 
 use crate::definitions::OnRuleError;
 use crate::error::{Fault, fail};

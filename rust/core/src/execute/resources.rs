@@ -138,6 +138,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         (self.state[actor].life, self.state[actor].ai.intent) = (Life::Defeated, None);
         self.has_field_changed = true;
         self.emit(|executor| EventKind::ActorDefeated { actor: executor.name(actor) });
+        self.drop_channels(actor);
         self.raise(On::Defeat, actor, &occurrence, &tags);
         Ok(true)
     }

@@ -138,7 +138,8 @@ impl<O: Observer> Executor<'_, O> {
         self.emit(|executor| EventKind::TurnStarted { actor: executor.name(actor) });
         self.regenerate(actor, RegenerationTiming::StartTurn, resets)?;
         self.engine_boundary(EngineBoundary::ActivationStarted, Some(actor))?;
-        self.pass_boundary(Boundary::StartActivation, Some(actor))
+        self.pass_boundary(Boundary::StartActivation, Some(actor))?;
+        self.advance_channels(actor)
     }
 
     fn finish_turn(&mut self, actor: ActorId) -> Run {

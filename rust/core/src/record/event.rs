@@ -159,6 +159,12 @@ pub enum EventKind {
     /// An actor takes an action without a card.
     #[non_exhaustive]
     ActionTaken { actor: Name, action: Name, targets: Vec<Name> },
+    /// A card or action will take effect after this many of the actor's turns.
+    #[non_exhaustive]
+    ChannelStarted { actor: Name, action: Name, turns: u32 },
+    /// Its effects follow if it `finished`. Otherwise a tag `rule`, or the actor's defeat, cut it short.
+    #[non_exhaustive]
+    ChannelEnded { actor: Name, action: Name, finished: bool, rule: Option<Name> },
     /// An AI could not do what it intended.
     #[non_exhaustive]
     ActionDenied { actor: Name, action: Name, error: Error },

@@ -29,6 +29,8 @@ pub enum SkipReason {
     ScopeAlreadyAttempted,
     /// An interceptor cancelled it.
     Cancelled,
+    /// A tag rule makes the target immune.
+    Immune,
 }
 
 /// The record of one command.

@@ -1,8 +1,8 @@
 //! Compiled cards and actions.
 
-use cardwright_tags::TagMask;
+use cardwright_tags::{TagId, TagMask};
 
-use super::{Aim, Amount, Effect, EntityId, FlowId, Formula, Label, Metadata, ResourceId};
+use super::{ActionId, Aim, Amount, CardRuleId, Effect, EntityId, FlowId, Formula, Label, Metadata, ResourceId, Rules};
 use crate::definitions::{Rarity, TargetSide};
 use crate::table::Name;
 
@@ -22,6 +22,9 @@ pub(crate) struct Action {
     pub targeting: Targeting,
     pub effects: Vec<Effect>,
     pub cooldown: u32,
+    pub charges: Option<u32>,
+    pub is_for_run: bool,
+    pub channel: Option<ChannelRule>,
     pub metadata: Metadata,
 }
 
@@ -74,6 +77,30 @@ impl Targeting {
             Self::None => false,
             Self::Chosen(choice) => choice.maximum > 1,
             Self::Automatic(aim) => aim.is_group(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ChannelRule {
+    pub turns: u32,
+    pub each_turn: bool,
+    pub granted_tags: Vec<TagId>,
+}
+
+/// Names an [`Action`].
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub(crate) enum Deed {
+    Card(CardRuleId),
+    Action(ActionId),
+}
+
+impl Rules {
+    #[inline]
+    pub(crate) fn deed(&self, deed: Deed) -> &Action {
+        match deed {
+            Deed::Card(card) => &self.cards[card].action,
+            Deed::Action(action) => &self.actions[action],
         }
     }
 }

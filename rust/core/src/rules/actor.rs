@@ -61,6 +61,7 @@ pub(crate) struct Entity {
     pub stats: Vec<Option<f32>>,
     pub statuses: Vec<(AttachmentId, i32)>,
     pub ai: Option<Ai>,
+    pub abilities: Vec<ActionId>,
     pub metadata: Metadata,
 }
 

@@ -26,6 +26,9 @@ pub(crate) struct AttachmentRule {
     pub tags: TagMask,
     pub tag_names: Vec<Name>,
     pub granted_tags: Vec<TagId>,
+    pub grants_per_stack: bool,
+    /// Each with the stacks that a use takes.
+    pub abilities: Vec<(super::ActionId, i32)>,
     pub default_stacks: i32,
     pub max_stacks: i32,
     pub default_duration: i32,

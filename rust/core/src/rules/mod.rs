@@ -41,6 +41,7 @@ pub(crate) struct Rules {
     pub encounters: Table<EncounterId, EncounterRule>,
     pub runs: Table<RunId, RunRule>,
     pub zones: ZoneSystem,
+    pub tag_rules: std::sync::Arc<cardwright_tags::TagRules>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -34,6 +34,10 @@ pub enum SourceKind {
     Stat,
     /// A zone flow run by a boundary.
     Flow,
+    /// An entity.
+    Entity,
+    /// A tag rule.
+    TagRule,
 }
 
 /// A definition, as explanations and events name it.

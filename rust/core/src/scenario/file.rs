@@ -107,6 +107,9 @@ definition! {
         /// It takes these in turn. An actor without actions passes.
         #[serde(default)]
         pub actions: Vec<String>,
+        /// Actions that the player can have it use.
+        #[serde(default)]
+        pub abilities: Vec<String>,
         /// Card ids by zone, from the top.
         #[serde(default)]
         pub zones: BTreeMap<String, Vec<String>>,
@@ -133,6 +136,9 @@ definition! {
     pub(super) struct ScenarioStep {
         /// Plays the first playable card with this id.
         pub play: Option<String>,
+        /// Uses an ability, or a run action.
+        #[serde(rename = "use")]
+        pub use_action: Option<String>,
         pub targets: Option<Vec<String>>,
         pub cost_option: Option<String>,
         #[serde(default)]

@@ -61,8 +61,8 @@ impl Player {
     fn step(&mut self, step: &ScenarioStep, origin: &Origin) -> Result<(), Box<Problem>> {
         let invalid = |message: &str| Box::new(origin.problem(&[], "invalid_scenario", message.to_owned()));
         let commands = self.commands(step).map_err(|error| problem(origin, error))?;
-        if step.play.is_none() && (step.targets.is_some() || step.cost_option.is_some()) {
-            return Err(invalid("`targets` and `costOption` belong to a `play`"));
+        if step.play.is_none() && step.use_action.is_none() && (step.targets.is_some() || step.cost_option.is_some()) {
+            return Err(invalid("`targets` and `costOption` belong to a `play` or a `use`"));
         }
         match &commands[..] {
             [] if step.refused.is_some() => return Err(invalid("`refused` needs a command")),
@@ -90,11 +90,17 @@ impl Player {
             let play = Command::play(find_card(&self.session, card)?.unwrap_or(0), step.targets.iter().flatten());
             Ok(step.cost_option.iter().fold(play, Command::paying))
         });
+        let used = step.use_action.as_ref().map(|action| {
+            Ok(step
+                .cost_option
+                .iter()
+                .fold(Command::use_action(action, step.targets.iter().flatten()), Command::paying))
+        });
         let written = step.command.as_ref().map(Command::from_json);
         let choose = step.choose.as_ref().map(|picks| Ok(self.choice(picks)));
         let simple =
             [step.end_turn.then_some(Command::EndTurn), step.start_encounter.as_ref().map(Command::start_encounter)];
-        [play, written, choose].into_iter().flatten().chain(simple.into_iter().flatten().map(Ok)).collect()
+        [play, used, written, choose].into_iter().flatten().chain(simple.into_iter().flatten().map(Ok)).collect()
     }
 
     /// An id that is not on offer becomes a pick that the engine refuses.

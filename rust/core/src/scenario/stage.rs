@@ -113,6 +113,9 @@ impl<'a> Scenario<'a> {
             if !actor.tags.is_empty() {
                 entity["tags"] = json!(actor.tags);
             }
+            if !actor.abilities.is_empty() {
+                entity["abilities"] = json!(actor.abilities);
+            }
             if !actor.actions.is_empty() {
                 entity["ai"] = json!({ "moves": actor.actions });
             }

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::execute::{Answer, Engine, Order, Play};
+use crate::execute::{Answer, Engine, Order, Play, Terms};
+use crate::rules::Action;
 use crate::view::Viewer;
 use crate::{Error, ErrorCode};
 
@@ -22,6 +23,18 @@ pub enum Command {
     PlayCard {
         /// The card's instance.
         card: u32,
+        /// Actor ids.
+        #[serde(default)]
+        targets: Vec<String>,
+        /// An alternative cost's `optionId`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        cost_option: Option<String>,
+    },
+    /// Uses an ability of the active actor or, between encounters, a `RUN` action. [`Command::use_action`] makes one.
+    #[non_exhaustive]
+    UseAction {
+        /// Its id.
+        action: String,
         /// Actor ids.
         #[serde(default)]
         targets: Vec<String>,
@@ -53,10 +66,19 @@ impl Command {
         Self::PlayCard { card, targets: targets.into_iter().map(Into::into).collect(), cost_option: None }
     }
 
-    /// The same play, paid for with an alternative cost.
+    /// Uses an action at its usual cost.
+    pub fn use_action<S: Into<String>>(action: impl Into<String>, targets: impl IntoIterator<Item = S>) -> Self {
+        Self::UseAction {
+            action: action.into(),
+            targets: targets.into_iter().map(Into::into).collect(),
+            cost_option: None,
+        }
+    }
+
+    /// The same play or use, paid for with an alternative cost.
     #[must_use]
     pub fn paying(mut self, option: impl Into<String>) -> Self {
-        if let Self::PlayCard { cost_option, .. } = &mut self {
+        if let Self::PlayCard { cost_option, .. } | Self::UseAction { cost_option, .. } = &mut self {
             *cost_option = Some(option.into());
         }
         self
@@ -79,11 +101,13 @@ impl Command {
             Self::StartEncounter { encounter } => {
                 Order::StartEncounter(viewer.rules.names.encounters.require("encounter", encounter)?)
             }
-            Self::PlayCard { card, targets, cost_option } => Order::Play(Play {
-                card: *card,
-                option: cost_option.as_ref().map_or(Ok(0), |option| find_cost_option(viewer, *card, option))?,
-                targets: targets.iter().map(|target| viewer.find_actor(target)).collect::<Result<_, _>>()?,
-            }),
+            Self::PlayCard { card, targets, cost_option } => {
+                Order::Play(Play { card: *card, terms: viewer.terms(viewer.card_action(*card), cost_option, targets)? })
+            }
+            Self::UseAction { action, targets, cost_option } => {
+                let action = viewer.rules.names.actions.require("action", action)?;
+                Order::Use(action, viewer.terms(Some(&viewer.rules.actions[action]), cost_option, targets)?)
+            }
             Self::EndTurn => Order::EndTurn,
             Self::Pick { pick } => Order::Answer(Answer::Pick(*pick)),
             Self::Confirm => Order::Answer(Answer::Confirm),
@@ -103,16 +127,16 @@ impl Command {
 
     /// `order` is one for the committed state.
     pub(super) fn of(order: &Order, engine: &Engine) -> Self {
-        let (rules, state) = (&**engine.rules(), engine.committed());
+        let viewer @ Viewer { rules, .. } = Viewer { rules: engine.rules(), state: engine.committed() };
         match order {
             Order::StartEncounter(encounter) => Self::start_encounter(&*rules.names.encounters[*encounter]),
-            Order::Play(play) => {
-                let options = |spot| &rules.cards[state.card(spot).rule].action.cost_options;
-                let option = state
-                    .find_card(rules, play.card)
-                    .and_then(|spot| options(spot).get(play.option as usize)?.id.as_deref());
-                let targets = play.targets.iter().map(|target| state.name_of(rules, *target).to_string()).collect();
-                Self::PlayCard { card: play.card, targets, cost_option: option.map(str::to_owned) }
+            Order::Play(Play { card, terms }) => {
+                let (cost_option, targets) = viewer.spell_terms(viewer.card_action(*card), terms);
+                Self::PlayCard { card: *card, targets, cost_option }
+            }
+            Order::Use(action, terms) => {
+                let (cost_option, targets) = viewer.spell_terms(Some(&rules.actions[*action]), terms);
+                Self::UseAction { action: rules.names.actions[*action].to_string(), targets, cost_option }
             }
             Order::EndTurn => Self::EndTurn,
             Order::Answer(Answer::Pick(pick)) => Self::Pick { pick: *pick },
@@ -140,15 +164,30 @@ fn with_integers(value: &Value) -> Value {
     }
 }
 
-/// A card that does not exist is refused when it is played, with the usual reason.
-fn find_cost_option(Viewer { rules, state }: Viewer, card: u32, id: &str) -> Result<u32, Error> {
-    let Some(spot) = state.find_card(rules, card) else { return Ok(0) };
-    let options = &rules.cards[state.card(spot).rule].action.cost_options;
-    options.iter().position(|option| option.id.as_deref() == Some(id)).map(|index| index as u32).ok_or_else(|| {
-        Error::unknown(
-            "cost option",
-            id,
-            crate::problem::nearest(id, options.iter().filter_map(|option| option.id.as_deref())),
+impl<'a> Viewer<'a> {
+    fn card_action(&self, card: u32) -> Option<&'a Action> {
+        Some(&self.rules.cards[self.state.card(self.state.find_card(self.rules, card)?).rule].action)
+    }
+
+    /// Without an `action`, the play is refused later, with the usual reason.
+    fn terms(&self, action: Option<&Action>, option: &Option<String>, targets: &[String]) -> Result<Terms, Error> {
+        let option = action.zip(option.as_deref()).map_or(Ok(0), |(action, id)| {
+            let ids = || action.cost_options.iter().map(|option| option.id.as_deref());
+            ids()
+                .position(|own| own == Some(id))
+                .ok_or_else(|| Error::unknown("cost option", id, crate::problem::nearest(id, ids().flatten())))
+        })?;
+        Ok(Terms {
+            option: option as u32,
+            targets: targets.iter().map(|target| self.find_actor(target)).collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn spell_terms(&self, action: Option<&Action>, terms: &Terms) -> (Option<String>, Vec<String>) {
+        let option = action.and_then(|action| action.cost_options.get(terms.option as usize)?.id.as_deref());
+        (
+            option.map(str::to_owned),
+            terms.targets.iter().map(|target| self.state.name_of(self.rules, *target).to_string()).collect(),
         )
-    })
+    }
 }

@@ -152,6 +152,14 @@ impl Session {
         Ok(view)
     }
 
+    /// An ability of the active actor, or a run action, with its numbers against `target` if one is given.
+    pub fn action(&self, id: &str, target: Option<&str>) -> Result<ActionView, Error> {
+        let viewer = self.viewer();
+        let actor = viewer.state.fight().map_or(ActorId::PLAYER, |fight| fight.active);
+        let target = target.map(|target| viewer.find_actor(target)).transpose()?;
+        Ok(viewer.action(actor, viewer.rules.names.actions.require("action", id)?, target))
+    }
+
     /// The question that a command is waiting on.
     pub fn pending_choice(&self) -> Option<ChoiceView> {
         Some(self.viewer().choice(&self.engine.pending()?.choice, self.engine.can_cancel()))

@@ -35,6 +35,9 @@ stored! {
         attachments: Vec<StoredAttachment>,
         piles: Vec<StoredPile>,
         counters: Vec<(StoredCounter, u32)>,
+        channels: Vec<StoredChannel>,
+        /// For each actor, where the content has tag rules.
+        timers: Vec<cardwright_tags::TagTimers>,
     }
 
     struct StoredEncounter {
@@ -103,6 +106,20 @@ stored! {
     enum StoredCounter {
         Fired { attachment: u32, trigger: u32, per: Period },
         Cooldown { actor: Name, action: Name },
+        Used { actor: Name, action: Name },
+    }
+
+    enum StoredDeed {
+        Card(Name),
+        Action(Name),
+    }
+
+    struct StoredChannel {
+        actor: Name,
+        deed: StoredDeed,
+        turns_left: u32,
+        targets: Vec<Name>,
+        paid: Vec<(Name, f32)>,
     }
 }
 
@@ -141,6 +158,9 @@ impl StoredState {
             CounterKey::Fired { attachment, trigger, per } => {
                 (StoredCounter::Fired { attachment, trigger, per }, value)
             }
+            CounterKey::Used { actor, action } => {
+                (StoredCounter::Used { actor: name(actor), action: names.actions[action].clone() }, value)
+            }
             CounterKey::Cooldown { actor, action } => {
                 (StoredCounter::Cooldown { actor: name(actor), action: names.actions[action].clone() }, value)
             }
@@ -166,6 +186,8 @@ impl StoredState {
             attachments: attachments.collect(),
             piles: piles.collect(),
             counters: counters.collect(),
+            channels: state.channels.iter().map(|channel| StoredChannel::of(rules, state, channel)).collect(),
+            timers: state.timers.clone(),
         }
     }
 
@@ -217,12 +239,17 @@ impl StoredState {
             )?;
             let key = match *key {
                 StoredCounter::Fired { attachment, trigger, per } => CounterKey::Fired { attachment, trigger, per },
+                StoredCounter::Used { ref actor, ref action } => {
+                    CounterKey::Used { actor: find(actor)?, action: rules.names.actions.require("action", action)? }
+                }
                 StoredCounter::Cooldown { ref actor, ref action } => {
                     CounterKey::Cooldown { actor: find(actor)?, action: rules.names.actions.require("action", action)? }
                 }
             };
             state.counters.push((key, *value));
         }
+        state.channels = self.channels.iter().map(|own| own.restore(rules, find)).collect::<Result<_, _>>()?;
+        state.timers.iter_mut().zip(&self.timers).for_each(|(timers, stored)| timers.clone_from(stored));
         state.note_moments(rules);
         state.actor_ids().for_each(|actor| state.recount_tags(rules, actor));
         Ok(state)
@@ -346,5 +373,42 @@ impl StoredCard {
             }
         };
         Ok(Card { id: self.instance, rule: rules.names.cards.require("card", &self.id)?, lifetime, is_veiled: false })
+    }
+}
+
+impl StoredChannel {
+    fn of(rules: &Rules, state: &State, channel: &Channel) -> Self {
+        let (name, id) =
+            (|actor: &ActorId| state.name_of(rules, *actor).clone(), rules.deed(channel.deed).label.id.clone());
+        Self {
+            actor: name(&channel.actor),
+            deed: if let Deed::Card(_) = channel.deed { StoredDeed::Card(id) } else { StoredDeed::Action(id) },
+            turns_left: channel.turns_left,
+            targets: channel.targets.iter().map(name).collect(),
+            paid: channel
+                .paid
+                .iter()
+                .map(|(resource, amount)| (rules.names.resources[*resource].clone(), *amount))
+                .collect(),
+        }
+    }
+
+    fn restore(&self, rules: &Rules, find: impl Fn(&Name) -> Result<ActorId, Error>) -> Result<Channel, Error> {
+        ensure(self.turns_left > 0, "a channelled action has no turn left")?;
+        let paid = self
+            .paid
+            .iter()
+            .map(|(resource, amount)| Ok((rules.names.resources.require("resource", resource)?, *amount)));
+        Ok(Channel {
+            actor: find(&self.actor)?,
+            deed: match &self.deed {
+                StoredDeed::Card(id) => Deed::Card(rules.names.cards.require("card", id)?),
+                StoredDeed::Action(id) => Deed::Action(rules.names.actions.require("action", id)?),
+            },
+            turns_left: self.turns_left,
+            targets: self.targets.iter().map(find).collect::<Result<_, _>>()?,
+            paid: paid.collect::<Result<_, Error>>()?,
+            is_due: false,
+        })
     }
 }

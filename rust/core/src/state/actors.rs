@@ -103,6 +103,9 @@ impl State {
     fn push_actor(&mut self, rules: &Rules, actor: Actor) -> ActorId {
         self.actors.push(actor);
         self.tags.push(TagCounts::default());
+        if !rules.tag_rules.is_empty() {
+            self.timers.push(Default::default());
+        }
         self.piles.resize_with(self.piles.len() + rules.zones.personal.len(), Vec::new);
         ActorId::from_index(self.actors.len() - 1)
     }
@@ -117,6 +120,9 @@ impl State {
         self.stats.truncate(self.head.stats_per_actor);
         self.piles.truncate(rules.zones.shared.len() + rules.zones.personal.len());
         self.counters.clear();
+        self.channels.clear();
+        self.timers.truncate(1);
+        self.timers.iter_mut().for_each(|timers| timers.clear());
         self.attachments.retain_mut(|attachment| {
             attachment.source = attachment.source.filter(|source| *source == ActorId::PLAYER);
             let is_others = matches!(attachment.holder, Holder::Actor(actor) if actor != ActorId::PLAYER);
@@ -188,27 +194,5 @@ impl State {
 
     pub(crate) fn stat_slot(&mut self, actor: ActorId, stat: StatId) -> &mut Option<f32> {
         &mut self.stats[actor.index() * self.head.stats_per_actor + stat.index()]
-    }
-
-    #[inline]
-    pub(crate) fn tags_of(&self, actor: ActorId) -> &TagCounts {
-        &self.tags[actor.index()]
-    }
-
-    /// Counts the tags that the actor's entity and attachments give it.
-    pub(crate) fn count_tags(&self, rules: &Rules, actor: ActorId, counts: &mut TagCounts) {
-        counts.clear();
-        let innate = self.entity_of(rules, actor).into_iter().flat_map(|entity| &entity.tags);
-        for tag in innate.chain(self.borne_by(actor).flat_map(|own| &rules.attachments[own.rule].granted_tags)) {
-            // It fails only past 2^32 grants, which no state has room for.
-            let _ = counts.add(&rules.names.tags, *tag);
-        }
-    }
-
-    /// Brings the actor's tags up to date without telling anyone.
-    pub(crate) fn recount_tags(&mut self, rules: &Rules, actor: ActorId) {
-        let mut counts = std::mem::take(&mut self.tags[actor.index()]);
-        self.count_tags(rules, actor, &mut counts);
-        self.tags[actor.index()] = counts;
     }
 }

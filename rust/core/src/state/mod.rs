@@ -2,9 +2,10 @@
 
 mod actors;
 mod piles;
+mod tags;
 
 pub(crate) use actors::*;
-use cardwright_tags::TagCounts;
+use cardwright_tags::{TagCounts, TagTimers};
 pub(crate) use piles::*;
 use serde::{Deserialize, Serialize};
 
@@ -84,7 +85,24 @@ pub(crate) enum CounterKey {
     Fired { attachment: u32, trigger: u32, per: Period },
     /// The turn ends left until an action is ready.
     Cooldown { actor: ActorId, action: ActionId },
+    /// How often an action with charges has been used in this encounter.
+    Used { actor: ActorId, action: ActionId },
 }
+
+/// An action that has been paid for and has yet to take effect.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Channel {
+    pub actor: ActorId,
+    pub deed: Deed,
+    pub turns_left: u32,
+    pub targets: Actors,
+    pub paid: Price,
+    /// Only while its actor's turn starts: it has yet to take its step.
+    #[serde(skip)]
+    pub is_due: bool,
+}
+
+pub(crate) type Price = smallvec::SmallVec<[(ResourceId, f32); 4]>;
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct State {
@@ -101,6 +119,10 @@ pub(crate) struct State {
     /// The shared zones, then each actor's personal ones. Index 0 of a pile is its top.
     pub piles: Vec<Vec<Card>>,
     pub counters: Vec<(CounterKey, u32)>,
+    /// Oldest first.
+    pub channels: Vec<Channel>,
+    /// Each actor's combos and shared cooldowns; empty where the content has no tag rule.
+    pub timers: Vec<TagTimers>,
     /// For each actor. They follow from the rest of the state.
     #[serde(skip)]
     pub tags: Vec<TagCounts>,
@@ -116,7 +138,7 @@ impl Clone for State {
     /// Reuses every buffer: this is the cost of making a command a transaction.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        let Self { head, actors, seats, pools, stats, attachments, piles, counters, tags } = source;
+        let Self { head, actors, seats, pools, stats, attachments, piles, counters, channels, timers, tags } = source;
         self.head = *head;
         copy(&mut self.actors, actors);
         copy(&mut self.seats, seats);
@@ -127,6 +149,10 @@ impl Clone for State {
         self.piles.resize_with(piles.len(), Vec::new);
         self.piles.iter_mut().zip(piles).for_each(|(own, pile)| copy(own, pile));
         self.tags.clone_from(tags);
+        if !(channels.is_empty() && self.channels.is_empty() && timers.is_empty() && self.timers.is_empty()) {
+            self.channels.clone_from(channels);
+            self.timers.clone_from(timers);
+        }
     }
 }
 

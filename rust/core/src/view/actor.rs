@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Description, FreeForm, Viewer};
+use super::{ActionView, Description, FreeForm, Viewer};
 use crate::execute::Reader;
 use crate::record::{PoolView, Translate, fill};
-use crate::rules::{AttachmentRule, Resource};
+use crate::rules::{Action, AttachmentRule, Resource};
 use crate::state::{ActorId, Attachment};
 use crate::{Error, Name, Outcome, Store};
 
@@ -39,6 +39,10 @@ pub struct ActorView {
     pub tags: Vec<Name>,
     /// What it will do next, if it plays itself.
     pub intent: Option<IntentView>,
+    /// What it is channelling, oldest first.
+    pub channels: Vec<IntentView>,
+    /// The actions that the player can have it use.
+    pub abilities: Vec<ActionView>,
     /// The entity's `metadata`.
     pub metadata: FreeForm,
 }
@@ -77,7 +81,7 @@ pub struct StatusView {
     template: Name,
 }
 
-/// An AI's next action, with the numbers that it would have now.
+/// An AI's next action, or a channelled one, with the numbers that it would have now.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct IntentView {
@@ -89,6 +93,8 @@ pub struct IntentView {
     pub tags: Vec<Name>,
     /// Whom it is aimed at, if it takes a target.
     pub target: Option<Name>,
+    /// For a channelled action, how many of the actor's turns must still start; otherwise 0.
+    pub turns_left: u32,
     /// Its text and numbers, against its target or else the first enemy.
     pub description: Description,
     /// What forbids it for now, such as a stun.
@@ -203,7 +209,8 @@ impl ActorView {
     pub fn localize(&mut self, translate: Translate) {
         self.name = translate(&self.name).into();
         self.statuses.iter_mut().for_each(|status| status.localize(translate));
-        if let Some(intent) = &mut self.intent {
+        self.abilities.iter_mut().for_each(|ability| ability.localize(translate));
+        for intent in self.intent.iter_mut().chain(&mut self.channels) {
             intent.name = translate(&intent.name).into();
             intent.description.localize(translate);
         }
@@ -235,6 +242,17 @@ impl Viewer<'_> {
             statuses: state.borne_by(actor).map(|attachment| self.status(attachment)).collect(),
             tags,
             intent: self.intent(actor),
+            channels: (state.channels.iter().filter(|own| own.actor == actor))
+                .map(|own| IntentView {
+                    turns_left: own.turns_left,
+                    ..self.announced(actor, rules.deed(own.deed), own.targets.first().copied())
+                })
+                .collect(),
+            abilities: Reader::new(rules, state)
+                .abilities(actor)
+                .into_iter()
+                .map(|action| self.action(actor, action, None))
+                .collect(),
             metadata: state.entity_of(rules, actor).and_then(|entity| entity.metadata.clone()),
         }
     }
@@ -251,17 +269,26 @@ impl Viewer<'_> {
         let (rules, state) = (self.rules, self.state);
         let (intended, target) = state.intended(rules, actor).filter(|_| state.fight().is_some())?;
         let action = &rules.actions[intended.action];
-        let victim = target.filter(|target| state.is_alive(*target)).or_else(|| state.living_enemies(actor).next());
         let refusal = Reader::new(rules, state).check_constraints(actor, action).err();
         Some(IntentView {
+            refusal: refusal.map(|refusal| refusal.explain(rules, state)),
+            ..self.announced(actor, action, target)
+        })
+    }
+
+    fn announced(&self, actor: ActorId, action: &Action, target: Option<ActorId>) -> IntentView {
+        let victim =
+            target.filter(|target| self.state.is_alive(*target)).or_else(|| self.state.living_enemies(actor).next());
+        IntentView {
             action: action.label.id.clone(),
             name: action.label.name.clone(),
             tags: action.tag_names.clone(),
             target: target.map(|target| self.name(target)),
+            turns_left: 0,
             description: self.describe(actor, action, victim),
-            refusal: refusal.map(|refusal| refusal.explain(rules, state)),
+            refusal: None,
             metadata: action.metadata.clone(),
-        })
+        }
     }
 
     pub(crate) fn encounter(&self) -> Option<EncounterView> {

@@ -1,11 +1,9 @@
 //! Cards, zones and choices.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
-use super::{Description, FreeForm, Viewer};
-use crate::execute::{Choice, ChoiceKind, Price, Reader, Refusal};
+use super::{CostView, Description, FreeForm, Viewer};
+use crate::execute::{Choice, ChoiceKind, Reader, Refusal};
 use crate::record::{CardRef, Translate};
 use crate::rules::*;
 use crate::state::{ActorId, Pile, Spot, State};
@@ -49,18 +47,6 @@ pub struct CardView {
     pub description: Description,
     /// Its `metadata`.
     pub metadata: FreeForm,
-}
-
-/// One way to pay for a card.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct CostView {
-    /// None for the usual way.
-    pub option: Option<Name>,
-    /// What it takes of each resource.
-    pub resources: BTreeMap<Name, f32>,
-    /// Whether the actor has that much.
-    pub is_affordable: bool,
 }
 
 /// One owner's pile of a zone.
@@ -165,15 +151,6 @@ impl<'a> Viewer<'a> {
         }
     }
 
-    fn cost(&self, actor: ActorId, option: &CostOption) -> CostView {
-        let (mut price, mut resources) = (Price::new(), BTreeMap::new());
-        let is_affordable = Reader::new(self.rules, self.state).check_price(actor, option, &mut price).is_ok();
-        for (resource, amount) in price {
-            *resources.entry(self.rules.names.resources[resource].clone()).or_default() += amount;
-        }
-        CostView { option: option.id.clone(), resources, is_affordable }
-    }
-
     /// With numbers against `target`, or else against an enemy that has no status.
     pub(crate) fn card(&self, spot: Spot, target: Option<ActorId>) -> CardView {
         let card = self.state.card(spot);
@@ -203,19 +180,7 @@ impl<'a> Viewer<'a> {
         let actor = reader.active_actor()?;
         let rule = &self.rules.cards[self.state.card(reader.playable_spot(actor, card)?).rule];
         reader.check_card(actor, rule)?;
-        reader.first_affordable(actor, &rule.action, &mut Price::new())?;
-        let (mut targets, mut is_playable) = (Vec::new(), false);
-        reader.target_sets(actor, &rule.action, |set| {
-            is_playable = true;
-            targets.extend_from_slice(set);
-        });
-        if !is_playable {
-            // Asking with a likely target gives the reason, such as a failed condition.
-            let likely = hovered.or_else(|| self.state.living_enemies(actor).next());
-            let likely = likely.filter(|_| matches!(rule.action.targeting, Targeting::Chosen(_)));
-            reader.check_targets(actor, &rule.action, likely.as_slice())?;
-        }
-        Ok(self.state.seats.iter().filter(|seat| targets.contains(seat)).map(|target| self.name(*target)).collect())
+        self.usable_targets(actor, &rule.action, hovered)
     }
 
     pub(crate) fn zone(&self, pile: Pile) -> ZoneView {

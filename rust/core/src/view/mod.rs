@@ -2,13 +2,15 @@
 //!
 //! Texts are in the content's language. Each view's `localize` passes them through a translation.
 
+mod action;
 mod actor;
 mod card;
 mod description;
 mod preview;
 
+pub use action::{ActionView, CostView};
 pub use actor::{ActorView, EncounterView, IntentView, ResourceView, RunView, StatusView};
-pub use card::{CardView, ChoiceView, CostView, ZoneView};
+pub use card::{CardView, ChoiceView, ZoneView};
 pub use description::{Description, NumberView, Phrase};
 pub(crate) use preview::preview;
 pub use preview::{ActorOutlook, MAX_PREVIEW_PATHS, Preview, Spread};

@@ -1,0 +1,149 @@
+//! Channelled actions, and what tag rules do when an action starts or an effect lands.
+
+use cardwright_tags::{TagDisplacement, TagMask, TagRuleId, TagTimers, TagTrigger};
+use smallvec::SmallVec;
+
+use super::{Executor, Observer, Origin, Run, Scene};
+use crate::error::fail;
+use crate::record::EventKind;
+use crate::rules::*;
+use crate::state::{ActorId, Channel, Price};
+use crate::table::Id;
+
+/// The channels that run at one time.
+const MAX_CHANNELS: usize = 1024;
+
+impl<'a, O: Observer> Executor<'a, O> {
+    /// Updates the actor's combos and shared cooldowns, if the content has tag rules.
+    #[inline]
+    fn with_timers(&mut self, actor: ActorId, update: impl FnOnce(&cardwright_tags::TagRules, &mut TagTimers)) {
+        if let Some(timers) = self.state.timers.get_mut(actor.index()) {
+            update(&self.rules.tag_rules, timers);
+        }
+    }
+
+    /// Pays for an action, then runs its effects or starts to channel them.
+    #[inline]
+    pub(super) fn begin(&mut self, deed: Deed, actor: ActorId, price: &Price, targets: &[ActorId]) -> Run {
+        let action = self.rules.deed(deed);
+        self.interrupt(actor, TagTrigger::Action(&action.tags));
+        self.with_timers(actor, |rules, timers| rules.action_started(&action.tags, timers));
+        let Some(channel) = &action.channel else {
+            self.perform(action, actor, price, targets)?;
+            self.with_timers(actor, |rules, timers| rules.action_finished(&action.tags, timers));
+            return Ok(());
+        };
+        self.pay(actor, price)?;
+        if self.state.channels.len() >= MAX_CHANNELS {
+            fail!(LimitExceeded, "at most {MAX_CHANNELS} actions are channelled at a time");
+        }
+        if self.state.is_alive(actor) {
+            let turns = channel.turns;
+            self.state.channels.push(Channel {
+                actor,
+                deed,
+                turns_left: turns,
+                targets: targets.into(),
+                paid: price.clone(),
+                is_due: false,
+            });
+            self.emit(|executor| EventKind::ChannelStarted {
+                actor: executor.name(actor),
+                action: action.label.id.clone(),
+                turns,
+            });
+            self.update_tags(actor, actor);
+        }
+        Ok(())
+    }
+
+    /// As the actor's turn starts: a tick for its timers, and a step for each of its channels.
+    #[inline]
+    pub(super) fn advance_channels(&mut self, actor: ActorId) -> Run {
+        self.with_timers(actor, |_, timers| timers.advance(1));
+        if self.state.channels.is_empty() {
+            return Ok(());
+        }
+        // Effects can interrupt channels, so each is found afresh; a mark keeps it from being found twice.
+        self.state.channels.iter_mut().for_each(|channel| channel.is_due = channel.actor == actor);
+        while let Some(index) = self.state.channels.iter().position(|channel| channel.is_due) {
+            let channel = &mut self.state.channels[index];
+            (channel.is_due, channel.turns_left) = (false, channel.turns_left - 1);
+            let Channel { deed, turns_left, targets, paid, .. } = channel.clone();
+            let action = self.rules.deed(deed);
+            self.origin = Origin { label: Some(&action.label), actor: Some(actor) };
+            if turns_left == 0 {
+                self.end_channel(index, None);
+            }
+            let takes_effect = (turns_left == 0 || action.channel.as_ref().is_some_and(|own| own.each_turn))
+                && self.state.fight().is_some();
+            self.guarded(self.origin, |executor| {
+                let scene = Scene { is_performed: true, paid: &paid, ..Scene::of(actor) };
+                if takes_effect { executor.run_effects(&action.effects, &scene, &targets) } else { Ok(()) }
+            })?;
+        }
+        Ok(())
+    }
+
+    fn end_channel(&mut self, index: usize, interrupted_by: Option<TagRuleId>) {
+        let Channel { actor, deed, turns_left, .. } = self.state.channels.remove(index);
+        let (action, is_finished) = (self.rules.deed(deed), turns_left == 0);
+        self.with_timers(actor, |rules, timers| match is_finished {
+            true => rules.action_finished(&action.tags, timers),
+            false => rules.action_interrupted(&action.tags, timers),
+        });
+        self.emit(|executor| EventKind::ChannelEnded {
+            actor: executor.name(actor),
+            action: action.label.id.clone(),
+            finished: is_finished,
+            rule: interrupted_by.map(|rule| executor.rules.tag_rules.name(rule).into()),
+        });
+        self.update_tags(actor, actor);
+    }
+
+    /// Ends the actor's channels that a tag rule ends on this occasion.
+    #[inline]
+    pub(super) fn interrupt(&mut self, actor: ActorId, trigger: TagTrigger) {
+        while let Some((index, rule)) =
+            self.state.channels.iter().enumerate().filter(|(_, own)| own.actor == actor).find_map(|(index, own)| {
+                Some((
+                    index,
+                    self.rules.tag_rules.interruption(
+                        &self.rules.deed(own.deed).tags,
+                        self.state.tags_of(actor),
+                        trigger,
+                    )?,
+                ))
+            })
+        {
+            self.end_channel(index, Some(rule));
+        }
+    }
+
+    pub(super) fn drop_channels(&mut self, actor: ActorId) {
+        while let Some(index) = self.state.channels.iter().position(|channel| channel.actor == actor) {
+            self.end_channel(index, None);
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_immune(&self, effect: &'a Effect, scene: &Scene) -> bool {
+        let (rules, state) = (&*self.rules.tag_rules, &*self.state);
+        let defender = state.tags_of(scene.target.unwrap_or(scene.owner));
+        !rules.is_empty()
+            && rules.check_effect(&self.event_tags(effect), state.tags_of(scene.source), defender).is_err()
+    }
+
+    /// Ends what an effect with these tags interrupts, cleanses or replaces as it lands.
+    pub(super) fn displace(&mut self, tags: &TagMask, target: ActorId, source: ActorId) {
+        self.interrupt(target, TagTrigger::Effect(tags));
+        let displaced = self.state.borne_by(target).filter(|own| {
+            let rule = &self.rules.attachments[own.rule];
+            let displacement =
+                self.rules.tag_rules.displacement(tags, &rule.tags).filter(|_| rule.store != Store::Relic);
+            displacement.is_some_and(|how| rule.is_dispellable || !matches!(how, TagDisplacement::Cleansed(_)))
+        });
+        let instances: SmallVec<[u32; 8]> = displaced.map(|own| own.id).collect();
+        self.lessen_each(&instances, None, source);
+    }
+}

@@ -1,0 +1,93 @@
+//! Lists what the active actor can do.
+
+use super::{Order, Play, Reader, Terms};
+use crate::rules::*;
+use crate::state::{ActorId, Actors, Price};
+
+/// How many sets of targets are listed for one way of playing one card. Others can still be submitted.
+const MAX_TARGET_SETS: usize = 256;
+
+impl<'r> Reader<'r, '_> {
+    /// Calls `found` with each legal set of targets, smaller sets first.
+    #[inline]
+    pub(crate) fn target_sets(&self, actor: ActorId, action: &'r Action, mut found: impl FnMut(&[ActorId])) {
+        let mut offer = |targets: &[ActorId]| {
+            if self.check_conditions(actor, action, targets).is_ok() {
+                found(targets);
+            }
+        };
+        let Targeting::Chosen(choice) = &action.targeting else { return offer(&[]) };
+        let candidates =
+            self.state.seats.iter().copied().filter(|target| self.check_target(actor, choice, *target).is_ok());
+        if (choice.minimum, choice.maximum) == (1, 1) {
+            return candidates.for_each(|target| offer(&[target]));
+        }
+        let (candidates, mut left): (Actors, _) = (candidates.collect(), MAX_TARGET_SETS);
+        for size in choice.minimum as usize..=candidates.len().min(choice.maximum as usize) {
+            subsets(&candidates, size, &mut Actors::new(), &mut left, &mut offer);
+        }
+    }
+
+    /// Calls `found` with each way to pay for and aim the action.
+    #[inline]
+    fn each_terms(&self, actor: ActorId, action: &'r Action, mut found: impl FnMut(Terms)) {
+        for (option, costs) in action.cost_options.iter().enumerate() {
+            if self.check_price(actor, costs, &mut Price::new()).is_ok() {
+                self.target_sets(actor, action, |targets| {
+                    found(Terms { option: option as u32, targets: targets.into() })
+                });
+            }
+        }
+    }
+
+    /// Appends each way in which the actor can use an ability.
+    #[inline]
+    pub(super) fn legal_uses(&self, actor: ActorId, orders: &mut Vec<Order>) {
+        for action in self.abilities(actor) {
+            if self.check_ability(actor, action).is_ok() {
+                self.each_terms(actor, &self.rules.actions[action], |terms| orders.push(Order::Use(action, terms)));
+            }
+        }
+    }
+
+    /// Appends each way in which the actor can play a card.
+    #[inline]
+    pub(super) fn legal_plays(&self, actor: ActorId, orders: &mut Vec<Order>) {
+        let zones = &self.rules.zones;
+        for pile in zones.playable.iter().filter_map(|zone| zones.own_pile(*zone, actor)) {
+            let first = orders.len();
+            for card in self.state.cards(pile) {
+                let rule = &self.rules.cards[card.rule];
+                if self.check_card(actor, rule).is_ok() {
+                    self.each_terms(actor, &rule.action, |terms| {
+                        orders.push(Order::Play(Play { card: card.id, terms }))
+                    });
+                }
+            }
+            if self.state.hides_order(self.rules, pile) {
+                orders[first..].sort_by_key(|order| if let Order::Play(play) = order { play.card } else { 0 });
+            }
+        }
+    }
+}
+
+fn subsets(
+    candidates: &[ActorId],
+    size: usize,
+    chosen: &mut Actors,
+    left: &mut usize,
+    found: &mut impl FnMut(&[ActorId]),
+) {
+    if size == 0 && *left > 0 {
+        *left -= 1;
+        return found(chosen);
+    }
+    for first in 0..(candidates.len() + 1).saturating_sub(size) {
+        if *left == 0 {
+            return;
+        }
+        chosen.push(candidates[first]);
+        subsets(&candidates[first + 1..], size - 1, chosen, left, found);
+        chosen.pop();
+    }
+}

@@ -1,0 +1,125 @@
+//! Abilities and run actions, and what they share with cards: costs and targets.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Description, FreeForm, Viewer};
+use crate::execute::{Reader, Refusal};
+use crate::record::Translate;
+use crate::rules::*;
+use crate::state::{ActorId, CounterKey, Price};
+use crate::{Error, Name};
+
+/// An ability or a run action, with its live numbers.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ActionView {
+    /// Its definition.
+    pub id: Name,
+    /// Its display name.
+    pub name: Name,
+    /// Its tags.
+    pub tags: Vec<Name>,
+    /// The usual way to pay, then the alternatives.
+    pub costs: Vec<CostView>,
+    /// Whether a target must be chosen.
+    pub needs_target: bool,
+    /// The actors that can be among its targets now.
+    pub targets: Vec<Name>,
+    /// The uses left in this encounter, if they are limited.
+    pub charges: Option<u32>,
+    /// The actor's turn ends until it is ready.
+    pub cooldown: u32,
+    /// Whether some command uses it now.
+    pub is_usable: bool,
+    /// Why not.
+    pub refusal: Option<Error>,
+    /// Its text and numbers.
+    pub description: Description,
+    /// Its `metadata`.
+    pub metadata: FreeForm,
+}
+
+/// One way to pay for a card or an action.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CostView {
+    /// None for the usual way.
+    pub option: Option<Name>,
+    /// What it takes of each resource.
+    pub resources: BTreeMap<Name, f32>,
+    /// Whether the actor has that much.
+    pub is_affordable: bool,
+}
+
+impl ActionView {
+    /// Rewrites its texts in the player's language.
+    pub fn localize(&mut self, translate: Translate) {
+        self.name = translate(&self.name).into();
+        self.description.localize(translate);
+        self.refusal.iter_mut().for_each(|refusal| refusal.message = translate(&refusal.message));
+    }
+}
+
+impl<'a> Viewer<'a> {
+    pub(crate) fn action(&self, actor: ActorId, id: ActionId, target: Option<ActorId>) -> ActionView {
+        let (rules, state, action) = (self.rules, self.state, &self.rules.actions[id]);
+        let usable = match state.fight() {
+            Some(fight) if fight.active != actor => Err(Refusal::Unavailable(action, "must wait for its actor's turn")),
+            _ => Reader::new(rules, state)
+                .check_ability(actor, id)
+                .and_then(|_| self.usable_targets(actor, action, target)),
+        };
+        let (targets, refusal) =
+            usable.map_or_else(|refusal| (Vec::new(), Some(refusal.explain(rules, state))), |targets| (targets, None));
+        ActionView {
+            id: action.label.id.clone(),
+            name: action.label.name.clone(),
+            tags: action.tag_names.clone(),
+            costs: action.cost_options.iter().map(|option| self.cost(actor, option)).collect(),
+            needs_target: matches!(action.targeting, Targeting::Chosen(_)),
+            targets,
+            charges: action
+                .charges
+                .map(|charges| charges.saturating_sub(state.counter(CounterKey::Used { actor, action: id }))),
+            cooldown: state.counter(CounterKey::Cooldown { actor, action: id }),
+            is_usable: refusal.is_none(),
+            refusal,
+            description: self.describe(actor, action, target),
+            metadata: action.metadata.clone(),
+        }
+    }
+
+    pub(super) fn cost(&self, actor: ActorId, option: &CostOption) -> CostView {
+        let (mut price, mut resources) = (Price::new(), BTreeMap::new());
+        let is_affordable = Reader::new(self.rules, self.state).check_price(actor, option, &mut price).is_ok();
+        for (resource, amount) in price {
+            *resources.entry(self.rules.names.resources[resource].clone()).or_default() += amount;
+        }
+        CostView { option: option.id.clone(), resources, is_affordable }
+    }
+
+    /// Those that the action can be aimed at, if it can be paid for and aimed at all.
+    pub(super) fn usable_targets(
+        &self,
+        actor: ActorId,
+        action: &'a Action,
+        hovered: Option<ActorId>,
+    ) -> Result<Vec<Name>, Refusal<'a>> {
+        let reader = Reader::new(self.rules, self.state);
+        reader.first_affordable(actor, action, &mut Price::new())?;
+        let (mut targets, mut is_playable) = (Vec::new(), false);
+        reader.target_sets(actor, action, |set| {
+            is_playable = true;
+            targets.extend_from_slice(set);
+        });
+        if !is_playable {
+            // Asking with a likely target gives the reason, such as a failed condition.
+            let likely = hovered.or_else(|| self.state.living_enemies(actor).next());
+            let likely = likely.filter(|_| matches!(action.targeting, Targeting::Chosen(_)));
+            reader.check_targets(actor, action, likely.as_slice())?;
+        }
+        Ok(self.state.seats.iter().filter(|seat| targets.contains(seat)).map(|target| self.name(*target)).collect())
+    }
+}
