@@ -1,5 +1,8 @@
 //! The Godot extension: it converts values and emits signals, and decides nothing.
 
+mod combat;
+mod convert;
+mod files;
 #[cfg(feature = "planted-panic")]
 mod planted_panic;
 mod signals;
@@ -16,6 +19,12 @@ mod entry {
         fn on_stage_init(stage: InitStage) {
             if stage == InitStage::Editor {
                 crate::tags::declare_project_setting();
+            }
+        }
+
+        fn on_stage_deinit(stage: InitStage) {
+            if stage == InitStage::Scene {
+                crate::convert::forget_keys();
             }
         }
     }

@@ -2,5 +2,6 @@
 
 mod duel;
 mod manual;
+mod parity;
 mod scenarios;
 mod support;

@@ -1,0 +1,24 @@
+extends "combat_case.gd"
+
+const FRAME = """extends RefCounted
+var queued := 0
+func _queue_animation(_event: Dictionary) -> void:
+	queued += 1
+func run() -> bool:
+%s
+	return true
+"""
+
+
+func test_every_example_runs():
+	var manual = FileAccess.get_file_as_string(repository_path("docs/godot.md"))
+	var blocks = RegEx.create_from_string("(?s)```gdscript\\n(.*?)```").search_all(manual)
+	assert_true(blocks.size() >= 3)
+	for block in blocks:
+		var script = GDScript.new()
+		script.source_code = FRAME % block.get_string(1).replace("\t", "    ").indent("    ")
+		script.source_code = script.source_code.replace("\t", "    ")
+		assert_eq(script.reload(), OK, script.source_code)
+		var example = script.new()
+		assert_true(example.run(), script.source_code)
+		assert_eq(example.queued > 0, "_queue_animation" in block.get_string(1))

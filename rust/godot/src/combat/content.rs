@@ -1,0 +1,180 @@
+//! `CombatContent`: a compiled package, and what can be told of it without a session.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use cardwright_core::{Content, Error, ErrorCode, Problem, Store};
+use godot::prelude::*;
+use serde_json::Value;
+
+use super::fault::{Fault, READING, guard};
+use super::text::Localized;
+use super::views::{CombatCard, CombatResource, CombatStatus, View};
+use crate::convert::to_dictionary;
+use crate::files::GodotFiles;
+use crate::tags::TagRegistry;
+
+/// A package and its dependencies, compiled. It never changes, and any number of sessions can share it.
+///
+/// A method that has no answer returns null or an empty value, and `get_read_error()` says why.
+#[derive(GodotClass)]
+#[class(no_init, tool, base = RefCounted)]
+pub(super) struct CombatContent {
+    /// The error is a panic in the compiler.
+    content: Result<Content, Fault>,
+    problems: Vec<Problem>,
+}
+
+#[godot_api]
+impl CombatContent {
+    /// Loads the package in a folder. It never returns null: whatever is wrong is listed by `get_problems()`.
+    #[func]
+    fn open(path: GString) -> Gd<CombatContent> {
+        let path = path.to_string();
+        guard(|| Ok(Self::over(Content::open(&GodotFiles, &path)))).unwrap_or_else(|fault| {
+            Gd::from_object(Self { problems: vec![fault.clone().in_file(&path)], content: Err(fault) })
+        })
+    }
+
+    /// Why this thread's last reading returned null or nothing, as `code: message`; empty if it had an answer.
+    #[func]
+    fn get_read_error() -> GString {
+        READING.text()
+    }
+
+    /// The kinds of definition, as their files are named: `cards`, `status-effects` and so on.
+    #[func]
+    fn get_kinds() -> PackedStringArray {
+        Content::kinds().map(GString::from).collect()
+    }
+
+    /// Whether it has no error. It may have warnings.
+    #[func]
+    fn is_valid(&self) -> bool {
+        !self.problems.iter().any(Problem::is_error)
+    }
+
+    /// Every error and warning. Each has `severity`, `code`, `message`, `file`, `line`, `column`, `path`,
+    /// `suggestion`, and all of these as `text`.
+    #[func]
+    fn get_problems(&self) -> Array<VarDictionary> {
+        describe_problems(&self.problems)
+    }
+
+    /// The hash of what the content means, in hexadecimal. How it is laid out in files does not count.
+    #[func]
+    fn get_revision(&self) -> GString {
+        self.read(|content| Ok(content.revision().as_str().into()))
+    }
+
+    /// The ids of one kind, sorted.
+    #[func]
+    fn get_ids(&self, kind: StringName) -> PackedStringArray {
+        self.read(|content| Ok(content.ids(known_kind(&kind)?).into_iter().map(GString::from).collect()))
+    }
+
+    /// A definition as it was written, after any patches.
+    #[func]
+    fn get_definition(&self, kind: StringName, id: StringName) -> VarDictionary {
+        self.read(|content| {
+            let missing = || Error::new(ErrorCode::UnknownId, format!("there is no `{id}` among the {kind}"));
+            Ok(to_dictionary(content.definition(known_kind(&kind)?, &id.to_string()).ok_or_else(missing)?))
+        })
+    }
+
+    /// A card with its base numbers, as a reward screen or a compendium shows it.
+    #[func]
+    fn describe_card(&self, id: StringName) -> Option<Gd<CombatCard>> {
+        self.read(|content| Ok(Some(View::of(content.describe_card(&id.to_string())?))))
+    }
+
+    /// A status with its default stacks and duration. `store` may also be `modifier` or `relic`.
+    #[func]
+    fn describe_status(
+        &self,
+        id: StringName,
+        #[opt(default = "status")] store: StringName,
+    ) -> Option<Gd<CombatStatus>> {
+        self.read(|content| {
+            let store: Store = serde_json::from_value(store.to_string().into())
+                .map_err(|error| Fault::argument(format!("`store` is wrong: {error}")))?;
+            Ok(Some(View::of(content.describe_status(store, &id.to_string())?)))
+        })
+    }
+
+    /// A resource's names and free-form data.
+    #[func]
+    fn describe_resource(&self, id: StringName) -> Option<Gd<CombatResource>> {
+        self.read(|content| Ok(Some(View::of(content.describe_resource(&id.to_string())?))))
+    }
+
+    /// Every tag that the content declares or uses. Its queries work on `CombatSession.get_tags()`.
+    #[func]
+    fn get_tag_registry(&self) -> Option<Gd<TagRegistry>> {
+        self.read(|content| Ok(Some(TagRegistry::of_content(content.tags()?, Arc::default()))))
+    }
+
+    /// The content's names, descriptions, prompts and reasons, and the phrases on its cards, sorted: the keys for a
+    /// translation.
+    #[func]
+    fn get_translatable_texts(&self) -> PackedStringArray {
+        self.read(|content| Ok(translatable_texts(content)?.iter().map(GString::from).collect()))
+    }
+}
+
+impl CombatContent {
+    pub(super) fn over(content: Content) -> Gd<Self> {
+        Gd::from_object(Self { problems: content.problems().to_vec(), content: Ok(content) })
+    }
+
+    pub(super) fn content(&self) -> Result<Content, Fault> {
+        self.content.clone()
+    }
+
+    fn read<T: Default>(&self, read: impl FnOnce(&Content) -> Result<T, Fault>) -> T {
+        READING.attempt(|| read(&self.content()?))
+    }
+}
+
+pub(super) fn describe_problems(problems: &[Problem]) -> Array<VarDictionary> {
+    let describe = |problem: &Problem| {
+        let mut fields = to_dictionary(problem);
+        fields.set("text", problem.to_string());
+        fields
+    };
+    problems.iter().map(describe).collect()
+}
+
+fn known_kind(kind: &StringName) -> Result<&'static str, Error> {
+    Content::kinds().find(|own| kind == own).ok_or_else(|| {
+        let kinds = Content::kinds().collect::<Vec<_>>().join(", ");
+        Error::new(ErrorCode::UnknownId, format!("there is no kind `{kind}`; the kinds are {kinds}"))
+    })
+}
+
+fn translatable_texts(content: &Content) -> Result<BTreeSet<String>, Error> {
+    let texts = RefCell::new(BTreeSet::new());
+    let note = |text: &str| {
+        texts.borrow_mut().extend((!text.is_empty()).then(|| text.to_owned()));
+        text.to_owned()
+    };
+    for card in content.ids("cards") {
+        content.describe_card(card)?.translate(&note);
+    }
+    for kind in Content::kinds() {
+        content.ids(kind).iter().filter_map(|id| content.definition(kind, id)).for_each(|own| note_texts(own, &note));
+    }
+    Ok(texts.into_inner())
+}
+
+fn note_texts(value: &Value, note: &dyn Fn(&str) -> String) {
+    value.as_array().into_iter().flatten().for_each(|item| note_texts(item, note));
+    for (field, value) in value.as_object().into_iter().flatten() {
+        match (field.as_str(), value) {
+            ("displayName" | "shortName" | "description" | "prompt" | "reason", Value::String(text)) => _ = note(text),
+            ("metadata" | "customData" | "presentation", _) => {}
+            _ => note_texts(value, note),
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! The `Combat*` classes.
+//!
+//! None is ever bound mutably, so a bind blocks nobody; what changes sits behind our own lock. Nothing is translated
+//! and no signal is emitted while that lock is held, since either can run a script.
+
+mod arguments;
+mod content;
+mod fault;
+#[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
+mod result;
+mod scenario;
+mod session;
+mod text;
+#[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
+mod views;

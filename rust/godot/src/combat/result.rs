@@ -1,0 +1,62 @@
+//! `CombatResult`: how a command went.
+
+use std::sync::Arc;
+
+use cardwright_core::Event;
+use godot::prelude::*;
+use parking_lot::Mutex;
+
+use super::fault::{Fault, READING};
+use super::text::{Localized, translate};
+
+/// Whether a command was carried out or would be allowed and, if not, why.
+#[derive(GodotClass)]
+#[class(init, tool, base = RefCounted)]
+pub(super) struct CombatResult {
+    /// If false, nothing changed.
+    #[var(no_set)]
+    ok: bool,
+    /// Why not, for programs, such as `cannot_afford`.
+    #[var(no_set)]
+    code: StringName,
+    /// Why not, for people.
+    #[var(no_set)]
+    message: GString,
+    /// The definition at fault, if one is, such as `cards.smash.effects[1]`.
+    #[var(no_set)]
+    place: GString,
+    /// What happened, in order: the same events that `CombatSession.event_emitted` carries.
+    #[var(get, no_set)]
+    events: PhantomVar<Array<VarDictionary>>,
+    happened: Option<Arc<[Event]>>,
+    /// Made at the first reading, which most results never get.
+    converted: Mutex<Option<Array<VarDictionary>>>,
+}
+
+#[godot_api]
+impl CombatResult {
+    #[func]
+    fn get_events(&self) -> Array<VarDictionary> {
+        if let Some(events) = &*self.converted.lock() {
+            return events.clone();
+        }
+        let happened = self.happened.as_deref().unwrap_or_default();
+        let events = READING.attempt(|| Ok(happened.iter().cloned().map(Event::into_dictionary).collect()));
+        self.converted.lock().get_or_insert(events).clone()
+    }
+}
+
+impl CombatResult {
+    pub(super) fn of(outcome: Result<Arc<[Event]>, Fault>) -> Gd<Self> {
+        let fault = outcome.as_ref().err();
+        Gd::from_object(Self {
+            ok: fault.is_none(),
+            code: fault.map(|fault| fault.code.into()).unwrap_or_default(),
+            message: fault.map(|fault| translate(&fault.message).as_str().into()).unwrap_or_default(),
+            place: fault.and_then(|fault| fault.place.as_deref()).map(GString::from).unwrap_or_default(),
+            events: PhantomVar::default(),
+            happened: outcome.ok(),
+            converted: Mutex::default(),
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! Giving commands, and asking about them beforehand.
+
+use std::sync::Arc;
+
+use cardwright_core::Command;
+use godot::prelude::*;
+
+use super::CombatSession;
+use crate::combat::arguments;
+use crate::combat::fault::guard;
+use crate::combat::result::CombatResult;
+use crate::combat::views::{CombatPreview, View};
+use crate::convert::to_dictionary;
+
+#[godot_api(secondary)]
+impl CombatSession {
+    /// Carries out a command, such as `{"type": "play_card", "card": 3, "targets": ["golem"]}`.
+    #[func(gd_self)]
+    fn submit(this: Gd<Self>, command: Variant) -> Gd<CombatResult> {
+        Self::run(&this, || arguments::command(&command))
+    }
+
+    /// Begins a fight.
+    #[func(gd_self)]
+    fn start_encounter(this: Gd<Self>, encounter: StringName) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::start_encounter(encounter.to_string())))
+    }
+
+    /// Plays the card with this `instance` on the actors with these ids. `cost_option` names an alternative cost.
+    #[func(gd_self)]
+    fn play_card(
+        this: Gd<Self>,
+        card: i64,
+        #[opt(default = &PackedStringArray::new())] targets: PackedStringArray,
+        #[opt(default = "")] cost_option: StringName,
+    ) -> Gd<CombatResult> {
+        Self::run(&this, || {
+            let play = Command::play(arguments::number("card", card)?, targets.as_slice().iter().map(String::from));
+            Ok(arguments::optional(&cost_option).into_iter().fold(play, Command::paying))
+        })
+    }
+
+    /// Ends the active actor's turn, and plays on until the next one that needs a command.
+    #[func(gd_self)]
+    fn end_turn(this: Gd<Self>) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::EndTurn))
+    }
+
+    /// Answers the pending choice with these candidates, all at once.
+    #[func(gd_self)]
+    fn choose(this: Gd<Self>, picks: PackedInt64Array) -> Gd<CombatResult> {
+        let picks = picks.as_slice().iter().map(|pick| arguments::number("picks", *pick));
+        Self::run(&this, || Ok(Command::Choose { picks: picks.collect::<Result<_, _>>()? }))
+    }
+
+    /// Adds one candidate to the pending choice. If the choice takes only one, that answers it.
+    #[func(gd_self)]
+    fn pick(this: Gd<Self>, candidate: i64) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::Pick { pick: arguments::number("candidate", candidate)? }))
+    }
+
+    /// Answers the pending choice with the picks made so far.
+    #[func(gd_self)]
+    fn confirm(this: Gd<Self>) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::Confirm))
+    }
+
+    /// Takes back the command that is waiting for a choice.
+    #[func(gd_self)]
+    fn cancel(this: Gd<Self>) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::Cancel))
+    }
+
+    /// Each play, then ending the turn; during a choice, each answer. A legal command can still fail as it runs.
+    #[func]
+    fn legal_commands(&self) -> Array<VarDictionary> {
+        self.read(|session| Ok(session.legal_commands().iter().map(to_dictionary).collect()))
+    }
+
+    /// Whether a command would be refused, and why, without running it. The result has no events.
+    #[func(gd_self)]
+    fn check(this: Gd<Self>, command: Variant) -> Gd<CombatResult> {
+        CombatResult::of(guard(|| {
+            let command = arguments::command(&command)?;
+            Self::with_session(&this, |session| session.check(&command))?;
+            Ok(Arc::default())
+        }))
+    }
+
+    /// What a command would do, as far as the player can know. It changes nothing and never returns null.
+    #[func(gd_self)]
+    fn preview(this: Gd<Self>, command: Variant) -> Gd<CombatPreview> {
+        let preview = guard(|| {
+            let command = arguments::command(&command)?;
+            Ok(View::of(Self::with_session(&this, |session| session.preview(&command))))
+        });
+        preview.unwrap_or_else(|fault| {
+            let mut fields = to_dictionary(&cardwright_core::view::Preview::default());
+            let refusal = vdict! {
+                "error" => &to_dictionary(&fault), "certain" => true, "exact" => true, "failure_chance" => 1.0
+            };
+            fields.extend_dictionary(&refusal, true);
+            View::from_fields(fields)
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! `CombatSession`: making one, saving it, and the doors that its other methods go through.
+
+mod commands;
+mod queries;
+mod state;
+
+use std::sync::Arc;
+
+use cardwright_core::{Command, Event, Session};
+use godot::prelude::*;
+use parking_lot::Mutex;
+use serde::Deserialize;
+
+use self::state::State;
+use super::arguments::{self, Options};
+use super::content::CombatContent;
+use super::fault::{Fault, OPENING, READING, guard};
+use super::result::CombatResult;
+use super::text::Localized;
+use crate::signals::SignalQueue;
+use crate::tags::TagSet;
+
+/// A whole run: what the player owns, and at most one encounter.
+///
+/// A command happens whole, or fails and changes nothing; its `CombatResult` says which. A reading that has no answer
+/// returns null or an empty value, and `get_read_error()` says why. Any thread may call a session.
+#[derive(GodotClass)]
+#[class(no_init, tool, base = RefCounted)]
+pub(super) struct CombatSession {
+    state: Mutex<State>,
+    signals: SignalQueue<Notice>,
+    base: Base<RefCounted>,
+}
+
+enum Notice {
+    Event(Event),
+    /// An actor's live tags may have signals waiting.
+    Tags(Gd<TagSet>),
+}
+
+/// The keys that `start` takes in `options`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct StartOptions {}
+
+#[godot_api]
+impl CombatSession {
+    /// Something happened; `event.type` says what. The command is already complete when its first event is emitted.
+    ///
+    /// A handler may call the session. The events of a command that it gives come after those already waiting.
+    #[signal]
+    fn event_emitted(event: VarDictionary);
+
+    /// Begins a run, or returns null. `seed` is an int from 0, or decimal text up to 2^64 - 1. The same content, seed
+    /// and commands always give the same run. An unknown key in `options` is an error.
+    #[func]
+    fn start(
+        content: Option<Gd<CombatContent>>,
+        run: StringName,
+        seed: Variant,
+        #[opt(default = Options::default())] options: Options,
+    ) -> Option<Gd<CombatSession>> {
+        Self::open(|| {
+            let content = content.ok_or_else(|| Fault::argument("`content` is null".to_owned()))?.bind().content()?;
+            let StartOptions {} = options.read()?;
+            Ok(Session::start(&content, &run.to_string(), arguments::seed(&seed)?)?)
+        })
+    }
+
+    /// Goes on from `save_text()`, under the content that the save carries, or returns null.
+    #[func]
+    fn restore(text: GString) -> Option<Gd<CombatSession>> {
+        Self::open(|| Ok(Session::restore(&text.to_string())?))
+    }
+
+    /// Why this thread's last `start()`, `restore()` or `branch()` returned null, as `code: message`; otherwise empty.
+    #[func]
+    fn get_open_error() -> GString {
+        OPENING.text()
+    }
+
+    /// Why this thread's last reading returned null or nothing, as `code: message`; empty if it had an answer.
+    #[func]
+    fn get_read_error() -> GString {
+        READING.text()
+    }
+
+    /// An independent copy, with no listeners. It has the same future rolls, so use `preview()` for what a player sees.
+    #[func]
+    fn branch(&self) -> Option<Gd<CombatSession>> {
+        Self::open(|| Ok(self.state.lock().session.clone()))
+    }
+
+    /// The whole run as JSON text, with the content that it plays. It works at any moment, also in mid-choice.
+    #[func]
+    fn save_text(&self) -> GString {
+        self.read(|session| Ok(session.save_text().as_str().into()))
+    }
+
+    /// A hash, in hexadecimal, of the content and of everything that later play depends on.
+    #[func]
+    fn state_hash(&self) -> GString {
+        self.read(|session| Ok(session.state_hash().as_str().into()))
+    }
+
+    /// The content that it plays.
+    #[func]
+    fn get_content(&self) -> Option<Gd<CombatContent>> {
+        self.read(|session| Ok(Some(CombatContent::over(session.content().clone()))))
+    }
+}
+
+impl CombatSession {
+    fn open(make: impl FnOnce() -> Result<Session, Fault>) -> Option<Gd<Self>> {
+        OPENING.attempt(|| {
+            let state = Mutex::new(State::new(make()?));
+            Ok(Some(Gd::from_init_fn(|base| Self { state, signals: SignalQueue::default(), base })))
+        })
+    }
+
+    /// For a `read` that translates nothing, since it runs under the lock.
+    fn read<T: Default>(&self, read: impl FnOnce(&Session) -> Result<T, Fault>) -> T {
+        READING.attempt(|| read(&self.state.lock().session))
+    }
+
+    /// Takes a value under the lock, and presents it after letting go.
+    fn show<V, T: Default>(
+        this: &Gd<Self>,
+        take: impl FnOnce(&Session) -> Result<V, Fault>,
+        present: impl FnOnce(V) -> T,
+    ) -> T {
+        READING.attempt(|| Self::with_session(this, take).map(present))
+    }
+
+    fn with_session<V>(this: &Gd<Self>, take: impl FnOnce(&Session) -> V) -> V {
+        take(&this.bind().state.lock().session)
+    }
+
+    /// The one door through which scripts change a session. `this` keeps it alive if a handler drops it.
+    fn run(this: &Gd<Self>, command: impl FnOnce() -> Result<Command, Fault>) -> Gd<CombatResult> {
+        let own = this.bind();
+        let outcome = guard(|| own.commit(&command()?));
+        own.signals.drain(|notice| {
+            // The command has happened, so its result must say so. Godot's log shows a panic in here.
+            _ = guard(|| {
+                Self::announce(this, notice);
+                Ok(())
+            });
+        });
+        CombatResult::of(outcome)
+    }
+
+    /// Queues under the lock, so that the signals' order is the commands' order.
+    fn commit(&self, command: &Command) -> Result<Arc<[Event]>, Fault> {
+        let mut state = self.state.lock();
+        let events: Arc<[Event]> = state.submit(command)?.into();
+        self.signals.extend(events.iter().cloned().map(Notice::Event).chain(state.tag_sets().map(Notice::Tags)));
+        Ok(events)
+    }
+
+    fn announce(this: &Gd<Self>, notice: Notice) {
+        match notice {
+            Notice::Event(event) => {
+                let signal = crate::convert::cached_name("event_emitted");
+                let mut object = this.clone().upcast::<Object>();
+                if object.has_connections(&signal) {
+                    object.emit_signal(&signal, &[event.into_dictionary().to_variant()]);
+                }
+            }
+            Notice::Tags(set) => TagSet::emit_queued(&set),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Actors, what they bear and intend, and the encounter and run that they are in.
+
+use godot::prelude::*;
+
+views! {
+    /// An actor, as it was when it was asked for.
+    CombatActor {
+        /// The id that commands and events know it by.
+        id: StringName,
+        /// Its definition.
+        entity: StringName,
+        /// Its display name.
+        name: GString,
+        /// Its side.
+        side: StringName,
+        /// Whether it is the run's player.
+        is_player: bool,
+        /// False once it is defeated.
+        is_alive: bool,
+        /// Whether it is its turn.
+        is_active: bool,
+        /// Each resource's `current`, `minimum` and `maximum`, by id: `actor.resources.health.current`.
+        resources: VarDictionary,
+        /// Each stat's value, by id.
+        stats: VarDictionary,
+        /// The statuses, modifiers and relics that apply to it, oldest first.
+        statuses: Array<Gd<CombatStatus>>,
+        /// Its tags, with their ancestors, sorted. `CombatSession.get_tags()` gives a live set.
+        tags: PackedStringArray,
+        /// What it will do next; null unless it plays itself.
+        intent: Option<Gd<CombatIntent>>,
+        /// The entity's `metadata`, or null.
+        metadata: Variant,
+    }
+
+    /// A status, modifier or relic.
+    CombatStatus {
+        /// `status`, `modifier` or `relic`.
+        store: StringName,
+        /// Its definition.
+        id: StringName,
+        /// Its display name.
+        name: GString,
+        /// Unique within the run; 0 for a definition by itself.
+        instance: i64,
+        /// Its stacks.
+        stacks: i64,
+        /// -1 is permanent.
+        duration: i64,
+        /// Who applied it, while that actor is on the field.
+        source: StringName,
+        /// Its description, with the stacks and duration filled in.
+        description: GString,
+        /// The definition's own tags.
+        tags: PackedStringArray,
+        /// The definition's `iconPath`.
+        icon_path: GString,
+        /// The definition's `color`.
+        color: GString,
+        /// The definition's `customData`, or null.
+        custom_data: Variant,
+        /// The definition's `metadata`, or null.
+        metadata: Variant,
+    }
+
+    /// An AI's next action, with the numbers that it would have now.
+    CombatIntent {
+        /// The action's id.
+        action: StringName,
+        /// Its display name.
+        name: GString,
+        /// Its tags.
+        tags: PackedStringArray,
+        /// Whom it is aimed at; empty if it takes no target.
+        target: StringName,
+        /// Its `text`, `phrases` and `numbers`, as in `CombatCard.description`.
+        description: VarDictionary,
+        /// The `code` and `message` of what forbids it for now, such as a stun; otherwise empty.
+        refusal: VarDictionary,
+        /// The action's `metadata`, or null.
+        metadata: Variant,
+    }
+
+    /// A resource's definition.
+    CombatResource {
+        /// Its id.
+        id: StringName,
+        /// Its display name.
+        name: GString,
+        /// Its `shortName`.
+        short_name: GString,
+        /// Its `category`.
+        category: StringName,
+        /// Its `metadata`, or null.
+        metadata: Variant,
+    }
+
+    /// The fight in progress, or the one that has just ended.
+    CombatEncounter {
+        /// Its definition.
+        id: StringName,
+        /// Its display name.
+        name: GString,
+        /// From 1.
+        round: i64,
+        /// How many turns the run's player has begun.
+        player_turns: i64,
+        /// Whose turn it is, or last was.
+        active: StringName,
+        /// `victory`, `defeat` or `draw`; empty while it goes on.
+        outcome: StringName,
+        /// Its `metadata`, or null.
+        metadata: Variant,
+    }
+
+    /// The run that a session plays.
+    CombatRun {
+        /// Its definition.
+        id: StringName,
+        /// Its display name.
+        name: GString,
+        /// Its mode.
+        mode: StringName,
+        /// The player's actor id.
+        player: StringName,
+        /// Its seed in decimal, which JSON carries without loss.
+        seed: GString,
+        /// How many commands have been committed.
+        commands: i64,
+        /// Its `metadata`, or null.
+        metadata: Variant,
+    }
+}

@@ -1,0 +1,87 @@
+//! Cards, zones and choices.
+
+use godot::prelude::*;
+
+views! {
+    /// A card, with the numbers that it had when it was asked for.
+    CombatCard {
+        /// Unique within the run; 0 for a definition by itself.
+        instance: i64,
+        /// Its definition.
+        id: StringName,
+        /// Its display name.
+        name: GString,
+        /// As content spells it.
+        rarity: StringName,
+        /// Its tags.
+        tags: PackedStringArray,
+        /// Where it lies.
+        zone: StringName,
+        /// Whose pile that is; empty in a global zone.
+        owner: StringName,
+        /// `run`, `permanent`, or the boundary at which it is destroyed.
+        lifetime: StringName,
+        /// The usual cost as a card prints it: a sum, or `X`.
+        cost_text: GString,
+        /// The usual way to pay, then the alternatives. Each has `option`, `resources` and `is_affordable`.
+        costs: Array<VarDictionary>,
+        /// The fewest targets that must be chosen.
+        minimum_targets: i64,
+        /// The most; 0 if it takes none.
+        maximum_targets: i64,
+        /// The actors that can be among its targets now.
+        targets: PackedStringArray,
+        /// Whether some command plays it now.
+        is_playable: bool,
+        /// The `code` and `message` of why not; otherwise empty.
+        refusal: VarDictionary,
+        /// Its `text`, the `phrases` that make that up, and its `numbers`, each with `value`, `base` and `account`.
+        description: VarDictionary,
+        /// Its `metadata`, or null.
+        metadata: Variant,
+    }
+
+    /// One owner's pile of a zone.
+    CombatZone {
+        /// The zone.
+        id: StringName,
+        /// Empty for a global zone.
+        owner: StringName,
+        /// How many cards it holds.
+        count: i64,
+        /// How many it can hold; null if there is no limit.
+        capacity: Variant,
+        /// Whether `cards` lists them; otherwise it is empty.
+        shows_contents: bool,
+        /// Whether `cards` is in the real order, from the top; otherwise it is by instance.
+        shows_order: bool,
+        /// Whether cards are played from it.
+        allows_card_play: bool,
+        /// Each card's `instance`, `id` and `name`. `CombatSession.get_card()` tells the rest.
+        cards: Array<VarDictionary>,
+        /// The zone's `presentation`, or null.
+        presentation: Variant,
+    }
+
+    /// The question that a command is waiting on.
+    CombatChoice {
+        /// What the picks stand for, such as `cards`.
+        kind: StringName,
+        /// Whose choice it is.
+        actor: StringName,
+        /// The content's question.
+        prompt: GString,
+        /// What can be picked.
+        candidates: PackedInt64Array,
+        /// The candidates' `instance`, `id` and `name`, if they are cards.
+        cards: Array<VarDictionary>,
+        /// The fewest picks.
+        minimum: i64,
+        /// The most.
+        maximum: i64,
+        /// The picks so far.
+        picked: PackedInt64Array,
+        /// Whether the command can be taken back.
+        can_cancel: bool,
+    }
+}

@@ -1,0 +1,31 @@
+//! Godot's file system, through which `res://` can be read in an exported game too.
+
+use cardwright_core::json::MAX_FILE_BYTES;
+use cardwright_core::package::{Entry, Files};
+use godot::classes::file_access::ModeFlags;
+use godot::classes::{ClassDb, FileAccess};
+use godot::prelude::*;
+
+pub(crate) struct GodotFiles;
+
+impl Files for GodotFiles {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        let mut file = FileAccess::open(path, ModeFlags::READ)
+            .ok_or_else(|| format!("it cannot be opened ({})", FileAccess::get_open_error().as_str()))?;
+        // One byte too many is enough for the reader to refuse a huge file.
+        let length = file.get_length().min(MAX_FILE_BYTES as u64 + 1);
+        Ok(file.get_buffer(length as i64).to_vec())
+    }
+
+    /// The small set of bindings that we build with has no `DirAccess`.
+    fn list(&self, dir: &str) -> Result<Vec<Entry>, String> {
+        let folder = ClassDb::singleton().class_call_static("DirAccess", "open", vslice![dir]);
+        let mut folder = folder.try_to::<Gd<RefCounted>>().map_err(|_| "there is no such folder".to_owned())?;
+        let mut entries = Vec::new();
+        for (method, is_dir) in [("get_files", false), ("get_directories", true)] {
+            let names = folder.call(method, &[]).try_to::<PackedStringArray>().map_err(|error| error.to_string())?;
+            entries.extend(names.as_slice().iter().map(|name| Entry { name: name.to_string(), is_dir }));
+        }
+        Ok(entries)
+    }
+}
