@@ -1,5 +1,6 @@
 //! Project tasks: `cargo xtask --help`.
 
+mod bench;
 mod cache;
 mod files;
 mod gdtoolkit;
@@ -25,6 +26,8 @@ enum Task {
         #[arg(long, value_name = "TEXT")]
         filter: Option<String>,
     },
+    /// Measure speed: everything, or only the named measures
+    Bench { measures: Vec<bench::Measure> },
     /// Format the Rust and GDScript sources
     Format,
     /// Build the extension and play the demo; with no display, a bot plays and prints the fight
@@ -48,6 +51,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test { stages, filter } => Ok(suite::run(&stages, filter.as_deref())),
+        Task::Bench { measures } => bench::run(&measures).map(|()| ExitCode::SUCCESS),
         Task::Format => suite::format().map(|()| ExitCode::SUCCESS),
         Task::Demo { args } => launch::demo(&args),
         Task::Editor => launch::editor(),
