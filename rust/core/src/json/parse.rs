@@ -16,7 +16,8 @@ use crate::problem::{Problem, clip};
 /// The size of the largest file that is read.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 /// How many lists and objects may lie one inside another.
-pub const MAX_DEPTH: usize = 160;
+// Room for the longest chain of effects that compiles. Much more would overflow a 1 MB stack in an unoptimised build.
+pub const MAX_DEPTH: usize = 96;
 /// How many values one file may hold.
 pub const MAX_VALUES: usize = 1_000_000;
 
@@ -81,11 +82,7 @@ impl<'a> Parser<'a> {
                 Ok(token) => return Ok(token),
                 Err(error) => {
                     let span = Span { start: error.range().start as u32, end: error.range().end as u32 };
-                    let mut message = format!("this is not JSON: {}", error.kind());
-                    if self.source.text.get(span.range()).is_some_and(|text| text.starts_with(['“', '”', '„'])) {
-                        message += "; use straight quotes (\")";
-                    }
-                    return Err(self.fault(span, "invalid_json", message));
+                    return Err(self.syntax_error(span, format!("this is not JSON: {}", error.kind())));
                 }
             }
         }
@@ -179,7 +176,15 @@ impl<'a> Parser<'a> {
             Some(_) => format!("`{}`", clip(&self.source.text[self.span().range()])),
             None => "the end of the file".to_owned(),
         };
-        self.fault(self.span(), "invalid_json", format!("expected {expected}, but found {found}"))
+        self.syntax_error(self.span(), format!("expected {expected}, but found {found}"))
+    }
+
+    #[cold]
+    fn syntax_error(&self, span: Span, mut message: String) -> Box<Problem> {
+        if let Some(advice) = self.source.text.get(span.range()).and_then(advice) {
+            message.extend(["; ", advice]);
+        }
+        self.fault(span, "invalid_json", message)
     }
 
     #[cold]
@@ -187,6 +192,17 @@ impl<'a> Parser<'a> {
         let mut problem = self.source.problem(span.range(), code, message);
         self.trail.iter().for_each(|&step| push_step(&mut problem.path, step));
         Box::new(problem)
+    }
+}
+
+/// The way out of the slips that come with pasted or exported text.
+fn advice(written: &str) -> Option<&'static str> {
+    match written.trim_start_matches(['-', '+']) {
+        "NaN" | "Infinity" => Some("write a finite number"),
+        text if text.starts_with(['“', '”', '„']) => Some("use straight quotes (\")"),
+        text if text.starts_with('`') => Some("remove the Markdown fence around the text"),
+        text if text.starts_with('#') => Some("start a comment with //"),
+        _ => None,
     }
 }
 
