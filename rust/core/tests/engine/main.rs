@@ -1,6 +1,12 @@
 //! The engine through its public interface. Rules that a designer could test are in `tests/scenarios` instead.
 
+mod content_forms;
+mod content_problems;
+mod content_support;
 mod duel;
+mod files_fixtures;
+mod files_nesting;
+mod files_revision;
 mod manual;
 mod parity;
 mod scenarios;
