@@ -103,7 +103,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(best.get(self.work.dice.weighted(&mut self.state.head.streams, Purpose::Ai, &weights)).copied())
     }
 
-    /// Carries out the intent. One that a status or a tag rule forbids is kept for the next turn; any other is used up.
+    /// Carries out the intent. One that is only hindered is kept for the next turn; any other is used up.
     pub(super) fn act(&mut self, actor: ActorId) -> Run {
         let Some((chosen, target)) = self.state.intended(self.rules, actor) else { return Ok(()) };
         let action = &self.rules.actions[chosen.action];
@@ -114,7 +114,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 Ok(()) => executor.take_action(actor, chosen.action, &price, &aimed),
                 Err(Refusal::Failed(fault)) => Err(fault.into()),
                 Err(refusal) => {
-                    is_kept = matches!(refusal, Refusal::Blocked(..) | Refusal::TagRule(..));
+                    is_kept = refusal.is_hindrance();
                     executor.emit(|executor| EventKind::ActionDenied {
                         actor: executor.name(actor),
                         action: action.label.id.clone(),

@@ -14,11 +14,11 @@ use crate::table::Id;
 const MAX_CHANNELS: usize = 1024;
 
 impl<'a, O: Observer> Executor<'a, O> {
-    /// Updates the actor's combos and shared cooldowns, if the content has tag rules.
+    /// Updates the actor's combos and shared cooldowns, if the content has tag rules. Only a fight has ticks.
     #[inline]
     fn with_timers(&mut self, actor: ActorId, update: impl FnOnce(&cardwright_tags::TagRules, &mut TagTimers)) {
-        if let Some(timers) = self.state.timers.get_mut(actor.index()) {
-            update(&self.rules.tag_rules, timers);
+        if actor.index() < self.state.timers.len() && self.state.fight().is_some() {
+            update(&self.rules.tag_rules, &mut self.state.timers[actor.index()]);
         }
     }
 
@@ -124,6 +124,17 @@ impl<'a, O: Observer> Executor<'a, O> {
         while let Some(index) = self.state.channels.iter().position(|channel| channel.actor == actor) {
             self.end_channel(index, None);
         }
+    }
+
+    /// No turn starts after an encounter, so channels, cooldowns and combos would hold up run actions for good.
+    #[inline]
+    pub(super) fn end_tag_timing(&mut self) -> Run {
+        let raised_from = self.work.reactions.len();
+        while !self.state.channels.is_empty() {
+            self.end_channel(0, None);
+        }
+        self.state.timers.iter_mut().for_each(TagTimers::clear);
+        self.react(raised_from)
     }
 
     #[inline]

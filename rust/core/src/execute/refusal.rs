@@ -1,6 +1,6 @@
 //! Reasons to say no, and their wording.
 
-use cardwright_tags::{TagRefusal, TagRefusalReason};
+use cardwright_tags::{TagFailureReason, TagRefusal, TagRefusalReason};
 
 use crate::error::Fault;
 use crate::record::number_text;
@@ -38,6 +38,16 @@ impl From<Fault> for Refusal<'_> {
 }
 
 impl Refusal<'_> {
+    /// Whether something stands in the way that waiting can remove. Waiting brings no missing tag and no combo step.
+    pub(crate) fn is_hindrance(&self) -> bool {
+        let Self::TagRule(refusal, _) = self else { return matches!(self, Self::Blocked(..)) };
+        match refusal.failure().map(|failure| &failure.reason) {
+            Some(TagFailureReason::Count { count, at_least, .. }) => count >= at_least,
+            Some(reason) => *reason == TagFailureReason::Forbidden,
+            None => matches!(refusal.reason, TagRefusalReason::Cooldown { .. }),
+        }
+    }
+
     #[cold]
     pub(crate) fn explain(self, rules: &Rules, state: &State) -> Error {
         use ErrorCode::*;

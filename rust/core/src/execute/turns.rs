@@ -231,6 +231,7 @@ impl<O: Observer> Executor<'_, O> {
     /// Winds up an encounter that this command decided.
     pub(super) fn finish_encounter(&mut self) -> Run {
         let Some(Encounter { rule, outcome: Some(outcome), .. }) = self.state.head.encounter else { return Ok(()) };
+        self.end_tag_timing()?;
         self.pass_boundary(Boundary::EndEncounter, None)?;
         self.regenerate(ActorId::PLAYER, RegenerationTiming::OutOfCombat, true)?;
         self.pass_zone_boundary(EngineBoundary::EncounterEnded.id(), None, &[])?;
