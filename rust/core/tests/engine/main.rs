@@ -11,3 +11,4 @@ mod manual;
 mod parity;
 mod scenarios;
 mod support;
+mod tags;
