@@ -126,11 +126,11 @@ impl Compiler {
                     fixed.push((bucket, influence.clone()))
                 }
                 Some(_) => {}
-                // The mode's influences reach every pipeline of a channel, so they take the buckets that exist.
-                None if influence.source.kind == SourceKind::Mode => {}
                 None => {
                     let (name, bucket) = (&pipeline.math.name, self.names.buckets[influence.bucket].clone());
-                    let message = format_args!("pipeline `{name}` has no bucket `{bucket}` for the card's influence");
+                    let source = influence.source.id.clone();
+                    let message =
+                        format_args!("pipeline `{name}` has no bucket `{bucket}`, which `{source}` influences");
                     return self.ensure(false, at, message).and(None);
                 }
             }

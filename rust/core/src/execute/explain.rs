@@ -3,7 +3,7 @@
 use super::calculate::Worked;
 use crate::calculation::Operation;
 use crate::record::{Account, Term, TermKind};
-use crate::rules::{Calculation, Label};
+use crate::rules::{Calculation, InfluenceValue, Label};
 
 impl Account {
     fn add(&mut self, kind: TermKind, value: f32, after: f32, source: &Label) {
@@ -48,7 +48,10 @@ impl Account {
                 self.add(kind, run.operated, run.operated, &Label { name: bucket.name.clone(), ..unnamed.clone() });
             } else {
                 for own in worked.contributions.iter().filter(|own| own.bucket == run.bucket) {
-                    self.add(kind, own.effective, own.after, &own.origin.influence.source);
+                    let influence = own.origin.influence;
+                    // A binding of scale zero is a constant of the pipeline, and owes nothing to what it is bound to.
+                    let is_constant = matches!(influence.value, InfluenceValue::Bound { scale: 0.0, .. });
+                    self.add(kind, own.effective, own.after, if is_constant { &unnamed } else { &influence.source });
                 }
             }
             self.add_finish(run.bounded, run.output, &unnamed);
