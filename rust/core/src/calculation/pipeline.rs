@@ -110,7 +110,7 @@ pub(crate) struct Contribution<T> {
     pub bucket: usize,
     pub priority: i32,
     pub value: f32,
-    /// What a capacity absorbed; otherwise the value, or zero if it lost a `Set`.
+    /// What a capacity absorbed; otherwise the value.
     pub effective: f32,
     /// The running value once it has been applied.
     pub after: f32,
@@ -221,7 +221,6 @@ impl<F> Bucket<F> {
                 Operation::AddPercent => value += input * x,
                 Operation::Multiply => value *= x,
                 Operation::Set if position == winner => value = x,
-                Operation::Set => contribution.effective = 0.0,
                 Operation::Minimum => value = lesser(value, x),
                 Operation::Maximum => value = greater(value, x),
                 Operation::ConsumeCapacity if x < 0.0 => {
@@ -231,7 +230,7 @@ impl<F> Bucket<F> {
                     contribution.effective = lesser(greater(value, 0.0), x);
                     value -= contribution.effective;
                 }
-                Operation::Formula => {}
+                Operation::Set | Operation::Formula => {}
             }
             contribution.after = value;
         }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Reader, Scene};
-use crate::calculation::{BucketRun, Contexts, Contribution, Quantity};
+use crate::calculation::{BucketRun, Contexts, Contribution, Operation, Quantity};
 use crate::definitions::{InfluenceScope, Missing};
 use crate::error::{Fault, fail};
 use crate::rules::*;
@@ -71,8 +71,12 @@ impl<'r> Reader<'r, '_> {
         runs.clear();
         self.gather(calculation, scene, |contribution| contributions.push(contribution))?;
         if contributions.len() > 1 {
-            contributions.sort_unstable_by(|a, b| {
-                let order = |own: &Contribution<Offer<'r>>| (own.origin.influence.order(), own.origin.instance);
+            // Stable, so that one source's unnamed influences keep their written order.
+            contributions.sort_by(|a, b| {
+                let order = |own: &Contribution<Offer<'r>>| {
+                    let Offer { influence, instance, .. } = own.origin;
+                    (influence.order(), &*influence.source.id, instance)
+                };
                 a.bucket.cmp(&b.bucket).then_with(|| order(a).cmp(&order(b)))
             });
         }
@@ -84,6 +88,14 @@ impl<'r> Reader<'r, '_> {
         };
         *unconverted = calculation.pipeline.math.run(*base, calculation.stages, contributions, evaluate, record)?;
         Ok(())
+    }
+
+    /// What a calculation would have come to if no capacity had absorbed anything.
+    pub(super) fn unabsorbed(&self, calculation: &Calculation, scene: &Scene, worked: &Worked) -> Result<f32, Fault> {
+        let (pipeline, mut contributions) = (&calculation.pipeline.math, worked.contributions.clone());
+        contributions.retain(|own| pipeline.buckets[own.bucket].operation != Operation::ConsumeCapacity);
+        let evaluate = |formula: &Formula, bucket: &_| self.evaluate_in_bucket(formula, scene, bucket);
+        calculation.convert(pipeline.run(worked.base, calculation.stages, &mut contributions, evaluate, drop)?)
     }
 
     #[inline]

@@ -19,6 +19,7 @@ use crate::table::Id;
 pub(crate) struct Forecast {
     pub node: u32,
     pub repeat: u32,
+    /// Its amount is what the effect deals before a capacity, such as block, absorbs any.
     pub values: Values,
     pub account: Option<Account>,
     /// The effect ran, and was not merely calculated.
@@ -61,17 +62,14 @@ impl<'a, O: Observer> Executor<'a, O> {
             let sequence = Sequence { id: self.serial(), effect, count: count.max(1), entry: None, parent };
             let proc = Proc { id: self.serial(), index: 0, sequence: &sequence };
             self.steps = 0;
-            if let Ok(Resolved { values, account, .. }) = self.estimate_numbers(&proc, &scene.aimed(Some(target)))
-                && let Some((_, forecasts)) = &mut self.work.log.forecasts
-            {
-                forecasts.push(Forecast { node: effect.node, repeat: count, values, account, has_landed: false });
-            }
+            // An effect whose numbers fail has no forecast.
+            let _ = self.estimate_numbers(&proc, &scene.aimed(Some(target)), count);
             self.estimate(&effect.before, scene, target, Some(&proc));
             self.estimate(&effect.after, scene, target, Some(&proc));
         }
     }
 
-    fn estimate_numbers(&mut self, proc: &Proc<'a, '_>, scene: &Scene) -> Run<Resolved<'a>> {
+    fn estimate_numbers(&mut self, proc: &Proc<'a, '_>, scene: &Scene, repeat: u32) -> Run {
         let (mut rolls, mut resolved) = (Rolls::new(), Resolved::default());
         self.roll_inputs(proc, scene, &mut rolls)?;
         let scene = &Scene { rolls: &rolls, ..*scene };
@@ -79,7 +77,25 @@ impl<'a, O: Observer> Executor<'a, O> {
         if !self.resolve(proc.sequence.effect, scene, share.as_ref(), &mut resolved)? {
             resolved.values.stacks = Some(0);
         }
-        Ok(resolved)
+        let estimate = Forecast { repeat, ..self.forecast(proc, scene, &resolved) };
+        self.keep_forecast(estimate);
+        Ok(())
+    }
+
+    fn forecast(&self, proc: &Proc, scene: &Scene, resolved: &Resolved) -> Forecast {
+        let (&Sequence { effect, count, .. }, mut values) = (proc.sequence, resolved.values);
+        if let Some(number) = effect.numbers.first().filter(|_| effect.kind.changes_resource()) {
+            let unabsorbed = self.reader().unabsorbed(&number.calculation, scene, &resolved.worked);
+            values.amount = unabsorbed.unwrap_or(values.amount);
+        }
+        Forecast { node: effect.node, repeat: count, values, account: resolved.account.clone(), has_landed: false }
+    }
+
+    fn keep_forecast(&mut self, forecast: Forecast) {
+        if let Some((_, forecasts)) = &mut self.work.log.forecasts {
+            forecasts.retain(|own| own.node != forecast.node);
+            forecasts.push(forecast);
+        }
     }
 
     /// Replaces an estimate with the numbers of the effect's first real impact on the described target or an ally.
@@ -88,18 +104,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         if !O::EVENTS || !self.work.chain.is_empty() {
             return;
         }
-        let (Some((described, forecasts)), Some(target)) = (&mut self.work.log.forecasts, scene.target) else { return };
+        let (Some((described, forecasts)), Some(target)) = (&self.work.log.forecasts, scene.target) else { return };
         let node = proc.sequence.effect.node;
         let is_noted = forecasts.iter().any(|own| own.node == node && own.has_landed);
         if !is_noted && (target == *described || !self.state.are_enemies(scene.owner, target)) {
-            forecasts.retain(|own| own.node != node);
-            forecasts.push(Forecast {
-                node,
-                repeat: proc.sequence.count,
-                values: resolved.values,
-                account: resolved.account.clone(),
-                has_landed: true,
-            });
+            self.keep_forecast(Forecast { has_landed: true, ..self.forecast(proc, scene, resolved) });
         }
     }
 }

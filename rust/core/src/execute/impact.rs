@@ -51,7 +51,7 @@ impl Change {
 pub(super) struct Resolved<'r> {
     pub values: Values,
     /// The last calculation, which for a resource effect is the only one, and the one that settles.
-    worked: Worked<'r>,
+    pub worked: Worked<'r>,
     /// Of the first number; only when events are observed.
     pub account: Option<Account>,
 }

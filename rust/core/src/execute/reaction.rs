@@ -195,8 +195,10 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[cold]
     pub(super) fn limit_reached(&self, limit: std::fmt::Arguments) -> Stop {
         let chain = &self.work.chain;
+        // By definition, not by instance: a status can loop by applying itself afresh.
+        let is_same = |a: &Link, b: &Link| (a.rule, a.trigger, a.bearer) == (b.rule, b.trigger, b.bearer);
         let mut looping: Vec<_> = (chain.iter())
-            .filter(|link| chain.iter().filter(|other| other == link).count() > 1)
+            .filter(|link| chain.iter().filter(|other| is_same(link, other)).count() > 1)
             .map(|link| format!("`{}`", self.trigger(*link).place))
             .collect();
         looping.sort();

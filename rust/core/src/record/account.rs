@@ -106,9 +106,4 @@ impl Account {
         }
         self.text.extend([" = ", &number_text(self.value)]);
     }
-
-    /// The result before any capacity, such as block, absorbed part of it: the number to print on a card.
-    pub fn unabsorbed(&self) -> f32 {
-        self.terms.iter().filter(|term| term.kind == TermKind::Absorb).fold(self.value, |sum, term| sum + term.value)
-    }
 }

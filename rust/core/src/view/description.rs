@@ -130,7 +130,7 @@ impl Writer<'_> {
             index: effect.node,
             effect: effect.kind.as_str(),
             effect_id: effect.id.clone(),
-            value: account.as_ref().map_or(headline, Account::unabsorbed),
+            value: headline,
             base: account.as_ref().map_or(headline, |account| account.base),
             repeat: *repeat,
             account: account.clone(),
