@@ -1,5 +1,8 @@
 //! The one source of chance. Play draws from seeded streams; previews follow a script instead.
 
+#[cfg(test)]
+mod tests;
+
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,6 @@
 //! The engine through its public interface. Rules that a designer could test are in `tests/scenarios` instead.
 
+mod arena;
 mod content_forms;
 mod content_problems;
 mod content_support;
@@ -8,7 +9,10 @@ mod files_fixtures;
 mod files_nesting;
 mod files_revision;
 mod manual;
+mod nesting;
 mod parity;
+mod preview;
 mod scenarios;
 mod support;
 mod tags;
+mod trace;
