@@ -166,6 +166,10 @@ impl Engine {
         std::mem::take(&mut self.work.log)
     }
 
+    pub(crate) fn steps_taken(&self) -> u64 {
+        self.work.steps_taken
+    }
+
     /// The failures that the last command skipped.
     pub(crate) fn rule_faults(&self) -> impl Iterator<Item = &Error> {
         self.work.skipped.iter().map(|skipped| &*skipped.error)

@@ -107,6 +107,8 @@ struct Workspace {
     known_answers: Option<usize>,
     /// For a preview: where outcomes come from, once what has really happened has been replayed.
     hypothesis: Option<Source>,
+    /// The steps of all executions so far, by which a preview bounds its work.
+    steps_taken: u64,
     log: Log,
 }
 
@@ -181,6 +183,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline]
     fn spend(&mut self, steps: u32) -> Run {
         self.steps += steps;
+        self.work.steps_taken += u64::from(steps);
         if self.steps > MAX_STEPS {
             return Err(self.limit_reached(format_args!("the action took more than {MAX_STEPS} steps")));
         }

@@ -14,6 +14,8 @@ use crate::{Error, Name, Outcome};
 /// A preview follows every way that chance could go, if there are at most this many. Otherwise it takes this many
 /// samples.
 pub const MAX_PREVIEW_PATHS: u32 = 1024;
+/// Following, and then sampling, each also stop after this many steps, so that a huge action cannot stall a game.
+const MAX_PREVIEW_STEPS: u64 = 1 << 17;
 
 /// What a command would do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -188,8 +190,9 @@ fn next_script(mut forks: Vec<Fork>) -> Option<Vec<Fork>> {
 
 fn enumerate(engine: &mut Engine, rules: &Rules, order: &Order) -> Option<Tally> {
     let (mut tally, mut script) = (Tally::default(), Some(Vec::new()));
+    let last_step = engine.steps_taken() + MAX_PREVIEW_STEPS;
     while let Some(forks) = script {
-        if tally.preview.paths == MAX_PREVIEW_PATHS {
+        if tally.preview.paths == MAX_PREVIEW_PATHS || engine.steps_taken() >= last_step {
             return None;
         }
         let (result, forks) = engine.suppose::<Silent>(order, Source::Script(forks));
@@ -200,17 +203,20 @@ fn enumerate(engine: &mut Engine, rules: &Rules, order: &Order) -> Option<Tally>
     Some(tally)
 }
 
+fn sample(engine: &mut Engine, rules: &Rules, order: &Order) -> Tally {
+    let (mut tally, last_step) = (Tally::default(), engine.steps_taken() + MAX_PREVIEW_STEPS);
+    while tally.preview.paths < MAX_PREVIEW_PATHS && engine.steps_taken() < last_step {
+        let source = Source::Sample(Streams::new(tally.preview.paths.into()));
+        tally.add(rules, engine.suppose::<Silent>(order, source).0, 1.0);
+    }
+    tally
+}
+
 pub(crate) fn preview(engine: &Engine, order: &Order) -> Preview {
     let (rules, scratch) = (&**engine.rules(), &mut engine.clone());
-    let tally = enumerate(scratch, rules, order).unwrap_or_else(|| {
-        let mut tally = Tally::default();
-        for seed in 0..MAX_PREVIEW_PATHS {
-            tally.add(rules, scratch.suppose::<Silent>(order, Source::Sample(Streams::new(seed.into()))).0, 1.0);
-        }
-        tally
-    });
+    let tally = enumerate(scratch, rules, order).unwrap_or_else(|| sample(scratch, rules, order));
     let mut preview = tally.finish(rules, engine.visible());
-    preview.certain = preview.paths == 1;
+    preview.certain = preview.exact && preview.paths == 1;
     if preview.certain && scratch.suppose::<Events>(order, Source::Script(Vec::new())).0.is_ok() {
         preview.events = scratch.take_log().events;
     }

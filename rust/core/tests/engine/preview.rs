@@ -76,6 +76,14 @@ fn a_preview_is_exact_up_to_the_cap_and_flagged_beyond_it() {
 }
 
 #[test]
+fn a_huge_action_gets_fewer_samples() {
+    let preview = preview(card(json!([{ "type": "DAMAGE", "flatValue": 0, "repeat": 256, "chainedEffects": [
+        { "type": "DAMAGE", "flatValue": 0, "repeat": 15, "chance": 0.001 }] }])));
+    // Each takes 4,096 of the 131,072 steps.
+    assert_eq!((preview.ok, preview.exact, preview.paths), (true, false, 32));
+}
+
+#[test]
 fn a_draw_is_weighed_over_the_hidden_cards() {
     let mut definitions = card(json!([{ "type": "CARD_ZONE_FLOW", "target": "SELF", "cardZoneFlowId": "draw" }]));
     definitions["cards"]["test"]["tags"] = json!(["innate"]);
