@@ -1,0 +1,137 @@
+//! Valid games made at random, so that tests meet combinations that nobody thought of.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use serde_json::{Value, json};
+
+use crate::arena::budget;
+
+const STATUSES: [&str; 9] = ["x", "y", "z", "strength", "weak", "vulnerable", "poison", "thorns", "stun"];
+const EVENTS: [&str; 9] = [
+    "CardPlayed",
+    "ImpactDealt",
+    "ImpactReceived",
+    "ResourceChanged",
+    "StatusApplied",
+    "StatusRemoved",
+    "Defeat",
+    "BeforeApplication",
+    "BeforeDefeat",
+];
+
+pub(crate) struct Generator(ChaCha8Rng);
+
+/// What the place of an effect allows.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    depth: u32,
+    in_reaction: bool,
+    parent_hits_group: bool,
+}
+
+impl Generator {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
+        self.0.next_u32() as usize % bound
+    }
+
+    fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == 0
+    }
+
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())]
+    }
+
+    /// Five innate cards, `test` among them, over a hidden pile of three. Nothing else is left to chance before the
+    /// first play, so all seeds begin alike as far as the player can see.
+    pub(crate) fn game(&mut self) -> Value {
+        let mut game =
+            json!({ "actions": { "move": { "tags": ["attack"], "effects": self.effects(Place::default()) } } });
+        for (index, id) in ["test", "a", "b", "c", "d", "e", "f", "g"].into_iter().enumerate() {
+            let tags = [if index < 5 { "innate" } else { "buried" }, self.pick(&["attack", "skill"])];
+            game["cards"][id] =
+                json!({ "cost": self.below(2), "tags": tags, "effects": self.effects(Place::default()) });
+        }
+        for id in &STATUSES[..3] {
+            game["status-effects"][id] = self.status();
+        }
+        for id in ["hero", "foe", "second"] {
+            game["entities"][id] = json!({ "resources": { "health": 5 + self.below(if id == "hero" { 90 } else { 30 }) },
+                "statuses": { self.pick(&STATUSES[..3]): 1 + self.below(3) } });
+        }
+        game["entities"]["foe"]["ai"] = json!({ "moves": ["move"] });
+        game
+    }
+
+    fn status(&mut self) -> Value {
+        let in_reaction = !self.one_in(4);
+        let mut trigger = json!({ "effects": self.effects(Place { in_reaction, ..Place::default() }) });
+        if in_reaction {
+            let on = self.pick(&EVENTS);
+            trigger["on"] = json!(on);
+            trigger["subject"] = json!(self.pick(&["Self", "Self", "Allies", "Enemies"]));
+            trigger["reentrant"] = json!(self.one_in(10));
+            trigger["cancel"] = json!(on.starts_with("Before") && self.one_in(3));
+            trigger["limit"] = json!({ "count": self.pick(&[1, 3, 1000]), "per": "Turn" });
+        } else {
+            trigger["boundary"] = json!(self.pick(&["EndActivation", "EndRound"]));
+        }
+        json!({ "triggers": [trigger], "stacking": self.pick(&["Add", "Replace", "Highest", "Independent"]),
+            "defaultDuration": self.pick(&[-1, 1, 2]), "durationTickBoundary": "EndRound" })
+    }
+
+    fn effects(&mut self, place: Place) -> Vec<Value> {
+        (0..=self.below(2)).map(|_| self.effect(place)).collect()
+    }
+
+    fn effect(&mut self, place: Place) -> Value {
+        let other = if place.in_reaction { "EVENT_SOURCE" } else { "HIGHEST_RESOURCE_ENEMY" };
+        let target = self.pick(&["TARGET", "TARGET", "SELF", "RANDOM_ENEMY", "ALL_ENEMIES", "ALL_ALLIES", other]);
+        let (is_child, hits_group) = (place.depth > 0, target.starts_with("ALL"));
+        let mut effect = match self.below(10) {
+            0 | 1 => json!({ "type": "APPLY_STATUS", "statusId": self.pick(&STATUSES) }),
+            2 => json!({ "type": "DISPEL_STATUS", "dispel": { "maximumInstances": 1 } }),
+            3 => {
+                json!({ "type": "CARD_ZONE_FLOW", "cardZoneFlowId": self.pick(&["draw", "discard-random", "discard"]) })
+            }
+            4 => json!({ "type": "MODIFY_RESOURCE", "targetResource": "block", "flatValue": 2 }),
+            5 | 6 if !hits_group => json!({ "type": "DAMAGE", "parameters": [budget(self.below(12) as u32)] }),
+            7 => {
+                json!({ "type": "DAMAGE", "formulaValue": self.pick(&["1 + rolls.luck.success", "2 / rolls.luck.success"]),
+                "randomInputs": [{ "inputId": "luck", "chance": 0.9, "scope": self.pick(&["Action", "ParentProc", "Impact"]) }] })
+            }
+            _ => json!({ "type": self.pick(&["DAMAGE", "DAMAGE", "HEAL"]), "flatValue": self.below(6) }),
+        };
+        effect["target"] = json!(target);
+        if effect.get("parameters").is_some() && is_child && !place.parent_hits_group && self.one_in(2) {
+            effect["parameters"][0]["distribution"]["scope"] = json!("ParentSequence");
+        } else {
+            effect["repeat"] = json!(self.pick(&[1, 1, 2, 3]));
+        }
+        effect["targetLoss"] = match self.pick(&["Fail", "Skip", "StopRepeat", "Retarget"]) {
+            "Retarget" => json!({ "policy": "Retarget", "retarget": "RANDOM_ENEMY" }),
+            policy => json!({ "policy": policy }),
+        };
+        if self.one_in(5) {
+            effect["chance"] = json!(0.5);
+            effect["chanceScope"] =
+                json!(self.pick(&["PerEffect", "PerTarget", "PerSequence", "PerAction", "PerProc"]));
+        }
+        if self.one_in(6) {
+            effect["condition"] = json!(self.pick(&["repeat_index", "target.resources.health.percent > 50"]));
+        }
+        if is_child {
+            effect["childTiming"] = json!(self.pick(&["AfterParentImpact", "BeforeParentImpact"]));
+            effect["executionScope"] = json!(self.pick(&["EveryInvocation", "OncePerAction", "OncePerParentProc"]));
+        }
+        if place.depth < 2 && self.one_in(3) {
+            effect["chainedEffects"] =
+                self.effects(Place { depth: place.depth + 1, parent_hits_group: hits_group, ..place }).into();
+        }
+        effect
+    }
+}
