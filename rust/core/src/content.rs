@@ -19,6 +19,7 @@ const STANDARD: &[(&str, &str)] = embedded![
     "package.json",
     "calculation-pipelines.json",
     "card-zone-systems.json",
+    "deck-composition-policies.json",
     "modes.json",
     "resources.json",
     "status-effects.json",
@@ -102,6 +103,12 @@ impl Content {
     pub fn describe_resource(&self, id: &str) -> Result<ResourceView, Error> {
         let rules = self.any_rules()?;
         Ok(ResourceView::of(&rules.resources[rules.names.resources.require("resource", id)?]))
+    }
+
+    /// A draft over the run's starting cards, with the policy's starting selection: for editing a deck before play.
+    pub fn deck(&self, run: &str) -> Result<crate::deck::DeckDraft, Error> {
+        let (rules, run) = self.run(run)?;
+        crate::deck::DeckDraft::of_run(rules, run)
     }
 
     /// Every tag that the content declares or uses.

@@ -82,6 +82,22 @@ error_codes! {
     LimitExceeded = "limit_exceeded",
     /// Reentrant triggers fed each other until a limit was reached.
     TriggerLoop = "trigger_loop",
+    /// The run's mode has no deck policy.
+    NoDeckPolicy = "no_deck_policy",
+    /// The deck breaks its policy.
+    InvalidDeck = "invalid_deck",
+    /// The policy does not allow deck edits at this point of the run.
+    EditWindowClosed = "edit_window_closed",
+    /// The offer is not open, or the item is gone.
+    OfferUnavailable = "offer_unavailable",
+    /// There is no command to take back.
+    NothingToUndo = "nothing_to_undo",
+    /// The journal was recorded under other rules, or no longer leads to the state.
+    CannotReplay = "cannot_replay",
+    /// The run cannot move to that content revision.
+    CannotMigrate = "cannot_migrate",
+    /// A file could not be read or written.
+    FileError = "file_error",
     /// The save is truncated, altered or not a save.
     DamagedSave = "damaged_save",
     /// The save was written by a later release.

@@ -14,9 +14,12 @@ pub(crate) enum Purpose {
     Chance,
     Targeting,
     Ai,
+    Rewards,
+    /// The rolls that the game asks for.
+    Game,
 }
 
-const PURPOSES: usize = 4;
+const PURPOSES: usize = 6;
 
 /// All that the state keeps of its randomness: the seed, and the 32-bit words drawn from each stream.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -79,6 +79,8 @@ impl Compiler {
             self.each(at, "allowedActorDefinitionIds", &card.allowed_actor_definition_ids, |compiler, at, id| {
                 compiler.entity_id(at, id)
             });
+        let base_prices = self.prices(&at.field("basePrices"), &card.base_prices);
+        let decompose_rewards = self.prices(&at.field("decomposeRewards"), &card.decompose_rewards);
         let disposition = parts.disposition.or(self.mode.disposition);
         if !self.mode.is_broken && is_whole.is_some() {
             self.require(disposition, at, "the card needs a `disposition` component, since the mode has no default");
@@ -101,7 +103,14 @@ impl Compiler {
             channel: self.channel(at, &card.channel),
             metadata: shared(&card.metadata),
         };
-        Some(CardRule { action, rarity: card.rarity, disposition: disposition?, allowed_entities: allowed? })
+        Some(CardRule {
+            action,
+            rarity: card.rarity,
+            base_prices,
+            decompose_rewards,
+            disposition: disposition?,
+            allowed_entities: allowed?,
+        })
     }
 
     fn channel(&mut self, at: &Place, channel: &Option<ChannelDefinition>) -> Option<ChannelRule> {
@@ -116,7 +125,18 @@ impl Compiler {
     fn card_part(&mut self, at: &Place, component: &CardComponent, card: &Label, parts: &mut Parts) -> Option<()> {
         match component {
             CardComponent::Effect(_) => {}
-            CardComponent::Cost(component) => self.add_costs(at, component.costs.as_ref(), &mut parts.cost_options)?,
+            CardComponent::Cost(component) => {
+                let costs = self.add_costs(at, component.costs.as_ref(), &mut parts.cost_options);
+                let payments = &component.zone_payments;
+                self.ensure_distinct(
+                    at,
+                    ("zonePayments", "paymentId"),
+                    payments.iter().map(|own| Some(&own.payment_id)),
+                );
+                costs.and(self.each(at, "zonePayments", payments, |compiler, at, own| {
+                    compiler.add_zone_payment(at, own, &mut parts.cost_options)
+                }))?;
+            }
             CardComponent::Condition(component) => parts.conditions.push(Condition {
                 formula: self.formula(&at.field("expression"), &component.expression, Sees::TARGET)?,
                 reason: name(&component.failure_reason),
@@ -179,62 +199,6 @@ impl Compiler {
                 Some(Targeting::Automatic(automatic))
             }
         }
-    }
-
-    fn short_cost(&mut self, at: &Place, cost: &ShortCost) -> Option<Cost> {
-        let resource = self.resource_or(at, ("a cost component", &None), self.mode.cost_resource)?;
-        let amount = match cost {
-            ShortCost::Amount(flat) => {
-                self.ensure(*flat >= 0.0, at, "a cost cannot be negative")?;
-                Amount { flat: *flat, formula: None }
-            }
-            ShortCost::Formula(text) if text.eq_ignore_ascii_case(X_COST) => {
-                let all = Variable::Actor(Role::Owner, ActorValue::Resource(resource, ResourceField::Current));
-                Amount {
-                    flat: 0.0,
-                    formula: Some(Formula {
-                        expression: crate::formula::Expression::Variable(all),
-                        text: X_COST.into(),
-                    }),
-                }
-            }
-            ShortCost::Formula(text) => Amount { flat: 0.0, formula: Some(self.formula(at, text, Sees::GENERAL)?) },
-        };
-        Some(Cost { resource, amount, allows_overdraft: false })
-    }
-
-    fn cost_list(&mut self, at: &Place, costs: &[CostDefinition]) -> Option<Vec<Cost>> {
-        self.each(at, "costs", costs, |compiler, at, cost| {
-            let amount = compiler.amount(at, Some(cost.amount), ("formula", &cost.formula), Sees::GENERAL.into());
-            let resource = compiler.resource_or(at, ("resourceId", &cost.resource_id), compiler.mode.cost_resource)?;
-            Some(Cost { resource, amount: amount?, allows_overdraft: cost.allow_overdraft })
-        })
-    }
-
-    fn add_costs(&mut self, at: &Place, costs: Option<&CostsDefinition>, options: &mut Vec<CostOption>) -> Option<()> {
-        match costs {
-            None => {}
-            Some(CostsDefinition::List(costs)) => options[0].costs.extend(self.cost_list(at, costs)?),
-            Some(CostsDefinition::Options(CostOptions { costs, alternative_costs })) => {
-                let at = &at.field("costs");
-                let usual = self.cost_list(at, costs);
-                self.each(at, "alternativeCosts", alternative_costs, |compiler, at, alternative| {
-                    let id = alternative.option_id.as_str();
-                    if options.iter().any(|option| option.id.as_deref() == Some(id)) {
-                        compiler.report(
-                            &at.field("optionId"),
-                            "duplicate_id",
-                            format_args!("there are two cost options `{id}`"),
-                        );
-                    }
-                    options
-                        .push(CostOption { id: Some(id.into()), costs: compiler.cost_list(at, &alternative.costs)? });
-                    Some(())
-                })?;
-                options[0].costs.extend(usual?);
-            }
-        }
-        Some(())
     }
 
     fn check_description(&mut self, at: &Place, description: &Option<String>, effects: &[Effect]) {

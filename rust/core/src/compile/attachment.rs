@@ -25,6 +25,8 @@ impl Compiler {
             ("durationTickBoundary", definition.duration_tick_boundary.is_some() && store != Store::Status),
             ("dispellable", !definition.dispellable && store != Store::Status),
             ("durationBoundary", definition.duration_boundary.is_some() && store != Store::Modifier),
+            ("rarity", definition.rarity.is_some() && store != Store::Relic),
+            ("basePrices", !definition.base_prices.is_empty() && store != Store::Relic),
             ("defaultDuration", definition.default_duration.is_some() && store == Store::Relic),
         ];
         self.refuse_unused(at, format_args!("a {}", store.noun()), &unused);
@@ -76,7 +78,7 @@ impl Compiler {
         let mut triggers = triggers?;
         triggers.sort_by_key(|trigger| (Reverse(trigger.priority), trigger.id.clone()));
         let ticks_at = match tick {
-            Tick::Never => None,
+            Tick::Never | Tick::Node => None,
             Tick::At(boundary) => Some(Moment::Boundary(boundary)),
             Tick::Command => Some(Moment::Command),
         };
@@ -92,6 +94,8 @@ impl Compiler {
             custom_data: shared(&definition.custom_data),
             metadata: shared(&definition.metadata),
             tags,
+            rarity: definition.rarity.unwrap_or_default(),
+            base_prices: self.prices(&at.field("basePrices"), &definition.base_prices),
             tag_names: definition.tags.iter().map(|tag| tag.as_str().into()).collect(),
             granted_tags,
             grants_per_stack: definition.grants_per_stack,
@@ -141,7 +145,11 @@ impl Compiler {
             subject: trigger.subject.unwrap_or_default(),
             filter,
             resource: resource?,
-            status: status?,
+            status: if trigger.on == Some(On::Gained) {
+                self.names.require_attachment(store, at.id()).ok()
+            } else {
+                status?
+            },
             from_zone: from_zone?,
             to_zone: to_zone?,
             condition: condition?,
@@ -196,7 +204,8 @@ fn tick(store: Store, definition: &AttachmentDefinition) -> Tick {
             DurationBoundary::Command => Tick::Command,
             DurationBoundary::Activation => Tick::At(Boundary::EndActivation),
             DurationBoundary::Round => Tick::At(Boundary::EndRound),
-            DurationBoundary::Combat | DurationBoundary::Node => Tick::At(Boundary::EndEncounter),
+            DurationBoundary::Combat => Tick::At(Boundary::EndEncounter),
+            DurationBoundary::Node => Tick::Node,
             DurationBoundary::Run => Tick::Never,
         },
     }

@@ -29,6 +29,12 @@ pub(super) struct ModeContext {
     pub target_resource: Option<ResourceId>,
     pub disposition: Option<FlowId>,
     pub actor_resources: Vec<ResourceId>,
+    /// The groups of the mode's deck policy.
+    pub deck_groups: Option<Vec<String>>,
+    /// Whether some flow reads one of its sets.
+    pub reads_deck: bool,
+    /// A zone system is being checked by itself, under no mode.
+    pub is_detached: bool,
 }
 
 #[derive(Default)]
@@ -237,9 +243,21 @@ impl Compiler {
         self.names.tags.id(name).map_or_else(|| Arc::make_mut(&mut self.names.tags).register(name), Ok)
     }
 
+    /// Tags need no declaration, so `ATTACK` would quietly become a tag that no rule about `attack` sees.
+    fn warn_of_lookalike_tag(&mut self, at: &Place, name: &str) {
+        let folded = name.to_lowercase();
+        if self.names.tags.id(&folded).is_some() {
+            let problem = at.problem("lookalike_tag", format!("`{name}` is another tag than `{folded}`: letter case counts"));
+            self.problems.push(problem.suggesting(Some(&folded)).into_warning());
+        }
+    }
+
     pub(super) fn tag_ids(&mut self, at: &Place, list: &str, names: &[String]) -> Vec<TagId> {
         let mut ids = Vec::new();
         for (index, name) in names.iter().enumerate() {
+            if self.names.tags.id(name).is_none() {
+                self.warn_of_lookalike_tag(&at.item(list, index), name);
+            }
             match self.register_tag(name) {
                 Ok(id) => ids.push(id),
                 Err(error) => self.report(&at.item(list, index), error.code.as_str(), error.message),

@@ -120,8 +120,6 @@ impl Compiler {
 
         let aim = self.aim(at, definition.target, &definition.selection_resource_id, action.sees);
         let loss = self.target_loss(at, definition, action.sees);
-        let mutation = self.mutation(at, definition);
-        let tags = self.effect_tags(at, definition, mutation.as_ref(), &action.tags);
         let gate = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
 
         let mut sees = action.sees | Sees::RESULTS;
@@ -130,6 +128,8 @@ impl Compiler {
         }
         let sight =
             Sight { sees: sees | Sees::TARGET | Sees::INDICES, outputs: Some(&action.outputs), ..Sight::default() };
+        let mutation = self.mutation(at, definition, sight);
+        let tags = self.effect_tags(at, definition, mutation.as_ref(), &action.tags);
         let condition = self.optional_formula(at, ("condition", &definition.condition), sight);
         let repeat_sees = if definition.target == Selector::Target { sees | Sees::TARGET } else { sees };
         let repeat = self.optional_formula(
@@ -150,9 +150,7 @@ impl Compiler {
         self.check_distribution(at, definition, has_several_targets, lineage.parent);
         let parent = Some(Parent { changes_resource: definition.kind.changes_resource(), has_several_targets });
         let below = Lineage { depth: lineage.depth + 1, invocations, parent };
-        let children = self.each(at, "chainedEffects", &definition.chained_effects, |compiler, at, child| {
-            Some((child.child_timing, compiler.effect(at, child, action, below)?))
-        });
+        let children = self.children(at, definition, action, below);
 
         if self.problems[problems..].iter().any(crate::Problem::is_error) {
             return None;
@@ -192,10 +190,40 @@ impl Compiler {
             numbers: numbers?,
             before,
             after,
+            option: None,
             lends_entry_state,
             output,
             metadata: shared(&definition.metadata),
         })
+    }
+
+    /// A choice's options come before the chained effects.
+    fn children(
+        &mut self,
+        at: &Place,
+        definition: &EffectDefinition,
+        action: &mut ActionScope,
+        lineage: Lineage,
+    ) -> Option<Vec<(ChildTiming, Effect)>> {
+        let options = definition.choice.iter().flat_map(|choice| &choice.options).zip(0..);
+        let of_options = self.each(&at.field("choice"), "options", options, |compiler, at, (option, index)| {
+            compiler.each(at, "effects", &option.effects, |compiler, at, child| {
+                let is_late = child.child_timing == ChildTiming::AfterParentImpact;
+                compiler.ensure(
+                    is_late,
+                    &at.field("childTiming"),
+                    "an option's effects cannot run before it is picked",
+                );
+                Some((
+                    child.child_timing,
+                    Effect { option: Some(index), ..compiler.effect(at, child, action, lineage)? },
+                ))
+            })
+        });
+        let chained = self.each(at, "chainedEffects", &definition.chained_effects, |compiler, at, child| {
+            Some((child.child_timing, compiler.effect(at, child, action, lineage)?))
+        });
+        Some(of_options?.into_iter().flatten().chain(chained?).collect())
     }
 
     /// Returns how many impacts the repeats down to this effect can make on one target.

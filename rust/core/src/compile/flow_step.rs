@@ -26,7 +26,9 @@ impl Compiler {
         let condition = self.optional_formula(at, ("condition", &step.condition), sees());
         let operation = match step.operation {
             Move => self.move_step(at, step, zones),
-            Destroy => self.take(at, step, zones).map(|take| FlowOperation::Destroy { take }),
+            Destroy => self
+                .take(at, step, zones)
+                .map(|take| FlowOperation::Destroy { take, grants_rewards: step.grants_rewards }),
             Create => self.create_step(at, step, zones),
             Shuffle => self.ordered_source(at, step, zones).map(FlowOperation::Shuffle),
             Reorder => self.reorder_step(at, step, zones),
@@ -52,6 +54,7 @@ impl Compiler {
             ("onInsufficient", step.on_insufficient.is_some_and(|own| own != OnInsufficient::default()) && !takes),
             ("onOverflow", step.on_overflow.is_some_and(|own| own != OnOverflow::default()) && operation != Move),
             ("cardDefinitionId", step.card_definition_id.is_some() && operation != Create),
+            ("grantsRewards", step.grants_rewards && operation != Destroy),
             ("lifetime", step.lifetime.is_some() && operation != Create),
             ("nestedFlowId", step.nested_flow_id.is_some() && !calls),
             ("participants", step.participants.is_some() && operation != ForEachParticipant),
@@ -83,7 +86,7 @@ impl Compiler {
             self.ensure(
                 !filter.is_some_and(|own| own.is_selective),
                 at,
-                format_args!("{operation:?} cannot filter cards"),
+                format_args!("{operation:?} cannot filter cards, by set or otherwise"),
             );
             self.ensure(
                 operation == Create || selection.counts() == 0,
@@ -227,9 +230,11 @@ impl Compiler {
             self.each(at, "definitionIds", &selection.definition_ids, |compiler, at, id| compiler.card_id(at, id));
         let tags = self.tag_filter(at, &selection.required_tags, &selection.excluded_tags);
         let condition = self.optional_formula(at, ("condition", &selection.condition), sees() | Sees::CARD)?;
+        let set = self.optional(at, "instanceSetId", selection.instance_set_id.as_deref(), Self::instance_set)?;
         let definitions = definitions?;
         Some(CardFilter {
-            is_selective: !definitions.is_empty() || !tags.is_empty() || condition.is_some(),
+            is_selective: !definitions.is_empty() || !tags.is_empty() || condition.is_some() || set.is_some(),
+            set,
             definitions,
             tags,
             condition,
@@ -253,6 +258,10 @@ impl Compiler {
             ("instanceIds", !selection.instance_ids.is_empty() && strategy != By::Explicit),
             ("minimum", selection.minimum.is_some() && strategy != By::Choice),
             ("fromTop", selection.from_top.is_some() && strategy != By::Choice),
+            (
+                "fromTopFormula",
+                selection.from_top_formula.is_some() && (strategy != By::Choice || selection.from_top.is_some()),
+            ),
             ("prompt", selection.prompt.is_some() && strategy != By::Choice),
         ];
         self.refuse_unused(in_selection, format_args!("the strategy {strategy:?}"), &unused);
@@ -273,13 +282,14 @@ impl Compiler {
         }
         let filter = self.card_filter(in_selection, selection);
         let count = if takes_every { Some(Count::Every) } else { self.count(in_selection, selection, step.operation) };
+        let from_top = self.optional_formula(in_selection, ("fromTopFormula", &selection.from_top_formula), sees());
         let pick = match strategy {
             By::Bottom | By::Last => Pick::Bottom,
             By::Random => Pick::Random,
             By::Explicit => Pick::Explicit(selection.instance_ids.clone()),
             By::Choice => Pick::Choice {
                 minimum: selection.minimum,
-                from_top: selection.from_top,
+                from_top: from_top?.map(Whole::Computed).or(selection.from_top.map(Whole::Fixed)),
                 prompt: name(&selection.prompt),
             },
             By::Top | By::First | By::All | By::ByDefinition | By::ByTags | By::ByCondition => Pick::Top,

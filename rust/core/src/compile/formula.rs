@@ -11,7 +11,8 @@ use crate::rules::*;
 use crate::table::{Id, Names};
 
 /// The first segments that the engine gives a meaning; no formula or scenario actor may take one as its name.
-pub(crate) const RESERVED: [&str; 22] = [
+pub(crate) const RESERVED: [&str; 23] = [
+    "list_price",
     "source",
     "owner",
     "target",
@@ -58,6 +59,7 @@ impl Sees {
     pub(super) const FLOW: Self = Self(1 << 10);
     pub(super) const CARD: Self = Self(1 << 11);
     pub(super) const ACTOR_IDS: Self = Self(1 << 12);
+    pub(super) const PRICE: Self = Self(1 << 13);
     /// A named formula on its own: what it may see is checked wherever it is used.
     pub(super) const DEFERRED: Self = Self(!Self::ACTOR_IDS.0);
 
@@ -334,6 +336,10 @@ impl Resolver<'_, '_, '_> {
             ("target_index", []) => (Sees::INDICES, "for an impact", Variable::TargetIndex),
             ("stacks", []) => (Sees::HOLDER, "in a status, modifier or relic", Variable::Stacks),
             ("duration", []) => (Sees::HOLDER, "in a status, modifier or relic", Variable::Duration),
+            ("list_price", []) => (Sees::PRICE, "in an offer's `price`", Variable::ListPrice),
+            ("parent", [field]) if field.eq_ignore_ascii_case("choice") => {
+                (Sees::PARENT, "in an after-child", Variable::Parent(ChangeField::Choice))
+            }
             ("parent", [field]) => match keyword(field, &CHANGE_FIELDS)? {
                 ChangeField::StackDelta => {
                     (Sees::PARENT, "in an after-child", Variable::Parent(ChangeField::StackDelta))

@@ -37,7 +37,7 @@ impl EncounterDefinition {
                     }
                     ParticipantDefinition::Fields(fields) => fields.clone(),
                 };
-                let side = fields.side.clone().unwrap_or_else(|| usual_side.to_owned());
+                let side = side_name(fields.side.as_deref().unwrap_or(usual_side)).to_owned();
                 seats.push(Seat { list, index, fields, actor_id: String::new(), side });
             }
         }
@@ -83,8 +83,12 @@ impl Compiler {
         self.mode.influences = influences?.into_iter().map(Arc::new).collect();
         (self.mode.cost_resource, self.mode.target_resource) = (cost?, target?);
         (self.mode.actor_resources, self.mode.disposition) = (common?, disposition?);
-        let ModeDefinition { on_rule_error, defeat_when, simultaneous_defeat, .. } = *mode;
-        Some(Mode { on_rule_error, defeat_when, simultaneous_defeat, target_resource: target? })
+        Some(Mode {
+            on_rule_error: mode.on_rule_error.unwrap_or_default(),
+            defeat_when: mode.defeat_when.unwrap_or_default(),
+            simultaneous_defeat: mode.simultaneous_defeat.unwrap_or_default(),
+            target_resource: target?,
+        })
     }
 
     pub(super) fn encounter(
@@ -114,7 +118,7 @@ impl Compiler {
                 })
             })
             .collect();
-        let first_side = encounter.first_side.as_deref().unwrap_or(PLAYER_SIDE);
+        let first_side = side_name(encounter.first_side.as_deref().unwrap_or(PLAYER_SIDE));
         let is_present = first_side == PLAYER_SIDE || seats.iter().any(|seat| seat.side == first_side);
         self.ensure(is_present, &at.field("firstSide"), format_args!("nobody is on the side `{first_side}`"));
         Some(EncounterRule {

@@ -4,14 +4,19 @@ mod action;
 mod actor;
 mod attachment;
 mod compiler;
+mod cost;
+mod deck;
 mod effect;
 mod flow_step;
 mod formula;
 mod game;
+mod inherit;
 mod mutation;
 mod number;
+mod offer;
 mod pipeline;
 mod place;
+mod redirects;
 mod sources;
 mod zone;
 
@@ -32,8 +37,9 @@ use crate::table::Name;
 
 /// The rules under each mode that is in use, unless there was an error, and every problem.
 pub(crate) fn compile(library: &Library) -> (Vec<(Name, Rules)>, Vec<Problem>) {
-    let sources = Sources::read(library);
     let mut problems = library.problems().to_vec();
+    let sources = Sources::read(library, &mut problems);
+    redirects::check(library, &mut problems);
     let mut compiled = Vec::new();
     let modes = sources.modes_in_use();
     for &mode in &modes {
@@ -51,6 +57,7 @@ pub(crate) fn compile(library: &Library) -> (Vec<(Name, Rules)>, Vec<Problem>) {
     for system in &sources.zone_systems {
         let mut compiler = Compiler::declaring(&sources, library);
         if let Some(definition) = &system.value {
+            compiler.mode.is_detached = true;
             compiler.declare_zones(definition);
             compiler.zone_system(&Place::of(kind::ZONE_SYSTEMS, system), definition);
             problems.append(&mut compiler.problems);
@@ -79,12 +86,9 @@ impl Compiler {
     ) -> Option<(Mode, ZoneSystem)> {
         let mode = mode.and_then(|mode| Some((Place::of(kind::MODES, mode), mode.value.as_ref()?)));
         let system = mode.and_then(|(at, mode)| {
-            let system = self.find_definition(
-                &at.field("cardZoneSystemId"),
-                "zone system",
-                &sources.zone_systems,
-                &mode.card_zone_system_id,
-            )?;
+            let id = self.require(mode.card_zone_system_id.as_ref(), &at, "a mode needs a `cardZoneSystemId`")?;
+            let system =
+                self.find_definition(&at.field("cardZoneSystemId"), "zone system", &sources.zone_systems, id)?;
             Some((Place::of(kind::ZONE_SYSTEMS, system), system.value.as_ref()?))
         });
         match system {
@@ -97,7 +101,19 @@ impl Compiler {
             let fingerprint = u64::from_le_bytes(*blake3::hash(canonical.as_bytes()).as_bytes().first_chunk()?);
             compiler.pipeline(at, (id, fingerprint), pipeline)
         });
+        let policy = mode.and_then(|(at, mode)| Some((at, mode.deck_composition_policy_id.as_ref()?)));
+        if let Some((at, id)) = policy {
+            let policy =
+                self.find_definition(&at.field("deckCompositionPolicyId"), "deck policy", &sources.deck_policies, id);
+            let groups = policy.and_then(|policy| policy.value.as_ref()).map(|policy| &policy.groups);
+            self.mode.deck_groups = groups.map(|groups| groups.iter().map(|group| group.group_id.clone()).collect());
+            self.mode.is_detached = groups.is_none();
+        }
         let zones = system.and_then(|(at, system)| self.zone_system(&at, system));
+        if let Some((at, _)) = policy.filter(|_| zones.is_some() && !self.mode.reads_deck) {
+            let message = "no flow has an `instanceSetId`, so the deck's composition has no effect on play";
+            self.warn(&at.field("deckCompositionPolicyId"), "unread_deck_policy", message);
+        }
         let mode = mode.and_then(|(at, mode)| self.enter_mode(&at, mode));
         self.mode.is_broken |= mode.is_none();
         mode.zip(zones)
@@ -125,6 +141,17 @@ impl Compiler {
         let entities = table(self, kind::ENTITIES, &sources.entities, |compiler, at, entity| {
             compiler.entity(at, entity, &resources)
         });
+        let attachments = attachments.into_iter().collect();
+        let stock = offer::Stock { cards: &cards, attachments: &attachments };
+        let pools = table(self, kind::REWARD_POOLS, &sources.reward_pools, |compiler, at, pool| {
+            compiler.reward_pool(at, pool, &stock)
+        });
+        let modules = table(self, kind::DECK_MODULES, &sources.deck_modules, Self::module);
+        let policies = sources.deck_policies.iter().filter_map(|policy| {
+            self.deck_policy(&Place::of(kind::DECK_POLICIES, policy), policy.value.as_ref()?, &modules, &cards)
+        });
+        let policy_id = mode.and_then(|mode| mode.value.as_ref()?.deck_composition_policy_id.as_deref());
+        let deck = policies.filter(|policy| Some(&*policy.id) == policy_id).last().map(std::sync::Arc::new);
         let players = sources.player_ids();
         let encounters = table(self, kind::ENCOUNTERS, &sources.encounters, |compiler, at, own| {
             compiler.encounter(at, own, &players)
@@ -143,7 +170,9 @@ impl Compiler {
             zones,
             tag_rules,
             resources: resources.complete()?,
-            attachments: attachments.into_iter().collect::<Option<_>>()?,
+            attachments: attachments.complete()?,
+            pools: pools.complete()?,
+            deck,
             cards: cards.complete()?,
             actions: actions.complete()?,
             entities: entities.complete()?,

@@ -28,6 +28,8 @@ impl EffectType {
             GainRelic => "GAIN_RELIC",
             RemoveRelic => "REMOVE_RELIC",
             CardZoneFlow => "CARD_ZONE_FLOW",
+            Offer => "OFFER",
+            Choose => "CHOOSE",
         }
     }
 
@@ -37,7 +39,7 @@ impl EffectType {
             Parameter::StatusStacks | Parameter::StatusDuration => self == ApplyStatus,
             Parameter::ModifierStacks => matches!(self, ApplyModifier | RemoveModifier),
             Parameter::ModifierDuration => self == ApplyModifier,
-            Parameter::CardCount => self == CardZoneFlow,
+            Parameter::CardCount => matches!(self, CardZoneFlow | Offer | Choose),
         }
     }
 }
@@ -69,15 +71,22 @@ impl Compiler {
             ("modifierOwner", effect.modifier_owner.is_some() && !modifier),
             ("modifierDuration", effect.modifier_duration.is_some() && kind != ApplyModifier),
             ("relicId", effect.relic_id.is_some() && !matches!(kind, GainRelic | RemoveRelic)),
-            ("cardZoneFlowId", effect.card_zone_flow_id.is_some() && kind != CardZoneFlow),
-            ("cardCount", effect.card_count.is_some() && kind != CardZoneFlow),
+            ("cardZoneFlowId", effect.card_zone_flow_id.is_some() && !matches!(kind, CardZoneFlow | Choose)),
+            ("cardCount", effect.card_count.is_some() && !kind.takes(Parameter::CardCount)),
+            ("offer", effect.offer.is_some() && kind != Offer),
+            ("choice", effect.choice.is_some() && kind != Choose),
             ("cardDefinitionId", effect.card_definition_id.is_some() && kind != CardZoneFlow),
             ("cardInstanceIds", effect.card_instance_ids.is_some() && kind != CardZoneFlow),
         ];
         self.refuse_unused(at, kind.as_str(), &fields);
     }
 
-    pub(super) fn mutation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
+    pub(super) fn mutation(
+        &mut self,
+        at: &Place,
+        effect: &EffectDefinition,
+        sight: super::formula::Sight,
+    ) -> Option<Mutation> {
         self.refuse_foreign_fields(at, effect);
         self.ensure_duration(&at.field("statusDuration"), effect.status_duration);
         self.ensure_duration(&at.field("modifierDuration"), effect.modifier_duration);
@@ -85,6 +94,8 @@ impl Compiler {
             Damage | Heal | ModifyResource => return self.resource_mutation(at, effect),
             DispelStatus => return self.dispel(&at.field("dispel"), &effect.dispel.clone().unwrap_or_default()),
             CardZoneFlow => return self.flow_mutation(at, effect),
+            Offer => return self.offer(at, effect, sight),
+            Choose => return self.choice(at, effect, sight),
             ApplyStatus | RemoveStatus => (Store::Status, "statusId", &effect.status_id, Some(HolderRule::Target)),
             GainRelic | RemoveRelic => (Store::Relic, "relicId", &effect.relic_id, Some(HolderRule::Run)),
             ApplyModifier | RemoveModifier => {
@@ -141,10 +152,14 @@ impl Compiler {
         })))
     }
 
+    pub(super) fn effect_flow(&mut self, at: &Place, effect: &EffectDefinition) -> Option<FlowId> {
+        let id = self.require(effect.card_zone_flow_id.as_ref(), at, "the effect needs a `cardZoneFlowId`")?;
+        self.invocable_flow(&at.field("cardZoneFlowId"), id, Invocation::Effect)
+    }
+
     fn flow_mutation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
         let card = self.optional(at, "cardDefinitionId", effect.card_definition_id.as_deref(), Self::card_id);
-        let id = self.require(effect.card_zone_flow_id.as_ref(), at, "CARD_ZONE_FLOW needs a `cardZoneFlowId`")?;
-        let flow = self.invocable_flow(&at.field("cardZoneFlowId"), id, Invocation::Effect)?;
+        let flow = self.effect_flow(at, effect)?;
         Some(Mutation::Flow { flow, card: card?, instances: effect.card_instance_ids.clone() })
     }
 

@@ -15,6 +15,9 @@ use crate::table::{Id, Name, Names, Table};
 pub(super) struct Sources {
     pub actions: Vec<Definition<ActionDefinition>>,
     pub cards: Vec<Definition<CardDefinition>>,
+    pub deck_modules: Vec<Definition<ModuleDefinition>>,
+    pub deck_policies: Vec<Definition<DeckPolicyDefinition>>,
+    pub reward_pools: Vec<Definition<RewardPoolDefinition>>,
     pub encounters: Vec<Definition<EncounterDefinition>>,
     pub entities: Vec<Definition<EntityDefinition>>,
     pub formulas: Vec<Definition<NamedFormula>>,
@@ -49,14 +52,17 @@ pub(super) fn table<I, D, T>(
 }
 
 impl Sources {
-    pub(super) fn read(library: &Library) -> Self {
+    pub(super) fn read(library: &Library, problems: &mut Vec<crate::Problem>) -> Self {
         Self {
             actions: library.definitions(kind::ACTIONS),
             cards: library.definitions(kind::CARDS),
+            deck_modules: library.definitions(kind::DECK_MODULES),
+            deck_policies: library.definitions(kind::DECK_POLICIES),
+            reward_pools: library.definitions(kind::REWARD_POOLS),
             encounters: library.definitions(kind::ENCOUNTERS),
             entities: library.definitions(kind::ENTITIES),
             formulas: library.definitions(kind::FORMULAS),
-            modes: library.definitions(kind::MODES),
+            modes: super::inherit::resolve(library.definitions(kind::MODES), problems),
             modifiers: library.definitions(kind::MODIFIERS),
             pipelines: library.definitions(kind::PIPELINES),
             relics: library.definitions(kind::RELICS),
@@ -65,7 +71,7 @@ impl Sources {
             statuses: library.definitions(kind::STATUSES),
             tags: library.definitions(kind::TAGS),
             tag_rules: library.definitions(kind::TAG_RULES),
-            zone_systems: library.definitions(kind::ZONE_SYSTEMS),
+            zone_systems: super::inherit::resolve(library.definitions(kind::ZONE_SYSTEMS), problems),
         }
     }
 
@@ -110,6 +116,8 @@ impl Compiler {
         names.pipelines = ids(&sources.pipelines);
         names.resources = ids(&sources.resources);
         names.runs = ids(&sources.runs);
+        names.modules = ids(&sources.deck_modules);
+        names.pools = ids(&sources.reward_pools);
         names.sides = [PLAYER_SIDE, ENEMY_SIDE].into_iter().collect();
         let players = sources.player_ids();
         names.actors = [""].iter().chain(&players).copied().collect();

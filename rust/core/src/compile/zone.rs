@@ -60,6 +60,13 @@ impl Compiler {
         let flows = self.each(at, "flows", &system.flows, |compiler, at, flow| compiler.flow(at, flow, &zones))?;
         let flows: Table<FlowId, Flow> = flows.into_iter().collect();
         self.check_calls(at, &flows)?;
+        let first_zone = system.first_zone.as_ref().and_then(|id| self.names.zones.id(id)).unwrap_or_default();
+        let starting_zone = self.optional(at, "startingZoneId", system.starting_zone_id.as_deref(), Self::zone_id);
+        let grant_flow =
+            self.optional(at, "gameplayGrantFlowId", system.gameplay_grant_flow_id.as_deref(), |compiler, at, id| {
+                compiler.invocable_flow(at, id, Invocation::GameplayCommand)
+            });
+        let (starting_zone, grant_flow) = (starting_zone?, grant_flow?);
 
         let operations = || flows.iter().flat_map(|(_, flow)| &flow.steps).map(|step| &step.operation);
         let boundaries = || self.names.boundaries.iter().map(|(boundary, _)| boundary);
@@ -75,8 +82,9 @@ impl Compiler {
         };
         let creates_input = creates_input(&flows, &boundary_flows[EngineBoundary::RunStarted.id()]);
         Some(ZoneSystem {
-            owner_binding: system.flow_owner_binding,
-            starting_zone: (!creates_input).then(|| ZoneId::from_index(0)),
+            owner_binding: system.flow_owner_binding.unwrap_or_default(),
+            grant_flow,
+            starting_zone: starting_zone.or((!creates_input).then_some(first_zone)),
             playable: zones.iter().filter(|(_, zone)| zone.allows_card_play).map(|(id, _)| id).collect(),
             boundary_expires: boundaries().map(expires_at).collect(),
             lifetime_label: label(SourceKind::Flow, "$lifetime", &None),
@@ -102,6 +110,8 @@ impl Compiler {
         self.ensure_zone_id(&at.field("flowId"), &flow.flow_id);
         let invocations = &flow.allowed_invocations;
         self.require(invocations.first(), &at.field("allowedInvocations"), "a flow must allow some invocation");
+        let can_invoke = !flow.player_invokable || invocations.contains(&Invocation::GameplayCommand);
+        self.ensure(can_invoke, &at.field("playerInvokable"), "the flow must allow the invocation `GameplayCommand`");
         let can_trigger = flow.triggers.is_empty() || invocations.contains(&Invocation::Boundary);
         self.ensure(can_trigger, &at.field("triggers"), "a flow with `triggers` must allow the invocation `Boundary`");
         let triggers =
@@ -119,6 +129,7 @@ impl Compiler {
             priority: flow.priority,
             triggers: triggers?,
             invocations: invocations.clone(),
+            is_player_invokable: flow.player_invokable,
             eligible: match flow.actor_scope {
                 ActorScope::Any => Eligible::Any,
                 ActorScope::RunPlayer => Eligible::Player,

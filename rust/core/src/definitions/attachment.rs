@@ -1,6 +1,6 @@
 //! Statuses, modifiers and relics: one shape, since all three attach to a holder and work alike.
 
-use super::{EffectDefinition, FreeForm, InfluenceDefinition, definition, keywords, one, yes};
+use super::{EffectDefinition, FreeForm, InfluenceDefinition, Rarity, definition, keywords, one, yes};
 
 keywords! {
     /// What applying it again does to the stacks.
@@ -48,7 +48,7 @@ keywords! {
         Round,
         /// Encounters.
         Combat,
-        /// Steps of the run: encounters.
+        /// The times that the game raises the boundary `node.ended`.
         Node,
         /// It lasts the run.
         Run,
@@ -70,6 +70,8 @@ keywords! {
         StatusApplied,
         /// The bearer of a status that went.
         StatusRemoved,
+        /// The bearer, each time that this very status, modifier or relic is applied.
+        Gained,
         /// An actor that gained a tag.
         TagGained,
         /// An actor that lost a tag.
@@ -111,6 +113,11 @@ definition! {
         pub color: Option<String>,
         pub custom_data: FreeForm,
         pub metadata: FreeForm,
+        /// For a relic, in reward pools.
+        pub rarity: Option<Rarity>,
+        /// For a relic, by resource: what a shop asks for it.
+        #[serde(default)]
+        pub base_prices: std::collections::BTreeMap<String, f32>,
         /// Classify the definition, for dispels and filters.
         #[serde(default)]
         pub tags: Vec<String>,

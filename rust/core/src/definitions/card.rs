@@ -1,6 +1,8 @@
 //! Cards and actions, with their costs and targeting.
 
-use super::{EffectDefinition, FreeForm, Selector, definition, keywords, one};
+use std::collections::BTreeMap;
+
+use super::{EffectDefinition, FreeForm, NumberOrFormula, Selector, definition, keywords, one};
 
 keywords! {
     #[derive(Default)]
@@ -10,6 +12,14 @@ keywords! {
         Uncommon,
         Rare,
         Legendary,
+    }
+
+    /// The order in which paid cards reach the flow.
+    #[derive(Default)]
+    pub(crate) enum PaymentOrder {
+        #[default]
+        SourceOrder,
+        ChosenOrder,
     }
 
     /// Who can be chosen, seen from the performer.
@@ -30,14 +40,6 @@ keywords! {
         /// For between encounters, such as resting or opening a shop.
         Run,
     }
-}
-
-/// An amount of the mode's cost resource: a number, `"X"` for all of it, or a formula.
-#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
-#[serde(untagged)]
-pub(crate) enum ShortCost {
-    Amount(f32),
-    Formula(String),
 }
 
 /// A list of costs, or an object that can also hold alternatives.
@@ -79,6 +81,9 @@ macro_rules! components {
 components! {
     CostComponent {
         pub costs: Option<CostsDefinition>,
+        /// Cards that must be paid as well.
+        #[serde(default)]
+        pub zone_payments: Vec<ZonePaymentDefinition>,
     }
 
     EffectComponent {
@@ -141,12 +146,19 @@ definition! {
         pub rarity: Rarity,
         #[serde(default)]
         pub tags: Vec<String>,
-        pub cost: Option<ShortCost>,
+        /// In the mode's cost resource: a number, `"X"` for all of it, or a formula.
+        pub cost: Option<NumberOrFormula>,
         #[serde(default)]
         pub effects: Vec<EffectDefinition>,
         #[serde(default)]
         pub components: Vec<CardComponent>,
         pub channel: Option<ChannelDefinition>,
+        /// By resource: what a shop asks for it.
+        #[serde(default)]
+        pub base_prices: BTreeMap<String, f32>,
+        /// By resource: what its owner gets when a `Destroy` step with `grantsRewards` takes it.
+        #[serde(default)]
+        pub decompose_rewards: BTreeMap<String, f32>,
         /// The entities that may play it: any if empty.
         #[serde(default)]
         pub allowed_actor_definition_ids: Vec<String>,
@@ -173,6 +185,30 @@ definition! {
         /// Other ways to pay, each instead of `costs`.
         #[serde(default)]
         pub alternative_costs: Vec<AlternativeCost>,
+    }
+
+    /// The player picks `count` cards, and the flow takes them as its explicit cards.
+    pub(crate) struct ZonePaymentDefinition {
+        /// Also the choice's prompt.
+        pub payment_id: String,
+        pub flow_id: String,
+        pub source_zone_id: String,
+        /// Where the flow must leave them, if it is to be checked.
+        pub target_zone_id: Option<String>,
+        #[serde(default = "one::<u32>")]
+        #[schemars(range(min = 1, max = 64))]
+        pub count: u32,
+        /// The card can pay with itself.
+        #[serde(default)]
+        pub allow_resolving_card: bool,
+        #[serde(default)]
+        pub required_tags: Vec<String>,
+        #[serde(default)]
+        pub excluded_tags: Vec<String>,
+        /// It belongs to this alternative cost, not to the usual one.
+        pub cost_option_id: Option<String>,
+        #[serde(default)]
+        pub order: PaymentOrder,
     }
 
     pub(crate) struct AlternativeCost {

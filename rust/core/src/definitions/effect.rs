@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{FreeForm, definition, keywords, one};
+use super::{ChoiceDefinition, FreeForm, OfferDefinition, definition, keywords, one};
 use crate::calculation::{Allocation, Conversion};
 
 keywords! {
@@ -25,6 +25,10 @@ keywords! {
         RemoveRelic,
         /// Runs a zone flow, such as drawing cards.
         CardZoneFlow,
+        /// Opens a reward or a shop.
+        Offer,
+        /// Asks the player, then runs its children with the answer.
+        Choose,
     }
 
     #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -265,13 +269,16 @@ definition! {
         pub relic_id: Option<String>,
 
         pub card_zone_flow_id: Option<String>,
-        /// The flow reads it as `requestedCount`: 1 unless given.
+        /// The flow reads it as `requestedCount`: 1 unless given. For a choice of cards, how many are shown: 3.
         #[schemars(range(min = 1, max = 4096))]
         pub card_count: Option<i32>,
         /// The card that a flow's `$input` creates.
         pub card_definition_id: Option<String>,
         /// The cards that a flow's `Explicit` selection takes.
         pub card_instance_ids: Option<Vec<u32>>,
+
+        pub offer: Option<OfferDefinition>,
+        pub choice: Option<ChoiceDefinition>,
     }
 
     pub(crate) struct TargetLoss {

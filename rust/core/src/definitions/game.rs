@@ -8,6 +8,11 @@ pub(crate) const PLAYER_SIDE: &str = "player";
 pub(crate) const ENEMY_SIDE: &str = "enemy";
 pub(crate) const STANDARD_MODE: &str = "standard";
 
+/// The two usual sides may be written in any letter case, like other keywords.
+pub(crate) fn side_name(written: &str) -> &str {
+    [PLAYER_SIDE, ENEMY_SIDE].into_iter().find(|usual| usual.eq_ignore_ascii_case(written)).unwrap_or(written)
+}
+
 keywords! {
     /// What happens when a trigger, an enemy action or a boundary flow fails.
     #[derive(Default)]
@@ -64,22 +69,23 @@ pub(crate) enum ParticipantDefinition {
 definition! {
     /// The ground rules that runs are played under.
     pub(crate) struct ModeDefinition {
+        /// A mode to start from. Lists add to its lists; other fields replace its own.
+        pub extends: Option<String>,
         /// The pipelines that effects may use.
         #[serde(default)]
         pub calculation_pipeline_ids: Vec<String>,
-        pub card_zone_system_id: String,
+        pub card_zone_system_id: Option<String>,
+        /// Without one, there is no deck composition.
+        pub deck_composition_policy_id: Option<String>,
         #[serde(default)]
         pub defaults: ModeDefaults,
         /// They apply to every actor.
         #[serde(default)]
         pub influences: Vec<InfluenceDefinition>,
-        #[serde(default)]
-        pub on_rule_error: OnRuleError,
-        #[serde(default)]
-        pub defeat_when: DefeatWhen,
+        pub on_rule_error: Option<OnRuleError>,
+        pub defeat_when: Option<DefeatWhen>,
         /// The outcome when one action defeats both sides.
-        #[serde(default)]
-        pub simultaneous_defeat: SimultaneousDefeat,
+        pub simultaneous_defeat: Option<SimultaneousDefeat>,
     }
 
     /// What short forms leave out.

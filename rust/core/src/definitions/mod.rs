@@ -3,16 +3,20 @@
 mod actor;
 mod attachment;
 mod card;
+mod deck;
 mod effect;
 mod game;
+mod offer;
 mod pipeline;
 mod zone;
 
 pub(crate) use actor::*;
 pub(crate) use attachment::*;
 pub(crate) use card::*;
+pub(crate) use deck::*;
 pub(crate) use effect::*;
 pub(crate) use game::*;
+pub(crate) use offer::*;
 pub(crate) use pipeline::*;
 pub(crate) use zone::*;
 
@@ -48,6 +52,16 @@ fn yes() -> bool {
     true
 }
 
+/// For one kind, such as `cards`: the new id of each renamed one. Runs follow them when they change revision.
+pub(crate) type Redirects = std::collections::BTreeMap<String, String>;
+
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum NumberOrFormula {
+    Number(f32),
+    Formula(String),
+}
+
 /// A formula that other formulas use by name.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
 #[serde(untagged)]
@@ -69,12 +83,16 @@ definition! {
 pub(crate) mod kind {
     pub(crate) const ACTIONS: &str = "actions";
     pub(crate) const CARDS: &str = "cards";
+    pub(crate) const DECK_MODULES: &str = "deck-modules";
+    pub(crate) const DECK_POLICIES: &str = "deck-composition-policies";
     pub(crate) const ENCOUNTERS: &str = "encounters";
     pub(crate) const ENTITIES: &str = "entities";
     pub(crate) const FORMULAS: &str = "formulas";
     pub(crate) const MODES: &str = "modes";
     pub(crate) const MODIFIERS: &str = "modifiers";
     pub(crate) const PIPELINES: &str = "calculation-pipelines";
+    pub(crate) const REDIRECTS: &str = "redirects";
+    pub(crate) const REWARD_POOLS: &str = "reward-pools";
     pub(crate) const RELICS: &str = "relics";
     pub(crate) const RESOURCES: &str = "resources";
     pub(crate) const RUNS: &str = "runs";
@@ -91,6 +109,8 @@ pub(crate) fn kinds() -> &'static [Kind] {
             Kind::new::<PipelineDefinition>(kind::PIPELINES, "pipelineId"),
             Kind::new::<ZoneSystemDefinition>(kind::ZONE_SYSTEMS, "cardZoneSystemId"),
             Kind::new::<CardDefinition>(kind::CARDS, "cardId"),
+            Kind::new::<DeckPolicyDefinition>(kind::DECK_POLICIES, "policyId"),
+            Kind::new::<ModuleDefinition>(kind::DECK_MODULES, "moduleId"),
             Kind::new::<EncounterDefinition>(kind::ENCOUNTERS, "encounterId"),
             Kind::new::<EntityDefinition>(kind::ENTITIES, "definitionId"),
             Kind::new::<NamedFormula>(kind::FORMULAS, "formulaId"),
@@ -98,6 +118,8 @@ pub(crate) fn kinds() -> &'static [Kind] {
             Kind::new::<AttachmentDefinition>(kind::MODIFIERS, "modifierId"),
             Kind::new::<AttachmentDefinition>(kind::RELICS, "relicId"),
             Kind::new::<ResourceDefinition>(kind::RESOURCES, "resourceId"),
+            Kind::new::<Redirects>(kind::REDIRECTS, "$kind"),
+            Kind::new::<RewardPoolDefinition>(kind::REWARD_POOLS, "poolId"),
             Kind::new::<RunDefinition>(kind::RUNS, "runId"),
             Kind::new::<AttachmentDefinition>(kind::STATUSES, "statusId"),
             Kind::new::<cardwright_tags::TagRuleDefinition>(kind::TAG_RULES, "ruleId"),

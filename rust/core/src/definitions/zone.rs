@@ -187,9 +187,17 @@ keywords! {
 
 definition! {
     pub(crate) struct ZoneSystemDefinition {
+        /// A system to start from. Zones and flows replace those of the same id, and add to the rest.
+        pub extends: Option<String>,
+        pub flow_owner_binding: Option<FlowOwnerBinding>,
+        /// Where starting cards begin: the first zone unless given, or unless a `run.started` flow creates `$input`.
+        pub starting_zone_id: Option<String>,
+        /// The first zone of the system that this one extends.
+        #[serde(skip)]
+        pub first_zone: Option<String>,
+        /// Creates a card claimed from an offer, as `$input`. Without it, the card goes where starting cards do.
+        pub gameplay_grant_flow_id: Option<String>,
         #[serde(default)]
-        pub flow_owner_binding: FlowOwnerBinding,
-        /// Starting cards begin in the first zone, unless a `run.started` flow creates `$input`.
         pub zones: Vec<ZoneDefinition>,
         #[serde(default)]
         pub flows: Vec<FlowDefinition>,
@@ -226,6 +234,9 @@ definition! {
         #[serde(default)]
         pub triggers: Vec<String>,
         pub allowed_invocations: Vec<Invocation>,
+        /// The command `run_flow` may run it. It must allow `GameplayCommand`.
+        #[serde(default)]
+        pub player_invokable: bool,
         #[serde(default)]
         pub actor_scope: ActorScope,
         #[serde(default)]
@@ -262,6 +273,9 @@ definition! {
         pub card_definition_id: Option<String>,
         /// For `Create`.
         pub lifetime: Option<Lifetime>,
+        /// For `Destroy`: the player gets the cards' `decomposeRewards`.
+        #[serde(default)]
+        pub grants_rewards: bool,
         pub nested_flow_id: Option<String>,
         pub participants: Option<Participants>,
     }
@@ -284,6 +298,7 @@ definition! {
         pub minimum: Option<u32>,
         /// For `Choice`: offer only this many of the top cards.
         pub from_top: Option<u32>,
+        pub from_top_formula: Option<String>,
         /// For `Choice`: what the player is asked.
         pub prompt: Option<String>,
         #[serde(default)]
@@ -294,6 +309,8 @@ definition! {
         pub required_tags: Vec<String>,
         #[serde(default)]
         pub excluded_tags: Vec<String>,
+        /// For `Move` and `Destroy`: only cards in `deck.active`, `deck.reserve` or `deck.group.<id>`.
+        pub instance_set_id: Option<String>,
         /// A formula over `card.*`.
         pub condition: Option<String>,
     }

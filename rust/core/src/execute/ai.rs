@@ -156,6 +156,6 @@ impl<'a, O: Observer> Executor<'a, O> {
             return Err(Refusal::TargetCount(action, 0));
         }
         reader.check_conditions(actor, action, targets)?;
-        reader.first_affordable(actor, action, price)
+        reader.first_affordable(actor, action, 0, price)
     }
 }

@@ -85,6 +85,12 @@ impl<O: Observer> Executor<'_, O> {
         };
         self.emit(|executor| EventKind::StatusApplied(executor.status_change(&before, &after)));
         self.attachment_changed(Some(On::StatusApplied), &before, &after, source);
+        if rule.moments.contains(Moment::Event(On::Gained)) {
+            let bearer = self.state.living().find(|actor| self.state.covers(holder, *actor)).unwrap_or(source);
+            let occurrence =
+                Occurrence { status: Some(id), amount: stacks as f32, ..Occurrence::between(source, bearer) };
+            self.raise(On::Gained, bearer, &occurrence, &rule.tags);
+        }
         Ok(i64::from(after.stacks - before.stacks))
     }
 

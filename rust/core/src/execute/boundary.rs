@@ -98,13 +98,9 @@ impl<O: Observer> Executor<'_, O> {
         self.guarded(self.origin, |_| Ok(()))
     }
 
-    /// Ticks the modifiers that count commands and are older than this one.
-    #[inline]
-    pub(super) fn tick_command(&mut self, newest: u32) -> Run {
-        if !self.state.head.moments.contains(Moment::Command) {
-            return Ok(());
-        }
-        let is_due = |own: &&Attachment| own.id <= newest && self.rules.attachments[own.rule].tick == Tick::Command;
+    /// Ticks the modifiers that count this, up to the instance `newest`.
+    pub(super) fn tick_modifiers(&mut self, tick: Tick, newest: u32) -> Run {
+        let is_due = |own: &&Attachment| own.id <= newest && self.rules.attachments[own.rule].tick == tick;
         let due: SmallVec<[u32; 8]> = self.state.attachments.iter().filter(is_due).map(|own| own.id).collect();
         due.into_iter().try_for_each(|instance| self.wear_one(instance, ActorId::PLAYER, 0, 1))
     }

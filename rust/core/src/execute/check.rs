@@ -31,6 +31,7 @@ impl<'r> Reader<'r, '_> {
         let rule = &self.rules.cards[self.state.card(spot).rule];
         self.check_card(actor, rule)?;
         self.check_terms(actor, &rule.action, &play.terms, price)?;
+        self.check_zone_payments(actor, &rule.action.cost_options[play.terms.option as usize], play.card)?;
         Ok((actor, spot))
     }
 
@@ -58,10 +59,19 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// The price of the first way to pay that the actor can afford, or else why it cannot afford the usual one.
-    pub(crate) fn first_affordable(&self, actor: ActorId, action: &Action, price: &mut Price) -> Checked<'r> {
-        self.check_price(actor, &action.cost_options[0], price).or_else(|refusal| {
-            action.cost_options[1..].iter().find_map(|own| self.check_price(actor, own, price).ok()).ok_or(refusal)
-        })
+    /// `card` is the instance being played, or 0.
+    pub(crate) fn first_affordable(
+        &self,
+        actor: ActorId,
+        action: &'r Action,
+        card: u32,
+        price: &mut Price,
+    ) -> Checked<'r> {
+        let mut check = |option| {
+            self.check_price(actor, option, price).and_then(|()| self.check_zone_payments(actor, option, card))
+        };
+        check(&action.cost_options[0])
+            .or_else(|refusal| action.cost_options[1..].iter().find_map(|own| check(own).ok()).ok_or(refusal))
     }
 
     /// The checks that do not depend on the way of paying or on the targets.
@@ -144,7 +154,13 @@ impl<'r> Reader<'r, '_> {
     #[inline]
     pub(crate) fn check_price(&self, actor: ActorId, option: &CostOption, price: &mut Price) -> Checked<'r> {
         self.price(actor, option, price)?;
-        for (index, cost) in option.costs.iter().enumerate() {
+        self.check_amounts(actor, &option.costs, price)
+    }
+
+    /// `price` has what each of `costs` comes to.
+    #[inline]
+    pub(super) fn check_amounts(&self, actor: ActorId, costs: &[Cost], price: &[(ResourceId, f32)]) -> Checked<'r> {
+        for (index, cost) in costs.iter().enumerate() {
             let resource = cost.resource;
             let needed =
                 price[..=index].iter().filter(|(own, _)| *own == resource).fold(0.0, |sum, (_, amount)| sum + amount);

@@ -2,15 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{Executor, Observer, Run, Stop};
 use crate::Name;
 use crate::error::{Fault, fail};
 use crate::state::ActorId;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) enum Answer {
     Pick(u32),
     Confirm,
@@ -19,7 +18,14 @@ pub(crate) enum Answer {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ChoiceKind {
     /// The candidates are card ids. Offering them in the pile's order shows where they lie.
-    Cards { in_pile_order: bool },
+    Cards {
+        in_pile_order: bool,
+    },
+    Options,
+    Targets,
+    Number,
+    /// Cards that do not exist yet.
+    Definitions,
 }
 
 /// A question, with the picks made so far.
@@ -29,6 +35,8 @@ pub(crate) struct Choice {
     pub actor: ActorId,
     pub prompt: Option<Name>,
     pub candidates: Vec<u32>,
+    /// What each candidate stands for, unless they are card instances.
+    pub labels: Vec<Name>,
     pub minimum: usize,
     pub maximum: usize,
     pub picked: Vec<u32>,
@@ -42,7 +50,16 @@ impl Choice {
         candidates: Vec<u32>,
         size: RangeInclusive<usize>,
     ) -> Self {
-        Self { kind, actor, prompt, candidates, minimum: *size.start(), maximum: *size.end(), picked: Vec::new() }
+        Self {
+            kind,
+            actor,
+            prompt,
+            candidates,
+            minimum: *size.start(),
+            maximum: *size.end(),
+            labels: Vec::new(),
+            picked: Vec::new(),
+        }
     }
 
     pub(crate) fn offers_card(&self, card: u32) -> bool {
@@ -74,8 +91,15 @@ impl Choice {
 }
 
 impl<O: Observer> Executor<'_, O> {
-    /// The picks, in the order made. A single pick needs no confirming, and an empty choice is not asked.
+    /// The picks, in the order made. A single pick needs no confirming, an empty choice is not asked,
+    /// and an AI picks at random.
     pub(super) fn choose(&mut self, mut choice: Choice) -> Run<Vec<u32>> {
+        if self.state[choice.actor].controller == crate::definitions::Controller::Ai {
+            let (dice, streams, left) = (&mut self.work.dice, &mut self.state.head.streams, &mut choice.candidates);
+            return Ok((0..choice.maximum)
+                .map(|_| left.remove(dice.below(streams, crate::random::Purpose::Ai, left.len())))
+                .collect());
+        }
         while choice.maximum > 0 && !(choice.maximum == 1 && choice.picked.len() == 1) {
             let shows_places = choice.kind == ChoiceKind::Cards { in_pile_order: true };
             if self.work.known_answers == Some(self.answers_used) {

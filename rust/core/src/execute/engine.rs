@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use super::{Answer, Choice, Executor, Log, Observer, Reader, Run, Silent, Stop, Workspace};
+use super::{Answer, Choice, Executor, Log, Observer, Reader, Run, RunOrder, Setup, Silent, Stop, Workspace};
 use crate::Error;
 use crate::error::{Fault, fail};
 use crate::random::{Fork, Source, Streams};
 use crate::record::{Event, EventKind, fingerprint};
-use crate::rules::{ActionId, EncounterId, Rules, RunId};
+use crate::rules::{ActionId, EncounterId, Moment, Rules, RunId, Tick};
 use crate::state::{ActorId, Price, State};
 
 /// How many executions may be spent on finding out whether a choice has an answer that succeeds.
@@ -37,6 +37,7 @@ pub(crate) enum Order {
     Play(Play),
     Use(ActionId, Terms),
     EndTurn,
+    Run(Box<RunOrder>),
     Answer(Answer),
     /// Several answers as one transaction.
     Answers(Vec<Answer>),
@@ -90,10 +91,10 @@ impl Engine {
         Self { rules, committed: state, candidate: State::default(), pending: None, work: Workspace::default() }
     }
 
-    pub(crate) fn start(rules: Arc<Rules>, run: RunId, seed: u64) -> Result<Self, Error> {
+    pub(crate) fn start(rules: Arc<Rules>, run: RunId, seed: u64, setup: &Setup) -> Result<Self, Error> {
         let empty = State::empty(&rules, run, seed);
         let mut engine = Self::resume(rules, empty);
-        engine.set_up(|executor| executor.start_run())?;
+        engine.set_up(|executor| executor.start_run(setup))?;
         Ok(engine)
     }
 
@@ -128,12 +129,12 @@ impl Engine {
     }
 
     /// Starts the run afresh with another seed, keeping the warm buffers.
-    pub(crate) fn restart(&mut self, empty: &State, seed: u64) -> Result<(), Fault> {
+    pub(crate) fn restart(&mut self, empty: &State, seed: u64, setup: &Setup) -> Result<(), Fault> {
         self.reset(empty);
         self.committed.head.streams = Streams::new(seed);
         self.work.skipped.clear();
         self.work.answers.clear();
-        self.set_up(|executor| executor.start_run())
+        self.set_up(|executor| executor.start_run(setup))
     }
 
     pub(crate) fn rules(&self) -> &Arc<Rules> {
@@ -175,7 +176,12 @@ impl Engine {
         self.work.skipped.iter().map(|skipped| &*skipped.error)
     }
 
-    /// Plays, then ending the turn; or else the answers to the pending choice.
+    /// Whether the last command showed the player a roll or a hidden card.
+    pub(crate) fn has_revealed(&self) -> bool {
+        self.work.dice.has_revealed
+    }
+
+    /// Plays, abilities, then ending the turn; the answers to a pending choice; or, between fights, claims.
     #[inline]
     pub(crate) fn legal_orders(&self, orders: &mut Vec<Order>) {
         orders.clear();
@@ -186,6 +192,8 @@ impl Engine {
             reader.legal_plays(actor, orders);
             reader.legal_uses(actor, orders);
             orders.push(Order::EndTurn);
+        } else {
+            reader.legal_claims(orders);
         }
     }
 
@@ -197,7 +205,8 @@ impl Engine {
                 fail!(AlreadyRevealed, "the command has already revealed something, so it must be finished")
             }
             (_, Some((pending, answers))) => return pending.choice.clone().check_all(answers),
-            (Order::StartEncounter(_), _) => reader.check_between_encounters(),
+            (Order::StartEncounter(_), _) => return reader.check_start(),
+            (Order::Run(order), _) => return reader.check_run_order(order),
             (Order::Play(play), _) => reader.check_play(play, &mut Price::new()).map(drop),
             (Order::Use(action, terms), _) => reader.check_use(*action, terms, &mut Price::new()).map(drop),
             (_, None) => reader.active_actor().map(drop),
@@ -321,14 +330,17 @@ impl<O: Observer> Executor<'_, O> {
             Order::Play(play) => self.play_card(play)?,
             Order::Use(action, terms) => self.use_action(*action, terms)?,
             Order::EndTurn => self.end_turn()?,
+            Order::Run(order) => self.carry_out(order)?,
             Order::Cancel => {
                 self.emit(|_| EventKind::StateReset);
                 return Ok(());
             }
             Order::Answer(_) | Order::Answers(_) => fail!(NoChoicePending, "nothing is waiting for an answer"),
         }
-        self.tick_command(newest)?;
-        if is_fighting && self.state.fight().is_none() {
+        if self.state.head.moments.contains(Moment::Command) && !matches!(order, Order::Run(_)) {
+            self.tick_modifiers(Tick::Command, newest)?;
+        }
+        if is_fighting && self.state.head.encounter.is_some_and(|encounter| encounter.outcome.is_some()) {
             self.finish_encounter()?;
         }
         self.state.head.commands = self.state.head.commands.saturating_add(1);
@@ -345,6 +357,8 @@ impl<O: Observer> Executor<'_, O> {
         }
         self.state[player].has_acted = true;
         arrange(self.rules, self.state);
+        self.state.deck.modules =
+            self.rules.deck.iter().flat_map(|policy| &policy.groups).map(|group| group.starting_module()).collect();
         self.state.note_moments(self.rules);
         self.state.actor_ids().for_each(|actor| self.state.recount_tags(self.rules, actor));
         self.state.actor_ids().try_for_each(|actor| self.plan(actor))

@@ -25,6 +25,8 @@ pub(super) struct FlowCall<'c> {
     pub count: u32,
     pub input: Input<'c>,
     pub instances: Option<&'c [u32]>,
+    /// Only within a `Destroy` step: its cards pay out.
+    pub grants_rewards: bool,
 }
 
 impl FlowCall<'_> {
@@ -144,7 +146,9 @@ impl<'a, O: Observer> Executor<'a, O> {
                 };
                 self.take_cards(take, Some(&destination), call)
             }
-            FlowOperation::Destroy { take } => self.take_cards(take, None, call),
+            FlowOperation::Destroy { take, grants_rewards } => {
+                self.take_cards(take, None, &FlowCall { grants_rewards: *grants_rewards, ..*call })
+            }
             FlowOperation::Create { card, count, to, insertion, lifetime } => {
                 let pile = self.pile(*to, call)?;
                 let count = count.as_ref().map(|count| self.wanted(count, None, call)).transpose()?.flatten();

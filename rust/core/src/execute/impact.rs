@@ -12,6 +12,7 @@ use crate::error::{Fault, fail};
 use crate::record::{Account, ChangeReason, EventKind, SkipReason};
 use crate::rules::*;
 use crate::state::{ActorId, Actors};
+use crate::table::Id;
 
 /// What an impact did. Changes are signed, and leave settlements out.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +22,8 @@ pub(crate) struct Change {
     pub stack_delta: f32,
     pub defeats: f32,
     pub applications: f32,
+    /// What a choice picked.
+    pub choice: Option<u32>,
 }
 
 impl Change {
@@ -32,6 +35,7 @@ impl Change {
             ChangeField::Defeats => self.defeats,
             ChangeField::StackDelta => self.stack_delta,
             ChangeField::Applications => self.applications,
+            ChangeField::Choice => self.choice.unwrap_or(0) as f32,
         }
     }
 
@@ -42,6 +46,7 @@ impl Change {
             stack_delta: self.stack_delta + other.stack_delta,
             defeats: self.defeats + other.defeats,
             applications: self.applications + other.applications,
+            choice: other.choice,
         }
     }
 }
@@ -73,6 +78,7 @@ impl Effect {
                 Some(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks) as f32)
             }
             Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(|stacks| stacks as f32),
+            Mutation::Offer(_) | Mutation::Choose(_) => values.card_count.map(|count| count as f32),
             Mutation::Flow { ref instances, .. } => {
                 Some(values.card_count.map_or(instances.as_ref().map_or(1, Vec::len) as f32, |count| count as f32))
             }
@@ -144,8 +150,16 @@ impl<'a, O: Observer> Executor<'a, O> {
         scene: &Scene,
         parent: Option<&Change>,
     ) -> Run {
-        let inner = Scene { parent, rolls: &[], ..*scene };
-        children.iter().try_for_each(|child| self.run_effect(child, &inner, scene.target.as_slice(), Some(proc)))
+        let (inner, choice) = (Scene { parent, rolls: &[], ..*scene }, parent.and_then(|parent| parent.choice));
+        let selected = match (&proc.sequence.effect.mutation, parent) {
+            (Mutation::Choose(_), Some(_)) if choice.is_none() => return Ok(()),
+            (Mutation::Choose(rule), Some(_)) if matches!(rule.subject, ChoiceSubject::Target(_)) => {
+                choice.map(|own| ActorId::from_index(own as usize))
+            }
+            _ => scene.target,
+        };
+        let mut chosen = children.iter().filter(|child| child.option.is_none() || child.option == choice);
+        chosen.try_for_each(|child| self.run_effect(child, &inner, selected.as_slice(), Some(proc)))
     }
 
     /// The part of an impact after its before-children. A step is open.
@@ -297,6 +311,8 @@ impl<'a, O: Observer> Executor<'a, O> {
             Mutation::Detach { attachment, holder } => {
                 self.detach(attachment, self.holder(holder, target)?, values.stacks, scene.source)
             }
+            Mutation::Offer(ref rule) => self.make_offer(rule, scene, values.card_count).map(|()| 0)?,
+            Mutation::Choose(ref rule) => return self.ask(rule, scene, values.card_count),
             Mutation::Dispel(ref rule) => self.dispel(rule, target, scene.source),
             Mutation::Flow { flow, card, ref instances } => {
                 self.run_effect_flow(flow, scene, values.card_count, (card, instances.as_deref()))?;
@@ -336,7 +352,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             Mutation::Attach { attachment, .. } | Mutation::Detach { attachment, .. } => {
                 occurrence.status = Some(attachment)
             }
-            Mutation::Dispel(_) | Mutation::Flow { .. } => {}
+            _ => {}
         }
         Occurrence { amount: effect.headline(self.rules, values).unwrap_or(0.0), change, ..occurrence }
     }

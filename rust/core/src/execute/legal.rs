@@ -30,9 +30,11 @@ impl<'r> Reader<'r, '_> {
 
     /// Calls `found` with each way to pay for and aim the action.
     #[inline]
-    fn each_terms(&self, actor: ActorId, action: &'r Action, mut found: impl FnMut(Terms)) {
+    fn each_terms(&self, actor: ActorId, action: &'r Action, card: u32, mut found: impl FnMut(Terms)) {
         for (option, costs) in action.cost_options.iter().enumerate() {
-            if self.check_price(actor, costs, &mut Price::new()).is_ok() {
+            if self.check_price(actor, costs, &mut Price::new()).is_ok()
+                && self.check_zone_payments(actor, costs, card).is_ok()
+            {
                 self.target_sets(actor, action, |targets| {
                     found(Terms { option: option as u32, targets: targets.into() })
                 });
@@ -45,7 +47,7 @@ impl<'r> Reader<'r, '_> {
     pub(super) fn legal_uses(&self, actor: ActorId, orders: &mut Vec<Order>) {
         for action in self.abilities(actor) {
             if self.check_ability(actor, action).is_ok() {
-                self.each_terms(actor, &self.rules.actions[action], |terms| orders.push(Order::Use(action, terms)));
+                self.each_terms(actor, &self.rules.actions[action], 0, |terms| orders.push(Order::Use(action, terms)));
             }
         }
     }
@@ -59,7 +61,7 @@ impl<'r> Reader<'r, '_> {
             for card in self.state.cards(pile) {
                 let rule = &self.rules.cards[card.rule];
                 if self.check_card(actor, rule).is_ok() {
-                    self.each_terms(actor, &rule.action, |terms| {
+                    self.each_terms(actor, &rule.action, card.id, |terms| {
                         orders.push(Order::Play(Play { card: card.id, terms }))
                     });
                 }

@@ -2,6 +2,7 @@
 
 mod ability;
 mod ai;
+mod ask;
 mod attachments;
 mod boundary;
 mod budget;
@@ -16,12 +17,14 @@ mod forecast;
 mod impact;
 mod legal;
 mod observe;
+mod offer;
 mod perform;
 mod reaction;
 mod read;
 mod refusal;
 mod resources;
 mod rolls;
+mod run;
 mod selection;
 mod sequence;
 mod targets;
@@ -38,6 +41,7 @@ pub(crate) use impact::Change;
 pub(crate) use observe::{Events, Log, Observer, Silent, Tracing};
 pub(crate) use read::{Reader, Scene};
 pub(crate) use refusal::Refusal;
+pub(crate) use run::{RunOrder, Setup};
 
 use crate::definitions::OnRuleError;
 use crate::error::{Fault, fail};

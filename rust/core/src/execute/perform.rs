@@ -44,6 +44,9 @@ impl<'a, O: Observer> Executor<'a, O> {
                 Occurrence { amount, ..Occurrence::between(actor, targets.first().copied().unwrap_or(actor)) };
             self.raise(On::CardPlayed, actor, &occurrence, &rule.action.tags);
         }
+        for payment in &rule.action.cost_options[play.terms.option as usize].zone_payments {
+            self.pay_with_cards(actor, payment, card.id)?;
+        }
         self.begin(Deed::Card(card.rule), actor, &price, &targets)?;
         self.resolving = None;
         if self.state.find_in(spot.pile, card.id).is_some() {

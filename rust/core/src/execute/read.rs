@@ -52,6 +52,7 @@ pub(crate) struct Scene<'s> {
     pub(super) repeat_index: u32,
     pub(super) target_index: u32,
     pub(super) requested_count: u32,
+    pub(super) list_price: f32,
     /// Where this action's part of the [`Memory`] begins.
     pub(super) first_memo: u32,
     pub(super) first_output: u32,
@@ -127,6 +128,11 @@ impl<'r, 's> Reader<'r, 's> {
         Ok(sum)
     }
 
+    /// An amount as a count: rounded down, and no less than zero.
+    pub(super) fn whole(&self, amount: &Amount, scene: &Scene) -> Result<u32, Fault> {
+        Ok(self.amount(amount, scene)? as u32)
+    }
+
     /// A formula that must give a count.
     pub(super) fn count(&self, formula: &Formula, scene: &Scene) -> Result<u32, Fault> {
         let value = self.evaluate(formula, scene)?;
@@ -173,6 +179,7 @@ impl<'r, 's> Reader<'r, 's> {
             Variable::EventAmount => event().amount,
             Variable::EventIsSelfInflicted => truth(event().source == event().target),
             Variable::RequestedCount => scene.requested_count as f32,
+            Variable::ListPrice => scene.list_price,
             Variable::Card(value) => match (scene.card.map(|card| &self.rules.cards[card].action), value) {
                 (Some(card), CardValue::Cost) => self.total_cost(scene.owner, card)?,
                 (Some(card), CardValue::HasTag(tag)) => truth(card.tags.contains(tag)),

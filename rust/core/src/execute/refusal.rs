@@ -26,6 +26,7 @@ pub(crate) enum Refusal<'r> {
         available: f32,
     },
     TargetCount(&'r Action, usize),
+    TooFewCards(&'r ZonePayment),
     BadTarget(ActorId, &'static str),
     Condition(&'r Condition),
     Failed(Fault),
@@ -78,6 +79,10 @@ impl Refusal<'_> {
                 let (name, [needed, available]) =
                     (&rules.resources[resource].label.name, [needed, available].map(number_text));
                 Error::new(CannotAfford, format!("it costs {needed} {name}, with {available} to spend"))
+            }
+            Self::TooFewCards(payment) => {
+                let (count, zone) = (payment.count, &rules.names.zones[payment.from]);
+                Error::new(CannotAfford, format!("it also costs {count} of the right cards from `{zone}`"))
             }
             Self::TargetCount(action, count) => {
                 let wanted = match action.targeting {

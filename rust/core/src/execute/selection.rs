@@ -6,9 +6,17 @@ use super::{Choice, ChoiceKind, Executor, Observer, Run, Scene};
 use crate::error::{Fault, fail};
 use crate::random::Purpose;
 use crate::rules::*;
-use crate::state::{Card, Pile, Spot};
+use crate::state::{Pile, Spot};
 
 impl<'a, O: Observer> Executor<'a, O> {
+    #[inline]
+    fn whole_count(&self, whole: &Whole, call: &FlowCall) -> Result<usize, Fault> {
+        match whole {
+            Whole::Fixed(count) => Ok(*count as usize),
+            Whole::Computed(formula) => self.reader().count(formula, &call.scene()).map(|count| count as usize),
+        }
+    }
+
     /// How many cards a count asks for; none for all that there are.
     #[inline]
     pub(super) fn wanted(
@@ -17,10 +25,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         destination: Option<&Destination>,
         call: &FlowCall,
     ) -> Result<Option<usize>, Fault> {
-        let whole = |whole: &Whole| match whole {
-            Whole::Fixed(count) => Ok(*count as usize),
-            Whole::Computed(formula) => self.reader().count(formula, &call.scene()).map(|count| count as usize),
-        };
+        let whole = |whole| self.whole_count(whole, call);
         Ok(match count {
             Count::Every => None,
             Count::Exactly(count) => Some(whole(count)?),
@@ -56,7 +61,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                     wanted = Some(all - spots.len());
                     self.deliver(&spots, destination, call, false)?;
                 }
-                self.run_flow(flow, call)?;
+                self.run_flow(flow, &FlowCall { grants_rewards: false, ..*call })?;
                 spots.clear();
                 if retries {
                     self.find_candidates(take, from, wanted, call, &mut spots)?;
@@ -70,12 +75,14 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline]
-    fn passes(&self, filter: &CardFilter, card: &Card, call: &FlowCall) -> Result<bool, Fault> {
+    fn passes(&self, filter: &CardFilter, spot: Spot, call: &FlowCall) -> Result<bool, Fault> {
         if !filter.is_selective {
             return Ok(true);
         }
+        let card = self.state.card(spot);
         let is_listed = filter.definitions.is_empty() || filter.definitions.contains(&card.rule);
         Ok(is_listed
+            && filter.set.is_none_or(|set| self.state.is_in_set(set, card, spot.pile))
             && filter.tags.passes(&self.rules.cards[card.rule].action.tags)
             && (filter.condition.is_none()
                 || self.reader().holds(&filter.condition, &Scene { card: Some(card.rule), ..call.scene() })?))
@@ -98,7 +105,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             (_, None) => return Ok(()),
             (Pick::Top | Pick::Bottom, Some(pile)) => (pile, wanted),
-            (Pick::Choice { from_top, .. }, Some(pile)) => (pile, from_top.map(|count| count as usize)),
+            (Pick::Choice { from_top, .. }, Some(pile)) => {
+                (pile, from_top.as_ref().map(|count| self.whole_count(count, call)).transpose()?)
+            }
             (Pick::Random, Some(pile)) => (pile, None),
         };
         let (length, is_upward) = (self.state.cards(pile).len(), matches!(take.pick, Pick::Bottom));
@@ -111,8 +120,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             if reads_order {
                 self.look_at(spot);
             }
-            let card = self.state.card(spot);
-            if Some(card.id) != self.resolving && self.passes(&take.filter, card, call)? {
+            if Some(self.state.card(spot).id) != self.resolving && self.passes(&take.filter, spot, call)? {
                 spots.push(spot);
             }
         }
@@ -139,7 +147,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             if spots.contains(&spot) {
                 fail!(FlowFailed, "card {id} is named twice");
             }
-            if self.passes(&take.filter, self.state.card(spot), call)? {
+            if self.passes(&take.filter, spot, call)? {
                 spots.push(spot);
             }
         }
@@ -170,8 +178,13 @@ impl<'a, O: Observer> Executor<'a, O> {
                     ChoiceKind::Cards { in_pile_order: from_top.is_some() },
                     minimum.map_or(count, |own| count.min(own as usize)),
                 );
-                let picked =
-                    self.choose(Choice::new(kind, call.source, prompt.clone(), candidates, minimum..=count))?;
+                let picked = self.choose(Choice::new(
+                    kind,
+                    self.chooser(pile.owner.unwrap_or(call.source), call.source),
+                    prompt.clone(),
+                    candidates,
+                    minimum..=count,
+                ))?;
                 spots.clear();
                 spots.extend(picked.into_iter().filter_map(|id| self.state.find_in(pile, id)));
             }

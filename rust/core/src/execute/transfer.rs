@@ -4,12 +4,13 @@ use smallvec::SmallVec;
 
 use super::flow::FlowCall;
 use super::reaction::Occurrence;
+use super::resources::Edit;
 use super::{Executor, Observer, Run};
 use crate::compile::MAX_CARDS;
-use crate::definitions::{Insertion, InsertionStrategy, On};
+use crate::definitions::{Insertion, InsertionStrategy, On, ResourceOperation};
 use crate::error::fail;
 use crate::random::Purpose;
-use crate::record::{CardMove, EventKind};
+use crate::record::{CardMove, ChangeReason, EventKind};
 use crate::rules::*;
 use crate::state::{ActorId, Card, Pile, Spot};
 
@@ -39,7 +40,16 @@ impl<O: Observer> Executor<'_, O> {
         if spots.is_empty() {
             return Ok(());
         }
-        let Some(destination) = destination else { return self.transfer(spots, None, call.source, is_wholesale) };
+        let Some(destination) = destination else {
+            let paying =
+                spots.iter().filter(|_| call.grants_rewards).map(|spot| &self.rules.cards[self.state.card(*spot).rule]);
+            let rewards: Vec<_> = paying.flat_map(|card| &card.decompose_rewards).collect();
+            self.transfer(spots, None, call.source, is_wholesale)?;
+            return rewards.into_iter().try_for_each(|&(resource, amount)| {
+                let edit = Edit::current(resource, ResourceOperation::Add, amount);
+                self.change_resource(ActorId::PLAYER, edit, ChangeReason::Reward, call.source).map(drop)
+            });
+        };
         let (to, room) = (Some((destination.pile, destination.insertion)), self.room(destination.pile));
         if spots.len() <= room {
             return self.transfer(spots, to, call.source, is_wholesale);
@@ -133,6 +143,9 @@ impl<O: Observer> Executor<'_, O> {
                 moving.sort_unstable_by_key(|(card, _)| card.id);
             }
             moving.iter().for_each(|(card, from)| self.tell_of_move(card, *from, to.map(|(pile, _)| pile), source));
+        }
+        if self.rules.deck.is_some() {
+            moving.iter().for_each(|(card, from)| self.reconcile_deck(card, *from, to.map(|(pile, _)| pile)));
         }
         match to {
             Some((pile, Insertion { strategy: InsertionStrategy::ShuffleAfterInsert, .. })) if !moving.is_empty() => {

@@ -26,27 +26,11 @@ impl State {
 }
 
 impl<O: Observer> Executor<'_, O> {
-    pub(super) fn start_run(&mut self) -> Run {
-        let run = &self.rules.runs[self.state.head.run];
-        let player = self.state.add_actor(self.rules, &run.player, &run.pools);
-        self.state.recount_tags(self.rules, player);
-        for relic in &run.starting_relics {
-            self.attach(*relic, Holder::Run, player, None, None)?;
-        }
-        if let Some(zone) = self.rules.zones.starting_zone {
-            self.create_cards(
-                run.starting_cards.iter().copied(),
-                self.rules.zones.pile(zone, player),
-                Default::default(),
-                CardLifetime::Run,
-            )?;
-        }
-        self.work.reactions.clear();
-        self.pass_zone_boundary(EngineBoundary::RunStarted.id(), None, &run.starting_cards)
-    }
-
     pub(super) fn start_encounter(&mut self, id: EncounterId) -> Run {
-        self.reader().check_between_encounters().map_err(|refusal| self.refuse(refusal))?;
+        self.reader().check_start()?;
+        while let Some(offer) = self.state.progress.offers.first() {
+            self.close_offer(offer.name);
+        }
         self.seat(id);
         self.emit(|executor| EventKind::EncounterStarted {
             encounter: executor.rules.names.encounters[id].clone(),
@@ -65,13 +49,23 @@ impl<O: Observer> Executor<'_, O> {
     /// Puts the encounter's actors on a clear field.
     pub(super) fn seat(&mut self, id: EncounterId) {
         self.state.clear_field(self.rules);
+        self.state.note_entry();
+        (self.state.head.encounters, self.state.head.is_preparing) =
+            (self.state.head.encounters.saturating_add(1), false);
         for participant in &self.rules.encounters[id].participants {
             self.state.add_actor(self.rules, participant, &self.rules.entities[participant.entity].pools);
         }
         self.state.actor_ids().for_each(|actor| self.state.recount_tags(self.rules, actor));
         let active = ActorId::PLAYER;
-        self.state.head.encounter =
-            Some(Encounter { rule: id, round: 0, activations: 0, player_turns: 0, active, outcome: None });
+        self.state.head.encounter = Some(Encounter {
+            rule: id,
+            began_at: self.state.head.commands,
+            round: 0,
+            activations: 0,
+            player_turns: 0,
+            active,
+            outcome: None,
+        });
     }
 
     /// Nothing reacts to these: they are how the actors arrive.
@@ -230,11 +224,17 @@ impl<O: Observer> Executor<'_, O> {
 
     /// Winds up an encounter that this command decided.
     pub(super) fn finish_encounter(&mut self) -> Run {
-        let Some(Encounter { rule, outcome: Some(outcome), .. }) = self.state.head.encounter else { return Ok(()) };
         self.end_tag_timing()?;
         self.pass_boundary(Boundary::EndEncounter, None)?;
         self.regenerate(ActorId::PLAYER, RegenerationTiming::OutOfCombat, true)?;
+        self.close_encounter()
+    }
+
+    /// The part of that which a retry has too.
+    pub(super) fn close_encounter(&mut self) -> Run {
+        let Some(Encounter { rule, outcome: Some(outcome), .. }) = self.state.head.encounter else { return Ok(()) };
         self.pass_zone_boundary(EngineBoundary::EncounterEnded.id(), None, &[])?;
+        self.drop_lost_members();
         self.emit(|executor| EventKind::EncounterEnded {
             encounter: executor.rules.names.encounters[rule].clone(),
             outcome,

@@ -83,6 +83,8 @@ pub enum ChangeReason {
     Settlement,
     /// It regenerated.
     Regeneration,
+    /// A destroyed card paid it out.
+    Reward,
 }
 
 /// A change to one instance of a status, modifier or relic.
@@ -221,6 +223,28 @@ pub enum EventKind {
     /// A trigger, an AI's action or a boundary flow failed and was rolled back.
     #[non_exhaustive]
     RuleFault { error: Error },
+    /// The run goes on after a fight: its other actors, all statuses and what else lasts only a fight are gone.
+    FieldCleared,
+    /// A card joined or left the deck's groups.
+    DeckChanged,
+    /// A preparation step opened or closed.
+    #[non_exhaustive]
+    PreparationChanged { open: bool },
+    /// A reward or a shop is on offer.
+    #[non_exhaustive]
+    OfferOpened { offer: Name },
+    /// The player takes an `item`: the card, relic or action with this `id`. Its price and its effects follow.
+    #[non_exhaustive]
+    OfferClaimed { offer: Name, item: u32, kind: SourceKind, id: Name },
+    /// An offer is used up, dismissed or left behind.
+    #[non_exhaustive]
+    OfferClosed { offer: Name },
+    /// The game set or removed one of its own values.
+    #[non_exhaustive]
+    DataChanged { key: Name },
+    /// The result of a roll that the game asked for.
+    #[non_exhaustive]
+    Rolled { value: i64 },
     /// The command waits for an answer; the session's pending choice says to what.
     ChoiceRequested,
     /// Events already delivered are no longer true: rebuild the scene from the views.

@@ -32,6 +32,8 @@ pub(crate) struct Action {
 pub(crate) struct CardRule {
     pub action: Action,
     pub rarity: Rarity,
+    pub base_prices: super::Prices,
+    pub decompose_rewards: super::Prices,
     pub disposition: FlowId,
     pub allowed_entities: Vec<EntityId>,
 }
@@ -40,6 +42,19 @@ pub(crate) struct CardRule {
 pub(crate) struct CostOption {
     pub id: Option<Name>,
     pub costs: Vec<Cost>,
+    pub zone_payments: Vec<ZonePayment>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ZonePayment {
+    pub id: Name,
+    pub flow: FlowId,
+    pub from: super::ZoneId,
+    pub to: Option<super::ZoneId>,
+    pub count: usize,
+    pub allows_resolving_card: bool,
+    pub filter: super::TagFilter,
+    pub order: crate::definitions::PaymentOrder,
 }
 
 #[derive(Clone, Debug)]

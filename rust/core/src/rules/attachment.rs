@@ -12,6 +12,7 @@ pub(crate) enum Tick {
     Never,
     At(Boundary),
     Command,
+    Node,
 }
 
 #[derive(Debug)]
@@ -23,6 +24,8 @@ pub(crate) struct AttachmentRule {
     pub color: Option<Name>,
     pub custom_data: Metadata,
     pub metadata: Metadata,
+    pub rarity: crate::definitions::Rarity,
+    pub base_prices: super::Prices,
     pub tags: TagMask,
     pub tag_names: Vec<Name>,
     pub granted_tags: Vec<TagId>,

@@ -87,6 +87,8 @@ pub(crate) enum Mutation {
     Attach { attachment: AttachmentId, holder: HolderRule },
     Detach { attachment: AttachmentId, holder: HolderRule },
     Dispel(Box<DispelRule>),
+    Offer(Box<super::OfferRule>),
+    Choose(Box<super::ChoiceRule>),
     Flow { flow: FlowId, card: Option<CardRuleId>, instances: Option<Vec<u32>> },
 }
 
@@ -117,6 +119,8 @@ pub(crate) struct Effect {
     pub numbers: Vec<Number>,
     pub before: Vec<Effect>,
     pub after: Vec<Effect>,
+    /// It runs only if this option of its parent's choice is picked.
+    pub option: Option<u32>,
     /// A child's budget is captured from the state in which this sequence began.
     pub lends_entry_state: bool,
     pub output: Option<OutputId>,

@@ -3,8 +3,10 @@
 mod action;
 mod actor;
 mod attachment;
+mod deck;
 mod effect;
 mod number;
+mod offer;
 mod symbols;
 mod variable;
 mod zone;
@@ -13,9 +15,11 @@ pub(crate) use action::*;
 pub(crate) use actor::*;
 pub(crate) use attachment::*;
 use cardwright_tags::TagMask;
+pub(crate) use deck::*;
 pub(crate) use effect::*;
 pub use number::SourceKind;
 pub(crate) use number::*;
+pub(crate) use offer::*;
 pub use symbols::Store;
 pub(crate) use symbols::*;
 pub(crate) use variable::*;
@@ -41,6 +45,9 @@ pub(crate) struct Rules {
     pub encounters: Table<EncounterId, EncounterRule>,
     pub runs: Table<RunId, RunRule>,
     pub zones: ZoneSystem,
+    pub pools: Table<PoolId, RewardPool>,
+    /// The mode's policy.
+    pub deck: Option<std::sync::Arc<DeckPolicy>>,
     pub tag_rules: std::sync::Arc<cardwright_tags::TagRules>,
 }
 

@@ -23,6 +23,9 @@ typed_ids! {
     EncounterId,
     EntityId,
     FlowId,
+    ModuleId,
+    OfferName,
+    PoolId,
     ResourceId,
     RollName,
     RunId,
@@ -69,6 +72,9 @@ pub(crate) struct Symbols {
     pub encounters: Names<EncounterId>,
     pub entities: Names<EntityId>,
     pub flows: Names<FlowId>,
+    pub modules: Names<ModuleId>,
+    pub offers: Names<OfferName>,
+    pub pools: Names<PoolId>,
     pub pipelines: Names<PipelineId>,
     pub resources: Names<ResourceId>,
     pub rolls: Names<RollName>,
@@ -112,10 +118,12 @@ pub(crate) enum EngineBoundary {
     RoundEnded,
     ActivationStarted,
     ActivationEnded,
+    /// The one that only the game raises.
+    NodeEnded,
 }
 
 impl EngineBoundary {
-    pub(crate) const NAMES: [&str; 7] = [
+    pub(crate) const NAMES: [&str; 8] = [
         "run.started",
         "encounter.started",
         "encounter.ended",
@@ -123,9 +131,20 @@ impl EngineBoundary {
         "round.ended",
         "activation.started",
         "activation.ended",
+        "node.ended",
     ];
 
     pub(crate) fn id(self) -> BoundaryId {
         BoundaryId(self as u32)
+    }
+}
+
+impl BoundaryId {
+    pub(crate) fn is_within_encounter(self) -> bool {
+        (EngineBoundary::EncounterStarted.id()..=EngineBoundary::ActivationEnded.id()).contains(&self)
+    }
+
+    pub(crate) fn is_raised_by_game(self) -> bool {
+        self >= EngineBoundary::NodeEnded.id()
     }
 }

@@ -50,6 +50,7 @@ pub(crate) enum ChangeField {
     Defeats,
     StackDelta,
     Applications,
+    Choice,
 }
 
 /// A number kept from the calculation of a roll's probability.
@@ -100,6 +101,7 @@ pub(crate) enum Variable {
     EventAmount,
     EventIsSelfInflicted,
     RequestedCount,
+    ListPrice,
     Card(CardValue),
 }
 

@@ -20,6 +20,7 @@ pub(crate) struct ZoneSystem {
     pub lifetime_label: Label,
     /// None when a `run.started` flow creates the starting cards.
     pub starting_zone: Option<ZoneId>,
+    pub grant_flow: Option<FlowId>,
     /// The zones with one pile, in the order of their piles.
     pub shared: Vec<ZoneId>,
     /// The zones with a pile for each actor, likewise.
@@ -46,6 +47,7 @@ pub(crate) struct Flow {
     pub priority: i32,
     pub triggers: Vec<BoundaryId>,
     pub invocations: Vec<Invocation>,
+    pub is_player_invokable: bool,
     pub eligible: Eligible,
     pub steps: Vec<FlowStep>,
 }
@@ -93,6 +95,7 @@ pub(crate) enum FlowOperation {
     },
     Destroy {
         take: Take,
+        grants_rewards: bool,
     },
     /// Without a card or a count, the caller's decide.
     Create {
@@ -140,13 +143,14 @@ pub(crate) enum Pick {
     Bottom,
     Random,
     Explicit(Vec<u32>),
-    Choice { minimum: Option<u32>, from_top: Option<u32>, prompt: Option<Name> },
+    Choice { minimum: Option<u32>, from_top: Option<Whole>, prompt: Option<Name> },
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct CardFilter {
     pub definitions: Vec<CardRuleId>,
     pub tags: TagFilter,
+    pub set: Option<super::InstanceSet>,
     pub condition: Option<Formula>,
     /// Whether any of the above can turn a card away.
     pub is_selective: bool,
@@ -183,7 +187,7 @@ impl FlowOperation {
     /// The flows that it may run, each with the field that names it.
     pub(crate) fn callees(&self) -> impl Iterator<Item = (&'static str, FlowId)> {
         let fallback = match self {
-            Self::Move { take, .. } | Self::Destroy { take } => match take.shortage {
+            Self::Move { take, .. } | Self::Destroy { take, .. } => match take.shortage {
                 Shortage::Fallback { flow, .. } => Some(("fallbackFlowId", flow)),
                 _ => None,
             },

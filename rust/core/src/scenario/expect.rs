@@ -175,6 +175,9 @@ impl Check<'_> {
                 impacts().filter_map(|(_, account)| Some(account.as_ref()?.text.clone())).collect(),
             ),
         ];
+        if comparisons.iter().all(|(_, expected, _)| expected.is_null()) {
+            self.problems.push(self.at(&["expectTrace"]).problem(&[], "invalid_scenario", "it expects nothing".to_owned()));
+        }
         for (field, expected, actual) in comparisons.into_iter().filter(|(_, expected, _)| !expected.is_null()) {
             self.compare(&["expectTrace", field], actual, expected, tolerance);
         }

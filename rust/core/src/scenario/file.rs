@@ -39,6 +39,8 @@ pub(super) struct Case {
     pub actors: Option<BTreeMap<String, StagedActor>>,
     /// Instead of `actors`: begin this run.
     pub run: Option<String>,
+    /// For `run`: its `loadout`, `modifiers`, `excluded_cards` and `excluded_relics`.
+    pub options: Option<Value>,
     /// The content must be refused, with a problem that has this code or says this.
     pub content_refused: Option<String>,
     #[serde(default)]
@@ -144,7 +146,7 @@ definition! {
         #[serde(default)]
         pub end_turn: bool,
         pub start_encounter: Option<String>,
-        /// Answers the pending choice with the candidates that have these ids.
+        /// Answers the pending choice with the candidates that have these ids or labels.
         pub choose: Option<Vec<String>>,
         /// Any command, as `submit` takes it.
         pub command: Option<Value>,

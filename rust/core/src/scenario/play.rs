@@ -105,11 +105,15 @@ impl Player {
 
     /// An id that is not on offer becomes a pick that the engine refuses.
     fn choice(&self, ids: &[String]) -> Command {
-        let offered = self.session.pending_choice().map(|choice| choice.cards).unwrap_or_default();
+        let offered = self.session.pending_choice();
         let mut picks = Vec::new();
         for id in ids {
-            let card = offered.iter().find(|card| *card.id == **id && !picks.contains(&card.instance));
-            picks.push(card.map_or(u32::MAX, |card| card.instance));
+            let mut candidates = offered.iter().flat_map(|choice| choice.candidates.iter().zip(&choice.labels));
+            picks.push(
+                candidates
+                    .find(|(pick, label)| ***label == **id && !picks.contains(*pick))
+                    .map_or(u32::MAX, |(pick, _)| *pick),
+            );
         }
         Command::Choose { picks }
     }

@@ -1,11 +1,12 @@
 //! Builds a scenario's content and its opening state.
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Scenario;
 use super::file::{Seed, StagedActor, StagedPool, StagedStatus, StatusFields};
 use crate::definitions::{
-    ENEMY_SIDE, PLAYER_SIDE, PipelineDefinition, PoolFields, STANDARD_MODE, ZoneSystemDefinition, kind,
+    ENEMY_SIDE, PLAYER_SIDE, PipelineDefinition, PoolFields, STANDARD_MODE, ZoneSystemDefinition, kind, side_name,
 };
 use crate::execute::Engine;
 use crate::json::{Origin, Step};
@@ -13,7 +14,7 @@ use crate::package::{Library, join};
 use crate::rules::*;
 use crate::state::{ActorId, Attachment, Holder, State};
 use crate::view::Viewer;
-use crate::{Content, Error, ErrorCode, Problem, Session};
+use crate::{Content, Error, ErrorCode, Problem, Session, StartOptions};
 
 /// The id of the run and of the encounter that staged actors play in.
 const STAGED: &str = "$scenario";
@@ -32,7 +33,7 @@ pub(super) fn problem(origin: &Origin, error: Error) -> Problem {
 impl<'a> Scenario<'a> {
     pub(super) fn content(&self) -> Content {
         let mut loader = Content::loader();
-        let dir = self.path.rsplit_once('/').map_or(".", |(dir, _)| if dir.is_empty() { "/" } else { dir });
+        let dir = self.path.rsplit_once(['/', '\\']).map_or(".", |(dir, _)| if dir.is_empty() { "/" } else { dir });
         for package in self.file.packages.as_deref().unwrap_or(&[STANDARD_MODE.to_owned()]) {
             if package == STANDARD_MODE {
                 loader.add_standard()
@@ -68,12 +69,14 @@ impl<'a> Scenario<'a> {
                     definition.calculation_pipeline_ids.iter().map(String::as_str).filter(|id| !is_displaced(id));
                 value["calculationPipelineIds"] = kept.chain(inline.iter().copied()).collect();
             }
-            if let ([system], false) = (&systems[..], mode.is_inline) {
+            let base = library.value(kind::MODES, &mode.id).and_then(|own| own.get("extends"));
+            if let ([system], false, None) = (&systems[..], mode.is_inline, base) {
                 value["cardZoneSystemId"] = system.id.as_str().into();
                 let flows = system.value.iter().flat_map(|system| &system.flows);
-                let is_kept = flows
-                    .into_iter()
-                    .any(|flow| Some(&flow.flow_id) == definition.defaults.card_zone_resolution_flow_id.as_ref());
+                let is_kept = system.value.as_ref().is_some_and(|system| system.extends.is_some())
+                    || flows
+                        .into_iter()
+                        .any(|flow| Some(&flow.flow_id) == definition.defaults.card_zone_resolution_flow_id.as_ref());
                 if let Some(defaults) = value.get_mut("defaults").and_then(Value::as_object_mut).filter(|_| !is_kept) {
                     defaults.remove("cardZoneResolutionFlowId");
                 }
@@ -87,13 +90,13 @@ impl<'a> Scenario<'a> {
     /// In written order.
     fn seats(&self) -> Vec<Seat<'a>> {
         let Some((actors, origin)) = self.setting("actors", |case| &case.actors) else { return Vec::new() };
-        let has_player = actors.values().any(|actor| actor.side.as_deref() == Some(PLAYER_SIDE));
+        let has_player = actors.values().any(|actor| actor.side.as_deref().map(side_name) == Some(PLAYER_SIDE));
         let seats = origin.keys().enumerate().filter_map(|(index, id)| {
             let actor = actors.get(id)?;
             let usual_side = if index == 0 && !has_player { PLAYER_SIDE } else { ENEMY_SIDE };
             Some(Seat {
                 id: id.to_owned(),
-                side: actor.side.as_deref().unwrap_or(usual_side),
+                side: side_name(actor.side.as_deref().unwrap_or(usual_side)),
                 actor,
                 origin: origin.child(Step::Field(id)),
             })
@@ -147,7 +150,11 @@ impl<'a> Scenario<'a> {
         let seats = self.seats();
         match (self.setting("run", |case| &case.run), seats.iter().any(|seat| seat.side == PLAYER_SIDE)) {
             (Some((run, origin)), _) if seats.is_empty() => {
-                Session::start(content, run, seed).map_err(|error| vec![problem(&origin, error)])
+                let options = self.setting("options", |case| &case.options).map(|(options, origin)| {
+                    StartOptions::deserialize(options).map_err(|error| invalid(&origin, &error.to_string()))
+                });
+                Session::start_with(content, run, seed, &options.transpose()?.unwrap_or_default())
+                    .map_err(|error| vec![problem(&origin, error)])
             }
             (Some((_, origin)), _) => Err(invalid(&origin, "give `run` or `actors`, not both")),
             (None, false) => {

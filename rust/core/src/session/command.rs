@@ -1,11 +1,9 @@
-//! Commands as callers write them, and their translation to and from the engine's.
+//! Commands as callers write them.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::execute::{Answer, Engine, Order, Play, Terms};
-use crate::rules::Action;
-use crate::view::Viewer;
+use crate::deck::Loadout;
 use crate::{Error, ErrorCode};
 
 /// Something to do. Serialised, its name is the field `type`: `{"type": "play_card", "card": 3, "targets": ["ogre"]}`.
@@ -58,6 +56,93 @@ pub enum Command {
     },
     /// Takes back the command that is waiting for a choice.
     Cancel,
+    /// Loses the fight on purpose.
+    Concede,
+    /// Takes the player back to before the fight that is in progress or was just lost, to change decks and try again.
+    Retry,
+    /// Replaces the whole deck.
+    ApplyLoadout {
+        /// It must have no problem.
+        loadout: Loadout,
+    },
+    /// Swaps one card of a group, or chooses its module. [`Command::swap_card`] and [`Command::choose_module`] make one.
+    #[non_exhaustive]
+    EditDeck {
+        /// The group's id.
+        group: String,
+        /// The instance that goes to the reserve.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        replaced_card: Option<u32>,
+        /// The instance that comes from it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        replacement_card: Option<u32>,
+        /// Instead of those two.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        module: Option<String>,
+        /// If given, it must be the run's player.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        actor: Option<String>,
+    },
+    /// Opens or closes a preparation step. Starting an encounter closes it.
+    SetPreparation {
+        /// Which.
+        open: bool,
+    },
+    /// Takes an item from an offer, paying its price.
+    Claim {
+        /// The offer's id.
+        offer: String,
+        /// The item's position.
+        item: u32,
+    },
+    /// Closes an offer.
+    Dismiss {
+        /// The offer's id.
+        offer: String,
+    },
+    /// Runs a `playerInvokable` zone flow or, as a tool, one that allows `Tool`.
+    #[non_exhaustive]
+    RunFlow {
+        /// Its id.
+        flow: String,
+        /// Its `requestedCount`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        count: Option<u32>,
+        /// The card that its `$input` creates.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        card_id: Option<String>,
+        /// Its explicit instances.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        cards: Option<Vec<u32>>,
+        /// Whether a tool runs it.
+        #[serde(default)]
+        as_tool: bool,
+    },
+    /// Raises `node.ended`, or a boundary that the content has made up.
+    RaiseBoundary {
+        /// Its name.
+        boundary: String,
+    },
+    /// Keeps a value of the game's own in the run.
+    SetData {
+        /// Up to 128 characters.
+        key: String,
+        /// Any JSON; null removes the key.
+        #[serde(default)]
+        value: Value,
+    },
+    /// Rolls a whole number, from a stream that only the game uses. The `rolled` event has it.
+    Roll {
+        /// The least.
+        minimum: i32,
+        /// The most.
+        maximum: i32,
+    },
+    /// Likewise, rolls a position in proportion to its weight.
+    RollWeighted {
+        /// None below zero, and some above.
+        weights: Vec<f32>,
+    },
 }
 
 impl Command {
@@ -89,66 +174,37 @@ impl Command {
         Self::StartEncounter { encounter: encounter.into() }
     }
 
+    /// Swaps a selected instance for one from the reserve.
+    pub fn swap_card(group: impl Into<String>, replaced: u32, replacement: u32) -> Self {
+        Self::EditDeck {
+            group: group.into(),
+            replaced_card: Some(replaced),
+            replacement_card: Some(replacement),
+            module: None,
+            actor: None,
+        }
+    }
+
+    /// Chooses a group's module.
+    pub fn choose_module(group: impl Into<String>, module: impl Into<String>) -> Self {
+        Self::EditDeck {
+            group: group.into(),
+            replaced_card: None,
+            replacement_card: None,
+            module: Some(module.into()),
+            actor: None,
+        }
+    }
+
     /// Reads a command's JSON form. Whole numbers may be written as `3.0`, as Godot's JSON does.
     pub fn from_json(value: &Value) -> Result<Self, Error> {
-        Self::deserialize(with_integers(value))
-            .map_err(|error| Error::new(ErrorCode::InvalidCommand, format!("that is not a command: {error}")))
-    }
-
-    pub(super) fn resolve(&self, engine: &Engine) -> Result<Order, Error> {
-        let viewer = Viewer { rules: engine.rules(), state: engine.committed() };
-        Ok(match self {
-            Self::StartEncounter { encounter } => {
-                Order::StartEncounter(viewer.rules.names.encounters.require("encounter", encounter)?)
-            }
-            Self::PlayCard { card, targets, cost_option } => {
-                Order::Play(Play { card: *card, terms: viewer.terms(viewer.card_action(*card), cost_option, targets)? })
-            }
-            Self::UseAction { action, targets, cost_option } => {
-                let action = viewer.rules.names.actions.require("action", action)?;
-                Order::Use(action, viewer.terms(Some(&viewer.rules.actions[action]), cost_option, targets)?)
-            }
-            Self::EndTurn => Order::EndTurn,
-            Self::Pick { pick } => Order::Answer(Answer::Pick(*pick)),
-            Self::Confirm => Order::Answer(Answer::Confirm),
-            Self::Choose { picks } => {
-                let choice = engine.pending().map(|pending| &pending.choice);
-                if let Some(choice) = choice.filter(|choice| choice.picked.len() + picks.len() > choice.maximum) {
-                    return Err(Error::new(ErrorCode::InvalidChoice, format!("pick at most {}", choice.maximum)));
-                }
-                let is_complete = picks.len() == 1 && choice.is_some_and(|choice| choice.maximum == 1);
-                Order::Answers(
-                    picks.iter().copied().map(Answer::Pick).chain((!is_complete).then_some(Answer::Confirm)).collect(),
-                )
-            }
-            Self::Cancel => Order::Cancel,
-        })
-    }
-
-    /// `order` is one for the committed state.
-    pub(super) fn of(order: &Order, engine: &Engine) -> Self {
-        let viewer @ Viewer { rules, .. } = Viewer { rules: engine.rules(), state: engine.committed() };
-        match order {
-            Order::StartEncounter(encounter) => Self::start_encounter(&*rules.names.encounters[*encounter]),
-            Order::Play(Play { card, terms }) => {
-                let (cost_option, targets) = viewer.spell_terms(viewer.card_action(*card), terms);
-                Self::PlayCard { card: *card, targets, cost_option }
-            }
-            Order::Use(action, terms) => {
-                let (cost_option, targets) = viewer.spell_terms(Some(&rules.actions[*action]), terms);
-                Self::UseAction { action: rules.names.actions[*action].to_string(), targets, cost_option }
-            }
-            Order::EndTurn => Self::EndTurn,
-            Order::Answer(Answer::Pick(pick)) => Self::Pick { pick: *pick },
-            Order::Answer(Answer::Confirm) => Self::Confirm,
-            Order::Answers(answers) => Self::Choose {
-                picks: answers
-                    .iter()
-                    .filter_map(|own| if let Answer::Pick(pick) = own { Some(*pick) } else { None })
-                    .collect(),
-            },
-            Order::Cancel => Self::Cancel,
+        let mut written = with_integers(value);
+        // The game's own data stays exactly as it is.
+        if let Some((kept, own)) = written.get_mut("value").zip(value.get("value")) {
+            kept.clone_from(own);
         }
+        Self::deserialize(written)
+            .map_err(|error| Error::new(ErrorCode::InvalidCommand, format!("that is not a command: {error}")))
     }
 }
 
@@ -161,33 +217,5 @@ fn with_integers(value: &Value) -> Value {
             _ => value.clone(),
         },
         other => other.clone(),
-    }
-}
-
-impl<'a> Viewer<'a> {
-    fn card_action(&self, card: u32) -> Option<&'a Action> {
-        Some(&self.rules.cards[self.state.card(self.state.find_card(self.rules, card)?).rule].action)
-    }
-
-    /// Without an `action`, the play is refused later, with the usual reason.
-    fn terms(&self, action: Option<&Action>, option: &Option<String>, targets: &[String]) -> Result<Terms, Error> {
-        let option = action.zip(option.as_deref()).map_or(Ok(0), |(action, id)| {
-            let ids = || action.cost_options.iter().map(|option| option.id.as_deref());
-            ids()
-                .position(|own| own == Some(id))
-                .ok_or_else(|| Error::unknown("cost option", id, crate::problem::nearest(id, ids().flatten())))
-        })?;
-        Ok(Terms {
-            option: option as u32,
-            targets: targets.iter().map(|target| self.find_actor(target)).collect::<Result<_, _>>()?,
-        })
-    }
-
-    fn spell_terms(&self, action: Option<&Action>, terms: &Terms) -> (Option<String>, Vec<String>) {
-        let option = action.and_then(|action| action.cost_options.get(terms.option as usize)?.id.as_deref());
-        (
-            option.map(str::to_owned),
-            terms.targets.iter().map(|target| self.state.name_of(self.rules, *target).to_string()).collect(),
-        )
     }
 }

@@ -1,15 +1,26 @@
 //! A run in progress, spoken to with the ids that content uses.
 
 mod command;
+mod journal;
+mod migrate;
+mod options;
+mod resolve;
 mod save;
+#[cfg(feature = "fs")]
+mod save_file;
 mod stored;
 
 use std::sync::Arc;
 
 use cardwright_tags::{TagCounts, TagRegistry};
 pub use command::Command;
+pub use journal::{Divergence, JournalEntry};
+pub use migrate::Migration;
+pub use options::StartOptions;
 
-use crate::execute::{Engine, Events, Log, Observer, Silent, Tracing};
+use self::journal::Journal;
+use crate::deck::DeckDraft;
+use crate::execute::{Engine, Events, Log, Observer, Order, RunOrder, Silent, Tracing};
 use crate::record::{Event, Trace};
 use crate::state::ActorId;
 use crate::view::*;
@@ -20,17 +31,23 @@ use crate::{Content, Error, ErrorCode};
 pub struct Session {
     content: Content,
     engine: Engine,
+    journal: Journal,
 }
 
 impl Session {
     /// Begins a run. The same content, seed and commands always give the same run.
     pub fn start(content: &Content, run: &str, seed: u64) -> Result<Self, Error> {
+        Self::start_with(content, run, seed, &StartOptions::default())
+    }
+
+    /// As [`start`](Self::start), with a loadout, modifiers or exclusions.
+    pub fn start_with(content: &Content, run: &str, seed: u64, options: &StartOptions) -> Result<Self, Error> {
         let (rules, run) = content.run(run)?;
-        Ok(Self::around(content, Engine::start(rules.clone(), run, seed)?))
+        Ok(Self::around(content, Engine::start(rules.clone(), run, seed, &options.resolve(rules)?)?))
     }
 
     pub(crate) fn around(content: &Content, engine: Engine) -> Self {
-        Self { content: content.clone(), engine }
+        Self { content: content.clone(), journal: Journal::starting_at(Vec::new(), engine.committed()), engine }
     }
 
     pub(crate) fn engine(&self) -> &Engine {
@@ -60,14 +77,16 @@ impl Session {
     fn run<O: Observer>(&mut self, command: &Command) -> Result<Log, Error> {
         let order = command.resolve(&self.engine)?;
         self.engine.submit::<O>(&order)?;
+        self.journal.record(command, &self.engine);
         Ok(self.engine.take_log())
     }
 
-    /// Each play, then ending the turn; during a choice, each answer. A legal command can still fail as it runs.
+    /// Each play, each use of an ability, then ending the turn; during a choice, each answer; between encounters,
+    /// each claim. A legal command can still fail as it runs.
     pub fn legal_commands(&self) -> Vec<Command> {
         let mut orders = Vec::new();
         self.engine.legal_orders(&mut orders);
-        orders.iter().map(|order| Command::of(order, &self.engine)).collect()
+        orders.iter().filter_map(|order| Command::listed(order, &self.engine)).collect()
     }
 
     /// Why the command would be refused, without running it.
@@ -78,9 +97,37 @@ impl Session {
     /// What the command would do, as far as the player can know. It changes nothing.
     pub fn preview(&self, command: &Command) -> Preview {
         match command.resolve(&self.engine).and_then(|order| Ok(self.engine.check(&order).map(|()| order)?)) {
-            Ok(order) => preview(&self.engine, &order),
+            Ok(order) => Preview { deck: self.deck_change(&order), ..preview(&self.engine, &order) },
             Err(error) => Preview::refused(error),
         }
+    }
+
+    fn deck_change(&self, order: &Order) -> Option<DeckChange> {
+        let Order::Run(order) = order else { return None };
+        let (RunOrder::SetDeck(composition), draft) = (&**order, self.deck().ok()?) else { return None };
+        Some(DeckChange { before: draft.loadout().clone(), after: draft.loadout_of(composition) })
+    }
+
+    /// A draft of the deck as it is, to look at or to edit. [`Command::ApplyLoadout`] commits its loadout.
+    pub fn deck(&self) -> Result<DeckDraft, Error> {
+        DeckDraft::of_state(self.engine.rules(), self.engine.visible())
+    }
+
+    /// Why the deck cannot be changed now.
+    pub fn check_deck_window(&self) -> Result<(), Error> {
+        self.engine.check(&Order::Run(Box::new(RunOrder::SetDeck(Default::default())))).map_err(Error::from)
+    }
+
+    /// The open rewards and shops, oldest first.
+    pub fn offers(&self) -> Vec<OfferView> {
+        let viewer = self.viewer();
+        viewer.state.progress.offers.iter().map(|offer| viewer.offer(offer)).collect()
+    }
+
+    /// The values that the game has kept with [`Command::SetData`].
+    pub fn data(&self) -> std::collections::BTreeMap<&str, serde_json::Value> {
+        let data = self.engine.visible().progress.data.iter();
+        data.map(|(key, text)| (key.as_str(), serde_json::from_str(text).unwrap_or_default())).collect()
     }
 
     /// BLAKE3, in hexadecimal, of the content revision and everything that later play depends on.
@@ -128,14 +175,20 @@ impl Session {
     /// Every pile of every zone.
     pub fn zones(&self) -> Vec<ZoneView> {
         let viewer = self.viewer();
-        viewer.state.all_piles(viewer.rules).map(|pile| viewer.zone(pile)).collect()
+        viewer.state.all_piles(viewer.rules).map(|pile| viewer.zone(pile, false)).collect()
+    }
+
+    /// As [`zones`](Self::zones), for a tool: it also shows others' piles, and what is marked `ToolCapability`.
+    pub fn inspect_zones(&self) -> Vec<ZoneView> {
+        let viewer = self.viewer();
+        viewer.state.all_piles(viewer.rules).map(|pile| viewer.zone(pile, true)).collect()
     }
 
     /// One zone. Where each actor has a pile of it, `owner`'s, or else the player's.
     pub fn zone(&self, id: &str, owner: Option<&str>) -> Result<ZoneView, Error> {
         let viewer = self.viewer();
         let owner = owner.map_or(Ok(ActorId::PLAYER), |owner| viewer.find_actor(owner))?;
-        Ok(viewer.zone(viewer.rules.zones.pile(viewer.rules.names.zones.require("zone", id)?, owner)))
+        Ok(viewer.zone(viewer.rules.zones.pile(viewer.rules.names.zones.require("zone", id)?, owner), false))
     }
 
     /// A card that the player can see, with its numbers against `target`, or else against an enemy with no status.

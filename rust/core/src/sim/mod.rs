@@ -9,7 +9,7 @@ pub use bot::Bot;
 pub use tally::{FaultyFight, Summary, Tally};
 
 use self::bot::{Player, SplitMix};
-use crate::execute::{Engine, Order, Silent};
+use crate::execute::{Engine, Order, Setup, Silent};
 use crate::rules::EncounterId;
 use crate::state::{ActorId, State};
 use crate::{Content, Error, Outcome};
@@ -34,7 +34,7 @@ impl Simulation {
         let (rules, run) = content.run(run)?;
         let encounter = rules.names.encounters.require("encounter", encounter)?;
         Ok(Self {
-            engine: Engine::start(rules.clone(), run, seed)?,
+            engine: Engine::start(rules.clone(), run, seed, &Setup::default())?,
             empty: State::empty(rules, run, seed),
             encounter,
             bot,
@@ -72,7 +72,7 @@ impl Simulation {
 
     /// Returns the commands given, and the first fault. A fight ends at a command that fails.
     fn fight(&self, engine: &mut Engine, orders: &mut Vec<Order>, seed: u64) -> (u32, Option<Error>) {
-        if let Err(fault) = engine.restart(&self.empty, seed) {
+        if let Err(fault) = engine.restart(&self.empty, seed, &Setup::default()) {
             return (0, Some(*fault));
         }
         let (mut player, mut skipped) = (Player::new(self.bot, seed), None);
@@ -85,7 +85,7 @@ impl Simulation {
                 skipped = Some(fault.clone());
             }
             engine.legal_orders(orders);
-            if orders.is_empty() || commands == MAX_COMMANDS {
+            if (engine.pending().is_none() && engine.committed().fight().is_none()) || commands == MAX_COMMANDS {
                 return (commands, skipped);
             }
             (order, commands) = (&orders[player.pick(orders)], commands + 1);

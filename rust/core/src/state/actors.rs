@@ -120,6 +120,9 @@ impl State {
         self.stats.truncate(self.head.stats_per_actor);
         self.piles.truncate(rules.zones.shared.len() + rules.zones.personal.len());
         self.counters.clear();
+        self.entry.members.clear();
+        self.entry.pools.clear();
+        self.entry.attachments.clear();
         self.channels.clear();
         self.timers.truncate(1);
         self.timers.iter_mut().for_each(|timers| timers.clear());
@@ -132,6 +135,20 @@ impl State {
         for (id, _) in rules.resources.iter().filter(|(_, resource)| !resource.is_persistent) {
             self.pools[id.index()] = rules.runs[self.head.run].pools[id.index()];
         }
+    }
+
+    /// To be called on a clear field.
+    pub(crate) fn note_entry(&mut self) {
+        self.entry.members.extend_from_slice(&self.deck.members);
+        self.entry.pools.extend_from_slice(&self.pools[..self.head.resources_per_actor]);
+        self.entry.attachments.extend_from_slice(&self.attachments);
+    }
+
+    /// Revives the player as it entered. The field is still to be cleared.
+    pub(crate) fn return_to_entry(&mut self) {
+        self.pools.iter_mut().zip(&self.entry.pools).for_each(|(pool, entered)| *pool = *entered);
+        self.attachments.clone_from(&self.entry.attachments);
+        self[ActorId::PLAYER].life = Life::Alive;
     }
 
     pub(crate) fn actor_ids(&self) -> impl Iterator<Item = ActorId> + use<> {

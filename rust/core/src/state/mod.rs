@@ -2,11 +2,13 @@
 
 mod actors;
 mod piles;
+mod run;
 mod tags;
 
 pub(crate) use actors::*;
 use cardwright_tags::{TagCounts, TagTimers};
 pub(crate) use piles::*;
+pub(crate) use run::*;
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::Period;
@@ -24,11 +26,15 @@ pub enum Outcome {
     Defeat,
     /// Neither side won.
     Draw,
+    /// The player gave it up, to try again.
+    Abandoned,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Encounter {
     pub rule: EncounterId,
+    /// The commands committed before it began.
+    pub began_at: u64,
     pub round: u32,
     /// Everyone's turns begun.
     pub activations: u32,
@@ -45,6 +51,9 @@ pub(crate) struct Head {
     pub streams: Streams,
     /// The commands committed so far.
     pub commands: u64,
+    /// The encounters begun so far.
+    pub encounters: u32,
+    pub is_preparing: bool,
     pub last_attachment: u32,
     pub last_card: u32,
     pub encounter: Option<Encounter>,
@@ -123,6 +132,9 @@ pub(crate) struct State {
     pub channels: Vec<Channel>,
     /// Each actor's combos and shared cooldowns; empty where the content has no tag rule.
     pub timers: Vec<TagTimers>,
+    pub deck: Composition,
+    pub entry: Entry,
+    pub progress: std::sync::Arc<Progress>,
     /// For each actor. They follow from the rest of the state.
     #[serde(skip)]
     pub tags: Vec<TagCounts>,
@@ -138,7 +150,22 @@ impl Clone for State {
     /// Reuses every buffer: this is the cost of making a command a transaction.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        let Self { head, actors, seats, pools, stats, attachments, piles, counters, channels, timers, tags } = source;
+        let Self {
+            head,
+            actors,
+            seats,
+            pools,
+            stats,
+            attachments,
+            piles,
+            counters,
+            channels,
+            timers,
+            deck,
+            entry,
+            progress,
+            tags,
+        } = source;
         self.head = *head;
         copy(&mut self.actors, actors);
         copy(&mut self.seats, seats);
@@ -148,6 +175,16 @@ impl Clone for State {
         copy(&mut self.counters, counters);
         self.piles.resize_with(piles.len(), Vec::new);
         self.piles.iter_mut().zip(piles).for_each(|(own, pile)| copy(own, pile));
+        copy(&mut self.entry.pools, &entry.pools);
+        copy(&mut self.entry.attachments, &entry.attachments);
+        if !(deck.modules.is_empty() && self.deck.modules.is_empty()) {
+            copy(&mut self.deck.members, &deck.members);
+            copy(&mut self.deck.modules, &deck.modules);
+            copy(&mut self.entry.members, &entry.members);
+        }
+        if !std::sync::Arc::ptr_eq(&self.progress, progress) {
+            self.progress = progress.clone();
+        }
         self.tags.clone_from(tags);
         if !(channels.is_empty() && self.channels.is_empty() && timers.is_empty() && self.timers.is_empty()) {
             self.channels.clone_from(channels);

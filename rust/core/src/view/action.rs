@@ -69,7 +69,7 @@ impl<'a> Viewer<'a> {
             Some(fight) if fight.active != actor => Err(Refusal::Unavailable(action, "must wait for its actor's turn")),
             _ => Reader::new(rules, state)
                 .check_ability(actor, id)
-                .and_then(|_| self.usable_targets(actor, action, target)),
+                .and_then(|_| self.usable_targets(actor, (action, 0), target)),
         };
         let (targets, refusal) =
             usable.map_or_else(|refusal| (Vec::new(), Some(refusal.explain(rules, state))), |targets| (targets, None));
@@ -104,11 +104,11 @@ impl<'a> Viewer<'a> {
     pub(super) fn usable_targets(
         &self,
         actor: ActorId,
-        action: &'a Action,
+        (action, card): (&'a Action, u32),
         hovered: Option<ActorId>,
     ) -> Result<Vec<Name>, Refusal<'a>> {
         let reader = Reader::new(self.rules, self.state);
-        reader.first_affordable(actor, action, &mut Price::new())?;
+        reader.first_affordable(actor, action, card, &mut Price::new())?;
         let (mut targets, mut is_playable) = (Vec::new(), false);
         reader.target_sets(actor, action, |set| {
             is_playable = true;

@@ -119,6 +119,8 @@ pub struct EncounterView {
     pub active: Name,
     /// None while it goes on.
     pub outcome: Option<Outcome>,
+    /// The deck that it began with, in a mode with a deck policy.
+    pub deck_composition: Option<super::DeckComposition>,
     /// Its `metadata`.
     pub metadata: FreeForm,
 }
@@ -139,6 +141,12 @@ pub struct RunView {
     pub seed: String,
     /// How many commands have been committed.
     pub commands: u64,
+    /// How many encounters have begun.
+    pub encounters: u32,
+    /// Whether a preparation step is open.
+    pub is_preparing: bool,
+    /// Whether the player is defeated, so that only a retry can go on.
+    pub is_over: bool,
     /// Its `metadata`.
     pub metadata: FreeForm,
 }
@@ -301,6 +309,7 @@ impl Viewer<'_> {
             player_turns: encounter.player_turns,
             active: self.name(encounter.active),
             outcome: encounter.outcome,
+            deck_composition: self.deck_composition(),
             metadata: rule.metadata.clone(),
         })
     }
@@ -315,6 +324,9 @@ impl Viewer<'_> {
             player: self.name(ActorId::PLAYER),
             seed: head.streams.seed.to_string(),
             commands: head.commands,
+            encounters: head.encounters,
+            is_preparing: head.is_preparing,
+            is_over: self.state.fight().is_none() && !self.state.is_alive(ActorId::PLAYER),
             metadata: rule.metadata.clone(),
         }
     }

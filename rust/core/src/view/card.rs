@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{CostView, Description, FreeForm, Viewer};
+use crate::definitions::{ContentsVisibility, OrderVisibility, Visibility};
 use crate::execute::{Choice, ChoiceKind, Reader, Refusal};
 use crate::record::{CardRef, Translate};
 use crate::rules::*;
@@ -77,7 +78,7 @@ pub struct ZoneView {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ChoiceView {
-    /// What the picks stand for: `cards`.
+    /// What the picks stand for: `cards` (instances), `options`, `targets`, `number` or `new_cards`.
     pub kind: &'static str,
     /// Whose choice it is.
     pub actor: Name,
@@ -85,6 +86,8 @@ pub struct ChoiceView {
     pub prompt: Option<Name>,
     /// What can be picked.
     pub candidates: Vec<u32>,
+    /// For each candidate: a card id, an option's label, an actor id or the number.
+    pub labels: Vec<Name>,
     /// The candidates, if they are cards.
     pub cards: Vec<CardRef>,
     /// The fewest picks.
@@ -180,13 +183,17 @@ impl<'a> Viewer<'a> {
         let actor = reader.active_actor()?;
         let rule = &self.rules.cards[self.state.card(reader.playable_spot(actor, card)?).rule];
         reader.check_card(actor, rule)?;
-        self.usable_targets(actor, &rule.action, hovered)
+        self.usable_targets(actor, (&rule.action, card), hovered)
     }
 
-    pub(crate) fn zone(&self, pile: Pile) -> ZoneView {
+    /// A tool also sees what is marked `ToolCapability`.
+    pub(crate) fn zone(&self, pile: Pile, is_tool: bool) -> ZoneView {
         let (rules, state, zone) = (self.rules, self.state, &self.rules.zones.zones[pile.zone]);
-        let shows_contents = state.shows_contents(rules, pile);
-        let shows_order = zone.is_ordered && !state.hides_order(rules, pile);
+        let Visibility { contents, order } = zone.visibility;
+        let shows_contents = state.shows_contents(rules, pile) || (is_tool && contents != ContentsVisibility::None);
+        let shows_order = zone.is_ordered
+            && shows_contents
+            && (order == OrderVisibility::Visible || (is_tool && order == OrderVisibility::ToolCapability));
         let mut cards: Vec<_> =
             state.cards(pile).iter().filter(|_| shows_contents).map(|card| rules.card_ref(card)).collect();
         if !shows_order {
@@ -207,14 +214,20 @@ impl<'a> Viewer<'a> {
 
     pub(crate) fn choice(&self, choice: &Choice, can_cancel: bool) -> ChoiceView {
         let card = |id: &u32| Some(self.rules.card_ref(self.state.card(self.state.find_card(self.rules, *id)?)));
-        let (kind, cards) = match choice.kind {
-            ChoiceKind::Cards { .. } => ("cards", choice.candidates.iter().filter_map(card).collect()),
+        let cards: Vec<_> = choice.candidates.iter().filter(|id| choice.offers_card(**id)).filter_map(card).collect();
+        let kind = match choice.kind {
+            ChoiceKind::Cards { .. } => "cards",
+            ChoiceKind::Options => "options",
+            ChoiceKind::Targets => "targets",
+            ChoiceKind::Number => "number",
+            ChoiceKind::Definitions => "new_cards",
         };
         ChoiceView {
             kind,
             actor: self.name(choice.actor),
             prompt: choice.prompt.clone(),
             candidates: choice.candidates.clone(),
+            labels: choice.labels.iter().chain(cards.iter().map(|card| &card.id)).cloned().collect(),
             cards,
             minimum: choice.minimum as u32,
             maximum: choice.maximum as u32,

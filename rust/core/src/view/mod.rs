@@ -7,13 +7,15 @@ mod actor;
 mod card;
 mod description;
 mod preview;
+mod run;
 
 pub use action::{ActionView, CostView};
 pub use actor::{ActorView, EncounterView, IntentView, ResourceView, RunView, StatusView};
 pub use card::{CardView, ChoiceView, ZoneView};
 pub use description::{Description, NumberView, Phrase};
 pub(crate) use preview::preview;
-pub use preview::{ActorOutlook, MAX_PREVIEW_PATHS, Preview, Spread};
+pub use preview::{ActorOutlook, DeckChange, MAX_PREVIEW_PATHS, Preview, Spread};
+pub use run::{DeckComposition, OfferItemView, OfferView};
 
 use crate::rules::Rules;
 use crate::state::{ActorId, State};

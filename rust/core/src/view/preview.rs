@@ -43,6 +43,18 @@ pub struct Preview {
     pub actors: BTreeMap<Name, ActorOutlook>,
     /// Empty unless it is certain.
     pub events: Vec<Event>,
+    /// For a deck edit.
+    pub deck: Option<DeckChange>,
+}
+
+/// What a deck edit would do.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct DeckChange {
+    /// The deck now.
+    pub before: crate::deck::Loadout,
+    /// The deck afterwards.
+    pub after: crate::deck::Loadout,
 }
 
 /// What may become of one actor.

@@ -1,15 +1,20 @@
 //! The state by string ids, as saves hold it. Reading it back checks everything that the executor relies on.
 
+mod carry;
+mod parts;
+mod run;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use self::parts::restore_pools;
+use self::run::{StoredDeck, StoredProgress, restore_deck, store_deck};
 use crate::compile::MAX_ACTORS;
 use crate::definitions::{Controller, Period};
 use crate::random::Streams;
 use crate::rules::*;
 use crate::state::*;
-use crate::table::Id;
 use crate::view::Viewer;
 use crate::{Error, ErrorCode, Name};
 
@@ -20,12 +25,15 @@ macro_rules! stored {
         $item
     )*};
 }
+use stored;
 
 stored! {
     pub(super) struct StoredState {
         pub run: Name,
         streams: Streams,
         commands: u64,
+        encounters: u32,
+        is_preparing: bool,
         last_attachment: u32,
         last_card: u32,
         encounter: Option<StoredEncounter>,
@@ -36,12 +44,18 @@ stored! {
         piles: Vec<StoredPile>,
         counters: Vec<(StoredCounter, u32)>,
         channels: Vec<StoredChannel>,
+        deck: StoredDeck,
+        /// What a retry gives back.
+        entry_resources: BTreeMap<Name, Pool>,
+        entry_attachments: Vec<StoredAttachment>,
+        progress: StoredProgress,
         /// For each actor, where the content has tag rules.
         timers: Vec<cardwright_tags::TagTimers>,
     }
 
     struct StoredEncounter {
         id: Name,
+        began_at: u64,
         round: u32,
         activations: u32,
         player_turns: u32,
@@ -135,7 +149,7 @@ impl StoredState {
     pub(super) fn of(rules: &Rules, state: &State) -> Self {
         let (names, head) = (&rules.names, &state.head);
         let name = |actor: ActorId| state.name_of(rules, actor).clone();
-        let attachments = state.attachments.iter().map(|own| StoredAttachment {
+        let attachment = |own: &Attachment| StoredAttachment {
             instance: own.id,
             store: rules.attachments[own.rule].store,
             id: rules.attachments[own.rule].label.id.clone(),
@@ -148,7 +162,7 @@ impl StoredState {
             source: own.source.map(name),
             stacks: own.stacks,
             duration: own.duration,
-        });
+        };
         let piles = state.all_piles(rules).filter(|pile| !state.cards(*pile).is_empty()).map(|pile| StoredPile {
             zone: names.zones[pile.zone].clone(),
             owner: pile.owner.map(name),
@@ -169,21 +183,33 @@ impl StoredState {
             run: names.runs[head.run].clone(),
             streams: head.streams,
             commands: head.commands,
+            encounters: head.encounters,
+            is_preparing: head.is_preparing,
             last_attachment: head.last_attachment,
             last_card: head.last_card,
-            encounter: head.encounter.map(|Encounter { rule, round, activations, player_turns, active, outcome }| {
-                StoredEncounter {
+            encounter: head.encounter.map(
+                |Encounter { rule, began_at, round, activations, player_turns, active, outcome }| StoredEncounter {
                     id: names.encounters[rule].clone(),
+                    began_at,
                     round,
                     activations,
                     player_turns,
                     active: name(active),
                     outcome,
-                }
-            }),
+                },
+            ),
             actors: state.actor_ids().map(|actor| StoredActor::of(rules, state, actor)).collect(),
             seats: state.seats.iter().copied().map(name).collect(),
-            attachments: attachments.collect(),
+            attachments: state.attachments.iter().map(attachment).collect(),
+            deck: store_deck(rules, state),
+            entry_resources: names
+                .resources
+                .iter()
+                .zip(&state.entry.pools)
+                .filter_map(|((_, name), pool)| Some((name.clone(), (*pool)?)))
+                .collect(),
+            entry_attachments: state.entry.attachments.iter().map(attachment).collect(),
+            progress: StoredProgress::of(rules, &state.progress),
             piles: piles.collect(),
             counters: counters.collect(),
             channels: state.channels.iter().map(|channel| StoredChannel::of(rules, state, channel)).collect(),
@@ -196,6 +222,7 @@ impl StoredState {
         let head = &mut state.head;
         (head.streams, head.commands, head.last_attachment, head.last_card) =
             (self.streams, self.commands, self.last_attachment, self.last_card);
+        (head.encounters, head.is_preparing) = (self.encounters, self.is_preparing);
         ensure((1..=MAX_ACTORS).contains(&self.actors.len()), "it has no actor, or too many")?;
         self.actors.iter().try_for_each(|actor| actor.add_to(rules, &mut state))?;
         let unseated = state.clone();
@@ -214,10 +241,13 @@ impl StoredState {
             )?;
             state[id].ai.intent = Some(Intent { ai_move: *ai_move, target: target.as_ref().map(find).transpose()? });
         }
-        if let Some(StoredEncounter { id, round, activations, player_turns, active, outcome }) = &self.encounter {
+        if let Some(StoredEncounter { id, began_at, round, activations, player_turns, active, outcome }) =
+            &self.encounter
+        {
             let (rule, active) = (rules.names.encounters.require("encounter", id)?, find(active)?);
             state.head.encounter = Some(Encounter {
                 rule,
+                began_at: *began_at,
                 round: *round,
                 activations: *activations,
                 player_turns: *player_turns,
@@ -225,12 +255,21 @@ impl StoredState {
                 outcome: *outcome,
             });
         }
-        state.attachments = self.attachments.iter().map(|own| own.restore(rules, find)).collect::<Result<_, _>>()?;
-        let ages = || [0].into_iter().chain(state.attachments.iter().map(|own| own.id));
-        ensure(
-            ages().is_sorted_by(|a, b| a < b) && ages().all(|id| id <= self.last_attachment),
-            "its status instances are out of order",
-        )?;
+        for (stored, attachments) in
+            [(&self.attachments, &mut state.attachments), (&self.entry_attachments, &mut state.entry.attachments)]
+        {
+            *attachments = stored.iter().map(|own| own.restore(rules, find)).collect::<Result<_, _>>()?;
+            let ages = || [0].into_iter().chain(attachments.iter().map(|own| own.id));
+            ensure(
+                ages().is_sorted_by(|a, b| a < b) && ages().all(|id| id <= self.last_attachment),
+                "its status instances are out of order",
+            )?;
+        }
+        if self.encounter.is_some() {
+            state.entry.pools = restore_pools(rules, &self.entry_resources)?;
+        }
+        restore_deck(&self.deck, rules, &mut state)?;
+        state.progress = self.progress.restore(rules)?.into();
         self.restore_piles(rules, &mut state, find)?;
         for (key, value) in &self.counters {
             ensure(
@@ -274,141 +313,5 @@ impl StoredState {
             }
         }
         Ok(())
-    }
-}
-
-impl StoredActor {
-    fn of(rules: &Rules, state: &State, id: ActorId) -> Self {
-        let (names, actor, brief) = (&rules.names, &state[id], state.actor_ref(rules, id));
-        Self {
-            id: brief.id,
-            entity: brief.entity,
-            side: brief.side,
-            controller: actor.controller,
-            is_alive: state.is_alive(id),
-            has_acted: actor.has_acted,
-            resources: names
-                .resources
-                .iter()
-                .filter_map(|(resource, name)| Some((name.clone(), *state.pool(id, resource)?)))
-                .collect(),
-            stats: names.stats.iter().filter_map(|(stat, name)| Some((name.clone(), state.stat(id, stat)?))).collect(),
-            intent: actor
-                .ai
-                .intent
-                .map(|intent| (intent.ai_move, intent.target.map(|target| state.name_of(rules, target).clone()))),
-            next_move: actor.ai.next_move,
-            last_action: actor.ai.last_action.map(|action| names.actions[action].clone()),
-            streak: actor.ai.streak,
-        }
-    }
-
-    /// Leaves out the intent, whose target may not be there yet.
-    fn add_to(&self, rules: &Rules, state: &mut State) -> Result<(), Error> {
-        let names = &rules.names;
-        let (name, entity) =
-            (names.actors.require("actor", &self.id)?, names.entities.require("entity", &self.entity)?);
-        let participant =
-            Participant { name, entity, side: names.sides.require("side", &self.side)?, controller: self.controller };
-        let mut pools = vec![None; rules.resources.len()];
-        for (resource, pool) in &self.resources {
-            ensure(
-                [pool.current, pool.minimum, pool.maximum].iter().all(|own| own.is_finite()),
-                "a resource is not a finite number",
-            )?;
-            pools[names.resources.require("resource", resource)?.index()] = Some(*pool);
-        }
-        let id = state.add_actor(rules, &participant, &pools);
-        for (stat, value) in &self.stats {
-            ensure(value.is_finite(), "a stat is not a finite number")?;
-            *state.stat_slot(id, names.stats.require("stat", stat)?) = Some(*value);
-        }
-        let last_action =
-            self.last_action.as_ref().map(|action| names.actions.require("action", action)).transpose()?;
-        let actor = &mut state[id];
-        (actor.life, actor.has_acted) = (if self.is_alive { Life::Alive } else { Life::Defeated }, self.has_acted);
-        actor.ai = AiMemory { intent: None, next_move: self.next_move, last_action, streak: self.streak };
-        Ok(())
-    }
-}
-
-impl StoredAttachment {
-    fn restore(&self, rules: &Rules, find: impl Fn(&Name) -> Result<ActorId, Error>) -> Result<Attachment, Error> {
-        ensure(
-            self.stacks > 0 && (self.duration > 0 || self.duration == PERMANENT),
-            "a status has no stacks or no duration",
-        )?;
-        Ok(Attachment {
-            id: self.instance,
-            rule: rules.names.require_attachment(self.store, &self.id)?,
-            holder: match &self.holder {
-                StoredHolder::Actor(actor) => Holder::Actor(find(actor)?),
-                StoredHolder::Side(side) => Holder::Side(rules.names.sides.require("side", side)?),
-                StoredHolder::Run => Holder::Run,
-                StoredHolder::Global => Holder::Global,
-            },
-            source: self.source.as_ref().map(find).transpose()?,
-            stacks: self.stacks,
-            duration: self.duration,
-        })
-    }
-}
-
-impl StoredCard {
-    fn of(rules: &Rules, card: &Card) -> Self {
-        let lifetime = match card.lifetime {
-            CardLifetime::Run => StoredLifetime::Run,
-            CardLifetime::Permanent => StoredLifetime::Permanent,
-            CardLifetime::Until(boundary) => StoredLifetime::Until(rules.names.boundaries[boundary].clone()),
-        };
-        Self { instance: card.id, id: rules.names.cards[card.rule].clone(), lifetime }
-    }
-
-    fn restore(&self, rules: &Rules) -> Result<Card, Error> {
-        let lifetime = match &self.lifetime {
-            StoredLifetime::Run => CardLifetime::Run,
-            StoredLifetime::Permanent => CardLifetime::Permanent,
-            StoredLifetime::Until(boundary) => {
-                CardLifetime::Until(rules.names.boundaries.require("boundary", boundary)?)
-            }
-        };
-        Ok(Card { id: self.instance, rule: rules.names.cards.require("card", &self.id)?, lifetime, is_veiled: false })
-    }
-}
-
-impl StoredChannel {
-    fn of(rules: &Rules, state: &State, channel: &Channel) -> Self {
-        let (name, id) =
-            (|actor: &ActorId| state.name_of(rules, *actor).clone(), rules.deed(channel.deed).label.id.clone());
-        Self {
-            actor: name(&channel.actor),
-            deed: if let Deed::Card(_) = channel.deed { StoredDeed::Card(id) } else { StoredDeed::Action(id) },
-            turns_left: channel.turns_left,
-            targets: channel.targets.iter().map(name).collect(),
-            paid: channel
-                .paid
-                .iter()
-                .map(|(resource, amount)| (rules.names.resources[*resource].clone(), *amount))
-                .collect(),
-        }
-    }
-
-    fn restore(&self, rules: &Rules, find: impl Fn(&Name) -> Result<ActorId, Error>) -> Result<Channel, Error> {
-        ensure(self.turns_left > 0, "a channelled action has no turn left")?;
-        let paid = self
-            .paid
-            .iter()
-            .map(|(resource, amount)| Ok((rules.names.resources.require("resource", resource)?, *amount)));
-        Ok(Channel {
-            actor: find(&self.actor)?,
-            deed: match &self.deed {
-                StoredDeed::Card(id) => Deed::Card(rules.names.cards.require("card", id)?),
-                StoredDeed::Action(id) => Deed::Action(rules.names.actions.require("action", id)?),
-            },
-            turns_left: self.turns_left,
-            targets: self.targets.iter().map(find).collect::<Result<_, _>>()?,
-            paid: paid.collect::<Result<_, Error>>()?,
-            is_due: false,
-        })
     }
 }

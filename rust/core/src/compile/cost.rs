@@ -1,0 +1,104 @@
+//! What cards and actions cost: resources, alternatives, and other cards.
+
+use super::compiler::Compiler;
+use super::formula::Sees;
+use super::place::Place;
+use crate::definitions::*;
+use crate::rules::*;
+
+impl Compiler {
+    pub(super) fn short_cost(&mut self, at: &Place, cost: &NumberOrFormula) -> Option<Cost> {
+        let resource = self.resource_or(at, ("a cost component", &None), self.mode.cost_resource)?;
+        let amount = match cost {
+            NumberOrFormula::Number(flat) => {
+                self.ensure(*flat >= 0.0, at, "a cost cannot be negative")?;
+                Amount { flat: *flat, formula: None }
+            }
+            NumberOrFormula::Formula(text) if text.eq_ignore_ascii_case(X_COST) => {
+                let all = Variable::Actor(Role::Owner, ActorValue::Resource(resource, ResourceField::Current));
+                Amount {
+                    flat: 0.0,
+                    formula: Some(Formula {
+                        expression: crate::formula::Expression::Variable(all),
+                        text: X_COST.into(),
+                    }),
+                }
+            }
+            NumberOrFormula::Formula(text) => {
+                Amount { flat: 0.0, formula: Some(self.formula(at, text, Sees::GENERAL)?) }
+            }
+        };
+        Some(Cost { resource, amount, allows_overdraft: false })
+    }
+
+    fn cost_list(&mut self, at: &Place, costs: &[CostDefinition]) -> Option<Vec<Cost>> {
+        self.each(at, "costs", costs, |compiler, at, cost| {
+            let amount = compiler.amount(at, Some(cost.amount), ("formula", &cost.formula), Sees::GENERAL.into());
+            let resource = compiler.resource_or(at, ("resourceId", &cost.resource_id), compiler.mode.cost_resource)?;
+            Some(Cost { resource, amount: amount?, allows_overdraft: cost.allow_overdraft })
+        })
+    }
+
+    pub(super) fn add_costs(
+        &mut self,
+        at: &Place,
+        costs: Option<&CostsDefinition>,
+        options: &mut Vec<CostOption>,
+    ) -> Option<()> {
+        match costs {
+            None => {}
+            Some(CostsDefinition::List(costs)) => options[0].costs.extend(self.cost_list(at, costs)?),
+            Some(CostsDefinition::Options(CostOptions { costs, alternative_costs })) => {
+                let at = &at.field("costs");
+                let usual = self.cost_list(at, costs);
+                self.each(at, "alternativeCosts", alternative_costs, |compiler, at, alternative| {
+                    let id = alternative.option_id.as_str();
+                    if options.iter().any(|option| option.id.as_deref() == Some(id)) {
+                        compiler.report(
+                            &at.field("optionId"),
+                            "duplicate_id",
+                            format_args!("there are two cost options `{id}`"),
+                        );
+                    }
+                    options.push(CostOption {
+                        id: Some(id.into()),
+                        costs: compiler.cost_list(at, &alternative.costs)?,
+                        zone_payments: Vec::new(),
+                    });
+                    Some(())
+                })?;
+                options[0].costs.extend(usual?);
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn add_zone_payment(
+        &mut self,
+        at: &Place,
+        payment: &ZonePaymentDefinition,
+        options: &mut [CostOption],
+    ) -> Option<()> {
+        let flow = self.invocable_flow(&at.field("flowId"), &payment.flow_id, Invocation::CardResolution);
+        let from = self.zone_id(&at.field("sourceZoneId"), &payment.source_zone_id);
+        let to = self.optional(at, "targetZoneId", payment.target_zone_id.as_deref(), Self::zone_id);
+        let filter = self.tag_filter(at, &payment.required_tags, &payment.excluded_tags);
+        let wanted = payment.cost_option_id.as_deref();
+        let Some(option) = options.iter_mut().find(|option| option.id.as_deref() == wanted) else {
+            return self.unknown(&at.field("costOptionId"), "cost option", wanted?, None);
+        };
+        let (id, count, allows_resolving_card) =
+            (payment.payment_id.as_str().into(), payment.count as usize, payment.allow_resolving_card);
+        option.zone_payments.push(ZonePayment {
+            id,
+            flow: flow?,
+            from: from?,
+            to: to?,
+            count,
+            allows_resolving_card,
+            filter,
+            order: payment.order,
+        });
+        Some(())
+    }
+}

@@ -1,0 +1,99 @@
+//! `extends`, for modes and zone systems. A definition's own entries come first, so problems point at the right ones.
+
+use crate::Problem;
+use crate::definitions::{ModeDefinition, ZoneSystemDefinition};
+use crate::json::Step;
+use crate::package::Definition;
+
+pub(super) trait Extends: Clone {
+    fn base(&mut self) -> &mut Option<String>;
+    fn inherit(&mut self, base: &Self);
+}
+
+impl Extends for ModeDefinition {
+    fn base(&mut self) -> &mut Option<String> {
+        &mut self.extends
+    }
+
+    fn inherit(&mut self, base: &Self) {
+        let (own, theirs) = (&mut self.defaults, base.defaults.clone());
+        own.cost_resource = own.cost_resource.take().or(theirs.cost_resource);
+        own.target_resource = own.target_resource.take().or(theirs.target_resource);
+        own.card_zone_resolution_flow_id =
+            own.card_zone_resolution_flow_id.take().or(theirs.card_zone_resolution_flow_id);
+        own.actor_resources.extend(theirs.actor_resources);
+        self.calculation_pipeline_ids.extend_from_slice(&base.calculation_pipeline_ids);
+        add_missing(&mut self.influences, &base.influences, |influence| influence.influence_id.as_ref());
+        self.card_zone_system_id = self.card_zone_system_id.take().or_else(|| base.card_zone_system_id.clone());
+        self.deck_composition_policy_id =
+            self.deck_composition_policy_id.take().or_else(|| base.deck_composition_policy_id.clone());
+        self.on_rule_error = self.on_rule_error.or(base.on_rule_error);
+        self.defeat_when = self.defeat_when.or(base.defeat_when);
+        self.simultaneous_defeat = self.simultaneous_defeat.or(base.simultaneous_defeat);
+    }
+}
+
+impl Extends for ZoneSystemDefinition {
+    fn base(&mut self) -> &mut Option<String> {
+        &mut self.extends
+    }
+
+    fn inherit(&mut self, base: &Self) {
+        // Its own zones come first, which must not make one of them the starting zone.
+        self.first_zone = base.first_zone.clone().or_else(|| base.zones.first().map(|zone| zone.zone_id.clone()));
+        self.starting_zone_id = self.starting_zone_id.take().or_else(|| base.starting_zone_id.clone());
+        self.flow_owner_binding = self.flow_owner_binding.or(base.flow_owner_binding);
+        self.gameplay_grant_flow_id =
+            self.gameplay_grant_flow_id.take().or_else(|| base.gameplay_grant_flow_id.clone());
+        add_missing(&mut self.zones, &base.zones, |zone| Some(&zone.zone_id));
+        add_missing(&mut self.flows, &base.flows, |flow| Some(&flow.flow_id));
+    }
+}
+
+fn add_missing<T: Clone>(own: &mut Vec<T>, base: &[T], id: impl Fn(&T) -> Option<&String>) {
+    let missing: Vec<T> = base
+        .iter()
+        .filter(|theirs| id(theirs).is_none() || own.iter().all(|own| id(own) != id(theirs)))
+        .cloned()
+        .collect();
+    own.extend(missing);
+}
+
+/// Completes each definition from its bases. One whose base is missing, or leads back to it, becomes unreadable.
+pub(super) fn resolve<T: Extends>(
+    mut definitions: Vec<Definition<T>>,
+    problems: &mut Vec<Problem>,
+) -> Vec<Definition<T>> {
+    let base_of = |definition: &mut Definition<T>| definition.value.as_mut().and_then(|value| value.base().clone());
+    let mut has_progressed = true;
+    while std::mem::take(&mut has_progressed) {
+        for index in 0..definitions.len() {
+            let Some(wanted) = base_of(&mut definitions[index]) else { continue };
+            let Some(base) = definitions.iter_mut().find(|own| own.id == wanted) else { continue };
+            if base_of(base).is_none() {
+                let (base, own) = (base.value.clone(), &mut definitions[index].value);
+                *own = own.take().zip(base).map(|(mut own, base)| {
+                    own.inherit(&base);
+                    *own.base() = None;
+                    own
+                });
+                has_progressed = true;
+            }
+        }
+    }
+    let ids: Vec<String> = definitions.iter().map(|definition| definition.id.clone()).collect();
+    for definition in &mut definitions {
+        let Some(wanted) = base_of(definition) else { continue };
+        let problem = |code, message| definition.origin.problem(&[Step::Field("extends")], code, message);
+        problems.push(match ids.contains(&wanted) {
+            true => problem(
+                "invalid_definition",
+                format!("`{wanted}` cannot be extended: its own bases loop or are missing"),
+            ),
+            false => problem("unknown_reference", format!("there is no `{wanted}` to extend"))
+                .suggesting(crate::problem::nearest(&wanted, ids.iter().map(String::as_str))),
+        });
+        definition.value = None;
+    }
+    definitions
+}

@@ -1,0 +1,178 @@
+//! A loadout being edited.
+
+use std::sync::Arc;
+
+use super::plan::{Owned, Planner, owned_in, problem};
+use super::{DeckProblem, Loadout, LoadoutCard};
+use crate::rules::*;
+use crate::state::{Composition, State};
+use crate::{Error, ErrorCode};
+
+/// A loadout with the policy and the owned cards that it is checked against. Edits change only the draft, and a refused
+/// one changes nothing. It may be short of a quota; only a draft without problems can be applied.
+#[derive(Clone, Debug)]
+pub struct DeckDraft {
+    rules: Arc<Rules>,
+    policy: Arc<DeckPolicy>,
+    owned: Arc<[Owned]>,
+    /// The copies belong to a session, so they can be told apart. Starting cards cannot: their order may change.
+    pub(super) names_instances: bool,
+    loadout: Loadout,
+}
+
+fn policy_of(rules: &Rules) -> Result<&Arc<DeckPolicy>, Error> {
+    rules
+        .deck
+        .as_ref()
+        .ok_or_else(|| Error::new(ErrorCode::NoDeckPolicy, "the run's mode has no `deckCompositionPolicyId`"))
+}
+
+impl DeckDraft {
+    /// Over the run's starting cards, with the policy's starting selection.
+    pub(crate) fn of_run(rules: &Arc<Rules>, run: RunId) -> Result<Self, Error> {
+        let policy = policy_of(rules)?;
+        let cards = rules.runs[run].starting_cards.iter().zip(1..);
+        let owned: Arc<[_]> = cards.map(|(card, instance)| Owned { instance, card: *card, locked_in: None }).collect();
+        let loadout = Planner { rules, policy, owned: &owned }.starting();
+        Ok(Self { rules: rules.clone(), policy: policy.clone(), owned, names_instances: false, loadout })
+    }
+
+    pub(crate) fn of_state(rules: &Arc<Rules>, state: &State) -> Result<Self, Error> {
+        let policy = policy_of(rules)?;
+        let owned: Arc<[_]> = owned_in(rules, policy, state).into();
+        let loadout = Planner { rules, policy, owned: &owned }.loadout(&state.deck);
+        Ok(Self { rules: rules.clone(), policy: policy.clone(), owned, names_instances: true, loadout })
+    }
+
+    pub(super) fn planner(&self) -> Planner<'_> {
+        Planner { rules: &self.rules, policy: &self.policy, owned: &self.owned }
+    }
+
+    pub(crate) fn commit(&self) -> Result<Composition, Error> {
+        Ok(self.planner().commit(&self.loadout)?)
+    }
+
+    pub(crate) fn loadout_of(&self, composition: &Composition) -> Loadout {
+        self.planner().loadout(composition)
+    }
+
+    /// An owned copy, by its instance.
+    pub fn owned_card(&self, instance: u32) -> Option<LoadoutCard> {
+        let owned = self.owned.iter().find(|own| own.instance == instance)?;
+        Some(LoadoutCard::new(self.planner().card_id(owned.card), Some(instance)))
+    }
+
+    /// The loadout as it now stands.
+    pub fn loadout(&self) -> &Loadout {
+        &self.loadout
+    }
+
+    /// The same draft with another loadout. Nothing in it is dropped, however wrong it is.
+    #[must_use]
+    pub fn with_loadout(self, loadout: Loadout) -> Self {
+        Self { loadout, ..self }
+    }
+
+    /// Everything that keeps it from being applied.
+    pub fn problems(&self) -> Vec<DeckProblem> {
+        self.planner().problems(&self.loadout, &self.planner().claim(&self.loadout))
+    }
+
+    fn group_index(&self, id: &str) -> Result<usize, DeckProblem> {
+        let index = self.policy.groups.iter().position(|group| *group.id == *id);
+        index.ok_or_else(|| problem("unknown_group", id, None, format!("the policy has no group `{id}`")))
+    }
+
+    /// Whether a copy from the reserve may join the group, and if not, why.
+    pub fn check_add(&self, group: &str, card: &LoadoutCard) -> Result<(), DeckProblem> {
+        self.clone().add(group, card)
+    }
+
+    /// Moves one copy from the reserve into the group.
+    pub fn add(&mut self, group: &str, card: &LoadoutCard) -> Result<(), DeckProblem> {
+        let (index, planner) = (self.group_index(group)?, self.planner());
+        let reserve =
+            planner.claim(&self.loadout).holders.into_iter().zip(planner.owned).filter(|(holder, _)| holder.is_none());
+        let mut copies = reserve.map(|(_, own)| own).filter(|own| planner.card_id(own.card) == card.id);
+        let copy = copies.find(|own| card.instance.is_none_or(|instance| instance == own.instance));
+        let mut loadout = self.loadout.clone();
+        let entries = &mut loadout.groups.entry(group.to_owned()).or_default().cards;
+        // No card has instance 0, so without a spare copy the entry cannot take one that another entry relies on.
+        entries.push(LoadoutCard::new(
+            &card.id,
+            copy.map_or(Some(0), |copy| self.names_instances.then_some(copy.instance)),
+        ));
+        let (position, rule) = (entries.len() - 1, &self.policy.groups[index]);
+        let mut found =
+            planner.entry_problem(index, Planner::entries(&loadout, rule), position, &planner.claim(&loadout));
+        if let Some(missing) = found.as_mut().filter(|found| found.code == "not_owned") {
+            missing.message = format!("the reserve has no such copy of {}", planner.card_name(&card.id));
+        }
+        let is_full = || {
+            problem("too_many", group, Some(&card.id), format!("{} is full, with {} cards", rule.name, rule.maximum))
+        };
+        found.or_else(|| (position >= rule.maximum).then(is_full)).map_or(Ok(()), Err)?;
+        self.loadout = loadout;
+        Ok(())
+    }
+
+    /// Moves one copy from the group to the reserve. It also drops an entry, or a group, that the content no longer has.
+    pub fn remove(&mut self, group: &str, card: &LoadoutCard) -> Result<(), DeckProblem> {
+        let (index, planner) = (self.group_index(group).ok(), self.planner());
+        let claims = planner.claim(&self.loadout);
+        let copy = |position: usize| Some(&planner.owned[claims.groups[index?][position]?]);
+        let entries = self.loadout.groups.get(group).map_or(&[][..], |own| &own.cards);
+        let is_meant = |position: &usize| {
+            let instance = entries[*position].instance.or(copy(*position).map(|own| own.instance));
+            entries[*position].id == card.id && card.instance.is_none_or(|wanted| instance == Some(wanted))
+        };
+        // Among equals, one that stands for nothing goes first, and a locked one last.
+        let rank = |position: &usize| copy(*position).map(|own| own.locked_in.is_some());
+        let Some(position) = (0..entries.len()).rev().filter(is_meant).min_by_key(rank) else {
+            return Err(problem(
+                "not_in_group",
+                group,
+                Some(&card.id),
+                format!("{} is not in that group", planner.card_name(&card.id)),
+            ));
+        };
+        copy(position).and_then(|own| planner.lock_problem(own)).map_or(Ok(()), Err)?;
+        if let Some(own) = self.loadout.groups.get_mut(group) {
+            own.cards.remove(position);
+            if own.cards.is_empty() && index.is_none() {
+                self.loadout.groups.remove(group);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes one card out of the group and puts one from the reserve in.
+    pub fn swap(&mut self, group: &str, out: &LoadoutCard, into: &LoadoutCard) -> Result<(), DeckProblem> {
+        if into.instance.is_some() && into.instance == out.instance {
+            return Err(problem("not_owned", group, Some(&into.id), "a card cannot be swapped for itself".to_owned()));
+        }
+        let mut swapped = self.clone();
+        swapped.remove(group, out)?;
+        swapped.add(group, into)?;
+        *self = swapped;
+        Ok(())
+    }
+
+    /// Fills the group with the module's starting cards. Choosing the present module keeps the group as it is.
+    pub fn choose_module(&mut self, group: &str, module: &str) -> Result<(), DeckProblem> {
+        let (index, planner) = (self.group_index(group)?, self.planner());
+        let rule = &self.policy.groups[index];
+        let choices = if let Catalog::Modules { choices, .. } = &rule.catalog { &choices[..] } else { &[] };
+        let Some(chosen) = choices.iter().map(|id| &self.policy.modules[*id]).find(|own| *own.id == *module) else {
+            return Err(problem("unknown_module", group, None, format!("{} has no module `{module}`", rule.name)));
+        };
+        let mut changed = self.clone();
+        let own = changed.loadout.groups.entry(group.to_owned()).or_default();
+        if own.module.replace(module.to_owned()).as_deref() != Some(module) {
+            own.cards.clone().iter().try_for_each(|card| changed.remove(group, card))?;
+            planner.references(&chosen.starting).iter().try_for_each(|card| changed.add(group, card))?;
+        }
+        *self = changed;
+        Ok(())
+    }
+}

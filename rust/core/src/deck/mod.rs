@@ -1,0 +1,98 @@
+//! Deck composition. A loadout refers to cards that the player owns, and never creates one.
+
+mod draft;
+mod plan;
+mod view;
+
+use std::collections::BTreeMap;
+
+pub use draft::DeckDraft;
+pub(crate) use plan::{Planner, accepts, check_composition, owned_in};
+use serde::{Deserialize, Serialize};
+pub use view::{DeckCard, DeckView, GroupView, ModuleView};
+
+/// Which cards go in which group. It may hold anything, even what the content no longer has: a [`DeckDraft`] says
+/// what is wrong with it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Loadout {
+    /// By group id.
+    #[serde(default)]
+    pub groups: BTreeMap<String, LoadoutGroup>,
+}
+
+/// One group of a [`Loadout`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LoadoutGroup {
+    /// The chosen module, in a group that has modules.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub module: Option<String>,
+    /// Its cards.
+    #[serde(default)]
+    pub cards: Vec<LoadoutCard>,
+}
+
+/// A reference to an owned card. In JSON, a bare string is its `id`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "WrittenCard")]
+#[non_exhaustive]
+pub struct LoadoutCard {
+    /// Its definition.
+    pub id: String,
+    /// Which copy; without it, the oldest that is not otherwise used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instance: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "a card id, or an object with `id` and `instance`")]
+enum WrittenCard {
+    Id(String),
+    Fields { id: String, instance: Option<u32> },
+}
+
+impl From<WrittenCard> for LoadoutCard {
+    fn from(written: WrittenCard) -> Self {
+        match written {
+            WrittenCard::Id(id) => Self::new(id, None),
+            WrittenCard::Fields { id, instance } => Self::new(id, instance),
+        }
+    }
+}
+
+impl LoadoutCard {
+    /// A particular copy of a card, or any.
+    pub fn new(id: impl Into<String>, instance: Option<u32>) -> Self {
+        Self { id: id.into(), instance }
+    }
+}
+
+impl From<&str> for LoadoutCard {
+    fn from(id: &str) -> Self {
+        Self::new(id, None)
+    }
+}
+
+/// Something that keeps a loadout from being used, or an edit from being made.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct DeckProblem {
+    /// One of `unknown_group`, `unknown_module`, `unknown_card`, `not_owned`, `not_in_catalog`, `not_in_group`,
+    /// `duplicate_card`, `locked_card`, `too_few` and `too_many`.
+    pub code: &'static str,
+    /// In plain words.
+    pub message: String,
+    /// The group that it concerns.
+    pub group: String,
+    /// The card that it concerns, if any.
+    pub card: Option<String>,
+}
+
+impl From<DeckProblem> for crate::Error {
+    fn from(problem: DeckProblem) -> Self {
+        Self::new(crate::ErrorCode::InvalidDeck, problem.message)
+    }
+}

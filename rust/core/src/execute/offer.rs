@@ -1,0 +1,160 @@
+//! Drawing from reward pools, and opening, claiming and closing offers.
+
+use super::flow::{FlowCall, Input};
+use super::{Executor, Observer, Order, Origin, Reader, Run, RunOrder, Scene};
+use crate::error::{Fault, fail};
+use crate::random::Purpose;
+use crate::record::EventKind;
+use crate::rules::*;
+use crate::state::{ActorId, Holder, Offer, OfferItem, Price};
+
+/// The items in one offer, or the cards in one discovery.
+const MAX_DRAWN: usize = 256;
+
+impl<'s> Reader<'_, 's> {
+    pub(super) fn open_offer(&self, name: OfferName) -> Result<&'s Offer, Fault> {
+        self.ensure_between_encounters()?;
+        let Some(offer) = self.state.offer(name) else {
+            fail!(OfferUnavailable, "the offer `{}` is not open", self.rules.names.offers[name])
+        };
+        Ok(offer)
+    }
+
+    pub(crate) fn check_claim(&self, name: OfferName, index: u32) -> Result<&'s OfferItem, Fault> {
+        let Some(item) = self.open_offer(name)?.items.get(index as usize).filter(|item| !item.is_claimed) else {
+            fail!(OfferUnavailable, "the offer has no item {index} left");
+        };
+        let cost =
+            |&(resource, flat)| Cost { resource, amount: Amount { flat, formula: None }, allows_overdraft: false };
+        let costs: Vec<Cost> = item.price.iter().map(cost).collect();
+        let checked = self.check_amounts(ActorId::PLAYER, &costs, &item.price).and_then(|()| match item.reward {
+            Reward::Action(action) => self.check_conditions(ActorId::PLAYER, &self.rules.actions[action], &[]),
+            Reward::Card(_) | Reward::Relic(_) => Ok(()),
+        });
+        checked.map(|()| item).map_err(|refusal| Box::new(refusal.explain(self.rules, self.state)))
+    }
+
+    pub(super) fn legal_claims(&self, orders: &mut Vec<Order>) {
+        for offer in &self.state.progress.offers {
+            let claimable = (0..offer.items.len() as u32).filter(|item| self.check_claim(offer.name, *item).is_ok());
+            orders.extend(claimable.map(|item| Order::Run(Box::new(RunOrder::Claim(offer.name, item)))));
+        }
+    }
+
+    fn is_owned(&self, reward: Reward) -> bool {
+        let id = &self.rules.reward_label(reward).id;
+        match reward {
+            Reward::Card(_) => {
+                self.state.owned_cards(self.rules).any(|card| self.rules.cards[card.rule].action.label.id == *id)
+            }
+            Reward::Relic(relic) => self.state.attachments.iter().any(|own| own.rule == relic),
+            Reward::Action(_) => false,
+        }
+    }
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    /// Up to `count` different entries, by weight. The fallback pools supply what the first lacks.
+    pub(super) fn draw_rewards(
+        &mut self,
+        first: PoolId,
+        count: usize,
+        only_cards: bool,
+    ) -> Result<Vec<&'a PoolEntry>, Fault> {
+        if count > MAX_DRAWN {
+            fail!(LimitExceeded, "at most {MAX_DRAWN} rewards are drawn at once, not {count}");
+        }
+        let mut drawn: Vec<&PoolEntry> = Vec::new();
+        // Taking no more pools than there are ends a loop of fallbacks.
+        let pools = std::iter::successors(Some(&self.rules.pools[first]), |pool| {
+            pool.fallback.map(|next| &self.rules.pools[next])
+        });
+        for pool in pools.take(self.rules.pools.len()) {
+            let (reader, mut candidates) = (self.reader(), Vec::new());
+            for entry in pool.entries.iter().take_while(|_| drawn.len() < count) {
+                let is_barred = self.state.progress.excluded.binary_search(&entry.reward).is_ok()
+                    || (only_cards && !matches!(entry.reward, Reward::Card(_)))
+                    || drawn.iter().any(|own| own.reward == entry.reward)
+                    || (pool.excludes_owned && reader.is_owned(entry.reward));
+                if !is_barred && reader.holds(&entry.condition, &Scene::of(ActorId::PLAYER))? {
+                    candidates.push(entry);
+                }
+            }
+            while drawn.len() < count && !candidates.is_empty() {
+                let weights: Vec<f32> = candidates.iter().map(|entry| entry.weight).collect();
+                let entry =
+                    candidates[self.work.dice.weighted(&mut self.state.head.streams, Purpose::Rewards, &weights)];
+                candidates.retain(|other| other.reward != entry.reward);
+                drawn.push(entry);
+            }
+        }
+        Ok(drawn)
+    }
+
+    pub(super) fn make_offer(&mut self, rule: &OfferRule, scene: &Scene, card_count: Option<i32>) -> Run {
+        let size = match &rule.size {
+            Some(size) => self.reader().whole(size, scene)?,
+            None => card_count.unwrap_or(1).unsigned_abs(),
+        };
+        let mut items = Vec::new();
+        for entry in self.draw_rewards(rule.pool, size as usize, false)? {
+            let priced = rule.price.iter().flat_map(|formula| entry.prices.iter().map(move |price| (formula, price)));
+            let price = priced.map(|(formula, &(resource, list_price))| {
+                Ok((
+                    resource,
+                    crate::formula::greater(self.reader().evaluate(formula, &Scene { list_price, ..*scene })?, 0.0),
+                ))
+            });
+            items.push(OfferItem {
+                reward: entry.reward,
+                price: price.collect::<Result<_, Fault>>()?,
+                is_claimed: false,
+            });
+        }
+        self.close_offer(rule.name);
+        if !items.is_empty() {
+            let picks_left = rule.picks.unwrap_or(u32::MAX).min(items.len() as u32);
+            self.state.progress_mut().offers.push(Offer { name: rule.name, items, picks_left });
+            self.emit(|executor| EventKind::OfferOpened { offer: executor.rules.names.offers[rule.name].clone() });
+        }
+        Ok(())
+    }
+
+    pub(super) fn close_offer(&mut self, name: OfferName) {
+        if self.state.offer(name).is_some() {
+            self.state.progress_mut().offers.retain(|offer| offer.name != name);
+            self.emit(|executor| EventKind::OfferClosed { offer: executor.rules.names.offers[name].clone() });
+        }
+    }
+
+    pub(super) fn claim(&mut self, name: OfferName, index: u32) -> Run {
+        let OfferItem { reward, price, .. } = self.reader().check_claim(name, index)?.clone();
+        let (rules, player) = (self.rules, ActorId::PLAYER);
+        let label = rules.reward_label(reward);
+        self.origin = Origin { label: Some(label), actor: Some(player) };
+        self.emit(|_| EventKind::OfferClaimed {
+            offer: rules.names.offers[name].clone(),
+            item: index,
+            kind: label.kind,
+            id: label.id.clone(),
+        });
+        if let Some(offer) = self.state.progress_mut().offers.iter_mut().find(|offer| offer.name == name) {
+            (offer.items[index as usize].is_claimed, offer.picks_left) = (true, offer.picks_left - 1);
+            if offer.picks_left == 0 {
+                self.close_offer(name);
+            }
+        }
+        self.pay(player, &Price::from_vec(price))?;
+        match (reward, rules.zones.grant_flow) {
+            (Reward::Card(card), Some(flow)) => {
+                self.run_flow(flow, &FlowCall { input: Input::Copies(card), ..FlowCall::new(player, player, None) })
+            }
+            (Reward::Card(card), None) => {
+                let pile = rules.zones.pile(rules.zones.starting_zone.unwrap_or_default(), player);
+                self.create_cards(std::iter::once(card), pile, Default::default(), CardLifetime::Run)
+            }
+            (Reward::Relic(relic), _) => self.attach(relic, Holder::Run, player, None, None).map(drop),
+            (Reward::Action(action), _) => self.perform(&rules.actions[action], player, &Price::new(), &[player]),
+        }
+    }
+}

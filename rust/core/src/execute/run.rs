@@ -1,0 +1,262 @@
+//! Orders that concern the run: starting it, its deck, retrying, and the game's own data and rolls.
+
+use serde::Serialize;
+
+use super::flow::{FlowCall, Input};
+use super::{Executor, Observer, Origin, Reader, Refusal, Run};
+use crate::deck::{Loadout, Planner, accepts, owned_in};
+use crate::definitions::EditWindow;
+use crate::error::{Fault, fail};
+use crate::random::Purpose;
+use crate::record::EventKind;
+use crate::rules::*;
+use crate::state::*;
+
+/// How a run starts, beyond its definition.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Setup {
+    pub loadout: Option<Loadout>,
+    pub modifiers: Vec<(AttachmentId, i32)>,
+    /// Sorted.
+    pub excluded: Vec<Reward>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) enum RunOrder {
+    /// Already checked against the policy.
+    SetDeck(Composition),
+    SetPreparation(bool),
+    Retry,
+    Concede,
+    Claim(OfferName, u32),
+    Dismiss(OfferName),
+    Flow {
+        flow: FlowId,
+        count: Option<u32>,
+        card: Option<CardRuleId>,
+        instances: Option<Vec<u32>>,
+    },
+    Boundary(BoundaryId),
+    /// JSON text, or none to remove the key.
+    SetData(String, Option<String>),
+    RollRange {
+        minimum: i64,
+        count: u32,
+    },
+    /// All positive, each with the value that it stands for.
+    RollWeighted(Vec<(f32, u32)>),
+}
+
+impl Reader<'_, '_> {
+    fn refused(&self, refusal: Refusal) -> Fault {
+        Box::new(refusal.explain(self.rules, self.state))
+    }
+
+    pub(super) fn ensure_between_encounters(&self) -> Result<(), Fault> {
+        self.check_between_encounters().map_err(|refusal| self.refused(refusal))
+    }
+
+    pub(super) fn check_start(&self) -> Result<(), Fault> {
+        self.ensure_between_encounters()?;
+        crate::deck::check_composition(self.rules, self.state)
+    }
+
+    pub(crate) fn check_edit_window(&self) -> Result<(), Fault> {
+        let Some(policy) = &self.rules.deck else {
+            fail!(NoDeckPolicy, "the run's mode has no `deckCompositionPolicyId`")
+        };
+        self.ensure_between_encounters()?;
+        if !policy.windows.contains(&EditWindow::OutsideCombat) && !self.state.head.is_preparing {
+            fail!(EditWindowClosed, "the deck can be changed only in a preparation step");
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_run_order(&self, order: &RunOrder) -> Result<(), Fault> {
+        match order {
+            RunOrder::SetDeck(_) => self.check_edit_window(),
+            RunOrder::SetPreparation(_) => self.ensure_between_encounters(),
+            RunOrder::Concede => self.active_actor().map(drop).map_err(|refusal| self.refused(refusal)),
+            RunOrder::Retry if self.state.head.encounter.is_none_or(|own| own.outcome == Some(Outcome::Victory)) => {
+                fail!(NotInEncounter, "only an encounter that is in progress, or was just lost, can be retried")
+            }
+            RunOrder::Claim(offer, item) => self.check_claim(*offer, *item).map(drop),
+            RunOrder::Dismiss(offer) => self.open_offer(*offer).map(drop),
+            RunOrder::Flow { .. } | RunOrder::Boundary(_) if self.state.fight().is_none() => {
+                self.ensure_between_encounters()
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<O: Observer> Executor<'_, O> {
+    pub(super) fn start_run(&mut self, setup: &Setup) -> Run {
+        let run = &self.rules.runs[self.state.head.run];
+        let player = self.state.add_actor(self.rules, &run.player, &run.pools);
+        self.state.recount_tags(self.rules, player);
+        if !setup.excluded.is_empty() {
+            self.state.progress_mut().excluded.clone_from(&setup.excluded);
+        }
+        if let Some(zone) = self.rules.zones.starting_zone {
+            self.create_cards(
+                run.starting_cards.iter().copied(),
+                self.rules.zones.pile(zone, player),
+                Default::default(),
+                CardLifetime::Run,
+            )?;
+            self.compose_deck(setup.loadout.as_ref())?;
+        }
+        self.pass_zone_boundary(EngineBoundary::RunStarted.id(), None, &run.starting_cards)?;
+        if self.rules.zones.starting_zone.is_none() {
+            self.compose_deck(setup.loadout.as_ref())?;
+        }
+        let relics = run.starting_relics.iter().map(|relic| (*relic, None));
+        for (attachment, stacks) in
+            relics.chain(setup.modifiers.iter().map(|(modifier, stacks)| (*modifier, Some(*stacks))))
+        {
+            self.attach(attachment, Holder::Run, player, stacks, None)?;
+        }
+        self.react(0)
+    }
+
+    pub(super) fn compose_deck(&mut self, loadout: Option<&Loadout>) -> Run {
+        let Some(policy) = &self.rules.deck else { return Ok(()) };
+        let planner = Planner { rules: self.rules, policy, owned: &owned_in(self.rules, policy, self.state) };
+        self.state.deck =
+            loadout.map_or_else(|| planner.commit(&planner.starting()), |loadout| planner.commit(loadout))?;
+        Ok(())
+    }
+
+    /// Keeps the deck in step with a card that the player has come to own, or owns no more.
+    #[inline]
+    pub(super) fn reconcile_deck(&mut self, card: &Card, from: Option<Pile>, to: Option<Pile>) {
+        let Some(policy) = self.rules.deck.as_ref().filter(|_| !self.state.deck.modules.is_empty()) else { return };
+        let [was_owned, is_owned] = [from, to].map(|pile| pile.is_some_and(|pile| card.is_owned(pile)));
+        match self.state.deck.members.binary_search_by_key(&card.id, |member| member.card) {
+            // A card that is only lent to another pile in a fight keeps its place until the fight ends.
+            Ok(index) if !is_owned && (to.is_none() || self.state.head.encounter.is_none()) => {
+                drop(self.state.deck.members.remove(index))
+            }
+            Err(index) if is_owned && !was_owned => {
+                let Some(group) = (0..policy.groups.len()).find(|group| self.takes_gained(policy, *group, card)) else {
+                    return;
+                };
+                self.state.deck.members.insert(index, Member { card: card.id, group: group as u32 });
+            }
+            _ => return,
+        }
+        self.emit(|_| EventKind::DeckChanged);
+    }
+
+    fn takes_gained(&self, policy: &DeckPolicy, index: usize, card: &Card) -> bool {
+        let (rules, state, group) = (self.rules, &*self.state, &policy.groups[index]);
+        let is_member = |other: &Card| group_of(&state.deck.members, other.id) == Some(index as u32);
+        let is_alike = |other: &Card| rules.cards[other.rule].action.label.id == rules.cards[card.rule].action.label.id;
+        group.adds_gained_cards
+            && accepts(rules, policy, group, state.deck.modules[index], card.rule)
+            && state.deck.members.iter().filter(|member| member.group as usize == index).count() < group.maximum
+            && (group.allows_duplicates
+                || !state.piles.iter().flatten().any(|other| is_member(other) && is_alike(other)))
+    }
+
+    /// Drops from the deck what a fight has left in others' piles.
+    pub(super) fn drop_lost_members(&mut self) {
+        let (rules, state) = (self.rules, &*self.state);
+        let is_member = |card: &&Card| group_of(&state.deck.members, card.id).is_some();
+        if !state.deck.members.is_empty()
+            && state.owned_cards(rules).filter(is_member).count() < state.deck.members.len()
+        {
+            let owned: Vec<u32> = state.owned_cards(rules).map(|card| card.id).collect();
+            self.state.deck.members.retain(|member| owned.contains(&member.card));
+            self.emit(|_| EventKind::DeckChanged);
+        }
+    }
+
+    /// Clears away a finished encounter, before the run goes on.
+    pub(super) fn leave_field(&mut self) {
+        if self.state.head.encounter.is_some() && self.state.fight().is_none() {
+            self.state.clear_field(self.rules);
+            self.state.recount_tags(self.rules, ActorId::PLAYER);
+            self.emit(|_| EventKind::FieldCleared);
+        }
+    }
+
+    pub(super) fn carry_out(&mut self, order: &RunOrder) -> Run {
+        self.reader().check_run_order(order)?;
+        if !matches!(
+            order,
+            RunOrder::Retry | RunOrder::SetData(..) | RunOrder::RollRange { .. } | RunOrder::RollWeighted(_)
+        ) {
+            self.leave_field();
+        }
+        let actor = self.state.fight().map_or(ActorId::PLAYER, |fight| fight.active);
+        match order {
+            RunOrder::SetDeck(composition) => {
+                self.state.deck.clone_from(composition);
+                self.emit(|_| EventKind::DeckChanged);
+            }
+            &RunOrder::SetPreparation(open) => {
+                self.state.head.is_preparing = open;
+                self.emit(|_| EventKind::PreparationChanged { open });
+            }
+            RunOrder::Retry => return self.retry(),
+            RunOrder::Concede => {
+                self.state[ActorId::PLAYER].life = Life::Defeated;
+                self.emit(|executor| EventKind::ActorDefeated { actor: executor.name(ActorId::PLAYER) });
+                self.state.head.encounter.iter_mut().for_each(|encounter| encounter.outcome = Some(Outcome::Defeat));
+            }
+            RunOrder::Claim(offer, item) => self.claim(*offer, *item)?,
+            RunOrder::Dismiss(offer) => self.close_offer(*offer),
+            RunOrder::Flow { flow, count, card, instances } => {
+                let count = count.or(instances.as_ref().map(|own| own.len() as u32)).unwrap_or(1);
+                let call = FlowCall {
+                    count,
+                    input: card.map_or(Input::None, Input::Copies),
+                    instances: instances.as_deref(),
+                    ..FlowCall::new(actor, actor, None)
+                };
+                self.origin = Origin { label: Some(&self.rules.zones.flows[*flow].label), actor: Some(actor) };
+                self.run_flow(*flow, &call)?;
+            }
+            RunOrder::Boundary(boundary) => {
+                self.pass_zone_boundary(*boundary, None, &[])?;
+                if *boundary == EngineBoundary::NodeEnded.id() {
+                    self.tick_modifiers(Tick::Node, u32::MAX)?;
+                }
+            }
+            RunOrder::SetData(key, value) => {
+                let data = &mut self.state.progress_mut().data;
+                match value {
+                    Some(value) => data.insert(key.clone(), value.clone()),
+                    None => data.remove(key),
+                };
+                self.emit(|_| EventKind::DataChanged { key: key.as_str().into() });
+            }
+            &RunOrder::RollRange { minimum, count } => {
+                let value =
+                    minimum + self.work.dice.below(&mut self.state.head.streams, Purpose::Game, count as usize) as i64;
+                self.emit(|_| EventKind::Rolled { value });
+            }
+            RunOrder::RollWeighted(weighted) => {
+                let weights: Vec<f32> = weighted.iter().map(|(weight, _)| *weight).collect();
+                let value =
+                    weighted[self.work.dice.weighted(&mut self.state.head.streams, Purpose::Game, &weights)].1.into();
+                self.emit(|_| EventKind::Rolled { value });
+            }
+        }
+        self.finish_order()
+    }
+
+    /// The player gets back the resources, modifiers and relics that it entered with. Cards return by the flows.
+    fn retry(&mut self) -> Run {
+        if let Some(fight) = self.state.head.encounter.as_mut().filter(|own| own.outcome.is_none()) {
+            fight.outcome = Some(Outcome::Abandoned);
+            self.close_encounter()?;
+        }
+        self.state.return_to_entry();
+        self.leave_field();
+        self.emit(|_| EventKind::StateReset);
+        Ok(())
+    }
+}

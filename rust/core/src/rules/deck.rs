@@ -1,0 +1,62 @@
+//! A compiled deck policy.
+
+use cardwright_tags::TagMask;
+
+use super::{CardRuleId, Metadata, ModuleId, TagFilter};
+use crate::definitions::EditWindow;
+use crate::table::{Name, Table};
+
+#[derive(Debug)]
+pub(crate) struct DeckPolicy {
+    pub id: Name,
+    pub groups: Vec<Group>,
+    pub modules: Table<ModuleId, Module>,
+    pub windows: Vec<EditWindow>,
+    pub allows_rebinding: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Group {
+    pub id: Name,
+    pub name: Name,
+    pub minimum: usize,
+    pub maximum: usize,
+    pub allows_duplicates: bool,
+    pub catalog: Catalog,
+    /// None where the module, or the run's starting cards, decide.
+    pub starting: Option<Vec<CardRuleId>>,
+    pub adds_gained_cards: bool,
+    pub locked_tags: TagMask,
+    pub waives_minimum: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Catalog {
+    Cards(Vec<CardRuleId>),
+    Tags(TagFilter),
+    Modules { choices: Vec<ModuleId>, starting: ModuleId },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Module {
+    pub id: Name,
+    pub name: Name,
+    pub description: Option<Name>,
+    pub cards: Vec<CardRuleId>,
+    pub starting: Vec<CardRuleId>,
+    pub metadata: Metadata,
+}
+
+/// A set of card instances that follows from the composition.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum InstanceSet {
+    Active,
+    Reserve,
+    Group(u32),
+}
+
+impl Group {
+    pub(crate) fn starting_module(&self) -> Option<ModuleId> {
+        if let Catalog::Modules { starting, .. } = self.catalog { Some(starting) } else { None }
+    }
+}

@@ -1,0 +1,127 @@
+//! Moving a run to another revision of its content.
+
+use serde::Serialize;
+
+use super::Session;
+use super::journal::Journal;
+use super::stored::StoredState;
+use crate::deck::DeckDraft;
+use crate::definitions::kind;
+use crate::execute::Engine;
+use crate::rules::Rules;
+use crate::state::{ActorId, State};
+use crate::{Content, Error, ErrorCode, Name};
+
+/// What moving to another revision comes to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Migration {
+    /// What the run has and the new content lacks, in plain words.
+    pub losses: Vec<String>,
+    /// The redirects that apply, in plain words.
+    pub renames: Vec<String>,
+}
+
+fn refused(reason: impl std::fmt::Display) -> Error {
+    Error::new(ErrorCode::CannotMigrate, format!("the run cannot move to that revision: {reason}"))
+}
+
+/// Follows redirects, and notes what is lost.
+pub(super) struct Carrier<'a> {
+    content: &'a Content,
+    pub rules: &'a Rules,
+    report: Migration,
+}
+
+impl Carrier<'_> {
+    /// Renames `id` if the content says to, and says whether it then exists.
+    pub(super) fn carry(&mut self, kind: &str, id: &mut Name, exists: impl Fn(&Rules, &str) -> bool) -> bool {
+        let old = id.clone();
+        if let Some(new) = self.content.definition(kind::REDIRECTS, kind).and_then(|own| own.get(&*old)?.as_str()) {
+            *id = new.into();
+            self.report.renames.push(format!("{kind}: `{old}` is now `{new}`"));
+        }
+        let is_carried = exists(self.rules, id);
+        if !is_carried {
+            self.lose(format!("{kind}: `{id}` no longer exists"));
+        }
+        is_carried
+    }
+
+    pub(super) fn lose(&mut self, loss: String) {
+        self.report.losses.push(loss);
+    }
+}
+
+impl Session {
+    /// A dry run of [`migrate`](Self::migrate).
+    pub fn plan_migration(&self, content: &Content) -> Result<Migration, Error> {
+        self.carried_to(content).map(|(_, report)| report)
+    }
+
+    /// Moves the run to other content, between encounters. Unless `accept_losses`, it refuses to drop anything.
+    /// Commands before this can no longer be undone or replayed.
+    pub fn migrate(&mut self, content: &Content, accept_losses: bool) -> Result<Migration, Error> {
+        let (engine, report) = self.carried_to(content)?;
+        if !accept_losses && !report.losses.is_empty() {
+            return Err(refused(report.losses.join("; ")));
+        }
+        let journal = Journal::starting_at(std::mem::take(&mut self.journal.entries), engine.committed());
+        *self = Self { content: content.clone(), engine, journal };
+        Ok(report)
+    }
+
+    fn carried_to(&self, content: &Content) -> Result<(Engine, Migration), Error> {
+        let (old, mut state) = (&**self.engine.rules(), self.engine.committed().clone());
+        if state.fight().is_some() || self.engine.pending().is_some() || !state.is_alive(ActorId::PLAYER) {
+            return Err(refused("an encounter or a choice is pending"));
+        }
+        state.clear_field(old);
+        let mut stored = StoredState::of(old, &state);
+        let renamed = content.definition(kind::REDIRECTS, kind::RUNS).and_then(|own| own.get(&*stored.run)?.as_str());
+        let (rules, run) = content.run(renamed.unwrap_or(&stored.run)).map_err(refused)?;
+        let mut carrier = Carrier { content, rules, report: Migration::default() };
+        stored.carry(&mut carrier, run);
+        let mut state = stored.restore(rules).map_err(refused)?;
+        state.clear_field(rules);
+        self.rebind_deck(&mut carrier, rules, &mut state)?;
+        let Migration { mut losses, mut renames } = carrier.report;
+        for list in [&mut losses, &mut renames] {
+            list.sort();
+            list.dedup();
+        }
+        Ok((Engine::resume(rules.clone(), state), Migration { losses, renames }))
+    }
+
+    /// The whole selection must carry over: nothing is substituted or dropped.
+    fn rebind_deck(
+        &self,
+        carrier: &mut Carrier,
+        rules: &std::sync::Arc<Rules>,
+        state: &mut State,
+    ) -> Result<(), Error> {
+        let (old, new) = match (&self.engine.rules().deck, &rules.deck) {
+            (None, None) => return Ok(()),
+            (Some(old), Some(new)) => (old, new),
+            _ => return Err(refused("it would gain or lose its deck policy, which takes a new run")),
+        };
+        if !carrier.carry(kind::DECK_POLICIES, &mut old.id.clone(), |_, id| *new.id == *id) {
+            return Err(refused(format_args!("its mode no longer uses the deck policy `{}`", old.id)));
+        } else if !new.allows_rebinding {
+            return Err(refused("the deck policy does not declare `revisionMigration: RebindCompatible`"));
+        }
+        let mut rename = |kind, id: &str| {
+            let mut id = Name::from(id);
+            carrier.carry(kind, &mut id, |_, _| true);
+            id.to_string()
+        };
+        let mut loadout = self.deck()?.loadout().clone();
+        for (id, mut group) in std::mem::take(&mut loadout.groups) {
+            group.module = group.module.map(|module| rename(kind::DECK_MODULES, &module));
+            group.cards.iter_mut().for_each(|card| card.id = rename(kind::CARDS, &card.id));
+            loadout.groups.insert(rename("deck-groups", &id), group);
+        }
+        state.deck = DeckDraft::of_state(rules, state)?.with_loadout(loadout).commit().map_err(refused)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,198 @@
+//! Between commands, which use the content's ids, and the engine's orders.
+
+use super::Command;
+use crate::deck::DeckDraft;
+use crate::definitions::Invocation;
+use crate::execute::{Answer, Engine, Order, Play, Reader, RunOrder, Terms};
+use crate::rules::{Action, MAX_CARD_COUNT};
+use crate::state::ActorId;
+use crate::view::Viewer;
+use crate::{Error, ErrorCode};
+
+const MAX_DATA_KEY_CHARS: usize = 128;
+const MAX_DATA_BYTES: usize = 1 << 20;
+/// Leaves room for what a save wraps around a value, within what its parser reads.
+const MAX_DATA_DEPTH: usize = 64;
+
+fn ensure(holds: bool, fault: impl std::fmt::Display) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::new(ErrorCode::InvalidCommand, fault.to_string())) }
+}
+
+fn fits_depth(value: &serde_json::Value, depth: usize) -> bool {
+    let mut inner =
+        value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|own| own.values()));
+    depth > 0 && inner.all(|value| fits_depth(value, depth - 1))
+}
+
+impl Command {
+    pub(super) fn resolve(&self, engine: &Engine) -> Result<Order, Error> {
+        let viewer = Viewer { rules: engine.rules(), state: engine.committed() };
+        Ok(match self {
+            Self::StartEncounter { encounter } => {
+                Order::StartEncounter(viewer.rules.names.encounters.require("encounter", encounter)?)
+            }
+            Self::PlayCard { card, targets, cost_option } => {
+                Order::Play(Play { card: *card, terms: viewer.terms(viewer.card_action(*card), cost_option, targets)? })
+            }
+            Self::UseAction { action, targets, cost_option } => {
+                let action = viewer.rules.names.actions.require("action", action)?;
+                Order::Use(action, viewer.terms(Some(&viewer.rules.actions[action]), cost_option, targets)?)
+            }
+            Self::EndTurn => Order::EndTurn,
+            Self::Pick { pick } => Order::Answer(Answer::Pick(*pick)),
+            Self::Confirm => Order::Answer(Answer::Confirm),
+            Self::Choose { picks } => {
+                let choice = engine.pending().map(|pending| &pending.choice);
+                if let Some(choice) = choice.filter(|choice| choice.picked.len() + picks.len() > choice.maximum) {
+                    return Err(Error::new(ErrorCode::InvalidChoice, format!("pick at most {}", choice.maximum)));
+                }
+                let is_complete = picks.len() == 1 && choice.is_some_and(|choice| choice.maximum == 1);
+                Order::Answers(
+                    picks.iter().copied().map(Answer::Pick).chain((!is_complete).then_some(Answer::Confirm)).collect(),
+                )
+            }
+            Self::Cancel => Order::Cancel,
+            other => Order::Run(Box::new(viewer.run_order(other, engine)?)),
+        })
+    }
+
+    /// None for an order that is never among the legal ones.
+    pub(super) fn listed(order: &Order, engine: &Engine) -> Option<Self> {
+        let viewer @ Viewer { rules, .. } = Viewer { rules: engine.rules(), state: engine.committed() };
+        Some(match order {
+            Order::Play(Play { card, terms }) => {
+                let (cost_option, targets) = viewer.spell_terms(viewer.card_action(*card), terms);
+                Self::PlayCard { card: *card, targets, cost_option }
+            }
+            Order::Use(action, terms) => {
+                let (cost_option, targets) = viewer.spell_terms(Some(&rules.actions[*action]), terms);
+                Self::UseAction { action: rules.names.actions[*action].to_string(), targets, cost_option }
+            }
+            Order::EndTurn => Self::EndTurn,
+            Order::Answer(Answer::Pick(pick)) => Self::Pick { pick: *pick },
+            Order::Answer(Answer::Confirm) => Self::Confirm,
+            Order::Run(order) => match **order {
+                RunOrder::Claim(offer, item) => Self::Claim { offer: rules.names.offers[offer].to_string(), item },
+                _ => return None,
+            },
+            Order::StartEncounter(_) | Order::Answers(_) | Order::Cancel => return None,
+        })
+    }
+}
+
+impl<'a> Viewer<'a> {
+    fn card_action(&self, card: u32) -> Option<&'a Action> {
+        Some(&self.rules.cards[self.state.card(self.state.find_card(self.rules, card)?).rule].action)
+    }
+
+    /// Without an `action`, the play is refused later, with the usual reason.
+    fn terms(&self, action: Option<&Action>, option: &Option<String>, targets: &[String]) -> Result<Terms, Error> {
+        let option = action.zip(option.as_deref()).map_or(Ok(0), |(action, id)| {
+            let ids = || action.cost_options.iter().map(|option| option.id.as_deref());
+            ids()
+                .position(|own| own == Some(id))
+                .ok_or_else(|| Error::unknown("cost option", id, crate::problem::nearest(id, ids().flatten())))
+        })?;
+        Ok(Terms {
+            option: option as u32,
+            targets: targets.iter().map(|target| self.find_actor(target)).collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn spell_terms(&self, action: Option<&Action>, terms: &Terms) -> (Option<String>, Vec<String>) {
+        let option = action.and_then(|action| action.cost_options.get(terms.option as usize)?.id.as_deref());
+        (
+            option.map(str::to_owned),
+            terms.targets.iter().map(|target| self.state.name_of(self.rules, *target).to_string()).collect(),
+        )
+    }
+
+    fn run_order(&self, command: &Command, engine: &Engine) -> Result<RunOrder, Error> {
+        let names = &self.rules.names;
+        Ok(match command {
+            Command::Concede => RunOrder::Concede,
+            Command::Retry => RunOrder::Retry,
+            Command::SetPreparation { open } => RunOrder::SetPreparation(*open),
+            Command::Claim { offer, item } => RunOrder::Claim(names.offers.require("offer", offer)?, *item),
+            Command::Dismiss { offer } => RunOrder::Dismiss(names.offers.require("offer", offer)?),
+            Command::RunFlow { flow: id, count, card_id, cards, as_tool } => {
+                let flow = names.flows.require("zone flow", id)?;
+                let rule = &self.rules.zones.flows[flow];
+                let is_allowed =
+                    if *as_tool { rule.invocations.contains(&Invocation::Tool) } else { rule.is_player_invokable };
+                ensure(
+                    is_allowed,
+                    format_args!(
+                        "flow `{id}` {}",
+                        if *as_tool { "does not allow `Tool`" } else { "is not `playerInvokable`" }
+                    ),
+                )?;
+                let most = count
+                    .unwrap_or(0)
+                    .max(cards.as_ref().map_or(0, |cards| cards.len().try_into().unwrap_or(u32::MAX)));
+                ensure(most <= MAX_CARD_COUNT as u32, format_args!("a flow takes at most {MAX_CARD_COUNT} cards"))?;
+                let card = card_id.as_ref().map(|card| names.cards.require("card", card)).transpose()?;
+                RunOrder::Flow { flow, count: *count, card, instances: cards.clone() }
+            }
+            Command::RaiseBoundary { boundary: name } => {
+                let boundary = names.boundaries.require("boundary", name)?;
+                ensure(boundary.is_raised_by_game(), format_args!("only the engine raises `{name}`"))?;
+                RunOrder::Boundary(boundary)
+            }
+            Command::SetData { key, value } => {
+                ensure(
+                    (1..=MAX_DATA_KEY_CHARS).contains(&key.chars().count()),
+                    format_args!("a key is 1 to {MAX_DATA_KEY_CHARS} characters"),
+                )?;
+                ensure(fits_depth(value, MAX_DATA_DEPTH), format_args!("a value nests at most {MAX_DATA_DEPTH} deep"))?;
+                let text = value.to_string();
+                ensure(
+                    text.len() <= MAX_DATA_BYTES,
+                    format_args!("a value is at most {MAX_DATA_BYTES} bytes of JSON"),
+                )?;
+                RunOrder::SetData(key.clone(), (!value.is_null()).then_some(text))
+            }
+            &Command::Roll { minimum, maximum } => {
+                let count = u32::try_from(i64::from(maximum) - i64::from(minimum) + 1).unwrap_or(0);
+                ensure(count > 0, "a roll's range holds from 1 to 2^32 - 1 numbers")?;
+                RunOrder::RollRange { minimum: minimum.into(), count }
+            }
+            Command::RollWeighted { weights } => {
+                let weighted: Vec<_> = weights.iter().copied().zip(0..).filter(|(weight, _)| *weight > 0.0).collect();
+                let is_sound =
+                    !weighted.is_empty() && weights.iter().all(|weight| weight.is_finite() && *weight >= 0.0);
+                ensure(is_sound, "weights are finite and not negative, and one is above zero")?;
+                RunOrder::RollWeighted(weighted)
+            }
+            deck_edit => {
+                Reader::new(self.rules, self.state).check_edit_window()?;
+                RunOrder::SetDeck(self.edited(DeckDraft::of_state(engine.rules(), self.state)?, deck_edit)?.commit()?)
+            }
+        })
+    }
+
+    fn edited(&self, mut draft: DeckDraft, command: &Command) -> Result<DeckDraft, Error> {
+        match command {
+            Command::ApplyLoadout { loadout } => return Ok(draft.with_loadout(loadout.clone())),
+            Command::EditDeck { actor: Some(actor), .. } if self.find_actor(actor)? != ActorId::PLAYER => {
+                ensure(false, "only the run's player has a deck")?;
+            }
+            Command::EditDeck {
+                group, replaced_card: Some(out), replacement_card: Some(into), module: None, ..
+            } => {
+                let owned = |card: u32| {
+                    draft
+                        .owned_card(card)
+                        .ok_or_else(|| Error::new(ErrorCode::InvalidDeck, format!("card {card} is not owned")))
+                };
+                let (out, into) = (owned(*out)?, owned(*into)?);
+                draft.swap(group, &out, &into)?;
+            }
+            Command::EditDeck { group, replaced_card: None, replacement_card: None, module: Some(module), .. } => {
+                draft.choose_module(group, module)?
+            }
+            _ => ensure(false, "a deck edit gives either both cards of a swap, or a module")?,
+        }
+        Ok(draft)
+    }
+}

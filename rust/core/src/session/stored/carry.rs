@@ -1,0 +1,91 @@
+//! Rewrites a stored state, taken between encounters, for another revision.
+
+use super::run::StoredReward;
+use super::{StoredLifetime, StoredState};
+use crate::definitions::kind;
+use crate::rules::*;
+use crate::session::migrate::Carrier;
+use crate::table::Id;
+
+impl Carrier<'_> {
+    fn card(&mut self, id: &mut crate::Name) -> bool {
+        self.carry(kind::CARDS, id, |rules, id| rules.names.cards.id(id).is_some())
+    }
+
+    fn resource(&mut self, id: &mut crate::Name) -> bool {
+        self.carry(kind::RESOURCES, id, |rules, id| rules.names.resources.id(id).is_some())
+    }
+
+    fn attachment(&mut self, store: Store, id: &mut crate::Name) -> bool {
+        let kind = [kind::STATUSES, kind::MODIFIERS, kind::RELICS][store as usize];
+        self.carry(kind, id, |rules, id| rules.names.attachments[store as usize].id(id).is_some())
+    }
+
+    fn reward(&mut self, reward: &mut StoredReward) -> bool {
+        match reward {
+            StoredReward::Card(id) => self.card(id),
+            StoredReward::Relic(id) => self.attachment(Store::Relic, id),
+            StoredReward::Action(id) => self.carry(kind::ACTIONS, id, |rules, id| rules.names.actions.id(id).is_some()),
+        }
+    }
+}
+
+impl StoredState {
+    /// Leaves the deck empty, for the caller to bind anew.
+    pub(in crate::session) fn carry(&mut self, carrier: &mut Carrier, run: RunId) {
+        let (rules, names) = (carrier.rules, &carrier.rules.names);
+        let player = names.actors[rules.runs[run].player.name].clone();
+        (self.run, self.seats) = (names.runs[run].clone(), vec![player.clone()]);
+        self.deck.clear();
+        self.timers.clear();
+        for actor in &mut self.actors {
+            (actor.id, actor.entity) = (player.clone(), names.entities[rules.runs[run].player.entity].clone());
+            let held = std::mem::take(&mut actor.resources).into_iter();
+            let added = names
+                .resources
+                .iter()
+                .filter_map(|(id, name)| Some((name.clone(), rules.runs[run].pools[id.index()]?)));
+            actor.resources = added
+                .chain(held.filter_map(|(mut id, pool)| carrier.resource(&mut id).then_some((id, pool))))
+                .collect();
+            let stats = std::mem::take(&mut actor.stats).into_iter();
+            let exists = |rules: &Rules, id: &str| rules.names.stats.id(id).is_some();
+            actor.stats = stats
+                .filter_map(|(mut id, value)| carrier.carry("stats", &mut id, exists).then_some((id, value)))
+                .collect();
+        }
+        self.attachments.retain_mut(|own| {
+            own.source = own.source.as_ref().map(|_| player.clone());
+            match &mut own.holder {
+                super::StoredHolder::Actor(actor) => *actor = player.clone(),
+                super::StoredHolder::Side(side) if names.sides.id(side).is_none() => {
+                    carrier.lose(format!("`{}` is held by the side `{side}`, which no longer exists", own.id));
+                    return false;
+                }
+                _ => {}
+            }
+            carrier.attachment(own.store, &mut own.id)
+        });
+        self.piles.retain_mut(|pile| {
+            pile.owner = pile.owner.as_ref().map(|_| player.clone());
+            pile.cards.retain_mut(|card| {
+                if matches!(&card.lifetime, StoredLifetime::Until(boundary) if names.boundaries.id(boundary).is_none())
+                {
+                    carrier.lose(format!("a copy of `{}` lasts until a boundary that no longer exists", card.id));
+                    return false;
+                }
+                carrier.card(&mut card.id)
+            });
+            carrier.carry("zones", &mut pile.zone, |rules, id| rules.names.zones.id(id).is_some())
+        });
+        self.progress.excluded.retain_mut(|reward| carrier.reward(reward));
+        self.progress.offers.retain_mut(|offer| {
+            offer.items.retain_mut(|item| {
+                carrier.reward(&mut item.reward) && item.price.iter_mut().all(|(id, _)| carrier.resource(id))
+            });
+            offer.picks_left = offer.picks_left.min(offer.items.iter().filter(|item| !item.is_claimed).count() as u32);
+            carrier.carry("offers", &mut offer.id, |rules, id| rules.names.offers.id(id).is_some())
+                && offer.picks_left > 0
+        });
+    }
+}

@@ -1,0 +1,150 @@
+//! The stored form of a run's deck, offers and data.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ensure, stored};
+use crate::rules::*;
+use crate::state::*;
+use crate::{Error, Name};
+
+stored! {
+    #[derive(Default)]
+    pub(super) struct StoredGroup {
+        module: Option<Name>,
+        cards: Vec<u32>,
+        /// Those with which the present encounter began.
+        entered: Vec<u32>,
+    }
+
+    pub(super) enum StoredReward {
+        Card(Name),
+        Relic(Name),
+        Action(Name),
+    }
+
+    pub(super) struct StoredItem {
+        pub reward: StoredReward,
+        pub price: Vec<(Name, f32)>,
+        pub is_claimed: bool,
+    }
+
+    pub(super) struct StoredOffer {
+        pub id: Name,
+        pub items: Vec<StoredItem>,
+        pub picks_left: u32,
+    }
+
+    pub(super) struct StoredProgress {
+        pub offers: Vec<StoredOffer>,
+        pub excluded: Vec<StoredReward>,
+        data: BTreeMap<String, String>,
+    }
+}
+
+pub(super) type StoredDeck = BTreeMap<Name, StoredGroup>;
+
+pub(super) fn spell_prices(rules: &Rules, prices: &[(ResourceId, f32)]) -> Vec<(Name, f32)> {
+    prices.iter().map(|(resource, amount)| (rules.names.resources[*resource].clone(), *amount)).collect()
+}
+
+pub(super) fn restore_prices(rules: &Rules, prices: &[(Name, f32)]) -> Result<Prices, Error> {
+    ensure(prices.iter().all(|(_, amount)| amount.is_finite()), "a price is not a finite number")?;
+    prices
+        .iter()
+        .map(|(resource, amount)| Ok((rules.names.resources.require("resource", resource)?, *amount)))
+        .collect()
+}
+
+pub(super) fn store_deck(rules: &Rules, state: &State) -> StoredDeck {
+    let Some(policy) = &rules.deck else { return StoredDeck::new() };
+    let groups = policy.groups.iter().zip(&state.deck.modules).zip(0..).map(|((group, module), index)| {
+        let cards = |members: &[Member]| members.iter().filter(|own| own.group == index).map(|own| own.card).collect();
+        let module = module.map(|module| policy.modules[module].id.clone());
+        (
+            group.id.clone(),
+            StoredGroup { module, cards: cards(&state.deck.members), entered: cards(&state.entry.members) },
+        )
+    });
+    groups.collect()
+}
+
+pub(super) fn restore_deck(stored: &StoredDeck, rules: &Rules, state: &mut State) -> Result<(), Error> {
+    let empty = StoredGroup::default();
+    for (group, index) in rules.deck.iter().flat_map(|policy| &policy.groups).zip(0..) {
+        let own = stored.get(&group.id).unwrap_or(&empty);
+        state
+            .deck
+            .modules
+            .push(own.module.as_ref().map(|module| rules.names.modules.require("deck module", module)).transpose()?);
+        state.deck.members.extend(own.cards.iter().map(|card| Member { card: *card, group: index }));
+        state.entry.members.extend(own.entered.iter().map(|card| Member { card: *card, group: index }));
+    }
+    for members in [&mut state.deck.members, &mut state.entry.members] {
+        members.sort_unstable();
+        ensure(members.is_sorted_by(|a, b| a.card < b.card), "a card is in the deck twice")?;
+    }
+    Ok(())
+}
+
+impl StoredReward {
+    fn of(rules: &Rules, reward: Reward) -> Self {
+        let id = rules.reward_label(reward).id.clone();
+        match reward {
+            Reward::Card(_) => Self::Card(id),
+            Reward::Relic(_) => Self::Relic(id),
+            Reward::Action(_) => Self::Action(id),
+        }
+    }
+
+    fn restore(&self, rules: &Rules) -> Result<Reward, Error> {
+        match self {
+            Self::Card(id) => rules.names.cards.require("card", id).map(Reward::Card),
+            Self::Relic(id) => rules.names.require_attachment(Store::Relic, id).map(Reward::Relic),
+            Self::Action(id) => rules.names.actions.require("action", id).map(Reward::Action),
+        }
+    }
+}
+
+impl StoredProgress {
+    pub(super) fn of(rules: &Rules, progress: &Progress) -> Self {
+        let item = |own: &OfferItem| StoredItem {
+            reward: StoredReward::of(rules, own.reward),
+            price: spell_prices(rules, &own.price),
+            is_claimed: own.is_claimed,
+        };
+        let offer = |own: &Offer| StoredOffer {
+            id: rules.names.offers[own.name].clone(),
+            items: own.items.iter().map(item).collect(),
+            picks_left: own.picks_left,
+        };
+        Self {
+            offers: progress.offers.iter().map(offer).collect(),
+            excluded: progress.excluded.iter().map(|reward| StoredReward::of(rules, *reward)).collect(),
+            data: progress.data.clone(),
+        }
+    }
+
+    pub(super) fn restore(&self, rules: &Rules) -> Result<Progress, Error> {
+        let item = |own: &StoredItem| {
+            Ok(OfferItem {
+                reward: own.reward.restore(rules)?,
+                price: restore_prices(rules, &own.price)?,
+                is_claimed: own.is_claimed,
+            })
+        };
+        let offer = |own: &StoredOffer| {
+            ensure(own.picks_left > 0, "an offer has no pick left")?;
+            let items = own.items.iter().map(item).collect::<Result<_, Error>>()?;
+            Ok(Offer { name: rules.names.offers.require("offer", &own.id)?, items, picks_left: own.picks_left })
+        };
+        let mut excluded = self.excluded.iter().map(|reward| reward.restore(rules)).collect::<Result<Vec<_>, _>>()?;
+        excluded.sort_unstable();
+        Ok(Progress {
+            offers: self.offers.iter().map(offer).collect::<Result<_, Error>>()?,
+            excluded,
+            data: self.data.clone(),
+        })
+    }
+}

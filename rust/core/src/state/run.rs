@@ -1,0 +1,94 @@
+//! What a run keeps beside its actors and cards.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{ActorId, Attachment, Card, Pile, State};
+use crate::rules::*;
+
+/// A selected card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(crate) struct Member {
+    pub card: u32,
+    pub group: u32,
+}
+
+/// Which owned cards are in which group. It is empty in a mode without a deck policy.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Composition {
+    /// Sorted, and so by age.
+    pub members: Vec<Member>,
+    /// For each group.
+    pub modules: Vec<Option<ModuleId>>,
+}
+
+/// How the player entered the present encounter: its deck for the flows' sets, and the rest for a retry.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Entry {
+    pub members: Vec<Member>,
+    pub pools: Vec<Option<Pool>>,
+    pub attachments: Vec<Attachment>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Offer {
+    pub name: OfferName,
+    pub items: Vec<OfferItem>,
+    pub picks_left: u32,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct OfferItem {
+    pub reward: Reward,
+    pub price: Prices,
+    pub is_claimed: bool,
+}
+
+/// What fights seldom change. States share it until one of them does.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Progress {
+    pub offers: Vec<Offer>,
+    /// What no pool may give in this run. Sorted.
+    pub excluded: Vec<Reward>,
+    /// The game's own values, as JSON text.
+    pub data: BTreeMap<String, String>,
+}
+
+pub(crate) fn group_of(members: &[Member], card: u32) -> Option<u32> {
+    members.binary_search_by_key(&card, |member| member.card).ok().map(|index| members[index].group)
+}
+
+impl Card {
+    /// Whether it is the player's, and outlasts encounters.
+    #[inline]
+    pub(crate) fn is_owned(&self, pile: Pile) -> bool {
+        pile.owner == Some(ActorId::PLAYER)
+            && !matches!(self.lifetime, CardLifetime::Until(boundary) if boundary.is_within_encounter())
+    }
+}
+
+impl State {
+    pub(crate) fn owned_cards(&self, rules: &Rules) -> impl Iterator<Item = &Card> {
+        self.all_piles(rules).flat_map(|pile| self.cards(pile).iter().filter(move |card| card.is_owned(pile)))
+    }
+
+    /// During an encounter, and as it ends, the sets are those of its start.
+    #[inline]
+    pub(crate) fn is_in_set(&self, set: InstanceSet, card: &Card, pile: Pile) -> bool {
+        let members = if self.head.encounter.is_some() { &self.entry.members } else { &self.deck.members };
+        match (set, group_of(members, card.id)) {
+            (InstanceSet::Active, group) => group.is_some(),
+            (InstanceSet::Group(wanted), group) => group == Some(wanted),
+            (InstanceSet::Reserve, group) => group.is_none() && card.is_owned(pile),
+        }
+    }
+
+    pub(crate) fn progress_mut(&mut self) -> &mut Progress {
+        std::sync::Arc::make_mut(&mut self.progress)
+    }
+
+    pub(crate) fn offer(&self, name: OfferName) -> Option<&Offer> {
+        self.progress.offers.iter().find(|offer| offer.name == name)
+    }
+}
