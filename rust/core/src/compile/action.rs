@@ -23,9 +23,12 @@ impl CardComponent {
 
 /// One target if a root effect needs one: an enemy, unless all that it gets is healing.
 fn inferred_targeting<'a>(effects: impl Iterator<Item = &'a EffectDefinition> + Clone) -> Targeting {
-    let mut aimed = effects.filter(|effect| effect.target == Selector::Target).peekable();
+    let mut selecting = effects.filter(|effect| effect.target.unwrap_or_default() == Selector::Target).peekable();
+    let selects = selecting.peek().is_some();
+    // Drawing a card or gaining a relic is no reason to ask for an enemy, unless the effect says `TARGET` itself.
+    let mut aimed = selecting.filter(|effect| effect.target.is_some() || !effect.kind.concerns_performer()).peekable();
     if aimed.peek().is_none() {
-        return Targeting::None;
+        return if selects { Targeting::Automatic(Aim::Owner) } else { Targeting::None };
     }
     let only_heals = aimed.all(|effect| effect.kind == EffectType::Heal);
     let side = if only_heals { TargetSide::Any } else { TargetSide::Enemies };
@@ -232,7 +235,7 @@ impl Compiler {
             if is_for_run { Some(false) } else { action.requires_target },
             inferred_targeting(action.effects.iter()),
         ) {
-            (Some(true), Targeting::None) => Targeting::Chosen(one_enemy),
+            (Some(true), Targeting::None | Targeting::Automatic(_)) => Targeting::Chosen(one_enemy),
             (Some(false), Targeting::Chosen(_)) => Targeting::Automatic(Aim::Owner),
             (_, inferred) => inferred,
         };

@@ -247,7 +247,8 @@ impl Compiler {
     fn warn_of_lookalike_tag(&mut self, at: &Place, name: &str) {
         let folded = name.to_lowercase();
         if self.names.tags.id(&folded).is_some() {
-            let problem = at.problem("lookalike_tag", format!("`{name}` is another tag than `{folded}`: letter case counts"));
+            let problem =
+                at.problem("lookalike_tag", format!("`{name}` is another tag than `{folded}`: letter case counts"));
             self.problems.push(problem.suggesting(Some(&folded)).into_warning());
         }
     }

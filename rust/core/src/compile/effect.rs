@@ -118,7 +118,7 @@ impl Compiler {
         let output = self.declare_ids(at, definition, action);
         let (chance_slot, execution_slot, roll_slots) = self.slots(at, definition, action);
 
-        let aim = self.aim(at, definition.target, &definition.selection_resource_id, action.sees);
+        let aim = self.aim(at, definition.target.unwrap_or_default(), &definition.selection_resource_id, action.sees);
         let loss = self.target_loss(at, definition, action.sees);
         let gate = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
 
@@ -131,7 +131,8 @@ impl Compiler {
         let mutation = self.mutation(at, definition, sight);
         let tags = self.effect_tags(at, definition, mutation.as_ref(), &action.tags);
         let condition = self.optional_formula(at, ("condition", &definition.condition), sight);
-        let repeat_sees = if definition.target == Selector::Target { sees | Sees::TARGET } else { sees };
+        let repeat_sees =
+            if definition.target.unwrap_or_default() == Selector::Target { sees | Sees::TARGET } else { sees };
         let repeat = self.optional_formula(
             at,
             ("repeatFormula", &definition.repeat_formula),
@@ -325,7 +326,7 @@ impl Compiler {
             definition.target_loss.as_ref().map_or((None, None), |loss| (loss.policy, loss.retarget));
         let policy = policy.unwrap_or_default();
         let is_ranked = |selector| matches!(selector, Selector::LowestResourceEnemy | Selector::HighestResourceEnemy);
-        let ranks = is_ranked(definition.target) || selector.is_some_and(is_ranked);
+        let ranks = is_ranked(definition.target.unwrap_or_default()) || selector.is_some_and(is_ranked);
         self.refuse_unused(
             at,
             "a selector that does not rank",

@@ -14,6 +14,10 @@ impl EffectType {
         matches!(self, Damage | Heal | ModifyResource)
     }
 
+    pub(super) fn concerns_performer(self) -> bool {
+        matches!(self, CardZoneFlow | Offer | Choose | GainRelic | RemoveRelic)
+    }
+
     /// As content spells it.
     pub(crate) fn as_str(self) -> &'static str {
         match self {

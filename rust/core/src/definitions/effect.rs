@@ -184,6 +184,7 @@ keywords! {
 }
 
 definition! {
+    // Large parts are boxed: reading nested effects keeps several copies of this on the stack for each level.
     pub(crate) struct EffectDefinition {
         #[serde(rename = "type")]
         pub kind: EffectType,
@@ -191,8 +192,8 @@ definition! {
         pub effect_id: Option<String>,
         /// Lets later formulas of the action read `results.<outputId>`.
         pub output_id: Option<String>,
-        #[serde(default)]
-        pub target: Selector,
+        /// `TARGET` unless given.
+        pub target: Option<Selector>,
         /// The resource that ranked selectors compare: the mode's target resource unless given.
         pub selection_resource_id: Option<String>,
         /// What happens when the target is defeated in mid-action.
@@ -257,7 +258,7 @@ definition! {
         pub status_stacks: Option<i32>,
         /// Above zero, or -1 for permanent.
         pub status_duration: Option<i32>,
-        pub dispel: Option<Dispel>,
+        pub dispel: Option<Box<Dispel>>,
 
         pub modifier_id: Option<String>,
         /// The modifier's `defaultStacks` unless given. `REMOVE_MODIFIER` takes all unless given.
@@ -277,8 +278,8 @@ definition! {
         /// The cards that a flow's `Explicit` selection takes.
         pub card_instance_ids: Option<Vec<u32>>,
 
-        pub offer: Option<OfferDefinition>,
-        pub choice: Option<ChoiceDefinition>,
+        pub offer: Option<Box<OfferDefinition>>,
+        pub choice: Option<Box<ChoiceDefinition>>,
     }
 
     pub(crate) struct TargetLoss {

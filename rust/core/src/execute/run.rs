@@ -136,7 +136,7 @@ impl<O: Observer> Executor<'_, O> {
         match self.state.deck.members.binary_search_by_key(&card.id, |member| member.card) {
             // A card that is only lent to another pile in a fight keeps its place until the fight ends.
             Ok(index) if !is_owned && (to.is_none() || self.state.head.encounter.is_none()) => {
-                drop(self.state.deck.members.remove(index))
+                self.state.deck.members.remove(index);
             }
             Err(index) if is_owned && !was_owned => {
                 let Some(group) = (0..policy.groups.len()).find(|group| self.takes_gained(policy, *group, card)) else {

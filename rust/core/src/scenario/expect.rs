@@ -176,7 +176,11 @@ impl Check<'_> {
             ),
         ];
         if comparisons.iter().all(|(_, expected, _)| expected.is_null()) {
-            self.problems.push(self.at(&["expectTrace"]).problem(&[], "invalid_scenario", "it expects nothing".to_owned()));
+            self.problems.push(self.at(&["expectTrace"]).problem(
+                &[],
+                "invalid_scenario",
+                "it expects nothing".to_owned(),
+            ));
         }
         for (field, expected, actual) in comparisons.into_iter().filter(|(_, expected, _)| !expected.is_null()) {
             self.compare(&["expectTrace", field], actual, expected, tolerance);
