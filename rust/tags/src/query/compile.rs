@@ -30,6 +30,9 @@ fn query(definition: &TagQueryDefinition, resolve: &mut Resolver, depth: usize) 
             }
         }
     }
+    for clause in [&mut query.all, &mut query.any, &mut query.none] {
+        clause.listed = clause.tags.iter().collect();
+    }
     let is_intricate = |clause: &Clause| !clause.terms.is_empty() || clause.tags.to_inline().is_none();
     query.is_intricate = [&query.all, &query.any, &query.none].into_iter().any(is_intricate);
     Ok(query)

@@ -10,7 +10,7 @@ pub use failure::{TagFailure, TagFailureReason};
 use crate::mask::INLINE_WORDS;
 use crate::{TagError, TagId, TagMask, TagRegistry, TagSource};
 
-/// A compiled question. Plain names cost three mask tests, however many there are. The default matches everything.
+/// A compiled question. Any number of the first 256 tags cost three mask tests. The default matches everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TagQuery {
     all: Clause,
@@ -23,6 +23,8 @@ pub struct TagQuery {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Clause {
     tags: TagMask,
+    /// The same tags. Asking for each beats walking a long bitmap.
+    listed: Vec<TagId>,
     terms: Vec<Term>,
 }
 
@@ -69,7 +71,7 @@ impl TagQuery {
 
     #[inline(never)]
     fn matches_intricately(&self, tags: &(impl TagSource + ?Sized)) -> bool {
-        tags.mask().contains_all(&self.all.tags)
+        self.all.listed.iter().all(|tag| tags.mask().contains(*tag))
             && !self.none.holds_any(tags)
             && (self.any.is_empty() || self.any.holds_any(tags))
             && self.all.terms.iter().all(|term| term.holds(tags))
@@ -105,12 +107,12 @@ impl TagQuery {
 impl Clause {
     #[inline]
     fn is_empty(&self) -> bool {
-        self.tags.is_empty() && self.terms.is_empty()
+        self.listed.is_empty() && self.terms.is_empty()
     }
 
     #[inline]
     fn holds_any(&self, tags: &(impl TagSource + ?Sized)) -> bool {
-        tags.mask().intersects(&self.tags) || self.terms.iter().any(|term| term.holds(tags))
+        self.listed.iter().any(|tag| tags.mask().contains(*tag)) || self.terms.iter().any(|term| term.holds(tags))
     }
 }
 

@@ -165,7 +165,10 @@ proptest! {
         prop_assert_eq!((left.contains_all(&right), left.intersects(&right)), (a.is_superset(&b), !a.is_disjoint(&b)));
         left.union_with(&right);
         prop_assert_eq!(&left, &mask(&(&a | &b)));
+        let asked = |mask: &TagMask| BTreeSet::from_iter((0..512).filter(|i| mask.contains(REGISTRY.id_at(*i).unwrap())));
+        prop_assert_eq!(asked(&left), &a | &b);
         right.iter().for_each(|tag| left.remove(tag));
+        prop_assert_eq!(asked(&left), &a - &b);
         prop_assert_eq!((left.is_empty(), &left), (a.is_subset(&b), &mask(&(&a - &b))));
         left.clone_from(&right);
         prop_assert_eq!(BTreeSet::from_iter(left.iter().map(|tag| tag.index())), b);
