@@ -32,7 +32,6 @@ func _initialize() -> void:
 	assert(_tags.has(&"state.t30") and _query.matches(_tags) and _group.find_all(_query).size() * 2 == SETS)
 	_report("has(name)", _ask_set, 1.0 if "--no-threads" in OS.get_cmdline_user_args() else 3.0)
 	_report("five-tag query", _ask_query, 3.0)
-	_report("the same, static", _test_query, 3.0)
 	_report("batch, per set", _ask_group, 0.25, SETS)
 	quit()
 
@@ -84,13 +83,6 @@ func _ask_query() -> void:
 	var query: TagQuery = _query
 	for _call: int in CALLS:
 		query.matches(tags)
-
-
-func _test_query() -> void:
-	var tags: TagSet = _tags
-	var query: TagQuery = _query
-	for _call: int in CALLS:
-		TagQuery.test(query, tags)
 
 
 func _ask_group() -> void:

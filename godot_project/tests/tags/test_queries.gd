@@ -41,9 +41,6 @@ func test_a_query_needs_a_set_with_the_same_tags():
 	assert_false(query.matches(TagSet.new()))
 	expect_error("`tags` is null")
 	assert_false(query.matches(null))
-	expect_error("`query` is null")
-	assert_false(TagQuery.test(null, game.create_set()))
-	assert_true(TagQuery.test(query, game.create_set()))
 
 
 func test_a_group_follows_its_sets():

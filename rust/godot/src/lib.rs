@@ -17,8 +17,10 @@ mod entry {
     #[gdextension(entry_symbol = cardwright_init)]
     unsafe impl ExtensionLibrary for Cardwright {
         fn on_stage_init(stage: InitStage) {
-            if stage == InitStage::Editor {
-                crate::tags::declare_project_setting();
+            match stage {
+                InitStage::Scene => crate::tags::register_direct_methods(),
+                InitStage::Editor => crate::tags::declare_project_setting(),
+                _ => {}
             }
         }
 

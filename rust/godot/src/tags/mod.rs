@@ -3,6 +3,8 @@
 //! Their data sits behind our own locks, taken in this order: group, table, set, library. No signal is emitted and no
 //! error is pushed while one is held, since either can run a script.
 
+#[expect(unsafe_code, reason = "it takes calls straight from the engine")]
+mod direct;
 mod file;
 mod group;
 mod library;
@@ -17,6 +19,7 @@ mod set;
 mod table;
 mod track;
 
+pub(crate) use direct::register_direct_methods;
 pub(crate) use library::declare_project_setting;
 pub use registry::TagRegistry;
 pub use set::TagSet;

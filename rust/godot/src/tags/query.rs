@@ -48,27 +48,6 @@ impl TagQuery {
         file::to_dictionaries(self.row.data.compiled.as_ref().err().map_or(&[], Vec::as_slice))
     }
 
-    /// Whether `tags` satisfies the query.
-    #[cfg(feature = "threads")]
-    #[func(gd_self)]
-    fn matches(this: Gd<Self>, tags: Option<Gd<TagSet>>) -> bool {
-        Self::test(Some(this), tags)
-    }
-
-    /// Whether `tags` satisfies the query.
-    #[cfg(not(feature = "threads"))]
-    #[func]
-    fn matches(&self, tags: Option<Gd<TagSet>>) -> bool {
-        or_report(required("tags", tags).and_then(|tags| TagSet::peek(&tags, |set| self.row.data.matches(set))))
-    }
-
-    /// The same as `query.matches(tags)`. In the default build it is faster, since a static call finds no receiver.
-    #[func]
-    fn test(query: Option<Gd<TagQuery>>, tags: Option<Gd<TagSet>>) -> bool {
-        let ask = |query| Self::peek_with(&query, &required("tags", tags)?, QueryData::matches);
-        or_report(required("query", query).and_then(ask))
-    }
-
     /// Like `matches()`, with the tag at fault and the reason.
     #[func]
     fn explain(&self, tags: Option<Gd<TagSet>>) -> Gd<TagResult> {
@@ -85,6 +64,11 @@ impl TagQuery {
 }
 
 impl TagQuery {
+    /// Scripts reach this through [`direct`](super::direct).
+    pub(super) fn matches(this: Gd<Self>, tags: Option<Gd<TagSet>>) -> bool {
+        or_report(required("tags", tags).and_then(|tags| Self::data(&this).matches(&TagSet::data(&tags))))
+    }
+
     pub(super) fn compile(library: Arc<SharedLibrary>, definition: &Variant) -> Gd<Self> {
         let text = ClassDb::singleton().class_call_static("JSON", "stringify", std::slice::from_ref(definition));
         let compiled = file::compile("query", text.to_string().as_bytes(), |written: TagQueryDefinition| {

@@ -58,20 +58,6 @@ impl TagSet {
     #[signal]
     fn track_ended(handle: i64, track: StringName, reason: StringName);
 
-    /// Whether `tag` is present: itself, or through a descendant or type.
-    #[cfg(feature = "threads")]
-    #[func(gd_self)]
-    fn has(this: Gd<Self>, tag: StringName) -> bool {
-        or_report(Self::peek(&this, |set| set.ask(&tag, |tags, tag| tags.mask().contains(tag))))
-    }
-
-    /// Whether `tag` is present: itself, or through a descendant or type.
-    #[cfg(not(feature = "threads"))]
-    #[func]
-    fn has(&self, tag: StringName) -> bool {
-        or_report(self.row.data.ask(&tag, |tags, tag| tags.mask().contains(tag)))
-    }
-
     /// Whether `tag` itself was added or granted.
     #[func(gd_self)]
     fn has_exact(this: Gd<Self>, tag: StringName) -> bool {
@@ -129,6 +115,11 @@ impl TagSet {
     pub fn emit_queued(this: &Gd<Self>) {
         let set = Self::data(this);
         set.signals.drain(|event| emit(this, &set.library, event));
+    }
+
+    /// Scripts reach this through [`direct`](super::direct).
+    pub(super) fn has(this: Gd<Self>, tag: StringName) -> bool {
+        or_report(Self::peek(&this, |set| set.has(&tag)))
     }
 
     pub(super) fn over(library: Arc<SharedLibrary>, tags: Tags) -> Gd<Self> {

@@ -49,6 +49,11 @@ impl SetData {
         Ok(state.names.find(&self.library, name)?.map(|tag| ask(&state.tags, tag)).unwrap_or_default())
     }
 
+    #[inline]
+    pub(in crate::tags) fn has(&self, name: &StringName) -> Result<bool, Fault> {
+        self.ask(name, |tags, tag| tags.mask().contains(tag))
+    }
+
     pub(super) fn require(&self, name: &StringName) -> Result<TagId, Fault> {
         self.state.lock().names.require(&self.library, name)
     }
