@@ -56,9 +56,9 @@ impl<'r> Reader<'r, '_> {
 
 impl<O: Observer> Executor<'_, O> {
     pub(super) fn use_action(&mut self, id: ActionId, terms: &Terms) -> Run {
+        self.leave_field();
         let mut price = Price::new();
         let (actor, lender) = self.reader().check_use(id, terms, &mut price).map_err(|refusal| self.refuse(refusal))?;
-        self.leave_field();
         self.origin = Origin { label: Some(&self.rules.actions[id].label), actor: Some(actor) };
         if let Some((index, stacks)) =
             lender.and_then(|(instance, stacks)| Some((self.state.attachment_index(instance)?, stacks)))

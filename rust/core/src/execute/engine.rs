@@ -1,5 +1,6 @@
 //! Makes each command a transaction: run on a candidate, and commit only if all went well.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -151,6 +152,16 @@ impl Engine {
         self.pending.as_ref().map_or(&self.committed, |pending| &pending.paused)
     }
 
+    /// The visible state as the next step of the run will find it: without a finished fight's statuses and pools.
+    pub(crate) fn onward(&self) -> Cow<'_, State> {
+        let mut state = Cow::Borrowed(self.visible());
+        if self.pending.is_none() && state.head.encounter.is_some() && state.fight().is_none() {
+            state.to_mut().clear_field(&self.rules);
+            state.to_mut().recount_tags(&self.rules, ActorId::PLAYER);
+        }
+        state
+    }
+
     pub(crate) fn pending(&self) -> Option<&Pending> {
         self.pending.as_deref()
     }
@@ -192,14 +203,16 @@ impl Engine {
             reader.legal_plays(actor, orders);
             reader.legal_uses(actor, orders);
             orders.push(Order::EndTurn);
-        } else {
-            reader.legal_claims(orders);
+        } else if !self.committed.progress.offers.is_empty() {
+            Reader::new(&self.rules, &self.onward()).legal_claims(orders);
         }
     }
 
     /// Why `order` would be refused, without running it.
     pub(crate) fn check(&self, order: &Order) -> Result<(), Fault> {
-        let reader = Reader::new(&self.rules, &self.committed);
+        let is_retry = matches!(order, Order::Run(order) if **order == RunOrder::Retry);
+        let state = if is_retry { Cow::Borrowed(&self.committed) } else { self.onward() };
+        let reader = Reader::new(&self.rules, &state);
         let checked = match (order, self.answered(order)?) {
             (Order::Cancel, _) if !self.can_cancel() => {
                 fail!(AlreadyRevealed, "the command has already revealed something, so it must be finished")
@@ -211,7 +224,7 @@ impl Engine {
             (Order::Use(action, terms), _) => reader.check_use(*action, terms, &mut Price::new()).map(drop),
             (_, None) => reader.active_actor().map(drop),
         };
-        checked.map_err(|refusal| Box::new(refusal.explain(&self.rules, &self.committed)))
+        checked.map_err(|refusal| Box::new(refusal.explain(&self.rules, &state)))
     }
 
     /// The pending command and the answers that `order` gives it. Only answers are allowed while there is one.

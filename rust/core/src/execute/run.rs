@@ -183,13 +183,13 @@ impl<O: Observer> Executor<'_, O> {
     }
 
     pub(super) fn carry_out(&mut self, order: &RunOrder) -> Run {
-        self.reader().check_run_order(order)?;
         if !matches!(
             order,
             RunOrder::Retry | RunOrder::SetData(..) | RunOrder::RollRange { .. } | RunOrder::RollWeighted(_)
         ) {
             self.leave_field();
         }
+        self.reader().check_run_order(order)?;
         let actor = self.state.fight().map_or(ActorId::PLAYER, |fight| fight.active);
         match order {
             RunOrder::SetDeck(composition) => {

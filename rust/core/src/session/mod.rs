@@ -120,7 +120,7 @@ impl Session {
 
     /// The open rewards and shops, oldest first.
     pub fn offers(&self) -> Vec<OfferView> {
-        let viewer = self.viewer();
+        let viewer = Viewer { state: &self.engine.onward(), ..self.viewer() };
         viewer.state.progress.offers.iter().map(|offer| viewer.offer(offer)).collect()
     }
 
@@ -207,7 +207,7 @@ impl Session {
 
     /// An ability of the active actor, or a run action, with its numbers against `target` if one is given.
     pub fn action(&self, id: &str, target: Option<&str>) -> Result<ActionView, Error> {
-        let viewer = self.viewer();
+        let viewer = Viewer { state: &self.engine.onward(), ..self.viewer() };
         let actor = viewer.state.fight().map_or(ActorId::PLAYER, |fight| fight.active);
         let target = target.map(|target| viewer.find_actor(target)).transpose()?;
         Ok(viewer.action(actor, viewer.rules.names.actions.require("action", id)?, target))

@@ -107,3 +107,11 @@ unmarked, so never read
         assert!(faults.first().is_some_and(|fault| fault.starts_with(expected)), "{faults:?}");
     }
 }
+
+#[test]
+fn every_error_code_is_in_the_manual() {
+    let page = std::fs::read_to_string(repository_path("docs/errors.md")).unwrap();
+    for code in cardwright_core::ErrorCode::ALL {
+        assert!(page.contains(&format!("| `{code}` |")), "{code}");
+    }
+}
