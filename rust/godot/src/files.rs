@@ -1,10 +1,22 @@
 //! Godot's file system, through which `res://` can be read in an exported game too.
 
+use std::path::PathBuf;
+
 use cardwright_core::json::MAX_FILE_BYTES;
 use cardwright_core::package::{Entry, Files};
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{ClassDb, FileAccess};
+use godot::classes::{ClassDb, Engine, FileAccess};
 use godot::prelude::*;
+
+/// Where the operating system has a `user://` or absolute path. Others, such as `res://`, may lie inside a pack.
+pub(crate) fn native_path(path: &GString) -> Option<PathBuf> {
+    let mut native = path.to_string();
+    if native.starts_with("user://") {
+        native =
+            Engine::singleton().get_singleton("ProjectSettings")?.call("globalize_path", vslice![*path]).to_string();
+    }
+    Some(PathBuf::from(native)).filter(|native| native.is_absolute())
+}
 
 pub(crate) struct GodotFiles;
 

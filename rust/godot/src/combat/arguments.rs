@@ -1,13 +1,14 @@
 //! A script's arguments, checked.
 
-use cardwright_core::Command;
+use cardwright_core::{Command, StartOptions};
 use godot::meta::GodotImmutable;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 use serde_json::Value;
 
+use super::deck::DeckLoadout;
 use super::fault::Fault;
 use crate::convert::to_json;
 
@@ -50,10 +51,29 @@ pub(super) fn seed(value: &Variant) -> Result<u64, Fault> {
 pub(super) struct Options(VarDictionary);
 
 impl Options {
-    pub(super) fn read<T: DeserializeOwned>(&self) -> Result<T, Fault> {
-        to_json(&self.0.to_variant())
-            .and_then(|fields| T::deserialize(fields).map_err(|error| error.to_string()))
-            .map_err(|reason| Fault::argument(format!("`options` is wrong: {reason}")))
+    pub(super) fn for_start(&self) -> Result<StartOptions, Fault> {
+        let mut fields = self.0.duplicate_shallow();
+        let resource = fields.get("loadout").and_then(|value| value.try_to::<Gd<DeckLoadout>>().ok());
+        if resource.is_some() {
+            fields.remove("loadout");
+        }
+        let mut options = to_json(&fields.to_variant())
+            .and_then(|fields| StartOptions::deserialize(with_integers(fields)).map_err(|error| error.to_string()))
+            .map_err(|reason| Fault::argument(format!("`options` is wrong: {reason}")))?;
+        if let Some(resource) = resource {
+            options.loadout = Some(resource.bind().fields().written()?);
+        }
+        Ok(options)
+    }
+}
+
+/// Godot's JSON turns every number into a float.
+fn with_integers(value: Value) -> Value {
+    let whole = value.as_f64().filter(|float| float.fract() == 0.0 && float.abs() < FIRST_INEXACT_FLOAT);
+    match value {
+        Value::Array(items) => items.into_iter().map(with_integers).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(key, value)| (key, with_integers(value))).collect(),
+        other => whole.map_or(other, |whole| (whole as i64).into()),
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use cardwright_core::{Content, Error, ErrorCode, Problem, Store};
 use godot::prelude::*;
@@ -24,6 +23,8 @@ pub(super) struct CombatContent {
     /// The error is a panic in the compiler.
     content: Result<Content, Fault>,
     problems: Vec<Problem>,
+    /// Empty for content that came from a save.
+    path: String,
 }
 
 #[godot_api]
@@ -32,8 +33,8 @@ impl CombatContent {
     #[func]
     fn open(path: GString) -> Gd<CombatContent> {
         let path = path.to_string();
-        guard(|| Ok(Self::over(Content::open(&GodotFiles, &path)))).unwrap_or_else(|fault| {
-            Gd::from_object(Self { problems: vec![fault.clone().in_file(&path)], content: Err(fault) })
+        guard(|| Ok(Self::over(Content::open(&GodotFiles, &path), &path))).unwrap_or_else(|fault| {
+            Gd::from_object(Self { problems: vec![fault.clone().in_file(&path)], content: Err(fault), path })
         })
     }
 
@@ -112,7 +113,7 @@ impl CombatContent {
     /// Every tag that the content declares or uses. Its queries work on `CombatSession.get_tags()`.
     #[func]
     fn get_tag_registry(&self) -> Option<Gd<TagRegistry>> {
-        self.read(|content| Ok(Some(TagRegistry::of_content(content.tags()?, Arc::default()))))
+        self.read(|content| Ok(Some(TagRegistry::of_content(content.tags()?, content.tag_rules()?))))
     }
 
     /// The content's names, descriptions, prompts and reasons, and the phrases on its cards, sorted: the keys for a
@@ -124,11 +125,18 @@ impl CombatContent {
 }
 
 impl CombatContent {
-    pub(super) fn over(content: Content) -> Gd<Self> {
-        Gd::from_object(Self { problems: content.problems().to_vec(), content: Ok(content) })
+    pub(super) fn over(content: Content, path: &str) -> Gd<Self> {
+        Gd::from_object(Self { problems: content.problems().to_vec(), content: Ok(content), path: path.to_owned() })
     }
 
-    pub(super) fn content(&self) -> Result<Content, Fault> {
+    /// An argument's content and path.
+    pub(super) fn given(content: Option<Gd<Self>>) -> Result<(Content, String), Fault> {
+        let content = content.ok_or_else(|| Fault::argument("`content` is null".to_owned()))?;
+        let own = content.bind();
+        Ok((own.content()?, own.path.clone()))
+    }
+
+    fn content(&self) -> Result<Content, Fault> {
         self.content.clone()
     }
 
@@ -172,7 +180,10 @@ fn note_texts(value: &Value, note: &dyn Fn(&str) -> String) {
     value.as_array().into_iter().flatten().for_each(|item| note_texts(item, note));
     for (field, value) in value.as_object().into_iter().flatten() {
         match (field.as_str(), value) {
-            ("displayName" | "shortName" | "description" | "prompt" | "reason", Value::String(text)) => _ = note(text),
+            (
+                "displayName" | "shortName" | "description" | "prompt" | "label" | "reason" | "failureReason",
+                Value::String(text),
+            ) => _ = note(text),
             ("metadata" | "customData" | "presentation", _) => {}
             _ => note_texts(value, note),
         }

@@ -4,19 +4,26 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::LocalKey;
 
-use cardwright_core::{Error, ErrorCode, Problem};
+use cardwright_core::deck::DeckProblem;
+use cardwright_core::{Blocker, Error, ErrorCode, Problem};
 use godot::prelude::*;
 use serde::Serialize;
 
-/// The core's error, with one more code: `internal_error`.
+/// The core's error, with more codes: a deck's problems, and `internal_error`.
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Fault {
     pub(super) code: &'static str,
     pub(super) message: String,
     pub(super) place: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) blocker: Option<Box<Blocker>>,
 }
 
 impl Fault {
+    pub(super) fn new(code: &'static str, message: String) -> Self {
+        Self { code, message, place: None, blocker: None }
+    }
+
     pub(super) fn argument(message: String) -> Self {
         Error::new(ErrorCode::InvalidCommand, message).into()
     }
@@ -28,7 +35,13 @@ impl Fault {
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        Self { code: error.code.as_str(), message: error.message, place: error.place }
+        Self { code: error.code.as_str(), message: error.message, place: error.place, blocker: error.blocker }
+    }
+}
+
+impl From<DeckProblem> for Fault {
+    fn from(problem: DeckProblem) -> Self {
+        Self::new(problem.code, problem.message)
     }
 }
 
@@ -37,7 +50,7 @@ pub(super) fn guard<T>(work: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fau
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         let message = format!("this is a fault in Cardwright: {}", cause.unwrap_or("it panicked"));
-        Err(Fault { code: "internal_error", message, place: None })
+        Err(Fault::new("internal_error", message))
     })
 }
 
@@ -58,8 +71,8 @@ impl LastFault {
         let outcome = guard(work);
         self.0.set(match &outcome {
             Ok(_) => String::new(),
-            Err(Fault { code, message, place: None }) => format!("{code}: {message}"),
-            Err(Fault { code, message, place: Some(place) }) => format!("{code}: {message} (at {place})"),
+            Err(Fault { code, message, place: None, .. }) => format!("{code}: {message}"),
+            Err(Fault { code, message, place: Some(place), .. }) => format!("{code}: {message} (at {place})"),
         });
         outcome.unwrap_or_default()
     }

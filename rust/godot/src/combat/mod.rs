@@ -1,10 +1,11 @@
-//! The `Combat*` classes.
+//! The `Combat*` and `Deck*` classes.
 //!
-//! None is ever bound mutably, so a bind blocks nobody; what changes sits behind our own lock. Nothing is translated
+//! Only the setters of `DeckLoadout` bind mutably, and they run no script, so a bind blocks nobody; what changes sits behind our own lock. Nothing is translated
 //! and no signal is emitted while that lock is held, since either can run a script.
 
 mod arguments;
 mod content;
+mod deck;
 mod fault;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
 mod result;

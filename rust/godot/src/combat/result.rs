@@ -6,7 +6,7 @@ use cardwright_core::Event;
 use godot::prelude::*;
 use parking_lot::Mutex;
 
-use super::fault::{Fault, READING};
+use super::fault::{Fault, READING, guard};
 use super::text::{Localized, translate};
 
 /// Whether a command was carried out or would be allowed and, if not, why.
@@ -25,6 +25,9 @@ pub(super) struct CombatResult {
     /// The definition at fault, if one is, such as `cards.smash.effects[1]`.
     #[var(no_set)]
     place: GString,
+    /// For `action_blocked`: the `rule`, `tag`, `actor`, `source` and `source_name` in the way. Otherwise empty.
+    #[var(no_set)]
+    blocker: VarDictionary,
     /// What happened, in order: the same events that `CombatSession.event_emitted` carries.
     #[var(get, no_set)]
     events: PhantomVar<Array<VarDictionary>>,
@@ -47,6 +50,11 @@ impl CombatResult {
 }
 
 impl CombatResult {
+    /// For work that has no events.
+    pub(super) fn of_work(work: impl FnOnce() -> Result<(), Fault>) -> Gd<Self> {
+        Self::of(guard(work).map(|()| Arc::default()))
+    }
+
     pub(super) fn of(outcome: Result<Arc<[Event]>, Fault>) -> Gd<Self> {
         let fault = outcome.as_ref().err();
         Gd::from_object(Self {
@@ -54,6 +62,7 @@ impl CombatResult {
             code: fault.map(|fault| fault.code.into()).unwrap_or_default(),
             message: fault.map(|fault| translate(&fault.message).as_str().into()).unwrap_or_default(),
             place: fault.and_then(|fault| fault.place.as_deref()).map(GString::from).unwrap_or_default(),
+            blocker: fault.and_then(|fault| fault.blocker.clone()).map(|own| own.into_dictionary()).unwrap_or_default(),
             events: PhantomVar::default(),
             happened: outcome.ok(),
             converted: Mutex::default(),

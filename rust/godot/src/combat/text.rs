@@ -1,8 +1,9 @@
 //! Passes every text for players through Godot's translations.
 
+use cardwright_core::deck::{DeckCard, DeckProblem, GroupView};
 use cardwright_core::record::{CardRef, Translate};
 use cardwright_core::view::*;
-use cardwright_core::{Error, Event, EventKind, Name};
+use cardwright_core::{Blocker, Error, Event, EventKind, Name};
 use godot::classes::Engine;
 use godot::prelude::*;
 use serde::Serialize;
@@ -36,7 +37,12 @@ fn rename_cards<'a>(cards: impl IntoIterator<Item = &'a mut CardRef>, translate:
 fn reword(error: Option<&mut Error>, translate: Translate) {
     if let Some(error) = error {
         error.message = translate(&error.message);
+        rename_blocker(Some(error), translate);
     }
+}
+
+fn rename_blocker(error: Option<&mut Error>, translate: Translate) {
+    error.and_then(|error| error.blocker.as_mut()).into_iter().for_each(|blocker| blocker.translate(translate));
 }
 
 /// What `Event::localize` leaves as it is.
@@ -66,7 +72,31 @@ macro_rules! localized {
 }
 
 localized! {
-    CardView => |card, translate| card.localize(translate),
+    Blocker => |blocker, translate| blocker.source_name.iter_mut().for_each(|name| rename(name, translate)),
+    CardView => |card, translate| {
+        card.localize(translate);
+        rename_blocker(card.refusal.as_mut(), translate);
+    },
+    ActionView => |action, translate| {
+        action.localize(translate);
+        rename_blocker(action.refusal.as_mut(), translate);
+    },
+    OfferView => |offer, translate| {
+        offer.localize(translate);
+        offer.items.iter_mut().for_each(|item| reword(item.refusal.as_mut(), translate));
+    },
+    DeckProblem => |problem, translate| problem.message = translate(&problem.message),
+    DeckCard => |card, translate| {
+        rename(&mut card.name, translate);
+        card.problem.iter_mut().for_each(|problem| problem.translate(translate));
+    },
+    GroupView => |group, translate| {
+        rename(&mut group.name, translate);
+        group.cards.iter_mut().for_each(|card| card.translate(translate));
+        for module in &mut group.modules {
+            module.description.iter_mut().chain([&mut module.name]).for_each(|text| rename(text, translate));
+        }
+    },
     StatusView => |status, translate| status.localize(translate),
     EncounterView => |encounter, translate| rename(&mut encounter.name, translate),
     RunView => |run, translate| rename(&mut run.name, translate),
@@ -74,6 +104,7 @@ localized! {
     ActorView => |actor, translate| {
         actor.localize(translate);
         reword(actor.intent.as_mut().and_then(|intent| intent.refusal.as_mut()), translate);
+        actor.abilities.iter_mut().for_each(|ability| rename_blocker(ability.refusal.as_mut(), translate));
     },
     ResourceView => |resource, translate| {
         rename(&mut resource.name, translate);
@@ -82,6 +113,10 @@ localized! {
     ChoiceView => |choice, translate| {
         choice.prompt.iter_mut().for_each(|prompt| rename(prompt, translate));
         rename_cards(&mut choice.cards, translate);
+        // The labels of the other kinds are ids and numbers.
+        if choice.kind == "options" {
+            choice.labels.iter_mut().for_each(|label| rename(label, translate));
+        }
     },
     Event => |event, translate| {
         event.localize(translate);

@@ -1,7 +1,5 @@
 //! Giving commands, and asking about them beforehand.
 
-use std::sync::Arc;
-
 use cardwright_core::Command;
 use godot::prelude::*;
 
@@ -40,6 +38,32 @@ impl CombatSession {
         })
     }
 
+    /// Uses an ability of the active actor or, between encounters, a `RUN` action.
+    #[func(gd_self)]
+    fn use_action(
+        this: Gd<Self>,
+        action: StringName,
+        #[opt(default = &PackedStringArray::new())] targets: PackedStringArray,
+        #[opt(default = "")] cost_option: StringName,
+    ) -> Gd<CombatResult> {
+        Self::run(&this, || {
+            let command = Command::use_action(action.to_string(), targets.as_slice().iter().map(String::from));
+            Ok(arguments::optional(&cost_option).into_iter().fold(command, Command::paying))
+        })
+    }
+
+    /// Loses the fight on purpose.
+    #[func(gd_self)]
+    fn concede(this: Gd<Self>) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::Concede))
+    }
+
+    /// Goes back to before the fight that is in progress or was just lost, to change decks and try again.
+    #[func(gd_self)]
+    fn retry(this: Gd<Self>) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::Retry))
+    }
+
     /// Ends the active actor's turn, and plays on until the next one that needs a command.
     #[func(gd_self)]
     fn end_turn(this: Gd<Self>) -> Gd<CombatResult> {
@@ -71,7 +95,8 @@ impl CombatSession {
         Self::run(&this, || Ok(Command::Cancel))
     }
 
-    /// Each play, then ending the turn; during a choice, each answer. A legal command can still fail as it runs.
+    /// Each play, each use of an ability, then ending the turn; during a choice, each answer; between encounters, each
+    /// claim. A legal command can still fail as it runs.
     #[func]
     fn legal_commands(&self) -> Array<VarDictionary> {
         self.read(|session| Ok(session.legal_commands().iter().map(to_dictionary).collect()))
@@ -80,11 +105,10 @@ impl CombatSession {
     /// Whether a command would be refused, and why, without running it. The result has no events.
     #[func(gd_self)]
     fn check(this: Gd<Self>, command: Variant) -> Gd<CombatResult> {
-        CombatResult::of(guard(|| {
+        CombatResult::of_work(|| {
             let command = arguments::command(&command)?;
-            Self::with_session(&this, |session| session.check(&command))?;
-            Ok(Arc::default())
-        }))
+            Ok(Self::with_session(&this, |session| session.check(&command))?)
+        })
     }
 
     /// What a command would do, as far as the player can know. It changes nothing and never returns null.

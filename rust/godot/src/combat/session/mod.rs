@@ -1,15 +1,18 @@
 //! `CombatSession`: making one, saving it, and the doors that its other methods go through.
 
 mod commands;
+mod deck;
+mod history;
 mod queries;
+mod run;
 mod state;
 
 use std::sync::Arc;
 
+use cardwright_core::record::Cause;
 use cardwright_core::{Command, Event, Session};
 use godot::prelude::*;
 use parking_lot::Mutex;
-use serde::Deserialize;
 
 use self::state::State;
 use super::arguments::{self, Options};
@@ -17,6 +20,7 @@ use super::content::CombatContent;
 use super::fault::{Fault, OPENING, READING, guard};
 use super::result::CombatResult;
 use super::text::Localized;
+use crate::convert::{cached_name, to_dictionary};
 use crate::signals::SignalQueue;
 use crate::tags::TagSet;
 
@@ -34,14 +38,11 @@ pub(super) struct CombatSession {
 
 enum Notice {
     Event(Event),
+    /// The `state_reset` of a migration, for which the core has no event.
+    Reset,
     /// An actor's live tags may have signals waiting.
     Tags(Gd<TagSet>),
 }
-
-/// The keys that `start` takes in `options`.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct StartOptions {}
 
 #[godot_api]
 impl CombatSession {
@@ -52,7 +53,10 @@ impl CombatSession {
     fn event_emitted(event: VarDictionary);
 
     /// Begins a run, or returns null. `seed` is an int from 0, or decimal text up to 2^64 - 1. The same content, seed
-    /// and commands always give the same run. An unknown key in `options` is an error.
+    /// and commands always give the same run.
+    ///
+    /// `options` may have a `loadout` (a `DeckLoadout`), `modifiers` (stacks by id), and the `excluded_cards` and
+    /// `excluded_relics` that no reward gives. Any other key is an error.
     #[func]
     fn start(
         content: Option<Gd<CombatContent>>,
@@ -61,19 +65,20 @@ impl CombatSession {
         #[opt(default = Options::default())] options: Options,
     ) -> Option<Gd<CombatSession>> {
         Self::open(|| {
-            let content = content.ok_or_else(|| Fault::argument("`content` is null".to_owned()))?.bind().content()?;
-            let StartOptions {} = options.read()?;
-            Ok(Session::start(&content, &run.to_string(), arguments::seed(&seed)?)?)
+            let (content, path) = CombatContent::given(content)?;
+            let session =
+                Session::start_with(&content, &run.to_string(), arguments::seed(&seed)?, &options.for_start()?)?;
+            Ok(State::new(session, path))
         })
     }
 
     /// Goes on from `save_text()`, under the content that the save carries, or returns null.
     #[func]
     fn restore(text: GString) -> Option<Gd<CombatSession>> {
-        Self::open(|| Ok(Session::restore(&text.to_string())?))
+        Self::open(|| Ok(State::new(Session::restore(&text.to_string())?, String::new())))
     }
 
-    /// Why this thread's last `start()`, `restore()` or `branch()` returned null, as `code: message`; otherwise empty.
+    /// Why this thread's last call to make a session returned null, as `code: message`; otherwise empty.
     #[func]
     fn get_open_error() -> GString {
         OPENING.text()
@@ -88,7 +93,10 @@ impl CombatSession {
     /// An independent copy, with no listeners. It has the same future rolls, so use `preview()` for what a player sees.
     #[func]
     fn branch(&self) -> Option<Gd<CombatSession>> {
-        Self::open(|| Ok(self.state.lock().session.clone()))
+        Self::open(|| {
+            let state = self.state.lock();
+            Ok(State::new(state.session.clone(), state.content_path.clone()))
+        })
     }
 
     /// The whole run as JSON text, with the content that it plays. It works at any moment, also in mid-choice.
@@ -106,14 +114,17 @@ impl CombatSession {
     /// The content that it plays.
     #[func]
     fn get_content(&self) -> Option<Gd<CombatContent>> {
-        self.read(|session| Ok(Some(CombatContent::over(session.content().clone()))))
+        READING.attempt(|| {
+            let state = self.state.lock();
+            Ok(Some(CombatContent::over(state.session.content().clone(), &state.content_path)))
+        })
     }
 }
 
 impl CombatSession {
-    fn open(make: impl FnOnce() -> Result<Session, Fault>) -> Option<Gd<Self>> {
+    fn open(make: impl FnOnce() -> Result<State, Fault>) -> Option<Gd<Self>> {
         OPENING.attempt(|| {
-            let state = Mutex::new(State::new(make()?));
+            let state = Mutex::new(make()?);
             Ok(Some(Gd::from_init_fn(|base| Self { state, signals: SignalQueue::default(), base })))
         })
     }
@@ -136,10 +147,17 @@ impl CombatSession {
         take(&this.bind().state.lock().session)
     }
 
-    /// The one door through which scripts change a session. `this` keeps it alive if a handler drops it.
     fn run(this: &Gd<Self>, command: impl FnOnce() -> Result<Command, Fault>) -> Gd<CombatResult> {
+        CombatResult::of(Self::change(this, |own| {
+            let command = command()?;
+            own.commit(|state| Ok(state.submit(&command)?))
+        }))
+    }
+
+    /// The one door through which scripts change a session. `this` keeps it alive if a handler drops it.
+    fn change<T>(this: &Gd<Self>, work: impl FnOnce(&Self) -> Result<T, Fault>) -> Result<T, Fault> {
         let own = this.bind();
-        let outcome = guard(|| own.commit(&command()?));
+        let outcome = guard(|| work(&own));
         own.signals.drain(|notice| {
             // The command has happened, so its result must say so. Godot's log shows a panic in here.
             _ = guard(|| {
@@ -147,27 +165,32 @@ impl CombatSession {
                 Ok(())
             });
         });
-        CombatResult::of(outcome)
+        outcome
     }
 
     /// Queues under the lock, so that the signals' order is the commands' order.
-    fn commit(&self, command: &Command) -> Result<Arc<[Event]>, Fault> {
+    fn commit(&self, play: impl FnOnce(&mut State) -> Result<Vec<Event>, Fault>) -> Result<Arc<[Event]>, Fault> {
         let mut state = self.state.lock();
-        let events: Arc<[Event]> = state.submit(command)?.into();
+        let events: Arc<[Event]> = play(&mut state)?.into();
         self.signals.extend(events.iter().cloned().map(Notice::Event).chain(state.tag_sets().map(Notice::Tags)));
         Ok(events)
     }
 
     fn announce(this: &Gd<Self>, notice: Notice) {
         match notice {
-            Notice::Event(event) => {
-                let signal = crate::convert::cached_name("event_emitted");
-                let mut object = this.clone().upcast::<Object>();
-                if object.has_connections(&signal) {
-                    object.emit_signal(&signal, &[event.into_dictionary().to_variant()]);
-                }
-            }
+            Notice::Event(event) => Self::emit(this, || event.into_dictionary()),
+            Notice::Reset => Self::emit(this, || {
+                to_dictionary(&serde_json::json!({ "type": "state_reset", "cause": Cause::default() }))
+            }),
             Notice::Tags(set) => TagSet::emit_queued(&set),
+        }
+    }
+
+    fn emit(this: &Gd<Self>, event: impl FnOnce() -> VarDictionary) {
+        let signal = cached_name("event_emitted");
+        let mut object = this.clone().upcast::<Object>();
+        if object.has_connections(&signal) {
+            object.emit_signal(&signal, &[event().to_variant()]);
         }
     }
 }

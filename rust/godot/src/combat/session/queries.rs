@@ -5,18 +5,11 @@ use godot::prelude::*;
 use super::CombatSession;
 use crate::combat::arguments::{number, optional};
 use crate::combat::fault::READING;
-use crate::combat::text::Localized;
-use crate::combat::views::{CombatActor, CombatCard, CombatChoice, CombatEncounter, CombatRun, CombatZone, View};
+use crate::combat::views::{
+    CombatAction, CombatActor, CombatCard, CombatChoice, CombatEncounter, CombatRun, CombatZone, all, one,
+};
 use crate::convert::to_dictionary;
 use crate::tags::TagSet;
-
-fn one<V: View>(view: impl Localized) -> Option<Gd<V>> {
-    Some(V::of(view))
-}
-
-fn all<V: View>(views: Vec<impl Localized>) -> Array<Gd<V>> {
-    views.into_iter().map(V::of).collect()
-}
 
 #[godot_api(secondary)]
 impl CombatSession {
@@ -63,6 +56,12 @@ impl CombatSession {
         Self::show(&this, |session| Ok(session.zones()), all)
     }
 
+    /// As `get_zones()`, for a tool: it also shows others' piles, and what is marked `ToolCapability`.
+    #[func(gd_self)]
+    fn inspect_zones(this: Gd<Self>) -> Array<Gd<CombatZone>> {
+        Self::show(&this, |session| Ok(session.inspect_zones()), all)
+    }
+
     /// One zone, or null. Where each actor has a pile of it, `owner`'s, or else the player's.
     #[func(gd_self)]
     fn get_zone(this: Gd<Self>, id: StringName, #[opt(default = "")] owner: StringName) -> Option<Gd<CombatZone>> {
@@ -73,6 +72,12 @@ impl CombatSession {
     #[func(gd_self)]
     fn get_card(this: Gd<Self>, instance: i64, #[opt(default = "")] target: StringName) -> Option<Gd<CombatCard>> {
         Self::show(&this, |session| Ok(session.card(number("instance", instance)?, optional(&target).as_deref())?), one)
+    }
+
+    /// An ability of the active actor or a run action, or null. Its numbers are against `target`, if one is given.
+    #[func(gd_self)]
+    fn get_action(this: Gd<Self>, id: StringName, #[opt(default = "")] target: StringName) -> Option<Gd<CombatAction>> {
+        Self::show(&this, |session| Ok(session.action(&id.to_string(), optional(&target).as_deref())?), one)
     }
 
     /// The question that a command is waiting on, or null.

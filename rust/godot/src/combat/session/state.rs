@@ -1,10 +1,9 @@
 //! What a session's lock guards. Nothing here runs a script.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use cardwright_core::record::Trace;
-use cardwright_core::{Command, Error, Event, Session};
+use cardwright_core::{Command, Content, Error, Event, Migration, Session};
 use cardwright_tags::TagCounts;
 use godot::prelude::*;
 
@@ -12,6 +11,8 @@ use crate::tags::{TagRegistry, TagSet};
 
 pub(super) struct State {
     pub(super) session: Session,
+    /// Where its content was opened from; empty if that came from a save.
+    pub(super) content_path: String,
     pub(super) is_tracing: bool,
     /// Of the last command that succeeded, if it was traced.
     pub(super) trace: Option<Trace>,
@@ -20,8 +21,8 @@ pub(super) struct State {
 }
 
 impl State {
-    pub(super) fn new(session: Session) -> Self {
-        Self { session, is_tracing: false, trace: None, tag_sets: BTreeMap::new() }
+    pub(super) fn new(session: Session, content_path: String) -> Self {
+        Self { session, content_path, is_tracing: false, trace: None, tag_sets: BTreeMap::new() }
     }
 
     pub(super) fn submit(&mut self, command: &Command) -> Result<Vec<Event>, Error> {
@@ -31,18 +32,43 @@ impl State {
         };
         let (events, trace) = outcome?;
         self.trace = trace;
+        self.update_tag_sets();
+        Ok(events)
+    }
+
+    pub(super) fn undo(&mut self, even_if_revealed: bool) -> Result<Vec<Event>, Error> {
+        let events = self.session.undo(even_if_revealed)?;
+        self.trace = None;
+        self.update_tag_sets();
+        Ok(events)
+    }
+
+    /// Also gives the tag sets that it has emptied and let go, since they belong to the old content's registry.
+    pub(super) fn migrate(
+        &mut self,
+        (content, path): (Content, String),
+        accept_losses: bool,
+    ) -> Result<(Migration, Vec<Gd<TagSet>>), Error> {
+        let report = self.session.migrate(&content, accept_losses)?;
+        (self.content_path, self.trace) = (path, None);
+        let retired: Vec<_> = std::mem::take(&mut self.tag_sets).into_values().collect();
+        retired.iter().for_each(|set| TagSet::update_view(set, &TagCounts::default()));
+        Ok((report, retired))
+    }
+
+    fn update_tag_sets(&self) {
         for (actor, set) in &self.tag_sets {
             match self.session.actor_tags(actor) {
                 Ok((_, counts)) => TagSet::update_view(set, counts),
                 Err(_) => TagSet::update_view(set, &TagCounts::default()),
             }
         }
-        Ok(events)
     }
 
     pub(super) fn tag_set(&mut self, actor: String) -> Result<Gd<TagSet>, Error> {
         let (registry, counts) = self.session.actor_tags(&actor)?;
-        let create = || TagSet::create_view(&TagRegistry::of_content(registry.clone(), Arc::default()).bind(), counts);
+        let rules = self.session.content().tag_rules()?;
+        let create = || TagSet::create_view(&TagRegistry::of_content(registry.clone(), rules).bind(), counts);
         Ok(self.tag_sets.entry(actor).or_insert_with(create).clone())
     }
 

@@ -29,6 +29,10 @@ views! {
         tags: PackedStringArray,
         /// What it will do next; null unless it plays itself.
         intent: Option<Gd<CombatIntent>>,
+        /// What it is channelling, oldest first.
+        channels: Array<Gd<CombatIntent>>,
+        /// The actions that the player can have it use.
+        abilities: Array<Gd<CombatAction>>,
         /// The entity's `metadata`, or null.
         metadata: Variant,
     }
@@ -73,11 +77,41 @@ views! {
         tags: PackedStringArray,
         /// Whom it is aimed at; empty if it takes no target.
         target: StringName,
+        /// For a channelled action, how many of the actor's turns must still start; otherwise 0.
+        turns_left: i64,
         /// Its `text`, `phrases` and `numbers`, as in `CombatCard.description`.
         description: VarDictionary,
         /// The `code` and `message` of what forbids it for now, such as a stun; otherwise empty.
         refusal: VarDictionary,
         /// The action's `metadata`, or null.
+        metadata: Variant,
+    }
+
+    /// An ability or a run action, with the numbers that it had when it was asked for.
+    CombatAction {
+        /// Its definition.
+        id: StringName,
+        /// Its display name.
+        name: GString,
+        /// Its tags.
+        tags: PackedStringArray,
+        /// As in `CombatCard.costs`.
+        costs: Array<VarDictionary>,
+        /// Whether a target must be chosen.
+        needs_target: bool,
+        /// The actors that can be among its targets now.
+        targets: PackedStringArray,
+        /// The uses left in this encounter; null if there is no limit.
+        charges: Variant,
+        /// The actor's turn ends until it is ready.
+        cooldown: i64,
+        /// Whether some command uses it now.
+        is_usable: bool,
+        /// As in `CombatCard.refusal`.
+        refusal: VarDictionary,
+        /// As in `CombatCard.description`.
+        description: VarDictionary,
+        /// Its `metadata`, or null.
         metadata: Variant,
     }
 
@@ -109,6 +143,8 @@ views! {
         active: StringName,
         /// `victory`, `defeat` or `draw`; empty while it goes on.
         outcome: StringName,
+        /// The deck that it began with: `groups`, `modules`, `active_card_ids` and more. Empty without a deck policy.
+        deck_composition: VarDictionary,
         /// Its `metadata`, or null.
         metadata: Variant,
     }
@@ -127,6 +163,12 @@ views! {
         seed: GString,
         /// How many commands have been committed.
         commands: i64,
+        /// How many encounters have begun.
+        encounters: i64,
+        /// Whether a preparation step is open.
+        is_preparing: bool,
+        /// Whether the player is defeated, so that only a retry can go on.
+        is_over: bool,
         /// Its `metadata`, or null.
         metadata: Variant,
     }

@@ -33,7 +33,7 @@ views! {
         targets: PackedStringArray,
         /// Whether some command plays it now.
         is_playable: bool,
-        /// The `code` and `message` of why not; otherwise empty.
+        /// The `code` and `message` of why not, with a `blocker` as in `CombatResult` if it has one; otherwise empty.
         refusal: VarDictionary,
         /// Its `text`, the `phrases` that make that up, and its `numbers`, each with `value`, `base` and `account`.
         description: VarDictionary,
@@ -65,7 +65,7 @@ views! {
 
     /// The question that a command is waiting on.
     CombatChoice {
-        /// What the picks stand for, such as `cards`.
+        /// What the picks stand for: `cards` (instances), `options`, `targets`, `number` or `new_cards`.
         kind: StringName,
         /// Whose choice it is.
         actor: StringName,
@@ -73,6 +73,8 @@ views! {
         prompt: GString,
         /// What can be picked.
         candidates: PackedInt64Array,
+        /// For each candidate: a card id, an option's label, an actor id or the number.
+        labels: PackedStringArray,
         /// The candidates' `instance`, `id` and `name`, if they are cards.
         cards: Array<VarDictionary>,
         /// The fewest picks.

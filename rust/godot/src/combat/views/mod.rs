@@ -45,11 +45,23 @@ macro_rules! views {
 
 mod actors;
 mod cards;
+mod deck;
 mod preview;
+mod run;
 
-pub(super) use actors::{CombatActor, CombatEncounter, CombatResource, CombatRun, CombatStatus};
+pub(super) use actors::{CombatAction, CombatActor, CombatEncounter, CombatResource, CombatRun, CombatStatus};
 pub(super) use cards::{CombatCard, CombatChoice, CombatZone};
+pub(super) use deck::{DeckCard, DeckGroup};
 pub(super) use preview::CombatPreview;
+pub(super) use run::{CombatMigration, CombatOffer};
+
+pub(super) fn one<V: View>(view: impl Localized) -> Option<Gd<V>> {
+    Some(V::of(view))
+}
+
+pub(super) fn all<V: View>(views: Vec<impl Localized>) -> Array<Gd<V>> {
+    views.into_iter().map(V::of).collect()
+}
 
 pub(super) trait View: GodotClass {
     fn from_fields(fields: VarDictionary) -> Gd<Self>;

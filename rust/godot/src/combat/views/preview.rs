@@ -27,5 +27,7 @@ views! {
         actors: VarDictionary,
         /// Empty unless it is certain.
         events: Array<VarDictionary>,
+        /// For a deck edit, the loadout `before` and `after`; otherwise empty.
+        deck: VarDictionary,
     }
 }

@@ -1,0 +1,164 @@
+//! `DeckLoadout`: making one, and its stored properties.
+
+mod cards;
+mod fields;
+mod selection;
+
+use cardwright_core::deck::DeckDraft;
+use godot::prelude::*;
+use parking_lot::Mutex;
+
+use self::fields::{DeckOwnership, Fields};
+use super::fault::READING;
+
+/// Which of the player's cards go in which group of the deck. It refers to owned cards, and never creates one.
+///
+/// By itself it is checked against the run's starting cards; from `CombatSession.get_loadout()`, against the cards
+/// owned then. A refused edit changes nothing, and any other emits `changed`. Entries that the content no longer has
+/// are kept, and listed by `get_problems()`. Sessions only ever read a loadout.
+#[derive(GodotClass)]
+#[class(init, tool, base = Resource)]
+pub(super) struct DeckLoadout {
+    /// The version of the stored format. A later one than this release knows is reported as a problem.
+    #[var(get, set, usage_flags = [STORAGE])]
+    format_version: PhantomVar<i64>,
+    /// The package's folder.
+    #[export(dir)]
+    #[var(get, set)]
+    content_path: PhantomVar<GString>,
+    /// The run whose deck policy and starting cards apply.
+    #[export]
+    #[var(get, set)]
+    run_id: PhantomVar<StringName>,
+    /// `[group]` or `[group: module]` begins a group, and each other line is one copy of a card.
+    #[export(multiline)]
+    #[var(get, set)]
+    selection: PhantomVar<GString>,
+    /// Null unless it came from a session. It is there for `duplicate()`.
+    #[var(get, set, usage_flags = [STORAGE])]
+    ownership: PhantomVar<Option<Gd<DeckOwnership>>>,
+    state: Mutex<Fields>,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl DeckLoadout {
+    /// A run's starting loadout, or null.
+    #[func]
+    fn create(content_path: GString, run_id: StringName) -> Option<Gd<DeckLoadout>> {
+        READING.attempt(|| {
+            let mut fields =
+                Fields { content_path: content_path.into(), run_id: run_id.to_string(), ..Fields::default() };
+            fields.select_starting_cards()?;
+            Ok(Some(Self::over(fields)))
+        })
+    }
+
+    /// Why this thread's last reading returned null or nothing, as `code: message`; empty if it had an answer.
+    #[func]
+    fn get_read_error() -> GString {
+        READING.text()
+    }
+
+    /// Reads the content again, after its files have been edited. A session's loadout keeps the session's content.
+    #[func(gd_self)]
+    fn reload_content(this: Gd<Self>) {
+        this.bind().state.lock().content = None;
+        Self::announce(&this);
+    }
+
+    #[func]
+    fn get_format_version(&self) -> i64 {
+        self.state.lock().format_version
+    }
+
+    #[func]
+    fn set_format_version(&mut self, version: i64) {
+        self.state.get_mut().format_version = version;
+    }
+
+    #[func]
+    fn get_content_path(&self) -> GString {
+        self.state.lock().content_path.as_str().into()
+    }
+
+    #[func]
+    fn set_content_path(&mut self, path: GString) {
+        if self.assign(|fields| &mut fields.content_path, path.into()) {
+            let fields = self.state.get_mut();
+            (fields.content, fields.session_draft) = (None, None);
+        }
+    }
+
+    #[func]
+    fn get_run_id(&self) -> StringName {
+        self.state.lock().run_id.as_str().into()
+    }
+
+    #[func]
+    fn set_run_id(&mut self, id: StringName) {
+        if self.assign(|fields| &mut fields.run_id, id.to_string()) {
+            self.state.get_mut().session_draft = None;
+        }
+    }
+
+    #[func]
+    fn get_selection(&self) -> GString {
+        self.state.lock().selection.as_str().into()
+    }
+
+    #[func]
+    fn set_selection(&mut self, text: GString) {
+        self.assign(|fields| &mut fields.selection, text.into());
+    }
+
+    #[func]
+    fn get_ownership(&self) -> Option<Gd<DeckOwnership>> {
+        let draft = self.state.lock().session_draft.clone();
+        draft.is_some().then(|| Gd::from_object(DeckOwnership { draft }))
+    }
+
+    #[func]
+    fn set_ownership(&mut self, ownership: Option<Gd<DeckOwnership>>) {
+        self.state.get_mut().session_draft = ownership.and_then(|own| own.bind().draft.clone());
+    }
+}
+
+impl DeckLoadout {
+    pub(super) fn of_session(content_path: &str, run_id: &str, draft: DeckDraft) -> Gd<Self> {
+        let (content_path, run_id) = (content_path.to_owned(), run_id.to_owned());
+        let mut fields = Fields { content_path, run_id, session_draft: Some(draft.clone()), ..Fields::default() };
+        fields.store(draft);
+        Self::over(fields)
+    }
+
+    pub(super) fn fields(&self) -> Fields {
+        self.state.lock().clone()
+    }
+
+    fn over(fields: Fields) -> Gd<Self> {
+        let loadout = Self::new_gd();
+        *loadout.bind().state.lock() = fields;
+        loadout
+    }
+
+    /// Says whether the value is new. `changed` is deferred, since gdext keeps a setter's object bound, and a handler
+    /// that dropped it meanwhile would abort Godot.
+    fn assign(&mut self, field: impl FnOnce(&mut Fields) -> &mut String, value: String) -> bool {
+        let own = field(self.state.get_mut());
+        if *own == value {
+            return false;
+        }
+        *own = value;
+        self.state.get_mut().stamp();
+        if self.base().has_connections("changed") {
+            self.base_mut().call_deferred("emit_changed", &[]);
+        }
+        true
+    }
+
+    /// The caller must hold no lock and no bind.
+    fn announce(this: &Gd<Self>) {
+        this.clone().upcast::<Resource>().emit_changed();
+    }
+}

@@ -1,0 +1,82 @@
+//! A loadout as text. Godot writes an array on one line but keeps a string's line breaks, so text is what diffs well.
+//!
+//! `[group]` or `[group: module]` begins a group, and each other line is one copy of a card. Groups and cards are
+//! sorted. An id with unusual characters is a JSON string.
+
+use cardwright_core::deck::{Loadout, LoadoutCard};
+
+fn is_plain(character: char) -> bool {
+    character.is_alphanumeric() || "_-.+".contains(character)
+}
+
+fn spell(id: &str) -> String {
+    if !id.is_empty() && id.chars().all(is_plain) { id.to_owned() } else { serde_json::Value::from(id).to_string() }
+}
+
+/// Instances are left out: they mean something only within one run.
+pub(super) fn write(loadout: &Loadout) -> String {
+    let mut text = String::new();
+    for (id, group) in &loadout.groups {
+        let module = group.module.as_ref().map(|module| format!(": {}", spell(module))).unwrap_or_default();
+        text += &format!("\n[{}{module}]\n", spell(id));
+        let mut cards: Vec<_> = group.cards.iter().map(|card| spell(&card.id) + "\n").collect();
+        cards.sort();
+        text.extend(cards);
+    }
+    text
+}
+
+/// The id at the start of `text`, and what follows it.
+fn take_id(text: &str) -> Option<(String, &str)> {
+    let text = text.trim_start();
+    let (id, length) = if text.starts_with('"') {
+        let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
+        (strings.next()?.ok()?, strings.byte_offset())
+    } else {
+        let length = text.find(|character| !is_plain(character)).unwrap_or(text.len());
+        (text[..length].to_owned(), length)
+    };
+    (length > 0).then(|| (id, text[length..].trim_start()))
+}
+
+fn whole_id(text: &str) -> Option<String> {
+    take_id(text).filter(|(_, rest)| rest.is_empty()).map(|(id, _)| id)
+}
+
+fn heading(line: &str) -> Option<(String, Option<String>)> {
+    let (group, rest) = take_id(line.strip_prefix('[')?.strip_suffix(']')?)?;
+    Some((group, if rest.is_empty() { None } else { Some(whole_id(rest.strip_prefix(':')?)?) }))
+}
+
+pub(super) fn read(text: &str) -> Result<Loadout, String> {
+    let (mut loadout, mut current) = (Loadout::default(), None);
+    for (line, number) in text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()) {
+        let fault = |reason: &str| format!("line {number} of `selection`, `{line}`, {reason}");
+        if let Some((group, module)) = heading(line) {
+            if loadout.groups.contains_key(&group) {
+                return Err(fault("repeats a group"));
+            }
+            loadout.groups.entry(group.clone()).or_default().module = module;
+            current = Some(group);
+        } else {
+            let card = whole_id(line).ok_or_else(|| fault("is not a card id, `[group]` or `[group: module]`"))?;
+            let group = current.clone().ok_or_else(|| fault("comes before the first `[group]`"))?;
+            loadout.groups.entry(group).or_default().cards.push(LoadoutCard::new(card, None));
+        }
+    }
+    Ok(loadout)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_id_survives_the_text() {
+        for id in ["jab", "épée", "two words", "[a: b]", "line\nbreak", "\"", ""] {
+            let json = serde_json::json!({ "groups": { id: { "module": id, "cards": [id, id] } } });
+            let loadout: Loadout = serde_json::from_value(json).unwrap();
+            assert_eq!(read(&write(&loadout)), Ok(loadout));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The journal, undo, save files and migration.
+
+use std::path::PathBuf;
+
+use cardwright_core::{Error, ErrorCode, Migration, Session};
+use godot::prelude::*;
+
+use super::state::State;
+use super::{CombatSession, Notice};
+use crate::combat::content::CombatContent;
+use crate::combat::fault::{Fault, guard};
+use crate::combat::result::CombatResult;
+use crate::combat::views::{CombatMigration, View};
+use crate::convert::to_dictionary;
+use crate::files::native_path;
+
+#[godot_api(secondary)]
+impl CombatSession {
+    /// Each command that went through and was not taken back: its `command`, the state `hash` after it, whether it
+    /// `revealed` a roll or a hidden card, and whether it `asked` for a choice.
+    #[func]
+    fn get_journal(&self) -> Array<VarDictionary> {
+        self.read(|session| Ok(session.journal().iter().map(to_dictionary).collect()))
+    }
+
+    /// Whether `undo()` would be refused, and why.
+    #[func(gd_self)]
+    fn check_undo(this: Gd<Self>, #[opt(default = false)] even_if_revealed: bool) -> Gd<CombatResult> {
+        CombatResult::of_work(|| Ok(Self::with_session(&this, |session| session.check_undo(even_if_revealed))?))
+    }
+
+    /// Takes back the last command, with its choices, and emits `state_reset`. One that showed a roll or a hidden card
+    /// is taken back only `even_if_revealed`.
+    #[func(gd_self)]
+    fn undo(this: Gd<Self>, #[opt(default = false)] even_if_revealed: bool) -> Gd<CombatResult> {
+        CombatResult::of(Self::change(&this, |own| own.commit(|state| Ok(state.undo(even_if_revealed)?))))
+    }
+
+    /// Writes the save to a `user://` or absolute path, whole or not at all. The good save that was there is kept as
+    /// `<path>.bak`, and a damaged one as `<path>.damaged`. A save from a later release is not overwritten.
+    #[func(gd_self)]
+    fn save_file(this: Gd<Self>, path: GString) -> Gd<CombatResult> {
+        CombatResult::of_work(|| {
+            let path = save_path(&path)?;
+            Ok(Self::with_session(&this, |session| session.save_file(path))?)
+        })
+    }
+
+    /// Goes on from `save_file()`, or returns null. It never changes the file.
+    #[func]
+    fn load_file(path: GString) -> Option<Gd<CombatSession>> {
+        Self::open(|| Ok(State::new(Session::load_file(save_path(&path)?, None)?, String::new())))
+    }
+
+    /// A dry run of `migrate()`, which lists what would be lost or renamed.
+    #[func(gd_self)]
+    fn plan_migration(this: Gd<Self>, content: Option<Gd<CombatContent>>) -> Gd<CombatMigration> {
+        report(guard(|| {
+            let (content, _) = CombatContent::given(content)?;
+            Ok(Self::with_session(&this, |session| session.plan_migration(&content))?)
+        }))
+    }
+
+    /// Moves the run to other content, between encounters, and emits `state_reset`. Unless `accept_losses`, it refuses
+    /// to drop anything. Earlier commands can no longer be undone, and sets from `get_tags()` stay empty: ask again.
+    #[func(gd_self)]
+    fn migrate(
+        this: Gd<Self>,
+        content: Option<Gd<CombatContent>>,
+        #[opt(default = false)] accept_losses: bool,
+    ) -> Gd<CombatMigration> {
+        report(Self::change(&this, |own| {
+            let mut state = own.state.lock();
+            let (migration, retired) = state.migrate(CombatContent::given(content)?, accept_losses)?;
+            own.signals.extend([Notice::Reset].into_iter().chain(retired.into_iter().map(Notice::Tags)));
+            Ok(migration)
+        }))
+    }
+}
+
+fn save_path(path: &GString) -> Result<PathBuf, Error> {
+    native_path(path)
+        .ok_or_else(|| Error::new(ErrorCode::FileError, format!("`{path}` is neither under `user://` nor absolute")))
+}
+
+fn report(outcome: Result<Migration, Fault>) -> Gd<CombatMigration> {
+    let (code, message) = outcome.as_ref().err().map_or(("", ""), |fault| (fault.code, fault.message.as_str()));
+    let mut fields = vdict! { "ok" => outcome.is_ok(), "code" => code, "message" => message };
+    fields.extend_dictionary(&to_dictionary(&outcome.unwrap_or_default()), true);
+    View::from_fields(fields)
+}
