@@ -63,6 +63,17 @@ func test_a_handler_may_drop_the_loadout():
 	assert_null(loadout)
 
 
+func test_threads_may_edit_and_set_properties_at_once():
+	var text = loadout.selection
+	var work = func(_index):
+		for repeat in 200:
+			loadout.swap_card(&"attacks", &"kick", &"jab")
+			loadout.get_groups()
+			loadout.selection = text
+	WorkerThreadPool.wait_for_group_task_completion(WorkerThreadPool.add_group_task(work, 4, 4, true))
+	assert_eq(loadout.selection, text)
+
+
 func test_a_duplicate_is_independent():
 	for copy in [loadout.duplicate(), loadout.duplicate(true)]:
 		succeed(copy.add_card(&"attacks", &"jab"))

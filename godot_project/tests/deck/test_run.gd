@@ -149,6 +149,11 @@ func test_a_blocked_card_names_its_blocker_and_tags_follow_undo():
 	assert_false(tags.has(&"state.stun"))
 
 
+func test_the_contents_tag_rules_come_with_its_tags():
+	for registry in [trek.get_tag_registry(), start_trek().get_tags(&"hero").get_registry()]:
+		assert_eq(Array(registry.get_rules().get_names()), ["dazed"])
+
+
 func test_a_save_file_keeps_the_previous_one_and_refuses_damage():
 	var session = start_trek()
 	var path = "user://test-%d.save" % OS.get_process_id()
