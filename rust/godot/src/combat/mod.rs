@@ -1,6 +1,6 @@
 //! The `Combat*` and `Deck*` classes.
 //!
-//! Only the setters of `DeckLoadout` bind mutably, and they run no script, so a bind blocks nobody; what changes sits behind our own lock. Nothing is translated
+//! None is ever bound mutably, so a bind blocks nobody; what changes sits behind our own lock. Nothing is translated
 //! and no signal is emitted while that lock is held, since either can run a script.
 
 mod arguments;

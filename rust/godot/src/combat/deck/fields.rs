@@ -39,6 +39,11 @@ impl Fields {
         self.format_version = self.format_version.max(FORMAT_VERSION);
     }
 
+    /// Forgets the content and the session, which another path or run no longer stands for.
+    pub(super) fn untie(&mut self) {
+        (self.content, self.session_draft) = (None, None);
+    }
+
     fn check_version(&self) -> Result<(), Fault> {
         if self.format_version <= FORMAT_VERSION {
             return Ok(());

@@ -73,8 +73,8 @@ impl DeckLoadout {
     }
 
     #[func]
-    fn set_format_version(&mut self, version: i64) {
-        self.state.get_mut().format_version = version;
+    fn set_format_version(&self, version: i64) {
+        self.state.lock().format_version = version;
     }
 
     #[func]
@@ -83,11 +83,8 @@ impl DeckLoadout {
     }
 
     #[func]
-    fn set_content_path(&mut self, path: GString) {
-        if self.assign(|fields| &mut fields.content_path, path.into()) {
-            let fields = self.state.get_mut();
-            (fields.content, fields.session_draft) = (None, None);
-        }
+    fn set_content_path(&self, path: GString) {
+        self.assign(path.into(), |fields| &mut fields.content_path, Fields::untie);
     }
 
     #[func]
@@ -96,10 +93,8 @@ impl DeckLoadout {
     }
 
     #[func]
-    fn set_run_id(&mut self, id: StringName) {
-        if self.assign(|fields| &mut fields.run_id, id.to_string()) {
-            self.state.get_mut().session_draft = None;
-        }
+    fn set_run_id(&self, id: StringName) {
+        self.assign(id.to_string(), |fields| &mut fields.run_id, Fields::untie);
     }
 
     #[func]
@@ -108,8 +103,8 @@ impl DeckLoadout {
     }
 
     #[func]
-    fn set_selection(&mut self, text: GString) {
-        self.assign(|fields| &mut fields.selection, text.into());
+    fn set_selection(&self, text: GString) {
+        self.assign(text.into(), |fields| &mut fields.selection, |_| {});
     }
 
     #[func]
@@ -119,8 +114,8 @@ impl DeckLoadout {
     }
 
     #[func]
-    fn set_ownership(&mut self, ownership: Option<Gd<DeckOwnership>>) {
-        self.state.get_mut().session_draft = ownership.and_then(|own| own.bind().draft.clone());
+    fn set_ownership(&self, ownership: Option<Gd<DeckOwnership>>) {
+        self.state.lock().session_draft = ownership.and_then(|own| own.bind().draft.clone());
     }
 }
 
@@ -142,19 +137,21 @@ impl DeckLoadout {
         loadout
     }
 
-    /// Says whether the value is new. `changed` is deferred, since gdext keeps a setter's object bound, and a handler
-    /// that dropped it meanwhile would abort Godot.
-    fn assign(&mut self, field: impl FnOnce(&mut Fields) -> &mut String, value: String) -> bool {
-        let own = field(self.state.get_mut());
-        if *own == value {
-            return false;
+    /// `changed` is deferred, since gdext keeps a setter's object bound, and a handler that dropped it meanwhile would
+    /// abort Godot.
+    fn assign(&self, value: String, field: fn(&mut Fields) -> &mut String, if_new: fn(&mut Fields)) {
+        let mut fields = self.state.lock();
+        if *field(&mut fields) == value {
+            return;
         }
-        *own = value;
-        self.state.get_mut().stamp();
-        if self.base().has_connections("changed") {
-            self.base_mut().call_deferred("emit_changed", &[]);
+        *field(&mut fields) = value;
+        fields.stamp();
+        if_new(&mut fields);
+        drop(fields);
+        let mut object = self.to_gd().upcast::<Object>();
+        if object.has_connections("changed") {
+            object.call_deferred("emit_changed", &[]);
         }
-        true
     }
 
     /// The caller must hold no lock and no bind.
