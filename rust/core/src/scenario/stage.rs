@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::Scenario;
 use super::file::{Seed, StagedActor, StagedPool, StagedStatus, StatusFields};
 use crate::definitions::{
-    ENEMY_SIDE, PLAYER_SIDE, PipelineDefinition, PoolFields, STANDARD_MODE, ZoneSystemDefinition, kind, side_name,
+    ENEMY_SIDE, ModeDefinition, PLAYER_SIDE, PipelineDefinition, PoolFields, STANDARD_MODE, ZoneSystemDefinition, kind,
+    side_name,
 };
 use crate::execute::Engine;
 use crate::json::{Origin, Step};
@@ -57,7 +58,12 @@ impl<'a> Scenario<'a> {
         let inline: Vec<_> = pipelines.iter().filter(|own| own.is_inline).map(|own| own.id.as_str()).collect();
         let mut systems = library.definitions::<ZoneSystemDefinition>(kind::ZONE_SYSTEMS);
         systems.retain(|system| system.is_inline);
-        for mode in library.definitions::<crate::definitions::ModeDefinition>(kind::MODES) {
+        // One that redefines a package's own system already has its modes, and may not suit the others.
+        let is_system_bound = library.definitions::<ModeDefinition>(kind::MODES).into_iter().any(|mode| {
+            let named = mode.value.and_then(|own| own.card_zone_system_id);
+            !mode.is_inline && systems.iter().any(|system| Some(&system.id) == named.as_ref())
+        });
+        for mode in library.definitions::<ModeDefinition>(kind::MODES) {
             let (Some(definition), Some(mut value)) = (mode.value, library.value(kind::MODES, &mode.id).cloned())
             else {
                 continue;
@@ -70,7 +76,7 @@ impl<'a> Scenario<'a> {
                 value["calculationPipelineIds"] = kept.chain(inline.iter().copied()).collect();
             }
             let base = library.value(kind::MODES, &mode.id).and_then(|own| own.get("extends"));
-            if let ([system], false, None) = (&systems[..], mode.is_inline, base) {
+            if let ([system], false, None, false) = (&systems[..], mode.is_inline, base, is_system_bound) {
                 value["cardZoneSystemId"] = system.id.as_str().into();
                 let flows = system.value.iter().flat_map(|system| &system.flows);
                 let is_kept = system.value.as_ref().is_some_and(|system| system.extends.is_some())
