@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::plan::{Owned, Planner, owned_in, problem};
+use super::plan::{Owned, Planner, lock_starting, owned_in, problem};
 use super::{DeckProblem, Loadout, LoadoutCard};
 use crate::rules::*;
 use crate::state::{Composition, State};
@@ -32,9 +32,11 @@ impl DeckDraft {
     pub(crate) fn of_run(rules: &Arc<Rules>, run: RunId) -> Result<Self, Error> {
         let policy = policy_of(rules)?;
         let cards = rules.runs[run].starting_cards.iter().zip(1..);
-        let owned: Arc<[_]> = cards.map(|(card, instance)| Owned { instance, card: *card, locked_in: None }).collect();
+        let mut owned: Vec<_> =
+            cards.map(|(card, instance)| Owned { instance, card: *card, locked_in: None }).collect();
+        lock_starting(rules, policy, &mut owned);
         let loadout = Planner { rules, policy, owned: &owned }.starting();
-        Ok(Self { rules: rules.clone(), policy: policy.clone(), owned, names_instances: false, loadout })
+        Ok(Self { rules: rules.clone(), policy: policy.clone(), owned: owned.into(), names_instances: false, loadout })
     }
 
     pub(crate) fn of_state(rules: &Arc<Rules>, state: &State) -> Result<Self, Error> {

@@ -18,8 +18,7 @@ pub(crate) struct Owned {
 /// Oldest first.
 pub(crate) fn owned_in(rules: &Rules, policy: &DeckPolicy, state: &State) -> Vec<Owned> {
     let owned = state.owned_cards(rules).map(|card| {
-        let is_locked =
-            |group: &u32| rules.cards[card.rule].action.tags.intersects(&policy.groups[*group as usize].locked_tags);
+        let is_locked = |group: &u32| locks(rules, policy, *group, card.rule);
         Owned {
             instance: card.id,
             card: card.rule,
@@ -29,6 +28,19 @@ pub(crate) fn owned_in(rules: &Rules, policy: &DeckPolicy, state: &State) -> Vec
     let mut owned: Vec<_> = owned.collect();
     owned.sort_unstable_by_key(|own| own.instance);
     owned
+}
+
+/// Locks what the policy's starting selection would, so that a loadout cannot leave a starting curse behind.
+pub(crate) fn lock_starting(rules: &Rules, policy: &DeckPolicy, owned: &mut [Owned]) {
+    let planner = Planner { rules, policy, owned };
+    let holders = planner.claim(&planner.starting()).holders;
+    for (own, holder) in owned.iter_mut().zip(holders) {
+        own.locked_in = holder.map(|group| group as u32).filter(|group| locks(rules, policy, *group, own.card));
+    }
+}
+
+fn locks(rules: &Rules, policy: &DeckPolicy, group: u32, card: CardRuleId) -> bool {
+    rules.cards[card].action.tags.intersects(&policy.groups[group as usize].locked_tags)
 }
 
 /// Whether the card is in the group's catalog.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::flow::{FlowCall, Input};
 use super::{Executor, Observer, Origin, Reader, Refusal, Run};
-use crate::deck::{Loadout, Planner, accepts, owned_in};
+use crate::deck::{Loadout, Planner, accepts, lock_starting, owned_in};
 use crate::definitions::EditWindow;
 use crate::error::{Fault, fail};
 use crate::random::Purpose;
@@ -122,7 +122,11 @@ impl<O: Observer> Executor<'_, O> {
 
     pub(super) fn compose_deck(&mut self, loadout: Option<&Loadout>) -> Run {
         let Some(policy) = &self.rules.deck else { return Ok(()) };
-        let planner = Planner { rules: self.rules, policy, owned: &owned_in(self.rules, policy, self.state) };
+        let mut owned = owned_in(self.rules, policy, self.state);
+        if loadout.is_some() {
+            lock_starting(self.rules, policy, &mut owned);
+        }
+        let planner = Planner { rules: self.rules, policy, owned: &owned };
         self.state.deck =
             loadout.map_or_else(|| planner.commit(&planner.starting()), |loadout| planner.commit(loadout))?;
         Ok(())
@@ -253,6 +257,10 @@ impl<O: Observer> Executor<'_, O> {
         if let Some(fight) = self.state.head.encounter.as_mut().filter(|own| own.outcome.is_none()) {
             fight.outcome = Some(Outcome::Abandoned);
             self.close_encounter()?;
+        }
+        // An encounter begins with no offer open, so these are the attempt's.
+        while let Some(offer) = self.state.progress.offers.first() {
+            self.close_offer(offer.name);
         }
         self.state.return_to_entry();
         self.leave_field();

@@ -48,6 +48,13 @@ impl Carrier<'_> {
         is_carried
     }
 
+    /// Carries something that nobody would miss.
+    pub(super) fn without_losses(&mut self, carry: impl FnOnce(&mut Self)) {
+        let known = self.report.losses.len();
+        carry(self);
+        self.report.losses.truncate(known);
+    }
+
     pub(super) fn lose(&mut self, loss: String) {
         self.report.losses.push(loss);
     }
@@ -73,14 +80,17 @@ impl Session {
 
     fn carried_to(&self, content: &Content) -> Result<(Engine, Migration), Error> {
         let (old, mut state) = (&**self.engine.rules(), self.engine.committed().clone());
-        if state.fight().is_some() || self.engine.pending().is_some() || !state.is_alive(ActorId::PLAYER) {
+        if state.fight().is_some() || self.engine.pending().is_some() {
             return Err(refused("an encounter or a choice is pending"));
+        } else if !state.is_alive(ActorId::PLAYER) {
+            return Err(refused("the player is defeated; retry first"));
         }
         state.clear_field(old);
         let mut stored = StoredState::of(old, &state);
         let renamed = content.definition(kind::REDIRECTS, kind::RUNS).and_then(|own| own.get(&*stored.run)?.as_str());
         let (rules, run) = content.run(renamed.unwrap_or(&stored.run)).map_err(refused)?;
         let mut carrier = Carrier { content, rules, report: Migration::default() };
+        carrier.carry(kind::RUNS, &mut stored.run, |_, _| true);
         stored.carry(&mut carrier, run);
         let mut state = stored.restore(rules).map_err(refused)?;
         state.clear_field(rules);

@@ -153,6 +153,10 @@ impl Session {
             );
             return Err(Error::new(ErrorCode::CannotReplay, message));
         }
-        Ok(payload.into_session(None)?.verify_journal())
+        // Restoring records a waiting command afresh, and it is the saved hashes that are to be checked.
+        let recorded = payload.journal.clone();
+        let mut session = payload.into_session(None)?;
+        session.journal.entries = recorded;
+        Ok(session.verify_journal())
     }
 }

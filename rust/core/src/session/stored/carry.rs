@@ -78,7 +78,7 @@ impl StoredState {
             });
             carrier.carry("zones", &mut pile.zone, |rules, id| rules.names.zones.id(id).is_some())
         });
-        self.progress.excluded.retain_mut(|reward| carrier.reward(reward));
+        carrier.without_losses(|carrier| self.progress.excluded.retain_mut(|reward| carrier.reward(reward)));
         self.progress.offers.retain_mut(|offer| {
             offer.items.retain_mut(|item| {
                 carrier.reward(&mut item.reward) && item.price.iter_mut().all(|(id, _)| carrier.resource(id))

@@ -18,6 +18,9 @@ use crate::state::*;
 use crate::view::Viewer;
 use crate::{Error, ErrorCode, Name};
 
+/// No run gets this far, and it leaves play room to count on.
+const MAX_INSTANCE: u32 = u32::MAX / 2;
+
 macro_rules! stored {
     ($($item:item)*) => {$(
         #[derive(Serialize, Deserialize)]
@@ -223,6 +226,7 @@ impl StoredState {
         (head.streams, head.commands, head.last_attachment, head.last_card) =
             (self.streams, self.commands, self.last_attachment, self.last_card);
         (head.encounters, head.is_preparing) = (self.encounters, self.is_preparing);
+        ensure(self.last_attachment.max(self.last_card) <= MAX_INSTANCE, "an instance number is out of range")?;
         ensure((1..=MAX_ACTORS).contains(&self.actors.len()), "it has no actor, or too many")?;
         self.actors.iter().try_for_each(|actor| actor.add_to(rules, &mut state))?;
         let unseated = state.clone();
