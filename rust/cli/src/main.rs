@@ -3,6 +3,7 @@
 mod check;
 mod failure;
 mod output;
+mod replay;
 mod schema;
 mod sim;
 mod test;
@@ -35,6 +36,8 @@ enum Command {
     Test(test::Arguments),
     /// Let a bot fight an encounter many times
     Sim(sim::Arguments),
+    /// Play a save's journal again and name the first command that diverges
+    Replay(replay::Arguments),
     /// Write JSON Schemas, with which editors complete and check files
     Schema(schema::Arguments),
 }
@@ -53,6 +56,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => format.show(Ok(check::run(&arguments))),
         Command::Test(arguments) => format.show(Ok(test::run(&arguments))),
         Command::Sim(arguments) => format.show(sim::run(&arguments)),
+        Command::Replay(arguments) => format.show(replay::run(&arguments)),
         Command::Schema(arguments) => format.show(schema::run(&arguments)),
     }
 }

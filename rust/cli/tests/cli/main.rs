@@ -2,6 +2,7 @@
 
 mod calls;
 mod check;
+mod replay;
 mod scenarios;
 mod schema;
 mod sim;
