@@ -1,0 +1,112 @@
+use cardwright_core::ErrorCode::*;
+use cardwright_core::{Command, Content, Session, StartOptions};
+use serde_json::{Value, json};
+
+use crate::run_support::*;
+
+fn after_a_fight() -> Session {
+    let mut session = known_hand(&RUN);
+    submit_all(&mut session, [act("pickpocket"), Command::EndTurn, strike(1), strike(2)]);
+    session
+}
+
+/// Renames an id wherever it is written.
+fn rename(all: &mut Value, old: &str, new: &str) {
+    *all = serde_json::from_str(&all.to_string().replace(&format!("\"{old}\""), &format!("\"{new}\""))).unwrap();
+}
+
+fn rebinding(edit: impl FnOnce(&mut Value)) -> Content {
+    variant("decks", |all| {
+        policy(all)["revisionMigration"] = "RebindCompatible".into();
+        edit(all);
+    })
+}
+
+#[track_caller]
+fn assert_stays(session: &mut Session, content: &Content, accept_losses: bool, reason: &str) {
+    let before = session.save_text();
+    let error = session.migrate(content, accept_losses).unwrap_err();
+    assert!(error.code == CannotMigrate && error.message.contains(reason), "{error}");
+    assert_eq!(session.save_text(), before);
+}
+
+#[test]
+fn a_run_keeps_its_own_revision_until_it_is_moved() {
+    let patched = variant("run", |all| all["cards"]["strike"]["effects"][0]["flatValue"] = 9.into());
+    let mut kept = Session::restore_sharing(&after_a_fight().save_text(), Some(&patched)).unwrap();
+    let mut moved = kept.clone();
+    assert_eq!(moved.migrate(&patched, false), Ok(Default::default()));
+    assert_eq!(moved.undo(true).unwrap_err().code, NothingToUndo);
+    for (session, left) in [(&mut kept, 6.0), (&mut moved, 3.0)] {
+        submit_all(session, [Command::start_encounter("rat"), strike(1)]);
+        assert_eq!(resource(session, "rat", "health"), left);
+        assert_eq!(["health", "gold"].map(|id| resource(session, "hero", id)), [56.0, 25.0]);
+    }
+    assert_eq!(Session::replay(&moved.save_text()).unwrap(), Ok(2));
+    assert_eq!(moved.journal()[..6], kept.journal()[..6], "history is not rewritten");
+}
+
+#[test]
+fn a_dry_run_lists_losses_and_a_move_needs_them_accepted() {
+    let content = variant("run", |all| rename(all, "venom", "toxin"));
+    let mut session = after_a_fight();
+    let plan = session.plan_migration(&content).unwrap();
+    assert_eq!(plan.losses, ["cards: `venom` no longer exists"]);
+    assert_stays(&mut session, &content, false, "venom");
+    assert_eq!(session.migrate(&content, true), Ok(plan));
+    assert_eq!(instances(&session, "collection"), [1, 2, 3, 4, 5, 7, 8]);
+}
+
+#[test]
+fn an_excluded_card_that_is_gone_is_no_loss() {
+    let mut options = StartOptions::default();
+    options.excluded_cards = vec!["hex".into()];
+    let session = Session::start_with(&RUN, "run", 1, &options).unwrap();
+    assert_eq!(session.plan_migration(&variant("run", |all| rename(all, "hex", "jinx"))), Ok(Default::default()));
+}
+
+#[test]
+fn redirects_carry_renamed_ids() {
+    let content = variant("run", |all| {
+        rename(all, "strike", "slash");
+        rename(all, "gold", "coins");
+        all["runs"] = json!({ "trip": all["runs"]["run"] });
+        all["redirects"] =
+            json!({ "cards": { "strike": "slash" }, "resources": { "gold": "coins" }, "runs": { "run": "trip" } });
+    });
+    let mut session = after_a_fight();
+    assert_eq!(
+        session.migrate(&content, false).unwrap().renames,
+        ["cards: `strike` is now `slash`", "resources: `gold` is now `coins`", "runs: `run` is now `trip`"]
+    );
+    let session = Session::restore(&session.save_text()).unwrap();
+    assert_eq!((groups(&session), resource(&session, "hero", "coins")), (vec![vec![1, 2, 3, 4, 5]], 25.0));
+    assert_eq!(&*session.card(1, None).unwrap().id, "slash");
+    for wrong in [json!({ "cards": { "old": "nowhere" } }), json!({ "crads": {} })] {
+        assert!(!edited("run", |all| all["redirects"] = wrong).is_valid());
+    }
+}
+
+#[test]
+fn a_deck_moves_only_between_encounters_and_if_its_policy_says_so() {
+    let (mut session, opted_in) = (start(&DECKS), rebinding(|_| ()));
+    assert_stays(&mut session, &variant("decks", |all| all["cards"]["new"] = json!({})), true, "RebindCompatible");
+    submit_all(&mut session, [Command::swap_card("primary", 1, 5), Command::start_encounter("fight")]);
+    assert_stays(&mut session, &opted_in, true, "pending");
+    submit_all(&mut session, [Command::Concede]);
+    assert_stays(&mut session, &opted_in, true, "defeated");
+    submit_all(&mut session, [Command::Retry]);
+    session.migrate(&opted_in, false).unwrap();
+    assert_eq!((groups(&session), session.content().revision()), (vec![vec![2, 5], vec![3]], opted_in.revision()));
+}
+
+#[test]
+fn the_policy_must_stay_bound_and_the_whole_selection_valid() {
+    let (mut session, plain) = (start(&DECKS), rebinding(|all| all["runs"]["run"]["modeId"] = "standard".into()));
+    assert_stays(&mut session, &plain, true, "takes a new run");
+    assert_stays(&mut start(&plain), &rebinding(|_| ()), true, "takes a new run");
+    assert_stays(&mut session, &rebinding(|all| rename(all, "policy", "another")), true, "no longer uses");
+    for old in ["card", "alternate", "primary"] {
+        assert_stays(&mut session, &rebinding(|all| rename(all, old, "renamed")), true, "the deck is not valid");
+    }
+}

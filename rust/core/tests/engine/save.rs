@@ -1,0 +1,90 @@
+use cardwright_core::{Command, ErrorCode, Outcome, Session};
+use serde_json::{Value, json};
+
+use crate::run_support::*;
+use crate::support::repository_path;
+
+/// The rat has been struck once, and `stance` asks its second question: what to discard.
+fn in_mid_choice() -> Session {
+    let mut session = known_hand(&RUN);
+    submit_all(&mut session, [act("pickpocket"), strike(1), stance()]);
+    answer(&mut session, 1);
+    session
+}
+
+/// Setting `CARDWRIGHT_REWRITE_SAVES` writes it anew. That is only for a format that has not been released.
+fn fixture(name: &str, make: impl FnOnce() -> Session) -> Session {
+    let path = repository_path(&format!("tests/fixtures/saves/v1/{name}.json"));
+    if std::env::var_os("CARDWRIGHT_REWRITE_SAVES").is_some() {
+        std::fs::write(&path, make().save_text() + "\n").unwrap();
+    }
+    Session::load_file(path, None).unwrap()
+}
+
+#[test]
+fn a_format_1_save_between_fights_opens_and_plays_on() {
+    let mut session = fixture("between-fights", || {
+        let (mut session, at) = (known_hand(&RUN), Command::SetData { key: "at".into(), value: json!([2, "inn"]) });
+        submit_all(&mut session, [act("pickpocket"), Command::EndTurn, strike(1), strike(2), at, act("loot")]);
+        session
+    });
+    assert_eq!(["health", "gold"].map(|id| resource(&session, "hero", id)), [56.0, 25.0]);
+    assert_eq!((&session.data()["at"], session.offers()[0].items.len()), (&json!([2, "inn"]), 3));
+    submit_all(&mut session, [Command::swap_card("deck", 5, 6), Command::start_encounter("rat"), strike(3)]);
+    assert_eq!((instances(&session, "hand"), resource(&session, "rat", "health")), (vec![1, 2, 4, 6], 6.0));
+}
+
+#[test]
+fn a_format_1_save_in_mid_choice_opens_and_plays_on() {
+    let mut session = fixture("mid-choice", in_mid_choice);
+    // Later rules ask the first question again.
+    if session.pending_choice().unwrap().cards.is_empty() {
+        answer(&mut session, 1);
+    }
+    submit_all(&mut session, [Command::Pick { pick: 2 }]);
+    assert_eq!((instances(&session, "hand"), resource(&session, "hero", "energy")), (vec![3, 4], 1.0));
+    submit_all(&mut session, [strike(3)]);
+    assert_eq!(
+        (session.encounter().unwrap().outcome, resource(&session, "hero", "gold")),
+        (Some(Outcome::Victory), 25.0)
+    );
+}
+
+#[test]
+fn a_save_in_mid_choice_keeps_the_answers_so_far() {
+    let mut session = in_mid_choice();
+    let mut copy = Session::restore(&session.save_text()).unwrap();
+    assert_eq!((copy.pending_choice(), copy.save_text()), (session.pending_choice(), session.save_text()));
+    assert_eq!(copy.submit(&Command::Pick { pick: 2 }).unwrap(), session.submit(&Command::Pick { pick: 2 }).unwrap());
+}
+
+#[test]
+fn replay_also_checks_the_command_that_waits_for_a_choice() {
+    let save = in_mid_choice().save_text();
+    assert_eq!(Session::replay(&save).unwrap(), Ok(6));
+    let save = tampered(&save, |payload| payload["journal"][4]["hash"] = "0".into());
+    assert_eq!(Session::replay(&save).unwrap().unwrap_err().command, Some(stance()));
+}
+
+#[test]
+fn under_later_rules_replay_is_refused_and_a_pending_choice_restarts() {
+    let save = tampered(&in_mid_choice().save_text(), |payload| payload["rulesVersion"] = 0.into());
+    assert_eq!(Session::replay(&save).unwrap_err().code, ErrorCode::CannotReplay);
+    let mut session = Session::restore_sharing(&save, Some(&RUN)).unwrap();
+    assert_eq!(json!(session.pending_choice().unwrap().labels), json!(["Fierce", "Light"]));
+    answer(&mut session, 0);
+    assert_eq!((resource(&session, "rat", "health"), reloaded(&session).verify_journal()), (6.0, Ok(2)));
+    session.undo(true).unwrap();
+    assert_eq!(session.undo(true).unwrap_err().code, ErrorCode::NothingToUndo);
+}
+
+#[test]
+fn a_save_survives_a_json_tool_that_knows_only_floats() {
+    let session = Session::start(&RUN, "run", 9_007_199_254_740_993).unwrap();
+    let mut save: Value = serde_json::from_str(&session.save_text()).unwrap();
+    for value in save.as_object_mut().unwrap().values_mut().filter(|value| !value.is_string()) {
+        *value = value.as_f64().unwrap().into();
+    }
+    let copy = Session::restore_sharing(&format!("\u{feff}{save:#}"), Some(&RUN)).unwrap();
+    assert_eq!((copy.state_hash(), &*copy.run_view().seed), (session.state_hash(), "9007199254740993"));
+}
