@@ -21,12 +21,26 @@ impl CardComponent {
     }
 }
 
+/// Of an effect and those that inherit its target, the ones that need somebody to be chosen. Drawing a card or asking
+/// a question does not, unless the effect says `TARGET` itself.
+fn aimed_effects(effect: &EffectDefinition) -> Vec<&EffectDefinition> {
+    match (effect.target, &effect.choice) {
+        (Some(Selector::Target), _) => vec![effect],
+        (Some(_), _) => Vec::new(),
+        (None, _) if !effect.kind.concerns_performer() => vec![effect],
+        (None, Some(choice)) if choice.kind == ChoiceType::Target => Vec::new(),
+        (None, choice) => {
+            let options = choice.iter().flat_map(|choice| &choice.options).flat_map(|option| &option.effects);
+            options.chain(&effect.chained_effects).flat_map(aimed_effects).collect()
+        }
+    }
+}
+
 /// One target if a root effect needs one: an enemy, unless all that it gets is healing.
 fn inferred_targeting<'a>(effects: impl Iterator<Item = &'a EffectDefinition> + Clone) -> Targeting {
     let mut selecting = effects.filter(|effect| effect.target.unwrap_or_default() == Selector::Target).peekable();
     let selects = selecting.peek().is_some();
-    // Drawing a card or gaining a relic is no reason to ask for an enemy, unless the effect says `TARGET` itself.
-    let mut aimed = selecting.filter(|effect| effect.target.is_some() || !effect.kind.concerns_performer()).peekable();
+    let mut aimed = selecting.flat_map(aimed_effects).peekable();
     if aimed.peek().is_none() {
         return if selects { Targeting::Automatic(Aim::Owner) } else { Targeting::None };
     }
