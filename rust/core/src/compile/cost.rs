@@ -6,6 +6,14 @@ use super::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 
+fn all_of(resource: ResourceId) -> Amount {
+    let all = Variable::Actor(Role::Owner, ActorValue::Resource(resource, ResourceField::Current));
+    Amount {
+        flat: 0.0,
+        formula: Some(Formula { expression: crate::formula::Expression::Variable(all), text: X_COST.into() }),
+    }
+}
+
 impl Compiler {
     pub(super) fn short_cost(&mut self, at: &Place, cost: &NumberOrFormula) -> Option<Cost> {
         let resource = self.resource_or(at, ("a cost component", &None), self.mode.cost_resource)?;
@@ -14,16 +22,7 @@ impl Compiler {
                 self.ensure(*flat >= 0.0, at, "a cost cannot be negative")?;
                 Amount { flat: *flat, formula: None }
             }
-            NumberOrFormula::Formula(text) if text.eq_ignore_ascii_case(X_COST) => {
-                let all = Variable::Actor(Role::Owner, ActorValue::Resource(resource, ResourceField::Current));
-                Amount {
-                    flat: 0.0,
-                    formula: Some(Formula {
-                        expression: crate::formula::Expression::Variable(all),
-                        text: X_COST.into(),
-                    }),
-                }
-            }
+            NumberOrFormula::Formula(text) if text.eq_ignore_ascii_case(X_COST) => all_of(resource),
             NumberOrFormula::Formula(text) => {
                 Amount { flat: 0.0, formula: Some(self.formula(at, text, Sees::GENERAL)?) }
             }
@@ -33,9 +32,14 @@ impl Compiler {
 
     fn cost_list(&mut self, at: &Place, costs: &[CostDefinition]) -> Option<Vec<Cost>> {
         self.each(at, "costs", costs, |compiler, at, cost| {
-            let amount = compiler.amount(at, Some(cost.amount), ("formula", &cost.formula), Sees::GENERAL.into());
-            let resource = compiler.resource_or(at, ("resourceId", &cost.resource_id), compiler.mode.cost_resource)?;
-            Some(Cost { resource, amount: amount?, allows_overdraft: cost.allow_overdraft })
+            let resource = compiler.resource_or(at, ("resourceId", &cost.resource_id), compiler.mode.cost_resource);
+            let amount = if cost.formula.as_ref().is_some_and(|text| text.eq_ignore_ascii_case(X_COST)) {
+                compiler.refuse_unused(at, "a cost of X", &[("amount", cost.amount != 0.0)]);
+                resource.map(all_of)
+            } else {
+                compiler.amount(at, Some(cost.amount), ("formula", &cost.formula), Sees::GENERAL.into())
+            };
+            Some(Cost { resource: resource?, amount: amount?, allows_overdraft: cost.allow_overdraft })
         })
     }
 

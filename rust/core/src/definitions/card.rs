@@ -218,7 +218,7 @@ definition! {
         pub costs: Vec<CostDefinition>,
     }
 
-    /// Costs `amount` plus `formula`.
+    /// Costs `amount` plus `formula`, or with the formula `X` all that there is.
     pub(crate) struct CostDefinition {
         /// The mode's cost resource unless given.
         pub resource_id: Option<String>,

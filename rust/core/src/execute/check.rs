@@ -129,8 +129,13 @@ impl<'r> Reader<'r, '_> {
 
     #[inline]
     fn cost(&self, actor: ActorId, cost: &Cost) -> Result<f32, Fault> {
-        let amount = match cost.amount.formula {
+        let amount = match &cost.amount.formula {
             None => cost.amount.flat,
+            // All that can be spent, which no multiplier may put out of reach.
+            Some(formula) if &*formula.text == X_COST => {
+                let spare = self.state.pool(actor, cost.resource).map_or(0.0, |pool| pool.current - pool.minimum);
+                return Ok(crate::formula::greater(spare, 0.0));
+            }
             Some(_) => self.amount(&cost.amount, &Scene::of(actor))?,
         };
         Ok(crate::formula::greater(amount * self.rules.resources[cost.resource].cost_multiplier, 0.0))
