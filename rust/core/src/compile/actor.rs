@@ -210,7 +210,7 @@ impl Compiler {
             priority: fields.priority.unwrap_or(0),
             weight,
             max_consecutive: fields.max_consecutive.unwrap_or(u32::MAX),
-            aim: aim.map(|aim| if aim == Aim::Selected { Aim::FirstEnemy } else { aim })?,
+            aim: aim?,
         })
     }
 }

@@ -39,7 +39,12 @@ impl Compiler {
                 flow.zip(participants).map(|(flow, participants)| FlowOperation::ForEach { flow, participants })
             }
         };
-        Some(FlowStep { place: at.to_string().into(), condition: condition?, operation: operation? })
+        Some(FlowStep {
+            id: step.step_id.as_str().into(),
+            place: at.to_string().into(),
+            condition: condition?,
+            operation: operation?,
+        })
     }
 
     fn refuse_foreign_step_fields(&mut self, at: &Place, step: &StepDefinition) {
@@ -82,6 +87,15 @@ impl Compiler {
                 _ => matches!(strategy, SelectionStrategy::All | SelectionStrategy::Explicit),
             };
             self.ensure(is_plain, at, format_args!("{operation:?} cannot select by {strategy:?}"));
+            let unused = [
+                ("selectAllMatches", selection.select_all_matches),
+                ("instanceIds", !selection.instance_ids.is_empty() && strategy != SelectionStrategy::Explicit),
+                ("minimum", selection.minimum.is_some()),
+                ("fromTop", selection.from_top.is_some()),
+                ("fromTopFormula", selection.from_top_formula.is_some()),
+                ("prompt", selection.prompt.is_some()),
+            ];
+            self.refuse_unused(at, format_args!("the operation {operation:?}"), &unused);
             let filter = self.card_filter(at, selection);
             self.ensure(
                 !filter.is_some_and(|own| own.is_selective),

@@ -224,7 +224,7 @@ definition! {
         /// The most times in a row that its action is picked.
         #[schemars(range(min = 1))]
         pub max_consecutive: Option<u32>,
-        /// Whom the action's `TARGET` means: the first living enemy unless given.
+        /// Whom the action's `TARGET` means: the first living enemy unless given, or itself if it only heals.
         pub target: Option<Selector>,
         pub selection_resource_id: Option<String>,
     }

@@ -45,7 +45,7 @@ keywords! {
     /// Who runs boundary flows.
     #[derive(Default)]
     pub(crate) enum FlowOwnerBinding {
-        /// The player, at its own turns.
+        /// The player, at its own turns; at those of others, only in flows whose `actorScope` names them.
         #[default]
         RunOwner,
         /// Whoever's turn it is.

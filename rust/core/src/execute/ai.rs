@@ -11,6 +11,18 @@ use crate::rules::*;
 use crate::state::Price;
 use crate::state::{ActorId, Actors, Intent, State};
 
+impl AiMove {
+    /// Unless the move says otherwise, healing goes to the actor itself and all else to its first enemy.
+    #[inline]
+    fn aim(&self, rules: &Rules) -> Aim {
+        match (self.aim, rules.actions[self.action].targeting) {
+            (Aim::Selected, Targeting::Chosen(choice)) if choice.allows_self => Aim::Owner,
+            (Aim::Selected, _) => Aim::FirstEnemy,
+            (aim, _) => aim,
+        }
+    }
+}
+
 impl State {
     pub(crate) fn ai_of<'r>(&self, rules: &'r Rules, actor: ActorId) -> Option<&'r Ai> {
         self.entity_of(rules, actor)?.ai.as_ref().filter(|_| self[actor].controller == Controller::Ai)
@@ -40,6 +52,10 @@ impl<'a, O: Observer> Executor<'a, O> {
                 let entity = executor.state[actor].entity.map_or("", |entity| &executor.rules.names.entities[entity]);
                 Box::new(fault.at(&format!("entities.{entity}.ai")))
             })?;
+            if picked.is_none() {
+                // Passing breaks a streak, or a move at its limit would be barred for good.
+                executor.state[actor].ai.last_action = None;
+            }
             picked.map_or(Ok(()), |index| executor.intend(actor, ai, index))
         })?;
         self.emit(|executor| {
@@ -56,7 +72,8 @@ impl<'a, O: Observer> Executor<'a, O> {
     fn intend(&mut self, actor: ActorId, ai: &Ai, index: usize) -> Run {
         let chosen = &ai.moves[index];
         let is_aimed = matches!(self.rules.actions[chosen.action].targeting, Targeting::Chosen(_));
-        let target = if is_aimed { self.select(chosen.aim, &Scene::of(actor), &[])?.first().copied() } else { None };
+        let target =
+            if is_aimed { self.select(chosen.aim(self.rules), &Scene::of(actor), &[])?.first().copied() } else { None };
         let memory = &mut self.state[actor].ai;
         memory.streak = if memory.last_action == Some(chosen.action) { memory.streak.saturating_add(1) } else { 1 };
         (memory.last_action, memory.next_move) = (Some(chosen.action), index as u32 + 1);
@@ -134,11 +151,11 @@ impl<'a, O: Observer> Executor<'a, O> {
     fn aim_action(&mut self, actor: ActorId, chosen: &AiMove, target: Option<ActorId>) -> Run<Actors> {
         match (self.rules.actions[chosen.action].targeting, target) {
             (Targeting::None | Targeting::Automatic(_), _) => Ok(Actors::new()),
-            (Targeting::Chosen(choice), _) if choice.maximum > 1 && chosen.aim != Aim::Owner => {
+            (Targeting::Chosen(choice), _) if choice.maximum > 1 && chosen.aim(self.rules) != Aim::Owner => {
                 self.select(Aim::AllEnemies, &Scene::of(actor), &[])
             }
             (_, Some(target)) if self.state.is_alive(target) => Ok(Actors::from_slice(&[target])),
-            _ => self.select(chosen.aim, &Scene::of(actor), &[]),
+            _ => self.select(chosen.aim(self.rules), &Scene::of(actor), &[]),
         }
     }
 

@@ -51,7 +51,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             return Err(self.refuse(Refusal::TooFewCards(payment)));
         }
         let mut candidates = in_pile_order.clone();
-        if self.state.hides_order(self.rules, self.rules.zones.pile(payment.from, actor)) {
+        let pile = self.rules.zones.pile(payment.from, actor);
+        self.work.dice.has_revealed |= !self.state.shows_contents(self.rules, pile);
+        if self.state.hides_order(self.rules, pile) {
             candidates.sort_unstable();
         }
         let (kind, prompt) = (ChoiceKind::Cards { in_pile_order: false }, Some(payment.id.clone()));

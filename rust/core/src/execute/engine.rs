@@ -192,6 +192,11 @@ impl Engine {
         self.work.dice.has_revealed
     }
 
+    /// Whether the last execution brought a card of a secret pile into sight.
+    pub(crate) fn has_shown_secret(&self) -> bool {
+        self.work.has_shown_secret
+    }
+
     /// Plays, abilities, then ending the turn; the answers to a pending choice; or, between fights, claims.
     #[inline]
     pub(crate) fn legal_orders(&self, orders: &mut Vec<Order>) {
@@ -316,7 +321,12 @@ impl Engine {
     /// Whether the pending command may be taken back: it has revealed nothing, or no answer can finish it.
     pub(crate) fn can_cancel(&self) -> bool {
         let Some(pending) = &self.pending else { return false };
-        !pending.has_revealed || !self.can_finish(&mut { MAX_DEAD_END_PROBES })
+        !pending.has_revealed || self.is_at_dead_end()
+    }
+
+    /// Whether a choice is pending that no answers were found to finish.
+    pub(crate) fn is_at_dead_end(&self) -> bool {
+        !self.can_finish(&mut { MAX_DEAD_END_PROBES })
     }
 
     fn can_finish(&self, probes: &mut usize) -> bool {

@@ -22,6 +22,8 @@ pub(super) struct FlowCall<'c> {
     pub source: ActorId,
     pub target: Option<ActorId>,
     pub iteration: Option<ActorId>,
+    /// At a turn's boundary, whose turn it is.
+    pub active: Option<ActorId>,
     pub count: u32,
     pub input: Input<'c>,
     pub instances: Option<&'c [u32]>,
@@ -51,12 +53,14 @@ impl<'a, O: Observer> Executor<'a, O> {
         input: &[CardRuleId],
     ) -> Run {
         let zones = &self.rules.zones;
+        // The turns of others concern a run owner's system only in the flows that ask for them.
+        let is_foreign =
+            zones.owner_binding == FlowOwnerBinding::RunOwner && active.is_some_and(|own| own != ActorId::PLAYER);
         let owner = match (zones.owner_binding, active) {
-            (FlowOwnerBinding::RunOwner, Some(active)) if active != ActorId::PLAYER => return Ok(()),
             (FlowOwnerBinding::ActiveActor, Some(active)) => active,
             _ => ActorId::PLAYER,
         };
-        if zones.boundary_expires[boundary] {
+        if zones.boundary_expires[boundary] && !is_foreign {
             self.guarded(Origin { label: Some(&zones.lifetime_label), actor: None }, |executor| {
                 executor.expire_cards(boundary)
             })?;
@@ -66,9 +70,16 @@ impl<'a, O: Observer> Executor<'a, O> {
             if was_fighting && self.state.fight().is_none() {
                 break;
             }
+            if is_foreign && matches!(zones.flows[flow].eligible, Eligible::Any | Eligible::Player) {
+                continue;
+            }
             let count = if input.is_empty() { 1 } else { input.len() as u32 };
-            let call =
-                FlowCall { input: Input::List(input), count, ..FlowCall::new(owner, active.unwrap_or(owner), None) };
+            let call = FlowCall {
+                input: Input::List(input),
+                count,
+                active,
+                ..FlowCall::new(owner, active.unwrap_or(owner), None)
+            };
             self.guarded(Origin { label: Some(&zones.flows[flow].label), actor: Some(owner) }, |executor| {
                 executor.run_flow(flow, &call)
             })?;
@@ -88,6 +99,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 .filter(|(_, card)| card.lifetime == CardLifetime::Until(boundary));
             spots.extend(expiring.map(|(position, _)| Spot { pile, position }));
         }
+        self.flow_step = None;
         self.transfer(&spots, None, ActorId::PLAYER, true)?;
         self.work.spare_spots.push(spots);
         Ok(())
@@ -113,7 +125,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     pub(super) fn run_flow(&mut self, flow: FlowId, call: &FlowCall) -> Run {
-        let (flow, actor) = (&self.rules.zones.flows[flow], call.iteration.unwrap_or(call.owner));
+        let (flow, actor) = (&self.rules.zones.flows[flow], call.iteration.or(call.active).unwrap_or(call.owner));
         let is_eligible = match &flow.eligible {
             Eligible::Any => true,
             Eligible::Player => actor == ActorId::PLAYER,
@@ -137,6 +149,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         {
             return Ok(());
         }
+        self.flow_step = Some((&step.id, ""));
         match &step.operation {
             FlowOperation::Move { take, to, insertion, overflow } => {
                 let destination = super::transfer::Destination {
@@ -156,12 +169,12 @@ impl<'a, O: Observer> Executor<'a, O> {
                     (Some(card), _) => {
                         self.create_cards(std::iter::repeat_n(card, count.unwrap_or(1)), pile, *insertion, *lifetime)
                     }
-                    (None, Input::Copies(card)) => self.create_cards(
-                        std::iter::repeat_n(card, count.unwrap_or(call.count as usize)),
-                        pile,
-                        *insertion,
-                        *lifetime,
-                    ),
+                    (None, Input::Copies(_)) if count.is_some_and(|count| count != call.count as usize) => {
+                        fail!(FlowFailed, "the step's count differs from the {} cards given", call.count)
+                    }
+                    (None, Input::Copies(card)) => {
+                        self.create_cards(std::iter::repeat_n(card, call.count as usize), pile, *insertion, *lifetime)
+                    }
                     (None, Input::List(cards)) if count.is_none_or(|count| count == cards.len()) => {
                         self.create_cards(cards.iter().copied(), pile, *insertion, *lifetime)
                     }
@@ -169,7 +182,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                         fail!(FlowFailed, "the step's count differs from the {} cards given", cards.len())
                     }
                     (None, Input::None) => {
-                        fail!(FlowFailed, "the step creates `$input`, but the effect has no `cardDefinitionId`")
+                        fail!(FlowFailed, "the step creates `$input`, but its caller names no card")
                     }
                 }
             }

@@ -111,6 +111,8 @@ struct Workspace {
     known_answers: Option<usize>,
     /// For a preview: where outcomes come from, once what has really happened has been replayed.
     hypothesis: Option<Source>,
+    /// The new events name a card that came from a pile whose contents are hidden.
+    has_shown_secret: bool,
     /// The steps of all executions so far, by which a preview bounds its work.
     steps_taken: u64,
     log: Log,
@@ -135,6 +137,8 @@ struct Executor<'a, O> {
     /// The work done by the present action, reactions included.
     steps: u32,
     flow_steps: u32,
+    /// The id of the flow step that is moving cards, and the suffix of its phase.
+    flow_step: Option<(&'a str, &'static str)>,
     nesting: u32,
     /// Numbers sequences, procs, rolls and budgets.
     last_serial: u32,
@@ -164,6 +168,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             has_field_changed: false,
             steps: 0,
             flow_steps: 0,
+            flow_step: None,
             nesting: 0,
             last_serial: 0,
             guarded_actions: 0,

@@ -56,12 +56,16 @@ impl<'a, O: Observer> Executor<'a, O> {
                 fail!(FlowFailed, "the step takes {wanted} cards, and there are only {}", spots.len())
             }
             (Some(all), Shortage::Fallback { flow, retries, takes_available_first }) => {
+                let step = self.flow_step;
+                let phase = |suffix| step.map(|(id, _)| (id, suffix));
                 if takes_available_first {
+                    self.flow_step = phase(".available");
                     self.narrow(take, wanted, call, &mut spots)?;
                     wanted = Some(all - spots.len());
                     self.deliver(&spots, destination, call, false)?;
                 }
                 self.run_flow(flow, &FlowCall { grants_rewards: false, ..*call })?;
+                self.flow_step = phase(".retry");
                 spots.clear();
                 if retries {
                     self.find_candidates(take, from, wanted, call, &mut spots)?;
@@ -112,16 +116,21 @@ impl<'a, O: Observer> Executor<'a, O> {
         };
         let (length, is_upward) = (self.state.cards(pile).len(), matches!(take.pick, Pick::Bottom));
         let reads_order = from_an_end.is_some() && self.state.hides_order(self.rules, pile);
+        // A choice looks at so many cards; the others look until they have so many.
+        let (is_choice, mut looked_at) = (matches!(take.pick, Pick::Choice { .. }), 0);
         for step in 0..length {
-            if Some(spots.len()) == from_an_end {
+            if Some(if is_choice { looked_at } else { spots.len() }) == from_an_end {
                 break;
             }
             let spot = Spot { pile, position: if is_upward { length - 1 - step } else { step } };
             if reads_order {
                 self.look_at(spot);
             }
-            if Some(self.state.card(spot).id) != self.resolving && self.passes(&take.filter, spot, call)? {
-                spots.push(spot);
+            if Some(self.state.card(spot).id) != self.resolving {
+                looked_at += 1;
+                if self.passes(&take.filter, spot, call)? {
+                    spots.push(spot);
+                }
             }
         }
         if is_upward {
@@ -138,13 +147,13 @@ impl<'a, O: Observer> Executor<'a, O> {
         call: &FlowCall,
         spots: &mut Vec<Spot>,
     ) -> Run {
-        for &id in ids {
+        for (index, &id) in ids.iter().enumerate() {
             let Some(spot) =
                 from.map_or_else(|| self.state.find_card(self.rules, id), |pile| self.state.find_in(pile, id))
             else {
                 fail!(FlowFailed, "card {id} is not in the zone that the step takes from");
             };
-            if spots.contains(&spot) {
+            if ids[..index].contains(&id) {
                 fail!(FlowFailed, "card {id} is named twice");
             }
             if self.passes(&take.filter, spot, call)? {

@@ -83,6 +83,7 @@ impl<O: Observer> Executor<'_, O> {
         source: ActorId,
         is_wholesale: bool,
     ) -> Run {
+        self.note_secrets(spots, to);
         let is_unseen = is_wholesale && self.carry_unseen(spots, to);
         let mut moving = std::mem::take(&mut self.work.moving);
         moving.clear();
@@ -134,6 +135,9 @@ impl<O: Observer> Executor<'_, O> {
         source: ActorId,
         is_unseen: bool,
     ) -> Run {
+        if moving.is_empty() {
+            return Ok(());
+        }
         if let Some((pile, insertion)) = to {
             self.insert(moving.iter().map(|(card, _)| *card), pile, insertion)?;
         }
@@ -148,9 +152,7 @@ impl<O: Observer> Executor<'_, O> {
             moving.iter().for_each(|(card, from)| self.reconcile_deck(card, *from, to.map(|(pile, _)| pile)));
         }
         match to {
-            Some((pile, Insertion { strategy: InsertionStrategy::ShuffleAfterInsert, .. })) if !moving.is_empty() => {
-                self.shuffle(pile)
-            }
+            Some((pile, Insertion { strategy: InsertionStrategy::ShuffleAfterInsert, .. })) => self.shuffle(pile),
             Some((pile, Insertion { strategy: InsertionStrategy::CreationOrder, .. })) => {
                 self.tell_of_order(pile, false)
             }
@@ -209,6 +211,7 @@ impl<O: Observer> Executor<'_, O> {
                 to: zone(to),
                 to_owner: owner(to),
                 index: in_sight.and_then(|pile| state.find_in(pile, card.id)).map(|spot| spot.position as u32),
+                step: executor.flow_step.map(|(id, phase)| format!("{id}{phase}").into()),
             };
             match (from, to) {
                 (None, _) => EventKind::CardCreated(moved),
@@ -254,6 +257,9 @@ impl<O: Observer> Executor<'_, O> {
 
     pub(super) fn reorder(&mut self, pile: Pile, order: &[u32]) -> Run {
         let held = &mut self.state.piles[pile.index];
+        if held.iter().map(|card| &card.id).eq(order) && held.iter().all(|card| !card.is_veiled) {
+            return Ok(());
+        }
         for (position, id) in order.iter().enumerate() {
             match held.iter().skip(position).position(|card| card.id == *id) {
                 Some(offset) if order.len() == held.len() => held.swap(position, position + offset),

@@ -10,6 +10,7 @@ impl<O: Observer> Executor<'_, O> {
     /// dropped, and a preview turns hypothetical. `seen` cards keep their places.
     #[inline]
     pub(super) fn reach_present(&mut self, seen: &[u32]) {
+        self.work.has_shown_secret = false;
         if O::EVENTS {
             self.work.log.events.clear();
         }
@@ -51,6 +52,16 @@ impl<O: Observer> Executor<'_, O> {
         let veiled: Vec<usize> = (0..held.len()).filter(|position| held[*position].is_veiled).collect();
         held.swap(spot.position, veiled[self.work.dice.below(streams, Purpose::Shuffle, veiled.len())]);
         held[spot.position].is_veiled = false;
+    }
+
+    /// Notes when cards come into sight from a pile whose very contents are hidden.
+    #[inline]
+    pub(super) fn note_secrets(&mut self, spots: &[Spot], to: Option<(Pile, Insertion)>) {
+        let shows = |pile| self.state.shows_contents(self.rules, pile);
+        let mut sources = spots.chunk_by(|a, b| a.pile.index == b.pile.index);
+        if sources.any(|own| !shows(own[0].pile)) && to.is_some_and(|(pile, _)| shows(pile)) {
+            (self.work.dice.has_revealed, self.work.has_shown_secret) = (true, true);
+        }
     }
 
     /// For cards taken regardless of their order: whether that order is hidden, and can stay so where they go.

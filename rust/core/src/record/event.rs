@@ -129,6 +129,8 @@ pub struct CardMove {
     pub to_owner: Option<Name>,
     /// Its new position, 0 being the top, where the player can see the order.
     pub index: Option<u32>,
+    /// The `stepId` that did it, if one did. Around a fallback it ends in `.available` or `.retry`.
+    pub step: Option<Name>,
 }
 
 /// The kinds of event. Actors, resources, zones and the like are given by their ids.

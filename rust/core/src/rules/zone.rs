@@ -62,6 +62,7 @@ pub(crate) enum Eligible {
 
 #[derive(Debug)]
 pub(crate) struct FlowStep {
+    pub id: Name,
     pub place: Name,
     pub condition: Option<Formula>,
     pub operation: FlowOperation,

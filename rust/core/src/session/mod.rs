@@ -81,12 +81,13 @@ impl Session {
         Ok(self.engine.take_log())
     }
 
-    /// Each play, each use of an ability, then ending the turn; during a choice, each answer; between encounters,
-    /// each claim. A legal command can still fail as it runs.
+    /// Each play, each use of an ability, then ending the turn; during a choice, each answer, and cancelling if
+    /// none can succeed; between encounters, each claim. A legal command can still fail as it runs.
     pub fn legal_commands(&self) -> Vec<Command> {
         let mut orders = Vec::new();
         self.engine.legal_orders(&mut orders);
-        orders.iter().filter_map(|order| Command::listed(order, &self.engine)).collect()
+        let way_out = self.engine.is_at_dead_end().then_some(Command::Cancel);
+        orders.iter().filter_map(|order| Command::listed(order, &self.engine)).chain(way_out).collect()
     }
 
     /// Why the command would be refused, without running it.

@@ -228,7 +228,7 @@ pub(crate) fn preview(engine: &Engine, order: &Order) -> Preview {
     let (rules, scratch) = (&**engine.rules(), &mut engine.clone());
     let tally = enumerate(scratch, rules, order).unwrap_or_else(|| sample(scratch, rules, order));
     let mut preview = tally.finish(rules, engine.visible());
-    preview.certain = preview.exact && preview.paths == 1;
+    preview.certain = preview.exact && preview.paths == 1 && !scratch.has_shown_secret();
     if preview.certain && scratch.suppose::<Events>(order, Source::Script(Vec::new())).0.is_ok() {
         preview.events = scratch.take_log().events;
     }
