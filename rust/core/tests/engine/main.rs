@@ -1,12 +1,14 @@
 //! The engine through its public interface. Rules that a designer could test are in `tests/scenarios` instead.
 
 mod arena;
+mod choices;
 mod content_forms;
 mod content_problems;
 mod content_support;
 mod deck;
 mod deck_draft;
 mod duel;
+mod encounters;
 mod files_fixtures;
 mod files_nesting;
 mod files_revision;
@@ -15,6 +17,7 @@ mod history;
 mod manual;
 mod migration;
 mod nesting;
+mod offers;
 mod parity;
 mod preview;
 mod properties;
@@ -28,3 +31,5 @@ mod support;
 mod tags;
 mod trace;
 mod twin;
+mod zones;
+mod zones_generated;

@@ -1,0 +1,129 @@
+//! What a game sees of a command that stops to ask.
+
+use cardwright_core::{Command, Session};
+use serde_json::{Value, json};
+
+use crate::arena::{content, fight, play};
+
+fn flow(id: &str, count: u32) -> Value {
+    json!({ "type": "CARD_ZONE_FLOW", "cardZoneFlowId": id, "cardCount": count })
+}
+
+fn hit(amount: u32) -> Value {
+    json!({ "type": "DAMAGE", "flatValue": amount })
+}
+
+fn options(effects: [Value; 2]) -> Value {
+    let [left, right] = effects;
+    json!({ "type": "CHOOSE", "choice": { "kind": "Option",
+        "options": [{ "label": "left", "effects": [left] }, { "label": "right", "effects": [right] }] } })
+}
+
+fn failing() -> Value {
+    json!({ "type": "DAMAGE", "target": "SELF", "formulaValue": "1 / source.resources.block.current" })
+}
+
+/// `test` and four others are in the hand; `x`, `y` and `z`, which cost 0, 1 and 2, lie in the draw pile.
+fn table(effects: Value, seed: u64) -> Session {
+    let held = json!({ "tags": ["innate"] });
+    let cards = json!({ "a": held, "b": held, "c": held, "d": held, "test": { "tags": ["innate"], "effects": effects },
+        "x": { "cost": 0 }, "y": { "cost": 1 }, "z": { "cost": 2 } });
+    fight(&content(json!({ "cards": cards })), seed)
+}
+
+fn types(session: &mut Session, command: &Command) -> Vec<String> {
+    session.submit(command).unwrap().iter().map(|event| json!(event)["type"].as_str().unwrap().to_owned()).collect()
+}
+
+fn health(session: &Session) -> f32 {
+    session.actor("foe").unwrap().resources["health"].current
+}
+
+#[test]
+fn each_event_is_delivered_once_and_views_show_the_paused_state() {
+    let mut session = table(json!([hit(1), flow("discard", 2), hit(2)]), 1);
+    let command = play(&session);
+    let mut all = types(&mut session, &command);
+    assert_eq!((all.last().unwrap().as_str(), health(&session)), ("choice_requested", 9.0));
+    assert_eq!(types(&mut session, &Command::Pick { pick: 1 }), ["choice_requested"]);
+    all.extend(types(&mut session, &Command::Choose { picks: vec![2] }));
+    let count = |wanted: &str| all.iter().filter(|own| *own == wanted).count();
+    assert_eq!(
+        (count("card_played"), count("resource_changed"), count("card_moved"), health(&session)),
+        (1, 2, 3, 7.0)
+    );
+}
+
+#[test]
+fn a_bot_picks_one_at_a_time_and_then_confirms() {
+    let mut session = table(json!([flow("discard", 2)]), 1);
+    session.submit(&play(&session)).unwrap();
+    let picks = |picks: &[u32]| picks.iter().map(|&pick| Command::Pick { pick }).collect::<Vec<_>>();
+    for expected in [picks(&[1, 2, 3, 4]), picks(&[2, 3, 4]), vec![Command::Confirm]] {
+        assert_eq!(session.legal_commands(), expected);
+        session.submit(&expected[0]).unwrap();
+    }
+    assert_eq!((session.pending_choice(), session.zone("discard", None).unwrap().count), (None, 3));
+}
+
+#[test]
+fn cancelling_restores_the_state_and_says_so() {
+    let mut session = table(json!([hit(1), flow("discard", 1)]), 1);
+    let before = session.state_hash();
+    session.submit(&play(&session)).unwrap();
+    assert_ne!(session.state_hash(), before);
+    assert_eq!(types(&mut session, &Command::Cancel), ["state_reset"]);
+    assert_eq!((session.state_hash(), health(&session)), (before, 10.0));
+}
+
+#[test]
+fn a_choice_that_no_answer_can_finish_offers_a_way_out_even_after_a_draw() {
+    for (right, is_dead_end) in [(failing(), true), (flow("draw", 1), false)] {
+        let mut session = table(json!([flow("draw", 1), options([failing(), right])]), 1);
+        session.submit(&play(&session)).unwrap();
+        assert_eq!(session.submit(&Command::Pick { pick: 0 }).unwrap_err().code.as_str(), "formula_failed");
+        assert_eq!(session.pending_choice().unwrap().can_cancel, is_dead_end);
+        assert_eq!(session.legal_commands().contains(&Command::Cancel), is_dead_end);
+        assert_eq!(session.submit(&Command::Cancel).is_ok(), is_dead_end);
+    }
+}
+
+#[test]
+fn a_preview_in_mid_choice_is_the_same_whatever_is_hidden() {
+    let gamble = json!({ "type": "DAMAGE", "flatValue": 4, "chance": 0.5 });
+    let previews = (0..12).map(|seed| {
+        let mut session = table(json!([hit(1), options([flow("draw", 1), gamble.clone()])]), seed);
+        session.submit(&play(&session)).unwrap();
+        let before = session.state_hash();
+        let previews = [0, 1].map(|pick| session.preview(&Command::Pick { pick }));
+        assert_eq!(session.state_hash(), before);
+        previews
+    });
+    let previews: Vec<_> = previews.collect();
+    assert!(previews.iter().all(|own| *own == previews[0]));
+    let [draw, gamble] = &previews[0];
+    assert_eq!((draw.certain, draw.paths, gamble.actors["foe"].resources["health"].mean), (false, 3, 7.0));
+}
+
+#[test]
+fn a_preview_knows_the_cards_that_a_scry_has_shown() {
+    let mut session = table(json!([flow("scry", 2), flow("draw", 1)]), 1);
+    session.submit(&play(&session)).unwrap();
+    let preview = session.preview(&Command::Confirm);
+    assert!(preview.certain);
+    assert_eq!(preview.events, session.submit(&Command::Confirm).unwrap());
+}
+
+#[test]
+fn a_choice_from_a_hidden_order_does_not_give_it_away() {
+    let tutor = json!({ "flowId": "tutor", "allowedInvocations": ["Effect"], "steps": [{ "stepId": "pick",
+        "operation": "Move", "sourceZoneId": "draw", "targetZoneId": "hand", "selection": { "strategy": "Choice" } }] });
+    let mut definitions = json!({ "modes": { "standard": { "$override": "patch", "cardZoneSystemId": "own" } },
+        "card-zone-systems": { "own": { "extends": "standard", "flows": [tutor] } },
+        "cards": { "test": { "tags": ["innate"], "effects": [flow("tutor", 1)] } } });
+    (0..12).for_each(|card| definitions["cards"][format!("c{card}")] = json!({}));
+    let mut session = fight(&content(definitions), 1);
+    session.submit(&play(&session)).unwrap();
+    let choice = session.pending_choice().unwrap();
+    assert!(choice.candidates.len() == 8 && choice.candidates.is_sorted() && choice.can_cancel);
+}

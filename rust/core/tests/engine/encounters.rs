@@ -1,0 +1,62 @@
+//! The odds of an AI's moves, and what a game sees of a fight.
+
+use cardwright_core::{Command, Session};
+use serde_json::{Value, json};
+
+use crate::arena::{content, fight};
+
+/// The first letter of each action that `foe` announces.
+fn intents(ai: Value, turns: usize) -> String {
+    let actions = json!({ "a": {}, "b": {}, "c": {} });
+    let mut session =
+        fight(&content(json!({ "cards": {}, "actions": actions, "entities": { "foe": { "ai": ai } } })), 1);
+    let next = |_| {
+        let action = session.actor("foe").unwrap().intent.unwrap().action.to_string();
+        session.submit_silently(&Command::EndTurn).unwrap();
+        action
+    };
+    (0..turns).map(next).collect()
+}
+
+#[test]
+fn weighted_moves_come_in_proportion_among_the_highest_priority() {
+    let moves = json!([{ "actionId": "a", "weight": 3 }, "b", { "actionId": "c", "weight": 99, "priority": -1 }]);
+    let seen = intents(json!({ "strategy": "Weighted", "moves": moves }), 2000);
+    // 1,500 are expected, with a standard deviation of 19.4.
+    assert!((1420..=1580).contains(&seen.matches('a').count()) && !seen.contains('c'));
+}
+
+#[test]
+fn a_weighted_move_never_passes_its_limit_in_a_row() {
+    let moves =
+        json!([{ "actionId": "a", "weight": 9, "maxConsecutive": 2 }, { "actionId": "b", "maxConsecutive": 1 }]);
+    let seen = intents(json!({ "strategy": "Weighted", "opening": ["c"], "moves": moves }), 300);
+    assert!(seen.contains("aa") && !seen.contains("aaa") && !seen.contains("bb") && seen.rfind('c') == Some(0));
+}
+
+fn armed() -> Session {
+    let strike = json!({ "tags": ["attack"], "charges": 1, "effects": [{ "type": "DAMAGE", "flatValue": 4 }] });
+    let entities = json!({ "hero": { "abilities": ["strike"], "statuses": { "vulnerable": 2 } },
+        "foe": { "statuses": { "strength": 2 }, "ai": { "moves": ["strike"] } } });
+    fight(&content(json!({ "cards": { "test": {} }, "actions": { "strike": strike }, "entities": entities })), 1)
+}
+
+#[test]
+fn an_intent_shows_the_number_that_will_land() {
+    let mut session = armed();
+    let intent = session.actor("foe").unwrap().intent.unwrap();
+    assert_eq!((intent.target.as_deref(), intent.description.numbers[0].value), (Some("hero"), 9.0));
+    session.submit(&Command::EndTurn).unwrap();
+    assert_eq!(session.actor("hero").unwrap().resources["health"].current, 91.0);
+}
+
+#[test]
+fn abilities_are_listed_between_plays_and_ending_the_turn_and_can_be_previewed() {
+    let mut session = armed();
+    let [first, second] = ["foe", "second"].map(|target| Command::use_action("strike", [target]));
+    let card = Command::play(1, [""; 0]);
+    assert_eq!(session.legal_commands(), [card.clone(), first, second.clone(), Command::EndTurn]);
+    assert_eq!(session.preview(&second).actors["second"].resources["health"].mean, 6.0);
+    session.submit(&second).unwrap();
+    assert_eq!(session.legal_commands(), [card, Command::EndTurn]);
+}

@@ -1,0 +1,48 @@
+//! The odds of reward pools, and what a game sees of an offer.
+
+use cardwright_core::{Command, Content, Session};
+use serde_json::{Value, json};
+
+use crate::arena::content;
+
+fn stall(pool: Value, offer: Value) -> Content {
+    content(json!({
+        "resources": { "gold": { "persistent": true } },
+        "entities": { "hero": { "resources": { "gold": 30 } } },
+        "cards": { "a": { "basePrices": { "gold": 20 } }, "b": { "rarity": "Rare", "basePrices": { "gold": 100 } },
+            "c": { "rarity": "Legendary" } },
+        "reward-pools": { "pool": pool },
+        "actions": { "open": { "actionType": "RUN", "effects": [{ "type": "OFFER", "offer": offer }] } } }))
+}
+
+fn opened(content: &Content, seed: u64) -> Session {
+    let mut session = Session::start(content, "run", seed).unwrap();
+    session.submit(&Command::use_action("open", [""; 0])).unwrap();
+    session
+}
+
+#[test]
+fn entries_and_rarities_are_drawn_in_proportion_to_their_weights() {
+    for pool in [
+        json!({ "entries": [{ "cardId": "a", "weight": 3 }, { "cardId": "b" }] }),
+        json!({ "cards": { "rarityWeights": { "common": 6, "rare": 2 } } }),
+    ] {
+        let content = stall(pool, json!({ "offerId": "loot", "poolId": "pool" }));
+        let drawn: Vec<_> = (0..2000).map(|seed| opened(&content, seed).offers()[0].items[0].id.clone()).collect();
+        let count = |id: &str| drawn.iter().filter(|own| &***own == id).count();
+        // 1,500 are expected, with a standard deviation of 19.4.
+        assert!((1420..=1580).contains(&count("a")) && count("c") == 0, "{} of 2000", count("a"));
+    }
+}
+
+#[test]
+fn a_shop_shows_its_prices_and_lists_only_what_can_be_paid_for() {
+    let pool = json!({ "entries": [{ "cardId": "a" }, { "cardId": "b" }] });
+    let session =
+        opened(&stall(pool, json!({ "offerId": "shop", "poolId": "pool", "size": 2, "price": "list_price / 2" })), 1);
+    let items = session.offers().remove(0).items;
+    let [cheap, dear] = ["a", "b"].map(|id| items.iter().position(|item| &*item.id == id).unwrap());
+    assert_eq!((items[cheap].price["gold"], items[dear].price["gold"]), (10.0, 50.0));
+    assert_eq!(items[dear].refusal.as_ref().unwrap().code.as_str(), "cannot_afford");
+    assert_eq!(session.legal_commands(), [Command::Claim { offer: "shop".into(), item: cheap as u32 }]);
+}
