@@ -27,8 +27,8 @@ impl<'r> Reader<'r, '_> {
         abilities
     }
 
-    /// A finished fight stays on view until the run goes on, but what is left of it must not bar a run action.
-    fn without_finished_fight(&self) -> Option<State> {
+    /// A finished fight stays on view until the run goes on, but what is left of it must not decide what is allowed next.
+    pub(super) fn without_finished_fight(&self) -> Option<State> {
         (self.state.head.encounter.is_some() && self.state.fight().is_none()).then(|| {
             let mut state = self.state.clone();
             state.clear_field(self.rules);

@@ -27,8 +27,10 @@ impl<'s> Reader<'_, 's> {
         let cost =
             |&(resource, flat)| Cost { resource, amount: Amount { flat, formula: None }, allows_overdraft: false };
         let costs: Vec<Cost> = item.price.iter().map(cost).collect();
-        let checked = self.check_amounts(ActorId::PLAYER, &costs, &item.price).and_then(|()| match item.reward {
-            Reward::Action(action) => self.check_conditions(ActorId::PLAYER, &self.rules.actions[action], &[]),
+        let cleared = self.without_finished_fight();
+        let reader = Reader { state: cleared.as_ref().unwrap_or(self.state), ..*self };
+        let checked = reader.check_amounts(ActorId::PLAYER, &costs, &item.price).and_then(|()| match item.reward {
+            Reward::Action(action) => reader.check_conditions(ActorId::PLAYER, &self.rules.actions[action], &[]),
             Reward::Card(_) | Reward::Relic(_) => Ok(()),
         });
         checked.map(|()| item).map_err(|refusal| Box::new(refusal.explain(self.rules, self.state)))

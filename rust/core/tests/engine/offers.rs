@@ -3,7 +3,7 @@
 use cardwright_core::{Command, Content, Session};
 use serde_json::{Value, json};
 
-use crate::arena::content;
+use crate::arena::{card, content, fight, play};
 
 fn stall(pool: Value, offer: Value) -> Content {
     content(json!({
@@ -33,6 +33,21 @@ fn entries_and_rarities_are_drawn_in_proportion_to_their_weights() {
         // 1,500 are expected, with a standard deviation of 19.4.
         assert!((1420..=1580).contains(&count("a")) && count("c") == 0, "{} of 2000", count("a"));
     }
+}
+
+#[test]
+fn a_claim_after_a_fight_is_listed_whatever_statuses_that_fight_left() {
+    let win = json!([{ "type": "APPLY_STATUS", "statusId": "weak", "target": "SELF" },
+        { "type": "DAMAGE", "target": "ALL_ENEMIES", "flatValue": 10 },
+        { "type": "OFFER", "offer": { "offerId": "loot", "poolId": "pool" } }]);
+    let mut definitions = card(win);
+    definitions["actions"] = json!({ "pray": { "condition": "!source.statuses.weak.stacks" } });
+    definitions["reward-pools"] = json!({ "pool": { "entries": [{ "actionId": "pray" }] } });
+    let mut session = fight(&content(definitions), 1);
+    session.submit(&play(&session)).unwrap();
+    let claim = Command::Claim { offer: "loot".into(), item: 0 };
+    assert_eq!(session.legal_commands(), std::slice::from_ref(&claim));
+    session.submit(&claim).unwrap();
 }
 
 #[test]
