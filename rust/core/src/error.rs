@@ -72,6 +72,8 @@ error_codes! {
     DistributionFailed = "distribution_failed",
     /// A quantity was fed to a stage or pipeline that cannot take it.
     IncompatibleQuantity = "incompatible_quantity",
+    /// A recipe found too few or too many stacks, found them changed, or had no effect.
+    CondensationFailed = "condensation_failed",
     /// An actor lacks a resource or stat that a rule needs.
     MissingValue = "missing_value",
     /// An effect whose `targetLoss` policy is `Fail` lost its target.

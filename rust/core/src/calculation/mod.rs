@@ -12,7 +12,7 @@ pub(crate) use distribution::Split;
 pub use distribution::{Allocation, AllocationMode, RemainderAllocation};
 pub(crate) use pipeline::{Bucket, BucketInputs, BucketRun, Contribution, Pipeline, SetConflict, Stage, StageSet};
 pub use pipeline::{Operation, StageScope};
-pub(crate) use quantity::{Contexts, Quantity};
+pub(crate) use quantity::{Contexts, Quantity, Receipt};
 
 crate::table::typed_ids! {
     PipelineId,

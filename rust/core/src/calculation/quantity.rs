@@ -43,6 +43,21 @@ impl Contexts {
 }
 
 impl Quantity {
+    /// Adds this, `times` over, to a sum, which keeps the receipts of both.
+    pub(crate) fn added_to(self, sum: Option<Self>, times: f32) -> Result<Self, Fault> {
+        let mut sum = sum.unwrap_or_else(|| Self { value: 0.0, ..self.clone() });
+        sum.value += self.value * times;
+        if sum.unit != self.unit || !sum.value.is_finite() {
+            fail!(IncompatibleQuantity, "the quantities have different units, or their sum overflows");
+        }
+        for receipt in self.receipts {
+            if !sum.receipts.iter().any(|own| (own.stage, own.context) == (receipt.stage, receipt.context)) {
+                sum.receipts.push(receipt);
+            }
+        }
+        Ok(sum)
+    }
+
     pub(super) fn check_receipts(&self) -> Result<(), Fault> {
         if self.receipts.is_empty() {
             fail!(IncompatibleQuantity, "the quantity has passed no stage, so it cannot be carried onward");

@@ -87,6 +87,12 @@ impl Compiler {
 
         let mut scope = self.action_scope(tags.clone(), "card", Sees::PAID);
         scope.influences = parts.influences;
+        let by_component = card.components.iter().filter_map(|component| match component {
+            CardComponent::Effect(own) => Some((own.component_id.as_ref()?, &own.effect)),
+            _ => None,
+        });
+        let by_id = card.effects.iter().filter_map(|effect| Some((effect.effect_id.as_ref()?, effect)));
+        scope.named_effects = by_component.chain(by_id).map(|(id, effect)| (id.clone(), effect.clone())).collect();
         scope.has_several_targets = targeting.allows_several();
         let short = self.root_effects(at, &card.effects, &mut scope);
         let long: Vec<_> = effect_components

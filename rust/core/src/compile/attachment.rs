@@ -27,6 +27,7 @@ impl Compiler {
             ("durationBoundary", definition.duration_boundary.is_some() && store != Store::Modifier),
             ("rarity", definition.rarity.is_some() && store != Store::Relic),
             ("basePrices", !definition.base_prices.is_empty() && store != Store::Relic),
+            ("consumption", !definition.consumption.allowed_recipe_ids.is_empty() && store == Store::Relic),
             ("defaultDuration", definition.default_duration.is_some() && store == Store::Relic),
         ];
         self.refuse_unused(at, format_args!("a {}", store.noun()), &unused);
@@ -60,8 +61,9 @@ impl Compiler {
             ("triggers", "triggerId"),
             definition.triggers.iter().map(|own| own.trigger_id.as_ref()),
         );
-        let triggers =
-            self.each(at, "triggers", &definition.triggers, |compiler, at, own| compiler.trigger(at, store, own));
+        let triggers = self.each(at, "triggers", &definition.triggers, |compiler, at, own| {
+            compiler.trigger(at, store, own, &definition.payload_parameters)
+        });
         let constraints = &definition.action_constraints;
         self.ensure_distinct(
             at,
@@ -74,6 +76,11 @@ impl Compiler {
 
         let abilities = self.each(at, "abilities", &definition.abilities, |compiler, at, own| {
             Some((compiler.action_id(&at.field("actionId"), &own.action_id)?, own.stack_cost))
+        });
+        let payloads = self.payloads(at, &definition.payload_parameters, &tags);
+        let recipes = &definition.consumption.allowed_recipe_ids;
+        self.each(&at.field("consumption"), "allowedRecipeIds", recipes, |compiler, at, id| {
+            compiler.find_recipe(at, id)
         });
         let mut triggers = triggers?;
         triggers.sort_by_key(|trigger| (Reverse(trigger.priority), trigger.id.clone()));
@@ -110,13 +117,21 @@ impl Compiler {
             priority: definition.priority,
             is_dispellable: definition.dispellable,
             influences: influences?,
+            payloads: payloads?,
+            payload_reapply: definition.payload_reapply,
             moments: triggers.iter().map(|trigger| trigger.moment).chain(upkeep).chain(checks).collect(),
             triggers,
             constraints: constraints?,
         })
     }
 
-    fn trigger(&mut self, at: &Place, store: Store, trigger: &TriggerDefinition) -> Option<Trigger> {
+    fn trigger(
+        &mut self,
+        at: &Place,
+        store: Store,
+        trigger: &TriggerDefinition,
+        payloads: &[PayloadDefinition],
+    ) -> Option<Trigger> {
         let moment = match (trigger.boundary.filter(|boundary| *boundary != Boundary::Unspecified), trigger.on) {
             (Some(boundary), None) => Some(Moment::Boundary(boundary)),
             (None, Some(on)) => Some(Moment::Event(on)),
@@ -136,6 +151,9 @@ impl Compiler {
         let to_zone = self.optional(at, "targetZoneId", trigger.target_zone_id.as_deref(), Self::zone_id);
         let filter = self.tag_filter(at, &trigger.required_tags, &trigger.excluded_tags);
         let mut scope = self.action_scope(TagMask::default(), store.noun(), sees);
+        let ids = payloads.iter().map(|payload| &payload.parameter_id);
+        scope.inputs =
+            ids.map(|id| (format!("payload.{id}"), Input::Payload(self.names.payloads.intern(id)), false)).collect();
         let effects = self.root_effects(at, &trigger.effects, &mut scope)?;
         Some(Trigger {
             id: trigger.trigger_id.as_deref().unwrap_or_default().into(),

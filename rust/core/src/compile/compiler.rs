@@ -49,6 +49,9 @@ pub(super) struct Compiler {
     pub pipelines: Table<PipelineId, Option<Arc<PipelineRule>>>,
     pub resource_names: Table<ResourceId, Name>,
     pub flow_invocations: Table<FlowId, Vec<Invocation>>,
+    pub outlines: Arc<Table<AttachmentId, super::recipe::Outline>>,
+    pub recipes: Arc<[crate::package::Definition<crate::definitions::RecipeDefinition>]>,
+    pub dynamic_bases: BTreeMap<Name, Arc<BoundBase>>,
     /// How many stats entities declare; bindings may name further ones.
     pub declared_stats: usize,
     /// Names that pipelines and influences read, which some effect must declare.

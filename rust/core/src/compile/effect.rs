@@ -22,6 +22,10 @@ pub(super) struct ActionScope {
     pub sees: Sees,
     pub influences: Vec<Arc<Influence>>,
     pub has_several_targets: bool,
+    pub inputs: Vec<super::recipe::NamedInput>,
+    /// A card's root effects, for payload bindings.
+    pub named_effects: Vec<(String, EffectDefinition)>,
+    is_in_recipe: bool,
     outputs: Names<OutputId>,
     effect_ids: Vec<String>,
     /// By purpose and id: the group's slot, and the definition that its members must agree on.
@@ -138,17 +142,27 @@ impl Compiler {
             ("repeatFormula", &definition.repeat_formula),
             Sight { sees: repeat_sees, ..sight },
         );
-        let site = Site { tags: &tags, card_influences: &action.influences, sight };
+        let site = Site { tags: &tags, card_influences: &action.influences, inputs: &action.inputs, sight };
         let rolls = self.rolls(at, definition, &roll_slots, site);
         // Without its rolls, each formula that reads one would be reported as well.
         let numbers = rolls
             .as_ref()
             .and_then(|rolls| self.numbers(at, definition, Site { sight: Sight { rolls, ..sight }, ..site }));
 
+        let attached = if let Some(Mutation::Attach { attachment, .. }) = mutation { Some(attachment) } else { None };
+        let with_rolls = Sight { rolls: rolls.as_deref().unwrap_or_default(), ..sight };
+        let payload_bindings = self.payload_bindings(at, definition, attached, (action, with_rolls));
+
         let has_several_targets = aim.is_some_and(Aim::is_group)
             || loss.and_then(|(_, retarget)| retarget).is_some_and(Aim::is_group)
             || (aim == Some(Aim::Selected) && lineage.parent.is_none() && action.has_several_targets);
         self.check_distribution(at, definition, has_several_targets, lineage.parent);
+        let needs_one_target = definition.continuation.is_some() || definition.kind == EffectType::CondenseStacks;
+        self.ensure(
+            !(needs_one_target && has_several_targets),
+            at,
+            "overflow and condensation need exactly one target",
+        );
         let parent = Some(Parent { changes_resource: definition.kind.changes_resource(), has_several_targets });
         let below = Lineage { depth: lineage.depth + 1, invocations, parent };
         let children = self.children(at, definition, action, below);
@@ -163,7 +177,11 @@ impl Compiler {
             if timing == ChildTiming::BeforeParentImpact { before.push(child) } else { after.push(child) }
         }
         let (on_loss, retarget) = loss?;
-        Some(Effect {
+        let selects_early = matches!(&mutation, Some(Mutation::Condense(recipe)) if recipe.selection_timing == SelectionTiming::ActionStart);
+        let effect = Effect {
+            needs_action_start: selects_early || before.iter().chain(&after).any(|child| child.needs_action_start),
+            payload_bindings: payload_bindings?,
+            continuation: None,
             node,
             id: name(&definition.effect_id),
             place: at.to_string().into(),
@@ -179,7 +197,11 @@ impl Compiler {
             chance_scope: definition.chance_scope,
             chance_slot,
             repeat: repeat?.map_or(Repeat::Fixed(definition.repeat.unwrap_or(1)), Repeat::Computed),
-            execution_scope: definition.execution_scope,
+            execution_scope: if definition.kind == EffectType::CondenseStacks {
+                ExecutionScope::OncePerAction
+            } else {
+                definition.execution_scope
+            },
             execution_slot,
             rolls: rolls?,
             literals: Values {
@@ -195,7 +217,62 @@ impl Compiler {
             lends_entry_state,
             output,
             metadata: shared(&definition.metadata),
-        })
+        };
+        self.with_continuation(at, definition, effect, action)
+    }
+
+    fn with_continuation(
+        &mut self,
+        at: &Place,
+        definition: &EffectDefinition,
+        mut effect: Effect,
+        action: &ActionScope,
+    ) -> Option<Effect> {
+        if let Some(written) = &definition.continuation {
+            let at = &at.field("continuation");
+            let has_amount = definition.parameters.iter().any(|own| own.parameter == Parameter::Amount);
+            let is_current = matches!(effect.mutation, Mutation::Resource { field: ResourceField::Current, .. });
+            self.ensure(
+                has_amount && is_current,
+                at,
+                "it needs an `Amount` parameter that changes a resource's current value",
+            )?;
+            let site =
+                Site { tags: &effect.tags, card_influences: &action.influences, inputs: &[], sight: Sight::default() };
+            effect.continuation = Some(Box::new(self.continuation(at, written, &effect, site)?));
+        }
+        Some(effect)
+    }
+
+    fn recipe_effects(
+        &mut self,
+        at: &Place,
+        recipe: &RecipeDefinition,
+        action: &mut ActionScope,
+        lineage: Lineage,
+    ) -> Option<Vec<(ChildTiming, Effect)>> {
+        let outer_inputs = action.inputs.len();
+        action.inputs.extend(recipe.inputs());
+        action.is_in_recipe = true;
+        let effects = self.each(at, "effects", &recipe.effects, |compiler, at, effect| {
+            let is_late = effect.child_timing == ChildTiming::AfterParentImpact;
+            compiler.ensure(is_late, &at.field("childTiming"), "a recipe's effects run after its consumption");
+            Some((effect.child_timing, compiler.effect(at, effect, action, lineage)?))
+        });
+        action.is_in_recipe = false;
+        action.inputs.truncate(outer_inputs);
+        effects
+    }
+
+    /// A recipe that nothing uses must be sound too.
+    pub(super) fn check_recipes(&mut self) {
+        for definition in self.recipes.clone().iter() {
+            let (at, Some(recipe)) = (&Place::of(kind::RECIPES, definition), &definition.value) else { continue };
+            let mut scope = ActionScope { sees: Sees::PAID | Sees::HOLDER | Sees::EVENT, ..ActionScope::default() };
+            let parent = Some(Parent { changes_resource: false, has_several_targets: false });
+            self.recipe(at, recipe);
+            self.recipe_effects(at, recipe, &mut scope, Lineage { depth: 2, invocations: 1, parent });
+        }
     }
 
     /// A choice's options come before the chained effects.
@@ -206,6 +283,14 @@ impl Compiler {
         action: &mut ActionScope,
         lineage: Lineage,
     ) -> Option<Vec<(ChildTiming, Effect)>> {
+        if let Some(id) =
+            definition.condensation_recipe_id.as_ref().filter(|_| definition.kind == EffectType::CondenseStacks)
+        {
+            self.ensure(!action.is_in_recipe, at, "a recipe's effects cannot condense again")?;
+            let recipe = self.find_recipe(&at.field("condensationRecipeId"), id)?;
+            let lineage = Lineage { invocations: 1, ..lineage };
+            return self.recipe_effects(&Place::of(kind::RECIPES, &recipe), recipe.value.as_ref()?, action, lineage);
+        }
         let options = definition.choice.iter().flat_map(|choice| &choice.options).zip(0..);
         let of_options = self.each(&at.field("choice"), "options", options, |compiler, at, (option, index)| {
             compiler.each(at, "effects", &option.effects, |compiler, at, child| {
@@ -313,7 +398,12 @@ impl Compiler {
         });
         let rolls = rolls.collect();
         let chance = self.slot(at, ("chanceGroupId", chance_group), (chance_scope, chance), action);
-        (chance, self.slot(at, ("executionGroupId", execution_group), execution_scope, action), rolls)
+        // Every use of one recipe in an action shares its one attempt.
+        let execution = match &definition.condensation_recipe_id {
+            None => self.slot(at, ("executionGroupId", execution_group), execution_scope, action),
+            recipe => self.slot(at, ("condensationRecipeId", recipe), (), action),
+        };
+        (chance, execution, rolls)
     }
 
     fn target_loss(

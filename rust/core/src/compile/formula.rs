@@ -11,7 +11,8 @@ use crate::rules::*;
 use crate::table::{Id, Names};
 
 /// The first segments that the engine gives a meaning; no formula or scenario actor may take one as its name.
-pub(crate) const RESERVED: [&str; 23] = [
+pub(crate) const RESERVED: [&str; 24] = [
+    "continuation",
     "list_price",
     "source",
     "owner",
@@ -336,6 +337,9 @@ impl Resolver<'_, '_, '_> {
             ("target_index", []) => (Sees::INDICES, "for an impact", Variable::TargetIndex),
             ("stacks", []) => (Sees::HOLDER, "in a status, modifier or relic", Variable::Stacks),
             ("duration", []) => (Sees::HOLDER, "in a status, modifier or relic", Variable::Duration),
+            ("continuation", [field]) => {
+                (Sees::ANY_ROLL, "in an overflow pipeline", Variable::Parent(keyword(field, &CHANGE_FIELDS[..3])?))
+            }
             ("list_price", []) => (Sees::PRICE, "in an offer's `price`", Variable::ListPrice),
             ("parent", [field]) if field.eq_ignore_ascii_case("choice") => {
                 (Sees::PARENT, "in an after-child", Variable::Parent(ChangeField::Choice))

@@ -84,6 +84,7 @@ impl Compiler {
         (self.mode.cost_resource, self.mode.target_resource) = (cost?, target?);
         (self.mode.actor_resources, self.mode.disposition) = (common?, disposition?);
         Some(Mode {
+            influences: self.mode.influences.clone(),
             on_rule_error: mode.on_rule_error.unwrap_or_default(),
             defeat_when: mode.defeat_when.unwrap_or_default(),
             simultaneous_defeat: mode.simultaneous_defeat.unwrap_or_default(),

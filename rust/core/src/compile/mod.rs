@@ -4,6 +4,7 @@ mod action;
 mod actor;
 mod attachment;
 mod compiler;
+mod continuation;
 mod cost;
 mod deck;
 mod effect;
@@ -14,8 +15,10 @@ mod inherit;
 mod mutation;
 mod number;
 mod offer;
+mod payload;
 mod pipeline;
 mod place;
+mod recipe;
 mod redirects;
 mod sources;
 mod zone;
@@ -136,6 +139,7 @@ impl Compiler {
                     .map(|definition| self.attachment(&Place::of(kind, definition), store, definition.value.as_ref()?)),
             );
         }
+        self.check_recipes();
         let cards = table(self, kind::CARDS, &sources.cards, Self::card);
         let actions = table(self, kind::ACTIONS, &sources.actions, Self::action);
         let entities = table(self, kind::ENTITIES, &sources.entities, |compiler, at, entity| {
@@ -169,6 +173,12 @@ impl Compiler {
             mode,
             zones,
             tag_rules,
+            dynamic_bases: std::mem::take(&mut self.dynamic_bases),
+            pipeline_fingerprints: self
+                .pipelines
+                .iter()
+                .map(|(_, own)| Some(own.as_ref()?.math.fingerprint))
+                .collect::<Option<_>>()?,
             resources: resources.complete()?,
             attachments: attachments.complete()?,
             pools: pools.complete()?,

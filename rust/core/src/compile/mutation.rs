@@ -33,6 +33,7 @@ impl EffectType {
             RemoveRelic => "REMOVE_RELIC",
             CardZoneFlow => "CARD_ZONE_FLOW",
             Offer => "OFFER",
+            CondenseStacks => "CONDENSE_STACKS",
             Choose => "CHOOSE",
         }
     }
@@ -77,6 +78,8 @@ impl Compiler {
             ("relicId", effect.relic_id.is_some() && !matches!(kind, GainRelic | RemoveRelic)),
             ("cardZoneFlowId", effect.card_zone_flow_id.is_some() && !matches!(kind, CardZoneFlow | Choose)),
             ("cardCount", effect.card_count.is_some() && !kind.takes(Parameter::CardCount)),
+            ("payloadBindings", !effect.payload_bindings.is_empty() && !matches!(kind, ApplyStatus | ApplyModifier)),
+            ("condensationRecipeId", effect.condensation_recipe_id.is_some() && kind != CondenseStacks),
             ("offer", effect.offer.is_some() && kind != Offer),
             ("choice", effect.choice.is_some() && kind != Choose),
             ("cardDefinitionId", effect.card_definition_id.is_some() && kind != CardZoneFlow),
@@ -98,6 +101,7 @@ impl Compiler {
             Damage | Heal | ModifyResource => return self.resource_mutation(at, effect),
             DispelStatus => return self.dispel(&at.field("dispel"), &effect.dispel.clone().unwrap_or_default()),
             CardZoneFlow => return self.flow_mutation(at, effect),
+            CondenseStacks => return self.condensation(at, effect),
             Offer => return self.offer(at, effect, sight),
             Choose => return self.choice(at, effect, sight),
             ApplyStatus | RemoveStatus => (Store::Status, "statusId", &effect.status_id, Some(HolderRule::Target)),
@@ -115,7 +119,7 @@ impl Compiler {
         })
     }
 
-    fn resource_mutation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
+    pub(super) fn resource_mutation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
         Some(Mutation::Resource {
             resource: self.resource_or(at, ("targetResource", &effect.target_resource), self.mode.target_resource)?,
             field: effect.resource_field.unwrap_or_default(),
@@ -127,7 +131,7 @@ impl Compiler {
         })
     }
 
-    fn holder(&mut self, at: &Place, owner: Option<&ModifierOwner>) -> Option<HolderRule> {
+    pub(super) fn holder(&mut self, at: &Place, owner: Option<&ModifierOwner>) -> Option<HolderRule> {
         let Some(ModifierOwner { kind, id }) = owner else { return Some(HolderRule::Target) };
         let in_id = &at.field("id");
         Some(match (kind, id) {

@@ -20,6 +20,7 @@ const MAX_CAPTURES: usize = 8;
 pub(super) struct Site<'a> {
     pub tags: &'a TagMask,
     pub card_influences: &'a [Arc<Influence>],
+    pub inputs: &'a [super::recipe::NamedInput],
     pub sight: Sight<'a>,
 }
 
@@ -36,7 +37,7 @@ pub(super) fn is_identifier(text: &str) -> bool {
 }
 
 impl Compiler {
-    fn choose_pipeline(
+    pub(super) fn choose_pipeline(
         &mut self,
         at: &Place,
         (field, id): (&str, &Option<String>),
@@ -91,7 +92,7 @@ impl Compiler {
     }
 
     /// The positions of the stages that `list` names.
-    fn stage_positions(
+    pub(super) fn stage_positions(
         &mut self,
         at: &Place,
         list: &str,
@@ -108,7 +109,7 @@ impl Compiler {
         })
     }
 
-    fn calculation(
+    pub(super) fn calculation(
         &mut self,
         at: &Place,
         pipeline: Arc<PipelineRule>,
@@ -184,13 +185,19 @@ impl Compiler {
         let id = ("calculationPipelineId", &effect.calculation_pipeline_id);
         let pipeline = self.choose_pipeline(at, id, channel, SCALAR_UNIT)?;
         let calculation = self.calculation(at, pipeline, &[], site)?;
-        Some(Number { parameter: Parameter::Amount, base: base?, calculation, budget: None })
+        Some(Number { parameter: Parameter::Amount, base: base?, input: None, calculation, budget: None })
     }
 
     pub(super) fn parameter(&mut self, at: &Place, definition: &ParameterDefinition, site: Site) -> Option<Number> {
         let ParameterDefinition { parameter, conversion, flat_value, .. } = *definition;
         let is_count = parameter != Parameter::Amount;
-        let has_base = (flat_value.is_some() || definition.formula_value.is_some()).then_some(());
+        let has_base =
+            (flat_value.is_some() || definition.formula_value.is_some() || definition.input_quantity_id.is_some())
+                .then_some(());
+        let input =
+            self.optional(at, "inputQuantityId", definition.input_quantity_id.as_deref(), |compiler, at, id| {
+                compiler.input(at, id, definition, site)
+            });
         let checks = [
             self.require(has_base, at, "a parameter needs a `flatValue` or a `formulaValue`"),
             self.ensure_bounds(&at.field("conversion"), conversion.minimum, conversion.maximum),
@@ -220,7 +227,24 @@ impl Compiler {
                 compiler.budget(at, (definition, distribution), (&calculation, &positions), site)
             });
         checks.into_iter().collect::<Option<()>>()?;
-        Some(Number { parameter, base: base?, calculation, budget: budget? })
+        Some(Number { parameter, base: base?, input: input?, calculation, budget: budget? })
+    }
+
+    fn input(&mut self, at: &Place, id: &str, definition: &ParameterDefinition, site: Site) -> Option<Input> {
+        let Some(&(_, input, is_count)) = site.inputs.iter().find(|(own, ..)| own == id) else {
+            let nearest =
+                crate::problem::nearest(id, site.inputs.iter().map(|(own, ..)| own.as_str())).map(str::to_owned);
+            return self.unknown(at, "input here called", id, nearest);
+        };
+        let has_base = definition.flat_value.is_some() || definition.formula_value.is_some();
+        self.ensure(!has_base, at, "an input replaces the base, so give no `flatValue` or `formulaValue`")?;
+        self.ensure(
+            !is_count || definition.unit_id == super::recipe::STACKS_UNIT,
+            at,
+            "a count of stacks has the unit `stacks`",
+        )?;
+        let is_divided_payload = matches!(input, Input::Payload(_)) && definition.distribution.is_some();
+        self.ensure(!is_divided_payload, at, "a payload cannot be distributed").map(|()| input)
     }
 
     fn budget(
@@ -300,6 +324,7 @@ impl Compiler {
             parameter: Parameter::Amount,
             flat_value: definition.flat_value,
             formula_value: definition.formula_value.clone(),
+            input_quantity_id: None,
             channel: definition.channel.clone(),
             unit_id: unit.to_owned(),
             pipeline_id: definition.pipeline_id.clone(),
@@ -321,7 +346,7 @@ impl Compiler {
         site: Site,
         sees_target: bool,
     ) -> Option<Number> {
-        let mut number = self.parameter(at, definition, site)?;
+        let mut number = self.parameter(at, definition, Site { inputs: &[], ..site })?;
         let calculation = &mut number.calculation;
         calculation.capture_only = true;
         let mut buckets =

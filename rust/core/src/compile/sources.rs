@@ -6,6 +6,7 @@ use cardwright_tags::{TagDefinition, TagError, TagRegistry, TagRuleDefinition, T
 
 use super::compiler::Compiler;
 use super::place::Place;
+use super::recipe::Outline;
 use crate::definitions::*;
 use crate::json::Step;
 use crate::package::{Definition, Library};
@@ -25,6 +26,7 @@ pub(super) struct Sources {
     pub modifiers: Vec<Definition<AttachmentDefinition>>,
     pub pipelines: Vec<Definition<PipelineDefinition>>,
     pub relics: Vec<Definition<AttachmentDefinition>>,
+    pub recipes: Arc<[Definition<RecipeDefinition>]>,
     pub resources: Vec<Definition<ResourceDefinition>>,
     pub runs: Vec<Definition<RunDefinition>>,
     pub statuses: Vec<Definition<AttachmentDefinition>>,
@@ -66,6 +68,7 @@ impl Sources {
             modifiers: library.definitions(kind::MODIFIERS),
             pipelines: library.definitions(kind::PIPELINES),
             relics: library.definitions(kind::RELICS),
+            recipes: library.definitions(kind::RECIPES).into(),
             resources: library.definitions(kind::RESOURCES),
             runs: library.definitions(kind::RUNS),
             statuses: library.definitions(kind::STATUSES),
@@ -106,6 +109,11 @@ impl Compiler {
         let mut compiler = Self { is_library_partial: !library.is_complete(), ..Self::default() };
         compiler.mode.is_provisional = sources.runs.is_empty();
         compiler.declare_tags(&sources.tags);
+        compiler.recipes = sources.recipes.clone();
+        let attachments = sources.attachments().into_iter();
+        compiler.outlines = Arc::new(
+            attachments.flat_map(|(store, _, all)| all.iter().map(move |own| Outline::of(store, own))).collect(),
+        );
         let names = &mut compiler.names;
         names.actions = ids(&sources.actions);
         names.attachments = sources.attachments().map(|(_, _, definitions)| ids(definitions));
@@ -116,6 +124,8 @@ impl Compiler {
         names.pipelines = ids(&sources.pipelines);
         names.resources = ids(&sources.resources);
         names.runs = ids(&sources.runs);
+        names.payloads =
+            compiler.outlines.iter().flat_map(|(_, own)| &own.payloads).map(|(id, _)| id.as_str()).collect();
         names.modules = ids(&sources.deck_modules);
         names.pools = ids(&sources.reward_pools);
         names.sides = [PLAYER_SIDE, ENEMY_SIDE].into_iter().collect();

@@ -158,6 +158,13 @@ definition! {
         pub influences: Vec<InfluenceDefinition>,
         #[serde(default)]
         pub triggers: Vec<TriggerDefinition>,
+        /// Up to 16 numbers that its stacks carry.
+        #[serde(default)]
+        pub payload_parameters: Vec<super::PayloadDefinition>,
+        #[serde(default)]
+        pub payload_reapply: super::PayloadReapply,
+        #[serde(default)]
+        pub consumption: super::Consumption,
         /// Actions that the bearer may not take.
         #[serde(default)]
         pub action_constraints: Vec<ConstraintDefinition>,

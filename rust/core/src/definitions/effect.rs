@@ -25,6 +25,8 @@ keywords! {
         RemoveRelic,
         /// Runs a zone flow, such as drawing cards.
         CardZoneFlow,
+        /// Spends stacks through a recipe.
+        CondenseStacks,
         /// Opens a reward or a shop.
         Offer,
         /// Asks the player, then runs its children with the answer.
@@ -278,6 +280,12 @@ definition! {
         /// The cards that a flow's `Explicit` selection takes.
         pub card_instance_ids: Option<Vec<u32>>,
 
+        /// For applying a status or modifier that has payloads.
+        #[serde(default)]
+        pub payload_bindings: Vec<super::PayloadBinding>,
+        pub condensation_recipe_id: Option<String>,
+        /// For a resource effect with an `Amount` parameter and one target.
+        pub continuation: Option<Box<super::ContinuationDefinition>>,
         pub offer: Option<Box<OfferDefinition>>,
         pub choice: Option<Box<ChoiceDefinition>>,
     }
@@ -293,6 +301,8 @@ definition! {
         /// The base is this plus `formulaValue`.
         pub flat_value: Option<f32>,
         pub formula_value: Option<String>,
+        /// Instead of a base: `payload.<id>` in a trigger, or `condensation.<id>` in a recipe.
+        pub input_quantity_id: Option<String>,
         pub channel: String,
         /// Must be the pipeline's unit.
         pub unit_id: String,

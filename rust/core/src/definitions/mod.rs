@@ -8,6 +8,7 @@ mod effect;
 mod game;
 mod offer;
 mod pipeline;
+mod stored_stacks;
 mod zone;
 
 pub(crate) use actor::*;
@@ -18,6 +19,7 @@ pub(crate) use effect::*;
 pub(crate) use game::*;
 pub(crate) use offer::*;
 pub(crate) use pipeline::*;
+pub(crate) use stored_stacks::*;
 pub(crate) use zone::*;
 
 use crate::package::Kind;
@@ -91,6 +93,7 @@ pub(crate) mod kind {
     pub(crate) const MODES: &str = "modes";
     pub(crate) const MODIFIERS: &str = "modifiers";
     pub(crate) const PIPELINES: &str = "calculation-pipelines";
+    pub(crate) const RECIPES: &str = "condensation-recipes";
     pub(crate) const REDIRECTS: &str = "redirects";
     pub(crate) const REWARD_POOLS: &str = "reward-pools";
     pub(crate) const RELICS: &str = "relics";
@@ -109,6 +112,7 @@ pub(crate) fn kinds() -> &'static [Kind] {
             Kind::new::<PipelineDefinition>(kind::PIPELINES, "pipelineId"),
             Kind::new::<ZoneSystemDefinition>(kind::ZONE_SYSTEMS, "cardZoneSystemId"),
             Kind::new::<CardDefinition>(kind::CARDS, "cardId"),
+            Kind::new::<RecipeDefinition>(kind::RECIPES, "recipeId"),
             Kind::new::<DeckPolicyDefinition>(kind::DECK_POLICIES, "policyId"),
             Kind::new::<ModuleDefinition>(kind::DECK_MODULES, "moduleId"),
             Kind::new::<EncounterDefinition>(kind::ENCOUNTERS, "encounterId"),

@@ -100,6 +100,9 @@ impl<O: Observer> Executor<'_, O> {
         let duration = if before.duration == PERMANENT { PERMANENT } else { before.duration - duration };
         let after =
             Attachment { stacks: if duration == 0 { 0 } else { (before.stacks - stacks).max(0) }, duration, ..before };
+        if !self.state.lots.is_empty() {
+            self.state.trim_lots(before.id, after.stacks);
+        }
         if after.stacks == 0 {
             self.state.attachments.remove(index);
             self.state

@@ -20,7 +20,8 @@ pub(super) struct Captured {
     account: Option<Account>,
 }
 
-/// One slot's part of a budget. It inherits the budget's receipts.
+/// A quantity that is fed to a calculation: one slot's part of a budget, with the budget's receipts, or an input.
+#[derive(Clone)]
 pub(super) struct Share {
     pub quantity: Quantity,
     pub account: Option<Account>,
@@ -63,17 +64,27 @@ impl<'a, O: Observer> Executor<'a, O> {
         let sequence = proc.sharing(budget).sequence;
         self.spend(1 + sequence.count)?;
         let scene = &Scene { target: None, is_capture: true, ..*scene };
+        let input = number.input.map(|input| self.input(input, scene)).transpose()?;
         // A skipped impact changes nothing, so at an effect's own first capture the state is still that of its entry.
-        let state = sequence.entry.map_or(&*self.state, |entry| &self.work.snapshots[entry]);
-        let reader = Reader { state, ..self.reader() };
-        let mut worked = Worked { base: reader.amount(&number.base, scene)?, ..Worked::default() };
+        let reader = sequence
+            .entry
+            .map_or(self.world(scene), |entry| Reader { state: &self.work.snapshots[entry], ..self.reader() });
+        let base = input
+            .as_ref()
+            .map_or_else(|| reader.amount(&number.base, scene), |input| reader.admit(&budget.capture, input, scene))?;
+        let mut worked = Worked { base, ..Worked::default() };
         proc.sequence.effect.ensure_not_negative("base", worked.base)?;
         reader.calculate(&budget.capture, scene, O::EVENTS, &mut worked)?;
-        let quantity = reader.quantity(&budget.capture, budget.capture.convert(worked.unconverted)?, None, scene);
+        let quantity = reader.quantity(
+            &budget.capture,
+            budget.capture.convert(worked.unconverted)?,
+            input.as_ref().map(|input| &input.quantity),
+            scene,
+        );
         let split = budget.allocation.split(&quantity, sequence.count)?;
         let account = O::EVENTS.then(|| Account::starting_at(worked.base).through(&budget.capture, &worked));
         let id = self.serial();
-        self.trace_calculation(&number.parameter, &budget.capture, &worked, None, scene);
+        self.trace_calculation(&number.parameter, &budget.capture, &worked, input.as_ref(), scene);
         self.trace_budget(id, budget, quantity.value, split);
         self.work.budgets.push(Captured {
             id,

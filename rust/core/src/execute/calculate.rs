@@ -57,6 +57,19 @@ impl<'r> Reader<'r, '_> {
         calculation.pipeline.math.quantity(value, input, calculation.stages, self.contexts(scene))
     }
 
+    /// The input's value, if it may go through the calculation. A count of stacks has passed no stage, and always may.
+    pub(super) fn admit(
+        &self,
+        calculation: &Calculation,
+        input: &super::budget::Share,
+        scene: &Scene,
+    ) -> Result<f32, Fault> {
+        if !input.quantity.receipts.is_empty() {
+            calculation.pipeline.math.admit(&input.quantity, calculation.stages, self.contexts(scene))?;
+        }
+        Ok(input.quantity.value)
+    }
+
     /// Runs `worked.base` through the pipeline.
     #[inline]
     pub(super) fn calculate(

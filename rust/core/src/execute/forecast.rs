@@ -3,7 +3,7 @@
 //! Every roll is taken to fail, so the numbers reveal nothing. An effect that does not run that way is calculated
 //! as if it did, against the present state.
 
-use super::impact::Resolved;
+use super::numbers::Resolved;
 use super::rolls::Rolls;
 use super::sequence::{Proc, Sequence};
 use super::{Events, Executor, Observer, Run, Scene, Workspace};
@@ -59,7 +59,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         for effect in effects {
             let target = if matches!(effect.aim, Aim::Owner | Aim::AllAllies) { scene.owner } else { selected };
             let count = self.repeat_count(effect, scene, &[target]).unwrap_or(0);
-            let sequence = Sequence { id: self.serial(), effect, count: count.max(1), entry: None, parent };
+            let sequence = Sequence { id: self.serial(), effect, count: count.max(1), entry: None, parent, hop: None };
             let proc = Proc { id: self.serial(), index: 0, sequence: &sequence };
             self.steps = 0;
             // An effect whose numbers fail has no forecast.

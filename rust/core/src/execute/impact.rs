@@ -1,15 +1,14 @@
 //! One effect meeting one target: eligibility, numbers, the change itself, children and reactions.
 
 use super::budget::Share;
-use super::calculate::Worked;
+use super::numbers::Resolved;
 use super::reaction::{Occurrence, Verdict};
 use super::read::Output;
 use super::rolls::Rolls;
 use super::sequence::Proc;
 use super::{Executor, Observer, Run, Scene};
-use crate::definitions::{ChanceScope, EffectType, On, Parameter, ResourceOperation};
-use crate::error::{Fault, fail};
-use crate::record::{Account, ChangeReason, EventKind, SkipReason};
+use crate::definitions::{ChanceScope, On, ResourceOperation};
+use crate::record::{ChangeReason, EventKind, SkipReason};
 use crate::rules::*;
 use crate::state::{ActorId, Actors};
 use crate::table::Id;
@@ -51,41 +50,6 @@ impl Change {
     }
 }
 
-/// The numbers of one impact.
-#[derive(Default)]
-pub(super) struct Resolved<'r> {
-    pub values: Values,
-    /// The last calculation, which for a resource effect is the only one, and the one that settles.
-    pub worked: Worked<'r>,
-    /// Of the first number; only when events are observed.
-    pub account: Option<Account>,
-}
-
-impl Effect {
-    #[inline]
-    pub(super) fn ensure_not_negative(&self, what: &str, amount: f32) -> Result<(), Fault> {
-        if amount < 0.0 && matches!(self.kind, EffectType::Damage | EffectType::Heal) {
-            fail!(CalculationFailed, "the {what} of {} is {amount}, and it must not be negative", self.kind.as_str());
-        }
-        Ok(())
-    }
-
-    /// The number that descriptions and reactions call the effect's amount.
-    pub(crate) fn headline(&self, rules: &Rules, values: &Values) -> Option<f32> {
-        match self.mutation {
-            Mutation::Resource { .. } => Some(values.amount),
-            Mutation::Attach { attachment, .. } => {
-                Some(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks) as f32)
-            }
-            Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(|stacks| stacks as f32),
-            Mutation::Offer(_) | Mutation::Choose(_) => values.card_count.map(|count| count as f32),
-            Mutation::Flow { ref instances, .. } => {
-                Some(values.card_count.map_or(instances.as_ref().map_or(1, Vec::len) as f32, |count| count as f32))
-            }
-        }
-    }
-}
-
 impl<'a, O: Observer> Executor<'a, O> {
     pub(super) fn run_impact(&mut self, proc: &Proc<'a, '_>, scene: &Scene, dropped: &mut Actors) -> Run {
         let effect = proc.sequence.effect;
@@ -93,7 +57,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         if let Some(reason) = self.ineligibility(proc, scene)? {
             return self.miss(proc, scene, reason);
         }
+        // Only a hop of overflow has rolls already, and it keeps those that it does not make again.
         let mut rolls = Rolls::new();
+        for kept in scene.rolls.iter().filter(|kept| effect.rolls.iter().all(|own| own.name != kept.name)) {
+            rolls.push(*kept);
+        }
         if !effect.rolls.is_empty() {
             self.roll_inputs(proc, &Scene { rolls: &[], ..*scene }, &mut rolls)?;
         }
@@ -127,7 +95,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         })
     }
 
-    fn miss(&mut self, proc: &Proc<'a, '_>, scene: &Scene, reason: SkipReason) -> Run {
+    pub(super) fn miss(&mut self, proc: &Proc<'a, '_>, scene: &Scene, reason: SkipReason) -> Run {
         let effect = proc.sequence.effect;
         if let (SkipReason::Chance | SkipReason::Cancelled | SkipReason::Immune, Some(target)) = (reason, scene.target)
         {
@@ -143,7 +111,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(())
     }
 
-    fn run_children(
+    pub(super) fn run_children(
         &mut self,
         children: &'a [Effect],
         proc: &Proc<'a, '_>,
@@ -176,6 +144,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             if !self.is_present(effect, target) {
                 return self.land_elsewhere(proc, scene, share, dropped);
             }
+            if let Mutation::Condense(recipe) = &effect.mutation {
+                return self.condense(recipe, proc, scene, target);
+            }
             if !self.resolve(effect, scene, share, &mut resolved)? {
                 return self.miss(proc, scene, SkipReason::ZeroContribution);
             }
@@ -200,6 +171,8 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.trace_records(first_record);
         self.close_step(proc, None);
         self.remember(effect, scene, target, change);
+        self.changes_made +=
+            u32::from(change.applied != 0.0 || change.stack_delta != 0.0 || !effect.mutation.is_measured());
         if self.is_awaited(On::ImpactDealt) || self.is_awaited(On::ImpactReceived) {
             let (occurrence, tags) =
                 (self.occurrence(effect, scene, &resolved.values, change), self.event_tags(effect));
@@ -209,7 +182,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         if !effect.after.is_empty() {
             self.run_children(&effect.after, proc, scene, Some(&change))?;
         }
-        self.react(raised_from)
+        self.react(raised_from)?;
+        match effect.continuation.is_some() || proc.sequence.hop.is_some() {
+            true => self.continue_from(proc, scene, (change, &resolved), share),
+            false => Ok(()),
+        }
     }
 
     /// A new target takes the impact with its rolls and share; the before-children do not run again.
@@ -226,51 +203,6 @@ impl<'a, O: Observer> Executor<'a, O> {
             executor.land(proc, scene, share, dropped)
         };
         self.lose_target(proc, scene, dropped, hit).map(drop)
-    }
-
-    /// Calculates the effect's numbers. Returns false if a distributed count came to nothing.
-    #[inline]
-    pub(super) fn resolve(
-        &mut self,
-        effect: &'a Effect,
-        scene: &Scene,
-        share: Option<&Share>,
-        resolved: &mut Resolved<'a>,
-    ) -> Run<bool> {
-        (resolved.values, resolved.account) = (effect.literals, None);
-        for number in &effect.numbers {
-            let (calculation, worked, reader) = (&number.calculation, &mut resolved.worked, self.reader());
-            let share = share.filter(|_| number.budget.is_some());
-            worked.base = match share {
-                Some(Share { quantity, .. }) => {
-                    calculation.pipeline.math.admit(quantity, calculation.stages, reader.contexts(scene))?;
-                    quantity.value
-                }
-                None => reader.amount(&number.base, scene)?,
-            };
-            effect.ensure_not_negative("base", worked.base)?;
-            reader.calculate(calculation, scene, O::EVENTS, worked)?;
-            self.trace_calculation(&number.parameter, calculation, worked, share, scene);
-            if O::EVENTS
-                && resolved.account.is_none()
-                && !matches!(number.parameter, Parameter::StatusDuration | Parameter::ModifierDuration)
-            {
-                let so_far =
-                    share.and_then(|share| share.account.clone()).unwrap_or_else(|| Account::starting_at(worked.base));
-                resolved.account = Some(so_far.through(calculation, worked));
-            }
-            let is_count = number.parameter != Parameter::Amount;
-            if is_count
-                && share.is_some()
-                && calculation.conversion.unwrap_or_default().shape(worked.unconverted) == 0.0
-            {
-                return Ok(false);
-            }
-            let value = calculation.convert(worked.unconverted)?;
-            effect.ensure_not_negative("result", value)?;
-            bind(&mut resolved.values, number.parameter, value)?;
-        }
-        Ok(true)
     }
 
     #[inline]
@@ -306,11 +238,17 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             Mutation::Attach { attachment, holder } => {
                 let holder = self.holder(holder, target)?;
-                self.attach(attachment, holder, scene.source, values.stacks, values.duration)?
+                match self.rules.attachments[attachment].payloads.is_empty() {
+                    true => self.attach(attachment, holder, scene.source, values.stacks, values.duration)?,
+                    false => {
+                        self.attach_with_payloads((attachment, holder), &effect.payload_bindings, values, scene)?
+                    }
+                }
             }
             Mutation::Detach { attachment, holder } => {
                 self.detach(attachment, self.holder(holder, target)?, values.stacks, scene.source)
             }
+            Mutation::Condense(_) => 0,
             Mutation::Offer(ref rule) => self.make_offer(rule, scene, values.card_count).map(|()| 0)?,
             Mutation::Choose(ref rule) => return self.ask(rule, scene, values.card_count),
             Mutation::Dispel(ref rule) => self.dispel(rule, target, scene.source),
@@ -323,7 +261,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline]
-    fn remember(&mut self, effect: &Effect, scene: &Scene, target: ActorId, last: Change) {
+    pub(super) fn remember(&mut self, effect: &Effect, scene: &Scene, target: ActorId, last: Change) {
         let Some(id) = effect.output else { return };
         let (outputs, first) = (&mut self.work.memory.outputs, scene.first_output as usize);
         let earlier = outputs[first..].iter().position(|own| (own.id, own.target) == (id, target));
@@ -356,26 +294,4 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         Occurrence { amount: effect.headline(self.rules, values).unwrap_or(0.0), change, ..occurrence }
     }
-}
-
-/// A count's conversion has already made it a whole number that fits.
-#[inline]
-fn bind(values: &mut Values, parameter: Parameter, value: f32) -> Result<(), Fault> {
-    let whole = value as i32;
-    match parameter {
-        Parameter::Amount => values.amount = value,
-        Parameter::StatusStacks | Parameter::ModifierStacks if whole > 0 => values.stacks = Some(whole),
-        Parameter::StatusDuration | Parameter::ModifierDuration if whole > 0 || whole == PERMANENT => {
-            values.duration = Some(whole)
-        }
-        Parameter::CardCount if (1..=MAX_CARD_COUNT).contains(&whole) => values.card_count = Some(whole),
-        Parameter::StatusStacks | Parameter::ModifierStacks => {
-            fail!(ConversionFailed, "{parameter:?} is {value}, and must be above zero")
-        }
-        Parameter::StatusDuration | Parameter::ModifierDuration => {
-            fail!(ConversionFailed, "{parameter:?} is {value}, and must be above zero or -1")
-        }
-        Parameter::CardCount => fail!(ConversionFailed, "CardCount is {value}, and must be from 1 to {MAX_CARD_COUNT}"),
-    }
-    Ok(())
 }

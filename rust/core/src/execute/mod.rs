@@ -10,14 +10,18 @@ mod calculate;
 mod channel;
 mod check;
 mod choice;
+mod condense;
 mod engine;
 mod explain;
 mod flow;
 mod forecast;
 mod impact;
 mod legal;
+mod numbers;
 mod observe;
 mod offer;
+mod overflow;
+mod payload;
 mod perform;
 mod reaction;
 mod read;
@@ -51,7 +55,7 @@ use crate::rules::{Label, MAX_STEPS, Rules};
 use crate::state::{ActorId, Card, Spot, State};
 
 /// Effects within effects within reactions. It bounds the executor's recursion.
-const MAX_NESTING: u32 = 96;
+const MAX_NESTING: u32 = 72;
 
 /// Why an execution ended early.
 #[derive(Debug)]
@@ -136,6 +140,8 @@ struct Executor<'a, O> {
     has_field_changed: bool,
     /// The work done by the present action, reactions included.
     steps: u32,
+    /// The impacts so far that changed something.
+    changes_made: u32,
     flow_steps: u32,
     /// The id of the flow step that is moving cards, and the suffix of its phase.
     flow_step: Option<(&'a str, &'static str)>,
@@ -167,6 +173,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             resolving: None,
             has_field_changed: false,
             steps: 0,
+            changes_made: 0,
             flow_steps: 0,
             flow_step: None,
             nesting: 0,

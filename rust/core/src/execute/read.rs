@@ -37,6 +37,16 @@ impl Memory {
     }
 }
 
+/// What condensation and overflow hand down to effects. Snapshots are given by their index.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Carried<'s> {
+    pub action_start: Option<usize>,
+    /// The state before a recipe's consumption, if its calculations read that.
+    pub world: Option<usize>,
+    pub aggregates: &'s [super::budget::Share],
+    pub overflow: Option<&'s super::budget::Share>,
+}
+
 /// Everything that a formula can read beside the state. Compilation has checked that each reads only what its place has.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Scene<'s> {
@@ -48,6 +58,8 @@ pub(crate) struct Scene<'s> {
     /// A budget is being captured, so later rolls do not exist yet.
     pub(super) is_capture: bool,
     pub(super) stacks: i32,
+    /// The attachment whose trigger this is.
+    pub(super) instance: u32,
     pub(super) duration: i32,
     pub(super) repeat_index: u32,
     pub(super) target_index: u32,
@@ -59,6 +71,7 @@ pub(crate) struct Scene<'s> {
     pub(super) card: Option<CardRuleId>,
     pub(super) parent: Option<&'s Change>,
     pub(super) event: Option<&'s Occurrence>,
+    pub(super) carried: Option<&'s Carried<'s>>,
     pub(super) paid: &'s [(ResourceId, f32)],
     pub(super) rolls: &'s [Rolled],
     pub(super) captures: &'s [(CaptureName, f32)],
@@ -79,7 +92,13 @@ impl Scene<'_> {
     /// As seen by one of an attachment's own formulas.
     #[inline]
     pub(super) fn within(self, attachment: &Attachment, bearer: ActorId) -> Self {
-        Self { owner: bearer, stacks: attachment.stacks, duration: attachment.duration, ..self }
+        Self {
+            owner: bearer,
+            instance: attachment.id,
+            stacks: attachment.stacks,
+            duration: attachment.duration,
+            ..self
+        }
     }
 }
 

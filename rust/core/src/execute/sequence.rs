@@ -14,6 +14,8 @@ pub(super) struct Sequence<'a, 's> {
     /// The snapshot of the state in which it began, if a child needs that.
     pub entry: Option<usize>,
     pub parent: Option<&'s Proc<'a, 's>>,
+    /// Set where the effect stands for a hop of overflow.
+    pub hop: Option<super::overflow::Hop<'a, 's>>,
 }
 
 /// One repeat.
@@ -36,10 +38,14 @@ impl<'a, O: Observer> Executor<'a, O> {
     pub(super) fn run_effects(&mut self, effects: &'a [Effect], scene: &Scene, selected: &[ActorId]) -> Run {
         let memory = &self.work.memory;
         let (memos, outputs, details) = (memory.memos.len(), memory.outputs.len(), memory.roll_details.len());
-        let scene = Scene { first_memo: memos as u32, first_output: outputs as u32, ..*scene };
+        let action_start = effects.iter().any(|effect| effect.needs_action_start).then(|| self.take_snapshot());
+        let carried = action_start.map(|_| super::read::Carried { action_start, ..Default::default() });
+        let scene =
+            Scene { first_memo: memos as u32, first_output: outputs as u32, carried: carried.as_ref(), ..*scene };
         for effect in effects {
             self.run_effect(effect, &scene, selected, None)?;
         }
+        action_start.into_iter().for_each(|snapshot| self.drop_snapshot(snapshot));
         let memory = &mut self.work.memory;
         memory.memos.truncate(memos);
         memory.outputs.truncate(outputs);
@@ -77,13 +83,18 @@ impl<'a, O: Observer> Executor<'a, O> {
         selected: &[ActorId],
         parent: Option<&Proc<'a, '_>>,
     ) -> Run {
-        let mut sequence = Sequence { id: self.serial(), effect, count: 0, entry: None, parent };
+        let mut sequence = Sequence { id: self.serial(), effect, count: 0, entry: None, parent, hop: None };
         let unstarted = |executor: &mut Self, sequence: &Sequence<'a, '_>, reason| {
             let scene = Scene { target: None, repeat_index: 0, target_index: 0, ..*scene };
             executor.skip_step(&Proc { id: sequence.id, index: 0, sequence }, &scene, reason)
         };
         if !self.reserve(effect, parent.map(|parent| parent.id), scene) {
-            return unstarted(self, &sequence, SkipReason::ScopeAlreadyAttempted);
+            let is_recipe = matches!(effect.mutation, Mutation::Condense(_));
+            return unstarted(
+                self,
+                &sequence,
+                if is_recipe { SkipReason::AlreadyAttempted } else { SkipReason::ScopeAlreadyAttempted },
+            );
         }
         if effect.aim == Aim::Selected && selected.is_empty() {
             fail!(InvalidTarget, "the effect needs a target, and none was selected");

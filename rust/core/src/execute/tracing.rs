@@ -208,7 +208,11 @@ impl<O: Observer> Executor<'_, O> {
             pipeline_fingerprint: format!("{:016x}", receipt.pipeline_fingerprint),
             stage_id: names.stages[receipt.stage].clone(),
             scope: receipt.scope,
-            context_id: receipt.context.map(|actor| self.name(ActorId::from_index(actor as usize))).unwrap_or_default(),
+            context_id: receipt
+                .context
+                .filter(|actor| (*actor as usize) < self.state.actors.len())
+                .map(|actor| self.name(ActorId::from_index(actor as usize)))
+                .unwrap_or_default(),
         });
         QuantityRecord {
             value: quantity.value,

@@ -192,6 +192,12 @@ pub enum EventKind {
         rolls: Vec<Name>,
         metadata: Option<Arc<serde_json::Value>>,
     },
+    /// A recipe takes these status or modifier `instances`. Their removal and its effects follow.
+    #[non_exhaustive]
+    StacksCondensed { recipe: Name, target: Name, instances: Vec<u32>, stacks: f32 },
+    /// What was left of an impact jumps to another enemy.
+    #[non_exhaustive]
+    Overflowed { from: Name, to: Name, amount: f32 },
     /// An effect missed by chance, or was stopped at its target.
     #[non_exhaustive]
     ImpactMissed { effect: &'static str, effect_id: Option<Name>, source: Name, target: Name, reason: SkipReason },

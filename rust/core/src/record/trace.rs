@@ -27,6 +27,12 @@ pub enum SkipReason {
     ZeroContribution,
     /// The execution scope's one attempt was used.
     ScopeAlreadyAttempted,
+    /// The recipe has been attempted in this action.
+    AlreadyAttempted,
+    /// The recipe found nothing to take.
+    EmptySelection,
+    /// What the recipe would take has changed since the action began.
+    SelectionChanged,
     /// An interceptor cancelled it.
     Cancelled,
     /// A tag rule makes the target immune.
@@ -42,6 +48,8 @@ pub struct Trace {
     pub steps: Vec<Step>,
     /// Each run of a pipeline. A budget's capture is here once.
     pub calculations: Vec<Calculation>,
+    /// Each hop of overflow, and each decision to stop.
+    pub continuations: Vec<ContinuationRecord>,
     /// The state before the command: the start of the steps' chain.
     pub state_hash_before: String,
     /// The state after it.
@@ -97,6 +105,36 @@ pub struct Step {
     pub previous_fingerprint: String,
     /// Covers all of the above.
     pub fingerprint: String,
+}
+
+/// Why overflow went no further.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ContinuationStop {
+    /// The impact itself did not defeat its target.
+    NoCausalDefeat,
+    /// It has made all its hops.
+    HopLimit,
+    /// Nothing was left.
+    NoOverflow,
+    /// No living enemy is unvisited.
+    NoNextTarget,
+}
+
+/// What became of one impact's overflow.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ContinuationRecord {
+    /// The impact's target.
+    pub from: Name,
+    /// The next one, if it hopped.
+    pub to: Option<Name>,
+    /// What was left, if it came to working that out.
+    pub overflow: Option<f32>,
+    /// None if it hopped.
+    pub stop_reason: Option<ContinuationStop>,
 }
 
 /// A chance or a random input.

@@ -42,6 +42,8 @@ pub(crate) struct AttachmentRule {
     pub priority: i32,
     pub is_dispellable: bool,
     pub influences: Vec<Influence>,
+    pub payloads: Vec<super::PayloadRule>,
+    pub payload_reapply: crate::definitions::PayloadReapply,
     /// By priority descending, then id.
     pub triggers: Vec<Trigger>,
     pub constraints: Vec<Constraint>,

@@ -83,13 +83,29 @@ pub(crate) struct DispelRule {
 /// What an effect does to the state.
 #[derive(Clone, Debug)]
 pub(crate) enum Mutation {
-    Resource { resource: ResourceId, field: ResourceField, operation: ResourceOperation },
-    Attach { attachment: AttachmentId, holder: HolderRule },
-    Detach { attachment: AttachmentId, holder: HolderRule },
+    Resource {
+        resource: ResourceId,
+        field: ResourceField,
+        operation: ResourceOperation,
+    },
+    Attach {
+        attachment: AttachmentId,
+        holder: HolderRule,
+    },
+    Detach {
+        attachment: AttachmentId,
+        holder: HolderRule,
+    },
     Dispel(Box<DispelRule>),
     Offer(Box<super::OfferRule>),
+    /// The recipe's effects are the effect's after-children.
+    Condense(Box<super::Recipe>),
     Choose(Box<super::ChoiceRule>),
-    Flow { flow: FlowId, card: Option<CardRuleId>, instances: Option<Vec<u32>> },
+    Flow {
+        flow: FlowId,
+        card: Option<CardRuleId>,
+        instances: Option<Vec<u32>>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -123,6 +139,10 @@ pub(crate) struct Effect {
     pub option: Option<u32>,
     /// A child's budget is captured from the state in which this sequence began.
     pub lends_entry_state: bool,
+    /// It, or a descendant, condenses what was there as the action began.
+    pub needs_action_start: bool,
+    pub payload_bindings: super::PayloadBindings,
+    pub continuation: Option<Box<super::Continuation>>,
     pub output: Option<OutputId>,
     pub metadata: Metadata,
 }
@@ -174,4 +194,12 @@ pub(crate) fn find_placeholder<'a>(effects: &[&'a Effect], placeholder: &str) ->
     };
     let named = effects.iter().find(|effect| effect.id.as_deref() == Some(name));
     Some((named.or_else(|| effects.get(name.parse::<usize>().ok()?))?, shown))
+}
+
+impl Mutation {
+    /// Whether a change's numbers tell all that it did.
+    #[inline]
+    pub(crate) fn is_measured(&self) -> bool {
+        matches!(self, Self::Resource { .. } | Self::Attach { .. } | Self::Detach { .. } | Self::Dispel(_))
+    }
 }

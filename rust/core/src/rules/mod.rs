@@ -7,6 +7,7 @@ mod deck;
 mod effect;
 mod number;
 mod offer;
+mod stored_stacks;
 mod symbols;
 mod variable;
 mod zone;
@@ -20,6 +21,7 @@ pub(crate) use effect::*;
 pub use number::SourceKind;
 pub(crate) use number::*;
 pub(crate) use offer::*;
+pub(crate) use stored_stacks::*;
 pub use symbols::Store;
 pub(crate) use symbols::*;
 pub(crate) use variable::*;
@@ -45,6 +47,9 @@ pub(crate) struct Rules {
     pub encounters: Table<EncounterId, EncounterRule>,
     pub runs: Table<RunId, RunRule>,
     pub zones: ZoneSystem,
+    /// By key, for the lots that saves name.
+    pub dynamic_bases: std::collections::BTreeMap<crate::Name, std::sync::Arc<BoundBase>>,
+    pub pipeline_fingerprints: Table<crate::calculation::PipelineId, u64>,
     pub pools: Table<PoolId, RewardPool>,
     /// The mode's policy.
     pub deck: Option<std::sync::Arc<DeckPolicy>>,
@@ -54,6 +59,7 @@ pub(crate) struct Rules {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mode {
     pub on_rule_error: OnRuleError,
+    pub influences: Vec<std::sync::Arc<Influence>>,
     pub defeat_when: DefeatWhen,
     pub simultaneous_defeat: SimultaneousDefeat,
     /// What `DAMAGE` changes by default: the nearest thing to health that bots and reports know.

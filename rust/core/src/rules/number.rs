@@ -142,6 +142,8 @@ pub(crate) struct Amount {
 pub(crate) struct Number {
     pub parameter: Parameter,
     pub base: Amount,
+    /// It replaces the base.
+    pub input: Option<super::Input>,
     /// With a budget, the stages that each share goes through.
     pub calculation: Calculation,
     pub budget: Option<Budget>,

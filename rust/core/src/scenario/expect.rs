@@ -158,6 +158,15 @@ impl Check<'_> {
             ("calculations", json!(figures.calculations), json!(self.trace.calculations.len())),
             ("draws", json!(figures.draws), json!(draws.len())),
             ("records", json!(figures.records), json!(steps.iter().map(|step| step.records.len()).sum::<usize>())),
+            (
+                "continuations",
+                json!(figures.continuations),
+                self.trace
+                    .continuations
+                    .iter()
+                    .map(|own| own.stop_reason.map_or(json!("hop"), |own| json!(own)))
+                    .collect(),
+            ),
             ("amounts", json!(figures.amounts), impacts().filter_map(|(amount, _)| *amount).collect()),
             (
                 "shares",

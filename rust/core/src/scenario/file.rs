@@ -188,6 +188,8 @@ definition! {
         pub shares: Option<Vec<f32>>,
         /// Each step's skip reason, or `applied`.
         pub outcomes: Option<Vec<String>>,
+        /// For each decision on overflow, the reason to stop, or `hop`.
+        pub continuations: Option<Vec<String>>,
         /// The text of each impact's account.
         pub accounts: Option<Vec<String>>,
     }

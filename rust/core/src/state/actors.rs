@@ -20,6 +20,9 @@ impl ActorId {
     pub(crate) const PLAYER: Self = Self(0);
 }
 
+/// Marks a receipt's context as an actor of an earlier encounter.
+pub(crate) const DEPARTED: u32 = 1 << 31;
+
 pub(crate) type Actors = SmallVec<[ActorId; 8]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -123,6 +126,7 @@ impl State {
         self.entry.members.clear();
         self.entry.pools.clear();
         self.entry.attachments.clear();
+        self.entry.lots.clear();
         self.channels.clear();
         self.timers.truncate(1);
         self.timers.iter_mut().for_each(|timers| timers.clear());
@@ -130,6 +134,15 @@ impl State {
             attachment.source = attachment.source.filter(|source| *source == ActorId::PLAYER);
             let is_others = matches!(attachment.holder, Holder::Actor(actor) if actor != ActorId::PLAYER);
             !is_others && rules.attachments[attachment.rule].store != Store::Status
+        });
+        self.lots.retain_mut(|lot| {
+            lot.source = lot.source.filter(|source| *source == ActorId::PLAYER);
+            if let super::LotValue::Fixed(quantity) = &mut lot.value {
+                // The next fight's actors take these numbers, and the stages were not run for them.
+                let contexts = quantity.receipts.iter_mut().filter_map(|receipt| receipt.context.as_mut());
+                contexts.filter(|context| **context != 0).for_each(|context| *context |= DEPARTED);
+            }
+            self.attachments.iter().any(|attachment| attachment.id == lot.attachment)
         });
         self.note_moments(rules);
         for (id, _) in rules.resources.iter().filter(|(_, resource)| !resource.is_persistent) {
@@ -142,12 +155,14 @@ impl State {
         self.entry.members.extend_from_slice(&self.deck.members);
         self.entry.pools.extend_from_slice(&self.pools[..self.head.resources_per_actor]);
         self.entry.attachments.extend_from_slice(&self.attachments);
+        self.entry.lots.extend_from_slice(&self.lots);
     }
 
     /// Revives the player as it entered. The field is still to be cleared.
     pub(crate) fn return_to_entry(&mut self) {
         self.pools.iter_mut().zip(&self.entry.pools).for_each(|(pool, entered)| *pool = *entered);
         self.attachments.clone_from(&self.entry.attachments);
+        self.lots.clone_from(&self.entry.lots);
         self[ActorId::PLAYER].life = Life::Alive;
     }
 

@@ -1,12 +1,14 @@
 //! Everything that changes in play, as one plain value. Copying it gives rollback, previews and branches.
 
 mod actors;
+mod lots;
 mod piles;
 mod run;
 mod tags;
 
 pub(crate) use actors::*;
 use cardwright_tags::{TagCounts, TagTimers};
+pub(crate) use lots::*;
 pub(crate) use piles::*;
 pub(crate) use run::*;
 use serde::{Deserialize, Serialize};
@@ -125,6 +127,8 @@ pub(crate) struct State {
     stats: Vec<Option<f32>>,
     /// Oldest first.
     pub attachments: Vec<Attachment>,
+    /// Oldest first.
+    pub lots: Vec<Lot>,
     /// The shared zones, then each actor's personal ones. Index 0 of a pile is its top.
     pub piles: Vec<Vec<Card>>,
     pub counters: Vec<(CounterKey, u32)>,
@@ -157,6 +161,7 @@ impl Clone for State {
             pools,
             stats,
             attachments,
+            lots,
             piles,
             counters,
             channels,
@@ -177,6 +182,10 @@ impl Clone for State {
         self.piles.iter_mut().zip(piles).for_each(|(own, pile)| copy(own, pile));
         copy(&mut self.entry.pools, &entry.pools);
         copy(&mut self.entry.attachments, &entry.attachments);
+        if !(lots.is_empty() && self.lots.is_empty() && entry.lots.is_empty() && self.entry.lots.is_empty()) {
+            self.lots.clone_from(lots);
+            self.entry.lots.clone_from(&entry.lots);
+        }
         if !(deck.modules.is_empty() && self.deck.modules.is_empty()) {
             copy(&mut self.deck.members, &deck.members);
             copy(&mut self.deck.modules, &deck.modules);

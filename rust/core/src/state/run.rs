@@ -29,6 +29,7 @@ pub(crate) struct Entry {
     pub members: Vec<Member>,
     pub pools: Vec<Option<Pool>>,
     pub attachments: Vec<Attachment>,
+    pub lots: Vec<super::Lot>,
 }
 
 #[derive(Clone, Debug, Serialize)]

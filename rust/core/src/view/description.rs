@@ -239,6 +239,7 @@ impl Writer<'_> {
                 let template = if self.number(effect).is_some() { "Remove {amount} {name}" } else { "Remove {name}" };
                 Phrase::new(template).with_name(&self.rules.attachments[attachment].label.name)
             }
+            Mutation::Condense(_) => Phrase::new("Condense stacks"),
             Mutation::Offer(_) => Phrase::new("See what is on offer"),
             Mutation::Choose(ref rule) => Phrase::new(rule.prompt.as_deref().unwrap_or("Choose")),
             Mutation::Dispel(_) => Phrase::new("Dispel statuses"),

@@ -36,6 +36,9 @@ impl StoredState {
         let (rules, names) = (carrier.rules, &carrier.rules.names);
         let player = names.actors[rules.runs[run].player.name].clone();
         (self.run, self.seats) = (names.runs[run].clone(), vec![player.clone()]);
+        for lot in self.lots.drain(..) {
+            carrier.lose(format!("the stored values of the payload `{}` belong to the old revision", lot.payload));
+        }
         self.deck.clear();
         self.timers.clear();
         for actor in &mut self.actors {

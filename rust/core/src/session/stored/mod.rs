@@ -1,6 +1,7 @@
 //! The state by string ids, as saves hold it. Reading it back checks everything that the executor relies on.
 
 mod carry;
+mod lots;
 mod parts;
 mod run;
 
@@ -8,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use self::lots::StoredLot;
 use self::parts::restore_pools;
 use self::run::{StoredDeck, StoredProgress, restore_deck, store_deck};
 use crate::compile::MAX_ACTORS;
@@ -52,6 +54,10 @@ stored! {
         entry_resources: BTreeMap<Name, Pool>,
         entry_attachments: Vec<StoredAttachment>,
         progress: StoredProgress,
+        #[serde(default)]
+        lots: Vec<StoredLot>,
+        #[serde(default)]
+        entry_lots: Vec<StoredLot>,
         /// For each actor, where the content has tag rules.
         timers: Vec<cardwright_tags::TagTimers>,
     }
@@ -204,6 +210,8 @@ impl StoredState {
             actors: state.actor_ids().map(|actor| StoredActor::of(rules, state, actor)).collect(),
             seats: state.seats.iter().copied().map(name).collect(),
             attachments: state.attachments.iter().map(attachment).collect(),
+            lots: state.lots.iter().map(|lot| StoredLot::of(rules, state, lot)).collect(),
+            entry_lots: state.entry.lots.iter().map(|lot| StoredLot::of(rules, state, lot)).collect(),
             deck: store_deck(rules, state),
             entry_resources: names
                 .resources
@@ -271,6 +279,9 @@ impl StoredState {
         }
         if self.encounter.is_some() {
             state.entry.pools = restore_pools(rules, &self.entry_resources)?;
+        }
+        for (stored, lots) in [(&self.lots, &mut state.lots), (&self.entry_lots, &mut state.entry.lots)] {
+            *lots = stored.iter().map(|lot| lot.restore(rules, find)).collect::<Result<_, _>>()?;
         }
         restore_deck(&self.deck, rules, &mut state)?;
         state.progress = self.progress.restore(rules)?.into();

@@ -1,0 +1,166 @@
+//! Payloads: each application adds a lot of stacks that share one value.
+
+use std::sync::Arc;
+
+use super::budget::Share;
+use super::calculate::Worked;
+use super::{Executor, Observer, Reader, Run, Scene};
+use crate::calculation::Quantity;
+use crate::definitions::{Evaluation, MissingSource, PayloadReapply, Stacking};
+use crate::error::fail;
+use crate::rules::*;
+use crate::state::{ActorId, Attachment, Holder, Lot, LotValue};
+
+/// What a payload's calculation is for, as the trace names it.
+#[derive(Debug)]
+struct Payload;
+
+impl<'a, O: Observer> Executor<'a, O> {
+    /// The state that calculations read: the live one, or the one from before a recipe's consumption.
+    #[inline]
+    pub(super) fn world(&self, scene: &Scene) -> Reader<'a, '_> {
+        let snapshot = scene.carried.and_then(|carried| carried.world);
+        Reader { state: snapshot.map_or(&*self.state, |index| &self.work.snapshots[index]), ..self.reader() }
+    }
+
+    /// The value of one stack.
+    fn calculate_payload(&mut self, payload: &PayloadRule, bound: Option<&BoundBase>, scene: &Scene) -> Run<Quantity> {
+        self.spend(1)?;
+        let retagged = bound
+            .filter(|bound| !bound.tags.is_empty())
+            .map(|bound| payload.calculation.with_tags(self.rules, &bound.tags));
+        let (calculation, reader) = (retagged.as_ref().unwrap_or(&payload.calculation), self.world(scene));
+        let mut worked = Worked {
+            base: reader.amount(bound.map_or(&payload.base, |bound| &bound.amount), scene)?,
+            ..Worked::default()
+        };
+        reader.calculate(calculation, scene, O::TRACE, &mut worked)?;
+        let quantity = reader.quantity(calculation, calculation.convert(worked.unconverted)?, None, scene);
+        self.trace_calculation(&Payload, calculation, &worked, None, scene);
+        Ok(quantity)
+    }
+
+    /// Applies a status or modifier that has payloads, which are captured before its own stacks can influence them.
+    pub(super) fn attach_with_payloads(
+        &mut self,
+        (id, holder): (AttachmentId, Holder),
+        bindings: &PayloadBindings,
+        values: &Values,
+        scene: &Scene,
+    ) -> Run<i64> {
+        let rule = &self.rules.attachments[id];
+        let mut captured = Vec::new();
+        for payload in &rule.payloads {
+            let bound = bindings.iter().find(|(name, _)| *name == payload.name).map(|(_, bound)| bound);
+            captured.push(match payload.evaluation {
+                Evaluation::Snapshot => {
+                    LotValue::Fixed(self.calculate_payload(payload, bound.map(Arc::as_ref), scene)?)
+                }
+                Evaluation::Dynamic => LotValue::Live(bound.cloned()),
+            });
+        }
+        let gained = self.attach(id, holder, scene.source, values.stacks, values.duration)?;
+        let Some(&held) = self.state.attachments.iter().rfind(|own| (own.rule, own.holder) == (id, holder)) else {
+            return Ok(gained);
+        };
+        let replaces = rule.payload_reapply == PayloadReapply::ReplaceAll || rule.stacking == Stacking::Replace;
+        if replaces {
+            self.state.lots.retain(|lot| lot.attachment != held.id);
+        }
+        let stacks = if replaces { held.stacks } else { gained as i32 };
+        for (payload, value) in rule.payloads.iter().zip(captured).filter(|_| stacks > 0) {
+            if self.state.lots_of(held.id, payload.name).count() >= MAX_LOTS {
+                fail!(LimitExceeded, "`{}` already has {MAX_LOTS} lots of stacks", rule.label.id);
+            }
+            self.state.lots.push(Lot {
+                attachment: held.id,
+                payload: payload.name,
+                stacks,
+                source: Some(scene.source),
+                value,
+            });
+        }
+        Ok(gained)
+    }
+
+    /// One instance's lots of a payload, oldest first. Stacks that no effect applied come first, with the plain base.
+    pub(super) fn lots(&self, attachment: &Attachment, name: PayloadName) -> Vec<Lot> {
+        let mut lots: Vec<Lot> = self.state.lots_of(attachment.id, name).cloned().collect();
+        let stacks = lots.iter().fold(attachment.stacks, |left, lot| left.saturating_sub(lot.stacks));
+        if stacks > 0 {
+            lots.insert(
+                0,
+                Lot {
+                    attachment: attachment.id,
+                    payload: name,
+                    stacks,
+                    source: attachment.source,
+                    value: LotValue::Live(None),
+                },
+            );
+        }
+        lots
+    }
+
+    /// Adds up value times stacks over the instances' lots, and keeps every receipt.
+    pub(super) fn sum_payload(
+        &mut self,
+        name: PayloadName,
+        instances: &[(Attachment, Vec<Lot>)],
+        scene: &Scene,
+    ) -> Run<Share> {
+        let (rules, mut sum) = (self.rules, None::<Quantity>);
+        for (attachment, lots) in instances {
+            let (rule, id) = (&rules.attachments[attachment.rule], &rules.names.payloads[name]);
+            let Some(payload) = rule.payloads.iter().find(|own| own.name == name) else {
+                fail!(MissingValue, "`{}` has no payload `{id}`", rule.label.id);
+            };
+            let bearer = if let Holder::Actor(actor) = attachment.holder { actor } else { scene.owner };
+            for lot in lots {
+                let each = match (&lot.value, self.payload_source(payload, lot, bearer)) {
+                    (LotValue::Fixed(quantity), _) => quantity.clone(),
+                    (LotValue::Live(bound), Some(source)) => {
+                        let scene = Scene { source, target: Some(bearer), carried: scene.carried, ..Scene::of(bearer) };
+                        self.calculate_payload(payload, bound.as_deref(), &scene)?
+                    }
+                    (_, None) if payload.missing_source == MissingSource::SkipContribution => continue,
+                    (_, None) => fail!(
+                        MissingValue,
+                        "the payload `{id}` of `{}` is dynamic, and its source is gone",
+                        rule.label.id
+                    ),
+                };
+                sum = Some(each.added_to(sum, lot.stacks as f32)?);
+            }
+        }
+        let Some(quantity) = sum else {
+            fail!(MissingValue, "no lot of the payload `{}` has its source", rules.names.payloads[name])
+        };
+        Ok(Share { quantity, account: None })
+    }
+
+    /// A snapshot that was never taken has no policy for a missing source, so its bearer stands in.
+    fn payload_source(&self, payload: &PayloadRule, lot: &Lot, bearer: ActorId) -> Option<ActorId> {
+        let uses_bearer =
+            payload.missing_source == MissingSource::UseOwner || payload.evaluation == Evaluation::Snapshot;
+        lot.source.filter(|source| self.state.is_alive(*source)).or(uses_bearer.then_some(bearer))
+    }
+
+    /// The quantity that a parameter names as its input.
+    pub(super) fn input(&mut self, input: Input, scene: &Scene) -> Run<Share> {
+        let fed = match input {
+            Input::Aggregate(index) => scene.carried.and_then(|carried| carried.aggregates.get(index)),
+            Input::Overflow => scene.carried.and_then(|carried| carried.overflow),
+            Input::Payload(name) => {
+                match self.state.attachment_index(scene.instance).map(|index| self.state.attachments[index]) {
+                    Some(attachment) => {
+                        return self.sum_payload(name, &[(attachment, self.lots(&attachment, name))], scene);
+                    }
+                    None => None,
+                }
+            }
+        };
+        let Some(fed) = fed else { fail!(MissingValue, "the stacks that the input comes from are not there") };
+        Ok(fed.clone())
+    }
+}

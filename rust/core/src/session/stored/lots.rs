@@ -1,0 +1,89 @@
+//! The stored form of payload lots.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ensure, stored};
+use crate::calculation::{Quantity, Receipt, StageScope};
+use crate::rules::Rules;
+use crate::state::{ActorId, Lot, LotValue, State};
+use crate::{Error, Name};
+
+stored! {
+    struct StoredReceipt {
+        pipeline: Name,
+        stage: Name,
+        scope: StageScope,
+        /// The actor's position among the stored ones.
+        context: Option<u32>,
+    }
+
+    enum StoredValue {
+        Fixed { value: f32, unit: Name, receipts: Vec<StoredReceipt> },
+        Live(Option<Name>),
+    }
+
+    pub(super) struct StoredLot {
+        attachment: u32,
+        pub payload: Name,
+        stacks: i32,
+        source: Option<Name>,
+        value: StoredValue,
+    }
+}
+
+impl StoredLot {
+    pub(super) fn of(rules: &Rules, state: &State, lot: &Lot) -> Self {
+        let names = &rules.names;
+        let receipt = |own: &Receipt| StoredReceipt {
+            pipeline: names.pipelines[own.pipeline].clone(),
+            stage: names.stages[own.stage].clone(),
+            scope: own.scope,
+            context: own.context,
+        };
+        Self {
+            attachment: lot.attachment,
+            payload: names.payloads[lot.payload].clone(),
+            stacks: lot.stacks,
+            source: lot.source.map(|source| state.name_of(rules, source).clone()),
+            value: match &lot.value {
+                LotValue::Fixed(own) => StoredValue::Fixed {
+                    value: own.value,
+                    unit: names.units[own.unit].clone(),
+                    receipts: own.receipts.iter().map(receipt).collect(),
+                },
+                LotValue::Live(bound) => StoredValue::Live(bound.as_ref().map(|bound| bound.key.clone())),
+            },
+        }
+    }
+
+    pub(super) fn restore(&self, rules: &Rules, find: impl Fn(&Name) -> Result<ActorId, Error>) -> Result<Lot, Error> {
+        ensure(self.stacks > 0, "a lot has no stacks")?;
+        let names = &rules.names;
+        let receipt = |own: &StoredReceipt| {
+            let (pipeline, stage) =
+                (names.pipelines.require("pipeline", &own.pipeline)?, names.stages.require("stage", &own.stage)?);
+            Ok(Receipt {
+                pipeline,
+                pipeline_fingerprint: rules.pipeline_fingerprints[pipeline],
+                stage,
+                scope: own.scope,
+                context: own.context,
+            })
+        };
+        let bound = |key: &Name| {
+            rules.dynamic_bases.get(key).cloned().ok_or_else(|| Error::unknown("payload binding", key, None))
+        };
+        let value = match &self.value {
+            StoredValue::Live(key) => LotValue::Live(key.as_ref().map(bound).transpose()?),
+            StoredValue::Fixed { value, unit, receipts } => LotValue::Fixed(Quantity {
+                value: *value,
+                unit: names.units.require("unit", unit)?,
+                revision: rules.short_revision(),
+                receipts: receipts.iter().map(receipt).collect::<Result<_, Error>>()?,
+            }),
+        };
+        let (payload, source) =
+            (names.payloads.require("payload", &self.payload)?, self.source.as_ref().map(find).transpose()?);
+        Ok(Lot { attachment: self.attachment, payload, stacks: self.stacks, source, value })
+    }
+}
