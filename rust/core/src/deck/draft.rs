@@ -148,6 +148,15 @@ impl DeckDraft {
         Ok(())
     }
 
+    /// Drops the groups that the policy no longer has, and the modules of groups that no longer take one.
+    pub fn drop_stale_groups(&mut self) {
+        self.loadout.groups.retain(|id, own| {
+            let group = self.policy.groups.iter().find(|group| *group.id == **id);
+            own.module = own.module.take().filter(|_| group.is_some_and(|group| group.starting_module().is_some()));
+            group.is_some()
+        });
+    }
+
     /// Takes one card out of the group and puts one from the reserve in.
     pub fn swap(&mut self, group: &str, out: &LoadoutCard, into: &LoadoutCard) -> Result<(), DeckProblem> {
         if into.instance.is_some() && into.instance == out.instance {

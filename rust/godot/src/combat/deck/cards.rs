@@ -102,6 +102,15 @@ impl DeckLoadout {
         Self::edit(&this, |draft| Ok(draft.remove(&group.to_string(), &copy(&card, instance)?)?))
     }
 
+    /// Drops the groups that the policy no longer has, and the modules of groups that no longer take one.
+    #[func(gd_self)]
+    fn drop_stale_groups(this: Gd<Self>) -> Gd<CombatResult> {
+        Self::edit(&this, |draft| {
+            draft.drop_stale_groups();
+            Ok(())
+        })
+    }
+
     /// Takes one card out of a group and puts one from the reserve in, or does neither.
     #[func(gd_self)]
     fn swap_card(
