@@ -109,6 +109,10 @@ impl<I: Id, T> Table<I, T> {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (I, &T)> {
         self.0.iter().enumerate().map(|(index, item)| (I::from_index(index), item))
     }
+
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut()
+    }
 }
 
 impl<I, T> Table<I, Option<T>> {

@@ -167,7 +167,8 @@ impl Compiler {
         });
         self.check_wanted_rolls();
         let tag_rules = self.tag_rules(&sources.tag_rules)?;
-        let (mode, zones) = foundation?;
+        let ((mode, mut zones), cards) = (foundation?, cards.complete()?);
+        zones.specialise(&cards);
         Some(Rules {
             revision: library.revision(),
             mode,
@@ -183,7 +184,7 @@ impl Compiler {
             attachments: attachments.complete()?,
             pools: pools.complete()?,
             deck,
-            cards: cards.complete()?,
+            cards,
             actions: actions.complete()?,
             entities: entities.complete()?,
             encounters: encounters.complete()?,

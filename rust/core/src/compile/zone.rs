@@ -199,3 +199,19 @@ fn creates_input(flows: &Table<FlowId, Flow>, roots: &[FlowId]) -> bool {
     let mut steps = reached.iter().flat_map(|flow| &flows[*flow].steps);
     steps.any(|step| matches!(step.operation, FlowOperation::Create { card: None, .. }))
 }
+
+impl ZoneSystem {
+    /// Settles the tag filters that every card passes, or none does, so that keywords which a game never uses are free.
+    pub(super) fn specialise(&mut self, cards: &Table<CardRuleId, CardRule>) {
+        for step in self.flows.values_mut().flat_map(|flow| &mut flow.steps) {
+            let (FlowOperation::Move { take, .. } | FlowOperation::Destroy { take, .. }) = &mut step.operation else {
+                continue;
+            };
+            let filter = &mut take.filter;
+            let passing = cards.iter().filter(|(_, card)| filter.tags.passes(&card.action.tags)).count();
+            let tests_only_tags = filter.definitions.is_empty() && filter.set.is_none() && filter.condition.is_none();
+            filter.is_selective &= !(tests_only_tags && passing == cards.len());
+            filter.admits_no_card = passing == 0;
+        }
+    }
+}

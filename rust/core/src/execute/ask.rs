@@ -25,7 +25,7 @@ impl<'r, 's> Reader<'r, 's> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_zone_payments(
         &self,
         actor: ActorId,

@@ -1,4 +1,6 @@
 //! Whether an action may be taken. Playing and listing legal commands both ask here, so they cannot disagree.
+//!
+//! The checks that run for every card in hand are always inlined, so that a refusal nobody reads is never built.
 
 use cardwright_tags::TagTimers;
 
@@ -75,7 +77,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// The checks that do not depend on the way of paying or on the targets.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_card(&self, actor: ActorId, card: &'r CardRule) -> Checked<'r> {
         if !card.allowed_entities.is_empty()
             && !self.state[actor].entity.is_some_and(|own| card.allowed_entities.contains(&own))
@@ -104,13 +106,16 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// Whether tag rules and the actor's statuses allow the action, whatever its target.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_constraints(&self, actor: ActorId, action: &Action) -> Checked<'r> {
+        let has_none = self.state.timers.is_empty() && !self.state.head.moments.contains(Moment::Check);
+        if has_none { Ok(()) } else { self.check_each_constraint(actor, action) }
+    }
+
+    #[inline(never)]
+    fn check_each_constraint(&self, actor: ActorId, action: &Action) -> Checked<'r> {
         if let Some(timers) = self.state.timers.get(actor.index()) {
             self.check_tag_rules(actor, action, timers)?;
-        }
-        if !self.state.head.moments.contains(Moment::Check) {
-            return Ok(());
         }
         for attachment in self.state.borne_by(actor) {
             for constraint in &self.rules.attachments[attachment.rule].constraints {
@@ -127,7 +132,7 @@ impl<'r> Reader<'r, '_> {
         self.holds(&constraint.condition, &scene).map_err(|fault| Box::new(fault.at(&constraint.place)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn cost(&self, actor: ActorId, cost: &Cost) -> Result<f32, Fault> {
         let amount = match &cost.amount.formula {
             None => cost.amount.flat,
@@ -142,7 +147,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// What each of the option's costs comes to.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn price(&self, actor: ActorId, option: &CostOption, price: &mut Price) -> Result<(), Fault> {
         price.clear();
         option
@@ -156,14 +161,14 @@ impl<'r> Reader<'r, '_> {
         action.cost_options[0].costs.iter().try_fold(0.0, |sum, cost| Ok(sum + self.cost(actor, cost)?))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_price(&self, actor: ActorId, option: &CostOption, price: &mut Price) -> Checked<'r> {
         self.price(actor, option, price)?;
         self.check_amounts(actor, &option.costs, price)
     }
 
     /// `price` has what each of `costs` comes to.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_amounts(&self, actor: ActorId, costs: &[Cost], price: &[(ResourceId, f32)]) -> Checked<'r> {
         for (index, cost) in costs.iter().enumerate() {
             let resource = cost.resource;
@@ -177,7 +182,7 @@ impl<'r> Reader<'r, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_target(&self, actor: ActorId, choice: &TargetChoice, target: ActorId) -> Checked<'r> {
         let fault = match (choice.side, self.state.are_enemies(actor, target)) {
             _ if !self.state.is_alive(target) => "is already defeated",
@@ -211,8 +216,14 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// Tag rules and conditions must hold for each chosen target.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_conditions(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
+        let has_none = action.conditions.is_empty() && self.state.timers.is_empty();
+        if has_none { Ok(()) } else { self.check_each_condition(actor, action, targets) }
+    }
+
+    #[inline(never)]
+    fn check_each_condition(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
         for &target in targets.iter().filter(|_| !self.state.timers.is_empty()) {
             let checked =
                 self.rules.tag_rules.check_target(&action.tags, self.state.tags_of(actor), self.state.tags_of(target));

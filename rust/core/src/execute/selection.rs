@@ -41,7 +41,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let mut wanted = self.wanted(&take.count, destination, call)?;
         if wanted.is_none()
             && !matches!(take.pick, Pick::Explicit(_))
-            && from.is_some_and(|from| self.state.cards(from).is_empty())
+            && (take.filter.admits_no_card || from.is_some_and(|from| self.state.cards(from).is_empty()))
         {
             return Ok(());
         }
@@ -78,11 +78,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn passes(&self, filter: &CardFilter, spot: Spot, call: &FlowCall) -> Result<bool, Fault> {
-        if !filter.is_selective {
-            return Ok(true);
-        }
+        if filter.is_selective { self.passes_each_test(filter, spot, call) } else { Ok(true) }
+    }
+
+    fn passes_each_test(&self, filter: &CardFilter, spot: Spot, call: &FlowCall) -> Result<bool, Fault> {
         let card = self.state.card(spot);
         let is_listed = filter.definitions.is_empty() || filter.definitions.contains(&card.rule);
         Ok(is_listed

@@ -79,8 +79,20 @@ impl State {
         self.cards(pile).iter().position(|card| card.id == id).map(|position| Spot { pile, position })
     }
 
+    #[inline]
     pub(crate) fn find_card(&self, rules: &Rules, id: u32) -> Option<Spot> {
-        self.all_piles(rules).find_map(|pile| self.find_in(pile, id))
+        let zones = &rules.zones;
+        let (index, position) = self
+            .piles
+            .iter()
+            .enumerate()
+            .find_map(|(index, pile)| Some((index, pile.iter().position(|card| card.id == id)?)))?;
+        let pile = match index.checked_sub(zones.shared.len()) {
+            None => zones.pile(zones.shared[index], ActorId::PLAYER),
+            Some(index) => zones
+                .pile(zones.personal[index % zones.personal.len()], ActorId::from_index(index / zones.personal.len())),
+        };
+        Some(Spot { pile, position })
     }
 
     pub(crate) fn new_card(&mut self, rule: CardRuleId, lifetime: CardLifetime) -> Card {
