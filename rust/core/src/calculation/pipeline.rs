@@ -90,6 +90,8 @@ pub(crate) struct Bucket<F> {
     pub set_conflict: SetConflict,
     /// Only its bounds and rounding apply.
     pub finish: Conversion,
+    /// Without an influence, it leaves the value as it is.
+    pub is_inert: bool,
 }
 
 /// `F` is the type of the formulas in `Formula` buckets.
@@ -164,6 +166,10 @@ impl<F> Pipeline<F> {
         let mut value = base;
         for (index, bucket) in self.buckets.iter().enumerate() {
             if !stages.contains(bucket.stage) {
+                continue;
+            }
+            if bucket.is_inert && contributions.first().is_none_or(|next| next.bucket != index) {
+                record(BucketRun { bucket: index, input: value, operated: value, bounded: value, output: value });
                 continue;
             }
             let count = contributions.iter().take_while(|contribution| contribution.bucket == index).count();

@@ -16,6 +16,7 @@ fn pipeline(id: usize) -> Pipeline<()> {
     let parts = [(ORIGIN, StageScope::Actor, Operation::Add), (IMPACT, StageScope::Target, Operation::ConsumeCapacity)];
     let stages = parts.map(|(stage, scope, _)| Stage { id: StageId::from_index(stage), name: "stage".into(), scope });
     let buckets = parts.map(|(stage, _, operation)| Bucket {
+        is_inert: false,
         name: "bucket".into(),
         stage,
         operation,

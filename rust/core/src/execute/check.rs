@@ -150,10 +150,10 @@ impl<'r> Reader<'r, '_> {
     #[inline(always)]
     pub(crate) fn price(&self, actor: ActorId, option: &CostOption, price: &mut Price) -> Result<(), Fault> {
         price.clear();
-        option
-            .costs
-            .iter()
-            .try_for_each(|cost| self.cost(actor, cost).map(|amount| price.push((cost.resource, amount))))
+        for cost in &option.costs {
+            price.push((cost.resource, self.cost(actor, cost)?));
+        }
+        Ok(())
     }
 
     /// The sum of the usual costs, whatever they are paid in.

@@ -75,8 +75,9 @@ pub(crate) struct Pending {
 #[derive(Clone, Debug)]
 pub(crate) struct Engine {
     rules: Arc<Rules>,
-    committed: State,
-    candidate: State,
+    // Boxed, so that a commit swaps two pointers.
+    committed: Box<State>,
+    candidate: Box<State>,
     pending: Option<Box<Pending>>,
     work: Workspace,
 }
@@ -89,7 +90,7 @@ pub(crate) enum Reached {
 
 impl Engine {
     pub(crate) fn resume(rules: Arc<Rules>, state: State) -> Self {
-        Self { rules, committed: state, candidate: State::default(), pending: None, work: Workspace::default() }
+        Self { rules, committed: Box::new(state), candidate: Box::default(), pending: None, work: Workspace::default() }
     }
 
     pub(crate) fn start(rules: Arc<Rules>, run: RunId, seed: u64, setup: &Setup) -> Result<Self, Error> {
@@ -125,7 +126,7 @@ impl Engine {
 
     /// Goes back to `state`, keeping the warm buffers.
     pub(crate) fn reset(&mut self, state: &State) {
-        self.committed.clone_from(state);
+        (*self.committed).clone_from(state);
         self.pending = None;
     }
 
@@ -149,7 +150,7 @@ impl Engine {
     /// What the player sees: during a choice, the state at the question.
     #[inline]
     pub(crate) fn visible(&self) -> &State {
-        self.pending.as_ref().map_or(&self.committed, |pending| &pending.paused)
+        self.pending.as_ref().map_or(&*self.committed, |pending| &pending.paused)
     }
 
     /// The visible state as the next step of the run will find it: without a finished fight's statuses and pools.
@@ -216,7 +217,7 @@ impl Engine {
     /// Why `order` would be refused, without running it.
     pub(crate) fn check(&self, order: &Order) -> Result<(), Fault> {
         let is_retry = matches!(order, Order::Run(order) if **order == RunOrder::Retry);
-        let state = if is_retry { Cow::Borrowed(&self.committed) } else { self.onward() };
+        let state = if is_retry { Cow::Borrowed(&*self.committed) } else { self.onward() };
         let reader = Reader::new(&self.rules, &state);
         let checked = match (order, self.answered(order)?) {
             (Order::Cancel, _) if !self.can_cancel() => {
@@ -255,7 +256,7 @@ impl Engine {
                 let order = earlier.map_or_else(|| order.clone(), |earlier| earlier.order);
                 let (answers, has_revealed) = (self.work.answers.clone(), self.work.dice.has_revealed);
                 self.pending =
-                    Some(Box::new(Pending { order, answers, choice, paused: self.candidate.clone(), has_revealed }));
+                    Some(Box::new(Pending { order, answers, choice, paused: (*self.candidate).clone(), has_revealed }));
             }
         }
         if O::TRACE {
@@ -275,7 +276,7 @@ impl Engine {
         let mut forks =
             if let Source::Script(forks) = std::mem::take(&mut self.work.dice.source) { forks } else { Vec::new() };
         forks.truncate(self.work.dice.surprises);
-        (result.map(|reached| (reached, &self.candidate)), forks)
+        (result.map(|reached| (reached, &*self.candidate)), forks)
     }
 
     /// Leaves the result in the candidate, and the new events in the log.

@@ -1,5 +1,7 @@
 //! Lists what the active actor can do.
 
+use smallvec::SmallVec;
+
 use super::{Order, Play, Reader, Terms};
 use crate::rules::*;
 use crate::state::{ActorId, Actors, Price};
@@ -36,7 +38,13 @@ impl<'r> Reader<'r, '_> {
                 && self.check_zone_payments(actor, costs, card).is_ok()
             {
                 self.target_sets(actor, action, |targets| {
-                    found(Terms { option: option as u32, targets: targets.into() })
+                    // Spelt out for the usual sizes, which spares a call to copy them.
+                    let targets = match *targets {
+                        [] => SmallVec::new(),
+                        [only] => SmallVec::from_buf_and_len([only; 4], 1),
+                        _ => targets.into(),
+                    };
+                    found(Terms { option: option as u32, targets })
                 });
             }
         }

@@ -106,7 +106,7 @@ struct Workspace {
     chain: Vec<reaction::Link>,
     snapshots: Vec<State>,
     spare_spots: Vec<Vec<Spot>>,
-    moving: Vec<(Card, Option<crate::state::Pile>)>,
+    moving: Vec<Card>,
     spare_tags: TagCounts,
     skipped: Vec<Skipped>,
     answers: Vec<Answer>,

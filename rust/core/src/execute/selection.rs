@@ -117,6 +117,13 @@ impl<'a, O: Observer> Executor<'a, O> {
         };
         let (length, is_upward) = (self.state.cards(pile).len(), matches!(take.pick, Pick::Bottom));
         let reads_order = from_an_end.is_some() && self.state.hides_order(self.rules, pile);
+        let is_plain = !take.filter.is_selective && self.resolving.is_none() && !self.work.dice.is_hypothetical();
+        if is_plain && !is_upward {
+            // Every card passes and none is veiled, so only the number matters.
+            spots.extend((0..length.min(from_an_end.unwrap_or(length))).map(|position| Spot { pile, position }));
+            spots.first().filter(|_| reads_order).into_iter().for_each(|spot| self.look_at(*spot));
+            return Ok(());
+        }
         // A choice looks at so many cards; the others look until they have so many.
         let (is_choice, mut looked_at) = (matches!(take.pick, Pick::Choice { .. }), 0);
         for step in 0..length {

@@ -87,15 +87,28 @@ impl<O: Observer> Executor<'_, O> {
         let is_unseen = is_wholesale && self.carry_unseen(spots, to);
         let mut moving = std::mem::take(&mut self.work.moving);
         moving.clear();
-        for spot in spots {
-            let card = &mut self.state.piles[spot.pile.index][spot.position];
-            moving.push((Card { is_veiled: card.is_veiled && is_unseen, ..*card }, Some(spot.pile)));
-            card.id = LEAVING;
+        match (spots.first(), spots.last()) {
+            (Some(first), Some(last))
+                if spots.is_sorted_by(|a, b| (a.pile.index, a.position + 1) == (b.pile.index, b.position)) =>
+            {
+                let held = &mut self.state.piles[first.pile.index];
+                moving.extend_from_slice(&held[first.position..=last.position]);
+                held.drain(first.position..=last.position);
+            }
+            _ => {
+                for spot in spots {
+                    moving.push(*self.state.card(*spot));
+                    self.state.piles[spot.pile.index][spot.position].id = LEAVING;
+                }
+                for same_pile in spots.chunk_by(|a, b| a.pile.index == b.pile.index) {
+                    self.state.piles[same_pile[0].pile.index].retain(|card| card.id != LEAVING);
+                }
+            }
         }
-        for same_pile in spots.chunk_by(|a, b| a.pile.index == b.pile.index) {
-            self.state.piles[same_pile[0].pile.index].retain(|card| card.id != LEAVING);
+        if !is_unseen && self.work.dice.is_hypothetical() {
+            moving.iter_mut().for_each(|card| card.is_veiled = false);
         }
-        self.arrive(&mut moving, to, source, is_unseen)?;
+        self.arrive((&moving, spots), to, source, is_unseen)?;
         self.work.moving = moving;
         Ok(())
     }
@@ -121,16 +134,17 @@ impl<O: Observer> Executor<'_, O> {
         }
         let mut moving = std::mem::take(&mut self.work.moving);
         moving.clear();
-        moving.extend(rules.map(|rule| (self.state.new_card(rule, lifetime), None)));
-        self.arrive(&mut moving, Some((pile, insertion)), pile.owner.unwrap_or(ActorId::PLAYER), false)?;
+        moving.extend(rules.map(|rule| self.state.new_card(rule, lifetime)));
+        self.arrive((&moving, &[]), Some((pile, insertion)), pile.owner.unwrap_or(ActorId::PLAYER), false)?;
         self.work.moving = moving;
         Ok(())
     }
 
+    /// `left` has the spot that each card came from, or is empty for new cards.
     #[inline]
     fn arrive(
         &mut self,
-        moving: &mut [(Card, Option<Pile>)],
+        (moving, left): (&[Card], &[Spot]),
         to: Option<(Pile, Insertion)>,
         source: ActorId,
         is_unseen: bool,
@@ -139,17 +153,19 @@ impl<O: Observer> Executor<'_, O> {
             return Ok(());
         }
         if let Some((pile, insertion)) = to {
-            self.insert(moving.iter().map(|(card, _)| *card), pile, insertion)?;
+            self.insert(moving, pile, insertion)?;
         }
+        let (from, into) = (|index: usize| left.get(index).map(|spot| spot.pile), to.map(|(pile, _)| pile));
         if O::EVENTS || self.is_awaited(On::CardMoved) {
+            let mut order: SmallVec<[usize; 64]> = (0..moving.len()).collect();
             if is_unseen {
                 // The order of the events must not give away the order in which the cards lay.
-                moving.sort_unstable_by_key(|(card, _)| card.id);
+                order.sort_unstable_by_key(|index| moving[*index].id);
             }
-            moving.iter().for_each(|(card, from)| self.tell_of_move(card, *from, to.map(|(pile, _)| pile), source));
+            order.into_iter().for_each(|index| self.tell_of_move(&moving[index], from(index), into, source));
         }
         if self.rules.deck.is_some() {
-            moving.iter().for_each(|(card, from)| self.reconcile_deck(card, *from, to.map(|(pile, _)| pile)));
+            moving.iter().enumerate().for_each(|(index, card)| self.reconcile_deck(card, from(index), into));
         }
         match to {
             Some((pile, Insertion { strategy: InsertionStrategy::ShuffleAfterInsert, .. })) => self.shuffle(pile),
@@ -162,13 +178,13 @@ impl<O: Observer> Executor<'_, O> {
     }
 
     #[inline]
-    fn insert(&mut self, cards: impl Iterator<Item = Card>, pile: Pile, insertion: Insertion) -> Run {
+    fn insert(&mut self, cards: &[Card], pile: Pile, insertion: Insertion) -> Run {
         let (is_ordered, had_revealed) = (self.rules.zones.zones[pile.zone].is_ordered, self.work.dice.has_revealed);
         let is_hidden =
             insertion.strategy == InsertionStrategy::RandomPosition && self.state.hides_order(self.rules, pile);
         let (held, streams) = (&mut self.state.piles[pile.index], &mut self.state.head.streams);
         let length = held.len();
-        held.extend(cards);
+        held.extend_from_slice(cards);
         match insertion.strategy {
             InsertionStrategy::Top | InsertionStrategy::AtIndex => {
                 let (index, added) = (insertion.index.unwrap_or(0) as usize, held.len() - length);
