@@ -247,7 +247,6 @@ impl Compiler {
         let set = self.optional(at, "instanceSetId", selection.instance_set_id.as_deref(), Self::instance_set)?;
         let definitions = definitions?;
         Some(CardFilter {
-            admits_no_card: false,
             is_selective: !definitions.is_empty() || !tags.is_empty() || condition.is_some() || set.is_some(),
             set,
             definitions,

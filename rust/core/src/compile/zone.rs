@@ -203,15 +203,23 @@ fn creates_input(flows: &Table<FlowId, Flow>, roots: &[FlowId]) -> bool {
 impl ZoneSystem {
     /// Settles the tag filters that every card passes, or none does, so that keywords which a game never uses are free.
     pub(super) fn specialise(&mut self, cards: &Table<CardRuleId, CardRule>) {
-        for step in self.flows.values_mut().flat_map(|flow| &mut flow.steps) {
-            let (FlowOperation::Move { take, .. } | FlowOperation::Destroy { take, .. }) = &mut step.operation else {
-                continue;
-            };
-            let filter = &mut take.filter;
-            let passing = cards.iter().filter(|(_, card)| filter.tags.passes(&card.action.tags)).count();
-            let tests_only_tags = filter.definitions.is_empty() && filter.set.is_none() && filter.condition.is_none();
-            filter.is_selective &= !(tests_only_tags && passing == cards.len());
-            filter.admits_no_card = passing == 0;
+        for flow in self.flows.values_mut() {
+            // Only a played or paid card is sure to be where an explicit selection looks for it.
+            let is_trusted = flow.invocations == [Invocation::CardResolution];
+            flow.steps.retain_mut(|step| {
+                let (FlowOperation::Move { take, .. } | FlowOperation::Destroy { take, .. }) = &mut step.operation
+                else {
+                    return true;
+                };
+                let filter = &mut take.filter;
+                let passing = cards.iter().filter(|(_, card)| filter.tags.passes(&card.action.tags)).count();
+                let tests_only_tags =
+                    filter.definitions.is_empty() && filter.set.is_none() && filter.condition.is_none();
+                filter.is_selective &= !(tests_only_tags && passing == cards.len());
+                let can_fail = !matches!(take.count, Count::Every)
+                    || (matches!(take.pick, Pick::Explicit(_)) && !(is_trusted && take.from.is_none()));
+                passing > 0 || can_fail || step.condition.is_some()
+            });
         }
     }
 }

@@ -106,7 +106,7 @@ impl<O: Observer> Executor<'_, O> {
                 self.reach_present(if shows_places { &choice.candidates } else { &[] });
             }
             let Some(&answer) = self.work.answers.get(self.answers_used) else {
-                self.work.choice = Some(choice);
+                self.work.choice = Some(Box::new(choice));
                 return Err(Stop::Paused);
             };
             self.answers_used += 1;

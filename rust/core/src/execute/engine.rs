@@ -85,7 +85,7 @@ pub(crate) struct Engine {
 /// Where an execution got to.
 pub(crate) enum Reached {
     End,
-    Choice(Choice),
+    Choice(Box<Choice>),
 }
 
 impl Engine {
@@ -130,10 +130,14 @@ impl Engine {
         self.pending = None;
     }
 
+    pub(crate) fn reset_with_seed(&mut self, state: &State, seed: u64) {
+        self.reset(state);
+        self.committed.head.streams = Streams::new(seed);
+    }
+
     /// Starts the run afresh with another seed, keeping the warm buffers.
     pub(crate) fn restart(&mut self, empty: &State, seed: u64, setup: &Setup) -> Result<(), Fault> {
-        self.reset(empty);
-        self.committed.head.streams = Streams::new(seed);
+        self.reset_with_seed(empty, seed);
         self.work.skipped.clear();
         self.work.answers.clear();
         self.set_up(|executor| executor.start_run(setup))
@@ -255,8 +259,13 @@ impl Engine {
             Reached::Choice(choice) => {
                 let order = earlier.map_or_else(|| order.clone(), |earlier| earlier.order);
                 let (answers, has_revealed) = (self.work.answers.clone(), self.work.dice.has_revealed);
-                self.pending =
-                    Some(Box::new(Pending { order, answers, choice, paused: (*self.candidate).clone(), has_revealed }));
+                self.pending = Some(Box::new(Pending {
+                    order,
+                    answers,
+                    choice: *choice,
+                    paused: (*self.candidate).clone(),
+                    has_revealed,
+                }));
             }
         }
         if O::TRACE {

@@ -5,9 +5,26 @@ use smallvec::SmallVec;
 use super::{Order, Play, Reader, Terms};
 use crate::rules::*;
 use crate::state::{ActorId, Actors, Price};
+use crate::table::Id;
 
 /// How many sets of targets are listed for one way of playing one card. Others can still be submitted.
 const MAX_TARGET_SETS: usize = 256;
+
+/// How many different cards of one pile have their plays remembered for further copies.
+const REMEMBERED_CARDS: usize = 8;
+
+impl Terms {
+    /// Spelt out for the usual sizes, which spares a call to copy them.
+    #[inline(always)]
+    fn new(option: u32, targets: &[ActorId]) -> Self {
+        let targets = match *targets {
+            [] => SmallVec::new(),
+            [only] => SmallVec::from_buf_and_len([only; 4], 1),
+            _ => targets.into(),
+        };
+        Self { option, targets }
+    }
+}
 
 impl<'r> Reader<'r, '_> {
     /// Calls `found` with each legal set of targets, smaller sets first.
@@ -37,15 +54,7 @@ impl<'r> Reader<'r, '_> {
             if self.check_price(actor, costs, &mut Price::new()).is_ok()
                 && self.check_zone_payments(actor, costs, card).is_ok()
             {
-                self.target_sets(actor, action, |targets| {
-                    // Spelt out for the usual sizes, which spares a call to copy them.
-                    let targets = match *targets {
-                        [] => SmallVec::new(),
-                        [only] => SmallVec::from_buf_and_len([only; 4], 1),
-                        _ => targets.into(),
-                    };
-                    found(Terms { option: option as u32, targets })
-                });
+                self.target_sets(actor, action, |targets| found(Terms::new(option as u32, targets)));
             }
         }
     }
@@ -66,13 +75,26 @@ impl<'r> Reader<'r, '_> {
         let zones = &self.rules.zones;
         for pile in zones.playable.iter().filter_map(|zone| zones.own_pile(*zone, actor)) {
             let first = orders.len();
+            let mut known = [None::<(CardRuleId, usize, usize)>; REMEMBERED_CARDS];
             for card in self.state.cards(pile) {
-                let rule = &self.rules.cards[card.rule];
-                if self.check_card(actor, rule).is_ok() {
-                    self.each_terms(actor, &rule.action, card.id, |terms| {
+                let (rule, from) = (&self.rules.cards[card.rule], orders.len());
+                let slot = &mut known[card.rule.index() % REMEMBERED_CARDS];
+                match *slot {
+                    // Copies of one card can be played in the same ways. Even a payment in cards sees them alike.
+                    Some((known_rule, from, until)) if known_rule == card.rule => {
+                        for index in from..until {
+                            let Order::Play(Play { terms, .. }) = &orders[index] else { continue };
+                            let terms = Terms::new(terms.option, &terms.targets);
+                            orders.push(Order::Play(Play { card: card.id, terms }));
+                        }
+                        continue;
+                    }
+                    _ if self.check_card(actor, rule).is_err() => {}
+                    _ => self.each_terms(actor, &rule.action, card.id, |terms| {
                         orders.push(Order::Play(Play { card: card.id, terms }))
-                    });
+                    }),
                 }
+                *slot = Some((card.rule, from, orders.len()));
             }
             if self.state.hides_order(self.rules, pile) {
                 orders[first..].sort_by_key(|order| if let Order::Play(play) = order { play.card } else { 0 });

@@ -110,7 +110,7 @@ struct Workspace {
     spare_tags: TagCounts,
     skipped: Vec<Skipped>,
     answers: Vec<Answer>,
-    choice: Option<Choice>,
+    choice: Option<Box<Choice>>,
     /// How many of the answers were given before this execution; none if the command is new.
     known_answers: Option<usize>,
     /// For a preview: where outcomes come from, once what has really happened has been replayed.

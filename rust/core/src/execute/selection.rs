@@ -41,7 +41,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let mut wanted = self.wanted(&take.count, destination, call)?;
         if wanted.is_none()
             && !matches!(take.pick, Pick::Explicit(_))
-            && (take.filter.admits_no_card || from.is_some_and(|from| self.state.cards(from).is_empty()))
+            && from.is_some_and(|from| self.state.cards(from).is_empty())
         {
             return Ok(());
         }

@@ -155,8 +155,6 @@ pub(crate) struct CardFilter {
     pub condition: Option<Formula>,
     /// Whether any of the above can turn a card away.
     pub is_selective: bool,
-    /// No card in the content has the tags.
-    pub admits_no_card: bool,
 }
 
 #[derive(Debug)]

@@ -10,6 +10,7 @@ pub use tally::{FaultyFight, Summary, Tally};
 
 use self::bot::{Player, SplitMix};
 use crate::execute::{Engine, Order, Setup, Silent};
+use crate::random::Streams;
 use crate::rules::EncounterId;
 use crate::state::{ActorId, State};
 use crate::{Content, Error, Outcome};
@@ -72,7 +73,11 @@ impl Simulation {
 
     /// Returns the commands given, and the first fault. A fight ends at a command that fails.
     fn fight(&self, engine: &mut Engine, orders: &mut Vec<Order>, seed: u64) -> (u32, Option<Error>) {
-        if let Err(fault) = engine.restart(&self.empty, seed, &Setup::default()) {
+        // A start that draws nothing is the same for every seed.
+        let started = self.engine.committed();
+        if started.head.streams == Streams::new(self.seed) {
+            engine.reset_with_seed(started, seed);
+        } else if let Err(fault) = engine.restart(&self.empty, seed, &Setup::default()) {
             return (0, Some(*fault));
         }
         let (mut player, mut skipped) = (Player::new(self.bot, seed), None);
