@@ -67,6 +67,11 @@ impl Content {
         blake3::Hash::from_bytes(self.0.library.revision()).to_string()
     }
 
+    /// The packages that it was loaded from, each after its dependencies. Content from a save has none.
+    pub fn packages(&self) -> &[crate::package::PackageInfo] {
+        self.0.library.packages()
+    }
+
     /// The kinds of definition, as their files are named.
     pub fn kinds() -> impl Iterator<Item = &'static str> {
         kinds().iter().map(|kind| kind.name)

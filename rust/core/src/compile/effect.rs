@@ -1,19 +1,17 @@
-//! Effect trees: scopes, groups, children and their static limits.
+//! One effect, put together from its parts.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cardwright_tags::TagMask;
 
-use super::compiler::{Compiler, RollUse, name, shared};
+use super::compiler::{Compiler, name, shared};
 use super::formula::{Sees, Sight};
-use super::number::{Site, is_identifier};
+use super::number::Site;
 use super::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::{Id, Names};
-
-const MAX_RANDOM_INPUTS: usize = 16;
 
 /// What the effects of one action share while they are compiled.
 #[derive(Default)]
@@ -25,17 +23,17 @@ pub(super) struct ActionScope {
     pub inputs: Vec<super::recipe::NamedInput>,
     /// A card's root effects, for payload bindings.
     pub named_effects: Vec<(String, EffectDefinition)>,
-    is_in_recipe: bool,
-    outputs: Names<OutputId>,
-    effect_ids: Vec<String>,
+    pub is_in_recipe: bool,
+    pub outputs: Names<OutputId>,
+    pub effect_ids: Vec<String>,
     /// By purpose and id: the group's slot, and the definition that its members must agree on.
-    groups: BTreeMap<(&'static str, String), (Slot, String)>,
-    slots: usize,
-    nodes: u32,
+    pub groups: BTreeMap<(&'static str, String), (Slot, String)>,
+    pub slots: usize,
+    pub nodes: u32,
 }
 
 impl ActionScope {
-    fn new_slot(&mut self) -> Slot {
+    pub(super) fn new_slot(&mut self) -> Slot {
         self.slots += 1;
         Slot::from_index(self.slots)
     }
@@ -43,17 +41,17 @@ impl ActionScope {
 
 /// What an effect inherits from the effects above it.
 #[derive(Clone, Copy)]
-struct Lineage {
-    depth: usize,
+pub(super) struct Lineage {
+    pub depth: usize,
     /// How often the repeats above can invoke it.
-    invocations: u32,
-    parent: Option<Parent>,
+    pub invocations: u32,
+    pub parent: Option<Parent>,
 }
 
 #[derive(Clone, Copy)]
-struct Parent {
-    changes_resource: bool,
-    has_several_targets: bool,
+pub(super) struct Parent {
+    pub changes_resource: bool,
+    pub has_several_targets: bool,
 }
 
 impl Compiler {
@@ -104,7 +102,7 @@ impl Compiler {
         })
     }
 
-    fn effect(
+    pub(super) fn effect(
         &mut self,
         at: &Place,
         definition: &EffectDefinition,
@@ -242,255 +240,5 @@ impl Compiler {
             effect.continuation = Some(Box::new(self.continuation(at, written, &effect, site)?));
         }
         Some(effect)
-    }
-
-    fn recipe_effects(
-        &mut self,
-        at: &Place,
-        recipe: &RecipeDefinition,
-        action: &mut ActionScope,
-        lineage: Lineage,
-    ) -> Option<Vec<(ChildTiming, Effect)>> {
-        let outer_inputs = action.inputs.len();
-        action.inputs.extend(recipe.inputs());
-        action.is_in_recipe = true;
-        let effects = self.each(at, "effects", &recipe.effects, |compiler, at, effect| {
-            let is_late = effect.child_timing == ChildTiming::AfterParentImpact;
-            compiler.ensure(is_late, &at.field("childTiming"), "a recipe's effects run after its consumption");
-            Some((effect.child_timing, compiler.effect(at, effect, action, lineage)?))
-        });
-        action.is_in_recipe = false;
-        action.inputs.truncate(outer_inputs);
-        effects
-    }
-
-    /// A recipe that nothing uses must be sound too.
-    pub(super) fn check_recipes(&mut self) {
-        for definition in self.recipes.clone().iter() {
-            let (at, Some(recipe)) = (&Place::of(kind::RECIPES, definition), &definition.value) else { continue };
-            let mut scope = ActionScope { sees: Sees::PAID | Sees::HOLDER | Sees::EVENT, ..ActionScope::default() };
-            let parent = Some(Parent { changes_resource: false, has_several_targets: false });
-            self.recipe(at, recipe);
-            self.recipe_effects(at, recipe, &mut scope, Lineage { depth: 2, invocations: 1, parent });
-        }
-    }
-
-    /// A choice's options come before the chained effects.
-    fn children(
-        &mut self,
-        at: &Place,
-        definition: &EffectDefinition,
-        action: &mut ActionScope,
-        lineage: Lineage,
-    ) -> Option<Vec<(ChildTiming, Effect)>> {
-        if let Some(id) =
-            definition.condensation_recipe_id.as_ref().filter(|_| definition.kind == EffectType::CondenseStacks)
-        {
-            self.ensure(!action.is_in_recipe, at, "a recipe's effects cannot condense again")?;
-            let recipe = self.find_recipe(&at.field("condensationRecipeId"), id)?;
-            let lineage = Lineage { invocations: 1, ..lineage };
-            return self.recipe_effects(&Place::of(kind::RECIPES, &recipe), recipe.value.as_ref()?, action, lineage);
-        }
-        let options = definition.choice.iter().flat_map(|choice| &choice.options).zip(0..);
-        let of_options = self.each(&at.field("choice"), "options", options, |compiler, at, (option, index)| {
-            compiler.each(at, "effects", &option.effects, |compiler, at, child| {
-                let is_late = child.child_timing == ChildTiming::AfterParentImpact;
-                compiler.ensure(
-                    is_late,
-                    &at.field("childTiming"),
-                    "an option's effects cannot run before it is picked",
-                );
-                Some((
-                    child.child_timing,
-                    Effect { option: Some(index), ..compiler.effect(at, child, action, lineage)? },
-                ))
-            })
-        });
-        let chained = self.each(at, "chainedEffects", &definition.chained_effects, |compiler, at, child| {
-            Some((child.child_timing, compiler.effect(at, child, action, lineage)?))
-        });
-        Some(of_options?.into_iter().flatten().chain(chained?).collect())
-    }
-
-    /// Returns how many impacts the repeats down to this effect can make on one target.
-    fn check_scopes(&mut self, at: &Place, definition: &EffectDefinition, lineage: Lineage) -> u32 {
-        if lineage.parent.is_none() {
-            let is_early = definition.child_timing == ChildTiming::BeforeParentImpact;
-            let is_per_proc = definition.execution_scope == ExecutionScope::OncePerParentProc;
-            self.ensure(!is_early, &at.field("childTiming"), "a root effect has no parent to run before");
-            self.ensure(!is_per_proc, &at.field("executionScope"), "a root effect has no parent proc");
-        }
-        let has_two_repeats = definition.repeat.is_some() && definition.repeat_formula.is_some();
-        self.ensure(!has_two_repeats, &at.field("repeatFormula"), "give `repeat` or `repeatFormula`, not both");
-        let invoked = if definition.execution_scope == ExecutionScope::OncePerAction { 1 } else { lineage.invocations };
-        let impacts = invoked * definition.repeat.unwrap_or(1);
-        if impacts > MAX_STEPS {
-            let message =
-                format_args!("nested repeats make {impacts} impacts, but an action has at most {MAX_STEPS} steps");
-            self.report(&at.field("repeat"), "limit_exceeded", message);
-            return 1;
-        }
-        impacts
-    }
-
-    fn declare_ids(&mut self, at: &Place, definition: &EffectDefinition, action: &mut ActionScope) -> Option<OutputId> {
-        if let Some(id) = &definition.effect_id {
-            if action.effect_ids.contains(id) {
-                self.report(&at.field("effectId"), "duplicate_id", format_args!("the action has two effects `{id}`"));
-            }
-            action.effect_ids.push(id.clone());
-        }
-        let (id, at) = (definition.output_id.as_ref()?, &at.field("outputId"));
-        let is_name = !id.is_empty() && id.chars().all(|character| character.is_alphanumeric() || character == '_');
-        self.ensure(is_name, at, "an `outputId` is made of letters, digits and underscores");
-        if action.outputs.id(id).is_some() {
-            self.report(at, "duplicate_id", format_args!("the action has two outputs `{id}`"));
-        }
-        Some(action.outputs.intern(id))
-    }
-
-    /// A slot of its own, or its group's, whose members must agree on `terms`.
-    fn slot(
-        &mut self,
-        at: &Place,
-        (field, group): (&'static str, &Option<String>),
-        terms: impl std::fmt::Debug,
-        action: &mut ActionScope,
-    ) -> Slot {
-        let fresh = action.new_slot();
-        let Some(group) = group else { return fresh };
-        let terms = format!("{terms:?}");
-        let (slot, agreed) = action.groups.entry((field, group.clone())).or_insert_with(|| (fresh, terms.clone()));
-        let message = format_args!("the members of group `{group}` must have the same scope and probability");
-        self.ensure(*agreed == terms, &at.field(field), message);
-        *slot
-    }
-
-    fn slots(
-        &mut self,
-        at: &Place,
-        definition: &EffectDefinition,
-        action: &mut ActionScope,
-    ) -> (Slot, Slot, Vec<Slot>) {
-        let EffectDefinition { chance, chance_scope, execution_scope, .. } = *definition;
-        let is_shared = matches!(chance_scope, ChanceScope::PerAction | ChanceScope::PerProc);
-        let is_once = execution_scope != ExecutionScope::EveryInvocation;
-        let (chance_group, execution_group) = (&definition.chance_group_id, &definition.execution_group_id);
-        self.refuse_unused(
-            at,
-            format_args!("{chance_scope:?}"),
-            &[("chanceGroupId", chance_group.is_some() && !is_shared)],
-        );
-        self.refuse_unused(at, "EveryInvocation", &[("executionGroupId", execution_group.is_some() && !is_once)]);
-        let rolls = definition.random_inputs.iter().enumerate().map(|(index, input)| {
-            let at = &at.item("randomInputs", index);
-            self.refuse_unused(
-                at,
-                "the scope Impact",
-                &[("groupId", input.group_id.is_some() && input.scope == RollScope::Impact)],
-            );
-            self.slot(
-                at,
-                ("groupId", &input.group_id),
-                (input.scope, input.chance.unwrap_or(1.0), &input.probability),
-                action,
-            )
-        });
-        let rolls = rolls.collect();
-        let chance = self.slot(at, ("chanceGroupId", chance_group), (chance_scope, chance), action);
-        // Every use of one recipe in an action shares its one attempt.
-        let execution = match &definition.condensation_recipe_id {
-            None => self.slot(at, ("executionGroupId", execution_group), execution_scope, action),
-            recipe => self.slot(at, ("condensationRecipeId", recipe), (), action),
-        };
-        (chance, execution, rolls)
-    }
-
-    fn target_loss(
-        &mut self,
-        at: &Place,
-        definition: &EffectDefinition,
-        sees: Sees,
-    ) -> Option<(LossPolicy, Option<Aim>)> {
-        let (policy, selector) =
-            definition.target_loss.as_ref().map_or((None, None), |loss| (loss.policy, loss.retarget));
-        let policy = policy.unwrap_or_default();
-        let is_ranked = |selector| matches!(selector, Selector::LowestResourceEnemy | Selector::HighestResourceEnemy);
-        let ranks = is_ranked(definition.target.unwrap_or_default()) || selector.is_some_and(is_ranked);
-        self.refuse_unused(
-            at,
-            "a selector that does not rank",
-            &[("selectionResourceId", definition.selection_resource_id.is_some() && !ranks)],
-        );
-        let in_loss = &at.field("targetLoss");
-        let pairs = (policy == LossPolicy::Retarget) == selector.is_some();
-        self.ensure(pairs, in_loss, "the policy Retarget and a `retarget` selector go together")?;
-        let Some(selector) = selector else { return Some((policy, None)) };
-        let is_automatic =
-            !matches!(selector, Selector::Owner | Selector::Target | Selector::EventSource | Selector::EventTarget);
-        self.ensure(
-            is_automatic,
-            &in_loss.field("retarget"),
-            "`retarget` must be an automatic selector, such as RANDOM_ENEMY",
-        )?;
-        Some((policy, Some(self.aim(at, selector, &definition.selection_resource_id, sees)?)))
-    }
-
-    fn rolls(
-        &mut self,
-        at: &Place,
-        definition: &EffectDefinition,
-        slots: &[Slot],
-        site: Site,
-    ) -> Option<Vec<RollRule>> {
-        let inputs = &definition.random_inputs;
-        self.ensure(
-            inputs.len() <= MAX_RANDOM_INPUTS,
-            &at.field("randomInputs"),
-            "an effect has at most 16 random inputs",
-        );
-        self.ensure_distinct(at, ("randomInputs", "inputId"), inputs.iter().map(|input| Some(&input.input_id)));
-        let mut rolls = self.each(at, "randomInputs", inputs.iter().zip(slots), |compiler, at, (input, slot)| {
-            let is_valid = is_identifier(&input.input_id) && input.group_id.as_deref().is_none_or(is_identifier);
-            compiler.ensure(is_valid, at, "`inputId` and `groupId` are 1 to 64 ASCII letters, digits and underscores");
-            let name = compiler.names.rolls.intern(&input.input_id);
-            compiler.declared_rolls.insert(RollUse::Input(name));
-            let roll = RollRule { name, scope: input.scope, slot: *slot, odds: compiler.odds(at, input, site)? };
-            compiler.declared_rolls.extend(roll.details().filter_map(|detail| match detail {
-                RollDetail::Checkpoint(stage) => Some(RollUse::Checkpoint(stage)),
-                RollDetail::Capture(_) => None,
-            }));
-            Some(roll)
-        })?;
-        rolls.sort_by_key(|roll| &self.names.rolls[roll.name]);
-        Some(rolls)
-    }
-
-    fn check_distribution(
-        &mut self,
-        at: &Place,
-        definition: &EffectDefinition,
-        has_several_targets: bool,
-        parent: Option<Parent>,
-    ) {
-        for (index, parameter) in definition.parameters.iter().enumerate() {
-            let Some(distribution) = &parameter.distribution else { continue };
-            let in_parameter = at.item("parameters", index);
-            let at = &in_parameter.field("distribution");
-            let is_supported = definition.kind != EffectType::RemoveModifier
-                && matches!(
-                    parameter.parameter,
-                    Parameter::Amount | Parameter::StatusStacks | Parameter::ModifierStacks
-                );
-            self.ensure(is_supported, at, "only an amount, or the stacks of an application, can be distributed");
-            self.ensure(!has_several_targets, at, "each impact of a distributed effect must have exactly one target");
-            if distribution.scope == DistributionScope::ParentSequence {
-                let is_single = definition.repeat.unwrap_or(1) == 1 && definition.repeat_formula.is_none();
-                self.ensure(parent.is_some(), at, "a root effect has no parent sequence");
-                self.ensure(is_single, at, "a child that shares its parent's sequence cannot repeat");
-                let is_spread = parent.is_some_and(|parent| parent.has_several_targets);
-                self.ensure(!is_spread, at, "each impact of the parent must have exactly one target");
-            }
-        }
     }
 }

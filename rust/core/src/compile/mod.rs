@@ -3,6 +3,7 @@
 mod action;
 mod actor;
 mod attachment;
+mod children;
 mod compiler;
 mod continuation;
 mod cost;
@@ -20,6 +21,7 @@ mod pipeline;
 mod place;
 mod recipe;
 mod redirects;
+mod scopes;
 mod sources;
 mod zone;
 

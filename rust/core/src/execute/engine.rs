@@ -4,59 +4,17 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::Serialize;
-use smallvec::SmallVec;
 
-use super::{Answer, Choice, Executor, Log, Observer, Reader, Run, RunOrder, Setup, Silent, Stop, Workspace};
+use super::{Answer, Choice, Executor, Log, Observer, Order, Reader, Run, RunOrder, Setup, Silent, Stop, Workspace};
 use crate::Error;
 use crate::error::{Fault, fail};
 use crate::random::{Fork, Source, Streams};
 use crate::record::{Event, EventKind, fingerprint};
-use crate::rules::{ActionId, EncounterId, Moment, Rules, RunId, Tick};
+use crate::rules::{EncounterId, Rules, RunId};
 use crate::state::{ActorId, Price, State};
 
 /// How many executions may be spent on finding out whether a choice has an answer that succeeds.
 const MAX_DEAD_END_PROBES: usize = 256;
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Play {
-    pub card: u32,
-    pub terms: Terms,
-}
-
-/// How a card or an action is paid for and aimed.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Terms {
-    /// An index into its cost options.
-    pub option: u32,
-    pub targets: SmallVec<[ActorId; 4]>,
-}
-
-/// A command, with its ids resolved.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) enum Order {
-    StartEncounter(EncounterId),
-    Play(Play),
-    Use(ActionId, Terms),
-    EndTurn,
-    Run(Box<RunOrder>),
-    Answer(Answer),
-    /// Several answers as one transaction.
-    Answers(Vec<Answer>),
-    Cancel,
-}
-
-impl Order {
-    /// What it says to a pending choice, if it is meant for one.
-    #[inline]
-    fn answers(&self) -> Option<&[Answer]> {
-        match self {
-            Self::Answer(answer) => Some(std::slice::from_ref(answer)),
-            Self::Answers(answers) => Some(answers),
-            Self::Cancel => Some(&[]),
-            _ => None,
-        }
-    }
-}
 
 /// A command that waits for an answer. Only the first two fields are state; the rest follows from them.
 #[derive(Clone, Debug, Serialize)]
@@ -347,53 +305,5 @@ impl Engine {
             let mut probe = self.clone();
             probe.submit::<Silent>(&Order::Answer(answer)).is_ok() && probe.can_finish(probes)
         })
-    }
-}
-
-impl<O: Observer> Executor<'_, O> {
-    #[inline]
-    fn run_order(&mut self, order: &Order) -> Run {
-        let newest = self.state.head.last_attachment;
-        let is_fighting = self.state.fight().is_some() || matches!(order, Order::StartEncounter(_));
-        if self.work.known_answers.is_none() {
-            self.reach_present(&[]);
-        }
-        match order {
-            Order::StartEncounter(encounter) => self.start_encounter(*encounter)?,
-            Order::Play(play) => self.play_card(play)?,
-            Order::Use(action, terms) => self.use_action(*action, terms)?,
-            Order::EndTurn => self.end_turn()?,
-            Order::Run(order) => self.carry_out(order)?,
-            Order::Cancel => {
-                self.emit(|_| EventKind::StateReset);
-                return Ok(());
-            }
-            Order::Answer(_) | Order::Answers(_) => fail!(NoChoicePending, "nothing is waiting for an answer"),
-        }
-        if self.state.head.moments.contains(Moment::Command) && !matches!(order, Order::Run(_)) {
-            self.tick_modifiers(Tick::Command, newest)?;
-        }
-        if is_fighting && self.state.head.encounter.is_some_and(|encounter| encounter.outcome.is_some()) {
-            self.finish_encounter()?;
-        }
-        self.state.head.commands = self.state.head.commands.saturating_add(1);
-        Ok(())
-    }
-
-    fn stage(&mut self, encounter: EncounterId, arrange: impl FnOnce(&Rules, &mut State)) -> Run {
-        let run = &self.rules.runs[self.state.head.run];
-        let player = self.state.add_actor(self.rules, &run.player, &run.pools);
-        self.seat(encounter);
-        self.attach_innate_statuses()?;
-        if let Some(fight) = &mut self.state.head.encounter {
-            (fight.round, fight.activations, fight.player_turns) = (1, 1, 1);
-        }
-        self.state[player].has_acted = true;
-        arrange(self.rules, self.state);
-        self.state.deck.modules =
-            self.rules.deck.iter().flat_map(|policy| &policy.groups).map(|group| group.starting_module()).collect();
-        self.state.note_moments(self.rules);
-        self.state.actor_ids().for_each(|actor| self.state.recount_tags(self.rules, actor));
-        self.state.actor_ids().try_for_each(|actor| self.plan(actor))
     }
 }

@@ -14,7 +14,7 @@ pub(super) type Typed = Box<dyn Any + Send>;
 
 /// A kind of definition: the name of its files, and the type of each definition.
 #[derive(Clone, Copy, Debug)]
-pub struct Kind {
+pub(crate) struct Kind {
     pub(crate) name: &'static str,
     pub(super) id_field: &'static str,
     pub(super) shapes: fn() -> Arc<Shapes>,
@@ -24,7 +24,7 @@ pub struct Kind {
 
 impl Kind {
     /// `T` lacks `id_field`: a definition may repeat its id there, and the loader checks and strips it.
-    pub const fn new<T>(name: &'static str, id_field: &'static str) -> Self
+    pub(crate) const fn new<T>(name: &'static str, id_field: &'static str) -> Self
     where
         T: DeserializeOwned + JsonSchema + Send + 'static,
     {
@@ -38,12 +38,12 @@ impl Kind {
     }
 
     /// The name of this kind's file and folder, such as `cards`.
-    pub const fn name(&self) -> &'static str {
+    pub(crate) const fn name(&self) -> &'static str {
         self.name
     }
 
     /// The JSON Schema of a file of this kind.
-    pub fn schema(&self) -> Value {
+    pub(crate) fn schema(&self) -> Value {
         let mut generator = SchemaGenerator::default();
         let mut definition = (self.subschema)(&mut generator).to_value();
         let definitions = generator.take_definitions(true);

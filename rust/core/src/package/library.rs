@@ -13,17 +13,17 @@ use crate::problem::{Problem, Report};
 
 /// One definition of a library.
 #[derive(Clone, Debug)]
-pub struct Definition<T> {
+pub(crate) struct Definition<T> {
     /// Its key.
-    pub id: String,
+    pub(crate) id: String,
     /// `None` if it is unreadable. The problem has been reported, and the id should still resolve.
-    pub value: Option<T>,
+    pub(crate) value: Option<T>,
     /// False if a faulty part was left out, in which case further problems may only follow from that.
-    pub is_whole: bool,
+    pub(crate) is_whole: bool,
     /// Whether it was written in a scenario file.
-    pub is_inline: bool,
+    pub(crate) is_inline: bool,
     /// Where it was written.
-    pub origin: Origin,
+    pub(crate) origin: Origin,
 }
 
 pub(super) struct Stored {
@@ -57,7 +57,7 @@ pub(super) struct Shelf {
 }
 
 /// Every definition that was loaded, and every problem that was found.
-pub struct Library {
+pub(crate) struct Library {
     pub(super) shelves: Vec<Shelf>,
     pub(super) packages: Vec<PackageInfo>,
     pub(super) report: Report,
@@ -72,22 +72,22 @@ impl Library {
     }
 
     /// Everything that is wrong, in the order in which it was found.
-    pub fn problems(&self) -> &[Problem] {
+    pub(crate) fn problems(&self) -> &[Problem] {
         &self.report.problems
     }
 
     /// False if a whole file or package could not be read, so that an id which seems undefined may well exist.
-    pub fn is_complete(&self) -> bool {
+    pub(crate) fn is_complete(&self) -> bool {
         self.is_complete
     }
 
     /// The packages, each after its dependencies.
-    pub fn packages(&self) -> &[PackageInfo] {
+    pub(crate) fn packages(&self) -> &[PackageInfo] {
         &self.packages
     }
 
     /// The definitions of a kind, sorted by id. `T` is the type that the kind was made with.
-    pub fn definitions<T: DeserializeOwned + 'static>(&self, kind: &str) -> Vec<Definition<T>> {
+    pub(crate) fn definitions<T: DeserializeOwned + 'static>(&self, kind: &str) -> Vec<Definition<T>> {
         let stored = self.shelf(kind).into_iter().flat_map(|shelf| &shelf.definitions);
         let definitions = stored.map(|(id, stored)| Definition {
             id: id.clone(),
@@ -100,18 +100,18 @@ impl Library {
     }
 
     /// The ids of a kind, sorted.
-    pub fn ids(&self, kind: &str) -> impl Iterator<Item = &str> + use<'_> {
+    pub(crate) fn ids(&self, kind: &str) -> impl Iterator<Item = &str> + use<'_> {
         self.shelf(kind).into_iter().flat_map(|shelf| shelf.definitions.keys()).map(String::as_str)
     }
 
     /// A definition as clean JSON.
-    pub fn value(&self, kind: &str, id: &str) -> Option<&Value> {
+    pub(crate) fn value(&self, kind: &str, id: &str) -> Option<&Value> {
         self.shelf(kind)?.definitions.get(id)?.cleaned.value.as_ref()
     }
 
     /// Adds or replaces a definition made by a program. It is checked like any other and becomes part of the
     /// canonical text; its problems point at `origin`.
-    pub fn insert_generated(&mut self, kind: &str, id: &str, value: Value, origin: Origin) {
+    pub(crate) fn insert_generated(&mut self, kind: &str, id: &str, value: Value, origin: Origin) {
         let Some(shelf) = self.shelves.iter_mut().find(|shelf| shelf.kind.name == kind) else {
             return self
                 .report
@@ -136,12 +136,12 @@ impl Library {
     }
 
     /// Compact JSON of kind, id and clean definition, with sorted keys and without empty kinds.
-    pub fn canonical_text(&self) -> String {
+    pub(crate) fn canonical_text(&self) -> String {
         self.canonical().to_owned()
     }
 
     /// The BLAKE3 hash of the canonical text.
-    pub fn revision(&self) -> [u8; 32] {
+    pub(crate) fn revision(&self) -> [u8; 32] {
         blake3::hash(self.canonical().as_bytes()).into()
     }
 

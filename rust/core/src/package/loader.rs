@@ -27,7 +27,7 @@ struct Package {
 }
 
 /// Gathers packages and inline content into a [`Library`].
-pub struct Loader {
+pub(crate) struct Loader {
     kinds: Vec<Kind>,
     embedded: &'static [(&'static str, &'static str)],
     library: Library,
@@ -39,7 +39,7 @@ pub struct Loader {
 
 impl Loader {
     /// `embedded` is the `standard` package, as pairs of relative path and text.
-    pub fn new(kinds: &[Kind], embedded: &'static [(&'static str, &'static str)]) -> Self {
+    pub(crate) fn new(kinds: &[Kind], embedded: &'static [(&'static str, &'static str)]) -> Self {
         Self {
             kinds: kinds.to_vec(),
             embedded,
@@ -51,20 +51,20 @@ impl Loader {
     }
 
     /// Adds the `standard` package, unless it is there already.
-    pub fn add_standard(&mut self) -> &mut Self {
+    pub(crate) fn add_standard(&mut self) -> &mut Self {
         self.standard(None);
         self
     }
 
     /// Adds the package in `dir` after its dependencies, unless it is there already.
-    pub fn add_folder(&mut self, files: &dyn Files, dir: &str) -> &mut Self {
+    pub(crate) fn add_folder(&mut self, files: &dyn Files, dir: &str) -> &mut Self {
         self.folder(files, &join("", dir), None);
         self
     }
 
     /// Adds an object of kind, id and definition, whose definitions replace those of the same id.
     /// An object that is null or was never written adds nothing.
-    pub fn add_inline(&mut self, origin: &Origin) -> &mut Self {
+    pub(crate) fn add_inline(&mut self, origin: &Origin) -> &mut Self {
         if origin.node().is_some_and(|node| !node.is_null()) {
             let layer = Layer { is_inline: true, ..self.next_layer() };
             self.library.add_kinds(origin, &layer);
@@ -73,7 +73,7 @@ impl Loader {
     }
 
     /// Adds what [`Library::canonical_text`] wrote.
-    pub fn add_canonical(&mut self, text: &str) -> &mut Self {
+    pub(crate) fn add_canonical(&mut self, text: &str) -> &mut Self {
         if let Some(document) = self.parse("<saved content>", text.as_bytes(), CANONICAL) {
             let layer = self.next_layer();
             self.library.add_kinds(&document, &layer);
@@ -82,7 +82,7 @@ impl Loader {
     }
 
     /// Hands over all that was loaded, leaving the loader empty.
-    pub fn finish(&mut self) -> Library {
+    pub(crate) fn finish(&mut self) -> Library {
         let mut library = std::mem::replace(self, Self::new(&self.kinds, self.embedded)).library;
         // A fault in a patched definition is met twice: before the patch and after it.
         let mut seen = HashSet::new();

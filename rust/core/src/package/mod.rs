@@ -13,7 +13,7 @@ mod tests;
 #[cfg(any(feature = "fs", test))]
 pub use files::DiskFiles;
 pub use files::{Entry, Files, MemoryFiles, join};
-pub use kind::Kind;
-pub use library::{Definition, Library};
-pub use loader::Loader;
+pub(crate) use kind::Kind;
+pub(crate) use library::{Definition, Library};
+pub(crate) use loader::Loader;
 pub use manifest::{PackageInfo, manifest_schema};
