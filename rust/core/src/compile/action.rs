@@ -17,6 +17,7 @@ impl CardComponent {
             Self::Targeting(own) => (&own.component_id, own.order),
             Self::Disposition(own) => (&own.component_id, own.order),
             Self::Influence(own) => (&own.component_id, own.order),
+            Self::Trigger(own) => (&own.component_id, own.order),
         }
     }
 }
@@ -56,6 +57,7 @@ struct Parts {
     conditions: Vec<Condition>,
     targeting: Option<Targeting>,
     disposition: Option<FlowId>,
+    triggers: Vec<CardTrigger>,
     influences: Vec<Arc<Influence>>,
 }
 
@@ -132,6 +134,7 @@ impl Compiler {
             base_prices,
             decompose_rewards,
             disposition: disposition?,
+            triggers: parts.triggers,
             allowed_entities: allowed?,
         })
     }
@@ -148,6 +151,20 @@ impl Compiler {
     fn card_part(&mut self, at: &Place, component: &CardComponent, card: &Label, parts: &mut Parts) -> Option<()> {
         match component {
             CardComponent::Effect(_) => {}
+            CardComponent::Trigger(TriggerComponent { boundary, zone_ids, effects, .. }) => {
+                self.ensure(
+                    *boundary != Boundary::Unspecified,
+                    &at.field("boundary"),
+                    "a trigger needs a real boundary",
+                );
+                let zones = self.each(at, "zoneIds", zone_ids, |compiler, at, id| compiler.zone_id(at, id));
+                let mut scope = self.action_scope(Default::default(), "card", Sees::GENERAL);
+                parts.triggers.push(CardTrigger {
+                    boundary: *boundary,
+                    effects: self.root_effects(at, effects, &mut scope)?,
+                    zones: zones?,
+                });
+            }
             CardComponent::Cost(component) => {
                 let costs = self.add_costs(at, component.costs.as_ref(), &mut parts.cost_options);
                 let payments = &component.zone_payments;

@@ -122,6 +122,7 @@ impl Compiler {
         let mut ai = self.optional(at, "ai", entity.ai.as_ref(), Self::ai);
         let mut abilities =
             self.each(at, "abilities", &entity.abilities, |compiler, at, id| compiler.action_id(at, id));
+        let mut value_rules = Vec::new();
         let ids = entity.components.iter().map(|component| match component {
             EntityComponent::Resources(own) => own.component_id.as_ref(),
             EntityComponent::Stats(own) => own.component_id.as_ref(),
@@ -135,7 +136,23 @@ impl Compiler {
                 EntityComponent::Resources(own) => {
                     self.add_pools(&at.field("pools"), &own.pools, resources, &mut pools)
                 }
-                EntityComponent::Stats(_) => {}
+                EntityComponent::Stats(own) => {
+                    let in_rules = at.field("valueRules");
+                    for (id, rule) in &own.value_rules {
+                        let stat = self
+                            .names
+                            .stats
+                            .id(&stat_name(&own.component_id, id))
+                            .filter(|_| own.values.contains_key(id));
+                        self.ensure_bounds(&in_rules.field(id), rule.minimum, rule.maximum);
+                        value_rules.extend(
+                            stat.or_else(|| {
+                                self.unknown(&in_rules.field(id), "stat in this component called", id, None)
+                            })
+                            .map(|stat| (stat, *rule)),
+                        );
+                    }
+                }
                 EntityComponent::Abilities(own) => {
                     let more =
                         self.each(at, "abilityIds", &own.ability_ids, |compiler, at, id| compiler.action_id(at, id));
@@ -164,6 +181,7 @@ impl Compiler {
             tags: self.tag_ids(at, "tags", &entity.tags),
             pools,
             stats,
+            value_rules,
             statuses: statuses.into_iter().collect::<Option<_>>()?,
             ai: ai?,
             abilities: abilities?,

@@ -186,6 +186,11 @@ impl Compiler {
             attachments: attachments.complete()?,
             pools: pools.complete()?,
             deck,
+            card_moments: cards
+                .iter()
+                .flat_map(|(_, card)| &card.triggers)
+                .map(|own| Moment::Boundary(own.boundary))
+                .collect(),
             cards,
             actions: actions.complete()?,
             entities: entities.complete()?,

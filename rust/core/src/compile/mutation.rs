@@ -15,7 +15,7 @@ impl EffectType {
     }
 
     pub(super) fn concerns_performer(self) -> bool {
-        matches!(self, CardZoneFlow | Offer | Choose | GainRelic | RemoveRelic)
+        matches!(self, CardZoneFlow | Cue | Offer | Choose | GainRelic | RemoveRelic)
     }
 
     /// As content spells it.
@@ -33,6 +33,8 @@ impl EffectType {
             RemoveRelic => "REMOVE_RELIC",
             CardZoneFlow => "CARD_ZONE_FLOW",
             Offer => "OFFER",
+            ModifyAttribute => "MODIFY_ATTRIBUTE",
+            Cue => "CUE",
             CondenseStacks => "CONDENSE_STACKS",
             Choose => "CHOOSE",
         }
@@ -40,7 +42,7 @@ impl EffectType {
 
     fn takes(self, parameter: Parameter) -> bool {
         match parameter {
-            Parameter::Amount => self.changes_resource(),
+            Parameter::Amount => self.changes_resource() || self == ModifyAttribute,
             Parameter::StatusStacks | Parameter::StatusDuration => self == ApplyStatus,
             Parameter::ModifierStacks => matches!(self, ApplyModifier | RemoveModifier),
             Parameter::ModifierDuration => self == ApplyModifier,
@@ -80,6 +82,7 @@ impl Compiler {
             ("cardCount", effect.card_count.is_some() && !kind.takes(Parameter::CardCount)),
             ("payloadBindings", !effect.payload_bindings.is_empty() && !matches!(kind, ApplyStatus | ApplyModifier)),
             ("condensationRecipeId", effect.condensation_recipe_id.is_some() && kind != CondenseStacks),
+            ("attributeMutation", effect.attribute_mutation.is_some() && kind != ModifyAttribute),
             ("offer", effect.offer.is_some() && kind != Offer),
             ("choice", effect.choice.is_some() && kind != Choose),
             ("cardDefinitionId", effect.card_definition_id.is_some() && kind != CardZoneFlow),
@@ -102,6 +105,8 @@ impl Compiler {
             DispelStatus => return self.dispel(&at.field("dispel"), &effect.dispel.clone().unwrap_or_default()),
             CardZoneFlow => return self.flow_mutation(at, effect),
             CondenseStacks => return self.condensation(at, effect),
+            Cue => return Some(Mutation::Cue),
+            ModifyAttribute => return self.stat_mutation(at, effect),
             Offer => return self.offer(at, effect, sight),
             Choose => return self.choice(at, effect, sight),
             ApplyStatus | RemoveStatus => (Store::Status, "statusId", &effect.status_id, Some(HolderRule::Target)),
@@ -128,6 +133,22 @@ impl Compiler {
                 Heal => ResourceOperation::Add,
                 _ => effect.operation.unwrap_or_default(),
             },
+        })
+    }
+
+    fn stat_mutation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
+        self.require(effect.parameters.first(), at, "MODIFY_ATTRIBUTE needs an `Amount` parameter");
+        let written =
+            self.require(effect.attribute_mutation.as_ref(), at, "MODIFY_ATTRIBUTE needs an `attributeMutation`")?;
+        let name = super::pipeline::stat_name(&written.component_id, &written.value_id);
+        let stat = match self.mode.is_provisional {
+            true => self.names.stats.intern(&name),
+            false => self.find(&at.field("attributeMutation").field("valueId"), "stat", |names| &names.stats, &name)?,
+        };
+        Some(Mutation::Stat {
+            stat,
+            operation: written.operation,
+            is_for_run: written.lifetime == AttributeLifetime::RunBase,
         })
     }
 

@@ -181,7 +181,7 @@ impl Compiler {
             let Some(distribution) = &parameter.distribution else { continue };
             let in_parameter = at.item("parameters", index);
             let at = &in_parameter.field("distribution");
-            let is_supported = definition.kind != EffectType::RemoveModifier
+            let is_supported = !matches!(definition.kind, EffectType::RemoveModifier | EffectType::ModifyAttribute)
                 && matches!(
                     parameter.parameter,
                     Parameter::Amount | Parameter::StatusStacks | Parameter::ModifierStacks

@@ -45,6 +45,21 @@ keywords! {
         DefeatOwner,
     }
 
+    #[derive(Default)]
+    pub(crate) enum AttributeOperation {
+        #[default]
+        Add,
+        Multiply,
+        Set,
+    }
+
+    pub(crate) enum AttributeLifetime {
+        /// For the rest of the run. Only between encounters.
+        RunBase,
+        /// Until this encounter is over.
+        Encounter,
+    }
+
     /// How an AI picks among its eligible moves.
     #[derive(Default)]
     pub(crate) enum Strategy {
@@ -193,6 +208,25 @@ definition! {
         pub component_id: Option<String>,
         #[serde(default)]
         pub values: BTreeMap<String, f32>,
+        /// The stats that effects may change, with their bounds.
+        #[serde(default)]
+        pub value_rules: BTreeMap<String, ValueRule>,
+    }
+
+    /// A change that would leave these bounds fails.
+    #[derive(Copy)]
+    pub(crate) struct ValueRule {
+        pub minimum: Option<f32>,
+        pub maximum: Option<f32>,
+    }
+
+    pub(crate) struct AttributeMutation {
+        /// `stats` unless given.
+        pub component_id: Option<String>,
+        pub value_id: String,
+        #[serde(default)]
+        pub operation: AttributeOperation,
+        pub lifetime: AttributeLifetime,
     }
 
     pub(crate) struct AbilitiesComponent {

@@ -59,6 +59,7 @@ pub(crate) enum CardComponent {
     Targeting(TargetingComponent),
     Disposition(DispositionComponent),
     Influence(InfluenceComponent),
+    Trigger(TriggerComponent),
 }
 
 /// Declares card components, which all start with the same fields.
@@ -118,6 +119,15 @@ components! {
     /// Where the card goes once played.
     DispositionComponent {
         pub card_zone_resolution_flow_id: String,
+    }
+
+    /// Effects that run at a boundary of the card's owner, while the card lies in one of the zones.
+    TriggerComponent {
+        pub boundary: super::Boundary,
+        /// The zones that cards are played from, if empty.
+        #[serde(default)]
+        pub zone_ids: Vec<String>,
+        pub effects: Vec<EffectDefinition>,
     }
 
     /// A number offered to this card's own calculations.

@@ -25,6 +25,10 @@ keywords! {
         RemoveRelic,
         /// Runs a zone flow, such as drawing cards.
         CardZoneFlow,
+        /// Changes a stat.
+        ModifyAttribute,
+        /// Changes nothing: its `impact` event tells the scene something, through `effectId` and `metadata`.
+        Cue,
         /// Spends stacks through a recipe.
         CondenseStacks,
         /// Opens a reward or a shop.
@@ -283,6 +287,8 @@ definition! {
         /// For applying a status or modifier that has payloads.
         #[serde(default)]
         pub payload_bindings: Vec<super::PayloadBinding>,
+        /// For `MODIFY_ATTRIBUTE`, with an `Amount` parameter.
+        pub attribute_mutation: Option<Box<super::AttributeMutation>>,
         pub condensation_recipe_id: Option<String>,
         /// For a resource effect with an `Amount` parameter and one target.
         pub continuation: Option<Box<super::ContinuationDefinition>>,

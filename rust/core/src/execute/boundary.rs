@@ -1,4 +1,4 @@
-//! What attachments do at a boundary: triggers first, then decay and durations.
+//! What attachments and cards do at a boundary: triggers first, then decay and durations.
 
 use std::cmp::Reverse;
 
@@ -16,7 +16,7 @@ impl<O: Observer> Executor<'_, O> {
     /// Visits `only`, or else everyone in activation order. What is created meanwhile neither fires nor ticks.
     #[inline]
     pub(super) fn pass_boundary(&mut self, boundary: Boundary, only: Option<ActorId>) -> Run {
-        if self.state.head.moments.contains(Moment::Boundary(boundary)) {
+        if self.state.head.moments.union(self.rules.card_moments).contains(Moment::Boundary(boundary)) {
             self.visit_all(boundary, only)
         } else {
             Ok(())
@@ -46,6 +46,9 @@ impl<O: Observer> Executor<'_, O> {
                 });
             }
             self.fire_due(boundary, actor, &due)?;
+            if self.rules.card_moments.contains(Moment::Boundary(boundary)) {
+                self.fire_cards(boundary, actor)?;
+            }
             due.retain(|(_, rule)| self.rules.attachments[*rule].store == Store::Status);
             self.wear(boundary, actor, &due)?;
         }
@@ -71,6 +74,31 @@ impl<O: Observer> Executor<'_, O> {
                     let link = Link { instance, rule, trigger: index as u32, bearer };
                     self.guarded(Origin { label: Some(&definition.label), actor: Some(bearer) }, |executor| {
                         executor.fire(link, None).map(drop)
+                    })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Oldest card first, so that the order gives no hidden pile away. A card that has left its pile no longer fires.
+    fn fire_cards(&mut self, boundary: Boundary, owner: ActorId) -> Run {
+        let (rules, state) = (self.rules, &*self.state);
+        let piles = state.all_piles(rules).filter(|pile| pile.owner.unwrap_or(ActorId::PLAYER) == owner);
+        let held =
+            piles.flat_map(|pile| state.cards(pile).iter().map(move |card| (card.id, pile, &rules.cards[card.rule])));
+        let mut held: SmallVec<[_; 16]> = held.filter(|(.., card)| !card.triggers.is_empty()).collect();
+        held.sort_unstable_by_key(|(id, ..)| *id);
+        for (id, pile, card) in held {
+            for trigger in card.triggers.iter().filter(|trigger| trigger.boundary == boundary) {
+                let zones = if trigger.zones.is_empty() { &rules.zones.playable } else { &trigger.zones };
+                if zones.contains(&pile.zone)
+                    && self.state.find_in(pile, id).is_some()
+                    && self.goes_on(boundary)
+                    && self.state.is_alive(owner)
+                {
+                    self.guarded(Origin { label: Some(&card.action.label), actor: Some(owner) }, |executor| {
+                        executor.run_effects(&trigger.effects, &super::Scene::of(owner), &[owner])
                     })?;
                 }
             }

@@ -248,7 +248,10 @@ impl<'a, O: Observer> Executor<'a, O> {
             Mutation::Detach { attachment, holder } => {
                 self.detach(attachment, self.holder(holder, target)?, values.stacks, scene.source)
             }
-            Mutation::Condense(_) => 0,
+            Mutation::Condense(_) | Mutation::Cue => 0,
+            Mutation::Stat { stat, operation, is_for_run } => {
+                return self.change_stat((target, stat), operation, values.amount, is_for_run);
+            }
             Mutation::Offer(ref rule) => self.make_offer(rule, scene, values.card_count).map(|()| 0)?,
             Mutation::Choose(ref rule) => return self.ask(rule, scene, values.card_count),
             Mutation::Dispel(ref rule) => self.dispel(rule, target, scene.source),

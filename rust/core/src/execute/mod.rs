@@ -32,6 +32,7 @@ mod rolls;
 mod run;
 mod selection;
 mod sequence;
+mod stats;
 mod targets;
 mod tracing;
 mod transfer;

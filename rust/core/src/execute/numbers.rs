@@ -32,12 +32,12 @@ impl Effect {
     /// The number that descriptions and reactions call the effect's amount.
     pub(crate) fn headline(&self, rules: &Rules, values: &Values) -> Option<f32> {
         match self.mutation {
-            Mutation::Resource { .. } => Some(values.amount),
+            Mutation::Resource { .. } | Mutation::Stat { .. } => Some(values.amount),
             Mutation::Attach { attachment, .. } => {
                 Some(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks) as f32)
             }
             Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(|stacks| stacks as f32),
-            Mutation::Condense(_) => None,
+            Mutation::Condense(_) | Mutation::Cue => None,
             Mutation::Offer(_) | Mutation::Choose(_) => values.card_count.map(|count| count as f32),
             Mutation::Flow { ref instances, .. } => {
                 Some(values.card_count.map_or(instances.as_ref().map_or(1, Vec::len) as f32, |count| count as f32))

@@ -204,6 +204,9 @@ pub enum EventKind {
     /// `field` is `current`, `minimum` or `maximum`.
     #[non_exhaustive]
     ResourceChanged { actor: Name, resource: Name, field: &'static str, before: f32, after: f32, reason: ChangeReason },
+    /// An effect changed a stat.
+    #[non_exhaustive]
+    StatChanged { actor: Name, stat: Name, before: f32, after: f32 },
     /// An effect applied a status, modifier or relic, whether or not it was there already.
     StatusApplied(StatusChange),
     /// One lost stacks or duration, and stays.

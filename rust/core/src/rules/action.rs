@@ -35,7 +35,16 @@ pub(crate) struct CardRule {
     pub base_prices: super::Prices,
     pub decompose_rewards: super::Prices,
     pub disposition: FlowId,
+    pub triggers: Vec<CardTrigger>,
     pub allowed_entities: Vec<EntityId>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct CardTrigger {
+    pub boundary: crate::definitions::Boundary,
+    /// Empty for the playable ones.
+    pub zones: Vec<super::ZoneId>,
+    pub effects: Vec<Effect>,
 }
 
 #[derive(Clone, Debug, Default)]

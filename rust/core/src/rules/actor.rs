@@ -59,6 +59,7 @@ pub(crate) struct Entity {
     pub pools: Vec<Option<Pool>>,
     /// One place for each stat.
     pub stats: Vec<Option<f32>>,
+    pub value_rules: Vec<(super::StatId, crate::definitions::ValueRule)>,
     pub statuses: Vec<(AttachmentId, i32)>,
     pub ai: Option<Ai>,
     pub abilities: Vec<ActionId>,

@@ -97,6 +97,12 @@ pub(crate) enum Mutation {
         holder: HolderRule,
     },
     Dispel(Box<DispelRule>),
+    Stat {
+        stat: super::StatId,
+        operation: crate::definitions::AttributeOperation,
+        is_for_run: bool,
+    },
+    Cue,
     Offer(Box<super::OfferRule>),
     /// The recipe's effects are the effect's after-children.
     Condense(Box<super::Recipe>),
@@ -200,6 +206,14 @@ impl Mutation {
     /// Whether a change's numbers tell all that it did.
     #[inline]
     pub(crate) fn is_measured(&self) -> bool {
-        matches!(self, Self::Resource { .. } | Self::Attach { .. } | Self::Detach { .. } | Self::Dispel(_))
+        matches!(
+            self,
+            Self::Resource { .. }
+                | Self::Stat { .. }
+                | Self::Cue
+                | Self::Attach { .. }
+                | Self::Detach { .. }
+                | Self::Dispel(_)
+        )
     }
 }

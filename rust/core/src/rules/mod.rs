@@ -42,6 +42,8 @@ pub(crate) struct Rules {
     pub resources: Table<ResourceId, Resource>,
     pub attachments: Table<AttachmentId, AttachmentRule>,
     pub cards: Table<CardRuleId, CardRule>,
+    /// The boundaries at which some card has a trigger.
+    pub card_moments: Moments,
     pub actions: Table<ActionId, Action>,
     pub entities: Table<EntityId, Entity>,
     pub encounters: Table<EncounterId, EncounterRule>,

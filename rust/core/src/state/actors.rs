@@ -125,6 +125,7 @@ impl State {
         self.counters.clear();
         self.entry.members.clear();
         self.entry.pools.clear();
+        self.stats.iter_mut().zip(self.entry.stats.drain(..)).for_each(|(stat, entered)| *stat = entered);
         self.entry.attachments.clear();
         self.entry.lots.clear();
         self.channels.clear();
@@ -154,6 +155,7 @@ impl State {
     pub(crate) fn note_entry(&mut self) {
         self.entry.members.extend_from_slice(&self.deck.members);
         self.entry.pools.extend_from_slice(&self.pools[..self.head.resources_per_actor]);
+        self.entry.stats.extend_from_slice(&self.stats[..self.head.stats_per_actor]);
         self.entry.attachments.extend_from_slice(&self.attachments);
         self.entry.lots.extend_from_slice(&self.lots);
     }

@@ -181,6 +181,7 @@ impl Clone for State {
         self.piles.resize_with(piles.len(), Vec::new);
         self.piles.iter_mut().zip(piles).for_each(|(own, pile)| copy(own, pile));
         copy(&mut self.entry.pools, &entry.pools);
+        copy(&mut self.entry.stats, &entry.stats);
         copy(&mut self.entry.attachments, &entry.attachments);
         if !(lots.is_empty() && self.lots.is_empty() && entry.lots.is_empty() && self.entry.lots.is_empty()) {
             self.lots.clone_from(lots);

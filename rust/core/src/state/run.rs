@@ -28,6 +28,8 @@ pub(crate) struct Composition {
 pub(crate) struct Entry {
     pub members: Vec<Member>,
     pub pools: Vec<Option<Pool>>,
+    /// The player also gets these back when the encounter is over.
+    pub stats: Vec<Option<f32>>,
     pub attachments: Vec<Attachment>,
     pub lots: Vec<super::Lot>,
 }

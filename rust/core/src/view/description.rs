@@ -109,7 +109,11 @@ impl Viewer<'_> {
                     None => phrase,
                 }
             })],
-            None => effects.iter().flat_map(|effect| writer.sentence(effect, action)).collect(),
+            None => effects
+                .iter()
+                .filter(|effect| effect.kind != EffectType::Cue)
+                .flat_map(|effect| writer.sentence(effect, action))
+                .collect(),
         };
         let numbers = effects.iter().filter_map(|effect| writer.number(effect)).collect();
         let mut description = Description { text: String::new(), phrases, numbers };
@@ -238,6 +242,12 @@ impl Writer<'_> {
             Mutation::Detach { attachment, .. } => {
                 let template = if self.number(effect).is_some() { "Remove {amount} {name}" } else { "Remove {name}" };
                 Phrase::new(template).with_name(&self.rules.attachments[attachment].label.name)
+            }
+            Mutation::Cue => Phrase::default(),
+            Mutation::Stat { stat, operation, .. } => {
+                let template = ["Add {amount} to {name}", "Multiply {name} by {amount}", "Set {name} to {amount}"]
+                    [operation as usize];
+                Phrase::new(template).with_name(&self.rules.names.stats[stat])
             }
             Mutation::Condense(_) => Phrase::new("Condense stacks"),
             Mutation::Offer(_) => Phrase::new("See what is on offer"),

@@ -52,6 +52,8 @@ stored! {
         deck: StoredDeck,
         /// What a retry gives back.
         entry_resources: BTreeMap<Name, Pool>,
+        #[serde(default)]
+        entry_stats: BTreeMap<Name, f32>,
         entry_attachments: Vec<StoredAttachment>,
         progress: StoredProgress,
         #[serde(default)]
@@ -219,6 +221,12 @@ impl StoredState {
                 .zip(&state.entry.pools)
                 .filter_map(|((_, name), pool)| Some((name.clone(), (*pool)?)))
                 .collect(),
+            entry_stats: names
+                .stats
+                .iter()
+                .zip(&state.entry.stats)
+                .filter_map(|((_, name), stat)| Some((name.clone(), (*stat)?)))
+                .collect(),
             entry_attachments: state.entry.attachments.iter().map(attachment).collect(),
             progress: StoredProgress::of(rules, &state.progress),
             piles: piles.collect(),
@@ -279,6 +287,7 @@ impl StoredState {
         }
         if self.encounter.is_some() {
             state.entry.pools = restore_pools(rules, &self.entry_resources)?;
+            state.entry.stats = rules.names.stats.iter().map(|(_, name)| self.entry_stats.get(name).copied()).collect();
         }
         for (stored, lots) in [(&self.lots, &mut state.lots), (&self.entry_lots, &mut state.entry.lots)] {
             *lots = stored.iter().map(|lot| lot.restore(rules, find)).collect::<Result<_, _>>()?;

@@ -1,0 +1,45 @@
+//! Changing a stat.
+
+use super::{Change, Executor, Observer, Run};
+use crate::definitions::AttributeOperation;
+use crate::error::fail;
+use crate::record::EventKind;
+use crate::rules::StatId;
+use crate::state::ActorId;
+
+impl<O: Observer> Executor<'_, O> {
+    pub(super) fn change_stat(
+        &mut self,
+        (actor, stat): (ActorId, StatId),
+        operation: AttributeOperation,
+        amount: f32,
+        is_for_run: bool,
+    ) -> Run<Change> {
+        let (id, rules) = (
+            &self.rules.names.stats[stat],
+            self.state.entity_of(self.rules, actor).map_or(&[][..], |own| &own.value_rules),
+        );
+        match (is_for_run, self.state.head.encounter.is_some()) {
+            (true, true) => fail!(InEncounter, "`{id}` can be changed for the run only between encounters"),
+            (false, false) => fail!(NotInEncounter, "`{id}` can be changed for an encounter only within one"),
+            _ => {}
+        }
+        let (Some(before), Some((_, rule))) =
+            (self.state.stat(actor, stat), rules.iter().find(|(own, _)| *own == stat))
+        else {
+            return Err(self.reader().lacks(actor, "`valueRules` for the stat", id).into());
+        };
+        let after = 0.0
+            + match operation {
+                AttributeOperation::Add => before + amount,
+                AttributeOperation::Multiply => before * amount,
+                AttributeOperation::Set => amount,
+            };
+        if !(rule.minimum.unwrap_or(f32::MIN)..=rule.maximum.unwrap_or(f32::MAX)).contains(&after) {
+            fail!(ConversionFailed, "`{id}` would be {after}, outside its `valueRules`");
+        }
+        *self.state.stat_slot(actor, stat) = Some(after);
+        self.emit(|executor| EventKind::StatChanged { actor: executor.name(actor), stat: id.clone(), before, after });
+        Ok(Change { requested: after - before, applied: after - before, ..Change::default() })
+    }
+}
