@@ -173,6 +173,19 @@ func test_a_save_file_keeps_the_previous_one_and_refuses_damage():
 		assert_eq(session.save_file(wrong).code, "file_error")
 
 
+func test_a_save_from_a_later_release_is_neither_opened_nor_overwritten():
+	var session = start_trek()
+	var path = "user://newer-%d.save" % OS.get_process_id()
+	var envelope = JSON.parse_string(session.save_text())
+	envelope.version += 1
+	var newer = JSON.stringify(envelope)
+	assert_null(CombatSession.load_file(write(path, newer)))
+	assert_contains(CombatSession.get_open_error(), "format version 2")
+	assert_eq(session.save_file(path).code, "newer_save")
+	assert_eq(FileAccess.get_file_as_string(path), newer)
+	DirAccess.remove_absolute(path)
+
+
 func test_migration_has_a_dry_run_and_drops_nothing_unasked():
 	var session = start_trek({"modifiers": {"hard": 1}})
 	var path = patched_trek({'"kick"': '"boot"', '"hard"': '"harsh"'})
