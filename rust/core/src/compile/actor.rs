@@ -113,6 +113,18 @@ impl Compiler {
         }
     }
 
+    fn value_rules(&mut self, at: &Place, component: &StatsComponent) -> Vec<(StatId, ValueRule)> {
+        let rules = component.value_rules.iter().filter_map(|(id, rule)| {
+            let at = &at.field(id);
+            self.ensure_bounds(at, rule.minimum, rule.maximum);
+            if !component.values.contains_key(id) {
+                return self.unknown(at, "stat in this component called", id, None);
+            }
+            Some((self.names.stats.id(&stat_name(&component.component_id, id))?, *rule))
+        });
+        rules.collect()
+    }
+
     pub(super) fn entity(&mut self, at: &Place, entity: &EntityDefinition, resources: &Resources) -> Option<Entity> {
         let mut pools = vec![None; resources.len()];
         for id in &self.mode.actor_resources {
@@ -136,23 +148,7 @@ impl Compiler {
                 EntityComponent::Resources(own) => {
                     self.add_pools(&at.field("pools"), &own.pools, resources, &mut pools)
                 }
-                EntityComponent::Stats(own) => {
-                    let in_rules = at.field("valueRules");
-                    for (id, rule) in &own.value_rules {
-                        let stat = self
-                            .names
-                            .stats
-                            .id(&stat_name(&own.component_id, id))
-                            .filter(|_| own.values.contains_key(id));
-                        self.ensure_bounds(&in_rules.field(id), rule.minimum, rule.maximum);
-                        value_rules.extend(
-                            stat.or_else(|| {
-                                self.unknown(&in_rules.field(id), "stat in this component called", id, None)
-                            })
-                            .map(|stat| (stat, *rule)),
-                        );
-                    }
-                }
+                EntityComponent::Stats(own) => value_rules.extend(self.value_rules(&at.field("valueRules"), own)),
                 EntityComponent::Abilities(own) => {
                     let more =
                         self.each(at, "abilityIds", &own.ability_ids, |compiler, at, id| compiler.action_id(at, id));

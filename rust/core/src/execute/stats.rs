@@ -15,26 +15,24 @@ impl<O: Observer> Executor<'_, O> {
         amount: f32,
         is_for_run: bool,
     ) -> Run<Change> {
-        let (id, rules) = (
-            &self.rules.names.stats[stat],
-            self.state.entity_of(self.rules, actor).map_or(&[][..], |own| &own.value_rules),
-        );
+        let id = &self.rules.names.stats[stat];
         match (is_for_run, self.state.head.encounter.is_some()) {
             (true, true) => fail!(InEncounter, "`{id}` can be changed for the run only between encounters"),
             (false, false) => fail!(NotInEncounter, "`{id}` can be changed for an encounter only within one"),
             _ => {}
         }
-        let (Some(before), Some((_, rule))) =
-            (self.state.stat(actor, stat), rules.iter().find(|(own, _)| *own == stat))
-        else {
+        let entity = self.state.entity_of(self.rules, actor);
+        let rule = entity.and_then(|entity| entity.value_rules.iter().find(|(own, _)| *own == stat));
+        let (Some(before), Some((_, rule))) = (self.state.stat(actor, stat), rule) else {
             return Err(self.reader().lacks(actor, "`valueRules` for the stat", id).into());
         };
-        let after = 0.0
-            + match operation {
-                AttributeOperation::Add => before + amount,
-                AttributeOperation::Multiply => before * amount,
-                AttributeOperation::Set => amount,
-            };
+        let wanted = match operation {
+            AttributeOperation::Add => before + amount,
+            AttributeOperation::Multiply => before * amount,
+            AttributeOperation::Set => amount,
+        };
+        // Adding zero turns -0 into 0, so that equal stats hash alike.
+        let after = wanted + 0.0;
         if !(rule.minimum.unwrap_or(f32::MIN)..=rule.maximum.unwrap_or(f32::MAX)).contains(&after) {
             fail!(ConversionFailed, "`{id}` would be {after}, outside its `valueRules`");
         }

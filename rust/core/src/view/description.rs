@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Viewer;
 use crate::Name;
-use crate::definitions::{EffectType, ResourceField, ResourceOperation};
+use crate::definitions::{AttributeOperation, EffectType, ResourceField, ResourceOperation};
 use crate::execute::Forecast;
 use crate::record::{Account, Translate, fill, number_text};
 use crate::rules::*;
@@ -109,11 +109,7 @@ impl Viewer<'_> {
                     None => phrase,
                 }
             })],
-            None => effects
-                .iter()
-                .filter(|effect| effect.kind != EffectType::Cue)
-                .flat_map(|effect| writer.sentence(effect, action))
-                .collect(),
+            None => effects.iter().flat_map(|effect| writer.sentence(effect, action)).collect(),
         };
         let numbers = effects.iter().filter_map(|effect| writer.number(effect)).collect();
         let mut description = Description { text: String::new(), phrases, numbers };
@@ -167,8 +163,8 @@ impl Writer<'_> {
             }
             (aim, _) => aim,
         };
-        let mut phrases =
-            vec![self.clause(effect, aim == Aim::Owner).with_value("amount", self.shown(effect, Shown::Value))];
+        let Some(clause) = self.clause(effect, aim == Aim::Owner) else { return Vec::new() };
+        let mut phrases = vec![clause.with_value("amount", self.shown(effect, Shown::Value))];
         phrases.extend(match aim {
             Aim::AllEnemies => Some(Phrase::new("to all enemies")),
             Aim::AllAllies => Some(Phrase::new("to all allies")),
@@ -195,9 +191,10 @@ impl Writer<'_> {
         phrases
     }
 
-    fn clause(&self, effect: &Effect, on_self: bool) -> Phrase {
+    /// None for an effect that the player is not told about.
+    fn clause(&self, effect: &Effect, on_self: bool) -> Option<Phrase> {
         let either = |own, other| Phrase::new(if on_self { own } else { other });
-        match effect.mutation {
+        Some(match effect.mutation {
             Mutation::Resource { resource, field, operation } => {
                 let is_plain = field == ResourceField::Current && Some(resource) == self.rules.mode.target_resource;
                 let phrase = match (effect.kind, operation, field) {
@@ -243,10 +240,13 @@ impl Writer<'_> {
                 let template = if self.number(effect).is_some() { "Remove {amount} {name}" } else { "Remove {name}" };
                 Phrase::new(template).with_name(&self.rules.attachments[attachment].label.name)
             }
-            Mutation::Cue => Phrase::default(),
+            Mutation::Cue => return None,
             Mutation::Stat { stat, operation, .. } => {
-                let template = ["Add {amount} to {name}", "Multiply {name} by {amount}", "Set {name} to {amount}"]
-                    [operation as usize];
+                let template = match operation {
+                    AttributeOperation::Add => "Add {amount} to {name}",
+                    AttributeOperation::Multiply => "Multiply {name} by {amount}",
+                    AttributeOperation::Set => "Set {name} to {amount}",
+                };
                 Phrase::new(template).with_name(&self.rules.names.stats[stat])
             }
             Mutation::Condense(_) => Phrase::new("Condense stacks"),
@@ -258,6 +258,6 @@ impl Writer<'_> {
                 let name = card.map_or(&flow.label.name, |card| &self.rules.cards[card].action.label.name);
                 Phrase::new(flow.description.as_deref().unwrap_or("{name}: {amount}")).with_name(name)
             }
-        }
+        })
     }
 }
