@@ -92,6 +92,8 @@ error_codes! {
     EditWindowClosed = "edit_window_closed",
     /// The offer is not open, or the item is gone.
     OfferUnavailable = "offer_unavailable",
+    /// The run has no course, its course is complete, or it has no such option now.
+    OffCourse = "off_course",
     /// There is no command to take back.
     NothingToUndo = "nothing_to_undo",
     /// The journal was recorded under other rules, or no longer leads to the state.

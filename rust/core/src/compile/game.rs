@@ -167,6 +167,7 @@ impl Compiler {
             pools,
             starting_cards: cards.into_iter().flat_map(|(card, count)| std::iter::repeat_n(card, count)).collect(),
             starting_relics: relics?,
+            course: Vec::new(),
             metadata: shared(&run.metadata),
         })
     }

@@ -7,6 +7,7 @@ mod children;
 mod compiler;
 mod continuation;
 mod cost;
+mod course;
 mod deck;
 mod effect;
 mod flow_step;
@@ -165,7 +166,8 @@ impl Compiler {
         let runs = table(self, kind::RUNS, &sources.runs, |compiler, at, run| {
             let mode = run.mode_id.as_deref().unwrap_or(STANDARD_MODE);
             compiler.find_definition(&at.field("modeId"), "mode", &sources.modes, mode);
-            compiler.run(at, run, &resources, &entities)
+            let course = compiler.course(at, &run.course, &actions);
+            Some(RunRule { course: course.unwrap_or_default(), ..compiler.run(at, run, &resources, &entities)? })
         });
         self.check_wanted_rolls();
         let tag_rules = self.tag_rules(&sources.tag_rules)?;

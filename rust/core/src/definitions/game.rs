@@ -116,6 +116,9 @@ definition! {
         /// Pools, such as gold, that the player has in this run beside its entity's.
         #[serde(default)]
         pub resources: BTreeMap<String, PoolDefinition>,
+        /// Its fights, rewards, rests and shops, in order. Without one, the game decides what comes next.
+        #[serde(default)]
+        pub course: Vec<super::StopDefinition>,
         pub metadata: FreeForm,
     }
 

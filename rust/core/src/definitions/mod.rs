@@ -3,6 +3,7 @@
 mod actor;
 mod attachment;
 mod card;
+mod course;
 mod deck;
 mod effect;
 mod game;
@@ -14,6 +15,7 @@ mod zone;
 pub(crate) use actor::*;
 pub(crate) use attachment::*;
 pub(crate) use card::*;
+pub(crate) use course::*;
 pub(crate) use deck::*;
 pub(crate) use effect::*;
 pub(crate) use game::*;

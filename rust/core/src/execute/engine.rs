@@ -160,7 +160,8 @@ impl Engine {
         self.work.has_shown_secret
     }
 
-    /// Plays, abilities, then ending the turn; the answers to a pending choice; or, between fights, claims.
+    /// Plays, abilities, then ending the turn; the answers to a pending choice; or, between fights, claims and
+    /// the course's openings.
     #[inline]
     pub(crate) fn legal_orders(&self, orders: &mut Vec<Order>) {
         orders.clear();
@@ -171,8 +172,10 @@ impl Engine {
             reader.legal_plays(actor, orders);
             reader.legal_uses(actor, orders);
             orders.push(Order::EndTurn);
-        } else if !self.committed.progress.offers.is_empty() {
-            Reader::new(&self.rules, &self.onward()).legal_claims(orders);
+        } else if !self.committed.progress.offers.is_empty() || !self.committed.course(&self.rules).is_empty() {
+            let onward = self.onward();
+            Reader::new(&self.rules, &onward).legal_claims(orders);
+            Reader::new(&self.rules, &onward).legal_advances(orders);
         }
     }
 
@@ -187,6 +190,7 @@ impl Engine {
             }
             (_, Some((pending, answers))) => return pending.choice.clone().check_all(answers),
             (Order::StartEncounter(_), _) => return reader.check_start(),
+            (Order::Advance(option), _) => return reader.check_advance(*option).map(drop),
             (Order::Run(order), _) => return reader.check_run_order(order),
             (Order::Play(play), _) => reader.check_play(play, &mut Price::new()).map(drop),
             (Order::Use(action, terms), _) => reader.check_use(*action, terms, &mut Price::new()).map(drop),

@@ -11,6 +11,7 @@ mod channel;
 mod check;
 mod choice;
 mod condense;
+mod course;
 mod engine;
 mod explain;
 mod flow;

@@ -35,6 +35,8 @@ pub(crate) enum Order {
     /// Several answers as one transaction.
     Answers(Vec<Answer>),
     Cancel,
+    /// Takes one of the course's openings.
+    Advance(u32),
 }
 
 impl Order {
@@ -54,12 +56,13 @@ impl<O: Observer> Executor<'_, O> {
     #[inline]
     pub(super) fn run_order(&mut self, order: &Order) -> Run {
         let newest = self.state.head.last_attachment;
-        let is_fighting = self.state.fight().is_some() || matches!(order, Order::StartEncounter(_));
+        let is_fighting = self.state.fight().is_some() || matches!(order, Order::StartEncounter(_) | Order::Advance(_));
         if self.work.known_answers.is_none() {
             self.reach_present(&[]);
         }
         match order {
             Order::StartEncounter(encounter) => self.start_encounter(*encounter)?,
+            Order::Advance(option) => self.follow_course(*option)?,
             Order::Play(play) => self.play_card(play)?,
             Order::Use(action, terms) => self.use_action(*action, terms)?,
             Order::EndTurn => self.end_turn()?,

@@ -235,6 +235,7 @@ impl<O: Observer> Executor<'_, O> {
         let Some(Encounter { rule, outcome: Some(outcome), .. }) = self.state.head.encounter else { return Ok(()) };
         self.pass_zone_boundary(EngineBoundary::EncounterEnded.id(), None, &[])?;
         self.drop_lost_members();
+        self.settle_course(outcome);
         self.emit(|executor| EventKind::EncounterEnded {
             encounter: executor.rules.names.encounters[rule].clone(),
             outcome,

@@ -250,6 +250,9 @@ pub enum EventKind {
     /// An offer is used up, dismissed or left behind.
     #[non_exhaustive]
     OfferClosed { offer: Name },
+    /// A stop of the course is done, and the one at position `stop` is next.
+    #[non_exhaustive]
+    CourseAdvanced { stop: u32, is_complete: bool },
     /// The game set or removed one of its own values.
     #[non_exhaustive]
     DataChanged { key: Name },

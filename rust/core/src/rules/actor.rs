@@ -109,5 +109,6 @@ pub(crate) struct RunRule {
     pub pools: Vec<Option<Pool>>,
     pub starting_cards: Vec<CardRuleId>,
     pub starting_relics: Vec<AttachmentId>,
+    pub course: Vec<super::CourseStop>,
     pub metadata: Metadata,
 }

@@ -3,6 +3,7 @@
 mod action;
 mod actor;
 mod attachment;
+mod course;
 mod deck;
 mod effect;
 mod number;
@@ -16,6 +17,7 @@ pub(crate) use action::*;
 pub(crate) use actor::*;
 pub(crate) use attachment::*;
 use cardwright_tags::TagMask;
+pub(crate) use course::*;
 pub(crate) use deck::*;
 pub(crate) use effect::*;
 pub use number::SourceKind;

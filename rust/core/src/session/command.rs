@@ -16,6 +16,12 @@ pub enum Command {
         /// Its id.
         encounter: String,
     },
+    /// Goes on along the run's course.
+    Advance {
+        /// A position in the course view's `options`.
+        #[serde(default)]
+        option: u32,
+    },
     /// Plays a card of the active actor. [`Command::play`] makes one.
     #[non_exhaustive]
     PlayCard {

@@ -82,7 +82,8 @@ impl Session {
     }
 
     /// Each play, each use of an ability, then ending the turn; during a choice, each answer, and cancelling if
-    /// none can succeed; between encounters, each claim. A legal command can still fail as it runs.
+    /// none can succeed; between encounters, each claim, then each way on along the course. A legal command can
+    /// still fail as it runs.
     pub fn legal_commands(&self) -> Vec<Command> {
         let mut orders = Vec::new();
         self.engine.legal_orders(&mut orders);
@@ -123,6 +124,11 @@ impl Session {
     pub fn offers(&self) -> Vec<OfferView> {
         let viewer = Viewer { state: &self.engine.onward(), ..self.viewer() };
         viewer.state.progress.offers.iter().map(|offer| viewer.offer(offer)).collect()
+    }
+
+    /// The run's course and what can come next on it, if it has one.
+    pub fn course(&self) -> Option<CourseView> {
+        Viewer { state: &self.engine.onward(), ..self.viewer() }.course()
     }
 
     /// The values that the game has kept with [`Command::SetData`].

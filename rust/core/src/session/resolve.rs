@@ -38,6 +38,7 @@ impl Command {
                 let action = viewer.rules.names.actions.require("action", action)?;
                 Order::Use(action, viewer.terms(Some(&viewer.rules.actions[action]), cost_option, targets)?)
             }
+            Self::Advance { option } => Order::Advance(*option),
             Self::EndTurn => Order::EndTurn,
             Self::Pick { pick } => Order::Answer(Answer::Pick(*pick)),
             Self::Confirm => Order::Answer(Answer::Confirm),
@@ -68,6 +69,7 @@ impl Command {
                 let (cost_option, targets) = viewer.spell_terms(Some(&rules.actions[*action]), terms);
                 Self::UseAction { action: rules.names.actions[*action].to_string(), targets, cost_option }
             }
+            Order::Advance(option) => Self::Advance { option: *option },
             Order::EndTurn => Self::EndTurn,
             Order::Answer(Answer::Pick(pick)) => Self::Pick { pick: *pick },
             Order::Answer(Answer::Confirm) => Self::Confirm,

@@ -1,6 +1,7 @@
 //! Everything that changes in play, as one plain value. Copying it gives rollback, previews and branches.
 
 mod actors;
+mod course;
 mod lots;
 mod piles;
 mod run;
@@ -8,6 +9,7 @@ mod tags;
 
 pub(crate) use actors::*;
 use cardwright_tags::{TagCounts, TagTimers};
+pub(crate) use course::*;
 pub(crate) use lots::*;
 pub(crate) use piles::*;
 pub(crate) use run::*;

@@ -56,6 +56,8 @@ pub(crate) struct Progress {
     pub excluded: Vec<Reward>,
     /// The game's own values, as JSON text.
     pub data: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "super::Journey::is_unbegun")]
+    pub journey: super::Journey,
 }
 
 pub(crate) fn group_of(members: &[Member], card: u32) -> Option<u32> {

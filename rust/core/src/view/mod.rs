@@ -5,6 +5,7 @@
 mod action;
 mod actor;
 mod card;
+mod course;
 mod description;
 mod preview;
 mod run;
@@ -12,6 +13,7 @@ mod run;
 pub use action::{ActionView, CostView};
 pub use actor::{ActorView, EncounterView, IntentView, ResourceView, RunView, StatusView};
 pub use card::{CardView, ChoiceView, ZoneView};
+pub use course::{CourseOptionView, CourseView, StopView};
 pub use description::{Description, NumberView, Phrase};
 pub(crate) use preview::preview;
 pub use preview::{ActorOutlook, DeckChange, MAX_PREVIEW_PATHS, Preview, Spread};

@@ -5,6 +5,7 @@ mod choices;
 mod content_forms;
 mod content_problems;
 mod content_support;
+mod course;
 mod deck;
 mod deck_draft;
 mod duel;

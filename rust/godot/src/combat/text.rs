@@ -85,6 +85,10 @@ localized! {
         offer.localize(translate);
         offer.items.iter_mut().for_each(|item| reword(item.refusal.as_mut(), translate));
     },
+    CourseView => |course, translate| {
+        course.localize(translate);
+        course.options.iter_mut().for_each(|option| reword(option.refusal.as_mut(), translate));
+    },
     DeckProblem => |problem, translate| problem.message = translate(&problem.message),
     DeckCard => |card, translate| {
         rename(&mut card.name, translate);

@@ -294,6 +294,7 @@ impl StoredState {
         }
         restore_deck(&self.deck, rules, &mut state)?;
         state.progress = self.progress.restore(rules)?.into();
+        ensure(state.progress.journey.fits(state.course(rules)), "the course lacks the way that the run has come")?;
         self.restore_piles(rules, &mut state, find)?;
         for (key, value) in &self.counters {
             ensure(

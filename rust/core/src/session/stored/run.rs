@@ -40,6 +40,8 @@ stored! {
         pub offers: Vec<StoredOffer>,
         pub excluded: Vec<StoredReward>,
         data: BTreeMap<String, String>,
+        #[serde(default, skip_serializing_if = "Journey::is_unbegun")]
+        journey: Journey,
     }
 }
 
@@ -123,6 +125,7 @@ impl StoredProgress {
             offers: progress.offers.iter().map(offer).collect(),
             excluded: progress.excluded.iter().map(|reward| StoredReward::of(rules, *reward)).collect(),
             data: progress.data.clone(),
+            journey: progress.journey.clone(),
         }
     }
 
@@ -145,6 +148,7 @@ impl StoredProgress {
             offers: self.offers.iter().map(offer).collect::<Result<_, Error>>()?,
             excluded,
             data: self.data.clone(),
+            journey: self.journey.clone(),
         })
     }
 }

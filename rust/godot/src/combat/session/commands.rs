@@ -96,7 +96,7 @@ impl CombatSession {
     }
 
     /// Each play, each use of an ability, then ending the turn; during a choice, each answer; between encounters, each
-    /// claim. A legal command can still fail as it runs.
+    /// claim, then each way on along the course. A legal command can still fail as it runs.
     #[func]
     fn legal_commands(&self) -> Array<VarDictionary> {
         self.read(|session| Ok(session.legal_commands().iter().map(to_dictionary).collect()))

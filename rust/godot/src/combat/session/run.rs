@@ -1,4 +1,4 @@
-//! What a game does between fights: offers, flows, and its own data and rolls.
+//! What a game does between fights: the course, offers, flows, and its own data and rolls.
 
 use cardwright_core::Command;
 use godot::prelude::*;
@@ -7,11 +7,23 @@ use super::CombatSession;
 use crate::combat::arguments::{self, Options, number};
 use crate::combat::fault::Fault;
 use crate::combat::result::CombatResult;
-use crate::combat::views::{CombatOffer, all};
+use crate::combat::views::{CombatCourse, CombatOffer, all, one};
 use crate::convert::{to_dictionary, to_json};
 
 #[godot_api(secondary)]
 impl CombatSession {
+    /// The run's course and what can come next on it; null if it has none.
+    #[func(gd_self)]
+    fn get_course(this: Gd<Self>) -> Option<Gd<CombatCourse>> {
+        Self::show(&this, |session| Ok(session.course()), |view| view.and_then(one))
+    }
+
+    /// Goes on along the course, by the position of one of `get_course().options`. It closes the open offers.
+    #[func(gd_self)]
+    fn advance(this: Gd<Self>, #[opt(default = 0)] option: i64) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::Advance { option: number("option", option)? }))
+    }
+
     /// The open rewards and shops, oldest first.
     #[func(gd_self)]
     fn get_offers(this: Gd<Self>) -> Array<Gd<CombatOffer>> {

@@ -53,7 +53,7 @@ pub(super) use actors::{CombatAction, CombatActor, CombatEncounter, CombatResour
 pub(super) use cards::{CombatCard, CombatChoice, CombatZone};
 pub(super) use deck::{DeckCard, DeckGroup};
 pub(super) use preview::CombatPreview;
-pub(super) use run::{CombatMigration, CombatOffer};
+pub(super) use run::{CombatCourse, CombatMigration, CombatOffer};
 
 pub(super) fn one<V: View>(view: impl Localized) -> Option<Gd<V>> {
     Some(V::of(view))

@@ -1,8 +1,46 @@
-//! Offers and migrations.
+//! Courses, offers and migrations.
 
 use godot::prelude::*;
 
 views! {
+    /// A run's course, and the player's place on it.
+    CombatCourse {
+        /// All of them, in order, as a map shows them.
+        stops: Array<Gd<CombatStop>>,
+        /// The position of the stop that the player is at or is about to enter.
+        stop: i64,
+        /// The last stop is done: the run is won.
+        is_complete: bool,
+        /// What can come next; empty during a fight. `CombatSession.advance()` names one by its position here.
+        options: Array<Gd<CombatCourseOption>>,
+    }
+
+    /// One stop of a course.
+    CombatStop {
+        /// Its display name, or else that of its only option; otherwise empty.
+        name: GString,
+        /// How each way through it begins.
+        options: Array<Gd<CombatCourseOption>>,
+        /// The position of the one that the player took, or -1.
+        taken: i64,
+        /// Its `metadata`.
+        metadata: Variant,
+    }
+
+    /// A way on along a course.
+    CombatCourseOption {
+        /// `encounter`, `action` or `pass`.
+        kind: StringName,
+        /// The encounter or action. It is empty for a pass, and for a fight that is yet to be rolled.
+        id: StringName,
+        /// Its display name; it may be empty where `id` is.
+        name: GString,
+        /// The option's `metadata`.
+        metadata: Variant,
+        /// Among `CombatCourse.options`: the `code` and `message` of why it cannot be taken now; otherwise empty.
+        refusal: VarDictionary,
+    }
+
     /// An open reward or shop.
     CombatOffer {
         /// Its `offerId`.
