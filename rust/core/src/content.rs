@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::definitions::kinds;
 use crate::package::{Files, Library, Loader};
-use crate::rules::{Rules, RunId};
+use crate::rules::{Alteration, Rules, RunId};
 use crate::view::{CardView, ResourceView, StatusView, Viewer};
 use crate::{Error, ErrorCode, Name, Problem, Store};
 
@@ -94,8 +94,24 @@ impl Content {
 
     /// A card with its base numbers, as a reward screen or a compendium shows it.
     pub fn describe_card(&self, id: &str) -> Result<CardView, Error> {
+        self.describe_upgraded_card(id, &[])
+    }
+
+    /// As [`describe_card`](Self::describe_card), with these upgrades in this order.
+    pub fn describe_upgraded_card(&self, id: &str, upgrades: &[&str]) -> Result<CardView, Error> {
         let rules = self.any_rules()?;
-        Ok(Viewer::blank_card(rules, rules.names.cards.require("card", id)?))
+        let upgrades = upgrades.iter().map(|id| rules.names.upgrades.require("upgrade", id).map(Alteration::Upgrade));
+        let (card, upgrades) = (rules.names.cards.require("card", id)?, upgrades.collect::<Result<Vec<_>, _>>()?);
+        let variant =
+            rules.alter(card, &upgrades).map_err(|reason| Error::new(ErrorCode::InvalidTransformation, &*reason))?;
+        Ok(Viewer::blank_card(rules, card, variant))
+    }
+
+    /// The ids of the upgrades that list the card, or list none. Whether it can take one can depend on its others.
+    pub fn upgrade_ids(&self, card: &str) -> Result<Vec<Name>, Error> {
+        let rules = self.any_rules()?;
+        let card = rules.names.cards.require("card", card)?;
+        Ok(rules.upgrades.iter().filter(|(_, own)| own.is_for(card)).map(|(_, own)| own.label.id.clone()).collect())
     }
 
     /// A status, modifier or relic with its default stacks and duration.

@@ -90,6 +90,10 @@ error_codes! {
     InvalidDeck = "invalid_deck",
     /// The policy does not allow deck edits at this point of the run.
     EditWindowClosed = "edit_window_closed",
+    /// The card cannot take the upgrade, or cannot do without it.
+    InvalidTransformation = "invalid_transformation",
+    /// A compartment is full or does not take the card, or the run has none.
+    InvalidAllocation = "invalid_allocation",
     /// The offer is not open, or the item is gone.
     OfferUnavailable = "offer_unavailable",
     /// The run has no course, its course is complete, or it has no such option now.

@@ -53,6 +53,6 @@ pub use error::{Blocker, Error, ErrorCode};
 pub use problem::{Problem, Severity};
 pub use record::{Event, EventKind};
 pub use rules::{SourceKind, Store};
-pub use session::{Command, Divergence, JournalEntry, Migration, Session, StartOptions};
+pub use session::{Command, Divergence, JournalEntry, Migration, Placement, Session, StartOptions};
 pub use state::Outcome;
 pub use table::Name;

@@ -110,6 +110,11 @@ impl<I: Id, T> Table<I, T> {
         self.0.iter().enumerate().map(|(index, item)| (I::from_index(index), item))
     }
 
+    #[inline]
+    pub(crate) fn get(&self, id: I) -> Option<&T> {
+        self.0.get(id.index())
+    }
+
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut()
     }

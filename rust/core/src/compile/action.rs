@@ -6,26 +6,13 @@ use super::compiler::{Compiler, label, name, shared};
 use super::formula::Sees;
 use super::place::Place;
 use crate::definitions::*;
+use crate::formula::{Expression, Unary};
 use crate::rules::*;
-
-impl CardComponent {
-    fn id_and_order(&self) -> (&Option<String>, i32) {
-        match self {
-            Self::Cost(own) => (&own.component_id, own.order),
-            Self::Effect(own) => (&own.component_id, own.order),
-            Self::Condition(own) => (&own.component_id, own.order),
-            Self::Targeting(own) => (&own.component_id, own.order),
-            Self::Disposition(own) => (&own.component_id, own.order),
-            Self::Influence(own) => (&own.component_id, own.order),
-            Self::Trigger(own) => (&own.component_id, own.order),
-        }
-    }
-}
 
 /// Of an effect and those that inherit its target, the ones that need somebody to be chosen. Drawing a card or asking
 /// a question does not, unless the effect says `TARGET` itself.
 fn aimed_effects(effect: &EffectDefinition) -> Vec<&EffectDefinition> {
-    match (effect.target, &effect.choice) {
+    match (effect.selector(), &effect.choice) {
         (Some(Selector::Target), _) => vec![effect],
         (Some(_), _) => Vec::new(),
         (None, _) if !effect.kind.concerns_performer() => vec![effect],
@@ -39,7 +26,7 @@ fn aimed_effects(effect: &EffectDefinition) -> Vec<&EffectDefinition> {
 
 /// One target if a root effect needs one: an enemy, unless all that it gets is healing.
 fn inferred_targeting<'a>(effects: impl Iterator<Item = &'a EffectDefinition> + Clone) -> Targeting {
-    let mut selecting = effects.filter(|effect| effect.target.unwrap_or_default() == Selector::Target).peekable();
+    let mut selecting = effects.filter(|effect| effect.selector().unwrap_or_default() == Selector::Target).peekable();
     let selects = selecting.peek().is_some();
     let mut aimed = selecting.flat_map(aimed_effects).peekable();
     if aimed.peek().is_none() {
@@ -52,28 +39,62 @@ fn inferred_targeting<'a>(effects: impl Iterator<Item = &'a EffectDefinition> + 
 
 /// What a card's components other than its effects come to.
 #[derive(Default)]
-struct Parts {
+pub(super) struct Parts {
     cost_options: Vec<CostOption>,
     conditions: Vec<Condition>,
     targeting: Option<Targeting>,
+    query: Option<Arc<ActorQuery>>,
     disposition: Option<FlowId>,
     triggers: Vec<CardTrigger>,
     influences: Vec<Arc<Influence>>,
 }
 
+impl Parts {
+    pub(super) fn new() -> Self {
+        Self { cost_options: vec![CostOption::default()], ..Self::default() }
+    }
+}
+
 impl Compiler {
     pub(super) fn card(&mut self, at: &Place, card: &CardDefinition) -> Option<CardRule> {
+        let slots = card.transformation_slots.iter().map(|slot| Some(&slot.slot_id));
+        self.ensure_distinct(at, ("transformationSlots", "slotId"), slots);
+        if card.component_bundles.is_empty() {
+            return self.whole_card(at, card);
+        }
+        self.each(at, "componentBundles", &card.component_bundles, |compiler, at, own| {
+            let namespace = own.namespace.as_ref().unwrap_or(&own.bundle_id);
+            compiler.check_bundle_use(at, (&own.bundle_id, namespace), &own.effect_bindings)
+        })?;
+        match super::draft::Draft::new(self, card).map(|draft| draft.card) {
+            Ok(card) => self.whole_card(at, &card),
+            Err(reason) => self.ensure(false, &at.field("componentBundles"), reason).and(None),
+        }
+    }
+
+    /// The mode's constraints that concern these tags, as conditions.
+    fn mode_conditions(&self, tags: &cardwright_tags::TagMask) -> impl Iterator<Item = Condition> {
+        self.mode.constraints.iter().filter(|own| own.filter.passes(tags)).map(|own| {
+            let formula = match own.condition.clone() {
+                None => Formula { expression: Expression::Number(0.0), text: "false".into() },
+                Some(Formula { expression, text }) => Formula {
+                    expression: Expression::Unary(Unary::Not, Box::new(expression)),
+                    text: format!("!({text})").into(),
+                },
+            };
+            Condition { formula, reason: own.reason.clone() }
+        })
+    }
+
+    fn whole_card(&mut self, at: &Place, card: &CardDefinition) -> Option<CardRule> {
         let label = label(SourceKind::Card, at.id(), &card.display_name);
         let tags = self.carried_tags(at, "tags", &card.tags);
-        self.ensure_distinct(
-            at,
-            ("components", "componentId"),
-            card.components.iter().map(|own| own.id_and_order().0.as_ref()),
-        );
+        self.ensure_distinct(at, ("components", "componentId"), card.components.iter().map(CardComponent::id));
         let mut components: Vec<_> = card.components.iter().enumerate().collect();
-        components.sort_by_key(|(_, component)| (component.id_and_order().1, component.id_and_order().0));
+        components.sort_by_key(|(_, component)| component.rank());
 
-        let mut parts = Parts { cost_options: vec![CostOption::default()], ..Parts::default() };
+        let mut parts = Parts::new();
+        parts.conditions.extend(self.mode_conditions(&tags));
         let mut is_whole = self
             .optional(at, "cost", card.cost.as_ref(), Self::short_cost)
             .map(|cost| parts.cost_options[0].costs.extend(cost));
@@ -87,7 +108,7 @@ impl Compiler {
         let roots = card.effects.iter().chain(effect_components.clone().map(|(_, effect)| effect));
         let targeting = parts.targeting.unwrap_or_else(|| inferred_targeting(roots));
 
-        let mut scope = self.action_scope(tags.clone(), "card", Sees::PAID);
+        let mut scope = self.action_scope(tags.clone(), "card", Sees::PAID | Sees::CARD);
         scope.influences = parts.influences;
         let by_component = card.components.iter().filter_map(|component| match component {
             CardComponent::Effect(own) => Some((own.component_id.as_ref()?, &own.effect)),
@@ -121,6 +142,7 @@ impl Compiler {
             cost_options: parts.cost_options,
             conditions: parts.conditions,
             targeting,
+            query: parts.query,
             effects,
             cooldown: 0,
             charges: None,
@@ -136,6 +158,8 @@ impl Compiler {
             disposition: disposition?,
             triggers: parts.triggers,
             allowed_entities: allowed?,
+            name_suffix: None,
+            alterations: Box::default(),
         })
     }
 
@@ -148,23 +172,16 @@ impl Compiler {
         })
     }
 
-    fn card_part(&mut self, at: &Place, component: &CardComponent, card: &Label, parts: &mut Parts) -> Option<()> {
+    pub(super) fn card_part(
+        &mut self,
+        at: &Place,
+        component: &CardComponent,
+        card: &Label,
+        parts: &mut Parts,
+    ) -> Option<()> {
         match component {
             CardComponent::Effect(_) => {}
-            CardComponent::Trigger(TriggerComponent { boundary, zone_ids, effects, .. }) => {
-                self.ensure(
-                    *boundary != Boundary::Unspecified,
-                    &at.field("boundary"),
-                    "a trigger needs a real boundary",
-                );
-                let zones = self.each(at, "zoneIds", zone_ids, |compiler, at, id| compiler.zone_id(at, id));
-                let mut scope = self.action_scope(Default::default(), "card", Sees::GENERAL);
-                parts.triggers.push(CardTrigger {
-                    boundary: *boundary,
-                    effects: self.root_effects(at, effects, &mut scope)?,
-                    zones: zones?,
-                });
-            }
+            CardComponent::Trigger(component) => parts.triggers.push(self.card_trigger(at, component)?),
             CardComponent::Cost(component) => {
                 let costs = self.add_costs(at, component.costs.as_ref(), &mut parts.cost_options);
                 let payments = &component.zone_payments;
@@ -184,6 +201,9 @@ impl Compiler {
             CardComponent::Targeting(component) => {
                 self.ensure(parts.targeting.is_none(), at, "a card has at most one targeting component")?;
                 parts.targeting = Some(self.targeting(at, component)?);
+                if let Some(query) = &component.query {
+                    self.target_by_query(at, component, query, parts)?;
+                }
             }
             CardComponent::Disposition(component) => {
                 self.ensure(parts.disposition.is_none(), at, "a card has at most one disposition component")?;
@@ -217,6 +237,50 @@ impl Compiler {
                 };
                 parts.influences.push(Arc::new(self.influence(at, &influence, card, Sees::PAID)?));
             }
+        }
+        Some(())
+    }
+
+    fn card_trigger(&mut self, at: &Place, component: &TriggerComponent) -> Option<CardTrigger> {
+        let TriggerComponent { zone_ids, this_card, trigger, .. } = component;
+        let zones = self.each(at, "zoneIds", zone_ids, |compiler, at, id| compiler.zone_id(at, id));
+        let unused =
+            [("zoneIds", !zone_ids.is_empty() && *this_card), ("subject", trigger.subject.is_some() && *this_card)];
+        self.refuse_unused(at, "a trigger with `thisCard`", &unused);
+        let is_about_card = matches!(trigger.on, Some(On::CardPlayed | On::CardMoved));
+        self.refuse_unused(at, "a trigger on no card's event", &[("thisCard", *this_card && !is_about_card)]);
+        let trigger = self.trigger(at, None, trigger, &[])?;
+        self.card_moments = self.card_moments.union([trigger.moment].into_iter().collect());
+        Some(CardTrigger { trigger, zones: Some(zones?).filter(|_| !this_card) })
+    }
+
+    /// A query that only filters leaves the choice to the player.
+    fn target_by_query(
+        &mut self,
+        at: &Place,
+        component: &TargetingComponent,
+        query: &ActorQueryUse,
+        parts: &mut Parts,
+    ) -> Option<()> {
+        let rivals = [
+            ("target", component.target != Selector::Target),
+            ("side", component.side != TargetSide::default()),
+            ("allowSelf", component.allow_self),
+            ("relativeOffset", component.relative_offset.is_some()),
+        ];
+        self.refuse_unused(at, "a targeting by `query`", &rivals);
+        let query = self.actor_query(&at.field("query"), query, Sees::GENERAL.into())?;
+        if query.only_filters() {
+            let (minimum, maximum) = (component.minimum_targets, component.maximum_targets);
+            parts.targeting = Some(Targeting::Chosen(TargetChoice { minimum, maximum, ..query.choice }));
+            parts.query = Some(query);
+        } else {
+            let counts = [
+                ("minimumTargets", component.minimum_targets != 1),
+                ("maximumTargets", component.maximum_targets != 1),
+            ];
+            self.refuse_unused(at, "a query that selects by itself", &counts);
+            (parts.targeting, parts.query) = (Some(Targeting::Automatic(query.aim())), Some(query));
         }
         Some(())
     }
@@ -285,16 +349,15 @@ impl Compiler {
         let effects = self.root_effects(at, &action.effects, &mut scope)?;
         self.check_description(at, &action.description, &effects);
         costs?;
+        let own_condition = condition?.map(|formula| Condition { formula, reason: name(&action.failure_reason) });
         Some(Action {
             label: label(SourceKind::Action, at.id(), &action.display_name),
             description: name(&action.description),
+            conditions: self.mode_conditions(&tags).chain(own_condition).collect(),
             tags,
             tag_names: action.tags.iter().map(|tag| tag.as_str().into()).collect(),
             cost_options,
-            conditions: condition?
-                .into_iter()
-                .map(|formula| Condition { formula, reason: name(&action.failure_reason) })
-                .collect(),
+            query: None,
             targeting,
             effects,
             cooldown: action.cooldown,

@@ -134,12 +134,13 @@ impl Compiler {
         let mut ai = self.optional(at, "ai", entity.ai.as_ref(), Self::ai);
         let mut abilities =
             self.each(at, "abilities", &entity.abilities, |compiler, at, id| compiler.action_id(at, id));
-        let mut value_rules = Vec::new();
+        let (mut value_rules, mut compartment_profile) = (Vec::new(), None);
         let ids = entity.components.iter().map(|component| match component {
             EntityComponent::Resources(own) => own.component_id.as_ref(),
             EntityComponent::Stats(own) => own.component_id.as_ref(),
             EntityComponent::Ai(own) => own.component_id.as_ref(),
             EntityComponent::Abilities(own) => own.component_id.as_ref(),
+            EntityComponent::DeckCompartments(own) => own.component_id.as_ref(),
         });
         self.ensure_distinct(at, ("components", "componentId"), ids);
         for (index, component) in entity.components.iter().enumerate() {
@@ -153,6 +154,14 @@ impl Compiler {
                     let more =
                         self.each(at, "abilityIds", &own.ability_ids, |compiler, at, id| compiler.action_id(at, id));
                     abilities = abilities.zip(more).map(|lists| <[_; 2]>::from(lists).concat());
+                }
+                EntityComponent::DeckCompartments(CompartmentsComponent { profile_id: id, .. }) => {
+                    let is_first = compartment_profile.replace(id.as_str().into()).is_none();
+                    self.ensure(is_first, at, "an entity has at most one profile of compartments");
+                    if self.compartment_profiles.id(id).is_none() {
+                        let nearest = self.compartment_profiles.nearest(id).map(str::to_owned);
+                        self.unknown::<()>(&at.field("profileId"), "compartment profile", id, nearest);
+                    }
                 }
                 EntityComponent::Ai(own) => {
                     self.ensure(!matches!(ai, Some(Some(_))), at, "an entity has at most one AI");
@@ -181,6 +190,7 @@ impl Compiler {
             statuses: statuses.into_iter().collect::<Option<_>>()?,
             ai: ai?,
             abilities: abilities?,
+            compartment_profile,
             metadata: shared(&entity.metadata),
         })
     }

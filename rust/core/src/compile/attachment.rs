@@ -62,15 +62,10 @@ impl Compiler {
             definition.triggers.iter().map(|own| own.trigger_id.as_ref()),
         );
         let triggers = self.each(at, "triggers", &definition.triggers, |compiler, at, own| {
-            compiler.trigger(at, store, own, &definition.payload_parameters)
+            compiler.trigger(at, Some(store), own, &definition.payload_parameters)
         });
-        let constraints = &definition.action_constraints;
-        self.ensure_distinct(
-            at,
-            ("actionConstraints", "constraintId"),
-            constraints.iter().map(|own| own.constraint_id.as_ref()),
-        );
-        let constraints = self.each(at, "actionConstraints", constraints, Self::constraint);
+        let constraints = self.constraints(at, &definition.action_constraints, Sees::HOLDER);
+        let cost_changes = self.each(at, "costChanges", &definition.cost_changes, Self::cost_change);
         let tags = self.carried_tags(at, "tags", &definition.tags);
         let granted_tags = self.tag_ids(at, "grantedTags", &definition.granted_tags);
 
@@ -92,6 +87,7 @@ impl Compiler {
         let upkeep = ticks_at.into_iter().chain(definition.stack_decay.map(|decay| Moment::Boundary(decay.boundary)));
         let checks =
             (!definition.action_constraints.is_empty() || !definition.abilities.is_empty()).then_some(Moment::Check);
+        let prices = (!definition.cost_changes.is_empty()).then_some(Moment::Price);
         Some(AttachmentRule {
             store,
             label,
@@ -119,16 +115,26 @@ impl Compiler {
             influences: influences?,
             payloads: payloads?,
             payload_reapply: definition.payload_reapply,
-            moments: triggers.iter().map(|trigger| trigger.moment).chain(upkeep).chain(checks).collect(),
+            moments: triggers.iter().map(|trigger| trigger.moment).chain(upkeep).chain(checks).chain(prices).collect(),
             triggers,
             constraints: constraints?,
+            cost_changes: cost_changes?,
         })
     }
 
-    fn trigger(
+    fn cost_change(&mut self, at: &Place, own: &CostChangeDefinition) -> Option<CostChange> {
+        let (filter, sees) =
+            (self.tag_filter(at, &own.required_tags, &own.excluded_tags), Sees::HOLDER | Sees::IN_COST);
+        let condition = self.optional_formula(at, ("condition", &own.condition), sees);
+        let change = self.recost(at, (&own.resource_id, own.operation, &own.value), sees.into())?;
+        Some(CostChange { filter, condition: condition?, change })
+    }
+
+    /// Without a `store`, it is a card's.
+    pub(super) fn trigger(
         &mut self,
         at: &Place,
-        store: Store,
+        store: Option<Store>,
         trigger: &TriggerDefinition,
         payloads: &[PayloadDefinition],
     ) -> Option<Trigger> {
@@ -141,7 +147,8 @@ impl Compiler {
         if moment.is_some() {
             self.refuse_foreign_filters(at, trigger);
         }
-        let sees = if trigger.boundary.is_some() { Sees::HOLDER } else { Sees::HOLDER | Sees::EVENT };
+        let host = if store.is_some() { Sees::HOLDER } else { Sees::CARD };
+        let sees = if trigger.boundary.is_some() { host } else { host | Sees::EVENT };
         let condition = self.optional_formula(at, ("condition", &trigger.condition), sees);
         let resource = self.optional(at, "resourceId", trigger.resource_id.as_deref(), Self::resource);
         let status = self.optional(at, "statusId", trigger.status_id.as_deref(), |compiler, at, id| {
@@ -150,7 +157,7 @@ impl Compiler {
         let from_zone = self.optional(at, "sourceZoneId", trigger.source_zone_id.as_deref(), Self::zone_id);
         let to_zone = self.optional(at, "targetZoneId", trigger.target_zone_id.as_deref(), Self::zone_id);
         let filter = self.tag_filter(at, &trigger.required_tags, &trigger.excluded_tags);
-        let mut scope = self.action_scope(TagMask::default(), store.noun(), sees);
+        let mut scope = self.action_scope(TagMask::default(), store.map_or("card", Store::noun), sees);
         let ids = payloads.iter().map(|payload| &payload.parameter_id);
         scope.inputs =
             ids.map(|id| (format!("payload.{id}"), Input::Payload(self.names.payloads.intern(id)), false)).collect();
@@ -164,6 +171,8 @@ impl Compiler {
             filter,
             resource: resource?,
             status: if trigger.on == Some(On::Gained) {
+                let store =
+                    self.require(store, at, "a card is never `Gained`; react to `CardMoved` with `thisCard`")?;
                 self.names.require_attachment(store, at.id()).ok()
             } else {
                 status?
@@ -202,12 +211,26 @@ impl Compiler {
         self.refuse_unused(at, user, &unused);
     }
 
-    fn constraint(&mut self, at: &Place, constraint: &ConstraintDefinition) -> Option<Constraint> {
+    pub(super) fn constraints(
+        &mut self,
+        at: &Place,
+        all: &[ConstraintDefinition],
+        sees: Sees,
+    ) -> Option<Vec<Constraint>> {
+        self.ensure_distinct(
+            at,
+            ("actionConstraints", "constraintId"),
+            all.iter().map(|own| own.constraint_id.as_ref()),
+        );
+        self.each(at, "actionConstraints", all, |compiler, at, own| compiler.constraint(at, own, sees))
+    }
+
+    fn constraint(&mut self, at: &Place, constraint: &ConstraintDefinition, sees: Sees) -> Option<Constraint> {
         let filter = TagFilter {
             required: self.asked_tags(at, "requiredActionTags", &constraint.required_action_tags),
             excluded: self.asked_tags(at, "excludedActionTags", &constraint.excluded_action_tags),
         };
-        let condition = self.optional_formula(at, ("condition", &constraint.condition), Sees::HOLDER)?;
+        let condition = self.optional_formula(at, ("condition", &constraint.condition), sees)?;
         Some(Constraint { place: at.to_string().into(), filter, condition, reason: name(&constraint.reason) })
     }
 }

@@ -12,7 +12,8 @@ use cardwright_tags::{TagId, TagMask};
 use super::place::Place;
 use crate::Problem;
 use crate::calculation::PipelineId;
-use crate::definitions::{FreeForm, Invocation};
+use crate::definitions::*;
+use crate::package::Definition;
 use crate::rules::*;
 use crate::table::{Id, Name, Names, Table};
 
@@ -25,6 +26,7 @@ pub(super) struct ModeContext {
     /// The mode is missing or faulty, and that has been reported.
     pub is_broken: bool,
     pub influences: Vec<Arc<Influence>>,
+    pub constraints: Vec<Constraint>,
     pub cost_resource: Option<ResourceId>,
     pub target_resource: Option<ResourceId>,
     pub disposition: Option<FlowId>,
@@ -37,7 +39,7 @@ pub(super) struct ModeContext {
     pub is_detached: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Compiler {
     pub names: Symbols,
     pub problems: Vec<Problem>,
@@ -50,8 +52,15 @@ pub(super) struct Compiler {
     pub resource_names: Table<ResourceId, Name>,
     pub flow_invocations: Table<FlowId, Vec<Invocation>>,
     pub outlines: Arc<Table<AttachmentId, super::recipe::Outline>>,
-    pub recipes: Arc<[crate::package::Definition<crate::definitions::RecipeDefinition>]>,
-    pub dynamic_bases: BTreeMap<Name, Arc<BoundBase>>,
+    pub recipes: Arc<[Definition<RecipeDefinition>]>,
+    pub bundles: Arc<[Definition<BundleDefinition>]>,
+    pub upgrades: Arc<[Definition<UpgradeDefinition>]>,
+    pub compartments: Vec<CompartmentDefinition>,
+    pub compartment_profiles: Names<CompartmentId>,
+    pub card_queries: Arc<[Definition<CardQueryDefinition>]>,
+    pub actor_queries: Arc<[Definition<ActorQueryDefinition>]>,
+    /// Those of every card trigger so far.
+    pub card_moments: Moments,
     /// How many stats entities declare; bindings may name further ones.
     pub declared_stats: usize,
     /// Names that pipelines and influences read, which some effect must declare.

@@ -69,6 +69,7 @@ impl Compiler {
         hop.condition = hop.condition.filter(|_| written.retest_condition);
         (hop.chance, hop.chance_scope) = (if written.retest_chance { hop.chance } else { 1.0 }, ChanceScope::PerTarget);
         (hop.aim, hop.on_loss, hop.retarget) = (Aim::Selected, LossPolicy::Skip, None);
+        (hop.query, hop.outlasts_target) = (None, false);
         if !written.carry_children {
             (hop.before, hop.after) = Default::default();
         }

@@ -6,14 +6,6 @@ use super::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 
-fn all_of(resource: ResourceId) -> Amount {
-    let all = Variable::Actor(Role::Owner, ActorValue::Resource(resource, ResourceField::Current));
-    Amount {
-        flat: 0.0,
-        formula: Some(Formula { expression: crate::formula::Expression::Variable(all), text: X_COST.into() }),
-    }
-}
-
 impl Compiler {
     pub(super) fn short_cost(&mut self, at: &Place, cost: &NumberOrFormula) -> Option<Cost> {
         let resource = self.resource_or(at, ("a cost component", &None), self.mode.cost_resource)?;
@@ -22,24 +14,27 @@ impl Compiler {
                 self.ensure(*flat >= 0.0, at, "a cost cannot be negative")?;
                 Amount { flat: *flat, formula: None }
             }
-            NumberOrFormula::Formula(text) if text.eq_ignore_ascii_case(X_COST) => all_of(resource),
+            NumberOrFormula::Formula(text) if text.eq_ignore_ascii_case(X_COST) => {
+                return Some(Cost { resource, amount: Amount::default(), is_all: true, allows_overdraft: false });
+            }
             NumberOrFormula::Formula(text) => {
-                Amount { flat: 0.0, formula: Some(self.formula(at, text, Sees::GENERAL)?) }
+                Amount { flat: 0.0, formula: Some(self.formula(at, text, Sees::IN_COST)?) }
             }
         };
-        Some(Cost { resource, amount, allows_overdraft: false })
+        Some(Cost { resource, amount, is_all: false, allows_overdraft: false })
     }
 
     fn cost_list(&mut self, at: &Place, costs: &[CostDefinition]) -> Option<Vec<Cost>> {
         self.each(at, "costs", costs, |compiler, at, cost| {
             let resource = compiler.resource_or(at, ("resourceId", &cost.resource_id), compiler.mode.cost_resource);
-            let amount = if cost.formula.as_ref().is_some_and(|text| text.eq_ignore_ascii_case(X_COST)) {
+            let is_all = cost.formula.as_ref().is_some_and(|text| text.eq_ignore_ascii_case(X_COST));
+            let amount = if is_all {
                 compiler.refuse_unused(at, "a cost of X", &[("amount", cost.amount != 0.0)]);
-                resource.map(all_of)
+                Some(Amount::default())
             } else {
-                compiler.amount(at, Some(cost.amount), ("formula", &cost.formula), Sees::GENERAL.into())
+                compiler.amount(at, Some(cost.amount), ("formula", &cost.formula), Sees::IN_COST.into())
             };
-            Some(Cost { resource: resource?, amount: amount?, allows_overdraft: cost.allow_overdraft })
+            Some(Cost { resource: resource?, amount: amount?, is_all, allows_overdraft: cost.allow_overdraft })
         })
     }
 

@@ -15,11 +15,11 @@ pub(super) type Cards = Table<CardRuleId, Option<CardRule>>;
 type Modules = Table<ModuleId, Option<Module>>;
 
 impl Compiler {
-    fn card_list(&mut self, at: &Place, list: &str, ids: &[String]) -> Option<Vec<CardRuleId>> {
+    pub(super) fn card_list(&mut self, at: &Place, list: &str, ids: &[String]) -> Option<Vec<CardRuleId>> {
         self.each(at, list, ids, |compiler, at, id| compiler.card_id(at, id))
     }
 
-    fn ensure_unrepeated<T: Ord + std::fmt::Debug>(&mut self, at: &Place, list: &str, items: &[T]) {
+    pub(super) fn ensure_unrepeated<T: Ord + std::fmt::Debug>(&mut self, at: &Place, list: &str, items: &[T]) {
         let mut seen = BTreeSet::new();
         for (index, item) in items.iter().enumerate().filter(|(_, item)| !seen.insert(*item)) {
             self.report(&at.item(list, index), "duplicate_id", format_args!("`{list}` names {item:?} twice"));

@@ -30,12 +30,24 @@ pub(super) struct ActionScope {
     pub groups: BTreeMap<(&'static str, String), (Slot, String)>,
     pub slots: usize,
     pub nodes: u32,
+    pub untold_nodes: u32,
+    /// Set where a component is checked apart from any card, to the parameters of its bundle.
+    pub fragment: Option<Vec<String>>,
+    /// A recipe's effects are told of as the effect that uses it is.
+    pub is_untold: bool,
 }
 
 impl ActionScope {
     pub(super) fn new_slot(&mut self) -> Slot {
         self.slots += 1;
         Slot::from_index(self.slots)
+    }
+
+    fn new_node(&mut self) -> u32 {
+        let (first, count) =
+            if self.is_untold { (FIRST_UNTOLD_NODE, &mut self.untold_nodes) } else { (0, &mut self.nodes) };
+        *count += 1;
+        first + *count - 1
     }
 }
 
@@ -114,13 +126,15 @@ impl Compiler {
             self.report(at, "limit_exceeded", format_args!("effects nest at most {MAX_DEPTH} deep"));
             return None;
         }
-        let node = action.nodes;
-        action.nodes += 1;
+        let graft = definition.graft.as_deref();
+        action.is_untold = graft.map_or(action.is_untold && action.is_in_recipe, |graft| graft.is_untold);
+        let node = action.new_node();
         let invocations = self.check_scopes(at, definition, lineage);
         let output = self.declare_ids(at, definition, action);
         let (chance_slot, execution_slot, roll_slots) = self.slots(at, definition, action);
 
-        let aim = self.aim(at, definition.target.unwrap_or_default(), &definition.selection_resource_id, action.sees);
+        let selector = definition.selector().unwrap_or_default();
+        let mut aim = self.aim(at, selector, &definition.selection_resource_id, action.sees);
         let loss = self.target_loss(at, definition, action.sees);
         let gate = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
 
@@ -128,18 +142,23 @@ impl Compiler {
         if let Some(parent) = lineage.parent.filter(|_| definition.child_timing == ChildTiming::AfterParentImpact) {
             sees = sees | if parent.changes_resource { Sees::PARENT | Sees::PARENT_RESOURCE } else { Sees::PARENT };
         }
-        let sight =
-            Sight { sees: sees | Sees::TARGET | Sees::INDICES, outputs: Some(&action.outputs), ..Sight::default() };
+        let sight = Sight {
+            sees: sees | Sees::TARGET | Sees::INDICES,
+            outputs: Some(&action.outputs).filter(|_| action.fragment.is_none()),
+            namespace: graft.and_then(|graft| graft.namespace.as_deref()),
+            ..Sight::default()
+        };
         let mutation = self.mutation(at, definition, sight);
         let tags = self.effect_tags(at, definition, mutation.as_ref(), &action.tags);
         let condition = self.optional_formula(at, ("condition", &definition.condition), sight);
-        let repeat_sees =
-            if definition.target.unwrap_or_default() == Selector::Target { sees | Sees::TARGET } else { sees };
-        let repeat = self.optional_formula(
-            at,
-            ("repeatFormula", &definition.repeat_formula),
-            Sight { sees: repeat_sees, ..sight },
-        );
+        let before_targets =
+            Sight { sees: if selector == Selector::Target { sees | Sees::TARGET } else { sees }, ..sight };
+        let repeat = self.optional_formula(at, ("repeatFormula", &definition.repeat_formula), before_targets);
+        let query = self.optional(at, "targets", definition.targets.as_deref(), |compiler, at, query| {
+            let is_free = definition.target.is_none_or(|own| own == Selector::Target);
+            compiler.ensure(is_free, at, "beside `targets`, `target` can only be TARGET")?;
+            compiler.actor_query(at, query, before_targets).inspect(|query| aim = Some(query.aim()))
+        });
         let site = Site { tags: &tags, card_influences: &action.influences, inputs: &action.inputs, sight };
         let rolls = self.rolls(at, definition, &roll_slots, site);
         // Without its rolls, each formula that reads one would be reported as well.
@@ -149,6 +168,7 @@ impl Compiler {
 
         let attached = if let Some(Mutation::Attach { attachment, .. }) = mutation { Some(attachment) } else { None };
         let with_rolls = Sight { rolls: rolls.as_deref().unwrap_or_default(), ..sight };
+        let count_formula = self.optional_formula(at, ("countFormula", &definition.count_formula), with_rolls);
         let payload_bindings = self.payload_bindings(at, definition, attached, (action, with_rolls));
 
         let has_several_targets = aim.is_some_and(Aim::is_group)
@@ -182,12 +202,18 @@ impl Compiler {
             continuation: None,
             node,
             id: name(&definition.effect_id),
-            place: at.to_string().into(),
+            place: graft.map_or_else(|| at.to_string(), |graft| graft.place.clone()).into(),
             kind: definition.kind,
             mutation: mutation?,
             passes_tag_gate: gate.passes(&tags),
             tags,
             aim: aim?,
+            query: query?,
+            outlasts_target: aim == Some(Aim::Owner)
+                || (definition.kind.concerns_performer()
+                    && definition.target.is_none()
+                    && definition.target_loss.is_none()),
+            count_formula: count_formula?,
             on_loss,
             retarget,
             condition: condition?,

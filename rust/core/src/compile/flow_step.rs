@@ -245,9 +245,17 @@ impl Compiler {
         let tags = self.tag_filter(at, &selection.required_tags, &selection.excluded_tags);
         let condition = self.optional_formula(at, ("condition", &selection.condition), sees() | Sees::CARD)?;
         let set = self.optional(at, "instanceSetId", selection.instance_set_id.as_deref(), Self::instance_set)?;
+        let query = self.optional(at, "cardQueryId", selection.card_query_id.as_deref(), |compiler, at, id| {
+            compiler.filtering_card_query(at, id, sees().into())
+        })?;
         let definitions = definitions?;
         Some(CardFilter {
-            is_selective: !definitions.is_empty() || !tags.is_empty() || condition.is_some() || set.is_some(),
+            is_selective: !definitions.is_empty()
+                || !tags.is_empty()
+                || condition.is_some()
+                || set.is_some()
+                || query.is_some(),
+            query,
             set,
             definitions,
             tags,
@@ -285,7 +293,9 @@ impl Compiler {
             By::ByTags if selection.required_tags.is_empty() && selection.excluded_tags.is_empty() => {
                 Some("`requiredTags` or `excludedTags`")
             }
-            By::ByCondition if selection.condition.is_none() => Some("a `condition`"),
+            By::ByCondition if selection.condition.is_none() && selection.card_query_id.is_none() => {
+                Some("a `condition` or a `cardQueryId`")
+            }
             _ => None,
         };
         if let Some(lacking) = lacking {

@@ -11,7 +11,8 @@ use crate::rules::*;
 use crate::table::{Id, Names};
 
 /// The first segments that the engine gives a meaning; no formula or scenario actor may take one as its name.
-pub(crate) const RESERVED: [&str; 24] = [
+pub(crate) const RESERVED: [&str; 25] = [
+    "candidate",
     "continuation",
     "list_price",
     "source",
@@ -61,8 +62,13 @@ impl Sees {
     pub(super) const CARD: Self = Self(1 << 11);
     pub(super) const ACTOR_IDS: Self = Self(1 << 12);
     pub(super) const PRICE: Self = Self(1 << 13);
+    pub(super) const CANDIDATE: Self = Self(1 << 14);
+    /// Takes something away: queries do not nest, so that none is slow or endless.
+    pub(super) const IN_QUERY: Self = Self(1 << 15);
+    /// Likewise: a cost cannot read costs.
+    pub(super) const IN_COST: Self = Self(1 << 16);
     /// A named formula on its own: what it may see is checked wherever it is used.
-    pub(super) const DEFERRED: Self = Self(!Self::ACTOR_IDS.0);
+    pub(super) const DEFERRED: Self = Self(!(Self::ACTOR_IDS.0 | Self::IN_QUERY.0 | Self::IN_COST.0));
 
     pub(super) fn has(self, group: Self) -> bool {
         self.0 & group.0 == group.0
@@ -86,7 +92,17 @@ pub(super) struct Sight<'a> {
     pub sees: Sees,
     pub rolls: &'a [RollRule],
     pub captures: &'a [CaptureName],
+    /// None where they are not known yet.
     pub outputs: Option<&'a Names<OutputId>>,
+    /// That of the bundle which the effect came from, whose own outputs it means first.
+    pub namespace: Option<&'a str>,
+}
+
+impl Sight<'_> {
+    pub(super) fn output(&self, id: &str) -> Option<OutputId> {
+        let Some(outputs) = self.outputs else { return Some(OutputId::default()) };
+        self.namespace.and_then(|namespace| outputs.id(&format!("{namespace}__{id}"))).or_else(|| outputs.id(id))
+    }
 }
 
 impl From<Sees> for Sight<'_> {
@@ -118,19 +134,19 @@ impl Compiler {
     }
 }
 
-struct Resolver<'a, 'c, 's> {
-    compiler: &'c mut Compiler,
-    at: &'c Place<'a>,
-    sight: Sight<'s>,
+pub(super) struct Resolver<'a, 'c, 's> {
+    pub compiler: &'c mut Compiler,
+    pub at: &'c Place<'a>,
+    pub sight: Sight<'s>,
     /// The named formulas being written out.
     open: Vec<String>,
     named_uses: usize,
 }
 
-type Resolved<T> = Result<T, SyntaxError>;
+pub(super) type Resolved<T> = Result<T, SyntaxError>;
 
 /// Matches a keyword in any letter case.
-fn keyword<T: Copy>(written: &str, choices: &[(&str, T)]) -> Resolved<T> {
+pub(super) fn keyword<T: Copy>(written: &str, choices: &[(&str, T)]) -> Resolved<T> {
     let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(written));
     found.map(|(_, value)| *value).ok_or_else(|| {
         let words = || choices.iter().map(|(word, _)| *word);
@@ -139,40 +155,42 @@ fn keyword<T: Copy>(written: &str, choices: &[(&str, T)]) -> Resolved<T> {
     })
 }
 
-fn find<I: Id>(names: &Names<I>, noun: &str, name: &str) -> Resolved<I> {
+pub(super) fn find<I: Id>(names: &Names<I>, noun: &str, name: &str) -> Resolved<I> {
     names
         .id(name)
         .ok_or_else(|| SyntaxError::new(format!("there is no {noun} `{name}`")).suggesting(names.nearest(name)))
 }
 
-fn shape(expected: &str) -> SyntaxError {
+pub(super) fn shape(expected: &str) -> SyntaxError {
     SyntaxError::new(format!("expected `{expected}`"))
 }
 
-const CHANGE_FIELDS: [(&str, ChangeField); 5] = [
+const CHANGE_FIELDS: [(&str, ChangeField); 6] = [
     ("requested_change", ChangeField::Requested),
     ("applied_change", ChangeField::Applied),
     ("limited_change", ChangeField::Limited),
     ("stack_delta", ChangeField::StackDelta),
+    ("cards", ChangeField::Cards),
     ("caused_defeat", ChangeField::Defeats),
 ];
-const TOTAL_FIELDS: [(&str, ChangeField); 6] = [
+const TOTAL_FIELDS: [(&str, ChangeField); 7] = [
     CHANGE_FIELDS[0],
     CHANGE_FIELDS[1],
     CHANGE_FIELDS[2],
     CHANGE_FIELDS[3],
+    CHANGE_FIELDS[4],
     ("defeats", ChangeField::Defeats),
     ("applications", ChangeField::Applications),
 ];
 
 impl Resolver<'_, '_, '_> {
-    fn need(&self, group: Sees, name: &str, home: &str) -> Resolved<()> {
+    pub(super) fn need(&self, group: Sees, name: &str, home: &str) -> Resolved<()> {
         let refusal = || SyntaxError::new(format!("`{name}` cannot be read here: it exists only {home}"));
         self.sight.sees.has(group).then_some(()).ok_or_else(refusal)
     }
 
     /// The actor that a path starts with, and the rest of the path.
-    fn role<'p, 't>(&self, path: &'p [&'t str]) -> Resolved<Option<(Role, &'p [&'t str])>> {
+    pub(super) fn role<'p, 't>(&self, path: &'p [&'t str]) -> Resolved<Option<(Role, &'p [&'t str])>> {
         let is = |position: usize, word: &str| path.get(position).is_some_and(|own| own.eq_ignore_ascii_case(word));
         if self.sight.sees.has(Sees::ACTOR_IDS)
             && let Some(actor) = self.compiler.names.actors.id(path[0])
@@ -186,6 +204,10 @@ impl Resolver<'_, '_, '_> {
         if is(0, "target") {
             self.need(Sees::TARGET, "target", "where one target is known")?;
         }
+        if is(0, "candidate") {
+            self.need(Sees::CANDIDATE, "candidate", "in an actor query")?;
+            return Ok(Some((Role::Candidate, &path[1..])));
+        }
         let roles = [("source", Role::Source), ("owner", Role::Owner), ("target", Role::Target), ("run", Role::Player)];
         Ok(roles.into_iter().find(|(word, _)| is(0, word)).map(|(_, role)| (role, &path[1..])))
     }
@@ -197,7 +219,7 @@ impl Resolver<'_, '_, '_> {
             Stats,
             Attachments(Store),
             Zones,
-            Alive,
+            Plain(ActorValue),
         }
         let groups = [
             ("resources", Group::Resources),
@@ -206,7 +228,8 @@ impl Resolver<'_, '_, '_> {
             ("modifiers", Group::Attachments(Store::Modifier)),
             ("relics", Group::Attachments(Store::Relic)),
             ("zones", Group::Zones),
-            ("alive", Group::Alive),
+            ("alive", Group::Plain(ActorValue::Alive)),
+            ("position", Group::Plain(ActorValue::Position)),
         ];
         let [group, rest @ ..] = path else { return Err(shape("<actor>.resources.<id>.current")) };
         let names = &mut self.compiler.names;
@@ -236,8 +259,8 @@ impl Resolver<'_, '_, '_> {
                 keyword(field, &[("count", ActorValue::ZoneCount(find(&names.zones, "zone", id)?))])
             }
             (Group::Zones, _) => Err(shape("<actor>.zones.<id>.count")),
-            (Group::Alive, []) => Ok(ActorValue::Alive),
-            (Group::Alive, _) => Err(shape("<actor>.alive")),
+            (Group::Plain(value), []) => Ok(value),
+            (Group::Plain(_), _) => Err(shape(&format!("<actor>.{group}"))),
         }
     }
 
@@ -269,7 +292,7 @@ impl Resolver<'_, '_, '_> {
                  those of scope Action"
             );
             return Err(SyntaxError::new(message).suggesting(nearest(id, own)));
-        } else if self.sight.sees != Sees::DEFERRED {
+        } else if !self.sight.sees.has(Sees::DEFERRED) {
             self.want(RollUse::Input(roll), "id", id);
             match detail {
                 Some(RollDetail::Capture(name)) => self.want(RollUse::Capture(name), "capture", rest[1]),
@@ -282,7 +305,7 @@ impl Resolver<'_, '_, '_> {
 
     fn capture(&mut self, id: &str) -> Resolved<Variable> {
         let capture = self.compiler.names.captures.intern(id);
-        if !self.sight.captures.contains(&capture) && self.sight.sees != Sees::DEFERRED {
+        if !self.sight.captures.contains(&capture) && !self.sight.sees.has(Sees::DEFERRED) {
             self.need(Sees::ANY_ROLL, &format!("captures.{id}"), "in a probability that declares it")?;
             self.want(RollUse::Capture(capture), "capture", id);
         }
@@ -291,10 +314,10 @@ impl Resolver<'_, '_, '_> {
 
     fn result(&self, [id, whom, which, field]: [&str; 4]) -> Resolved<Variable> {
         self.need(Sees::RESULTS, "results", "in an effect, and not in a budget or a shared probability")?;
-        let output = match self.sight.outputs {
-            Some(outputs) => find(outputs, "earlier output", id)?,
-            None => OutputId::default(),
-        };
+        let output = self.sight.output(id).ok_or_else(|| {
+            let nearest = self.sight.outputs.and_then(|outputs| outputs.nearest(id));
+            SyntaxError::new(format!("there is no earlier output `{id}`")).suggesting(nearest)
+        })?;
         let on_any_target = keyword(whom, &[("target", false), ("any", true)])?;
         if !on_any_target {
             self.need(Sees::TARGET, "results.*.target", "where one target is known")?;
@@ -345,8 +368,8 @@ impl Resolver<'_, '_, '_> {
                 (Sees::PARENT, "in an after-child", Variable::Parent(ChangeField::Choice))
             }
             ("parent", [field]) => match keyword(field, &CHANGE_FIELDS)? {
-                ChangeField::StackDelta => {
-                    (Sees::PARENT, "in an after-child", Variable::Parent(ChangeField::StackDelta))
+                field @ (ChangeField::StackDelta | ChangeField::Cards) => {
+                    (Sees::PARENT, "in an after-child", Variable::Parent(field))
                 }
                 field => (Sees::PARENT_RESOURCE, "in an after-child of a resource effect", Variable::Parent(field)),
             },
@@ -355,9 +378,16 @@ impl Resolver<'_, '_, '_> {
                 (Sees::PAID, "in the effects of a card or action", Variable::Paid(resource))
             }
             ("event", [field]) => {
-                let changes = CHANGE_FIELDS.map(|(word, field)| (word, Variable::Event(field)));
-                let others = [("amount", Variable::EventAmount), ("self_inflicted", Variable::EventIsSelfInflicted)];
-                (Sees::EVENT, "in a reaction", keyword(field, &[&changes[..], &others[..]].concat())?)
+                let variable = match field.to_ascii_lowercase().as_str() {
+                    "amount" => Variable::EventAmount,
+                    "self_inflicted" => Variable::EventIsSelfInflicted,
+                    _ => Variable::Event(keyword(field, &CHANGE_FIELDS).map_err(|error| {
+                        let known = CHANGE_FIELDS.map(|(word, _)| word).into_iter().chain(["amount", "self_inflicted"]);
+                        SyntaxError::new(format!("{}, amount, self_inflicted", error.message))
+                            .suggesting(nearest(field, known))
+                    })?),
+                };
+                (Sees::EVENT, "in a reaction", variable)
             }
             ("calculation" | "bucket", _) => {
                 let values = [
@@ -372,11 +402,6 @@ impl Resolver<'_, '_, '_> {
                 (Sees::BUCKET, "in a bucket's formula", Variable::Bucket(value))
             }
             ("requestedCount" | "requestedCardCount", []) => (Sees::FLOW, "in a zone flow", Variable::RequestedCount),
-            ("card", [field]) => (
-                Sees::CARD,
-                "in a selection's condition",
-                Variable::Card(keyword(field, &[("cost", CardValue::Cost)])?),
-            ),
             _ => {
                 return Err(SyntaxError::new(format!("there is no variable `{}`", [&[root], rest].concat().join("."))));
             }
@@ -387,12 +412,15 @@ impl Resolver<'_, '_, '_> {
 
 impl Resolve for Resolver<'_, '_, '_> {
     type Variable = Variable;
-    const LOOKUPS: &'static [&'static str] = &["has_tag", "tag_count"];
+    const LOOKUPS: &'static [&'static str] = &super::lookup::LOOKUPS;
     const COLLECTIONS: &'static [&'static str] = &["resources", "statuses", "modifiers", "relics", "zones"];
 
     fn name(&mut self, path: &[&str]) -> Resolved<Expression<Variable>> {
         if let Some((role, rest)) = self.role(path)? {
             return Ok(Expression::Variable(Variable::Actor(role, self.actor_value(rest)?)));
+        }
+        if let Some((variable, rest)) = self.card(path)? {
+            return Ok(Expression::Variable(variable(self.card_value(rest)?)));
         }
         match RESERVED.into_iter().find(|root| root.eq_ignore_ascii_case(path[0])) {
             Some(truth @ ("true" | "false")) if path.len() == 1 => {
@@ -405,15 +433,6 @@ impl Resolve for Resolver<'_, '_, '_> {
     }
 
     fn lookup(&mut self, function: &str, arguments: &[Reference]) -> Resolved<Expression<Variable>> {
-        let usage = || shape(&format!("{function}(<actor>, \"<tag>\")"));
-        let [carrier, tag] = arguments else { return Err(usage()) };
-        let tag = self.compiler.register_tag(&tag.join(".")).map_err(|error| SyntaxError::new(error.message))?;
-        if function == "has_tag" && carrier.len() == 1 && carrier[0].eq_ignore_ascii_case("card") {
-            self.need(Sees::CARD, "card", "in a selection's condition")?;
-            return Ok(Expression::Variable(Variable::Card(CardValue::HasTag(tag))));
-        }
-        let Some((role, [])) = self.role(carrier)? else { return Err(usage()) };
-        let value = if function == "has_tag" { ActorValue::HasTag(tag) } else { ActorValue::TagCount(tag) };
-        Ok(Expression::Variable(Variable::Actor(role, value)))
+        self.look_up(function, arguments).map(Expression::Variable)
     }
 }

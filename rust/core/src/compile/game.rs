@@ -61,11 +61,16 @@ impl EncounterDefinition {
 
 impl Compiler {
     /// Reads what the mode says of pipelines and resources. Its flow is resolved once the zones are known.
-    pub(super) fn enter_mode(&mut self, at: &Place, mode: &ModeDefinition) -> Option<Mode> {
+    pub(super) fn enter_mode(&mut self, at: &Place, mode: &ModeDefinition, sources: &super::Sources) -> Option<Mode> {
         let enabled = self.each(at, "calculationPipelineIds", &mode.calculation_pipeline_ids, |compiler, at, id| {
             compiler.find(at, "pipeline", |names| &names.pipelines, id)
         });
         let influences = self.influences(at, &mode.influences, &label(SourceKind::Mode, at.id(), &None), Sees::GENERAL);
+        let constraints = self.constraints(at, &mode.action_constraints, Sees::GENERAL);
+        let (field, id) = ("deckCompartmentPolicyId", mode.deck_compartment_policy_id.as_deref());
+        let compartment_policy = self.optional(at, field, id, |compiler, at, id| {
+            compiler.find_definition(at, "compartment policy", &sources.compartment_policies, id)?.value.clone()
+        });
         let (defaults, at) = (&mode.defaults, &at.field("defaults"));
         let cost = self.optional(at, "costResource", defaults.cost_resource.as_deref(), Self::resource);
         let target = self.optional(at, "targetResource", defaults.target_resource.as_deref(), Self::resource);
@@ -80,6 +85,7 @@ impl Compiler {
         self.mode.enabled_pipelines = enabled?;
         self.mode.enabled_pipelines.sort_unstable();
         self.mode.enabled_pipelines.dedup();
+        self.mode.constraints = constraints?;
         self.mode.influences = influences?.into_iter().map(Arc::new).collect();
         (self.mode.cost_resource, self.mode.target_resource) = (cost?, target?);
         (self.mode.actor_resources, self.mode.disposition) = (common?, disposition?);
@@ -89,6 +95,7 @@ impl Compiler {
             defeat_when: mode.defeat_when.unwrap_or_default(),
             simultaneous_defeat: mode.simultaneous_defeat.unwrap_or_default(),
             target_resource: target?,
+            compartment_policy: compartment_policy?,
         })
     }
 
@@ -122,10 +129,15 @@ impl Compiler {
         let first_side = side_name(encounter.first_side.as_deref().unwrap_or(PLAYER_SIDE));
         let is_present = first_side == PLAYER_SIDE || seats.iter().any(|seat| seat.side == first_side);
         self.ensure(is_present, &at.field("firstSide"), format_args!("nobody is on the side `{first_side}`"));
+        let endings = self.each(at, "endings", &encounter.endings, |compiler, at, own| {
+            let condition = compiler.formula(&at.field("condition"), &own.condition, Sees::ACTOR_IDS)?;
+            Some((condition, compiler.ending(own.outcome, &own.ending_id)))
+        });
         Some(EncounterRule {
             name: encounter.display_name.as_deref().unwrap_or(at.id()).into(),
             participants: participants.into_iter().collect::<Option<_>>()?,
             first_side: self.names.sides.id(first_side)?,
+            endings: endings?,
             metadata: shared(&encounter.metadata),
         })
     }

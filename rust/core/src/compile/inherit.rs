@@ -28,6 +28,9 @@ impl Extends for ModeDefinition {
         self.deck_composition_policy_id =
             self.deck_composition_policy_id.take().or_else(|| base.deck_composition_policy_id.clone());
         self.on_rule_error = self.on_rule_error.or(base.on_rule_error);
+        self.deck_compartment_policy_id =
+            self.deck_compartment_policy_id.take().or_else(|| base.deck_compartment_policy_id.clone());
+        add_missing(&mut self.action_constraints, &base.action_constraints, |own| own.constraint_id.as_ref());
         self.defeat_when = self.defeat_when.or(base.defeat_when);
         self.simultaneous_defeat = self.simultaneous_defeat.or(base.simultaneous_defeat);
     }
@@ -43,6 +46,7 @@ impl Extends for ZoneSystemDefinition {
         self.first_zone = base.first_zone.clone().or_else(|| base.zones.first().map(|zone| zone.zone_id.clone()));
         self.starting_zone_id = self.starting_zone_id.take().or_else(|| base.starting_zone_id.clone());
         self.flow_owner_binding = self.flow_owner_binding.or(base.flow_owner_binding);
+        self.skips_first_activation = self.skips_first_activation.or(base.skips_first_activation);
         self.gameplay_grant_flow_id =
             self.gameplay_grant_flow_id.take().or_else(|| base.gameplay_grant_flow_id.clone());
         add_missing(&mut self.zones, &base.zones, |zone| Some(&zone.zone_id));

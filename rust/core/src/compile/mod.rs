@@ -5,25 +5,34 @@ mod actor;
 mod attachment;
 mod children;
 mod compiler;
+mod compose;
 mod continuation;
+mod control;
 mod cost;
 mod course;
 mod deck;
+mod draft;
 mod effect;
 mod flow_step;
+mod forge;
 mod formula;
 mod game;
 mod inherit;
+mod lookup;
 mod mutation;
 mod number;
 mod offer;
+mod parts;
+mod patch;
 mod payload;
 mod pipeline;
 mod place;
+mod query;
 mod recipe;
 mod redirects;
 mod scopes;
 mod sources;
+mod upgrade;
 mod zone;
 
 use std::collections::HashSet;
@@ -36,7 +45,6 @@ use self::place::Place;
 use self::sources::{Sources, table};
 use crate::Problem;
 use crate::definitions::*;
-use crate::json::Origin;
 use crate::package::{Definition, Library};
 use crate::rules::*;
 use crate::table::Name;
@@ -74,12 +82,6 @@ pub(crate) fn compile(library: &Library) -> (Vec<(Name, Rules)>, Vec<Problem>) {
     problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
     let is_sound = !problems.iter().any(Problem::is_error);
     (compiled.into_iter().flatten().filter(|_| is_sound).collect(), problems)
-}
-
-/// Compiles a formula that is rooted at actor ids, as a scenario's expectations are.
-pub(crate) fn compile_query(rules: &Rules, text: &str, origin: &Origin) -> Result<Formula, Vec<Problem>> {
-    let mut compiler = Compiler { names: rules.names.clone(), ..Compiler::default() };
-    compiler.formula(&Place::root("", "", origin), text, Sees::ACTOR_IDS).ok_or(compiler.problems)
 }
 
 impl Compiler {
@@ -120,7 +122,7 @@ impl Compiler {
             let message = "no flow has an `instanceSetId`, so the deck's composition has no effect on play";
             self.warn(&at.field("deckCompositionPolicyId"), "unread_deck_policy", message);
         }
-        let mode = mode.and_then(|(at, mode)| self.enter_mode(&at, mode));
+        let mode = mode.and_then(|(at, mode)| self.enter_mode(&at, mode, sources));
         self.mode.is_broken |= mode.is_none();
         mode.zip(zones)
     }
@@ -133,6 +135,7 @@ impl Compiler {
     ) -> Option<Rules> {
         let foundation = self.foundation(sources, library, mode);
         self.check_named_formulas(sources);
+        self.check_named_queries();
         let resources = table(self, kind::RESOURCES, &sources.resources, Self::resource_rule);
         let mut attachments = Vec::new();
         for (store, kind, definitions) in sources.attachments() {
@@ -144,6 +147,9 @@ impl Compiler {
         }
         self.check_recipes();
         let cards = table(self, kind::CARDS, &sources.cards, Self::card);
+        table::<CardRuleId, _, _>(self, kind::BUNDLES, &sources.bundles, Self::check_bundle);
+        let upgrades = table(self, kind::UPGRADES, &sources.upgrades, Self::upgrade);
+        let compartments = self.compartments(sources);
         let actions = table(self, kind::ACTIONS, &sources.actions, Self::action);
         let entities = table(self, kind::ENTITIES, &sources.entities, |compiler, at, entity| {
             compiler.entity(at, entity, &resources)
@@ -169,16 +175,25 @@ impl Compiler {
             let course = compiler.course(at, &run.course, &actions);
             Some(RunRule { course: course.unwrap_or_default(), ..compiler.run(at, run, &resources, &entities)? })
         });
+        self.try_upgrades(sources, &upgrades);
         self.check_wanted_rolls();
         let tag_rules = self.tag_rules(&sources.tag_rules)?;
         let ((mode, mut zones), cards) = (foundation?, cards.complete()?);
-        zones.specialise(&cards);
+        zones.specialise(&cards, &self.names);
+        let has_endings = encounters.iter().any(|(_, own)| own.as_ref().is_some_and(|own| !own.endings.is_empty()));
+        let kept = forge::KeptCompiler {
+            compiler: Self { problems: Vec::new(), ..self.clone() }.into(),
+            cards: sources.cards.clone(),
+            origin: sources.modes.first()?.origin.clone(),
+        };
         Some(Rules {
             revision: library.revision(),
             mode,
             zones,
             tag_rules,
-            dynamic_bases: std::mem::take(&mut self.dynamic_bases),
+            variants: Variants::new(Box::new(kept)),
+            upgrades: upgrades.complete()?,
+            compartments,
             pipeline_fingerprints: self
                 .pipelines
                 .iter()
@@ -188,14 +203,11 @@ impl Compiler {
             attachments: attachments.complete()?,
             pools: pools.complete()?,
             deck,
-            card_moments: cards
-                .iter()
-                .flat_map(|(_, card)| &card.triggers)
-                .map(|own| Moment::Boundary(own.boundary))
-                .collect(),
+            card_moments: self.card_moments,
             cards,
             actions: actions.complete()?,
             entities: entities.complete()?,
+            has_endings,
             encounters: encounters.complete()?,
             runs: runs.complete()?,
             names: std::mem::take(&mut self.names),

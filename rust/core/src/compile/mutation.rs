@@ -18,6 +18,11 @@ impl EffectType {
         matches!(self, CardZoneFlow | Cue | Offer | Choose | GainRelic | RemoveRelic)
     }
 
+    /// Whether it is aimed at its owner unless it says otherwise.
+    pub(super) fn concerns_owner(self) -> bool {
+        matches!(self, UpgradeCard | ModifyCard | PlayCard | EndTurn | GrantTurn | EffectType::Summon | EndEncounter)
+    }
+
     /// As content spells it.
     pub(crate) fn as_str(self) -> &'static str {
         match self {
@@ -37,10 +42,21 @@ impl EffectType {
             Cue => "CUE",
             CondenseStacks => "CONDENSE_STACKS",
             Choose => "CHOOSE",
+            UpgradeCard => "UPGRADE_CARD",
+            ModifyCard => "MODIFY_CARD",
+            PlayCard => "PLAY_CARD",
+            EndTurn => "END_TURN",
+            GrantTurn => "GRANT_TURN",
+            ActNow => "ACT_NOW",
+            SetIntent => "SET_INTENT",
+            EffectType::Summon => "SUMMON",
+            RemoveActor => "REMOVE_ACTOR",
+            MoveActor => "MOVE_ACTOR",
+            EndEncounter => "END_ENCOUNTER",
         }
     }
 
-    fn takes(self, parameter: Parameter) -> bool {
+    pub(super) fn takes(self, parameter: Parameter) -> bool {
         match parameter {
             Parameter::Amount => self.changes_resource() || self == ModifyAttribute,
             Parameter::StatusStacks | Parameter::StatusDuration => self == ApplyStatus,
@@ -87,6 +103,17 @@ impl Compiler {
             ("choice", effect.choice.is_some() && kind != Choose),
             ("cardDefinitionId", effect.card_definition_id.is_some() && kind != CardZoneFlow),
             ("cardInstanceIds", effect.card_instance_ids.is_some() && kind != CardZoneFlow),
+            ("countFormula", effect.count_formula.is_some() && !(status || modifier || kind == CardZoneFlow)),
+            ("cards", effect.cards.is_some() && !matches!(kind, CardZoneFlow | UpgradeCard | ModifyCard | PlayCard)),
+            ("upgradeId", effect.upgrade_id.is_some() && kind != UpgradeCard),
+            ("replacesInSlot", effect.replaces_in_slot && kind != UpgradeCard),
+            ("cardChange", effect.card_change.is_some() && kind != ModifyCard),
+            ("lifetime", effect.lifetime.is_some() && !matches!(kind, UpgradeCard | ModifyCard)),
+            ("play", effect.play.is_some() && kind != PlayCard),
+            ("actionId", effect.action_id.is_some() && !matches!(kind, ActNow | SetIntent)),
+            ("summon", effect.summon.is_some() && kind != EffectType::Summon),
+            ("position", effect.position.is_some() && !matches!(kind, EffectType::Summon | MoveActor)),
+            ("ending", effect.ending.is_some() && kind != EndEncounter),
         ];
         self.refuse_unused(at, kind.as_str(), &fields);
     }
@@ -103,7 +130,11 @@ impl Compiler {
         let (store, field, id, holder) = match effect.kind {
             Damage | Heal | ModifyResource => return self.resource_mutation(at, effect),
             DispelStatus => return self.dispel(&at.field("dispel"), &effect.dispel.clone().unwrap_or_default()),
-            CardZoneFlow => return self.flow_mutation(at, effect),
+            CardZoneFlow if effect.cards.is_none() => return self.flow_mutation(at, effect),
+            CardZoneFlow | UpgradeCard | ModifyCard | PlayCard => return self.card_work(at, effect, sight),
+            EndTurn | GrantTurn | ActNow | SetIntent | EffectType::Summon | RemoveActor | MoveActor | EndEncounter => {
+                return self.field_change(at, effect, sight);
+            }
             CondenseStacks => return self.condensation(at, effect),
             Cue => return Some(Mutation::Cue),
             ModifyAttribute => return self.stat_mutation(at, effect),
@@ -233,6 +264,13 @@ impl Compiler {
             ("modifierDuration", effect.modifier_duration.is_some() && overrides(Parameter::ModifierDuration)),
         ];
         self.refuse_unused(at, "an effect whose `parameters` give that number", &rivals);
+        let is_counted = effect.status_stacks.or(effect.modifier_stacks).or(effect.card_count).is_some()
+            || [Parameter::StatusStacks, Parameter::ModifierStacks, Parameter::CardCount].into_iter().any(overrides);
+        self.refuse_unused(
+            at,
+            "an effect that has a count",
+            &[("countFormula", effect.count_formula.is_some() && is_counted)],
+        );
         let numbers = self.each(at, "parameters", parameters, |compiler, at, definition| {
             let (parameter, name) = (definition.parameter, kind.as_str());
             compiler.ensure(

@@ -185,12 +185,21 @@ impl Compiler {
         let id = ("calculationPipelineId", &effect.calculation_pipeline_id);
         let pipeline = self.choose_pipeline(at, id, channel, SCALAR_UNIT)?;
         let calculation = self.calculation(at, pipeline, &[], site)?;
-        Some(Number { parameter: Parameter::Amount, base: base?, input: None, calculation, budget: None })
+        Some(Number {
+            parameter: Parameter::Amount,
+            base: base?,
+            input: None,
+            calculation,
+            budget: None,
+            skips_at_zero: false,
+        })
     }
 
     pub(super) fn parameter(&mut self, at: &Place, definition: &ParameterDefinition, site: Site) -> Option<Number> {
         let ParameterDefinition { parameter, conversion, flat_value, .. } = *definition;
         let is_count = parameter != Parameter::Amount;
+        let can_skip = matches!(parameter, Parameter::StatusStacks | Parameter::ModifierStacks | Parameter::CardCount);
+        self.refuse_unused(at, format_args!("{parameter:?}"), &[("skipAtZero", definition.skip_at_zero && !can_skip)]);
         let has_base =
             (flat_value.is_some() || definition.formula_value.is_some() || definition.input_quantity_id.is_some())
                 .then_some(());
@@ -227,7 +236,14 @@ impl Compiler {
                 compiler.budget(at, (definition, distribution), (&calculation, &positions), site)
             });
         checks.into_iter().collect::<Option<()>>()?;
-        Some(Number { parameter, base: base?, input: input?, calculation, budget: budget? })
+        Some(Number {
+            parameter,
+            base: base?,
+            input: input?,
+            calculation,
+            budget: budget?,
+            skips_at_zero: definition.skip_at_zero,
+        })
     }
 
     fn input(&mut self, at: &Place, id: &str, definition: &ParameterDefinition, site: Site) -> Option<Input> {
@@ -331,6 +347,7 @@ impl Compiler {
             stage_ids: definition.stage_ids.clone(),
             conversion: definition.conversion,
             capture_only: true,
+            skip_at_zero: false,
             distribution: None,
         };
         let site = Site { sight: Sight { captures: &names, ..site.sight }, ..site };

@@ -126,6 +126,12 @@ impl Compiler {
             ("poolId", choice.pool_id.is_some() && kind != ChoiceType::Card),
         ];
         self.refuse_unused(at, format_args!("the kind {kind:?}"), &unused);
+        let for_players = [("optional", choice.optional), ("prompt", choice.prompt.is_some())];
+        self.refuse_unused(
+            at,
+            "a random choice",
+            &for_players.map(|(field, is_given)| (field, is_given && choice.random)),
+        );
         let for_cards = [
             ("cardZoneFlowId", effect.card_zone_flow_id.is_some()),
             ("cardCount", effect.card_count.is_some()),
@@ -176,6 +182,7 @@ impl Compiler {
         Some(Mutation::Choose(Box::new(ChoiceRule {
             prompt: name(&choice.prompt),
             is_optional: choice.optional,
+            is_random: choice.random,
             subject,
         })))
     }

@@ -80,7 +80,7 @@ impl Compiler {
             };
             // A dynamic payload is calculated long after this action is over.
             let sight = if *evaluation == Evaluation::Dynamic { Sees::TARGET.into() } else { sight };
-            Some((compiler.names.payloads.intern(id), compiler.bound_base(at, binding, action, (sight, *evaluation))?))
+            Some((compiler.names.payloads.intern(id), compiler.bound_base(at, binding, action, sight)?))
         })
     }
 
@@ -89,7 +89,7 @@ impl Compiler {
         at: &Place,
         binding: &PayloadBinding,
         action: &ActionScope,
-        (sight, evaluation): (Sight, Evaluation),
+        sight: Sight,
     ) -> Option<Arc<BoundBase>> {
         let (mut flat, mut formula, mut tags) = (binding.flat_value, &binding.formula_value, TagMask::default());
         let is_written = flat.is_some() || formula.is_some();
@@ -98,7 +98,11 @@ impl Compiler {
             at,
             "give a value, or else a `cardEffectComponentId`",
         )?;
-        if let Some(id) = &binding.card_effect_component_id {
+        if let (Some(id), Some(parameters)) = (&binding.card_effect_component_id, &action.fragment) {
+            if let Some(name) = id.strip_prefix('$').filter(|name| parameters.iter().all(|own| own != name)) {
+                return self.unknown(&at.field("cardEffectComponentId"), "parameter of the bundle called", name, None);
+            }
+        } else if let Some(id) = &binding.card_effect_component_id {
             let Some((_, effect)) = action.named_effects.iter().find(|(own, _)| own == id) else {
                 let nearest = crate::problem::nearest(id, action.named_effects.iter().map(|(own, _)| own.as_str()))
                     .map(str::to_owned);
@@ -114,11 +118,19 @@ impl Compiler {
         let amount = self.amount(at, flat, ("formulaValue", formula), sight)?;
         let mut tag_names: Vec<_> = tags.iter().map(|tag| self.names.tags.name(tag)).collect();
         tag_names.sort_unstable();
-        let key = format!("{} + {} [{}]", amount.flat, formula.as_deref().unwrap_or("0"), tag_names.join(" ")).into();
-        let bound = Arc::new(BoundBase { key, amount, tags });
-        if evaluation == Evaluation::Dynamic {
-            self.dynamic_bases.insert(bound.key.clone(), bound.clone());
+        let key = serde_json::json!([amount.flat, formula, tag_names]).to_string().into();
+        Some(Arc::new(BoundBase { key, amount, tags }))
+    }
+
+    /// The dynamic base that a save names.
+    pub(super) fn bound_base_of_key(&mut self, at: &Place, key: &str) -> Option<Arc<BoundBase>> {
+        let (flat, formula, names): (f32, Option<String>, Vec<String>) = serde_json::from_str(key).ok()?;
+        let (mut tags, known_tags) = (TagMask::default(), self.names.tags.len());
+        for name in names {
+            tags.insert(self.names.tags.id(&name)?);
         }
-        Some(bound)
+        let amount = self.amount(at, Some(flat), ("formulaValue", &formula), Sees::TARGET.into())?;
+        let is_sound = flat.is_finite() && self.names.tags.len() == known_tags && !self.mode.is_provisional;
+        is_sound.then(|| Arc::new(BoundBase { key: key.into(), amount, tags }))
     }
 }

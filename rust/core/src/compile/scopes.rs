@@ -120,7 +120,7 @@ impl Compiler {
             definition.target_loss.as_ref().map_or((None, None), |loss| (loss.policy, loss.retarget));
         let policy = policy.unwrap_or_default();
         let is_ranked = |selector| matches!(selector, Selector::LowestResourceEnemy | Selector::HighestResourceEnemy);
-        let ranks = is_ranked(definition.target.unwrap_or_default()) || selector.is_some_and(is_ranked);
+        let ranks = is_ranked(definition.selector().unwrap_or_default()) || selector.is_some_and(is_ranked);
         self.refuse_unused(
             at,
             "a selector that does not rank",

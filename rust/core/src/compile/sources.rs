@@ -15,7 +15,13 @@ use crate::table::{Id, Name, Names, Table};
 
 pub(super) struct Sources {
     pub actions: Vec<Definition<ActionDefinition>>,
-    pub cards: Vec<Definition<CardDefinition>>,
+    pub actor_queries: Arc<[Definition<ActorQueryDefinition>]>,
+    pub bundles: Arc<[Definition<BundleDefinition>]>,
+    pub cards: Arc<Vec<Definition<CardDefinition>>>,
+    pub card_queries: Arc<[Definition<CardQueryDefinition>]>,
+    pub compartment_policies: Vec<Definition<CompartmentPolicyDefinition>>,
+    pub compartment_profiles: Vec<Definition<CompartmentProfileDefinition>>,
+    pub upgrades: Arc<[Definition<UpgradeDefinition>]>,
     pub deck_modules: Vec<Definition<ModuleDefinition>>,
     pub deck_policies: Vec<Definition<DeckPolicyDefinition>>,
     pub reward_pools: Vec<Definition<RewardPoolDefinition>>,
@@ -43,6 +49,32 @@ fn ids<I: Id, T>(definitions: &[Definition<T>]) -> Names<I> {
     definitions.iter().map(|definition| definition.id.as_str()).collect()
 }
 
+/// Adds each card's own `upgrade`, as `<cardId>+`. Those come first, since they are what upgrading a card means.
+fn with_short_upgrades(
+    named: Vec<Definition<UpgradeDefinition>>,
+    cards: &[Definition<CardDefinition>],
+    problems: &mut Vec<crate::Problem>,
+) -> Vec<Definition<UpgradeDefinition>> {
+    let mut upgrades = Vec::new();
+    for card in cards {
+        let Some(own) = card.value.as_ref().and_then(|card| card.upgrade.as_deref()) else { continue };
+        let (id, origin) = (format!("{}+", card.id), card.origin.child(Step::Field("upgrade")));
+        if !own.card_definition_ids.is_empty() {
+            let message = "`cardDefinitionIds` means nothing to a card's own upgrade".to_owned();
+            problems.push(origin.problem(&[Step::Field("cardDefinitionIds")], "unused_field", message));
+        }
+        if named.binary_search_by(|other| other.id.cmp(&id)).is_ok() {
+            problems.push(origin.problem(&[], "duplicate_id", format!("`{}` also defines `{id}`", kind::UPGRADES)));
+            continue;
+        }
+        let name_suffix = own.name_suffix.clone().or(Some("+".to_owned()));
+        let value = Some(UpgradeDefinition { card_definition_ids: vec![card.id.clone()], name_suffix, ..own.clone() });
+        upgrades.push(Definition { id, value, is_whole: card.is_whole, is_inline: card.is_inline, origin });
+    }
+    upgrades.extend(named);
+    upgrades
+}
+
 /// Compiles every definition of a kind.
 pub(super) fn table<I, D, T>(
     compiler: &mut Compiler,
@@ -55,9 +87,16 @@ pub(super) fn table<I, D, T>(
 
 impl Sources {
     pub(super) fn read(library: &Library, problems: &mut Vec<crate::Problem>) -> Self {
+        let cards = library.definitions(kind::CARDS);
         Self {
             actions: library.definitions(kind::ACTIONS),
-            cards: library.definitions(kind::CARDS),
+            actor_queries: library.definitions(kind::ACTOR_QUERIES).into(),
+            bundles: library.definitions(kind::BUNDLES).into(),
+            upgrades: with_short_upgrades(library.definitions(kind::UPGRADES), &cards, problems).into(),
+            cards: cards.into(),
+            card_queries: library.definitions(kind::CARD_QUERIES).into(),
+            compartment_policies: library.definitions(kind::COMPARTMENT_POLICIES),
+            compartment_profiles: library.definitions(kind::COMPARTMENT_PROFILES),
             deck_modules: library.definitions(kind::DECK_MODULES),
             deck_policies: library.definitions(kind::DECK_POLICIES),
             reward_pools: library.definitions(kind::REWARD_POOLS),
@@ -110,6 +149,9 @@ impl Compiler {
         compiler.mode.is_provisional = sources.runs.is_empty();
         compiler.declare_tags(&sources.tags);
         compiler.recipes = sources.recipes.clone();
+        (compiler.bundles, compiler.upgrades) = (sources.bundles.clone(), sources.upgrades.clone());
+        (compiler.card_queries, compiler.actor_queries) = (sources.card_queries.clone(), sources.actor_queries.clone());
+        compiler.compartment_profiles = ids(&sources.compartment_profiles);
         let attachments = sources.attachments().into_iter();
         compiler.outlines = Arc::new(
             attachments.flat_map(|(store, _, all)| all.iter().map(move |own| Outline::of(store, own))).collect(),
@@ -124,6 +166,7 @@ impl Compiler {
         names.pipelines = ids(&sources.pipelines);
         names.resources = ids(&sources.resources);
         names.runs = ids(&sources.runs);
+        names.upgrades = ids(&sources.upgrades);
         names.payloads =
             compiler.outlines.iter().flat_map(|(_, own)| &own.payloads).map(|(id, _)| id.as_str()).collect();
         names.modules = ids(&sources.deck_modules);

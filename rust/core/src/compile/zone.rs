@@ -83,6 +83,7 @@ impl Compiler {
         let creates_input = creates_input(&flows, &boundary_flows[EngineBoundary::RunStarted.id()]);
         Some(ZoneSystem {
             owner_binding: system.flow_owner_binding.unwrap_or_default(),
+            skips_first_activation: system.skips_first_activation.unwrap_or_default(),
             grant_flow,
             starting_zone: starting_zone.or((!creates_input).then_some(first_zone)),
             playable: zones.iter().filter(|(_, zone)| zone.allows_card_play).map(|(id, _)| id).collect(),
@@ -202,7 +203,13 @@ fn creates_input(flows: &Table<FlowId, Flow>, roots: &[FlowId]) -> bool {
 
 impl ZoneSystem {
     /// Settles the tag filters that every card passes, or none does, so that keywords which a game never uses are free.
-    pub(super) fn specialise(&mut self, cards: &Table<CardRuleId, CardRule>) {
+    pub(super) fn specialise(&mut self, cards: &Table<CardRuleId, CardRule>, names: &Symbols) {
+        let mut changing = cardwright_tags::TagMask::default();
+        for tag in names.card_tags.iter().filter_map(|(_, name)| names.tags.id(name)) {
+            // Losing a tag loses its descendants, and with them whatever else they imply.
+            let carried = cards.iter().map(|(_, card)| &card.action.tags).filter(|tags| tags.contains(tag));
+            carried.chain([names.tags.closure(tag)]).for_each(|tags| changing.union_with(tags));
+        }
         for flow in self.flows.values_mut() {
             // Only a played or paid card is sure to be where an explicit selection looks for it.
             let is_trusted = flow.invocations == [Invocation::CardResolution];
@@ -212,9 +219,14 @@ impl ZoneSystem {
                     return true;
                 };
                 let filter = &mut take.filter;
+                if filter.tags.required.intersects(&changing) || filter.tags.excluded.intersects(&changing) {
+                    return true;
+                }
                 let passing = cards.iter().filter(|(_, card)| filter.tags.passes(&card.action.tags)).count();
-                let tests_only_tags =
-                    filter.definitions.is_empty() && filter.set.is_none() && filter.condition.is_none();
+                let tests_only_tags = filter.definitions.is_empty()
+                    && filter.set.is_none()
+                    && filter.condition.is_none()
+                    && filter.query.is_none();
                 filter.is_selective &= !(tests_only_tags && passing == cards.len());
                 let can_fail = !matches!(take.count, Count::Every)
                     || (matches!(take.pick, Pick::Explicit(_)) && !(is_trusted && take.from.is_none()));

@@ -96,6 +96,8 @@ pub(crate) enum EntityComponent {
     Stats(StatsComponent),
     Ai(AiDefinition),
     Abilities(AbilitiesComponent),
+    #[serde(rename = "deck_compartments")]
+    DeckCompartments(super::CompartmentsComponent),
 }
 
 definition! {

@@ -168,6 +168,9 @@ definition! {
         /// Actions that the bearer may not take.
         #[serde(default)]
         pub action_constraints: Vec<ConstraintDefinition>,
+        /// What the bearer's cards cost meanwhile.
+        #[serde(default)]
+        pub cost_changes: Vec<super::CostChangeDefinition>,
     }
 
     pub(crate) struct AbilityDefinition {

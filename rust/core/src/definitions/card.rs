@@ -59,7 +59,7 @@ pub(crate) enum CardComponent {
     Targeting(TargetingComponent),
     Disposition(DispositionComponent),
     Influence(InfluenceComponent),
-    Trigger(TriggerComponent),
+    Trigger(Box<TriggerComponent>),
 }
 
 /// Declares card components, which all start with the same fields.
@@ -73,6 +73,9 @@ macro_rules! components {
                 /// Components apply in ascending order.
                 #[serde(default)]
                 pub order: i32,
+                /// Names that the `requirements` of upgrades can ask for.
+                #[serde(default)]
+                pub capability_ids: Vec<String>,
                 $($fields)*
             }
         )*}
@@ -114,6 +117,8 @@ components! {
         pub selection_resource_id: Option<String>,
         /// Selects the living actor this many seats on from the performer, wrapping round.
         pub relative_offset: Option<i32>,
+        /// Limits who can be chosen or, if it orders, counts or draws, selects by itself.
+        pub query: Option<super::ActorQueryUse>,
     }
 
     /// Where the card goes once played.
@@ -121,13 +126,16 @@ components! {
         pub card_zone_resolution_flow_id: String,
     }
 
-    /// Effects that run at a boundary of the card's owner, while the card lies in one of the zones.
+    /// A trigger that the card's owner bears while the card lies in one of the zones.
     TriggerComponent {
-        pub boundary: super::Boundary,
         /// The zones that cards are played from, if empty.
         #[serde(default)]
         pub zone_ids: Vec<String>,
-        pub effects: Vec<EffectDefinition>,
+        /// Instead of `zoneIds`: it reacts when this very card is played or moved, wherever it then is.
+        #[serde(default)]
+        pub this_card: bool,
+        #[serde(flatten)]
+        pub trigger: super::TriggerDefinition,
     }
 
     /// A number offered to this card's own calculations.
@@ -162,6 +170,12 @@ definition! {
         pub effects: Vec<EffectDefinition>,
         #[serde(default)]
         pub components: Vec<CardComponent>,
+        #[serde(default)]
+        pub component_bundles: Vec<super::BundleUse>,
+        #[serde(default)]
+        pub transformation_slots: Vec<super::SlotDefinition>,
+        /// Short for an upgrade `<cardId>+` of this card alone, whose `nameSuffix` is `+` unless given.
+        pub upgrade: Option<Box<super::UpgradeDefinition>>,
         pub channel: Option<ChannelDefinition>,
         /// By resource: what a shop asks for it.
         #[serde(default)]

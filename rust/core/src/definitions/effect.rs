@@ -35,6 +35,28 @@ keywords! {
         Offer,
         /// Asks the player, then runs its children with the answer.
         Choose,
+        /// Gives `cards` an upgrade.
+        UpgradeCard,
+        /// Changes the tags or the cost of `cards`.
+        ModifyCard,
+        /// Has the owner play `cards`, at the effect's target where that fits and otherwise at random.
+        PlayCard,
+        /// Ends the target's turn once the present action is over, or takes away its turn in this round.
+        EndTurn,
+        /// Gives the target one more turn in this round.
+        GrantTurn,
+        /// The target takes `actionId`, or carries out its intent, at once.
+        ActNow,
+        /// Replaces the target's intent with `actionId`, or has it plan again.
+        SetIntent,
+        /// Brings a new actor onto the field.
+        Summon,
+        /// The target leaves the field, undefeated.
+        RemoveActor,
+        /// Seats the target at `position`.
+        MoveActor,
+        /// Ends the encounter once the present action is over.
+        EndEncounter,
     }
 
     #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -198,8 +220,10 @@ definition! {
         pub effect_id: Option<String>,
         /// Lets later formulas of the action read `results.<outputId>`.
         pub output_id: Option<String>,
-        /// `TARGET` unless given.
+        /// `TARGET` unless given; `SELF` for the effects on cards and turns that concern their owner.
         pub target: Option<Selector>,
+        /// Finds the targets instead. With `"target": "TARGET"` beside it, its formulas can read that target.
+        pub targets: Option<Box<super::ActorQueryUse>>,
         /// The resource that ranked selectors compare: the mode's target resource unless given.
         pub selection_resource_id: Option<String>,
         /// What happens when the target is defeated in mid-action.
@@ -258,6 +282,9 @@ definition! {
         /// For `MODIFY_RESOURCE`: `ADD` unless given.
         pub operation: Option<ResourceOperation>,
 
+        /// Computed stacks, or a computed card count, without a pipeline. Rounded down; zero skips the effect.
+        pub count_formula: Option<String>,
+
         pub status_id: Option<String>,
         /// The status's `defaultStacks` unless given. `REMOVE_STATUS` takes only this many if given.
         #[schemars(range(min = 1))]
@@ -283,6 +310,24 @@ definition! {
         pub card_definition_id: Option<String>,
         /// The cards that a flow's `Explicit` selection takes.
         pub card_instance_ids: Option<Vec<u32>>,
+        /// The cards that the effect is about. A flow takes them as its `Explicit` cards, or creates copies as `$input`.
+        pub cards: Option<Box<super::CardQueryUse>>,
+        /// For `UPGRADE_CARD`: unless given, the first `Base` upgrade that lists the card and fits it.
+        pub upgrade_id: Option<String>,
+        /// For `UPGRADE_CARD`: where the slot is full, its oldest upgrade makes room.
+        #[serde(default)]
+        pub replaces_in_slot: bool,
+        pub card_change: Option<Box<super::CardChangeDefinition>>,
+        /// For `UPGRADE_CARD` and `MODIFY_CARD`: unless given, `Encounter` within one, and otherwise `Run`.
+        pub lifetime: Option<super::ChangeLifetime>,
+        pub play: Option<Box<super::PlayDefinition>>,
+
+        /// For `ACT_NOW` and `SET_INTENT`.
+        pub action_id: Option<String>,
+        pub summon: Option<Box<super::SummonDefinition>>,
+        /// For `SUMMON` and `MOVE_ACTOR`: a place among the living of the side, from 0. A summon goes last unless given.
+        pub position: Option<super::NumberOrFormula>,
+        pub ending: Option<Box<super::EndingDefinition>>,
 
         /// For applying a status or modifier that has payloads.
         #[serde(default)]
@@ -294,6 +339,8 @@ definition! {
         pub continuation: Option<Box<super::ContinuationDefinition>>,
         pub offer: Option<Box<OfferDefinition>>,
         pub choice: Option<Box<ChoiceDefinition>>,
+        #[serde(skip)]
+        pub graft: Option<Box<super::Graft>>,
     }
 
     pub(crate) struct TargetLoss {
@@ -323,6 +370,9 @@ definition! {
         /// Calculate without settling: block lessens the amount but is not used up.
         #[serde(default)]
         pub capture_only: bool,
+        /// For stacks or a card count: a result of zero skips the effect, instead of failing.
+        #[serde(default)]
+        pub skip_at_zero: bool,
         /// Divides one budget among the repeats.
         pub distribution: Option<Distribution>,
     }

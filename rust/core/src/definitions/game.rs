@@ -77,6 +77,11 @@ definition! {
         pub card_zone_system_id: Option<String>,
         /// Without one, there is no deck composition.
         pub deck_composition_policy_id: Option<String>,
+        /// Without one, the player has no compartments.
+        pub deck_compartment_policy_id: Option<String>,
+        /// Cards and actions that nobody may play.
+        #[serde(default)]
+        pub action_constraints: Vec<super::ConstraintDefinition>,
         #[serde(default)]
         pub defaults: ModeDefaults,
         /// They apply to every actor.
@@ -139,6 +144,9 @@ definition! {
         pub allies: Vec<ParticipantDefinition>,
         /// The side that acts first in each round: `player` unless given.
         pub first_side: Option<String>,
+        /// The first that holds ends it.
+        #[serde(default)]
+        pub endings: Vec<super::EncounterEnding>,
         pub metadata: FreeForm,
     }
 

@@ -3,25 +3,31 @@
 mod actor;
 mod attachment;
 mod card;
+mod control;
 mod course;
 mod deck;
 mod effect;
 mod game;
 mod offer;
 mod pipeline;
+mod query;
 mod stored_stacks;
+mod upgrade;
 mod zone;
 
 pub(crate) use actor::*;
 pub(crate) use attachment::*;
 pub(crate) use card::*;
+pub(crate) use control::*;
 pub(crate) use course::*;
 pub(crate) use deck::*;
 pub(crate) use effect::*;
 pub(crate) use game::*;
 pub(crate) use offer::*;
 pub(crate) use pipeline::*;
+pub(crate) use query::*;
 pub(crate) use stored_stacks::*;
+pub(crate) use upgrade::*;
 pub(crate) use zone::*;
 
 use crate::package::Kind;
@@ -86,6 +92,11 @@ definition! {
 /// The file and folder names of the kinds.
 pub(crate) mod kind {
     pub(crate) const ACTIONS: &str = "actions";
+    pub(crate) const ACTOR_QUERIES: &str = "actor-queries";
+    pub(crate) const BUNDLES: &str = "card-component-bundles";
+    pub(crate) const CARD_QUERIES: &str = "card-queries";
+    pub(crate) const COMPARTMENT_POLICIES: &str = "deck-compartment-policies";
+    pub(crate) const COMPARTMENT_PROFILES: &str = "deck-compartment-profiles";
     pub(crate) const CARDS: &str = "cards";
     pub(crate) const DECK_MODULES: &str = "deck-modules";
     pub(crate) const DECK_POLICIES: &str = "deck-composition-policies";
@@ -104,6 +115,7 @@ pub(crate) mod kind {
     pub(crate) const STATUSES: &str = "status-effects";
     pub(crate) const TAGS: &str = "tags";
     pub(crate) const TAG_RULES: &str = "tag-rules";
+    pub(crate) const UPGRADES: &str = "card-upgrades";
     pub(crate) const ZONE_SYSTEMS: &str = "card-zone-systems";
 }
 
@@ -111,10 +123,16 @@ pub(crate) fn kinds() -> &'static [Kind] {
     static KINDS: std::sync::LazyLock<Vec<Kind>> = std::sync::LazyLock::new(|| {
         vec![
             Kind::new::<ActionDefinition>(kind::ACTIONS, "actionId"),
+            Kind::new::<ActorQueryDefinition>(kind::ACTOR_QUERIES, "queryId"),
             Kind::new::<PipelineDefinition>(kind::PIPELINES, "pipelineId"),
+            Kind::new::<BundleDefinition>(kind::BUNDLES, "bundleId"),
+            Kind::new::<CardQueryDefinition>(kind::CARD_QUERIES, "queryId"),
+            Kind::new::<UpgradeDefinition>(kind::UPGRADES, "upgradeId"),
             Kind::new::<ZoneSystemDefinition>(kind::ZONE_SYSTEMS, "cardZoneSystemId"),
             Kind::new::<CardDefinition>(kind::CARDS, "cardId"),
             Kind::new::<RecipeDefinition>(kind::RECIPES, "recipeId"),
+            Kind::new::<CompartmentPolicyDefinition>(kind::COMPARTMENT_POLICIES, "policyId"),
+            Kind::new::<CompartmentProfileDefinition>(kind::COMPARTMENT_PROFILES, "profileId"),
             Kind::new::<DeckPolicyDefinition>(kind::DECK_POLICIES, "policyId"),
             Kind::new::<ModuleDefinition>(kind::DECK_MODULES, "moduleId"),
             Kind::new::<EncounterDefinition>(kind::ENCOUNTERS, "encounterId"),

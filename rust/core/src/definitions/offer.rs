@@ -99,6 +99,9 @@ definition! {
         /// The player may decline.
         #[serde(default)]
         pub optional: bool,
+        /// Chance decides, and nobody is asked.
+        #[serde(default)]
+        pub random: bool,
     }
 
     pub(crate) struct OptionDefinition {

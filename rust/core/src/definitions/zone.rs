@@ -190,6 +190,8 @@ definition! {
         /// A system to start from. Zones and flows replace those of the same id, and add to the rest.
         pub extends: Option<String>,
         pub flow_owner_binding: Option<FlowOwnerBinding>,
+        /// The flows of `activation.started` do not run in an encounter's first turn.
+        pub skips_first_activation: Option<bool>,
         /// Where starting cards begin: the first zone unless given, or unless a `run.started` flow creates `$input`.
         pub starting_zone_id: Option<String>,
         /// The first zone of the system that this one extends.
@@ -313,6 +315,8 @@ definition! {
         pub instance_set_id: Option<String>,
         /// A formula over `card.*`.
         pub condition: Option<String>,
+        /// Only cards that this entry of `card-queries` finds.
+        pub card_query_id: Option<String>,
     }
 
     #[derive(Copy, Default)]

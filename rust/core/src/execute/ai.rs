@@ -11,74 +11,93 @@ use crate::rules::*;
 use crate::state::Price;
 use crate::state::{ActorId, Actors, Intent, State};
 
-impl AiMove {
-    /// Unless the move says otherwise, healing goes to the actor itself and all else to its first enemy.
+impl State {
+    pub(crate) fn ai_of<'r>(&self, rules: &'r Rules, actor: ActorId) -> Option<&'r Ai> {
+        self.entity_of(rules, actor)?.ai.as_ref().filter(|_| self[actor].controller == Controller::Ai)
+    }
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    /// Unless its move says otherwise, healing goes to the actor itself and all else to its first enemy.
     #[inline]
-    fn aim(&self, rules: &Rules) -> Aim {
-        match (self.aim, rules.actions[self.action].targeting) {
+    fn intent_aim(&self, actor: ActorId, intent: &Intent) -> Aim {
+        let own = intent.ai_move.and_then(|index| Some(self.state.ai_of(self.rules, actor)?.moves[index as usize].aim));
+        match (own.unwrap_or(Aim::Selected), self.rules.actions[intent.action].targeting) {
             (Aim::Selected, Targeting::Chosen(choice)) if choice.allows_self => Aim::Owner,
             (Aim::Selected, _) => Aim::FirstEnemy,
             (aim, _) => aim,
         }
     }
-}
 
-impl State {
-    pub(crate) fn ai_of<'r>(&self, rules: &'r Rules, actor: ActorId) -> Option<&'r Ai> {
-        self.entity_of(rules, actor)?.ai.as_ref().filter(|_| self[actor].controller == Controller::Ai)
-    }
-
-    pub(crate) fn intended<'r>(&self, rules: &'r Rules, actor: ActorId) -> Option<(&'r AiMove, Option<ActorId>)> {
-        let intent = self[actor].ai.intent?;
-        Some((&self.ai_of(rules, actor)?.moves[intent.ai_move as usize], intent.target))
-    }
-}
-
-impl<'a, O: Observer> Executor<'a, O> {
     /// Gives a living AI that has no intent and channels nothing its next one.
     #[inline]
     pub(super) fn plan(&mut self, actor: ActorId) -> Run {
-        let Some(ai) = self.state.ai_of(self.rules, actor) else { return Ok(()) };
-        let is_channelling = self.state.channels.iter().any(|channel| channel.actor == actor);
-        if is_channelling
-            || self.state[actor].ai.intent.is_some()
-            || !self.state.is_alive(actor)
-            || self.state.fight().is_none()
-        {
-            return Ok(());
-        }
-        self.guarded(Origin { label: None, actor: Some(actor) }, |executor| {
-            let picked = executor.pick_move(actor, ai).map_err(|fault| {
-                let entity = executor.state[actor].entity.map_or("", |entity| &executor.rules.names.entities[entity]);
-                Box::new(fault.at(&format!("entities.{entity}.ai")))
-            })?;
-            if picked.is_none() {
-                // Passing breaks a streak, or a move at its limit would be barred for good.
-                executor.state[actor].ai.last_action = None;
-            }
-            picked.map_or(Ok(()), |index| executor.intend(actor, ai, index))
-        })?;
-        self.emit(|executor| {
-            let intended = executor.state.intended(executor.rules, actor);
-            EventKind::IntentChanged {
-                actor: executor.name(actor),
-                action: intended.map(|(own, _)| executor.rules.names.actions[own.action].clone()),
-                target: intended.and_then(|(_, target)| target).map(|target| executor.name(target)),
-            }
-        });
+        let Some(ai) = self.planner(actor).filter(|_| self.state[actor].ai.intent.is_none()) else { return Ok(()) };
+        self.guarded(Origin { label: None, actor: Some(actor) }, |executor| executor.decide(actor, ai))?;
+        self.tell_of_intent(actor);
         Ok(())
     }
 
-    fn intend(&mut self, actor: ActorId, ai: &Ai, index: usize) -> Run {
-        let chosen = &ai.moves[index];
-        let is_aimed = matches!(self.rules.actions[chosen.action].targeting, Targeting::Chosen(_));
-        let target =
-            if is_aimed { self.select(chosen.aim(self.rules), &Scene::of(actor), &[])?.first().copied() } else { None };
-        let memory = &mut self.state[actor].ai;
-        memory.streak = if memory.last_action == Some(chosen.action) { memory.streak.saturating_add(1) } else { 1 };
-        (memory.last_action, memory.next_move) = (Some(chosen.action), index as u32 + 1);
-        memory.intent = Some(Intent { ai_move: index as u32, target });
+    #[inline]
+    fn planner(&self, actor: ActorId) -> Option<&'a Ai> {
+        self.state.ai_of(self.rules, actor).filter(|_| {
+            self.state.is_alive(actor)
+                && self.state.fight().is_some()
+                && self.state.channels.iter().all(|channel| channel.actor != actor)
+        })
+    }
+
+    /// With this action, or else with the AI's next pick. An actor that the player controls has no intent.
+    pub(super) fn replace_intent(&mut self, actor: ActorId, action: Option<ActionId>) -> Run {
+        match (action, self.planner(actor)) {
+            (Some(action), _) if self.state[actor].controller == Controller::Ai && self.state.is_alive(actor) => {
+                self.state[actor].ai.intent = Some(self.aimed_intent(actor, action, None)?);
+            }
+            (None, Some(ai)) => {
+                self.state[actor].ai.intent = None;
+                self.decide(actor, ai)?;
+            }
+            _ => return Ok(()),
+        }
+        self.tell_of_intent(actor);
         Ok(())
+    }
+
+    #[inline]
+    fn tell_of_intent(&mut self, actor: ActorId) {
+        self.emit(|executor| {
+            let intent = executor.state[actor].ai.intent;
+            EventKind::IntentChanged {
+                actor: executor.name(actor),
+                action: intent.map(|own| executor.rules.names.actions[own.action].clone()),
+                target: intent.and_then(|own| own.target).map(|target| executor.name(target)),
+            }
+        });
+    }
+
+    fn decide(&mut self, actor: ActorId, ai: &Ai) -> Run {
+        let picked = self.pick_move(actor, ai).map_err(|fault| {
+            let entity = self.state[actor].entity.map_or("", |entity| &self.rules.names.entities[entity]);
+            Box::new(fault.at(&format!("entities.{entity}.ai")))
+        })?;
+        let Some(index) = picked else {
+            // Passing breaks a streak, or a move at its limit would be barred for good.
+            self.state[actor].ai.last_action = None;
+            return Ok(());
+        };
+        let intent = self.aimed_intent(actor, ai.moves[index].action, Some(index as u32))?;
+        let memory = &mut self.state[actor].ai;
+        memory.streak = if memory.last_action == Some(intent.action) { memory.streak.saturating_add(1) } else { 1 };
+        (memory.last_action, memory.next_move, memory.intent) = (Some(intent.action), index as u32 + 1, Some(intent));
+        Ok(())
+    }
+
+    fn aimed_intent(&mut self, actor: ActorId, action: ActionId, ai_move: Option<u32>) -> Run<Intent> {
+        let mut intent = Intent { action, ai_move, target: None };
+        if let Targeting::Chosen(_) = self.rules.actions[action].targeting {
+            intent.target = self.select(self.intent_aim(actor, &intent), &Scene::of(actor), &[])?.first().copied();
+        }
+        Ok(intent)
     }
 
     fn is_eligible(&self, actor: ActorId, candidate: &AiMove) -> Result<bool, Fault> {
@@ -120,42 +139,64 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(best.get(self.work.dice.weighted(&mut self.state.head.streams, Purpose::Ai, &weights)).copied())
     }
 
-    /// Carries out the intent. One that is only hindered is kept for the next turn; any other is used up.
+    /// Carries out the intent, as the actor's turn.
     pub(super) fn act(&mut self, actor: ActorId) -> Run {
-        let Some((chosen, target)) = self.state.intended(self.rules, actor) else { return Ok(()) };
-        let action = &self.rules.actions[chosen.action];
-        let (intent, mut is_kept) = (self.state[actor].ai.intent.take(), false);
-        self.guarded(Origin { label: Some(&action.label), actor: Some(actor) }, |executor| {
-            let (mut price, aimed) = (Price::new(), executor.aim_action(actor, chosen, target)?);
-            match executor.check_action(actor, action, &aimed, &mut price) {
-                Ok(()) => executor.take_action(actor, chosen.action, &price, &aimed),
-                Err(Refusal::Failed(fault)) => Err(fault.into()),
-                Err(refusal) => {
-                    is_kept = refusal.is_hindrance();
-                    executor.emit(|executor| EventKind::ActionDenied {
-                        actor: executor.name(actor),
-                        action: action.label.id.clone(),
-                        error: refusal.explain(executor.rules, executor.state),
-                    });
-                    Ok(())
-                }
+        let Some(intent) = self.state[actor].ai.intent.take() else { return Ok(()) };
+        let origin = Origin { label: Some(&self.rules.actions[intent.action].label), actor: Some(actor) };
+        self.guarded(origin, |executor| {
+            // One that is only hindered is kept for the next turn; any other is used up.
+            if !executor.carry_out_intent(actor, intent)? {
+                executor.state[actor].ai.intent = Some(intent);
             }
-        })?;
-        if is_kept {
-            self.state[actor].ai.intent = intent;
+            Ok(())
+        })
+    }
+
+    /// Takes `action`, or else carries out the intent and plans the next. Neither uses up a turn.
+    pub(super) fn act_now(&mut self, actor: ActorId, action: Option<ActionId>) -> Run {
+        let intent = match action {
+            Some(action) => Some(self.aimed_intent(actor, action, None)?),
+            None => self.state[actor].ai.intent.take(),
+        };
+        let Some(intent) = intent.filter(|_| self.state.is_alive(actor)) else { return Ok(()) };
+        self.origin = Origin { label: Some(&self.rules.actions[intent.action].label), actor: Some(actor) };
+        match (self.carry_out_intent(actor, intent)?, action) {
+            (false, None) => self.state[actor].ai.intent = Some(intent),
+            (true, None) if self.state[actor].ai.intent.is_none() => self.replace_intent(actor, None)?,
+            _ => {}
         }
         Ok(())
     }
 
+    /// Returns false if it was only hindered.
+    #[inline]
+    fn carry_out_intent(&mut self, actor: ActorId, intent: Intent) -> Run<bool> {
+        let action = &self.rules.actions[intent.action];
+        let (mut price, aimed) = (Price::new(), self.aim_action(actor, &intent)?);
+        match self.check_action(actor, action, &aimed, &mut price) {
+            Ok(()) => self.take_action(actor, intent.action, &price, &aimed).map(|()| true),
+            Err(Refusal::Failed(fault)) => Err(fault.into()),
+            Err(refusal) => {
+                let is_used_up = !refusal.is_hindrance();
+                self.emit(|executor| EventKind::ActionDenied {
+                    actor: executor.name(actor),
+                    action: action.label.id.clone(),
+                    error: refusal.explain(executor.rules, executor.state),
+                });
+                Ok(is_used_up)
+            }
+        }
+    }
+
     /// The announced target, or another if that one has fallen.
-    fn aim_action(&mut self, actor: ActorId, chosen: &AiMove, target: Option<ActorId>) -> Run<Actors> {
-        match (self.rules.actions[chosen.action].targeting, target) {
+    fn aim_action(&mut self, actor: ActorId, intent: &Intent) -> Run<Actors> {
+        match (self.rules.actions[intent.action].targeting, intent.target) {
             (Targeting::None | Targeting::Automatic(_), _) => Ok(Actors::new()),
-            (Targeting::Chosen(choice), _) if choice.maximum > 1 && chosen.aim(self.rules) != Aim::Owner => {
+            (Targeting::Chosen(choice), _) if choice.maximum > 1 && self.intent_aim(actor, intent) != Aim::Owner => {
                 self.select(Aim::AllEnemies, &Scene::of(actor), &[])
             }
             (_, Some(target)) if self.state.is_alive(target) => Ok(Actors::from_slice(&[target])),
-            _ => self.select(chosen.aim(self.rules), &Scene::of(actor), &[]),
+            _ => self.select(self.intent_aim(actor, intent), &Scene::of(actor), &[]),
         }
     }
 

@@ -4,6 +4,7 @@ use super::flow::{FlowCall, Input};
 use super::{Change, Choice, ChoiceKind, Executor, Observer, Reader, Refusal, Run, Scene};
 use crate::definitions::{Controller, PaymentOrder};
 use crate::error::fail;
+use crate::random::Purpose;
 use crate::rules::*;
 use crate::state::{ActorId, Card};
 use crate::table::Id;
@@ -21,7 +22,7 @@ impl<'r, 's> Reader<'r, 's> {
         let cards = rules.zones.own_pile(payment.from, actor).into_iter().flat_map(|pile| state.cards(pile));
         cards.filter(move |card| {
             (payment.allows_resolving_card || card.id != resolving)
-                && payment.filter.passes(&rules.cards[card.rule].action.tags)
+                && payment.filter.passes(&rules.card(card).action.tags)
         })
     }
 
@@ -104,7 +105,8 @@ impl<'a, O: Observer> Executor<'a, O> {
                 ChoiceKind::Number
             }
             ChoiceSubject::Card { pool, .. } => {
-                let drawn = self.draw_rewards(*pool, card_count.unwrap_or(3) as usize, true)?;
+                let drawn =
+                    self.draw_rewards(*pool, card_count.unwrap_or(if rule.is_random { 1 } else { 3 }) as usize, true)?;
                 offered.extend(
                     (0..).zip(drawn).map(|(index, entry)| (index, rules.reward_label(entry.reward).id.clone())),
                 );
@@ -114,17 +116,26 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (candidates, labels): (Vec<_>, Vec<_>) = offered.into_iter().unzip();
         let (chooser, most) = (self.chooser(scene.target.unwrap_or(scene.owner), scene.owner), candidates.len().min(1));
         let size = if rule.is_optional { 0..=most } else { most..=most };
-        let picked = self.choose(Choice {
-            labels: labels.clone(),
-            ..Choice::new(kind, chooser, rule.prompt.clone(), candidates, size)
-        })?;
+        let picked = match rule.is_random && most > 0 {
+            true => {
+                vec![candidates[self.work.dice.below(&mut self.state.head.streams, Purpose::Chance, candidates.len())]]
+            }
+            false => self.choose(Choice {
+                labels: labels.clone(),
+                ..Choice::new(kind, chooser, rule.prompt.clone(), candidates, size)
+            })?,
+        };
         let choice = picked.first().copied();
         if let (ChoiceSubject::Card { flow, .. }, Some(index)) = (&rule.subject, choice) {
             let input = rules.names.cards.id(&labels[index as usize]).map_or(Input::None, Input::Copies);
             self.flow_steps = 0;
             self.run_flow(
                 *flow,
-                &FlowCall { input, ..FlowCall::new(scene.target.unwrap_or(scene.owner), scene.source, scene.target) },
+                &FlowCall {
+                    input,
+                    is_output: true,
+                    ..FlowCall::new(scene.target.unwrap_or(scene.owner), scene.source, scene.target)
+                },
             )?;
         }
         Ok(Change { choice, ..Change::default() })

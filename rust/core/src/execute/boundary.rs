@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::reaction::Link;
+use super::reaction::{Host, Link};
 use super::{Executor, Observer, Origin, Run};
 use crate::definitions::Boundary;
 use crate::rules::*;
@@ -16,7 +16,7 @@ impl<O: Observer> Executor<'_, O> {
     /// Visits `only`, or else everyone in activation order. What is created meanwhile neither fires nor ticks.
     #[inline]
     pub(super) fn pass_boundary(&mut self, boundary: Boundary, only: Option<ActorId>) -> Run {
-        if self.state.head.moments.union(self.rules.card_moments).contains(Moment::Boundary(boundary)) {
+        if self.state.head.moments.contains(Moment::Boundary(boundary)) {
             self.visit_all(boundary, only)
         } else {
             Ok(())
@@ -67,43 +67,36 @@ impl<O: Observer> Executor<'_, O> {
 
     fn fire_due(&mut self, boundary: Boundary, bearer: ActorId, due: &[(u32, AttachmentId)]) -> Run {
         for &(instance, rule) in due {
-            let definition = &self.rules.attachments[rule];
-            for (index, trigger) in definition.triggers.iter().enumerate() {
-                if trigger.moment == Moment::Boundary(boundary) && self.goes_on(boundary) && self.state.is_alive(bearer)
-                {
-                    let link = Link { instance, rule, trigger: index as u32, bearer };
-                    self.guarded(Origin { label: Some(&definition.label), actor: Some(bearer) }, |executor| {
-                        executor.fire(link, None).map(drop)
-                    })?;
+            for (own, trigger) in self.rules.attachments[rule].triggers.iter().zip(0..) {
+                if own.moment == Moment::Boundary(boundary) {
+                    self.fire_at(boundary, Link { instance, host: Host::Attachment(rule), trigger, bearer })?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Oldest card first, so that the order gives no hidden pile away. A card that has left its pile no longer fires.
-    fn fire_cards(&mut self, boundary: Boundary, owner: ActorId) -> Run {
-        let (rules, state) = (self.rules, &*self.state);
-        let piles = state.all_piles(rules).filter(|pile| pile.owner.unwrap_or(ActorId::PLAYER) == owner);
-        let held =
-            piles.flat_map(|pile| state.cards(pile).iter().map(move |card| (card.id, pile, &rules.cards[card.rule])));
-        let mut held: SmallVec<[_; 16]> = held.filter(|(.., card)| !card.triggers.is_empty()).collect();
-        held.sort_unstable_by_key(|(id, ..)| *id);
-        for (id, pile, card) in held {
-            for trigger in card.triggers.iter().filter(|trigger| trigger.boundary == boundary) {
-                let zones = if trigger.zones.is_empty() { &rules.zones.playable } else { &trigger.zones };
-                if zones.contains(&pile.zone)
-                    && self.state.find_in(pile, id).is_some()
-                    && self.goes_on(boundary)
-                    && self.state.is_alive(owner)
-                {
-                    self.guarded(Origin { label: Some(&card.action.label), actor: Some(owner) }, |executor| {
-                        executor.run_effects(&trigger.effects, &super::Scene::of(owner), &[owner])
-                    })?;
+    /// Oldest card first, so that the order gives no hidden pile away.
+    fn fire_cards(&mut self, boundary: Boundary, bearer: ActorId) -> Run {
+        let (rules, mut due) = (self.rules, SmallVec::<[Link; 16]>::new());
+        for pile in self.state.all_piles(rules).filter(|pile| pile.owner.unwrap_or(ActorId::PLAYER) == bearer) {
+            for card in self.state.cards(pile) {
+                for (own, trigger) in rules.card(card).triggers.iter().zip(0..) {
+                    if own.trigger.moment == Moment::Boundary(boundary) && own.listens_from(rules, Some(pile.zone)) {
+                        due.push(Link { instance: card.id, host: Host::Card(card.variant), trigger, bearer });
+                    }
                 }
             }
         }
-        Ok(())
+        due.sort_unstable_by_key(|link| (Reverse(self.trigger(*link).priority), link.instance, link.trigger));
+        due.into_iter().try_for_each(|link| self.fire_at(boundary, link))
+    }
+
+    fn fire_at(&mut self, boundary: Boundary, link: Link) -> Run {
+        if !self.goes_on(boundary) || !self.state.is_alive(link.bearer) {
+            return Ok(());
+        }
+        self.guarded(self.origin_of(link), |executor| executor.fire(link, None).map(drop))
     }
 
     fn wear(&mut self, boundary: Boundary, bearer: ActorId, due: &[(u32, AttachmentId)]) -> Run {

@@ -3,11 +3,12 @@
 use cardwright_tags::{TagDisplacement, TagMask, TagRuleId, TagTimers, TagTrigger};
 use smallvec::SmallVec;
 
+use super::perform::Performance;
 use super::{Executor, Observer, Origin, Run, Scene};
 use crate::error::fail;
 use crate::record::EventKind;
 use crate::rules::*;
-use crate::state::{ActorId, Channel, Price};
+use crate::state::{ActorId, Channel};
 use crate::table::Id;
 
 /// The channels that run at one time.
@@ -24,16 +25,16 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// Pays for an action, then runs its effects or starts to channel them.
     #[inline]
-    pub(super) fn begin(&mut self, deed: Deed, actor: ActorId, price: &Price, targets: &[ActorId]) -> Run {
-        let action = self.rules.deed(deed);
+    pub(super) fn begin(&mut self, deed: Deed, performance: &Performance) -> Run {
+        let (action, Performance { actor, card, price, is_free, targets }) = (self.rules.deed(deed), *performance);
         self.interrupt(actor, TagTrigger::Action(&action.tags));
         self.with_timers(actor, |rules, timers| rules.action_started(&action.tags, timers));
         let Some(channel) = &action.channel else {
-            self.perform(action, actor, price, targets)?;
+            self.perform(action, performance)?;
             self.with_timers(actor, |rules, timers| rules.action_finished(&action.tags, timers));
             return Ok(());
         };
-        self.pay(actor, price)?;
+        self.pay(actor, if is_free { &[] } else { price })?;
         if self.state.channels.len() >= MAX_CHANNELS {
             fail!(LimitExceeded, "at most {MAX_CHANNELS} actions are channelled at a time");
         }
@@ -44,7 +45,8 @@ impl<'a, O: Observer> Executor<'a, O> {
                 deed,
                 turns_left: turns,
                 targets: targets.into(),
-                paid: price.clone(),
+                paid: price.into(),
+                alterations: card.map(|card| self.rules.card(card).alterations.clone()).unwrap_or_default(),
                 is_due: false,
             });
             self.emit(|executor| EventKind::ChannelStarted {
@@ -78,7 +80,14 @@ impl<'a, O: Observer> Executor<'a, O> {
             let takes_effect = (turns_left == 0 || action.channel.as_ref().is_some_and(|own| own.each_turn))
                 && self.state.fight().is_some();
             self.guarded(self.origin, |executor| {
-                let scene = Scene { is_performed: true, paid: &paid, ..Scene::of(actor) };
+                let card = if let Deed::Card(_, variant) = deed { Some(variant) } else { None };
+                let scene = Scene {
+                    is_performed: true,
+                    paid: &paid,
+                    card,
+                    has_found_nobody: action.query.is_some(),
+                    ..Scene::of(actor)
+                };
                 if takes_effect { executor.run_effects(&action.effects, &scene, &targets) } else { Ok(()) }
             })?;
         }

@@ -5,7 +5,7 @@
 use cardwright_tags::TagTimers;
 
 use super::{Play, Reader, Refusal, Scene, Terms};
-use crate::definitions::TargetSide;
+use crate::definitions::{CostOperation, TargetSide};
 use crate::error::Fault;
 use crate::rules::*;
 use crate::state::{ActorId, Attachment, CounterKey, Price, Spot};
@@ -30,7 +30,7 @@ impl<'r> Reader<'r, '_> {
     pub(super) fn check_play(&self, play: &Play, price: &mut Price) -> Checked<'r, (ActorId, Spot)> {
         let actor = self.active_actor()?;
         let spot = self.playable_spot(actor, play.card)?;
-        let rule = &self.rules.cards[self.state.card(spot).rule];
+        let rule = self.rules.card(self.state.card(spot));
         self.check_card(actor, rule)?;
         self.check_terms(actor, &rule.action, &play.terms, price)?;
         self.check_zone_payments(actor, &rule.action.cost_options[play.terms.option as usize], play.card)?;
@@ -47,7 +47,7 @@ impl<'r> Reader<'r, '_> {
     ) -> Checked<'r> {
         let option =
             action.cost_options.get(terms.option as usize).ok_or(Refusal::Unavailable(action, "has no such cost"))?;
-        self.check_price(actor, option, price)?;
+        self.check_price(actor, action, option, price)?;
         self.check_targets(actor, action, &terms.targets)
     }
 
@@ -70,7 +70,7 @@ impl<'r> Reader<'r, '_> {
         price: &mut Price,
     ) -> Checked<'r> {
         let mut check = |option| {
-            self.check_price(actor, option, price).and_then(|()| self.check_zone_payments(actor, option, card))
+            self.check_price(actor, action, option, price).and_then(|()| self.check_zone_payments(actor, option, card))
         };
         check(&action.cost_options[0])
             .or_else(|refusal| action.cost_options[1..].iter().find_map(|own| check(own).ok()).ok_or(refusal))
@@ -133,37 +133,68 @@ impl<'r> Reader<'r, '_> {
     }
 
     #[inline(always)]
-    fn cost(&self, actor: ActorId, cost: &Cost) -> Result<f32, Fault> {
-        let amount = match &cost.amount.formula {
-            None => cost.amount.flat,
+    fn cost(&self, actor: ActorId, action: &Action, cost: &Cost) -> Result<f32, Fault> {
+        let mut amount = cost.amount.flat;
+        if cost.is_all {
             // All that can be spent, which no multiplier may put out of reach.
-            Some(formula) if &*formula.text == X_COST => {
-                let spare = self.state.pool(actor, cost.resource).map_or(0.0, |pool| pool.current - pool.minimum);
-                return Ok(crate::formula::greater(spare, 0.0));
-            }
-            Some(_) => self.amount(&cost.amount, &Scene::of(actor))?,
-        };
+            let spare = self.state.pool(actor, cost.resource).map_or(0.0, |pool| pool.current - pool.minimum);
+            return Ok(crate::formula::greater(spare, 0.0));
+        } else if cost.amount.formula.is_some() || self.state.head.moments.contains(Moment::Price) {
+            amount = self.changed_cost(actor, action, cost)?;
+        }
         Ok(crate::formula::greater(amount * self.rules.resources[cost.resource].cost_multiplier, 0.0))
+    }
+
+    /// The bearer's cost changes apply oldest first, to the first of a card's costs in their resource.
+    #[inline(never)]
+    fn changed_cost(&self, actor: ActorId, action: &Action, cost: &Cost) -> Result<f32, Fault> {
+        let mut amount = self.amount(&cost.amount, &Scene::of(actor))?;
+        let is_first = |option: &CostOption| {
+            option.costs.iter().find(|own| own.resource == cost.resource).is_some_and(|own| std::ptr::eq(own, cost))
+        };
+        let carries_change = action.cost_options.iter().any(is_first);
+        for attachment in self.state.borne_by(actor).filter(|_| action.label.kind == SourceKind::Card) {
+            let scene = &Scene::of(actor).within(attachment, actor);
+            for CostChange { filter, condition, change } in &self.rules.attachments[attachment.rule].cost_changes {
+                if change.resource == cost.resource && filter.passes(&action.tags) && self.holds(condition, scene)? {
+                    let value = if carries_change { self.amount(&change.value, scene)? } else { 0.0 };
+                    amount = if change.operation == CostOperation::Add { amount + value } else { value };
+                }
+            }
+        }
+        Ok(amount.clamp(f32::MIN, f32::MAX))
     }
 
     /// What each of the option's costs comes to.
     #[inline(always)]
-    pub(crate) fn price(&self, actor: ActorId, option: &CostOption, price: &mut Price) -> Result<(), Fault> {
+    pub(crate) fn price(
+        &self,
+        actor: ActorId,
+        action: &Action,
+        option: &CostOption,
+        price: &mut Price,
+    ) -> Result<(), Fault> {
         price.clear();
         for cost in &option.costs {
-            price.push((cost.resource, self.cost(actor, cost)?));
+            price.push((cost.resource, self.cost(actor, action, cost)?));
         }
         Ok(())
     }
 
     /// The sum of the usual costs, whatever they are paid in.
     pub(super) fn total_cost(&self, actor: ActorId, action: &Action) -> Result<f32, Fault> {
-        action.cost_options[0].costs.iter().try_fold(0.0, |sum, cost| Ok(sum + self.cost(actor, cost)?))
+        action.cost_options[0].costs.iter().try_fold(0.0, |sum, cost| Ok(sum + self.cost(actor, action, cost)?))
     }
 
     #[inline(always)]
-    pub(crate) fn check_price(&self, actor: ActorId, option: &CostOption, price: &mut Price) -> Checked<'r> {
-        self.price(actor, option, price)?;
+    pub(crate) fn check_price(
+        &self,
+        actor: ActorId,
+        action: &Action,
+        option: &CostOption,
+        price: &mut Price,
+    ) -> Checked<'r> {
+        self.price(actor, action, option, price)?;
         self.check_amounts(actor, &option.costs, price)
     }
 
@@ -218,7 +249,7 @@ impl<'r> Reader<'r, '_> {
     /// Tag rules and conditions must hold for each chosen target.
     #[inline(always)]
     pub(super) fn check_conditions(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
-        let has_none = action.conditions.is_empty() && self.state.timers.is_empty();
+        let has_none = action.conditions.is_empty() && action.query.is_none() && self.state.timers.is_empty();
         if has_none { Ok(()) } else { self.check_each_condition(actor, action, targets) }
     }
 
@@ -228,6 +259,12 @@ impl<'r> Reader<'r, '_> {
             let checked =
                 self.rules.tag_rules.check_target(&action.tags, self.state.tags_of(actor), self.state.tags_of(target));
             checked.map_err(|refusal| Refusal::TagRule(refusal, [actor, target]))?;
+        }
+        for &target in targets.iter().filter(|_| matches!(action.targeting, Targeting::Chosen(_))) {
+            let scene = &Scene { candidate: Some(target), ..Scene::of(actor) };
+            if !action.query.as_ref().map_or(Ok(true), |query| self.holds(&query.condition, scene))? {
+                return Err(Refusal::BadTarget(target, "is not one that the card can be aimed at"));
+            }
         }
         for condition in &action.conditions {
             for target in targets.iter().copied().map(Some).chain(targets.is_empty().then_some(None)) {

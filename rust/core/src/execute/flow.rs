@@ -1,10 +1,13 @@
 //! Runs zone flows, step by step.
 
+use super::transfer::Model;
 use super::{Executor, Observer, Origin, Run, Scene};
-use crate::definitions::{FlowOwnerBinding, ParticipantDistribution, ParticipantOrder, Participants, Relationship};
+use crate::definitions::{
+    FlowOwnerBinding, Insertion, ParticipantDistribution, ParticipantOrder, Participants, Relationship,
+};
 use crate::error::{Fault, fail};
 use crate::rules::*;
-use crate::state::{ActorId, Actors, Pile, Spot};
+use crate::state::{ActorId, Actors, Card, Pile, Spot};
 
 /// The cards that `$input` stands for.
 #[derive(Clone, Copy, Default)]
@@ -13,6 +16,8 @@ pub(super) enum Input<'c> {
     None,
     Copies(CardRuleId),
     List(&'c [CardRuleId]),
+    /// So many of each.
+    CopiesOf(&'c [Card], u32),
 }
 
 /// What a flow's caller tells it.
@@ -29,6 +34,8 @@ pub(super) struct FlowCall<'c> {
     pub instances: Option<&'c [u32]>,
     /// Only within a `Destroy` step: its cards pay out.
     pub grants_rewards: bool,
+    /// The cards that its steps take or create are what an effect handled. Those of a fallback or an overflow are not.
+    pub is_output: bool,
 }
 
 impl FlowCall<'_> {
@@ -120,7 +127,13 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.flow_steps = 0;
         self.run_flow(
             flow,
-            &FlowCall { count: count as u32, input, instances, ..FlowCall::new(owner, scene.source, scene.target) },
+            &FlowCall {
+                count: count as u32,
+                input,
+                instances,
+                is_output: true,
+                ..FlowCall::new(owner, scene.source, scene.target)
+            },
         )
     }
 
@@ -163,28 +176,8 @@ impl<'a, O: Observer> Executor<'a, O> {
                 self.take_cards(take, None, &FlowCall { grants_rewards: *grants_rewards, ..*call })
             }
             FlowOperation::Create { card, count, to, insertion, lifetime } => {
-                let pile = self.pile(*to, call)?;
                 let count = count.as_ref().map(|count| self.wanted(count, None, call)).transpose()?.flatten();
-                match (*card, call.input) {
-                    (Some(card), _) => {
-                        self.create_cards(std::iter::repeat_n(card, count.unwrap_or(1)), pile, *insertion, *lifetime)
-                    }
-                    (None, Input::Copies(_)) if count.is_some_and(|count| count != call.count as usize) => {
-                        fail!(FlowFailed, "the step's count differs from the {} cards given", call.count)
-                    }
-                    (None, Input::Copies(card)) => {
-                        self.create_cards(std::iter::repeat_n(card, call.count as usize), pile, *insertion, *lifetime)
-                    }
-                    (None, Input::List(cards)) if count.is_none_or(|count| count == cards.len()) => {
-                        self.create_cards(cards.iter().copied(), pile, *insertion, *lifetime)
-                    }
-                    (None, Input::List(cards)) => {
-                        fail!(FlowFailed, "the step's count differs from the {} cards given", cards.len())
-                    }
-                    (None, Input::None) => {
-                        fail!(FlowFailed, "the step creates `$input`, but its caller names no card")
-                    }
-                }
+                self.run_create((*card, count), (self.pile(*to, call)?, *insertion), *lifetime, call)
             }
             FlowOperation::Shuffle(pile) => {
                 self.shuffle(self.pile(*pile, call)?);
@@ -198,6 +191,33 @@ impl<'a, O: Observer> Executor<'a, O> {
             FlowOperation::Execute(flow) => self.run_flow(*flow, call),
             FlowOperation::ForEach { flow, participants } => self.run_for_each(*flow, participants, call),
         }
+    }
+
+    /// Without a card or a count, the caller's decide.
+    fn run_create(
+        &mut self,
+        (card, count): (Option<CardRuleId>, Option<usize>),
+        to: (Pile, Insertion),
+        lifetime: CardLifetime,
+        call: &FlowCall,
+    ) -> Run {
+        let (input, given) = match (card, call.input) {
+            (Some(card), _) => (Input::Copies(card), count.unwrap_or(1)),
+            (None, Input::Copies(_)) => (call.input, call.count as usize),
+            (None, Input::List(cards)) => (call.input, cards.len()),
+            (None, Input::CopiesOf(cards, copies)) => (call.input, cards.len().saturating_mul(copies as usize)),
+            (None, Input::None) => fail!(FlowFailed, "the step creates `$input`, but its caller names no card"),
+        };
+        if count.is_some_and(|count| count != given) {
+            fail!(FlowFailed, "the step's count differs from the {given} cards given");
+        }
+        let model = |index: usize| match input {
+            Input::List(cards) => cards[index].into(),
+            Input::CopiesOf(cards, copies) => Model::Instance(cards[index / copies as usize]),
+            Input::Copies(card) => card.into(),
+            Input::None => CardRuleId::default().into(),
+        };
+        self.create_cards((0..given).map(model), to, lifetime, call.is_output)
     }
 
     fn run_for_each(&mut self, flow: FlowId, participants: &Participants, call: &FlowCall) -> Run {

@@ -4,6 +4,7 @@
 //! as if it did, against the present state.
 
 use super::numbers::Resolved;
+use super::perform::Performance;
 use super::rolls::Rolls;
 use super::sequence::{Proc, Sequence};
 use super::{Events, Executor, Observer, Run, Scene, Workspace};
@@ -11,7 +12,7 @@ use crate::random::Source;
 use crate::record::Account;
 use crate::rules::*;
 use crate::state::Price;
-use crate::state::{ActorId, State};
+use crate::state::{ActorId, Card, State};
 use crate::table::Id;
 
 /// One effect's numbers at its first impact.
@@ -32,7 +33,7 @@ impl Forecast {
         rules: &Rules,
         state: &State,
         actor: ActorId,
-        action: &Action,
+        (action, card): (&Action, Option<&Card>),
         target: Option<ActorId>,
     ) -> Vec<Self> {
         let (mut state, mut work) = (state.clone(), Workspace::default());
@@ -43,13 +44,14 @@ impl Forecast {
         executor.reach_present(&[]);
         let mut price = Price::new();
         // A price that cannot be worked out reads as nothing paid.
-        let _ = executor.reader().price(actor, &action.cost_options[0], &mut price);
-        executor.estimate(&action.effects, &Scene { paid: &price, ..Scene::of(actor) }, target, None);
+        let _ = executor.reader().price(actor, action, &action.cost_options[0], &mut price);
+        executor.estimate(&action.effects, &Scene { paid: &price, ..Scene::of(actor) }.on(card), target, None);
         executor.work.memory.clear();
         executor.steps = 0;
         let targets = if action.targeting == Targeting::Automatic(Aim::Owner) { actor } else { target };
         // However it ends, the numbers up to that point stand.
-        let _ = executor.perform(action, actor, &price, &[targets]);
+        executor.work.resolving.extend(card.map(|card| card.id));
+        let _ = executor.perform(action, &Performance { card, ..Performance::new(actor, &price, &[targets]) });
         work.log.forecasts.map(|(_, forecasts)| forecasts).unwrap_or_default()
     }
 }
@@ -75,7 +77,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let scene = &Scene { rolls: &rolls, ..*scene };
         let share = self.share(proc, scene)?;
         if !self.resolve(proc.sequence.effect, scene, share.as_ref(), &mut resolved)? {
-            resolved.values.stacks = Some(0);
+            (resolved.values.stacks, resolved.values.card_count) = (Some(0), Some(0));
         }
         let estimate = Forecast { repeat, ..self.forecast(proc, scene, &resolved) };
         self.keep_forecast(estimate);
@@ -101,7 +103,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Replaces an estimate with the numbers of the effect's first real impact on the described target or an ally.
     #[inline]
     pub(super) fn note_forecast(&mut self, proc: &Proc, scene: &Scene, resolved: &Resolved) {
-        if !O::EVENTS || !self.work.chain.is_empty() {
+        if !O::EVENTS || !self.work.chain.is_empty() || self.guests > 0 {
             return;
         }
         let (Some((described, forecasts)), Some(target)) = (&self.work.log.forecasts, scene.target) else { return };

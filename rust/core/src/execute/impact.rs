@@ -21,7 +21,10 @@ pub(crate) struct Change {
     pub stack_delta: f32,
     pub defeats: f32,
     pub applications: f32,
-    /// What a choice picked.
+    /// How many cards it handled, and where the memory lists them.
+    pub cards: f32,
+    pub first_card: u32,
+    /// What a choice picked, or whom a summon brought.
     pub choice: Option<u32>,
 }
 
@@ -35,7 +38,12 @@ impl Change {
             ChangeField::StackDelta => self.stack_delta,
             ChangeField::Applications => self.applications,
             ChangeField::Choice => self.choice.unwrap_or(0) as f32,
+            ChangeField::Cards => self.cards,
         }
+    }
+
+    pub(super) fn handled(&self) -> std::ops::Range<usize> {
+        self.first_card as usize..self.first_card as usize + self.cards as usize
     }
 
     fn plus(self, other: Self) -> Self {
@@ -45,7 +53,8 @@ impl Change {
             stack_delta: self.stack_delta + other.stack_delta,
             defeats: self.defeats + other.defeats,
             applications: self.applications + other.applications,
-            choice: other.choice,
+            cards: self.cards + other.cards,
+            ..other
         }
     }
 }
@@ -123,6 +132,10 @@ impl<'a, O: Observer> Executor<'a, O> {
             (Mutation::Choose(_), Some(_)) if choice.is_none() => return Ok(()),
             (Mutation::Choose(rule), Some(_)) if matches!(rule.subject, ChoiceSubject::Target(_)) => {
                 choice.map(|own| ActorId::from_index(own as usize))
+            }
+            (Mutation::Field(change), Some(_)) if matches!(**change, FieldChange::Summon(_)) => {
+                let Some(summoned) = choice else { return Ok(()) };
+                Some(ActorId::from_index(summoned as usize))
             }
             _ => scene.target,
         };
@@ -253,11 +266,22 @@ impl<'a, O: Observer> Executor<'a, O> {
                 return self.change_stat((target, stat), operation, values.amount, is_for_run);
             }
             Mutation::Offer(ref rule) => self.make_offer(rule, scene, values.card_count).map(|()| 0)?,
-            Mutation::Choose(ref rule) => return self.ask(rule, scene, values.card_count),
+            Mutation::Choose(ref rule) => {
+                return self.handling_cards(effect, |executor| executor.ask(rule, scene, values.card_count));
+            }
+            Mutation::Cards(ref work) => {
+                return self.handling_cards(effect, |executor| {
+                    executor.work_on_cards(work, scene, values.card_count).map(|()| Change::default())
+                });
+            }
+            Mutation::Field(ref change) => return self.change_field(change, scene, target),
             Mutation::Dispel(ref rule) => self.dispel(rule, target, scene.source),
             Mutation::Flow { flow, card, ref instances } => {
-                self.run_effect_flow(flow, scene, values.card_count, (card, instances.as_deref()))?;
-                0
+                return self.handling_cards(effect, |executor| {
+                    executor
+                        .run_effect_flow(flow, scene, values.card_count, (card, instances.as_deref()))
+                        .map(|()| Change::default())
+                });
             }
         };
         Ok(Change { stack_delta: stack_delta as f32, ..Change::default() })

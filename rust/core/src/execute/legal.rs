@@ -51,7 +51,7 @@ impl<'r> Reader<'r, '_> {
     #[inline]
     fn each_terms(&self, actor: ActorId, action: &'r Action, card: u32, mut found: impl FnMut(Terms)) {
         for (option, costs) in action.cost_options.iter().enumerate() {
-            if self.check_price(actor, costs, &mut Price::new()).is_ok()
+            if self.check_price(actor, action, costs, &mut Price::new()).is_ok()
                 && self.check_zone_payments(actor, costs, card).is_ok()
             {
                 self.target_sets(actor, action, |targets| found(Terms::new(option as u32, targets)));
@@ -75,13 +75,13 @@ impl<'r> Reader<'r, '_> {
         let zones = &self.rules.zones;
         for pile in zones.playable.iter().filter_map(|zone| zones.own_pile(*zone, actor)) {
             let first = orders.len();
-            let mut known = [None::<(CardRuleId, usize, usize)>; REMEMBERED_CARDS];
+            let mut known = [None::<(VariantId, usize, usize)>; REMEMBERED_CARDS];
             for card in self.state.cards(pile) {
-                let (rule, from) = (&self.rules.cards[card.rule], orders.len());
-                let slot = &mut known[card.rule.index() % REMEMBERED_CARDS];
+                let (rule, from) = (self.rules.card(card), orders.len());
+                let slot = &mut known[card.variant.index() % REMEMBERED_CARDS];
                 match *slot {
                     // Copies of one card can be played in the same ways. Even a payment in cards sees them alike.
-                    Some((known_rule, from, until)) if known_rule == card.rule => {
+                    Some((known_rule, from, until)) if known_rule == card.variant => {
                         for index in from..until {
                             let Order::Play(Play { terms, .. }) = &orders[index] else { continue };
                             let terms = Terms::new(terms.option, &terms.targets);
@@ -94,7 +94,7 @@ impl<'r> Reader<'r, '_> {
                         orders.push(Order::Play(Play { card: card.id, terms }))
                     }),
                 }
-                *slot = Some((card.rule, from, orders.len()));
+                *slot = Some((card.variant, from, orders.len()));
             }
             if self.state.hides_order(self.rules, pile) {
                 orders[first..].sort_by_key(|order| if let Order::Play(play) = order { play.card } else { 0 });

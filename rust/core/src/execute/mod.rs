@@ -7,17 +7,22 @@ mod attachments;
 mod boundary;
 mod budget;
 mod calculate;
+mod card_query;
+mod card_work;
 mod channel;
 mod check;
 mod choice;
 mod condense;
 mod course;
+mod ending;
 mod engine;
 mod explain;
+mod field;
 mod flow;
 mod forecast;
 mod impact;
 mod legal;
+mod marks;
 mod numbers;
 mod observe;
 mod offer;
@@ -111,6 +116,8 @@ struct Workspace {
     snapshots: Vec<State>,
     spare_spots: Vec<Vec<Spot>>,
     moving: Vec<Card>,
+    /// The cards being played, outermost first. Selections pass them over.
+    resolving: Vec<u32>,
     spare_tags: TagCounts,
     skipped: Vec<Skipped>,
     answers: Vec<Answer>,
@@ -138,8 +145,14 @@ struct Executor<'a, O> {
     state: &'a mut State,
     work: &'a mut Workspace,
     origin: Origin<'a>,
-    /// The card being played. Selections pass it over.
-    resolving: Option<u32>,
+    /// How many cards and actions run within another's effect.
+    guests: u32,
+    /// The active actor's turn has begun and not yet ended.
+    is_in_turn: bool,
+    /// An effect has ended the present turn.
+    is_turn_over: bool,
+    /// An effect has ended the encounter.
+    ending: Option<crate::rules::Ending>,
     /// Someone has fallen since the outcome was last considered.
     has_field_changed: bool,
     /// The work done by the present action, reactions included.
@@ -165,6 +178,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         work.budgets.clear();
         work.reactions.clear();
         work.chain.clear();
+        work.resolving.clear();
         (work.dice.surprises, work.dice.has_revealed) = (0, false);
         if O::EVENTS {
             work.log.clear();
@@ -174,7 +188,10 @@ impl<'a, O: Observer> Executor<'a, O> {
             state,
             work,
             origin: Origin::default(),
-            resolving: None,
+            guests: 0,
+            is_in_turn: false,
+            is_turn_over: false,
+            ending: None,
             has_field_changed: false,
             steps: 0,
             changes_made: 0,
@@ -221,6 +238,15 @@ impl<'a, O: Observer> Executor<'a, O> {
         result
     }
 
+    /// Runs a card or an action within another's effect. It takes the stack of two effects.
+    fn as_guest(&mut self, body: impl FnOnce(&mut Self) -> Run) -> Run {
+        let (origin, raised_from) = (self.origin, self.work.reactions.len());
+        self.guests += 1;
+        self.nested(|executor| executor.nested(|executor| body(executor).and_then(|()| executor.react(raised_from))))?;
+        (self.origin, self.guests) = (origin, self.guests - 1);
+        Ok(())
+    }
+
     /// Runs something that the player did not ask for, with its reactions, as an action of its own.
     #[inline]
     fn guarded(&mut self, origin: Origin<'a>, body: impl FnOnce(&mut Self) -> Run) -> Run {
@@ -228,10 +254,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.guarded_actions += 1;
         (self.origin, self.steps, self.flow_steps) = (origin, 0, 0);
         if self.work.skipped.is_empty() || !self.skip(action) {
-            if let Err(stop) = body(self).and_then(|()| self.react(0)) {
+            if let Err(stop) = body(self).and_then(|()| self.react(0)).and_then(|()| self.decide_outcome()) {
                 return Err(self.guard_failed(action, stop));
             }
-            self.decide_outcome();
         }
         self.origin = Origin::default();
         Ok(())

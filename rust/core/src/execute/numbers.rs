@@ -37,8 +37,10 @@ impl Effect {
                 Some(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks) as f32)
             }
             Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(|stacks| stacks as f32),
-            Mutation::Condense(_) | Mutation::Cue => None,
-            Mutation::Offer(_) | Mutation::Choose(_) => values.card_count.map(|count| count as f32),
+            Mutation::Condense(_) | Mutation::Cue | Mutation::Field(_) => None,
+            Mutation::Offer(_) | Mutation::Choose(_) | Mutation::Cards(_) => {
+                values.card_count.map(|count| count as f32)
+            }
             Mutation::Flow { ref instances, .. } => {
                 Some(values.card_count.map_or(instances.as_ref().map_or(1, Vec::len) as f32, |count| count as f32))
             }
@@ -47,7 +49,7 @@ impl Effect {
 }
 
 impl<'a, O: Observer> Executor<'a, O> {
-    /// Calculates the effect's numbers. Returns false if a distributed count came to nothing.
+    /// Calculates the effect's numbers. Returns false if a count that may do so came to nothing.
     #[inline]
     pub(super) fn resolve(
         &mut self,
@@ -57,6 +59,14 @@ impl<'a, O: Observer> Executor<'a, O> {
         resolved: &mut Resolved<'a>,
     ) -> Run<bool> {
         (resolved.values, resolved.account) = (effect.literals, None);
+        if let Some(formula) = &effect.count_formula {
+            let count = self.world(scene).evaluate(formula, scene)?.floor();
+            if count < 1.0 {
+                return Ok(false);
+            }
+            let is_flow = effect.kind == EffectType::CardZoneFlow;
+            bind(&mut resolved.values, if is_flow { Parameter::CardCount } else { Parameter::StatusStacks }, count)?;
+        }
         for number in &effect.numbers {
             let share = share.filter(|_| number.budget.is_some());
             resolved.input =
@@ -80,7 +90,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             let is_count = number.parameter != Parameter::Amount;
             if is_count
-                && share.is_some()
+                && (share.is_some() || number.skips_at_zero)
                 && calculation.conversion.unwrap_or_default().shape(worked.unconverted) == 0.0
             {
                 return Ok(false);

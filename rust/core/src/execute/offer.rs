@@ -1,6 +1,7 @@
 //! Drawing from reward pools, and opening, claiming and closing offers.
 
 use super::flow::{FlowCall, Input};
+use super::perform::Performance;
 use super::{Executor, Observer, Order, Origin, Reader, Run, RunOrder, Scene};
 use crate::error::{Fault, fail};
 use crate::random::Purpose;
@@ -24,8 +25,12 @@ impl<'s> Reader<'_, 's> {
         let Some(item) = self.open_offer(name)?.items.get(index as usize).filter(|item| !item.is_claimed) else {
             fail!(OfferUnavailable, "the offer has no item {index} left");
         };
-        let cost =
-            |&(resource, flat)| Cost { resource, amount: Amount { flat, formula: None }, allows_overdraft: false };
+        let cost = |&(resource, flat)| Cost {
+            resource,
+            amount: Amount { flat, formula: None },
+            is_all: false,
+            allows_overdraft: false,
+        };
         let costs: Vec<Cost> = item.price.iter().map(cost).collect();
         let cleared = self.without_finished_fight();
         let reader = Reader { state: cleared.as_ref().unwrap_or(self.state), ..*self };
@@ -44,11 +49,8 @@ impl<'s> Reader<'_, 's> {
     }
 
     fn is_owned(&self, reward: Reward) -> bool {
-        let id = &self.rules.reward_label(reward).id;
         match reward {
-            Reward::Card(_) => {
-                self.state.owned_cards(self.rules).any(|card| self.rules.cards[card.rule].action.label.id == *id)
-            }
+            Reward::Card(id) => self.state.owned_cards(self.rules).any(|card| card.rule == id),
             Reward::Relic(relic) => self.state.attachments.iter().any(|own| own.rule == relic),
             Reward::Action(_) => false,
         }
@@ -153,10 +155,12 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             (Reward::Card(card), None) => {
                 let pile = rules.zones.pile(rules.zones.starting_zone.unwrap_or_default(), player);
-                self.create_cards(std::iter::once(card), pile, Default::default(), CardLifetime::Run)
+                self.create_cards([card.into()].into_iter(), (pile, Default::default()), CardLifetime::Run, false)
             }
             (Reward::Relic(relic), _) => self.attach(relic, Holder::Run, player, None, None).map(drop),
-            (Reward::Action(action), _) => self.perform(&rules.actions[action], player, &Price::new(), &[player]),
+            (Reward::Action(action), _) => {
+                self.perform(&rules.actions[action], &Performance::new(player, &Price::new(), &[player]))
+            }
         }
     }
 }

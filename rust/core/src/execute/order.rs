@@ -57,6 +57,7 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn run_order(&mut self, order: &Order) -> Run {
         let newest = self.state.head.last_attachment;
         let is_fighting = self.state.fight().is_some() || matches!(order, Order::StartEncounter(_) | Order::Advance(_));
+        self.is_in_turn = self.state.fight().is_some();
         if self.work.known_answers.is_none() {
             self.reach_present(&[]);
         }
@@ -75,6 +76,7 @@ impl<O: Observer> Executor<'_, O> {
         }
         if self.state.head.moments.contains(Moment::Command) && !matches!(order, Order::Run(_)) {
             self.tick_modifiers(Tick::Command, newest)?;
+            self.end_turn_if_over()?;
         }
         if is_fighting && self.state.head.encounter.is_some_and(|encounter| encounter.outcome.is_some()) {
             self.finish_encounter()?;
@@ -87,11 +89,11 @@ impl<O: Observer> Executor<'_, O> {
         let run = &self.rules.runs[self.state.head.run];
         let player = self.state.add_actor(self.rules, &run.player, &run.pools);
         self.seat(encounter);
-        self.attach_innate_statuses()?;
+        self.state.actor_ids().try_for_each(|actor| self.attach_innate_statuses(actor))?;
         if let Some(fight) = &mut self.state.head.encounter {
             (fight.round, fight.activations, fight.player_turns) = (1, 1, 1);
         }
-        self.state[player].has_acted = true;
+        self.state[player].turns_left = 0;
         arrange(self.rules, self.state);
         self.state.deck.modules =
             self.rules.deck.iter().flat_map(|policy| &policy.groups).map(|group| group.starting_module()).collect();

@@ -4,16 +4,37 @@ use super::flow::FlowCall;
 use super::reaction::Occurrence;
 use super::resources::Edit;
 use super::{Executor, Observer, Origin, Play, Refusal, Run, Scene, Stop};
-use crate::definitions::{On, ResourceOperation};
+use crate::definitions::{ChangeLifetime, On, ResourceOperation};
+use crate::random::Purpose;
 use crate::record::{CardRef, ChangeReason, EventKind};
 use crate::rules::*;
 use crate::state::Price;
-use crate::state::{ActorId, Actors, Card, CounterKey};
+use crate::state::{ActorId, Actors, Card, CounterKey, Pile};
 
 impl Rules {
     pub(crate) fn card_ref(&self, card: &Card) -> CardRef {
-        let label = &self.cards[card.rule].action.label;
-        CardRef { instance: card.id, id: label.id.clone(), name: label.name.clone() }
+        let CardRule { action: Action { label, .. }, name_suffix, .. } = self.card(card);
+        let name =
+            name_suffix.as_ref().map_or_else(|| label.name.clone(), |suffix| format!("{}{suffix}", label.name).into());
+        CardRef { instance: card.id, id: label.id.clone(), name, name_suffix: name_suffix.clone() }
+    }
+}
+
+/// One playing of a card, or taking of an action.
+#[derive(Clone, Copy)]
+pub(super) struct Performance<'p> {
+    pub actor: ActorId,
+    pub card: Option<&'p Card>,
+    pub price: &'p [(ResourceId, f32)],
+    /// Formulas still read the price as paid.
+    pub is_free: bool,
+    pub targets: &'p [ActorId],
+}
+
+impl<'p> Performance<'p> {
+    #[inline]
+    pub(super) fn new(actor: ActorId, price: &'p [(ResourceId, f32)], targets: &'p [ActorId]) -> Self {
+        Self { actor, card: None, price, is_free: false, targets }
     }
 }
 
@@ -28,34 +49,108 @@ impl<'a, O: Observer> Executor<'a, O> {
         let mut price = Price::new();
         let (actor, spot) = self.reader().check_play(play, &mut price).map_err(|refusal| self.refuse(refusal))?;
         let card = *self.state.card(spot);
-        let rule = &self.rules.cards[card.rule];
-        self.origin = Origin { label: Some(&rule.action.label), actor: Some(actor) };
-        self.resolving = Some(card.id);
-        let targets = self.targets_of(&rule.action, actor, &play.terms.targets)?;
+        let rule = self.rules.card(&card);
+        let payments = &rule.action.cost_options[play.terms.option as usize].zone_payments;
+        let performance = Performance::new(actor, &price, &play.terms.targets);
+        self.resolve_card(&card, performance, payments, Some((spot.pile, rule.disposition)))?;
+        self.finish_order()
+    }
+
+    /// A card that cannot be played is passed over. One that takes targets gets the scene's, if it can, or else any.
+    pub(super) fn play_for_effect(&mut self, known: Card, how: PlayRule, scene: &Scene) -> Run {
+        let (actor, spot) = (scene.owner, self.state.find_card(self.rules, known.id).filter(|_| !how.is_copy));
+        let is_in_play = !how.is_copy && (spot.is_none() || self.work.resolving.contains(&known.id));
+        if is_in_play || self.state.fight().is_none() || !self.state.is_alive(actor) {
+            return Ok(());
+        }
+        // A copy of the event's card plays as that card did.
+        let original = scene.event.filter(|event| how.is_copy && event.card.is_some_and(|own| own.id == known.id));
+        let card = spot.map(|spot| *self.state.card(spot)).or(original.and_then(|event| event.card)).unwrap_or(known);
+        let (rule, reader, mut price) = (self.rules.card(&card), self.reader(), Price::new());
+        let option = &rule.action.cost_options[0];
+        let checked = reader.check_card(actor, rule).and_then(|()| match how.is_free {
+            true => Ok(reader.price(actor, &rule.action, option, &mut price)?),
+            false => reader
+                .check_price(actor, &rule.action, option, &mut price)
+                .and_then(|()| reader.check_zone_payments(actor, option, card.id)),
+        });
+        match checked {
+            Err(Refusal::Failed(fault)) => return Err(fault.into()),
+            Err(_) => return Ok(()),
+            Ok(()) => {}
+        }
+        if let Some(event) = original.filter(|event| how.is_free && event.to_zone.or(event.from_zone).is_none()) {
+            let spent_on_rest: f32 =
+                option.costs.iter().zip(&price).filter(|(cost, _)| !cost.is_all).map(|(_, own)| own.1).sum();
+            let all = option.costs.iter().zip(&mut price).filter(|(cost, _)| cost.is_all);
+            all.for_each(|(_, own)| own.1 = crate::formula::greater(event.amount - spent_on_rest, 0.0));
+        }
+        let Some(targets) = self.any_targets(actor, &rule.action, scene.target) else { return Ok(()) };
+        let performance = Performance { is_free: how.is_free, ..Performance::new(actor, &price, &targets) };
+        let payments = if how.is_free { &[][..] } else { &option.zone_payments };
+        let disposition = spot.map(|spot| (spot.pile, how.disposition.unwrap_or(rule.disposition)));
+        self.resolve_card(&card, performance, payments, disposition)
+    }
+
+    /// The largest legal set that holds `wanted`, or else one of the largest at random.
+    fn any_targets(&mut self, actor: ActorId, action: &'a Action, wanted: Option<ActorId>) -> Option<Actors> {
+        let (mut best, mut best_rank) = (smallvec::SmallVec::<[Actors; 4]>::new(), (false, 0));
+        self.reader().target_sets(actor, action, |set| {
+            let rank = (wanted.is_some_and(|wanted| set.contains(&wanted)), set.len());
+            if rank > best_rank {
+                (best, best_rank) = (Default::default(), rank);
+            }
+            best.extend((rank == best_rank).then(|| set.into()));
+        });
+        let (dice, streams) = (&mut self.work.dice, &mut self.state.head.streams);
+        let index = if best.len() > 1 { dice.below(streams, Purpose::Targeting, best.len()) } else { 0 };
+        best.into_iter().nth(index)
+    }
+
+    /// `disposition` is the flow that takes the card, if it is then still in that pile.
+    #[inline]
+    fn resolve_card(
+        &mut self,
+        card: &Card,
+        performance: Performance,
+        payments: &'a [ZonePayment],
+        disposition: Option<(Pile, FlowId)>,
+    ) -> Run {
+        let (action, actor, last_mark) = (&self.rules.card(card).action, performance.actor, self.state.head.last_mark);
+        self.origin = Origin { label: Some(&action.label), actor: Some(actor) };
+        self.work.resolving.push(card.id);
+        let targets = self.targets_of(action, actor, performance.targets)?;
         self.emit(|executor| EventKind::CardPlayed {
             actor: executor.name(actor),
-            card: executor.rules.card_ref(&card),
+            card: executor.rules.card_ref(card),
             targets: executor.names(&targets),
         });
         // Found now and run last, so that a status which this card applies does not answer it.
         if self.is_awaited(On::CardPlayed) {
-            let amount = price.iter().fold(0.0, |sum, (_, amount)| sum + amount);
-            let occurrence =
-                Occurrence { amount, ..Occurrence::between(actor, targets.first().copied().unwrap_or(actor)) };
-            self.raise(On::CardPlayed, actor, &occurrence, &rule.action.tags);
+            let amount = performance.price.iter().fold(0.0, |sum, (_, amount)| sum + amount);
+            let between = Occurrence::between(actor, targets.first().copied().unwrap_or(actor));
+            self.raise(On::CardPlayed, actor, &Occurrence { amount, card: Some(*card), ..between }, &action.tags);
         }
-        for payment in &rule.action.cost_options[play.terms.option as usize].zone_payments {
+        for payment in payments {
             self.pay_with_cards(actor, payment, card.id)?;
         }
-        self.begin(Deed::Card(card.rule), actor, &price, &targets)?;
-        self.resolving = None;
-        if self.state.find_in(spot.pile, card.id).is_some() {
-            let call =
-                FlowCall { instances: Some(&[card.id]), ..FlowCall::new(actor, actor, targets.first().copied()) };
+        self.begin(
+            Deed::Card(card.rule, card.variant),
+            &Performance { card: Some(card), targets: &targets, ..performance },
+        )?;
+        self.work.resolving.pop();
+        let Some((pile, flow)) = disposition else { return Ok(()) };
+        if self.state.find_in(pile, card.id).is_some() {
             self.flow_steps = 0;
-            self.run_flow(rule.disposition, &call)?;
+            self.run_flow(
+                flow,
+                &FlowCall { instances: Some(&[card.id]), ..FlowCall::new(actor, actor, targets.first().copied()) },
+            )?;
         }
-        self.finish_order()
+        self.unmark("expired", |_, mark| {
+            mark.card == card.id && mark.lifetime == ChangeLifetime::UntilPlayed && mark.id <= last_mark
+        });
+        Ok(())
     }
 
     /// Winds up something that the player ordered.
@@ -63,8 +158,8 @@ impl<'a, O: Observer> Executor<'a, O> {
     pub(super) fn finish_order(&mut self) -> Run {
         self.react(0)?;
         self.origin = Origin::default();
-        self.decide_outcome();
-        self.end_turn_if_fallen()
+        self.decide_outcome()?;
+        self.end_turn_if_over()
     }
 
     pub(super) fn take_action(&mut self, actor: ActorId, id: ActionId, price: &Price, chosen: &[ActorId]) -> Run {
@@ -83,7 +178,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             let used = CounterKey::Used { actor, action: id };
             self.state.set_counter(used, self.state.counter(used) + 1);
         }
-        self.begin(Deed::Action(id), actor, price, &targets)
+        self.begin(Deed::Action(id), &Performance::new(actor, price, &targets))
     }
 
     /// Whom the effects' `TARGET` means.
@@ -92,12 +187,15 @@ impl<'a, O: Observer> Executor<'a, O> {
         match action.targeting {
             Targeting::None => Ok(Actors::new()),
             Targeting::Chosen(_) => Ok(Actors::from_slice(chosen)),
-            Targeting::Automatic(aim) => self.select(aim, &Scene::of(actor), &[]),
+            Targeting::Automatic(aim) => match &action.query {
+                None => self.select(aim, &Scene::of(actor), &[]),
+                Some(query) => self.query_actors(query, &Scene::of(actor)),
+            },
         }
     }
 
     #[inline]
-    pub(super) fn pay(&mut self, actor: ActorId, price: &Price) -> Run {
+    pub(super) fn pay(&mut self, actor: ActorId, price: &[(ResourceId, f32)]) -> Run {
         let raised_from = self.work.reactions.len();
         for &(resource, amount) in price.iter().filter(|(_, amount)| *amount > 0.0) {
             self.change_resource(
@@ -111,8 +209,12 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline]
-    pub(super) fn perform(&mut self, action: &'a Action, actor: ActorId, price: &Price, targets: &[ActorId]) -> Run {
-        self.pay(actor, price)?;
-        self.run_effects(&action.effects, &Scene { is_performed: true, paid: price, ..Scene::of(actor) }, targets)
+    pub(super) fn perform(&mut self, action: &'a Action, performance: &Performance) -> Run {
+        let Performance { actor, card, price, is_free, targets } = *performance;
+        self.pay(actor, if is_free { &[] } else { price })?;
+        let has_found_nobody =
+            targets.is_empty() && matches!(action.targeting, Targeting::Automatic(Aim::Query { .. }));
+        let scene = Scene { is_performed: true, has_found_nobody, paid: price, ..Scene::of(actor) };
+        self.run_effects(&action.effects, &scene.on(card), targets)
     }
 }

@@ -6,11 +6,11 @@ use cardwright_tags::TagMask;
 
 use super::{Change, Executor, Observer, Origin, Run, Scene, Stop};
 use crate::ErrorCode;
-use crate::definitions::{On, Subject};
+use crate::definitions::{On, Subject, TriggerLimit};
 use crate::error::fault;
 use crate::record::EventKind;
 use crate::rules::*;
-use crate::state::{ActorId, CounterKey};
+use crate::state::{ActorId, Card, CounterKey};
 
 /// An event, as triggers and their formulas see it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,6 +23,8 @@ pub(super) struct Occurrence {
     pub status: Option<AttachmentId>,
     pub from_zone: Option<ZoneId>,
     pub to_zone: Option<ZoneId>,
+    /// As it was at the time.
+    pub card: Option<Card>,
 }
 
 impl Occurrence {
@@ -31,21 +33,37 @@ impl Occurrence {
     }
 }
 
+/// What has a trigger.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Host {
+    Attachment(AttachmentId),
+    Card(VariantId),
+}
+
 /// One trigger of one instance, on one bearer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Link {
     pub instance: u32,
-    pub rule: AttachmentId,
+    pub host: Host,
     pub trigger: u32,
     pub bearer: ActorId,
+}
+
+impl Link {
+    /// A card's trigger is the same one however the card has changed.
+    fn is_same_trigger(&self, other: &Self) -> bool {
+        let identity = |own: &Self| (std::mem::discriminant(&own.host), own.instance, own.trigger, own.bearer);
+        identity(self) == identity(other)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reaction {
     link: Link,
     occurrence: Occurrence,
-    /// Trigger priority and then attachment priority descending, seat, age, and last the order of raising.
-    order: (Reverse<i32>, Reverse<i32>, usize, u32, usize),
+    /// Trigger priority and then attachment priority descending, seat, attachments before cards, age, and last the order of
+    /// raising.
+    order: (Reverse<i32>, Reverse<i32>, usize, bool, u32, usize),
     outlives_bearer: bool,
 }
 
@@ -70,6 +88,16 @@ impl Trigger {
     }
 }
 
+impl CardTrigger {
+    /// No zone stands for being the event's own card.
+    pub(super) fn listens_from(&self, rules: &Rules, zone: Option<ZoneId>) -> bool {
+        match (&self.zones, zone) {
+            (Some(zones), Some(zone)) => if zones.is_empty() { &rules.zones.playable } else { zones }.contains(&zone),
+            (zones, zone) => zones.is_none() && zone.is_none(),
+        }
+    }
+}
+
 impl<'a, O: Observer> Executor<'a, O> {
     /// Whether anything in play listens for the event. When nothing does, an event costs this one test.
     #[inline]
@@ -79,37 +107,48 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// Queues the triggers that answer an event about `subject`.
     pub(super) fn raise(&mut self, event: On, subject: ActorId, occurrence: &Occurrence, tags: &TagMask) {
-        let (state, moment) = (&*self.state, Moment::Event(event));
+        let (rules, state, reactions, moment) =
+            (self.rules, &*self.state, &mut self.work.reactions, Moment::Event(event));
+        let answers = |trigger: &Trigger| trigger.moment == moment && trigger.accepts(occurrence, tags);
+        let mut queue = |link: Link, trigger: &Trigger, priority: i32| {
+            let is_concerned = match trigger.subject {
+                Subject::Bearer => link.bearer == subject,
+                Subject::Allies => link.bearer != subject && !state.are_enemies(link.bearer, subject),
+                Subject::Enemies => state.are_enemies(link.bearer, subject),
+                Subject::Anyone => true,
+            };
+            let outlives_bearer = link.bearer == subject && (event == On::Defeat || trigger.even_if_defeated);
+            if is_concerned && (outlives_bearer || state.is_alive(link.bearer)) {
+                let seat = state.seats.iter().position(|own| *own == link.bearer).unwrap_or(0);
+                let is_card = matches!(link.host, Host::Card(_));
+                let order =
+                    (Reverse(trigger.priority), Reverse(priority), seat, is_card, link.instance, reactions.len());
+                reactions.push(Reaction { link, occurrence: *occurrence, order, outlives_bearer });
+            }
+        };
         for attachment in &state.attachments {
-            let rule = &self.rules.attachments[attachment.rule];
+            let (rule, host) = (&rules.attachments[attachment.rule], Host::Attachment(attachment.rule));
             if !rule.moments.contains(moment) {
                 continue;
             }
-            for (index, trigger) in rule.triggers.iter().enumerate() {
-                if trigger.moment != moment || !trigger.accepts(occurrence, tags) {
-                    continue;
+            for (trigger, index) in rule.triggers.iter().zip(0..).filter(|(trigger, _)| answers(trigger)) {
+                for &bearer in state.seats.iter().filter(|own| state.covers(attachment.holder, **own)) {
+                    queue(Link { instance: attachment.id, host, trigger: index, bearer }, trigger, rule.priority);
                 }
-                for (seat, &bearer) in
-                    state.seats.iter().enumerate().filter(|(_, own)| state.covers(attachment.holder, **own))
-                {
-                    let is_concerned = match trigger.subject {
-                        Subject::Bearer => bearer == subject,
-                        Subject::Allies => bearer != subject && !state.are_enemies(bearer, subject),
-                        Subject::Enemies => state.are_enemies(bearer, subject),
-                        Subject::Anyone => true,
-                    };
-                    let outlives_bearer = bearer == subject && (event == On::Defeat || trigger.even_if_defeated);
-                    if is_concerned && (outlives_bearer || state.is_alive(bearer)) {
-                        let link =
-                            Link { instance: attachment.id, rule: attachment.rule, trigger: index as u32, bearer };
-                        let order = (
-                            Reverse(trigger.priority),
-                            Reverse(rule.priority),
-                            seat,
-                            attachment.id,
-                            self.work.reactions.len(),
+            }
+        }
+        if rules.card_moments.contains(moment) {
+            let lying =
+                state.all_piles(rules).flat_map(|pile| state.cards(pile).iter().map(move |card| (card, Some(pile))));
+            for (card, pile) in lying.chain(occurrence.card.as_ref().map(|card| (card, None))) {
+                for (own, index) in rules.card(card).triggers.iter().zip(0..) {
+                    if own.listens_from(rules, pile.map(|pile| pile.zone)) && answers(&own.trigger) {
+                        let bearer = pile.map_or(subject, |pile| pile.owner.unwrap_or(ActorId::PLAYER));
+                        queue(
+                            Link { instance: card.id, host: Host::Card(card.variant), trigger: index, bearer },
+                            &own.trigger,
+                            0,
                         );
-                        self.work.reactions.push(Reaction { link, occurrence: *occurrence, order, outlives_bearer });
                     }
                 }
             }
@@ -151,34 +190,59 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(verdict)
     }
 
-    fn trigger(&self, link: Link) -> &'a Trigger {
-        &self.rules.attachments[link.rule].triggers[link.trigger as usize]
+    pub(super) fn trigger(&self, link: Link) -> &'a Trigger {
+        match link.host {
+            Host::Attachment(rule) => &self.rules.attachments[rule].triggers[link.trigger as usize],
+            Host::Card(variant) => &self.rules.variant(variant).triggers[link.trigger as usize].trigger,
+        }
+    }
+
+    pub(super) fn origin_of(&self, link: Link) -> Origin<'a> {
+        let label = match link.host {
+            Host::Attachment(rule) => &self.rules.attachments[rule].label,
+            Host::Card(variant) => &self.rules.variant(variant).action.label,
+        };
+        Origin { label: Some(label), actor: Some(link.bearer) }
+    }
+
+    /// The card of a trigger, unless it has left the zones that the trigger works in.
+    fn listening_card(&self, link: Link, variant: VariantId, event: Option<&Occurrence>) -> Option<Card> {
+        let trigger = &self.rules.variant(variant).triggers[link.trigger as usize];
+        if trigger.zones.is_none() {
+            return event?.card;
+        }
+        let spot = self.state.find_card(self.rules, link.instance)?;
+        trigger.listens_from(self.rules, Some(spot.pile.zone)).then(|| *self.state.card(spot))
     }
 
     /// Runs a trigger as an action of its own, if it still can. Returns whether it did.
     pub(super) fn fire(&mut self, link: Link, event: Option<&Occurrence>) -> Run<bool> {
         let trigger = self.trigger(link);
-        let Some(attachment) = self.state.attachment_index(link.instance).map(|index| self.state.attachments[index])
-        else {
-            return Ok(false);
+        let (Link { instance, bearer, .. }, card) = (link, &mut None);
+        let scene = Scene { event, target: Some(bearer), ..Scene::of(bearer) };
+        let scene = match link.host {
+            Host::Attachment(_) => self.state.attachment_index(instance).map(|index| {
+                let attachment = &self.state.attachments[index];
+                Scene { source: attachment.source.unwrap_or(bearer), ..scene }.within(attachment, bearer)
+            }),
+            Host::Card(variant) => {
+                self.listening_card(link, variant, event).map(|own| scene.on(Some(card.insert(own))))
+            }
         };
-        let counter = trigger.limit.map(|limit| {
-            (CounterKey::Fired { attachment: link.instance, trigger: link.trigger, per: limit.per }, limit.count)
+        let counter = trigger.limit.map(|TriggerLimit { count, per }| match link.host {
+            Host::Attachment(_) => (CounterKey::Fired { attachment: instance, trigger: link.trigger, per }, count),
+            Host::Card(_) => (CounterKey::CardFired { card: instance, trigger: link.trigger, per }, count),
         });
         let is_spent = counter.is_some_and(|(key, limit)| self.state.counter(key) >= limit);
-        if is_spent || (!trigger.is_reentrant && self.work.chain.contains(&link)) {
-            return Ok(false);
-        }
-        let source = attachment.source.unwrap_or(link.bearer);
-        let scene =
-            Scene { source, event, target: Some(link.bearer), ..Scene::default() }.within(&attachment, link.bearer);
+        let is_running = !trigger.is_reentrant && self.work.chain.iter().any(|own| own.is_same_trigger(&link));
+        let Some(scene) = scene.filter(|_| !is_spent && !is_running) else { return Ok(false) };
         if !self.reader().holds(&trigger.condition, &scene).map_err(|fault| Stop::from(fault).at(&trigger.place))? {
             return Ok(false);
         }
         if let Some((key, _)) = counter {
             self.state.set_counter(key, self.state.counter(key) + 1);
         }
-        let origin = Origin { label: Some(&self.rules.attachments[link.rule].label), actor: Some(link.bearer) };
+        let origin = self.origin_of(link);
         let outer = std::mem::replace(&mut self.origin, origin);
         self.work.chain.push(link);
         self.emit(|executor| EventKind::TriggerFired {
@@ -196,7 +260,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     pub(super) fn limit_reached(&self, limit: std::fmt::Arguments) -> Stop {
         let chain = &self.work.chain;
         // By definition, not by instance: a status can loop by applying itself afresh.
-        let is_same = |a: &Link, b: &Link| (a.rule, a.trigger, a.bearer) == (b.rule, b.trigger, b.bearer);
+        let is_same = |a: &Link, b: &Link| (a.host, a.trigger, a.bearer) == (b.host, b.trigger, b.bearer);
         let mut looping: Vec<_> = (chain.iter())
             .filter(|link| chain.iter().filter(|other| is_same(link, other)).count() > 1)
             .map(|link| format!("`{}`", self.trigger(*link).place))

@@ -8,7 +8,7 @@ use crate::definitions::RollScope;
 use crate::error::{Fault, fail};
 use crate::formula::truth;
 use crate::rules::*;
-use crate::state::{ActorId, Attachment, State};
+use crate::state::{ActorId, Attachment, Card, State};
 
 /// What an effect with an `outputId` has done to one target.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,7 @@ pub(crate) struct Memory {
     /// The most recently changed comes last.
     pub(super) outputs: Vec<Output>,
     pub(super) roll_details: Vec<(RollDetail, f32)>,
+    pub(super) cards: Vec<super::card_query::Handled>,
 }
 
 impl Memory {
@@ -34,6 +35,7 @@ impl Memory {
         self.memos.clear();
         self.outputs.clear();
         self.roll_details.clear();
+        self.cards.clear();
     }
 }
 
@@ -57,6 +59,8 @@ pub(crate) struct Scene<'s> {
     pub(super) is_performed: bool,
     /// A budget is being captured, so later rolls do not exist yet.
     pub(super) is_capture: bool,
+    /// The action's targeting found no target by itself, so its effects have lost theirs.
+    pub(super) has_found_nobody: bool,
     pub(super) stacks: i32,
     /// The attachment whose trigger this is.
     pub(super) instance: u32,
@@ -68,7 +72,12 @@ pub(crate) struct Scene<'s> {
     /// Where this action's part of the [`Memory`] begins.
     pub(super) first_memo: u32,
     pub(super) first_output: u32,
-    pub(super) card: Option<CardRuleId>,
+    pub(super) first_card: u32,
+    /// What `card.*` reads.
+    pub(super) card: Option<VariantId>,
+    /// The instance that the effects are on.
+    pub(super) this_card: Option<&'s Card>,
+    pub(super) candidate: Option<ActorId>,
     pub(super) parent: Option<&'s Change>,
     pub(super) event: Option<&'s Occurrence>,
     pub(super) carried: Option<&'s Carried<'s>>,
@@ -77,7 +86,7 @@ pub(crate) struct Scene<'s> {
     pub(super) captures: &'s [(CaptureName, f32)],
 }
 
-impl Scene<'_> {
+impl<'s> Scene<'s> {
     /// An actor by itself.
     #[inline]
     pub(crate) fn of(actor: ActorId) -> Self {
@@ -87,6 +96,12 @@ impl Scene<'_> {
     #[inline]
     pub(super) fn aimed(self, target: Option<ActorId>) -> Self {
         Self { target, ..self }
+    }
+
+    /// As seen by a card's own effects.
+    #[inline]
+    pub(super) fn on(self, card: Option<&'s Card>) -> Self {
+        Self { this_card: card, card: card.map(|card| card.variant), ..self }
     }
 
     /// As seen by one of an attachment's own formulas.
@@ -112,7 +127,8 @@ pub(crate) struct Reader<'r, 's> {
 impl<'r, 's> Reader<'r, 's> {
     /// For reading outside any action.
     pub(crate) fn new(rules: &'r Rules, state: &'s State) -> Self {
-        static NOTHING: Memory = Memory { memos: Vec::new(), outputs: Vec::new(), roll_details: Vec::new() };
+        static NOTHING: Memory =
+            Memory { memos: Vec::new(), outputs: Vec::new(), roll_details: Vec::new(), cards: Vec::new() };
         Self { rules, state, memory: &NOTHING }
     }
 
@@ -199,11 +215,21 @@ impl<'r, 's> Reader<'r, 's> {
             Variable::EventIsSelfInflicted => truth(event().source == event().target),
             Variable::RequestedCount => scene.requested_count as f32,
             Variable::ListPrice => scene.list_price,
-            Variable::Card(value) => match (scene.card.map(|card| &self.rules.cards[card].action), value) {
-                (Some(card), CardValue::Cost) => self.total_cost(scene.owner, card)?,
-                (Some(card), CardValue::HasTag(tag)) => truth(card.tags.contains(tag)),
-                (None, _) => 0.0,
-            },
+            Variable::Card(value) => scene.card.map_or(Ok(0.0), |card| self.card_value(card, value, scene.owner))?,
+            Variable::EventCard(value) => {
+                event().card.map_or(Ok(0.0), |card| self.card_value(card.variant, value, event().source))?
+            }
+            Variable::Cards(role, ref query, summed) => {
+                let (actor, mut sum) = (self.actor(role, scene)?, 0.0);
+                self.each_card(query, actor, scene, |card, _| {
+                    summed.map_or(Ok(1.0), |value| self.card_value(card.variant, value, actor)).map(|own| sum += own)
+                })?;
+                sum
+            }
+            Variable::Actors(role, ref query) => {
+                let found = self.qualifying_actors(query, self.actor(role, scene)?, scene)?;
+                found.len().min(query.choice.maximum as usize) as f32
+            }
         })
     }
 
@@ -232,6 +258,7 @@ impl<'r, 's> Reader<'r, 's> {
             Role::Player => Some(ActorId::PLAYER),
             Role::EventSource => scene.event.map(|event| event.source),
             Role::EventTarget => scene.event.map(|event| event.target),
+            Role::Candidate => scene.candidate,
             Role::Named(name) => return self.named_actor(name),
         };
         let Some(actor) = actor else { fail!(FormulaFailed, "there is no target to read here") };
@@ -278,6 +305,11 @@ impl<'r, 's> Reader<'r, 's> {
             ActorValue::HasTag(tag) => truth(state.tags_of(actor).has(tag)),
             ActorValue::TagCount(tag) => state.tags_of(actor).count(tag) as f32,
             ActorValue::Alive => truth(state.is_alive(actor)),
+            ActorValue::Position => state.position(actor) as f32,
+            ActorValue::HasIntent(tag) => {
+                truth(state[actor].ai.intent.is_some_and(|own| self.rules.actions[own.action].tags.contains(tag)))
+            }
+            ActorValue::IsEntity(entity) => truth(state[actor].entity == Some(entity)),
         })
     }
 }

@@ -131,7 +131,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         let tags = self.state.tags_of(actor).mask().clone();
         self.state[actor].life = Life::Falling;
         let verdict = self.intercept(On::BeforeDefeat, actor, &occurrence, &tags)?;
-        if verdict == Verdict::Cancelled || !resource.defeats(self.reader().pool(actor, id)?) {
+        if self.state[actor].life != Life::Falling {
+            return Ok(false);
+        } else if verdict == Verdict::Cancelled || !resource.defeats(self.reader().pool(actor, id)?) {
             self.state[actor].life = Life::Alive;
             return Ok(false);
         }

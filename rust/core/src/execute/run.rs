@@ -26,6 +26,9 @@ pub(crate) enum RunOrder {
     /// Already checked against the policy.
     SetDeck(Composition),
     SetPreparation(bool),
+    /// A change to the ledger of a card instance.
+    Transform(u32, MarkKind),
+    Allocate(Vec<(u32, CompartmentId)>),
     Retry,
     Concede,
     Claim(OfferName, u32),
@@ -76,6 +79,10 @@ impl Reader<'_, '_> {
         match order {
             RunOrder::SetDeck(_) => self.check_edit_window(),
             RunOrder::SetPreparation(_) => self.ensure_between_encounters(),
+            &RunOrder::Transform(card, kind) => {
+                self.ensure_between_encounters().and_then(|()| self.check_transformation(card, kind).map(drop))
+            }
+            RunOrder::Allocate(allocations) => self.check_allocations(allocations),
             RunOrder::Concede => self.active_actor().map(drop).map_err(|refusal| self.refused(refusal)),
             RunOrder::Retry if self.state.head.encounter.is_none_or(|own| own.outcome == Some(Outcome::Victory)) => {
                 fail!(NotInEncounter, "only an encounter that is in progress, or was just lost, can be retried")
@@ -99,12 +106,9 @@ impl<O: Observer> Executor<'_, O> {
             self.state.progress_mut().excluded.clone_from(&setup.excluded);
         }
         if let Some(zone) = self.rules.zones.starting_zone {
-            self.create_cards(
-                run.starting_cards.iter().copied(),
-                self.rules.zones.pile(zone, player),
-                Default::default(),
-                CardLifetime::Run,
-            )?;
+            let (cards, pile) =
+                (run.starting_cards.iter().map(|card| (*card).into()), self.rules.zones.pile(zone, player));
+            self.create_cards(cards, (pile, Default::default()), CardLifetime::Run, false)?;
             self.compose_deck(setup.loadout.as_ref())?;
         }
         self.pass_zone_boundary(EngineBoundary::RunStarted.id(), None, &run.starting_cards)?;
@@ -156,7 +160,7 @@ impl<O: Observer> Executor<'_, O> {
     fn takes_gained(&self, policy: &DeckPolicy, index: usize, card: &Card) -> bool {
         let (rules, state, group) = (self.rules, &*self.state, &policy.groups[index]);
         let is_member = |other: &Card| group_of(&state.deck.members, other.id) == Some(index as u32);
-        let is_alike = |other: &Card| rules.cards[other.rule].action.label.id == rules.cards[card.rule].action.label.id;
+        let is_alike = |other: &Card| other.rule == card.rule;
         group.adds_gained_cards
             && accepts(rules, policy, group, state.deck.modules[index], card.rule)
             && state.deck.members.iter().filter(|member| member.group as usize == index).count() < group.maximum
@@ -204,10 +208,11 @@ impl<O: Observer> Executor<'_, O> {
                 self.state.head.is_preparing = open;
                 self.emit(|_| EventKind::PreparationChanged { open });
             }
+            &RunOrder::Transform(card, kind) => self.transform(card, kind)?,
+            RunOrder::Allocate(allocations) => self.allocate(allocations)?,
             RunOrder::Retry => return self.retry(),
             RunOrder::Concede => {
-                self.state[ActorId::PLAYER].life = Life::Defeated;
-                self.emit(|executor| EventKind::ActorDefeated { actor: executor.name(ActorId::PLAYER) });
+                self.fell_player();
                 self.state.head.encounter.iter_mut().for_each(|encounter| encounter.outcome = Some(Outcome::Defeat));
             }
             RunOrder::Claim(offer, item) => self.claim(*offer, *item)?,
@@ -252,7 +257,7 @@ impl<O: Observer> Executor<'_, O> {
         self.finish_order()
     }
 
-    /// The player gets back the resources, modifiers and relics that it entered with. Cards return by the flows.
+    /// The player gets back the resources, modifiers, relics and upgrades that it entered with. Cards return by the flows.
     fn retry(&mut self) -> Run {
         if let Some(fight) = self.state.head.encounter.as_mut().filter(|own| own.outcome.is_none()) {
             fight.outcome = Some(Outcome::Abandoned);
@@ -262,6 +267,7 @@ impl<O: Observer> Executor<'_, O> {
         while let Some(offer) = self.state.progress.offers.first() {
             self.close_offer(offer.name);
         }
+        self.unmark("expired", |state, mark| mark.id > state.head.entry_mark);
         self.state.return_to_entry();
         self.leave_field();
         self.emit(|_| EventKind::StateReset);

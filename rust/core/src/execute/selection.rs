@@ -2,7 +2,7 @@
 
 use super::flow::FlowCall;
 use super::transfer::Destination;
-use super::{Choice, ChoiceKind, Executor, Observer, Run, Scene};
+use super::{Choice, ChoiceKind, Executor, Observer, Run};
 use crate::error::{Fault, fail};
 use crate::random::Purpose;
 use crate::rules::*;
@@ -64,7 +64,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                     wanted = Some(all - spots.len());
                     self.deliver(&spots, destination, call, false)?;
                 }
-                self.run_flow(flow, &FlowCall { grants_rewards: false, ..*call })?;
+                self.run_flow(flow, &FlowCall { grants_rewards: false, is_output: false, ..*call })?;
                 self.flow_step = phase(".retry");
                 spots.clear();
                 if retries {
@@ -84,13 +84,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     fn passes_each_test(&self, filter: &CardFilter, spot: Spot, call: &FlowCall) -> Result<bool, Fault> {
-        let card = self.state.card(spot);
-        let is_listed = filter.definitions.is_empty() || filter.definitions.contains(&card.rule);
-        Ok(is_listed
-            && filter.set.is_none_or(|set| self.state.is_in_set(set, card, spot.pile))
-            && filter.tags.passes(&self.rules.cards[card.rule].action.tags)
-            && (filter.condition.is_none()
-                || self.reader().holds(&filter.condition, &Scene { card: Some(card.rule), ..call.scene() })?))
+        self.reader().card_passes(filter, self.state.card(spot), Some(spot.pile), &call.scene())
     }
 
     /// Lists, in the pile's order, the cards that the step may take; from an end, only as many as it wants.
@@ -117,7 +111,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         };
         let (length, is_upward) = (self.state.cards(pile).len(), matches!(take.pick, Pick::Bottom));
         let reads_order = from_an_end.is_some() && self.state.hides_order(self.rules, pile);
-        let is_plain = !take.filter.is_selective && self.resolving.is_none() && !self.work.dice.is_hypothetical();
+        let is_plain = !take.filter.is_selective && self.work.resolving.is_empty() && !self.work.dice.is_hypothetical();
         if is_plain && !is_upward {
             // Every card passes and none is veiled, so only the number matters.
             spots.extend((0..length.min(from_an_end.unwrap_or(length))).map(|position| Spot { pile, position }));
@@ -134,7 +128,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             if reads_order {
                 self.look_at(spot);
             }
-            if Some(self.state.card(spot).id) != self.resolving {
+            if !self.work.resolving.contains(&self.state.card(spot).id) {
                 looked_at += 1;
                 if self.passes(&take.filter, spot, call)? {
                     spots.push(spot);

@@ -38,10 +38,16 @@ impl<'a, O: Observer> Executor<'a, O> {
     pub(super) fn run_effects(&mut self, effects: &'a [Effect], scene: &Scene, selected: &[ActorId]) -> Run {
         let memory = &self.work.memory;
         let (memos, outputs, details) = (memory.memos.len(), memory.outputs.len(), memory.roll_details.len());
+        let cards = memory.cards.len();
         let action_start = effects.iter().any(|effect| effect.needs_action_start).then(|| self.take_snapshot());
         let carried = action_start.map(|_| super::read::Carried { action_start, ..Default::default() });
-        let scene =
-            Scene { first_memo: memos as u32, first_output: outputs as u32, carried: carried.as_ref(), ..*scene };
+        let scene = Scene {
+            first_memo: memos as u32,
+            first_output: outputs as u32,
+            first_card: cards as u32,
+            carried: carried.as_ref(),
+            ..*scene
+        };
         for effect in effects {
             self.run_effect(effect, &scene, selected, None)?;
         }
@@ -49,6 +55,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let memory = &mut self.work.memory;
         memory.memos.truncate(memos);
         memory.outputs.truncate(outputs);
+        memory.cards.truncate(cards);
         memory.roll_details.truncate(details);
         Ok(())
     }
@@ -96,7 +103,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 if is_recipe { SkipReason::AlreadyAttempted } else { SkipReason::ScopeAlreadyAttempted },
             );
         }
-        if effect.aim == Aim::Selected && selected.is_empty() {
+        if effect.aim == Aim::Selected && selected.is_empty() && !scene.has_found_nobody {
             fail!(InvalidTarget, "the effect needs a target, and none was selected");
         }
         sequence.count = self.repeat_count(effect, scene, selected)?;
@@ -139,7 +146,10 @@ impl<'a, O: Observer> Executor<'a, O> {
         if self.has_performer_fallen(&scene) {
             return self.skip_step(proc, &scene, SkipReason::RepeatStopped).map(|()| false);
         }
-        let targets = self.select(effect.aim, &scene, selected)?;
+        let targets = match &effect.query {
+            None => self.select(effect.aim, &scene, selected)?,
+            Some(query) => self.query_actors(query, &scene.aimed(selected.first().copied()))?,
+        };
         let mut has_hit = false;
         if targets.is_empty() {
             self.open_step(proc, &scene)?;
@@ -160,10 +170,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(has_hit || effect.on_loss == LossPolicy::Skip)
     }
 
-    /// SELF is never lost.
     #[inline]
     pub(super) fn is_present(&self, effect: &Effect, target: ActorId) -> bool {
-        effect.aim == Aim::Owner || self.state.is_alive(target)
+        effect.outlasts_target || self.state.is_alive(target)
     }
 
     /// Ends the open step by the effect's loss policy. If that finds another target, `hit` takes the same slot there.

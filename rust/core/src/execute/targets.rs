@@ -1,11 +1,28 @@
 //! Turns an aim into actors.
 
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
-use super::{Executor, Observer, Run, Scene};
+use super::{Executor, Observer, Reader, Run, Scene};
+use crate::error::Fault;
 use crate::random::Purpose;
-use crate::rules::Aim;
+use crate::rules::{ActorQuery, Aim};
 use crate::state::{ActorId, Actors};
+
+impl Reader<'_, '_> {
+    /// In seat order, with the query's side seen from `viewer`.
+    pub(super) fn qualifying_actors(
+        &self,
+        query: &ActorQuery,
+        viewer: ActorId,
+        scene: &Scene,
+    ) -> Result<Actors, Fault> {
+        let mut found = Actors::new();
+        for actor in self.state.living().filter(|actor| self.check_target(viewer, &query.choice, *actor).is_ok()) {
+            found.extend(self.holds(&query.condition, &Scene { candidate: Some(actor), ..*scene })?.then_some(actor));
+        }
+        Ok(found)
+    }
+}
 
 impl<O: Observer> Executor<'_, O> {
     /// Automatic aims find only the living; the others may give the defeated.
@@ -26,7 +43,31 @@ impl<O: Observer> Executor<'_, O> {
                 let seat = own.map(|own| (own as i64 + i64::from(offset)).rem_euclid(count) as usize);
                 seat.and_then(|seat| state.living().nth(seat)).into_iter().collect()
             }
+            // Its holder asks `query_actors` instead.
+            Aim::Query { .. } => Actors::new(),
         })
+    }
+
+    #[inline(never)]
+    pub(super) fn query_actors(&mut self, query: &ActorQuery, scene: &Scene) -> Run<Actors> {
+        let mut found = self.reader().qualifying_actors(query, scene.owner, scene)?;
+        let count = found.len().min(query.choice.maximum as usize);
+        if let Some(formula) = &query.order_by {
+            let rank = |(seat, actor): (usize, ActorId)| {
+                let value = self.reader().evaluate(formula, &Scene { candidate: Some(actor), ..*scene })?;
+                // Adding zero turns -0 into 0, so that the two tie.
+                Ok((if query.is_descending { -value } else { value } + 0.0, seat, actor))
+            };
+            let mut ranked = found.into_iter().enumerate().map(rank).collect::<Run<SmallVec<[_; 8]>>>()?;
+            ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            found = ranked.into_iter().map(|(.., actor)| actor).collect();
+        }
+        for taken in (0..count).filter(|_| query.is_random) {
+            let pick = self.work.dice.below(&mut self.state.head.streams, Purpose::Targeting, found.len() - taken);
+            found[taken..=taken + pick].rotate_right(1);
+        }
+        found.truncate(count);
+        Ok(found)
     }
 
     /// One living enemy of `owner` that is not in `except`: by rank if the aim has one, and otherwise at random.

@@ -23,6 +23,19 @@ pub(super) struct Destination {
     pub overflow: Overflow,
 }
 
+/// What a new card is made after.
+#[derive(Clone, Copy)]
+pub(super) enum Model {
+    Definition(CardRuleId),
+    Instance(Card),
+}
+
+impl From<CardRuleId> for Model {
+    fn from(card: CardRuleId) -> Self {
+        Self::Definition(card)
+    }
+}
+
 impl<O: Observer> Executor<'_, O> {
     fn room(&self, pile: Pile) -> usize {
         self.rules.zones.zones[pile.zone].capacity.saturating_sub(self.state.cards(pile).len())
@@ -40,6 +53,17 @@ impl<O: Observer> Executor<'_, O> {
         if spots.is_empty() {
             return Ok(());
         }
+        let room = destination.map_or(usize::MAX, |own| self.room(own.pile));
+        if is_wholesale && spots.len() > room {
+            spots.iter().for_each(|spot| self.look_at(*spot));
+        }
+        if call.is_output {
+            let first = self.work.memory.cards.len();
+            spots.iter().take(room).for_each(|spot| self.note_handled(*self.state.card(*spot)));
+            if is_wholesale && self.state.hides_order(self.rules, spots[0].pile) {
+                self.work.memory.cards[first..].sort_unstable_by_key(|own| own.card.id);
+            }
+        }
         let Some(destination) = destination else {
             let paying =
                 spots.iter().filter(|_| call.grants_rewards).map(|spot| &self.rules.cards[self.state.card(*spot).rule]);
@@ -50,12 +74,9 @@ impl<O: Observer> Executor<'_, O> {
                 self.change_resource(ActorId::PLAYER, edit, ChangeReason::Reward, call.source).map(drop)
             });
         };
-        let (to, room) = (Some((destination.pile, destination.insertion)), self.room(destination.pile));
+        let to = Some((destination.pile, destination.insertion));
         if spots.len() <= room {
             return self.transfer(spots, to, call.source, is_wholesale);
-        }
-        if is_wholesale {
-            spots.iter().for_each(|spot| self.look_at(*spot));
         }
         let excess: SmallVec<[u32; 16]> = spots[room..].iter().map(|spot| self.state.card(*spot).id).collect();
         if let Overflow::Reject = destination.overflow {
@@ -68,9 +89,10 @@ impl<O: Observer> Executor<'_, O> {
         }
         self.transfer(&spots[..room], to, call.source, false)?;
         match destination.overflow {
-            Overflow::Redirect(flow) => {
-                self.run_flow(flow, &FlowCall { instances: Some(&excess), count: excess.len() as u32, ..*call })
-            }
+            Overflow::Redirect(flow) => self.run_flow(
+                flow,
+                &FlowCall { instances: Some(&excess), count: excess.len() as u32, is_output: false, ..*call },
+            ),
             _ => Ok(()),
         }
     }
@@ -115,12 +137,12 @@ impl<O: Observer> Executor<'_, O> {
 
     pub(super) fn create_cards(
         &mut self,
-        rules: impl ExactSizeIterator<Item = CardRuleId>,
-        pile: Pile,
-        insertion: Insertion,
+        models: impl ExactSizeIterator<Item = Model>,
+        (pile, insertion): (Pile, Insertion),
         lifetime: CardLifetime,
+        is_output: bool,
     ) -> Run {
-        let (count, room) = (rules.len(), self.room(pile));
+        let (count, room) = (models.len(), self.room(pile));
         if count > room {
             fail!(
                 FlowFailed,
@@ -134,7 +156,17 @@ impl<O: Observer> Executor<'_, O> {
         }
         let mut moving = std::mem::take(&mut self.work.moving);
         moving.clear();
-        moving.extend(rules.map(|rule| self.state.new_card(rule, lifetime)));
+        for model in models {
+            let (Model::Definition(rule) | Model::Instance(Card { rule, .. })) = model;
+            let mut card = self.state.new_card(rule, lifetime);
+            if let Model::Instance(original) = &model {
+                self.copy_marks(original, &mut card);
+            }
+            moving.push(card);
+            if is_output {
+                self.note_handled(card);
+            }
+        }
         self.arrive((&moving, &[]), Some((pile, insertion)), pile.owner.unwrap_or(ActorId::PLAYER), false)?;
         self.work.moving = moving;
         Ok(())
@@ -154,6 +186,8 @@ impl<O: Observer> Executor<'_, O> {
         }
         if let Some((pile, insertion)) = to {
             self.insert(moving, pile, insertion)?;
+        } else if !self.state.marks.is_empty() {
+            self.state.marks.retain(|mark| moving.iter().all(|card| card.id != mark.card));
         }
         let (from, into) = (|index: usize| left.get(index).map(|spot| spot.pile), to.map(|(pile, _)| pile));
         if O::EVENTS || self.is_awaited(On::CardMoved) {
@@ -238,8 +272,14 @@ impl<O: Observer> Executor<'_, O> {
         if self.is_awaited(On::CardMoved) {
             let subject = to.or(from).and_then(|pile| pile.owner).unwrap_or(source);
             let (from_zone, to_zone) = (from.map(|pile| pile.zone), to.map(|pile| pile.zone));
-            let occurrence = Occurrence { from_zone, to_zone, amount: 1.0, ..Occurrence::between(source, subject) };
-            self.raise(On::CardMoved, subject, &occurrence, &self.rules.cards[card.rule].action.tags);
+            let occurrence = Occurrence {
+                from_zone,
+                to_zone,
+                amount: 1.0,
+                card: Some(*card),
+                ..Occurrence::between(source, subject)
+            };
+            self.raise(On::CardMoved, subject, &occurrence, &self.rules.card(card).action.tags);
         }
     }
 

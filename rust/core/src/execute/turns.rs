@@ -1,13 +1,15 @@
-//! The order of a run and of an encounter: rounds, turns, and how a fight ends.
+//! The order of an encounter: its start, its rounds and its turns.
 
 use super::{Executor, Observer, Refusal, Run};
-use crate::definitions::{Boundary, Controller, DefeatWhen, Period, RegenerationTiming, SimultaneousDefeat};
+use crate::definitions::{Boundary, ChangeLifetime, Controller, Period, RegenerationTiming};
 use crate::record::{ActorRef, EventKind, PoolView};
 use crate::rules::*;
 use crate::state::{ActorId, CounterKey, Encounter, Holder, Outcome, State};
 
-/// A fight that goes this many rounds with nobody for the player to control is a draw.
+/// A fight that goes this many rounds with no turn that waits for a command is a draw.
 const MAX_UNATTENDED_ROUNDS: u32 = 1000;
+/// So is one in which granted turns keep a round from ending.
+const MAX_TURNS_IN_ROUND: u32 = 4096;
 
 impl State {
     pub(crate) fn actor_ref(&self, rules: &Rules, actor: ActorId) -> ActorRef {
@@ -36,11 +38,11 @@ impl<O: Observer> Executor<'_, O> {
             encounter: executor.rules.names.encounters[id].clone(),
             actors: executor.state.seats.iter().map(|actor| executor.state.actor_ref(executor.rules, *actor)).collect(),
         });
-        self.attach_innate_statuses()?;
+        self.state.actor_ids().try_for_each(|actor| self.attach_innate_statuses(actor))?;
         self.engine_boundary(EngineBoundary::EncounterStarted, None)?;
         self.pass_boundary(Boundary::StartEncounter, None)?;
         self.has_field_changed = true;
-        self.decide_outcome();
+        self.decide_outcome()?;
         self.state.actor_ids().try_for_each(|actor| self.plan(actor))?;
         self.start_round()?;
         self.advance()
@@ -65,19 +67,18 @@ impl<O: Observer> Executor<'_, O> {
             player_turns: 0,
             active,
             outcome: None,
+            ending: None,
         });
     }
 
-    /// Nothing reacts to these: they are how the actors arrive.
-    pub(super) fn attach_innate_statuses(&mut self) -> Run {
-        for actor in self.state.actor_ids() {
-            for &(status, stacks) in
-                self.state.entity_of(self.rules, actor).into_iter().flat_map(|entity| &entity.statuses)
-            {
-                self.attach(status, Holder::Actor(actor), actor, Some(stacks), None)?;
-            }
+    /// Nothing reacts to these: they are how the actor arrives.
+    pub(super) fn attach_innate_statuses(&mut self, actor: ActorId) -> Run {
+        let raised_from = self.work.reactions.len();
+        for &(status, stacks) in self.state.entity_of(self.rules, actor).into_iter().flat_map(|entity| &entity.statuses)
+        {
+            self.attach(status, Holder::Actor(actor), actor, Some(stacks), None)?;
         }
-        self.work.reactions.clear();
+        self.work.reactions.truncate(raised_from);
         Ok(())
     }
 
@@ -99,7 +100,7 @@ impl<O: Observer> Executor<'_, O> {
     #[inline]
     fn reset_limits(&mut self, period: Period) {
         if !self.state.counters.is_empty() {
-            self.state.counters.retain(|(key, _)| !matches!(key, CounterKey::Fired { per, .. } if *per == period));
+            self.state.counters.retain(|(key, _)| !matches!(key, CounterKey::Fired { per, .. } | CounterKey::CardFired { per, .. } if *per == period));
         }
     }
 
@@ -107,14 +108,16 @@ impl<O: Observer> Executor<'_, O> {
         let Some(fight) = self.fight_mut() else { return Ok(()) };
         fight.round = fight.round.saturating_add(1);
         let round = fight.round;
-        self.state.actors.iter_mut().for_each(|actor| actor.has_acted = false);
         self.reset_limits(Period::Round);
         self.emit(|_| EventKind::RoundStarted { round });
+        self.decide_outcome()?;
         self.engine_boundary(EngineBoundary::RoundStarted, None)?;
         self.pass_boundary(Boundary::StartRound, None)
     }
 
     fn end_round(&mut self, round: u32) -> Run {
+        // Turns that are granted or taken away from here on count for the next round.
+        self.state.actors.iter_mut().for_each(|actor| actor.turns_left = 1);
         self.pass_boundary(Boundary::EndRound, None)?;
         self.engine_boundary(EngineBoundary::RoundEnded, None)?;
         self.emit(|_| EventKind::RoundEnded { round });
@@ -127,11 +130,14 @@ impl<O: Observer> Executor<'_, O> {
         let resets = fight.activations > 0;
         (fight.active, fight.activations) = (actor, fight.activations.saturating_add(1));
         fight.player_turns = fight.player_turns.saturating_add(u32::from(actor == ActorId::PLAYER));
-        self.state[actor].has_acted = true;
+        self.state[actor].turns_left -= 1;
+        (self.is_in_turn, self.is_turn_over) = (true, false);
         self.reset_limits(Period::Turn);
         self.emit(|executor| EventKind::TurnStarted { actor: executor.name(actor) });
         self.regenerate(actor, RegenerationTiming::StartTurn, resets)?;
-        self.engine_boundary(EngineBoundary::ActivationStarted, Some(actor))?;
+        if resets || !self.rules.zones.skips_first_activation {
+            self.engine_boundary(EngineBoundary::ActivationStarted, Some(actor))?;
+        }
         self.pass_boundary(Boundary::StartActivation, Some(actor))?;
         self.advance_channels(actor)
     }
@@ -145,12 +151,18 @@ impl<O: Observer> Executor<'_, O> {
             self.regenerate(actor, RegenerationTiming::EndTurn, true)?;
         }
         self.engine_boundary(EngineBoundary::ActivationEnded, Some(actor))?;
+        let rules = self.rules;
+        self.unmark("expired", |state, mark| {
+            let owner = || state.find_card(rules, mark.card).and_then(|spot| spot.pile.owner);
+            mark.lifetime == ChangeLifetime::Turn && owner().is_none_or(|owner| owner == actor)
+        });
         self.state.counters.retain_mut(|(key, left)| {
             *left -= u32::from(matches!(key, CounterKey::Cooldown { actor: own, .. } if *own == actor));
             *left > 0
         });
         self.plan(actor)?;
         self.emit(|executor| EventKind::TurnEnded { actor: executor.name(actor) });
+        self.is_in_turn = false;
         Ok(())
     }
 
@@ -160,10 +172,10 @@ impl<O: Observer> Executor<'_, O> {
         self.advance()
     }
 
-    /// After a play: an actor that fell in its own turn cannot be asked to end it.
+    /// After a play: an actor that fell in its own turn, or whose turn an effect ended, is not asked to end it.
     #[inline]
-    pub(super) fn end_turn_if_fallen(&mut self) -> Run {
-        if self.state.fight().is_some_and(|fight| !self.state.is_alive(fight.active)) {
+    pub(super) fn end_turn_if_over(&mut self) -> Run {
+        if self.state.fight().is_some_and(|fight| self.is_turn_over || !self.state.is_alive(fight.active)) {
             self.end_turn()
         } else {
             Ok(())
@@ -172,20 +184,21 @@ impl<O: Observer> Executor<'_, O> {
 
     /// Plays turns until one needs a command, or the fight is decided.
     fn advance(&mut self) -> Run {
-        let mut rounds = 0;
+        let (mut rounds, mut turns) = (0, 0);
         while let Some(&Encounter { round, .. }) = self.state.fight() {
-            let next = self.state.activation_order(self.first_side()).find(|actor| !self.state[*actor].has_acted);
-            let Some(actor) = next else {
+            let next = self.state.activation_order(self.first_side()).find(|actor| self.state[*actor].turns_left > 0);
+            let Some(actor) = next.filter(|_| turns < MAX_TURNS_IN_ROUND) else {
                 self.end_round(round)?;
-                rounds += 1;
-                if let Some(fight) = self.fight_mut().filter(|_| rounds >= MAX_UNATTENDED_ROUNDS) {
+                (rounds, turns) = (rounds + 1, 0);
+                if let Some(fight) = self.fight_mut().filter(|_| rounds >= MAX_UNATTENDED_ROUNDS || next.is_some()) {
                     fight.outcome = Some(Outcome::Draw);
                 }
                 self.start_round()?;
                 continue;
             };
+            turns += 1;
             self.start_turn(actor)?;
-            if self.state.fight().is_some() && self.state.is_alive(actor) {
+            if self.state.fight().is_some() && self.state.is_alive(actor) && !self.is_turn_over {
                 if self.state[actor].controller == Controller::Player {
                     break;
                 }
@@ -193,53 +206,6 @@ impl<O: Observer> Executor<'_, O> {
             }
             self.finish_turn(actor)?;
         }
-        Ok(())
-    }
-
-    /// Called between actions, never within one, so that a card always finishes.
-    #[inline]
-    pub(super) fn decide_outcome(&mut self) {
-        if std::mem::take(&mut self.has_field_changed) {
-            let outcome = self.outcome();
-            if let Some(fight) = self.fight_mut() {
-                fight.outcome = outcome;
-            }
-        }
-    }
-
-    fn outcome(&self) -> Option<Outcome> {
-        let (state, mode) = (&*self.state, &self.rules.mode);
-        let has_won = state.living_enemies(ActorId::PLAYER).next().is_none();
-        let has_lost = match mode.defeat_when {
-            DefeatWhen::PlayerDefeated => !state.is_alive(ActorId::PLAYER),
-            DefeatWhen::SideDefeated => state.living().all(|actor| state.are_enemies(ActorId::PLAYER, actor)),
-        };
-        match (has_won, has_lost, mode.simultaneous_defeat) {
-            (false, false, _) => None,
-            (true, false, _) | (true, true, SimultaneousDefeat::Victory) => Some(Outcome::Victory),
-            (false, true, _) | (true, true, SimultaneousDefeat::Defeat) => Some(Outcome::Defeat),
-            (true, true, SimultaneousDefeat::Draw) => Some(Outcome::Draw),
-        }
-    }
-
-    /// Winds up an encounter that this command decided.
-    pub(super) fn finish_encounter(&mut self) -> Run {
-        self.end_tag_timing()?;
-        self.pass_boundary(Boundary::EndEncounter, None)?;
-        self.regenerate(ActorId::PLAYER, RegenerationTiming::OutOfCombat, true)?;
-        self.close_encounter()
-    }
-
-    /// The part of that which a retry has too.
-    pub(super) fn close_encounter(&mut self) -> Run {
-        let Some(Encounter { rule, outcome: Some(outcome), .. }) = self.state.head.encounter else { return Ok(()) };
-        self.pass_zone_boundary(EngineBoundary::EncounterEnded.id(), None, &[])?;
-        self.drop_lost_members();
-        self.settle_course(outcome);
-        self.emit(|executor| EventKind::EncounterEnded {
-            encounter: executor.rules.names.encounters[rule].clone(),
-            outcome,
-        });
         Ok(())
     }
 }

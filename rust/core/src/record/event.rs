@@ -38,8 +38,11 @@ pub struct CardRef {
     pub instance: u32,
     /// Its definition.
     pub id: Name,
-    /// Its display name.
+    /// Its display name, with the suffix.
     pub name: Name,
+    /// What its upgrades put after the name, such as `+`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name_suffix: Option<Name>,
 }
 
 /// An actor as it enters an encounter.
@@ -142,9 +145,9 @@ pub enum EventKind {
     /// A fight begins, with `actors` in seat order. The last fight's enemies and all statuses are gone.
     #[non_exhaustive]
     EncounterStarted { encounter: Name, actors: Vec<ActorRef> },
-    /// The last event of a fight.
+    /// The last event of a fight. `ending` is the `endingId` of the rule that ended it, if it has one.
     #[non_exhaustive]
-    EncounterEnded { encounter: Name, outcome: Outcome },
+    EncounterEnded { encounter: Name, outcome: Outcome, ending: Option<Name> },
     /// Rounds count from 1.
     #[non_exhaustive]
     RoundStarted { round: u32 },
@@ -225,12 +228,25 @@ pub enum EventKind {
     CardMoved(CardMove),
     /// A card ceases to be.
     CardDestroyed(CardMove),
+    /// A card that the player can see has changed; its view tells how it is now. `change` is `upgraded`, `downgraded`,
+    /// `retagged`, `recosted`, `placed`, `unplaced` or `expired`.
+    #[non_exhaustive]
+    CardChanged { card: CardRef, change: &'static str, upgrade: Option<Name> },
     /// A pile was shuffled or put in another order; `cards` gives the new one where the player can see it.
     #[non_exhaustive]
     ZoneReordered { zone: Name, owner: Option<Name>, shuffled: bool, cards: Option<Vec<u32>> },
     /// An actor falls.
     #[non_exhaustive]
     ActorDefeated { actor: Name },
+    /// An actor is summoned. `seats` lists everyone in the new order.
+    #[non_exhaustive]
+    ActorJoined { actor: ActorRef, seats: Vec<Name> },
+    /// An actor leaves the field, undefeated.
+    #[non_exhaustive]
+    ActorLeft { actor: Name },
+    /// An actor changes place. `seats` lists everyone in the new order.
+    #[non_exhaustive]
+    ActorMoved { actor: Name, seats: Vec<Name> },
     /// A trigger, an AI's action or a boundary flow failed and was rolled back.
     #[non_exhaustive]
     RuleFault { error: Error },
@@ -263,6 +279,18 @@ pub enum EventKind {
     ChoiceRequested,
     /// Events already delivered are no longer true: rebuild the scene from the views.
     StateReset,
+}
+
+/// Translates a card's name, and leaves its suffix as it is.
+pub(crate) fn translate_name(name: &str, suffix: &str, translate: Translate) -> Name {
+    (translate(name.strip_suffix(suffix).unwrap_or(name)) + suffix).into()
+}
+
+impl CardRef {
+    /// Rewrites its name in the player's language.
+    pub fn localize(&mut self, translate: Translate) {
+        self.name = translate_name(&self.name, self.name_suffix.as_deref().unwrap_or_default(), translate);
+    }
 }
 
 impl Event {

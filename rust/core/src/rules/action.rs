@@ -20,6 +20,8 @@ pub(crate) struct Action {
     pub cost_options: Vec<CostOption>,
     pub conditions: Vec<Condition>,
     pub targeting: Targeting,
+    /// It limits who can be chosen, or makes an automatic selection.
+    pub query: Option<std::sync::Arc<super::ActorQuery>>,
     pub effects: Vec<Effect>,
     pub cooldown: u32,
     pub charges: Option<u32>,
@@ -37,14 +39,17 @@ pub(crate) struct CardRule {
     pub disposition: FlowId,
     pub triggers: Vec<CardTrigger>,
     pub allowed_entities: Vec<EntityId>,
+    /// What its upgrades put after its name.
+    pub name_suffix: Option<Name>,
+    /// How it differs from its definition.
+    pub alterations: Box<[super::Alteration]>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct CardTrigger {
-    pub boundary: crate::definitions::Boundary,
-    /// Empty for the playable ones.
-    pub zones: Vec<super::ZoneId>,
-    pub effects: Vec<Effect>,
+    pub trigger: super::Trigger,
+    /// None where it answers only the card's own events.
+    pub zones: Option<Vec<super::ZoneId>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -70,6 +75,8 @@ pub(crate) struct ZonePayment {
 pub(crate) struct Cost {
     pub resource: ResourceId,
     pub amount: Amount,
+    /// It costs `X`, and the amount means nothing.
+    pub is_all: bool,
     pub allows_overdraft: bool,
 }
 
@@ -115,7 +122,7 @@ pub(crate) struct ChannelRule {
 /// Names an [`Action`].
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub(crate) enum Deed {
-    Card(CardRuleId),
+    Card(CardRuleId, #[serde(skip)] super::VariantId),
     Action(ActionId),
 }
 
@@ -123,7 +130,7 @@ impl Rules {
     #[inline]
     pub(crate) fn deed(&self, deed: Deed) -> &Action {
         match deed {
-            Deed::Card(card) => &self.cards[card].action,
+            Deed::Card(_, variant) => &self.variant(variant).action,
             Deed::Action(action) => &self.actions[action],
         }
     }

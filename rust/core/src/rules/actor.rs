@@ -63,6 +63,7 @@ pub(crate) struct Entity {
     pub statuses: Vec<(AttachmentId, i32)>,
     pub ai: Option<Ai>,
     pub abilities: Vec<ActionId>,
+    pub compartment_profile: Option<Name>,
     pub metadata: Metadata,
 }
 
@@ -89,6 +90,7 @@ pub(crate) struct EncounterRule {
     pub name: Name,
     pub participants: Vec<Participant>,
     pub first_side: SideId,
+    pub endings: Vec<(Formula, super::Ending)>,
     pub metadata: Metadata,
 }
 

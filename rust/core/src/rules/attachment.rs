@@ -47,6 +47,7 @@ pub(crate) struct AttachmentRule {
     /// By priority descending, then id.
     pub triggers: Vec<Trigger>,
     pub constraints: Vec<Constraint>,
+    pub cost_changes: Vec<CostChange>,
     /// The moments at which it has something to do.
     pub moments: Moments,
 }
@@ -57,6 +58,8 @@ pub(crate) enum Moment {
     Event(On),
     /// Whenever an action is checked.
     Check,
+    /// Whenever a cost is worked out.
+    Price,
     /// The end of each command.
     Command,
 }
@@ -71,6 +74,7 @@ impl Moments {
         match moment {
             Moment::Boundary(boundary) => 1 << boundary as u32,
             Moment::Event(on) => 1 << (16 + on as u32),
+            Moment::Price => 1 << 13,
             Moment::Check => 1 << 14,
             Moment::Command => 1 << 15,
         }
@@ -92,7 +96,7 @@ impl FromIterator<Moment> for Moments {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Trigger {
     pub id: Name,
     pub place: Name,
@@ -112,10 +116,17 @@ pub(crate) struct Trigger {
     pub effects: Vec<Effect>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Constraint {
     pub place: Name,
     pub filter: TagFilter,
     pub condition: Option<Formula>,
     pub reason: Option<Name>,
+}
+
+#[derive(Debug)]
+pub(crate) struct CostChange {
+    pub filter: TagFilter,
+    pub condition: Option<Formula>,
+    pub change: super::Recost,
 }

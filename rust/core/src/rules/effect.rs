@@ -16,6 +16,8 @@ pub(crate) const MAX_REPEAT: u32 = 256;
 pub(crate) const MAX_STEPS: u32 = 4096;
 pub(crate) const MAX_CARD_COUNT: i32 = 4096;
 pub(crate) const PERMANENT: i32 = -1;
+/// Effects that a card's description does not tell of are numbered from here, so that its placeholders keep their places.
+pub(crate) const FIRST_UNTOLD_NODE: u32 = 1 << 30;
 
 typed_ids! {
     /// Within one action: something that is rolled or attempted once. The members of a group share one.
@@ -33,15 +35,22 @@ pub(crate) enum Aim {
     AllAllies,
     FirstEnemy,
     RandomEnemy,
-    Ranked { resource: ResourceId, highest: bool },
+    Ranked {
+        resource: ResourceId,
+        highest: bool,
+    },
     SeatOffset(i32),
     EventSource,
     EventTarget,
+    /// The effect or action has the query.
+    Query {
+        is_group: bool,
+    },
 }
 
 impl Aim {
     pub(crate) fn is_group(self) -> bool {
-        matches!(self, Self::AllEnemies | Self::AllAllies)
+        matches!(self, Self::AllEnemies | Self::AllAllies | Self::Query { is_group: true })
     }
 }
 
@@ -107,6 +116,8 @@ pub(crate) enum Mutation {
     /// The recipe's effects are the effect's after-children.
     Condense(Box<super::Recipe>),
     Choose(Box<super::ChoiceRule>),
+    Cards(Box<super::CardWork>),
+    Field(Box<super::FieldChange>),
     Flow {
         flow: FlowId,
         card: Option<CardRuleId>,
@@ -125,6 +136,9 @@ pub(crate) struct Effect {
     pub tags: TagMask,
     pub passes_tag_gate: bool,
     pub aim: Aim,
+    pub query: Option<std::sync::Arc<super::ActorQuery>>,
+    /// It is aimed at its owner, or needs its target only to know whose cards or offers are meant.
+    pub outlasts_target: bool,
     pub on_loss: LossPolicy,
     pub retarget: Option<Aim>,
     pub condition: Option<Formula>,
@@ -137,6 +151,8 @@ pub(crate) struct Effect {
     /// Sorted by input id.
     pub rolls: Vec<RollRule>,
     pub literals: Values,
+    /// It replaces the literal stacks or card count.
+    pub count_formula: Option<Formula>,
     /// They override the literals, in this order.
     pub numbers: Vec<Number>,
     pub before: Vec<Effect>,

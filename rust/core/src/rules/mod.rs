@@ -8,9 +8,11 @@ mod deck;
 mod effect;
 mod number;
 mod offer;
+mod query;
 mod stored_stacks;
 mod symbols;
 mod variable;
+mod variant;
 mod zone;
 
 pub(crate) use action::*;
@@ -23,10 +25,12 @@ pub(crate) use effect::*;
 pub use number::SourceKind;
 pub(crate) use number::*;
 pub(crate) use offer::*;
+pub(crate) use query::*;
 pub(crate) use stored_stacks::*;
 pub use symbols::Store;
 pub(crate) use symbols::*;
 pub(crate) use variable::*;
+pub(crate) use variant::*;
 pub(crate) use zone::*;
 
 use crate::definitions::{DefeatWhen, OnRuleError, SimultaneousDefeat};
@@ -44,15 +48,18 @@ pub(crate) struct Rules {
     pub resources: Table<ResourceId, Resource>,
     pub attachments: Table<AttachmentId, AttachmentRule>,
     pub cards: Table<CardRuleId, CardRule>,
-    /// The boundaries at which some card has a trigger.
+    pub variants: Variants,
+    pub upgrades: Table<UpgradeId, Upgrade>,
+    pub compartments: Table<CompartmentId, Compartment>,
+    /// The moments at which some card has a trigger, or can come to have one.
     pub card_moments: Moments,
     pub actions: Table<ActionId, Action>,
     pub entities: Table<EntityId, Entity>,
     pub encounters: Table<EncounterId, EncounterRule>,
+    /// Whether any of them has conditions of its own to end on.
+    pub has_endings: bool,
     pub runs: Table<RunId, RunRule>,
     pub zones: ZoneSystem,
-    /// By key, for the lots that saves name.
-    pub dynamic_bases: std::collections::BTreeMap<crate::Name, std::sync::Arc<BoundBase>>,
     pub pipeline_fingerprints: Table<crate::calculation::PipelineId, u64>,
     pub pools: Table<PoolId, RewardPool>,
     /// The mode's policy.
@@ -68,6 +75,7 @@ pub(crate) struct Mode {
     pub simultaneous_defeat: SimultaneousDefeat,
     /// What `DAMAGE` changes by default: the nearest thing to health that bots and reports know.
     pub target_resource: Option<ResourceId>,
+    pub compartment_policy: Option<crate::definitions::CompartmentPolicyDefinition>,
 }
 
 impl Rules {

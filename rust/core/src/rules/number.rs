@@ -38,6 +38,8 @@ pub enum SourceKind {
     Entity,
     /// A tag rule.
     TagRule,
+    /// A card upgrade.
+    Upgrade,
 }
 
 /// A definition, as explanations and events name it.
@@ -147,6 +149,7 @@ pub(crate) struct Number {
     /// With a budget, the stages that each share goes through.
     pub calculation: Calculation,
     pub budget: Option<Budget>,
+    pub skips_at_zero: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -55,6 +55,7 @@ pub(crate) struct OfferRule {
 pub(crate) struct ChoiceRule {
     pub prompt: Option<Name>,
     pub is_optional: bool,
+    pub is_random: bool,
     pub subject: ChoiceSubject,
 }
 

@@ -19,8 +19,12 @@ typed_ids! {
     BucketName,
     CaptureName,
     CardRuleId,
+    /// A tag that a card can gain or lose in play.
+    CardTag,
     ChannelId,
+    CompartmentId,
     EncounterId,
+    EndingName,
     EntityId,
     FlowId,
     ModuleId,
@@ -32,6 +36,7 @@ typed_ids! {
     RunId,
     SideId,
     StatId,
+    UpgradeId,
     ZoneId,
 }
 
@@ -69,8 +74,10 @@ pub(crate) struct Symbols {
     pub buckets: Names<BucketName>,
     pub captures: Names<CaptureName>,
     pub cards: Names<CardRuleId>,
+    pub card_tags: Names<CardTag>,
     pub channels: Names<ChannelId>,
     pub encounters: Names<EncounterId>,
+    pub endings: Names<EndingName>,
     pub entities: Names<EntityId>,
     pub flows: Names<FlowId>,
     pub modules: Names<ModuleId>,
@@ -85,6 +92,7 @@ pub(crate) struct Symbols {
     pub stages: Names<StageId>,
     pub stats: Names<StatId>,
     pub units: Names<UnitId>,
+    pub upgrades: Names<UpgradeId>,
     pub zones: Names<ZoneId>,
 }
 

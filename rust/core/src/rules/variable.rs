@@ -1,5 +1,7 @@
 //! What a formula can read.
 
+use std::sync::Arc;
+
 use cardwright_tags::TagId;
 
 use super::{ActorName, AttachmentId, CaptureName, OutputId, ResourceId, RollName, StatId, ZoneId};
@@ -24,6 +26,8 @@ pub(crate) enum Role {
     Player,
     EventSource,
     EventTarget,
+    /// In an actor query.
+    Candidate,
     Named(ActorName),
 }
 
@@ -39,6 +43,10 @@ pub(crate) enum ActorValue {
     HasTag(TagId),
     TagCount(TagId),
     Alive,
+    /// Among the living of its side, from 0.
+    Position,
+    HasIntent(TagId),
+    IsEntity(super::EntityId),
 }
 
 /// One number of a [`crate::execute::Change`].
@@ -51,6 +59,7 @@ pub(crate) enum ChangeField {
     StackDelta,
     Applications,
     Choice,
+    Cards,
 }
 
 /// A number kept from the calculation of a roll's probability.
@@ -80,10 +89,16 @@ pub(crate) enum BucketValue {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum CardValue {
     Cost,
+    /// The literal part of the cost, whatever the statuses.
+    BaseCost,
+    Upgrades,
+    Rarity,
     HasTag(TagId),
+    HasUpgrade(super::UpgradeId),
+    Is(super::CardRuleId),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Variable {
     Actor(Role, ActorValue),
     Round,
@@ -92,7 +107,12 @@ pub(crate) enum Variable {
     Stacks,
     Duration,
     Parent(ChangeField),
-    Result { output: OutputId, on_any_target: bool, total: bool, field: ChangeField },
+    Result {
+        output: OutputId,
+        on_any_target: bool,
+        total: bool,
+        field: ChangeField,
+    },
     Roll(RollName, RollValue),
     Capture(CaptureName),
     Bucket(BucketValue),
@@ -103,11 +123,18 @@ pub(crate) enum Variable {
     RequestedCount,
     ListPrice,
     Card(CardValue),
+    EventCard(CardValue),
+    /// Sums a value over the cards found, or else counts them.
+    Cards(Role, Arc<super::CardQuery>, Option<CardValue>),
+    Actors(Role, Arc<super::ActorQuery>),
 }
 
 impl Variable {
     /// Whether it differs from one impact to the next.
     pub(crate) fn is_per_impact(&self) -> bool {
-        matches!(self, Self::Actor(Role::Target, _) | Self::RepeatIndex | Self::TargetIndex)
+        match self {
+            Self::Actor(role, _) | Self::Cards(role, ..) | Self::Actors(role, _) => *role == Role::Target,
+            other => matches!(other, Self::RepeatIndex | Self::TargetIndex),
+        }
     }
 }

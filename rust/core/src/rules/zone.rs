@@ -10,6 +10,7 @@ pub(crate) const MAX_FLOW_STEPS: u32 = 1000;
 #[derive(Debug, Default)]
 pub(crate) struct ZoneSystem {
     pub owner_binding: FlowOwnerBinding,
+    pub skips_first_activation: bool,
     pub zones: Table<ZoneId, Zone>,
     pub flows: Table<FlowId, Flow>,
     /// The flows of each boundary, in running order.
@@ -153,6 +154,7 @@ pub(crate) struct CardFilter {
     pub tags: TagFilter,
     pub set: Option<super::InstanceSet>,
     pub condition: Option<Formula>,
+    pub query: Option<std::sync::Arc<super::CardQuery>>,
     /// Whether any of the above can turn a card away.
     pub is_selective: bool,
 }

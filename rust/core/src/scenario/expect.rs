@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use serde_json::{Value, json};
 
-use super::file::{CardText, Expected, ScenarioStep, TraceFigures};
+use super::file::{CardText, Expected, ScenarioStep, TraceFigures, card_with_upgrades};
 use super::stage::problem;
 use crate::execute::{Reader, Scene};
 use crate::json::{Origin, Step};
@@ -87,7 +87,7 @@ impl Check<'_> {
 
     fn formula(&mut self, text: &str, expected: Expected, tolerance: f32) {
         let (engine, path) = (self.session.engine(), ["expect", text]);
-        let formula = match crate::compile::compile_query(engine.rules(), text, &self.at(&path)) {
+        let formula = match engine.rules().variants.forge.query(text, &self.at(&path)) {
             Ok(formula) => formula,
             Err(problems) => return self.problems.extend(problems),
         };
@@ -113,10 +113,16 @@ impl Check<'_> {
         let (actor, zone) = owned.unwrap_or((ActorId::PLAYER, key));
         match rules.names.zones.require("zone", zone) {
             Ok(zone) => {
-                let cards = state
-                    .cards(rules.zones.pile(zone, actor))
-                    .iter()
-                    .map(|card| &*rules.cards[card.rule].action.label.id);
+                let cards = state.cards(rules.zones.pile(zone, actor)).iter().enumerate().map(|(index, card)| {
+                    let id = &*rules.names.cards[card.rule];
+                    let upgrades: Vec<&str> =
+                        rules.card(card).upgrades().map(|own| &*rules.names.upgrades[own]).collect();
+                    match expected.get(index).map(|text| (text, card_with_upgrades(rules, text))) {
+                        Some((text, (own, Some(wanted)))) if own == id && wanted == upgrades => text.clone(),
+                        Some((_, (_, Some(_)))) => format!("{id} with {}", upgrades.join(", ")),
+                        _ => id.to_owned(),
+                    }
+                });
                 self.compare(&path, cards.collect(), json!(expected), 0.0);
             }
             Err(error) => self.report(&path, error),
@@ -196,10 +202,22 @@ impl Check<'_> {
         }
     }
 
-    fn text(&mut self, CardText { card, target, text }: &CardText) {
+    fn text(&mut self, CardText { card, target, text, cost }: &CardText) {
         let instance = super::play::find_card(self.session, card);
         match instance.and_then(|instance| self.session.card(instance.unwrap_or(0), target.as_deref())) {
-            Ok(view) => self.compare(&["expectText", "text"], json!(view.description.text), json!(text), 0.0),
+            Ok(_) if text.is_none() && cost.is_none() => self.problems.push(self.at(&["expectText"]).problem(
+                &[],
+                "invalid_scenario",
+                "it expects nothing".to_owned(),
+            )),
+            Ok(view) => {
+                for (field, actual, expected) in [("text", view.description.text, text), ("cost", view.cost_text, cost)]
+                {
+                    expected
+                        .iter()
+                        .for_each(|own| self.compare(&["expectText", field], json!(actual), json!(own), 0.0));
+                }
+            }
             Err(error) => self.report(&["expectText"], error),
         }
     }

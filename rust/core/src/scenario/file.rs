@@ -112,7 +112,7 @@ definition! {
         /// Actions that the player can have it use.
         #[serde(default)]
         pub abilities: Vec<String>,
-        /// Card ids by zone, from the top.
+        /// Card ids by zone, from the top. A card with upgrades is written `strike with strike+, ember`.
         #[serde(default)]
         pub zones: BTreeMap<String, Vec<String>>,
         /// Short for that entry of `zones`, as are the next four.
@@ -136,7 +136,7 @@ definition! {
 
     /// At most one command, then any expectations.
     pub(super) struct ScenarioStep {
-        /// Plays the first playable card with this id.
+        /// Plays the first playable card with this id; `strike with strike+` asks for exactly these upgrades.
         pub play: Option<String>,
         /// Uses an ability, or a run action.
         #[serde(rename = "use")]
@@ -148,6 +148,9 @@ definition! {
         pub start_encounter: Option<String>,
         /// Answers the pending choice with the candidates that have these ids or labels.
         pub choose: Option<Vec<String>>,
+        /// Applies `upgradeId` to the first such card, between encounters.
+        pub upgrade: Option<String>,
+        pub upgrade_id: Option<String>,
         /// Any command, as `submit` takes it.
         pub command: Option<Value>,
         /// The command must be refused, leaving the state as it was.
@@ -161,7 +164,8 @@ definition! {
         /// How far off a number may be: 0.0001 unless given.
         #[schemars(range(min = 0))]
         pub tolerance: Option<f32>,
-        /// The card ids in each zone, from the top. A key is a zone, or `<actor>.<zone>`.
+        /// The card ids in each zone, from the top. A key is a zone, or `<actor>.<zone>`. An id that is
+        /// followed by `with` also states the card's upgrades.
         #[serde(default)]
         pub expect_zones: BTreeMap<String, Vec<String>>,
         /// `victory`, `defeat`, `draw` or `ongoing`.
@@ -197,6 +201,17 @@ definition! {
     pub(super) struct CardText {
         pub card: String,
         pub target: Option<String>,
-        pub text: String,
+        pub text: Option<String>,
+        /// As the card prints it.
+        pub cost: Option<String>,
+    }
+}
+
+/// Splits `strike with strike+, ember` into the card and its upgrades. `strike with` asks for none.
+pub(super) fn card_with_upgrades<'t>(rules: &crate::rules::Rules, text: &'t str) -> (&'t str, Option<Vec<&'t str>>) {
+    let split = text.split_once(" with ").or_else(|| Some((text.strip_suffix(" with")?, "")));
+    match split.filter(|_| rules.names.cards.id(text).is_none()) {
+        Some((card, list)) => (card, Some(list.split(',').map(str::trim).filter(|id| !id.is_empty()).collect())),
+        None => (text, None),
     }
 }

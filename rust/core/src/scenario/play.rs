@@ -64,6 +64,9 @@ impl Player {
         if step.play.is_none() && step.use_action.is_none() && (step.targets.is_some() || step.cost_option.is_some()) {
             return Err(invalid("`targets` and `costOption` belong to a `play` or a `use`"));
         }
+        if step.upgrade.is_some() != step.upgrade_id.is_some() {
+            return Err(invalid("`upgrade` and `upgradeId` go together"));
+        }
         match &commands[..] {
             [] if step.refused.is_some() => return Err(invalid("`refused` needs a command")),
             [] => {}
@@ -96,11 +99,19 @@ impl Player {
                 .iter()
                 .fold(Command::use_action(action, step.targets.iter().flatten()), Command::paying))
         });
+        let upgrade =
+            step.upgrade.as_ref().zip(step.upgrade_id.as_ref()).map(|(card, upgrade)| {
+                Ok(Command::upgrade_card(find_card(&self.session, card)?.unwrap_or(0), upgrade))
+            });
         let written = step.command.as_ref().map(Command::from_json);
         let choose = step.choose.as_ref().map(|picks| Ok(self.choice(picks)));
         let simple =
             [step.end_turn.then_some(Command::EndTurn), step.start_encounter.as_ref().map(Command::start_encounter)];
-        [play, used, written, choose].into_iter().flatten().chain(simple.into_iter().flatten().map(Ok)).collect()
+        [play, used, upgrade, written, choose]
+            .into_iter()
+            .flatten()
+            .chain(simple.into_iter().flatten().map(Ok))
+            .collect()
     }
 
     /// An id that is not on offer becomes a pick that the engine refuses.
@@ -154,9 +165,15 @@ impl Player {
 /// The first instance of a card: where the active actor can play it, if there is one there.
 pub(super) fn find_card(session: &Session, id: &str) -> Result<Option<u32>, Error> {
     let (rules, state) = (session.engine().rules(), session.engine().visible());
+    let (id, upgrades) = super::file::card_with_upgrades(rules, id);
     let wanted = rules.names.cards.require("card", id)?;
+    let has_upgrades = |card: &crate::state::Card, ids: &[&str]| {
+        rules.card(card).upgrades().map(|own| &*rules.names.upgrades[own]).eq(ids.iter().copied())
+    };
     let active = state.fight().map(|fight| fight.active);
     let playable = rules.zones.playable.iter().filter_map(|zone| rules.zones.own_pile(*zone, active?));
     let mut cards = playable.chain(state.all_piles(rules)).flat_map(|pile| state.cards(pile));
-    Ok(cards.find(|card| card.rule == wanted).map(|card| card.id))
+    Ok(cards
+        .find(|card| card.rule == wanted && upgrades.as_ref().is_none_or(|ids| has_upgrades(card, ids)))
+        .map(|card| card.id))
 }

@@ -4,16 +4,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Scenario;
-use super::file::{Seed, StagedActor, StagedPool, StagedStatus, StatusFields};
+use super::file::{Seed, StagedActor, StagedPool, StagedStatus, StatusFields, card_with_upgrades};
 use crate::definitions::{
-    ENEMY_SIDE, ModeDefinition, PLAYER_SIDE, PipelineDefinition, PoolFields, STANDARD_MODE, ZoneSystemDefinition, kind,
-    side_name,
+    ChangeLifetime, ENEMY_SIDE, ModeDefinition, PLAYER_SIDE, PipelineDefinition, PoolFields, STANDARD_MODE,
+    ZoneSystemDefinition, kind, side_name,
 };
 use crate::execute::Engine;
 use crate::json::{Origin, Step};
 use crate::package::{Library, join};
 use crate::rules::*;
-use crate::state::{ActorId, Attachment, Holder, State};
+use crate::state::{ActorId, Attachment, Holder, MarkKind, State};
 use crate::view::Viewer;
 use crate::{Content, Error, ErrorCode, Problem, Session, StartOptions};
 
@@ -310,7 +310,15 @@ fn stage_attachment(
 fn stage_card(rules: &Rules, state: &mut State, actor: ActorId, zone: &str, card: &str) -> Result<(), Error> {
     let pile = rules.zones.own_pile(rules.names.zones.require("zone", zone)?, actor);
     let pile = pile.ok_or_else(|| invalid(format!("only the player has the zone `{zone}`")))?;
-    let card = state.new_card(rules.names.cards.require("card", card)?, CardLifetime::Run);
+    let (card, upgrades) = card_with_upgrades(rules, card);
+    let mut card = state.new_card(rules.names.cards.require("card", card)?, CardLifetime::Run);
+    for upgrade in upgrades.into_iter().flatten() {
+        let kind = MarkKind::Apply(rules.names.upgrades.require("upgrade", upgrade)?);
+        let variant = state.try_mark(rules, &card, kind, ChangeLifetime::Run);
+        card.variant = variant.map_err(|reason| Error::new(ErrorCode::InvalidTransformation, &*reason))?;
+        state.push_mark(card.id, kind, ChangeLifetime::Run);
+        state.head.entry_mark = state.head.last_mark;
+    }
     state.piles[pile.index].push(card);
     Ok(())
 }

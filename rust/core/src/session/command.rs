@@ -89,6 +89,23 @@ pub enum Command {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         actor: Option<String>,
     },
+    /// Changes the ledger of an owned card, between encounters. [`Command::upgrade_card`] makes the usual one.
+    #[non_exhaustive]
+    TransformCard {
+        /// The card's instance.
+        card: u32,
+        /// The upgrade to apply.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        upgrade: Option<String>,
+        /// The transformation that the upgrade replaces or, without one, that is removed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        transformation: Option<u32>,
+    },
+    /// Replaces what all compartments hold, between encounters.
+    ApplyDeckCompartments {
+        /// Each card that is to be in one.
+        allocations: Vec<Placement>,
+    },
     /// Opens or closes a preparation step. Starting an encounter closes it.
     SetPreparation {
         /// Which.
@@ -151,6 +168,18 @@ pub enum Command {
     },
 }
 
+/// A card's place in a compartment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Placement {
+    /// The card's instance.
+    #[serde(alias = "cardInstanceId")]
+    pub card: u32,
+    /// The compartment's id.
+    #[serde(alias = "compartmentId")]
+    pub compartment: String,
+}
+
 impl Command {
     /// Plays a card at its usual cost.
     pub fn play<S: Into<String>>(card: u32, targets: impl IntoIterator<Item = S>) -> Self {
@@ -200,6 +229,16 @@ impl Command {
             module: Some(module.into()),
             actor: None,
         }
+    }
+
+    /// Applies an upgrade to an owned card.
+    pub fn upgrade_card(card: u32, upgrade: impl Into<String>) -> Self {
+        Self::TransformCard { card, upgrade: Some(upgrade.into()), transformation: None }
+    }
+
+    /// Removes one of a card's transformations, and puts `replacement` in its place if there is one.
+    pub fn remove_transformation(card: u32, transformation: u32, replacement: Option<String>) -> Self {
+        Self::TransformCard { card, upgrade: replacement, transformation: Some(transformation) }
     }
 
     /// Reads a command's JSON form. Whole numbers may be written as `3.0`, as Godot's JSON does.

@@ -13,7 +13,7 @@ mod stored;
 use std::sync::Arc;
 
 use cardwright_tags::{TagCounts, TagRegistry};
-pub use command::Command;
+pub use command::{Command, Placement};
 pub use journal::{Divergence, JournalEntry};
 pub use migrate::Migration;
 pub use options::StartOptions;
@@ -22,7 +22,7 @@ use self::journal::Journal;
 use crate::deck::DeckDraft;
 use crate::execute::{Engine, Events, Log, Observer, Order, RunOrder, Silent, Tracing};
 use crate::record::{Event, Trace};
-use crate::state::ActorId;
+use crate::state::{ActorId, Spot};
 use crate::view::*;
 use crate::{Content, Error, ErrorCode};
 
@@ -200,16 +200,31 @@ impl Session {
 
     /// A card that the player can see, with its numbers against `target`, or else against an enemy with no status.
     pub fn card(&self, instance: u32, target: Option<&str>) -> Result<CardView, Error> {
-        let viewer @ Viewer { rules, state } = self.viewer();
-        let is_offered = self.engine.pending().is_some_and(|pending| pending.choice.offers_card(instance));
-        let spot = state.find_card(rules, instance).filter(|spot| is_offered || state.shows_contents(rules, spot.pile));
-        let spot = spot.ok_or_else(|| Error::unknown("visible card", &instance.to_string(), None))?;
-        let mut view = viewer.card(spot, target.map(|target| viewer.find_actor(target)).transpose()?);
+        let viewer = self.viewer();
+        let mut view =
+            viewer.card(self.visible_card(instance)?, target.map(|target| viewer.find_actor(target)).transpose()?);
         if self.engine.pending().is_some() {
             (view.is_playable, view.refusal) =
                 (false, Some(Error::new(ErrorCode::ChoicePending, "a choice must be answered first")));
         }
         Ok(view)
+    }
+
+    fn visible_card(&self, instance: u32) -> Result<Spot, Error> {
+        let Viewer { rules, state } = self.viewer();
+        let is_offered = self.engine.pending().is_some_and(|pending| pending.choice.offers_card(instance));
+        let spot = state.find_card(rules, instance).filter(|spot| is_offered || state.shows_contents(rules, spot.pile));
+        spot.ok_or_else(|| Error::unknown("visible card", &instance.to_string(), None))
+    }
+
+    /// Each upgrade that is meant for a card which the player can see, with the card that it would make, or why not.
+    pub fn upgrade_options(&self, instance: u32) -> Result<Vec<UpgradeOption>, Error> {
+        Ok(self.viewer().upgrade_options(self.visible_card(instance)?))
+    }
+
+    /// The player's compartments; none in a mode without a policy for them.
+    pub fn compartments(&self) -> Vec<CompartmentView> {
+        self.viewer().compartments()
     }
 
     /// An ability of the active actor, or a run action, with its numbers against `target` if one is given.

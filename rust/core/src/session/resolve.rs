@@ -5,7 +5,7 @@ use crate::deck::DeckDraft;
 use crate::definitions::Invocation;
 use crate::execute::{Answer, Engine, Order, Play, Reader, RunOrder, Terms};
 use crate::rules::{Action, MAX_CARD_COUNT};
-use crate::state::ActorId;
+use crate::state::{ActorId, MarkKind};
 use crate::view::Viewer;
 use crate::{Error, ErrorCode};
 
@@ -84,7 +84,7 @@ impl Command {
 
 impl<'a> Viewer<'a> {
     fn card_action(&self, card: u32) -> Option<&'a Action> {
-        Some(&self.rules.cards[self.state.card(self.state.find_card(self.rules, card)?).rule].action)
+        Some(&self.rules.card(self.state.card(self.state.find_card(self.rules, card)?)).action)
     }
 
     /// Without an `action`, the play is refused later, with the usual reason.
@@ -115,6 +115,30 @@ impl<'a> Viewer<'a> {
             Command::Concede => RunOrder::Concede,
             Command::Retry => RunOrder::Retry,
             Command::SetPreparation { open } => RunOrder::SetPreparation(*open),
+            Command::TransformCard { card, upgrade, transformation } => {
+                let upgrade = upgrade.as_ref().map(|id| names.upgrades.require("upgrade", id)).transpose()?;
+                let kind = match (upgrade, *transformation) {
+                    (Some(upgrade), None) => MarkKind::Apply(upgrade),
+                    (Some(upgrade), Some(old)) => MarkKind::Replace(old, upgrade),
+                    (None, Some(old)) => MarkKind::Remove(old),
+                    (None, None) => {
+                        return Err(Error::new(
+                            ErrorCode::InvalidCommand,
+                            "give an `upgrade`, a `transformation` or both",
+                        ));
+                    }
+                };
+                RunOrder::Transform(*card, kind)
+            }
+            Command::ApplyDeckCompartments { allocations } => {
+                Reader::new(self.rules, self.state).check_compartment_window()?;
+                ensure(
+                    allocations.len() <= MAX_CARD_COUNT as usize,
+                    format_args!("at most {MAX_CARD_COUNT} cards are placed"),
+                )?;
+                let placed = allocations.iter().map(|own| Ok((own.card, self.find_compartment(&own.compartment)?)));
+                RunOrder::Allocate(placed.collect::<Result<_, Error>>()?)
+            }
             Command::Claim { offer, item } => RunOrder::Claim(names.offers.require("offer", offer)?, *item),
             Command::Dismiss { offer } => RunOrder::Dismiss(names.offers.require("offer", offer)?),
             Command::RunFlow { flow: id, count, card_id, cards, as_tool } => {

@@ -31,12 +31,16 @@ pub(crate) enum Life {
     /// Only while interceptors decide on its defeat.
     Falling,
     Defeated,
+    /// It left the field undefeated.
+    Gone,
 }
 
 /// What an AI has announced.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Intent {
-    pub ai_move: u32,
+    pub action: ActionId,
+    /// None where an effect named the action.
+    pub ai_move: Option<u32>,
     pub target: Option<ActorId>,
 }
 
@@ -59,13 +63,13 @@ pub(crate) struct Actor {
     pub controller: Controller,
     pub life: Life,
     /// In this round.
-    pub has_acted: bool,
+    pub turns_left: u8,
     pub ai: AiMemory,
 }
 
 impl Actor {
     fn new(name: ActorName, entity: Option<EntityId>, side: SideId, controller: Controller) -> Self {
-        Self { name, entity, side, controller, life: Life::Alive, has_acted: false, ai: AiMemory::default() }
+        Self { name, entity, side, controller, life: Life::Alive, turns_left: 1, ai: AiMemory::default() }
     }
 }
 
@@ -117,12 +121,17 @@ impl State {
     pub(crate) fn clear_field(&mut self, rules: &Rules) {
         self.head.encounter = None;
         self.actors.truncate(1);
+        self.actors.iter_mut().for_each(|player| player.turns_left = 1);
         self.tags.truncate(1);
         self.seats.retain(|seat| *seat == ActorId::PLAYER);
         self.pools.truncate(self.head.resources_per_actor);
         self.stats.truncate(self.head.stats_per_actor);
         self.piles.truncate(rules.zones.shared.len() + rules.zones.personal.len());
         self.counters.clear();
+        if !self.marks.is_empty() && !rules.zones.personal.is_empty() {
+            let piles = &self.piles;
+            self.marks.retain(|mark| piles.iter().flatten().any(|card| card.id == mark.card));
+        }
         self.entry.members.clear();
         self.entry.pools.clear();
         self.stats.iter_mut().zip(self.entry.stats.drain(..)).for_each(|(stat, entered)| *stat = entered);
@@ -153,6 +162,7 @@ impl State {
 
     /// To be called on a clear field.
     pub(crate) fn note_entry(&mut self) {
+        self.head.entry_mark = self.head.last_mark;
         self.entry.members.extend_from_slice(&self.deck.members);
         self.entry.pools.extend_from_slice(&self.pools[..self.head.resources_per_actor]);
         self.entry.stats.extend_from_slice(&self.stats[..self.head.stats_per_actor]);
@@ -186,7 +196,7 @@ impl State {
 
     #[inline]
     pub(crate) fn is_alive(&self, actor: ActorId) -> bool {
-        self[actor].life != Life::Defeated
+        matches!(self[actor].life, Life::Alive | Life::Falling)
     }
 
     #[inline]
@@ -203,6 +213,12 @@ impl State {
     #[inline]
     pub(crate) fn living_enemies(&self, of: ActorId) -> impl Iterator<Item = ActorId> {
         self.living().filter(move |actor| self.are_enemies(of, *actor))
+    }
+
+    /// Its place among the living of its side.
+    pub(crate) fn position(&self, actor: ActorId) -> usize {
+        let earlier = self.seats.iter().take_while(|seat| **seat != actor);
+        earlier.filter(|seat| self.is_alive(**seat) && !self.are_enemies(actor, **seat)).count()
     }
 
     /// The living in the order of their turns: the side that goes first, then the others, each by seat.

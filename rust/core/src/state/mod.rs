@@ -3,6 +3,7 @@
 mod actors;
 mod course;
 mod lots;
+mod marks;
 mod piles;
 mod run;
 mod tags;
@@ -11,6 +12,7 @@ pub(crate) use actors::*;
 use cardwright_tags::{TagCounts, TagTimers};
 pub(crate) use course::*;
 pub(crate) use lots::*;
+pub(crate) use marks::*;
 pub(crate) use piles::*;
 pub(crate) use run::*;
 use serde::{Deserialize, Serialize};
@@ -46,6 +48,7 @@ pub(crate) struct Encounter {
     pub active: ActorId,
     /// Once it is set, the field stays as the fight left it until the run goes on.
     pub outcome: Option<Outcome>,
+    pub ending: Option<EndingName>,
 }
 
 /// The part of the state that has a fixed size.
@@ -60,8 +63,11 @@ pub(crate) struct Head {
     pub is_preparing: bool,
     pub last_attachment: u32,
     pub last_card: u32,
+    pub last_mark: u32,
+    /// The last mark from before the encounter, for a retry.
+    pub entry_mark: u32,
     pub encounter: Option<Encounter>,
-    /// The moments at which some attachment has something to do.
+    /// The moments at which some attachment or card has something to do.
     #[serde(skip)]
     pub moments: Moments,
     #[serde(skip)]
@@ -96,6 +102,8 @@ pub(crate) struct Attachment {
 pub(crate) enum CounterKey {
     /// How often a limited trigger has fired in this period.
     Fired { attachment: u32, trigger: u32, per: Period },
+    /// Likewise, for a trigger of a card instance.
+    CardFired { card: u32, trigger: u32, per: Period },
     /// The turn ends left until an action is ready.
     Cooldown { actor: ActorId, action: ActionId },
     /// How often an action with charges has been used in this encounter.
@@ -107,6 +115,8 @@ pub(crate) enum CounterKey {
 pub(crate) struct Channel {
     pub actor: ActorId,
     pub deed: Deed,
+    /// How the card differed from its definition as it was played.
+    pub alterations: Box<[Alteration]>,
     pub turns_left: u32,
     pub targets: Actors,
     pub paid: Price,
@@ -133,6 +143,8 @@ pub(crate) struct State {
     pub lots: Vec<Lot>,
     /// The shared zones, then each actor's personal ones. Index 0 of a pile is its top.
     pub piles: Vec<Vec<Card>>,
+    /// By card, then oldest first.
+    pub marks: Vec<Mark>,
     pub counters: Vec<(CounterKey, u32)>,
     /// Oldest first.
     pub channels: Vec<Channel>,
@@ -165,6 +177,7 @@ impl Clone for State {
             attachments,
             lots,
             piles,
+            marks,
             counters,
             channels,
             timers,
@@ -180,6 +193,7 @@ impl Clone for State {
         copy(&mut self.stats, stats);
         copy(&mut self.attachments, attachments);
         copy(&mut self.counters, counters);
+        copy(&mut self.marks, marks);
         self.piles.resize_with(piles.len(), Vec::new);
         self.piles.iter_mut().zip(piles).for_each(|(own, pile)| copy(own, pile));
         copy(&mut self.entry.pools, &entry.pools);
@@ -217,7 +231,8 @@ impl State {
     /// A state with no actor and no card yet.
     pub(crate) fn empty(rules: &Rules, run: RunId, seed: u64) -> Self {
         let (resources_per_actor, stats_per_actor) = (rules.resources.len(), rules.names.stats.len());
-        let head = Head { run, streams: Streams::new(seed), resources_per_actor, stats_per_actor, ..Head::default() };
+        let (streams, moments) = (Streams::new(seed), rules.card_moments);
+        let head = Head { run, streams, moments, resources_per_actor, stats_per_actor, ..Head::default() };
         Self { head, piles: vec![Vec::new(); rules.zones.shared.len()], ..Self::default() }
     }
 
@@ -230,7 +245,7 @@ impl State {
     /// To be called whenever an attachment comes or goes.
     pub(crate) fn note_moments(&mut self, rules: &Rules) {
         self.head.moments =
-            self.attachments.iter().fold(Moments::default(), |all, own| all.union(rules.attachments[own.rule].moments));
+            self.attachments.iter().fold(rules.card_moments, |all, own| all.union(rules.attachments[own.rule].moments));
     }
 
     pub(crate) fn attachment_index(&self, id: u32) -> Option<usize> {

@@ -11,7 +11,11 @@ use crate::table::Id;
 pub(crate) struct Card {
     /// From 1, in the order of creation.
     pub id: u32,
+    /// Its definition.
     pub rule: CardRuleId,
+    /// How it plays, which follows from its marks.
+    #[serde(skip)]
+    pub variant: VariantId,
     pub lifetime: CardLifetime,
     /// Only in previews: it lies at one of its pile's veiled positions, and which is not yet decided.
     #[serde(skip)]
@@ -75,6 +79,11 @@ impl State {
     }
 
     #[inline]
+    pub(crate) fn card_mut(&mut self, spot: Spot) -> &mut Card {
+        &mut self.piles[spot.pile.index][spot.position]
+    }
+
+    #[inline]
     pub(crate) fn find_in(&self, pile: Pile, id: u32) -> Option<Spot> {
         self.cards(pile).iter().position(|card| card.id == id).map(|position| Spot { pile, position })
     }
@@ -97,7 +106,7 @@ impl State {
 
     pub(crate) fn new_card(&mut self, rule: CardRuleId, lifetime: CardLifetime) -> Card {
         self.head.last_card = self.head.last_card.saturating_add(1);
-        Card { id: self.head.last_card, rule, lifetime, is_veiled: false }
+        Card { id: self.head.last_card, rule, variant: rule.into(), lifetime, is_veiled: false }
     }
 
     /// Whether the player may know which cards the pile holds.

@@ -77,7 +77,7 @@ impl<'a> Viewer<'a> {
             id: action.label.id.clone(),
             name: action.label.name.clone(),
             tags: action.tag_names.clone(),
-            costs: action.cost_options.iter().map(|option| self.cost(actor, option)).collect(),
+            costs: action.cost_options.iter().map(|option| self.cost(actor, action, option)).collect(),
             needs_target: matches!(action.targeting, Targeting::Chosen(_)),
             targets,
             charges: action
@@ -86,14 +86,14 @@ impl<'a> Viewer<'a> {
             cooldown: state.counter(CounterKey::Cooldown { actor, action: id }),
             is_usable: refusal.is_none(),
             refusal,
-            description: self.describe(actor, action, target),
+            description: self.describe(actor, (action, None), target),
             metadata: action.metadata.clone(),
         }
     }
 
-    pub(super) fn cost(&self, actor: ActorId, option: &CostOption) -> CostView {
+    pub(super) fn cost(&self, actor: ActorId, action: &Action, option: &CostOption) -> CostView {
         let (mut price, mut resources) = (Price::new(), BTreeMap::new());
-        let is_affordable = Reader::new(self.rules, self.state).check_price(actor, option, &mut price).is_ok();
+        let is_affordable = Reader::new(self.rules, self.state).check_price(actor, action, option, &mut price).is_ok();
         for (resource, amount) in price {
             *resources.entry(self.rules.names.resources[resource].clone()).or_default() += amount;
         }

@@ -25,8 +25,10 @@ pub struct ActorView {
     pub side: Name,
     /// Whether it is the run's player.
     pub is_player: bool,
-    /// False once it is defeated.
+    /// False once it is defeated or has left.
     pub is_alive: bool,
+    /// Whether it left the field undefeated.
+    pub has_left: bool,
     /// Whether it is its turn.
     pub is_active: bool,
     /// Each resource that it has.
@@ -119,6 +121,8 @@ pub struct EncounterView {
     pub active: Name,
     /// None while it goes on.
     pub outcome: Option<Outcome>,
+    /// The `endingId` of the rule that ended it, if it has one.
+    pub ending: Option<Name>,
     /// The deck that it began with, in a mode with a deck policy.
     pub deck_composition: Option<super::DeckComposition>,
     /// Its `metadata`.
@@ -239,6 +243,7 @@ impl Viewer<'_> {
             side: brief.side,
             is_player: actor == ActorId::PLAYER,
             is_alive: state.is_alive(actor),
+            has_left: state[actor].life == crate::state::Life::Gone,
             is_active: state.fight().is_some_and(|fight| fight.active == actor),
             resources: brief.resources,
             stats: rules
@@ -275,8 +280,8 @@ impl Viewer<'_> {
 
     fn intent(&self, actor: ActorId) -> Option<IntentView> {
         let (rules, state) = (self.rules, self.state);
-        let (intended, target) = state.intended(rules, actor).filter(|_| state.fight().is_some())?;
-        let action = &rules.actions[intended.action];
+        let intent = state[actor].ai.intent.filter(|_| state.fight().is_some())?;
+        let (action, target) = (&rules.actions[intent.action], intent.target);
         let refusal = Reader::new(rules, state).check_constraints(actor, action).err();
         Some(IntentView {
             refusal: refusal.map(|refusal| refusal.explain(rules, state)),
@@ -293,7 +298,7 @@ impl Viewer<'_> {
             tags: action.tag_names.clone(),
             target: target.map(|target| self.name(target)),
             turns_left: 0,
-            description: self.describe(actor, action, victim),
+            description: self.describe(actor, (action, None), victim),
             refusal: None,
             metadata: action.metadata.clone(),
         }
@@ -309,6 +314,7 @@ impl Viewer<'_> {
             player_turns: encounter.player_turns,
             active: self.name(encounter.active),
             outcome: encounter.outcome,
+            ending: encounter.ending.map(|id| self.rules.names.endings[id].clone()),
             deck_composition: self.deck_composition(),
             metadata: rule.metadata.clone(),
         })

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::{CostView, Description, FreeForm, Viewer};
+use super::{CostView, Description, FreeForm, UpgradeView, Viewer};
 use crate::definitions::{ContentsVisibility, OrderVisibility, Visibility};
 use crate::execute::{Choice, ChoiceKind, Reader, Refusal};
 use crate::record::{CardRef, Translate};
 use crate::rules::*;
-use crate::state::{ActorId, Pile, Spot, State};
+use crate::state::{ActorId, Card, Pile, Spot, State};
 use crate::{Error, Name};
 
 /// A card with its live numbers.
@@ -18,8 +18,14 @@ pub struct CardView {
     pub instance: u32,
     /// Its definition.
     pub id: Name,
-    /// Its display name.
+    /// Its display name, with the suffix.
     pub name: Name,
+    /// What its upgrades put after the name, such as `+`.
+    pub name_suffix: Name,
+    /// In the order in which they apply.
+    pub upgrades: Vec<UpgradeView>,
+    /// The compartment that it is placed in.
+    pub compartment: Option<Name>,
     /// As content spells it.
     pub rarity: String,
     /// Its tags.
@@ -103,7 +109,8 @@ pub struct ChoiceView {
 impl CardView {
     /// Rewrites its texts in the player's language.
     pub fn localize(&mut self, translate: Translate) {
-        self.name = translate(&self.name).into();
+        self.name = crate::record::translate_name(&self.name, &self.name_suffix, translate);
+        self.upgrades.iter_mut().for_each(|upgrade| upgrade.localize(translate));
         self.description.localize(translate);
         if let Some(refusal) = &mut self.refusal {
             refusal.message = translate(&refusal.message);
@@ -112,19 +119,18 @@ impl CardView {
 }
 
 impl<'a> Viewer<'a> {
-    pub(crate) fn blank_card(rules: &Rules, card: CardRuleId) -> CardView {
+    pub(crate) fn blank_card(rules: &Rules, rule: CardRuleId, variant: VariantId) -> CardView {
         let mut state = State::empty(rules, RunId::default(), 0);
         let actor = state.add_stand_in(rules, SideId::PLAYER);
-        Viewer { rules, state: &state }.definition(&rules.cards[card], actor, None)
+        let card = Card { id: 0, rule, variant, lifetime: CardLifetime::Run, is_veiled: false };
+        Viewer { rules, state: &state }.definition(&card, actor, None)
     }
 
-    fn definition(&self, card: &CardRule, actor: ActorId, target: Option<ActorId>) -> CardView {
-        let action = &card.action;
-        let costs: Vec<_> = action.cost_options.iter().map(|option| self.cost(actor, option)).collect();
-        let is_x = action.cost_options[0]
-            .costs
-            .iter()
-            .any(|cost| cost.amount.formula.as_ref().is_some_and(|own| &*own.text == X_COST));
+    pub(super) fn definition(&self, instance: &Card, actor: ActorId, target: Option<ActorId>) -> CardView {
+        let card = self.rules.card(instance);
+        let (action, name_suffix) = (&card.action, card.name_suffix.clone().unwrap_or_default());
+        let costs: Vec<_> = action.cost_options.iter().map(|option| self.cost(actor, action, option)).collect();
+        let is_x = action.cost_options[0].costs.iter().any(|cost| cost.is_all);
         let (minimum_targets, maximum_targets) = match action.targeting {
             Targeting::Chosen(choice) => (choice.minimum, choice.maximum),
             Targeting::None | Targeting::Automatic(_) => (0, 0),
@@ -132,7 +138,13 @@ impl<'a> Viewer<'a> {
         CardView {
             instance: 0,
             id: action.label.id.clone(),
-            name: action.label.name.clone(),
+            name: format!("{}{name_suffix}", action.label.name).into(),
+            name_suffix,
+            upgrades: card.upgrades().map(|id| UpgradeView::of(self.rules, id)).collect(),
+            compartment: card.alterations.iter().find_map(|own| match own {
+                Alteration::Lend(id) => Some(self.rules.compartments[*id].id.clone()),
+                _ => None,
+            }),
             rarity: format!("{:?}", card.rarity),
             tags: action.tag_names.clone(),
             zone: None,
@@ -149,7 +161,7 @@ impl<'a> Viewer<'a> {
             targets: Vec::new(),
             is_playable: false,
             refusal: None,
-            description: self.describe(actor, action, target),
+            description: self.describe(actor, (action, Some(instance)), target),
             metadata: action.metadata.clone(),
         }
     }
@@ -174,14 +186,15 @@ impl<'a> Viewer<'a> {
             targets,
             is_playable: refusal.is_none(),
             refusal,
-            ..self.definition(&self.rules.cards[card.rule], actor, target)
+            upgrades: self.upgrades(card.id),
+            ..self.definition(card, actor, target)
         }
     }
 
     fn playable_targets(&self, card: u32, hovered: Option<ActorId>) -> Result<Vec<Name>, Refusal<'a>> {
         let reader = Reader::new(self.rules, self.state);
         let actor = reader.active_actor()?;
-        let rule = &self.rules.cards[self.state.card(reader.playable_spot(actor, card)?).rule];
+        let rule = self.rules.card(self.state.card(reader.playable_spot(actor, card)?));
         reader.check_card(actor, rule)?;
         self.usable_targets(actor, (&rule.action, card), hovered)
     }

@@ -10,7 +10,7 @@ use crate::definitions::{AttributeOperation, EffectType, ResourceField, Resource
 use crate::execute::Forecast;
 use crate::record::{Account, Translate, fill, number_text};
 use crate::rules::*;
-use crate::state::ActorId;
+use crate::state::{ActorId, Card};
 
 /// A text with the numbers behind it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -77,7 +77,7 @@ impl Description {
 }
 
 impl Phrase {
-    fn new(template: &str) -> Self {
+    pub(super) fn new(template: &str) -> Self {
         Self { template: template.into(), ending: " ", ..Self::default() }
     }
 
@@ -86,32 +86,40 @@ impl Phrase {
         self
     }
 
-    fn with_name(mut self, name: &Name) -> Self {
+    pub(super) fn with_name(mut self, name: &Name) -> Self {
         self.names.insert("name".into(), name.clone());
         self
     }
 }
 
-struct Writer<'a> {
-    rules: &'a Rules,
+pub(super) struct Writer<'a> {
+    pub rules: &'a Rules,
     forecasts: Vec<Forecast>,
 }
 
 impl Viewer<'_> {
-    pub(super) fn describe(&self, actor: ActorId, action: &Action, target: Option<ActorId>) -> Description {
-        let writer =
-            Writer { rules: self.rules, forecasts: Forecast::of(self.rules, self.state, actor, action, target) };
-        let effects = flatten(&action.effects);
-        let phrases = match &action.description {
-            Some(template) => vec![placeholders(template).fold(Phrase::new(template), |phrase, key| {
-                match find_placeholder(&effects, key) {
-                    Some((effect, shown)) => phrase.with_value(key, writer.shown(effect, shown)),
-                    None => phrase,
-                }
-            })],
-            None => effects.iter().flat_map(|effect| writer.sentence(effect, action)).collect(),
+    pub(super) fn describe(
+        &self,
+        actor: ActorId,
+        (action, card): (&Action, Option<&Card>),
+        target: Option<ActorId>,
+    ) -> Description {
+        let writer = Writer {
+            rules: self.rules,
+            forecasts: Forecast::of(self.rules, self.state, actor, (action, card), target),
         };
-        let numbers = effects.iter().filter_map(|effect| writer.number(effect)).collect();
+        let effects = flatten(&action.effects);
+        let written = action.description.iter().map(|template| {
+            placeholders(template).fold(Phrase::new(template), |phrase, key| match find_placeholder(&effects, key) {
+                Some((effect, shown)) => phrase.with_value(key, writer.shown(effect, shown)),
+                None => phrase,
+            })
+        });
+        let untold = effects.iter().filter(|effect| action.description.is_none() || effect.node >= FIRST_UNTOLD_NODE);
+        let phrases = written.chain(untold.flat_map(|effect| writer.sentence(effect, action))).collect();
+        let numbers =
+            effects.iter().zip(0..).filter_map(|(effect, index)| Some(NumberView { index, ..writer.number(effect)? }));
+        let numbers = numbers.collect();
         let mut description = Description { text: String::new(), phrases, numbers };
         description.localize(&str::to_owned);
         description
@@ -169,6 +177,9 @@ impl Writer<'_> {
             Aim::AllEnemies => Some(Phrase::new("to all enemies")),
             Aim::AllAllies => Some(Phrase::new("to all allies")),
             Aim::RandomEnemy => Some(Phrase::new("to a random enemy")),
+            Aim::Query { is_group } => {
+                Some(Phrase::new(if is_group { "to certain targets" } else { "to a certain target" }))
+            }
             Aim::Ranked { resource, highest } => {
                 let template =
                     if highest { "to the enemy with the most {name}" } else { "to the enemy with the least {name}" };
@@ -251,7 +262,10 @@ impl Writer<'_> {
             }
             Mutation::Condense(_) => Phrase::new("Condense stacks"),
             Mutation::Offer(_) => Phrase::new("See what is on offer"),
+            Mutation::Choose(ref rule) if rule.is_random => return None,
             Mutation::Choose(ref rule) => Phrase::new(rule.prompt.as_deref().unwrap_or("Choose")),
+            Mutation::Cards(ref work) => self.card_clause(work),
+            Mutation::Field(ref change) => self.field_clause(change, on_self),
             Mutation::Dispel(_) => Phrase::new("Dispel statuses"),
             Mutation::Flow { flow, card, .. } => {
                 let flow = &self.rules.zones.flows[flow];

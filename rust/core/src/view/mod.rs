@@ -5,10 +5,12 @@
 mod action;
 mod actor;
 mod card;
+mod clauses;
 mod course;
 mod description;
 mod preview;
 mod run;
+mod upgrade;
 
 pub use action::{ActionView, CostView};
 pub use actor::{ActorView, EncounterView, IntentView, ResourceView, RunView, StatusView};
@@ -18,6 +20,7 @@ pub use description::{Description, NumberView, Phrase};
 pub(crate) use preview::preview;
 pub use preview::{ActorOutlook, DeckChange, MAX_PREVIEW_PATHS, Preview, Spread};
 pub use run::{DeckComposition, OfferItemView, OfferView};
+pub use upgrade::{CompartmentView, UpgradeOption, UpgradeView};
 
 use crate::rules::Rules;
 use crate::state::{ActorId, State};
@@ -35,6 +38,12 @@ pub(crate) struct Viewer<'a> {
 impl Viewer<'_> {
     fn name(&self, actor: ActorId) -> Name {
         self.state.name_of(self.rules, actor).clone()
+    }
+
+    pub(crate) fn find_compartment(&self, id: &str) -> Result<crate::rules::CompartmentId, Error> {
+        let all = || self.state.compartments(self.rules);
+        let unknown = || Error::unknown("compartment", id, crate::problem::nearest(id, all().map(|(_, own)| &*own.id)));
+        all().find(|(_, own)| *own.id == *id).map(|(id, _)| id).ok_or_else(unknown)
     }
 
     /// Looks up an actor id that a caller gave.

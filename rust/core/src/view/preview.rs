@@ -156,7 +156,7 @@ impl Tally {
         }
         for actor in state.actor_ids() {
             let outlook = preview.actors.entry(state.name_of(rules, actor).clone()).or_default();
-            outlook.defeat_chance += if state.is_alive(actor) { 0.0 } else { weight };
+            outlook.defeat_chance += if state[actor].life == crate::state::Life::Defeated { weight } else { 0.0 };
             outlook.each(rules, state, actor, |spread, value| spread.add(value, weight));
         }
     }

@@ -90,6 +90,20 @@ impl CombatContent {
         self.read(|content| Ok(Some(View::of(content.describe_card(&id.to_string())?))))
     }
 
+    /// As `describe_card()`, with these upgrades in this order. Null if the card cannot take them.
+    #[func]
+    fn describe_upgraded_card(&self, id: StringName, upgrades: PackedStringArray) -> Option<Gd<CombatCard>> {
+        let upgrades: Vec<String> = upgrades.as_slice().iter().map(GString::to_string).collect();
+        let upgrades: Vec<&str> = upgrades.iter().map(String::as_str).collect();
+        self.read(|content| Ok(Some(View::of(content.describe_upgraded_card(&id.to_string(), &upgrades)?))))
+    }
+
+    /// The upgrades that list the card, or list none. Whether it can take one can depend on its others.
+    #[func]
+    fn get_upgrade_ids(&self, card: StringName) -> PackedStringArray {
+        self.read(|content| Ok(content.upgrade_ids(&card.to_string())?.iter().map(|id| GString::from(&**id)).collect()))
+    }
+
     /// A status with its default stacks and duration. `store` may also be `modifier` or `relic`.
     #[func]
     fn describe_status(
@@ -169,6 +183,9 @@ fn translatable_texts(content: &Content) -> Result<BTreeSet<String>, Error> {
     };
     for card in content.ids("cards") {
         content.describe_card(card)?.translate(&note);
+        // An upgrade can bring phrases of its own.
+        let upgraded = content.upgrade_ids(card)?.into_iter().map(|id| content.describe_upgraded_card(card, &[&id]));
+        upgraded.flatten().for_each(|mut view| view.translate(&note));
     }
     for kind in Content::kinds() {
         content.ids(kind).iter().filter_map(|id| content.definition(kind, id)).for_each(|own| note_texts(own, &note));
@@ -181,7 +198,8 @@ fn note_texts(value: &Value, note: &dyn Fn(&str) -> String) {
     for (field, value) in value.as_object().into_iter().flatten() {
         match (field.as_str(), value) {
             (
-                "displayName" | "shortName" | "description" | "prompt" | "label" | "reason" | "failureReason",
+                "displayName" | "shortName" | "description" | "cardDescription" | "prompt" | "label" | "reason"
+                | "failureReason",
                 Value::String(text),
             ) => _ = note(text),
             ("metadata" | "customData" | "presentation", _) => {}

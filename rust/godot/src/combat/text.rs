@@ -31,7 +31,7 @@ fn rename(name: &mut Name, translate: Translate) {
 }
 
 fn rename_cards<'a>(cards: impl IntoIterator<Item = &'a mut CardRef>, translate: Translate) {
-    cards.into_iter().for_each(|card| rename(&mut card.name, translate));
+    cards.into_iter().for_each(|card| card.localize(translate));
 }
 
 fn reword(error: Option<&mut Error>, translate: Translate) {
@@ -51,7 +51,8 @@ fn rename_within(event: &mut Event, translate: Translate) {
         EventKind::EncounterStarted { actors, .. } => {
             actors.iter_mut().for_each(|actor| rename(&mut actor.name, translate));
         }
-        EventKind::CardPlayed { card, .. } => rename_cards([card], translate),
+        EventKind::ActorJoined { actor, .. } => rename(&mut actor.name, translate),
+        EventKind::CardPlayed { card, .. } | EventKind::CardChanged { card, .. } => rename_cards([card], translate),
         EventKind::CardCreated(passage) | EventKind::CardMoved(passage) | EventKind::CardDestroyed(passage) => {
             rename_cards(&mut passage.card, translate);
         }
@@ -102,6 +103,8 @@ localized! {
         }
     },
     StatusView => |status, translate| status.localize(translate),
+    UpgradeOption => |option, translate| option.localize(translate),
+    CompartmentView => |compartment, translate| compartment.localize(translate),
     EncounterView => |encounter, translate| rename(&mut encounter.name, translate),
     RunView => |run, translate| rename(&mut run.name, translate),
     ZoneView => |zone, translate| rename_cards(&mut zone.cards, translate),

@@ -1,7 +1,8 @@
 //! Rewrites a stored state, taken between encounters, for another revision.
 
+use super::marks::{StoredChange, restore_marks};
 use super::run::StoredReward;
-use super::{StoredLifetime, StoredState};
+use super::{StoredCard, StoredLifetime, StoredState};
 use crate::definitions::kind;
 use crate::rules::*;
 use crate::session::migrate::Carrier;
@@ -19,6 +20,33 @@ impl Carrier<'_> {
     fn attachment(&mut self, store: Store, id: &mut crate::Name) -> bool {
         let kind = [kind::STATUSES, kind::MODIFIERS, kind::RELICS][store as usize];
         self.carry(kind, id, |rules, id| rules.names.attachments[store as usize].id(id).is_some())
+    }
+
+    /// Keeps each of the card's changes that it can still have. The card itself always stays.
+    fn marks(&mut self, card: &mut StoredCard) -> bool {
+        let Some(rule) = self.rules.names.cards.id(&card.id) else { return true };
+        for mut mark in std::mem::take(&mut card.marks) {
+            let exists = match &mut mark.change {
+                StoredChange::Apply(id) | StoredChange::Replace(_, id) => self.upgrade(id, &card.id),
+                StoredChange::Cost(resource, ..) => self.resource(resource),
+                _ => true,
+            };
+            card.marks.extend(exists.then_some(mark));
+            if let Err(error) = restore_marks(self.rules, (card.instance, rule), &card.marks) {
+                card.marks.pop();
+                self.lose(format!("a copy of `{}` loses a change: {}", card.id, error.message));
+            }
+        }
+        true
+    }
+
+    /// A card's own upgrade follows the card to its new id.
+    fn upgrade(&mut self, id: &mut crate::Name, card: &str) -> bool {
+        let (names, own) = (&self.rules.names.upgrades, format!("{card}+"));
+        if id.ends_with('+') && names.id(id).is_none() && names.id(&own).is_some() {
+            *id = own.into();
+        }
+        self.carry(kind::UPGRADES, id, |rules, id| rules.names.upgrades.id(id).is_some())
     }
 
     fn reward(&mut self, reward: &mut StoredReward) -> bool {
@@ -77,7 +105,7 @@ impl StoredState {
                     carrier.lose(format!("a copy of `{}` lasts until a boundary that no longer exists", card.id));
                     return false;
                 }
-                carrier.card(&mut card.id)
+                carrier.card(&mut card.id) && carrier.marks(card)
             });
             carrier.carry("zones", &mut pile.zone, |rules, id| rules.names.zones.id(id).is_some())
         });

@@ -71,7 +71,7 @@ impl StoredLot {
             })
         };
         let bound = |key: &Name| {
-            rules.dynamic_bases.get(key).cloned().ok_or_else(|| Error::unknown("payload binding", key, None))
+            rules.variants.forge.bound_base(key).ok_or_else(|| Error::unknown("payload binding", key, None))
         };
         let value = match &self.value {
             StoredValue::Live(key) => LotValue::Live(key.as_ref().map(bound).transpose()?),

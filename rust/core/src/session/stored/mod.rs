@@ -2,6 +2,7 @@
 
 mod carry;
 mod lots;
+mod marks;
 mod parts;
 mod run;
 
@@ -10,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use self::lots::StoredLot;
+use self::marks::{StoredChange, StoredMark};
 use self::parts::restore_pools;
 use self::run::{StoredDeck, StoredProgress, restore_deck, store_deck};
 use crate::compile::MAX_ACTORS;
@@ -41,6 +43,8 @@ stored! {
         is_preparing: bool,
         last_attachment: u32,
         last_card: u32,
+        last_mark: u32,
+        entry_mark: u32,
         encounter: Option<StoredEncounter>,
         /// The player comes first.
         actors: Vec<StoredActor>,
@@ -72,6 +76,7 @@ stored! {
         player_turns: u32,
         active: Name,
         outcome: Option<Outcome>,
+        ending: Option<Name>,
     }
 
     struct StoredActor {
@@ -80,11 +85,12 @@ stored! {
         side: Name,
         controller: Controller,
         is_alive: bool,
-        has_acted: bool,
+        has_left: bool,
+        turns_left: u8,
         resources: BTreeMap<Name, Pool>,
         stats: BTreeMap<Name, f32>,
-        /// The move's position in the entity's AI, and its target.
-        intent: Option<(u32, Option<Name>)>,
+        /// The action, its move's position in the entity's AI, and its target.
+        intent: Option<(Name, Option<u32>, Option<Name>)>,
         next_move: u32,
         last_action: Option<Name>,
         streak: u32,
@@ -126,16 +132,19 @@ stored! {
         id: Name,
         #[serde(default, skip_serializing_if = "is_default")]
         lifetime: StoredLifetime,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        marks: Vec<StoredMark>,
     }
 
     enum StoredCounter {
         Fired { attachment: u32, trigger: u32, per: Period },
+        CardFired { card: u32, trigger: u32, per: Period },
         Cooldown { actor: Name, action: Name },
         Used { actor: Name, action: Name },
     }
 
     enum StoredDeed {
-        Card(Name),
+        Card(Name, Vec<StoredChange>),
         Action(Name),
     }
 
@@ -177,12 +186,13 @@ impl StoredState {
         let piles = state.all_piles(rules).filter(|pile| !state.cards(*pile).is_empty()).map(|pile| StoredPile {
             zone: names.zones[pile.zone].clone(),
             owner: pile.owner.map(name),
-            cards: state.cards(pile).iter().map(|card| StoredCard::of(rules, card)).collect(),
+            cards: state.cards(pile).iter().map(|card| StoredCard::of(rules, state, card)).collect(),
         });
         let counters = state.counters.iter().map(|&(key, value)| match key {
             CounterKey::Fired { attachment, trigger, per } => {
                 (StoredCounter::Fired { attachment, trigger, per }, value)
             }
+            CounterKey::CardFired { card, trigger, per } => (StoredCounter::CardFired { card, trigger, per }, value),
             CounterKey::Used { actor, action } => {
                 (StoredCounter::Used { actor: name(actor), action: names.actions[action].clone() }, value)
             }
@@ -198,15 +208,20 @@ impl StoredState {
             is_preparing: head.is_preparing,
             last_attachment: head.last_attachment,
             last_card: head.last_card,
+            last_mark: head.last_mark,
+            entry_mark: head.entry_mark,
             encounter: head.encounter.map(
-                |Encounter { rule, began_at, round, activations, player_turns, active, outcome }| StoredEncounter {
-                    id: names.encounters[rule].clone(),
-                    began_at,
-                    round,
-                    activations,
-                    player_turns,
-                    active: name(active),
-                    outcome,
+                |Encounter { rule, began_at, round, activations, player_turns, active, outcome, ending }| {
+                    StoredEncounter {
+                        ending: ending.map(|id| names.endings[id].clone()),
+                        id: names.encounters[rule].clone(),
+                        began_at,
+                        round,
+                        activations,
+                        player_turns,
+                        active: name(active),
+                        outcome,
+                    }
                 },
             ),
             actors: state.actor_ids().map(|actor| StoredActor::of(rules, state, actor)).collect(),
@@ -242,7 +257,11 @@ impl StoredState {
         (head.streams, head.commands, head.last_attachment, head.last_card) =
             (self.streams, self.commands, self.last_attachment, self.last_card);
         (head.encounters, head.is_preparing) = (self.encounters, self.is_preparing);
-        ensure(self.last_attachment.max(self.last_card) <= MAX_INSTANCE, "an instance number is out of range")?;
+        (head.last_mark, head.entry_mark) = (self.last_mark, self.entry_mark);
+        ensure(
+            self.last_attachment.max(self.last_card).max(self.last_mark) <= MAX_INSTANCE,
+            "an instance number is out of range",
+        )?;
         ensure((1..=MAX_ACTORS).contains(&self.actors.len()), "it has no actor, or too many")?;
         self.actors.iter().try_for_each(|actor| actor.add_to(rules, &mut state))?;
         let unseated = state.clone();
@@ -254,14 +273,16 @@ impl StoredState {
             "its seats do not match its actors",
         )?;
         for (id, actor) in unseated.actor_ids().zip(&self.actors) {
-            let Some((ai_move, target)) = &actor.intent else { continue };
-            ensure(
-                state.ai_of(rules, id).is_some_and(|ai| (*ai_move as usize) < ai.moves.len()),
-                "an intent is no move of its actor",
-            )?;
-            state[id].ai.intent = Some(Intent { ai_move: *ai_move, target: target.as_ref().map(find).transpose()? });
+            let Some((action, ai_move, target)) = &actor.intent else { continue };
+            let (action, moves) =
+                (rules.names.actions.require("action", action)?, state.ai_of(rules, id).map(|ai| &ai.moves));
+            let is_own =
+                |index: u32| moves.and_then(|all| all.get(index as usize)).is_some_and(|own| own.action == action);
+            ensure(ai_move.is_none_or(is_own), "an intent is no move of its actor")?;
+            state[id].ai.intent =
+                Some(Intent { action, ai_move: *ai_move, target: target.as_ref().map(find).transpose()? });
         }
-        if let Some(StoredEncounter { id, began_at, round, activations, player_turns, active, outcome }) =
+        if let Some(StoredEncounter { id, began_at, round, activations, player_turns, active, outcome, ending }) =
             &self.encounter
         {
             let (rule, active) = (rules.names.encounters.require("encounter", id)?, find(active)?);
@@ -273,6 +294,7 @@ impl StoredState {
                 player_turns: *player_turns,
                 active,
                 outcome: *outcome,
+                ending: ending.as_ref().map(|id| rules.names.endings.require("ending", id)).transpose()?,
             });
         }
         for (stored, attachments) in
@@ -303,6 +325,7 @@ impl StoredState {
             )?;
             let key = match *key {
                 StoredCounter::Fired { attachment, trigger, per } => CounterKey::Fired { attachment, trigger, per },
+                StoredCounter::CardFired { card, trigger, per } => CounterKey::CardFired { card, trigger, per },
                 StoredCounter::Used { ref actor, ref action } => {
                     CounterKey::Used { actor: find(actor)?, action: rules.names.actions.require("action", action)? }
                 }
@@ -334,9 +357,12 @@ impl StoredState {
                     (1..=self.last_card).contains(&card.instance) && instances.insert(card.instance),
                     "a card instance is repeated or out of range",
                 )?;
-                state.piles[pile.index].push(card.restore(rules)?);
+                let (card, marks) = card.restore(rules)?;
+                state.piles[pile.index].push(card);
+                state.marks.extend(marks);
             }
         }
-        Ok(())
+        state.marks.sort_by_key(|mark| mark.card);
+        ensure(state.marks.iter().all(|mark| mark.id <= self.last_mark), "a card's changes are out of range")
     }
 }

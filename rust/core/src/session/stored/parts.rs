@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::marks::{StoredChange, StoredMark, restore_marks, variant_of};
 use super::run::{restore_prices, spell_prices};
 use super::{
     StoredActor, StoredAttachment, StoredCard, StoredChannel, StoredDeed, StoredHolder, StoredLifetime, ensure,
 };
+use crate::definitions::ChangeLifetime;
 use crate::rules::*;
 use crate::state::*;
 use crate::table::Id;
@@ -32,17 +34,21 @@ impl StoredActor {
             side: brief.side,
             controller: actor.controller,
             is_alive: state.is_alive(id),
-            has_acted: actor.has_acted,
+            has_left: actor.life == Life::Gone,
+            turns_left: actor.turns_left,
             resources: names
                 .resources
                 .iter()
                 .filter_map(|(resource, name)| Some((name.clone(), *state.pool(id, resource)?)))
                 .collect(),
             stats: names.stats.iter().filter_map(|(stat, name)| Some((name.clone(), state.stat(id, stat)?))).collect(),
-            intent: actor
-                .ai
-                .intent
-                .map(|intent| (intent.ai_move, intent.target.map(|target| state.name_of(rules, target).clone()))),
+            intent: actor.ai.intent.map(|intent| {
+                (
+                    names.actions[intent.action].clone(),
+                    intent.ai_move,
+                    intent.target.map(|target| state.name_of(rules, target).clone()),
+                )
+            }),
             next_move: actor.ai.next_move,
             last_action: actor.ai.last_action.map(|action| names.actions[action].clone()),
             streak: actor.ai.streak,
@@ -64,7 +70,12 @@ impl StoredActor {
         let last_action =
             self.last_action.as_ref().map(|action| names.actions.require("action", action)).transpose()?;
         let actor = &mut state[id];
-        (actor.life, actor.has_acted) = (if self.is_alive { Life::Alive } else { Life::Defeated }, self.has_acted);
+        actor.turns_left = self.turns_left;
+        actor.life = match (self.is_alive, self.has_left) {
+            (true, _) => Life::Alive,
+            (false, false) => Life::Defeated,
+            (false, true) => Life::Gone,
+        };
         actor.ai = AiMemory { intent: None, next_move: self.next_move, last_action, streak: self.streak };
         Ok(())
     }
@@ -97,16 +108,21 @@ impl StoredAttachment {
 }
 
 impl StoredCard {
-    pub(super) fn of(rules: &Rules, card: &Card) -> Self {
+    pub(super) fn of(rules: &Rules, state: &State, card: &Card) -> Self {
         let lifetime = match card.lifetime {
             CardLifetime::Run => StoredLifetime::Run,
             CardLifetime::Permanent => StoredLifetime::Permanent,
             CardLifetime::Until(boundary) => StoredLifetime::Until(rules.names.boundaries[boundary].clone()),
         };
-        Self { instance: card.id, id: rules.names.cards[card.rule].clone(), lifetime }
+        Self {
+            instance: card.id,
+            id: rules.names.cards[card.rule].clone(),
+            lifetime,
+            marks: state.marks_of(card.id).iter().map(|mark| StoredMark::of(rules, mark)).collect(),
+        }
     }
 
-    pub(super) fn restore(&self, rules: &Rules) -> Result<Card, Error> {
+    pub(super) fn restore(&self, rules: &Rules) -> Result<(Card, Vec<Mark>), Error> {
         let lifetime = match &self.lifetime {
             StoredLifetime::Run => CardLifetime::Run,
             StoredLifetime::Permanent => CardLifetime::Permanent,
@@ -114,7 +130,9 @@ impl StoredCard {
                 CardLifetime::Until(rules.names.boundaries.require("boundary", boundary)?)
             }
         };
-        Ok(Card { id: self.instance, rule: rules.names.cards.require("card", &self.id)?, lifetime, is_veiled: false })
+        let (id, rule) = (self.instance, rules.names.cards.require("card", &self.id)?);
+        let (marks, variant) = restore_marks(rules, (id, rule), &self.marks)?;
+        Ok((Card { id, rule, variant, lifetime, is_veiled: false }, marks))
     }
 }
 
@@ -122,9 +140,14 @@ impl StoredChannel {
     pub(super) fn of(rules: &Rules, state: &State, channel: &Channel) -> Self {
         let (name, id) =
             (|actor: &ActorId| state.name_of(rules, *actor).clone(), rules.deed(channel.deed).label.id.clone());
+        let changes = channel.alterations.iter().map(|own| StoredChange::of(rules, Mark::standing_for(*own).kind));
         Self {
             actor: name(&channel.actor),
-            deed: if let Deed::Card(_) = channel.deed { StoredDeed::Card(id) } else { StoredDeed::Action(id) },
+            deed: if let Deed::Card(..) = channel.deed {
+                StoredDeed::Card(id, changes.collect())
+            } else {
+                StoredDeed::Action(id)
+            },
             turns_left: channel.turns_left,
             targets: channel.targets.iter().map(name).collect(),
             paid: spell_prices(rules, &channel.paid),
@@ -137,12 +160,22 @@ impl StoredChannel {
         find: impl Fn(&Name) -> Result<ActorId, Error>,
     ) -> Result<Channel, Error> {
         ensure(self.turns_left > 0, "a channelled action has no turn left")?;
+        let (deed, alterations) = match &self.deed {
+            StoredDeed::Action(id) => (Deed::Action(rules.names.actions.require("action", id)?), Box::default()),
+            StoredDeed::Card(id, changes) => {
+                ensure(changes.len() <= MAX_MARKS, "a card has too many changes")?;
+                let mark = |own: &StoredChange| {
+                    Ok(Mark { card: 0, id: 0, kind: own.restore(rules)?, lifetime: ChangeLifetime::Run })
+                };
+                let (card, marks) = (rules.names.cards.require("card", id)?, changes.iter().map(mark));
+                let variant = variant_of(rules, card, &marks.collect::<Result<Vec<_>, Error>>()?)?;
+                (Deed::Card(card, variant), rules.variant(variant).alterations.clone())
+            }
+        };
         Ok(Channel {
             actor: find(&self.actor)?,
-            deed: match &self.deed {
-                StoredDeed::Card(id) => Deed::Card(rules.names.cards.require("card", id)?),
-                StoredDeed::Action(id) => Deed::Action(rules.names.actions.require("action", id)?),
-            },
+            deed,
+            alterations,
             turns_left: self.turns_left,
             targets: self.targets.iter().map(find).collect::<Result<_, _>>()?,
             paid: restore_prices(rules, &self.paid)?.into(),

@@ -6,6 +6,7 @@ mod history;
 mod queries;
 mod run;
 mod state;
+mod upgrades;
 
 use std::sync::Arc;
 

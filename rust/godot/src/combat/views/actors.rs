@@ -15,8 +15,10 @@ views! {
         side: StringName,
         /// Whether it is the run's player.
         is_player: bool,
-        /// False once it is defeated.
+        /// False once it is defeated or has left.
         is_alive: bool,
+        /// Whether it left the field undefeated.
+        has_left: bool,
         /// Whether it is its turn.
         is_active: bool,
         /// Each resource's `current`, `minimum` and `maximum`, by id: `actor.resources.health.current`.
@@ -143,6 +145,8 @@ views! {
         active: StringName,
         /// `victory`, `defeat` or `draw`; empty while it goes on.
         outcome: StringName,
+        /// The `endingId` of the rule that ended it, if it has one.
+        ending: StringName,
         /// The deck that it began with: `groups`, `modules`, `active_card_ids` and more. Empty without a deck policy.
         deck_composition: VarDictionary,
         /// Its `metadata`, or null.

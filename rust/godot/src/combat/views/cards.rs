@@ -9,8 +9,14 @@ views! {
         instance: i64,
         /// Its definition.
         id: StringName,
-        /// Its display name.
+        /// Its display name, with the suffix.
         name: GString,
+        /// What its upgrades put after the name, such as `+`.
+        name_suffix: GString,
+        /// Each upgrade's `id`, `name`, `description`, `category`, `slot`, `transformation`, `is_lasting` and `metadata`.
+        upgrades: Array<VarDictionary>,
+        /// The compartment that it is placed in, if any.
+        compartment: StringName,
         /// As content spells it.
         rarity: StringName,
         /// Its tags.
@@ -39,6 +45,28 @@ views! {
         description: VarDictionary,
         /// Its `metadata`, or null.
         metadata: Variant,
+    }
+
+    /// An upgrade that is meant for a card, and what it would make of it.
+    CombatUpgradeOption {
+        /// Its `id`, `name`, `description`, `category`, `slot` and `metadata`.
+        upgrade: VarDictionary,
+        /// The card with it; null if it cannot take it.
+        card: Option<Gd<CombatCard>>,
+        /// The `code` and `message` of why it cannot; otherwise empty.
+        refusal: VarDictionary,
+    }
+
+    /// A place that lends components and tags to the cards in it.
+    DeckCompartment {
+        /// Its id.
+        id: StringName,
+        /// Its display name.
+        name: GString,
+        /// How many cards it can hold.
+        capacity: i64,
+        /// Each card's `instance`, `id` and `name`, oldest first.
+        cards: Array<VarDictionary>,
     }
 
     /// One owner's pile of a zone.

@@ -50,7 +50,7 @@ mod preview;
 mod run;
 
 pub(super) use actors::{CombatAction, CombatActor, CombatEncounter, CombatResource, CombatRun, CombatStatus};
-pub(super) use cards::{CombatCard, CombatChoice, CombatZone};
+pub(super) use cards::{CombatCard, CombatChoice, CombatUpgradeOption, CombatZone, DeckCompartment};
 pub(super) use deck::{DeckCard, DeckGroup};
 pub(super) use preview::CombatPreview;
 pub(super) use run::{CombatCourse, CombatMigration, CombatOffer};

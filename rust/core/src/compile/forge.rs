@@ -1,0 +1,70 @@
+//! The compiler, kept after its work is done for the cards that play transforms.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::compiler::Compiler;
+use super::draft::{Draft, Drafted};
+use super::formula::Sees;
+use super::place::Place;
+use crate::Problem;
+use crate::definitions::{CardDefinition, kind};
+use crate::json::Origin;
+use crate::package::Definition;
+use crate::rules::*;
+use crate::table::Id;
+
+impl Compiler {
+    /// Reports nothing: what is wrong with the result is the error.
+    pub(super) fn altered_card(
+        &mut self,
+        card: &Definition<CardDefinition>,
+        alterations: &[Alteration],
+    ) -> Drafted<CardRule> {
+        let at = &Place::of(kind::CARDS, card);
+        let (altered, suffix) = Draft::altered(self, at, card.value.as_ref().ok_or("it is unreadable")?, alterations)?;
+        let (problems, wanted_rolls) = (self.problems.len(), self.wanted_rolls.len());
+        let rule = self.card(at, &altered);
+        self.wanted_rolls.truncate(wanted_rolls);
+        match (self.problems.split_off(problems).into_iter().find(Problem::is_error), rule) {
+            (None, Some(rule)) => Ok(CardRule { name_suffix: (!suffix.is_empty()).then(|| suffix.into()), ..rule }),
+            (problem, _) => {
+                Err(format!("the card would be invalid: {}", problem.map(|own| own.message).unwrap_or_default()))
+            }
+        }
+    }
+}
+
+/// Every name that a transformed card can use was declared as its parts were checked, so the copy of the names in
+/// here stays the same as that in the rules.
+pub(super) struct KeptCompiler {
+    pub compiler: Mutex<Compiler>,
+    pub cards: Arc<Vec<Definition<CardDefinition>>>,
+    /// Problems need a place, although none is shown.
+    pub origin: Origin,
+}
+
+impl KeptCompiler {
+    fn compiler(&self) -> MutexGuard<'_, Compiler> {
+        self.compiler.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// For text from outside the content, which can name anything.
+    fn scratch(&self) -> Compiler {
+        self.compiler().clone()
+    }
+}
+
+impl Forge for KeptCompiler {
+    fn card(&self, base: CardRuleId, alterations: &[Alteration]) -> Drafted<CardRule> {
+        self.compiler().altered_card(&self.cards[base.index()], alterations)
+    }
+
+    fn bound_base(&self, key: &str) -> Option<Arc<BoundBase>> {
+        self.scratch().bound_base_of_key(&Place::root("", "", &self.origin), key)
+    }
+
+    fn query(&self, text: &str, origin: &Origin) -> Result<Formula, Vec<Problem>> {
+        let mut compiler = self.scratch();
+        compiler.formula(&Place::root("", "", origin), text, Sees::ACTOR_IDS).ok_or(compiler.problems)
+    }
+}

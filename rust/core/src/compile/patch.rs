@@ -1,0 +1,228 @@
+//! An upgrade's patches, applied to a draft.
+
+use super::draft::{Draft, Drafted, ensure};
+use crate::definitions::*;
+use crate::rules::X_COST;
+
+impl AttributeOperation {
+    pub(crate) fn apply(self, base: f32, value: f32) -> f32 {
+        match self {
+            Self::Add => base + value,
+            Self::Multiply => base * value,
+            Self::Set => value,
+        }
+    }
+}
+
+/// What a numeric patch does to a number.
+#[derive(Clone, Copy)]
+struct Edit(AttributeOperation, f32);
+
+impl Edit {
+    fn within(self, base: f32, least: f32, most: f32) -> Drafted<f32> {
+        let result = self.0.apply(base, self.1);
+        ensure((least..=most).contains(&result), format_args!("the result, {result}, is out of range")).map(|()| result)
+    }
+
+    fn real(self, base: Option<f32>) -> Drafted<Option<f32>> {
+        self.within(base.unwrap_or(0.0), f32::MIN, f32::MAX).map(Some)
+    }
+
+    fn whole(self, base: i32, least: i32, most: i32) -> Drafted<i32> {
+        let result = self.0.apply(base as f32, self.1).round_ties_even();
+        Self(AttributeOperation::Set, result).within(0.0, least as f32, most as f32).map(|result| result as i32)
+    }
+
+    fn count(self, base: &mut Option<i32>, least: i32, most: i32) -> Drafted {
+        self.whole(base.unwrap_or(0), least, most).map(|count| *base = Some(count))
+    }
+}
+
+impl EffectAttribute {
+    /// The parameter that would override it.
+    fn parameter(self) -> Option<Parameter> {
+        Some(match self {
+            Self::Chance | Self::Repeat => return None,
+            Self::FlatValue => Parameter::Amount,
+            Self::StatusStacks => Parameter::StatusStacks,
+            Self::StatusDuration => Parameter::StatusDuration,
+            Self::ModifierStacks => Parameter::ModifierStacks,
+            Self::ModifierDuration => Parameter::ModifierDuration,
+            Self::CardCount => Parameter::CardCount,
+        })
+    }
+
+    fn edit(self, effect: &mut EffectDefinition, edit: Edit) -> Drafted {
+        let is_overridden = effect.parameters.iter().any(|own| Some(own.parameter) == self.parameter());
+        ensure(!is_overridden, format_args!("a parameter overrides {self:?}; use `effect_parameter_numeric`"))?;
+        match self {
+            Self::FlatValue => effect.flat_value = edit.real(effect.flat_value)?,
+            Self::Chance => effect.chance = edit.within(effect.chance, 0.0, 1.0)?,
+            Self::Repeat => {
+                let repeat = edit.whole(effect.repeat.unwrap_or(1) as i32, 1, crate::rules::MAX_REPEAT as i32)?;
+                effect.repeat = Some(repeat as u32);
+            }
+            Self::StatusStacks => edit.count(&mut effect.status_stacks, 1, i32::MAX)?,
+            Self::StatusDuration => edit.count(&mut effect.status_duration, -1, i32::MAX)?,
+            Self::ModifierStacks => edit.count(&mut effect.modifier_stacks, 1, i32::MAX)?,
+            Self::ModifierDuration => edit.count(&mut effect.modifier_duration, -1, i32::MAX)?,
+            Self::CardCount => edit.count(&mut effect.card_count, 1, crate::rules::MAX_CARD_COUNT)?,
+        }
+        Ok(())
+    }
+}
+
+fn has_parameter(effect: &EffectDefinition, parameter: Parameter) -> bool {
+    effect.parameters.iter().any(|own| own.parameter == parameter)
+}
+
+fn lacking(noun: &str, id: &Option<String>) -> String {
+    id.as_ref().map_or_else(|| format!("the card has no such {noun}"), |id| format!("the card has no {noun} `{id}`"))
+}
+
+/// Of the components that the patch can mean, those of one kind.
+macro_rules! of_kind {
+    ($draft:expr, $id:expr, $kind:ident) => {
+        $draft.named($id).filter_map(|own| if let CardComponent::$kind(own) = own { Some(own) } else { None })
+    };
+}
+
+impl Draft<'_> {
+    /// The component with this id, or all of them.
+    fn named(&mut self, id: &Option<String>) -> impl Iterator<Item = &mut CardComponent> {
+        self.card.components.iter_mut().filter(move |own| id.is_none() || own.id() == id.as_deref())
+    }
+
+    /// The effect with this component or effect id, or else the first root effect that `fits`.
+    fn effect(
+        &mut self,
+        id: &Option<String>,
+        fits: impl Fn(&EffectDefinition) -> bool,
+    ) -> Drafted<&mut EffectDefinition> {
+        let components = &mut self.card.components;
+        let is_meant = |own: &CardComponent| {
+            own.effect().is_some_and(|effect| if id.is_some() { own.id() == id.as_deref() } else { fits(effect) })
+        };
+        let found = match (components.iter().position(is_meant), id) {
+            (Some(root), _) => components[root].effects_mut().first_mut(),
+            (None, Some(id)) => {
+                components.iter_mut().flat_map(|own| own.effects_mut()).find_map(|own| own.find_mut(id))
+            }
+            (None, None) => None,
+        };
+        found.ok_or_else(|| lacking("effect", id))
+    }
+
+    /// `graft` is for a component that the patch brings.
+    pub(super) fn patch(&mut self, patch: &Patch, graft: Graft) -> Drafted {
+        match patch {
+            Patch::EffectNumeric(EffectPatch { component_id, operation, value, attribute }) => {
+                let fits = |effect: &EffectDefinition| attribute.parameter().is_none_or(|own| effect.kind.takes(own));
+                attribute.edit(self.effect(component_id, fits)?, Edit(*operation, *value))?;
+            }
+            Patch::EffectParameterNumeric(ParameterPatch { component_id, operation, value, parameter }) => {
+                let effect = self.effect(component_id, |effect| has_parameter(effect, *parameter))?;
+                let own = effect.parameters.iter_mut().find(|own| own.parameter == *parameter);
+                let own = own.ok_or_else(|| format!("the effect has no {parameter:?} parameter"))?;
+                ensure(own.input_quantity_id.is_none(), "the parameter takes an input, and has no base to change")?;
+                own.flat_value = Edit(*operation, *value).real(own.flat_value)?;
+            }
+            Patch::CostAmount(patch) => self.patch_cost(patch)?,
+            Patch::InfluenceNumeric(InfluencePatch { component_id: id, operation, value }) => {
+                let own = of_kind!(self, id, Influence).next().ok_or_else(|| lacking("influence", id))?;
+                ensure(own.formula.is_none(), "the influence is a formula")?;
+                own.value = Edit(*operation, *value).real(own.value)?;
+            }
+            Patch::TargetingNumeric(TargetingPatch { component_id: id, operation, value, attribute }) => {
+                let own = of_kind!(self, id, Targeting).next().ok_or_else(|| lacking("targeting component", id))?;
+                let count = match attribute {
+                    TargetingAttribute::MinimumTargets => &mut own.minimum_targets,
+                    TargetingAttribute::MaximumTargets => &mut own.maximum_targets,
+                };
+                *count = Edit(*operation, *value).whole((*count).try_into().unwrap_or(i32::MAX), 0, i32::MAX)? as u32;
+            }
+            Patch::EffectContinuation(ContinuationPatch { component_id, continuation }) => {
+                let effect = self.effect(component_id, |effect| has_parameter(effect, Parameter::Amount))?;
+                effect.continuation = continuation.clone().map(Box::new);
+            }
+            Patch::Disposition(patch) => self.patch_disposition(patch)?,
+            Patch::Tags(TagsPatch { add, remove }) => {
+                let tags = &mut self.card.tags;
+                for tag in remove {
+                    ensure(tags.contains(tag), format_args!("the card lacks the tag `{tag}`"))?;
+                    tags.retain(|own| own != tag);
+                }
+                for tag in add {
+                    ensure(!tags.contains(tag), format_args!("the card already has the tag `{tag}`"))?;
+                    tags.push(tag.clone());
+                }
+            }
+            Patch::Component(patch) => self.patch_component(patch, graft)?,
+            Patch::Bundle(BundlePatch { operation, namespace, bundle_id, effect_bindings }) => {
+                if *operation != PartOperation::Add {
+                    ensure(self.namespaces.contains(namespace), format_args!("the card has no bundle `{namespace}`"))?;
+                    let prefix = format!("{namespace}.");
+                    self.namespaces.retain(|own| own != namespace);
+                    self.card.components.retain(|own| !own.id().is_some_and(|id| id.starts_with(&prefix)));
+                }
+                if let Some(id) = bundle_id {
+                    let is_untold = graft.is_untold && *operation == PartOperation::Add;
+                    self.add_bundle(id, namespace, effect_bindings, is_untold)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn patch_cost(&mut self, CostPatch { component_id, operation, value, resource_id }: &CostPatch) -> Drafted {
+        let usual = self.compiler.mode.cost_resource.map(|id| &*self.compiler.names.resources[id]);
+        let lists = of_kind!(self, component_id, Cost).filter_map(|own| own.costs.as_mut());
+        let costs = lists
+            .flat_map(|(CostsDefinition::List(costs) | CostsDefinition::Options(CostOptions { costs, .. }))| costs);
+        let wanted = resource_id.as_deref().or(usual);
+        let mut matching = costs.filter(|cost| cost.resource_id.as_deref().or(usual) == wanted);
+        let (Some(cost), None) = (matching.next(), matching.next()) else {
+            return Err(format!("the card must have exactly one cost in `{}` there", wanted.unwrap_or_default()));
+        };
+        ensure(!cost.formula.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(X_COST)), "the cost is X")?;
+        Edit(*operation, *value).within(cost.amount, 0.0, f32::MAX).map(|amount| cost.amount = amount)
+    }
+
+    fn patch_disposition(&mut self, patch: &DispositionPatch) -> Drafted {
+        let (id, flow) = (&patch.component_id, patch.card_zone_resolution_flow_id.clone());
+        if let Some(own) = of_kind!(self, id, Disposition).next() {
+            own.card_zone_resolution_flow_id = flow;
+            return Ok(());
+        }
+        ensure(id.is_none(), lacking("disposition", id))?;
+        self.card.components.push(CardComponent::Disposition(DispositionComponent {
+            component_id: None,
+            order: 0,
+            capability_ids: Vec::new(),
+            card_zone_resolution_flow_id: flow,
+        }));
+        Ok(())
+    }
+
+    fn patch_component(&mut self, patch: &ComponentPatch, graft: Graft) -> Drafted {
+        let id = patch.component_id.as_deref().or(patch.component.as_ref().and_then(CardComponent::id));
+        let components = &mut self.card.components;
+        let old =
+            components.iter().position(|own| id.is_some() && own.id() == id).map(|index| components.remove(index));
+        match (patch.operation, &old) {
+            (PartOperation::Add, Some(_)) => return Err(format!("the card already has `{}`", id.unwrap_or_default())),
+            (PartOperation::Remove | PartOperation::Replace, None) => {
+                return Err(lacking("component", &id.map(str::to_owned)));
+            }
+            _ => {}
+        }
+        if let Some(mut new) = patch.component.clone() {
+            new.graft(&Graft { is_untold: graft.is_untold && old.is_none(), ..graft });
+            *new.id_mut() = new.id().or(id).map(str::to_owned);
+            // A replacement that states no order of its own keeps the place.
+            old.filter(|_| new.rank().0 == 0).into_iter().for_each(|old| new.set_order(old.rank().0));
+            components.push(new);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! Effects on the cards that a query finds: upgrading, changing, moving, copying and playing them.
+
+use smallvec::SmallVec;
+
+use super::card_query::{Found, Handled};
+use super::flow::{FlowCall, Input};
+use super::{Change, Executor, Observer, Reader, Run, Scene};
+use crate::definitions::{ChangeLifetime, UpgradeCategory};
+use crate::rules::*;
+use crate::state::{ActorId, Card, MarkKind, active_upgrades};
+
+impl Reader<'_, '_> {
+    /// The mark that gives the card `wanted`, or else its first `Base` upgrade, if it can take that.
+    fn upgrade_mark(
+        &self,
+        card: &Card,
+        (wanted, replaces): (Option<UpgradeId>, bool),
+        lifetime: ChangeLifetime,
+    ) -> Option<MarkKind> {
+        let (rules, state) = (self.rules, self.state);
+        let is_own = |own: &Upgrade| own.category == UpgradeCategory::Base && own.cards.contains(&card.rule);
+        let own = rules.upgrades.iter().filter(|(_, own)| wanted.is_none() && is_own(own)).map(|(id, _)| id);
+        let mut marks =
+            wanted.into_iter().chain(own).filter(|id| rules.upgrades[*id].is_for(card.rule)).flat_map(|id| {
+                let slot = rules.upgrades[id].slot.as_ref().filter(|_| replaces);
+                let shares_slot = |own: UpgradeId| slot.is_some() && rules.upgrades[own].slot.as_ref() == slot;
+                let rivals =
+                    active_upgrades(state.marks_of(card.id).iter()).into_iter().filter(|(_, own)| shares_slot(*own));
+                let oldest = rivals.map(|(mark, _)| mark.id).min();
+                [MarkKind::Apply(id)].into_iter().chain(oldest.map(|old| MarkKind::Replace(old, id)))
+            });
+        marks.find(|kind| state.try_mark(rules, card, *kind, lifetime).is_ok())
+    }
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    /// Runs `body`, and gives the effect's children and later effects the cards that it notes as handled.
+    #[inline]
+    pub(super) fn handling_cards(
+        &mut self,
+        effect: &Effect,
+        body: impl FnOnce(&mut Self) -> Run<Change>,
+    ) -> Run<Change> {
+        let first = self.work.memory.cards.len();
+        let change = body(self)?;
+        let handled = &mut self.work.memory.cards[first..];
+        handled.iter_mut().for_each(|own| own.output = effect.output);
+        Ok(Change { first_card: first as u32, cards: handled.len() as f32, ..change })
+    }
+
+    pub(super) fn note_handled(&mut self, card: Card) {
+        self.work.memory.cards.push(Handled { card, output: None });
+    }
+
+    #[inline(never)]
+    pub(super) fn work_on_cards(&mut self, work: &'a CardWork, scene: &Scene, copies: Option<i32>) -> Run {
+        let target = scene.target.unwrap_or(scene.owner);
+        let usual = if self.state.head.encounter.is_some() { ChangeLifetime::Encounter } else { ChangeLifetime::Run };
+        let (query, lifetime) = (&*work.query, work.lifetime.unwrap_or(usual));
+        match work.task {
+            CardTask::Flow(flow) => {
+                let found = self.pick_cards(query, target, scene, |_, _, _| true)?;
+                self.run_flow_on(flow, &found, copies.unwrap_or(1).unsigned_abs(), scene)?;
+            }
+            CardTask::Upgrade { upgrade, replaces } => {
+                let mark =
+                    |executor: &Self, card: &Card| executor.reader().upgrade_mark(card, (upgrade, replaces), lifetime);
+                for (card, spot) in
+                    self.pick_cards(query, target, scene, |own, card, spot| spot.and(mark(own, card)).is_some())?
+                {
+                    if let Some((spot, kind)) = spot.zip(mark(self, &card)) {
+                        self.mark(spot, kind, lifetime)?;
+                        self.note_handled(*self.state.card(spot));
+                    }
+                }
+            }
+            CardTask::Modify { ref tags, ref cost } => {
+                for (card, spot) in self.pick_cards(query, target, scene, |_, _, spot| spot.is_some())? {
+                    let Some(spot) = spot else { continue };
+                    if let Some(Recost { resource, operation, value }) = cost {
+                        let value = self.reader().amount(value, &Scene { card: Some(card.variant), ..*scene })?;
+                        // Adding zero turns -0 into 0, so that equal marks hash alike.
+                        self.mark(spot, MarkKind::Cost(*resource, *operation, value + 0.0), lifetime)?;
+                    }
+                    tags.iter()
+                        .try_for_each(|&(tag, is_held)| self.mark(spot, MarkKind::Tag(tag, is_held), lifetime))?;
+                    self.note_handled(*self.state.card(spot));
+                }
+            }
+            CardTask::Play(rule) => {
+                for (card, _) in
+                    self.pick_cards(query, scene.owner, scene, |_, _, spot| rule.is_copy || spot.is_some())?
+                {
+                    self.spend(1)?;
+                    self.as_guest(|executor| executor.play_for_effect(card, rule, scene))?;
+                    self.note_handled(card);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn run_flow_on(&mut self, flow: FlowId, found: &Found, copies: u32, scene: &Scene) -> Run {
+        if found.is_empty() {
+            return Ok(());
+        }
+        let cards: SmallVec<[Card; 16]> = found.iter().map(|(card, _)| *card).collect();
+        let present: SmallVec<[u32; 16]> =
+            found.iter().filter(|(_, spot)| spot.is_some()).map(|(card, _)| card.id).collect();
+        let owner: ActorId = scene.target.unwrap_or(scene.owner);
+        self.flow_steps = 0;
+        self.run_flow(
+            flow,
+            &FlowCall {
+                count: cards.len() as u32,
+                input: Input::CopiesOf(&cards, copies),
+                instances: Some(&present),
+                is_output: true,
+                ..FlowCall::new(owner, scene.source, scene.target)
+            },
+        )
+    }
+}

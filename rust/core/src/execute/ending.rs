@@ -1,0 +1,97 @@
+//! How a fight ends.
+
+use super::{Executor, Observer, Run, Scene};
+use crate::definitions::{Boundary, ChangeLifetime, DefeatWhen, EndingOutcome, RegenerationTiming, SimultaneousDefeat};
+use crate::record::EventKind;
+use crate::rules::*;
+use crate::state::{ActorId, Encounter, Life, Outcome};
+
+impl<O: Observer> Executor<'_, O> {
+    /// Called between actions, never within one, so that a card always finishes.
+    #[inline]
+    pub(super) fn decide_outcome(&mut self) -> Run {
+        if self.has_field_changed || self.rules.has_endings { self.consider_outcome() } else { Ok(()) }
+    }
+
+    fn consider_outcome(&mut self) -> Run {
+        self.has_field_changed = false;
+        let (mut ending, Some(fight)) = (self.ending.take(), self.state.fight()) else { return Ok(()) };
+        for (index, (condition, own)) in self.rules.encounters[fight.rule].endings.iter().enumerate() {
+            let holds = self.reader().evaluate(condition, &Scene::of(ActorId::PLAYER)).map_err(|fault| {
+                Box::new(fault.at(&format!("encounters.{}.endings[{index}]", self.rules.names.encounters[fight.rule])))
+            })?;
+            ending = ending.or((holds > 0.0).then_some(*own));
+        }
+        let outcome = self.outcome(ending.map(|own| own.outcome));
+        let ending = ending.filter(|own| outcome == Some(own.outcome.into()));
+        if ending.is_some_and(|own| own.outcome == EndingOutcome::Defeat) {
+            self.fell_player();
+        }
+        if let Some(fight) = &mut self.state.head.encounter {
+            (fight.outcome, fight.ending) = (outcome, ending.and_then(|own| own.name));
+        }
+        Ok(())
+    }
+
+    pub(super) fn fell_player(&mut self) {
+        if self.state.is_alive(ActorId::PLAYER) {
+            self.state[ActorId::PLAYER].life = Life::Defeated;
+            self.emit(|executor| EventKind::ActorDefeated { actor: executor.name(ActorId::PLAYER) });
+        }
+    }
+
+    fn outcome(&self, ruled: Option<EndingOutcome>) -> Option<Outcome> {
+        let (state, mode) = (&*self.state, &self.rules.mode);
+        let has_lost = match mode.defeat_when {
+            DefeatWhen::PlayerDefeated => !state.is_alive(ActorId::PLAYER),
+            DefeatWhen::SideDefeated => state.living().all(|actor| state.are_enemies(ActorId::PLAYER, actor)),
+        };
+        // A rule decides how a fight ends that the player has survived, even if no enemy is left.
+        let has_won = match ruled {
+            Some(ruled) if !has_lost => return Some(ruled.into()),
+            Some(ruled) => ruled == EndingOutcome::Victory,
+            None => state.living_enemies(ActorId::PLAYER).next().is_none(),
+        };
+        match (has_won, has_lost, mode.simultaneous_defeat) {
+            (false, false, _) => None,
+            (true, false, _) | (true, true, SimultaneousDefeat::Victory) => Some(Outcome::Victory),
+            (false, true, _) | (true, true, SimultaneousDefeat::Defeat) => Some(Outcome::Defeat),
+            (true, true, SimultaneousDefeat::Draw) => Some(Outcome::Draw),
+        }
+    }
+
+    /// Winds up an encounter that this command decided.
+    pub(super) fn finish_encounter(&mut self) -> Run {
+        self.end_tag_timing()?;
+        self.pass_boundary(Boundary::EndEncounter, None)?;
+        self.regenerate(ActorId::PLAYER, RegenerationTiming::OutOfCombat, true)?;
+        self.close_encounter()
+    }
+
+    /// The part of that which a retry has too.
+    pub(super) fn close_encounter(&mut self) -> Run {
+        let Some(Encounter { rule, outcome: Some(outcome), ending, .. }) = self.state.head.encounter else {
+            return Ok(());
+        };
+        self.pass_zone_boundary(EngineBoundary::EncounterEnded.id(), None, &[])?;
+        self.unmark("expired", |_, mark| mark.lifetime != ChangeLifetime::Run);
+        self.drop_lost_members();
+        self.settle_course(outcome);
+        self.emit(|executor| EventKind::EncounterEnded {
+            encounter: executor.rules.names.encounters[rule].clone(),
+            outcome,
+            ending: ending.map(|id| executor.rules.names.endings[id].clone()),
+        });
+        Ok(())
+    }
+}
+
+impl From<EndingOutcome> for Outcome {
+    fn from(outcome: EndingOutcome) -> Self {
+        match outcome {
+            EndingOutcome::Victory => Self::Victory,
+            EndingOutcome::Defeat => Self::Defeat,
+            EndingOutcome::Draw => Self::Draw,
+        }
+    }
+}
