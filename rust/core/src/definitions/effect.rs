@@ -326,7 +326,7 @@ definition! {
         pub action_id: Option<String>,
         pub summon: Option<Box<super::SummonDefinition>>,
         /// For `SUMMON` and `MOVE_ACTOR`: a place among the living of the side, from 0. A summon goes last unless given.
-        pub position: Option<super::NumberOrFormula>,
+        pub position: Option<Box<super::NumberOrFormula>>,
         pub ending: Option<Box<super::EndingDefinition>>,
 
         /// For applying a status or modifier that has payloads.

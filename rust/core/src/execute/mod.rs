@@ -254,9 +254,8 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.guarded_actions += 1;
         (self.origin, self.steps, self.flow_steps) = (origin, 0, 0);
         if self.work.skipped.is_empty() || !self.skip(action) {
-            if let Err(stop) = body(self).and_then(|()| self.react(0)).and_then(|()| self.decide_outcome()) {
-                return Err(self.guard_failed(action, stop));
-            }
+            let done = body(self).and_then(|()| self.react(0)).and_then(|()| self.decide_outcome());
+            done.map_err(|stop| self.guard_failed(action, stop))?;
         }
         self.origin = Origin::default();
         Ok(())

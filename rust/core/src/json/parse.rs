@@ -17,7 +17,7 @@ use crate::problem::{Problem, clip};
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 /// How many lists and objects may lie one inside another.
 // Room for the longest chain of effects that compiles. Much more would overflow a 1 MB stack in an unoptimised build.
-pub const MAX_DEPTH: usize = 96;
+pub const MAX_DEPTH: usize = 84;
 /// How many values one file may hold.
 pub const MAX_VALUES: usize = 1_000_000;
 
