@@ -131,8 +131,8 @@ impl fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
-/// The most problems kept from one load, so that a hopeless file cannot exhaust memory.
-const MAX_PROBLEMS: usize = 10_000;
+/// The most problems kept from one load, so that a hopeless file can exhaust neither memory nor patience.
+const MAX_PROBLEMS: usize = 1000;
 
 /// A bounded list of problems.
 #[derive(Debug, Default)]
@@ -141,35 +141,61 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    /// Takes a closure so that a full report costs nothing more.
     pub(crate) fn add(&mut self, make: impl FnOnce() -> Problem) {
-        if self.problems.len() < MAX_PROBLEMS {
-            self.problems.push(make());
-        } else if self.problems.len() == MAX_PROBLEMS {
-            let message = format!("only the first {MAX_PROBLEMS} problems are listed");
-            self.problems.push(Problem::in_file(&make().file, "too_many_problems", message));
-        }
+        add_bounded(&mut self.problems, make);
+    }
+
+    /// Whether it takes no more. It then ends with an error.
+    pub(crate) fn is_full(&self) -> bool {
+        is_full(&self.problems)
     }
 }
 
+pub(crate) fn is_full(problems: &[Problem]) -> bool {
+    problems.len() > MAX_PROBLEMS
+}
+
+/// Takes a closure so that a full list costs nothing more.
+pub(crate) fn add_bounded(problems: &mut Vec<Problem>, make: impl FnOnce() -> Problem) {
+    if problems.len() < MAX_PROBLEMS {
+        problems.push(make());
+    } else if problems.len() == MAX_PROBLEMS {
+        let message = format!("only the first {MAX_PROBLEMS} problems are listed");
+        problems.push(Problem::in_file(&make().file, "too_many_problems", message));
+    }
+}
+
+/// How many characters of candidates are looked at for one suggestion, and how many pairs of characters compared.
+const SUGGESTION_EFFORT: usize = 1 << 19;
+
 /// The candidate that `name` is most likely a slip for, ignoring letter case and word separators.
 pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    fn fold(name: &str) -> String {
-        name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).take(256).collect()
+    fn fold(name: &str) -> impl Iterator<Item = char> {
+        name.chars().take(256).filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase)
     }
-    let name = fold(name);
-    let length = name.chars().count();
-    let scored = candidates.into_iter().filter_map(|candidate| {
-        let folded = fold(candidate);
-        let other_length = folded.chars().count();
+    fn letters(name: &str) -> (usize, u64) {
+        fold(name).fold((0, 0), |(length, set), c| (length + 1, set | 1 << (c as u32 % 64)))
+    }
+    let ((length, set), name) = (letters(name), fold(name).collect::<String>());
+    let (mut best, mut effort) = (None, 0);
+    for candidate in candidates {
+        let (other_length, other_set) = letters(candidate);
         let allowed = (length.max(other_length) / 3).clamp(1, 3);
-        if length.abs_diff(other_length) > allowed {
+        effort += other_length + 1;
+        // One edit changes the length by at most one, and the set of letters by at most two.
+        if length.abs_diff(other_length) <= allowed && (set ^ other_set).count_ones() as usize <= 2 * allowed {
+            effort += length * other_length;
+            let distance = strsim::osa_distance(&name, &fold(candidate).collect::<String>());
+            if distance <= allowed && distance < length && best.is_none_or(|best| (distance, candidate) < best) {
+                best = Some((distance, candidate));
+            }
+        }
+        if effort > SUGGESTION_EFFORT {
+            // The best so far could mislead.
             return None;
         }
-        let distance = strsim::osa_distance(&name, &folded);
-        (distance <= allowed && distance < length).then_some((distance, candidate))
-    });
-    scored.min().map(|(_, candidate)| candidate)
+    }
+    best.map(|(_, candidate)| candidate)
 }
 
 /// Shortens text from a file to a length fit for a message.

@@ -112,14 +112,22 @@ impl fmt::Display for TagError {
 
 impl std::error::Error for TagError {}
 
+/// A compilation stops at about this many errors, so that a hopeless file can exhaust neither memory nor patience.
+pub(crate) const MAX_ERRORS: usize = 100;
+
+/// How many pairs of bytes are compared for one suggestion.
+const SUGGESTION_EFFORT: usize = 1 << 20;
+
 /// The sentence for a name that is not among `known`, with the likeliest correction.
-pub(crate) fn unknown_name<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+pub(crate) fn unknown_name<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    let effort = known.clone().map(str::len).sum::<usize>().saturating_mul(name.len());
     let nearest = known
+        .take_while(|_| effort <= SUGGESTION_EFFORT)
         .map(|candidate| (strsim::normalized_damerau_levenshtein(name, candidate), candidate))
         .filter(|(likeness, _)| *likeness >= 0.6)
         .max_by(|a, b| a.0.total_cmp(&b.0));
     match nearest {
-        Some((_, candidate)) => format!("the {kind} `{name}` is not declared; did you mean `{candidate}`?"),
-        None => format!("the {kind} `{name}` is not declared"),
+        Some((_, candidate)) => format!("the {kind} `{name:.255}` is not declared; did you mean `{candidate}`?"),
+        None => format!("the {kind} `{name:.255}` is not declared"),
     }
 }

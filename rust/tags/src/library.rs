@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::error::unknown_name;
+use crate::error::{MAX_ERRORS, unknown_name};
 use crate::format::FormatVersion;
 use crate::track::NO_TRACK;
 use crate::{
@@ -60,6 +60,7 @@ impl TagLibrary {
         for (name, written) in &file.tracks {
             match TagTrack::compile(name, written, &registry) {
                 Ok(track) => tracks.push(track),
+                Err(_) if errors.len() >= MAX_ERRORS => break,
                 Err(error) => errors.push(error.in_field(name).in_field("tracks")),
             }
         }

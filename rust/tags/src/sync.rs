@@ -10,6 +10,8 @@ const VERSION: u8 = 1;
 const FULL: u8 = 0;
 const DELTA: u8 = 1;
 const PRESENT: u16 = 0x8000;
+/// A delta that names every tag of a full registry.
+const MAX_PACKET_BYTES: usize = 13 + 2 * TagRegistry::MAX_TAGS;
 
 /// The sending end for one holder, shared by all of its observers.
 #[derive(Clone, Debug, Default)]
@@ -124,6 +126,9 @@ fn seal(registry: &TagRegistry, kind: u8, body: &[u8]) -> Vec<u8> {
 }
 
 fn open<'a>(registry: &TagRegistry, packet: &'a [u8]) -> Result<(u8, &'a [u8]), TagError> {
+    if packet.len() > MAX_PACKET_BYTES {
+        return Err(damaged(&format!("is longer than the limit of {MAX_PACKET_BYTES} bytes")));
+    }
     let (content, expected) = packet.split_last_chunk::<4>().ok_or_else(cut_short)?;
     let ([head, fingerprint @ ..], body) = content.split_first_chunk::<5>().ok_or_else(cut_short)?;
     if checksum(content) != *expected {

@@ -14,6 +14,7 @@ use crate::Problem;
 use crate::calculation::PipelineId;
 use crate::definitions::*;
 use crate::package::Definition;
+use crate::problem::{add_bounded, clip, is_full};
 use crate::rules::*;
 use crate::table::{Id, Name, Names, Table};
 
@@ -66,6 +67,8 @@ pub(super) struct Compiler {
     /// Names that pipelines and influences read, which some effect must declare.
     pub wanted_rolls: Vec<(RollUse, Problem)>,
     pub declared_rolls: HashSet<RollUse>,
+    /// Of all formulas so far, with named ones written out.
+    pub formula_parts: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,11 +93,11 @@ pub(super) fn label(kind: SourceKind, id: &str, display_name: &Option<String>) -
 
 impl Compiler {
     pub(super) fn report(&mut self, at: &Place, code: &'static str, message: impl Display) {
-        self.problems.push(at.problem(code, message.to_string()));
+        add_bounded(&mut self.problems, || at.problem(code, message.to_string()));
     }
 
     pub(super) fn warn(&mut self, at: &Place, code: &'static str, message: impl Display) {
-        self.problems.push(at.problem(code, message.to_string()).into_warning());
+        add_bounded(&mut self.problems, || at.problem(code, message.to_string()).into_warning());
     }
 
     /// Reports a combination that makes no sense, unless `holds`.
@@ -139,8 +142,8 @@ impl Compiler {
 
     pub(super) fn unknown<T>(&mut self, at: &Place, noun: &str, name: &str, nearest: Option<String>) -> Option<T> {
         if !self.is_library_partial {
-            let problem = at.problem("unknown_reference", format!("there is no {noun} `{name}`"));
-            self.problems.push(problem.suggesting(nearest.as_deref()));
+            let problem = || at.problem("unknown_reference", format!("there is no {noun} `{}`", clip(name)));
+            add_bounded(&mut self.problems, || problem().suggesting(nearest.as_deref()));
         }
         None
     }
@@ -154,6 +157,7 @@ impl Compiler {
     ) -> Option<I> {
         let names = table(&self.names);
         match names.id(name) {
+            None if self.is_library_partial || is_full(&self.problems) => None,
             None => {
                 let nearest = names.nearest(name).map(str::to_owned);
                 self.unknown(at, noun, name, nearest)

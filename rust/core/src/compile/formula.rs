@@ -6,7 +6,7 @@ use super::compiler::{Compiler, RollUse};
 use super::place::Place;
 use crate::definitions::ResourceField;
 use crate::formula::{self, Expression, Reference, Resolve, SyntaxError};
-use crate::problem::nearest;
+use crate::problem::{add_bounded, is_full, nearest};
 use crate::rules::*;
 use crate::table::{Id, Names};
 
@@ -40,6 +40,7 @@ pub(crate) const RESERVED: [&str; 25] = [
 ];
 const MAX_NAMED_DEPTH: usize = 8;
 const MAX_NAMED_USES: usize = 256;
+const MAX_TOTAL_PARTS: usize = 1_000_000;
 
 /// The groups of variables that a place can see, beyond the general ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -113,12 +114,23 @@ impl From<Sees> for Sight<'_> {
 
 impl Compiler {
     pub(super) fn formula<'a>(&mut self, at: &Place, text: &str, sight: impl Into<Sight<'a>>) -> Option<Formula> {
-        let mut resolver = Resolver { compiler: self, at, sight: sight.into(), open: Vec::new(), named_uses: 0 };
+        if is_full(&self.problems) || self.formula_parts > MAX_TOTAL_PARTS {
+            return None;
+        }
+        let mut resolver =
+            Resolver { compiler: self, at, sight: sight.into(), open: Vec::new(), named_uses: 0, nesting: 0 };
         match formula::parse(text, &mut resolver) {
-            Ok(expression) => Some(Formula { expression, text: text.into() }),
+            Ok(expression) => {
+                expression.walk(&mut |_| self.formula_parts += 1);
+                if self.formula_parts > MAX_TOTAL_PARTS {
+                    let limit = format_args!("all formulas together have at most {MAX_TOTAL_PARTS} parts");
+                    self.report(at, "limit_exceeded", format_args!("{limit}, named formulas written out"));
+                }
+                Some(Formula { expression, text: text.into() })
+            }
             Err(error) => {
-                let problem = at.problem("invalid_formula", error.message);
-                self.problems.push(problem.suggesting(error.suggestion.as_deref()));
+                let problem = || at.problem("invalid_formula", error.message).suggesting(error.suggestion.as_deref());
+                add_bounded(&mut self.problems, problem);
                 None
             }
         }
@@ -141,6 +153,7 @@ pub(super) struct Resolver<'a, 'c, 's> {
     /// The named formulas being written out.
     open: Vec<String>,
     named_uses: usize,
+    nesting: usize,
 }
 
 pub(super) type Resolved<T> = Result<T, SyntaxError>;
@@ -414,6 +427,10 @@ impl Resolve for Resolver<'_, '_, '_> {
     type Variable = Variable;
     const LOOKUPS: &'static [&'static str] = &super::lookup::LOOKUPS;
     const COLLECTIONS: &'static [&'static str] = &["resources", "statuses", "modifiers", "relics", "zones"];
+
+    fn nesting(&mut self) -> &mut usize {
+        &mut self.nesting
+    }
 
     fn name(&mut self, path: &[&str]) -> Resolved<Expression<Variable>> {
         if let Some((role, rest)) = self.role(path)? {

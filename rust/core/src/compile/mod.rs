@@ -60,7 +60,11 @@ pub(crate) fn compile(library: &Library) -> (Vec<(Name, Rules)>, Vec<Problem>) {
         let mut compiler = Compiler::declaring(&sources, library);
         let rules = compiler.rules(&sources, library, mode);
         compiled.push(mode.map(|mode| Name::from(mode.id.as_str())).zip(rules));
+        let is_hopeless = crate::problem::is_full(&compiler.problems);
         problems.append(&mut compiler.problems);
+        if is_hopeless {
+            break;
+        }
     }
     // What no run uses must be sound too, apart from how the cards would fare under it.
     for mode in sources.modes.iter().filter(|mode| !modes.iter().flatten().any(|used| used.id == mode.id)) {

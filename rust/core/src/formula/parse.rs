@@ -55,6 +55,8 @@ pub(crate) trait Resolve {
     /// Segments that an id and then a field always follow, so that a hyphen in that id cannot be a minus.
     const COLLECTIONS: &[&str];
 
+    /// How many operands are open. A name may stand for another formula, whose own count on from there.
+    fn nesting(&mut self) -> &mut usize;
     fn name(&mut self, path: &[&str]) -> Result<Expression<Self::Variable>, SyntaxError>;
     fn lookup(&mut self, function: &str, arguments: &[Reference]) -> Result<Expression<Self::Variable>, SyntaxError>;
 }
@@ -63,7 +65,7 @@ pub(crate) fn parse<R: Resolve>(text: &str, resolver: &mut R) -> Parsed<R> {
     if text.len() > MAX_LENGTH {
         return Err(SyntaxError::new(format!("a formula is at most {MAX_LENGTH} bytes long")));
     }
-    let mut parser = Parser { text, rest: text, nesting: 0, resolver };
+    let mut parser = Parser { text, rest: text, resolver };
     let expression = parser.expression(0)?;
     parser.rest = parser.rest.trim_start();
     match parser.rest.chars().next() {
@@ -85,7 +87,6 @@ type Parsed<R> = Result<Expression<<R as Resolve>::Variable>, SyntaxError>;
 struct Parser<'t, 'r, R> {
     text: &'t str,
     rest: &'t str,
-    nesting: usize,
     resolver: &'r mut R,
 }
 
@@ -150,8 +151,8 @@ impl<'t, R: Resolve> Parser<'t, '_, R> {
     }
 
     fn operand(&mut self) -> Parsed<R> {
-        self.nesting += 1;
-        let operand = if self.nesting > MAX_DEPTH / 2 {
+        *self.resolver.nesting() += 1;
+        let operand = if *self.resolver.nesting() > MAX_DEPTH / 2 {
             return Err(self.too_deep());
         } else if self.eat("-") {
             Expression::Unary(Unary::Negate, Box::new(self.operand()?))
@@ -171,7 +172,7 @@ impl<'t, R: Resolve> Parser<'t, '_, R> {
                 ref path => self.resolver.name(path)?,
             }
         };
-        self.nesting -= 1;
+        *self.resolver.nesting() -= 1;
         Ok(operand)
     }
 

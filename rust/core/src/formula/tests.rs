@@ -2,12 +2,16 @@ use proptest::prelude::*;
 
 use super::*;
 
-struct Constants;
+struct Constants(usize);
 
 impl Resolve for Constants {
     type Variable = f32;
     const LOOKUPS: &[&str] = &["length"];
     const COLLECTIONS: &[&str] = &["statuses"];
+
+    fn nesting(&mut self) -> &mut usize {
+        &mut self.0
+    }
 
     fn name(&mut self, path: &[&str]) -> Result<Expression<f32>, SyntaxError> {
         match path {
@@ -24,7 +28,7 @@ impl Resolve for Constants {
 }
 
 fn value(text: &str) -> Result<f32, String> {
-    let expression = parse(text, &mut Constants).map_err(|error| error.message)?;
+    let expression = parse(text, &mut Constants(0)).map_err(|error| error.message)?;
     expression.evaluate(&|value| Ok(*value)).map_err(|fault| fault.message)
 }
 

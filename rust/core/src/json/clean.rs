@@ -1,18 +1,23 @@
-//! Checks a tree against a shape, reporting every problem and keeping all that is sound.
+//! Checks a tree against a shape, reporting every problem and writing all that is sound as canonical text.
 
-use serde_json::Value;
 use smallvec::SmallVec;
 
 use super::origin::{Origin, Step};
-use super::scalar::{Refusal, check_length, scalar};
+use super::scalar::{Refusal, check_length, check_scalar, push_text};
 use super::shape::{ANY, FREE_FORM, Record, Shape, ShapeId, Shapes};
 use super::tree::{Data, Node};
 use crate::problem::{Problem, Report, clip, nearest};
 
+/// How many entries a list or a map may have, outside free-form data. It bounds the checks that compare entries.
+pub const MAX_ENTRIES: usize = 16_384;
+
 pub(crate) struct Cleaned {
-    /// Declared spellings, canonical numbers, sorted keys. `None` if something required is missing or faulty.
-    pub(crate) value: Option<Value>,
+    /// Compact JSON with declared spellings, canonical numbers and sorted keys. `None` if something required is
+    /// missing or faulty.
+    pub(crate) text: Option<String>,
     pub(crate) is_whole: bool,
+    /// How many lists and objects lie one inside another.
+    pub(crate) depth: usize,
     /// Knows which list elements were dropped.
     pub(crate) origin: Origin,
 }
@@ -21,76 +26,113 @@ impl Cleaned {
     /// Runs serde, which can still refuse what a schema does not express.
     pub(crate) fn deserialize<T>(
         &self,
-        run: impl FnOnce(&Value) -> serde_json::Result<T>,
+        run: impl FnOnce(&str) -> serde_json::Result<T>,
         report: &mut Report,
     ) -> Option<T> {
-        let result = run(self.value.as_ref()?);
+        let result = run(self.text.as_ref()?);
         // In a value that is not whole, a refusal may only follow from what was dropped.
         if let (Err(error), true) = (&result, self.is_whole) {
-            report.add(|| self.origin.problem(&[], "invalid_value", error.to_string()));
+            // Its position is in the clean text, which nobody sees.
+            let message =
+                error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "");
+            report.add(|| self.origin.problem(&[], "invalid_value", message));
         }
         result.ok()
     }
 }
 
 pub(crate) fn clean(shapes: &Shapes, origin: Origin, report: &mut Report) -> Cleaned {
+    let (text, trail) = (String::with_capacity(256), SmallVec::new());
     let mut cleaner =
-        Cleaner { shapes, origin: &origin, report, trail: SmallVec::new(), dropped: vec![], is_whole: true };
-    let value = origin.node().and_then(|node| cleaner.value(shapes.root, node));
-    let (is_whole, dropped) = (cleaner.is_whole, std::mem::take(&mut cleaner.dropped));
-    drop(cleaner);
-    Cleaned { value, is_whole, origin: origin.with_dropped(dropped) }
+        Cleaner { shapes, origin: &origin, report, text, trail, dropped: vec![], is_whole: true, depth: 0 };
+    let is_readable = origin.node().and_then(|node| cleaner.value(shapes.root, node)).is_some();
+    let Cleaner { text, is_whole, depth, dropped, .. } = { cleaner };
+    Cleaned { text: is_readable.then_some(text), is_whole, depth, origin: origin.with_dropped(dropped) }
 }
 
-/// A member of an object under its declared name; `value` is `None` if it is left out.
+/// A member of an object under its declared name.
 struct Member<'a> {
     name: &'a str,
     node: &'a Node,
-    value: Option<Value>,
+    shape: ShapeId,
+    role: Role,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Required,
+    Optional,
+    MapEntry,
+}
+
+/// A method that gives `None` has reported why, and its caller takes back what it wrote.
 struct Cleaner<'a> {
     shapes: &'a Shapes,
     origin: &'a Origin,
     report: &'a mut Report,
+    text: String,
     trail: SmallVec<[Step<'a>; 8]>,
     dropped: Vec<usize>,
     is_whole: bool,
+    depth: usize,
 }
 
 impl<'a> Cleaner<'a> {
-    fn value(&mut self, id: ShapeId, node: &'a Node) -> Option<Value> {
+    fn value(&mut self, id: ShapeId, node: &'a Node) -> Option<()> {
         let Some(shape) = self.shapes.select(id, node) else {
-            return self.refuse(node, Refusal::wrong_type(&self.shapes.describe(id), node));
+            let shapes = self.shapes;
+            return self.refuse(node, || Refusal::wrong_type(&shapes.describe(id), node));
         };
         match (&node.data, shape) {
             (Data::Array(elements), Shape::List { element, length }) => {
-                let list = self.list(*element, elements);
-                check_length(elements.len(), length, "entries")
-                    .map_or_else(|why| self.refuse(node, why), |()| Some(list))
+                self.count(node, elements.len(), *length.start()..=MAX_ENTRIES.min(*length.end()))?;
+                self.list(*element, elements)
             }
-            (Data::Array(elements), _) => Some(self.list(ANY, elements)),
-            (Data::Object(_), Shape::Object(record)) => self.object(record, node),
+            (Data::Array(elements), _) => self.list(ANY, elements),
+            (Data::Object(members), Shape::Object(record)) => {
+                self.count(node, members.len(), 0..=MAX_ENTRIES.min(record.most))?;
+                self.object(record, node)
+            }
             (Data::Object(_), Shape::Tagged { tag, variants }) => {
                 let record = self.variant(tag, variants, node)?;
                 self.object(record, node)
             }
             (Data::Object(_), _) => self.object(FREE_FORM, node),
-            _ => scalar(shape, node).map_or_else(|why| self.refuse(node, why), Some),
+            _ => check_scalar(shape, node, &mut self.text).map_or_else(|why| self.refuse(node, || why), Some),
         }
     }
 
-    fn list(&mut self, shape: ShapeId, elements: &'a [Node]) -> Value {
-        let mut list = Vec::with_capacity(elements.len());
+    fn count(&mut self, node: &Node, entries: usize, allowed: std::ops::RangeInclusive<usize>) -> Option<()> {
+        check_length(entries, &allowed, "entries").map_or_else(|why| self.refuse(node, || why), Some)
+    }
+
+    fn list(&mut self, shape: ShapeId, elements: &'a [Node]) -> Option<()> {
+        self.text.push('[');
         for (index, element) in elements.iter().enumerate() {
-            self.trail.push(Step::Index(index));
-            match self.value(shape, element) {
-                Some(value) => list.push(value),
-                None => self.dropped.push(element.address()),
+            if self.entry(self.text.len(), Step::Index(index), shape, element).is_none() {
+                self.dropped.push(element.address());
             }
-            self.trail.pop();
         }
-        Value::Array(list)
+        self.close(']')
+    }
+
+    /// Writes a value and a comma, or takes back everything from `start`.
+    fn entry(&mut self, start: usize, step: Step<'a>, shape: ShapeId, node: &'a Node) -> Option<()> {
+        self.trail.push(step);
+        let outcome = self.value(shape, node);
+        self.trail.pop();
+        match outcome {
+            Some(()) => self.text.push(','),
+            None => self.text.truncate(start),
+        }
+        outcome
+    }
+
+    fn close(&mut self, bracket: char) -> Option<()> {
+        self.text.truncate(self.text.strip_suffix(',').unwrap_or(&self.text).len());
+        self.text.push(bracket);
+        self.depth = self.depth.max(self.trail.len() + 1);
+        Some(())
     }
 
     fn variant(&mut self, tag: &str, variants: &[(String, ShapeId)], node: &'a Node) -> Option<&'a Record> {
@@ -101,33 +143,39 @@ impl<'a> Cleaner<'a> {
         let record = self.shapes.variant(variants, written);
         if record.is_none() {
             self.trail.push(Step::Field(written.key()));
-            self.refuse(written, Refusal::unknown_name(written, variants.iter().map(|(name, _)| name)));
+            self.refuse(written, || Refusal::unknown_name(written, variants.iter().map(|(name, _)| name)));
             self.trail.pop();
         }
         record
     }
 
-    fn object(&mut self, record: &'a Record, node: &'a Node) -> Option<Value> {
-        let mut members = Vec::with_capacity(node.members().len());
-        for member in node.members() {
-            let key = member.key();
-            self.trail.push(Step::Field(key));
-            match (record.field(key), record.rest) {
-                (Some(field), _) => {
-                    let is_absent = member.is_null() && !field.is_required;
-                    let value = if is_absent { None } else { self.value(field.shape, member) };
-                    members.push(Member { name: &field.name, node: member, value });
-                }
-                (None, Some(rest)) => members.push(Member { name: key, node: member, value: self.value(rest, member) }),
-                (None, None) => self.unknown(record, member),
-            }
-            self.trail.pop();
+    fn object(&mut self, record: &'a Record, node: &'a Node) -> Option<()> {
+        let members = self.sorted_members(record, node);
+        let mut is_readable = self.has_required(record, node, &members);
+        self.text.push('{');
+        for member in members.iter().filter(|member| member.role != Role::Optional || !member.node.is_null()) {
+            let start = self.text.len();
+            push_text(&mut self.text, member.name, member.node.key.unescaped.is_some());
+            self.text.push(':');
+            let is_sound = self.entry(start, Step::Field(member.node.key()), member.shape, member.node).is_some();
+            is_readable &= is_sound || member.role != Role::Required;
         }
-        self.assemble(record, node, members)
+        self.close('}').filter(|()| is_readable)
     }
 
-    /// Kept apart from `object` so that the frames of the recursion stay small.
-    fn assemble(&mut self, record: &Record, node: &Node, mut members: Vec<Member<'a>>) -> Option<Value> {
+    /// Kept apart from `object`, as the next is, so that the frames of the recursion stay small.
+    fn sorted_members(&mut self, record: &'a Record, node: &'a Node) -> SmallVec<[Member<'a>; 8]> {
+        let mut members = SmallVec::<[Member; 8]>::new();
+        for node in node.members() {
+            match (record.field(node.key()), record.rest) {
+                (Some(field), _) => {
+                    let role = if field.is_required { Role::Required } else { Role::Optional };
+                    members.push(Member { name: &field.name, node, shape: field.shape, role });
+                }
+                (None, Some(shape)) => members.push(Member { name: node.key(), node, shape, role: Role::MapEntry }),
+                (None, None) => self.unknown(record, node),
+            }
+        }
         members.sort_by_key(|member| member.name);
         members.dedup_by(|later, first| {
             let is_repeat = later.name == first.name;
@@ -136,19 +184,23 @@ impl<'a> Cleaner<'a> {
             }
             is_repeat
         });
-        let mut is_readable = true;
+        members
+    }
+
+    fn has_required(&mut self, record: &Record, node: &Node, members: &[Member]) -> bool {
+        if members.iter().filter(|member| member.role == Role::Required).count() == record.required.len() {
+            return true;
+        }
         for field in record.required.iter().map(|&index| &record.fields[index]) {
-            let member = members.iter().find(|member| member.name == field.name);
-            is_readable &= member.is_some_and(|member| member.value.is_some());
             // A misspelt field has been reported already, with this name as its suggestion.
             let is_slip = |m: &Node| record.rest.is_none() && suggest(record, m.key()) == Some(&field.name);
-            if member.is_none() && !node.members().iter().any(is_slip) {
+            let is_explained = || self.report.is_full() || node.members().iter().any(is_slip);
+            if members.iter().all(|member| member.name != field.name) && !is_explained() {
                 self.missing(&field.name, node);
             }
         }
-        let mut object = serde_json::Map::new();
-        object.extend(members.into_iter().filter_map(|member| Some((member.name.to_owned(), member.value?))));
-        is_readable.then_some(Value::Object(object))
+        self.is_whole = false;
+        false
     }
 
     fn add(&mut self, make: impl FnOnce(&Origin, &[Step]) -> Problem) {
@@ -157,8 +209,9 @@ impl<'a> Cleaner<'a> {
     }
 
     #[cold]
-    fn refuse(&mut self, node: &Node, refusal: Refusal) -> Option<Value> {
+    fn refuse(&mut self, node: &Node, refusal: impl FnOnce() -> Refusal) -> Option<()> {
         self.add(|origin, trail| {
+            let refusal = refusal();
             let field =
                 trail.iter().rev().find_map(|step| if let Step::Field(name) = step { Some(*name) } else { None });
             let mut subject = match field.or(origin.node().map(Node::key)) {
@@ -176,7 +229,8 @@ impl<'a> Cleaner<'a> {
     }
 
     #[cold]
-    fn unknown(&mut self, record: &Record, member: &Node) {
+    fn unknown(&mut self, record: &Record, member: &'a Node) {
+        self.trail.push(Step::Field(member.key()));
         self.add(|origin, trail| {
             let suggestion = suggest(record, member.key());
             let mut message = format!("there is no field `{}` here", clip(member.key()));
@@ -186,6 +240,7 @@ impl<'a> Cleaner<'a> {
             }
             origin.problem_at(member, member.key.span, trail, "unknown_field", message).suggesting(suggestion)
         });
+        self.trail.pop();
     }
 
     #[cold]

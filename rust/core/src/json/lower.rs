@@ -91,9 +91,12 @@ impl Lowering<'_> {
             (Some(shape), _) => ids.push(self.add(shape)),
             (None, []) => {}
             (None, [(id, _)]) => ids.push(*id),
-            (None, _) => {
-                ids.push(self.add(Shape::Object(Record { fields: vec![], required: vec![], rest: Some(ANY) })))
-            }
+            (None, _) => ids.push(self.add(Shape::Object(Record {
+                fields: vec![],
+                required: vec![],
+                rest: Some(ANY),
+                most: usize::MAX,
+            }))),
         }
         Shape::Either(ids)
     }
@@ -125,7 +128,8 @@ impl Lowering<'_> {
         let required = (0..fields.len()).filter(|&index| fields[index].is_required).collect();
         let patterned = schema.get("patternProperties").and_then(|patterns| patterns.as_object()?.values().next());
         let rest = patterned.or(schema.get("additionalProperties")).filter(|&rest| *rest != false);
-        Record { fields, required, rest: rest.map(|rest| self.id(rest)) }
+        let most = *length(schema, "minProperties", "maxProperties").end();
+        Record { fields, required, rest: rest.map(|rest| self.id(rest)), most }
     }
 }
 

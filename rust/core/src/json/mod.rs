@@ -1,7 +1,7 @@
 //! Reads JSON as people save it into plain structs, reporting every problem with its place.
 //!
 //! Bytes are decoded, parsed into a tree that remembers its positions, and checked against the shape of the wanted
-//! type. That check yields a clean value in one canonical spelling, which serde then deserialises.
+//! type. That check yields clean text in one canonical spelling, which serde then deserialises.
 
 mod clean;
 mod lower;
@@ -19,6 +19,7 @@ mod tree;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+pub use clean::MAX_ENTRIES;
 pub(crate) use clean::{Cleaned, clean};
 pub use origin::{Origin, Step};
 pub(crate) use parse::{Limits, parse};
@@ -43,10 +44,11 @@ pub struct Read<T> {
 
 /// Reads a whole file as a `T`. `file` is the name that problems give. A `$schema` key at the top is allowed.
 pub fn read<T: DeserializeOwned + JsonSchema + 'static>(file: &str, bytes: &[u8]) -> Read<T> {
-    match parse(file, bytes, Limits::FILE) {
+    match parse(file, bytes, &mut Limits::file()) {
         Ok(origin) => {
             let mut report = Report::default();
             let (value, origin) = read_parsed(&origin, &mut report);
+            report.problems.sort_by_key(|problem| (problem.line == 0, problem.line, problem.column));
             Read { value, origin: Some(origin), problems: report.problems }
         }
         Err(problem) => Read { value: None, origin: None, problems: vec![*problem] },
@@ -58,5 +60,5 @@ where
     T: DeserializeOwned + JsonSchema + 'static,
 {
     let cleaned = clean(&Shapes::of::<T>(), document.without(|key| key == "$schema"), report);
-    (cleaned.deserialize(|value| T::deserialize(value), report), cleaned.origin)
+    (cleaned.deserialize(|text| serde_json::from_str(text), report), cleaned.origin)
 }

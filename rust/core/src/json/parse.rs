@@ -18,18 +18,25 @@ pub const MAX_FILE_BYTES: usize = 16 << 20;
 /// How many lists and objects may lie one inside another.
 // Room for the longest chain of effects that compiles. Much more would overflow a 1 MB stack in an unoptimised build.
 pub const MAX_DEPTH: usize = 84;
-/// How many values one file may hold.
+/// How many values one file may hold, or all the files of a package and its dependencies.
 pub const MAX_VALUES: usize = 1_000_000;
 
-#[derive(Clone, Copy)]
+/// What one file may hold. The values are counted on over all the files that are parsed under it.
 pub(crate) struct Limits {
     pub(crate) bytes: usize,
     pub(crate) depth: usize,
     pub(crate) values: usize,
+    pub(crate) values_read: usize,
 }
 
 impl Limits {
-    pub(crate) const FILE: Self = Self { bytes: MAX_FILE_BYTES, depth: MAX_DEPTH, values: MAX_VALUES };
+    pub(crate) fn file() -> Self {
+        Self { bytes: MAX_FILE_BYTES, depth: MAX_DEPTH, values: MAX_VALUES, values_read: 0 }
+    }
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.values_read > self.values
+    }
 }
 
 const STRICT: ScannerOptions = ScannerOptions {
@@ -43,7 +50,7 @@ const STRICT: ScannerOptions = ScannerOptions {
 
 type Parsed<T> = Result<T, Box<Problem>>;
 
-pub(crate) fn parse(file: &str, bytes: &[u8], limits: Limits) -> Parsed<Origin> {
+pub(crate) fn parse(file: &str, bytes: &[u8], limits: &mut Limits) -> Parsed<Origin> {
     if bytes.len() > limits.bytes {
         let message = format!("the file is larger than the limit of {} MiB", limits.bytes >> 20);
         return Err(Box::new(Problem::in_file(file, "file_too_large", message)));
@@ -55,7 +62,7 @@ pub(crate) fn parse(file: &str, bytes: &[u8], limits: Limits) -> Parsed<Origin> 
     })?;
     let source = Arc::new(Source::new(file, text));
     let scanner = Scanner::new(&source.text, &STRICT);
-    let mut parser = Parser { source: &source, scanner, limits, values: 0, siblings: Vec::new(), trail: Vec::new() };
+    let mut parser = Parser { source: &source, scanner, limits, siblings: Vec::new(), trail: Vec::new() };
     let first = parser.next()?;
     let root = parser.value(first, Literal::default())?;
     match parser.next()? {
@@ -67,8 +74,7 @@ pub(crate) fn parse(file: &str, bytes: &[u8], limits: Limits) -> Parsed<Origin> 
 struct Parser<'a> {
     source: &'a Arc<Source>,
     scanner: Scanner<'a>,
-    limits: Limits,
-    values: usize,
+    limits: &'a mut Limits,
     /// The finished children of every open list and object, so that each allocates once.
     siblings: Vec<Node>,
     trail: Vec<Step<'a>>,
@@ -94,9 +100,9 @@ impl<'a> Parser<'a> {
 
     fn value(&mut self, token: Option<Token<'a>>, key: Literal) -> Parsed<Node> {
         let span = self.span();
-        self.values += 1;
-        if self.values > self.limits.values {
-            let message = format!("the file holds more than the limit of {} values", self.limits.values);
+        self.limits.values_read += 1;
+        if self.limits.is_spent() {
+            let message = format!("here the content passes the limit of {} values", self.limits.values);
             return Err(self.fault(span, "file_too_large", message));
         }
         let data = match token {
@@ -159,7 +165,7 @@ impl<'a> Parser<'a> {
 
     fn literal(&self, text: Cow<'a, str>) -> Parsed<Literal> {
         let span = self.span();
-        if self.source.text.as_bytes()[span.range()].iter().any(|&byte| byte < b' ') {
+        if self.source.text.as_bytes()[span.range()].iter().fold(false, |found, &byte| found | (byte < b' ')) {
             let message = "this text lacks its closing quote, or holds a line break or tab (write \\n or \\t)";
             return Err(self.fault(span, "invalid_json", message.to_owned()));
         }
@@ -207,6 +213,9 @@ fn advice(written: &str) -> Option<&'static str> {
 }
 
 fn canonical_number(text: &str) -> Option<Number> {
+    if let Ok(small) = text.parse::<i64>() {
+        return Some(small.into());
+    }
     // Digits are read exactly where possible, since an f64 rounds large integers.
     let digits = match text.split_once('.') {
         Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,

@@ -1,6 +1,6 @@
 //! Checks numbers, text and enum values against their shapes.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 use std::ops::RangeInclusive;
 
 use serde_json::{Number, Value};
@@ -34,22 +34,43 @@ impl Refusal {
     }
 }
 
-/// The clean form of a value that is no list or object, given a shape of its JSON type.
-pub(super) fn scalar(shape: &Shape, node: &Node) -> Result<Value, Refusal> {
+/// Checks a value that is no list or object against a shape of its JSON type, and appends its clean form.
+pub(super) fn check_scalar(shape: &Shape, node: &Node, clean: &mut String) -> Result<(), Refusal> {
     let text = node.as_str().unwrap_or_default();
     match (&node.data, shape) {
-        (Data::Bool(value), _) => Ok(Value::Bool(*value)),
-        (Data::Number(Some(number)), _) => check_number(shape, number, node).map(|()| Value::Number(number.clone())),
-        (Data::Number(None), _) => Err(Refusal::new("out_of_range", format!("is too large: {}", node.describe()))),
-        (Data::String(_), Shape::Names(names)) => match names.iter().find(|name| same_name(text, name)) {
-            Some(name) => Ok(Value::String(name.clone())),
-            None => Err(Refusal::unknown_name(node, names.iter())),
-        },
-        (Data::String(_), Shape::Text(length)) if *length != (0..=usize::MAX) => {
-            check_length(text.chars().count(), length, "characters").map(|()| text.into())
+        (Data::Bool(value), _) => clean.push_str(if *value { "true" } else { "false" }),
+        (Data::Number(Some(number)), _) => {
+            check_number(shape, number, node)?;
+            _ = write!(clean, "{number}");
         }
-        (Data::String(_), _) => Ok(text.into()),
-        _ => Ok(Value::Null),
+        (Data::Number(None), _) => {
+            return Err(Refusal::new("out_of_range", format!("is too large: {}", node.describe())));
+        }
+        (Data::String(_), Shape::Names(names)) => {
+            let name = names.iter().find(|name| same_name(text, name));
+            push_text(clean, name.ok_or_else(|| Refusal::unknown_name(node, names.iter()))?, false);
+        }
+        (Data::String(unescaped), _) => {
+            if let Shape::Text(length) = shape
+                && *length != (0..=usize::MAX)
+            {
+                check_length(text.chars().count(), length, "characters")?;
+            }
+            push_text(clean, text, unescaped.is_some());
+        }
+        _ => clean.push_str("null"),
+    }
+    Ok(())
+}
+
+/// Appends a string literal. Text that was written without escapes needs none.
+pub(super) fn push_text(clean: &mut String, text: &str, had_escapes: bool) {
+    if had_escapes {
+        _ = write!(clean, "{}", Value::from(text));
+    } else {
+        clean.push('"');
+        clean.push_str(text);
+        clean.push('"');
     }
 }
 

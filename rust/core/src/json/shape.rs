@@ -44,9 +44,12 @@ pub(super) struct Record {
     pub(super) fields: Vec<Field>,
     pub(super) required: Vec<usize>,
     pub(super) rest: Option<ShapeId>,
+    /// How many members there may be.
+    pub(super) most: usize,
 }
 
-pub(super) const FREE_FORM: &Record = &Record { fields: Vec::new(), required: Vec::new(), rest: Some(ANY) };
+pub(super) const FREE_FORM: &Record =
+    &Record { fields: Vec::new(), required: Vec::new(), rest: Some(ANY), most: usize::MAX };
 
 pub(super) struct Field {
     pub(super) name: String,

@@ -143,6 +143,7 @@ fn every_problem_is_reported_at_once() {
         "unknown_field $.cots cost",
         "unknown_value $.rarity Common",
         "wrong_type $.name -",
+        "duplicate_key $.Weight -",
         "duplicate_key $.stats[\"a.b\"] -",
         "unknown_value $.effects[0].type DAMAGE",
         "missing_field $.effects[1] -",
@@ -150,7 +151,6 @@ fn every_problem_is_reported_at_once() {
         "unknown_field $.effects[3].statusid_ statusId",
         "wrong_type $.effects[4].flatValue -",
         "unknown_field $.effects[5].colour -",
-        "duplicate_key $.Weight -",
     ];
     assert_eq!(faults(text), expected);
     assert_eq!(card(text).value.unwrap().effects, [Effect::Pass]);
@@ -233,8 +233,8 @@ fn the_deepest_allowed_file_fits_a_small_stack_and_a_deeper_one_is_refused() {
 fn size_and_the_number_of_problems_are_limited() {
     assert_eq!(card(&" ".repeat(MAX_FILE_BYTES + 1)).problems[0].code, "file_too_large");
     assert_eq!(card(&format!("[{}]", "0,".repeat(MAX_VALUES))).problems[0].code, "file_too_large");
-    let problems = card(&format!(r#"{{"effects":[{}]}}"#, "0,".repeat(20_000))).problems;
-    assert_eq!((problems.len(), problems[10_000].code), (10_001, "too_many_problems"));
+    let problems = card(&format!(r#"{{"effects":[{}]}}"#, "0,".repeat(2000))).problems;
+    assert_eq!((problems.len(), problems[1000].code), (1001, "too_many_problems"));
 }
 
 /// `SAMPLE` with a few stretches replaced by other pieces of JSON.

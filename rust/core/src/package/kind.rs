@@ -10,6 +10,8 @@ use serde_json::{Map, Value, json};
 use super::merge::{MAX_ID_CHARS, OVERRIDE};
 use crate::json::Shapes;
 
+const MAX_DEFINITIONS: usize = 32_768;
+
 pub(super) type Typed = Box<dyn Any + Send>;
 
 /// A kind of definition: the name of its files, and the type of each definition.
@@ -17,8 +19,10 @@ pub(super) type Typed = Box<dyn Any + Send>;
 pub(crate) struct Kind {
     pub(crate) name: &'static str,
     pub(super) id_field: &'static str,
+    /// How many definitions there may be.
+    pub(super) most: usize,
     pub(super) shapes: fn() -> Arc<Shapes>,
-    pub(super) deserialize: fn(&Value) -> serde_json::Result<Typed>,
+    pub(super) deserialize: fn(&str) -> serde_json::Result<Typed>,
     subschema: fn(&mut SchemaGenerator) -> Schema,
 }
 
@@ -31,10 +35,16 @@ impl Kind {
         Self {
             name,
             id_field,
+            most: MAX_DEFINITIONS,
             shapes: Shapes::of::<T>,
-            deserialize: |value| Ok(Box::new(T::deserialize(value)?)),
+            deserialize: |text| Ok(Box::new(serde_json::from_str::<T>(text)?)),
             subschema: SchemaGenerator::subschema_for::<T>,
         }
+    }
+
+    /// For a kind of which each definition has other content compiled again.
+    pub(crate) const fn at_most(self, most: usize) -> Self {
+        Self { most, ..self }
     }
 
     /// The name of this kind's file and folder, such as `cards`.

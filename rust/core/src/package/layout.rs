@@ -25,7 +25,8 @@ pub(super) fn scan(files: &dyn Files, dir: &str, entries: Vec<Entry>, kinds: &[K
         let Some(stem) = stem.filter(|_| !matches!(name.as_str(), MANIFEST | "tests" | "scenarios")) else { continue };
         let kind = kinds.iter().position(|kind| kind.name == stem);
         let path = join(dir, &name);
-        let mut walk = Walk { files, skips_packages: kind.is_none(), folders: 0, found: Vec::new() };
+        let mut walk =
+            Walk { files, skips_packages: kind.is_none(), folders: FolderCount::default(), found: Vec::new() };
         if !is_dir {
             walk.found.push(path.clone());
         } else if let Err(problem) = walk.folder(&path, 1) {
@@ -58,23 +59,34 @@ pub(super) fn scan(files: &dyn Files, dir: &str, entries: Vec<Entry>, kinds: &[K
     layout
 }
 
-struct Walk<'a> {
-    files: &'a dyn Files,
-    /// Whether a folder with a manifest of its own is passed over, as another package.
-    skips_packages: bool,
-    folders: usize,
-    found: Vec<String>,
-}
+/// Keeps a search through folders within the limits.
+#[derive(Default)]
+pub(crate) struct FolderCount(usize);
 
-impl Walk<'_> {
-    fn folder(&mut self, dir: &str, depth: usize) -> Result<(), Box<Problem>> {
-        self.folders += 1;
-        if depth > MAX_FOLDER_DEPTH || self.folders > MAX_FOLDERS {
+impl FolderCount {
+    pub(crate) fn enter(&mut self, dir: &str, depth: usize) -> Result<(), Box<Problem>> {
+        self.0 += 1;
+        if depth > MAX_FOLDER_DEPTH || self.0 > MAX_FOLDERS {
             let message = format!(
                 "folders are nested deeper than {MAX_FOLDER_DEPTH}, or number more than {MAX_FOLDERS}; does a link form a loop?"
             );
             return Err(Box::new(Problem::in_file(dir, "too_many_folders", message)));
         }
+        Ok(())
+    }
+}
+
+struct Walk<'a> {
+    files: &'a dyn Files,
+    /// Whether a folder with a manifest of its own is passed over, as another package.
+    skips_packages: bool,
+    folders: FolderCount,
+    found: Vec<String>,
+}
+
+impl Walk<'_> {
+    fn folder(&mut self, dir: &str, depth: usize) -> Result<(), Box<Problem>> {
+        self.folders.enter(dir, depth)?;
         let unreadable = |why| Problem::in_file(dir, "unreadable_file", format!("the folder cannot be read: {why}"));
         let entries = self.files.list(dir).map_err(unreadable)?;
         if self.skips_packages && entries.iter().any(|entry| entry.name == MANIFEST) {

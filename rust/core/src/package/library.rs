@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock};
 
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::kind::{Kind, Typed};
@@ -28,6 +27,8 @@ pub(crate) struct Definition<T> {
 
 pub(super) struct Stored {
     pub(super) cleaned: Cleaned,
+    /// The clean text as a tree, which few definitions are ever asked for.
+    value: OnceLock<Option<Value>>,
     /// What the check by serde produced, kept for the first caller so that the work is not done twice.
     typed: Mutex<Option<Typed>>,
     /// Which package or inline object wrote it last.
@@ -38,22 +39,52 @@ pub(super) struct Stored {
 impl Stored {
     pub(super) fn check(kind: &Kind, shapes: &Shapes, origin: Origin, report: &mut Report) -> Self {
         let mut cleaned = json::clean(shapes, origin, report);
-        let typed = cleaned.deserialize(kind.deserialize, report);
+        let typed = cleaned.deserialize(|text| deserialize(kind, text, cleaned.depth), report);
         if typed.is_none() {
-            (cleaned.value, cleaned.is_whole) = (None, false);
+            (cleaned.text, cleaned.is_whole) = (None, false);
         }
-        Self { cleaned, typed: Mutex::new(typed), layer: 0, is_inline: false }
+        Self { cleaned, value: OnceLock::new(), typed: Mutex::new(typed), layer: 0, is_inline: false }
     }
 
-    fn typed<T: DeserializeOwned + 'static>(&self) -> Option<T> {
-        let kept = self.typed.lock().ok().and_then(|mut typed| typed.take()?.downcast().ok());
-        kept.map(|value| *value).or_else(|| T::deserialize(self.cleaned.value.as_ref()?).ok())
+    fn typed<T: 'static>(&self, kind: &Kind) -> Option<T> {
+        let kept = self.typed.lock().ok().and_then(|mut typed| typed.take());
+        let typed = kept.or_else(|| deserialize(kind, self.cleaned.text.as_ref()?, self.cleaned.depth).ok())?;
+        typed.downcast().ok().map(|value| *value)
     }
+}
+
+/// Unoptimised, serde takes over ten kilobytes of stack for each level of an effect, and the caller may have just one
+/// megabyte. So the rare deep definition is read on a thread of its own, where there are threads.
+fn deserialize(kind: &Kind, text: &str, depth: usize) -> serde_json::Result<Typed> {
+    let read = || (kind.deserialize)(text);
+    if depth <= 32 {
+        return read();
+    }
+    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, read) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(_) => read(),
+    })
 }
 
 pub(super) struct Shelf {
     pub(super) kind: Kind,
     pub(super) definitions: BTreeMap<String, Stored>,
+}
+
+impl Shelf {
+    /// Ids with their clean text.
+    fn readable(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.definitions.iter().filter_map(|(id, stored)| Some((id.as_str(), stored.cleaned.text.as_deref()?)))
+    }
+}
+
+/// Begins a member of the object that is being written.
+fn push_key(text: &mut Vec<u8>, key: &str) {
+    if !text.ends_with(b"{") {
+        text.push(b',');
+    }
+    _ = serde_json::to_writer(&mut *text, key);
+    text.push(b':');
 }
 
 /// Every definition that was loaded, and every problem that was found.
@@ -87,11 +118,11 @@ impl Library {
     }
 
     /// The definitions of a kind, sorted by id. `T` is the type that the kind was made with.
-    pub(crate) fn definitions<T: DeserializeOwned + 'static>(&self, kind: &str) -> Vec<Definition<T>> {
-        let stored = self.shelf(kind).into_iter().flat_map(|shelf| &shelf.definitions);
-        let definitions = stored.map(|(id, stored)| Definition {
+    pub(crate) fn definitions<T: 'static>(&self, kind: &str) -> Vec<Definition<T>> {
+        let Some(shelf) = self.shelf(kind) else { return Vec::new() };
+        let definitions = shelf.definitions.iter().map(|(id, stored)| Definition {
             id: id.clone(),
-            value: stored.typed(),
+            value: stored.typed(&shelf.kind),
             is_whole: stored.cleaned.is_whole,
             is_inline: stored.is_inline,
             origin: stored.cleaned.origin.clone(),
@@ -106,7 +137,8 @@ impl Library {
 
     /// A definition as clean JSON.
     pub(crate) fn value(&self, kind: &str, id: &str) -> Option<&Value> {
-        self.shelf(kind)?.definitions.get(id)?.cleaned.value.as_ref()
+        let stored = self.shelf(kind)?.definitions.get(id)?;
+        stored.value.get_or_init(|| serde_json::from_str(stored.cleaned.text.as_ref()?).ok()).as_ref()
     }
 
     /// Adds or replaces a definition made by a program. It is checked like any other and becomes part of the
@@ -119,7 +151,7 @@ impl Library {
         };
         let mut found = Report::default();
         // In a file, a definition lies one level down.
-        match json::parse("", value.to_string().as_bytes(), Limits { depth: MAX_DEPTH - 1, ..Limits::FILE }) {
+        match json::parse("", value.to_string().as_bytes(), &mut Limits { depth: MAX_DEPTH - 1, ..Limits::file() }) {
             Ok(document) => {
                 let mut stored = Stored::check(&shelf.kind, &(shelf.kind.shapes)(), document, &mut found);
                 stored.cleaned.origin = origin.clone();
@@ -147,15 +179,20 @@ impl Library {
 
     fn canonical(&self) -> &str {
         self.canonical.get_or_init(|| {
-            let mut kinds: BTreeMap<&str, BTreeMap<&str, &Value>> = BTreeMap::new();
-            for shelf in &self.shelves {
-                let values =
-                    shelf.definitions.iter().filter_map(|(id, s)| Some((id.as_str(), s.cleaned.value.as_ref()?)));
-                kinds.insert(shelf.kind.name, values.collect());
+            let mut shelves: Vec<_> = self.shelves.iter().collect();
+            shelves.sort_by_key(|shelf| shelf.kind.name);
+            let mut text = vec![b'{'];
+            for shelf in shelves.into_iter().filter(|shelf| shelf.readable().next().is_some()) {
+                push_key(&mut text, shelf.kind.name);
+                text.push(b'{');
+                for (id, definition) in shelf.readable() {
+                    push_key(&mut text, id);
+                    text.extend_from_slice(definition.as_bytes());
+                }
+                text.push(b'}');
             }
-            kinds.retain(|_, definitions| !definitions.is_empty());
-            // Only a key that is not text could make this fail.
-            serde_json::to_string(&kinds).unwrap_or_default()
+            text.push(b'}');
+            String::from_utf8(text).unwrap_or_default()
         })
     }
 

@@ -15,8 +15,8 @@ const STANDARD: &str = "standard";
 /// The folder that problems name for the built-in package.
 const STANDARD_DIR: &str = "<standard>";
 const MAX_DEPENDENCY_DEPTH: usize = 32;
-/// Canonical text joins every file, one level further down.
-const CANONICAL: Limits = Limits { bytes: 4 * MAX_FILE_BYTES, depth: MAX_DEPTH + 1, values: 4 * MAX_VALUES };
+/// For all the files of a package and its dependencies together.
+const MAX_CONTENT_BYTES: usize = 2 * MAX_FILE_BYTES;
 
 struct Package {
     identity: String,
@@ -35,6 +35,8 @@ pub(crate) struct Loader {
     /// The packages whose dependencies are being loaded, outermost first.
     open: Vec<usize>,
     layers: usize,
+    limits: Limits,
+    bytes_read: usize,
 }
 
 impl Loader {
@@ -47,6 +49,8 @@ impl Loader {
             packages: vec![],
             open: vec![],
             layers: 0,
+            limits: Limits::file(),
+            bytes_read: 0,
         }
     }
 
@@ -74,7 +78,10 @@ impl Loader {
 
     /// Adds what [`Library::canonical_text`] wrote.
     pub(crate) fn add_canonical(&mut self, text: &str) -> &mut Self {
-        if let Some(document) = self.parse("<saved content>", text.as_bytes(), CANONICAL) {
+        // It joins every file one level further down, and may spell a value at greater length than its file did.
+        self.limits =
+            Limits { bytes: 2 * MAX_CONTENT_BYTES, depth: MAX_DEPTH + 1, values: 2 * MAX_VALUES, values_read: 0 };
+        if let Some(document) = self.parse("<saved content>", text.as_bytes()) {
             let layer = self.next_layer();
             self.library.add_kinds(&document, &layer);
         }
@@ -95,14 +102,24 @@ impl Loader {
         Layer { number: self.layers, ..Layer::default() }
     }
 
-    fn parse(&mut self, file: &str, bytes: &[u8], limits: Limits) -> Option<Origin> {
-        json::parse(file, bytes, limits).map_err(|problem| self.library.give_up(*problem)).ok()
+    fn parse(&mut self, file: &str, bytes: &[u8]) -> Option<Origin> {
+        json::parse(file, bytes, &mut self.limits).map_err(|problem| self.library.give_up(*problem)).ok()
     }
 
     fn document(&mut self, files: &dyn Files, path: &str) -> Option<Origin> {
+        if self.limits.is_spent() || self.bytes_read > MAX_CONTENT_BYTES || self.library.report.is_full() {
+            self.library.is_complete = false;
+            return None;
+        }
         let unreadable = |why| Problem::in_file(path, "unreadable_file", format!("the file cannot be read: {why}"));
         let bytes = files.read(path).map_err(|why| self.library.give_up(unreadable(why))).ok()?;
-        self.parse(path, &bytes, Limits::FILE)
+        self.bytes_read += bytes.len();
+        if self.bytes_read > MAX_CONTENT_BYTES && bytes.len() <= MAX_FILE_BYTES {
+            let message = format!("with this file the content passes the limit of {} MiB", MAX_CONTENT_BYTES >> 20);
+            self.library.give_up(Problem::in_file(path, "file_too_large", message));
+            return None;
+        }
+        self.parse(path, &bytes)
     }
 
     fn find(&self, id: &str) -> Option<usize> {

@@ -22,6 +22,7 @@ struct Manifest {
     version: String,
     /// The packages whose definitions this one uses.
     #[serde(default)]
+    #[schemars(length(max = 256))]
     dependencies: Vec<WrittenDependency>,
     /// The version of the package format; 1 if absent.
     #[schemars(range(min = 1))]

@@ -61,10 +61,18 @@ impl Library {
     pub(super) fn add_definitions(&mut self, shelf: usize, origin: &Origin, layer: &Layer) {
         let members = self.members(origin, "ids to definitions");
         let shelf = &mut self.shelves[shelf];
+        let (kind, most) = (shelf.kind.name, shelf.kind.most);
         let shapes = (shelf.kind.shapes)();
         let mut adding =
             Adding { shelf, shapes: &shapes, layer, report: &mut self.report, is_complete: self.is_complete };
-        members.for_each(|member| adding.definition(member, &origin.member(member)));
+        for member in members {
+            let (place, ids) = (origin.member(member), &adding.shelf.definitions);
+            if adding.report.is_full() || (ids.len() == most && !ids.contains_key(member.key())) {
+                let message = format!("content may define at most {most} `{kind}`");
+                return self.give_up(place.key_problem("too_many_definitions", message));
+            }
+            adding.definition(member, &place);
+        }
     }
 
     fn members<'a>(&mut self, origin: &'a Origin, what: &str) -> impl Iterator<Item = &'a Node> + use<'a> {
@@ -95,7 +103,9 @@ impl Adding<'_> {
         let mut origin =
             place.without(|key| key.eq_ignore_ascii_case(kind.id_field) || key.eq_ignore_ascii_case(OVERRIDE));
         let is_allowed = self.check_permission(id, mode, place);
-        if mode == Some(Override::Patch) {
+        if mode == Some(Override::Patch) && !is_allowed {
+            return;
+        } else if mode == Some(Override::Patch) {
             match self.shelf.definitions.get(id) {
                 Some(base) => origin = merge_patch(self.shapes, &base.cleaned.origin, &origin),
                 None => {

@@ -14,6 +14,7 @@ mod tests;
 pub use files::DiskFiles;
 pub use files::{Entry, Files, MemoryFiles, join};
 pub(crate) use kind::Kind;
+pub(crate) use layout::FolderCount;
 pub(crate) use library::{Definition, Library};
 pub(crate) use loader::Loader;
 pub use manifest::{PackageInfo, manifest_schema};

@@ -22,6 +22,7 @@ pub(super) struct ScenarioFile {
     pub own: Case,
     /// Several scenarios. Each adds its `content` and `steps` to those above, and replaces what else it gives.
     #[serde(default)]
+    #[schemars(length(max = 1000))]
     pub cases: Vec<Case>,
 }
 
@@ -36,6 +37,7 @@ pub(super) struct Case {
     /// The mode that `actors` play under: `standard` unless given.
     pub mode: Option<String>,
     /// Play begins in the player's turn with these actors, in this order, exactly as staged.
+    #[schemars(extend("maxProperties" = 256))]
     pub actors: Option<BTreeMap<String, StagedActor>>,
     /// Instead of `actors`: begin this run.
     pub run: Option<String>,

@@ -9,11 +9,8 @@ use serde::Serialize;
 
 use self::file::{Case, FORMAT_VERSION, ScenarioFile};
 use crate::json::{self, Origin, Step};
-use crate::package::{Files, join};
+use crate::package::{Files, FolderCount, join};
 use crate::{Problem, Session};
-
-/// Ends the search where links make a loop of folders.
-const MAX_FOLDER_DEPTH: usize = 16;
 
 /// How one scenario went.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -34,12 +31,17 @@ pub struct Report {
 
 /// Runs the scenario in a file, or each of its `cases`. An unreadable file gives one failed report.
 pub fn run(files: &dyn Files, path: &str) -> Vec<Report> {
-    let report = |name: Option<&str>, (session, problems): (Option<Session>, Vec<Problem>)| Report {
+    run_then(files, path, drop)
+}
+
+/// As [`run`], and hands over each scenario's session as its last step left it, to play on from there.
+pub fn run_then(files: &dyn Files, path: &str, mut go_on: impl FnMut(Session)) -> Vec<Report> {
+    let mut report = |name: Option<&str>, (session, problems): (Option<Session>, Vec<Problem>)| Report {
         file: path.to_owned(),
         name: name.unwrap_or(path).to_owned(),
         passed: !problems.iter().any(Problem::is_error),
         problems,
-        state_hash: session.map(|session| session.state_hash()),
+        state_hash: session.map(|session| (session.state_hash(), go_on(session)).0),
     };
     let (file, origin) = match read(files, path) {
         Ok(read) => read,
@@ -61,30 +63,44 @@ pub fn run(files: &dyn Files, path: &str) -> Vec<Report> {
 /// Runs a file, or every `.json` file below a folder. Packages found there are content, not scenarios, apart from
 /// their `tests` and `scenarios` folders. Finding nothing to run is a failure.
 pub fn run_all(files: &dyn Files, path: &str) -> Vec<Report> {
+    let failure = |problem| {
+        vec![Report { file: path.to_owned(), name: path.to_owned(), problems: vec![problem], ..Report::default() }]
+    };
     let mut found = Vec::new();
     match files.list(path) {
-        Ok(_) => find(files, path, 0, &mut found),
+        Ok(_) => {
+            if let Err(problem) = find(files, path, 0, &mut FolderCount::default(), &mut found) {
+                return failure(*problem);
+            }
+        }
         Err(_) => found.push(path.to_owned()),
     }
     if found.is_empty() {
-        let problems = vec![Problem::in_file(path, "no_scenarios", "the folder holds no scenario file".to_owned())];
-        return vec![Report { file: path.to_owned(), name: path.to_owned(), problems, ..Report::default() }];
+        return failure(Problem::in_file(path, "no_scenarios", "the folder holds no scenario file".to_owned()));
     }
     found.iter().flat_map(|file| run(files, file)).collect()
 }
 
-fn find(files: &dyn Files, dir: &str, depth: usize, found: &mut Vec<String>) {
+fn find(
+    files: &dyn Files,
+    dir: &str,
+    depth: usize,
+    count: &mut FolderCount,
+    found: &mut Vec<String>,
+) -> Result<(), Box<Problem>> {
+    count.enter(dir, depth)?;
     let mut entries = files.list(dir).unwrap_or_default();
     entries.sort_by(|a, b| a.name.cmp(&b.name));
     let is_package = entries.iter().any(|entry| entry.name.eq_ignore_ascii_case("package.json"));
     for entry in entries.iter().filter(|entry| !entry.name.starts_with(['.', '_'])) {
         let name = entry.name.to_lowercase();
-        if entry.is_dir && depth < MAX_FOLDER_DEPTH && (!is_package || name == "tests" || name == "scenarios") {
-            find(files, &join(dir, &entry.name), depth + 1, found);
+        if entry.is_dir && (!is_package || name == "tests" || name == "scenarios") {
+            find(files, &join(dir, &entry.name), depth + 1, count, found)?;
         } else if !entry.is_dir && !is_package && name.ends_with(".json") {
             found.push(join(dir, &entry.name));
         }
     }
+    Ok(())
 }
 
 /// The JSON Schema of a scenario file.

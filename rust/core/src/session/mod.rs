@@ -1,6 +1,7 @@
 //! A run in progress, spoken to with the ids that content uses.
 
 mod command;
+mod envelope;
 mod journal;
 mod migrate;
 mod options;

@@ -1,30 +1,14 @@
-//! Saves: a versioned envelope around one checksummed string, so that any JSON tool can carry them unharmed.
+//! What a save holds, and how a run goes on from it.
 
 use serde::{Deserialize, Serialize};
 
 use super::Session;
+use super::envelope::{MAX_SAVE_BYTES, RULES_VERSION, check_size, damaged, open_envelope, seal};
 use super::journal::{Divergence, Journal, JournalEntry};
 use super::stored::StoredState;
 use crate::execute::Engine;
+use crate::state::State;
 use crate::{Content, Error, ErrorCode};
-
-const FORMAT: &str = "cardwright-save";
-/// Rises when the layout of a save changes.
-const FORMAT_VERSION: u32 = 1;
-/// Rises when the same content, seed and commands would play out differently.
-const RULES_VERSION: u32 = 1;
-
-#[derive(Deserialize)]
-struct Envelope {
-    format: String,
-    /// A float, because Godot's JSON writes whole numbers back as such.
-    version: f64,
-    #[serde(default)]
-    checksum: serde_json::Value,
-    /// Any shape, so that a later format is recognised as such.
-    #[serde(default)]
-    payload: serde_json::Value,
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -38,45 +22,6 @@ struct Payload {
     journal: Vec<JournalEntry>,
     /// The state from which the journal can be replayed, and how many entries precede it.
     origin: (u32, StoredState),
-}
-
-pub(super) fn damaged(reason: impl std::fmt::Display) -> Error {
-    Error::new(ErrorCode::DamagedSave, format!("the save is damaged: {reason}"))
-}
-
-fn newer(what: &str, version: impl std::fmt::Display, known: u32) -> Error {
-    Error::new(
-        ErrorCode::NewerSave,
-        format!("the save has {what} version {version}, and this release knows up to {known}"),
-    )
-}
-
-/// Returns the payload's text.
-pub(super) fn open_envelope(text: &str) -> Result<String, Error> {
-    /// Read first, since later rules may come with a payload that this release cannot parse.
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Versioned {
-        rules_version: u32,
-    }
-    let envelope: Envelope = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(damaged)?;
-    if envelope.format != FORMAT || envelope.version < 1.0 || envelope.version.fract() != 0.0 {
-        return Err(damaged("it is not a Cardwright save"));
-    } else if envelope.version > f64::from(FORMAT_VERSION) {
-        return Err(newer("format", envelope.version, FORMAT_VERSION));
-    }
-    let (Some(payload), Some(checksum)) = (envelope.payload.as_str(), envelope.checksum.as_str()) else {
-        return Err(damaged("it lacks its payload or its checksum"));
-    };
-    if blake3::hash(payload.as_bytes()).to_string() != checksum {
-        return Err(damaged("its checksum does not match"));
-    }
-    match serde_json::from_str(payload).map_err(damaged)? {
-        Versioned { rules_version } if rules_version > RULES_VERSION => {
-            Err(newer("rules", rules_version, RULES_VERSION))
-        }
-        _ => Ok(payload.to_owned()),
-    }
 }
 
 impl Payload {
@@ -114,23 +59,29 @@ impl Payload {
 
 impl Session {
     /// The whole run as JSON text, with the content that it plays. It works at any moment, also in mid-choice.
+    ///
+    /// If the journal would take the save past the limits of loading, it is left out.
     pub fn save_text(&self) -> String {
-        let (rules, state) = (self.engine.rules(), self.engine.committed());
+        let state = self.engine.committed();
         let (position, origin) =
             self.journal.checkpoints.first().map_or((0, state), |(position, origin)| (*position, origin));
+        let whole = self.payload(&self.journal.entries, position, origin);
+        let sealed = check_size(&whole).map(|()| seal(&whole)).ok().filter(|save| save.len() <= MAX_SAVE_BYTES);
+        sealed.unwrap_or_else(|| seal(&self.payload(&self.journal.entries[self.journal.settled()..], 0, state)))
+    }
+
+    fn payload(&self, journal: &[JournalEntry], position: usize, origin: &State) -> String {
+        let rules = self.engine.rules();
         let payload = Payload {
             rules_version: RULES_VERSION,
             revision: rules.revision_text(),
             content: self.content.canonical_text(),
-            state: StoredState::of(rules, state),
-            journal: self.journal.entries.clone(),
+            state: StoredState::of(rules, self.engine.committed()),
+            journal: journal.to_vec(),
             origin: (position as u32, StoredState::of(rules, origin)),
         };
         // Every map here has text keys, so this cannot fail.
-        let payload = serde_json::to_string(&payload).unwrap_or_default();
-        let checksum = blake3::hash(payload.as_bytes()).to_string();
-        serde_json::json!({ "format": FORMAT, "version": FORMAT_VERSION, "checksum": checksum, "payload": payload })
-            .to_string()
+        serde_json::to_string(&payload).unwrap_or_default()
     }
 
     /// Goes on from a save, under the content that it carries. The journal is not replayed.

@@ -1,6 +1,7 @@
 //! Turns definitions into a registry: names, then redirects, then links, then closures.
 
 use super::{TagDefinition, TagRegistry, check_name, lineage};
+use crate::error::MAX_ERRORS;
 use crate::{TagError, TagErrorCode, TagId};
 
 type Definitions = [(String, TagDefinition)];
@@ -20,8 +21,12 @@ pub(super) fn resolve(mut definitions: Vec<(String, TagDefinition)>) -> Result<T
     redirect(&mut registry, &definitions, &mut errors);
     let links = link(&mut registry, &definitions, &mut errors);
     close(&mut registry, &links, &mut errors);
+    if !errors.is_empty() {
+        errors.truncate(MAX_ERRORS);
+        return Err(errors);
+    }
     registry.fingerprint = registry.tags.iter().fold(0, |earlier, tag| tag.extend_fingerprint(earlier));
-    if errors.is_empty() { Ok(registry) } else { Err(errors) }
+    Ok(registry)
 }
 
 fn declare(registry: &mut TagRegistry, definitions: &Definitions, errors: &mut Vec<TagError>) {
@@ -68,6 +73,9 @@ fn link<'a>(registry: &mut TagRegistry, written: &'a Definitions, errors: &mut V
         let TagDefinition { members, includes, inherits, .. } = definition;
         for (field, others) in [("members", members), ("includes", includes), ("inherits", inherits)] {
             for (position, other) in others.iter().enumerate() {
+                if errors.len() >= MAX_ERRORS {
+                    return links;
+                }
                 match registry.require(other) {
                     Ok(other) => {
                         let (from, target) = if field == "members" { (other, tag) } else { (tag, other) };
@@ -109,11 +117,11 @@ fn close(registry: &mut TagRegistry, links: &[Vec<Link>], errors: &mut Vec<TagEr
             let target = link.target.index();
             match visits[target] {
                 Visit::New => trail.push((target, 0)),
-                Visit::Open => {
+                Visit::Open if errors.len() < MAX_ERRORS => {
                     let ring = trail.iter().skip_while(|step| step.0 != target);
                     errors.push(cycle(registry, link.target, ring.map(|&(tag, followed)| links[tag][followed - 1])));
                 }
-                Visit::Closed => {}
+                Visit::Open | Visit::Closed => {}
             }
         }
     }

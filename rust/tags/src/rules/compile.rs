@@ -38,6 +38,9 @@ impl TagRules {
             }
             compiler.add_to(&mut rules, &definition);
             errors.extend(compiler.errors.into_iter().map(|error| error.in_definition(&name)));
+            if errors.len() >= crate::error::MAX_ERRORS {
+                break;
+            }
             rules.labels.push((name, definition.description));
         }
         if errors.is_empty() { Ok(rules) } else { Err(errors) }

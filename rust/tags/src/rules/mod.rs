@@ -133,7 +133,7 @@ impl TagRules {
     }
 
     /// Every rule's key, in order.
-    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> {
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.labels.iter().map(|label| label.0.as_str())
     }
 

@@ -2,6 +2,7 @@
 
 mod duel;
 mod fights;
+mod load;
 mod tags;
 
 use anyhow::{Context, Result};
@@ -11,6 +12,8 @@ use clap::ValueEnum;
 pub(crate) enum Measure {
     /// The reference duel's time per fight over the yardstick's
     Duel,
+    /// Loading and compiling 2,000 cards over `serde_json`'s parsing of them
+    Load,
     /// Tag checks from Rust over a bit test
     Tags,
     /// Tag checks from GDScript over `Dictionary.has`, with and without `threads`
@@ -24,6 +27,7 @@ pub(crate) fn run(chosen: &[Measure]) -> Result<()> {
         println!("== {}", name.get_name());
         match measure {
             Measure::Duel => duel::run(),
+            Measure::Load => load::run(),
             Measure::Tags => tags::in_rust(),
             Measure::TagsGodot => tags::in_godot(),
         }

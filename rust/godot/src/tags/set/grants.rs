@@ -9,6 +9,8 @@ use super::TagSet;
 use crate::tags::result::{Fault, TagResult, or_report, whole};
 use crate::tags::table::Listed;
 
+const MAX_SAVE_CHARS: usize = 16 << 20;
+
 #[godot_api(secondary)]
 impl TagSet {
     /// Adds `tag`, `amount` times. Only `remove()` takes it back.
@@ -97,7 +99,13 @@ impl TagSet {
             Self::change(&this, |holder, library| Ok(holder.restore(library, &save)?))?;
             Ok(TagResult::success())
         };
-        TagResult::quietly(serde_json::from_str(&text.to_string()).map_err(invalid_save).and_then(restore))
+        let save = match text.len() {
+            ..=MAX_SAVE_CHARS => {
+                serde_json::from_str(text.to_string().trim_start_matches('\u{feff}')).map_err(invalid_save)
+            }
+            _ => Err(invalid_save(format_args!("a tag save has at most {MAX_SAVE_CHARS} characters"))),
+        };
+        TagResult::quietly(save.and_then(restore))
     }
 }
 
@@ -110,7 +118,7 @@ fn change_tag(
     or_report(tag.and_then(|tag| TagSet::change(this, |holder, library| change(holder, library, tag))))
 }
 
-fn invalid_save(error: serde_json::Error) -> Fault {
+fn invalid_save(error: impl std::fmt::Display) -> Fault {
     Fault::new(TagErrorCode::InvalidSave.as_str(), error.to_string())
 }
 
