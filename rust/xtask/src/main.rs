@@ -3,6 +3,7 @@
 mod bench;
 mod cache;
 mod files;
+mod fuzz;
 mod gdtoolkit;
 mod godot;
 mod launch;
@@ -28,6 +29,13 @@ enum Task {
     },
     /// Measure speed: everything, or only the named measures
     Bench { measures: Vec<bench::Measure> },
+    /// Fuzz every parser, or only the named ones
+    Fuzz {
+        targets: Vec<fuzz::Target>,
+        /// Processor time for each target
+        #[arg(long, default_value_t = 10.0)]
+        minutes: f64,
+    },
     /// Format the Rust and GDScript sources
     Format,
     /// Build the extension and play the demo; with no display, a bot plays and prints the fight
@@ -52,6 +60,7 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test { stages, filter } => Ok(suite::run(&stages, filter.as_deref())),
         Task::Bench { measures } => bench::run(&measures).map(|()| ExitCode::SUCCESS),
+        Task::Fuzz { targets, minutes } => fuzz::run(&targets, minutes).map(|()| ExitCode::SUCCESS),
         Task::Format => suite::format().map(|()| ExitCode::SUCCESS),
         Task::Demo { args } => launch::demo(&args),
         Task::Editor => launch::editor(),

@@ -1,0 +1,93 @@
+//! What holds after every command, whatever the content.
+
+use std::collections::BTreeSet;
+
+use cardwright_core::{Command, ErrorCode, Event, Session};
+
+use crate::{Dice, decide};
+
+/// Whether a session's past can be believed.
+#[derive(Clone, Copy, PartialEq)]
+pub enum History {
+    /// It came about by play, so its journal replays.
+    Played,
+    /// It came from an altered save.
+    Forged,
+}
+
+/// Has the bot give `length` commands, checks each, and returns the events of those that went through.
+pub fn play_checked(mut session: Session, history: History, length: u32, dice: &mut Dice) -> Vec<Event> {
+    let mut events = Vec::new();
+    check_views(&session);
+    for _ in 0..length {
+        let command = decide(&session, dice);
+        events.extend(submit_checked(&mut session, &command, dice));
+        if dice.one_in(6) {
+            check_views(&session);
+            session = reloaded(&session, history);
+        }
+    }
+    check_views(&session);
+    let session = reloaded(&session, history);
+    let (replayed, undone) = (session.verify_journal(), session.clone().undo(true));
+    if history == History::Played {
+        replayed.expect("the journal replays");
+        assert!(undone.as_ref().err().is_none_or(|error| error.code == ErrorCode::NothingToUndo), "{undone:?}");
+    }
+    events
+}
+
+fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> Vec<Event> {
+    let (before, mut twin) = (session.state_hash(), session.clone());
+    let checked = session.check(command);
+    if let Err(error) = &checked {
+        assert!(!session.legal_commands().contains(command), "{command:?} is listed, but refused: {error}");
+    }
+    let preview = dice.one_in(8).then(|| session.preview(command));
+    let events = session.submit(command);
+    assert!(checked.is_ok() || events.is_err(), "{command:?} fails its check, but goes through");
+    if dice.one_in(2) {
+        assert_eq!(twin.submit_silently(command).err().as_ref(), events.as_ref().err(), "observers disagree");
+    } else {
+        assert_eq!(twin.submit_traced(command).map(|(events, _)| events), events, "observers disagree");
+    }
+    assert_eq!(twin.state_hash(), session.state_hash(), "observers reach different states by {command:?}");
+    if let Some(preview) = preview.filter(|preview| preview.certain) {
+        assert_eq!(preview.error.as_ref(), events.as_ref().err(), "a certain preview of {command:?} is wrong");
+    }
+    assert!(events.is_ok() || session.state_hash() == before, "{command:?} is refused, but changes the state");
+    events.unwrap_or_default()
+}
+
+fn reloaded(session: &Session, history: History) -> Session {
+    let restored = match Session::restore_sharing(&session.save_text(), Some(session.content())) {
+        Ok(restored) => restored,
+        // A forged counter can start just inside the bounds that loading sets.
+        Err(_) if history == History::Forged => return session.clone(),
+        Err(error) => panic!("its own save is refused: {error}"),
+    };
+    if history == History::Played {
+        assert_eq!(restored.state_hash(), session.state_hash(), "a save loses something");
+        assert_eq!(restored.legal_commands(), session.legal_commands(), "a save changes what is legal");
+        assert_eq!(restored.actors(), session.actors(), "a save changes the actors");
+    }
+    restored
+}
+
+fn check_views(session: &Session) {
+    let actors = session.actors();
+    for actor in &actors {
+        let numbers = actor.resources.values().map(|pool| pool.current).chain(actor.stats.values().copied());
+        assert!(numbers.into_iter().all(f32::is_finite), "a number is not finite: {actor:?}");
+        assert!(actor.statuses.iter().all(|own| own.stacks > 0 && own.duration != 0), "a spent status: {actor:?}");
+    }
+    let mut seen = BTreeSet::new();
+    for zone in session.inspect_zones() {
+        assert!(zone.cards.iter().all(|card| seen.insert(card.instance)), "a card lies in two places: {zone:?}");
+        for card in zone.cards.iter().take(2) {
+            _ = session.card(card.instance, actors.last().map(|actor| &*actor.id));
+        }
+    }
+    _ = (session.offers(), session.encounter(), session.pending_choice(), session.data());
+    _ = session.deck().map(|deck| deck.view());
+}

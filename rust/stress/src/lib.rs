@@ -1,0 +1,15 @@
+//! Tries to break the engine: fuzz targets, generated games, and a bot that checks what must always hold.
+//!
+//! Everything here reports a fault by panicking.
+
+mod bot;
+mod dice;
+mod invariants;
+mod mutate;
+pub mod repository;
+pub mod targets;
+
+pub use bot::decide;
+pub use dice::Dice;
+pub use invariants::{History, play_checked};
+pub use mutate::Mutator;

@@ -1,0 +1,3 @@
+//! The quick, seeded part of the search for faults. `cargo xtask fuzz` is the long part.
+
+mod fuzz;
