@@ -35,7 +35,17 @@ func is_static(method):
 ## Functions that each make an object in one of its states. Other classes are met as what methods return.
 func makers():
 	var all = [
-		start_trek, _fighting, _choosing, _won, _offered, _lost, _travelling, _busy_tags, _group, game.create_replica
+		start_trek,
+		_fighting,
+		_choosing,
+		_won,
+		_offered,
+		_lost,
+		_travelling,
+		_equipped,
+		_busy_tags,
+		_group,
+		game.create_replica
 	]
 	all += [
 		func(): return _fighting().get_tags(&"hero"),
@@ -137,6 +147,15 @@ func _lost():
 func _travelling():
 	var content = CombatContent.open(repository_path("tests/fixtures/expedition"))
 	return CombatSession.start(content, content.get_ids(&"runs")[0], 1)
+
+
+func _equipped():
+	var content = CombatContent.open("res://tests/abuse/forge")
+	assert_eq(content.get_problems(), [])
+	var session = CombatSession.start(content, &"trek", 1)
+	succeed(session.upgrade_card(1, &"jab+"))
+	succeed(session.apply_deck_compartments({2: "vial"}))
+	return session
 
 
 func _busy_tags():

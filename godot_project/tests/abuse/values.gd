@@ -11,6 +11,7 @@ const FLOATS = [0.5, -0.0, 1e300, -1e-300, INF, NAN]
 var _fitting = {
 	"action": ["aim", "loot"],
 	"actor": ["hero", "rat"],
+	"allocations": [{1: "vial"}],
 	"card": ["jab", 1],
 	"command": [{"type": "end_turn"}, {"type": "play_card", "card": 1, "targets": ["rat"]}],
 	"content_path": [TREK],
@@ -29,6 +30,8 @@ var _fitting = {
 	"target": ["rat"],
 	"targets": [PackedStringArray(["rat"])],
 	"track": ["chill"],
+	"upgrade": ["jab+"],
+	"upgrades": [PackedStringArray(["jab+"])],
 }
 var _usual = ["", 1, 2, 1.0, false, true, {}, [], PackedInt64Array([0]), PackedFloat32Array([1, 2])]
 var _odd = []
@@ -54,7 +57,9 @@ func _init(objects, texts):
 		"user://",
 		"user://no/such"
 	]
-	var odd_fields = [{1: 2}, {"type": _loop}, {"type": freed}, {"loadout": freed}, {"modifiers": {"gone": -1}}]
+	var odd_fields = [
+		{1: 2}, {"type": _loop}, {"type": freed}, {"loadout": freed}, {"modifiers": {"gone": -1}}, {HUGE: freed}
+	]
 	var odd_lists = [[null], [freed], _loop, NUMBERS, PackedStringArray(odd_texts), PackedStringArray(["rat", "rat"])]
 	_odd = NUMBERS + FLOATS + odd_texts + odd_fields + odd_lists + [null, Vector2.INF, freed, RefCounted.new()]
 	_odd += [PackedInt64Array(NUMBERS), PackedFloat32Array(FLOATS), PackedByteArray([16, 0, 0, 0, 0, 0, 0, 0, 0, 255])]

@@ -44,8 +44,11 @@ pub(super) struct KeptCompiler {
 }
 
 impl KeptCompiler {
+    /// Its limits start afresh, or what one session compiled could decide what another may.
     fn compiler(&self) -> MutexGuard<'_, Compiler> {
-        self.compiler.lock().unwrap_or_else(PoisonError::into_inner)
+        let mut compiler = self.compiler.lock().unwrap_or_else(PoisonError::into_inner);
+        (compiler.formula_parts, compiler.problems) = (0, Vec::new());
+        compiler
     }
 
     /// For text from outside the content, which can name anything.

@@ -44,7 +44,7 @@ fn files_that_pass_a_limit_only_together() {
 
 #[test]
 fn nesting() {
-    assert_package_refused("a million brackets", "limit of 96", &[("cards", "[".repeat(1_000_000))]);
+    assert_package_refused("a million brackets", "limit of 84", &[("cards", "[".repeat(1_000_000))]);
 }
 
 #[test]
