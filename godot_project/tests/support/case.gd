@@ -1,3 +1,4 @@
+@tool
 extends Node
 ## The base of every test file. Each `test_*` method runs on a fresh instance inside the scene tree, and may await.
 ## Assertions return whether they held, so that a test can stop early.

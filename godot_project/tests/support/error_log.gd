@@ -1,3 +1,4 @@
+@tool
 extends Logger
 ## Collects the errors that Godot reports, from any thread. Godot's exit code ignores them.
 

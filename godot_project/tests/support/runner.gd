@@ -1,3 +1,4 @@
+@tool
 extends SceneTree
 ## Runs one test file for `cargo xtask test`, which reads the `@@test` lines, scans the rest and ends a hang.
 ## User arguments: the file, a scratch folder and, optionally, text that "file::method" must contain.
@@ -63,7 +64,8 @@ func _run_test(script: GDScript, method: String, scratch_path: String) -> Array[
 
 	problems.append_array(_error_problems(expected_errors))
 	var leaked: int = Node.get_orphan_node_ids().size() - orphans_before + root.get_child_count() - children_before
-	if leaked > 0:
+	# The editor makes and keeps nodes of its own at any time.
+	if leaked > 0 and not Engine.is_editor_hint():
 		problems.append("leaked %d node(s)" % leaked)
 	if assertion_count == 0 and problems.is_empty():
 		problems.append("the test asserts nothing")

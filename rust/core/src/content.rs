@@ -142,6 +142,10 @@ impl Content {
         Ok(self.any_rules()?.tag_rules.clone())
     }
 
+    pub(crate) fn library(&self) -> &Library {
+        &self.0.library
+    }
+
     pub(crate) fn canonical_text(&self) -> String {
         self.0.library.canonical_text()
     }

@@ -38,6 +38,8 @@ pub mod view;
 
 mod content;
 
+pub mod index;
+
 mod session;
 
 pub mod sim;

@@ -3,6 +3,7 @@
 mod combat;
 mod convert;
 mod files;
+mod help;
 #[cfg(feature = "planted-panic")]
 mod planted_panic;
 mod signals;
@@ -18,6 +19,7 @@ mod entry {
     unsafe impl ExtensionLibrary for Cardwright {
         fn on_stage_init(stage: InitStage) {
             match stage {
+                InitStage::Servers => crate::help::allow_in_exported_games(),
                 InitStage::Scene => crate::tags::register_direct_methods(),
                 InitStage::Editor => crate::tags::declare_project_setting(),
                 _ => {}

@@ -4,10 +4,12 @@ mod expect;
 mod file;
 mod play;
 mod stage;
+mod write;
 
 use serde::Serialize;
 
 use self::file::{Case, FORMAT_VERSION, ScenarioFile};
+pub use self::write::Recording;
 use crate::json::{self, Origin, Step};
 use crate::package::{Files, FolderCount, join};
 use crate::{Problem, Session};

@@ -12,5 +12,6 @@ mod result;
 mod scenario;
 mod session;
 mod text;
+mod tools;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
 mod views;

@@ -136,6 +136,11 @@ impl TagRegistry {
         Self::over(Arc::new(SharedLibrary::new(TagLibrary::new(registry, rules), UnknownNames::AreAbsent)))
     }
 
+    /// Reads the tags themselves.
+    pub(crate) fn read<T>(&self, read: impl FnOnce(&cardwright_tags::TagRegistry) -> T) -> T {
+        read(self.library.read().registry())
+    }
+
     pub(super) fn over(library: Arc<SharedLibrary>) -> Gd<Self> {
         Gd::from_object(Self { library })
     }

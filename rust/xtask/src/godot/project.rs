@@ -52,6 +52,20 @@ impl Project {
         Self::at(folder.to_owned(), requirement, flavour)
     }
 
+    /// [`Self::bare`], with the whole addon and the editor's tests. Only the tests' own plugin is enabled.
+    pub(crate) fn with_addon(folder: &Path, requirement: Requirement, flavour: Flavour) -> Result<Self> {
+        let source = Self::source_folder();
+        for part in ["addons/cardwright", "tests/editor"] {
+            for file in files::list(&source.join(part))?.iter().filter(|file| !file.starts_with("bin/")) {
+                files::copy(&source.join(part).join(file), &folder.join(part).join(file))?;
+            }
+        }
+        let project = Self::bare(folder, requirement, flavour)?;
+        let runner = "[editor_plugins]\nenabled=PackedStringArray(\"res://tests/editor/plugin.cfg\")";
+        files::write(&folder.join("project.godot"), &format!("config_version=5\n{runner}\n"))?;
+        Ok(project)
+    }
+
     fn at(folder: PathBuf, requirement: Requirement, flavour: Flavour) -> Result<Self> {
         let godot = locate::find(requirement)?;
         extension::install(flavour, &folder)?;

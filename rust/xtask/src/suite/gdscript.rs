@@ -37,13 +37,17 @@ pub(super) fn typed(project: &Project) -> Result<()> {
 }
 
 pub(super) fn test(project: &Project, filter: &str, tally: &mut Tally) -> Result<()> {
-    for file in runner::discover(project)? {
-        for outcome in runner::run_file(project, &file, filter, runner::TEST_TIMEOUT)? {
-            if !outcome.problems.is_empty() || !filter.is_empty() {
-                print!("{}", outcome.output);
-            }
-            tally.record(&outcome.title, &outcome.problems);
+    let files = runner::discover(project)?;
+    let mut files = files.iter().filter(|file| !file.starts_with(runner::EDITOR_TESTS));
+    files.try_for_each(|file| test_file(project, file, filter, tally))
+}
+
+pub(super) fn test_file(project: &Project, file: &str, filter: &str, tally: &mut Tally) -> Result<()> {
+    for outcome in runner::run_file(project, file, filter, runner::TEST_TIMEOUT)? {
+        if !outcome.problems.is_empty() || !filter.is_empty() {
+            print!("{}", outcome.output);
         }
+        tally.record(&outcome.title, &outcome.problems);
     }
     Ok(())
 }

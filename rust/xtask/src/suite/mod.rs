@@ -1,5 +1,6 @@
 //! `cargo xtask test`: every check, in stages.
 
+mod editor;
 mod gdscript;
 mod planted;
 mod runner;
@@ -35,11 +36,13 @@ pub(crate) enum Stage {
     Typed,
     /// The GDScript tests, in headless Godot
     Godot,
+    /// The editor plugin's tests, in the headless editor
+    Editor,
 }
 
 impl Stage {
     fn has_named_tests(self) -> bool {
-        matches!(self, Self::Rust | Self::Faults | Self::Godot)
+        matches!(self, Self::Rust | Self::Faults | Self::Godot | Self::Editor)
     }
 }
 
@@ -72,6 +75,7 @@ pub(crate) fn run(chosen: &[Stage], filter: Option<&str>) -> ExitCode {
             Stage::Faults => planted::test(filter, &mut tally),
             Stage::Typed => project().and_then(gdscript::typed),
             Stage::Godot => project().and_then(|project| gdscript::test(project, filter, &mut tally)),
+            Stage::Editor => editor::test(filter, &mut tally),
         };
         if outcome.is_err() || !stage.has_named_tests() {
             tally.record(&name, outcome.err().map(|error| format!("{error:#}")).as_slice());

@@ -11,6 +11,8 @@ use crate::godot::{self, Project};
 use crate::process::{self, Run};
 
 pub(super) const TEST_TIMEOUT: Duration = Duration::from_secs(120);
+/// The tests in here run inside the editor.
+pub(super) const EDITOR_TESTS: &str = "tests/editor/";
 const MARKER: &str = "@@test ";
 
 /// The result of one test, or of what a file did outside its tests.
@@ -34,7 +36,11 @@ pub(super) fn discover(project: &Project) -> Result<Vec<String>> {
 pub(super) fn run_file(project: &Project, file: &str, filter: &str, timeout: Duration) -> Result<Vec<Outcome>> {
     let scratch = tempfile::tempdir()?;
     let mut command = project.headless_command();
-    command.args(["--script", "res://tests/support/runner.gd", "--", &format!("res://{file}")]);
+    match file.starts_with(EDITOR_TESTS) {
+        true => command.arg("--editor"),
+        false => command.args(["--script", "res://tests/support/runner.gd"]),
+    };
+    command.args(["--", &format!("res://{file}")]);
     command.arg(scratch.path()).arg(filter);
     let restart_clock = |line: &str| Some(if record(line)?["event"] == "start" { timeout } else { TEST_TIMEOUT });
     Ok(interpret(file, &process::capture(command, TEST_TIMEOUT, restart_clock)?))

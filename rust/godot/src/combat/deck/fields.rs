@@ -44,7 +44,7 @@ impl Fields {
         (self.content, self.session_draft) = (None, None);
     }
 
-    fn check_version(&self) -> Result<(), Fault> {
+    pub(super) fn check_version(&self) -> Result<(), Fault> {
         if self.format_version <= FORMAT_VERSION {
             return Ok(());
         }

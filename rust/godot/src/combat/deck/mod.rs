@@ -3,6 +3,7 @@
 mod cards;
 mod fields;
 mod selection;
+mod tools;
 
 use cardwright_core::deck::DeckDraft;
 use godot::prelude::*;

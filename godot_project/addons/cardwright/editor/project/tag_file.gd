@@ -1,0 +1,42 @@
+@tool
+extends RefCounted
+## The tag file that the project settings name, read again whenever it changes.
+
+const SETTING: String = "cardwright/tags/file"
+const CHECK_MILLISECONDS: int = 500
+
+## Empty if the settings name none.
+var path: String
+var problems: Array[Dictionary] = []
+## From the last reading that had no fault; null if there has been none.
+var registry: TagRegistry
+var index: CombatIndex
+
+var _digest: String
+var _next_check: int = 0
+
+
+## Whether it has read the file again.
+func poll() -> bool:
+	if Time.get_ticks_msec() < _next_check:
+		return false
+	_next_check = Time.get_ticks_msec() + CHECK_MILLISECONDS
+	var named: String = ProjectSettings.get_setting(SETTING, "")
+	if named.begins_with("uid://") and ResourceUID.has_id(ResourceUID.text_to_id(named)):
+		named = ResourceUID.get_id_path(ResourceUID.text_to_id(named))
+	var digest: String = FileAccess.get_md5(named) if named else ""
+	if named == path and digest == _digest:
+		return false
+	if named != path:
+		registry = null
+		index = null
+	path = named
+	_digest = digest
+	problems = []
+	if path:
+		var read: TagRegistry = TagRegistry.open(path)
+		problems = read.get_problems()
+		if read.is_valid():
+			registry = read
+			index = CombatIndex.of_tag_file(path)
+	return true

@@ -1,0 +1,69 @@
+//! What an editor looks up in content: its cards in brief, where definitions are written, and where tags are used.
+
+mod cards;
+mod tag_uses;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+pub use self::cards::{CardFilter, CardSummary};
+use crate::Content;
+use crate::json::{self, Origin};
+
+/// Where something is written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file. Those of the built-in package begin with `<standard>`.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// In characters, from 1.
+    pub column: u32,
+    /// The way to the value, such as `$.smash.tags[0]`.
+    pub path: String,
+}
+
+impl Location {
+    fn of(origin: &Origin) -> Self {
+        let crate::Problem { file, line, column, path, .. } = origin.problem(&[], "", String::new());
+        Self { file, line, column, path }
+    }
+}
+
+/// Takes about as long to make as compiling does, and then answers at once.
+#[derive(Debug, Default)]
+pub struct Index {
+    cards: cards::Catalog,
+    definitions: BTreeMap<(String, String), Origin>,
+    tag_uses: tag_uses::TagUses,
+}
+
+impl Index {
+    /// Content with errors has no cards here.
+    pub fn of_content(content: &Content) -> Self {
+        let mut index = Self { cards: cards::Catalog::of(content), ..Self::default() };
+        for kind in Content::kinds() {
+            for definition in content.library().definitions::<serde::de::IgnoredAny>(kind) {
+                index.tag_uses.note_definition(kind, &definition.id, &definition.origin);
+                index.definitions.insert((kind.to_owned(), definition.id), definition.origin);
+            }
+        }
+        index
+    }
+
+    /// The uses of tags in a tag file, which is named `file` in locations. It is empty if the bytes are not JSON.
+    pub fn of_tag_file(file: &str, bytes: &[u8]) -> Self {
+        let mut index = Self::default();
+        if let Ok(document) = json::parse(file, bytes, &mut json::Limits::file()) {
+            index.tag_uses.note_tag_file(&document);
+        }
+        index
+    }
+
+    /// Where a definition begins.
+    pub fn locate(&self, kind: &str, id: &str) -> Option<Location> {
+        self.definitions.get(&(kind.to_owned(), id.to_owned())).map(Location::of)
+    }
+}

@@ -1,0 +1,132 @@
+//! Writes play down as a scenario file.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::file::FORMAT_VERSION;
+use super::play::find_card;
+use crate::{Command, Content, Error, ErrorCode, Session, StartOptions, Store};
+
+/// A run from its start, to be written as a scenario that expects whatever happened.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Recording {
+    /// The scenario's name.
+    pub name: String,
+    /// The package's folder, relative to where the file will lie.
+    pub package: String,
+    /// The run's id.
+    pub run: String,
+    /// Its seed, in decimal.
+    pub seed: String,
+    /// Its [`StartOptions`], if it had any.
+    pub options: Option<Value>,
+    /// The commands, as [`Command::from_json`] takes them.
+    pub commands: Vec<Value>,
+}
+
+impl Recording {
+    /// Plays the commands again. Each becomes a step that expects the resources and stacks that it changed.
+    pub fn write(&self, content: &Content) -> Result<String, Error> {
+        let invalid = |message: String| Error::new(ErrorCode::InvalidCommand, message);
+        let seed = self.seed.parse().map_err(|_| invalid(format!("`{}` is not a seed", self.seed)))?;
+        let options = self.options.as_ref().map(StartOptions::deserialize).transpose();
+        let options = options.map_err(|error| invalid(format!("`options` is wrong: {error}")))?.unwrap_or_default();
+        if self.commands.is_empty() {
+            return Err(invalid("nothing was played, so there is nothing to test".to_owned()));
+        }
+        let mut session = Session::start_with(content, &self.run, seed, &options)?;
+        let steps = self.commands.iter().map(|command| step(&mut session, &Command::from_json(command)?));
+        let steps = steps.collect::<Result<Vec<_>, _>>()?.join(",\n    ");
+        let head = [
+            ("formatVersion", json!(FORMAT_VERSION)),
+            ("name", json!(self.name)),
+            ("packages", json!([self.package])),
+            ("run", json!(self.run)),
+            ("seed", json!(self.seed)),
+            ("options", json!(self.options)),
+        ];
+        Ok(format!("{{\n  {},\n  \"steps\": [\n    {steps}\n  ]\n}}\n", members(head).join(",\n  ")))
+    }
+}
+
+fn step(session: &mut Session, command: &Command) -> Result<String, Error> {
+    let mut fields = spell(session, command);
+    let (before, outcome_before) = (figures(session), outcome(session));
+    session.submit_silently(command)?;
+    let mut after = figures(session);
+    let is_present = |formula: &String| session.actors().iter().any(|own| formula.starts_with(&root(&own.id)));
+    for formula in before.keys().filter(|formula| formula.ends_with(".stacks") && is_present(formula)) {
+        after.entry(formula.clone()).or_default();
+    }
+    after.retain(|formula, value| before.get(formula) != Some(value));
+    let changed = after.into_iter().map(|(formula, value)| (formula, number(value)));
+    fields.push(("expect", Value::Object(changed.collect())));
+    fields.push(("expectOutcome", Some(outcome(session)).filter(|now| *now != outcome_before).unwrap_or_default()));
+    Ok(format!("{{ {} }}", members(fields).join(", ")))
+}
+
+/// The short form, where that means the same command.
+fn spell(session: &Session, command: &Command) -> Vec<(&'static str, Value)> {
+    let aimed = |verb, id: &str, targets, cost_option| {
+        vec![(verb, json!(id)), ("targets", json!(targets)), ("costOption", json!(cost_option))]
+    };
+    let short = match command {
+        Command::StartEncounter { encounter } => Some(vec![("startEncounter", json!(encounter))]),
+        Command::EndTurn => Some(vec![("endTurn", json!(true))]),
+        Command::UseAction { action, targets, cost_option, .. } => Some(aimed("use", action, targets, cost_option)),
+        Command::PlayCard { card, targets, cost_option, .. } => {
+            let view = session.card(*card, None).ok();
+            let first_copy = view.filter(|view| find_card(session, &view.id).is_ok_and(|first| first == Some(*card)));
+            first_copy.map(|view| aimed("play", &view.id, targets, cost_option))
+        }
+        _ => None,
+    };
+    short.unwrap_or_else(|| vec![("command", json!(command))])
+}
+
+fn outcome(session: &Session) -> Value {
+    json!(session.encounter().and_then(|encounter| encounter.outcome))
+}
+
+/// Everyone's resources and stacks, by the formula that reads each.
+fn figures(session: &Session) -> BTreeMap<String, f32> {
+    let mut figures = BTreeMap::new();
+    for actor in session.actors() {
+        for (id, pool) in &actor.resources {
+            figures.insert(format!("{}resources.{}.current", root(&actor.id), quoted(id)), pool.current);
+        }
+        for status in actor.statuses.iter().filter(|status| status.store == Store::Status) {
+            *figures.entry(format!("{}statuses.{}.stacks", root(&actor.id), quoted(&status.id))).or_default() +=
+                status.stacks as f32;
+        }
+    }
+    figures
+}
+
+fn root(actor: &str) -> String {
+    quoted(actor) + "."
+}
+
+fn quoted(id: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    match id.starts_with(char::is_alphabetic) && id.chars().all(is_plain) {
+        true => id.to_owned(),
+        false if id.contains('\'') => format!("\"{id}\""),
+        false => format!("'{id}'"),
+    }
+}
+
+/// As the `f32` prints: 6, not 6.0, and 0.1, not 0.10000000149.
+fn number(value: f32) -> Value {
+    value.to_string().parse().unwrap_or_default()
+}
+
+/// In the given order, which a JSON map would lose, and without those that say nothing.
+fn members(fields: impl IntoIterator<Item = (&'static str, Value)>) -> Vec<String> {
+    let is_blank = |value: &Value| value.is_null() || *value == json!([]) || *value == json!({});
+    fields.into_iter().filter(|(_, value)| !is_blank(value)).map(|(key, value)| format!("\"{key}\": {value}")).collect()
+}

@@ -1,0 +1,5 @@
+//! Classes for the editor plugin, and for other tools.
+
+mod build;
+mod index;
+mod watcher;
