@@ -4,7 +4,7 @@ extends "res://tests/support/case.gd"
 ## Each test enables the plugin, and gets a small package in res://game.
 
 const GAME = "res://game"
-const PATIENCE_MILLISECONDS = 30000
+const PATIENCE_MILLISECONDS = 15000
 const CARDS = {
 	"jab": {"displayName": "Jab", "cost": 1, "tags": ["attack"], "effects": [{"type": "DAMAGE", "flatValue": 4}]},
 	"kick":
@@ -77,6 +77,7 @@ func prepare_project():
 func enable_plugin():
 	EditorInterface.set_plugin_enabled("cardwright", true)
 	plugin = get_tree().root.find_child("CardwrightPlugin", true, false)
+	await until(func(): return GAME in plugin.packages.folders() or not DirAccess.dir_exists_absolute(GAME))
 	await until(func(): return Array(plugin.packages.folders()).all(func(own): return watcher(own).is_ready()))
 	await get_tree().process_frame
 
@@ -101,6 +102,12 @@ func scan():
 	files.scan()
 	await files.filesystem_changed
 	await until(func(): return not files.is_scanning())
+
+
+## Lets deferred calls and layout happen.
+func settle():
+	await get_tree().process_frame
+	await get_tree().process_frame
 
 
 ## Fails if the condition does not come to hold.

@@ -42,8 +42,7 @@ func test_a_new_file_is_noticed_and_a_click_reaches_its_line():
 	write(GAME + "/relics/new.json", '{\n\n  "urn": { "cots": 1 }\n}')
 	await until(func(): return plugin.problems.list.count == 2)
 	plugin.problems.list.clicked.emit(1)
-	await get_tree().process_frame
-	await get_tree().process_frame
+	await settle()
 	var text = EditorInterface.get_script_editor().get_current_editor().get_base_editor()
 	assert_eq(text.get_line(text.get_caret_line()).substr(text.get_caret_column()), '"cots": 1 }')
 	DirAccess.remove_absolute(GAME + "/relics/new.json")

@@ -2,15 +2,38 @@
 extends EditorPlugin
 ## Adds Cardwright's panels to the editor. None of them decides a rule: they ask the extension.
 
+const Constants: GDScript = preload("tags/constants.gd")
+const DeckPage: GDScript = preload("deck/page.gd")
+const Edits: GDScript = preload("deck/edits.gd")
 const Export: GDScript = preload("project/export.gd")
 const Look: GDScript = preload("widgets/look.gd")
+const NewGame: GDScript = preload("project/new_game.gd")
 const Packages: GDScript = preload("project/packages.gd")
 const Problems: GDScript = preload("problems.gd")
+const SandboxPage: GDScript = preload("sandbox/page.gd")
+const Schemas: GDScript = preload("project/schemas.gd")
+const Screen: GDScript = preload("screen.gd")
+const Source: GDScript = preload("project/source.gd")
+const Subject: GDScript = preload("subject.gd")
+const TagInspector: GDScript = preload("tags/inspector.gd")
+const TagSources: GDScript = preload("tags/sources.gd")
+const TagsPage: GDScript = preload("tags/page.gd")
+
+const TITLE: String = "Cardwright"
+const ICON: String = "res://addons/cardwright/icons/cardwright.svg"
 
 var packages: Packages
 var problems: Problems
+var subject: Subject
+var screen: Screen
+var deck_page: DeckPage
+var sandbox_page: SandboxPage
+var tags_page: TagsPage
+var constants: Constants
 
+var _edits: Edits
 var _export: Export
+var _inspector: TagInspector
 var _problems_button: Button
 
 
@@ -18,22 +41,128 @@ func _enter_tree() -> void:
 	name = "CardwrightPlugin"
 	packages = Packages.new()
 	add_child(packages)
+	subject = Subject.new(packages)
+	_edits = Edits.new(subject, get_undo_redo())
+	var tags: TagSources = TagSources.new(packages)
+	constants = Constants.new(tags)
+	packages.changed.connect(constants.keep_up)
+	_add_screen(tags)
 	problems = Problems.new(packages)
 	problems.summary_changed.connect(_title_problems, CONNECT_DEFERRED)
 	_problems_button = add_control_to_bottom_panel(problems, "Content")
+	_inspector = TagInspector.new(tags)
+	add_inspector_plugin(_inspector)
 	_export = Export.new()
 	add_export_plugin(_export)
+	_add_menu()
 
 
 func _exit_tree() -> void:
+	remove_tool_menu_item(TITLE)
 	remove_export_plugin(_export)
+	remove_inspector_plugin(_inspector)
 	remove_control_from_bottom_panel(problems)
-	problems.free()
-	packages.free()
+	for part: Node in [problems, screen, packages]:
+		part.free()
+	subject = null
+	constants = null
+	_edits = null
+	_inspector = null
 
 
 func _get_plugin_name() -> String:
-	return "Cardwright"
+	return TITLE
+
+
+## Made from the source, which the editor has not imported yet when the addon is new to it.
+func _get_plugin_icon() -> Texture2D:
+	var drawing: String = FileAccess.get_file_as_string(ICON).replace(
+		"#e0e0e0", "#" + Look.color(&"font").to_html(false)
+	)
+	var image: Image = Image.new()
+	image.load_svg_from_string(drawing, EditorInterface.get_editor_scale())
+	return ImageTexture.create_from_image(image)
+
+
+func _has_main_screen() -> bool:
+	return true
+
+
+func _make_visible(visible: bool) -> void:
+	if screen:
+		screen.visible = visible
+
+
+func _handles(object: Object) -> bool:
+	return object is DeckLoadout
+
+
+## The deck stays open when the user goes on to something else.
+func _edit(object: Object) -> void:
+	if object is DeckLoadout and object != subject.deck:
+		subject.open_deck(object)
+		screen.show_page(deck_page)
+
+
+func _get_unsaved_status(for_scene: String) -> String:
+	var paths: Array = _edits.unsaved_decks().map(func(deck: DeckLoadout) -> String: return deck.resource_path)
+	return "Save these decks before closing?\n" + "\n".join(paths) if paths and for_scene.is_empty() else ""
+
+
+func _save_external_data() -> void:
+	for deck: DeckLoadout in _edits.unsaved_decks():
+		_edits.save(deck)
+	deck_page.invalidate()
+
+
+func ask_for_new_game() -> NewGame:
+	var dialog: NewGame = NewGame.new()
+	dialog.created.connect(_open_new_game)
+	EditorInterface.popup_dialog_centered(dialog)
+	return dialog
+
+
+func _add_screen(tags: TagSources) -> void:
+	screen = Screen.new(packages, subject)
+	screen.hide()
+	screen.problems_requested.connect(func() -> void: make_bottom_panel_item_visible(problems))
+	screen.new_game_requested.connect(ask_for_new_game)
+	deck_page = DeckPage.new(subject, _edits)
+	sandbox_page = SandboxPage.new(subject)
+	tags_page = TagsPage.new(subject, tags, constants)
+	packages.changed.connect(tags_page.invalidate)
+	resource_saved.connect(deck_page.invalidate.unbind(1), CONNECT_DEFERRED)
+	screen.add_page("Deck", deck_page)
+	screen.add_page("Sandbox", sandbox_page)
+	screen.add_page("Tags", tags_page)
+	EditorInterface.get_editor_main_screen().add_child(screen)
+
+
+func _add_menu() -> void:
+	var actions: Dictionary[String, Callable] = {
+		"New Game Rules...": ask_for_new_game,
+		"Generate Tag Constants...": constants.ask_for_script,
+		"Write JSON Schemas": _write_schemas,
+	}
+	var menu: PopupMenu = PopupMenu.new()
+	for title: String in actions:
+		menu.add_item(title)
+	menu.index_pressed.connect(func(index: int) -> void: actions[menu.get_item_text(index)].call())
+	add_tool_submenu_item(TITLE, menu)
+
+
+func _open_new_game(folder: String) -> void:
+	EditorInterface.open_scene_from_path(folder.path_join("fight.tscn"))
+	EditorInterface.edit_resource(load(folder.path_join("deck.tres")))
+	EditorInterface.set_main_screen_editor(TITLE)
+
+
+func _write_schemas() -> void:
+	var folders: PackedStringArray = packages.folders()
+	var error: String = "" if folders else "The project has no package to write them into."
+	for folder: String in folders:
+		error = error if error else Schemas.write_into(folder)
+	Source.tell(error if error else "Wrote the schemas into each package's %s." % Schemas.FOLDER, not error.is_empty())
 
 
 func _title_problems(title: String, icon_name: StringName) -> void:

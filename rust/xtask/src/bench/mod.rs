@@ -1,6 +1,7 @@
 //! `cargo xtask bench`. A measure is a file here and a line in [`Measure`]; it reports a ratio within its own run.
 
 mod duel;
+mod editor;
 mod fights;
 mod load;
 mod tags;
@@ -18,6 +19,8 @@ pub(crate) enum Measure {
     Tags,
     /// Tag checks from GDScript over `Dictionary.has`, with and without `threads`
     TagsGodot,
+    /// The longest frame while the editor's panels work on 2,000 cards
+    Editor,
 }
 
 /// A missed target is printed, not failed: timings are too noisy to gate on.
@@ -30,6 +33,7 @@ pub(crate) fn run(chosen: &[Measure]) -> Result<()> {
             Measure::Load => load::run(),
             Measure::Tags => tags::in_rust(),
             Measure::TagsGodot => tags::in_godot(),
+            Measure::Editor => editor::run(),
         }
         .with_context(|| format!("cannot measure `{}`", name.get_name()))?;
     }

@@ -19,6 +19,16 @@ static func icon(icon_name: StringName) -> Texture2D:
 	return EditorInterface.get_editor_theme().get_icon(icon_name, &"EditorIcons")
 
 
+## The background of a list.
+static func well() -> StyleBox:
+	return EditorInterface.get_editor_theme().get_stylebox(&"normal", &"RichTextLabel")
+
+
+## A tree with the background of a list, in the themes that would give it none.
+static func sink(tree: Tree) -> void:
+	tree.theme_type_variation = &"TreeSecondary"
+
+
 ## Has a control's text follow one of the colours of [method color], through changes of theme too.
 static func tint(control: Control, tone: StringName) -> void:
 	if not control.has_meta(&"tone"):
@@ -107,6 +117,11 @@ static func bar(parent: Node) -> HBoxContainer:
 ## The engine's messages begin in lower case, to fit into others.
 static func sentence(message: String) -> String:
 	return message.left(1).to_upper() + message.substr(1) + ("" if message.right(1) in [".", "?", ""] else ".")
+
+
+## The same, for an error in the form `code: message`.
+static func reason(error: String) -> String:
+	return sentence(error.substr(error.find(": ") + 2))
 
 
 ## 6 rather than 6.0.

@@ -32,7 +32,7 @@ func draw(canvas: Control, area: Rect2, is_tall: bool) -> void:
 		canvas.draw_rect(area.grow(-1), Color(Look.color(&"font"), 0.09))
 	area = area.grow_individual(-gap, 0, -gap, 0)
 	if badge:
-		var radius: float = Look.scaled(11)
+		var radius: float = Look.scaled(10)
 		var centre: Vector2 = Vector2(area.position.x + radius, area.get_center().y)
 		canvas.draw_circle(centre, radius, Color(Look.color(&"accent"), 0.3), true, -1, true)
 		var inside: Rect2 = Rect2(centre, Vector2.ZERO).grow(radius + gap / 2)
@@ -44,7 +44,7 @@ func draw(canvas: Control, area: Rect2, is_tall: bool) -> void:
 		area = area.grow_side(SIDE_LEFT, -texture.get_width() - gap)
 	var first: Rect2 = area
 	if is_tall and detail:
-		first = Rect2(area.position + Vector2(0, gap / 3), Vector2(area.size.x, area.size.y / 2 - gap / 3))
+		first = Rect2(area.position + Vector2(0, gap / 2), Vector2(area.size.x, area.size.y / 2 - gap / 2))
 	var second: Rect2 = Rect2(first.position + Vector2(0, first.size.y), first.size)
 	var right: Rect2 = first.grow_side(SIDE_LEFT, -first.size.x * 0.45)
 	first.size.x -= _write(canvas, trailing, right, trailing_tone, HORIZONTAL_ALIGNMENT_RIGHT) + gap

@@ -47,7 +47,7 @@ func _notification(what: int) -> void:
 
 
 func _draw() -> void:
-	draw_style_box(get_theme_stylebox(&"panel", &"Tree"), Rect2(Vector2.ZERO, size))
+	draw_style_box(Look.well(), Rect2(Vector2.ZERO, size))
 	var first: int = int(_scroll.value / _row_height())
 	for index: int in range(first, mini(count, first + ceili(size.y / _row_height()) + 1)):
 		if index == selected:
@@ -145,7 +145,7 @@ func _row_height() -> float:
 	var line: float = get_theme_font(&"main", &"EditorFonts").get_height(
 		get_theme_font_size(&"main_size", &"EditorFonts")
 	)
-	return ceilf(line * (2 if _is_tall else 1) + Look.scaled(4))
+	return ceilf(line * (2 if _is_tall else 1) + Look.scaled(7))
 
 
 func _fit_scroll_bar() -> void:

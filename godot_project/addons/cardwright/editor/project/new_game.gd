@@ -1,0 +1,89 @@
+@tool
+extends ConfirmationDialog
+## Writes a small working game: a package, a deck, a rule test and a scene. It frees itself when it closes.
+
+## Its files are written, and the editor knows them.
+signal created(folder: String)
+
+const Look: GDScript = preload("../widgets/look.gd")
+const Schemas: GDScript = preload("schemas.gd")
+const Source: GDScript = preload("source.gd")
+
+## Keeps Godot from taking the starter's files for the project's own.
+const TEMPLATE_SUFFIX: String = ".template"
+const MAIN_SCENE: String = "application/run/main_scene"
+
+var folder_field: LineEdit = LineEdit.new()
+
+var _verdict: Label
+
+
+func _init() -> void:
+	title = "New Game Rules"
+	ok_button_text = "Create"
+	dialog_hide_on_ok = false
+	var column: VBoxContainer = VBoxContainer.new()
+	add_child(column)
+	Look.label(column, "Writes a small package, a deck, a rule test and a scene into:")
+	folder_field.text = "res://game"
+	folder_field.text_changed.connect(_check.unbind(1))
+	column.add_child(folder_field)
+	register_text_enter(folder_field)
+	_verdict = Look.label(column)
+	confirmed.connect(create)
+	canceled.connect(queue_free)
+	_check()
+
+
+## Why the folder will not do; empty if it will.
+func objection() -> String:
+	var folder: String = folder_field.text.strip_edges().simplify_path()
+	var names: Array = Array(folder.trim_prefix("res://").split("/"))
+	var is_usable: Callable = func(own: String) -> bool: return own.is_valid_filename() and not own.begins_with(".")
+	if not folder.begins_with("res://") or not names.all(is_usable):
+		return "Name a folder inside the project, such as res://game."
+	var existing: DirAccess = DirAccess.open(folder)
+	if FileAccess.file_exists(folder) or (existing and existing.get_files() + existing.get_directories()):
+		return "That folder is in use. Nothing is ever written over."
+	return ""
+
+
+func create() -> void:
+	var folder: String = folder_field.text.strip_edges().simplify_path()
+	var starter: String = (get_script() as Script).resource_path.get_base_dir().path_join("starter")
+	var error: String = objection()
+	error = error if error else _copy(starter, folder, folder)
+	error = error if error else Schemas.write_into(folder.path_join("rules"))
+	if error:
+		_show_verdict(error)
+		return
+	hide()
+	var files: EditorFileSystem = EditorInterface.get_resource_filesystem()
+	while files.get_filesystem_path(folder) == null:
+		files.scan()
+		await files.filesystem_changed
+	if ProjectSettings.get_setting(MAIN_SCENE, "").is_empty():
+		ProjectSettings.set_setting(MAIN_SCENE, folder.path_join("fight.tscn"))
+		ProjectSettings.save()
+	created.emit(folder)
+	queue_free()
+
+
+func _copy(from: String, to: String, game_folder: String) -> String:
+	var error: String = ""
+	for file: String in DirAccess.get_files_at(from):
+		var text: String = FileAccess.get_file_as_string(from.path_join(file)).replace("res://game", game_folder)
+		error = error if error else Source.write(to.path_join(file.trim_suffix(TEMPLATE_SUFFIX)), text)
+	for folder: String in DirAccess.get_directories_at(from):
+		error = error if error else _copy(from.path_join(folder), to.path_join(folder), game_folder)
+	return error
+
+
+func _check() -> void:
+	get_ok_button().disabled = not objection().is_empty()
+	_show_verdict(objection())
+
+
+func _show_verdict(error: String) -> void:
+	_verdict.text = error if error else "If the project has no main scene, this one becomes it."
+	Look.tint(_verdict, &"error" if error else &"dim")

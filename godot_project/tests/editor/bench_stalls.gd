@@ -1,0 +1,107 @@
+@tool
+extends "editor_case.gd"
+## For `cargo xtask bench editor`: the longest frame while the panels work on 2,000 cards, 500 of them in the deck.
+
+const CARD_COUNT = 2000
+const DECK_SIZE = 500
+const ROUNDS = 7
+const FRAME_MILLISECONDS = 1000.0 / 60
+
+var cards = {}
+var deck
+## For each gesture, the longest frame of each round.
+var stalls = {}
+var longest = 0.0
+var frame_start = 0
+
+
+func _process(_delta):
+	var now = Time.get_ticks_usec()
+	longest = maxf(longest, (now - frame_start) / 1000.0)
+	frame_start = now
+
+
+func prepare_project():
+	for number in CARD_COUNT:
+		cards["card_%d" % number] = {
+			"displayName": "Card %d" % number,
+			"cost": number % 7,
+			"tags": ["attack", "school.s%d" % (number % 40)],
+			"effects":
+			[
+				{"type": "DAMAGE", "flatValue": number % 20, "repeat": 1 + number % 3},
+				{"type": "APPLY_STATUS", "statusId": "weak", "statusStacks": 1 + number % 2},
+			],
+		}
+	for kind in ["package", "actions", "entities", "encounters"]:
+		write_json(GAME.path_join(kind + ".json"), FILES[kind])
+	write_json(GAME + "/cards.json", cards)
+	var run = {"modeId": "standard.composed", "playerId": "hero", "startingCards": cards.keys()}
+	write_json(GAME + "/runs.json", {"big": run})
+	deck = DeckLoadout.new()
+	deck.content_path = GAME
+	deck.run_id = &"big"
+	deck.selection = "[deck]\n" + "\n".join(cards.keys().slice(0, DECK_SIZE))
+	ResourceSaver.save(deck, "res://big.tres", ResourceSaver.FLAG_CHANGE_PATH)
+	await scan()
+
+
+func test_stalls():
+	# Otherwise each frame includes the editor's nap.
+	OS.low_processor_usage_mode_sleep_usec = 500
+	get_tree().root.size = Vector2i(1920, 1080)
+	var page = plugin.deck_page
+	for number in ROUNDS:
+		plugin.subject.open_run(GAME, &"big")
+		EditorInterface.inspect_object(null)
+		EditorInterface.set_main_screen_editor("Script")
+		await measure("Nothing", func(): pass)
+		await measure("Opening the deck editor", EditorInterface.edit_resource.bind(deck))
+		assert_eq([page.reserve.list.count, page.groups.count], [CARD_COUNT - DECK_SIZE, DECK_SIZE + 1])
+		await measure("Typing in the search", search.bind("d"))
+		await measure("Filtering by tag", page.reserve.filter_by_tag.bind("attack"))
+		search("")
+		await measure("Moving a card", page.reserve.list.activated.emit.bind(0))
+		assert_eq(page.groups.count, DECK_SIZE + 2)
+		page.groups.activated.emit(1)
+		await recompile("Recompiling, until the deck shows it", number + 100, true)
+		await recompile("Recompiling with 2,000 errors", "many", false)
+		await recompile("Recompiling, until the deck shows it", number + 200, true)
+		await measure("Opening the sandbox", plugin.screen.show_page.bind(plugin.sandbox_page))
+		assert_eq(plugin.sandbox_page.history.count, 1)
+		await measure("Opening the tag tree", plugin.screen.show_page.bind(plugin.tags_page))
+		await measure("Listing a tag's 2,000 uses", plugin.tags_page.show_tag.bind("attack"))
+		plugin.screen.show_page(page)
+		await measure("For comparison, compiling on the main thread", func(): CombatContent.open(GAME))
+	print("Longest frame, in ms and in frames at 60 Hz: the median round, and the worst. The target is 3 frames.")
+	for title in stalls:
+		stalls[title].sort()
+		var figures = [title]
+		for stall in [stalls[title][stalls[title].size() / 2], stalls[title][-1]]:
+			figures += [stall, stall / FRAME_MILLISECONDS]
+		print("%-46s %6.1f ms %4.1f   %6.1f ms %4.1f" % figures)
+
+
+func search(text):
+	plugin.deck_page.reserve.search.text = text
+	plugin.deck_page.reserve.search.text_changed.emit(text)
+
+
+func recompile(title, damage, is_valid):
+	for card in cards.values():
+		card.effects[0].flatValue = damage
+	var text = JSON.stringify(cards, "\t")
+	var is_shown = func(): return str(damage) in plugin.deck_page.groups.row(1).detail
+	var is_listed = func(): return plugin.problems.list.count > CARD_COUNT
+	await measure(title, write.bind(GAME + "/cards.json", text), is_shown if is_valid else is_listed)
+
+
+func measure(title, gesture, is_done = func(): return true):
+	await settle()
+	longest = 0.0
+	frame_start = Time.get_ticks_usec()
+	gesture.call()
+	await until(is_done)
+	await settle()
+	await settle()
+	stalls.get_or_add(title, []).append(longest)

@@ -1,0 +1,160 @@
+@tool
+extends "editor_case.gd"
+
+const STARTING = ["Attacks||2 of 2–3", "Jab|Deal 4 damage.|×2", "Style|fire ▾|1 of 1"]
+
+var deck
+var path
+var page
+var reserve
+var groups
+
+
+func before_each():
+	await super()
+	path = "res://deck_%d.tres" % Time.get_ticks_usec()
+	EditorInterface.set_main_screen_editor("Cardwright")
+	plugin.subject.open_run(GAME, &"trek")
+	page = plugin.deck_page
+	reserve = page.reserve.list
+	groups = page.groups
+	page.create_deck(path)
+	deck = plugin.subject.deck
+	await settle()
+
+
+func test_a_drag_is_one_step_that_is_undone_redone_saved_and_reopened():
+	assert_eq(rows(groups).slice(0, 3), STARTING)
+	assert_eq(titles(reserve), ["Frost", "Jab", "Kick"])
+	var steps = history().get_history_count()
+	assert_true(await drag(reserve, "Kick", groups, "Attacks"))
+	assert_eq(attacks(), ["jab", "jab", "kick"])
+	assert_eq(rows(groups)[0], "Attacks||3 of 2–3")
+	assert_eq(Array(page.details.curve.values), [1.0, 2.0, 1.0])
+	assert_eq(history().get_current_action_name(), "Add Kick to Attacks")
+	assert_true(history().get_history_count() <= steps + 1)
+
+	history().undo()
+	await settle()
+	assert_eq(rows(groups).slice(0, 3), STARTING)
+	assert_true(page.save_button.disabled)
+	history().redo()
+	await settle()
+	assert_eq(titles(reserve), ["Frost", "Jab"])
+	assert_false("kick" in FileAccess.get_file_as_string(path))
+	assert_contains(plugin._get_unsaved_status(""), path)
+
+	page.save_button.pressed.emit()
+	assert_contains(FileAccess.get_file_as_string(path), "[attacks]\njab\njab\nkick\n")
+	assert_eq(plugin._get_unsaved_status(""), "")
+	EditorInterface.set_plugin_enabled("cardwright", false)
+	await enable_plugin()
+	EditorInterface.edit_resource(ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE))
+	await settle()
+	assert_ne(plugin.subject.deck, deck)
+	assert_eq(titles(plugin.deck_page.groups).slice(0, 3), ["Attacks", "Jab", "Kick"])
+
+
+func test_a_refused_move_shows_its_reason_and_leaves_no_step():
+	var version = history().get_version()
+	assert_false(await drag(reserve, "Frost", groups, "Attacks"))
+	assert_true(page.gestures.bubble.visible)
+	assert_eq(page.gestures.bubble.text, "Frost is not among the cards that Attacks takes.")
+	await press(reserve, "Kick", KEY_2)
+	assert_eq(page.gestures.bubble.text, "Kick is not among the cards that Style takes.")
+	assert_eq(history().get_version(), version)
+	assert_eq(attacks(), ["jab", "jab"])
+
+
+func test_keys_add_remove_and_swap_and_a_drop_on_a_full_group_swaps():
+	await press(reserve, "Jab", KEY_ENTER)
+	assert_eq(attacks(), ["jab", "jab", "jab"])
+	assert_true(await drag(reserve, "Kick", groups, "Jab"))
+	assert_eq(attacks(), ["jab", "jab", "kick"])
+	history().undo()
+	await settle()
+	assert_eq(attacks(), ["jab", "jab", "jab"])
+	await press(groups, "Jab", KEY_DELETE)
+	await press(groups, "Jab", KEY_DELETE)
+	assert_eq(page.verdict.text, "Attacks needs at least 2 cards, and has 1.")
+	await press(reserve, "Kick", KEY_ENTER, true)
+	assert_eq(attacks(), ["kick"])
+
+
+func test_choosing_a_module_is_one_step():
+	groups.clicked.emit(titles(groups).find("Style"))
+	var menu = groups.find_children("*", "PopupMenu", false, false)[0]
+	menu.index_pressed.emit(1)
+	menu.hide()
+	await settle()
+	assert_eq(rows(groups).slice(2), ["Style|ice ▾|1 of 1", "Frost||×1"])
+	history().undo()
+	assert_eq(Array(deck.get_card_ids(&"style")), ["ember"])
+
+
+func test_the_reserve_is_searched_and_filtered():
+	page.reserve.search.text = "7 DAM"
+	page.reserve.search.text_changed.emit("")
+	assert_eq(titles(reserve), ["Kick"])
+	page.reserve.search.clear()
+	page.reserve.filter_by_tag("attack")
+	assert_eq(titles(reserve), ["Jab", "Kick"])
+	page.reserve.cost.select(2)
+	page.reserve.cost.item_selected.emit(2)
+	assert_eq(titles(reserve), ["Jab"])
+
+
+func test_markup_shows_as_text():
+	groups.select(3)
+	assert_eq(page.details.text.get_parsed_text(), "[b]Ember[/b]   cost 0\n[color=red]Warm[/color] <i>%s</i>")
+
+
+func test_the_deck_is_edited_under_the_last_good_content_and_follows_the_next():
+	write(GAME + "/cards.json", "{ broken")
+	await until(func(): return not watcher().is_valid())
+	await press(reserve, "Kick", KEY_1)
+	assert_eq(attacks(), ["jab", "jab", "kick"])
+	write_json(GAME + "/cards.json", CARDS.merged({"kick": {"displayName": "Stomp", "cost": 2}}, true))
+	await until(func(): return "Stomp" in titles(groups))
+	assert_eq(rows(groups)[2], "Stomp|Stomp is not among the cards that Attacks takes.|×1")
+
+
+func test_opening_another_deck_loses_no_edit():
+	await press(reserve, "Kick", KEY_1)
+	deck = null
+	plugin.subject.open_run(GAME, &"trek")
+	plugin._save_external_data()
+	assert_contains(FileAccess.get_file_as_string(path), "kick")
+
+
+func attacks():
+	return Array(deck.get_card_ids(&"attacks"))
+
+
+func history():
+	var manager = plugin.get_undo_redo()
+	return manager.get_history_undo_redo(manager.get_object_history_id(deck))
+
+
+## Gives whether the drop was allowed.
+func drag(from, card, to, target):
+	var data = page.gestures.begin_drag(from.row_rect(titles(from).find(card)).get_center(), from)
+	var spot = to.row_rect(titles(to).find(target)).get_center()
+	var is_allowed = page.gestures.can_drop(spot, data, to)
+	if is_allowed:
+		page.gestures.drop(spot, data, to)
+	page.notification(NOTIFICATION_DRAG_END)
+	await settle()
+	return is_allowed
+
+
+func press(list, card, keycode, with_shift = false):
+	list.grab_focus()
+	list.select(titles(list).find(card))
+	var key = InputEventKey.new()
+	key.keycode = keycode
+	key.physical_keycode = keycode
+	key.shift_pressed = with_shift
+	key.pressed = true
+	list.get_viewport().push_input(key)
+	await settle()
