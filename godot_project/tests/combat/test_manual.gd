@@ -12,6 +12,7 @@ func run() -> bool:
 
 func test_every_example_runs():
 	var manual = FileAccess.get_file_as_string(repository_path("docs/godot.md"))
+	manual += FileAccess.get_file_as_string(repository_path("docs/simulation.md"))
 	var blocks = RegEx.create_from_string("(?s)```gdscript\\n(.*?)```").search_all(manual)
 	assert_true(blocks.size() >= 3)
 	for block in blocks:

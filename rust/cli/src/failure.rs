@@ -29,6 +29,11 @@ impl Failure {
         Self { problems: problems.to_vec(), ..Self::new(ErrorCode::InvalidContent.as_str(), message) }
     }
 
+    /// Says whose failure it is.
+    pub(crate) fn within(self, whose: &str) -> Self {
+        Self { message: format!("in {whose}: {}", self.message), ..self }
+    }
+
     pub(crate) fn status(&self) -> ExitCode {
         ExitCode::from(if self.code == WRONG_CALL { 2 } else { 1 })
     }

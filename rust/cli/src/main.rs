@@ -34,8 +34,10 @@ enum Command {
     Check(check::Arguments),
     /// Run scenario files
     Test(test::Arguments),
-    /// Let a bot fight an encounter many times
-    Sim(sim::Arguments),
+    /// Let a bot play an encounter or a whole run many times
+    Sim(Box<sim::Arguments>),
+    /// Add up the shards of one simulation
+    Merge(sim::shard::Arguments),
     /// Play a save's journal again and name the first command that diverges
     Replay(replay::Arguments),
     /// Write JSON Schemas, with which editors complete and check files
@@ -56,6 +58,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => format.show(Ok(check::run(&arguments))),
         Command::Test(arguments) => format.show(Ok(test::run(&arguments))),
         Command::Sim(arguments) => format.show(sim::run(&arguments)),
+        Command::Merge(arguments) => format.show(sim::shard::merge(&arguments)),
         Command::Replay(arguments) => format.show(replay::run(&arguments)),
         Command::Schema(arguments) => format.show(schema::run(&arguments)),
     }

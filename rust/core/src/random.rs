@@ -1,11 +1,13 @@
 //! The one source of chance. Play draws from seeded streams; previews follow a script instead.
 
+mod split_mix;
 #[cfg(test)]
 mod tests;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
+pub(crate) use split_mix::SplitMix;
 
 /// Each purpose has a stream of its own, so that extra rolls for one never change another.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,4 +6,5 @@ mod replay;
 mod scenarios;
 mod schema;
 mod sim;
+mod sim_reports;
 mod support;

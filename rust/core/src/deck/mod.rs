@@ -2,6 +2,7 @@
 
 mod draft;
 mod plan;
+mod text;
 mod view;
 
 use std::collections::BTreeMap;

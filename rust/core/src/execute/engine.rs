@@ -51,6 +51,11 @@ impl Engine {
         Self { rules, committed: Box::new(state), candidate: Box::default(), pending: None, work: Workspace::default() }
     }
 
+    /// For states that a bot makes up. Its shuffles are as fair as those of play, but are not the same.
+    pub(crate) fn imagined(rules: Arc<Rules>) -> Self {
+        Self { work: Workspace { is_imagined: true, ..Workspace::default() }, ..Self::resume(rules, State::default()) }
+    }
+
     pub(crate) fn start(rules: Arc<Rules>, run: RunId, seed: u64, setup: &Setup) -> Result<Self, Error> {
         let empty = State::empty(&rules, run, seed);
         let mut engine = Self::resume(rules, empty);

@@ -20,6 +20,7 @@ mod explain;
 mod field;
 mod flow;
 mod forecast;
+mod imagine;
 mod impact;
 mod legal;
 mod marks;
@@ -49,6 +50,7 @@ use cardwright_tags::TagCounts;
 pub(crate) use choice::{Answer, Choice, ChoiceKind};
 pub(crate) use engine::{Engine, Reached};
 pub(crate) use forecast::Forecast;
+pub(crate) use imagine::shuffle_by_rank;
 pub(crate) use impact::Change;
 pub(crate) use observe::{Events, Log, Observer, Silent, Tracing};
 pub(crate) use order::{Order, Play, Terms};
@@ -126,6 +128,8 @@ struct Workspace {
     known_answers: Option<usize>,
     /// For a preview: where outcomes come from, once what has really happened has been replayed.
     hypothesis: Option<Source>,
+    /// The state is one that a bot has made up.
+    is_imagined: bool,
     /// The new events name a card that came from a pile whose contents are hidden.
     has_shown_secret: bool,
     /// The steps of all executions so far, by which a preview bounds its work.

@@ -304,6 +304,8 @@ impl<O: Observer> Executor<'_, O> {
         let (is_hidden, had_revealed) = (self.state.hides_order(self.rules, pile), self.work.dice.has_revealed);
         if is_hidden && self.work.dice.is_hypothetical() {
             self.veil(pile, &[]);
+        } else if self.work.is_imagined {
+            self.shuffle_imagined(pile);
         } else {
             self.work.dice.shuffle(&mut self.state.head.streams, &mut self.state.piles[pile.index]);
             self.work.dice.has_revealed = had_revealed || !is_hidden;

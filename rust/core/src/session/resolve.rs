@@ -57,8 +57,8 @@ impl Command {
         })
     }
 
-    /// None for an order that is never among the legal ones.
-    pub(super) fn listed(order: &Order, engine: &Engine) -> Option<Self> {
+    /// None for an order that is never among the legal ones, nor given by a bot.
+    pub(crate) fn listed(order: &Order, engine: &Engine) -> Option<Self> {
         let viewer @ Viewer { rules, .. } = Viewer { rules: engine.rules(), state: engine.committed() };
         Some(match order {
             Order::Play(Play { card, terms }) => {
@@ -75,6 +75,7 @@ impl Command {
             Order::Answer(Answer::Confirm) => Self::Confirm,
             Order::Run(order) => match **order {
                 RunOrder::Claim(offer, item) => Self::Claim { offer: rules.names.offers[offer].to_string(), item },
+                RunOrder::Dismiss(offer) => Self::Dismiss { offer: rules.names.offers[offer].to_string() },
                 _ => return None,
             },
             Order::StartEncounter(_) | Order::Answers(_) | Order::Cancel => return None,

@@ -1,99 +1,136 @@
-//! Bots playing many fights, through the same executor as play.
+//! Bots playing many fights or whole runs, through the same executor as play.
 
 mod bot;
+mod details;
+mod interval;
+mod play;
+mod suggest;
+mod summary;
 mod tally;
 
 use std::ops::Range;
+use std::sync::atomic::AtomicBool;
 
 pub use bot::Bot;
-pub use tally::{FaultyFight, Summary, Tally};
+pub use details::{EncounterSummary, ItemSummary, Rate};
+pub use interval::Interval;
+pub use summary::{Bin, Difference, Estimate, Summary};
+pub use tally::{FaultyFight, Tally};
 
-use self::bot::{Player, SplitMix};
-use crate::execute::{Engine, Order, Setup, Silent};
-use crate::random::Streams;
+use self::play::Table;
+use crate::execute::{Engine, Setup};
+use crate::random::SplitMix;
 use crate::rules::EncounterId;
-use crate::state::{ActorId, State};
-use crate::{Content, Error, Outcome};
+use crate::state::State;
+use crate::{Content, Error, ErrorCode, StartOptions};
 
-/// A fight that is still going after this many commands is given up, and counted as unfinished.
+/// A fight, or a stop of a course, that is still going after this many commands is given up.
 pub const MAX_COMMANDS: u32 = 10_000;
+/// The greatest [`Settings::effort`].
+pub const MAX_EFFORT: u32 = 1000;
 
-/// One encounter of one run, ready to be fought again and again.
+/// What a simulation plays, and how.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The fight to play, each time in a fresh run. Without one, whole runs are played along the course.
+    pub encounter: Option<String>,
+    /// Who plays.
+    pub bot: Bot,
+    /// How long the search bot thinks, from 1 to [`MAX_EFFORT`]. Its time grows about in proportion.
+    pub effort: u32,
+    /// Each fight's or run's seed follows from this and its number.
+    pub seed: u64,
+    /// The loadout, modifiers and exclusions.
+    pub start: StartOptions,
+    /// A fight that is still going after this many rounds is given up, and counted as unfinished.
+    pub max_rounds: u32,
+    /// Whether to count each card and relic too. It is slower.
+    pub counts_cards: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let (bot, start) = Default::default();
+        Self { encounter: None, bot, effort: 10, seed: 0, start, max_rounds: 200, counts_cards: false }
+    }
+}
+
+fn check_effort(effort: u32) -> Result<u32, Error> {
+    let refusal =
+        || Error::new(ErrorCode::InvalidCommand, format!("the effort is from 1 to {MAX_EFFORT}, not {effort}"));
+    Some(effort).filter(|effort| (1..=MAX_EFFORT).contains(effort)).ok_or_else(refusal)
+}
+
+/// One encounter or one whole run, ready to be played again and again.
 #[derive(Clone, Debug)]
 pub struct Simulation {
     engine: Engine,
     /// The state before the run starts.
     empty: State,
-    encounter: EncounterId,
-    bot: Bot,
-    seed: u64,
+    setup: Setup,
+    encounter: Option<EncounterId>,
+    settings: Settings,
+    rival: Option<Box<Simulation>>,
 }
 
 impl Simulation {
-    /// Each fight begins a fresh `run` and plays `encounter` to its end.
+    /// Each fight begins a fresh `run` and plays `encounter` to its end, with the other settings as they usually are.
     pub fn new(content: &Content, run: &str, encounter: &str, bot: Bot, seed: u64) -> Result<Self, Error> {
-        let (rules, run) = content.run(run)?;
-        let encounter = rules.names.encounters.require("encounter", encounter)?;
+        Self::with(content, run, &Settings { encounter: Some(encounter.to_owned()), bot, seed, ..Settings::default() })
+    }
+
+    /// Fails if an id is unknown, or the run cannot start as the settings say.
+    pub fn with(content: &Content, run_id: &str, settings: &Settings) -> Result<Self, Error> {
+        check_effort(settings.effort)?;
+        let (rules, run) = content.run(run_id)?;
+        let encounter =
+            settings.encounter.as_ref().map(|id| rules.names.encounters.require("encounter", id)).transpose()?;
+        if encounter.is_none() && rules.runs[run].course.is_empty() {
+            let message = format!("the run `{run_id}` has no `course` to follow; give it one, or name an encounter");
+            return Err(Error::new(ErrorCode::OffCourse, message));
+        }
+        let setup = settings.start.resolve(rules)?;
         Ok(Self {
-            engine: Engine::start(rules.clone(), run, seed, &Setup::default())?,
-            empty: State::empty(rules, run, seed),
+            engine: Engine::start(rules.clone(), run, settings.seed, &setup)?,
+            empty: State::empty(rules, run, settings.seed),
+            setup,
             encounter,
-            bot,
-            seed,
+            settings: settings.clone(),
+            rival: None,
         })
     }
 
-    /// The seed of the session in which fight number `index` is played.
-    pub fn seed_of(&self, index: u64) -> u64 {
-        SplitMix::nth(self.seed, index)
+    /// Also plays `rival` on each of this one's seeds, and tallies how the two differ.
+    #[must_use]
+    pub fn versus(self, rival: Self) -> Self {
+        Self { rival: Some(Box::new(Self { rival: None, ..rival })), ..self }
     }
 
-    /// Plays the fights with these numbers. However a range is cut up, the merged tallies are the same.
+    /// The seed of the session in which fight or run number `index` is played.
+    pub fn seed_of(&self, index: u64) -> u64 {
+        SplitMix::nth(self.settings.seed, index)
+    }
+
+    /// Plays the fights, or the whole runs, with these numbers. However a range is cut up, the merged tallies are the
+    /// same.
     pub fn fights(&self, numbers: Range<u64>) -> Tally {
-        let (mut engine, mut orders, mut tally) = (self.engine.clone(), Vec::new(), Tally::default());
+        self.fights_until(numbers, &AtomicBool::new(false))
+    }
+
+    /// As [`fights`](Self::fights), but it returns soon after `stop` is set, with those that were finished.
+    pub fn fights_until(&self, numbers: Range<u64>, stop: &AtomicBool) -> Tally {
+        let (mut table, mut rival) = (Table::new(self, stop), self.rival.as_deref().map(|own| Table::new(own, stop)));
+        let mut tally = table.empty_tally().against(rival.as_ref().map(Table::empty_tally));
         for index in numbers {
             let seed = self.seed_of(index);
-            let (commands, fault) = self.fight(&mut engine, &mut orders, seed);
-            let state = engine.committed();
-            let (outcome, turns) = state.head.encounter.map_or((None, 0), |own| (own.outcome, own.player_turns));
-            let health = engine
-                .rules()
-                .mode
-                .target_resource
-                .filter(|_| outcome != Some(Outcome::Defeat) && !state.actors.is_empty());
-            let health =
-                health.and_then(|resource| state.pool(ActorId::PLAYER, resource)).map_or(0.0, |pool| pool.current);
-            tally.add_fight(outcome, turns, health, commands);
-            if let Some(error) = fault {
-                tally.add_fault(FaultyFight { index, seed: seed.to_string(), error });
+            let Some(played) = table.play(index, seed) else { break };
+            if let Some(rival) = &mut rival {
+                let Some(other) = rival.play(index, seed) else { break };
+                tally.add_rival(&played, &other, &rival.notes);
             }
+            tally.add(&played, &table.notes);
         }
         tally
-    }
-
-    /// Returns the commands given, and the first fault. A fight ends at a command that fails.
-    fn fight(&self, engine: &mut Engine, orders: &mut Vec<Order>, seed: u64) -> (u32, Option<Error>) {
-        // A start that draws nothing is the same for every seed.
-        let started = self.engine.committed();
-        if started.head.streams == Streams::new(self.seed) {
-            engine.reset_with_seed(started, seed);
-        } else if let Err(fault) = engine.restart(&self.empty, seed, &Setup::default()) {
-            return (0, Some(*fault));
-        }
-        let (mut player, mut skipped) = (Player::new(self.bot, seed), None);
-        let (mut order, mut commands) = (&Order::StartEncounter(self.encounter), 0);
-        loop {
-            if let Err(fault) = engine.submit::<Silent>(order) {
-                return (commands, skipped.or(Some(*fault)));
-            }
-            if let (None, Some(fault)) = (&skipped, engine.rule_faults().next()) {
-                skipped = Some(fault.clone());
-            }
-            engine.legal_orders(orders);
-            if (engine.pending().is_none() && engine.committed().fight().is_none()) || commands == MAX_COMMANDS {
-                return (commands, skipped);
-            }
-            (order, commands) = (&orders[player.pick(orders)], commands + 1);
-        }
     }
 }

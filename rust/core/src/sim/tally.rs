@@ -1,16 +1,21 @@
-//! Sums over fights. They are whole numbers, so that adding them in any order gives the same result.
+//! Sums over fights or runs. They are whole numbers, so that adding them in any order gives the same result.
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{Error, Outcome};
+use super::details::{Details, Notes};
+use super::interval::Moments;
+use super::play::Played;
+use crate::{Error, ErrorCode};
 
 /// How many faulty fights are listed; the rest are only counted.
 const LISTED_FAULTS: usize = 20;
 /// Health is summed in these fractions of a point.
-const HEALTH_STEPS: f64 = 1024.0;
+pub(super) const HEALTH_STEPS: f64 = 1024.0;
+/// The most bins that the player's full health is divided into.
+const MAX_BINS: u64 = 20;
 
-/// A fight in which a rule failed.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// A fight or run in which a rule failed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FaultyFight {
     /// Its number.
@@ -18,119 +23,139 @@ pub struct FaultyFight {
     /// Its session's seed.
     pub seed: String,
     /// The first failure in it.
+    #[serde(deserialize_with = "read_error")]
     pub error: Error,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Moments {
-    sum: i128,
-    squares: i128,
-}
-
-impl Moments {
-    fn add(&mut self, value: i64) {
-        self.merge(Self { sum: value.into(), squares: i128::from(value).pow(2) });
-    }
-
-    fn merge(&mut self, other: Self) {
-        (self.sum, self.squares) = (self.sum.saturating_add(other.sum), self.squares.saturating_add(other.squares));
-    }
-
-    fn mean_and_deviation(self, count: f64) -> (f64, f64) {
-        let mean = self.sum as f64 / count;
-        (mean, (self.squares as f64 / count - mean * mean).max(0.0).sqrt())
+impl FaultyFight {
+    pub(super) fn new(index: u64, seed: u64, error: Error) -> Self {
+        Self { index, seed: seed.to_string(), error: Error { blocker: None, ..error } }
     }
 }
 
-/// The results of some fights.
-#[derive(Clone, Debug, Default, PartialEq)]
+fn read_error<'de, D: Deserializer<'de>>(input: D) -> Result<Error, D::Error> {
+    #[derive(Deserialize)]
+    struct Written {
+        code: String,
+        message: String,
+        place: Option<String>,
+    }
+    let Written { code, message, place } = Written::deserialize(input)?;
+    let code = ErrorCode::parse(&code).ok_or_else(|| serde::de::Error::custom(format!("unknown code `{code}`")))?;
+    Ok(Error { place, ..Error::new(code, message) })
+}
+
+/// The results of some fights or runs. Serialised, it can be merged elsewhere with no loss.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Tally {
-    fights: u64,
-    wins: u64,
-    unfinished: u64,
-    faulty: u64,
-    turns: Moments,
-    health: Moments,
-    commands: Moments,
-    faults: Vec<FaultyFight>,
+    pub(super) is_of_runs: bool,
+    pub(super) count: u64,
+    pub(super) fights: u64,
+    pub(super) wins: u64,
+    pub(super) unfinished: u64,
+    pub(super) faulty: u64,
+    pub(super) turns: Moments,
+    pub(super) health: Moments,
+    pub(super) commands: Moments,
+    pub(super) bin_width: u64,
+    /// Those with no health left, and then by health.
+    pub(super) bins: Vec<u64>,
+    pub(super) faults: Vec<FaultyFight>,
+    pub(super) details: Details,
+    pub(super) rivalry: Option<Box<Rivalry>>,
 }
 
-/// A [`Tally`] in figures.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Summary {
-    /// How many were played.
-    pub fights: u64,
-    /// The share that were won.
-    pub win_rate: f64,
-    /// Turns that the player began.
-    pub mean_turns: f64,
-    /// Their standard deviation.
-    pub turns_deviation: f64,
-    /// What the player had left of the mode's target resource; 0 on a loss.
-    pub mean_health: f64,
-    /// Its standard deviation.
-    pub health_deviation: f64,
-    /// The player's commands.
-    pub mean_commands: f64,
-    /// Fights that hit the cap on commands or stopped at a failed one.
-    pub unfinished_fights: u64,
-    /// Fights in which a rule failed.
-    pub faulty_fights: u64,
-    /// The first of those.
-    pub faults: Vec<FaultyFight>,
+/// The rival's results, and how each differed from ours on the same seed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct Rivalry {
+    pub tally: Tally,
+    /// The seeds on which only the rival won, and on which only we did.
+    pub gained: u64,
+    pub lost: u64,
+    pub health: Moments,
+    pub turns: Moments,
+}
+
+#[inline]
+pub(super) fn in_steps(health: f32) -> i64 {
+    (f64::from(health) * HEALTH_STEPS).clamp(-1e15, 1e15) as i64
+}
+
+pub(super) fn add_up(sum: &mut u64, more: u64) {
+    *sum = sum.saturating_add(more);
 }
 
 impl Tally {
-    pub(super) fn add_fight(&mut self, outcome: Option<Outcome>, turns: u32, health: f32, commands: u32) {
-        self.fights += 1;
-        self.wins += u64::from(outcome == Some(Outcome::Victory));
-        self.unfinished += u64::from(outcome.is_none());
-        self.turns.add(turns.into());
-        self.health.add((f64::from(health) * HEALTH_STEPS) as i64);
-        self.commands.add(commands.into());
+    pub(super) fn new(is_of_runs: bool, full_health: f32, details: Details) -> Self {
+        let full = (full_health.ceil() as u64).max(1);
+        let bin_width = full.div_ceil(MAX_BINS);
+        Self { is_of_runs, bin_width, bins: vec![0; 1 + full.div_ceil(bin_width) as usize], details, ..Self::default() }
     }
 
-    pub(super) fn add_fault(&mut self, fault: FaultyFight) {
-        self.faulty += 1;
-        if self.faults.len() < LISTED_FAULTS {
-            self.faults.push(fault);
+    pub(super) fn against(self, rival: Option<Self>) -> Self {
+        Self { rivalry: rival.map(|tally| Box::new(Rivalry { tally, ..Rivalry::default() })), ..self }
+    }
+
+    /// How many fights or whole runs it holds.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, played: &Played, notes: &Notes) {
+        self.count += 1;
+        self.fights += u64::from(played.fights);
+        self.wins += u64::from(played.is_won);
+        self.unfinished += u64::from(played.is_unfinished);
+        self.turns.add(played.turns.into());
+        self.health.add(in_steps(played.health));
+        self.commands.add(played.commands.into());
+        let bin = (played.health.ceil() as u64).div_ceil(self.bin_width).min(self.bins.len() as u64 - 1);
+        self.bins[bin as usize] += 1;
+        self.details.add(notes, played.is_won, self.is_of_runs);
+        if let Some(fault) = &played.fault {
+            self.faulty += 1;
+            self.faults.extend((self.faults.len() < LISTED_FAULTS).then(|| (**fault).clone()));
         }
     }
 
-    /// Adds other fights to these.
+    pub(super) fn add_rival(&mut self, ours: &Played, theirs: &Played, notes: &Notes) {
+        let Some(rivalry) = &mut self.rivalry else { return };
+        rivalry.tally.add(theirs, notes);
+        rivalry.gained += u64::from(theirs.is_won && !ours.is_won);
+        rivalry.lost += u64::from(ours.is_won && !theirs.is_won);
+        rivalry.health.add(in_steps(theirs.health) - in_steps(ours.health));
+        rivalry.turns.add(i64::from(theirs.turns) - i64::from(ours.turns));
+    }
+
+    /// Adds other fights of the same simulation to these.
     #[must_use]
     pub fn merged(mut self, other: Self) -> Self {
-        self.fights += other.fights;
-        self.wins += other.wins;
-        self.unfinished += other.unfinished;
-        self.faulty += other.faulty;
+        if self.bins.is_empty() {
+            return other;
+        }
+        add_up(&mut self.count, other.count);
+        add_up(&mut self.fights, other.fights);
+        add_up(&mut self.wins, other.wins);
+        add_up(&mut self.unfinished, other.unfinished);
+        add_up(&mut self.faulty, other.faulty);
         self.turns.merge(other.turns);
         self.health.merge(other.health);
         self.commands.merge(other.commands);
+        self.bins.iter_mut().zip(other.bins).for_each(|(own, more)| add_up(own, more));
+        self.details.merge(&other.details);
         self.faults.extend(other.faults);
         self.faults.sort_by_key(|fault| fault.index);
         self.faults.truncate(LISTED_FAULTS);
-        self
-    }
-
-    /// Rates, means and deviations. With no fights, they are all 0.
-    pub fn summary(&self) -> Summary {
-        let count = self.fights.max(1) as f64;
-        let (mean_turns, turns_deviation) = self.turns.mean_and_deviation(count);
-        let (health, health_deviation) = self.health.mean_and_deviation(count);
-        Summary {
-            fights: self.fights,
-            win_rate: self.wins as f64 / count,
-            mean_turns,
-            turns_deviation,
-            mean_health: health / HEALTH_STEPS,
-            health_deviation: health_deviation / HEALTH_STEPS,
-            mean_commands: self.commands.mean_and_deviation(count).0,
-            unfinished_fights: self.unfinished,
-            faulty_fights: self.faulty,
-            faults: self.faults.clone(),
+        if let Some((own, other)) = self.rivalry.as_mut().zip(other.rivalry) {
+            own.tally = std::mem::take(&mut own.tally).merged(other.tally);
+            add_up(&mut own.gained, other.gained);
+            add_up(&mut own.lost, other.lost);
+            own.health.merge(other.health);
+            own.turns.merge(other.turns);
         }
+        self
     }
 }

@@ -1,6 +1,7 @@
 //! The engine through its public interface. Rules that a designer could test are in `tests/scenarios` instead.
 
 mod arena;
+mod bots;
 mod choices;
 mod content_forms;
 mod content_problems;
@@ -30,6 +31,7 @@ mod save;
 mod save_damage;
 mod save_files;
 mod scenarios;
+mod simulation;
 mod support;
 mod tags;
 mod trace;

@@ -11,6 +11,7 @@ mod fault;
 mod result;
 mod scenario;
 mod session;
+mod simulation;
 mod text;
 mod tools;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]

@@ -4,7 +4,6 @@ use cardwright_core::Content;
 use cardwright_core::deck::{DeckDraft, Loadout};
 use godot::prelude::*;
 
-use super::selection;
 use crate::combat::fault::Fault;
 use crate::files::GodotFiles;
 
@@ -57,14 +56,14 @@ impl Fields {
     /// The loadout by card ids alone.
     pub(in crate::combat) fn written(&self) -> Result<Loadout, Fault> {
         self.check_version()?;
-        selection::read(&self.selection).map_err(|message| Fault::new("damaged_loadout", message))
+        Loadout::from_text(&self.selection).map_err(|message| Fault::new("damaged_loadout", message))
     }
 
     /// The loadout with a session's instances, unless the text has been replaced since.
     pub(in crate::combat) fn with_instances(&self) -> Result<Loadout, Fault> {
         let written = self.written()?;
         let named = self.session_draft.as_ref().map(DeckDraft::loadout);
-        Ok(named.filter(|named| selection::write(named) == self.selection).cloned().unwrap_or(written))
+        Ok(named.filter(|named| named.to_text() == self.selection).cloned().unwrap_or(written))
     }
 
     /// The session's deck as it was last edited, or else the run's starting one.
@@ -90,7 +89,7 @@ impl Fields {
 
     pub(super) fn store(&mut self, draft: DeckDraft) {
         self.stamp();
-        self.selection = selection::write(draft.loadout());
+        self.selection = draft.loadout().to_text();
         if let Some(own) = &mut self.session_draft {
             *own = draft;
         }

@@ -2,7 +2,6 @@
 
 mod cards;
 mod fields;
-mod selection;
 mod tools;
 
 use cardwright_core::deck::DeckDraft;

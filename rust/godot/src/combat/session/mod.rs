@@ -1,5 +1,6 @@
 //! `CombatSession`: making one, saving it, and the doors that its other methods go through.
 
+mod advice;
 mod commands;
 mod deck;
 mod history;

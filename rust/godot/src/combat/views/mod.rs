@@ -48,12 +48,14 @@ mod cards;
 mod deck;
 mod preview;
 mod run;
+mod simulation;
 
 pub(super) use actors::{CombatAction, CombatActor, CombatEncounter, CombatResource, CombatRun, CombatStatus};
 pub(super) use cards::{CombatCard, CombatChoice, CombatUpgradeOption, CombatZone, DeckCompartment};
 pub(super) use deck::{DeckCard, DeckGroup};
 pub(super) use preview::CombatPreview;
 pub(super) use run::{CombatCourse, CombatMigration, CombatOffer};
+pub(super) use simulation::CombatSimulationResult;
 
 pub(super) fn one<V: View>(view: impl Localized) -> Option<Gd<V>> {
     Some(V::of(view))

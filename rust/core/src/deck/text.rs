@@ -3,7 +3,7 @@
 //! `[group]` or `[group: module]` begins a group, and each other line is one copy of a card. Groups and cards are
 //! sorted. An id with unusual characters is a JSON string.
 
-use cardwright_core::deck::{Loadout, LoadoutCard};
+use super::{Loadout, LoadoutCard};
 
 fn is_plain(character: char) -> bool {
     character.is_alphanumeric() || "_-.+".contains(character)
@@ -13,8 +13,19 @@ fn spell(id: &str) -> String {
     if !id.is_empty() && id.chars().all(is_plain) { id.to_owned() } else { serde_json::Value::from(id).to_string() }
 }
 
-/// Instances are left out: they mean something only within one run.
-pub(super) fn write(loadout: &Loadout) -> String {
+impl Loadout {
+    /// As the `selection` of a `DeckLoadout` file. Instances are left out: they mean something only within one run.
+    pub fn to_text(&self) -> String {
+        write(self)
+    }
+
+    /// Reads that form, or says which line is wrong.
+    pub fn from_text(text: &str) -> Result<Self, String> {
+        read(text)
+    }
+}
+
+fn write(loadout: &Loadout) -> String {
     let mut text = String::new();
     for (id, group) in &loadout.groups {
         let module = group.module.as_ref().map(|module| format!(": {}", spell(module))).unwrap_or_default();
@@ -48,7 +59,7 @@ fn heading(line: &str) -> Option<(String, Option<String>)> {
     Some((group, if rest.is_empty() { None } else { Some(whole_id(rest.strip_prefix(':')?)?) }))
 }
 
-pub(super) fn read(text: &str) -> Result<Loadout, String> {
+fn read(text: &str) -> Result<Loadout, String> {
     let (mut loadout, mut current) = (Loadout::default(), None);
     for (line, number) in text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()) {
         let fault = |reason: &str| format!("line {number} of `selection`, `{line}`, {reason}");

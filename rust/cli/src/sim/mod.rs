@@ -1,0 +1,192 @@
+//! `cardwright sim`.
+
+mod csv;
+mod html;
+mod loadout;
+mod report;
+pub(crate) mod shard;
+mod text;
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::thread;
+use std::time::Instant;
+
+use cardwright_core::Content;
+use cardwright_core::package::DiskFiles;
+use cardwright_core::sim::{Bot, MAX_EFFORT, Settings, Simulation, Tally};
+use clap::{ArgGroup, value_parser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use rayon::prelude::*;
+
+use self::report::{Files, Report, Side, Speed, Subject};
+use self::shard::Shard;
+use crate::failure::Failure;
+use crate::output::counted;
+
+/// Enough batches that no thread waits long for the last one.
+const BATCHES_PER_THREAD: u64 = 16;
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("count").required(true).args(["fights", "runs"])))]
+pub(crate) struct Arguments {
+    /// The folder that holds package.json
+    dir: String,
+    /// The encounter to fight, each time in a fresh run
+    #[arg(long, value_name = "ID", conflicts_with = "runs")]
+    encounter: Option<String>,
+    /// How many such fights to play
+    #[arg(long, value_name = "N", requires = "encounter", allow_negative_numbers = true)]
+    #[arg(value_parser = value_parser!(u64).range(1..))]
+    fights: Option<u64>,
+    /// How many whole runs to play instead, along the run's course
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_parser!(u64).range(1..))]
+    runs: Option<u64>,
+    /// The run that gives the player and the deck [default: the only run, or the one with the encounter's id]
+    #[arg(long, value_name = "ID")]
+    run: Option<String>,
+    /// The same seed gives the same results
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: u64,
+    /// The number of the first fight or run, for a shard
+    #[arg(long, value_name = "K", allow_negative_numbers = true, default_value_t = 0)]
+    first: u64,
+    /// Changes only the speed [default: one for each core]
+    #[arg(long, value_name = "T", allow_negative_numbers = true, value_parser = value_parser!(u64).range(1..=1024))]
+    threads: Option<u64>,
+    /// How the player decides: random, greedy or search
+    #[arg(long, default_value_t = Bot::Random)]
+    bot: Bot,
+    /// How long the search bot thinks
+    #[arg(long, value_name = "E", allow_negative_numbers = true, default_value_t = Settings::default().effort)]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MAX_EFFORT)))]
+    effort: u32,
+    /// A fight that lasts longer is given up
+    #[arg(long, value_name = "R", allow_negative_numbers = true, default_value_t = Settings::default().max_rounds)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    max_rounds: u32,
+    /// The deck to start with: a DeckLoadout's .tres, or JSON
+    #[arg(long, value_name = "FILE")]
+    loadout: Option<PathBuf>,
+    /// A modifier that the run holds, as for a difficulty level; may be repeated
+    #[arg(long = "modifier", value_name = "ID[=STACKS]", value_parser = stacks)]
+    modifiers: Vec<(String, u32)>,
+    /// Count each card and relic too; --csv and --html imply it
+    #[arg(long)]
+    cards: bool,
+    /// Compare with another revision, on the same seeds
+    #[arg(long, value_name = "DIR")]
+    versus: Option<String>,
+    /// Compare with another loadout
+    #[arg(long, value_name = "FILE")]
+    versus_loadout: Option<PathBuf>,
+    /// Compare with another bot
+    #[arg(long, value_name = "BOT")]
+    versus_bot: Option<Bot>,
+    #[command(flatten)]
+    files: Files,
+}
+
+fn stacks(text: &str) -> Result<(String, u32), std::num::ParseIntError> {
+    text.rsplit_once('=').map_or(Ok((text.to_owned(), 1)), |(id, stacks)| Ok((id.to_owned(), stacks.parse()?)))
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Report, Failure> {
+    let Arguments { dir, encounter, loadout, versus, versus_loadout, versus_bot, files, .. } = arguments;
+    let count = arguments.fights.or(arguments.runs).unwrap_or(1);
+    let end = arguments.first.checked_add(count);
+    let numbers = arguments.first..end.ok_or_else(|| Failure::wrong_call("--first and the count go past 2^64 - 1"))?;
+    let content = open(dir)?;
+    let run = arguments.run.as_deref().map_or_else(|| implied_run(&content, encounter.as_deref()), Ok)?;
+    let (mut simulation, side) = arguments.prepare(&content, run, arguments.bot, loadout.as_ref())?;
+    let mut rival = None;
+    if versus.is_some() || versus_loadout.is_some() || versus_bot.is_some() {
+        let content = versus.as_deref().map_or_else(|| Ok(content.clone()), open)?;
+        let (bot, loadout) = (versus_bot.unwrap_or(arguments.bot), versus_loadout.as_ref().or(loadout.as_ref()));
+        let (other, side) = arguments.prepare(&content, run, bot, loadout).map_err(|own| own.within("the rival"))?;
+        (simulation, rival) = (simulation.versus(other), Some(side));
+    }
+    files.check()?;
+
+    let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
+    let (threads, start) = (arguments.threads.unwrap_or_else(cores).min(count), Instant::now());
+    let tally = play(&simulation, &numbers, threads, arguments.largest_batch())?;
+    let fights_per_second = tally.summary().fights as f64 / start.elapsed().as_secs_f64().max(1e-9);
+    let subject = Subject {
+        release: env!("CARGO_PKG_VERSION").to_owned(),
+        run: run.to_owned(),
+        encounter: encounter.clone(),
+        seed: arguments.seed.to_string(),
+        max_rounds: arguments.max_rounds,
+        modifiers: arguments.modifiers.iter().cloned().collect(),
+        counts_cards: arguments.counts_cards(),
+        side,
+        rival,
+    };
+    files.write(Shard::new(subject, numbers, tally), Some(Speed { threads, fights_per_second }))
+}
+
+impl Arguments {
+    fn counts_cards(&self) -> bool {
+        self.cards || self.files.has_table()
+    }
+
+    /// No larger than it takes to hide the cost of warming up an engine, so that the progress bar moves.
+    fn largest_batch(&self) -> u64 {
+        match ([Some(self.bot), self.versus_bot].contains(&Some(Bot::Search)), self.runs) {
+            (true, Some(_)) => 1,
+            (false, None) => 4096,
+            _ => 32,
+        }
+    }
+
+    fn prepare(
+        &self,
+        content: &Content,
+        run: &str,
+        bot: Bot,
+        loadout: Option<&PathBuf>,
+    ) -> Result<(Simulation, Side), Failure> {
+        let mut settings = Settings::default();
+        (settings.encounter, settings.bot, settings.effort) = (self.encounter.clone(), bot, self.effort);
+        (settings.seed, settings.max_rounds, settings.counts_cards) = (self.seed, self.max_rounds, self.counts_cards());
+        settings.start.loadout = loadout.map(|path| loadout::read(path)).transpose()?;
+        settings.start.modifiers = self.modifiers.iter().cloned().collect();
+        let simulation = Simulation::with(content, run, &settings)?;
+        let effort = (bot == Bot::Search).then_some(self.effort);
+        Ok((simulation, Side { revision: content.revision(), bot, effort, loadout: settings.start.loadout }))
+    }
+}
+
+fn open(dir: &str) -> Result<Content, Failure> {
+    let content = Content::open(&DiskFiles, dir);
+    if content.is_valid() { Ok(content) } else { Err(Failure::invalid_content(dir, content.problems())) }
+}
+
+fn implied_run<'a>(content: &'a Content, encounter: Option<&'a str>) -> Result<&'a str, Failure> {
+    match (&content.ids("runs")[..], encounter) {
+        ([], _) => Err(Failure::new("unknown_id", "the content has no run to give the player and the deck")),
+        ([only], _) => Ok(only),
+        (runs, Some(encounter)) if runs.contains(&encounter) => Ok(encounter),
+        (runs, _) => Err(Failure::wrong_call(format!("choose a run with --run: {}", runs.join(", ")))),
+    }
+}
+
+fn play(simulation: &Simulation, numbers: &Range<u64>, threads: u64, largest_batch: u64) -> Result<Tally, Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build().map_err(|error| {
+        Failure::new("no_threads", format!("{} cannot be started: {error}", counted(threads, "thread")))
+    })?;
+    let count = numbers.end - numbers.start;
+    // It draws on standard error, and only if that is a terminal.
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}, {eta} left");
+    let bar = ProgressBar::new(count).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = bar.with_finish(ProgressFinish::AndClear);
+    let size = (count / (threads * BATCHES_PER_THREAD)).clamp(1, largest_batch);
+    let batch = |index: u64| {
+        let first = numbers.start + index * size;
+        let tally = simulation.fights(first..first.saturating_add(size).min(numbers.end));
+        bar.inc(tally.count());
+        tally
+    };
+    Ok(pool.install(|| (0..count.div_ceil(size)).into_par_iter().map(batch).reduce(Tally::default, Tally::merged)))
+}

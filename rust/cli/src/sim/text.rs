@@ -1,0 +1,121 @@
+//! A report for the terminal.
+
+use std::fmt::{self, Formatter};
+
+use cardwright_core::sim::{Difference, Estimate, Interval, Rate, Summary};
+
+use super::report::Report;
+use crate::output::counted;
+
+pub(super) fn percent(share: f64) -> String {
+    format!("{:.1}%", share * 100.0)
+}
+
+pub(super) fn rate(rate: Rate) -> String {
+    rate.value.map_or_else(|| "-".to_owned(), percent)
+}
+
+/// Each measure's name, the difference in words, and whether it is more than chance would give.
+pub(super) fn differences(difference: &Difference) -> [(&'static str, String, bool); 3] {
+    let describe = |name, Estimate { value, interval, .. }: Estimate, scale: f64, unit: &str| {
+        let Interval { low, high, .. } = interval;
+        let text = format!("{:+.2}{unit} ({:+.2} to {:+.2})", value * scale, low * scale, high * scale);
+        (name, text, low > 0.0 || high < 0.0)
+    };
+    [
+        describe("Win rate", difference.win_rate, 100.0, " points"),
+        describe("Turns", difference.turns, 1.0, ""),
+        describe("Final health", difference.health, 1.0, ""),
+    ]
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}. Intervals are at 95%.", self.title())?;
+        for (letter, side, summary) in self.sides() {
+            let letter = self.subject.rival.as_ref().map(|_| format!("{letter}: ")).unwrap_or_default();
+            writeln!(out, "\n{letter}{}", side.describe())?;
+            figures(out, summary, self.noun())?;
+            encounters(out, summary)?;
+            cards(out, summary)?;
+            faults(out, summary, self.noun())?;
+        }
+        if let Some(difference) = &self.summary.difference {
+            writeln!(out, "\nB less A, on the same seeds")?;
+            for (name, text, is_clear) in differences(difference) {
+                writeln!(out, "{name:<14}{text}{}", if is_clear { "" } else { ", which may be chance" })?;
+            }
+        }
+        self.speed.iter().try_for_each(|speed| {
+            writeln!(out, "\n{:.0} fights a second on {}", speed.fights_per_second, counted(speed.threads, "thread"))
+        })
+    }
+}
+
+fn figures(out: &mut Formatter<'_>, summary: &Summary, noun: &str) -> fmt::Result {
+    let Interval { low, high, .. } = summary.win_rate_interval;
+    writeln!(out, "Win rate      {} ({} to {})", percent(summary.win_rate), percent(low), percent(high))?;
+    for (name, mean, Interval { low, high, .. }, deviation) in [
+        ("Turns", summary.mean_turns, summary.turns_interval, summary.turns_deviation),
+        ("Final health", summary.mean_health, summary.health_interval, summary.health_deviation),
+    ] {
+        writeln!(out, "{name:<14}{mean:.2} ({low:.2} to {high:.2}), sd {deviation:.2}")?;
+    }
+    writeln!(out, "Commands      {:.2}", summary.mean_commands)?;
+    match summary.unfinished_fights {
+        0 => Ok(()),
+        count => writeln!(out, "Unfinished    {}, counted as not won", counted(count, noun)),
+    }
+}
+
+/// The first column is flush left, and the others flush right.
+fn table<const N: usize>(out: &mut Formatter<'_>, head: [&str; N], rows: Vec<[String; N]>) -> fmt::Result {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let rows: Vec<_> = std::iter::once(head.map(str::to_owned)).chain(rows).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60);
+    let widths: [usize; N] = std::array::from_fn(width);
+    writeln!(out)?;
+    rows.iter().try_for_each(|row| {
+        let mut line = format!("{:<1$}", row[0], widths[0]);
+        line.extend(row.iter().zip(widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}")));
+        writeln!(out, "{}", line.trim_end())
+    })
+}
+
+fn encounters(out: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+    let rows = summary.encounters.iter().map(|own| {
+        let (turns, lost) = (format!("{:.1}", own.mean_turns), format!("{:.1}", own.mean_health_lost));
+        [own.id.to_string(), own.win_rate.of.to_string(), rate(own.win_rate), turns, lost]
+    });
+    table(out, ["Encounter", "Fought", "Won", "Turns", "Health lost"], rows.collect())
+}
+
+fn cards(out: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+    for (kind, title) in [("card", "Card"), ("relic", "Relic")] {
+        let rows = summary.cards.iter().filter(|own| own.kind == kind).map(|own| {
+            let [picked, played] = [own.pick_rate, own.play_rate].map(rate);
+            let [with, without, if_picked, if_passed] =
+                [own.win_rate_with, own.win_rate_without, own.win_rate_if_picked, own.win_rate_if_passed].map(rate);
+            let (id, offered, remark) = (own.id.to_string(), own.pick_rate.of.to_string(), own.remark.unwrap_or(""));
+            [id, offered, picked, played, with, without, if_picked, if_passed, remark.to_owned()]
+        });
+        let head = [title, "Offered", "Picked", "Played", "Won with", "without", "if picked", "if passed", ""];
+        table(out, head, rows.collect())?;
+    }
+    Ok(())
+}
+
+fn faults(out: &mut Formatter<'_>, summary: &Summary, noun: &str) -> fmt::Result {
+    if summary.faulty_fights > 0 {
+        writeln!(out, "\nerror: a rule failed in {}", counted(summary.faulty_fights, noun))?;
+    }
+    for fault in &summary.faults {
+        writeln!(out, "  number {}, seed {}: {}: {}", fault.index, fault.seed, fault.error.code, fault.error)?;
+    }
+    match summary.faulty_fights.saturating_sub(summary.faults.len() as u64) {
+        0 => Ok(()),
+        unlisted => writeln!(out, "  and {unlisted} more"),
+    }
+}

@@ -1,0 +1,130 @@
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::*;
+
+const NAMES: [&str; 3] = ["<script>alert('&')</script>", "=1+1", " @a\";-b"];
+
+/// A rat with 10 health that kills in its first turn. `old` has cards of 3 damage, and `new` of 4.
+fn game() -> TempDir {
+    let mut files = Vec::new();
+    for (dir, damage) in [("old", 3), ("new", 4)] {
+        let card =
+            |name, damage| json!({ "displayName": name, "effects": [{ "type": "DAMAGE", "flatValue": damage }] });
+        let cards = json!({ "a": card(NAMES[0], damage), "b": card(NAMES[1], 0), "c": card(NAMES[2], 0) });
+        let run = json!({ "modeId": "standard.composed", "playerId": "hero", "course": [{ "encounterId": "cellar" }],
+            "startingCards": [{ "cardId": "a", "count": 3 }, { "cardId": "b", "count": 5 }, "c"] });
+        let rat = json!({ "resources": { "health": 10 }, "ai": { "moves": ["bite"] } });
+        let all = [
+            ("cards", cards),
+            ("runs", json!({ "run": run })),
+            ("entities", json!({ "hero": {}, "rat": rat })),
+            ("actions", json!({ "bite": { "effects": [{ "type": "DAMAGE", "flatValue": 100 }] } })),
+            ("encounters", json!({ "cellar": { "displayName": NAMES[0], "enemies": ["rat"] } })),
+            ("package", serde_json::from_str(MANIFEST.1).unwrap()),
+        ];
+        files.extend(all.map(|(kind, value)| (format!("{dir}/{kind}.json"), value.to_string())));
+    }
+    let lean =
+        "[gd_resource type=\"DeckLoadout\"]\r\n[resource]\r\nselection = \"\r\n[deck]\r\na\na\na\nb\n\\\"b\\\"\n\"\n";
+    files.push(("lean.tres".into(), lean.into()));
+    files.push(("blunt.json".into(), r#"{ "groups": { "deck": { "cards": ["b", "b", "b", "b", "c"] } } }"#.into()));
+    folder(&files.iter().map(|(name, text)| (&**name, &**text)).collect::<Vec<_>>())
+}
+
+fn figures(dir: &TempDir, line: &str) -> Value {
+    let (status, mut output) = json(dir, line);
+    assert_eq!(status, 0, "{output}");
+    output.as_object_mut().unwrap().retain(|key, _| key != "threads" && key != "fightsPerSecond");
+    output
+}
+
+#[test]
+fn two_revisions_or_loadouts_are_compared_seed_by_seed() {
+    let game = game();
+    let line = "--encounter cellar --fights 30 --seed 1 --bot greedy --loadout lean.tres";
+    // With all three of `a` in the hand, 12 damage always wins and 9 never does.
+    for (sides, lead) in
+        [("old --versus new", 1.0), ("new --versus-loadout blunt.json", -1.0), ("new --versus new", 0.0)]
+    {
+        let difference = &figures(&game, &format!("sim {sides} {line}"))["difference"];
+        assert_eq!(
+            (&difference["winRate"]["value"], &difference["health"]["value"]),
+            (&json!(lead), &json!(100.0 * lead))
+        );
+        let holds_zero =
+            difference["winRate"]["low"].as_f64() < Some(0.0) && difference["winRate"]["high"].as_f64() > Some(0.0);
+        assert_eq!(holds_zero, lead == 0.0);
+    }
+    assert_says(&text(&game, &format!("sim old --versus new {line}")).1, &["B less A", "+100.00 points"]);
+}
+
+#[test]
+fn shards_merge_to_exactly_what_one_call_gives_on_any_number_of_threads() {
+    let game = game();
+    let sim = |rest: &str| figures(&game, &format!("sim new --seed 5 --cards --versus-bot search --effort 1 {rest}"));
+    let whole = sim("--runs 60 --threads 3 --html whole.html");
+    sim("--runs 25 --threads 1 --shard a");
+    sim("--runs 5 --first 25 --shard b");
+    sim("--runs 30 --first 30 --shard c");
+    assert_eq!(figures(&game, "merge c a --shard ac")["ranges"], json!([[0, 25], [30, 60]]));
+    assert_eq!(figures(&game, "merge b ac --html merged.html"), whole);
+    assert!(whole["versus"]["wins"].as_u64() > Some(0));
+    assert_eq!(fs::read(game.path().join("merged.html")).unwrap(), fs::read(game.path().join("whole.html")).unwrap());
+
+    figures(&game, "sim new --seed 6 --cards --versus-bot search --effort 1 --runs 1 --first 99 --shard other");
+    let shard = fs::read_to_string(game.path().join("a")).unwrap();
+    fs::write(game.path().join("cut"), &shard[..shard.len() / 2]).unwrap();
+    fs::write(game.path().join("later"), shard.replace("\"version\":1", "\"version\":2")).unwrap();
+    for (line, reason) in [
+        ("merge a ac", "number 0, which an earlier shard has too"),
+        ("merge a other", "another `seed`"),
+        ("merge cut", "cut is no whole shard"),
+        ("merge later", "has version 2"),
+        ("merge a missing", "missing cannot be read"),
+    ] {
+        let (status, output) = text(&game, line);
+        assert_eq!(status, 1);
+        assert_says(&output, &[reason]);
+    }
+}
+
+#[test]
+fn a_version_1_shard_still_opens() {
+    let (status, output) = json(repository(), "merge tests/fixtures/shard/v1.json");
+    assert_eq!((status, &output["runs"], &output["ranges"]), (0, &json!(10), &json!([[5, 15]])));
+}
+
+#[test]
+fn text_from_content_stays_text_in_html_and_csv() {
+    let game = game();
+    figures(&game, "sim new --runs 20 --seed 1 --versus old --csv out.csv --html out.html");
+    let [csv, html] = ["out.csv", "out.html"].map(|name| fs::read_to_string(game.path().join(name)).unwrap());
+    assert_says(&csv, &[r#""A","card","b","'=1+1",20,"#, r#""' @a"";'-b""#, r#""B-A","difference""#]);
+    let columns = csv.lines().next().unwrap().split(',').count();
+    assert!(csv.lines().all(|line| line.split(',').count() == columns), "{csv}");
+    assert_says(&html, &["&#60;script&#62;alert(&#39;&#38;&#39;)", "<svg"]);
+    assert!(!["<script", "src=", "href=", "url(", "@import"].iter().any(|part| html.contains(part)));
+}
+
+#[test]
+fn what_cannot_work_is_refused_before_anything_is_played() {
+    let game = game();
+    for (rest, expected, reason) in [
+        ("--runs 99999999999 --html nowhere/out.html", 1, "nowhere/out.html cannot be written"),
+        ("--runs 1 --html out --csv out", 2, "a file of their own"),
+        ("--runs 1 --loadout new/cards.json", 1, "new/cards.json is no loadout"),
+        ("--runs 1 --versus nowhere", 1, "nowhere"),
+        ("--runs 1 --modifier hard=2", 1, "`hard`"),
+        ("--runs 2 --first 18446744073709551615", 2, "past 2^64"),
+        ("--runs 1 --encounter cellar", 2, "cannot be used with"),
+        ("--fights 1", 2, "--encounter"),
+    ] {
+        let (status, output) = text(&game, &format!("sim new --seed 1 {rest}"));
+        assert_eq!(status, expected, "{output}");
+        assert_says(&output, &[reason]);
+    }
+    assert_says(&text(repository(), "sim content/duel --runs 1 --seed 1").1, &["has no `course`"]);
+}

@@ -1,0 +1,183 @@
+//! How bots edit a composed deck.
+
+use super::run::Scout;
+use crate::deck::{DeckDraft, LoadoutCard, accepts, check_composition, owned_in};
+use crate::execute::{Engine, Order, Reader, RunOrder};
+use crate::random::SplitMix;
+use crate::rules::{Leg, Rules};
+use crate::state::{Member, State, group_of};
+
+const TRIALS_PER_EFFORT: u64 = 6;
+/// In a trial fight, each change is made once in this many times.
+const RARITY: usize = 4;
+/// The changes that are made before one fight.
+const MAX_EDITS: usize = 2;
+
+/// Taking one card out of its group, or putting one in.
+#[derive(Clone, Copy)]
+struct Change {
+    member: Member,
+    is_addition: bool,
+}
+
+pub(super) fn is_edit(order: &Order) -> bool {
+    matches!(order, Order::Run(order) if matches!(**order, RunOrder::SetDeck(_)))
+}
+
+/// Closes an offer that is not wanted, where no course does.
+pub(super) fn dismissal(real: &Engine) -> Option<Order> {
+    Some(Order::Run(Box::new(RunOrder::Dismiss(real.committed().progress.offers.first()?.name))))
+}
+
+pub(super) fn faces_fight(real: &Engine) -> bool {
+    Reader::new(real.rules(), &real.onward()).openings().iter().any(|(_, leg)| matches!(leg, Leg::Fight(_)))
+}
+
+fn is_window_open(real: &Engine) -> bool {
+    real.rules().deck.is_some() && Reader::new(real.rules(), real.committed()).check_edit_window().is_ok()
+}
+
+/// The first fight is fought with the loadout as it was given.
+pub(super) fn is_time_to_edit(real: &Engine) -> bool {
+    let head = &real.committed().head;
+    is_window_open(real) && head.encounters > 0 && (head.is_preparing || faces_fight(real))
+}
+
+/// One for each different card in each group, and in the reserve.
+fn changes(rules: &Rules, state: &State) -> Vec<Change> {
+    let Some(policy) = &rules.deck else { return Vec::new() };
+    let (mut seen, mut changes) = (Vec::new(), Vec::new());
+    for own in owned_in(rules, policy, state).into_iter().rev().filter(|own| own.locked_in.is_none()) {
+        let held = group_of(&state.deck.members, own.instance);
+        let takes =
+            |group: &usize| accepts(rules, policy, &policy.groups[*group], state.deck.modules[*group], own.card);
+        let group = held.or_else(|| (0..policy.groups.len()).find(takes).map(|group| group as u32));
+        let kind = (state.find_card(rules, own.instance).map(|spot| state.card(spot).variant), held);
+        if let Some(group) = group.filter(|_| !seen.contains(&kind)) {
+            seen.push(kind);
+            changes.push(Change { member: Member { card: own.instance, group }, is_addition: held.is_none() });
+        }
+    }
+    changes
+}
+
+impl Change {
+    /// For imagined fights: it heeds no quota.
+    fn force(self, state: &mut State) {
+        match state.deck.members.binary_search_by_key(&self.member.card, |own| own.card) {
+            Ok(index) => _ = state.deck.members.remove(index),
+            Err(index) => state.deck.members.insert(index, self.member),
+        }
+    }
+
+    fn make(self, rules: &Rules, draft: &mut DeckDraft) -> Option<()> {
+        let group = &rules.deck.as_ref()?.groups[self.member.group as usize].id;
+        let card: LoadoutCard = draft.owned_card(self.member.card)?;
+        if self.is_addition { draft.add(group, &card).ok() } else { draft.remove(group, &card).ok() }
+    }
+}
+
+/// Puts the newest cards into the deck, so that a reward which lands in the reserve is judged too.
+pub(super) fn admit_after(rules: &Rules, state: &mut State, last_card: u32) {
+    if state.head.last_card > last_card {
+        let gained = changes(rules, state).into_iter().filter(|own| own.is_addition && own.member.card > last_card);
+        gained.for_each(|change| change.force(state));
+    }
+}
+
+fn committed(draft: &DeckDraft) -> Option<Order> {
+    draft.commit().ok().map(|deck| Order::Run(Box::new(RunOrder::SetDeck(deck))))
+}
+
+/// Fills the groups that have fallen short, from the reserve.
+pub(super) fn repair(real: &Engine) -> Option<Order> {
+    let (rules, state) = (real.rules(), real.committed());
+    if !is_window_open(real) || check_composition(rules, state).is_ok() {
+        return None;
+    }
+    let mut draft = DeckDraft::of_state(rules, state).ok()?;
+    for card in state.owned_cards(rules).filter_map(|card| draft.owned_card(card.id)).collect::<Vec<_>>() {
+        _ = draft.problems().iter().any(|short| draft.add(&short.group, &card).is_ok());
+    }
+    committed(&draft)
+}
+
+/// Makes the additions, removals and swaps that clearly lower the cost of the fights ahead.
+pub(super) fn improve(scout: &mut Scout, real: &Engine) -> Option<Order> {
+    let (rules, state) = (real.rules(), real.committed());
+    let mut draft = DeckDraft::of_state(rules, state).ok()?;
+    let edited = |draft: &DeckDraft, edit: &[Change]| {
+        let mut draft = draft.clone();
+        edit.iter().try_for_each(|change| change.make(rules, &mut draft))?;
+        draft.problems().is_empty().then_some(draft)
+    };
+    let all = changes(rules, state);
+    let spare = |group: u32| {
+        let size = state.deck.members.iter().filter(|own| own.group == group).count();
+        rules.deck.as_ref().is_some_and(|policy| size > policy.groups[group as usize].minimum)
+            || all.iter().any(|own| own.is_addition && own.member.group == group)
+    };
+    let changes: Vec<_> = all.iter().copied().filter(|own| spare(own.member.group)).collect();
+    if changes.is_empty() {
+        return None;
+    }
+    let gains = measure(scout, &changes);
+    let mut edits: Vec<(f32, Vec<Change>)> = Vec::new();
+    for (change, (gain, error)) in changes.iter().zip(&gains) {
+        edits.push((gain - error, vec![*change]));
+        let partners = changes
+            .iter()
+            .zip(&gains)
+            .filter(|(other, _)| other.is_addition && !change.is_addition && other.member.group == change.member.group);
+        edits.extend(partners.map(|(other, (more, noise))| {
+            (gain + more - (error * error + noise * noise).sqrt(), vec![*change, *other])
+        }));
+    }
+    edits.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let made = edits.iter().take_while(|(gain, _)| *gain > 0.0).filter_map(|(_, edit)| {
+        draft = edited(&draft, edit)?;
+        Some(())
+    });
+    (made.take(MAX_EDITS).count() > 0).then(|| committed(&draft)).flatten()
+}
+
+/// What each change saves, with its standard error. A world is fought as it is and with several changes at once, so
+/// that every fight tells of them all.
+fn measure(scout: &mut Scout, changes: &[Change]) -> Vec<(f32, f32)> {
+    let mut trials: Vec<(Vec<bool>, f32)> = Vec::new();
+    for world in 0..TRIALS_PER_EFFORT * scout.effort as u64 {
+        let seed = SplitMix::nth(scout.seed, world);
+        let mut random = SplitMix(!seed);
+        let mut made = vec![false; changes.len()];
+        scout.world.enter(seed, &[]);
+        let usual = scout.cost_of_fight(world);
+        scout.world.enter(seed, &[]);
+        scout.world.alter(|rules, state| {
+            let additions_first = changes.iter().zip(&mut made).collect::<Vec<_>>();
+            let (added, removed): (Vec<_>, Vec<_>) = additions_first.into_iter().partition(|(own, _)| own.is_addition);
+            for (change, is_made) in added.into_iter().chain(removed) {
+                let size = state.deck.members.iter().filter(|own| own.group == change.member.group).count();
+                let least = rules.deck.as_ref().map_or(0, |own| own.groups[change.member.group as usize].minimum);
+                *is_made = random.below(RARITY) == 0 && (change.is_addition || size > least);
+                if *is_made {
+                    change.force(state);
+                }
+            }
+        });
+        trials.push((made, usual - scout.cost_of_fight(world)));
+    }
+    let mean = |savings: &[f32]| savings.iter().sum::<f32>() / savings.len().max(1) as f32;
+    let savings: Vec<f32> = trials.iter().map(|(_, saving)| *saving).collect();
+    let overall = mean(&savings);
+    let variance = mean(&savings.iter().map(|own| (own - overall) * (own - overall)).collect::<Vec<_>>());
+    let estimate = |index: usize| {
+        let [with, without] = [true, false].map(|is_made| {
+            trials.iter().filter(|(made, _)| made[index] == is_made).map(|(_, saving)| *saving).collect::<Vec<_>>()
+        });
+        if with.is_empty() || without.is_empty() {
+            return (0.0, f32::MAX.sqrt());
+        }
+        (mean(&with) - mean(&without), (variance / with.len() as f32 + variance / without.len() as f32).sqrt())
+    };
+    (0..changes.len()).map(estimate).collect()
+}

@@ -1,0 +1,148 @@
+//! Bots. They know no card, status or resource: they try commands in imagined worlds and look at what comes of them.
+
+mod deck;
+mod greedy;
+mod playout;
+mod race;
+mod run;
+mod turn;
+mod world;
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use self::world::World;
+pub(super) use self::world::health;
+use crate::execute::{Engine, Order};
+use crate::random::SplitMix;
+use crate::{Error, ErrorCode};
+
+/// After this many commands in one turn or at one stop, a bot that thinks moves on. It ends endless combos.
+const PATIENCE: u32 = 100;
+
+/// How a simulated player decides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Bot {
+    /// Uniformly among the legal commands.
+    #[default]
+    Random,
+    /// Whatever one command leaves it best off once the enemies have acted. It takes rewards at random.
+    Greedy,
+    /// Plans whole turns, and judges them and its rewards by playing imagined fights.
+    Search,
+}
+
+impl Bot {
+    const NAMES: [(Self, &str); 3] = [(Self::Random, "random"), (Self::Greedy, "greedy"), (Self::Search, "search")];
+}
+
+impl fmt::Display for Bot {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(Self::NAMES[*self as usize].1)
+    }
+}
+
+impl FromStr for Bot {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let known = Self::NAMES.into_iter().find(|(_, name)| name.eq_ignore_ascii_case(text));
+        let unknown = || format!("there is no bot `{text}`; the bots are random, greedy and search");
+        known.map(|(bot, _)| bot).ok_or_else(|| Error::new(ErrorCode::UnknownId, unknown()))
+    }
+}
+
+/// What a bot remembers of its own last commands.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Recent {
+    /// Those since it last ended a turn or went on along the course.
+    pub commands: u32,
+    /// One of those changed its deck.
+    pub has_edited_deck: bool,
+}
+
+/// A bot at play. Its randomness is its own, outside the state.
+#[derive(Debug)]
+pub(super) struct Player {
+    bot: Bot,
+    effort: usize,
+    pub random: SplitMix,
+    pub recent: Recent,
+    /// What it still means to do, last first, unless it learns something.
+    plan: Vec<Order>,
+    /// The price of an enemy's health, and the encounter that it was estimated in.
+    rate: Option<(u32, f32)>,
+    world: World,
+}
+
+impl Player {
+    pub(super) fn new(bot: Bot, effort: u32, real: &Engine) -> Self {
+        let (random, recent, world) = (SplitMix(0), Recent::default(), World::new(real.rules()));
+        Self { bot, effort: effort as usize, random, recent, plan: Vec::new(), rate: None, world }
+    }
+
+    /// Forgets everything, for a new run.
+    #[inline]
+    pub(super) fn begin(&mut self, seed: u64) {
+        (self.random, self.recent, self.rate) = (SplitMix(seed), Recent::default(), None);
+        self.plan.clear();
+    }
+
+    /// One of `legal`, or an edit of the deck; none if there is nothing to do.
+    pub(super) fn decide(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
+        let order = self.think(real, legal)?;
+        self.recent = match &order {
+            Order::EndTurn | Order::Advance(_) => Recent::default(),
+            _ => Recent {
+                commands: self.recent.commands + 1,
+                has_edited_deck: self.recent.has_edited_deck || deck::is_edit(&order),
+            },
+        };
+        Some(order)
+    }
+
+    fn think(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
+        let is_fighting = real.visible().fight().is_some() || real.committed().fight().is_some();
+        let is_asked = real.pending().is_some();
+        if !is_fighting && !is_asked && !self.recent.has_edited_deck {
+            let repair = deck::repair(real);
+            if repair.is_some() {
+                return repair;
+            }
+        }
+        let last = legal.last()?;
+        if self.bot == Bot::Random {
+            return Some(legal[self.random.below(legal.len())].clone());
+        } else if self.recent.commands >= PATIENCE || (legal.len() == 1 && (is_fighting || is_asked)) {
+            self.plan.pop().filter(|planned| planned != last).inspect(|_| self.plan.clear());
+            return Some(last.clone());
+        } else if let Some(planned) = self.plan.pop().filter(|own| !real.has_revealed() && legal.contains(own)) {
+            return Some(planned);
+        }
+        let (seed, effort, world) = (self.random.next(), self.effort, &mut self.world);
+        world.watch(real);
+        self.plan = match (self.bot, is_fighting) {
+            (Bot::Greedy, _) => vec![greedy::decide(world, legal, is_fighting, seed)],
+            (_, true) => {
+                let encounter = real.visible().head.encounters;
+                let known = self.rate.filter(|(own, _)| *own == encounter).map(|(_, rate)| rate);
+                if known.is_none() {
+                    world.shunned.clear();
+                }
+                if !is_asked {
+                    turn::note_harm(world, legal, seed);
+                }
+                let rate = known.unwrap_or_else(|| turn::exchange_rate(world, legal, seed));
+                self.rate = Some((encounter, rate));
+                turn::Planner { world, effort, rate, seed }.plan(legal)
+            }
+            (_, false) => run::Scout::new(world, real, effort, seed).plan(real, legal, self.recent),
+        };
+        self.plan.reverse();
+        self.plan.pop().or_else(|| Some(last.clone()))
+    }
+}

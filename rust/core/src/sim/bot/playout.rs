@@ -1,0 +1,125 @@
+//! Quick, thoughtless play within a world, and how well it went.
+
+use super::world::{MAX_ANSWERS, World, any_answer, health, subject};
+use crate::Outcome;
+use crate::execute::Order;
+use crate::random::SplitMix;
+use crate::state::ActorId;
+use crate::table::Id;
+
+/// The plays of one imagined turn.
+const MAX_PLAYS: usize = 24;
+/// What an ally's health is worth, beside the player's.
+const ALLY_WEIGHT: f32 = 0.5;
+/// What an enemy is worth for standing at all, and what a defeat costs, in full healths of the player.
+const PRESENCE: f32 = 0.02;
+const DEFEAT: f32 = 0.5;
+
+/// Where a fight stands.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Standing {
+    pub own: f32,
+    pub enemy: f32,
+    pub full: f32,
+    enemies: f32,
+    pub is_lost: bool,
+}
+
+impl Standing {
+    /// In points of the player's health, where one of an enemy's is worth `rate`.
+    pub(super) fn score(self, rate: f32) -> f32 {
+        let defeat = if self.is_lost { DEFEAT } else { 0.0 };
+        self.own - rate * self.enemy - self.full * (PRESENCE * self.enemies + defeat)
+    }
+}
+
+impl World {
+    pub(super) fn standing(&self) -> Standing {
+        let (rules, state) = (self.rules(), self.state());
+        let outcome = state.head.encounter.and_then(|own| own.outcome);
+        let is_lost = outcome.map_or(!state.is_alive(ActorId::PLAYER), |outcome| outcome != Outcome::Victory);
+        let full = health(rules, state, ActorId::PLAYER).1.max(1.0);
+        let mut standing = Standing { own: 0.0, enemy: 0.0, full, enemies: 0.0, is_lost };
+        for actor in state.living() {
+            let current = health(rules, state, actor).0;
+            if state.are_enemies(ActorId::PLAYER, actor) {
+                (standing.enemy, standing.enemies) = (standing.enemy + current, standing.enemies + 1.0);
+            } else {
+                standing.own += current * if actor == ActorId::PLAYER { 1.0 } else { ALLY_WEIGHT };
+            }
+        }
+        standing
+    }
+
+    pub(super) fn round(&self) -> u32 {
+        self.state().head.encounter.map_or(0, |own| own.round)
+    }
+
+    /// Gives each order that this world allows. False if a question is left that it could not answer.
+    pub(super) fn follow(&mut self, plan: &[Order]) -> bool {
+        for order in plan {
+            if !matches!(order, Order::Answer(_)) && !self.settle() {
+                return false;
+            }
+            self.submit(order);
+        }
+        self.settle()
+    }
+
+    /// Answers whatever is being asked.
+    pub(super) fn settle(&mut self) -> bool {
+        for attempt in 0..MAX_ANSWERS as u64 {
+            let Some(pending) = self.engine.pending() else { return true };
+            let answer = any_answer(&pending.choice, self.luck.wrapping_add(attempt));
+            answer.map(|answer| self.submit(&Order::Answer(answer)));
+        }
+        false
+    }
+
+    /// Plays all that it can, in an order that stays the same for this world and round, on the weakest targets.
+    pub(super) fn play_hand(&mut self) {
+        for _ in 0..MAX_PLAYS {
+            if self.state().fight().is_none() {
+                return;
+            }
+            self.engine.legal_orders(&mut self.orders);
+            let (rules, state, key) = (self.rules(), self.state(), SplitMix::nth(self.luck, self.round().into()));
+            let ranked = self.orders.iter().enumerate().filter_map(|(index, order)| {
+                let is_shunned = || subject(&self.engine, order).is_some_and(|own| self.shunned.contains(&own));
+                let (number, terms) = match order {
+                    _ if !self.shunned.is_empty() && is_shunned() => return None,
+                    Order::Play(play) => (play.card.into(), &play.terms),
+                    Order::Use(action, terms) => (!(action.index() as u64), terms),
+                    _ => return None,
+                };
+                let weakness = terms.targets.first().map_or(0.0, |target| health(rules, state, *target).0);
+                Some((SplitMix::nth(key, number), usize::MAX - terms.targets.len(), weakness as i64, index))
+            });
+            let Some((.., index)) = ranked.min() else { return };
+            let order = self.orders.swap_remove(index);
+            if !(self.submit(&order) && self.settle()) {
+                return;
+            }
+        }
+    }
+
+    /// Ends this turn, and goes on until round `last` is over. Later turns are played, or else passed.
+    pub(super) fn play_on(&mut self, last: u32, is_playing: bool) {
+        // Each actor has a turn a round, or a few; this also bounds content that never lets a round end.
+        let turns = (last.saturating_sub(self.round()) as usize + 1) * (self.state().actors.len() + 4);
+        for _ in 0..turns {
+            let goes_on = self.state().fight().is_some() && self.submit(&Order::EndTurn) && self.settle();
+            if !goes_on || self.round() > last {
+                return;
+            } else if is_playing {
+                self.play_hand();
+            }
+        }
+    }
+
+    /// Plays from the start of a turn for so many rounds.
+    pub(super) fn play_rounds(&mut self, rounds: u32) {
+        self.play_hand();
+        self.play_on(self.round().saturating_add(rounds - 1), true);
+    }
+}

@@ -1,0 +1,191 @@
+//! Worlds that agree with all that the player knows, and are invented in the rest. Bots act in nothing else.
+
+use std::sync::Arc;
+
+use crate::execute::{Answer, Choice, ChoiceKind, Engine, Order, Play, Reached, Silent, shuffle_by_rank};
+use crate::random::{Source, SplitMix, Streams};
+use crate::rules::Rules;
+use crate::state::{ActorId, Card, Pile, State, group_of};
+use crate::table::Id;
+
+/// A command that asks more than this is given up.
+pub(super) const MAX_ANSWERS: usize = 64;
+
+#[derive(Debug)]
+pub(super) struct World {
+    pub engine: Engine,
+    /// What the playout's own decisions follow from.
+    pub luck: u64,
+    pub orders: Vec<Order>,
+    /// What playouts leave alone, by its `subject`, since it has been seen to do harm.
+    pub shunned: Vec<u64>,
+    /// What is being decided on. Only `enter` reads it, and lets nothing hidden through.
+    real: Engine,
+    scratch: State,
+}
+
+/// The current and the greatest amount of what `DAMAGE` takes away.
+pub(crate) fn health(rules: &Rules, state: &State, actor: ActorId) -> (f32, f32) {
+    let resource = rules.mode.target_resource.filter(|_| !state.actors.is_empty());
+    resource.and_then(|own| state.pool(actor, own)).map_or((0.0, 0.0), |pool| (pool.current, pool.maximum))
+}
+
+impl World {
+    pub(super) fn new(rules: &Arc<Rules>) -> Self {
+        let (engine, real) = (Engine::imagined(rules.clone()), Engine::resume(rules.clone(), State::default()));
+        Self { engine, luck: 0, orders: Vec::new(), shunned: Vec::new(), real, scratch: State::default() }
+    }
+
+    pub(super) fn watch(&mut self, real: &Engine) {
+        match real.pending() {
+            Some(_) => self.real = real.clone(),
+            None => self.real.reset(real.committed()),
+        }
+    }
+
+    pub(super) fn rules(&self) -> &Rules {
+        self.engine.rules()
+    }
+
+    pub(super) fn state(&self) -> &State {
+        self.engine.visible()
+    }
+
+    /// Begins world number `seed`, and gives the orders that are still to be given in it. A question that is pending
+    /// in reality takes the leading answers; none if they fail.
+    pub(super) fn enter<'p>(&mut self, seed: u64, plan: &'p [Order]) -> Option<&'p [Order]> {
+        self.luck = SplitMix::nth(seed, 0);
+        let given = plan.iter().map_while(|order| if let Order::Answer(own) = order { Some(*own) } else { None });
+        let is_asked = self.real.pending().is_some();
+        let used = if is_asked { given.clone().count() } else { 0 };
+        match is_asked {
+            true => self.answer(given.collect(), seed)?,
+            false => self.scratch.clone_from(self.real.committed()),
+        }
+        forget(self.engine.rules(), &mut self.scratch, seed, is_asked);
+        self.engine.reset(&self.scratch);
+        Some(&plan[used..])
+    }
+
+    /// The engine repeats what has really happened, and invents what follows the question.
+    fn answer(&mut self, mut answers: Vec<Answer>, seed: u64) -> Option<()> {
+        while answers.len() < MAX_ANSWERS {
+            let source = Source::Sample(Streams::new(SplitMix::nth(seed, 1)));
+            match self.real.suppose::<Silent>(&Order::Answers(answers.clone()), source).0.ok()? {
+                (Reached::End, state) => {
+                    self.scratch.clone_from(state);
+                    return Some(());
+                }
+                (Reached::Choice(choice), _) => answers.push(any_answer(&choice, self.luck)?),
+            }
+        }
+        None
+    }
+
+    /// Goes to another state of this world.
+    pub(super) fn alter(&mut self, change: impl FnOnce(&Rules, &mut State)) {
+        self.scratch.clone_from(self.engine.committed());
+        change(self.engine.rules(), &mut self.scratch);
+        self.engine.reset(&self.scratch);
+    }
+
+    /// Whether it went through.
+    pub(super) fn submit(&mut self, order: &Order) -> bool {
+        self.engine.submit::<Silent>(order).is_ok()
+    }
+
+    /// The legal orders, less those that only repeat an earlier one with another copy of a card.
+    pub(super) fn distinct_orders(&self) -> Vec<Order> {
+        let mut orders = Vec::new();
+        self.engine.legal_orders(&mut orders);
+        distinct(&self.engine, &orders)
+    }
+
+    /// As [`distinct_orders`](Self::distinct_orders), for the real ones.
+    pub(super) fn distinct_among(&self, legal: &[Order]) -> Vec<Order> {
+        distinct(&self.real, legal)
+    }
+
+    pub(super) fn is_asked(&self) -> bool {
+        self.real.pending().is_some()
+    }
+}
+
+/// A number for the kind of card, the ability or the answer that an order names. Variants are numbered as threads come
+/// to need them, so it may be compared for equality only.
+pub(super) fn subject(engine: &Engine, order: &Order) -> Option<u64> {
+    let state = engine.visible();
+    let kind = |card| state.find_card(engine.rules(), card).map_or(0, |spot| state.card(spot).variant.index() as u64);
+    let names_cards = engine.pending().is_some_and(|own| matches!(own.choice.kind, ChoiceKind::Cards { .. }));
+    let (tag, number) = match order {
+        Order::Play(play) => (1, kind(play.card)),
+        Order::Use(action, _) => (2, action.index() as u64),
+        // A copy in the deck and one in the reserve are not alike.
+        Order::Answer(Answer::Pick(card)) if names_cards => {
+            (3 + u64::from(group_of(&state.deck.members, *card).is_some()), kind(*card))
+        }
+        Order::Answer(Answer::Pick(pick)) => (5, u64::from(*pick)),
+        _ => return None,
+    };
+    Some(SplitMix::nth(tag, number))
+}
+
+/// Likewise, a number that is the same for orders that differ only in which copy of a card they name.
+pub(super) fn likeness(engine: &Engine, order: &Order) -> Option<u64> {
+    let subject = subject(engine, order)?;
+    let (Order::Play(Play { terms, .. }) | Order::Use(_, terms)) = order else { return Some(subject) };
+    let parts = terms.targets.iter().map(|target| target.index() as u32).chain([terms.option]);
+    Some(parts.fold(subject, |sum, part| SplitMix::nth(sum, part.into())))
+}
+
+fn distinct(engine: &Engine, orders: &[Order]) -> Vec<Order> {
+    let mut seen = Vec::new();
+    let is_new = |order: &&Order| {
+        let own = likeness(engine, order);
+        let is_new = own.is_none() || !seen.contains(&own);
+        seen.push(own);
+        is_new
+    };
+    orders.iter().filter(is_new).cloned().collect()
+}
+
+/// Confirms once something is picked, and otherwise picks at random.
+pub(super) fn any_answer(choice: &Choice, luck: u64) -> Option<Answer> {
+    choice.answers().max_by_key(|answer| match answer {
+        Answer::Pick(pick) => SplitMix::nth(luck, (*pick).into()) / 2 + 1,
+        Answer::Confirm if choice.picked.is_empty() => 0,
+        Answer::Confirm => u64::MAX,
+    })
+}
+
+/// Replaces all future rolls, all hidden order, and the division of cards among piles whose contents are hidden.
+/// After a supposed answer, the engine has veiled what is unknown; the rest the player has seen, or it is invented.
+fn forget(rules: &Rules, state: &mut State, seed: u64, only_veiled: bool) {
+    state.head.streams = Streams::new(SplitMix::nth(seed, 2));
+    let (key, mut secret) = (SplitMix::nth(seed, 3), Vec::new());
+    for pile in state.all_piles(rules) {
+        if state.cards(pile).is_empty() {
+            continue;
+        } else if !state.shows_contents(rules, pile) {
+            secret.push(pile);
+        } else if only_veiled {
+            redeal(state, &[pile], key, |card| card.is_veiled);
+        } else if state.hides_order(rules, pile) {
+            shuffle_by_rank(&mut state.piles[pile.index], key);
+        }
+    }
+    secret.sort_by_key(|pile| pile.owner);
+    for piles in secret.chunk_by(|a, b| a.owner == b.owner) {
+        redeal(state, piles, key, |_| true);
+    }
+}
+
+fn redeal(state: &mut State, piles: &[Pile], key: u64, is_unknown: impl Fn(&Card) -> bool) {
+    let mut cards: Vec<Card> = piles.iter().flat_map(|pile| state.cards(*pile)).copied().filter(&is_unknown).collect();
+    shuffle_by_rank(&mut cards, key);
+    for pile in piles {
+        for place in state.piles[pile.index].iter_mut().filter(|card| is_unknown(card)) {
+            *place = Card { is_veiled: false, ..cards.pop().unwrap_or(*place) };
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! Figures for each card, relic and encounter.
+
+mod notes;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use self::notes::Notes;
+use super::interval::{Interval, Moments};
+use super::tally::{HEALTH_STEPS, add_up, in_steps};
+use crate::rules::{Rules, Store};
+use crate::table::Id;
+use crate::{Name, Outcome};
+
+/// A card is remarked on when its whole interval lies below the first share, or above the second.
+const RARELY: f64 = 0.1;
+const NEARLY_ALWAYS: f64 = 0.9;
+
+/// How often something happened, of the times that it could have.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Rate {
+    /// The times that it did.
+    pub hits: u64,
+    /// The times that it could have.
+    pub of: u64,
+    /// The share; none if there was no such time.
+    pub value: Option<f64>,
+    /// The share's interval.
+    #[serde(flatten)]
+    pub interval: Interval,
+}
+
+impl Rate {
+    fn new([hits, of]: Counts) -> Self {
+        let hits = hits.min(of);
+        Self { hits, of, value: (of > 0).then(|| hits as f64 / of as f64), interval: Interval::of_share(hits, of) }
+    }
+}
+
+/// How a card or a relic fared.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ItemSummary {
+    /// `card` or `relic`.
+    pub kind: &'static str,
+    /// Its definition. A card's upgrades count as the card.
+    pub id: Name,
+    /// Its display name.
+    pub name: Name,
+    /// The times that it was picked, of those that it was offered and affordable.
+    pub pick_rate: Rate,
+    /// The times that it was played.
+    pub played: u64,
+    /// The turns in which it was played, of those in which it could have been.
+    pub play_rate: Rate,
+    /// The wins among the runs that took it into a fight; for a card in single fights, among those that played it.
+    pub win_rate_with: Rate,
+    /// The wins among all others.
+    pub win_rate_without: Rate,
+    /// The wins among the runs that picked it the first time that it was offered.
+    pub win_rate_if_picked: Rate,
+    /// The wins among those that passed it over then.
+    pub win_rate_if_passed: Rate,
+    /// `never seen`, `rarely picked`, `nearly always picked` or `rarely played`, if the figures clearly say so.
+    pub remark: Option<&'static str>,
+}
+
+/// How an encounter went, in whole runs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct EncounterSummary {
+    /// Its definition.
+    pub id: Name,
+    /// Its display name.
+    pub name: Name,
+    /// The wins, of the times that it was fought.
+    pub win_rate: Rate,
+    /// Turns that the player began.
+    pub mean_turns: f64,
+    /// The player's health before, less that after.
+    pub mean_health_lost: f64,
+}
+
+/// Hits, and tries.
+type Counts = [u64; 2];
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct ItemTally {
+    is_relic: bool,
+    id: Name,
+    name: Name,
+    played: u64,
+    picks: Counts,
+    turns: Counts,
+    with: Counts,
+    if_picked: Counts,
+    if_passed: Counts,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct EncounterTally {
+    id: Name,
+    name: Name,
+    wins: Counts,
+    /// Which of its run's fights it was.
+    position: Moments,
+    turns: Moments,
+    health_lost: Moments,
+}
+
+/// Each is empty where it is not counted.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Details {
+    /// By the rows of [`Notes`].
+    items: BTreeMap<usize, ItemTally>,
+    encounters: Vec<EncounterTally>,
+}
+
+fn add_counts(sum: &mut Counts, more: Counts) {
+    sum.iter_mut().zip(more).for_each(|(own, more)| add_up(own, more));
+}
+
+impl Details {
+    pub(super) fn new(rules: &Rules, counts_cards: bool, counts_encounters: bool) -> Self {
+        let cards = rules.names.cards.iter().map(|(card, _)| (false, &rules.cards[card].action.label, true));
+        let attachments = rules.attachments.iter().map(|(_, own)| (true, &own.label, own.store == Store::Relic));
+        let items = cards.chain(attachments).enumerate().take_while(|_| counts_cards).filter(|(_, own)| own.2);
+        let items = items.map(|(row, (is_relic, label, _))| {
+            (row, ItemTally { is_relic, id: label.id.clone(), name: label.name.clone(), ..ItemTally::default() })
+        });
+        let encounters = rules.names.encounters.iter().take_while(|_| counts_encounters).map(|(own, id)| {
+            EncounterTally { id: id.clone(), name: rules.encounters[own].name.clone(), ..EncounterTally::default() }
+        });
+        Self { items: items.collect(), encounters: encounters.collect() }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, notes: &Notes, is_won: bool, is_whole_run: bool) {
+        let result = |counts: bool| [u64::from(counts && is_won), u64::from(counts)];
+        for (row, noted) in &notes.items {
+            let Some(item) = self.items.get_mut(row) else { continue };
+            let had_it = if is_whole_run || item.is_relic { noted.was_taken_along } else { noted.played > 0 };
+            item.merge(&ItemTally {
+                played: noted.played,
+                picks: [noted.picked, noted.offered],
+                turns: [noted.played_turns, noted.playable_turns],
+                with: result(had_it),
+                if_picked: result(noted.was_first_pick),
+                if_passed: result(noted.offered > 0 && !noted.was_first_pick),
+                ..item.clone()
+            });
+        }
+        for (fight, position) in notes.fights.iter().zip(0..) {
+            let Some(encounter) = self.encounters.get_mut(fight.encounter.index()) else { continue };
+            add_counts(&mut encounter.wins, [u64::from(fight.outcome == Some(Outcome::Victory)), 1]);
+            encounter.position.add(position);
+            encounter.turns.add(fight.turns.into());
+            encounter.health_lost.add(in_steps(fight.entry_health - fight.health));
+        }
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.items.values_mut().zip(other.items.values()).for_each(|(own, other)| own.merge(other));
+        for (own, other) in self.encounters.iter_mut().zip(&other.encounters) {
+            add_counts(&mut own.wins, other.wins);
+            own.position.merge(other.position);
+            own.turns.merge(other.turns);
+            own.health_lost.merge(other.health_lost);
+        }
+    }
+
+    pub(super) fn items(&self, wins: u64, count: u64) -> Vec<ItemSummary> {
+        self.items.values().map(|item| item.summary(wins, count)).collect()
+    }
+
+    pub(super) fn encounters(&self) -> Vec<EncounterSummary> {
+        let mut met: Vec<_> = self.encounters.iter().filter(|own| own.wins[1] > 0).collect();
+        let mean = |own: &EncounterTally, moments: Moments, unit| moments.describe(own.wins[1], unit).0;
+        met.sort_by(|a, b| mean(a, a.position, 1.0).total_cmp(&mean(b, b.position, 1.0)));
+        let summary = |own: &EncounterTally| EncounterSummary {
+            id: own.id.clone(),
+            name: own.name.clone(),
+            win_rate: Rate::new(own.wins),
+            mean_turns: mean(own, own.turns, 1.0),
+            mean_health_lost: mean(own, own.health_lost, HEALTH_STEPS),
+        };
+        met.into_iter().map(summary).collect()
+    }
+}
+
+impl ItemTally {
+    fn merge(&mut self, other: &Self) {
+        add_up(&mut self.played, other.played);
+        add_counts(&mut self.picks, other.picks);
+        add_counts(&mut self.turns, other.turns);
+        add_counts(&mut self.with, other.with);
+        add_counts(&mut self.if_picked, other.if_picked);
+        add_counts(&mut self.if_passed, other.if_passed);
+    }
+
+    fn summary(&self, wins: u64, count: u64) -> ItemSummary {
+        let (pick_rate, play_rate) = (Rate::new(self.picks), Rate::new(self.turns));
+        let remarks = [
+            (pick_rate.of == 0 && play_rate.of == 0 && self.with[1] == 0, "never seen"),
+            (pick_rate.interval.high < RARELY, "rarely picked"),
+            (pick_rate.interval.low > NEARLY_ALWAYS, "nearly always picked"),
+            (play_rate.interval.high < RARELY, "rarely played"),
+        ];
+        ItemSummary {
+            kind: if self.is_relic { "relic" } else { "card" },
+            id: self.id.clone(),
+            name: self.name.clone(),
+            pick_rate,
+            played: self.played,
+            play_rate,
+            win_rate_with: Rate::new(self.with),
+            win_rate_without: Rate::new([wins.saturating_sub(self.with[0]), count.saturating_sub(self.with[1])]),
+            win_rate_if_picked: Rate::new(self.if_picked),
+            win_rate_if_passed: Rate::new(self.if_passed),
+            remark: remarks.into_iter().find(|(holds, _)| *holds).map(|(_, remark)| remark),
+        }
+    }
+}

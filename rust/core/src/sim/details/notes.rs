@@ -1,0 +1,172 @@
+//! What is noted of cards and fights while one fight or run is played.
+
+use std::collections::BTreeMap;
+
+use crate::Outcome;
+use crate::execute::{Answer, ChoiceKind, Engine, Order, RunOrder};
+use crate::rules::{CardRuleId, EncounterId, Reward, Rules, Store};
+use crate::sim::bot::health;
+use crate::state::{ActorId, State, group_of};
+use crate::table::Id;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct ItemNotes {
+    pub offered: u64,
+    pub picked: u64,
+    pub played: u64,
+    pub playable_turns: u64,
+    pub played_turns: u64,
+    /// It went into a fight.
+    pub was_taken_along: bool,
+    /// It was picked the first time that it was offered.
+    pub was_first_pick: bool,
+    last_playable: Option<Turn>,
+    last_played: Option<Turn>,
+}
+
+type Turn = (u32, u32);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FightNotes {
+    pub encounter: EncounterId,
+    pub outcome: Option<Outcome>,
+    pub turns: u32,
+    pub entry_health: f32,
+    pub health: f32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Notes {
+    /// By row.
+    pub(super) items: BTreeMap<usize, ItemNotes>,
+    pub(super) fights: Vec<FightNotes>,
+    /// The offers' items that have been counted as offered, until the next `advance`.
+    seen: Vec<usize>,
+}
+
+/// What must be read before an order, and counts only if it goes through.
+pub(crate) struct Before {
+    health: f32,
+    turn: Turn,
+    played: Option<usize>,
+    picked: Option<usize>,
+    discovered: Vec<usize>,
+}
+
+/// Cards come first, by definition, then all attachments.
+fn row(rules: &Rules, reward: Reward) -> Option<usize> {
+    match reward {
+        Reward::Card(card) => card_row(rules, &rules.cards[card].action.label.id),
+        Reward::Relic(relic) => Some(rules.names.cards.len() + relic.index()),
+        Reward::Action(_) => None,
+    }
+}
+
+fn card_row(rules: &Rules, id: &str) -> Option<usize> {
+    rules.names.cards.id(id).map(CardRuleId::index)
+}
+
+fn played_row(engine: &Engine, order: &Order) -> Option<usize> {
+    let (Order::Play(play), state) = (order, engine.committed()) else { return None };
+    row(engine.rules(), Reward::Card(state.card(state.find_card(engine.rules(), play.card)?).rule))
+}
+
+fn turn(state: &State) -> Turn {
+    (state.head.encounters, state.head.encounter.map_or(0, |own| own.activations))
+}
+
+impl Notes {
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        if !self.items.is_empty() {
+            self.items.clear();
+        }
+        self.fights.clear();
+        self.seen.clear();
+    }
+
+    pub(crate) fn fights_and_turns(&self) -> (u32, u32) {
+        (self.fights.len() as u32, self.fights.iter().map(|fight| fight.turns).fold(0, u32::saturating_add))
+    }
+
+    fn item(&mut self, row: usize) -> &mut ItemNotes {
+        self.items.entry(row).or_default()
+    }
+
+    /// Notes what the player could play or claim now. An item that it cannot afford is not offered.
+    pub(crate) fn see(&mut self, engine: &Engine, legal: &[Order]) {
+        let now = Some(turn(engine.committed()));
+        for order in legal {
+            if let Some(row) = played_row(engine, order) {
+                let item = self.item(row);
+                item.playable_turns += u64::from(std::mem::replace(&mut item.last_playable, now) != now);
+            } else if let Some(row) = claimed_row(engine, order).filter(|row| !self.seen.contains(row)) {
+                self.seen.push(row);
+                self.item(row).offered += 1;
+            }
+        }
+    }
+
+    pub(crate) fn before(&self, engine: &Engine, order: &Order, counts_cards: bool) -> Before {
+        let (rules, state) = (engine.rules(), engine.committed());
+        let health = health(rules, state, ActorId::PLAYER).0;
+        let mut before = Before { health, turn: turn(state), played: None, picked: None, discovered: Vec::new() };
+        if counts_cards {
+            (before.played, before.picked) = (played_row(engine, order), claimed_row(engine, order));
+            // A discovery between fights is a reward. One in a fight is a play.
+            let asked = engine.pending().map(|own| &own.choice).filter(|_| engine.visible().fight().is_none());
+            if let Some(choice) = asked.filter(|choice| choice.kind == ChoiceKind::Definitions) {
+                before.discovered.extend(choice.labels.iter().filter_map(|id| card_row(rules, id)));
+                let Order::Answer(Answer::Pick(pick)) = order else { return before };
+                before.picked = choice.labels.get(*pick as usize).and_then(|id| card_row(rules, id));
+            }
+        }
+        before
+    }
+
+    pub(crate) fn after(&mut self, engine: &Engine, order: &Order, before: Before, counts_cards: bool) {
+        let (rules, state) = (engine.rules(), engine.committed());
+        if let Some(row) = before.played {
+            let item = self.item(row);
+            item.played += 1;
+            item.played_turns += u64::from(item.last_played.replace(before.turn) != Some(before.turn));
+        }
+        before.discovered.into_iter().for_each(|row| self.item(row).offered += 1);
+        if let Some(row) = before.picked {
+            self.seen.retain(|own| *own != row);
+            let item = self.item(row);
+            (item.picked, item.was_first_pick) = (item.picked + 1, item.was_first_pick || item.offered == 1);
+        }
+        if matches!(order, Order::Advance(_)) {
+            self.seen.clear();
+        }
+        let Some(fight) = state.head.encounter else { return };
+        let is_dead = fight.outcome == Some(Outcome::Defeat);
+        let health = if is_dead { 0.0 } else { health(rules, state, ActorId::PLAYER).0 };
+        let (outcome, turns) = (fight.outcome, fight.player_turns);
+        if state.head.encounters != before.turn.0 {
+            self.fights.push(FightNotes { encounter: fight.rule, outcome, turns, entry_health: before.health, health });
+            if counts_cards {
+                self.note_equipment(rules, state);
+            }
+        } else if let Some(notes) = self.fights.last_mut().filter(|notes| notes.outcome.is_none()) {
+            *notes = FightNotes { outcome, turns, health, ..*notes };
+        }
+    }
+
+    fn note_equipment(&mut self, rules: &Rules, state: &State) {
+        let cards = state
+            .owned_cards(rules)
+            .filter(|own| rules.deck.is_none() || group_of(&state.entry.members, own.id).is_some());
+        let relics = state.borne_by(ActorId::PLAYER).filter(|own| rules.attachments[own.rule].store == Store::Relic);
+        for reward in cards.map(|own| Reward::Card(own.rule)).chain(relics.map(|own| Reward::Relic(own.rule))) {
+            row(rules, reward).into_iter().for_each(|row| self.item(row).was_taken_along = true);
+        }
+    }
+}
+
+fn claimed_row(engine: &Engine, order: &Order) -> Option<usize> {
+    let Order::Run(order) = order else { return None };
+    let RunOrder::Claim(offer, item) = **order else { return None };
+    row(engine.rules(), engine.committed().offer(offer)?.items.get(item as usize)?.reward)
+}

@@ -1,0 +1,155 @@
+//! Playing one fight or one run.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::bot::{Player, health};
+use super::details::{Details, Notes};
+use super::{Bot, FaultyFight, MAX_COMMANDS, Simulation, Tally};
+use crate::execute::{Engine, Order, Silent};
+use crate::random::Streams;
+use crate::state::ActorId;
+use crate::{Error, Outcome};
+
+/// How one fight or run went.
+#[derive(Debug, Default)]
+pub(super) struct Played {
+    pub is_won: bool,
+    /// It was neither won, lost nor drawn.
+    pub is_unfinished: bool,
+    pub fights: u32,
+    pub turns: u32,
+    pub commands: u32,
+    pub health: f32,
+    pub fault: Option<Box<FaultyFight>>,
+}
+
+/// What one thread reuses from fight to fight.
+pub(super) struct Table<'s> {
+    simulation: &'s Simulation,
+    stop: &'s AtomicBool,
+    engine: Engine,
+    legal: Vec<Order>,
+    player: Player,
+    fault: Option<Error>,
+    pub notes: Notes,
+}
+
+impl<'s> Table<'s> {
+    pub(super) fn new(simulation: &'s Simulation, stop: &'s AtomicBool) -> Self {
+        let (engine, settings) = (simulation.engine.clone(), &simulation.settings);
+        let player = Player::new(settings.bot, settings.effort, &engine);
+        Self { simulation, stop, engine, legal: Vec::new(), player, fault: None, notes: Notes::default() }
+    }
+
+    pub(super) fn empty_tally(&self) -> Tally {
+        let Simulation { engine, encounter, settings, .. } = self.simulation;
+        let details = Details::new(engine.rules(), settings.counts_cards, encounter.is_none());
+        Tally::new(encounter.is_none(), health(engine.rules(), engine.committed(), ActorId::PLAYER).1, details)
+    }
+
+    /// None if it was stopped.
+    #[inline]
+    pub(super) fn play(&mut self, index: u64, seed: u64) -> Option<Played> {
+        let (Simulation { encounter, settings, .. }, mut played) = (self.simulation, Played::default());
+        self.notes.clear();
+        if self.begin(seed) {
+            match encounter.map(Order::StartEncounter) {
+                Some(start) if settings.bot == Bot::Random && !settings.counts_cards => self.brawl(&start, &mut played),
+                start => self.play_through(start, &mut played),
+            }
+        }
+        let (rules, state) = (self.engine.rules(), self.engine.committed());
+        let outcome = state.head.encounter.and_then(|own| own.outcome);
+        let is_dead = outcome == Some(Outcome::Defeat) || !(state.actors.is_empty() || state.is_alive(ActorId::PLAYER));
+        played.is_won = match encounter {
+            Some(_) => outcome == Some(Outcome::Victory),
+            None => state.has_finished_course(rules) && !is_dead,
+        };
+        played.is_unfinished = !played.is_won && !is_dead && outcome != Some(Outcome::Draw);
+        played.health = if is_dead { 0.0 } else { health(rules, state, ActorId::PLAYER).0 };
+        played.fault = self.fault.take().map(|error| Box::new(FaultyFight::new(index, seed, error)));
+        (!self.stop.load(Ordering::Relaxed)).then_some(played)
+    }
+
+    #[inline]
+    fn begin(&mut self, seed: u64) -> bool {
+        let Simulation { engine: started, empty, setup, settings, .. } = self.simulation;
+        self.player.begin(seed);
+        // A start that draws nothing is the same for every seed.
+        if started.committed().head.streams == Streams::new(settings.seed) {
+            self.engine.reset_with_seed(started.committed(), seed);
+        } else if let Err(fault) = self.engine.restart(empty, seed, setup) {
+            self.fault = Some(*fault);
+        }
+        self.fault.is_none()
+    }
+
+    /// The random bot's single fight, with nothing to think about or to count. It allocates nothing once warm.
+    fn brawl(&mut self, start: &Order, played: &mut Played) {
+        let Self { engine, legal, player, fault, .. } = self;
+        let (mut order, mut commands, max_rounds) = (start, 0, self.simulation.settings.max_rounds);
+        while submit(engine, order, fault) && is_fighting(engine, max_rounds) && commands < MAX_COMMANDS {
+            engine.legal_orders(legal);
+            (order, commands) = (&legal[player.random.below(legal.len())], commands + 1);
+        }
+        (played.fights, played.commands) = (1, commands);
+        played.turns = engine.committed().head.encounter.map_or(0, |own| own.player_turns);
+    }
+
+    /// One fight if there is a `start`, and otherwise the course.
+    fn play_through(&mut self, start: Option<Order>, played: &mut Played) {
+        let Self { engine, legal, player, fault, notes, .. } = self;
+        let (settings, is_whole_run) = (&self.simulation.settings, start.is_none());
+        let (mut next, mut commands_left) = (start, MAX_COMMANDS);
+        while !self.stop.load(Ordering::Relaxed) {
+            if let Some(order) = &next {
+                let before = notes.before(engine, order, settings.counts_cards);
+                if !submit(engine, order, fault) {
+                    break;
+                }
+                notes.after(engine, order, before, settings.counts_cards);
+                commands_left = if matches!(order, Order::Advance(_)) { MAX_COMMANDS } else { commands_left };
+                let state = engine.committed();
+                let is_between = is_whole_run
+                    && !state.has_finished_course(engine.rules())
+                    && state.head.encounter.is_none_or(|own| own.outcome == Some(Outcome::Victory));
+                if commands_left == 0 || !(is_between || is_fighting(engine, settings.max_rounds)) {
+                    break;
+                }
+            }
+            engine.legal_orders(legal);
+            if settings.counts_cards {
+                notes.see(engine, legal);
+            }
+            next = player.decide(engine, legal);
+            if next.is_none() {
+                // Only a deck that cannot be repaired leaves a living player with nothing to do.
+                let stuck =
+                    engine.check(&Order::Advance(0)).err().filter(|_| engine.committed().is_alive(ActorId::PLAYER));
+                *fault = fault.take().or(stuck.map(|error| *error));
+                break;
+            }
+            (played.commands, commands_left) = (played.commands + 1, commands_left - 1);
+        }
+        (played.fights, played.turns) = notes.fights_and_turns();
+        played.fights = played.fights.max((!is_whole_run).into());
+    }
+}
+
+/// Whether it went through. `first_fault` keeps the first failure, even one that the mode skipped.
+#[inline]
+fn submit(engine: &mut Engine, order: &Order, first_fault: &mut Option<Error>) -> bool {
+    if let Err(fault) = engine.submit::<Silent>(order) {
+        first_fault.get_or_insert(*fault);
+        return false;
+    }
+    if let (None, Some(fault)) = (&first_fault, engine.rule_faults().next()) {
+        *first_fault = Some(fault.clone());
+    }
+    true
+}
+
+#[inline]
+fn is_fighting(engine: &Engine, max_rounds: u32) -> bool {
+    engine.pending().is_some() || engine.committed().fight().is_some_and(|fight| fight.round <= max_rounds)
+}

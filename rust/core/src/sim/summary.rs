@@ -1,0 +1,140 @@
+//! A tally in figures.
+
+use serde::Serialize;
+
+use super::interval::Moments;
+use super::tally::{HEALTH_STEPS, Rivalry};
+use super::{EncounterSummary, FaultyFight, Interval, ItemSummary, Tally};
+
+/// A [`Tally`] in figures. Where whole runs were played, each rate, mean and count but `fights` is of runs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Summary {
+    /// How many whole runs were played, if that is what was played.
+    pub runs: Option<u64>,
+    /// How many fights were played.
+    pub fights: u64,
+    /// How many were won.
+    pub wins: u64,
+    /// The share that were won.
+    pub win_rate: f64,
+    /// Its interval.
+    pub win_rate_interval: Interval,
+    /// Turns that the player began.
+    pub mean_turns: f64,
+    /// Their standard deviation.
+    pub turns_deviation: f64,
+    /// The interval of their mean.
+    pub turns_interval: Interval,
+    /// What the player had left of the mode's target resource; 0 on a loss.
+    pub mean_health: f64,
+    /// Its standard deviation.
+    pub health_deviation: f64,
+    /// The interval of its mean.
+    pub health_interval: Interval,
+    /// How often each amount was left. The first bin is that of 0.
+    pub health_histogram: Vec<Bin>,
+    /// The player's commands.
+    pub mean_commands: f64,
+    /// Those that hit a cap or stopped at a failed command.
+    pub unfinished_fights: u64,
+    /// Those in which a rule failed.
+    pub faulty_fights: u64,
+    /// The first of those.
+    pub faults: Vec<FaultyFight>,
+    /// In whole runs, each encounter that was met, the earliest first.
+    pub encounters: Vec<EncounterSummary>,
+    /// If they were counted, each card and then each relic, by id.
+    pub cards: Vec<ItemSummary>,
+    /// The rival's figures, in a comparison.
+    pub versus: Option<Box<Summary>>,
+    /// The rival's less ours, seed by seed.
+    pub difference: Option<Difference>,
+}
+
+/// One bar of a histogram.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Bin {
+    /// It holds what is above this...
+    pub above: u64,
+    /// ...and no more than this. The last also holds all that is more.
+    pub up_to: u64,
+    /// How many it holds.
+    pub count: u64,
+}
+
+/// A figure with its interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// As it was measured.
+    pub value: f64,
+    /// Where the truth lies, 19 times in 20.
+    #[serde(flatten)]
+    pub interval: Interval,
+}
+
+/// How a rival differs on the same seeds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Difference {
+    /// In the share that were won.
+    pub win_rate: Estimate,
+    /// In the health that was left.
+    pub health: Estimate,
+    /// In the turns begun.
+    pub turns: Estimate,
+}
+
+impl Rivalry {
+    fn difference(&self) -> Difference {
+        let pairs = self.tally.count;
+        let mean = |moments: Moments, unit| {
+            let (value, _, interval) = moments.describe(pairs, unit);
+            Estimate { value, interval }
+        };
+        let value = (self.gained as f64 - self.lost as f64) / pairs.max(1) as f64;
+        Difference {
+            win_rate: Estimate { value, interval: Interval::of_paired_shares(self.gained, self.lost, pairs) },
+            health: mean(self.health, HEALTH_STEPS),
+            turns: mean(self.turns, 1.0),
+        }
+    }
+}
+
+impl Tally {
+    /// Rates, means and intervals. With nothing played, the rates and means are 0.
+    pub fn summary(&self) -> Summary {
+        let (mean_turns, turns_deviation, turns_interval) = self.turns.describe(self.count, 1.0);
+        let (mean_health, health_deviation, health_interval) = self.health.describe(self.count, HEALTH_STEPS);
+        let edge = |bins: u64| bins.saturating_mul(self.bin_width);
+        let bin =
+            |(count, index): (&u64, u64)| Bin { above: edge(index.max(1) - 1), up_to: edge(index), count: *count };
+        Summary {
+            runs: self.is_of_runs.then_some(self.count),
+            fights: self.fights,
+            wins: self.wins,
+            win_rate: self.wins as f64 / self.count.max(1) as f64,
+            win_rate_interval: Interval::of_share(self.wins, self.count),
+            mean_turns,
+            turns_deviation,
+            turns_interval,
+            mean_health,
+            health_deviation,
+            health_interval,
+            health_histogram: self.bins.iter().zip(0..).map(bin).collect(),
+            mean_commands: self.commands.describe(self.count, 1.0).0,
+            unfinished_fights: self.unfinished,
+            faulty_fights: self.faulty,
+            faults: self.faults.clone(),
+            encounters: self.details.encounters(),
+            cards: self.details.items(self.wins, self.count),
+            versus: self.rivalry.as_ref().map(|own| Box::new(own.tally.summary())),
+            difference: self.rivalry.as_deref().map(Rivalry::difference),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+use cardwright_core::sim::{Bot, Simulation, Tally};
+use serde_json::json;
+
+use crate::bots::{settings, summary};
+use crate::run_support::*;
+
+#[test]
+fn tallies_merge_exactly_in_any_order_and_through_text() {
+    let content = variant("expedition", |_| ());
+    let [ours, theirs] = [Bot::Greedy, Bot::Search].map(|bot| {
+        let mut settings = settings(None, bot, 1);
+        settings.counts_cards = true;
+        Simulation::with(&content, "run", &settings).unwrap()
+    });
+    let simulation = ours.versus(theirs);
+    let carried = |tally: Tally| serde_json::from_str::<Tally>(&serde_json::to_string(&tally).unwrap()).unwrap();
+    let parts = [2..4, 0..1, 1..2].map(|numbers| carried(simulation.fights(numbers)));
+    assert_eq!(parts.into_iter().fold(Tally::default(), Tally::merged), simulation.fights(0..4));
+}
+
+#[test]
+fn counting_cards_changes_no_fight() {
+    let (content, mut settings) = (variant("expedition", |_| ()), settings(Some("pack"), Bot::Random, 1));
+    let plain = summary(&content, &settings, 100);
+    settings.counts_cards = true;
+    let mut counted = summary(&content, &settings, 100);
+    assert_eq!((plain.cards.len(), std::mem::take(&mut counted.cards).len()), (0, 16));
+    assert_eq!(plain, counted);
+}
+
+#[test]
+fn the_figures_of_a_game_that_one_pick_decides_are_as_worked_out() {
+    // The offer is a card that wins or one that does nothing. The wolf kills in the first round.
+    let content = variant("expedition", |all| {
+        all["runs"]["run"] = json!({ "playerId": "hero", "startingCards": [],
+            "course": [{ "actionId": "loot" }, { "encounterId": "wolf" }] });
+        all["reward-pools"]["loot"] = json!({ "entries": [{ "cardId": "gamble" }, { "cardId": "pebble" }] });
+        all["cards"]["gamble"]["effects"][0] = json!({ "type": "DAMAGE", "flatValue": 40 });
+        all["entities"]["hero"]["resources"]["health"] = json!(10);
+        all["entities"]["wolf"]["ai"] = json!({ "moves": ["bite"] });
+    });
+    let mut settings = settings(None, Bot::Greedy, 1);
+    settings.counts_cards = true;
+    let summary = summary(&content, &settings, 100);
+    let (wins, card) = (summary.wins, |id: &str| summary.cards.iter().find(|own| &*own.id == id).unwrap());
+    assert!((30..70).contains(&wins), "{wins}");
+    assert_eq!((summary.runs, summary.fights, summary.mean_health), (Some(100), 100, wins as f64 / 10.0));
+    let figures = |id| {
+        let own = card(id);
+        let [with, without] = [own.win_rate_with, own.win_rate_without];
+        [own.pick_rate, own.play_rate, with, without, own.win_rate_if_picked, own.win_rate_if_passed]
+            .map(|rate| (rate.hits, rate.of))
+    };
+    let (won, lost) = ((wins, wins), (0, 100 - wins));
+    assert_eq!(figures("gamble"), [(wins, 100), won, won, lost, won, lost]);
+    assert_eq!(figures("pebble"), [(100 - wins, 100), (100 - wins, 100 - wins), lost, won, lost, won]);
+    assert_eq!((card("gamble").played, card("cut").remark), (wins, Some("never seen")));
+    let wolf = &summary.encounters[0];
+    assert_eq!((wolf.win_rate.hits, wolf.mean_turns, wolf.mean_health_lost), (wins, 1.0, (100 - wins) as f64 / 10.0));
+    let filled = summary.health_histogram.iter().filter(|bin| bin.count > 0).map(|bin| (bin.up_to, bin.count));
+    assert_eq!(filled.collect::<Vec<_>>(), [(0, 100 - wins), (10, wins)]);
+}
+
+#[test]
+fn an_endless_fight_or_combo_is_given_up() {
+    let content = variant("expedition", |all| {
+        all["runs"]["run"]["course"] = json!([{ "encounterId": "wolf" }]);
+        all["entities"]["wolf"] = json!({ "resources": { "health": 40 } });
+        all["entities"]["hero"]["abilities"] = json!(["hum"]);
+        all["actions"]["hum"] = json!({});
+        all["runs"]["run"]["startingCards"] = json!([]);
+    });
+    for (encounter, bot) in [(Some("wolf"), Bot::Random), (None, Bot::Random), (None, Bot::Greedy), (None, Bot::Search)]
+    {
+        let mut settings = settings(encounter, bot, 1);
+        settings.max_rounds = 3;
+        let summary = summary(&content, &settings, 2);
+        assert_eq!((summary.unfinished_fights, summary.wins, summary.mean_turns), (2, 0, 4.0), "{bot}");
+    }
+}

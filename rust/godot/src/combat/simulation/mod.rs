@@ -1,0 +1,155 @@
+//! `CombatSimulation`: a bot's fights or whole runs, off the main thread.
+
+mod job;
+mod options;
+
+use cardwright_core::sim::{Settings, Simulation};
+use godot::prelude::*;
+use serde_json::Value;
+
+use self::job::Job;
+pub(super) use self::options::Keys;
+use super::arguments::Options;
+use super::content::CombatContent;
+use super::fault::{Fault, OPENING, READING};
+use super::views::{CombatSimulationResult, View};
+use crate::convert::to_dictionary;
+
+const OPTIONS: &[&str] = &[
+    "encounter",
+    "count",
+    "seed",
+    "bot",
+    "effort",
+    "loadout",
+    "modifiers",
+    "excluded_cards",
+    "excluded_relics",
+    "cards",
+    "max_rounds",
+    "first",
+    "threads",
+    "versus",
+];
+const RIVAL_OPTIONS: &[&str] = &["content", "loadout", "bot", "effort"];
+const USUAL_COUNT: u64 = 1000;
+/// The most that an int holds.
+const MAX_NUMBER: u64 = i64::MAX as u64;
+
+/// A bot playing many fights or whole runs, on threads of its own.
+///
+/// Poll `is_done()` and `get_progress()` from `_process()`. Dropping the last reference cancels it.
+#[derive(GodotClass)]
+#[class(no_init, tool, base = RefCounted)]
+pub(super) struct CombatSimulation {
+    job: Job,
+}
+
+#[godot_api]
+impl CombatSimulation {
+    /// Begins and returns at once, or returns null. The results are the same for any number of threads.
+    ///
+    /// With the option `encounter` it plays that fight, and without it whole runs along the run's course. The others
+    /// are `count` (1000), `seed` (0), `bot` (`random`, `greedy` or `search`), `effort` (10), `cards` (true to count
+    /// each card), `max_rounds` (200), `first` (0), `threads` (all cores but one), and those of
+    /// `CombatSession.start()`, such as `loadout`. `versus` gives another `content`, `loadout`, `bot` or `effort` to
+    /// compare with on the same seeds.
+    #[func]
+    fn start(
+        content: Option<Gd<CombatContent>>,
+        run: StringName,
+        #[opt(default = Options::default())] options: Options,
+    ) -> Option<Gd<CombatSimulation>> {
+        OPENING.attempt(|| {
+            let mut keys = Keys::of(&options.to_godot(), OPTIONS)?;
+            let count = keys.whole("count", 1..=MAX_NUMBER)?.unwrap_or(USUAL_COUNT);
+            let first = keys.whole("first", 0..=MAX_NUMBER)?.unwrap_or(0);
+            let spare_cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().max(2) as u64 - 1);
+            let threads = keys.whole("threads", 1..=1024)?.unwrap_or_else(spare_cores);
+            let job = Job::start(prepare(content, &run.to_string(), keys)?, first..first + count, threads)?;
+            Ok(Some(Gd::from_object(Self { job })))
+        })
+    }
+
+    /// Why this thread's last `start()` returned null, as `code: message`; otherwise empty.
+    #[func]
+    fn get_open_error() -> GString {
+        OPENING.text()
+    }
+
+    /// Why this thread's last `get_result()` returned null, as `code: message`; otherwise empty.
+    #[func]
+    fn get_read_error() -> GString {
+        READING.text()
+    }
+
+    /// The share that has been played, from 0 to 1.
+    #[func]
+    fn get_progress(&self) -> f64 {
+        self.job.progress()
+    }
+
+    /// Whether it has stopped, complete or cancelled.
+    #[func]
+    fn is_done(&self) -> bool {
+        self.job.is_done()
+    }
+
+    /// Stops it within moments. What was finished until then stays in the result.
+    #[func]
+    fn cancel(&self) {
+        self.job.cancel();
+    }
+
+    /// Blocks until it is done, as a test or a tool may want to.
+    #[func]
+    fn wait(&self) {
+        self.job.wait();
+    }
+
+    /// The figures of what has been played so far. Null only after a fault in Cardwright.
+    #[func]
+    fn get_result(&self) -> Option<Gd<CombatSimulationResult>> {
+        READING.attempt(|| {
+            let (tally, is_complete) = self.job.tally()?;
+            let mut fields = in_snake_case(serde_json::to_value(tally.summary()).unwrap_or_default());
+            for side in ["", "/versus"] {
+                if let Some(Value::Object(side)) = fields.pointer_mut(side) {
+                    side.extend([("count".into(), tally.count().into()), ("is_complete".into(), is_complete.into())]);
+                }
+            }
+            Ok(Some(View::from_fields(to_dictionary(&fields))))
+        })
+    }
+}
+
+fn prepare(content: Option<Gd<CombatContent>>, run: &str, mut keys: Keys) -> Result<Simulation, Fault> {
+    let mut settings = Settings::default();
+    keys.bot(&mut settings)?;
+    settings.encounter = keys.text("encounter")?.filter(|id| !id.is_empty());
+    settings.counts_cards = keys.take("cards", "a bool")?.unwrap_or(false);
+    settings.max_rounds = keys.whole("max_rounds", 1..=u32::MAX.into())?.map_or(settings.max_rounds, |own| own as u32);
+    let rival = keys.value("versus");
+    settings.start = keys.start_options()?;
+    let simulation = Simulation::with(&CombatContent::given(content.clone())?.0, run, &settings)?;
+    let Some(rival) = rival else { return Ok(simulation) };
+    let wrong = |_| Fault::argument(format!("`versus` must be a Dictionary, not `{rival}`"));
+    let mut keys = Keys::of(&rival.try_to().map_err(wrong)?, RIVAL_OPTIONS)?;
+    keys.bot(&mut settings)?;
+    let (content, _) = CombatContent::given(keys.take("content", "a CombatContent")?.or(content))?;
+    settings.start.loadout = keys.start_options()?.loadout.or(settings.start.loadout);
+    Ok(simulation.versus(Simulation::with(&content, run, &settings)?))
+}
+
+/// A summary's keys are all its own field names, which the command line spells in camel case.
+fn in_snake_case(value: Value) -> Value {
+    let rename = |key: &str| {
+        let spell = |letter: char| letter.is_ascii_uppercase().then_some('_').into_iter().chain(letter.to_lowercase());
+        key.chars().flat_map(spell).collect::<String>()
+    };
+    match value {
+        Value::Array(items) => items.into_iter().map(in_snake_case).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(key, value)| (rename(&key), in_snake_case(value))).collect(),
+        other => other,
+    }
+}
