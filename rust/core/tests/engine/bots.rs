@@ -207,3 +207,30 @@ fn any_bot_refills_a_deck_that_has_fallen_short() {
     submit_all(&mut session, [repair, Command::Advance { option: 0 }]);
     assert_eq!(instances(&session, "hand"), [2, 3, 4, 5, 6]);
 }
+
+#[test]
+fn search_still_takes_the_turn_after_a_card_that_ends_one() {
+    // Nothing here is hidden or random, so only the new turn tells the bot to plan again.
+    let content = variant("expedition", |all| {
+        let blow = json!([{ "type": "DAMAGE", "flatValue": 10 }, { "type": "END_TURN", "target": "SELF" }]);
+        all["actions"]["lunge"] = json!({ "effects": blow });
+        all["entities"]["hero"]["abilities"] = json!(["lunge"]);
+        all["runs"]["run"] = json!({ "playerId": "hero" });
+        all["entities"]["wolf"]["ai"] = json!({ "moves": ["nip"] });
+    });
+    let summary = summary(&content, &settings(Some("wolf"), Bot::Search, 3), 1);
+    assert_eq!((summary.wins, summary.mean_turns, summary.mean_commands), (1, 4.0, 4.0));
+}
+
+#[test]
+fn search_drops_a_play_along_with_the_one_that_paid_for_it() {
+    let content = variant("expedition", |all| {
+        let price = json!({ "type": "DAMAGE", "target": "SELF", "flatValue": 15 });
+        all["cards"]["surge"]["effects"].as_array_mut().unwrap().push(price);
+        all["cards"]["pebble"]["cost"] = json!(4);
+        all["runs"]["run"]["startingCards"] = json!(["surge", "pebble"]);
+    });
+    let mut session = start(&content);
+    submit_all(&mut session, [Command::start_encounter("wolf")]);
+    assert_eq!(advice(&session), Some(Command::EndTurn));
+}

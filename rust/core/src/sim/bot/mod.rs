@@ -13,8 +13,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use self::world::World;
 pub(super) use self::world::health;
+use self::world::{World, turn_of};
 use crate::execute::{Engine, Order};
 use crate::random::SplitMix;
 use crate::{Error, ErrorCode};
@@ -74,6 +74,8 @@ pub(super) struct Player {
     pub recent: Recent,
     /// What it still means to do, last first, unless it learns something.
     plan: Vec<Order>,
+    /// The turn that the plan is for.
+    turn: Option<u32>,
     /// The price of an enemy's health, and the encounter that it was estimated in.
     rate: Option<(u32, f32)>,
     world: World,
@@ -82,7 +84,7 @@ pub(super) struct Player {
 impl Player {
     pub(super) fn new(bot: Bot, effort: u32, real: &Engine) -> Self {
         let (random, recent, world) = (SplitMix(0), Recent::default(), World::new(real.rules()));
-        Self { bot, effort: effort as usize, random, recent, plan: Vec::new(), rate: None, world }
+        Self { bot, effort: effort as usize, random, recent, plan: Vec::new(), turn: None, rate: None, world }
     }
 
     /// Forgets everything, for a new run.
@@ -114,14 +116,20 @@ impl Player {
                 return repair;
             }
         }
-        let last = legal.last()?;
+        let (last, turn) = (legal.last()?, turn_of(real.visible()));
+        if std::mem::replace(&mut self.turn, turn) != turn || real.has_revealed() {
+            self.plan.clear();
+        }
+        let planned = self.plan.pop().filter(|own| legal.contains(own));
+        if planned.is_none() {
+            self.plan.clear();
+        }
         if self.bot == Bot::Random {
             return Some(legal[self.random.below(legal.len())].clone());
         } else if self.recent.commands >= PATIENCE || (legal.len() == 1 && (is_fighting || is_asked)) {
-            self.plan.pop().filter(|planned| planned != last).inspect(|_| self.plan.clear());
             return Some(last.clone());
-        } else if let Some(planned) = self.plan.pop().filter(|own| !real.has_revealed() && legal.contains(own)) {
-            return Some(planned);
+        } else if planned.is_some() {
+            return planned;
         }
         let (seed, effort, world) = (self.random.next(), self.effort, &mut self.world);
         world.watch(real);

@@ -2,7 +2,7 @@
 
 use super::greedy::glance;
 use super::race::race;
-use super::world::{World, likeness, subject};
+use super::world::{World, likeness, subject, turn_of};
 use crate::execute::Order;
 use crate::random::SplitMix;
 use crate::table::Id;
@@ -80,7 +80,9 @@ impl Planner<'_> {
             race(lines.len(), budget, |index, world| self.score(&lines[index].orders, is_open(&lines[index]), world));
         let best = lines.swap_remove(best);
         let is_open = is_open(&best);
-        let mut plan = self.trimmed(best.orders, is_open);
+        // A play that was left out may have paid for those after it.
+        let trimmed = self.trimmed(best.orders, is_open).into_iter();
+        let mut plan: Vec<_> = trimmed.skip_while(|order| !legal.contains(order)).collect();
         if !is_open {
             plan.push(Order::EndTurn);
         }
@@ -91,10 +93,10 @@ impl Planner<'_> {
     fn score(&mut self, plan: &[Order], is_open: bool, world: u64) -> f32 {
         let own = &mut *self.world;
         let Some(rest) = own.enter(SplitMix::nth(self.seed, world), plan) else { return f32::MIN };
-        let round = own.round();
+        let (round, turn) = (own.round(), turn_of(own.state()));
         if !own.follow(rest) {
             return f32::MIN;
-        } else if is_open || own.round() != round {
+        } else if is_open || turn_of(own.state()) != turn {
             own.play_hand();
         }
         own.play_on(round.saturating_add(HORIZON), true);
@@ -107,6 +109,7 @@ impl Planner<'_> {
     fn lines(&mut self) -> Vec<Line> {
         self.world.enter(self.seed, &[]);
         let (known, last_card) = (self.at_hand().collect::<Vec<_>>(), self.world.state().head.last_card);
+        let turn = turn_of(self.world.state());
         let is_known = |card: u32| card > last_card || known.contains(&card);
         let mut level = vec![Line { orders: Vec::new(), sum: 0, mark: 0, drew_at: usize::MAX }];
         let (mut ends, mut fork) = (Vec::new(), self.world.state().clone());
@@ -119,6 +122,7 @@ impl Planner<'_> {
                 let mut orders = self.world.distinct_orders();
                 orders.retain(|order| match order {
                     _ if line.orders.len() == MAX_PLAN => false,
+                    Order::Play(_) | Order::Use(..) if turn_of(self.world.state()) != turn => false,
                     Order::Play(play) => is_known(play.card),
                     // What is asked after a draw is decided once the real cards are there.
                     Order::Answer(_) => !self.world.engine.has_revealed(),

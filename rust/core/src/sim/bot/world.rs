@@ -30,6 +30,11 @@ pub(crate) fn health(rules: &Rules, state: &State, actor: ActorId) -> (f32, f32)
     resource.and_then(|own| state.pool(actor, own)).map_or((0.0, 0.0), |pool| (pool.current, pool.maximum))
 }
 
+/// Which turn of the fight it is, if there is a fight.
+pub(super) fn turn_of(state: &State) -> Option<u32> {
+    state.fight().map(|fight| fight.activations)
+}
+
 impl World {
     pub(super) fn new(rules: &Arc<Rules>) -> Self {
         let (engine, real) = (Engine::imagined(rules.clone()), Engine::resume(rules.clone(), State::default()));
