@@ -6,15 +6,15 @@
 // Each module depends only on those above it.
 mod problem;
 
-pub mod json;
-
-pub mod package;
-
 mod table;
 
 mod error;
 
 mod formula;
+
+pub mod json;
+
+pub mod package;
 
 mod calculation;
 

@@ -426,7 +426,7 @@ impl Resolver<'_, '_, '_> {
 impl Resolve for Resolver<'_, '_, '_> {
     type Variable = Variable;
     const LOOKUPS: &'static [&'static str] = &super::lookup::LOOKUPS;
-    const COLLECTIONS: &'static [&'static str] = &["resources", "statuses", "modifiers", "relics", "zones"];
+    const COLLECTIONS: &'static [&'static str] = formula::COLLECTIONS;
 
     fn nesting(&mut self) -> &mut usize {
         &mut self.nesting

@@ -4,9 +4,12 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use parse::{Reference, Resolve, SyntaxError, parse};
+pub(crate) use parse::{Reference, Resolve, SyntaxError, group_left_to_right, parse};
 
 use crate::error::{Fault, fail};
+
+/// The segments of the engine's variables that an id follows.
+pub(crate) const COLLECTIONS: &[&str] = &["resources", "statuses", "modifiers", "relics", "zones"];
 
 /// A formula over variables of type `V`.
 #[derive(Clone, Debug)]

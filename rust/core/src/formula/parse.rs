@@ -1,5 +1,9 @@
 //! Text to [`Expression`], by precedence climbing.
 
+mod left_to_right;
+
+pub(crate) use left_to_right::group_left_to_right;
+
 use super::{Binary, Expression, Unary};
 use crate::problem::nearest;
 

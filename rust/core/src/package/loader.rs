@@ -164,7 +164,8 @@ impl Loader {
             return None;
         }
 
-        let (index, layer) = (self.packages.len(), self.next_layer());
+        let dialect = info.as_ref().and_then(|info| info.dialect);
+        let (index, layer) = (self.packages.len(), Layer { dialect, ..self.next_layer() });
         self.packages.push(Package { identity, dir: dir.to_owned(), info: info.clone(), layer });
         self.open.push(index);
         for dependency in dependencies.iter().flatten() {

@@ -5,6 +5,7 @@ use semver::{Version, VersionReq};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::dialect::Dialect;
 use super::merge::check_id;
 use crate::json::{self, Data, Origin, Step};
 use crate::problem::{Problem, Report, clip};
@@ -27,6 +28,8 @@ struct Manifest {
     /// The version of the package format; 1 if absent.
     #[schemars(range(min = 1))]
     format_version: Option<u32>,
+    /// The engine whose meaning its files have, if not this one.
+    dialect: Option<Dialect>,
     /// A name to show to players.
     display_name: Option<String>,
     /// What the package holds.
@@ -75,6 +78,7 @@ pub struct PackageInfo {
     pub description: Option<String>,
     /// Free-form data for the game.
     pub metadata: Option<Value>,
+    pub(super) dialect: Option<Dialect>,
 }
 
 pub(super) struct Dependency {
@@ -130,7 +134,8 @@ pub(super) fn newer_format(document: &Origin) -> Option<Problem> {
 
 pub(super) fn read(document: &Origin, report: &mut Report) -> Option<(PackageInfo, Vec<Dependency>)> {
     let (manifest, origin) = json::read_parsed::<Manifest>(document, report);
-    let Manifest { package_id, version, dependencies, format_version, display_name, description, metadata } = manifest?;
+    let Manifest { package_id, version, dependencies, format_version, display_name, description, metadata, dialect } =
+        manifest?;
     if let Err(message) = check_id(&package_id) {
         report.add(|| origin.problem(&[Step::Field("packageId")], "invalid_id", message));
     }
@@ -144,7 +149,7 @@ pub(super) fn read(document: &Origin, report: &mut Report) -> Option<(PackageInf
         dependencies.map(|(index, written)| Dependency::new(written, list.child(Step::Index(index)), report));
     let format_version = format_version.unwrap_or(FORMAT_VERSION);
     Some((
-        PackageInfo { package_id, version, format_version, display_name, description, metadata },
+        PackageInfo { package_id, version, format_version, display_name, description, metadata, dialect },
         dependencies.collect(),
     ))
 }

@@ -16,6 +16,7 @@ pub(super) struct Layer {
     /// The layers of its dependencies, direct or not.
     pub(super) below: BTreeSet<usize>,
     pub(super) is_inline: bool,
+    pub(super) dialect: Option<super::dialect::Dialect>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -102,6 +103,9 @@ impl Adding<'_> {
         let mode = self.override_mode(node, place);
         let mut origin =
             place.without(|key| key.eq_ignore_ascii_case(kind.id_field) || key.eq_ignore_ascii_case(OVERRIDE));
+        if let Some(dialect) = self.layer.dialect {
+            origin = dialect.translate(self.shapes, &origin, mode == Some(Override::Patch));
+        }
         let is_allowed = self.check_permission(id, mode, place);
         if mode == Some(Override::Patch) && !is_allowed {
             return;

@@ -1,5 +1,6 @@
 //! Loads packages, which are folders of JSON definitions, into one library with one revision.
 
+mod dialect;
 mod files;
 mod kind;
 mod layout;
