@@ -63,8 +63,7 @@ impl Compiler {
             return self.whole_card(at, card);
         }
         self.each(at, "componentBundles", &card.component_bundles, |compiler, at, own| {
-            let namespace = own.namespace.as_ref().unwrap_or(&own.bundle_id);
-            compiler.check_bundle_use(at, (&own.bundle_id, namespace), &own.effect_bindings)
+            compiler.check_bundle_use(at, (&own.bundle_id, own.namespace.as_ref()), &own.effect_bindings)
         })?;
         match super::draft::Draft::new(self, card).map(|draft| draft.card) {
             Ok(card) => self.whole_card(at, &card),
@@ -101,6 +100,7 @@ impl Compiler {
         for (index, component) in &components {
             is_whole = is_whole.and(self.card_part(&at.item("components", *index), component, &label, &mut parts));
         }
+        self.open_costs_to_changes(&tags, &mut parts.cost_options[0].costs);
         let effect_components = components.iter().filter_map(|(index, component)| match component {
             CardComponent::Effect(component) => Some((*index, &component.effect)),
             _ => None,

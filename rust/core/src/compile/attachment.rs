@@ -127,6 +127,7 @@ impl Compiler {
             (self.tag_filter(at, &own.required_tags, &own.excluded_tags), Sees::HOLDER | Sees::IN_COST);
         let condition = self.optional_formula(at, ("condition", &own.condition), sees);
         let change = self.recost(at, (&own.resource_id, own.operation, &own.value), sees.into())?;
+        self.mode.changed_costs.push((change.resource, filter.clone()));
         Some(CostChange { filter, condition: condition?, change })
     }
 
@@ -179,6 +180,7 @@ impl Compiler {
             },
             from_zone: from_zone?,
             to_zone: to_zone?,
+            by_effect: trigger.by_effect,
             condition: condition?,
             limit: trigger.limit,
             cancels: trigger.cancel,
@@ -205,6 +207,7 @@ impl Compiler {
                 trigger.status_id.is_some() && !is_effect && !matches!(on, Some(StatusApplied | StatusRemoved)),
             ),
             ("sourceZoneId", trigger.source_zone_id.is_some() && on != Some(CardMoved)),
+            ("byEffect", trigger.by_effect.is_some() && on != Some(CardMoved)),
             ("targetZoneId", trigger.target_zone_id.is_some() && on != Some(CardMoved)),
         ];
         let user = on.map_or("a boundary trigger".to_owned(), |on| format!("a trigger on {on:?}"));

@@ -29,6 +29,8 @@ pub(super) struct ModeContext {
     pub influences: Vec<Arc<Influence>>,
     pub constraints: Vec<Constraint>,
     pub cost_resource: Option<ResourceId>,
+    /// The resources that statuses can add to the cost of some cards.
+    pub changed_costs: Vec<(ResourceId, TagFilter)>,
     pub target_resource: Option<ResourceId>,
     pub disposition: Option<FlowId>,
     pub actor_resources: Vec<ResourceId>,

@@ -1,6 +1,7 @@
 //! Composition rules: they add a bundle's effects around the root effects that all patches have left.
 
 use super::draft::{Draft, Drafted, ensure};
+use super::upgrade::namespace_or;
 use crate::definitions::*;
 
 /// What the rules add, kept apart until all have run so that none sees another's work.
@@ -57,7 +58,7 @@ impl Draft<'_> {
             let id = self.card.components[anchor].id_mut().get_or_insert_with(|| format!("${anchor}")).clone();
             let mut bindings = rule.effect_bindings.clone();
             bindings.values_mut().filter(|own| *own == ANCHOR).for_each(|own| own.clone_from(&id));
-            let namespace = self.free_namespace(rule.namespace.as_ref().unwrap_or(&rule.rule_id));
+            let namespace = self.free_namespace(&namespace_or(rule.namespace.as_ref(), &rule.rule_id));
             let members = self.members(&rule.bundle_id, &namespace, &bindings, is_untold)?;
             match rule.scope {
                 CompositionScope::BeforeSequence => to.first.extend(members),

@@ -24,6 +24,15 @@ impl Compiler {
         Some(Cost { resource, amount, is_all: false, allows_overdraft: false })
     }
 
+    /// A cost change needs a cost to work on, so a card that one can reach gets a cost of zero in its resource.
+    pub(super) fn open_costs_to_changes(&self, tags: &cardwright_tags::TagMask, costs: &mut Vec<Cost>) {
+        for &(resource, _) in self.mode.changed_costs.iter().filter(|(_, filter)| filter.passes(tags)) {
+            if costs.iter().all(|cost| cost.resource != resource) {
+                costs.push(Cost { resource, amount: Amount::default(), is_all: false, allows_overdraft: false });
+            }
+        }
+    }
+
     fn cost_list(&mut self, at: &Place, costs: &[CostDefinition]) -> Option<Vec<Cost>> {
         self.each(at, "costs", costs, |compiler, at, cost| {
             let resource = compiler.resource_or(at, ("resourceId", &cost.resource_id), compiler.mode.cost_resource);

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use super::compiler::Compiler;
 use super::place::Place;
+use super::upgrade::namespace_or;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::Id;
@@ -35,7 +36,7 @@ impl<'c> Draft<'c> {
         let own = CardDefinition { component_bundles: Vec::new(), upgrade: None, ..card.clone() };
         let mut draft = Self { compiler, card: own, namespaces: Vec::new(), expansions: 0 };
         for BundleUse { bundle_id, namespace, effect_bindings } in &card.component_bundles {
-            draft.add_bundle(bundle_id, namespace.as_ref().unwrap_or(bundle_id), effect_bindings, false)?;
+            draft.add_bundle(bundle_id, &namespace_or(namespace.as_ref(), bundle_id), effect_bindings, false)?;
         }
         Ok(draft)
     }
@@ -176,7 +177,7 @@ impl<'c> Draft<'c> {
         let mut grants: Vec<_> = compartment.grants.iter().collect();
         grants.sort_by_key(|grant| (grant.priority, &grant.grant_id));
         for grant in grants {
-            let namespace = self.free_namespace(&grant.grant_id);
+            let namespace = self.free_namespace(&namespace_or(None, &grant.grant_id));
             self.add_bundle(&grant.bundle_id, &namespace, &grant.effect_bindings, true).map_err(refused)?;
         }
         compartment.granted_tags.iter().for_each(|tag| self.set_tag(tag, true));

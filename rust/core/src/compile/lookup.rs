@@ -5,13 +5,14 @@ use crate::definitions::ActorQueryUse;
 use crate::formula::{Reference, SyntaxError};
 use crate::rules::*;
 
-pub(super) const LOOKUPS: [&str; 9] = [
+pub(super) const LOOKUPS: [&str; 10] = [
     "has_tag",
     "tag_count",
     "has_intent",
     "is_entity",
     "is_card",
     "has_upgrade",
+    "can_upgrade",
     "card_count",
     "card_cost",
     "actor_count",
@@ -41,6 +42,7 @@ impl Resolver<'_, '_, '_> {
             ("cost", CardValue::Cost),
             ("base_cost", CardValue::BaseCost),
             ("upgrades", CardValue::Upgrades),
+            ("upgradable", CardValue::CanUpgrade(None)),
             ("rarity", CardValue::Rarity),
         ];
         keyword(field, &fields).and_then(|value| self.outside_cost(value))
@@ -54,7 +56,7 @@ impl Resolver<'_, '_, '_> {
     }
 
     pub(super) fn look_up(&mut self, function: &str, arguments: &[Reference]) -> Resolved<Variable> {
-        let subject = if matches!(function, "is_card" | "has_upgrade") { "card" } else { "<actor>" };
+        let subject = if matches!(function, "is_card" | "has_upgrade" | "can_upgrade") { "card" } else { "<actor>" };
         let usage = || shape(&format!("{function}({subject}, \"<id>\")"));
         let [subject, id] = arguments else { return Err(usage()) };
         let id = &id.join(".");
@@ -63,6 +65,7 @@ impl Resolver<'_, '_, '_> {
             return Ok(variable(match (function, rest) {
                 ("is_card", []) => CardValue::Is(find(&names.cards, "card", id)?),
                 ("has_upgrade", []) => CardValue::HasUpgrade(find(&names.upgrades, "upgrade", id)?),
+                ("can_upgrade", []) => CardValue::CanUpgrade(Some(find(&names.upgrades, "upgrade", id)?)),
                 ("has_tag", []) => CardValue::HasTag(self.tag(id)?),
                 _ => return Err(usage()),
             }));

@@ -66,7 +66,11 @@ impl EffectAttribute {
             Self::StatusDuration => edit.count(&mut effect.status_duration, -1, i32::MAX)?,
             Self::ModifierStacks => edit.count(&mut effect.modifier_stacks, 1, i32::MAX)?,
             Self::ModifierDuration => edit.count(&mut effect.modifier_duration, -1, i32::MAX)?,
-            Self::CardCount => edit.count(&mut effect.card_count, 1, crate::rules::MAX_CARD_COUNT)?,
+            Self::CardCount => {
+                let usual = effect.choice.as_ref().map_or(1, |choice| cards_shown(choice.random));
+                effect.card_count =
+                    Some(edit.whole(effect.card_count.unwrap_or(usual), 1, crate::rules::MAX_CARD_COUNT)?);
+            }
         }
         Ok(())
     }

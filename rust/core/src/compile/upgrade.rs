@@ -17,6 +17,12 @@ const MAX_RULES: usize = 32;
 const MAX_MEMBERS: usize = 64;
 const MAX_NAMESPACE_CHARS: usize = 47;
 
+/// The namespace that is given, or else the id with underscores for what an output's name cannot hold.
+pub(super) fn namespace_or(given: Option<&String>, id: &str) -> String {
+    let plain = id.chars().map(|own| if own.is_ascii_alphanumeric() { own } else { '_' });
+    given.cloned().unwrap_or_else(|| plain.take(MAX_NAMESPACE_CHARS).collect())
+}
+
 impl Compiler {
     /// Compiles a component apart from any card, which also declares every name that it uses.
     fn check_component(&mut self, at: &Place, component: &CardComponent, parameters: &[String]) {
@@ -54,10 +60,11 @@ impl Compiler {
     pub(super) fn check_bundle_use(
         &mut self,
         at: &Place,
-        (id, namespace): (&str, &str),
+        (id, namespace): (&str, Option<&String>),
         bindings: &BTreeMap<String, String>,
     ) -> Option<bool> {
-        let (bundles, is_named) = (self.bundles.clone(), self.check_namespace(at, namespace));
+        let is_named = namespace.map_or(Some(()), |namespace| self.check_namespace(at, namespace));
+        let bundles = self.bundles.clone();
         let bundle = self.find_definition(&at.field("bundleId"), "bundle", &bundles, id)?.value.as_ref()?;
         let parameters = &bundle.effect_component_parameters;
         let agree = bindings.len() == parameters.len() && parameters.iter().all(|own| bindings.contains_key(own));
@@ -107,7 +114,7 @@ impl Compiler {
                 self.ensure(pairs, at, "Add and Replace need a `bundleId`, and Remove takes none")?;
                 let is_unbound = bundle_id.is_none() && !effect_bindings.is_empty();
                 self.refuse_unused(at, "Remove", &[("effectBindings", is_unbound)]);
-                self.check_bundle_use(at, (bundle_id.as_ref()?, namespace), effect_bindings)?;
+                self.check_bundle_use(at, (bundle_id.as_ref()?, Some(namespace)), effect_bindings)?;
             }
             _ => {}
         }
@@ -124,7 +131,7 @@ impl Compiler {
         self.each(at, "compositionRules", rules, |compiler, at, rule| {
             compiler.check_requirements(&at.field("when"), &rule.when);
             compiler.tag_ids(&at.field("selector"), "requiredEffectTags", &rule.selector.required_effect_tags);
-            let namespace = rule.namespace.as_ref().unwrap_or(&rule.rule_id);
+            let namespace = rule.namespace.as_ref();
             let only_effects = compiler.check_bundle_use(at, (&rule.bundle_id, namespace), &rule.effect_bindings)?;
             compiler.ensure(only_effects, &at.field("bundleId"), "a rule's bundle holds only effects")
         });
@@ -168,7 +175,7 @@ impl Compiler {
                 self.tag_filter(at, &own.required_tags, &own.excluded_tags);
                 self.ensure_distinct(at, ("grants", "grantId"), own.grants.iter().map(|own| Some(&own.grant_id)));
                 self.each(at, "grants", &own.grants, |compiler, at, grant| {
-                    compiler.check_bundle_use(at, (&grant.bundle_id, &grant.grant_id), &grant.effect_bindings)
+                    compiler.check_bundle_use(at, (&grant.bundle_id, None), &grant.effect_bindings)
                 });
                 self.compartments.push(own.clone());
                 compartments.push(Compartment {

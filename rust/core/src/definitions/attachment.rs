@@ -214,6 +214,8 @@ definition! {
         pub source_zone_id: Option<String>,
         /// Only cards that enter this zone.
         pub target_zone_id: Option<String>,
+        /// Only cards that an effect moves or, if false, only those that move otherwise, as when played or at a turn's end.
+        pub by_effect: Option<bool>,
         /// A formula. It holds above zero.
         pub condition: Option<String>,
         pub limit: Option<TriggerLimit>,

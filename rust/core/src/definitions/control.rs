@@ -91,7 +91,7 @@ definition! {
 
     /// A way for an encounter to end, beside the defeat of a side.
     pub(crate) struct EncounterEnding {
-        /// A formula, which may name actors by id. It is tested between actions, and as rounds and turns start.
+        /// A formula, which may name actors by id. It is tested between actions, and as a round starts.
         pub condition: String,
         pub outcome: EndingOutcome,
         /// A name for this way of ending, which events and views carry.

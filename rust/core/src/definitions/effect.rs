@@ -7,8 +7,10 @@ use crate::calculation::{Allocation, Conversion};
 
 keywords! {
     #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+    #[derive(Default)]
     pub(crate) enum EffectType {
         /// Subtracts from a resource.
+        #[default]
         Damage,
         /// Adds to a resource.
         Heal,
@@ -214,7 +216,7 @@ keywords! {
 definition! {
     // Large parts are boxed: reading nested effects keeps several copies of this on the stack for each level.
     pub(crate) struct EffectDefinition {
-        #[serde(rename = "type")]
+        #[serde(rename = "type", default)]
         pub kind: EffectType,
         /// Names the effect in descriptions, as `{effectId}`, and in traces.
         pub effect_id: Option<String>,

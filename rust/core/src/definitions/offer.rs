@@ -4,6 +4,11 @@ use std::collections::BTreeMap;
 
 use super::{EffectDefinition, NumberOrFormula, TargetSide, definition, keywords, one};
 
+/// How many cards a choice draws from its pool unless `cardCount` says.
+pub(crate) fn cards_shown(is_random: bool) -> i32 {
+    if is_random { 1 } else { 3 }
+}
+
 keywords! {
     pub(crate) enum ChoiceType {
         /// One of `options`, whose effects then run.

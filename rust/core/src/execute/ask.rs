@@ -2,7 +2,7 @@
 
 use super::flow::{FlowCall, Input};
 use super::{Change, Choice, ChoiceKind, Executor, Observer, Reader, Refusal, Run, Scene};
-use crate::definitions::{Controller, PaymentOrder};
+use crate::definitions::{Controller, PaymentOrder, cards_shown};
 use crate::error::fail;
 use crate::random::Purpose;
 use crate::rules::*;
@@ -106,7 +106,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             ChoiceSubject::Card { pool, .. } => {
                 let drawn =
-                    self.draw_rewards(*pool, card_count.unwrap_or(if rule.is_random { 1 } else { 3 }) as usize, true)?;
+                    self.draw_rewards(*pool, card_count.unwrap_or(cards_shown(rule.is_random)) as usize, true)?;
                 offered.extend(
                     (0..).zip(drawn).map(|(index, entry)| (index, rules.reward_label(entry.reward).id.clone())),
                 );

@@ -87,8 +87,9 @@ impl<O: Observer> Executor<'_, O> {
         self.attachment_changed(Some(On::StatusApplied), &before, &after, source);
         if rule.moments.contains(Moment::Event(On::Gained)) {
             let bearer = self.state.living().find(|actor| self.state.covers(holder, *actor)).unwrap_or(source);
+            let change = super::Change { stack_delta: (after.stacks - before.stacks) as f32, ..Default::default() };
             let occurrence =
-                Occurrence { status: Some(id), amount: stacks as f32, ..Occurrence::between(source, bearer) };
+                Occurrence { status: Some(id), amount: stacks as f32, change, ..Occurrence::between(source, bearer) };
             self.raise(On::Gained, bearer, &occurrence, &rule.tags);
         }
         Ok(i64::from(after.stacks - before.stacks))

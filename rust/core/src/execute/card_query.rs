@@ -33,6 +33,7 @@ impl Reader<'_, '_> {
             CardValue::Rarity => f32::from(card.rarity as u8),
             CardValue::HasTag(tag) => truth(card.action.tags.contains(tag)),
             CardValue::HasUpgrade(upgrade) => truth(card.upgrades().any(|own| own == upgrade)),
+            CardValue::CanUpgrade(upgrade) => truth(self.can_upgrade(card, upgrade)),
             CardValue::Is(id) => truth(card.action.label.id == self.rules.names.cards[id]),
         })
     }

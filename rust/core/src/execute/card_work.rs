@@ -10,6 +10,21 @@ use crate::rules::*;
 use crate::state::{ActorId, Card, MarkKind, active_upgrades};
 
 impl Reader<'_, '_> {
+    /// `wanted` if it is for the card, or else the `Base` upgrades that list the card.
+    fn upgrades_meant(&self, card: CardRuleId, wanted: Option<UpgradeId>) -> impl Iterator<Item = UpgradeId> {
+        let upgrades = &self.rules.upgrades;
+        let is_own = move |own: &Upgrade| own.category == UpgradeCategory::Base && own.cards.contains(&card);
+        let own = upgrades.iter().filter(move |(_, own)| wanted.is_none() && is_own(own)).map(|(id, _)| id);
+        wanted.filter(|id| upgrades[*id].is_for(card)).into_iter().chain(own)
+    }
+
+    pub(super) fn can_upgrade(&self, card: &CardRule, wanted: Option<UpgradeId>) -> bool {
+        let Some(base) = self.rules.names.cards.id(&card.action.label.id) else { return false };
+        let (upgrades, others) = card.alterations.split_at(card.upgrades().count());
+        self.upgrades_meant(base, wanted)
+            .any(|id| self.rules.alter(base, &[upgrades, &[Alteration::Upgrade(id)], others].concat()).is_ok())
+    }
+
     /// The mark that gives the card `wanted`, or else its first `Base` upgrade, if it can take that.
     fn upgrade_mark(
         &self,
@@ -18,17 +33,14 @@ impl Reader<'_, '_> {
         lifetime: ChangeLifetime,
     ) -> Option<MarkKind> {
         let (rules, state) = (self.rules, self.state);
-        let is_own = |own: &Upgrade| own.category == UpgradeCategory::Base && own.cards.contains(&card.rule);
-        let own = rules.upgrades.iter().filter(|(_, own)| wanted.is_none() && is_own(own)).map(|(id, _)| id);
-        let mut marks =
-            wanted.into_iter().chain(own).filter(|id| rules.upgrades[*id].is_for(card.rule)).flat_map(|id| {
-                let slot = rules.upgrades[id].slot.as_ref().filter(|_| replaces);
-                let shares_slot = |own: UpgradeId| slot.is_some() && rules.upgrades[own].slot.as_ref() == slot;
-                let rivals =
-                    active_upgrades(state.marks_of(card.id).iter()).into_iter().filter(|(_, own)| shares_slot(*own));
-                let oldest = rivals.map(|(mark, _)| mark.id).min();
-                [MarkKind::Apply(id)].into_iter().chain(oldest.map(|old| MarkKind::Replace(old, id)))
-            });
+        let mut marks = self.upgrades_meant(card.rule, wanted).flat_map(|id| {
+            let slot = rules.upgrades[id].slot.as_ref().filter(|_| replaces);
+            let shares_slot = |own: UpgradeId| slot.is_some() && rules.upgrades[own].slot.as_ref() == slot;
+            let rivals =
+                active_upgrades(state.marks_of(card.id).iter()).into_iter().filter(|(_, own)| shares_slot(*own));
+            let oldest = rivals.map(|(mark, _)| mark.id).min();
+            [MarkKind::Apply(id)].into_iter().chain(oldest.map(|old| MarkKind::Replace(old, id)))
+        });
         marks.find(|kind| state.try_mark(rules, card, *kind, lifetime).is_ok())
     }
 }
@@ -88,12 +100,19 @@ impl<'a, O: Observer> Executor<'a, O> {
                 }
             }
             CardTask::Play(rule) => {
-                for (card, _) in
+                for (card, spot) in
                     self.pick_cards(query, scene.owner, scene, |_, _, spot| rule.is_copy || spot.is_some())?
                 {
                     self.spend(1)?;
-                    self.as_guest(|executor| executor.play_for_effect(card, rule, scene))?;
-                    self.note_handled(card);
+                    // An earlier one may have played or moved it.
+                    let has_left = spot.is_some_and(|spot| self.state.find_in(spot.pile, card.id).is_none());
+                    let mut is_played = false;
+                    if rule.is_copy || !has_left {
+                        self.as_guest(|own| own.play_for_effect(card, rule, scene).map(|played| is_played = played))?;
+                    }
+                    if is_played {
+                        self.note_handled(card);
+                    }
                 }
             }
         }

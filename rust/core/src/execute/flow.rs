@@ -106,7 +106,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 .filter(|(_, card)| card.lifetime == CardLifetime::Until(boundary));
             spots.extend(expiring.map(|(position, _)| Spot { pile, position }));
         }
-        self.flow_step = None;
+        (self.flow_step, self.is_effect_move) = (None, false);
         self.transfer(&spots, None, ActorId::PLAYER, true)?;
         self.work.spare_spots.push(spots);
         Ok(())

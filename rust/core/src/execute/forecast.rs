@@ -23,8 +23,10 @@ pub(crate) struct Forecast {
     /// Its amount is what the effect deals before a capacity, such as block, absorbs any.
     pub values: Values,
     pub account: Option<Account>,
-    /// The effect ran, and was not merely calculated.
-    has_landed: bool,
+    /// The sum over its repeats: of the impacts if all of them landed, and otherwise as calculated.
+    pub total: f32,
+    /// If the effect ran, and was not merely calculated: its sequence, and its impacts so far with their sum.
+    landed: Option<(u32, u32, f32)>,
 }
 
 impl Forecast {
@@ -65,13 +67,24 @@ impl<'a, O: Observer> Executor<'a, O> {
             let proc = Proc { id: self.serial(), index: 0, sequence: &sequence };
             self.steps = 0;
             // An effect whose numbers fail has no forecast.
-            let _ = self.estimate_numbers(&proc, &scene.aimed(Some(target)), count);
+            let _ = self.estimate_repeats(&proc, &scene.aimed(Some(target)), count);
             self.estimate(&effect.before, scene, target, Some(&proc));
             self.estimate(&effect.after, scene, target, Some(&proc));
         }
     }
 
-    fn estimate_numbers(&mut self, proc: &Proc<'a, '_>, scene: &Scene, repeat: u32) -> Run {
+    fn estimate_repeats(&mut self, first: &Proc<'a, '_>, scene: &Scene, repeat: u32) -> Run {
+        let estimate = self.estimate_numbers(first, scene)?;
+        let mut total = if repeat > 0 { estimate.total } else { 0.0 };
+        for index in 1..repeat {
+            let (proc, scene) = (Proc { index, ..*first }, Scene { repeat_index: index, ..*scene });
+            total += self.estimate_numbers(&proc, &scene).map_or(0.0, |own| own.total);
+        }
+        self.keep_forecast(Forecast { repeat, total, ..estimate });
+        Ok(())
+    }
+
+    fn estimate_numbers(&mut self, proc: &Proc<'a, '_>, scene: &Scene) -> Run<Forecast> {
         let (mut rolls, mut resolved) = (Rolls::new(), Resolved::default());
         self.roll_inputs(proc, scene, &mut rolls)?;
         let scene = &Scene { rolls: &rolls, ..*scene };
@@ -79,9 +92,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         if !self.resolve(proc.sequence.effect, scene, share.as_ref(), &mut resolved)? {
             (resolved.values.stacks, resolved.values.card_count) = (Some(0), Some(0));
         }
-        let estimate = Forecast { repeat, ..self.forecast(proc, scene, &resolved) };
-        self.keep_forecast(estimate);
-        Ok(())
+        Ok(self.forecast(proc, scene, &resolved))
     }
 
     fn forecast(&self, proc: &Proc, scene: &Scene, resolved: &Resolved) -> Forecast {
@@ -90,7 +101,8 @@ impl<'a, O: Observer> Executor<'a, O> {
             let unabsorbed = self.reader().unabsorbed(&number.calculation, scene, &resolved.worked);
             values.amount = unabsorbed.unwrap_or(values.amount);
         }
-        Forecast { node: effect.node, repeat: count, values, account: resolved.account.clone(), has_landed: false }
+        let total = effect.headline(self.rules, &values).unwrap_or(0.0);
+        Forecast { node: effect.node, repeat: count, values, account: resolved.account.clone(), total, landed: None }
     }
 
     fn keep_forecast(&mut self, forecast: Forecast) {
@@ -107,10 +119,19 @@ impl<'a, O: Observer> Executor<'a, O> {
             return;
         }
         let (Some((described, forecasts)), Some(target)) = (&self.work.log.forecasts, scene.target) else { return };
-        let node = proc.sequence.effect.node;
-        let is_noted = forecasts.iter().any(|own| own.node == node && own.has_landed);
-        if !is_noted && (target == *described || !self.state.are_enemies(scene.owner, target)) {
-            self.keep_forecast(Forecast { has_landed: true, ..self.forecast(proc, scene, resolved) });
+        if target != *described && self.state.are_enemies(scene.owner, target) {
+            return;
         }
+        let (known, own) = (forecasts.iter().find(|own| own.node == proc.sequence.effect.node), proc.sequence.id);
+        let now = self.forecast(proc, scene, resolved);
+        let (count, sum, first) = match known.map(|known| (known, known.landed)) {
+            Some((known, Some((sequence, count, sum)))) if (sequence, count) == (own, proc.index) => {
+                (count + 1, sum + now.total, known.clone())
+            }
+            Some((_, Some(_))) => return,
+            _ => (1, now.total, Forecast { total: known.map_or(now.total, |known| known.total), ..now }),
+        };
+        let total = if count == first.repeat { sum } else { first.total };
+        self.keep_forecast(Forecast { total, landed: Some((own, count, sum)), ..first });
     }
 }

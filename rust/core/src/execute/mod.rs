@@ -166,6 +166,8 @@ struct Executor<'a, O> {
     flow_steps: u32,
     /// The id of the flow step that is moving cards, and the suffix of its phase.
     flow_step: Option<(&'a str, &'static str)>,
+    /// The cards on the move are those that an effect handles.
+    is_effect_move: bool,
     nesting: u32,
     /// Numbers sequences, procs, rolls and budgets.
     last_serial: u32,
@@ -201,6 +203,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             changes_made: 0,
             flow_steps: 0,
             flow_step: None,
+            is_effect_move: false,
             nesting: 0,
             last_serial: 0,
             guarded_actions: 0,

@@ -56,12 +56,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.finish_order()
     }
 
-    /// A card that cannot be played is passed over. One that takes targets gets the scene's, if it can, or else any.
-    pub(super) fn play_for_effect(&mut self, known: Card, how: PlayRule, scene: &Scene) -> Run {
+    /// A card that cannot be played is passed over, giving false. One that takes targets gets the scene's, if it can, or else any.
+    pub(super) fn play_for_effect(&mut self, known: Card, how: PlayRule, scene: &Scene) -> Run<bool> {
         let (actor, spot) = (scene.owner, self.state.find_card(self.rules, known.id).filter(|_| !how.is_copy));
         let is_in_play = !how.is_copy && (spot.is_none() || self.work.resolving.contains(&known.id));
         if is_in_play || self.state.fight().is_none() || !self.state.is_alive(actor) {
-            return Ok(());
+            return Ok(false);
         }
         // A copy of the event's card plays as that card did.
         let original = scene.event.filter(|event| how.is_copy && event.card.is_some_and(|own| own.id == known.id));
@@ -76,7 +76,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         });
         match checked {
             Err(Refusal::Failed(fault)) => return Err(fault.into()),
-            Err(_) => return Ok(()),
+            Err(_) => return Ok(false),
             Ok(()) => {}
         }
         if let Some(event) = original.filter(|event| how.is_free && event.to_zone.or(event.from_zone).is_none()) {
@@ -85,11 +85,11 @@ impl<'a, O: Observer> Executor<'a, O> {
             let all = option.costs.iter().zip(&mut price).filter(|(cost, _)| cost.is_all);
             all.for_each(|(_, own)| own.1 = crate::formula::greater(event.amount - spent_on_rest, 0.0));
         }
-        let Some(targets) = self.any_targets(actor, &rule.action, scene.target) else { return Ok(()) };
+        let Some(targets) = self.any_targets(actor, &rule.action, scene.target) else { return Ok(false) };
         let performance = Performance { is_free: how.is_free, ..Performance::new(actor, &price, &targets) };
         let payments = if how.is_free { &[][..] } else { &option.zone_payments };
         let disposition = spot.map(|spot| (spot.pile, how.disposition.unwrap_or(rule.disposition)));
-        self.resolve_card(&card, performance, payments, disposition)
+        self.resolve_card(&card, performance, payments, disposition).map(|()| true)
     }
 
     /// The largest legal set that holds `wanted`, or else one of the largest at random.

@@ -23,6 +23,7 @@ pub(super) struct Occurrence {
     pub status: Option<AttachmentId>,
     pub from_zone: Option<ZoneId>,
     pub to_zone: Option<ZoneId>,
+    pub by_effect: bool,
     /// As it was at the time.
     pub card: Option<Card>,
 }
@@ -85,6 +86,7 @@ impl Trigger {
             && matches(self.status, occurrence.status)
             && matches(self.from_zone, occurrence.from_zone)
             && matches(self.to_zone, occurrence.to_zone)
+            && matches(self.by_effect, Some(occurrence.by_effect))
     }
 }
 

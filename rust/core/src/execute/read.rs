@@ -180,6 +180,8 @@ impl<'r, 's> Reader<'r, 's> {
     fn read(&self, variable: &Variable, scene: &Scene, bucket: &BucketInputs) -> Result<f32, Fault> {
         let event = || scene.event.copied().unwrap_or_default();
         Ok(match *variable {
+            // A summon that has not come is not alive.
+            Variable::Actor(Role::Named(name), ActorValue::Alive) if self.state.actor_named(name).is_none() => 0.0,
             Variable::Actor(role, value) => self.actor_value(self.actor(role, scene)?, value)?,
             Variable::Round => self.state.head.encounter.map_or(0, |encounter| encounter.round) as f32,
             Variable::RepeatIndex | Variable::TargetIndex if scene.is_capture => {

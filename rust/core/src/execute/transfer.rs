@@ -57,6 +57,7 @@ impl<O: Observer> Executor<'_, O> {
         if is_wholesale && spots.len() > room {
             spots.iter().for_each(|spot| self.look_at(*spot));
         }
+        self.is_effect_move = call.is_output;
         if call.is_output {
             let first = self.work.memory.cards.len();
             spots.iter().take(room).for_each(|spot| self.note_handled(*self.state.card(*spot)));
@@ -154,6 +155,7 @@ impl<O: Observer> Executor<'_, O> {
         if count > MAX_CARDS.saturating_sub(existing) || self.state.head.last_card.checked_add(count as u32).is_none() {
             fail!(LimitExceeded, "there are at most {MAX_CARDS} cards at a time");
         }
+        self.is_effect_move = is_output;
         let mut moving = std::mem::take(&mut self.work.moving);
         moving.clear();
         for model in models {
@@ -275,6 +277,7 @@ impl<O: Observer> Executor<'_, O> {
             let occurrence = Occurrence {
                 from_zone,
                 to_zone,
+                by_effect: self.is_effect_move,
                 amount: 1.0,
                 card: Some(*card),
                 ..Occurrence::between(source, subject)

@@ -108,6 +108,7 @@ pub(crate) struct Trigger {
     pub status: Option<AttachmentId>,
     pub from_zone: Option<ZoneId>,
     pub to_zone: Option<ZoneId>,
+    pub by_effect: Option<bool>,
     pub condition: Option<Formula>,
     pub limit: Option<TriggerLimit>,
     pub cancels: bool,

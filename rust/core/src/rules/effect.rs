@@ -196,6 +196,7 @@ pub(crate) fn flatten(effects: &[Effect]) -> Vec<&Effect> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shown {
     Value,
+    Total,
     Repeat,
     Duration,
     Chance,
@@ -209,6 +210,7 @@ pub(crate) fn placeholders(description: &str) -> impl Iterator<Item = &str> {
 /// Reads a placeholder such as `0`, `hit` or `hit.repeat`.
 pub(crate) fn find_placeholder<'a>(effects: &[&'a Effect], placeholder: &str) -> Option<(&'a Effect, Shown)> {
     let (name, shown) = match placeholder.rsplit_once('.') {
+        Some((name, "total")) => (name, Shown::Total),
         Some((name, "repeat")) => (name, Shown::Repeat),
         Some((name, "duration")) => (name, Shown::Duration),
         Some((name, "chance")) => (name, Shown::Chance),

@@ -95,6 +95,8 @@ pub(crate) enum CardValue {
     Rarity,
     HasTag(TagId),
     HasUpgrade(super::UpgradeId),
+    /// Its own upgrade, unless one is named.
+    CanUpgrade(Option<super::UpgradeId>),
     Is(super::CardRuleId),
 }
 

@@ -117,7 +117,7 @@ impl<'a> Scenario<'a> {
         let bases: Vec<_> = seats.iter().map(base).collect();
         let mut others = Vec::new();
         for (Seat { id, side, actor, origin }, base) in seats.iter().zip(bases) {
-            let mut entity = base.unwrap_or_else(|| json!({}));
+            let mut entity = base.clone().unwrap_or_else(|| json!({}));
             actor.stats.iter().for_each(|(stat, value)| entity["stats"][stat] = json!(value));
             if !actor.tags.is_empty() {
                 entity["tags"] = json!(actor.tags);
@@ -128,9 +128,14 @@ impl<'a> Scenario<'a> {
             if !actor.actions.is_empty() {
                 entity["ai"] = json!({ "moves": actor.actions });
             }
+            // One that changes nothing of its entity is that entity, also to `is_entity`.
+            let is_unchanged = |own: &&str| base.as_ref() == Some(&entity) && seats.iter().all(|seat| seat.id != *own);
+            let entity_id = actor.entity.as_deref().filter(is_unchanged).unwrap_or(id);
             library.insert_generated(kind::ENTITIES, id, entity, origin.clone());
             if *id != player.id {
-                others.push(json!({ "entityId": id, "actorId": id, "side": side, "controller": actor.controller }));
+                others.push(
+                    json!({ "entityId": entity_id, "actorId": id, "side": side, "controller": actor.controller }),
+                );
             }
         }
         let modes: Vec<_> = library.ids(kind::MODES).collect();

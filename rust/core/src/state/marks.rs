@@ -143,7 +143,14 @@ impl State {
     pub(crate) fn rebuild_card(&mut self, rules: &Rules, spot: Spot) {
         let card = *self.card(spot);
         let variant = rules.marked(card.rule, self.marks_of(card.id).iter()).or_else(|_| {
-            self.marks.retain(|mark| mark.card != card.id || mark.lifetime == ChangeLifetime::Run);
+            let (held, mut fallen) = (self.marks_of(card.id), SmallVec::<[u32; 8]>::new());
+            for passing in held.iter().filter(|mark| mark.lifetime != ChangeLifetime::Run) {
+                let is_in = |own: &&Mark| own.id <= passing.id || own.lifetime == ChangeLifetime::Run;
+                if rules.marked(card.rule, held.iter().filter(is_in).filter(|own| !fallen.contains(&own.id))).is_err() {
+                    fallen.push(passing.id);
+                }
+            }
+            self.marks.retain(|mark| !fallen.contains(&mark.id));
             rules.marked(card.rule, self.marks_of(card.id).iter())
         });
         self.card_mut(spot).variant = variant.unwrap_or(card.rule.into());

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Viewer;
 use crate::Name;
-use crate::definitions::{AttributeOperation, EffectType, ResourceField, ResourceOperation};
+use crate::definitions::{AttributeOperation, EffectType, ExecutionScope, ResourceField, ResourceOperation};
 use crate::execute::Forecast;
 use crate::record::{Account, Translate, fill, number_text};
 use crate::rules::*;
@@ -126,6 +126,15 @@ impl Viewer<'_> {
     }
 }
 
+/// Whether it runs whole for each repeat of a parent that deals damage several times.
+fn follows_each_hit(effect: &Effect, action: &Action) -> bool {
+    let is_parent = |own: &&Effect| own.before.iter().chain(&own.after).any(|child| child.node == effect.node);
+    let parent = flatten(&action.effects).into_iter().find(is_parent);
+    effect.execution_scope != ExecutionScope::OncePerAction
+        && effect.distributed().is_none()
+        && parent.is_some_and(|own| own.kind == EffectType::Damage && !matches!(own.repeat, Repeat::Fixed(1)))
+}
+
 impl Writer<'_> {
     fn forecast(&self, effect: &Effect) -> Option<&Forecast> {
         self.forecasts.iter().find(|forecast| forecast.node == effect.node)
@@ -152,6 +161,7 @@ impl Writer<'_> {
         };
         let number = match shown {
             Shown::Value => self.number(effect).map(|number| number.value),
+            Shown::Total => self.number(effect).and(self.forecast(effect)).map(|forecast| forecast.total),
             Shown::Repeat => self.forecast(effect).map(|forecast| forecast.repeat as f32),
             Shown::Duration => {
                 self.forecast(effect).and_then(|own| own.values.duration.or(default_duration)).map(|own| own as f32)
@@ -172,7 +182,9 @@ impl Writer<'_> {
             (aim, _) => aim,
         };
         let Some(clause) = self.clause(effect, aim == Aim::Owner) else { return Vec::new() };
-        let mut phrases = vec![clause.with_value("amount", self.shown(effect, Shown::Value))];
+        let is_split = effect.distributed().is_some() && !matches!(effect.repeat, Repeat::Fixed(1));
+        let amount = self.shown(effect, if is_split { Shown::Total } else { Shown::Value });
+        let mut phrases = vec![clause.with_value("amount", amount)];
         phrases.extend(match aim {
             Aim::AllEnemies => Some(Phrase::new("to all enemies")),
             Aim::AllAllies => Some(Phrase::new("to all allies")),
@@ -188,10 +200,10 @@ impl Writer<'_> {
             _ => None,
         });
         if !matches!(effect.repeat, Repeat::Fixed(1)) {
-            let template =
-                if effect.distributed().is_some() { "in the first of {times} hits" } else { "{times} times" };
+            let template = if is_split { "over {times} hits" } else { "{times} times" };
             phrases.push(Phrase::new(template).with_value("times", self.shown(effect, Shown::Repeat)));
         }
+        phrases.extend(follows_each_hit(effect, action).then(|| Phrase::new("for each hit")));
         if effect.chance < 1.0 {
             phrases.push(Phrase::new("({chance}% chance)").with_value("chance", self.shown(effect, Shown::Chance)));
         }

@@ -1,6 +1,6 @@
 //! Rewrites a stored state, taken between encounters, for another revision.
 
-use super::marks::{StoredChange, restore_marks};
+use super::marks::{StoredChange, StoredMark, restore_marks};
 use super::run::StoredReward;
 use super::{StoredCard, StoredLifetime, StoredState};
 use crate::definitions::kind;
@@ -25,19 +25,40 @@ impl Carrier<'_> {
     /// Keeps each of the card's changes that it can still have. The card itself always stays.
     fn marks(&mut self, card: &mut StoredCard) -> bool {
         let Some(rule) = self.rules.names.cards.id(&card.id) else { return true };
-        for mut mark in std::mem::take(&mut card.marks) {
-            let exists = match &mut mark.change {
-                StoredChange::Apply(id) | StoredChange::Replace(_, id) => self.upgrade(id, &card.id),
-                StoredChange::Cost(resource, ..) => self.resource(resource),
-                _ => true,
-            };
-            card.marks.extend(exists.then_some(mark));
-            if let Err(error) = restore_marks(self.rules, (card.instance, rule), &card.marks) {
-                card.marks.pop();
-                self.lose(format!("a copy of `{}` loses a change: {}", card.id, error.message));
+        let marks = std::mem::take(&mut card.marks);
+        let taken_back: Vec<u32> = marks.iter().filter_map(|mark| mark.change.takes_back()).collect();
+        for mark in marks {
+            match taken_back.contains(&mark.id) {
+                true => self.without_losses(|carrier| carrier.mark(card, rule, mark)),
+                false => self.mark(card, rule, mark),
             }
         }
         true
+    }
+
+    fn mark(&mut self, card: &mut StoredCard, rule: CardRuleId, mut mark: StoredMark) {
+        let exists = match &mut mark.change {
+            StoredChange::Apply(id) | StoredChange::Replace(_, id) => self.upgrade(id, &card.id),
+            StoredChange::Cost(resource, ..) => self.resource(resource),
+            _ => true,
+        };
+        let rules = self.rules;
+        let mut append = |mark| {
+            card.marks.push(mark);
+            restore_marks(rules, (card.instance, rule), &card.marks).map(drop).inspect_err(|_| drop(card.marks.pop()))
+        };
+        match exists.then(|| append(mark.clone())) {
+            Some(Ok(())) => return,
+            Some(Err(error)) => {
+                self.lose(format!("a copy of `{}` loses a change: {}", rules.names.cards[rule], error.message))
+            }
+            None => {}
+        }
+        // The loss of a replacement must not bring back what it replaced.
+        if let StoredChange::Replace(old, _) = mark.change {
+            mark.change = StoredChange::Remove(old);
+            _ = append(mark);
+        }
     }
 
     /// A card's own upgrade follows the card to its new id.
@@ -59,6 +80,27 @@ impl Carrier<'_> {
 }
 
 impl StoredState {
+    /// The oldest cards keep their places in the compartments that the player still has.
+    fn unplace_what_has_no_room(&mut self, carrier: &mut Carrier, run: RunId) {
+        let rules = carrier.rules;
+        let profile = rules.entities[rules.runs[run].player.entity].compartment_profile.as_ref();
+        let profile = profile.filter(|_| rules.mode.compartment_policy.is_some());
+        let compartments = rules.compartments.iter().map(|(_, own)| own).filter(|own| Some(&own.profile) == profile);
+        let mut places: Vec<_> = compartments.flat_map(|own| std::iter::repeat_n(own, own.capacity)).collect();
+        let mut cards: Vec<_> = self.piles.iter_mut().flat_map(|pile| &mut pile.cards).collect();
+        cards.sort_by_key(|card| card.instance);
+        for StoredCard { id: card, marks, .. } in cards {
+            marks.retain(|mark| {
+                let StoredChange::Lend(profile, id) = &mark.change else { return true };
+                let place = places.iter().position(|own| (&own.profile, &own.id) == (profile, id));
+                if place.map(|place| places.swap_remove(place)).is_none() {
+                    carrier.lose(format!("compartment `{id}` has no room for a copy of `{card}`"));
+                }
+                place.is_some()
+            });
+        }
+    }
+
     /// Leaves the deck empty, for the caller to bind anew.
     pub(in crate::session) fn carry(&mut self, carrier: &mut Carrier, run: RunId) {
         let (rules, names) = (carrier.rules, &carrier.rules.names);
@@ -97,6 +139,7 @@ impl StoredState {
             }
             carrier.attachment(own.store, &mut own.id)
         });
+        self.unplace_what_has_no_room(carrier, run);
         self.piles.retain_mut(|pile| {
             pile.owner = pile.owner.as_ref().map(|_| player.clone());
             pile.cards.retain_mut(|card| {

@@ -9,6 +9,7 @@ use crate::state::{MAX_MARKS, Mark, MarkKind};
 use crate::{Error, ErrorCode, Name};
 
 stored! {
+    #[derive(Clone)]
     pub(super) enum StoredChange {
         Apply(Name),
         Remove(u32),
@@ -19,14 +20,19 @@ stored! {
         Cost(Name, CostOperation, f32),
     }
 
+    #[derive(Clone)]
     pub(super) struct StoredMark {
-        id: u32,
+        pub id: u32,
         pub change: StoredChange,
         lifetime: ChangeLifetime,
     }
 }
 
 impl StoredChange {
+    pub(super) fn takes_back(&self) -> Option<u32> {
+        if let Self::Remove(id) | Self::Replace(id, _) = self { Some(*id) } else { None }
+    }
+
     pub(super) fn of(rules: &Rules, kind: MarkKind) -> Self {
         let names = &rules.names;
         match kind {
