@@ -9,10 +9,10 @@ use crate::support::repository_path;
 
 /// The package that a page's content blocks make, as the page's scenarios name it.
 const PAGE_PACKAGE: &str = "page";
-const MANIFEST: &str = r#"{ "packageId": "page", "version": "1.0.0", "dependencies": ["standard"] }"#;
+pub(crate) const MANIFEST: &str = r#"{ "packageId": "page", "version": "1.0.0", "dependencies": ["standard"] }"#;
 
 /// A page's blocks as files beside it, and the real files behind them.
-struct PageFiles(MemoryFiles);
+pub(crate) struct PageFiles(pub MemoryFiles);
 
 impl Files for PageFiles {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
@@ -25,7 +25,7 @@ impl Files for PageFiles {
 }
 
 /// The mark and text of each marked block. Blank lines come first, so that problems give the page's line numbers.
-fn blocks(page: &str) -> Vec<(&str, String)> {
+pub(crate) fn blocks(page: &str) -> Vec<(&str, String)> {
     let (mut lines, mut blocks) = (page.lines().enumerate(), Vec::new());
     while let Some((index, line)) = lines.next() {
         let Some(info) = line.trim_start().strip_prefix("```") else { continue };

@@ -53,6 +53,16 @@ fn a_chain_of_defeats_fits_a_small_stack() {
 }
 
 #[test]
+fn endless_replays_and_forced_actions_fit_a_small_stack() {
+    let replay = json!({ "type": "PLAY_CARD", "cards": "THIS", "play": { "asCopy": true } });
+    assert_eq!(failure(card(json!([hit("TARGET"), replay]))).code, ErrorCode::LimitExceeded);
+    let again = json!({ "type": "ACT_NOW", "target": "SELF", "actionId": "again" });
+    let mut definitions = card(json!([again]));
+    definitions["actions"] = json!({ "again": { "effects": [hit("SELF"), again] } });
+    assert_eq!(failure(definitions).code, ErrorCode::LimitExceeded);
+}
+
+#[test]
 fn effects_nest_32_deep_and_no_deeper() {
     let nest = |depth| {
         let leaf = json!({ "type": "DAMAGE", "target": "SELF", "flatValue": 1 });
