@@ -5,6 +5,7 @@ const BROKEN_CARDS = """{
   "jab": { "cost": 1, "tags": ["attack"] }, "kick": { "cost": 1, "tags": ["attack"] }, "frost": {},
   "ember": { "effects": [{ "type": "APPLY_STATUS", "statusId": "waek" }] }
 }"""
+const EXTENSION = "addons/cardwright/cardwright.gdextension"
 const PRESET = """[preset.0]
 name="Game"
 platform="Linux"
@@ -73,8 +74,12 @@ func test_an_export_of_chosen_scenes_has_the_content_and_a_broken_one_changes_no
 	var archive = ZIPReader.new()
 	archive.open(pack)
 	var packed = Array(archive.get_files())
-	for file in FILES.keys().map(func(kind): return "game/%s.json" % kind) + ["tags.json"]:
+	for file in (
+		FILES.keys().map(func(kind): return "game/%s.json" % kind)
+		+ ["tags.json", EXTENSION, ".godot/extension_list.cfg"]
+	):
 		assert_eq(packed.count(file), 1, file)
+	assert_false("autoload".to_utf8_buffer().hex_encode() in archive.read_file("project.binary").hex_encode())
 	archive.close()
 
 	var before = FileAccess.get_md5(pack)

@@ -1,6 +1,6 @@
 @tool
 extends EditorExportPlugin
-## Packs the content and the tag file in every export mode, and stops an export whose content is broken.
+## Packs the extension, the content and the tag file in every export mode, and stops an export whose content is broken.
 ##
 ## Godot gives a plugin no way to refuse an export. So the files that it would replace are set aside, and put back over
 ## whatever it wrote.
@@ -11,6 +11,8 @@ const TagFile: GDScript = preload("tag_file.gd")
 
 const MAX_MESSAGES: int = 50
 const SET_ASIDE: String = ".before-export"
+const EXTENSION: String = "res://addons/cardwright/cardwright.gdextension"
+const STAND_IN_AUTOLOAD: String = "autoload/CardwrightExport"
 const EDITOR_ONLY: Array[String] = ["res://addons/cardwright/editor/", "res://addons/cardwright/icons/"]
 
 var _packed: Dictionary[String, bool] = {}
@@ -24,6 +26,9 @@ func _get_name() -> String:
 
 
 func _export_begin(_features: PackedStringArray, _is_debug: bool, path: String, _flags: int) -> void:
+	# An export of chosen scenes leaves the extension out, but takes the file of every autoload. The setting is gone
+	# again before the settings are packed.
+	ProjectSettings.set_setting(STAND_IN_AUTOLOAD, EXTENSION)
 	_packed.clear()
 	var errors: PackedStringArray = _gather()
 	if errors.is_empty():
@@ -43,11 +48,13 @@ func _export_begin(_features: PackedStringArray, _is_debug: bool, path: String, 
 
 
 func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
+	_drop_stand_in()
 	if _outputs or path in _packed or EDITOR_ONLY.any(path.begins_with):
 		skip()
 
 
 func _export_end() -> void:
+	_drop_stand_in()
 	for output: String in _outputs:
 		if FileAccess.file_exists(output):
 			DirAccess.remove_absolute(output)
@@ -60,6 +67,11 @@ func _export_end() -> void:
 		# Godot is about to quit with 0.
 		(Engine.get_main_loop() as SceneTree).quit.call_deferred(1)
 	_outputs = []
+
+
+func _drop_stand_in() -> void:
+	if ProjectSettings.has_setting(STAND_IN_AUTOLOAD):
+		ProjectSettings.set_setting(STAND_IN_AUTOLOAD, null)
 
 
 ## Compiles the files as they are now, notes which to pack, and gives the errors.
