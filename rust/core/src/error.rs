@@ -177,7 +177,8 @@ impl Error {
     }
 
     pub(crate) fn unknown(kind: &str, name: &str, nearest: Option<&str>) -> Self {
-        let hint = nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
+        let note = nearest.and_then(|nearest| crate::problem::disguise(name, nearest)).unwrap_or_default();
+        let hint = nearest.map(|nearest| format!("{note}; did you mean `{nearest}`?")).unwrap_or_default();
         Self::new(ErrorCode::UnknownId, format!("there is no {kind} `{name}`{hint}"))
     }
 }

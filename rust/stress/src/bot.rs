@@ -1,6 +1,6 @@
 //! A player for whole runs of any content, who also tries what no sensible player would.
 
-use cardwright_core::{Command, Session};
+use cardwright_core::{Command, Placement, Session};
 use serde_json::json;
 
 use crate::Dice;
@@ -27,9 +27,17 @@ fn any_id(session: &Session, kind: &str, dice: &mut Dice) -> String {
 }
 
 fn between_fights(session: &Session, dice: &mut Dice) -> Command {
-    match dice.below(8) {
+    let (card, upgrade) = (1 + dice.below(8) as u32, any_id(session, "card-upgrades", dice));
+    match dice.below(12) {
         0..=2 => Command::use_action(any_id(session, "actions", dice), [""; 0]),
         3 => edit_deck(session, dice).unwrap_or(Command::RaiseBoundary { boundary: "node.ended".into() }),
+        4 | 5 => Command::upgrade_card(card, upgrade),
+        6 => Command::remove_transformation(card, 1 + dice.below(3) as u32, dice.one_in(2).then_some(upgrade)),
+        7 => {
+            let place =
+                dice.any(&session.compartments()).map(|own| Placement { card, compartment: own.id.to_string() });
+            Command::ApplyDeckCompartments { allocations: place.into_iter().collect() }
+        }
         _ => Command::start_encounter(any_id(session, "encounters", dice)),
     }
 }

@@ -24,11 +24,12 @@ pub fn play_checked(mut session: Session, history: History, length: u32, dice: &
         events.extend(submit_checked(&mut session, &command, dice));
         if dice.one_in(6) {
             check_views(&session);
-            session = reloaded(&session, history);
+            session = reloaded(&session, history, true);
         }
     }
     check_views(&session);
-    let session = reloaded(&session, history);
+    // Some are compiled afresh, so that nothing rests on what this content has cached.
+    let session = reloaded(&session, history, history == History::Forged || !dice.one_in(3));
     let (replayed, undone) = (session.verify_journal(), session.clone().undo(true));
     if history == History::Played {
         replayed.expect("the journal replays");
@@ -59,8 +60,8 @@ fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> 
     events.unwrap_or_default()
 }
 
-fn reloaded(session: &Session, history: History) -> Session {
-    let restored = match Session::restore_sharing(&session.save_text(), Some(session.content())) {
+fn reloaded(session: &Session, history: History, shares_content: bool) -> Session {
+    let restored = match Session::restore_sharing(&session.save_text(), shares_content.then(|| session.content())) {
         Ok(restored) => restored,
         // A forged counter can start just inside the bounds that loading sets.
         Err(_) if history == History::Forged => return session.clone(),
@@ -87,7 +88,10 @@ fn check_views(session: &Session) {
         for card in zone.cards.iter().take(2) {
             _ = session.card(card.instance, actors.last().map(|actor| &*actor.id));
         }
+        if let Some(card) = zone.cards.first().filter(|card| card.instance % 4 == 0) {
+            _ = session.upgrade_options(card.instance);
+        }
     }
-    _ = (session.offers(), session.encounter(), session.pending_choice(), session.data());
+    _ = (session.offers(), session.encounter(), session.pending_choice(), session.data(), session.course());
     _ = session.deck().map(|deck| deck.view());
 }

@@ -4,6 +4,8 @@
 
 mod bot;
 mod dice;
+mod generate;
+pub mod golden;
 mod invariants;
 mod mutate;
 pub mod repository;
@@ -11,5 +13,6 @@ pub mod targets;
 
 pub use bot::decide;
 pub use dice::Dice;
+pub use generate::{Generator, budget, package};
 pub use invariants::{History, play_checked};
 pub use mutate::Mutator;

@@ -27,15 +27,17 @@ pub(crate) enum Target {
     Packet,
     /// Tag files, and saves of tag holders
     TagFile,
+    /// Whole games made at random, played by a bot
+    Generated,
 }
 
 impl Target {
     fn longest_input(self) -> u32 {
         match self {
-            Self::Content | Self::TagFile => 16 << 10,
-            Self::Save => 32 << 10,
+            Self::Content | Self::Save | Self::TagFile => 32 << 10,
             Self::Formula => 4200,
             Self::Packet => 512,
+            Self::Generated => 8,
         }
     }
 }

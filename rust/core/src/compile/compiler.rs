@@ -14,7 +14,7 @@ use crate::Problem;
 use crate::calculation::PipelineId;
 use crate::definitions::*;
 use crate::package::Definition;
-use crate::problem::{add_bounded, clip, is_full};
+use crate::problem::{add_bounded, clip, is_full, skeleton};
 use crate::rules::*;
 use crate::table::{Id, Name, Names, Table};
 
@@ -69,6 +69,8 @@ pub(super) struct Compiler {
     /// Names that pipelines and influences read, which some effect must declare.
     pub wanted_rolls: Vec<(RollUse, Problem)>,
     pub declared_rolls: HashSet<RollUse>,
+    /// The tags so far that are not spelt as their skeleton, by that.
+    pub odd_tags: BTreeMap<String, String>,
     /// Of all formulas so far, with named ones written out.
     pub formula_parts: usize,
 }
@@ -263,11 +265,14 @@ impl Compiler {
 
     /// Tags need no declaration, so `ATTACK` would quietly become a tag that no rule about `attack` sees.
     fn warn_of_lookalike_tag(&mut self, at: &Place, name: &str) {
-        let folded = name.to_lowercase();
-        if self.names.tags.id(&folded).is_some() {
-            let problem =
-                at.problem("lookalike_tag", format!("`{name}` is another tag than `{folded}`: letter case counts"));
-            self.problems.push(problem.suggesting(Some(&folded)).into_warning());
+        let folded = skeleton(name);
+        let usual = self.names.tags.id(&folded).map(|_| &folded);
+        if let Some(twin) = usual.or(self.odd_tags.get(&folded)).filter(|twin| *twin != name) {
+            let cause = if twin.to_lowercase() == name.to_lowercase() { ": letter case counts" } else { "" };
+            let problem = || at.problem("lookalike_tag", format!("`{name}` is another tag than `{twin}`{cause}"));
+            add_bounded(&mut self.problems, || problem().suggesting(Some(twin)).into_warning());
+        } else if folded != name {
+            self.odd_tags.insert(folded, name.to_owned());
         }
     }
 

@@ -61,6 +61,7 @@ fn heading(line: &str) -> Option<(String, Option<String>)> {
 
 fn read(text: &str) -> Result<Loadout, String> {
     let (mut loadout, mut current) = (Loadout::default(), None);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     for (line, number) in text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()) {
         let fault = |reason: &str| format!("line {number} of `selection`, `{line}`, {reason}");
         if let Some((group, module)) = heading(line) {

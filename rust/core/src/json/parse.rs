@@ -64,6 +64,9 @@ pub(crate) fn parse(file: &str, bytes: &[u8], limits: &mut Limits) -> Parsed<Ori
     let scanner = Scanner::new(&source.text, &STRICT);
     let mut parser = Parser { source: &source, scanner, limits, siblings: Vec::new(), trail: Vec::new() };
     let first = parser.next()?;
+    if first.is_none() {
+        return Err(parser.syntax_error(parser.span(), "the file is empty; write at least `{}`".to_owned()));
+    }
     let root = parser.value(first, Literal::default())?;
     match parser.next()? {
         None => Ok(Origin::root(root)),

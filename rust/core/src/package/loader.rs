@@ -141,7 +141,10 @@ impl Loader {
         }
         let entries = files.list(dir).and_then(|entries| match entries.iter().any(|entry| entry.name == MANIFEST) {
             true => Ok(entries),
-            false => Err(format!("it has no {MANIFEST}")),
+            false => Err(match entries.iter().find(|entry| entry.name.to_lowercase().starts_with(MANIFEST)) {
+                Some(twin) => format!("it has no {MANIFEST}; rename `{}`", clip(&twin.name)),
+                None => format!("it has no {MANIFEST}"),
+            }),
         });
         let entries = entries.map_err(|why| self.library.give_up(missing_package(files, dir, &why, wanted_by))).ok()?;
 

@@ -1,7 +1,8 @@
 //! A small fight built from JSON in memory.
 
-use cardwright_core::package::MemoryFiles;
 use cardwright_core::{Command, Content, Session};
+pub(crate) use cardwright_stress::budget;
+use cardwright_stress::package;
 use serde_json::{Value, json};
 
 /// `definitions`, by kind and id, on top of `standard`. The hero owns one of each card, and meets `foe` and `second`,
@@ -9,7 +10,6 @@ use serde_json::{Value, json};
 pub(crate) fn content(mut definitions: Value) -> Content {
     let cards: Vec<_> = definitions["cards"].as_object().unwrap().keys().cloned().collect();
     definitions["runs"] = json!({ "run": { "playerId": "hero", "startingCards": cards } });
-    definitions["package"] = json!({ "packageId": "arena", "version": "1.0.0", "dependencies": ["standard"] });
     let weak = json!({ "resources": { "health": 10 } });
     for (kind, id, usual) in [
         ("entities", "hero", json!({})),
@@ -21,8 +21,7 @@ pub(crate) fn content(mut definitions: Value) -> Content {
             definitions[kind][id] = usual;
         }
     }
-    let files = definitions.as_object().unwrap().iter();
-    Content::open(&MemoryFiles::new(files.map(|(kind, all)| (format!("arena/{kind}.json"), all.to_string()))), "arena")
+    package(definitions)
 }
 
 pub(crate) fn fight(content: &Content, seed: u64) -> Session {
@@ -42,11 +41,4 @@ pub(crate) fn play(session: &Session) -> Command {
     let instance = hand.iter().find(|card| &*card.id == "test").unwrap().instance;
     let targets = session.card(instance, None).unwrap().maximum_targets;
     Command::play(instance, (targets > 0).then_some("foe"))
-}
-
-/// An `Amount` parameter whose `total` is dealt in whole shares through the standard pipeline.
-pub(crate) fn budget(total: u32) -> Value {
-    json!({ "parameter": "Amount", "flatValue": total, "channel": "effect_amount", "unitId": "scalar",
-        "pipelineId": "standard_amount", "stageIds": ["impact"],
-        "distribution": { "sourceStageIds": ["origin"], "allocation": { "mode": "Quantized", "quantum": 1 } } })
 }

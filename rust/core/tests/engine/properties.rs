@@ -2,10 +2,10 @@
 
 use cardwright_core::view::Preview;
 use cardwright_core::{Command, Session};
+use cardwright_stress::Generator;
 use serde_json::{Value, json};
 
 use crate::arena::{content, fight, play};
-use crate::generated::Generator;
 
 /// `check` returns how often it met the case that it is about, which must happen in some game.
 fn for_each_game(usual_count: u64, check: impl Fn(Value, &mut Generator) -> u32 + std::panic::RefUnwindSafe) {

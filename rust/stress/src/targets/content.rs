@@ -10,11 +10,17 @@ use serde_json::{Value, json};
 
 use super::{parsed, show};
 use crate::repository::{FILES, TEXTS, below};
-use crate::{Dice, History, play_checked};
+use crate::{Dice, Generator, History, play_checked};
 
 /// As deep as the repository's scenarios lie, so that their paths to packages hold.
 const INPUT: &str = "tests/scenarios/fuzz/input.json";
-const PACKAGES: [&str; 4] = ["content/duel", "tests/fixtures/run", "tests/fixtures/decks", "tests/fixtures/content/v1"];
+const PACKAGES: [&str; 5] = [
+    "content/duel",
+    "tests/fixtures/expedition",
+    "tests/fixtures/run",
+    "tests/fixtures/decks",
+    "tests/fixtures/content/v1",
+];
 const COMMANDS: u32 = 8;
 
 struct WithInput<'a>(&'a [u8]);
@@ -65,9 +71,13 @@ pub(super) fn seeds(one_in: usize) -> Vec<Vec<u8>> {
         });
         json!({ "files": files.collect::<BTreeMap<_, _>>() })
     });
+    let generated = (0..8).step_by(one_in).map(|seed| {
+        let game = Generator::new(seed).campaign();
+        json!({ "content": game, "run": "run", "steps": [{ "startEncounter": "brawl" }] })
+    });
     let commented = below(&TEXTS, "tests/scenarios").map(|(_, text)| text).filter(|text| text.len() < 1500);
-    let documents = packages.into_iter().chain(cases().into_iter().step_by(one_in)).map(|own| own.to_string());
-    documents.chain(commented.map(str::to_owned)).map(String::into_bytes).collect()
+    let documents = packages.into_iter().chain(generated).chain(cases().into_iter().step_by(one_in));
+    documents.map(|own| own.to_string()).chain(commented.map(str::to_owned)).map(String::into_bytes).collect()
 }
 
 /// Each case of each of the repository's scenario files, as a file of its own.

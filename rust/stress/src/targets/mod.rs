@@ -2,6 +2,7 @@
 
 mod content;
 mod formula;
+mod generated;
 mod packet;
 mod save;
 mod tag_file;
@@ -21,12 +22,13 @@ pub struct Target {
 }
 
 /// Every target.
-pub const ALL: [Target; 5] = [
+pub const ALL: [Target; 6] = [
     Target { name: "content", seeds: content::seeds, run: content::run },
     Target { name: "formula", seeds: formula::seeds, run: formula::run },
     Target { name: "save", seeds: save::seeds, run: save::run },
     Target { name: "packet", seeds: packet::seeds, run: packet::run },
     Target { name: "tag-file", seeds: tag_file::seeds, run: tag_file::run },
+    Target { name: "generated", seeds: generated::seeds, run: generated::run },
 ];
 
 /// The target of that name.

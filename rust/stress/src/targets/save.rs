@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::content::{cases, play_scenario};
 use crate::repository::{FILES, TEXTS, below};
-use crate::{Dice, History, decide, play_checked};
+use crate::{Dice, Generator, History, decide, package, play_checked};
 
 /// The seeds leave out their content, which has a target of its own. It is found here, by revision.
 static CONTENTS: Mutex<BTreeMap<String, Content>> = Mutex::new(BTreeMap::new());
@@ -56,8 +56,10 @@ pub(super) fn seeds(one_in: usize) -> Vec<Vec<u8>> {
     for case in cases().iter().step_by(one_in) {
         play_scenario(case.to_string().as_bytes(), |session| seeds.push(payload(&session)));
     }
-    for (folder, seed) in ["tests/fixtures/run", "tests/fixtures/decks"].into_iter().cycle().zip(0..8).step_by(one_in) {
-        let (content, mut dice) = (Content::open(&*FILES, folder), Dice::new(seed));
+    let written = ["run", "decks", "expedition"].map(|name| Content::open(&*FILES, &format!("tests/fixtures/{name}")));
+    let generated = (0..12).step_by(one_in).map(|seed| package(Generator::new(seed).campaign()));
+    for (content, seed) in written.into_iter().chain(generated).zip(0..) {
+        let mut dice = Dice::new(seed);
         let mut session = Session::start(&content, "run", seed).unwrap();
         for step in 0..36 {
             _ = session.submit(&decide(&session, &mut dice));

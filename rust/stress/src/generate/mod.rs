@@ -1,10 +1,13 @@
 //! Valid games made at random, so that tests meet combinations that nobody thought of.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+mod campaign;
+mod rare;
+
+use cardwright_core::Content;
+use cardwright_core::package::MemoryFiles;
 use serde_json::{Value, json};
 
-use crate::arena::budget;
+use crate::Dice;
 
 const STATUSES: [&str; 9] = ["x", "y", "z", "strength", "weak", "vulnerable", "poison", "thorns", "stun"];
 const EVENTS: [&str; 9] = [
@@ -19,7 +22,26 @@ const EVENTS: [&str; 9] = [
     "BeforeDefeat",
 ];
 
-pub(crate) struct Generator(ChaCha8Rng);
+/// Makes games.
+pub struct Generator {
+    dice: Dice,
+    /// Whether effects may refer to all that a campaign defines.
+    is_rich: bool,
+}
+
+/// Compiles definitions, by kind and id, on top of `standard`.
+pub fn package(mut definitions: Value) -> Content {
+    definitions["package"] = json!({ "packageId": "game", "version": "1.0.0", "dependencies": ["standard"] });
+    let files = definitions.as_object().into_iter().flatten();
+    Content::open(&MemoryFiles::new(files.map(|(kind, all)| (format!("game/{kind}.json"), all.to_string()))), "game")
+}
+
+/// An `Amount` parameter whose `total` is dealt in whole shares through the standard pipeline.
+pub fn budget(total: u32) -> Value {
+    json!({ "parameter": "Amount", "flatValue": total, "channel": "effect_amount", "unitId": "scalar",
+        "pipelineId": "standard_amount", "stageIds": ["impact"],
+        "distribution": { "sourceStageIds": ["origin"], "allocation": { "mode": "Quantized", "quantum": 1 } } })
+}
 
 /// What the place of an effect allows.
 #[derive(Clone, Copy, Default)]
@@ -29,26 +51,29 @@ struct Place {
     parent_hits_group: bool,
 }
 
+impl std::ops::Deref for Generator {
+    type Target = Dice;
+
+    fn deref(&self) -> &Dice {
+        &self.dice
+    }
+}
+
+impl std::ops::DerefMut for Generator {
+    fn deref_mut(&mut self) -> &mut Dice {
+        &mut self.dice
+    }
+}
+
 impl Generator {
-    pub(crate) fn new(seed: u64) -> Self {
-        Self(ChaCha8Rng::seed_from_u64(seed))
-    }
-
-    pub(crate) fn below(&mut self, bound: usize) -> usize {
-        self.0.next_u32() as usize % bound
-    }
-
-    fn one_in(&mut self, count: usize) -> bool {
-        self.below(count) == 0
-    }
-
-    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
-        options[self.below(options.len())]
+    /// The same seed gives the same games.
+    pub fn new(seed: u64) -> Self {
+        Self { dice: Dice::new(seed), is_rich: false }
     }
 
     /// Five innate cards, `test` among them, over a hidden pile of three. Nothing else is left to chance before the
     /// first play, so all seeds begin alike as far as the player can see.
-    pub(crate) fn game(&mut self) -> Value {
+    pub fn game(&mut self) -> Value {
         let mut game =
             json!({ "actions": { "move": { "tags": ["attack"], "effects": self.effects(Place::default()) } } });
         for (index, id) in ["test", "a", "b", "c", "d", "e", "f", "g"].into_iter().enumerate() {
@@ -89,6 +114,9 @@ impl Generator {
     }
 
     fn effect(&mut self, place: Place) -> Value {
+        if self.is_rich && self.one_in(2) {
+            return self.rare_effect(place);
+        }
         let other = if place.in_reaction { "EVENT_SOURCE" } else { "HIGHEST_RESOURCE_ENEMY" };
         let target = self.pick(&["TARGET", "TARGET", "SELF", "RANDOM_ENEMY", "ALL_ENEMIES", "ALL_ALLIES", other]);
         let (is_child, hits_group) = (place.depth > 0, target.starts_with("ALL"));

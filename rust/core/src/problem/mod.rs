@@ -1,10 +1,14 @@
 //! What is wrong with a file, where, and what was probably meant.
 
+mod likeness;
+
 use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::Serialize;
+
+pub(crate) use self::likeness::{disguise, nearest, skeleton};
 
 /// Whether a problem stops the content from being used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -66,7 +70,11 @@ impl Problem {
 
     /// Adds the name that was probably meant.
     #[must_use]
-    pub fn suggesting(self, name: Option<&str>) -> Self {
+    pub fn suggesting(mut self, name: Option<&str>) -> Self {
+        if let Some(meant) = name {
+            let note = self.message.split('`').skip(1).step_by(2).find_map(|written| disguise(written, meant));
+            self.message.extend(note);
+        }
         Self { suggestion: name.map(str::to_owned), ..self }
     }
 
@@ -163,39 +171,6 @@ pub(crate) fn add_bounded(problems: &mut Vec<Problem>, make: impl FnOnce() -> Pr
         let message = format!("only the first {MAX_PROBLEMS} problems are listed");
         problems.push(Problem::in_file(&make().file, "too_many_problems", message));
     }
-}
-
-/// How many characters of candidates are looked at for one suggestion, and how many pairs of characters compared.
-const SUGGESTION_EFFORT: usize = 1 << 19;
-
-/// The candidate that `name` is most likely a slip for, ignoring letter case and word separators.
-pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    fn fold(name: &str) -> impl Iterator<Item = char> {
-        name.chars().take(256).filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase)
-    }
-    fn letters(name: &str) -> (usize, u64) {
-        fold(name).fold((0, 0), |(length, set), c| (length + 1, set | 1 << (c as u32 % 64)))
-    }
-    let ((length, set), name) = (letters(name), fold(name).collect::<String>());
-    let (mut best, mut effort) = (None, 0);
-    for candidate in candidates {
-        let (other_length, other_set) = letters(candidate);
-        let allowed = (length.max(other_length) / 3).clamp(1, 3);
-        effort += other_length + 1;
-        // One edit changes the length by at most one, and the set of letters by at most two.
-        if length.abs_diff(other_length) <= allowed && (set ^ other_set).count_ones() as usize <= 2 * allowed {
-            effort += length * other_length;
-            let distance = strsim::osa_distance(&name, &fold(candidate).collect::<String>());
-            if distance <= allowed && distance < length && best.is_none_or(|best| (distance, candidate) < best) {
-                best = Some((distance, candidate));
-            }
-        }
-        if effort > SUGGESTION_EFFORT {
-            // The best so far could mislead.
-            return None;
-        }
-    }
-    best.map(|(_, candidate)| candidate)
 }
 
 /// Shortens text from a file to a length fit for a message.

@@ -1,0 +1,74 @@
+//! Whole runs and every scenario, boiled down to hashes that every platform must agree on.
+
+use std::fmt::Write;
+
+use cardwright_core::package::MemoryFiles;
+use cardwright_core::{Content, Session, scenario};
+use serde_json::json;
+
+use crate::repository::Texts;
+use crate::{Dice, Generator, decide, package};
+
+/// Each with a run `run`. Their hashes are pinned, so they are fixtures and not the game's own content.
+const PACKAGES: [&str; 3] = ["tests/fixtures/expedition", "tests/fixtures/run", "tests/fixtures/decks"];
+const SEEDS: [u64; 2] = [1, u64::MAX];
+const GENERATED_GAMES: u64 = 8;
+/// A run ends here unless its course does first. The bot retries the fights that it loses.
+const MOST_COMMANDS: u32 = 300;
+
+/// One run of the bot.
+pub struct Played {
+    /// The content, the seed, the number of commands and the last state hash.
+    pub line: String,
+    /// Of every state hash, event and trace on the way, and of the last save.
+    pub digest: String,
+}
+
+fn play(name: &str, content: &Content, run: &str, seed: u64) -> Played {
+    let (mut session, mut dice) = (Session::start(content, run, seed).unwrap(), Dice::new(seed));
+    let (mut digest, mut commands) = (blake3::Hasher::new(), 0);
+    while commands < MOST_COMMANDS && !session.course().is_some_and(|course| course.is_complete) {
+        let command = decide(&session, &mut dice);
+        let preview = (commands % 16 == 0).then(|| session.preview(&command));
+        let outcome = session.submit_traced(&command);
+        digest.update(json!([command, preview, outcome, session.state_hash()]).to_string().as_bytes());
+        commands += 1;
+    }
+    let save = session.save_text();
+    assert_eq!(Session::restore(&save).unwrap().state_hash(), session.state_hash());
+    let line = format!("{name}, seed {seed}, {commands} commands: {}", session.state_hash());
+    Played { line, digest: digest.update(save.as_bytes()).finalize().to_string() }
+}
+
+/// The runs whose lines are in `tests/fixtures/parity/runs.txt`.
+pub fn pinned_runs(files: &MemoryFiles) -> Vec<Played> {
+    let written = PACKAGES.iter().flat_map(|folder| {
+        let content = Content::open(files, folder);
+        SEEDS.map(|seed| play(folder, &content, "run", seed))
+    });
+    let generated =
+        (0..GENERATED_GAMES).map(|seed| play("generated", &package(Generator::new(seed).campaign()), "run", seed));
+    written.chain(generated).collect()
+}
+
+/// The pinned lines, and after a blank line what is only compared between platforms.
+pub fn report(texts: &Texts) -> String {
+    let (files, mut report) = (MemoryFiles::new(texts), String::new());
+    let pinned = pinned_runs(&files);
+    pinned.iter().for_each(|run| _ = writeln!(report, "{}", run.line));
+    report.push('\n');
+    pinned.iter().for_each(|run| _ = writeln!(report, "{}, by way of {}", run.line, run.digest));
+    for folder in
+        texts.keys().filter_map(|path| path.strip_suffix("/package.json")).filter(|own| own.starts_with("content/"))
+    {
+        let content = Content::open(&files, folder);
+        for run in content.ids("runs") {
+            let Played { line, digest } = play(&format!("{folder} {run}"), &content, run, 1);
+            _ = writeln!(report, "{line}, by way of {digest}");
+        }
+    }
+    for scenario::Report { file, name, passed, state_hash, .. } in scenario::run_all(&files, "tests/scenarios") {
+        _ = writeln!(report, "{file}, {name:?}, passed {passed}: {}", state_hash.unwrap_or_default());
+    }
+    report
+}

@@ -1,0 +1,17 @@
+//! The seed of a generated campaign, which must compile, and which the bot then plays.
+
+use cardwright_core::Session;
+
+use crate::{Dice, Generator, History, package, play_checked};
+
+pub(super) fn run(input: &[u8]) -> bool {
+    let seed = input.iter().rev().fold(0, |seed, byte| seed << 8 | u64::from(*byte));
+    let content = package(Generator::new(seed).campaign());
+    assert!(content.is_valid(), "{:#?}", content.problems());
+    play_checked(Session::start(&content, "run", seed).unwrap(), History::Played, 100, &mut Dice::new(seed));
+    true
+}
+
+pub(super) fn seeds(_: usize) -> Vec<Vec<u8>> {
+    vec![vec![0; 8]]
+}

@@ -1,0 +1,44 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use cardwright_core::{Content, Session};
+use cardwright_stress::{Dice, Generator, History, package, play_checked};
+use serde_json::{Value, json};
+
+#[test]
+fn generated_campaigns_compile() {
+    let mut refusals = BTreeMap::new();
+    for seed in 0..60 {
+        let content = package(Generator::new(seed).campaign());
+        let errors = content.problems().iter().filter(|problem| problem.is_error());
+        refusals.extend(errors.map(|error| (error.message.clone(), format!("game {seed}, {}", error.path))));
+    }
+    assert!(refusals.is_empty(), "{refusals:#?}");
+}
+
+#[test]
+fn generated_campaigns_play_soundly() {
+    let mut seen = BTreeSet::new();
+    for seed in 0..24 {
+        let content = package(Generator::new(seed).campaign());
+        let play =
+            || play_checked(Session::start(&content, "run", seed).unwrap(), History::Played, 50, &mut Dice::new(seed));
+        let events =
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(play)).unwrap_or_else(|_| panic!("in game {seed}"));
+        seen.extend(events.iter().map(|event| json!(event)["type"].as_str().unwrap().to_owned()));
+    }
+    let wanted = "encounter_ended choice_requested card_changed card_created status_applied rule_fault";
+    let missing: Vec<_> = wanted.split_whitespace().filter(|kind| !seen.contains(*kind)).collect();
+    println!("{seen:?}");
+    assert!(missing.is_empty(), "the games never had {missing:?}");
+}
+
+#[test]
+fn the_generator_uses_every_type_of_effect() {
+    let games: String = (0..40).map(|seed| Generator::new(seed).campaign().to_string()).collect();
+    let schema = Content::schema("cards").unwrap();
+    let options = schema["$defs"]["EffectType"]["oneOf"].as_array().unwrap();
+    let types =
+        options.iter().flat_map(|option| option["enum"].as_array().into_iter().flatten().chain(option.get("const")));
+    let unused: Vec<&Value> = types.filter(|name| !games.contains(&format!("\"type\":{name}"))).collect();
+    assert!(options.len() > 10 && unused.is_empty(), "add {unused:?} to `rust/stress/src/generate`");
+}
