@@ -24,6 +24,13 @@ func our_classes():
 	return Array(ClassDB.get_class_list()).filter(is_ours)
 
 
+## Our objects in an answer.
+func ours_in(answer):
+	var is_ours = func(value):
+		return is_instance_valid(value) and ClassDB.class_get_api_type(value.get_class()) == ClassDB.API_EXTENSION
+	return (answer if answer is Array else [answer]).filter(is_ours)
+
+
 func methods_of(class_id):
 	return ClassDB.class_get_method_list(class_id, true)
 
@@ -45,7 +52,11 @@ func makers():
 		_equipped,
 		_busy_tags,
 		_group,
-		game.create_replica
+		game.create_replica,
+		_simulation.bind(false),
+		_simulation.bind(true),
+		_watcher,
+		func(): return CombatWatcher.watch("user://none"),
 	]
 	all += [
 		func(): return _fighting().get_tags(&"hero"),
@@ -156,6 +167,19 @@ func _equipped():
 	succeed(session.upgrade_card(1, &"jab+"))
 	succeed(session.apply_deck_compartments({2: "vial"}))
 	return session
+
+
+func _simulation(is_done):
+	var simulation = CombatSimulation.start(trek, &"trek", {"encounter": "cellar", "count": 20, "cards": true})
+	if is_done:
+		simulation.wait()
+	return simulation
+
+
+func _watcher():
+	var watcher = CombatWatcher.watch(TREK)
+	watcher.wait()
+	return watcher
 
 
 func _busy_tags():

@@ -8,11 +8,11 @@ var _faults = []
 
 
 func test_every_method_answers_any_arguments_in_every_state():
+	for make in makers():
+		_abuse_all(make)
 	for class_id in our_classes():
 		for method in methods_of(class_id).filter(is_static):
 			_abuse(class_id, func(): return null, method)
-	for make in makers():
-		_abuse_all(make)
 	var is_untried = func(class_id):
 		return methods_of(class_id).any(func(own): return [class_id, own.name] not in _called)
 	var found = _met.keys().filter(is_untried)
@@ -29,6 +29,8 @@ func test_every_method_answers_any_arguments_in_every_state():
 
 func _abuse_all(make):
 	var sample = make.call()
+	# So that no later answer, such as an endless simulation, is kept instead.
+	_met.get_or_add(sample.get_class(), sample)
 	for method in methods_of(sample.get_class()):
 		if not is_static(method):
 			_abuse(sample.get_class(), make, method)
@@ -64,7 +66,5 @@ func _try(how, class_id, subject, method, arguments):
 		fault = "a refusal changed the state"
 	if fault:
 		_faults.append("%s.%s: %s" % [class_id, method.name, fault.left(200)])
-	for object in answer if answer is Array else [answer]:
-		if typeof(object) == TYPE_OBJECT and is_instance_valid(object):
-			if ClassDB.class_get_api_type(object.get_class()) == ClassDB.API_EXTENSION:
-				_met.get_or_add(object.get_class(), object)
+	for object in ours_in(answer):
+		_met.get_or_add(object.get_class(), object)

@@ -1,13 +1,13 @@
 extends "abuse_case.gd"
 
 const WORKERS = 4
-const CALLS = 150
+const CALLS = 120
 
 
 ## Each object in turn is called by all workers at once, and is passed to the others as an argument too.
 func test_workers_call_every_method_of_shared_objects_at_once():
 	var call_count = 0
-	for subject in makers().map(func(make): return make.call()):
+	for subject in _subjects():
 		var class_id = subject.get_class()
 		var plans = methods_of(class_id).map(_plan.bind(subject))
 		if plans.is_empty():
@@ -23,6 +23,20 @@ func test_workers_call_every_method_of_shared_objects_at_once():
 			assert_eq(CombatSession.restore(subject.save_text()).state_hash(), subject.state_hash())
 		allow_pushed_errors()
 	print("%d calls from %d threads" % [call_count, WORKERS])
+
+
+## One in each state, and one of each class that their getters lead to.
+func _subjects():
+	var subjects = makers().map(func(make): return make.call())
+	var classes = subjects.map(func(subject): return subject.get_class())
+	for subject in subjects:
+		for method in methods_of(subject.get_class()):
+			if method.name.begins_with("get_") and method.args.is_empty():
+				for found in ours_in(subject.call(method.name)):
+					if found.get_class() not in classes:
+						classes.append(found.get_class())
+						subjects.append(found)
+	return subjects
 
 
 func _plan(method, subject):

@@ -22,7 +22,15 @@ var _fitting = {
 	"item": [0],
 	"kind": ["cards", "state"],
 	"offer": ["reward"],
+	"options":
+	[
+		{},
+		{"modifiers": {}, "excluded_cards": ["jab"], "loadout": null},
+		{"bot": "greedy", "effort": 1, "seed": 1},
+		{"encounter": "cellar", "count": 2, "first": 0, "threads": 1, "max_rounds": 9, "versus": {"bot": "random"}},
+	],
 	"path": [TREK, TAG_FILE, "user://abuse.save"],
+	"recording": [{"name": "", "package": "", "run": "trek", "seed": "1", "commands": [{"type": "retry"}]}],
 	"run": ["trek"],
 	"run_id": ["trek"],
 	"store": ["status"],
@@ -81,9 +89,14 @@ func fitting(parameter):
 	return values if values else [type_convert(null, parameter.type)]
 
 
-## Values of the right type.
+## Values of the right type. A fitting dictionary also has each of its fields spoilt in turn.
 func extreme(parameter):
-	return _odd.filter(_suits.bind(parameter))
+	var values = _odd.filter(_suits.bind(parameter))
+	for fields in fitting(parameter).filter(func(value): return value is Dictionary):
+		for key in fields:
+			for value in [null, -1, HUGE, NAN, "gone", _loop, {}, self]:
+				values.append(fields.merged({key: value}, true))
+	return values
 
 
 ## One value of each wrong type, which Godot refuses unless it can convert it.

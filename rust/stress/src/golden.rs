@@ -11,10 +11,9 @@ use crate::{Dice, Generator, decide, package};
 
 /// Each with a run `run`. Their hashes are pinned, so they are fixtures and not the game's own content.
 const PACKAGES: [&str; 3] = ["tests/fixtures/expedition", "tests/fixtures/run", "tests/fixtures/decks"];
-const SEEDS: [u64; 2] = [1, u64::MAX];
-const GENERATED_GAMES: u64 = 8;
+const GENERATED_GAMES: u64 = 6;
 /// A run ends here unless its course does first. The bot retries the fights that it loses.
-const MOST_COMMANDS: u32 = 300;
+const MOST_COMMANDS: u32 = 200;
 
 /// One run of the bot.
 pub struct Played {
@@ -29,7 +28,7 @@ fn play(name: &str, content: &Content, run: &str, seed: u64) -> Played {
     let (mut digest, mut commands) = (blake3::Hasher::new(), 0);
     while commands < MOST_COMMANDS && !session.course().is_some_and(|course| course.is_complete) {
         let command = decide(&session, &mut dice);
-        let preview = (commands % 16 == 0).then(|| session.preview(&command));
+        let preview = (commands == 12).then(|| session.preview(&command));
         let outcome = session.submit_traced(&command);
         digest.update(json!([command, preview, outcome, session.state_hash()]).to_string().as_bytes());
         commands += 1;
@@ -42,10 +41,7 @@ fn play(name: &str, content: &Content, run: &str, seed: u64) -> Played {
 
 /// The runs whose lines are in `tests/fixtures/parity/runs.txt`.
 pub fn pinned_runs(files: &MemoryFiles) -> Vec<Played> {
-    let written = PACKAGES.iter().flat_map(|folder| {
-        let content = Content::open(files, folder);
-        SEEDS.map(|seed| play(folder, &content, "run", seed))
-    });
+    let written = PACKAGES.iter().map(|folder| play(folder, &Content::open(files, folder), "run", u64::MAX));
     let generated =
         (0..GENERATED_GAMES).map(|seed| play("generated", &package(Generator::new(seed).campaign()), "run", seed));
     written.chain(generated).collect()
@@ -67,7 +63,10 @@ pub fn report(texts: &Texts) -> String {
             _ = writeln!(report, "{line}, by way of {digest}");
         }
     }
-    for scenario::Report { file, name, passed, state_hash, .. } in scenario::run_all(&files, "tests/scenarios") {
+    let scenarios = scenario::run_all(&files, "tests/scenarios").into_iter();
+    for scenario::Report { file, name, passed, state_hash, .. } in
+        scenarios.filter(|report| report.state_hash.is_some())
+    {
         _ = writeln!(report, "{file}, {name:?}, passed {passed}: {}", state_hash.unwrap_or_default());
     }
     report

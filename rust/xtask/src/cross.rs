@@ -25,10 +25,20 @@ const WASM_HOST: &str = "
     try { instance.exports.main(); } catch (error) { console.error(Buffer.from(output).toString()); throw error; }
     process.stdout.write(Buffer.from(output));";
 
-pub(crate) fn run(release: bool) -> Result<()> {
-    let tools = toolchain()?;
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Build with optimisation
+    #[arg(long)]
+    release: bool,
+    /// Also compare every scenario, which takes minutes under emulation
+    #[arg(long)]
+    scenarios: bool,
+}
+
+pub(crate) fn run(&Options { release, scenarios }: &Options) -> Result<()> {
+    let (tools, scope) = (toolchain()?, scenarios.then_some("--scenarios"));
     let native = build(process::cargo(), None, release)?;
-    let expected = process::read(&mut Command::new(&native))?;
+    let expected = process::read(Command::new(&native).args(scope))?;
     let (pinned, compared) = expected.split_once("\n\n").context("the report has no second part")?;
     let fixture = files::repository().join(FIXTURE);
     if std::env::var_os("CARDWRIGHT_REWRITE_PARITY").is_some() {
@@ -40,14 +50,14 @@ pub(crate) fn run(release: bool) -> Result<()> {
 
     let mut qemu = Command::new(tools.join("bin/qemu-aarch64"));
     qemu.arg("-L").arg(tools.join(AARCH64_TOOLS).join("sysroot"));
-    qemu.arg(build(cross_cargo(&tools), Some(AARCH64), release)?);
+    qemu.arg(build(cross_cargo(&tools), Some(AARCH64), release)?).args(scope);
     let (module, input) = (build(cross_cargo(&tools), Some(WASM32), release)?, native.with_extension("json"));
-    files::write(&input, &process::read(Command::new(&native).arg("--pack"))?)?;
+    files::write(&input, &process::read(Command::new(&native).arg("--pack").args(scope))?)?;
     let mut node = Command::new(tools.join("bin/node"));
     node.args(["--eval", WASM_HOST]).arg(module.with_extension("wasm")).stdin(File::open(input)?);
     for (name, mut command) in [("aarch64", qemu), ("wasm32", node)] {
         compare(&expected, &process::read(&mut command)?).with_context(|| format!("{name} differs"))?;
-        println!("{name}: agrees on those, and on {others} other runs and scenarios");
+        println!("{name}: agrees on those, and on {others} others");
     }
     Ok(())
 }
@@ -64,6 +74,8 @@ fn build(mut cargo: Command, target: Option<&str>, release: bool) -> Result<Path
     let folder = files::repository().join(if target.is_some() { "target/cross" } else { "target" });
     cargo.args(["build", "--package", "cardwright-stress", "--bin", "golden", "--target-dir"]).arg(&folder);
     cargo.args(target.into_iter().flat_map(|target| ["--target", target])).args(release.then_some("--release"));
+    // With the tests' features, the engine that they have built here is not compiled again.
+    cargo.args(target.is_none().then_some("--test=stress"));
     process::run(&mut cargo)?;
     Ok(folder.join(target.unwrap_or_default()).join(if release { "release/golden" } else { "debug/golden" }))
 }
@@ -72,6 +84,7 @@ fn cross_cargo(tools: &Path) -> Command {
     let (mut cargo, bin) = (Command::new(tools.join("bin/cargo")), tools.join("bin"));
     let tool = |name| bin.join(format!("{AARCH64_TOOLS}-{name}"));
     cargo.current_dir(files::repository()).env("RUSTC", bin.join("rustc"));
+    cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
     cargo.env("CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER", "cc");
     cargo.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", tool("gcc"));
     cargo.env(format!("CC_{AARCH64}"), tool("gcc")).env(format!("AR_{AARCH64}"), tool("ar"));

@@ -38,11 +38,7 @@ enum Task {
         minutes: f64,
     },
     /// Check that whole runs give the same hashes here, on aarch64 and on wasm32
-    Cross {
-        /// Build with optimisation
-        #[arg(long)]
-        release: bool,
-    },
+    Cross(cross::Options),
     /// Format the Rust and GDScript sources
     Format,
     /// Build the extension and play the demo; with no display, a bot plays and prints the fight
@@ -68,7 +64,7 @@ fn main() -> ExitCode {
         Task::Test { stages, filter } => Ok(suite::run(&stages, filter.as_deref())),
         Task::Bench { measures } => bench::run(&measures).map(|()| ExitCode::SUCCESS),
         Task::Fuzz { targets, minutes } => fuzz::run(&targets, minutes).map(|()| ExitCode::SUCCESS),
-        Task::Cross { release } => cross::run(release).map(|()| ExitCode::SUCCESS),
+        Task::Cross(options) => cross::run(&options).map(|()| ExitCode::SUCCESS),
         Task::Format => suite::format().map(|()| ExitCode::SUCCESS),
         Task::Demo { args } => launch::demo(&args),
         Task::Editor => launch::editor(),

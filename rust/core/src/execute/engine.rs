@@ -83,7 +83,7 @@ impl Engine {
             Ok(()) => Ok(()),
             Err(Stop::Failed(fault)) => Err(fault),
             Err(Stop::Restart) => self.work.skipped.pop().map_or(Ok(()), |skipped| Err(skipped.error)),
-            Err(Stop::Paused) => fail!(FlowFailed, "a `run.started` flow cannot ask the player to choose"),
+            Err(Stop::Paused) => fail!(FlowFailed, "a flow or trigger cannot ask the player to choose as a run starts"),
         }
     }
 

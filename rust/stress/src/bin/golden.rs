@@ -1,14 +1,16 @@
 //! Prints the hashes that `cargo xtask cross` compares. With `--pack`, it prints the files that they come from, for a
-//! platform that has none.
+//! platform that has none. `--scenarios` adds those.
 
 use cardwright_stress::golden::report;
 
 #[cfg(not(target_family = "wasm"))]
 fn main() {
-    let texts = &*cardwright_stress::repository::TEXTS;
-    match std::env::args().any(|argument| argument == "--pack") {
+    let is_given = |flag| std::env::args().any(|argument| argument == flag);
+    let mut texts = cardwright_stress::repository::TEXTS.clone();
+    texts.retain(|path, _| !path.starts_with("tests/scenarios/") || is_given("--scenarios"));
+    match is_given("--pack") {
         true => print!("{}", serde_json::json!(texts)),
-        false => print!("{}", report(texts)),
+        false => print!("{}", report(&texts)),
     }
 }
 

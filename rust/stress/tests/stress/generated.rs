@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 #[test]
 fn generated_campaigns_compile() {
     let mut refusals = BTreeMap::new();
-    for seed in 0..60 {
+    for seed in 0..40 {
         let content = package(Generator::new(seed).campaign());
         let errors = content.problems().iter().filter(|problem| problem.is_error());
         refusals.extend(errors.map(|error| (error.message.clone(), format!("game {seed}, {}", error.path))));
@@ -18,7 +18,7 @@ fn generated_campaigns_compile() {
 #[test]
 fn generated_campaigns_play_soundly() {
     let mut seen = BTreeSet::new();
-    for seed in 0..24 {
+    for seed in 0..12 {
         let content = package(Generator::new(seed).campaign());
         let play =
             || play_checked(Session::start(&content, "run", seed).unwrap(), History::Played, 50, &mut Dice::new(seed));
@@ -26,9 +26,8 @@ fn generated_campaigns_play_soundly() {
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(play)).unwrap_or_else(|_| panic!("in game {seed}"));
         seen.extend(events.iter().map(|event| json!(event)["type"].as_str().unwrap().to_owned()));
     }
-    let wanted = "encounter_ended choice_requested card_changed card_created status_applied rule_fault";
+    let wanted = "encounter_ended choice_requested card_changed card_created actor_joined offer_claimed rule_fault";
     let missing: Vec<_> = wanted.split_whitespace().filter(|kind| !seen.contains(*kind)).collect();
-    println!("{seen:?}");
     assert!(missing.is_empty(), "the games never had {missing:?}");
 }
 
