@@ -1,7 +1,7 @@
 extends SceneTree
 ## What a card play costs from typed GDScript, as ratios to `Dictionary.has` in the same run.
 ##
-##     cargo xtask godot --release -- --headless -s res://bench/combat.gd
+##     cargo xtask bench play-godot
 ##
 ## Three sessions take the same plays in turn. One has no listener, one has a listener that reads each event's
 ## Dictionary, and one pays the least that events as objects could cost: for each, an empty Rust object is made,

@@ -44,6 +44,25 @@ struct Cursor {
     drawn: u64,
 }
 
+impl Cursor {
+    #[inline(always)]
+    fn word(&mut self) -> u32 {
+        self.drawn = self.drawn.wrapping_add(1);
+        self.generator.next_u32()
+    }
+
+    /// Lemire's multiply-and-reject.
+    #[inline(always)]
+    fn below(&mut self, bound: u32) -> usize {
+        loop {
+            let product = u64::from(self.word()) * u64::from(bound);
+            if product as u32 >= bound || product as u32 >= bound.wrapping_neg() % bound {
+                return (product >> 32) as usize;
+            }
+        }
+    }
+}
+
 /// One chance event in a scripted execution.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fork {
@@ -90,23 +109,23 @@ impl Dice {
         !matches!(self.source, Source::Streams)
     }
 
-    #[inline]
-    fn word(&mut self, streams: &mut Streams, purpose: Purpose) -> u32 {
+    /// Lends the purpose's generator, standing where the state says, and notes how far it is taken.
+    #[inline(always)]
+    fn draw<T>(&mut self, streams: &mut Streams, purpose: Purpose, read: impl FnOnce(&mut Cursor) -> T) -> T {
         let streams = if let Source::Sample(own) = &mut self.source { own } else { streams };
         let (seed, drawn) = (streams.seed, &mut streams.drawn[purpose as usize]);
         let cursor = match &mut self.cursors[purpose as usize] {
             Some(cursor) if (cursor.seed, cursor.drawn) == (seed, *drawn) => cursor,
             stale => seek(stale, seed, purpose, *drawn),
         };
-        *drawn = drawn.wrapping_add(1);
-        cursor.drawn = *drawn;
-        cursor.generator.next_u32()
+        let result = read(cursor);
+        *drawn = cursor.drawn;
+        result
     }
 
     /// Uniform in `[0, 1)`, from 53 bits.
     fn fraction(&mut self, streams: &mut Streams, purpose: Purpose) -> f64 {
-        let low = u64::from(self.word(streams, purpose));
-        let bits = u64::from(self.word(streams, purpose)) << 32 | low;
+        let bits = self.draw(streams, purpose, |cursor| u64::from(cursor.word()) | u64::from(cursor.word()) << 32);
         (bits >> 11) as f64 / (1u64 << 53) as f64
     }
 
@@ -129,19 +148,14 @@ impl Dice {
         Some(taken)
     }
 
-    /// Uniform in `0..bound`, by Lemire's multiply-and-reject. It draws even when `bound` is 1.
+    /// Uniform in `0..bound`. It draws even when `bound` is 1.
     #[inline]
     pub(crate) fn below(&mut self, streams: &mut Streams, purpose: Purpose, bound: usize) -> usize {
         let bound = bound as u32;
         if let Some(taken) = self.scripted(bound, |_| 1.0 / f64::from(bound)) {
             return taken as usize;
         }
-        loop {
-            let product = u64::from(self.word(streams, purpose)) * u64::from(bound);
-            if product as u32 >= bound || product as u32 >= bound.wrapping_neg() % bound {
-                return (product >> 32) as usize;
-            }
-        }
+        self.draw(streams, purpose, |cursor| cursor.below(bound))
     }
 
     /// Probabilities 0 and 1 draw nothing.
@@ -176,9 +190,15 @@ impl Dice {
 
     /// Fisher-Yates, from the last index down.
     pub(crate) fn shuffle<T>(&mut self, streams: &mut Streams, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
-            items.swap(last, self.below(streams, Purpose::Shuffle, last + 1));
+        if items.len() < 2 || matches!(self.source, Source::Script(_)) {
+            return (1..items.len())
+                .rev()
+                .for_each(|last| items.swap(last, self.below(streams, Purpose::Shuffle, last + 1)));
         }
+        (self.surprises, self.has_revealed) = (self.surprises + items.len() - 1, true);
+        self.draw(streams, Purpose::Shuffle, |cursor| {
+            (1..items.len()).rev().for_each(|last| items.swap(last, cursor.below(last as u32 + 1)));
+        });
     }
 }
 

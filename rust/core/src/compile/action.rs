@@ -134,7 +134,8 @@ impl Compiler {
         let effects: Vec<_> = short?.into_iter().map(Some).chain(long).collect::<Option<_>>()?;
         self.check_description(at, &card.description, &effects);
         is_whole?;
-        let action = Action {
+        let mut action = Action {
+            plain_terms: None,
             label,
             description: name(&card.description),
             tags,
@@ -150,6 +151,9 @@ impl Compiler {
             channel: self.channel(at, &card.channel),
             metadata: shared(&card.metadata),
         };
+        if card.allowed_actor_definition_ids.is_empty() {
+            action.note_plainness();
+        }
         Some(CardRule {
             action,
             rarity: card.rarity,
@@ -331,12 +335,11 @@ impl Compiler {
         let is_for_run = action.action_type == ActionType::Run;
         let unused = [("channel", action.channel.is_some()), ("requiresTarget", action.requires_target == Some(true))];
         self.refuse_unused(at, "a RUN action", &unused.map(|(field, is_given)| (field, is_given && is_for_run)));
-        let one_enemy = TargetChoice { minimum: 1, maximum: 1, side: TargetSide::Enemies, allows_self: false };
         let mut targeting = match (
             if is_for_run { Some(false) } else { action.requires_target },
             inferred_targeting(action.effects.iter()),
         ) {
-            (Some(true), Targeting::None | Targeting::Automatic(_)) => Targeting::Chosen(one_enemy),
+            (Some(true), Targeting::None | Targeting::Automatic(_)) => Targeting::Chosen(TargetChoice::ONE_ENEMY),
             (Some(false), Targeting::Chosen(_)) => Targeting::Automatic(Aim::Owner),
             (_, inferred) => inferred,
         };
@@ -350,7 +353,8 @@ impl Compiler {
         self.check_description(at, &action.description, &effects);
         costs?;
         let own_condition = condition?.map(|formula| Condition { formula, reason: name(&action.failure_reason) });
-        Some(Action {
+        let mut compiled = Action {
+            plain_terms: None,
             label: label(SourceKind::Action, at.id(), &action.display_name),
             description: name(&action.description),
             conditions: self.mode_conditions(&tags).chain(own_condition).collect(),
@@ -365,6 +369,8 @@ impl Compiler {
             is_for_run,
             channel: self.channel(at, &action.channel),
             metadata: shared(&action.metadata),
-        })
+        };
+        compiled.note_plainness();
+        Some(compiled)
     }
 }

@@ -71,6 +71,11 @@ impl Compiler {
                 excluded_tags,
             }))
         });
+        let defeating = || policies.iter().filter(|policy| policy.consequence == Consequence::DefeatOwner);
+        let is_at_minimum = |policy: &ThresholdDefinition| {
+            (policy.threshold_source, policy.tolerance) == (ThresholdSource::Minimum, 0.0)
+                && matches!(policy.comparison, Comparison::LessThan | Comparison::LessThanOrEqual | Comparison::Equal)
+        };
         let resource = Resource {
             label: label(SourceKind::Resource, at.id(), &definition.display_name),
             short_name: name(&definition.short_name),
@@ -83,6 +88,8 @@ impl Compiler {
             cost_multiplier: definition.cost_multiplier,
             tags: self.carried_tags(at, "tags", &definition.tags),
             regeneration: regeneration?.flatten(),
+            is_safe_above_minimum: defeating().all(is_at_minimum),
+            can_defeat: defeating().next().is_some(),
             thresholds,
         };
         self.ensure_pool(at, &resource, resource.default_pool).map(|()| resource)

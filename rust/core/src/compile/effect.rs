@@ -204,6 +204,7 @@ impl Compiler {
             id: name(&definition.effect_id),
             place: graft.map_or_else(|| at.to_string(), |graft| graft.place.clone()).into(),
             kind: definition.kind,
+            plainness: Plainness::None,
             mutation: mutation?,
             passes_tag_gate: gate.passes(&tags),
             tags,
@@ -264,6 +265,11 @@ impl Compiler {
             let site =
                 Site { tags: &effect.tags, card_influences: &action.influences, inputs: &[], sight: Sight::default() };
             effect.continuation = Some(Box::new(self.continuation(at, written, &effect, site)?));
+        }
+        // A payload is captured through the whole machinery.
+        if !matches!(effect.mutation, Mutation::Attach { attachment, .. } if !self.outlines[attachment].payloads.is_empty())
+        {
+            effect.plainness = effect.find_plainness();
         }
         Some(effect)
     }

@@ -44,6 +44,7 @@ impl Compiler {
             place: at.to_string().into(),
             condition: condition?,
             operation: operation?,
+            plain: None,
         })
     }
 

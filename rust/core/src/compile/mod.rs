@@ -32,6 +32,7 @@ mod recipe;
 mod redirects;
 mod scopes;
 mod sources;
+mod specialise;
 mod upgrade;
 mod zone;
 
@@ -185,6 +186,16 @@ impl Compiler {
         let ((mode, mut zones), cards) = (foundation?, cards.complete()?);
         zones.specialise(&cards, &self.names);
         let has_endings = encounters.iter().any(|(_, own)| own.as_ref().is_some_and(|own| !own.endings.is_empty()));
+        let (resources, mut attachments) = (resources.complete()?, attachments.complete()?);
+        specialise::rank_influences(&mut attachments);
+        let regenerating =
+            [RegenerationTiming::StartTurn, RegenerationTiming::EndTurn, RegenerationTiming::OutOfCombat].map(
+                |timing| {
+                    let is_due =
+                        |resource: &Resource| resource.regeneration.as_ref().is_some_and(|own| own.timing == timing);
+                    resources.iter().filter(|(_, resource)| is_due(resource)).map(|(id, _)| id).collect()
+                },
+            );
         let kept = forge::KeptCompiler {
             compiler: Self { problems: Vec::new(), ..self.clone() }.into(),
             cards: sources.cards.clone(),
@@ -203,8 +214,9 @@ impl Compiler {
                 .iter()
                 .map(|(_, own)| Some(own.as_ref()?.math.fingerprint))
                 .collect::<Option<_>>()?,
-            resources: resources.complete()?,
-            attachments: attachments.complete()?,
+            resources,
+            regenerating,
+            attachments,
             pools: pools.complete()?,
             deck,
             card_moments: self.card_moments,

@@ -136,7 +136,11 @@ impl Compiler {
                 }
             }
         }
-        Some(Calculation { pipeline, stages, tags: site.tags.clone(), fixed, conversion: None, capture_only: false })
+        let tags = site.tags.clone();
+        let mut calculation =
+            Calculation { pipeline, stages, tags, fixed, plan: None, conversion: None, capture_only: false };
+        calculation.plan = calculation.find_plan();
+        Some(calculation)
     }
 
     /// Refuses a calculation that is made once for several impacts, but would need one of them.

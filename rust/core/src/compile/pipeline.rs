@@ -58,9 +58,15 @@ impl Compiler {
         let stages = self.order_stages(at, stages, &mut buckets)?;
         checks.into_iter().collect::<Option<()>>()?;
         let names = &mut self.names;
+        let mut buckets_by_name = Vec::new();
+        for (bucket, index) in buckets.iter().zip(0..) {
+            let name = names.buckets.intern(&bucket.name).index();
+            buckets_by_name.resize(buckets_by_name.len().max(name + 1), None);
+            buckets_by_name[name] = Some(index);
+        }
         Some(Arc::new(PipelineRule {
             channel: names.channels.intern(&definition.channel),
-            bucket_names: buckets.iter().map(|bucket| names.buckets.intern(&bucket.name)).collect(),
+            buckets_by_name,
             bindings: resources?.into_iter().chain(stats?).map(Arc::new).collect(),
             math: Pipeline {
                 id,
@@ -178,6 +184,7 @@ impl Compiler {
         let (id, name) = (self.names.resources[resource].clone(), self.resource_names[resource].clone());
         Some(Influence {
             id: binding.binding_id.as_str().into(),
+            rank: 0,
             has_order_key: true,
             source: Label { kind: SourceKind::Resource, id, name },
             channel,
@@ -208,6 +215,7 @@ impl Compiler {
         let (channel, bucket) = self.binding_address(at, (&binding.channel, &binding.bucket), pipeline)?;
         Some(Influence {
             id: binding.binding_id.as_str().into(),
+            rank: 0,
             has_order_key: true,
             source: super::compiler::label(SourceKind::Stat, &name, &None),
             channel,
@@ -260,6 +268,7 @@ impl Compiler {
         let (channel, bucket) = address?;
         Some(Influence {
             id: definition.influence_id.as_deref().unwrap_or_default().into(),
+            rank: 0,
             has_order_key: source.kind == SourceKind::Card,
             source: source.clone(),
             channel,

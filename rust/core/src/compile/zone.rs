@@ -88,6 +88,8 @@ impl Compiler {
             starting_zone: starting_zone.or((!creates_input).then_some(first_zone)),
             playable: zones.iter().filter(|(_, zone)| zone.allows_card_play).map(|(id, _)| id).collect(),
             boundary_expires: boundaries().map(expires_at).collect(),
+            open_playable: Vec::new(),
+            idle_boundaries: [0; 2],
             lifetime_label: label(SourceKind::Flow, "$lifetime", &None),
             boundary_flows,
             shared: shared_zones,
@@ -199,39 +201,4 @@ fn creates_input(flows: &Table<FlowId, Flow>, roots: &[FlowId]) -> bool {
     }
     let mut steps = reached.iter().flat_map(|flow| &flows[*flow].steps);
     steps.any(|step| matches!(step.operation, FlowOperation::Create { card: None, .. }))
-}
-
-impl ZoneSystem {
-    /// Settles the tag filters that every card passes, or none does, so that keywords which a game never uses are free.
-    pub(super) fn specialise(&mut self, cards: &Table<CardRuleId, CardRule>, names: &Symbols) {
-        let mut changing = cardwright_tags::TagMask::default();
-        for tag in names.card_tags.iter().filter_map(|(_, name)| names.tags.id(name)) {
-            // Losing a tag loses its descendants, and with them whatever else they imply.
-            let carried = cards.iter().map(|(_, card)| &card.action.tags).filter(|tags| tags.contains(tag));
-            carried.chain([names.tags.closure(tag)]).for_each(|tags| changing.union_with(tags));
-        }
-        for flow in self.flows.values_mut() {
-            // Only a played or paid card is sure to be where an explicit selection looks for it.
-            let is_trusted = flow.invocations == [Invocation::CardResolution];
-            flow.steps.retain_mut(|step| {
-                let (FlowOperation::Move { take, .. } | FlowOperation::Destroy { take, .. }) = &mut step.operation
-                else {
-                    return true;
-                };
-                let filter = &mut take.filter;
-                if filter.tags.required.intersects(&changing) || filter.tags.excluded.intersects(&changing) {
-                    return true;
-                }
-                let passing = cards.iter().filter(|(_, card)| filter.tags.passes(&card.action.tags)).count();
-                let tests_only_tags = filter.definitions.is_empty()
-                    && filter.set.is_none()
-                    && filter.condition.is_none()
-                    && filter.query.is_none();
-                filter.is_selective &= !(tests_only_tags && passing == cards.len());
-                let can_fail = !matches!(take.count, Count::Every)
-                    || (matches!(take.pick, Pick::Explicit(_)) && !(is_trusted && take.from.is_none()));
-                passing > 0 || can_fail || step.condition.is_some()
-            });
-        }
-    }
 }

@@ -11,12 +11,18 @@ use crate::state::{ActorId, Price, State};
 type Lender = Option<(u32, i32)>;
 
 impl<'r> Reader<'r, '_> {
+    #[inline]
+    pub(super) fn may_have_abilities(&self, actor: ActorId) -> bool {
+        self.state.head.moments.contains(Moment::Check)
+            || self.state.entity_of(self.rules, actor).is_some_and(|entity| !entity.abilities.is_empty())
+    }
+
     /// The entity's, then those that attachments lend, each once.
     #[inline]
     pub(crate) fn abilities(&self, actor: ActorId) -> SmallVec<[ActionId; 8]> {
         let mut abilities = SmallVec::new();
         let own = self.state.entity_of(self.rules, actor).map_or(&[][..], |entity| &entity.abilities);
-        if !own.is_empty() || self.state.head.moments.contains(Moment::Check) {
+        if self.may_have_abilities(actor) {
             let lent = self.state.borne_by(actor).flat_map(|own| &self.rules.attachments[own.rule].abilities);
             for action in own.iter().chain(lent.map(|(action, _)| action)) {
                 if !abilities.contains(action) {

@@ -92,14 +92,19 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(())
     }
 
+    #[inline]
     fn aimed_intent(&mut self, actor: ActorId, action: ActionId, ai_move: Option<u32>) -> Run<Intent> {
         let mut intent = Intent { action, ai_move, target: None };
         if let Targeting::Chosen(_) = self.rules.actions[action].targeting {
-            intent.target = self.select(self.intent_aim(actor, &intent), &Scene::of(actor), &[])?.first().copied();
+            intent.target = match self.intent_aim(actor, &intent) {
+                Aim::FirstEnemy => self.state.living_enemies(actor).next(),
+                aim => self.select(aim, &Scene::of(actor), &[])?.first().copied(),
+            };
         }
         Ok(intent)
     }
 
+    #[inline(always)]
     fn is_eligible(&self, actor: ActorId, candidate: &AiMove) -> Result<bool, Fault> {
         let (reader, memory) = (self.reader(), &self.state[actor].ai);
         let is_overused = memory.last_action == Some(candidate.action) && memory.streak >= candidate.max_consecutive;
@@ -171,6 +176,19 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Returns false if it was only hindered.
     #[inline]
     fn carry_out_intent(&mut self, actor: ActorId, intent: Intent) -> Run<bool> {
+        let action = &self.rules.actions[intent.action];
+        let reader = self.reader();
+        if let Some(terms) = reader.plain_terms(actor, action)
+            && let Some(price) = reader.plain_price(actor, terms)
+            && (terms.target.is_none() || intent.target.is_some_and(|target| self.state.is_alive(target)))
+        {
+            return self.take_action(actor, intent.action, price.as_slice(), intent.target.as_slice()).map(|()| true);
+        }
+        self.carry_out_any_intent(actor, intent)
+    }
+
+    #[inline(never)]
+    fn carry_out_any_intent(&mut self, actor: ActorId, intent: Intent) -> Run<bool> {
         let action = &self.rules.actions[intent.action];
         let (mut price, aimed) = (Price::new(), self.aim_action(actor, &intent)?);
         match self.check_action(actor, action, &aimed, &mut price) {

@@ -14,7 +14,7 @@ type Instances = SmallVec<[(u32, AttachmentId); 16]>;
 
 impl<O: Observer> Executor<'_, O> {
     /// Visits `only`, or else everyone in activation order. What is created meanwhile neither fires nor ticks.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pass_boundary(&mut self, boundary: Boundary, only: Option<ActorId>) -> Run {
         if self.state.head.moments.contains(Moment::Boundary(boundary)) {
             self.visit_all(boundary, only)
@@ -23,6 +23,7 @@ impl<O: Observer> Executor<'_, O> {
         }
     }
 
+    #[inline(never)]
     fn visit_all(&mut self, boundary: Boundary, only: Option<ActorId>) -> Run {
         let newest = self.state.head.last_attachment;
         let actors: Actors = only.map_or_else(

@@ -166,6 +166,14 @@ impl<'r> Reader<'r, '_> {
         Ok(())
     }
 
+    #[inline(always)]
+    pub(super) fn bound_value(&self, actor: ActorId, to: BoundValue) -> Option<f32> {
+        match to {
+            BoundValue::Resource(resource, field) => self.state.pool(actor, resource).map(|pool| pool.get(field)),
+            BoundValue::Stat(stat) => self.state.stat(actor, stat),
+        }
+    }
+
     #[inline]
     fn offered<'x>(
         &self,
@@ -178,13 +186,8 @@ impl<'r> Reader<'r, '_> {
             InfluenceValue::Literal { value, per_stack } => value * if per_stack { stacks as f32 } else { 1.0 },
             InfluenceValue::Formula(ref formula) => self.evaluate(formula, &scene())?,
             InfluenceValue::Bound { to, scale, offset, missing, .. } => {
-                let (noun, raw) = match to {
-                    BoundValue::Resource(resource, field) => {
-                        ("resource", self.state.pool(actor, resource).map(|pool| pool.get(field)))
-                    }
-                    BoundValue::Stat(stat) => ("stat", self.state.stat(actor, stat)),
-                };
-                match (raw, missing) {
+                let noun = if let BoundValue::Stat(_) = to { "stat" } else { "resource" };
+                match (self.bound_value(actor, to), missing) {
                     (Some(raw), _) => raw * scale + offset,
                     (None, Missing::Zero) => offset,
                     (None, Missing::Ignore) => return Ok(None),

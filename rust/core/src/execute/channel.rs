@@ -24,9 +24,17 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     /// Pays for an action, then runs its effects or starts to channel them.
-    #[inline]
-    pub(super) fn begin(&mut self, deed: Deed, performance: &Performance) -> Run {
-        let (action, Performance { actor, card, price, is_free, targets }) = (self.rules.deed(deed), *performance);
+    #[inline(always)]
+    pub(super) fn begin(&mut self, (deed, action): (Deed, &'a Action), performance: &Performance) -> Run {
+        match action.channel.is_none() && self.state.timers.is_empty() {
+            true => self.perform(action, performance),
+            false => self.begin_timed(deed, action, performance),
+        }
+    }
+
+    #[inline(never)]
+    fn begin_timed(&mut self, deed: Deed, action: &'a Action, performance: &Performance) -> Run {
+        let Performance { actor, card, price, is_free, targets } = *performance;
         self.interrupt(actor, TagTrigger::Action(&action.tags));
         self.with_timers(actor, |rules, timers| rules.action_started(&action.tags, timers));
         let Some(channel) = &action.channel else {
@@ -63,9 +71,11 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline]
     pub(super) fn advance_channels(&mut self, actor: ActorId) -> Run {
         self.with_timers(actor, |_, timers| timers.advance(1));
-        if self.state.channels.is_empty() {
-            return Ok(());
-        }
+        if self.state.channels.is_empty() { Ok(()) } else { self.step_channels(actor) }
+    }
+
+    #[inline(never)]
+    fn step_channels(&mut self, actor: ActorId) -> Run {
         // Effects can interrupt channels, so each is found afresh; a mark keeps it from being found twice.
         self.state.channels.iter_mut().for_each(|channel| channel.is_due = channel.actor == actor);
         while let Some(index) = self.state.channels.iter().position(|channel| channel.is_due) {

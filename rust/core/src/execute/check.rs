@@ -8,7 +8,7 @@ use super::{Play, Reader, Refusal, Scene, Terms};
 use crate::definitions::{CostOperation, TargetSide};
 use crate::error::Fault;
 use crate::rules::*;
-use crate::state::{ActorId, Attachment, CounterKey, Price, Spot};
+use crate::state::{ActorId, Attachment, CounterKey, Life, Price, Spot};
 use crate::table::Id;
 
 pub(super) type Checked<'r, T = ()> = Result<T, Refusal<'r>>;
@@ -88,6 +88,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// Whether its cooldown is over and it has a charge left.
+    #[inline]
     pub(crate) fn check_readiness(&self, actor: ActorId, action: ActionId) -> Checked<'r> {
         let rule = &self.rules.actions[action];
         if rule.cooldown > 0 && self.state.counter(CounterKey::Cooldown { actor, action }) > 0 {
@@ -215,15 +216,25 @@ impl<'r> Reader<'r, '_> {
 
     #[inline(always)]
     pub(crate) fn check_target(&self, actor: ActorId, choice: &TargetChoice, target: ActorId) -> Checked<'r> {
-        let fault = match (choice.side, self.state.are_enemies(actor, target)) {
+        let fault = match choice.side {
+            _ if self.can_target(actor, choice, target) => return Ok(()),
+            _ if self.state[target].life == Life::Gone => "has left",
             _ if !self.state.is_alive(target) => "is already defeated",
-            _ if target == actor && choice.allows_self => return Ok(()),
             _ if target == actor => "cannot aim this at itself",
-            (TargetSide::Enemies, false) => "is not an enemy",
-            (TargetSide::Allies, true) => "is not an ally",
-            _ => return Ok(()),
+            TargetSide::Allies => "is not an ally",
+            TargetSide::Enemies | TargetSide::Any => "is not an enemy",
         };
         Err(Refusal::BadTarget(target, fault))
+    }
+
+    #[inline(always)]
+    pub(super) fn can_target(&self, actor: ActorId, choice: &TargetChoice, target: ActorId) -> bool {
+        let is_on_side = || match choice.side {
+            TargetSide::Enemies => self.state.are_enemies(actor, target),
+            TargetSide::Allies => !self.state.are_enemies(actor, target),
+            TargetSide::Any => true,
+        };
+        (if target == actor { choice.allows_self } else { is_on_side() }) && self.state.is_alive(target)
     }
 
     #[inline]

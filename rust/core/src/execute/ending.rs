@@ -8,11 +8,12 @@ use crate::state::{ActorId, Encounter, Life, Outcome};
 
 impl<O: Observer> Executor<'_, O> {
     /// Called between actions, never within one, so that a card always finishes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn decide_outcome(&mut self) -> Run {
         if self.has_field_changed || self.rules.has_endings { self.consider_outcome() } else { Ok(()) }
     }
 
+    #[inline(never)]
     fn consider_outcome(&mut self) -> Run {
         self.has_field_changed = false;
         let (mut ending, Some(fight)) = (self.ending.take(), self.state.fight()) else { return Ok(()) };

@@ -16,6 +16,9 @@ use crate::state::{ActorId, Price, State};
 /// How many executions may be spent on finding out whether a choice has an answer that succeeds.
 const MAX_DEAD_END_PROBES: usize = 256;
 
+/// How many orders a rollback may have to play again.
+const MAX_ORDERS_IN_PLACE: usize = 32;
+
 /// A command that waits for an answer. Only the first two fields are state; the rest follows from them.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Pending {
@@ -37,6 +40,8 @@ pub(crate) struct Engine {
     committed: Box<State>,
     candidate: Box<State>,
     pending: Option<Box<Pending>>,
+    /// While there are any, the candidate is the state before these orders, which ran in place.
+    in_place: Vec<Order>,
     work: Workspace,
 }
 
@@ -48,7 +53,14 @@ pub(crate) enum Reached {
 
 impl Engine {
     pub(crate) fn resume(rules: Arc<Rules>, state: State) -> Self {
-        Self { rules, committed: Box::new(state), candidate: Box::default(), pending: None, work: Workspace::default() }
+        Self {
+            rules,
+            committed: Box::new(state),
+            candidate: Box::default(),
+            pending: None,
+            in_place: Vec::new(),
+            work: Workspace::default(),
+        }
     }
 
     /// For states that a bot makes up. Its shuffles are as fair as those of play, but are not the same.
@@ -90,6 +102,7 @@ impl Engine {
     /// Goes back to `state`, keeping the warm buffers.
     pub(crate) fn reset(&mut self, state: &State) {
         (*self.committed).clone_from(state);
+        self.in_place.clear();
         self.pending = None;
     }
 
@@ -242,6 +255,37 @@ impl Engine {
         Ok(())
     }
 
+    /// As a silent [`submit`](Self::submit), for a caller whose orders seldom fail or ask. It copies the state only
+    /// now and then, and rolls an order back by playing those before it again.
+    #[inline]
+    pub(crate) fn submit_in_place(&mut self, order: &Order) -> Result<(), Fault> {
+        if self.pending.is_some() || order.answers().is_some() {
+            return self.submit::<Silent>(order);
+        }
+        if self.in_place.is_empty() || self.in_place.len() == MAX_ORDERS_IN_PLACE {
+            self.in_place.clear();
+            self.candidate.clone_from(&self.committed);
+            self.work.answers.clear();
+            self.work.skipped.clear();
+            (self.work.known_answers, self.work.hypothesis) = (None, None);
+        }
+        if run_in_place(&self.rules, &mut self.committed, &mut self.work, order) {
+            self.in_place.push(order.copied());
+            return Ok(());
+        }
+        self.roll_back();
+        self.submit::<Silent>(order)
+    }
+
+    #[cold]
+    fn roll_back(&mut self) {
+        (*self.committed).clone_from(&self.candidate);
+        self.work.skipped.clear();
+        for order in self.in_place.drain(..) {
+            run_in_place(&self.rules, &mut self.committed, &mut self.work, &order);
+        }
+    }
+
     /// Runs `order` with outcomes from `source`, and commits nothing. Also gives the forks that a script went through.
     pub(crate) fn suppose<O: Observer>(
         &mut self,
@@ -259,6 +303,7 @@ impl Engine {
     #[inline]
     fn execute<O: Observer>(&mut self, order: &Order, hypothesis: Option<Source>) -> Result<Reached, Fault> {
         let answers = self.answered(order)?.map(|(_, answers)| answers);
+        self.in_place.clear();
         let hash_before = if O::TRACE { self.hash().to_string() } else { String::new() };
         let work = &mut self.work;
         work.answers.clear();
@@ -315,4 +360,9 @@ impl Engine {
             probe.submit::<Silent>(&Order::Answer(answer)).is_ok() && probe.can_finish(probes)
         })
     }
+}
+
+/// Returns whether the order went through. If not, the state is spoilt.
+fn run_in_place(rules: &Rules, state: &mut State, work: &mut Workspace, order: &Order) -> bool {
+    Executor::<Silent>::new(rules, state, work).run_order(order).is_ok()
 }

@@ -8,6 +8,7 @@ use crate::definitions::{
 use crate::error::{Fault, fail};
 use crate::rules::*;
 use crate::state::{ActorId, Actors, Card, Pile, Spot};
+use crate::table::Id;
 
 /// The cards that `$input` stands for.
 #[derive(Clone, Copy, Default)]
@@ -52,13 +53,21 @@ impl FlowCall<'_> {
 
 impl<'a, O: Observer> Executor<'a, O> {
     /// Destroys the cards that expire at a boundary, then runs its flows, each as an action of its own.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pass_zone_boundary(
         &mut self,
         boundary: BoundaryId,
         active: Option<ActorId>,
         input: &[CardRuleId],
     ) -> Run {
+        let idle = self.rules.zones.idle_boundaries[usize::from(active.is_some_and(|own| own != ActorId::PLAYER))];
+        match idle.checked_shr(boundary.index() as u32).is_some_and(|bits| bits & 1 == 1) {
+            true => Ok(()),
+            false => self.run_zone_boundary(boundary, active, input),
+        }
+    }
+
+    fn run_zone_boundary(&mut self, boundary: BoundaryId, active: Option<ActorId>, input: &[CardRuleId]) -> Run {
         let zones = &self.rules.zones;
         // The turns of others concern a run owner's system only in the flows that ask for them.
         let is_foreign =
@@ -95,6 +104,9 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     fn expire_cards(&mut self, boundary: BoundaryId) -> Run {
+        if self.state.piles.iter().flatten().all(|card| card.lifetime != CardLifetime::Until(boundary)) {
+            return Ok(());
+        }
         let mut spots = self.work.spare_spots.pop().unwrap_or_default();
         spots.clear();
         for pile in self.state.all_piles(self.rules) {
@@ -138,25 +150,41 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     pub(super) fn run_flow(&mut self, flow: FlowId, call: &FlowCall) -> Run {
-        let (flow, actor) = (&self.rules.zones.flows[flow], call.iteration.or(call.active).unwrap_or(call.owner));
-        let is_eligible = match &flow.eligible {
+        let flow = &self.rules.zones.flows[flow];
+        if matches!(flow.eligible, Eligible::Any) || self.is_eligible_for(flow, call) {
+            for step in &flow.steps {
+                self.run_step(step, call).map_err(|stop| stop.at(&step.place))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn is_eligible_for(&self, flow: &Flow, call: &FlowCall) -> bool {
+        let actor = call.iteration.or(call.active).unwrap_or(call.owner);
+        match &flow.eligible {
             Eligible::Any => true,
             Eligible::Player => actor == ActorId::PLAYER,
             Eligible::Others => actor != ActorId::PLAYER,
             Eligible::Named(names) => names.contains(&self.state[actor].name),
-        };
-        flow.steps
-            .iter()
-            .filter(|_| is_eligible)
-            .try_for_each(|step| self.run_step(step, call).map_err(|stop| stop.at(&step.place)))
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_step(&mut self, step: &'a FlowStep, call: &FlowCall) -> Run {
         self.flow_steps += 1;
         if self.flow_steps > MAX_FLOW_STEPS {
             fail!(LimitExceeded, "the flow ran more than {MAX_FLOW_STEPS} steps");
         }
+        if step.condition.is_none() && self.run_plain_move(step, call)? {
+            Ok(())
+        } else {
+            self.run_operation(step, call)
+        }
+    }
+
+    #[inline(never)]
+    fn run_operation(&mut self, step: &'a FlowStep, call: &FlowCall) -> Run {
         if let Some(condition) = &step.condition
             && self.reader().evaluate(condition, &call.scene())? == 0.0
         {

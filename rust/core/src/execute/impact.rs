@@ -167,7 +167,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 break;
             }
             is_intercepted = true;
-            let occurrence = self.occurrence(effect, scene, &resolved.values, Change::default());
+            let occurrence = self.occurrence(effect, (scene.source, target), &resolved.values, Change::default());
             match self.intercept(On::BeforeApplication, target, &occurrence, &self.event_tags(effect))? {
                 Verdict::Untouched => break,
                 Verdict::Passed => {}
@@ -184,14 +184,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.trace_records(first_record);
         self.close_step(proc, None);
         self.remember(effect, scene, target, change);
-        self.changes_made +=
-            u32::from(change.applied != 0.0 || change.stack_delta != 0.0 || !effect.mutation.is_measured());
-        if self.is_awaited(On::ImpactDealt) || self.is_awaited(On::ImpactReceived) {
-            let (occurrence, tags) =
-                (self.occurrence(effect, scene, &resolved.values, change), self.event_tags(effect));
-            self.raise(On::ImpactDealt, scene.source, &occurrence, &tags);
-            self.raise(On::ImpactReceived, target, &occurrence, &tags);
-        }
+        self.conclude_impact(effect, (scene.source, target), &resolved.values, &change);
         if !effect.after.is_empty() {
             self.run_children(&effect.after, proc, scene, Some(&change))?;
         }
@@ -305,8 +298,40 @@ impl<'a, O: Observer> Executor<'a, O> {
         tags
     }
 
-    fn occurrence(&self, effect: &Effect, scene: &Scene, values: &Values, mut change: Change) -> Occurrence {
-        let mut occurrence = Occurrence::between(scene.source, scene.target.unwrap_or(scene.owner));
+    /// Counts an impact that applied, and queues the reactions to it.
+    #[inline(always)]
+    pub(super) fn conclude_impact(
+        &mut self,
+        effect: &'a Effect,
+        parties: (ActorId, ActorId),
+        values: &Values,
+        change: &Change,
+    ) {
+        self.changes_made +=
+            u32::from(change.applied != 0.0 || change.stack_delta != 0.0 || !effect.mutation.is_measured());
+        if self.is_awaited(On::ImpactDealt) || self.is_awaited(On::ImpactReceived) {
+            self.raise_impact(effect, parties, *values, *change);
+        }
+    }
+
+    #[inline(never)]
+    fn raise_impact(&mut self, effect: &'a Effect, parties: (ActorId, ActorId), values: Values, change: Change) {
+        let (occurrence, tags) = (self.occurrence(effect, parties, &values, change), self.event_tags(effect));
+        for (event, subject) in [(On::ImpactDealt, parties.0), (On::ImpactReceived, parties.1)] {
+            if self.is_awaited(event) {
+                self.raise(event, subject, &occurrence, &tags);
+            }
+        }
+    }
+
+    fn occurrence(
+        &self,
+        effect: &Effect,
+        (source, target): (ActorId, ActorId),
+        values: &Values,
+        mut change: Change,
+    ) -> Occurrence {
+        let mut occurrence = Occurrence::between(source, target);
         match effect.mutation {
             Mutation::Resource { resource, operation, .. } => {
                 occurrence.resource = Some(resource);

@@ -5,18 +5,14 @@ use smallvec::SmallVec;
 use super::{Order, Play, Reader, Terms};
 use crate::rules::*;
 use crate::state::{ActorId, Actors, Price};
-use crate::table::Id;
 
 /// How many sets of targets are listed for one way of playing one card. Others can still be submitted.
 const MAX_TARGET_SETS: usize = 256;
 
-/// How many different cards of one pile have their plays remembered for further copies.
-const REMEMBERED_CARDS: usize = 8;
-
 impl Terms {
     /// Spelt out for the usual sizes, which spares a call to copy them.
     #[inline(always)]
-    fn new(option: u32, targets: &[ActorId]) -> Self {
+    pub(super) fn new(option: u32, targets: &[ActorId]) -> Self {
         let targets = match *targets {
             [] => SmallVec::new(),
             [only] => SmallVec::from_buf_and_len([only; 4], 1),
@@ -36,8 +32,7 @@ impl<'r> Reader<'r, '_> {
             }
         };
         let Targeting::Chosen(choice) = &action.targeting else { return offer(&[]) };
-        let candidates =
-            self.state.seats.iter().copied().filter(|target| self.check_target(actor, choice, *target).is_ok());
+        let candidates = self.state.seats.iter().copied().filter(|target| self.can_target(actor, choice, *target));
         if (choice.minimum, choice.maximum) == (1, 1) {
             return candidates.for_each(|target| offer(&[target]));
         }
@@ -62,10 +57,24 @@ impl<'r> Reader<'r, '_> {
     /// Appends each way in which the actor can use an ability.
     #[inline]
     pub(super) fn legal_uses(&self, actor: ActorId, orders: &mut Vec<Order>) {
+        if self.may_have_abilities(actor) {
+            self.list_uses(actor, orders);
+        }
+    }
+
+    #[inline(never)]
+    fn list_uses(&self, actor: ActorId, orders: &mut Vec<Order>) {
         for action in self.abilities(actor) {
             if self.check_ability(actor, action).is_ok() {
                 self.each_terms(actor, &self.rules.actions[action], 0, |terms| orders.push(Order::Use(action, terms)));
             }
+        }
+    }
+
+    #[inline(never)]
+    fn list_any_terms(&self, actor: ActorId, rule: &'r CardRule, card: u32, list: &mut dyn FnMut(Terms)) {
+        if self.check_card(actor, rule).is_ok() {
+            self.each_terms(actor, &rule.action, card, list);
         }
     }
 
@@ -75,26 +84,21 @@ impl<'r> Reader<'r, '_> {
         let zones = &self.rules.zones;
         for pile in zones.playable.iter().filter_map(|zone| zones.own_pile(*zone, actor)) {
             let first = orders.len();
-            let mut known = [None::<(VariantId, usize, usize)>; REMEMBERED_CARDS];
             for card in self.state.cards(pile) {
-                let (rule, from) = (self.rules.card(card), orders.len());
-                let slot = &mut known[card.variant.index() % REMEMBERED_CARDS];
-                match *slot {
-                    // Copies of one card can be played in the same ways. Even a payment in cards sees them alike.
-                    Some((known_rule, from, until)) if known_rule == card.variant => {
-                        for index in from..until {
-                            let Order::Play(Play { terms, .. }) = &orders[index] else { continue };
-                            let terms = Terms::new(terms.option, &terms.targets);
-                            orders.push(Order::Play(Play { card: card.id, terms }));
+                let mut list = |terms| orders.push(Order::Play(Play { card: card.id, terms }));
+                let rule = self.rules.card(card);
+                match self.plain_terms(actor, &rule.action) {
+                    None => self.list_any_terms(actor, rule, card.id, &mut list),
+                    Some(terms) if self.plain_price(actor, terms).is_none() => {}
+                    Some(PlainTerms { target: None, .. }) => list(Terms::new(0, &[])),
+                    Some(PlainTerms { target: Some(choice), .. }) => {
+                        for &target in &self.state.seats {
+                            if self.can_target(actor, choice, target) {
+                                list(Terms::new(0, &[target]));
+                            }
                         }
-                        continue;
                     }
-                    _ if self.check_card(actor, rule).is_err() => {}
-                    _ => self.each_terms(actor, &rule.action, card.id, |terms| {
-                        orders.push(Order::Play(Play { card: card.id, terms }))
-                    }),
                 }
-                *slot = Some((card.variant, from, orders.len()));
             }
             if self.state.hides_order(self.rules, pile) {
                 orders[first..].sort_by_key(|order| if let Order::Play(play) = order { play.card } else { 0 });

@@ -31,6 +31,7 @@ mod order;
 mod overflow;
 mod payload;
 mod perform;
+mod plain;
 mod reaction;
 mod read;
 mod refusal;
@@ -54,6 +55,7 @@ pub(crate) use imagine::shuffle_by_rank;
 pub(crate) use impact::Change;
 pub(crate) use observe::{Events, Log, Observer, Silent, Tracing};
 pub(crate) use order::{Order, Play, Terms};
+pub(crate) use plain::Picker;
 pub(crate) use read::{Reader, Scene};
 pub(crate) use refusal::Refusal;
 pub(crate) use run::{RunOrder, Setup};
@@ -254,17 +256,26 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(())
     }
 
+    /// Only events tell of it.
+    #[inline(always)]
+    fn set_origin(&mut self, origin: Origin<'a>) {
+        if O::EVENTS {
+            self.origin = origin;
+        }
+    }
+
     /// Runs something that the player did not ask for, with its reactions, as an action of its own.
-    #[inline]
+    #[inline(always)]
     fn guarded(&mut self, origin: Origin<'a>, body: impl FnOnce(&mut Self) -> Run) -> Run {
         let action = self.guarded_actions;
         self.guarded_actions += 1;
-        (self.origin, self.steps, self.flow_steps) = (origin, 0, 0);
+        self.set_origin(origin);
+        (self.steps, self.flow_steps) = (0, 0);
         if self.work.skipped.is_empty() || !self.skip(action) {
             let done = body(self).and_then(|()| self.react(0)).and_then(|()| self.decide_outcome());
             done.map_err(|stop| self.guard_failed(action, stop))?;
         }
-        self.origin = Origin::default();
+        self.set_origin(Origin::default());
         Ok(())
     }
 

@@ -40,6 +40,18 @@ pub(crate) enum Order {
 }
 
 impl Order {
+    /// As `clone`, with the usual orders spelt out.
+    #[inline(always)]
+    pub(super) fn copied(&self) -> Self {
+        match self {
+            Self::Play(Play { card, terms }) => {
+                Self::Play(Play { card: *card, terms: Terms::new(terms.option, &terms.targets) })
+            }
+            Self::EndTurn => Self::EndTurn,
+            other => other.clone(),
+        }
+    }
+
     /// What it says to a pending choice, if it is meant for one.
     #[inline]
     pub(super) fn answers(&self) -> Option<&[Answer]> {

@@ -9,7 +9,7 @@ use crate::random::Purpose;
 use crate::record::{CardRef, ChangeReason, EventKind};
 use crate::rules::*;
 use crate::state::Price;
-use crate::state::{ActorId, Actors, Card, CounterKey, Pile};
+use crate::state::{ActorId, Actors, Card, CounterKey, Pile, Spot};
 
 impl Rules {
     pub(crate) fn card_ref(&self, card: &Card) -> CardRef {
@@ -46,17 +46,27 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     #[inline]
     pub(super) fn play_card(&mut self, play: &Play) -> Run {
-        let mut price = Price::new();
-        let (actor, spot) = self.reader().check_play(play, &mut price).map_err(|refusal| self.refuse(refusal))?;
+        let (plain, mut full_price) = (self.reader().check_plain_play(play), None);
+        let (actor, spot, price) = match &plain {
+            Some((actor, spot, price)) => (*actor, *spot, price.as_slice()),
+            None => self.check_any_play(play, full_price.insert(Price::new()))?,
+        };
         let card = *self.state.card(spot);
         let rule = self.rules.card(&card);
         let payments = &rule.action.cost_options[play.terms.option as usize].zone_payments;
-        let performance = Performance::new(actor, &price, &play.terms.targets);
+        let performance = Performance::new(actor, price, &play.terms.targets);
         self.resolve_card(&card, performance, payments, Some((spot.pile, rule.disposition)))?;
         self.finish_order()
     }
 
-    /// A card that cannot be played is passed over, giving false. One that takes targets gets the scene's, if it can, or else any.
+    #[inline(never)]
+    fn check_any_play<'p>(&self, play: &Play, price: &'p mut Price) -> Run<(ActorId, Spot, &'p [(ResourceId, f32)])> {
+        let (actor, spot) = self.reader().check_play(play, price).map_err(|refusal| self.refuse(refusal))?;
+        Ok((actor, spot, price))
+    }
+
+    /// A card that cannot be played is passed over, giving false. One that takes targets gets the scene's, if it can,
+    /// or else any.
     pub(super) fn play_for_effect(&mut self, known: Card, how: PlayRule, scene: &Scene) -> Run<bool> {
         let (actor, spot) = (scene.owner, self.state.find_card(self.rules, known.id).filter(|_| !how.is_copy));
         let is_in_play = !how.is_copy && (spot.is_none() || self.work.resolving.contains(&known.id));
@@ -108,7 +118,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     /// `disposition` is the flow that takes the card, if it is then still in that pile.
-    #[inline]
+    #[inline(always)]
     fn resolve_card(
         &mut self,
         card: &Card,
@@ -117,13 +127,14 @@ impl<'a, O: Observer> Executor<'a, O> {
         disposition: Option<(Pile, FlowId)>,
     ) -> Run {
         let (action, actor, last_mark) = (&self.rules.card(card).action, performance.actor, self.state.head.last_mark);
-        self.origin = Origin { label: Some(&action.label), actor: Some(actor) };
+        self.set_origin(Origin { label: Some(&action.label), actor: Some(actor) });
         self.work.resolving.push(card.id);
-        let targets = self.targets_of(action, actor, performance.targets)?;
+        let mut selected = None;
+        let targets = self.targets_of(action, &performance.actor, performance.targets, &mut selected)?;
         self.emit(|executor| EventKind::CardPlayed {
             actor: executor.name(actor),
             card: executor.rules.card_ref(card),
-            targets: executor.names(&targets),
+            targets: executor.names(targets),
         });
         // Found now and run last, so that a status which this card applies does not answer it.
         if self.is_awaited(On::CardPlayed) {
@@ -135,8 +146,8 @@ impl<'a, O: Observer> Executor<'a, O> {
             self.pay_with_cards(actor, payment, card.id)?;
         }
         self.begin(
-            Deed::Card(card.rule, card.variant),
-            &Performance { card: Some(card), targets: &targets, ..performance },
+            (Deed::Card(card.rule, card.variant), action),
+            &Performance { card: Some(card), targets, ..performance },
         )?;
         self.work.resolving.pop();
         let Some((pile, flow)) = disposition else { return Ok(()) };
@@ -154,21 +165,28 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     /// Winds up something that the player ordered.
-    #[inline]
+    #[inline(always)]
     pub(super) fn finish_order(&mut self) -> Run {
         self.react(0)?;
-        self.origin = Origin::default();
+        self.set_origin(Origin::default());
         self.decide_outcome()?;
         self.end_turn_if_over()
     }
 
-    pub(super) fn take_action(&mut self, actor: ActorId, id: ActionId, price: &Price, chosen: &[ActorId]) -> Run {
+    pub(super) fn take_action(
+        &mut self,
+        actor: ActorId,
+        id: ActionId,
+        price: &[(ResourceId, f32)],
+        chosen: &[ActorId],
+    ) -> Run {
         let action = &self.rules.actions[id];
-        let targets = self.targets_of(action, actor, chosen)?;
+        let mut selected = None;
+        let targets = self.targets_of(action, &actor, chosen, &mut selected)?;
         self.emit(|executor| EventKind::ActionTaken {
             actor: executor.name(actor),
             action: action.label.id.clone(),
-            targets: executor.names(&targets),
+            targets: executor.names(targets),
         });
         if action.cooldown > 0 && self.state.fight().is_some() {
             // The turn in which it is used ends too, and does not count.
@@ -178,23 +196,28 @@ impl<'a, O: Observer> Executor<'a, O> {
             let used = CounterKey::Used { actor, action: id };
             self.state.set_counter(used, self.state.counter(used) + 1);
         }
-        self.begin(Deed::Action(id), &Performance::new(actor, price, &targets))
+        self.begin((Deed::Action(id), action), &Performance::new(actor, price, targets))
     }
 
-    /// Whom the effects' `TARGET` means.
-    #[inline]
-    pub(super) fn targets_of(&mut self, action: &Action, actor: ActorId, chosen: &[ActorId]) -> Run<Actors> {
-        match action.targeting {
-            Targeting::None => Ok(Actors::new()),
-            Targeting::Chosen(_) => Ok(Actors::from_slice(chosen)),
-            Targeting::Automatic(aim) => match &action.query {
-                None => self.select(aim, &Scene::of(actor), &[]),
-                Some(query) => self.query_actors(query, &Scene::of(actor)),
-            },
-        }
+    /// Whom the effects' `TARGET` means. `selected` holds those that had to be found.
+    #[inline(always)]
+    fn targets_of<'t>(
+        &mut self,
+        action: &Action,
+        actor: &'t ActorId,
+        chosen: &'t [ActorId],
+        selected: &'t mut Option<Actors>,
+    ) -> Run<&'t [ActorId]> {
+        Ok(match (action.targeting, &action.query) {
+            (Targeting::None, _) => &[],
+            (Targeting::Chosen(_), _) => chosen,
+            (Targeting::Automatic(Aim::Owner), _) => std::slice::from_ref(actor),
+            (Targeting::Automatic(aim), None) => selected.insert(self.select(aim, &Scene::of(*actor), &[])?),
+            (Targeting::Automatic(_), Some(query)) => selected.insert(self.query_actors(query, &Scene::of(*actor))?),
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pay(&mut self, actor: ActorId, price: &[(ResourceId, f32)]) -> Run {
         let raised_from = self.work.reactions.len();
         for &(resource, amount) in price.iter().filter(|(_, amount)| *amount > 0.0) {

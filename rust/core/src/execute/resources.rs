@@ -28,7 +28,7 @@ impl Edit {
 
 impl Resource {
     /// The pool with `field` as near to `value` as the bounds allow.
-    #[inline]
+    #[inline(always)]
     fn with(&self, mut pool: Pool, field: ResourceField, value: f32) -> Pool {
         match field {
             ResourceField::Current => pool.current = value,
@@ -67,6 +67,7 @@ impl Resource {
 }
 
 impl<'a, O: Observer> Executor<'a, O> {
+    #[inline(always)]
     pub(super) fn change_resource(
         &mut self,
         actor: ActorId,
@@ -75,7 +76,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         source: ActorId,
     ) -> Run<Change> {
         let Edit { resource: id, field, operation, amount } = edit;
-        let (resource, before) = (&self.rules.resources[id], *self.reader().pool(actor, id)?);
+        let resource = &self.rules.resources[id];
+        let Some(pool) = self.state.pool_slot(actor, id) else {
+            return Err(self.reader().lacks(actor, "resource", &resource.label.id).into());
+        };
+        let before = *pool;
         let (wanted, requested) = match operation {
             ResourceOperation::Add => (before.get(field) + amount, amount),
             ResourceOperation::Subtract => (before.get(field) - amount, 0.0 - amount),
@@ -86,9 +91,28 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         // Adding zero turns -0 into 0, so that equal pools hash alike.
         let after = resource.with(before, field, wanted + 0.0);
-        *self.state.pool_slot(actor, id) = Some(after);
+        *pool = after;
         let applied = if after.get(field) == wanted { requested } else { after.get(field) - before.get(field) };
         let mut change = Change { requested, applied, ..Change::default() };
+        let is_safe = !resource.can_defeat || (resource.is_safe_above_minimum && after.current > after.minimum);
+        if O::EVENTS || !is_safe || self.is_awaited(On::ResourceChanged) {
+            change.defeats =
+                truth(self.follow_change((actor, id), [before, after], [requested, applied], reason, source)?);
+        }
+        Ok(change)
+    }
+
+    /// Tells of a change, and returns whether it defeated the owner.
+    #[inline(never)]
+    fn follow_change(
+        &mut self,
+        (actor, id): (ActorId, ResourceId),
+        [before, after]: [Pool; 2],
+        [requested, applied]: [f32; 2],
+        reason: ChangeReason,
+        source: ActorId,
+    ) -> Run<bool> {
+        let (resource, mut change) = (&self.rules.resources[id], Change { requested, applied, ..Change::default() });
         if O::EVENTS {
             self.report_pool(actor, id, [before, after], reason);
         }
@@ -100,7 +124,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 Occurrence { resource: Some(id), amount: applied.abs(), change, ..Occurrence::between(source, actor) };
             self.raise(On::ResourceChanged, actor, &occurrence, &resource.tags);
         }
-        Ok(change)
+        Ok(change.defeats > 0.0)
     }
 
     fn report_pool(&mut self, actor: ActorId, resource: ResourceId, pools: [Pool; 2], reason: ChangeReason) {
@@ -171,8 +195,16 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     #[inline]
     pub(super) fn regenerate(&mut self, actor: ActorId, timing: RegenerationTiming, resets: bool) -> Run {
-        for (id, resource) in self.rules.resources.iter() {
-            let Some(rule) = resource.regeneration.as_ref().filter(|rule| rule.timing == timing) else { continue };
+        match &self.rules.regenerating[timing as usize][..] {
+            [] => Ok(()),
+            due => self.regenerate_each(actor, due, resets),
+        }
+    }
+
+    fn regenerate_each(&mut self, actor: ActorId, due: &[ResourceId], resets: bool) -> Run {
+        for &id in due {
+            let resource = &self.rules.resources[id];
+            let Some(rule) = &resource.regeneration else { continue };
             let Some(&pool) = self.state.pool(actor, id) else { continue };
             let reset = rule
                 .reset_to

@@ -9,8 +9,8 @@ use crate::rules::*;
 use crate::state::{Pile, Spot};
 
 impl<'a, O: Observer> Executor<'a, O> {
-    #[inline]
-    fn whole_count(&self, whole: &Whole, call: &FlowCall) -> Result<usize, Fault> {
+    #[inline(always)]
+    pub(super) fn whole_count(&self, whole: &Whole, call: &FlowCall) -> Result<usize, Fault> {
         match whole {
             Whole::Fixed(count) => Ok(*count as usize),
             Whole::Computed(formula) => self.reader().count(formula, &call.scene()).map(|count| count as usize),

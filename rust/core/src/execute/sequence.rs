@@ -34,8 +34,19 @@ impl Proc<'_, '_> {
 
 impl<'a, O: Observer> Executor<'a, O> {
     /// Runs the root effects of a card, an action or a trigger.
-    #[inline]
-    pub(super) fn run_effects(&mut self, effects: &'a [Effect], scene: &Scene, selected: &[ActorId]) -> Run {
+    #[inline(always)]
+    pub(super) fn run_effects(&mut self, mut effects: &'a [Effect], scene: &Scene, selected: &[ActorId]) -> Run {
+        // Plain effects leave nothing for later ones to read, so the action's memory can begin after them.
+        while let [first, later @ ..] = effects
+            && later.iter().all(|effect| !effect.needs_action_start)
+            && self.run_plain_effect(first, scene, selected)?
+        {
+            effects = later;
+        }
+        if effects.is_empty() { Ok(()) } else { self.run_remembering(effects, scene, selected) }
+    }
+
+    fn run_remembering(&mut self, effects: &'a [Effect], scene: &Scene, selected: &[ActorId]) -> Run {
         let memory = &self.work.memory;
         let (memos, outputs, details) = (memory.memos.len(), memory.outputs.len(), memory.roll_details.len());
         let cards = memory.cards.len();
@@ -161,7 +172,9 @@ impl<'a, O: Observer> Executor<'a, O> {
                 return self.skip_step(proc, &scene, SkipReason::RepeatStopped).map(|()| false);
             } else if self.is_present(effect, target) {
                 has_hit = true;
-                self.run_impact(proc, &scene, dropped)?;
+                if O::EVENTS || effect.plainness == Plainness::None || !self.run_plain_impact(effect, &scene, target)? {
+                    self.run_impact(proc, &scene, dropped)?;
+                }
             } else if !dropped.contains(&target) {
                 self.open_step(proc, &scene)?;
                 has_hit |= self.lose_target(proc, &scene, dropped, Self::run_impact)?;

@@ -1,12 +1,17 @@
 //! Turns an aim into actors.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Executor, Observer, Reader, Run, Scene};
 use crate::error::Fault;
 use crate::random::Purpose;
 use crate::rules::{ActorQuery, Aim};
 use crate::state::{ActorId, Actors};
+
+#[inline(always)]
+fn one(actor: ActorId) -> Actors {
+    Actors::from_buf_and_len([actor; 8], 1)
+}
 
 impl Reader<'_, '_> {
     /// In seat order, with the query's side seen from `viewer`.
@@ -17,7 +22,7 @@ impl Reader<'_, '_> {
         scene: &Scene,
     ) -> Result<Actors, Fault> {
         let mut found = Actors::new();
-        for actor in self.state.living().filter(|actor| self.check_target(viewer, &query.choice, *actor).is_ok()) {
+        for actor in self.state.living().filter(|actor| self.can_target(viewer, &query.choice, *actor)) {
             found.extend(self.holds(&query.condition, &Scene { candidate: Some(actor), ..*scene })?.then_some(actor));
         }
         Ok(found)
@@ -30,13 +35,13 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn select(&mut self, aim: Aim, scene: &Scene, selected: &[ActorId]) -> Run<Actors> {
         let (state, owner) = (&*self.state, scene.owner);
         Ok(match aim {
-            Aim::Owner => smallvec![owner],
+            Aim::Owner => one(owner),
             Aim::Selected => Actors::from_slice(selected),
             Aim::EventSource => scene.event.iter().map(|event| event.source).collect(),
             Aim::EventTarget => scene.event.iter().map(|event| event.target).collect(),
             Aim::AllEnemies => state.living_enemies(owner).collect(),
             Aim::AllAllies => state.living().filter(|actor| !state.are_enemies(owner, *actor)).collect(),
-            Aim::FirstEnemy => state.living_enemies(owner).take(1).collect(),
+            Aim::FirstEnemy => state.living_enemies(owner).next().map_or_else(Actors::new, one),
             Aim::RandomEnemy | Aim::Ranked { .. } => self.pick_enemy(aim, owner, &[])?.into_iter().collect(),
             Aim::SeatOffset(offset) => {
                 let (count, own) = (state.living().count() as i64, state.living().position(|actor| actor == owner));

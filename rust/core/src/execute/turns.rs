@@ -92,7 +92,7 @@ impl<O: Observer> Executor<'_, O> {
         self.state.head.encounter.as_mut().filter(|encounter| encounter.outcome.is_none())
     }
 
-    #[inline]
+    #[inline(always)]
     fn engine_boundary(&mut self, boundary: EngineBoundary, active: Option<ActorId>) -> Run {
         if self.state.fight().is_some() { self.pass_zone_boundary(boundary.id(), active, &[]) } else { Ok(()) }
     }
@@ -156,10 +156,12 @@ impl<O: Observer> Executor<'_, O> {
             let owner = || state.find_card(rules, mark.card).and_then(|spot| spot.pile.owner);
             mark.lifetime == ChangeLifetime::Turn && owner().is_none_or(|owner| owner == actor)
         });
-        self.state.counters.retain_mut(|(key, left)| {
-            *left -= u32::from(matches!(key, CounterKey::Cooldown { actor: own, .. } if *own == actor));
-            *left > 0
-        });
+        if !self.state.counters.is_empty() {
+            self.state.counters.retain_mut(|(key, left)| {
+                *left -= u32::from(matches!(key, CounterKey::Cooldown { actor: own, .. } if *own == actor));
+                *left > 0
+            });
+        }
         self.plan(actor)?;
         self.emit(|executor| EventKind::TurnEnded { actor: executor.name(actor) });
         self.is_in_turn = false;
@@ -186,7 +188,7 @@ impl<O: Observer> Executor<'_, O> {
     fn advance(&mut self) -> Run {
         let (mut rounds, mut turns) = (0, 0);
         while let Some(&Encounter { round, .. }) = self.state.fight() {
-            let next = self.state.activation_order(self.first_side()).find(|actor| self.state[*actor].turns_left > 0);
+            let next = self.state.next_to_act(self.first_side());
             let Some(actor) = next.filter(|_| turns < MAX_TURNS_IN_ROUND) else {
                 self.end_round(round)?;
                 (rounds, turns) = (rounds + 1, 0);

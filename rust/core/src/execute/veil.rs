@@ -14,9 +14,14 @@ impl<O: Observer> Executor<'_, O> {
         if O::EVENTS {
             self.work.log.events.clear();
         }
-        if self.work.hypothesis.is_some()
-            && let Some(source) = self.work.hypothesis.take()
-        {
+        if self.work.hypothesis.is_some() {
+            self.turn_hypothetical(seen);
+        }
+    }
+
+    #[inline(never)]
+    fn turn_hypothetical(&mut self, seen: &[u32]) {
+        if let Some(source) = self.work.hypothesis.take() {
             (self.work.dice.source, self.work.dice.surprises) = (source, 0);
             for pile in self.state.all_piles(self.rules) {
                 if self.state.hides_order(self.rules, pile) {

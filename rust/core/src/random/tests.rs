@@ -15,7 +15,7 @@ fn start(seed: u64) -> (Dice, Streams) {
 fn the_generator_is_chacha8() {
     // The start of the cipher's published key stream for a key and nonce of zeros.
     let (mut dice, mut streams) = start(0);
-    let bytes = [(); 2].map(|()| dice.word(&mut streams, Purpose::Shuffle).to_le_bytes());
+    let bytes = [(); 2].map(|()| dice.draw(&mut streams, Purpose::Shuffle, Cursor::word).to_le_bytes());
     assert_eq!(bytes, [[0x3e, 0x00, 0xef, 0x2f], [0x89, 0x5f, 0x40, 0xd6]]);
 }
 
@@ -73,7 +73,7 @@ fn a_stream_resumes_from_its_count_alone() {
     for _ in 0..2 {
         let mut streams = Streams::new(42);
         streams.drawn[Purpose::Shuffle as usize] = 1000;
-        assert_eq!(dice.word(&mut streams, Purpose::Shuffle), 445_811_296);
+        assert_eq!(dice.draw(&mut streams, Purpose::Shuffle, Cursor::word), 445_811_296);
     }
 }
 

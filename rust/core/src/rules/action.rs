@@ -20,6 +20,7 @@ pub(crate) struct Action {
     pub cost_options: Vec<CostOption>,
     pub conditions: Vec<Condition>,
     pub targeting: Targeting,
+    pub plain_terms: Option<super::PlainTerms>,
     /// It limits who can be chosen, or makes an automatic selection.
     pub query: Option<std::sync::Arc<super::ActorQuery>>,
     pub effects: Vec<Effect>,

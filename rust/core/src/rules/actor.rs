@@ -41,6 +41,9 @@ pub(crate) struct Resource {
     pub regeneration: Option<RegenerationRule>,
     /// By priority descending, then id.
     pub thresholds: Vec<ThresholdDefinition>,
+    /// No threshold defeats an owner whose pool is above its minimum.
+    pub is_safe_above_minimum: bool,
+    pub can_defeat: bool,
 }
 
 #[derive(Debug)]

@@ -132,6 +132,7 @@ pub(crate) struct Effect {
     pub id: Option<Name>,
     pub place: Name,
     pub kind: EffectType,
+    pub plainness: super::Plainness,
     pub mutation: Mutation,
     pub tags: TagMask,
     pub passes_tag_gate: bool,

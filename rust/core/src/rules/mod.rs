@@ -8,6 +8,7 @@ mod deck;
 mod effect;
 mod number;
 mod offer;
+mod plain;
 mod query;
 mod stored_stacks;
 mod symbols;
@@ -25,6 +26,7 @@ pub(crate) use effect::*;
 pub use number::SourceKind;
 pub(crate) use number::*;
 pub(crate) use offer::*;
+pub(crate) use plain::*;
 pub(crate) use query::*;
 pub(crate) use stored_stacks::*;
 pub use symbols::Store;
@@ -46,6 +48,8 @@ pub(crate) struct Rules {
     pub names: Symbols,
     pub mode: Mode,
     pub resources: Table<ResourceId, Resource>,
+    /// For each timing, the resources that regenerate then.
+    pub regenerating: [Vec<ResourceId>; 3],
     pub attachments: Table<AttachmentId, AttachmentRule>,
     pub cards: Table<CardRuleId, CardRule>,
     pub variants: Variants,
@@ -97,8 +101,19 @@ pub(crate) struct TagFilter {
 }
 
 impl TagFilter {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn passes(&self, tags: &TagMask) -> bool {
+        match (self.required.to_inline(), self.excluded.to_inline()) {
+            (Some(required), Some(excluded)) => {
+                let misfits = |index: usize| required[index] & !tags.word(index) | excluded[index] & tags.word(index);
+                (0..required.len()).fold(0, |all, index| all | misfits(index)) == 0
+            }
+            _ => self.passes_at_length(tags),
+        }
+    }
+
+    #[inline(never)]
+    fn passes_at_length(&self, tags: &TagMask) -> bool {
         tags.contains_all(&self.required) && !tags.intersects(&self.excluded)
     }
 

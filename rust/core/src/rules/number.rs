@@ -55,15 +55,15 @@ pub(crate) struct Label {
 pub(crate) struct PipelineRule {
     pub math: Pipeline<Formula>,
     pub channel: ChannelId,
-    /// Parallel to the buckets.
-    pub bucket_names: Vec<BucketName>,
+    /// Its bucket of each name, as far as the last name that it has.
+    pub buckets_by_name: Vec<Option<u32>>,
     pub bindings: Vec<Arc<Influence>>,
 }
 
 impl PipelineRule {
     #[inline]
     pub(crate) fn bucket(&self, name: BucketName) -> Option<usize> {
-        self.bucket_names.iter().position(|own| *own == name)
+        self.buckets_by_name.get(crate::table::Id::index(name)).copied().flatten().map(|index| index as usize)
     }
 }
 
@@ -72,6 +72,8 @@ pub(crate) struct Influence {
     pub id: Name,
     /// Sorts before the id. Only bindings and card components have one.
     pub has_order_key: bool,
+    /// Among the influences of all statuses, modifiers and relics, its place by id and then by source.
+    pub rank: u32,
     pub source: Label,
     pub channel: ChannelId,
     pub bucket: BucketName,
@@ -118,6 +120,7 @@ pub(crate) struct Calculation {
     pub tags: TagMask,
     /// The bindings and the influences of the mode and the card that pass the filters, each with its bucket.
     pub fixed: Vec<(usize, Arc<Influence>)>,
+    pub plan: Option<super::Plan>,
     pub conversion: Option<Conversion>,
     pub capture_only: bool,
 }

@@ -91,7 +91,7 @@ impl Calculation {
             (influence.channel == pipeline.channel && influence.filter.passes(&tags))
                 .then(|| (bucket, influence.clone()))
         });
-        Self { fixed: fixed.collect(), tags, ..self.clone() }
+        Self { fixed: fixed.collect(), plan: None, tags, ..self.clone() }
     }
 }
 

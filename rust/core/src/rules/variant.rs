@@ -142,6 +142,9 @@ impl CardRule {
                 CostOperation::Set => cost.amount = Amount { flat: std::mem::take(&mut value), formula: None },
             }
         }
+        if card.allowed_entities.is_empty() {
+            card.action.note_plainness();
+        }
         card
     }
 

@@ -27,6 +27,10 @@ pub(crate) struct ZoneSystem {
     /// The zones with a pile for each actor, likewise.
     pub personal: Vec<ZoneId>,
     pub playable: Vec<ZoneId>,
+    /// The piles of those, where they are the player's own and it can see their contents.
+    pub open_playable: Vec<usize>,
+    /// The first boundaries, one bit each, at which nothing expires and no flow runs: in the player's turn, and in others'.
+    pub idle_boundaries: [u64; 2],
 }
 
 #[derive(Debug)]
@@ -67,6 +71,7 @@ pub(crate) struct FlowStep {
     pub place: Name,
     pub condition: Option<Formula>,
     pub operation: FlowOperation,
+    pub plain: Option<super::PlainMove>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Session};
-use crate::execute::{Engine, Silent};
+use crate::execute::Engine;
 use crate::record::{Event, EventKind};
 use crate::state::State;
 use crate::{Error, ErrorCode};
@@ -85,7 +85,7 @@ impl Journal {
         engine.reset(&state);
         for index in first..self.entries.len() {
             let JournalEntry { command, hash, .. } = &self.entries[index];
-            let played = command.resolve(engine).and_then(|order| Ok(engine.submit::<Silent>(&order)?));
+            let played = command.resolve(engine).and_then(|order| Ok(engine.submit_in_place(&order)?));
             let actual = played.is_ok().then(|| engine.hash().to_string());
             if actual.as_ref() != Some(hash) {
                 let (command, expected) = (Some(command.clone()), hash.clone());

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::bot::{Player, health};
 use super::details::{Details, Notes};
 use super::{Bot, FaultyFight, MAX_COMMANDS, Simulation, Tally};
-use crate::execute::{Engine, Order, Silent};
+use crate::execute::{Engine, Order, Picker};
 use crate::random::Streams;
 use crate::state::ActorId;
 use crate::{Error, Outcome};
@@ -29,6 +29,7 @@ pub(super) struct Table<'s> {
     stop: &'s AtomicBool,
     engine: Engine,
     legal: Vec<Order>,
+    picker: Picker,
     player: Player,
     fault: Option<Error>,
     pub notes: Notes,
@@ -38,7 +39,8 @@ impl<'s> Table<'s> {
     pub(super) fn new(simulation: &'s Simulation, stop: &'s AtomicBool) -> Self {
         let (engine, settings) = (simulation.engine.clone(), &simulation.settings);
         let player = Player::new(settings.bot, settings.effort, &engine);
-        Self { simulation, stop, engine, legal: Vec::new(), player, fault: None, notes: Notes::default() }
+        let (legal, picker, notes) = Default::default();
+        Self { simulation, stop, engine, legal, picker, player, fault: None, notes }
     }
 
     pub(super) fn empty_tally(&self) -> Tally {
@@ -54,7 +56,7 @@ impl<'s> Table<'s> {
         self.notes.clear();
         if self.begin(seed) {
             match encounter.map(Order::StartEncounter) {
-                Some(start) if settings.bot == Bot::Random && !settings.counts_cards => self.brawl(&start, &mut played),
+                Some(start) if settings.bot == Bot::Random && !settings.counts_cards => self.brawl(start, &mut played),
                 start => self.play_through(start, &mut played),
             }
         }
@@ -85,12 +87,12 @@ impl<'s> Table<'s> {
     }
 
     /// The random bot's single fight, with nothing to think about or to count. It allocates nothing once warm.
-    fn brawl(&mut self, start: &Order, played: &mut Played) {
-        let Self { engine, legal, player, fault, .. } = self;
+    fn brawl(&mut self, start: Order, played: &mut Played) {
+        let Self { engine, picker, player, fault, .. } = self;
         let (mut order, mut commands, max_rounds) = (start, 0, self.simulation.settings.max_rounds);
-        while submit(engine, order, fault) && is_fighting(engine, max_rounds) && commands < MAX_COMMANDS {
-            engine.legal_orders(legal);
-            (order, commands) = (&legal[player.random.below(legal.len())], commands + 1);
+        while submit(engine, &order, fault) && is_fighting(engine, max_rounds) && commands < MAX_COMMANDS {
+            let Some(next) = engine.pick_order(picker, |count| player.random.below(count)) else { break };
+            (order, commands) = (next, commands + 1);
         }
         (played.fights, played.commands) = (1, commands);
         played.turns = engine.committed().head.encounter.map_or(0, |own| own.player_turns);
@@ -139,7 +141,7 @@ impl<'s> Table<'s> {
 /// Whether it went through. `first_fault` keeps the first failure, even one that the mode skipped.
 #[inline]
 fn submit(engine: &mut Engine, order: &Order, first_fault: &mut Option<Error>) -> bool {
-    if let Err(fault) = engine.submit::<Silent>(order) {
+    if let Err(fault) = engine.submit_in_place(order) {
         first_fault.get_or_insert(*fault);
         return false;
     }

@@ -228,6 +228,21 @@ impl State {
         first.chain(self.living().filter(move |actor| self[*actor].side != first_side))
     }
 
+    /// The first in that order who has a turn left.
+    #[inline]
+    pub(crate) fn next_to_act(&self, first_side: SideId) -> Option<ActorId> {
+        let mut of_other_side = None;
+        for &seat in &self.seats {
+            if self[seat].turns_left > 0 && self.is_alive(seat) {
+                if self[seat].side == first_side {
+                    return Some(seat);
+                }
+                of_other_side = of_other_side.or(Some(seat));
+            }
+        }
+        of_other_side
+    }
+
     #[inline]
     pub(crate) fn pool(&self, actor: ActorId, resource: ResourceId) -> Option<&Pool> {
         self.pools[actor.index() * self.head.resources_per_actor + resource.index()].as_ref()

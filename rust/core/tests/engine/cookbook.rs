@@ -1,9 +1,9 @@
 //! `tests/cookbook` plays the blocks of `docs/cookbook.md`, with one scenario named after each recipe.
 
 use cardwright_core::package::{MemoryFiles, join};
-use cardwright_core::scenario;
 
 use crate::manual::{MANIFEST, PageFiles, blocks};
+use crate::scenarios::run_and_replay;
 use crate::support::repository_path;
 
 #[test]
@@ -14,7 +14,7 @@ fn every_recipe_passes_a_scenario_of_its_name() {
     let files = files.chain([("package".to_owned(), MANIFEST.to_owned())]);
     let files = PageFiles(MemoryFiles::new(files.map(|(name, text)| (format!("{dir}/page/{name}.json"), text))));
     let paths = std::fs::read_dir(&dir).unwrap().map(|entry| entry.unwrap().path());
-    let reports: Vec<_> = paths.flat_map(|path| scenario::run(&files, path.to_str().unwrap())).collect();
+    let reports: Vec<_> = paths.flat_map(|path| run_and_replay(&files, path.to_str().unwrap())).collect();
 
     let problems: Vec<_> = reports.iter().flat_map(|report| &report.problems).map(ToString::to_string).collect();
     assert!(problems.is_empty(), "{}", problems.join("\n"));

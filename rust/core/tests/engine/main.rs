@@ -1,5 +1,6 @@
 //! The engine through its public interface. Rules that a designer could test are in `tests/scenarios` instead.
 
+mod allocation;
 mod arena;
 mod bots;
 mod choices;

@@ -24,6 +24,11 @@ impl Played {
         self.0[key].as_f64().with_context(|| format!("`{key}` is missing from {}", self.0))
     }
 
+    /// All but the speed.
+    pub(super) fn answers(&self) -> Vec<(&String, &Value)> {
+        self.0.as_object().into_iter().flatten().filter(|(key, _)| *key != "fightsPerSecond").collect()
+    }
+
     /// By the program's own clock, which leaves out starting and loading.
     pub(super) fn microseconds_per_fight(&self) -> Result<f64> {
         Ok(1e6 / self.figure("fightsPerSecond")?)
@@ -51,6 +56,16 @@ impl Yardstick {
     }
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Fights<'a> {
+    /// Relative to the repository.
+    pub package: &'a str,
+    pub run: &'a str,
+    pub encounter: &'a str,
+    pub count: u32,
+    pub threads: u32,
+}
+
 /// The release build of `cardwright`.
 pub(super) struct Simulator(PathBuf);
 
@@ -64,32 +79,51 @@ impl Simulator {
             .context("cargo reported no program")
     }
 
-    /// On one thread. `package` is relative to the repository.
-    pub(super) fn play(&self, package: &str, encounter: &str, fights: u32) -> Result<Played> {
+    pub(super) fn play(&self, Fights { package, run, encounter, count, threads }: &Fights) -> Result<Played> {
         let mut command = Command::new(&self.0);
-        command.current_dir(files::repository()).args(["sim", package, "--encounter", encounter]);
-        Played::by(command.args(["--fights", &fights.to_string(), "--seed", "1", "--threads", "1", "--json"]))
+        command.current_dir(files::repository()).args(["sim", package, "--run", run, "--encounter", encounter]);
+        command.args(["--fights", &count.to_string(), "--threads", &threads.to_string()]);
+        Played::by(command.args(["--seed", "1", "--json"]))
     }
 }
 
-/// Prints each round's ratio of the second time to the first, and then the median against `target`.
-pub(super) fn report_ratio(target: f64, mut round: impl FnMut() -> Result<(Played, Played)>) -> Result<()> {
+#[derive(Clone, Copy)]
+pub(super) enum Target {
+    None,
+    AtMost(f64),
+    AtLeast(f64),
+    Within(f64, f64),
+}
+
+/// The ratio of the second time to the first, and both in words.
+pub(super) fn compare_times(baseline: &Played, measured: &Played) -> Result<(f64, String)> {
+    let (baseline, measured) = (baseline.microseconds_per_fight()?, measured.microseconds_per_fight()?);
+    Ok((measured / baseline, format!("{measured:.2} µs a fight, against {baseline:.3} µs")))
+}
+
+/// Prints each round's ratio and note, and then the median against `target`.
+pub(super) fn report_rounds(target: Target, mut round: impl FnMut() -> Result<(f64, String)>) -> Result<()> {
     let mut ratios = Vec::new();
     for number in 1..=ROUNDS {
-        let (baseline, measured) = round()?;
-        let (baseline, measured) = (baseline.microseconds_per_fight()?, measured.microseconds_per_fight()?);
-        println!("round {number}  {:5.1}x  ({measured:.2} µs a fight, {baseline:.3} µs)", measured / baseline);
-        ratios.push(measured / baseline);
+        let (ratio, note) = round()?;
+        println!("round {number}  {ratio:5.2}x  ({note})");
+        ratios.push(ratio);
     }
     println!("{}", verdict(ratios, target));
     Ok(())
 }
 
-fn verdict(mut ratios: Vec<f64>, target: f64) -> String {
+fn verdict(mut ratios: Vec<f64>, target: Target) -> String {
     ratios.sort_by(f64::total_cmp);
     let (least, median, most) = (ratios[0], ratios[ratios.len() / 2], ratios[ratios.len() - 1]);
-    let verdict = if median <= target { "met" } else { "MISSED" };
-    format!("median   {median:5.1}x  ({least:.1} to {most:.1})  target {target}x {verdict}")
+    let figures = format!("median   {median:5.2}x  ({least:.2} to {most:.2})");
+    let (words, is_met) = match target {
+        Target::None => return figures,
+        Target::AtMost(most) => (format!("at most {most}x"), median <= most),
+        Target::AtLeast(least) => (format!("at least {least}x"), median >= least),
+        Target::Within(least, most) => (format!("{least}x to {most}x"), (least..=most).contains(&median)),
+    };
+    format!("{figures}  target {words} {}", if is_met { "met" } else { "MISSED" })
 }
 
 #[cfg(test)]
@@ -98,8 +132,10 @@ mod tests {
 
     #[test]
     fn the_median_decides_whether_a_target_is_met() {
-        let ratios = vec![90.0, 12.0, 11.0, 14.0, 13.0];
-        assert_eq!(verdict(ratios.clone(), 13.0), "median    13.0x  (11.0 to 90.0)  target 13x met");
-        assert!(verdict(ratios, 12.5).ends_with("MISSED"));
+        let judge = |target| verdict(vec![90.0, 12.0, 11.0, 14.0, 13.0], target);
+        assert_eq!(judge(Target::AtMost(13.0)), "median   13.00x  (11.00 to 90.00)  target at most 13x met");
+        for missed in [Target::AtMost(12.5), Target::AtLeast(13.5), Target::Within(11.0, 12.0)] {
+            assert!(judge(missed).ends_with("MISSED"));
+        }
     }
 }

@@ -1,10 +1,10 @@
-//! `cargo xtask bench`. A measure is a file here and a line in [`Measure`]; it reports a ratio within its own run.
+//! `cargo xtask bench`. A measure is a function here and a line in [`Measure`]; it reports a ratio within its own run.
 
+mod disguise;
 mod duel;
 mod editor;
 mod fights;
-mod load;
-mod tags;
+mod scripts;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
@@ -13,6 +13,16 @@ use clap::ValueEnum;
 pub(crate) enum Measure {
     /// The reference duel's time per fight over the yardstick's
     Duel,
+    /// The duel with every id renamed and every amount doubled, over the duel
+    Disguise,
+    /// A command against three enemies, with multi-hit and reactions, over one of the duel
+    Three,
+    /// How the duel scales to two threads, over how two yardsticks do
+    Threads,
+    /// Time and memory at ten times the usual size, over the usual
+    Scale,
+    /// A card play from GDScript over `Dictionary.has`
+    PlayGodot,
     /// Loading and compiling 2,000 cards over `serde_json`'s parsing of them
     Load,
     /// Tag checks from Rust over a bit test
@@ -29,10 +39,15 @@ pub(crate) fn run(chosen: &[Measure]) -> Result<()> {
         let name = measure.to_possible_value().context("a measure has no name")?;
         println!("== {}", name.get_name());
         match measure {
-            Measure::Duel => duel::run(),
-            Measure::Load => load::run(),
-            Measure::Tags => tags::in_rust(),
-            Measure::TagsGodot => tags::in_godot(),
+            Measure::Duel => duel::against_the_yardstick(),
+            Measure::Disguise => duel::in_disguise(),
+            Measure::Three => duel::against_three_enemies(),
+            Measure::Threads => duel::on_two_threads(),
+            Measure::Scale => scripts::in_rust("cardwright-core", "scale"),
+            Measure::PlayGodot => scripts::in_godot("res://bench/combat.gd", false),
+            Measure::Load => scripts::in_rust("cardwright-core", "load"),
+            Measure::Tags => scripts::in_rust("cardwright-tags", "checks"),
+            Measure::TagsGodot => scripts::tags_in_godot(),
             Measure::Editor => editor::run(),
         }
         .with_context(|| format!("cannot measure `{}`", name.get_name()))?;
