@@ -68,7 +68,10 @@ fn with_short_upgrades(
             continue;
         }
         let name_suffix = own.name_suffix.clone().or(Some("+".to_owned()));
-        let value = Some(UpgradeDefinition { card_definition_ids: vec![card.id.clone()], name_suffix, ..own.clone() });
+        // Its id is no name to show, and would give translators one more text for each card.
+        let display_name = own.display_name.clone().or(name_suffix.clone());
+        let card_definition_ids = vec![card.id.clone()];
+        let value = Some(UpgradeDefinition { card_definition_ids, display_name, name_suffix, ..own.clone() });
         upgrades.push(Definition { id, value, is_whole: card.is_whole, is_inline: card.is_inline, origin });
     }
     upgrades.extend(named);
