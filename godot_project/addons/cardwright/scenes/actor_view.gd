@@ -1,0 +1,181 @@
+class_name CombatActorView
+extends "view.gd"
+## Draws an actor: its figure, name, health, block, statuses and intent.
+##
+## Instantiate `actor_view.tscn`, or inherit from it. Once it is in the tree, give it an actor with [method enter] or
+## [method show_actor]. It is a button, so that it can be aimed at.
+
+const _STATUS_SCENE: PackedScene = preload("status_badge.tscn")
+
+## The resource that the bar shows.
+@export var bar_resource: String = "health"
+## The resource that the badge beside the bar shows, while it is above zero.
+@export var badge_resource: String = "block"
+
+## The actor's id.
+var id: String
+## Its definition.
+var entity: String
+## By id, each with `current` and `maximum`, as far as the events have been played.
+var resources: Dictionary = {}
+## The stacks of each status instance, likewise.
+var stacks: Dictionary[int, int] = {}
+
+var _statuses: Dictionary[int, CombatStatus] = {}
+var _intent: CombatIntent
+var _draining: Tween
+
+## Holds the picture, with its origin at the feet. Animate this.
+@onready var figure: Control = %Figure
+@onready var _bar: ProgressBar = %Bar
+@onready var _trail: ProgressBar = %Trail
+
+
+func _ready() -> void:
+	focus_entered.connect(%Highlight.show)
+	focus_exited.connect(%Highlight.hide)
+
+
+## Starts from an actor as `encounter_started` and `actor_joined` give it.
+func enter(actor: Dictionary) -> void:
+	id = actor.id
+	entity = actor.entity
+	resources = actor.resources.duplicate(true)
+	%Name.text = actor.name
+	var picture: TextureRect = %Picture
+	picture.texture = _get_figure()
+	picture.size = picture.texture.get_size() if picture.texture != null else Vector2.ZERO
+	picture.position = -picture.size * Vector2(0.5, 1.0)
+	# The top of the view, and so the intent, is just above the picture.
+	offset_top = offset_bottom - picture.size.y + figure.offset_top - %Intent.size.y - 6
+	_show_resources()
+	_trail.value = _bar.value
+
+
+## Starts from a view instead, as after a load or a `state_reset`.
+func show_actor(actor: CombatActor) -> void:
+	enter(actor.to_dictionary())
+	stacks.clear()
+	_statuses.clear()
+	for status: CombatStatus in actor.statuses:
+		set_status(status.instance, status, status.stacks)
+	catch_up(actor)
+
+
+## Takes from a view what no event tells: the intent's live numbers, and the statuses' texts.
+func catch_up(actor: CombatActor) -> void:
+	for status: CombatStatus in actor.statuses:
+		if _statuses.has(status.instance):
+			_statuses[status.instance] = status
+	set_intent(actor.intent if actor.channels.is_empty() else actor.channels[0])
+	_show_statuses()
+
+
+## For a `resource_changed` event.
+func set_resource(resource: String, field: String, value: float) -> void:
+	resources[resource][field] = value
+	_show_resources()
+	if _draining != null:
+		_draining.kill()
+	_draining = create_tween()
+	_draining.tween_property(_trail, "value", _bar.value, 0.3).set_delay(0.25)
+
+
+## For a status event. Zero stacks remove it.
+func set_status(instance: int, status: CombatStatus, count: int) -> void:
+	if count > 0 and _shows_status(status):
+		_statuses[instance] = status
+		stacks[instance] = count
+	else:
+		_statuses.erase(instance)
+		stacks.erase(instance)
+	_show_statuses()
+
+
+## Null hides it.
+func set_intent(intent: CombatIntent) -> void:
+	_intent = intent
+	%Intent.visible = intent != null
+	if intent != null:
+		%IntentIcon.texture = _get_intent_icon(intent)
+		%IntentIcon.visible = %IntentIcon.texture != null
+		%IntentText.text = _get_intent_text(intent)
+		%IntentText.visible = not %IntentText.text.is_empty()
+
+
+## Marks on the bar what a command would leave. `outlook` is this actor's entry in [member CombatPreview.actors], or
+## empty for none.
+func show_forecast(outlook: Dictionary) -> void:
+	_show_resources()
+	var pool: Dictionary = outlook.get("resources", {}).get(bar_resource, {})
+	if pool.is_empty() or (pool.minimum == pool.before and pool.maximum == pool.before):
+		return
+	_bar.value = pool.maximum
+	var left: String = _number(pool.minimum)
+	if pool.minimum != pool.maximum:
+		left += "–" + _number(pool.maximum)
+	%Amount.text = "%s  ›  %s" % [_number(pool.before), left]
+
+
+func explain() -> Array[Dictionary]:
+	var entries: Array[Dictionary] = []
+	if _intent != null:
+		var lines: PackedStringArray = PackedStringArray([_intent.description.text]) + _accounts(_intent.description)
+		entries.append({"title": _intent.name, "text": "\n".join(lines), "icon": _get_intent_icon(_intent)})
+	for instance: int in _statuses:
+		var status: CombatStatus = _statuses[instance]
+		var title: String = "%s %d" % [status.name, stacks[instance]]
+		entries.append({"title": title, "text": status.description, "icon": _get_status_icon(status)})
+	return entries
+
+
+## Override it to give [member entity] a picture.
+func _get_figure() -> Texture2D:
+	return null
+
+
+## By default it loads the status's `iconPath`. Without an icon, the status's name is written.
+func _get_status_icon(status: CombatStatus) -> Texture2D:
+	return null if status.icon_path.is_empty() else load(status.icon_path)
+
+
+## By default relics are left out, since games show them elsewhere.
+func _shows_status(status: CombatStatus) -> bool:
+	return status.store != &"relic"
+
+
+## Override it to give intents icons.
+func _get_intent_icon(_shown: CombatIntent) -> Texture2D:
+	return null
+
+
+## By default, the damage; or else the name, if there is no icon.
+func _get_intent_text(intent: CombatIntent) -> String:
+	for number: Dictionary in intent.description.numbers:
+		if number.effect == "DAMAGE":
+			return _number(number.value) + ("×%d" % number.repeat if number.repeat > 1 else "")
+	return intent.name if _get_intent_icon(intent) == null else ""
+
+
+func _show_resources() -> void:
+	var pool: Dictionary = resources.get(bar_resource, {"current": 0.0, "maximum": 0.0})
+	_bar.max_value = pool.maximum
+	_trail.max_value = pool.maximum
+	_bar.value = pool.current
+	%Amount.text = "%s / %s" % [_number(pool.current), _number(pool.maximum)]
+	var badge: float = resources.get(badge_resource, {}).get("current", 0.0)
+	%Badge.text = _number(badge)
+	%Badge.visible = badge > 0
+
+
+func _show_statuses() -> void:
+	for badge: Node in %Statuses.get_children():
+		badge.free()
+	for instance: int in _statuses:
+		var status: CombatStatus = _statuses[instance]
+		var badge: Control = _STATUS_SCENE.instantiate()
+		var icon: TextureRect = badge.get_node("Icon")
+		icon.texture = _get_status_icon(status)
+		icon.visible = icon.texture != null
+		badge.get_node("Stacks").text = ("" if icon.visible else status.name + " ") + str(stacks[instance])
+		%Statuses.add_child(badge)

@@ -1,0 +1,32 @@
+extends BaseButton
+## What card and actor views share. The mouse moves the focus, so that it and a controller point in the same way.
+
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_MOUSE_ENTER and focus_mode != FOCUS_NONE:
+		grab_focus()
+	elif what == NOTIFICATION_MOUSE_EXIT and has_focus():
+		release_focus()
+
+
+## What a tooltip should say. Each entry has a `title`, a `text` and perhaps an `icon`.
+func explain() -> Array[Dictionary]:
+	return []
+
+
+func _get_tooltip(_position: Vector2) -> String:
+	var lines: Array = explain().map(func(entry: Dictionary) -> String: return "%s\n%s" % [entry.title, entry.text])
+	return "\n\n".join(lines)
+
+
+## One line for each number that something has changed, such as "6 base, +2 Strength = 8".
+static func _accounts(description: Dictionary) -> PackedStringArray:
+	var lines: PackedStringArray = []
+	for number: Dictionary in description.numbers:
+		if number.account != null and not number.account.terms.is_empty():
+			lines.append(number.account.text)
+	return lines
+
+
+static func _number(value: float) -> String:
+	return String.num(value, 4).trim_suffix(".0")

@@ -1,0 +1,86 @@
+extends "combat_case.gd"
+## The addon's scenes, with nothing of the demo's.
+
+const SCENES = "res://addons/cardwright/scenes/"
+
+
+func add(scene):
+	var view = load(SCENES + scene).instantiate()
+	add_child(view)
+	return view
+
+
+func player_of(session, played):
+	var player = CombatEventPlayer.new()
+	add_child(player)
+	player.session = session
+	player.handler = func(event):
+		played.append(event)
+		await get_tree().process_frame
+	return player
+
+
+func test_they_refer_to_nothing_outside_the_addon():
+	for file in DirAccess.get_files_at(SCENES):
+		var text = FileAccess.get_file_as_string(SCENES + file)
+		assert_eq(text.count("res://"), text.count("res://addons/cardwright/"), file)
+		assert_false("demo" in text.to_lower() or '"../' in text, file)
+
+
+func test_events_are_played_in_order_and_each_waits_for_the_last():
+	var session = start_kit()
+	var played = []
+	var player = player_of(session, played)
+	var events = session.end_turn().events + session.end_turn().events
+	await get_tree().process_frame
+	assert_true(player.is_playing() and played.size() < 3)
+	await player.finished
+	assert_eq(played, Array(events))
+
+
+func test_a_reset_drops_the_events_before_it():
+	var session = start_duel()
+	var played = []
+	var player = player_of(session, played)
+	session.submit(session.legal_commands()[0])
+	session.undo()
+	await player.finished
+	assert_eq(played.map(func(event): return event.type), ["state_reset"])
+
+
+func test_a_card_view_colours_and_explains_a_changed_number():
+	var session = start_duel(7)
+	while not session.get_zone(&"hand").cards.any(func(card): return card.id == "smash"):
+		session.end_turn()
+	session.submit(play_of(session, "smash", ["golem"]))
+	var view = add("card_view.tscn")
+	view.card = session.get_card(held(session, "strike"), &"golem")
+	assert_eq(view.get_node("%Text").get_parsed_text(), "Deal 9 damage.")
+	assert_contains(view.get_node("%Text").text, "]9[/color]")
+	assert_eq(view.get_tooltip(), "Strike\n6 base, x1.5 Vulnerable = 9")
+
+
+func test_an_actor_view_shows_a_view_and_then_events():
+	var session = start_duel()
+	session.end_turn()
+	session.end_turn()
+	var view = add("actor_view.tscn")
+	view.show_actor(session.get_actor(&"golem"))
+	assert_eq([view.get_node("%Amount").text, view.get_node("%IntentText").text], ["50 / 50", "9"])
+	assert_eq(view.get_node("%Statuses").get_child(0).get_node("Stacks").text, "Strength 3")
+	view.set_resource("health", "current", 44)
+	view.set_status(view.stacks.keys()[0], null, 0)
+	assert_eq([view.get_node("%Amount").text, view.get_node("%Statuses").get_child_count()], ["44 / 50", 0])
+
+
+func test_a_large_hand_stays_within_its_width():
+	var hand = CombatHandView.new()
+	hand.size = Vector2(800, 240)
+	add_child(hand)
+	for instance in 12:
+		hand.add_card(instance, duel.describe_card(&"strike"), Vector2.ZERO)
+	hand.remove_card(0, Vector2.ZERO)
+	await create_tween().tween_interval(0.4).finished
+	assert_eq(hand.get_child_count(), 11)
+	assert_near(hand.views[1].position.x, 0, 0.01)
+	assert_near(hand.views[11].position.x + hand.views[11].size.x, 800, 0.01)
