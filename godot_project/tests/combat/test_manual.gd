@@ -1,6 +1,6 @@
 extends "combat_case.gd"
 
-const FRAME = """extends RefCounted
+const FRAME = """extends Node
 var queued := 0
 func _queue_animation(_event: Dictionary) -> void:
 	queued += 1
@@ -21,5 +21,9 @@ func test_every_example_runs():
 		script.source_code = script.source_code.replace("\t", "    ")
 		assert_eq(script.reload(), OK, script.source_code)
 		var example = script.new()
+		add_child(example)
 		assert_true(example.run(), script.source_code)
 		assert_eq(example.queued > 0, "_queue_animation" in block.get_string(1))
+		for player in example.get_children().filter(func(child): return child is CombatEventPlayer):
+			await player.finished
+			assert_eq(example.get_child(0).views.size(), 5)

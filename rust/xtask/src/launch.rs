@@ -8,11 +8,11 @@ use anyhow::{Context, Result, ensure};
 
 use crate::godot::{self, Flavour, Project};
 
-const DEMO_SCENE: &str = "res://demo/duel.tscn";
+const DEMO_SCENE: &str = "res://demo/game.tscn";
 const BOT_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub(crate) fn demo(args: &[String]) -> Result<ExitCode> {
-    let project = Project::prepare(godot::FOR_EXTENSION, Flavour::default())?;
+    let project = Project::prepare(godot::FOR_DEMO, Flavour::default())?;
     if has_display() {
         return attend(&project, &[&[DEMO_SCENE, "--"].map(str::to_owned), args].concat());
     }

@@ -41,7 +41,7 @@ enum Task {
     Cross(cross::Options),
     /// Format the Rust and GDScript sources
     Format,
-    /// Build the extension and play the demo; with no display, a bot plays and prints the fight
+    /// Build the extension and play the demo; with no display, a bot plays and prints the run
     Demo {
         /// User arguments for the game
         #[arg(last = true)]

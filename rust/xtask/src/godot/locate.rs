@@ -20,6 +20,8 @@ pub(crate) struct Requirement {
 }
 
 pub(crate) const FOR_EXTENSION: Requirement = Requirement { minor: 4, needed_by: "the extension" };
+/// Its dialogs keep the focus with `focus_behavior_recursive`.
+pub(crate) const FOR_DEMO: Requirement = Requirement { minor: 5, needed_by: "the demo game" };
 /// The runner sees errors through `Logger`, which came with 4.5.
 pub(crate) const FOR_TESTS: Requirement = Requirement { minor: 5, needed_by: "the test runner" };
 

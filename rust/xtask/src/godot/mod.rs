@@ -7,6 +7,6 @@ mod log;
 mod project;
 
 pub(crate) use extension::{Flavour, PACKAGE};
-pub(crate) use locate::{FOR_EXTENSION, FOR_TESTS};
+pub(crate) use locate::{FOR_DEMO, FOR_EXTENSION, FOR_TESTS};
 pub(crate) use log::{ending_problem, errors, is_panic, problems};
 pub(crate) use project::Project;

@@ -1,0 +1,67 @@
+extends Control
+## Short-lived flourishes: rising words, bursts, arcs and banners. Positions are global.
+
+const Art := preload("../art/art.gd")
+
+## Counts the words so far, so that those in quick succession rise side by side.
+var _words: int = 0
+
+
+func say(words: String, at: Vector2, colour: Color, font_size: int = 22, icon: Texture2D = null) -> void:
+	var label: Button = Button.new()
+	label.theme_type_variation = &"Floater"
+	label.text = words
+	label.icon = icon
+	label.disabled = true
+	label.focus_mode = FOCUS_NONE
+	label.add_theme_color_override(&"font_disabled_color", colour)
+	label.add_theme_font_size_override(&"font_size", font_size)
+	_words += 1
+	_add(label, at + Vector2((_words % 3 - 1) * 22, 0))
+	var tween: Tween = label.create_tween().set_parallel()
+	tween.tween_property(label, "position:y", label.position.y - 120, 0.9)
+	tween.tween_property(label, "scale", Vector2.ONE, 0.12).from(Vector2.ONE * 1.5)
+	tween.tween_property(label, "modulate:a", 0.0, 0.25).set_delay(0.65)
+	tween.finished.connect(label.queue_free)
+
+
+func burst(motif: String, at: Vector2, zoom: float = 1.3) -> void:
+	var picture: TextureRect = TextureRect.new()
+	picture.texture = Art.icon(motif)
+	picture.rotation = randf_range(-0.5, 0.5)
+	_add(picture, at)
+	var tween: Tween = picture.create_tween().set_parallel().set_trans(Tween.TRANS_CUBIC).set_ease(Tween.EASE_OUT)
+	tween.tween_property(picture, "scale", Vector2.ONE * zoom, 0.3).from(Vector2.ONE * 0.4)
+	tween.tween_property(picture, "modulate:a", 0.0, 0.25).set_delay(0.12)
+	tween.finished.connect(picture.queue_free)
+
+
+func arc(from: Vector2, to: Vector2) -> void:
+	var line: Line2D = Line2D.new()
+	line.width = 6
+	line.default_color = Art.SKY
+	line.antialiased = true
+	for step: int in 11:
+		var rise: float = sin(PI * step / 10) * (50 + step % 2 * 26)
+		line.add_point(from.lerp(to, step / 10.0) - Vector2(0, rise) - global_position)
+	add_child(line)
+	line.create_tween().tween_property(line, "modulate:a", 0.0, 0.5).finished.connect(line.queue_free)
+
+
+func banner(words: String) -> void:
+	var label: Label = Label.new()
+	label.theme_type_variation = &"Heading"
+	label.text = words
+	_add(label, global_position + size * Vector2(0.5, 0.17))
+	var tween: Tween = label.create_tween()
+	tween.tween_property(label, "modulate:a", 1.0, 0.15).from(0.0)
+	tween.tween_property(label, "modulate:a", 0.0, 0.3).set_delay(0.5)
+	tween.finished.connect(label.queue_free)
+
+
+func _add(control: Control, centre: Vector2) -> void:
+	control.mouse_filter = MOUSE_FILTER_IGNORE
+	add_child(control)
+	control.reset_size()
+	control.pivot_offset = control.size / 2
+	control.position = centre - global_position - control.pivot_offset

@@ -1,0 +1,70 @@
+extends Node
+## The run being played. Every screen gives its commands here, and each one that goes through is saved.
+
+## A command was refused, or a save could not be used.
+signal complained(words: String)
+
+const Lore := preload("lore.gd")
+const RUN: StringName = &"crossing"
+
+## Empty to play without saving.
+var save_path: String = "user://saltwick.save"
+var session: CombatSession:
+	set(value):
+		session = value
+		events.session = value
+var events: CombatEventPlayer = CombatEventPlayer.new()
+
+
+func _init() -> void:
+	add_child(events)
+
+
+func start(run_seed: String) -> bool:
+	session = CombatSession.start(Lore.content, RUN, run_seed)
+	if session == null:
+		push_error(CombatSession.get_open_error())
+	return session != null
+
+
+func has_save() -> bool:
+	return FileAccess.file_exists(save_path)
+
+
+func resume() -> bool:
+	session = CombatSession.load_file(save_path)
+	if session == null and CombatSession.get_open_error().begins_with("damaged_save"):
+		session = CombatSession.load_file(save_path + ".bak")
+		if session != null:
+			complained.emit(tr("The save was damaged, so the one before it was opened."))
+	if session == null:
+		complained.emit(tr("The save cannot be opened."))
+	return session != null
+
+
+func submit(command: Dictionary) -> bool:
+	return _record(session.submit(command))
+
+
+func undo() -> void:
+	_record(session.undo())
+
+
+func get_player() -> CombatActor:
+	return session.get_actor(session.get_run().player)
+
+
+func _record(result: CombatResult) -> bool:
+	if not result.ok:
+		complained.emit(Lore.word_refusal({"code": result.code, "message": result.message, "blocker": result.blocker}))
+	elif not save_path.is_empty():
+		_save()
+	return result.ok
+
+
+## A run that is won leaves nothing to continue.
+func _save() -> void:
+	if session.get_course().is_complete:
+		DirAccess.remove_absolute(save_path)
+	elif not session.save_file(save_path).ok:
+		complained.emit(tr("The game could not be saved."))

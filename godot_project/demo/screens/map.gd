@@ -1,0 +1,51 @@
+extends "screen.gd"
+## The causeway, and the ways on from here.
+
+const Art := preload("../art/art.gd")
+const Tile := preload("../widgets/tile.gd")
+const TILE_SCENE: PackedScene = preload("../widgets/tile.tscn")
+
+
+func _ready() -> void:
+	%EditDeck.pressed.connect(opened.emit.bind(&"deck", &""))
+
+
+func refresh() -> void:
+	var course: CombatCourse = play.session.get_course()
+	var stop: CombatStop = course.stops[course.stop]
+	%Causeway.course = course
+	%Heading.text = tr("Choose your way") if stop.name.is_empty() else stop.name
+	_clear(%Options)
+	for index: int in course.options.size():
+		var tile: Tile = TILE_SCENE.instantiate()
+		%Options.add_child(tile)
+		_describe(course.options[index], tile)
+		tile.pressed.connect(_command.bind({"type": "advance", "option": index}))
+
+
+func animate(event: Dictionary) -> void:
+	if event.type == "card_changed":
+		var view: CombatCardView = %Improved
+		view.card = play.session.get_card(event.card.instance)
+		view.show()
+		var tween: Tween = create_tween().set_trans(Tween.TRANS_BACK).set_ease(Tween.EASE_OUT)
+		tween.tween_property(view, "scale", Vector2.ONE * 1.5, 0.3).from(Vector2.ONE * 0.6)
+		await tween.tween_callback(view.hide).set_delay(0.7).finished
+
+
+func _describe(option: CombatCourseOption, tile: Tile) -> void:
+	tile.is_dimmed = not option.refusal.is_empty()
+	match option.kind:
+		&"encounter":
+			var names: PackedStringArray = []
+			var figures: Array[Texture2D] = []
+			for entity: String in Lore.content.get_definition(&"encounters", option.id).enemies:
+				names.append(tr(Lore.content.get_definition(&"entities", entity).displayName))
+				figures.append(Art.figure(entity))
+			tile.fill(option.name, ", ".join(names), figures)
+		&"action":
+			var action: CombatAction = play.session.get_action(option.id)
+			tile.fill(option.name, action.description.text, [Lore.icon(action.metadata)])
+			tile.notes = Lore.glossary(action.description.text)
+		_:
+			tile.fill(tr("Move on"), tr("There is nothing for you here."), [Art.icon("boot")])

@@ -1,0 +1,36 @@
+extends Button
+## A button that takes the focus from the mouse, and may have a shortcut, which it shows in its corner.
+
+const Controls := preload("../controls.gd")
+
+## One of the actions in `controls.gd`.
+@export var action: StringName
+
+## Tooltip entries.
+var notes: Array[Dictionary] = []
+
+
+func _ready() -> void:
+	Controls.focus_on_hover(self)
+	if not action.is_empty():
+		var event: InputEventAction = InputEventAction.new()
+		event.action = action
+		shortcut = Shortcut.new()
+		shortcut.events = [event]
+		shortcut_in_tooltip = false
+		add_to_group(&"hinted")
+
+
+func explain() -> Array[Dictionary]:
+	return notes
+
+
+func _draw() -> void:
+	if action.is_empty():
+		return
+	var hint: String = Controls.hint(action)
+	var font: Font = get_theme_font(&"font")
+	var width: float = font.get_string_size(hint, HORIZONTAL_ALIGNMENT_LEFT, -1, 11).x + 10
+	var cap: Rect2 = Rect2(size.x - width + 4, size.y - 12, width, 17)
+	draw_style_box(get_theme_stylebox(&"panel", &"KeyCap"), cap)
+	draw_string(font, cap.position + Vector2(5, 13), hint, HORIZONTAL_ALIGNMENT_LEFT, -1, 11)

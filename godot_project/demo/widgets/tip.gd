@@ -1,0 +1,63 @@
+extends PanelContainer
+## Explains whatever has the focus, if it has an `explain()` method. So it serves mouse, keyboard and controller alike.
+
+const Art := preload("../art/art.gd")
+const GAP: float = 10.0
+const BAR_HEIGHT: float = 52.0
+## Often enough to follow live numbers, in seconds.
+const REREAD_EVERY: float = 0.15
+
+var _subject: Control
+var _entries: Array = []
+var _since_read: float = 0.0
+
+@onready var _text: RichTextLabel = $Text
+
+
+func _process(delta: float) -> void:
+	var focused: Control = get_viewport().gui_get_focus_owner()
+	_since_read += delta
+	if focused != _subject or _since_read > REREAD_EVERY:
+		_subject = focused
+		_since_read = 0.0
+		_write(focused.call(&"explain") if focused != null and focused.has_method(&"explain") else [])
+	visible = focused != null and not _entries.is_empty()
+	if visible:
+		reset_size()
+		_stand_beside(focused.face if focused is CombatCardView else focused)
+
+
+func _write(entries: Array) -> void:
+	if entries == _entries:
+		return
+	_entries = entries
+	_text.clear()
+	for index: int in entries.size():
+		var entry: Dictionary = entries[index]
+		if index > 0:
+			_text.append_text("\n[font_size=6] [/font_size]\n")
+		if entry.get("icon") != null:
+			_text.add_image(entry.icon, 20, 20)
+			_text.add_text(" ")
+		_text.push_color(Art.AMBER)
+		_text.add_text(entry.title)
+		_text.pop()
+		if not entry.text.is_empty():
+			_text.add_text("\n" + entry.text)
+
+
+func _stand_beside(control: Control) -> void:
+	var beside: Rect2 = control.get_global_transform() * Rect2(Vector2.ZERO, control.size)
+	var room: Vector2 = get_viewport_rect().size
+	var spot: Vector2 = Vector2(beside.end.x + GAP, beside.position.y)
+	if spot.x + size.x > room.x - GAP:
+		spot.x = beside.position.x - size.x - GAP
+	# Above an actor or a tile, it hides no neighbour.
+	if _subject is not CombatCardView and beside.position.y - size.y > BAR_HEIGHT + GAP:
+		spot = Vector2(beside.get_center().x - size.x / 2, beside.position.y - size.y - GAP)
+	# Beside a card in the hand it keeps low, clear of the health bars.
+	if _subject.get_parent() is CombatHandView:
+		spot.y = beside.end.y - size.y
+	if beside.end.y < BAR_HEIGHT:
+		spot = Vector2(beside.position.x, beside.end.y + GAP)
+	position = spot.clamp(Vector2.ONE * GAP, room - size - Vector2.ONE * GAP)

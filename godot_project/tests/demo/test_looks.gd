@@ -1,0 +1,78 @@
+extends "demo_case.gd"
+
+const Art = preload("res://demo/art/art.gd")
+const Texts = preload("texts.gd")
+const WINDOWS = [Vector2i(1280, 720), Vector2i(1280, 1024), Vector2i(3440, 1440)]
+
+
+func placeholders(text):
+	var found = RegEx.create_from_string("\\{.*?\\}|\\d+").search_all(text).map(func(own): return own.get_string())
+	found.sort()
+	return found
+
+
+func test_every_text_has_a_portuguese_one_with_the_same_placeholders_and_numbers():
+	var portuguese = load("res://demo/pt.po")
+	var texts = Texts.all()
+	for text in texts:
+		if assert_ne(portuguese.get_message(text), "", text):
+			assert_eq(placeholders(portuguese.get_message(text)), placeholders(text), text)
+	for text in portuguese.get_message_list():
+		assert_true(text in texts, "unused: " + text)
+
+
+func test_everything_has_a_drawing():
+	var pictures = Array(Lore.content.get_ids(&"cards")).map(Art.card)
+	pictures += Array(Lore.content.get_ids(&"entities")).map(Art.figure)
+	for kind in ["status-effects", "relics", "resources", "deck-modules"]:
+		for id in Lore.content.get_ids(kind):
+			pictures.append(Lore.icon(Lore.content.get_definition(kind, id).metadata))
+	for picture in pictures:
+		assert_false(picture.get_image().is_invisible())
+
+
+func test_every_card_is_legible_in_both_languages():
+	for language in ["en", "pt"]:
+		await open_game("", language)
+		var view = load("res://demo/widgets/card.tscn").instantiate()
+		add_child(view)
+		for id in Lore.content.get_ids(&"cards"):
+			view.card = Lore.content.describe_card(id)
+			var text = view.get_node("%Text")
+			assert_eq(text.get_parsed_text(), view.card.description.text)
+			assert_false("?" in view.card.description.text, id)
+			assert_true(text.get_theme_font_size(&"normal_font_size") >= 12, "%s in %s" % [id, language])
+			assert_true(view.get_node("%Title").get_theme_font_size(&"font_size") >= 12, "%s in %s" % [id, language])
+
+
+func test_every_keepsake_fits_its_tile_in_both_languages():
+	for language in ["en", "pt"]:
+		var session = CombatSession.start(Lore.content, &"crossing", 1)
+		var seen = {}
+		while seen.size() < Lore.content.get_ids(&"relics").size() - 1:
+			session.use_action(&"salvage")
+			var offered = session.get_offers()[0].items.map(func(item): return item.id)
+			if not seen.has_all(offered):
+				offered.map(func(id): seen[id] = true)
+				await open_session(session, language)
+				assert_nothing_is_clipped()
+
+
+func test_screens_and_dialogs_fit_any_window_in_both_languages():
+	for window in WINDOWS:
+		get_window().size = window
+		for language in ["en", "pt"]:
+			await open_game("3", language)
+			for name in ["Help", "Close", "NewRun"]:
+				assert_nothing_is_clipped()
+				await click(part(name))
+			assert_nothing_is_clipped()
+			await click(part("Lamps").get_child(0))
+			for name in ["Deck", "Close", "Menu", "Close"]:
+				await click(part(name))
+				assert_nothing_is_clipped()
+			await click(part("Options").get_child(1))
+			for name in ["Draw", "Close", "Deck", "Close"]:
+				await click(part(name))
+				assert_nothing_is_clipped()
+			assert_eq(showing(), "fight")
