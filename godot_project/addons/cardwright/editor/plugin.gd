@@ -110,6 +110,9 @@ func _get_unsaved_status(for_scene: String) -> String:
 
 
 func _save_external_data() -> void:
+	# Godot also calls this on a plugin that has left the tree, as it quits.
+	if _edits == null:
+		return
 	for deck: DeckLoadout in _edits.unsaved_decks():
 		_edits.save(deck)
 	deck_page.invalidate()
