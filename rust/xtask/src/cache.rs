@@ -8,6 +8,8 @@ use anyhow::{Context, Result};
 
 use crate::files;
 
+const MARKER: &str = "installed";
+
 pub(crate) fn folder(name: &str) -> Result<PathBuf> {
     let base = ["XDG_CACHE_HOME", "LOCALAPPDATA"]
         .iter()
@@ -17,6 +19,10 @@ pub(crate) fn folder(name: &str) -> Result<PathBuf> {
         .or_else(|| Some(env::home_dir()?.join(".cache")))
         .context("there is no home folder to install tools in; set XDG_CACHE_HOME")?;
     Ok(base.join("cardwright").join(name))
+}
+
+pub(crate) fn is_installed(folder: &Path) -> bool {
+    folder.join(MARKER).exists()
 }
 
 /// Runs `install` on an emptied `folder`, unless an earlier installation finished and still `works`.
@@ -30,7 +36,7 @@ pub(crate) fn ensure(folder: &Path, works: impl FnOnce() -> bool, install: impl 
         .and_then(|file| file.lock().map(|()| file))
         .with_context(|| format!("cannot lock {}", lock_path.display()))?;
 
-    let marker = folder.join("installed");
+    let marker = folder.join(MARKER);
     if marker.exists() {
         if works() {
             return Ok(());
@@ -39,7 +45,7 @@ pub(crate) fn ensure(folder: &Path, works: impl FnOnce() -> bool, install: impl 
     }
     files::remove_folder(folder)?;
     files::create_folder(folder)?;
-    install()?;
+    install().inspect_err(|_| _ = files::remove_folder(folder))?;
     files::write(&marker, "")
 }
 
@@ -55,8 +61,7 @@ mod tests {
     fn an_interrupted_installation_is_redone_from_nothing() {
         let cache = tempfile::tempdir().unwrap();
         let tool = cache.path().join("tool");
-        let interrupted = || files::write(&tool.join("half"), "").and_then(|()| anyhow::bail!("interrupted"));
-        ensure(&tool, || true, interrupted).unwrap_err();
+        files::write(&tool.join("half"), "").unwrap();
         ensure(&tool, || true, || files::write(&tool.join("whole"), "")).unwrap();
         assert_eq!(files::list(&tool).unwrap(), ["installed", "whole"]);
     }

@@ -80,7 +80,7 @@ fn build(mut cargo: Command, target: Option<&str>, release: bool) -> Result<Path
     Ok(folder.join(target.unwrap_or_default()).join(if release { "release/golden" } else { "debug/golden" }))
 }
 
-fn cross_cargo(tools: &Path) -> Command {
+pub(crate) fn cross_cargo(tools: &Path) -> Command {
     let (mut cargo, bin) = (Command::new(tools.join("bin/cargo")), tools.join("bin"));
     let tool = |name| bin.join(format!("{AARCH64_TOOLS}-{name}"));
     cargo.current_dir(files::repository()).env("RUSTC", bin.join("rustc"));
@@ -92,7 +92,7 @@ fn cross_cargo(tools: &Path) -> Command {
 }
 
 /// rustup's own targets would still need a linker, an emulator and Node. conda-forge has them all, and needs no root.
-fn toolchain() -> Result<PathBuf> {
+pub(crate) fn toolchain() -> Result<PathBuf> {
     ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), "this task runs only on x86-64 Linux");
     let folder = cache::folder(&format!("cross-{RUST}"))?;
     let tools = folder.join("tools");
@@ -101,6 +101,8 @@ fn toolchain() -> Result<PathBuf> {
         let mut micromamba = Command::new("micromamba");
         micromamba.args(["create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"]).arg(&tools);
         micromamba.args([format!("rust={RUST}"), format!("rust-std-{AARCH64}"), format!("rust-std-{WASM32}")]);
+        // `package` builds a standard library for Windows from this.
+        micromamba.arg(format!("rust-src={RUST}"));
         process::read(micromamba.args(["gcc_impl_linux-aarch64", "qemu-execve-aarch64", "nodejs"])).map(drop)
     };
     cache::ensure(&folder, || process::read(Command::new(tools.join("bin/rustc")).arg("--version")).is_ok(), install)

@@ -43,6 +43,10 @@ pub(crate) fn remove_folder(path: &Path) -> Result<()> {
     Ok(())
 }
 
+pub(crate) fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
 pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
     path.parent().map_or(Ok(()), create_folder)?;
     fs::write(path, text).with_context(|| format!("cannot write {}", path.display()))

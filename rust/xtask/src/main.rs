@@ -1,5 +1,6 @@
 //! Project tasks: `cargo xtask --help`.
 
+mod archive;
 mod bench;
 mod cache;
 mod cross;
@@ -8,14 +9,19 @@ mod fuzz;
 mod gdtoolkit;
 mod godot;
 mod launch;
+mod package;
+mod platform;
 mod process;
 mod suite;
+mod verify;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use crate::godot::Flavour;
+use crate::platform::Platform;
 
 /// Builds, tests and opens Cardwright.
 #[derive(Parser)]
@@ -57,6 +63,20 @@ enum Task {
         #[arg(last = true)]
         args: Vec<String>,
     },
+    /// Download the official Godot for the other tasks, and print its path
+    GetGodot,
+    /// Build the addon's zip: by default for this machine and, on x86-64 Linux, for Windows too
+    Package {
+        platforms: Vec<Platform>,
+        /// Build nothing, and pack the platforms' folders in here
+        #[arg(long, value_name = "FOLDER", conflicts_with = "platforms")]
+        prebuilt: Option<PathBuf>,
+    },
+    /// Install the zip or the command-line tool outside the checkout, and use it
+    Verify {
+        #[command(subcommand)]
+        subject: verify::Subject,
+    },
 }
 
 fn main() -> ExitCode {
@@ -69,6 +89,11 @@ fn main() -> ExitCode {
         Task::Demo { args } => launch::demo(&args),
         Task::Editor => launch::editor(),
         Task::Godot { flavour, args } => launch::godot(flavour, &args),
+        Task::GetGodot => godot::fetch().map(|godot| println!("{}", godot.display())).map(|()| ExitCode::SUCCESS),
+        Task::Package { platforms, prebuilt } => {
+            package::run(&platforms, prebuilt.as_deref()).map(|()| ExitCode::SUCCESS)
+        }
+        Task::Verify { subject } => verify::run(&subject).map(|()| ExitCode::SUCCESS),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

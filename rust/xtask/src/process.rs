@@ -1,12 +1,14 @@
 //! Running other programs.
 
 use std::io::{self, BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
 use crate::files;
 
@@ -45,6 +47,17 @@ pub(crate) fn read(command: &mut Command) -> Result<String> {
     let complaint = format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
     ensure!(output.status.success(), "{} ended with {}", command.get_program().display(), complaint.trim_end());
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Runs a `cargo build`, and returns where it put the file called `name`.
+pub(crate) fn artifact(cargo: &mut Command, name: &str) -> Result<PathBuf> {
+    read(cargo.arg("--message-format=json-render-diagnostics").stderr(Stdio::inherit()))?
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok()?["filenames"].as_array().cloned())
+        .flatten()
+        .filter_map(|file| file.as_str().map(PathBuf::from))
+        .find(|file| file.ends_with(name))
+        .with_context(|| format!("cargo reported no {name}"))
 }
 
 /// Captures a program's output, and kills it after `timeout`. `on_line` may restart the clock with a new timeout.

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::locate::{self, FOR_TESTS};
 use crate::{cache, files, process};
@@ -16,18 +16,21 @@ const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 /// Each is the name of a package and of its executable.
 const PROGRAMS: [&str; 2] = ["godot", "godot-template-release"];
 
-pub(super) fn private_godot() -> Result<PathBuf> {
+/// The name of this machine's release, if it is Debian.
+pub(super) fn codename() -> Option<String> {
     let os_release = fs::read_to_string("/etc/os-release").unwrap_or_default();
     let field = |key: &str| Some(os_release.lines().find_map(|line| line.strip_prefix(key))?.trim_matches('"'));
-    ensure!(field("ID=") == Some("debian"), "a private copy can be unpacked only on Debian");
+    (field("ID=") == Some("debian")).then(|| field("VERSION_CODENAME=").unwrap_or(SUITE).to_owned())
+}
 
+pub(super) fn private_godot(codename: &str) -> Result<PathBuf> {
     let folder = cache::folder(&format!("godot-{SUITE}"))?;
     let root = folder.join("root");
     let godot = root.join("usr/bin/godot");
     let install = || {
         eprintln!("Unpacking Godot from Debian {SUITE} into {}", folder.display());
         let apt = folder.join("apt");
-        for package in download(&apt, field("VERSION_CODENAME=").unwrap_or(SUITE))? {
+        for package in download(&apt, codename)? {
             process::read(Command::new("dpkg-deb").arg("--extract").arg(package).arg(&root))?;
         }
         files::remove_folder(&apt)?;

@@ -1,16 +1,15 @@
 //! Builds the extension and puts it where `cardwright.gdextension` looks for it.
 
-use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
 
+use crate::package::ADDON;
+use crate::platform::Platform;
 use crate::{files, process};
 
 pub(crate) const PACKAGE: &str = "cardwright-godot";
-pub(super) const MANIFEST: &str = "addons/cardwright/cardwright.gdextension";
+pub(crate) const MANIFEST: &str = "addons/cardwright/cardwright.gdextension";
 
 /// One way to build the extension.
 #[derive(Clone, Copy, Default, clap::Args)]
@@ -27,29 +26,15 @@ pub(crate) struct Flavour {
 
 /// Every flavour goes to the same file, since the editor's binary would never load a release entry.
 pub(super) fn install(flavour: Flavour, project: &Path) -> Result<()> {
-    let library = build(flavour).context("cannot build the extension")?;
-    files::copy(&library, &project.join("addons/cardwright").join(installed_path()))
+    let host = Platform::host()?;
+    files::copy(&build(flavour)?, &project.join(ADDON).join(host.path_of(host.library())))
 }
 
-fn build(flavour: Flavour) -> Result<PathBuf> {
+pub(crate) fn build(flavour: Flavour) -> Result<PathBuf> {
     let mut cargo = process::cargo();
-    cargo.args(["build", "--package", PACKAGE, "--message-format=json-render-diagnostics"]);
+    cargo.args(["build", "--package", PACKAGE]);
     cargo.args(flavour.release.then_some("--release"));
     cargo.args(flavour.no_threads.then_some("--no-default-features"));
     cargo.args(flavour.planted_panic.then_some("--features=planted-panic"));
-    process::read(cargo.stderr(Stdio::inherit()))?
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok()?["filenames"].as_array().cloned())
-        .flatten()
-        .filter_map(|file| file.as_str().map(PathBuf::from))
-        .find(|file| file.ends_with(library_name()))
-        .context("cargo reported no library")
-}
-
-fn library_name() -> String {
-    format!("{DLL_PREFIX}cardwright_godot{DLL_SUFFIX}")
-}
-
-fn installed_path() -> String {
-    format!("bin/{OS}-{ARCH}/{}", library_name())
+    process::artifact(&mut cargo, Platform::host()?.library()).context("cannot build the extension")
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::debian;
+use super::{debian, download};
 use crate::process;
 
 const VERSION_TIMEOUT: Duration = Duration::from_secs(60);
@@ -27,7 +27,15 @@ pub(crate) const FOR_TESTS: Requirement = Requirement { minor: 5, needed_by: "th
 
 pub(super) fn find(requirement: Requirement) -> Result<PathBuf> {
     let variable = |name| env::var_os(name).unwrap_or_default();
-    search(requirement, &variable("GODOT4_BIN"), &variable("PATH"), debian::private_godot)
+    search(requirement, &variable("GODOT4_BIN"), &variable("PATH"), private_copy)
+}
+
+fn private_copy() -> Result<PathBuf> {
+    match (download::installed(), debian::codename()) {
+        (Some(godot), _) => Ok(godot),
+        (None, Some(codename)) => debian::private_godot(&codename),
+        (None, None) => download::offer(),
+    }
 }
 
 fn search(

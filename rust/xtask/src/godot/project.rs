@@ -67,8 +67,14 @@ impl Project {
     }
 
     fn at(folder: PathBuf, requirement: Requirement, flavour: Flavour) -> Result<Self> {
+        let project = Self::around(folder, requirement)?;
+        extension::install(flavour, &project.folder)?;
+        Ok(project)
+    }
+
+    /// The project in `folder`, with whatever library it has.
+    pub(crate) fn around(folder: PathBuf, requirement: Requirement) -> Result<Self> {
         let godot = locate::find(requirement)?;
-        extension::install(flavour, &folder)?;
         // Godot aborts when it first discovers an extension during a headless import.
         let list = folder.join(".godot/extension_list.cfg");
         let listed = fs::read_to_string(&list).unwrap_or_default();
@@ -80,6 +86,10 @@ impl Project {
 
     pub(crate) fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    pub(crate) fn program(&self) -> &Path {
+        &self.godot
     }
 
     pub(crate) fn command(&self) -> Command {
@@ -102,7 +112,7 @@ impl Project {
         process::capture(command, timeout, |_| None)
     }
 
-    fn import(&self) -> Result<()> {
+    pub(crate) fn import(&self) -> Result<()> {
         let problems = log::problems(&self.run_headless(["--import"], IMPORT_TIMEOUT)?);
         ensure!(problems.is_empty(), "Godot cannot import the project:\n{}", problems.join("\n"));
         Ok(())

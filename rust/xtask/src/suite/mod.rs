@@ -6,6 +6,7 @@ mod planted;
 mod runner;
 mod rust;
 mod tally;
+mod tutorial;
 
 use std::cell::LazyCell;
 use std::process::ExitCode;
@@ -38,11 +39,13 @@ pub(crate) enum Stage {
     Godot,
     /// The editor plugin's tests, in the headless editor
     Editor,
+    /// The tutorials, followed with the packed addon as far as an exported game
+    Tutorial,
 }
 
 impl Stage {
     fn has_named_tests(self) -> bool {
-        matches!(self, Self::Rust | Self::Faults | Self::Godot | Self::Editor)
+        matches!(self, Self::Rust | Self::Faults | Self::Godot | Self::Editor | Self::Tutorial)
     }
 }
 
@@ -76,6 +79,7 @@ pub(crate) fn run(chosen: &[Stage], filter: Option<&str>) -> ExitCode {
             Stage::Typed => project().and_then(gdscript::typed),
             Stage::Godot => project().and_then(|project| gdscript::test(project, filter, &mut tally)),
             Stage::Editor => editor::test(filter, &mut tally),
+            Stage::Tutorial => tutorial::test(filter, &mut tally),
         };
         if outcome.is_err() || !stage.has_named_tests() {
             tally.record(&name, outcome.err().map(|error| format!("{error:#}")).as_slice());

@@ -12,7 +12,7 @@ use crate::{files, process};
 /// The extension is always built alone. Cargo merges features over the selected packages, so a second selection that
 /// included it would compile the `godot` crate again.
 const EXTENSION: &[&str] = &["--package", PACKAGE];
-const OTHERS: &[&str] = &["--workspace", "--exclude", PACKAGE];
+pub(super) const OTHERS: &[&str] = &["--workspace", "--exclude", PACKAGE];
 
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(600);
 
