@@ -79,7 +79,7 @@ impl Content {
 
     /// The JSON Schema of a file of that kind.
     pub fn schema(kind: &str) -> Option<Value> {
-        kinds().iter().find(|own| own.name == kind).map(|kind| kind.schema())
+        kinds().iter().find(|own| own.name == kind).map(|kind| crate::glossary::describe_fields(kind.schema()))
     }
 
     /// The ids of one kind, sorted.

@@ -6,6 +6,8 @@
 // Each module depends only on those above it.
 mod problem;
 
+mod glossary;
+
 mod table;
 
 mod error;

@@ -59,7 +59,7 @@ enum WrittenDependency {
 pub fn manifest_schema() -> Value {
     let mut schema = schemars::schema_for!(Manifest).to_value();
     schema["properties"]["$schema"] = json!({ "type": "string" });
-    schema
+    crate::glossary::describe_fields(schema)
 }
 
 /// What a loaded package says about itself.

@@ -107,7 +107,7 @@ fn find(
 
 /// The JSON Schema of a scenario file.
 pub fn schema() -> serde_json::Value {
-    schemars::schema_for!(ScenarioFile).to_value()
+    crate::glossary::describe_fields(schemars::schema_for!(ScenarioFile).to_value())
 }
 
 fn read(files: &dyn Files, path: &str) -> Result<(ScenarioFile, Origin), Vec<Problem>> {

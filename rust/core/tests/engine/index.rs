@@ -1,11 +1,14 @@
 //! What an editor looks up.
 
-use cardwright_core::Content;
+use std::collections::BTreeSet;
+
 use cardwright_core::index::{CardFilter, Index};
-use cardwright_core::package::MemoryFiles;
+use cardwright_core::package::{MemoryFiles, manifest_schema};
+use cardwright_core::{Content, scenario};
+use serde_json::{Map, Value};
 
 const CARDS: &str = r#"{
-  "zap": { "displayName": "Zap", "cost": 1, "tags": ["spell.storm"], "effects": [{ "type": "DAMAGE", "flatValue": 3 }] },
+  "zap": { "cost": 1, "tags": ["spell.storm"], "effects": [{ "type": "DAMAGE", "flatValue": 3 }] },
   "axe": { "displayName": "axe", "cost": 1, "metadata": { "tags": ["spell"] }, "description": "has_tag(a, 'spell')" },
   "nova": { "cost": "X", "TAGS": ["hex"] },
   "boulder": { "cost": 10, "tags": ["spellbound"], "effects": [
@@ -64,4 +67,18 @@ fn a_tag_file_names_tags_in_its_rules_and_tracks() {
     let uses = Index::of_tag_file("tags.json", text.as_bytes()).tag_uses(&Default::default(), "root");
     let paths: Vec<_> = uses.iter().map(|own| own.path.as_str()).collect();
     assert_eq!(paths, ["$.tags.root", "$.rules.root.block.actor.any[0]", "$.tracks.net.phases[0].grants[0]"]);
+}
+
+#[test]
+fn every_field_of_every_schema_has_a_description() {
+    fn gather(value: &Value, missing: &mut BTreeSet<String>) {
+        let fields = value["properties"].as_object().into_iter().flatten();
+        missing.extend(fields.filter(|(_, field)| !field["description"].is_string()).map(|(name, _)| name.clone()));
+        let inner = value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(Map::values));
+        inner.for_each(|inner| gather(inner, missing));
+    }
+    let mut missing = BTreeSet::new();
+    let schemas = Content::kinds().filter_map(Content::schema).chain([manifest_schema(), scenario::schema()]);
+    schemas.for_each(|schema| gather(&schema, &mut missing));
+    assert!(missing.is_empty(), "give these fields a doc comment: {missing:?}");
 }

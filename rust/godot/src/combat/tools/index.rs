@@ -17,7 +17,7 @@ use crate::tags::TagRegistry;
 
 /// What an editor looks up in content: its cards in brief, where definitions are written, and where tags are used.
 ///
-/// `CombatWatcher.get_index()` gives one. Its texts are not translated. A place has `file`, `line`, `column` and `path`.
+/// `CombatWatcher.get_index()` gives one. It translates nothing. A place has `file`, `line`, `column` and `path`.
 #[derive(GodotClass)]
 #[class(no_init, tool, base = RefCounted)]
 pub(super) struct CombatIndex {
