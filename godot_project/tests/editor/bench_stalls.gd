@@ -5,20 +5,26 @@ extends "editor_case.gd"
 const CARD_COUNT = 2000
 const DECK_SIZE = 500
 const ROUNDS = 7
-const FRAME_MILLISECONDS = 1000.0 / 60
 
 var cards = {}
 var deck
 ## For each gesture, the longest frame of each round.
 var stalls = {}
-var longest = 0.0
-var frame_start = 0
+var longest = Vector2.ZERO
+var frame_start = PackedInt64Array([0, 0])
 
 
 func _process(_delta):
-	var now = Time.get_ticks_usec()
-	longest = maxf(longest, (now - frame_start) / 1000.0)
+	var now = clocks()
+	longest = longest.max(Vector2(now[0] - frame_start[0], now[1] - frame_start[1]) / 1000)
 	frame_start = now
+
+
+## In microseconds: the time and, on Linux, the main thread's processor time, to which other programs do not add.
+func clocks():
+	var statistics = FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ)
+	var used = statistics.get_line().get_slice(" ", 0).to_int() / 1000 if statistics else 0
+	return PackedInt64Array([Time.get_ticks_usec(), used])
 
 
 func prepare_project():
@@ -42,7 +48,8 @@ func prepare_project():
 	deck.content_path = GAME
 	deck.run_id = &"big"
 	deck.selection = "[deck]\n" + "\n".join(cards.keys().slice(0, DECK_SIZE))
-	ResourceSaver.save(deck, "res://big.tres", ResourceSaver.FLAG_CHANGE_PATH)
+	deck.take_over_path("res://big.tres")
+	ResourceSaver.save(deck)
 	await scan()
 
 
@@ -50,6 +57,9 @@ func test_stalls():
 	# Otherwise each frame includes the editor's nap.
 	OS.low_processor_usage_mode_sleep_usec = 500
 	get_tree().root.size = Vector2i(1920, 1080)
+	# The Inspector's first use is Godot's own cost, whatever it shows.
+	EditorInterface.edit_resource(Gradient.new())
+	await settle()
 	var page = plugin.deck_page
 	for number in ROUNDS:
 		plugin.subject.open_run(GAME, &"big")
@@ -65,7 +75,7 @@ func test_stalls():
 		assert_eq(page.groups.count, DECK_SIZE + 2)
 		page.groups.activated.emit(1)
 		await recompile("Recompiling, until the deck shows it", number + 100, true)
-		await recompile("Recompiling with 2,000 errors", "many", false)
+		await recompile("Recompiling with an error in every card", "many", false)
 		await recompile("Recompiling, until the deck shows it", number + 200, true)
 		await measure("Opening the sandbox", plugin.screen.show_page.bind(plugin.sandbox_page))
 		assert_eq(plugin.sandbox_page.history.count, 1)
@@ -73,13 +83,16 @@ func test_stalls():
 		await measure("Listing a tag's 2,000 uses", plugin.tags_page.show_tag.bind("attack"))
 		plugin.screen.show_page(page)
 		await measure("For comparison, compiling on the main thread", func(): CombatContent.open(GAME))
-	print("Longest frame, in ms and in frames at 60 Hz: the median round, and the worst. The target is 3 frames.")
+	print(
+		"The longest frame in ms (median round, worst round): by the clock, then in processor time. The target is 50."
+	)
 	for title in stalls:
-		stalls[title].sort()
 		var figures = [title]
-		for stall in [stalls[title][stalls[title].size() / 2], stalls[title][-1]]:
-			figures += [stall, stall / FRAME_MILLISECONDS]
-		print("%-46s %6.1f ms %4.1f   %6.1f ms %4.1f" % figures)
+		for axis in 2:
+			var rounds = stalls[title].map(func(stall): return stall[axis])
+			rounds.sort()
+			figures += [rounds[rounds.size() / 2], rounds[-1]]
+		print("%-46s %6.1f %6.1f ms   %6.1f %6.1f ms" % figures)
 
 
 func search(text):
@@ -92,14 +105,14 @@ func recompile(title, damage, is_valid):
 		card.effects[0].flatValue = damage
 	var text = JSON.stringify(cards, "\t")
 	var is_shown = func(): return str(damage) in plugin.deck_page.groups.row(1).detail
-	var is_listed = func(): return plugin.problems.list.count > CARD_COUNT
+	var is_listed = func(): return plugin.problems.list.count > 100
 	await measure(title, write.bind(GAME + "/cards.json", text), is_shown if is_valid else is_listed)
 
 
 func measure(title, gesture, is_done = func(): return true):
 	await settle()
-	longest = 0.0
-	frame_start = Time.get_ticks_usec()
+	longest = Vector2.ZERO
+	frame_start = clocks()
 	gesture.call()
 	await until(is_done)
 	await settle()

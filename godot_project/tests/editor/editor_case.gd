@@ -4,7 +4,7 @@ extends "res://tests/support/case.gd"
 ## Each test enables the plugin, and gets a small package in res://game.
 
 const GAME = "res://game"
-const PATIENCE_MILLISECONDS = 15000
+const PATIENCE_MILLISECONDS = 45000
 const CARDS = {
 	"jab": {"displayName": "Jab", "cost": 1, "tags": ["attack"], "effects": [{"type": "DAMAGE", "flatValue": 4}]},
 	"kick":

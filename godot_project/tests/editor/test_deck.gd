@@ -127,6 +127,50 @@ func test_opening_another_deck_loses_no_edit():
 	assert_contains(FileAccess.get_file_as_string(path), "kick")
 
 
+func test_the_inspector_offers_the_runs_and_shows_the_text_only_when_it_is_damaged():
+	var inspector = EditorInterface.get_inspector()
+	var shown = func(): return inspector.find_children("*", "EditorProperty", true, false).map(name_of)
+	assert_false(&"selection" in shown.call())
+	var runs = inspector.find_children("*", "EditorProperty", true, false)[shown.call().find(&"run_id")]
+	assert_eq(runs.find_children("*", "OptionButton", true, false)[0].get_item_text(0), "trek")
+	deck.selection = "jab"
+	deck.notify_property_list_changed()
+	await until(func(): return &"selection" in shown.call())
+	assert_eq(page.notice_text.text, "Line 1 of `selection`, `jab`, comes before the first `[group]`.")
+
+
+func test_simulating_shows_the_open_deck_beside_the_one_before_and_can_be_cancelled():
+	# Two Jabs deal 8 a turn, so the rat's 20 health last three turns and it bites twice. With Kick and Jab, once.
+	var simulate = plugin.simulate_page
+	simulate.fights.value = 20
+	await finish_simulation()
+	assert_eq([simulate.latest.win_rate.text, simulate.previous.win_rate.text], ["100.0% won", "–"])
+	# Wilson's interval for 20 of 20 begins at 20 / (20 + 1.96 ^ 2).
+	assert_eq(simulate.latest.figures.text, "95% interval: 83.9% to 100.0%\nOn average 24.0 health left, 3.0 turns")
+	plugin.screen.show_page(page)
+	await press(reserve, "Kick", KEY_1)
+	await finish_simulation()
+	var chart = simulate.histogram
+	assert_eq([chart.labels[chart.values.find(1.0)], chart.labels[chart.earlier_values.find(1.0)]], ["27–28", "23–24"])
+
+	simulate.fights.value = 100_000_000
+	page.simulation_requested.emit()
+	await until(func(): return not simulate.latest.result.is_complete)
+	assert_true(simulate.progress.visible)
+	simulate.button.pressed.emit()
+	await until(func(): return simulate.button.text == "Simulate")
+	assert_eq(simulate.previous.result.mean_health, 27.0)
+
+
+func finish_simulation():
+	page.simulation_requested.emit()
+	await until(func(): return plugin.simulate_page.button.text == "Simulate")
+
+
+func name_of(editor):
+	return editor.get_edited_property()
+
+
 func attacks():
 	return Array(deck.get_card_ids(&"attacks"))
 

@@ -99,6 +99,28 @@ func test_the_sandbox_plays_again_under_new_content_and_explains_each_number():
 		assert_contains(lines, line)
 
 
+func test_the_sandbox_asks_for_a_target_and_answers_a_choice():
+	var options = [{"label": "Hard", "effects": [{"type": "DAMAGE", "flatValue": 9}]}, {"label": "Soft", "effects": []}]
+	var ask = {"type": "CHOOSE", "choice": {"kind": "Option", "prompt": "How?", "options": options}}
+	var jab = CARDS.jab.merged({"effects": CARDS.jab.effects + [ask]}, true)
+	write_json(GAME + "/cards.json", CARDS.merged({"jab": jab}, true))
+	write_json(GAME + "/encounters.json", {"cellar": {"enemies": ["rat", "rat"]}})
+	var sandbox = await open(plugin.sandbox_page)
+	await until(func(): return sandbox.table.actors.count == 3)
+	play(sandbox, "Jab")
+	var menu = sandbox.table.options.find_children("*", "PopupMenu", false, false)[0]
+	assert_eq([menu.get_item_text(0), menu.get_item_text(1)], ["Play Jab on rat_1", "Play Jab on rat_2"])
+	menu.index_pressed.emit(1)
+	menu.hide()
+	assert_eq(
+		[sandbox.table.heading.text, titles(sandbox.table.options)], ["How?", ["Pick Hard", "Pick Soft", "Cancel"]]
+	)
+	play(sandbox, "Pick Soft")
+	assert_eq(sandbox.table.actors.row(2).detail, "energy 3 · health 16")
+	sandbox.save_test(scratch_path("choice.json"))
+	assert_eq(CombatScenario.run(scratch_path("choice.json"))[0].problems, [])
+
+
 func test_the_sandbox_says_why_a_fight_cannot_start():
 	var sandbox = await open(plugin.sandbox_page)
 	sandbox.seed_field.text = "lucky"
@@ -137,6 +159,11 @@ func test_generated_constants_compile_and_follow_the_tags():
 	assert_eq([constants.get("TAG_3D_ÉTAT"), constants.ATTACK_HEAVY], [&"3d.état", &"attack.heavy"])
 	write_json("res://tags.json", {"formatVersion": 1, "tags": TAGS.merged({"calm": {}})})
 	await until(func(): return "CALM" in script.get_script_constant_map())
+	write(GAME + "/cards.json", "{ broken")
+	EditorInterface.set_plugin_enabled("cardwright", false)
+	await enable_plugin()
+	await until(func(): return plugin.packages.has_found_all)
+	assert_contains(FileAccess.get_file_as_string("res://game_tags.gd"), "ATTACK_HEAVY", "a broken package's tags stay")
 
 
 func test_the_inspector_picks_tags_for_marked_properties():

@@ -3,6 +3,7 @@ extends EditorPlugin
 ## Adds Cardwright's panels to the editor. None of them decides a rule: they ask the extension.
 
 const Constants: GDScript = preload("tags/constants.gd")
+const DeckInspector: GDScript = preload("deck/inspector.gd")
 const DeckPage: GDScript = preload("deck/page.gd")
 const Edits: GDScript = preload("deck/edits.gd")
 const Export: GDScript = preload("project/export.gd")
@@ -13,6 +14,7 @@ const Problems: GDScript = preload("problems.gd")
 const SandboxPage: GDScript = preload("sandbox/page.gd")
 const Schemas: GDScript = preload("project/schemas.gd")
 const Screen: GDScript = preload("screen.gd")
+const SimulatePage: GDScript = preload("simulate/page.gd")
 const Source: GDScript = preload("project/source.gd")
 const Subject: GDScript = preload("subject.gd")
 const TagInspector: GDScript = preload("tags/inspector.gd")
@@ -28,12 +30,13 @@ var subject: Subject
 var screen: Screen
 var deck_page: DeckPage
 var sandbox_page: SandboxPage
+var simulate_page: SimulatePage
 var tags_page: TagsPage
 var constants: Constants
 
 var _edits: Edits
 var _export: Export
-var _inspector: TagInspector
+var _inspectors: Array[EditorInspectorPlugin]
 var _problems_button: Button
 
 
@@ -50,8 +53,11 @@ func _enter_tree() -> void:
 	problems = Problems.new(packages)
 	problems.summary_changed.connect(_title_problems, CONNECT_DEFERRED)
 	_problems_button = add_control_to_bottom_panel(problems, "Content")
-	_inspector = TagInspector.new(tags)
-	add_inspector_plugin(_inspector)
+	var deck_inspector: DeckInspector = DeckInspector.new(packages)
+	deck_inspector.editor_requested.connect(_open_deck)
+	_inspectors = [TagInspector.new(tags), deck_inspector]
+	for inspector: EditorInspectorPlugin in _inspectors:
+		add_inspector_plugin(inspector)
 	_export = Export.new()
 	add_export_plugin(_export)
 	_add_menu()
@@ -60,14 +66,19 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	remove_tool_menu_item(TITLE)
 	remove_export_plugin(_export)
-	remove_inspector_plugin(_inspector)
+	for inspector: EditorInspectorPlugin in _inspectors:
+		remove_inspector_plugin(inspector)
 	remove_control_from_bottom_panel(problems)
 	for part: Node in [problems, screen, packages]:
 		part.free()
 	subject = null
 	constants = null
 	_edits = null
-	_inspector = null
+	_inspectors = []
+	# The Inspector may still show editors that use the parts freed here.
+	var inspected: Object = EditorInterface.get_inspector().get_edited_object()
+	if inspected:
+		inspected.notify_property_list_changed()
 
 
 func _get_plugin_name() -> String:
@@ -132,11 +143,15 @@ func _add_screen(tags: TagSources) -> void:
 	screen.new_game_requested.connect(ask_for_new_game)
 	deck_page = DeckPage.new(subject, _edits)
 	sandbox_page = SandboxPage.new(subject)
+	simulate_page = SimulatePage.new(subject)
+	deck_page.simulation_requested.connect(screen.show_page.bind(simulate_page))
+	deck_page.simulation_requested.connect(simulate_page.start)
 	tags_page = TagsPage.new(subject, tags, constants)
 	packages.changed.connect(tags_page.invalidate)
 	resource_saved.connect(deck_page.invalidate.unbind(1), CONNECT_DEFERRED)
 	screen.add_page("Deck", deck_page)
 	screen.add_page("Sandbox", sandbox_page)
+	screen.add_page("Simulate", simulate_page)
 	screen.add_page("Tags", tags_page)
 	EditorInterface.get_editor_main_screen().add_child(screen)
 
@@ -152,6 +167,12 @@ func _add_menu() -> void:
 		menu.add_item(title)
 	menu.index_pressed.connect(func(index: int) -> void: actions[menu.get_item_text(index)].call())
 	add_tool_submenu_item(TITLE, menu)
+
+
+func _open_deck(deck: DeckLoadout) -> void:
+	_edit(deck)
+	screen.show_page(deck_page)
+	EditorInterface.set_main_screen_editor(TITLE)
 
 
 func _open_new_game(folder: String) -> void:

@@ -2,6 +2,8 @@
 extends "../widgets/page.gd"
 ## The deck editor.
 
+signal simulation_requested
+
 const Details: GDScript = preload("details.gd")
 const Edits: GDScript = preload("edits.gd")
 const Gestures: GDScript = preload("gestures.gd")
@@ -35,6 +37,7 @@ func _init(shown: Subject = null, edits: Edits = null) -> void:
 	_title.size_flags_horizontal = SIZE_EXPAND_FILL
 	Look.button(heading, "", &"Reload", "Go back to the run's starting selection", _reset)
 	save_button = Look.button(heading, "", &"Save", "Save the deck", func() -> void: _edits.save(subject.deck))
+	Look.button(heading, "Simulate", &"Play", "Have a bot fight with this deck", simulation_requested.emit)
 	Look.fill(side, groups)
 	var footer: HBoxContainer = Look.bar(side)
 	verdict = Look.paragraph(footer)

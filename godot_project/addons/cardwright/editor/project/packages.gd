@@ -12,6 +12,8 @@ const POLL_SECONDS: float = 0.1
 
 var decks: PackedStringArray = []
 var tag_file: TagFile = TagFile.new()
+## False while the editor is starting, when some packages may not be known yet.
+var has_found_all: bool = false
 
 var _watchers: Dictionary[String, CombatWatcher] = {}
 
@@ -78,6 +80,10 @@ func outermost_folders() -> PackedStringArray:
 
 func _poll() -> void:
 	var is_new: bool = tag_file.poll()
+	if not has_found_all and not EditorInterface.get_resource_filesystem().is_scanning():
+		find_files()
+		has_found_all = true
+		is_new = true
 	for each: CombatWatcher in _watchers.values():
 		is_new = each.poll() or is_new
 	if is_new:

@@ -115,11 +115,20 @@ func _target() -> String:
 	return String(_actors[actors.selected].id) if actors.selected >= 0 else ""
 
 
+## The selected one, or else the first that is alive.
+func _likely_enemy() -> String:
+	var player: CombatActor = _actors[_actors.find_custom(func(actor: CombatActor) -> bool: return actor.is_player)]
+	for actor: CombatActor in ([_actors[actors.selected]] if actors.selected >= 0 else []) + Array(_actors):
+		if actor.is_alive and actor.side != player.side:
+			return actor.id
+	return ""
+
+
 ## The CombatCard or CombatAction of an option, with its numbers against its likely target; otherwise null.
 func _view(index: int) -> RefCounted:
 	var option: Dictionary = _options[index]
 	var ways: Array[Dictionary] = _ways(index, _target()) + _ways(index, "")
-	var target: String = ways[0].targets[0] if ways and ways[0].get("targets") else ""
+	var target: String = ways[0].targets[0] if ways and ways[0].get("targets") else _likely_enemy()
 	match option.type:
 		"play_card":
 			return _session.get_card(option.card, target)

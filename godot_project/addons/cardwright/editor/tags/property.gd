@@ -8,6 +8,7 @@ const Sources: GDScript = preload("sources.gd")
 
 var _sources: Sources
 var _is_list: bool
+var _add: Button
 var _rows: VBoxContainer = VBoxContainer.new()
 
 
@@ -16,6 +17,10 @@ func _init(sources: Sources = null, is_list: bool = false) -> void:
 	_is_list = is_list
 	_rows.auto_translate_mode = Node.AUTO_TRANSLATE_MODE_DISABLED
 	add_child(_rows)
+	if is_list:
+		set_bottom_editor(_rows)
+		_add = Look.button(self, "Add Tag", &"Add", "", func() -> void: _pick(_tags().size()))
+		add_focusable(_add)
 
 
 func _update_property() -> void:
@@ -26,8 +31,7 @@ func _update_property() -> void:
 	for position_in_list: int in tags.size():
 		_add_row(tags[position_in_list], position_in_list)
 	if _is_list:
-		var add: Button = Look.button(_rows, "Add Tag", &"Add", "", func() -> void: _pick(tags.size()))
-		add.disabled = read_only
+		_add.disabled = read_only
 
 
 func _set_read_only(_is_read_only: bool) -> void:

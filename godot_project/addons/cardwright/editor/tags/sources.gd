@@ -39,7 +39,8 @@ func uses(path: String, tag: String) -> Array[Dictionary]:
 ## Whether every source has been read and has no errors, so that a tag which is not here is really gone.
 func are_complete() -> bool:
 	var is_valid: Callable = func(folder: String) -> bool: return _packages.watcher(folder).is_valid()
-	return _packages.tag_file.problems.is_empty() and Array(_packages.outermost_folders()).all(is_valid)
+	var is_tag_file_read: bool = _packages.has_found_all and _packages.tag_file.problems.is_empty()
+	return is_tag_file_read and Array(_packages.outermost_folders()).all(is_valid)
 
 
 ## Every tag, sorted, with its description.

@@ -37,11 +37,12 @@ func _draw() -> void:
 		if earlier_values:
 			var earlier: float = earlier_values[index] / tallest * (floor_y - line)
 			draw_rect(Rect2(left - bar_width, floor_y - earlier, bar_width, earlier), Color(Look.color(&"font"), 0.35))
+			height = maxf(height, earlier)
 		var text: String = format.call(values[index])
 		var span: float = font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x
 		if values[index] > 0 and span <= width:
-			var above: Vector2 = Vector2(left + (bar_width - span) / 2, floor_y - height - font.get_descent(font_size))
-			draw_string(font, above, text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, Look.color(&"font"))
+			var above: Vector2 = Vector2(centre - span / 2, floor_y - height - font.get_descent(font_size))
+			draw_string(font, above, text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, Look.color(&"accent"))
 		span = font.get_string_size(labels[index], HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x
 		if centre - span / 2 > free_from:
 			var below: Vector2 = Vector2(centre - span / 2, floor_y + font.get_ascent(font_size))

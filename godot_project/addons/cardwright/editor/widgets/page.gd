@@ -19,6 +19,7 @@ func _init(shown: Subject = null) -> void:
 	subject = shown
 	subject.changed.connect(invalidate)
 	visibility_changed.connect(_catch_up)
+	theme_changed.connect(invalidate, CONNECT_DEFERRED)
 	add_child(body)
 	add_child(notice)
 	notice.alignment = BoxContainer.ALIGNMENT_CENTER

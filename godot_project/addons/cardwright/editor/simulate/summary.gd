@@ -1,0 +1,54 @@
+@tool
+extends VBoxContainer
+## One simulation's figures.
+
+const Look: GDScript = preload("../widgets/look.gd")
+
+## Null while it shows none.
+var result: CombatSimulationResult
+## What was simulated.
+var caption: String
+var win_rate: Label
+var figures: Label
+var warning: Label
+
+var _caption: Label
+
+
+func _init(title: String = "", tone: StringName = &"font") -> void:
+	size_flags_horizontal = SIZE_EXPAND_FILL
+	Look.label(self, "■ " + title, tone)
+	win_rate = Look.label(self)
+	win_rate.add_theme_font_size_override(&"font_size", int(Look.scaled(26)))
+	figures = Look.paragraph(self)
+	_caption = Look.paragraph(self, "", &"dim")
+	warning = Look.paragraph(self, "", &"warning")
+	show_result(null, "")
+
+
+static func percent(share: float) -> String:
+	return "%.1f%%" % (share * 100)
+
+
+func show_result(shown: CombatSimulationResult, what: String) -> void:
+	result = shown
+	caption = what
+	win_rate.text = percent(result.win_rate) + " won" if result else "–"
+	figures.text = ""
+	_caption.text = ""
+	warning.hide()
+	if result == null:
+		return
+	var interval: Dictionary = result.win_rate_interval
+	figures.text = "95%% interval: %s to %s\n" % [percent(interval.low), percent(interval.high)]
+	figures.text += "On average %.1f health left, %.1f turns" % [result.mean_health, result.mean_turns]
+	_caption.text = "%s, %s%s" % [caption, Look.counted(result.count, "fight"), "" if result.is_complete else " so far"]
+	var warnings: PackedStringArray = []
+	if result.faults:
+		var fault: Dictionary = result.faults[0]
+		var count: String = Look.counted(result.faulty_fights, "fight")
+		warnings.append("A rule failed in %s, first with seed %s: %s." % [count, fault.seed, fault.error.message])
+	if result.unfinished_fights > 0:
+		warnings.append("Unfinished, and counted as not won: %s." % Look.counted(result.unfinished_fights, "fight"))
+	warning.text = "\n".join(warnings)
+	warning.visible = not warnings.is_empty()
