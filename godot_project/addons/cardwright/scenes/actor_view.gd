@@ -1,3 +1,4 @@
+@icon("../icons/actor.svg")
 class_name CombatActorView
 extends "view.gd"
 ## Draws an actor: its figure, name, health, block, statuses and intent.

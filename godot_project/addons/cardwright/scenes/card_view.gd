@@ -1,3 +1,4 @@
+@icon("../icons/card.svg")
 class_name CombatCardView
 extends "view.gd"
 ## Draws a [CombatCard]: its cost, name, picture and text, with changed numbers in colour.

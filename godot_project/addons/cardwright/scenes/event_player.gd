@@ -1,3 +1,4 @@
+@icon("../icons/session.svg")
 class_name CombatEventPlayer
 extends Node
 ## Plays a session's events one after another, however fast they arrive.

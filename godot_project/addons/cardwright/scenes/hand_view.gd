@@ -1,3 +1,4 @@
+@icon("../icons/deck.svg")
 class_name CombatHandView
 extends Control
 ## Fans out card views across its own rectangle, and flies them in and out.
