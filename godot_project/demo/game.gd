@@ -52,7 +52,7 @@ func _ready() -> void:
 	play.events.handler = _animate
 	play.events.finished.connect(_follow_session)
 	play.complained.connect(%Toast.say)
-	settings.language_changed.connect(_refresh)
+	settings.language_changed.connect(_retranslate)
 	settings.open()
 	%Controls.device_changed.connect(get_tree().call_group.bind(&"hinted", &"queue_redraw"))
 	_attach(_hud)
@@ -115,8 +115,6 @@ func _animate(event: Dictionary) -> void:
 
 
 func _follow_session() -> void:
-	if play.session == null:
-		return
 	var course: CombatCourse = play.session.get_course()
 	var is_asking: bool = play.session.get_pending_choice() != null
 	if play.session.is_in_encounter():
@@ -150,6 +148,12 @@ func _replace_screen(id: StringName) -> void:
 	_attach(screen)
 	%Screens.add_child(screen)
 	%Backdrop.show_scenery(screen.get_scenery(), screen.shade)
+
+
+## While events play, the session is ahead of the screen, and a refresh is on its way.
+func _retranslate() -> void:
+	if not play.events.is_playing():
+		_refresh()
 
 
 func _refresh() -> void:

@@ -9,6 +9,8 @@ signal opened(id: StringName, subject: StringName)
 const Lore := preload("../lore.gd")
 const Play := preload("../play.gd")
 const Settings := preload("../settings.gd")
+## In seconds.
+const LONGEST_ANIMATION: float = 1.5
 
 ## Whether the bar with health, pearls and keepsakes is shown above it.
 @export var has_hud: bool = true
@@ -52,15 +54,12 @@ func take_focus() -> void:
 			return
 
 
-## Goes away. An animation that awaits this screen's time is left to end first.
+## Goes away. It lingers unseen, since freeing it would strand whatever awaits its last animation.
 func retire() -> void:
 	hide()
 	propagate_call(&"set_process_input", [false])
 	propagate_call(&"set_process_shortcut_input", [false])
-	if play.events.is_playing():
-		play.events.finished.connect(queue_free)
-	else:
-		queue_free()
+	create_tween().tween_callback(queue_free).set_delay(LONGEST_ANIMATION)
 
 
 func _clear(container: Node) -> void:

@@ -48,6 +48,17 @@ func test_a_reset_drops_the_events_before_it():
 	assert_eq(played.map(func(event): return event.type), ["state_reset"])
 
 
+func test_another_session_abandons_the_events_of_the_last():
+	var played = []
+	var player = player_of(start_kit(), played)
+	player.session.end_turn()
+	player.session = start_duel()
+	assert_false(player.is_playing())
+	var events = player.session.end_turn().events
+	await player.finished
+	assert_eq(played, Array(events))
+
+
 func test_a_card_view_colours_and_explains_a_changed_number():
 	var session = start_duel(7)
 	while not session.get_zone(&"hand").cards.any(func(card): return card.id == "smash"):

@@ -77,6 +77,25 @@ func test_pointing_at_an_enemy_explains_its_intent():
 	assert_contains(game.get_node("Tip/Text").get_parsed_text(), "5 base, -5 Guard = 0")
 
 
+func test_a_player_who_never_waits_for_an_animation_breaks_nothing():
+	await open_session(squabble())
+	var random = RandomNumberGenerator.new()
+	random.seed = 2
+	for _step in 400:
+		var top = game.dialog if game.dialog != null else game.get_node("%Stage")
+		var buttons = top.find_children("*", "BaseButton", true, false).filter(
+			func(own): return own.is_visible_in_tree() and own.name not in [&"Quit", &"Window", &"Pace", &"NewRun"]
+		)
+		var spot = spot_on(buttons[random.randi() % buttons.size()])
+		move_mouse(spot)
+		push_button(spot, true)
+		push_button(spot, false)
+		await get_tree().process_frame
+		if not game.play.events.is_playing() and showing() == "fight":
+			assert_fight_matches_session()
+	await settle()
+
+
 func test_a_new_hand_cannot_be_undone():
 	await open_session(squabble())
 	await click(part("EndTurn"))

@@ -11,12 +11,13 @@ signal finished
 
 ## Takes one event. The next waits for as long as it awaits.
 var handler: Callable
-## Whose events are played. Setting it drops those that still wait.
+## Whose events are played. Setting it abandons those of the last one, without a [signal finished].
 var session: CombatSession:
 	set(value):
 		if session != null:
 			session.event_emitted.disconnect(_enqueue)
-		_waiting.clear()
+		_waiting = []
+		_is_playing = false
 		session = value
 		if session != null:
 			session.event_emitted.connect(_enqueue)
@@ -37,11 +38,13 @@ func _enqueue(event: Dictionary) -> void:
 	if not _is_playing:
 		_is_playing = true
 		# Deferred, so that a command's events are all here before the first is played.
-		_play.call_deferred()
+		_play.call_deferred(_waiting)
 
 
-func _play() -> void:
-	while not _waiting.is_empty():
-		await handler.call(_waiting.pop_front())
-	_is_playing = false
-	finished.emit()
+## Each session has a queue of its own, so a handler that wakes late finds that it is no longer wanted.
+func _play(queue: Array[Dictionary]) -> void:
+	while is_same(queue, _waiting) and not queue.is_empty():
+		await handler.call(queue.pop_front())
+	if is_same(queue, _waiting):
+		_is_playing = false
+		finished.emit()

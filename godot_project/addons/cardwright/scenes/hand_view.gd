@@ -12,7 +12,7 @@ const _FAR_ZOOM: float = 0.2
 ## A scene whose root is a [CombatCardView].
 @export var card_scene: PackedScene = preload("card_view.tscn")
 ## The most that one card is turned against the next, in radians.
-@export var spread: float = 0.035
+@export var spread: float = 0.028
 
 ## By instance, from left to right.
 var views: Dictionary[int, CombatCardView] = {}
