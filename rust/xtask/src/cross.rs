@@ -48,8 +48,12 @@ pub(crate) fn run(&Options { release, scenarios }: &Options) -> Result<()> {
     let (runs, others) = (pinned.lines().count(), compared.lines().count() - pinned.lines().count());
     println!("{}: {runs} runs match {FIXTURE}", std::env::consts::ARCH);
 
-    let mut qemu = Command::new(tools.join("bin/qemu-aarch64"));
+    let mut qemu = Command::new(tools.join("bin/qemu-execve-aarch64"));
     qemu.arg("-L").arg(tools.join(AARCH64_TOOLS).join("sysroot"));
+    // The unwinder lies with the compiler, and not among the system libraries.
+    let gcc = tools.join(format!("bin/{AARCH64_TOOLS}-gcc"));
+    let unwinder = process::read(Command::new(gcc).arg("-print-file-name=libgcc_s.so.1"))?;
+    qemu.arg("-E").arg(format!("LD_PRELOAD={}", unwinder.trim()));
     qemu.arg(build(cross_cargo(&tools), Some(AARCH64), release)?).args(scope);
     let (module, input) = (build(cross_cargo(&tools), Some(WASM32), release)?, native.with_extension("json"));
     files::write(&input, &process::read(Command::new(&native).arg("--pack").args(scope))?)?;
