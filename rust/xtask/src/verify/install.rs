@@ -18,9 +18,10 @@ pub(super) fn run() -> Result<()> {
 
     process::run(Command::new("git").args(["clone", "--quiet"]).arg(files::repository()).arg(&clone))?;
     for (way, source) in &ways {
+        // In a shared target folder, Cargo would take one way's build for the other's.
         let mut cargo = process::cargo();
         cargo.args(["install", "--debug", "--locked", "--root", way]).args(source).current_dir(&scratch);
-        process::run(cargo.arg("--target-dir").arg(files::repository().join("target")))?;
+        process::run(cargo.arg("--target-dir").arg(format!("{way}-target")))?;
     }
     // The tools must work without what they were built from.
     files::remove_folder(&clone)?;
