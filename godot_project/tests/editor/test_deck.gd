@@ -26,13 +26,13 @@ func before_each():
 func test_a_drag_is_one_step_that_is_undone_redone_saved_and_reopened():
 	assert_eq(rows(groups).slice(0, 3), STARTING)
 	assert_eq(titles(reserve), ["Frost", "Jab", "Kick"])
-	var steps = history().get_history_count()
+	var version = history().get_version()
 	assert_true(await drag(reserve, "Kick", groups, "Attacks"))
 	assert_eq(attacks(), ["jab", "jab", "kick"])
 	assert_eq(rows(groups)[0], "Attacks||3 of 2–3")
 	assert_eq(Array(page.details.curve.values), [1.0, 2.0, 1.0])
 	assert_eq(history().get_current_action_name(), "Add Kick to Attacks")
-	assert_true(history().get_history_count() <= steps + 1)
+	assert_eq(history().get_version(), version + 1)
 
 	history().undo()
 	await settle()
@@ -125,6 +125,29 @@ func test_opening_another_deck_loses_no_edit():
 	plugin.subject.open_run(GAME, &"trek")
 	plugin._save_external_data()
 	assert_contains(FileAccess.get_file_as_string(path), "kick")
+
+
+func test_a_deck_that_was_only_looked_at_is_not_saved_over_a_changed_file():
+	plugin.screen.show_page(plugin.tags_page)
+	plugin.subject.open_deck(deck)
+	var pulled = FileAccess.get_file_as_string(path).replace("jab\njab\n", "jab\nkick\n")
+	assert_contains(pulled, "kick")
+	write(path, pulled)
+	plugin._save_external_data()
+	assert_eq(FileAccess.get_file_as_string(path), pulled)
+	DirAccess.remove_absolute(path)
+	plugin._save_external_data()
+	assert_false(FileAccess.file_exists(path))
+
+
+func test_disabling_the_plugin_frees_the_owners_of_its_threads():
+	plugin.simulate_page.fights.value = 100_000_000
+	page.simulation_requested.emit()
+	var owners = [watcher().get_instance_id(), plugin.simulate_page._running.get_instance_id()]
+	EditorInterface.set_plugin_enabled("cardwright", false)
+	await settle()
+	assert_eq(owners.map(is_instance_id_valid), [false, false])
+	await enable_plugin()
 
 
 func test_the_inspector_offers_the_runs_and_shows_the_text_only_when_it_is_damaged():

@@ -19,7 +19,10 @@ func prepare_project():
 
 func test_new_game_rules_give_an_empty_project_a_game_that_plays():
 	var dialog = plugin.ask_for_new_game()
-	for folder in ["res://addons", "res://", "res://../out", "user://game", "res://a:b"]:
+	write("res://hidden/.gdignore", "")
+	for folder in [
+		"res://addons", "res://", "res://../out", "user://game", "res://a:b", "res://hidden", "res://hidden/a"
+	]:
 		dialog.folder_field.text = folder
 		assert_ne(dialog.objection(), "", folder)
 	dialog.folder_field.text = "res://my game/"

@@ -150,7 +150,7 @@ func test_the_tag_tree_is_searched_and_shows_what_a_type_resolves_to_and_its_use
 
 
 func test_generated_constants_compile_and_follow_the_tags():
-	await until(func(): return plugin.packages.tag_file.registry != null)
+	await until(func(): return plugin.packages.tag_file.registry != null and plugin.packages.has_found_all)
 	plugin.constants.generate("res://game_tags.gd")
 	var script = load("res://game_tags.gd")
 	var constants = script.get_script_constant_map()
@@ -164,6 +164,8 @@ func test_generated_constants_compile_and_follow_the_tags():
 	await enable_plugin()
 	await until(func(): return plugin.packages.has_found_all)
 	assert_contains(FileAccess.get_file_as_string("res://game_tags.gd"), "ATTACK_HEAVY", "a broken package's tags stay")
+	plugin.constants.generate("res://game_tags.gd")
+	assert_contains(FileAccess.get_file_as_string("res://game_tags.gd"), "ATTACK_HEAVY", "also when asked to write")
 
 
 func test_the_inspector_picks_tags_for_marked_properties():

@@ -11,8 +11,10 @@ var _subject: Subject
 var _history: EditorUndoRedoManager
 ## Every deck that has been open, so that opening another loses no edit.
 var _opened: Array[DeckLoadout] = []
-## Those of them that may differ from their files, by instance id.
+## Those of them that were changed here since they last matched their files, by instance id.
 var _touched: Dictionary[int, bool] = {}
+## The fields of each when last looked at, by instance id.
+var _seen: Dictionary[int, Array] = {}
 
 
 func _init(subject: Subject = null, history: EditorUndoRedoManager = null) -> void:
@@ -59,7 +61,9 @@ func unsaved_decks() -> Array[DeckLoadout]:
 
 func save(deck: DeckLoadout) -> void:
 	var error: Error = ResourceSaver.save(deck)
-	if error != OK:
+	if error == OK:
+		_touched.erase(deck.get_instance_id())
+	else:
 		Source.tell("%s cannot be saved: %s." % [deck.resource_path, error_string(error).to_lower()], true)
 	saved.emit()
 
@@ -76,12 +80,19 @@ func _fields(deck: DeckLoadout) -> Array:
 
 func _keep_open_deck() -> void:
 	var deck: DeckLoadout = _subject.deck
-	if deck and deck not in _opened:
+	if deck == null:
+		return
+	_note_change(deck.get_instance_id())
+	if deck not in _opened:
 		_opened.append(deck)
-		deck.changed.connect(_touch.bind(deck.get_instance_id()))
-	if deck:
-		_touch(deck.get_instance_id())
+		deck.changed.connect(_note_change.bind(deck.get_instance_id()))
+		# It may have been edited before it was opened. If not, this clears its mark.
+		is_unsaved(deck)
 
 
-func _touch(id: int) -> void:
-	_touched[id] = true
+## A deck that was only looked at must never be saved: its file may have been changed or deleted by another program.
+func _note_change(id: int) -> void:
+	var fields: Array = _fields(instance_from_id(id) as DeckLoadout)
+	if fields != _seen.get(id, []):
+		_seen[id] = fields
+		_touched[id] = true

@@ -12,6 +12,8 @@ const Source: GDScript = preload("source.gd")
 ## Keeps Godot from taking the starter's files for the project's own.
 const TEMPLATE_SUFFIX: String = ".template"
 const MAIN_SCENE: String = "application/run/main_scene"
+## The editor skips a folder that has one of these.
+const HIDING_FILES: PackedStringArray = [".gdignore", "project.godot"]
 
 var folder_field: LineEdit = LineEdit.new()
 
@@ -45,6 +47,12 @@ func objection() -> String:
 	var existing: DirAccess = DirAccess.open(folder)
 	if FileAccess.file_exists(folder) or (existing and existing.get_files() + existing.get_directories()):
 		return "That folder is in use. Nothing is ever written over."
+	var above: String = "res://"
+	for own: String in names:
+		above = above.path_join(own)
+		for marker: String in HIDING_FILES:
+			if FileAccess.file_exists(above.path_join(marker)):
+				return "The editor cannot see that folder, because of %s." % above.path_join(marker)
 	return ""
 
 

@@ -7,6 +7,7 @@ const Sources: GDScript = preload("sources.gd")
 
 const SETTING: String = "cardwright/tags/constants_script"
 const HEADER: String = "# Written by Cardwright from the project's tags. Changes made here are lost.\n"
+const INCOMPLETE: String = "Nothing was written: the content has errors or is compiling, so tags may be missing."
 
 var _sources: Sources
 
@@ -45,7 +46,7 @@ func ask_for_script() -> void:
 
 ## From now on, the script follows the tags.
 func generate(path: String) -> void:
-	var error: String = _write(path)
+	var error: String = _write(path) if _sources.are_complete() else INCOMPLETE
 	if not error:
 		ProjectSettings.set_setting(SETTING, path)
 		ProjectSettings.save()
