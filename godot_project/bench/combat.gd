@@ -10,7 +10,7 @@ extends SceneTree
 signal object_emitted(event: CombatResult)
 
 const PLAYS: int = 5000
-const EDGE: int = 500
+const EDGE: int = 100
 const BASELINE_CALLS: int = 2000
 const LABELS: Array[String] = ["no listener", "dictionaries", "objects, at least"]
 

@@ -4,12 +4,13 @@ use std::time::Instant;
 
 use allocation_counter::measure;
 use cardwright_core::package::MemoryFiles;
+use cardwright_core::sim::{Settings, Simulation};
 use cardwright_core::{Command, Content, Session};
 use serde_json::{Map, Value, json};
 
 const ROUNDS: usize = 9;
 const TIMED_COMMANDS: usize = 200;
-const MEASURES: [&str; 6] = ["command", "listing", "undo", "save", "restore", "memory"];
+const MEASURES: [&str; 9] = ["open", "command", "listing", "simulate", "undo", "save", "restore", "content", "session"];
 
 #[derive(Clone, Copy)]
 struct Size {
@@ -24,7 +25,7 @@ struct Size {
 const USUAL: Size = Size { defined: 200, owned: 30, enemies: 3, statuses: 3, journal: 500 };
 
 /// A fight that never ends.
-fn content(size: Size) -> Content {
+fn package(size: Size) -> MemoryFiles {
     let table = |prefix: &str, count, entry: &dyn Fn(usize) -> Value| {
         Value::from((0..count).map(|index| (format!("{prefix}{index}"), entry(index))).collect::<Map<_, _>>())
     };
@@ -54,10 +55,7 @@ fn content(size: Size) -> Content {
         ("encounters", json!({ "fight": { "enemies": vec!["wolf"; size.enemies] } })),
         ("runs", json!({ "run": { "playerId": "hero", "startingCards": owned } })),
     ];
-    let files = MemoryFiles::new(files.map(|(kind, file)| (format!("game/{kind}.json"), file.to_string())));
-    let content = Content::open(&files, "game");
-    assert!(content.is_valid(), "{:?}", content.problems());
-    content
+    MemoryFiles::new(files.map(|(kind, file)| (format!("game/{kind}.json"), file.to_string())))
 }
 
 fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
@@ -77,27 +75,43 @@ fn play(session: &mut Session, commands: usize) -> [f64; 2] {
     [playing, listing]
 }
 
-/// Each of [`MEASURES`].
-fn round(content: &Content, size: Size) -> [f64; 6] {
-    let mut session = None;
-    let memory = measure(|| {
-        let session = session.insert(Session::start(content, "run", 1).unwrap());
+/// What `make` returns, and the bytes that this holds.
+fn weighed<T>(make: impl FnOnce() -> T) -> (T, f64) {
+    let mut made = None;
+    let bytes = measure(|| made = Some(make())).bytes_current;
+    (made.unwrap(), bytes as f64)
+}
+
+/// The seconds that a command of the random bot takes.
+fn simulate(content: &Content) -> f64 {
+    let (mut settings, mut seconds) = (Settings::default(), 0.0);
+    (settings.encounter, settings.max_rounds) = (Some("fight".to_owned()), 20);
+    let simulation = Simulation::with(content, "run", &settings).unwrap();
+    let commands = timed(&mut seconds, || simulation.fights(0..20)).summary().mean_commands;
+    seconds / commands
+}
+
+/// Each of [`MEASURES`]: times, and then two sizes.
+fn round(size: Size) -> [f64; 9] {
+    let (files, [mut open, mut undo, mut save, mut restore]) = (package(size), [0.0; 4]);
+    let (content, content_bytes) = weighed(|| timed(&mut open, || Content::open(&files, "game")));
+    let (mut session, session_bytes) = weighed(|| {
+        let mut session = Session::start(&content, "run", 1).unwrap();
         session.submit(&Command::start_encounter("fight")).unwrap();
-        play(session, size.journal);
+        play(&mut session, size.journal);
+        session
     });
-    let (mut session, [mut undo, mut save, mut restore]) = (session.unwrap(), [0.0; 3]);
     let text = timed(&mut save, || session.save_text());
-    timed(&mut restore, || Session::restore_sharing(&text, Some(content))).unwrap();
+    timed(&mut restore, || Session::restore_sharing(&text, Some(&content))).unwrap();
     let [command, listing] = play(&mut session, TIMED_COMMANDS);
     timed(&mut undo, || (0..64).try_for_each(|_| session.undo(true).map(drop))).unwrap();
-    [command, listing, undo, save, restore, memory.bytes_current as f64]
+    [open, command, listing, simulate(&content), undo, save, restore, content_bytes, session_bytes]
 }
 
 fn main() {
     let row =
-        |title: &str, cells: [String; 6]| println!("{title:<26}{}", cells.map(|cell| format!("{cell:>9}")).concat());
+        |title: &str, cells: [String; 9]| println!("{title:<26}{}", cells.map(|cell| format!("{cell:>9}")).concat());
     row("ten times the", MEASURES.map(str::to_owned));
-    let usual = content(USUAL);
     for (title, size) in [
         ("cards defined (2,000)", Size { defined: 10 * USUAL.defined, ..USUAL }),
         ("cards owned (300)", Size { owned: 10 * USUAL.owned, ..USUAL }),
@@ -105,8 +119,7 @@ fn main() {
         ("statuses on each (30)", Size { statuses: 10 * USUAL.statuses, ..USUAL }),
         ("journal entries (5,000)", Size { journal: 10 * USUAL.journal, ..USUAL }),
     ] {
-        let large = content(size);
-        let rounds: Vec<_> = (0..ROUNDS).map(|_| (round(&usual, USUAL), round(&large, size))).collect();
+        let rounds: Vec<_> = (0..ROUNDS).map(|_| (round(USUAL), round(size))).collect();
         let median = |measure: usize| {
             let mut ratios: Vec<_> = rounds.iter().map(|(usual, large)| large[measure] / usual[measure]).collect();
             ratios.sort_by(f64::total_cmp);

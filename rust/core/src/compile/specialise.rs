@@ -102,10 +102,10 @@ impl ZoneSystem {
         };
         let only_moves = |flow: FlowId| {
             let mut operations = self.flows[flow].steps.iter().map(|step| &step.operation);
-            // An explicit selection could bring in a card that is being played.
+            // An explicit selection could bring in a card that is being played, and a choice could begin a preview.
             operations.all(|own| {
                 own.callees().next().is_none()
-                    && matches!(own, FlowOperation::Move { take, .. } if !matches!(take.pick, Pick::Explicit(_)))
+                    && matches!(own, FlowOperation::Move { take, .. } if !matches!(take.pick, Pick::Explicit(_) | Pick::Choice { .. }))
             })
         };
         let fallback = match take.shortage {

@@ -49,7 +49,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (plain, mut full_price) = (self.reader().check_plain_play(play), None);
         let (actor, spot, price) = match &plain {
             Some((actor, spot, price)) => (*actor, *spot, price.as_slice()),
-            None => self.check_any_play(play, full_price.insert(Price::new()))?,
+            None => {
+                let price = full_price.insert(Price::new());
+                let (actor, spot) = self.check_any_play(play, price)?;
+                (actor, spot, &price[..])
+            }
         };
         let card = *self.state.card(spot);
         let rule = self.rules.card(&card);
@@ -60,9 +64,8 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline(never)]
-    fn check_any_play<'p>(&self, play: &Play, price: &'p mut Price) -> Run<(ActorId, Spot, &'p [(ResourceId, f32)])> {
-        let (actor, spot) = self.reader().check_play(play, price).map_err(|refusal| self.refuse(refusal))?;
-        Ok((actor, spot, price))
+    fn check_any_play(&self, play: &Play, price: &mut Price) -> Run<(ActorId, Spot)> {
+        self.reader().check_play(play, price).map_err(|refusal| self.refuse(refusal))
     }
 
     /// A card that cannot be played is passed over, giving false. One that takes targets gets the scene's, if it can,

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 /// who have 10 health unless they are defined.
 pub(crate) fn content(mut definitions: Value) -> Content {
     let cards: Vec<_> = definitions["cards"].as_object().unwrap().keys().cloned().collect();
-    definitions["runs"] = json!({ "run": { "playerId": "hero", "startingCards": cards } });
+    definitions["runs"]["run"]["playerId"] = json!("hero");
+    definitions["runs"]["run"]["startingCards"] = json!(cards);
     let weak = json!({ "resources": { "health": 10 } });
     for (kind, id, usual) in [
         ("entities", "hero", json!({})),

@@ -99,6 +99,27 @@ fn a_draw_is_weighed_over_the_hidden_cards() {
 }
 
 #[test]
+fn a_draw_after_a_choice_within_its_reshuffle_is_weighed_too() {
+    let mut definitions = card(json!([{ "type": "CARD_ZONE_FLOW", "target": "SELF", "cardZoneFlowId": "draw" }]));
+    ["a", "b", "c"].iter().for_each(|id| definitions["cards"][id] = json!({}));
+    definitions["card-zone-systems"] = json!({ "own": { "extends": "standard", "flows": [
+        { "flowId": "reshuffle", "allowedInvocations": ["Boundary", "Effect"], "steps": [
+            { "stepId": "pick", "operation": "Move", "sourceZoneId": "discard", "targetZoneId": "draw",
+              "selection": { "strategy": "Choice", "count": 2 }, "insertion": { "strategy": "ShuffleAfterInsert" } }] }] } });
+    definitions["modes"] = json!({ "own": { "extends": "standard", "cardZoneSystemId": "own" } });
+    definitions["runs"]["run"]["modeId"] = json!("own");
+    let mut session = fight(&content(definitions), 1);
+    let hand = session.zone("hand", None).unwrap().cards;
+    for card in hand.iter().filter(|card| &*card.id != "test") {
+        session.submit(&Command::play(card.instance, None::<&str>)).unwrap();
+    }
+    session.submit(&play(&session)).unwrap();
+    session.submit(&session.legal_commands()[0]).unwrap();
+    let preview = session.preview(&session.legal_commands()[0]);
+    assert_eq!((preview.certain, preview.paths), (false, 2));
+}
+
+#[test]
 fn an_intent_shows_the_number_that_then_lands() {
     let mut definitions = card(json!([]));
     definitions["actions"] =

@@ -36,7 +36,12 @@ fn require_same_game(baseline: &Played, ours: &Played) -> Result<()> {
 pub(super) fn in_disguise() -> Result<()> {
     let (simulator, folder, id) = (Simulator::build()?, disguise::of_the_duel()?, disguise::renamed("duel"));
     let disguised = Fights { package: &folder.path().to_string_lossy(), run: &id, encounter: &id, ..DUEL };
-    report_rounds(Target::Within(0.8, 1.2), || compare_times(&simulator.play(&DUEL)?, &simulator.play(&disguised)?))
+    report_rounds(Target::Within(0.8, 1.2), || {
+        let (duel, disguised) = (simulator.play(&DUEL)?, simulator.play(&disguised)?);
+        let (ratio, times) = compare_times(&duel, &disguised)?;
+        let (theirs, ours) = (duel.figure("meanCommands")?, disguised.figure("meanCommands")?);
+        Ok((ratio, format!("{times}; {ours:.1} commands, against {theirs:.1}")))
+    })
 }
 
 pub(super) fn against_three_enemies() -> Result<()> {

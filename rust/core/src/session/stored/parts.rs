@@ -7,7 +7,7 @@ use super::run::{restore_prices, spell_prices};
 use super::{
     StoredActor, StoredAttachment, StoredCard, StoredChannel, StoredDeed, StoredHolder, StoredLifetime, ensure,
 };
-use crate::definitions::ChangeLifetime;
+use crate::definitions::{ChangeLifetime, Controller};
 use crate::rules::*;
 use crate::state::*;
 use crate::table::Id;
@@ -63,6 +63,7 @@ impl StoredActor {
         let participant =
             Participant { name, entity, side: names.sides.require("side", &self.side)?, controller: self.controller };
         let id = state.add_actor(rules, &participant, &restore_pools(rules, &self.resources)?);
+        ensure(id != ActorId::PLAYER || self.controller == Controller::Player, "the player is under an AI's control")?;
         for (stat, value) in &self.stats {
             ensure(value.is_finite(), "a stat is not a finite number")?;
             *state.stat_slot(id, names.stats.require("stat", stat)?) = Some(*value);
