@@ -8,6 +8,7 @@ mod help;
 mod planted_panic;
 mod signals;
 pub mod tags;
+mod worker;
 
 #[expect(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
 mod entry {

@@ -14,6 +14,9 @@ fn spell(id: &str) -> String {
 }
 
 impl Loadout {
+    /// The `format_version` of the `DeckLoadout` files that this release writes.
+    pub const FORMAT_VERSION: u32 = 1;
+
     /// As the `selection` of a `DeckLoadout` file. Instances are left out: they mean something only within one run.
     pub fn to_text(&self) -> String {
         write(self)

@@ -38,6 +38,13 @@ impl Reader<'_, '_> {
         })
     }
 
+    /// The part of a filter that needs no formula.
+    pub(super) fn is_of_kind(&self, filter: &CardFilter, card: &Card, pile: Option<Pile>) -> bool {
+        (filter.definitions.is_empty() || filter.definitions.contains(&card.rule))
+            && filter.set.is_none_or(|set| pile.is_some_and(|pile| self.state.is_in_set(set, card, pile)))
+            && filter.tags.passes(&self.rules.card(card).action.tags)
+    }
+
     pub(super) fn card_passes(
         &self,
         filter: &CardFilter,
@@ -45,9 +52,7 @@ impl Reader<'_, '_> {
         pile: Option<Pile>,
         scene: &Scene,
     ) -> Result<bool, Fault> {
-        Ok((filter.definitions.is_empty() || filter.definitions.contains(&card.rule))
-            && filter.set.is_none_or(|set| pile.is_some_and(|pile| self.state.is_in_set(set, card, pile)))
-            && filter.tags.passes(&self.rules.card(card).action.tags)
+        Ok(self.is_of_kind(filter, card, pile)
             && (filter.condition.is_none()
                 || self.holds(&filter.condition, &Scene { card: Some(card.variant), ..*scene })?)
             && filter.query.as_ref().map_or(Ok(true), |query| self.card_matches(query, card, pile, scene))?)

@@ -11,12 +11,6 @@ pub(super) struct Threshold {
 }
 
 impl TagRules {
-    /// Whether any rule has a threshold. Without one, the granted counts are the final counts.
-    #[inline]
-    pub fn has_thresholds(&self) -> bool {
-        !self.thresholds.is_empty()
-    }
-
     /// Adds the tags that follow from `counts`, and tells `granted` of each. Give it a fresh copy of the counts that
     /// were granted directly: its own earlier output would keep thresholds alive. If a count overflows, it stops there.
     #[inline]

@@ -33,10 +33,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     #[inline(never)]
     fn passes_plainly(&self, filter: &CardFilter, card: &Card, index: usize) -> bool {
-        let pile = self.open_pile(index);
-        (filter.definitions.is_empty() || filter.definitions.contains(&card.rule))
-            && filter.set.is_none_or(|set| self.state.is_in_set(set, card, pile))
-            && filter.tags.passes(&self.rules.card(card).action.tags)
+        self.reader().is_of_kind(filter, card, Some(self.open_pile(index)))
     }
 
     #[inline(always)]

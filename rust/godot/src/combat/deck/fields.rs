@@ -7,7 +7,7 @@ use godot::prelude::*;
 use crate::combat::fault::Fault;
 use crate::files::GodotFiles;
 
-const FORMAT_VERSION: i64 = 1;
+const FORMAT_VERSION: i64 = Loadout::FORMAT_VERSION as i64;
 
 /// Ties a `DeckLoadout` from a session to the cards that were owned then. It is of no use to scripts.
 // `duplicate()` copies only stored properties. As a plain object, this one is passed on whole, yet comes back empty

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use cardwright_core::sim::{Simulation, Tally};
@@ -13,8 +13,6 @@ use crate::combat::fault::{Fault, guard};
 
 /// A batch grows until it takes about this long, so that progress moves in every frame.
 const BATCH_TIME: Duration = Duration::from_millis(8);
-/// As much as a main thread usually has, for deeply nested effects.
-const STACK_BYTES: usize = 8 << 20;
 
 struct Shared {
     simulation: Simulation,
@@ -37,8 +35,8 @@ impl Job {
         let shared = Arc::new(Shared { simulation, unclaimed: Mutex::new(numbers), tally, played, stop });
         let job = Self { shared, count, workers: Mutex::default() };
         for _ in 0..threads.min(count) {
-            let (shared, builder) = (job.shared.clone(), thread::Builder::new().name("cardwright-sim".to_owned()));
-            let worker = builder.stack_size(STACK_BYTES).spawn(move || shared.work());
+            let (shared, builder) = (job.shared.clone(), crate::worker::named("cardwright-sim"));
+            let worker = builder.spawn(move || shared.work());
             let refused = |error| Fault::new("no_threads", format!("a thread cannot be started: {error}"));
             job.workers.lock().push(worker.map_err(refused)?);
         }

@@ -1,7 +1,7 @@
 //! `CombatWatcher`: keeps a package compiled while its files are edited.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use cardwright_core::Problem;
@@ -15,8 +15,6 @@ use crate::combat::content::{CombatContent, describe_problems};
 use crate::combat::fault::{Fault, READING};
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(250);
-/// As much as a main thread has, which the limits on nesting are made for.
-const STACK_BYTES: usize = 8 << 20;
 
 /// Compiles a package on a thread of its own, and again whenever a file of it or of a dependency changes.
 ///
@@ -46,7 +44,7 @@ impl CombatWatcher {
             let (path, roots) = (path.to_string(), roots());
             let ((announce, news), (retired, retirees)) = (mpsc::channel(), mpsc::channel());
             let watched = path.clone();
-            let thread = thread::Builder::new().name("cardwright watcher".to_owned()).stack_size(STACK_BYTES);
+            let thread = crate::worker::named("cardwright watcher");
             let thread = thread.spawn(move || keep_compiled(&roots, &watched, &announce, &retirees));
             let thread = thread.map_err(|error| Fault::new("no_threads", error.to_string()))?;
             let state = Mutex::new(State { news, latest: None, last_good: None });
