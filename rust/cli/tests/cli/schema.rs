@@ -59,6 +59,7 @@ fn the_schemas_accept_the_shipped_content_and_scenarios() {
     for entry in entries(&repository().join("content")).flat_map(|package| entries(&package)) {
         let name = match entry.file_stem().unwrap().to_str().unwrap() {
             "tests" | "scenarios" => "scenario".to_owned(),
+            ignored if ignored.starts_with('_') => continue,
             kind => kind.to_owned(),
         };
         files.extend(json_files(entry).into_iter().map(|file| (name.clone(), file)));

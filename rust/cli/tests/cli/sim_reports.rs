@@ -62,6 +62,15 @@ fn two_revisions_or_loadouts_are_compared_seed_by_seed() {
 }
 
 #[test]
+fn a_newer_loadout_is_told_from_a_damaged_one() {
+    let game = game();
+    for (fields, code) in [("format_version = 2\n", "newer_loadout"), ("format_version = 1\n", "damaged_loadout")] {
+        fs::write(game.path().join("deck.tres"), format!("[gd_resource]\n[resource]\n{fields}")).unwrap();
+        assert_says(&json(&game, "sim new --runs 1 --loadout deck.tres").1.to_string(), &[code]);
+    }
+}
+
+#[test]
 fn shards_merge_to_exactly_what_one_call_gives_on_any_number_of_threads() {
     let game = game();
     let sim = |rest: &str| figures(&game, &format!("sim new --seed 5 --cards --versus-bot search --effort 1 {rest}"));

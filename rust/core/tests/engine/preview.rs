@@ -114,8 +114,10 @@ fn a_draw_after_a_choice_within_its_reshuffle_is_weighed_too() {
         session.submit(&Command::play(card.instance, None::<&str>)).unwrap();
     }
     session.submit(&play(&session)).unwrap();
-    session.submit(&session.legal_commands()[0]).unwrap();
-    let preview = session.preview(&session.legal_commands()[0]);
+    for _ in 0..2 {
+        session.submit(&session.legal_commands()[0]).unwrap();
+    }
+    let preview = session.preview(&Command::Confirm);
     assert_eq!((preview.certain, preview.paths), (false, 2));
 }
 
