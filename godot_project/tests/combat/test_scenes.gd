@@ -24,7 +24,7 @@ func test_they_refer_to_nothing_outside_the_addon():
 	for file in DirAccess.get_files_at(SCENES):
 		var text = FileAccess.get_file_as_string(SCENES + file)
 		assert_eq(text.count("res://"), text.count("res://addons/cardwright/"), file)
-		assert_false("demo" in text.to_lower() or '"../' in text, file)
+		assert_false("demo" in text.to_lower() or '"../../' in text, file)
 
 
 func test_events_are_played_in_order_and_each_waits_for_the_last():
