@@ -24,9 +24,10 @@ impl Played {
         self.0[key].as_f64().with_context(|| format!("`{key}` is missing from {}", self.0))
     }
 
-    /// All but the speed.
+    /// All but the speed and the number of threads.
     pub(super) fn answers(&self) -> Vec<(&String, &Value)> {
-        self.0.as_object().into_iter().flatten().filter(|(key, _)| *key != "fightsPerSecond").collect()
+        let fields = self.0.as_object().into_iter().flatten();
+        fields.filter(|(key, _)| !["fightsPerSecond", "threads"].contains(&key.as_str())).collect()
     }
 
     /// By the program's own clock, which leaves out starting and loading.
