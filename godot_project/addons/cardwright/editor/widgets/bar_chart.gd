@@ -21,7 +21,8 @@ func show_bars(bar_labels: PackedStringArray, bars: PackedFloat64Array, earlier:
 
 func _draw() -> void:
 	var font: Font = get_theme_font(&"main", &"EditorFonts")
-	var font_size: int = roundi(get_theme_font_size(&"main_size", &"EditorFonts") * 0.85)
+	# A size that the editor does not use already would cost several frames to load.
+	var font_size: int = get_theme_font_size(&"main_size", &"EditorFonts")
 	var line: float = font.get_height(font_size)
 	var floor_y: float = size.y - line
 	var tallest: float = maxf(1e-9, Array(values + earlier_values).max() if values else 0.0)
