@@ -66,7 +66,7 @@ fn a_newer_loadout_is_told_from_a_damaged_one() {
     let game = game();
     for (fields, code) in [("format_version = 2\n", "newer_loadout"), ("format_version = 1\n", "damaged_loadout")] {
         fs::write(game.path().join("deck.tres"), format!("[gd_resource]\n[resource]\n{fields}")).unwrap();
-        assert_says(&json(&game, "sim new --runs 1 --loadout deck.tres").1.to_string(), &[code]);
+        assert_says(&json(&game, "sim new --runs 1 --seed 1 --loadout deck.tres").1.to_string(), &[code]);
     }
 }
 
