@@ -7,7 +7,8 @@ use cardwright_core::package::DiskFiles;
 use cardwright_core::{Content, Problem};
 use serde::Serialize;
 
-use crate::output::{Findings, counted, write_problems};
+use crate::output::Findings;
+use crate::words::{counted, write_problems};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

@@ -1,8 +1,10 @@
 //! Why a command could not do its job at all.
 
-use std::fmt;
+use std::path::Path;
 use std::process::ExitCode;
+use std::{fmt, io};
 
+use cardwright_core::sim::FileError;
 use cardwright_core::{Error, ErrorCode, Problem};
 use serde::Serialize;
 
@@ -29,6 +31,10 @@ impl Failure {
         Self { problems: problems.to_vec(), ..Self::new(ErrorCode::InvalidContent.as_str(), message) }
     }
 
+    pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Self {
+        Self::new("unwritable_file", format!("{} cannot be written: {error}", path.display()))
+    }
+
     /// Says whose failure it is.
     pub(crate) fn within(self, whose: &str) -> Self {
         Self { message: format!("in {whose}: {}", self.message), ..self }
@@ -45,9 +51,15 @@ impl From<Error> for Failure {
     }
 }
 
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::new(error.code, error.message)
+    }
+}
+
 impl fmt::Display for Failure {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        crate::output::write_problems(out, &self.problems)?;
+        crate::words::write_problems(out, &self.problems)?;
         writeln!(out, "error: {}", self.message)
     }
 }

@@ -2,11 +2,15 @@
 
 mod check;
 mod failure;
+mod input;
+mod merge;
 mod output;
 mod replay;
+mod reports;
 mod schema;
 mod sim;
 mod test;
+mod words;
 
 use std::env;
 use std::process::ExitCode;
@@ -37,7 +41,7 @@ enum Command {
     /// Let a bot play an encounter or a whole run many times
     Sim(Box<sim::Arguments>),
     /// Add up the shards of one simulation
-    Merge(sim::shard::Arguments),
+    Merge(merge::Arguments),
     /// Play a save's journal again and name the first command that diverges
     Replay(replay::Arguments),
     /// Write JSON Schemas, with which editors complete and check files
@@ -58,7 +62,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => format.show(Ok(check::run(&arguments))),
         Command::Test(arguments) => format.show(Ok(test::run(&arguments))),
         Command::Sim(arguments) => format.show(sim::run(&arguments)),
-        Command::Merge(arguments) => format.show(sim::shard::merge(&arguments)),
+        Command::Merge(arguments) => format.show(merge::run(&arguments)),
         Command::Replay(arguments) => format.show(replay::run(&arguments)),
         Command::Schema(arguments) => format.show(schema::run(&arguments)),
     }

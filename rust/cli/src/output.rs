@@ -1,10 +1,9 @@
 //! Prints a command's result for people or for programs, and turns it into the exit status.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use cardwright_core::Problem;
 use serde::Serialize;
 use serde_json::json;
 
@@ -70,13 +69,4 @@ fn finish(written: io::Result<()>, status: ExitCode) -> ExitCode {
         }
         _ => status,
     }
-}
-
-pub(crate) fn write_problems(out: &mut fmt::Formatter<'_>, problems: &[Problem]) -> fmt::Result {
-    problems.iter().try_for_each(|problem| writeln!(out, "{}\n", problem.render()))
-}
-
-/// "1 error", "2 errors".
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -7,7 +7,8 @@ use cardwright_core::{Divergence, Session};
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::output::{Findings, counted};
+use crate::output::Findings;
+use crate::words::counted;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

@@ -1,7 +1,7 @@
 //! `cardwright schema`.
 
-use std::path::{Path, PathBuf};
-use std::{fmt, fs, io};
+use std::path::PathBuf;
+use std::{fmt, fs};
 
 use cardwright_core::package::manifest_schema;
 use cardwright_core::{Content, scenario};
@@ -22,19 +22,15 @@ pub(crate) struct Written {
 }
 
 pub(crate) fn run(Arguments { out_dir }: &Arguments) -> Result<Written, Failure> {
-    fs::create_dir_all(out_dir).map_err(|error| unwritable(out_dir, &error))?;
+    fs::create_dir_all(out_dir).map_err(|error| Failure::unwritable(out_dir, &error))?;
     let kinds = Content::kinds().filter_map(|kind| Some((kind, Content::schema(kind)?)));
     let schemas = kinds.chain([("package", manifest_schema()), ("scenario", scenario::schema())]);
     let files = schemas.map(|(name, schema)| {
         let path = out_dir.join(format!("{name}.schema.json"));
-        fs::write(&path, format!("{schema:#}\n")).map_err(|error| unwritable(&path, &error))?;
+        fs::write(&path, format!("{schema:#}\n")).map_err(|error| Failure::unwritable(&path, &error))?;
         Ok(path.display().to_string())
     });
     Ok(Written { files: files.collect::<Result<_, Failure>>()? })
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Failure::new("unwritable_file", format!("{} cannot be written: {error}", path.display()))
 }
 
 impl Findings for Written {

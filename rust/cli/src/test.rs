@@ -6,7 +6,8 @@ use cardwright_core::package::{DiskFiles, join};
 use cardwright_core::scenario::{self, Report};
 use serde::Serialize;
 
-use crate::output::{Findings, write_problems};
+use crate::output::Findings;
+use crate::words::write_problems;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

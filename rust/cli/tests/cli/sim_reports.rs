@@ -71,6 +71,68 @@ fn a_newer_loadout_is_told_from_a_damaged_one() {
 }
 
 #[test]
+fn a_loadout_is_the_same_deck_however_it_was_saved() {
+    let game = game();
+    let resource = "[gd_resource]\n[resource]\nformat_version = 1\nselection = \"\n[deck]\na\na\na\nb\nb\n\"\n";
+    let by_hand = "[gd_resource]\n[resource]\nselection=\"[deck]\\na\\na\\na\\nb\\nb\"";
+    let commented = "// Lean\n{ \"groups\": { \"deck\": { \"cards\": [\"a\", \"a\", \"a\", \"b\", \"b\",] } } }\n";
+    let deck = json!({ "groups": { "deck": { "cards": (["a", "a", "a", "b", "b"].map(|id| json!({ "id": id }))) } } });
+    for text in [resource, by_hand, commented] {
+        let [windows, old_mac] = ["\r\n", "\r"].map(|ending| text.replace('\n', ending));
+        let marked = format!("\u{feff}{windows}");
+        let wide: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [text.as_bytes(), old_mac.as_bytes(), marked.as_bytes(), &wide] {
+            fs::write(game.path().join("deck"), bytes).unwrap();
+            let output = figures(&game, "sim new --runs 1 --seed 1 --loadout deck");
+            assert_eq!(output["loadout"], deck, "{}", bytes.escape_ascii());
+        }
+    }
+}
+
+#[test]
+fn a_shard_that_contradicts_itself_is_refused() {
+    let game = game();
+    let sim = "sim new --runs 10 --seed 1 --cards --versus old";
+    figures(&game, &format!("{sim} --shard a"));
+    figures(&game, &format!("{sim} --shard b --first 10"));
+    let sound: Value = serde_json::from_slice(&fs::read(game.path().join("b")).unwrap()).unwrap();
+    for (pointer, value, reason) in [
+        ("/ranges", json!([[10, 15], [10, 15]]), "overlap"),
+        ("/ranges", json!([[20, 10]]), "out of order"),
+        ("/ranges", json!([[10, u64::MAX]]), "do not match its count"),
+        ("/subject/rival", json!(null), "another simulation"),
+        ("/tally/wins", json!(u64::MAX), "more results"),
+        ("/tally/bins", json!([]), "histogram"),
+        ("/tally/bins", json!([u64::MAX, 11]), "histogram"),
+        ("/tally/faulty", json!(1), "list of faults"),
+        ("/tally/details/items/0/with", json!([3, 2]), "more wins than tries"),
+        ("/tally/rivalry/gained", json!(11), "two sides"),
+        ("/tally/rivalry/tally/bins", json!([]), "histogram"),
+        ("/tally/details/encounters", json!([]), "counts other things"),
+        ("/tally/rivalry/tally/binWidth", json!(1000), "counts other things"),
+    ] {
+        let mut shard = sound.clone();
+        *shard.pointer_mut(pointer).unwrap() = value;
+        fs::write(game.path().join("altered"), shard.to_string()).unwrap();
+        let (status, output) = text(&game, "merge a altered --html out.html");
+        assert_eq!(status, 1, "{pointer}");
+        assert_says(&output, &["altered", reason]);
+    }
+    assert!(!game.path().join("out.html").exists());
+}
+
+#[test]
+fn a_shard_or_loadout_of_any_size_is_refused() {
+    let game = game();
+    fs::File::create(game.path().join("huge")).unwrap().set_len(4 << 30).unwrap();
+    for (line, limit) in [("merge huge", "16 MiB"), ("sim new --runs 1 --seed 1 --loadout huge", "1 MiB")] {
+        let error = &json(&game, line).1["error"];
+        assert_eq!(error["code"], "file_too_large");
+        assert_eq!(error["message"], format!("huge is larger than the limit of {limit}"));
+    }
+}
+
+#[test]
 fn shards_merge_to_exactly_what_one_call_gives_on_any_number_of_threads() {
     let game = game();
     let sim = |rest: &str| figures(&game, &format!("sim new --seed 5 --cards --versus-bot search --effort 1 {rest}"));

@@ -1,6 +1,6 @@
 //! Confidence intervals, all at 95%.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// The 97.5th percentile of the normal distribution.
 const Z: f64 = 1.959_963_984_540_054;
@@ -16,7 +16,7 @@ pub struct Interval {
 }
 
 impl Interval {
-    fn around(centre: f64, error: f64) -> Self {
+    pub(super) fn around(centre: f64, error: f64) -> Self {
         Self { low: centre - Z * error, high: centre + Z * error }
     }
 
@@ -38,36 +38,10 @@ impl Interval {
     }
 }
 
-/// Whole numbers, so that adding them in any order gives the same result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Moments {
-    sum: i128,
-    squares: i128,
-}
-
-impl Moments {
-    #[inline]
-    pub(super) fn add(&mut self, value: i64) {
-        self.merge(Self { sum: value.into(), squares: i128::from(value).pow(2) });
-    }
-
-    #[inline]
-    pub(super) fn merge(&mut self, other: Self) {
-        (self.sum, self.squares) = (self.sum.saturating_add(other.sum), self.squares.saturating_add(other.squares));
-    }
-
-    /// The mean, the standard deviation and the mean's interval, where `unit` steps make one.
-    pub(super) fn describe(self, count: u64, unit: f64) -> (f64, f64, Interval) {
-        let count = count.max(1) as f64;
-        let mean = self.sum as f64 / count;
-        let (mean, deviation) = (mean / unit, (self.squares as f64 / count - mean * mean).max(0.0).sqrt() / unit);
-        (mean, deviation, Interval::around(mean, deviation / (count - 1.0).max(1.0).sqrt()))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sim::sums::Moments;
 
     /// The shares of `count` tosses whose interval holds the true chance, each weighed by the binomial distribution.
     fn coverage(count: u64, chance: f64) -> f64 {

@@ -2,10 +2,16 @@
 
 mod bot;
 mod details;
+mod file;
 mod interval;
+mod loadout;
 mod play;
+mod report;
+mod shard;
+mod subject;
 mod suggest;
 mod summary;
+mod sums;
 mod tally;
 
 use std::ops::Range;
@@ -13,19 +19,22 @@ use std::sync::atomic::AtomicBool;
 
 pub use bot::Bot;
 pub use details::{EncounterSummary, ItemSummary, Rate};
+pub use file::FileError;
 pub use interval::Interval;
+pub use loadout::read_loadout;
+pub use report::Report;
+pub use shard::Shard;
 pub use summary::{Bin, Difference, Estimate, Summary};
 pub use tally::{FaultyFight, Tally};
 
 use self::play::Table;
+use self::subject::Subject;
 use crate::execute::{Engine, Setup};
 use crate::random::SplitMix;
 use crate::rules::EncounterId;
 use crate::state::State;
 use crate::{Content, Error, ErrorCode, StartOptions};
 
-/// A fight, or a stop of a course, that is still going after this many commands is given up.
-pub const MAX_COMMANDS: u32 = 10_000;
 /// The greatest [`Settings::effort`].
 pub const MAX_EFFORT: u32 = 1000;
 
@@ -71,6 +80,7 @@ pub struct Simulation {
     setup: Setup,
     encounter: Option<EncounterId>,
     settings: Settings,
+    subject: Subject,
     rival: Option<Box<Simulation>>,
 }
 
@@ -97,6 +107,7 @@ impl Simulation {
             setup,
             encounter,
             settings: settings.clone(),
+            subject: Subject::new(rules.revision_text(), run_id, settings),
             rival: None,
         })
     }
@@ -104,7 +115,8 @@ impl Simulation {
     /// Also plays `rival` on each of this one's seeds, and tallies how the two differ.
     #[must_use]
     pub fn versus(self, rival: Self) -> Self {
-        Self { rival: Some(Box::new(Self { rival: None, ..rival })), ..self }
+        let subject = Subject { rival: Some(rival.subject.side.clone()), ..self.subject };
+        Self { subject, rival: Some(Box::new(Self { rival: None, ..rival })), ..self }
     }
 
     /// The seed of the session in which fight or run number `index` is played.
@@ -132,5 +144,10 @@ impl Simulation {
             tally.add(&played, &table.notes);
         }
         tally
+    }
+
+    /// Labels the tally of the numbers from `first` on, so that it can be reported, or stored and merged.
+    pub fn shard(&self, first: u64, tally: Tally) -> Shard {
+        Shard::new(self.subject.clone(), first, tally)
     }
 }

@@ -4,24 +4,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::bot::{Player, health};
 use super::details::{Details, Notes};
-use super::{Bot, FaultyFight, MAX_COMMANDS, Simulation, Tally};
+use super::tally::{FaultyFight, Played, Tally};
+use super::{Bot, Simulation};
 use crate::execute::{Engine, Order, Picker};
 use crate::random::Streams;
 use crate::state::ActorId;
 use crate::{Error, Outcome};
 
-/// How one fight or run went.
-#[derive(Debug, Default)]
-pub(super) struct Played {
-    pub is_won: bool,
-    /// It was neither won, lost nor drawn.
-    pub is_unfinished: bool,
-    pub fights: u32,
-    pub turns: u32,
-    pub commands: u32,
-    pub health: f32,
-    pub fault: Option<Box<FaultyFight>>,
-}
+/// A fight, or a stop of a course, that is still going after this many commands is given up.
+const MAX_COMMANDS: u32 = 10_000;
 
 /// What one thread reuses from fight to fight.
 pub(super) struct Table<'s> {

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::interval::Moments;
-use super::tally::{HEALTH_STEPS, Rivalry};
+use super::sums::{HEALTH_STEPS, Moments};
+use super::tally::Rivalry;
 use super::{EncounterSummary, FaultyFight, Interval, ItemSummary, Tally};
 
 /// A [`Tally`] in figures. Where whole runs were played, each rate, mean and count but `fights` is of runs.

@@ -1,18 +1,28 @@
-//! Sums over fights or runs. They are whole numbers, so that adding them in any order gives the same result.
+//! The sums over some fights or runs.
 
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::details::{Details, Notes};
-use super::interval::Moments;
-use super::play::Played;
+use super::sums::{Moments, add_up, in_steps};
 use crate::{Error, ErrorCode};
 
 /// How many faulty fights are listed; the rest are only counted.
 const LISTED_FAULTS: usize = 20;
-/// Health is summed in these fractions of a point.
-pub(super) const HEALTH_STEPS: f64 = 1024.0;
 /// The most bins that the player's full health is divided into.
 const MAX_BINS: u64 = 20;
+
+/// How one fight or run went.
+#[derive(Debug, Default)]
+pub(super) struct Played {
+    pub is_won: bool,
+    /// It was neither won, lost nor drawn.
+    pub is_unfinished: bool,
+    pub fights: u32,
+    pub turns: u32,
+    pub commands: u32,
+    pub health: f32,
+    pub fault: Option<Box<FaultyFight>>,
+}
 
 /// A fight or run in which a rule failed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,15 +88,6 @@ pub(super) struct Rivalry {
     pub turns: Moments,
 }
 
-#[inline]
-pub(super) fn in_steps(health: f32) -> i64 {
-    (f64::from(health) * HEALTH_STEPS).clamp(-1e15, 1e15) as i64
-}
-
-pub(super) fn add_up(sum: &mut u64, more: u64) {
-    *sum = sum.saturating_add(more);
-}
-
 impl Tally {
     pub(super) fn new(is_of_runs: bool, full_health: f32, details: Details) -> Self {
         let full = (full_health.ceil() as u64).max(1);
@@ -128,6 +129,35 @@ impl Tally {
         rivalry.lost += u64::from(ours.is_won && !theirs.is_won);
         rivalry.health.add(in_steps(theirs.health) - in_steps(ours.health));
         rivalry.turns.add(i64::from(theirs.turns) - i64::from(ours.turns));
+    }
+
+    /// What shows that play did not lead to these sums, if anything does. For those that come from a file.
+    pub(super) fn flaw(&self) -> Option<&'static str> {
+        let binned = self.bins.iter().try_fold(0u64, |sum, count| sum.checked_add(*count));
+        let is_scaled = self.bin_width > 0 && (2..=1 + MAX_BINS).contains(&(self.bins.len() as u64));
+        if self.wins.checked_add(self.unfinished).is_none_or(|sum| sum > self.count) || self.faulty > self.count {
+            return Some("it has more results than it has played");
+        } else if !self.is_of_runs && self.fights != self.count {
+            return Some("its fights do not match its count");
+        } else if !is_scaled || binned != Some(self.count) {
+            return Some("its histogram does not match its count");
+        } else if self.faults.len() as u64 != self.faulty.min(LISTED_FAULTS as u64) {
+            return Some("its list of faults does not match their count");
+        } else if !self.details.is_sound() {
+            return Some("a card, relic or encounter has more wins than tries");
+        }
+        let Rivalry { tally, gained, lost, .. } = self.rivalry.as_deref()?;
+        let is_paired = tally.rivalry.is_none() && (tally.is_of_runs, tally.count) == (self.is_of_runs, self.count);
+        let shared_wins = tally.wins.checked_sub(*gained).filter(|own| Some(*own) == self.wins.checked_sub(*lost));
+        let is_possible = shared_wins.is_some() && *gained <= self.count - self.wins;
+        if is_paired && is_possible { tally.flaw() } else { Some("its two sides do not match") }
+    }
+
+    /// Whether both count the same things, as they must to be merged.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (self.bin_width, self.bins.len()) == (other.bin_width, other.bins.len())
+            && self.details.is_like(&other.details)
+            && self.rivalry.iter().zip(&other.rivalry).all(|(own, other)| own.tally.is_like(&other.tally))
     }
 
     /// Adds other fights of the same simulation to these.

@@ -1,6 +1,6 @@
 //! How bots edit a composed deck.
 
-use super::run::Scout;
+use super::scout::Scout;
 use crate::deck::{DeckDraft, LoadoutCard, accepts, check_composition, owned_in};
 use crate::execute::{Engine, Order, Reader, RunOrder};
 use crate::random::SplitMix;
@@ -153,8 +153,8 @@ fn measure(scout: &mut Scout, changes: &[Change]) -> Vec<(f32, f32)> {
         let usual = scout.cost_of_fight(world);
         scout.world.enter(seed, &[]);
         scout.world.alter(|rules, state| {
-            let additions_first = changes.iter().zip(&mut made).collect::<Vec<_>>();
-            let (added, removed): (Vec<_>, Vec<_>) = additions_first.into_iter().partition(|(own, _)| own.is_addition);
+            let (added, removed): (Vec<_>, Vec<_>) =
+                changes.iter().zip(&mut made).partition(|(own, _)| own.is_addition);
             for (change, is_made) in added.into_iter().chain(removed) {
                 let size = state.deck.members.iter().filter(|own| own.group == change.member.group).count();
                 let least = rules.deck.as_ref().map_or(0, |own| own.groups[change.member.group as usize].minimum);

@@ -5,6 +5,7 @@ mod greedy;
 mod playout;
 mod race;
 mod run;
+mod scout;
 mod turn;
 mod world;
 
@@ -148,7 +149,7 @@ impl Player {
                 self.rate = Some((encounter, rate));
                 turn::Planner { world, effort, rate, seed }.plan(legal)
             }
-            (_, false) => run::Scout::new(world, real, effort, seed).plan(real, legal, self.recent),
+            (_, false) => scout::Scout::new(world, real, effort, seed).plan(real, legal, self.recent),
         };
         self.plan.reverse();
         self.plan.pop().or_else(|| Some(last.clone()))

@@ -2,54 +2,23 @@
 //! ahead would then cost.
 
 use super::race::race;
-use super::world::{World, health};
+use super::scout::{MAX_ROUNDS, Scout};
+use super::world::health;
 use super::{Recent, deck};
 use crate::execute::{Engine, Order};
-use crate::random::{SplitMix, Streams};
-use crate::rules::{EncounterId, Leg};
+use crate::random::SplitMix;
 use crate::state::ActorId;
 
 /// The imagined fights behind one decision.
 const FIGHTS_PER_EFFORT: usize = 10;
 /// The share by which full health is worth less than its points: the last ones matter most.
 const SURPLUS: f32 = 0.25;
-/// The rounds after which an imagined fight is judged by how far it got.
-const MAX_ROUNDS: u32 = 15;
-/// The share of its health that the player enters such a fight with, so that healing counts.
-const TRIAL_HEALTH: f32 = 0.8;
 /// The worth of a point of any other lasting resource. It is only enough that nothing is paid for nothing.
 const THRIFT: f32 = 0.01;
-const MAX_ANSWERS: usize = 16;
+/// The answers to one question that are judged.
+const MAX_CANDIDATES: usize = 16;
 
-pub(super) struct Scout<'w> {
-    pub world: &'w mut World,
-    pub effort: usize,
-    pub seed: u64,
-    /// For each stop ahead that has a fight, those that it may have.
-    ahead: Vec<Vec<EncounterId>>,
-    /// Cards after this one are gained by what is being judged.
-    last_card: u32,
-}
-
-impl<'w> Scout<'w> {
-    pub(super) fn new(world: &'w mut World, real: &Engine, effort: usize, seed: u64) -> Self {
-        world.shunned.clear();
-        let state = real.committed();
-        let journey = &state.progress.journey;
-        let stops = state.course(real.rules()).iter().skip(journey.taken.len());
-        let fights = stops.map(|stop| {
-            let legs = stop.ways.iter().flat_map(|way| &way.legs);
-            legs.flat_map(|leg| if let Leg::Fight(all) = leg { all.clone() } else { Vec::new() }).collect::<Vec<_>>()
-        });
-        let mut ahead: Vec<_> = fights.filter(|own| !own.is_empty()).collect();
-        if let Some((_, Leg::Fight(all))) = journey.next_leg(state.course(real.rules())) {
-            ahead.insert(0, vec![all[journey.rolled as usize]]);
-        } else if state.course(real.rules()).is_empty() {
-            ahead = real.rules().encounters.iter().map(|(id, _)| vec![id]).collect();
-        }
-        Self { world, effort, seed, ahead, last_card: state.head.last_card }
-    }
-
+impl Scout<'_> {
     /// Claims come first, then the deck, then the way on.
     pub(super) fn plan(mut self, real: &Engine, legal: &[Order], recent: Recent) -> Vec<Order> {
         if self.world.is_asked() {
@@ -84,7 +53,7 @@ impl<'w> Scout<'w> {
             self.world.enter(self.seed, &[]);
             let is_done = self.world.submit(order);
             if self.world.engine.pending().is_some() && !self.world.engine.has_revealed() {
-                let answers = self.world.distinct_orders().into_iter().take(MAX_ANSWERS);
+                let answers = self.world.distinct_orders().into_iter().take(MAX_CANDIDATES);
                 plans.extend(answers.map(|answer| vec![order.clone(), answer]));
             } else if is_done {
                 plans.push(vec![order.clone()]);
@@ -141,35 +110,5 @@ impl<'w> Scout<'w> {
                 return;
             }
         }
-    }
-
-    /// Which of the fights ahead is fought in a world.
-    pub(super) fn stop_in(&self, world: u64) -> usize {
-        (world % self.ahead.len().max(1) as u64) as usize
-    }
-
-    /// The health that one of the fights ahead takes from the player as it stands in the world.
-    pub(super) fn cost_of_fight(&mut self, world: u64) -> f32 {
-        let Some(stop) = self.ahead.get(self.stop_in(world)) else { return 0.0 };
-        let mut random = SplitMix(SplitMix::nth(!self.seed, world));
-        let (encounter, own) = (stop[random.below(stop.len())], &mut *self.world);
-        own.alter(|rules, state| {
-            state.head.streams = Streams::new(random.next());
-            let pool = rules.mode.target_resource.and_then(|own| state.pool_slot(ActorId::PLAYER, own).as_mut());
-            pool.into_iter().for_each(|pool| pool.current = (TRIAL_HEALTH * pool.maximum).ceil());
-        });
-        let full = own.standing().full;
-        if !(own.submit(&Order::StartEncounter(encounter)) && own.settle()) {
-            return full;
-        }
-        let before = own.standing();
-        own.play_rounds(MAX_ROUNDS);
-        let after = own.standing();
-        let progress =
-            if after.enemy > 0.0 { (1.0 - after.enemy / before.enemy.max(after.enemy)).max(0.1) } else { 1.0 };
-        let cost =
-            (before.own - after.own).max(if after.is_lost { TRIAL_HEALTH * full } else { -0.5 * full }) / progress;
-        // Playouts lose more than the bot will, and most so in the hardest fights.
-        cost / (1.0 + cost.abs() / full)
     }
 }

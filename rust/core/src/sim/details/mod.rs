@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::notes::Notes;
-use super::interval::{Interval, Moments};
-use super::tally::{HEALTH_STEPS, add_up, in_steps};
+use super::interval::Interval;
+use super::sums::{HEALTH_STEPS, Moments, add_up, in_steps};
 use crate::rules::{Rules, Store};
 use crate::table::Id;
 use crate::{Name, Outcome};
@@ -164,6 +164,20 @@ impl Details {
             encounter.turns.add(fight.turns.into());
             encounter.health_lost.add(in_steps(fight.entry_health - fight.health));
         }
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        let items = self.items.values().flat_map(|own| [own.with, own.if_picked, own.if_passed]);
+        items.chain(self.encounters.iter().map(|own| own.wins)).all(|[hits, tries]| hits <= tries)
+    }
+
+    /// Whether both have the same cards, relics and encounters.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.ids().eq(other.ids()) && self.items.len() == other.items.len()
+    }
+
+    fn ids(&self) -> impl Iterator<Item = &Name> {
+        self.items.values().map(|own| &own.id).chain(self.encounters.iter().map(|own| &own.id))
     }
 
     pub(super) fn merge(&mut self, other: &Self) {

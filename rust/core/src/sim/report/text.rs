@@ -2,10 +2,8 @@
 
 use std::fmt::{self, Formatter};
 
-use cardwright_core::sim::{Difference, Estimate, Interval, Rate, Summary};
-
-use super::report::Report;
-use crate::output::counted;
+use super::{Report, counted};
+use crate::sim::{Difference, Estimate, Interval, Rate, Summary};
 
 pub(super) fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
@@ -33,8 +31,7 @@ impl fmt::Display for Report {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         writeln!(out, "{}. Intervals are at 95%.", self.title())?;
         for (letter, side, summary) in self.sides() {
-            let letter = self.subject.rival.as_ref().map(|_| format!("{letter}: ")).unwrap_or_default();
-            writeln!(out, "\n{letter}{}", side.describe())?;
+            writeln!(out, "\n{}", self.heading(letter, side))?;
             figures(out, summary, self.noun())?;
             encounters(out, summary)?;
             cards(out, summary)?;
@@ -46,9 +43,7 @@ impl fmt::Display for Report {
                 writeln!(out, "{name:<14}{text}{}", if is_clear { "" } else { ", which may be chance" })?;
             }
         }
-        self.speed.iter().try_for_each(|speed| {
-            writeln!(out, "\n{:.0} fights a second on {}", speed.fights_per_second, counted(speed.threads, "thread"))
-        })
+        Ok(())
     }
 }
 

@@ -1,9 +1,8 @@
 //! The report's charts, as inline SVG.
 
-use cardwright_core::sim::{Estimate, Rate, Summary};
-
 use super::markup::{Markup, html};
-use crate::sim::text::{percent, rate};
+use crate::sim::report::text::{percent, rate};
+use crate::sim::{Estimate, Rate, Summary};
 
 fn at(position: f64) -> String {
     format!("{position:.1}")

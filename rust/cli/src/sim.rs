@@ -1,12 +1,5 @@
 //! `cardwright sim`.
 
-mod csv;
-mod html;
-mod loadout;
-mod report;
-pub(crate) mod shard;
-mod text;
-
 use std::ops::Range;
 use std::path::PathBuf;
 use std::thread;
@@ -14,15 +7,15 @@ use std::time::Instant;
 
 use cardwright_core::Content;
 use cardwright_core::package::DiskFiles;
-use cardwright_core::sim::{Bot, MAX_EFFORT, Settings, Simulation, Tally};
+use cardwright_core::sim::{Bot, MAX_EFFORT, Settings, Simulation, Tally, read_loadout};
 use clap::{ArgGroup, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
-use self::report::{Files, Report, Side, Speed, Subject};
-use self::shard::Shard;
 use crate::failure::Failure;
-use crate::output::counted;
+use crate::input;
+use crate::reports::{Files, Simulated, Speed};
+use crate::words::counted;
 
 /// Enough batches that no thread waits long for the last one.
 const BATCHES_PER_THREAD: u64 = 16;
@@ -91,20 +84,19 @@ fn stacks(text: &str) -> Result<(String, u32), std::num::ParseIntError> {
     text.rsplit_once('=').map_or(Ok((text.to_owned(), 1)), |(id, stacks)| Ok((id.to_owned(), stacks.parse()?)))
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Result<Report, Failure> {
+pub(crate) fn run(arguments: &Arguments) -> Result<Simulated, Failure> {
     let Arguments { dir, encounter, loadout, versus, versus_loadout, versus_bot, files, .. } = arguments;
     let count = arguments.fights.or(arguments.runs).unwrap_or(1);
     let end = arguments.first.checked_add(count);
     let numbers = arguments.first..end.ok_or_else(|| Failure::wrong_call("--first and the count go past 2^64 - 1"))?;
     let content = open(dir)?;
     let run = arguments.run.as_deref().map_or_else(|| implied_run(&content, encounter.as_deref()), Ok)?;
-    let (mut simulation, side) = arguments.prepare(&content, run, arguments.bot, loadout.as_ref())?;
-    let mut rival = None;
+    let mut simulation = arguments.prepare(&content, run, arguments.bot, loadout.as_ref())?;
     if versus.is_some() || versus_loadout.is_some() || versus_bot.is_some() {
         let content = versus.as_deref().map_or_else(|| Ok(content.clone()), open)?;
         let (bot, loadout) = (versus_bot.unwrap_or(arguments.bot), versus_loadout.as_ref().or(loadout.as_ref()));
-        let (other, side) = arguments.prepare(&content, run, bot, loadout).map_err(|own| own.within("the rival"))?;
-        (simulation, rival) = (simulation.versus(other), Some(side));
+        let rival = arguments.prepare(&content, run, bot, loadout).map_err(|own| own.within("the rival"))?;
+        simulation = simulation.versus(rival);
     }
     files.check()?;
 
@@ -112,25 +104,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Report, Failure> {
     let (threads, start) = (arguments.threads.unwrap_or_else(cores).min(count), Instant::now());
     let tally = play(&simulation, &numbers, threads, arguments.largest_batch())?;
     let fights_per_second = tally.summary().fights as f64 / start.elapsed().as_secs_f64().max(1e-9);
-    let subject = Subject {
-        release: env!("CARGO_PKG_VERSION").to_owned(),
-        run: run.to_owned(),
-        encounter: encounter.clone(),
-        seed: arguments.seed.to_string(),
-        max_rounds: arguments.max_rounds,
-        modifiers: arguments.modifiers.iter().cloned().collect(),
-        counts_cards: arguments.counts_cards(),
-        side,
-        rival,
-    };
-    files.write(Shard::new(subject, numbers, tally), Some(Speed { threads, fights_per_second }))
+    files.write(&simulation.shard(numbers.start, tally), Some(Speed { threads, fights_per_second }))
 }
 
 impl Arguments {
-    fn counts_cards(&self) -> bool {
-        self.cards || self.files.has_table()
-    }
-
     /// No larger than it takes to hide the cost of warming up an engine, so that the progress bar moves.
     fn largest_batch(&self) -> u64 {
         match ([Some(self.bot), self.versus_bot].contains(&Some(Bot::Search)), self.runs) {
@@ -146,15 +123,14 @@ impl Arguments {
         run: &str,
         bot: Bot,
         loadout: Option<&PathBuf>,
-    ) -> Result<(Simulation, Side), Failure> {
+    ) -> Result<Simulation, Failure> {
         let mut settings = Settings::default();
         (settings.encounter, settings.bot, settings.effort) = (self.encounter.clone(), bot, self.effort);
-        (settings.seed, settings.max_rounds, settings.counts_cards) = (self.seed, self.max_rounds, self.counts_cards());
-        settings.start.loadout = loadout.map(|path| loadout::read(path)).transpose()?;
+        (settings.seed, settings.max_rounds) = (self.seed, self.max_rounds);
+        settings.counts_cards = self.cards || self.files.has_table();
+        settings.start.loadout = loadout.map(|path| input::read(path, read_loadout)).transpose()?;
         settings.start.modifiers = self.modifiers.iter().cloned().collect();
-        let simulation = Simulation::with(content, run, &settings)?;
-        let effort = (bot == Bot::Search).then_some(self.effort);
-        Ok((simulation, Side { revision: content.revision(), bot, effort, loadout: settings.start.loadout }))
+        Ok(Simulation::with(content, run, &settings)?)
     }
 }
 

@@ -1,8 +1,7 @@
 //! A report as one table, with a row for the whole and for each encounter, card and relic.
 
-use cardwright_core::sim::{Interval, Rate};
-
-use super::report::Report;
+use super::Report;
+use crate::sim::{Interval, Rate};
 
 const COLUMNS: &str = "side,kind,id,name,count,win_rate,win_rate_low,win_rate_high,turns,turns_low,turns_high,health,\
     health_low,health_high,health_lost,offered,picked,pick_rate,played,play_rate,win_rate_without,win_rate_if_picked,\

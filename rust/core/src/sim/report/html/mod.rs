@@ -3,12 +3,10 @@
 mod charts;
 mod markup;
 
-use cardwright_core::sim::{Difference, ItemSummary, Summary};
-
 use self::markup::{Fill, Markup, html};
-use super::report::Report;
 use super::text::{differences, percent};
-use crate::output::counted;
+use super::{Report, counted};
+use crate::sim::{Difference, ItemSummary, Summary};
 
 const PAGE: &str = "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
     <meta name=viewport content='width=device-width, initial-scale=1'>\n\
@@ -19,9 +17,8 @@ const PAGE: &str = "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
 pub(super) fn page(report: &Report) -> String {
     let title = report.title().replace('`', "");
     let sides = report.sides().map(|(letter, side, summary)| {
-        let letter = report.subject.rival.as_ref().map(|_| format!("{letter}: ")).unwrap_or_default();
         let parts = [
-            html!("<h2>{}{}</h2>", letter, side.describe()),
+            html!("<h2>{}</h2>", report.heading(letter, side)),
             figures(summary, report.noun()),
             faults(summary, report.noun()),
             html!("<h3>Health left at the end</h3>{}", charts::histogram(summary)),

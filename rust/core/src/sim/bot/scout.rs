@@ -1,0 +1,67 @@
+//! What the fights ahead would cost the player, as imagined ones have it.
+
+use super::world::World;
+use crate::execute::{Engine, Order};
+use crate::random::{SplitMix, Streams};
+use crate::rules::{EncounterId, Leg};
+use crate::state::ActorId;
+
+/// The rounds after which an imagined fight is judged by how far it got.
+pub(super) const MAX_ROUNDS: u32 = 15;
+/// The share of its health that the player enters such a fight with, so that healing counts.
+const TRIAL_HEALTH: f32 = 0.8;
+
+pub(super) struct Scout<'w> {
+    pub world: &'w mut World,
+    pub effort: usize,
+    pub seed: u64,
+    /// For each stop ahead that has a fight, those that it may have.
+    pub ahead: Vec<Vec<EncounterId>>,
+    /// Cards after this one are gained by what is being judged.
+    pub last_card: u32,
+}
+
+impl<'w> Scout<'w> {
+    pub(super) fn new(world: &'w mut World, real: &Engine, effort: usize, seed: u64) -> Self {
+        world.shunned.clear();
+        let state = real.committed();
+        let journey = &state.progress.journey;
+        let stops = state.course(real.rules()).iter().skip(journey.taken.len());
+        let fights = stops.map(|stop| {
+            let legs = stop.ways.iter().flat_map(|way| &way.legs);
+            legs.flat_map(|leg| if let Leg::Fight(all) = leg { all.clone() } else { Vec::new() }).collect::<Vec<_>>()
+        });
+        let mut ahead: Vec<_> = fights.filter(|own| !own.is_empty()).collect();
+        if let Some((_, Leg::Fight(all))) = journey.next_leg(state.course(real.rules())) {
+            ahead.insert(0, vec![all[journey.rolled as usize]]);
+        } else if state.course(real.rules()).is_empty() {
+            ahead = real.rules().encounters.iter().map(|(id, _)| vec![id]).collect();
+        }
+        Self { world, effort, seed, ahead, last_card: state.head.last_card }
+    }
+
+    /// The health that one of the fights ahead takes from the player as it stands in the world.
+    pub(super) fn cost_of_fight(&mut self, world: u64) -> f32 {
+        let Some(stop) = self.ahead.get((world % self.ahead.len().max(1) as u64) as usize) else { return 0.0 };
+        let mut random = SplitMix(SplitMix::nth(!self.seed, world));
+        let (encounter, own) = (stop[random.below(stop.len())], &mut *self.world);
+        own.alter(|rules, state| {
+            state.head.streams = Streams::new(random.next());
+            let pool = rules.mode.target_resource.and_then(|own| state.pool_slot(ActorId::PLAYER, own).as_mut());
+            pool.into_iter().for_each(|pool| pool.current = (TRIAL_HEALTH * pool.maximum).ceil());
+        });
+        let full = own.standing().full;
+        if !(own.submit(&Order::StartEncounter(encounter)) && own.settle()) {
+            return full;
+        }
+        let before = own.standing();
+        own.play_rounds(MAX_ROUNDS);
+        let after = own.standing();
+        let progress =
+            if after.enemy > 0.0 { (1.0 - after.enemy / before.enemy.max(after.enemy)).max(0.1) } else { 1.0 };
+        let cost =
+            (before.own - after.own).max(if after.is_lost { TRIAL_HEALTH * full } else { -0.5 * full }) / progress;
+        // Playouts lose more than the bot will, and most so in the hardest fights.
+        cost / (1.0 + cost.abs() / full)
+    }
+}
