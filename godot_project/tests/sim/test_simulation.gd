@@ -50,6 +50,20 @@ func test_cancelling_keeps_what_was_played_and_dropping_ends_it():
 	assert_not_null(CombatSimulation.start(duel, &"duel", endless))
 
 
+func test_a_complete_simulation_gives_its_reports_and_its_shard():
+	var options = {"count": 6, "first": 4, "cards": true, "excluded_cards": ["rage"]}
+	var simulation = CombatSimulation.start(expedition, &"run", options)
+	simulation.wait()
+	assert_contains(simulation.get_csv(), '"A","card","cut","Cut",6,')
+	assert_contains(simulation.get_html(), "<h1>6 runs of run, seed 0, without rage, numbers 4 to 9</h1>")
+	var shard = JSON.parse_string(simulation.get_shard())
+	assert_eq([shard.format, shard.subject.excludedCards], ["cardwright-shard", ["rage"]])
+	assert_eq(shard.ranges, [[4.0, 10.0]])
+	var endless = CombatSimulation.start(duel, &"duel", {"encounter": "duel", "count": 1 << 60})
+	assert_eq(endless.get_html(), "")
+	assert_contains(CombatSimulation.get_read_error(), "not complete")
+
+
 func test_two_loadouts_are_compared_on_the_same_seeds():
 	var ice = DeckLoadout.create(TREK, &"trek")
 	succeed(ice.choose_module(&"style", &"ice"))

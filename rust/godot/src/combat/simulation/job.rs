@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use cardwright_core::sim::{Simulation, Tally};
+use cardwright_core::sim::{Shard, Simulation, Tally};
 use parking_lot::Mutex;
 
 use crate::combat::fault::{Fault, guard};
@@ -24,6 +24,7 @@ struct Shared {
 
 pub(super) struct Job {
     shared: Arc<Shared>,
+    first: u64,
     count: u64,
     workers: Mutex<Vec<JoinHandle<()>>>,
 }
@@ -31,9 +32,9 @@ pub(super) struct Job {
 impl Job {
     pub(super) fn start(simulation: Simulation, numbers: Range<u64>, threads: u64) -> Result<Self, Fault> {
         let (count, tally) = (numbers.end - numbers.start, Mutex::new(Ok(simulation.fights(0..0))));
-        let (played, stop) = Default::default();
+        let (first, (played, stop)) = (numbers.start, Default::default());
         let shared = Arc::new(Shared { simulation, unclaimed: Mutex::new(numbers), tally, played, stop });
-        let job = Self { shared, count, workers: Mutex::default() };
+        let job = Self { shared, first, count, workers: Mutex::default() };
         for _ in 0..threads.min(count) {
             let (shared, builder) = (job.shared.clone(), crate::worker::named("cardwright-sim"));
             let worker = builder.spawn(move || shared.work());
@@ -65,6 +66,14 @@ impl Job {
         let tally = self.shared.tally.lock().clone()?;
         let is_complete = tally.count() == self.count;
         Ok((tally, is_complete))
+    }
+
+    /// Only once it is complete: until then, the numbers that were played have gaps.
+    pub(super) fn shard(&self) -> Result<Shard, Fault> {
+        match self.tally()? {
+            (tally, true) => Ok(self.shared.simulation.shard(self.first, tally)),
+            _ => Err(Fault::argument("the simulation is not complete".to_owned())),
+        }
     }
 }
 

@@ -77,7 +77,7 @@ impl CombatSimulation {
         OPENING.text()
     }
 
-    /// Why this thread's last `get_result()` returned null, as `code: message`; otherwise empty.
+    /// Why this thread's last `get_result()` returned null, or a report was empty, as `code: message`; otherwise empty.
     #[func]
     fn get_read_error() -> GString {
         READING.text()
@@ -120,6 +120,24 @@ impl CombatSimulation {
             }
             Ok(Some(View::from_fields(to_dictionary(&fields))))
         })
+    }
+
+    /// The results as a table in CSV; empty until it is complete.
+    #[func]
+    fn get_csv(&self) -> GString {
+        READING.attempt(|| Ok(GString::from(&self.job.shard()?.report().csv())))
+    }
+
+    /// A report with charts, as one self-contained page of HTML; empty until it is complete.
+    #[func]
+    fn get_html(&self) -> GString {
+        READING.attempt(|| Ok(GString::from(&self.job.shard()?.report().html())))
+    }
+
+    /// The text of a shard file, for `cardwright merge`; empty until it is complete.
+    #[func]
+    fn get_shard(&self) -> GString {
+        READING.attempt(|| Ok(GString::from(&self.job.shard()?.text())))
     }
 }
 
