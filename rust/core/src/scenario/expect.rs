@@ -5,8 +5,9 @@ use std::fmt::Debug;
 
 use serde_json::{Value, json};
 
-use super::file::{CardText, Expected, ScenarioStep, TraceFigures, card_with_upgrades};
-use super::stage::problem;
+use super::cards::{card_with_upgrades, find_card};
+use super::file::{CardText, Expected, ScenarioStep, TraceFigures};
+use super::{invalid, problem};
 use crate::execute::{Reader, Scene};
 use crate::json::{Origin, Step};
 use crate::record::{Event, EventKind, Trace};
@@ -191,11 +192,7 @@ impl Check<'_> {
             ),
         ];
         if comparisons.iter().all(|(_, expected, _)| expected.is_null()) {
-            self.problems.push(self.at(&["expectTrace"]).problem(
-                &[],
-                "invalid_scenario",
-                "it expects nothing".to_owned(),
-            ));
+            self.problems.push(invalid(&self.at(&["expectTrace"]), "it expects nothing"));
         }
         for (field, expected, actual) in comparisons.into_iter().filter(|(_, expected, _)| !expected.is_null()) {
             self.compare(&["expectTrace", field], actual, expected, tolerance);
@@ -203,13 +200,11 @@ impl Check<'_> {
     }
 
     fn text(&mut self, CardText { card, target, text, cost }: &CardText) {
-        let instance = super::play::find_card(self.session, card);
+        let instance = find_card(self.session, card);
         match instance.and_then(|instance| self.session.card(instance.unwrap_or(0), target.as_deref())) {
-            Ok(_) if text.is_none() && cost.is_none() => self.problems.push(self.at(&["expectText"]).problem(
-                &[],
-                "invalid_scenario",
-                "it expects nothing".to_owned(),
-            )),
+            Ok(_) if text.is_none() && cost.is_none() => {
+                self.problems.push(invalid(&self.at(&["expectText"]), "it expects nothing"))
+            }
             Ok(view) => {
                 for (field, actual, expected) in [("text", view.description.text, text), ("cost", view.cost_text, cost)]
                 {

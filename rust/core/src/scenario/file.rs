@@ -208,12 +208,3 @@ definition! {
         pub cost: Option<String>,
     }
 }
-
-/// Splits `strike with strike+, ember` into the card and its upgrades. `strike with` asks for none.
-pub(super) fn card_with_upgrades<'t>(rules: &crate::rules::Rules, text: &'t str) -> (&'t str, Option<Vec<&'t str>>) {
-    let split = text.split_once(" with ").or_else(|| Some((text.strip_suffix(" with")?, "")));
-    match split.filter(|_| rules.names.cards.id(text).is_none()) {
-        Some((card, list)) => (card, Some(list.split(',').map(str::trim).filter(|id| !id.is_empty()).collect())),
-        None => (text, None),
-    }
-}

@@ -1,9 +1,14 @@
 //! Scenario files: rule tests that a designer writes in JSON.
 
+mod cards;
+mod content;
 mod expect;
 mod file;
 mod play;
+mod seats;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use serde::Serialize;
@@ -12,7 +17,7 @@ use self::file::{Case, FORMAT_VERSION, ScenarioFile};
 pub use self::write::Recording;
 use crate::json::{self, Origin, Step};
 use crate::package::{Files, FolderCount, join};
-use crate::{Problem, Session};
+use crate::{Error, Problem, Session};
 
 /// How one scenario went.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -91,7 +96,7 @@ fn find(
     found: &mut Vec<String>,
 ) -> Result<(), Box<Problem>> {
     count.enter(dir, depth)?;
-    let mut entries = files.list(dir).unwrap_or_default();
+    let mut entries = files.list(dir).map_err(|reason| Problem::in_file(dir, "unreadable_file", reason))?;
     entries.sort_by(|a, b| a.name.cmp(&b.name));
     let is_package = entries.iter().any(|entry| entry.name.eq_ignore_ascii_case("package.json"));
     for entry in entries.iter().filter(|entry| !entry.name.starts_with(['.', '_'])) {
@@ -120,6 +125,14 @@ fn read(files: &dyn Files, path: &str) -> Result<(ScenarioFile, Origin), Vec<Pro
         json::Read { value: Some(file), origin: Some(origin), problems } if problems.is_empty() => Ok((file, origin)),
         json::Read { problems, .. } => Err(problems),
     }
+}
+
+fn problem(origin: &Origin, error: Error) -> Problem {
+    origin.problem(&[], error.code.as_str(), error.to_string())
+}
+
+fn invalid(origin: &Origin, message: &str) -> Problem {
+    origin.problem(&[], "invalid_scenario", message.to_owned())
 }
 
 /// The top of a file, or one of its cases.

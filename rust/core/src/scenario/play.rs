@@ -1,15 +1,18 @@
 //! Plays a scenario's steps.
 
-use super::Scenario;
+use super::cards::find_card;
 use super::expect::Check;
 use super::file::{Refused, ScenarioStep};
-use super::stage::problem;
+use super::{Scenario, invalid, problem};
 use crate::json::{Origin, Step};
 use crate::record::{Event, EventKind, Trace};
 use crate::{Command, Content, Error, ErrorCode, Problem, Session};
 
 impl Scenario<'_> {
     pub(super) fn play(&self) -> (Option<Session>, Vec<Problem>) {
+        if let Some(problem) = self.unused_field() {
+            return (None, vec![problem]);
+        }
         let content = self.content();
         if let Some((expected, origin)) = self.setting("contentRefused", |case| &case.content_refused) {
             return (None, expect_refusal(&content, expected, &origin));
@@ -25,16 +28,26 @@ impl Scenario<'_> {
         });
         let mut steps = steps.peekable();
         if steps.peek().is_none() {
-            player.problems.push(self.origin().problem(
-                &[],
-                "invalid_scenario",
-                "the scenario has no steps, so it tests nothing".to_owned(),
-            ));
+            player.problems.push(invalid(self.origin(), "the scenario has no steps, so it tests nothing"));
         }
         // After a command that went wrong, later steps would only report its consequences.
         let stopped = steps.try_for_each(|(step, origin)| player.step(step, &origin));
         player.problems.extend(stopped.err().map(|problem| *problem));
         (Some(player.session), player.problems)
+    }
+
+    /// What a case inherits from the top of the file may be meant for the other cases, so only its own fields count.
+    fn unused_field(&self) -> Option<Problem> {
+        let own = self.case.unwrap_or(self.shared).case;
+        let has_run = self.setting("run", |case| &case.run).is_some();
+        let is_refused = self.setting("contentRefused", |case| &case.content_refused).is_some();
+        let unused = [
+            ("steps", is_refused && !own.steps.is_empty(), "with `contentRefused`, no step is played"),
+            ("mode", has_run && own.mode.is_some(), "`mode` is for `actors`; a `run` names its own"),
+            ("options", !has_run && own.options.is_some(), "`options` belong to a `run`"),
+        ];
+        let (field, _, message) = unused.into_iter().find(|(_, is_unused, _)| *is_unused)?;
+        Some(invalid(&self.origin().child(Step::Field(field)), message))
     }
 }
 
@@ -59,7 +72,7 @@ struct Player {
 
 impl Player {
     fn step(&mut self, step: &ScenarioStep, origin: &Origin) -> Result<(), Box<Problem>> {
-        let invalid = |message: &str| Box::new(origin.problem(&[], "invalid_scenario", message.to_owned()));
+        let invalid = |message: &str| Box::new(invalid(origin, message));
         let commands = self.commands(step).map_err(|error| problem(origin, error))?;
         if step.play.is_none() && step.use_action.is_none() && (step.targets.is_some() || step.cost_option.is_some()) {
             return Err(invalid("`targets` and `costOption` belong to a `play` or a `use`"));
@@ -160,20 +173,4 @@ impl Player {
             }
         }
     }
-}
-
-/// The first instance of a card: where the active actor can play it, if there is one there.
-pub(super) fn find_card(session: &Session, id: &str) -> Result<Option<u32>, Error> {
-    let (rules, state) = (session.engine().rules(), session.engine().visible());
-    let (id, upgrades) = super::file::card_with_upgrades(rules, id);
-    let wanted = rules.names.cards.require("card", id)?;
-    let has_upgrades = |card: &crate::state::Card, ids: &[&str]| {
-        rules.card(card).upgrades().map(|own| &*rules.names.upgrades[own]).eq(ids.iter().copied())
-    };
-    let active = state.fight().map(|fight| fight.active);
-    let playable = rules.zones.playable.iter().filter_map(|zone| rules.zones.own_pile(*zone, active?));
-    let mut cards = playable.chain(state.all_piles(rules)).flat_map(|pile| state.cards(pile));
-    Ok(cards
-        .find(|card| card.rule == wanted && upgrades.as_ref().is_none_or(|ids| has_upgrades(card, ids)))
-        .map(|card| card.id))
 }

@@ -1,156 +1,23 @@
-//! Builds a scenario's content and its opening state.
+//! Builds a scenario's opening state.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
 
-use super::Scenario;
-use super::file::{Seed, StagedActor, StagedPool, StagedStatus, StatusFields, card_with_upgrades};
-use crate::definitions::{
-    ChangeLifetime, ENEMY_SIDE, ModeDefinition, PLAYER_SIDE, PipelineDefinition, PoolFields, STANDARD_MODE,
-    ZoneSystemDefinition, kind, side_name,
-};
+use super::cards::card_with_upgrades;
+use super::content::STAGED;
+use super::file::{Seed, StagedPool, StagedStatus, StatusFields};
+use super::seats::Seat;
+use super::{Scenario, invalid, problem};
+use crate::definitions::{ChangeLifetime, Controller, PLAYER_SIDE, PoolFields};
 use crate::execute::Engine;
 use crate::json::{Origin, Step};
-use crate::package::{Library, join};
 use crate::rules::*;
 use crate::state::{ActorId, Attachment, Holder, MarkKind, State};
 use crate::view::Viewer;
 use crate::{Content, Error, ErrorCode, Problem, Session, StartOptions};
 
-/// The id of the run and of the encounter that staged actors play in.
-const STAGED: &str = "$scenario";
-
-struct Seat<'a> {
-    id: String,
-    side: &'a str,
-    actor: &'a StagedActor,
-    origin: Origin,
-}
-
-pub(super) fn problem(origin: &Origin, error: Error) -> Problem {
-    origin.problem(&[], error.code.as_str(), error.to_string())
-}
-
-impl<'a> Scenario<'a> {
-    pub(super) fn content(&self) -> Content {
-        let mut loader = Content::loader();
-        let dir = self.path.rsplit_once(['/', '\\']).map_or(".", |(dir, _)| if dir.is_empty() { "/" } else { dir });
-        for package in self.file.packages.as_deref().unwrap_or(&[STANDARD_MODE.to_owned()]) {
-            if package == STANDARD_MODE {
-                loader.add_standard()
-            } else {
-                loader.add_folder(self.files, &join(dir, package))
-            };
-        }
-        for part in self.parts().filter(|part| part.case.content.is_some()) {
-            loader.add_inline(&part.origin.child(Step::Field("content")));
-        }
-        let mut library = loader.finish();
-        self.enable_inline_rules(&mut library);
-        self.generate_encounter(&mut library);
-        Content::compile(library)
-    }
-
-    /// Makes every mode use the inline pipelines and, if there is just one, the inline zone system.
-    fn enable_inline_rules(&self, library: &mut Library) {
-        let pipelines = library.definitions::<PipelineDefinition>(kind::PIPELINES);
-        let channel = |id: &str| Some(&pipelines.iter().find(|own| own.id == id)?.value.as_ref()?.channel);
-        let inline: Vec<_> = pipelines.iter().filter(|own| own.is_inline).map(|own| own.id.as_str()).collect();
-        let mut systems = library.definitions::<ZoneSystemDefinition>(kind::ZONE_SYSTEMS);
-        systems.retain(|system| system.is_inline);
-        // One that redefines a package's own system already has its modes, and may not suit the others.
-        let is_system_bound = library.definitions::<ModeDefinition>(kind::MODES).into_iter().any(|mode| {
-            let named = mode.value.and_then(|own| own.card_zone_system_id);
-            !mode.is_inline && systems.iter().any(|system| Some(&system.id) == named.as_ref())
-        });
-        for mode in library.definitions::<ModeDefinition>(kind::MODES) {
-            let (Some(definition), Some(mut value)) = (mode.value, library.value(kind::MODES, &mode.id).cloned())
-            else {
-                continue;
-            };
-            let written = value.clone();
-            let is_displaced = |id: &str| inline.iter().any(|own| channel(own) == channel(id));
-            if !inline.is_empty() {
-                let kept =
-                    definition.calculation_pipeline_ids.iter().map(String::as_str).filter(|id| !is_displaced(id));
-                value["calculationPipelineIds"] = kept.chain(inline.iter().copied()).collect();
-            }
-            let base = library.value(kind::MODES, &mode.id).and_then(|own| own.get("extends"));
-            if let ([system], false, None, false) = (&systems[..], mode.is_inline, base, is_system_bound) {
-                value["cardZoneSystemId"] = system.id.as_str().into();
-                let flows = system.value.iter().flat_map(|system| &system.flows);
-                let is_kept = system.value.as_ref().is_some_and(|system| system.extends.is_some())
-                    || flows
-                        .into_iter()
-                        .any(|flow| Some(&flow.flow_id) == definition.defaults.card_zone_resolution_flow_id.as_ref());
-                if let Some(defaults) = value.get_mut("defaults").and_then(Value::as_object_mut).filter(|_| !is_kept) {
-                    defaults.remove("cardZoneResolutionFlowId");
-                }
-            }
-            if value != written {
-                library.insert_generated(kind::MODES, &mode.id, value, mode.origin);
-            }
-        }
-    }
-
-    /// In written order.
-    fn seats(&self) -> Vec<Seat<'a>> {
-        let Some((actors, origin)) = self.setting("actors", |case| &case.actors) else { return Vec::new() };
-        let has_player = actors.values().any(|actor| actor.side.as_deref().map(side_name) == Some(PLAYER_SIDE));
-        let seats = origin.keys().enumerate().filter_map(|(index, id)| {
-            let actor = actors.get(id)?;
-            let usual_side = if index == 0 && !has_player { PLAYER_SIDE } else { ENEMY_SIDE };
-            Some(Seat {
-                id: id.to_owned(),
-                side: side_name(actor.side.as_deref().unwrap_or(usual_side)),
-                actor,
-                origin: origin.child(Step::Field(id)),
-            })
-        });
-        seats.collect()
-    }
-
-    fn generate_encounter(&self, library: &mut Library) {
-        let seats = self.seats();
-        let Some(player) = seats.iter().find(|seat| seat.side == PLAYER_SIDE) else { return };
-        let base = |seat: &Seat| library.value(kind::ENTITIES, seat.actor.entity.as_ref()?).cloned();
-        let bases: Vec<_> = seats.iter().map(base).collect();
-        let mut others = Vec::new();
-        for (Seat { id, side, actor, origin }, base) in seats.iter().zip(bases) {
-            let mut entity = base.clone().unwrap_or_else(|| json!({}));
-            actor.stats.iter().for_each(|(stat, value)| entity["stats"][stat] = json!(value));
-            if !actor.tags.is_empty() {
-                entity["tags"] = json!(actor.tags);
-            }
-            if !actor.abilities.is_empty() {
-                entity["abilities"] = json!(actor.abilities);
-            }
-            if !actor.actions.is_empty() {
-                entity["ai"] = json!({ "moves": actor.actions });
-            }
-            // One that changes nothing of its entity is that entity, also to `is_entity`.
-            let is_unchanged = |own: &&str| base.as_ref() == Some(&entity) && seats.iter().all(|seat| seat.id != *own);
-            let entity_id = actor.entity.as_deref().filter(is_unchanged).unwrap_or(id);
-            library.insert_generated(kind::ENTITIES, id, entity, origin.clone());
-            if *id != player.id {
-                others.push(
-                    json!({ "entityId": entity_id, "actorId": id, "side": side, "controller": actor.controller }),
-                );
-            }
-        }
-        let modes: Vec<_> = library.ids(kind::MODES).collect();
-        let (mode, origin) = match (self.setting("mode", |case| &case.mode), &modes[..]) {
-            (Some((mode, origin)), _) => (mode.as_str(), origin),
-            (None, [only]) => (*only, player.origin.clone()),
-            (None, _) => (STANDARD_MODE, player.origin.clone()),
-        };
-        library.insert_generated(kind::RUNS, STAGED, json!({ "modeId": mode, "playerId": player.id }), origin);
-        library.insert_generated(kind::ENCOUNTERS, STAGED, json!({ "enemies": others }), player.origin.clone());
-    }
-
+impl Scenario<'_> {
     pub(super) fn open(&self, content: &Content) -> Result<Session, Vec<Problem>> {
-        let invalid =
-            |origin: &Origin, message: &str| vec![origin.problem(&[], "invalid_scenario", message.to_owned())];
+        let invalid = |origin: &Origin, message: &str| vec![invalid(origin, message)];
         let seed = match self.setting("seed", |case| &case.seed) {
             None => 0,
             Some((Seed::Number(seed), _)) => *seed,
@@ -213,6 +80,9 @@ impl Stager<'_> {
     fn actor(&mut self, id: ActorId, Seat { actor, origin, .. }: &Seat) {
         let at = |field: &str| origin.child(Step::Field(field));
         self.state.seats.push(id);
+        if id == ActorId::PLAYER && matches!(actor.controller, Some(Controller::Ai)) {
+            self.problems.push(invalid(&at("controller"), "the steps decide for the player, so no AI can"));
+        }
         if let Some(entity) = &actor.entity {
             self.attempt(&at("entity"), |rules, _| rules.names.entities.require("entity", entity).map(drop));
         }
@@ -259,7 +129,7 @@ impl Stager<'_> {
     }
 }
 
-fn invalid(message: String) -> Error {
+fn refusal(message: String) -> Error {
     Error::new(ErrorCode::InvalidCommand, message)
 }
 
@@ -274,7 +144,7 @@ fn stage_pool(rules: &Rules, state: &mut State, actor: ActorId, name: &str, stag
     let (min, max) =
         (fields.min.or(held.map(|held| held.minimum)), fields.max.or(held.map(|held| held.maximum.max(room))));
     let pool = resource.pool(PoolFields { min, max, ..fields });
-    resource.check_pool(pool).map_err(invalid)?;
+    resource.check_pool(pool).map_err(refusal)?;
     *state.pool_slot(actor, id) = Some(pool);
     Ok(())
 }
@@ -291,7 +161,7 @@ fn stage_attachment(
     let (stacks, duration) =
         (fields.stacks.unwrap_or(rule.default_stacks), fields.duration.unwrap_or(rule.default_duration));
     if !(0..=rule.max_stacks).contains(&stacks) || (duration <= 0 && duration != PERMANENT) {
-        return Err(invalid(format!(
+        return Err(refusal(format!(
             "`{name}` takes up to {} stacks, and a duration above zero or -1",
             rule.max_stacks
         )));
@@ -314,7 +184,7 @@ fn stage_attachment(
 
 fn stage_card(rules: &Rules, state: &mut State, actor: ActorId, zone: &str, card: &str) -> Result<(), Error> {
     let pile = rules.zones.own_pile(rules.names.zones.require("zone", zone)?, actor);
-    let pile = pile.ok_or_else(|| invalid(format!("only the player has the zone `{zone}`")))?;
+    let pile = pile.ok_or_else(|| refusal(format!("only the player has the zone `{zone}`")))?;
     let (card, upgrades) = card_with_upgrades(rules, card);
     let mut card = state.new_card(rules.names.cards.require("card", card)?, CardLifetime::Run);
     for upgrade in upgrades.into_iter().flatten() {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::cards::find_card;
 use super::file::FORMAT_VERSION;
-use super::play::find_card;
 use crate::{Command, Content, Error, ErrorCode, Session, StartOptions, Store};
 
 /// A run from its start, to be written as a scenario that expects whatever happened.

@@ -1,0 +1,114 @@
+//! Builds a scenario's content: its packages, its inline definitions, and a run and an encounter for its actors.
+
+use serde_json::{Value, json};
+
+use super::Scenario;
+use super::seats::Seat;
+use crate::Content;
+use crate::definitions::{ModeDefinition, PLAYER_SIDE, PipelineDefinition, STANDARD_MODE, ZoneSystemDefinition, kind};
+use crate::json::Step;
+use crate::package::{Library, join};
+
+/// The id of the run and of the encounter that staged actors play in.
+pub(super) const STAGED: &str = "$scenario";
+
+impl Scenario<'_> {
+    pub(super) fn content(&self) -> Content {
+        let mut loader = Content::loader();
+        let dir = self.path.rsplit_once(['/', '\\']).map_or(".", |(dir, _)| if dir.is_empty() { "/" } else { dir });
+        for package in self.file.packages.as_deref().unwrap_or(&[STANDARD_MODE.to_owned()]) {
+            if package == STANDARD_MODE {
+                loader.add_standard()
+            } else {
+                loader.add_folder(self.files, &join(dir, package))
+            };
+        }
+        for part in self.parts().filter(|part| part.case.content.is_some()) {
+            loader.add_inline(&part.origin.child(Step::Field("content")));
+        }
+        let mut library = loader.finish();
+        self.enable_inline_rules(&mut library);
+        self.generate_encounter(&mut library);
+        Content::compile(library)
+    }
+
+    /// Makes every mode use the inline pipelines and, if there is just one, the inline zone system.
+    fn enable_inline_rules(&self, library: &mut Library) {
+        let pipelines = library.definitions::<PipelineDefinition>(kind::PIPELINES);
+        let channel = |id: &str| Some(&pipelines.iter().find(|own| own.id == id)?.value.as_ref()?.channel);
+        let inline: Vec<_> = pipelines.iter().filter(|own| own.is_inline).map(|own| own.id.as_str()).collect();
+        let mut systems = library.definitions::<ZoneSystemDefinition>(kind::ZONE_SYSTEMS);
+        systems.retain(|system| system.is_inline);
+        // One that redefines a package's own system already has its modes, and may not suit the others.
+        let is_system_bound = library.definitions::<ModeDefinition>(kind::MODES).into_iter().any(|mode| {
+            let named = mode.value.and_then(|own| own.card_zone_system_id);
+            !mode.is_inline && systems.iter().any(|system| Some(&system.id) == named.as_ref())
+        });
+        for mode in library.definitions::<ModeDefinition>(kind::MODES) {
+            let (Some(definition), Some(mut value)) = (mode.value, library.value(kind::MODES, &mode.id).cloned())
+            else {
+                continue;
+            };
+            let written = value.clone();
+            let is_displaced = |id: &str| inline.iter().any(|own| channel(own) == channel(id));
+            if !inline.is_empty() {
+                let kept =
+                    definition.calculation_pipeline_ids.iter().map(String::as_str).filter(|id| !is_displaced(id));
+                value["calculationPipelineIds"] = kept.chain(inline.iter().copied()).collect();
+            }
+            let base = library.value(kind::MODES, &mode.id).and_then(|own| own.get("extends"));
+            if let ([system], false, None, false) = (&systems[..], mode.is_inline, base, is_system_bound) {
+                value["cardZoneSystemId"] = system.id.as_str().into();
+                let flows = system.value.iter().flat_map(|system| &system.flows);
+                let is_kept = system.value.as_ref().is_some_and(|system| system.extends.is_some())
+                    || flows
+                        .into_iter()
+                        .any(|flow| Some(&flow.flow_id) == definition.defaults.card_zone_resolution_flow_id.as_ref());
+                if let Some(defaults) = value.get_mut("defaults").and_then(Value::as_object_mut).filter(|_| !is_kept) {
+                    defaults.remove("cardZoneResolutionFlowId");
+                }
+            }
+            if value != written {
+                library.insert_generated(kind::MODES, &mode.id, value, mode.origin);
+            }
+        }
+    }
+
+    fn generate_encounter(&self, library: &mut Library) {
+        let seats = self.seats();
+        let Some(player) = seats.iter().find(|seat| seat.side == PLAYER_SIDE) else { return };
+        let base = |seat: &Seat| library.value(kind::ENTITIES, seat.actor.entity.as_ref()?).cloned();
+        let bases: Vec<_> = seats.iter().map(base).collect();
+        let mut others = Vec::new();
+        for (Seat { id, side, actor, origin }, base) in seats.iter().zip(bases) {
+            let mut entity = base.clone().unwrap_or_else(|| json!({}));
+            actor.stats.iter().for_each(|(stat, value)| entity["stats"][stat] = json!(value));
+            if !actor.tags.is_empty() {
+                entity["tags"] = json!(actor.tags);
+            }
+            if !actor.abilities.is_empty() {
+                entity["abilities"] = json!(actor.abilities);
+            }
+            if !actor.actions.is_empty() {
+                entity["ai"] = json!({ "moves": actor.actions });
+            }
+            // One that changes nothing of its entity is that entity, also to `is_entity`.
+            let is_unchanged = |own: &&str| base.as_ref() == Some(&entity) && seats.iter().all(|seat| seat.id != *own);
+            let entity_id = actor.entity.as_deref().filter(is_unchanged).unwrap_or(id);
+            library.insert_generated(kind::ENTITIES, id, entity, origin.clone());
+            if *id != player.id {
+                others.push(
+                    json!({ "entityId": entity_id, "actorId": id, "side": side, "controller": actor.controller }),
+                );
+            }
+        }
+        let modes: Vec<_> = library.ids(kind::MODES).collect();
+        let (mode, origin) = match (self.setting("mode", |case| &case.mode), &modes[..]) {
+            (Some((mode, origin)), _) => (mode.as_str(), origin),
+            (None, [only]) => (*only, player.origin.clone()),
+            (None, _) => (STANDARD_MODE, player.origin.clone()),
+        };
+        library.insert_generated(kind::RUNS, STAGED, json!({ "modeId": mode, "playerId": player.id }), origin);
+        library.insert_generated(kind::ENCOUNTERS, STAGED, json!({ "enemies": others }), player.origin.clone());
+    }
+}
