@@ -79,6 +79,7 @@ impl Mutator {
             (_, Value::Bool(truth)) => *truth = !*truth,
             (1..=8, value @ Value::Number(_)) => *value = number(dice.pick(&EDGES)),
             (9..=12, value @ Value::Number(_)) => *value = number(value.as_f64()? + dice.pick(&[-1., 1., 3.])),
+            (13, value @ Value::Number(_)) => *value = dice.any(&[json!(u64::MAX), json!(i64::MIN)])?.clone(),
             (1..=6, Value::String(text)) => text.clone_from(dice.any(words)?),
             (1..=2, Value::Array(items)) if !items.is_empty() => drop(items.remove(dice.below(items.len()))),
             (3..=5, Value::Array(items)) => items.push(dice.any(items)?.clone()),

@@ -27,6 +27,10 @@ pub(crate) enum Target {
     Packet,
     /// Tag files, and saves of tag holders
     TagFile,
+    /// Loadout files, with which a run then starts
+    Loadout,
+    /// Shards of a simulation, merged and reported
+    Shard,
     /// Whole games made at random, played by a bot
     Generated,
 }
@@ -34,8 +38,8 @@ pub(crate) enum Target {
 impl Target {
     fn longest_input(self) -> u32 {
         match self {
-            Self::Content | Self::Save | Self::TagFile => 32 << 10,
-            Self::Formula => 4200,
+            Self::Content | Self::Save | Self::TagFile | Self::Shard => 32 << 10,
+            Self::Formula | Self::Loadout => 4200,
             Self::Packet => 512,
             Self::Generated => 8,
         }

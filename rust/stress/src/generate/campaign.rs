@@ -2,11 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Generator, Place};
-
-pub(super) const CARDS: [&str; 8] = ["test", "a", "b", "c", "d", "e", "f", "g"];
-pub(super) const UPGRADES: [&str; 3] = ["sharp", "coated", "odd"];
-pub(super) const TAGS: [&str; 8] = ["attack", "attack", "skill", "exhaust", "retain", "ethereal", "innate", "curse"];
+use super::{CARDS, Generator, Place, TAGS};
 
 impl Generator {
     /// The definitions of a run `run`, by kind and id.

@@ -9,6 +9,9 @@ use serde_json::{Value, json};
 
 use crate::Dice;
 
+const CARDS: [&str; 8] = ["test", "a", "b", "c", "d", "e", "f", "g"];
+const UPGRADES: [&str; 3] = ["sharp", "coated", "odd"];
+const TAGS: [&str; 8] = ["attack", "attack", "skill", "exhaust", "retain", "ethereal", "innate", "curse"];
 const STATUSES: [&str; 9] = ["x", "y", "z", "strength", "weak", "vulnerable", "poison", "thorns", "stun"];
 const EVENTS: [&str; 9] = [
     "CardPlayed",
@@ -76,7 +79,7 @@ impl Generator {
     pub fn game(&mut self) -> Value {
         let mut game =
             json!({ "actions": { "move": { "tags": ["attack"], "effects": self.effects(Place::default()) } } });
-        for (index, id) in ["test", "a", "b", "c", "d", "e", "f", "g"].into_iter().enumerate() {
+        for (index, id) in CARDS.into_iter().enumerate() {
             let tags = [if index < 5 { "innate" } else { "buried" }, self.pick(&["attack", "skill"])];
             game["cards"][id] =
                 json!({ "cost": self.below(2), "tags": tags, "effects": self.effects(Place::default()) });

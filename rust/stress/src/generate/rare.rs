@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::campaign::{CARDS, TAGS, UPGRADES};
-use super::{Generator, Place, STATUSES};
+use super::{CARDS, Generator, Place, STATUSES, TAGS, UPGRADES};
 
 /// Fractions, so that processors which rounded differently would be found out.
 const FORMULAS: [&str; 5] = [

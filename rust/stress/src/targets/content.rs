@@ -14,11 +14,12 @@ use crate::{Dice, Generator, History, play_checked};
 
 /// As deep as the repository's scenarios lie, so that their paths to packages hold.
 const INPUT: &str = "tests/scenarios/fuzz/input.json";
-const PACKAGES: [&str; 5] = [
+const PACKAGES: [&str; 6] = [
     "content/duel",
     "tests/fixtures/expedition",
     "tests/fixtures/run",
     "tests/fixtures/decks",
+    "tests/fixtures/journey",
     "tests/fixtures/content/v1",
 ];
 const COMMANDS: u32 = 8;
@@ -71,13 +72,23 @@ pub(super) fn seeds(one_in: usize) -> Vec<Vec<u8>> {
         });
         json!({ "files": files.collect::<BTreeMap<_, _>>() })
     });
+    let dialect = (0..8).step_by(one_in).map(|seed| in_dialect(&Generator::new(seed).campaign()));
     let generated = (0..8).step_by(one_in).map(|seed| {
         let game = Generator::new(seed).campaign();
         json!({ "content": game, "run": "run", "steps": [{ "startEncounter": "brawl" }] })
     });
     let commented = below(&TEXTS, "tests/scenarios").map(|(_, text)| text).filter(|text| text.len() < 1500);
-    let documents = packages.into_iter().chain(generated).chain(cases().into_iter().step_by(one_in));
+    let documents = packages.into_iter().chain(dialect).chain(generated).chain(cases().into_iter().step_by(one_in));
     documents.map(|own| own.to_string()).chain(commented.map(str::to_owned)).map(String::into_bytes).collect()
+}
+
+/// The definitions as a package in the `heroscript` dialect, which no inline content can be.
+fn in_dialect(game: &Value) -> Value {
+    let manifest =
+        json!({ "packageId": "game", "version": "1", "dialect": "heroscript", "dependencies": ["standard"] });
+    let mut files = json!({ "game/package.json": manifest });
+    game.as_object().into_iter().flatten().for_each(|(kind, all)| files[format!("game/{kind}.json")] = all.clone());
+    json!({ "files": files })
 }
 
 /// Each case of each of the repository's scenario files, as a file of its own.

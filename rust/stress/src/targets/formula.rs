@@ -1,11 +1,14 @@
-//! A formula, in each of the places that see different variables. It is compiled, described and evaluated.
+//! A formula, in each of the places that see different variables. It is compiled, described and evaluated,
+//! and also regrouped for the `heroscript` dialect.
 
 use std::collections::BTreeSet;
 
-use cardwright_core::Command;
+use cardwright_core::package::MemoryFiles;
+use cardwright_core::{Command, Content};
 use serde_json::{Value, json};
 
 use super::content::{cases, play_scenario};
+use super::show;
 
 /// The first byte of an input chooses the place.
 const PLACES: [&str; 6] = [
@@ -47,6 +50,7 @@ fn stage() -> Value {
 pub(super) fn run(input: &[u8]) -> bool {
     let Some((place, formula)) = input.split_first() else { return false };
     let (mut file, formula) = (stage(), String::from_utf8_lossy(formula));
+    regroup(&formula);
     match PLACES.get(usize::from(*place) % (PLACES.len() + 1)) {
         Some(place) => *file.pointer_mut(place).unwrap() = json!(formula),
         None => file["steps"][0]["expect"] = json!({ formula: 1 }),
@@ -62,6 +66,17 @@ pub(super) fn run(input: &[u8]) -> bool {
         has_compiled = true;
     });
     has_compiled
+}
+
+fn regroup(formula: &str) {
+    let manifest = json!({ "packageId": "old", "version": "1", "dialect": "heroscript" });
+    let files = [("old/package.json", manifest), ("old/formulas.json", json!({ "f": formula }))];
+    let content = Content::open(&MemoryFiles::new(files.map(|(path, own)| (path, own.to_string()))), "old");
+    show(content.problems());
+    if let Some(regrouped) = content.definition("formulas", "f").and_then(Value::as_str) {
+        let bare = |text: &str| text.replace(['(', ')'], "");
+        assert_eq!(bare(regrouped), bare(formula), "the dialect changes more than parentheses");
+    }
 }
 
 pub(super) fn seeds(one_in: usize) -> Vec<Vec<u8>> {

@@ -3,8 +3,10 @@
 mod content;
 mod formula;
 mod generated;
+mod loadout;
 mod packet;
 mod save;
+mod shard;
 mod tag_file;
 
 use cardwright_core::Problem;
@@ -21,13 +23,14 @@ pub struct Target {
     pub run: fn(&[u8]) -> bool,
 }
 
-/// Every target.
-pub const ALL: [Target; 6] = [
+const ALL: [Target; 8] = [
     Target { name: "content", seeds: content::seeds, run: content::run },
     Target { name: "formula", seeds: formula::seeds, run: formula::run },
     Target { name: "save", seeds: save::seeds, run: save::run },
     Target { name: "packet", seeds: packet::seeds, run: packet::run },
     Target { name: "tag-file", seeds: tag_file::seeds, run: tag_file::run },
+    Target { name: "loadout", seeds: loadout::seeds, run: loadout::run },
+    Target { name: "shard", seeds: shard::seeds, run: shard::run },
     Target { name: "generated", seeds: generated::seeds, run: generated::run },
 ];
 

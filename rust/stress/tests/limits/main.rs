@@ -2,6 +2,7 @@
 
 mod content;
 mod saves;
+mod simulation;
 mod tags;
 
 use std::time::Instant;

@@ -52,3 +52,24 @@ fn mutated_packets_are_refused_or_leave_sound_tags() {
 fn mutated_tag_files_are_refused_or_play_soundly() {
     try_mutations("tag-file", 1, 300);
 }
+
+#[test]
+fn mutated_loadouts_are_refused_or_start_a_sound_run() {
+    try_mutations("loadout", 1, 300);
+}
+
+#[test]
+fn mutated_shards_are_refused_or_merge_and_report_soundly() {
+    try_mutations("shard", 1, 1000);
+}
+
+#[test]
+fn the_seeds_of_the_dialect_of_loadouts_and_of_shards_are_accepted() {
+    for (name, mark) in [("content", "heroscript"), ("loadout", ""), ("shard", "")] {
+        let target = targets::named(name);
+        let mut seeds = (target.seeds)(4);
+        seeds.retain(|seed| String::from_utf8_lossy(seed).contains(mark));
+        let refused = seeds.iter().find(|seed| !(target.run)(seed)).map(|seed| seed.escape_ascii().to_string());
+        assert!(!seeds.is_empty() && refused.is_none(), "{name}: {refused:?}");
+    }
+}
