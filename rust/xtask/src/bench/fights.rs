@@ -2,7 +2,7 @@
 
 use std::env::{self, consts::EXE_SUFFIX};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -73,11 +73,8 @@ pub(super) struct Simulator(PathBuf);
 impl Simulator {
     pub(super) fn build() -> Result<Self> {
         let mut cargo = process::cargo();
-        cargo.args(["build", "--release", "--package", "cardwright", "--message-format=json-render-diagnostics"]);
-        process::read(cargo.stderr(Stdio::inherit()))?
-            .lines()
-            .find_map(|line| Some(Self(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?.into())))
-            .context("cargo reported no program")
+        cargo.args(["build", "--release", "--package", "cardwright"]);
+        process::artifact(&mut cargo, &format!("cardwright{EXE_SUFFIX}")).map(Self)
     }
 
     pub(super) fn play(&self, Fights { package, run, encounter, count, threads }: &Fights) -> Result<Played> {

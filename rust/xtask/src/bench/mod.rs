@@ -19,6 +19,8 @@ pub(crate) enum Measure {
     Three,
     /// How the duel scales to two threads, over how two yardsticks do
     Threads,
+    /// One decision of the greedy and of the search bot, over submitting a command
+    Bots,
     /// Time and memory at ten times the usual size, over the usual
     Scale,
     /// A card play from GDScript over `Dictionary.has`
@@ -43,6 +45,7 @@ pub(crate) fn run(chosen: &[Measure]) -> Result<()> {
             Measure::Disguise => duel::in_disguise(),
             Measure::Three => duel::against_three_enemies(),
             Measure::Threads => duel::on_two_threads(),
+            Measure::Bots => scripts::in_rust("cardwright-core", "bots"),
             Measure::Scale => scripts::in_rust("cardwright-core", "scale"),
             Measure::PlayGodot => scripts::in_godot("res://bench/combat.gd", false),
             Measure::Load => scripts::in_rust("cardwright-core", "load"),
