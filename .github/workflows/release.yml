@@ -49,6 +49,9 @@ jobs:
           merge-multiple: true
           path: target/prebuilt
       - run: cargo xtask package --prebuilt target/prebuilt
+      - name: Check that the tag is the version in Cargo.toml
+        if: github.event_name == 'push'
+        run: ls "target/package/cardwright-${GITHUB_REF_NAME#v}.zip"
       - uses: actions/upload-artifact@v4
         with:
           name: zip
@@ -73,7 +76,7 @@ jobs:
       - run: cargo xtask verify zip target/package/*.zip
 
   draft:
-    if: github.ref_type == 'tag'
+    if: github.event_name == 'push'
     needs: verify
     runs-on: ubuntu-24.04
     permissions:
@@ -82,7 +85,6 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: zip
-      # The zip is named after the version in Cargo.toml, so this fails for a tag that differs from it.
       - run: |
           zip="cardwright-${GITHUB_REF_NAME#v}.zip"
           sha256sum "$zip" > "$zip.sha256"

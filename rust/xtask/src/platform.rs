@@ -5,6 +5,9 @@ use std::env::consts::{ARCH, OS};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
+/// Its folder in a project.
+pub(crate) const ADDON: &str = "addons/cardwright";
+
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub(crate) enum Platform {
     #[value(name = "linux-x86_64")]

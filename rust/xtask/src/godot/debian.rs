@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::locate::{self, FOR_TESTS};
+use super::version::{self, FOR_TESTS};
 use crate::{cache, files, process};
 
 /// The first Debian release with Godot 4.5 or later.
@@ -35,9 +35,9 @@ pub(super) fn private_godot(codename: &str) -> Result<PathBuf> {
         }
         files::remove_folder(&apt)?;
         relink(&root)?;
-        locate::check(&godot, FOR_TESTS)
+        version::check(&godot, FOR_TESTS)
     };
-    cache::ensure(&folder, || locate::check(&godot, FOR_TESTS).is_ok(), install)
+    cache::ensure(&folder, || version::check(&godot, FOR_TESTS).is_ok(), install)
         .context("cannot unpack a private copy from Debian's packages")?;
     Ok(godot)
 }

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::package::ADDON;
-use crate::platform::Platform;
+use crate::platform::{ADDON, Platform};
 use crate::{files, process};
 
 pub(crate) const PACKAGE: &str = "cardwright-godot";

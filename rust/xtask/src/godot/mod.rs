@@ -6,9 +6,10 @@ mod extension;
 mod locate;
 mod log;
 mod project;
+mod version;
 
 pub(crate) use download::fetch;
 pub(crate) use extension::{Flavour, MANIFEST, PACKAGE, build};
-pub(crate) use locate::{FOR_DEMO, FOR_EXTENSION, FOR_TESTS};
 pub(crate) use log::{ending_problem, errors, is_panic, problems};
 pub(crate) use project::Project;
+pub(crate) use version::{FOR_DEMO, FOR_EXTENSION, FOR_TESTS};

@@ -10,12 +10,20 @@ use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
 use super::extension::{self, Flavour, MANIFEST};
-use super::locate::{self, Requirement};
-use super::log;
+use super::version::Requirement;
+use super::{locate, log};
 use crate::files;
 use crate::process::{self, Run};
 
 const IMPORT_TIMEOUT: Duration = Duration::from_secs(300);
+/// Where Godot looks for the user's folders on this system.
+const HOME_VARIABLES: &[&str] = if cfg!(windows) {
+    &["APPDATA", "LOCALAPPDATA"]
+} else if cfg!(target_os = "macos") {
+    &["HOME"]
+} else {
+    &["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"]
+};
 
 pub(crate) struct Project {
     godot: PathBuf,
@@ -101,7 +109,7 @@ impl Project {
     pub(crate) fn headless_command(&self) -> Command {
         let mut command = self.command();
         command.args(["--headless", "--no-header"]);
-        command.envs(["XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"].map(|name| (name, self.home.path())));
+        command.envs(HOME_VARIABLES.iter().map(|name| (name, self.home.path())));
         command
     }
 

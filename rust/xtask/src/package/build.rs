@@ -25,10 +25,11 @@ pub(super) fn check(platform: Platform) -> Result<()> {
              To leave Windows out, run `cargo xtask package {}`",
             Platform::host()?.name()
         );
-        return Ok(());
     }
-    for target in platform.targets() {
-        ensure!(has_standard_library(target), "{} needs `rustup target add {target}`", platform.name());
+    for target in platform.targets().iter().filter(|target| !has_standard_library(target)) {
+        let advice = format!("{} needs `rustup target add {target}`", platform.name());
+        ensure!(uses_mingw(platform), advice);
+        cross::toolchain().context(advice + ", or else conda-forge's tools")?;
     }
     Ok(())
 }

@@ -9,10 +9,8 @@ use anyhow::{Context, Result};
 use super::notices;
 use crate::archive::Entry;
 use crate::godot::{MANIFEST, Project};
-use crate::platform::Platform;
+use crate::platform::{ADDON, Platform};
 use crate::{files, process};
-
-pub(crate) const ADDON: &str = "addons/cardwright";
 
 pub(super) fn gather(binaries: &Path, platforms: &[Platform]) -> Result<Vec<Entry>> {
     let (repository, project) = (files::repository(), Project::source_folder());

@@ -9,7 +9,6 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
-pub(crate) use self::contents::ADDON;
 use crate::platform::Platform;
 use crate::{archive, files};
 

@@ -10,8 +10,7 @@ use serde_json::Value;
 
 use super::page::{self, Step};
 use crate::godot::{self, Project};
-use crate::package::ADDON;
-use crate::platform::Platform;
+use crate::platform::{ADDON, Platform};
 use crate::{archive, files, process};
 
 pub(super) const FIRST_FIGHT: &str = "docs/tutorial.md";

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha512};
 
-use super::locate::{self, FOR_TESTS};
+use super::version::{self, FOR_TESTS};
 use crate::platform::Platform;
 use crate::{archive, cache, files, process};
 
@@ -75,9 +75,9 @@ fn install(releases: &str, platform: Platform, folder: &Path) -> Result<PathBuf>
         let actual: String = Sha512::digest(fs::read(&zip)?).iter().map(|byte| format!("{byte:02x}")).collect();
         ensure!(actual.eq_ignore_ascii_case(expected), "{name} has the checksum {actual}, but should have {expected}");
         archive::unpack(&zip, folder)?;
-        locate::check(&godot, FOR_TESTS)
+        version::check(&godot, FOR_TESTS)
     };
-    cache::ensure(folder, || locate::check(&godot, FOR_TESTS).is_ok(), download).context("cannot download Godot")?;
+    cache::ensure(folder, || version::check(&godot, FOR_TESTS).is_ok(), download).context("cannot download Godot")?;
     Ok(godot)
 }
 
