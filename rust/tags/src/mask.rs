@@ -1,7 +1,6 @@
 //! Tag numbers and sets of them.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 
 pub(crate) const INLINE_WORDS: usize = 4;
 
@@ -35,47 +34,53 @@ pub struct TagFlip {
 #[derive(Default)]
 pub struct TagMask {
     inline: [u64; INLINE_WORDS],
-    /// Never ends in a zero word, so equal sets are equal values.
-    spilled: Vec<u64>,
+    /// Empty unless the set has a later tag. Then it has every word, the inline ones again, so that which of the two
+    /// answers a bit test depends on the set and not on the tag. It never ends in zero, so equal sets are equal values.
+    wide: Vec<u64>,
 }
 
 impl TagMask {
     /// The empty set.
     pub const fn new() -> Self {
-        Self { inline: [0; INLINE_WORDS], spilled: Vec::new() }
+        Self { inline: [0; INLINE_WORDS], wide: Vec::new() }
     }
 
     /// The set of the first 256 tags that has these [words](Self::word).
     #[inline]
     pub const fn from_inline(inline: [u64; INLINE_WORDS]) -> Self {
-        Self { inline, spilled: Vec::new() }
+        Self { inline, wide: Vec::new() }
     }
 
     /// All the set's words, if it has only tags among the first 256.
     #[inline]
     pub fn to_inline(&self) -> Option<[u64; INLINE_WORDS]> {
-        self.spilled.is_empty().then_some(self.inline)
+        self.wide.is_empty().then_some(self.inline)
     }
 
     /// Whether `tag` is in the set.
     #[inline]
     pub fn contains(&self, tag: TagId) -> bool {
-        self.word(tag.index() / 64) >> (tag.0 % 64) & 1 != 0
+        let index = tag.index() / 64;
+        let word = match self.wide.get(index) {
+            Some(word) => *word,
+            None => self.inline.get(index).copied().unwrap_or(0),
+        };
+        word >> (tag.0 % 64) & 1 != 0
     }
 
     /// Whether every tag of `other` is in the set.
     #[inline]
     pub fn contains_all(&self, other: &Self) -> bool {
         (0..INLINE_WORDS).fold(0, |missing, i| missing | other.inline[i] & !self.inline[i]) == 0
-            && other.spilled.len() <= self.spilled.len()
-            && other.spilled.iter().zip(&self.spilled).all(|(theirs, ours)| theirs & !ours == 0)
+            && other.wide.len() <= self.wide.len()
+            && other.wide.iter().zip(&self.wide).all(|(theirs, ours)| theirs & !ours == 0)
     }
 
     /// Whether the sets share a tag.
     #[inline]
     pub fn intersects(&self, other: &Self) -> bool {
         (0..INLINE_WORDS).fold(0, |shared, i| shared | other.inline[i] & self.inline[i]) != 0
-            || other.spilled.iter().zip(&self.spilled).any(|(theirs, ours)| theirs & ours != 0)
+            || other.wide.iter().zip(&self.wide).any(|(theirs, ours)| theirs & ours != 0)
     }
 
     /// Adds every tag of `other`.
@@ -84,27 +89,26 @@ impl TagMask {
         for (ours, theirs) in self.inline.iter_mut().zip(&other.inline) {
             *ours |= theirs;
         }
-        if self.spilled.len() < other.spilled.len() {
-            self.spilled.resize(other.spilled.len(), 0);
+        if self.wide.len() < other.wide.len() {
+            self.wide.resize(other.wide.len(), 0);
         }
-        for (ours, theirs) in self.spilled.iter_mut().zip(&other.spilled) {
+        for (ours, theirs) in self.wide.iter_mut().zip(&other.wide) {
             *ours |= theirs;
         }
+        self.mirror_inline();
     }
 
     /// Adds `tag` alone; to add what it implies too, unite with its [closure](crate::TagRegistry::closure).
     #[inline]
     pub fn insert(&mut self, tag: TagId) {
         let (word, bit) = tag.word_and_bit();
-        match word.checked_sub(INLINE_WORDS) {
-            None => self.inline[word] |= bit,
-            Some(word) => {
-                if self.spilled.len() <= word {
-                    self.spilled.resize(word + 1, 0);
-                }
-                self.spilled[word] |= bit;
-            }
+        if word < INLINE_WORDS {
+            self.inline[word] |= bit;
+        } else {
+            self.wide.resize(self.wide.len().max(word + 1), 0);
+            self.wide[word] |= bit;
         }
+        self.mirror_inline();
     }
 
     /// Takes `tag` out.
@@ -113,23 +117,25 @@ impl TagMask {
         let (word, bit) = tag.word_and_bit();
         if word < INLINE_WORDS {
             self.inline[word] &= !bit;
-        } else if let Some(spilled) = self.spilled.get_mut(word - INLINE_WORDS) {
-            *spilled &= !bit;
-            while self.spilled.pop_if(|last| *last == 0).is_some() {}
+        } else if let Some(later) = self.wide.get_mut(word) {
+            *later &= !bit;
+            let last = self.wide.iter().rposition(|word| *word != 0).filter(|last| *last >= INLINE_WORDS);
+            self.wide.truncate(last.map_or(0, |last| last + 1));
         }
+        self.mirror_inline();
     }
 
     /// Empties the set and keeps its memory.
     #[inline]
     pub fn clear(&mut self) {
         self.inline = [0; INLINE_WORDS];
-        self.spilled.clear();
+        self.wide.clear();
     }
 
     /// Whether the set has no tag.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.inline == [0; INLINE_WORDS] && self.spilled.is_empty()
+        self.inline == [0; INLINE_WORDS] && self.wide.is_empty()
     }
 
     /// The tags, by ascending number.
@@ -149,13 +155,20 @@ impl TagMask {
     pub fn word(&self, index: usize) -> u64 {
         match self.inline.get(index) {
             Some(word) => *word,
-            None => self.spilled.get(index - INLINE_WORDS).copied().unwrap_or(0),
+            None => self.wide.get(index).copied().unwrap_or(0),
         }
     }
 
     #[inline]
     fn word_count(&self) -> usize {
-        INLINE_WORDS + self.spilled.len()
+        INLINE_WORDS.max(self.wide.len())
+    }
+
+    #[inline]
+    fn mirror_inline(&mut self) {
+        if let Some(first) = self.wide.first_chunk_mut() {
+            *first = self.inline;
+        }
     }
 }
 
@@ -179,15 +192,15 @@ fn scan(words: usize, word_at: impl Fn(usize) -> u64) -> impl Iterator<Item = Ta
 impl Clone for TagMask {
     #[inline]
     fn clone(&self) -> Self {
-        Self { inline: self.inline, spilled: self.spilled.clone() }
+        Self { inline: self.inline, wide: self.wide.clone() }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.inline = source.inline;
-        self.spilled.clear();
-        if !source.spilled.is_empty() {
-            self.spilled.extend_from_slice(&source.spilled);
+        self.wide.clear();
+        if !source.wide.is_empty() {
+            self.wide.extend_from_slice(&source.wide);
         }
     }
 }
@@ -195,19 +208,11 @@ impl Clone for TagMask {
 impl PartialEq for TagMask {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.inline == other.inline && self.spilled.iter().eq(&other.spilled)
+        self.inline == other.inline && self.wide.iter().eq(&other.wide)
     }
 }
 
 impl Eq for TagMask {}
-
-// Written out because a derived hash would include a pointer-sized length.
-impl Hash for TagMask {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u32(self.spilled.len() as u32);
-        self.inline.iter().chain(&self.spilled).for_each(|word| state.write_u64(*word));
-    }
-}
 
 impl FromIterator<TagId> for TagMask {
     fn from_iter<I: IntoIterator<Item = TagId>>(tags: I) -> Self {

@@ -163,8 +163,11 @@ proptest! {
         let mask = |set: &BTreeSet<usize>| TagMask::from_iter(set.iter().map(|index| REGISTRY.id_at(*index).unwrap()));
         let (mut left, right) = (mask(&a), mask(&b));
         prop_assert_eq!((left.contains_all(&right), left.intersects(&right)), (a.is_superset(&b), !a.is_disjoint(&b)));
+        let mut one_by_one = left.clone();
+        right.iter().for_each(|tag| one_by_one.insert(tag));
         left.union_with(&right);
         prop_assert_eq!(&left, &mask(&(&a | &b)));
+        prop_assert_eq!(&left, &one_by_one);
         let asked = |mask: &TagMask| BTreeSet::from_iter((0..512).filter(|i| mask.contains(REGISTRY.id_at(*i).unwrap())));
         prop_assert_eq!(asked(&left), &a | &b);
         right.iter().for_each(|tag| left.remove(tag));
