@@ -1,7 +1,5 @@
 //! A count for each tag, and the bitmap that only the counts flip.
 
-use std::hash::{Hash, Hasher};
-
 use crate::{TagError, TagErrorCode, TagId, TagMask, TagRegistry};
 
 /// Anything that a query can be asked about.
@@ -41,7 +39,7 @@ pub struct TagChange {
     pub after: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Entry {
     tag: TagId,
     exact: u32,
@@ -155,11 +153,6 @@ impl TagCounts {
         self.entries.is_empty()
     }
 
-    /// The tags that were added themselves, with how often, by ascending number.
-    pub fn exact(&self) -> impl Iterator<Item = (TagId, u32)> + '_ {
-        self.entries.iter().filter(|entry| entry.exact != 0).map(|entry| (entry.tag, entry.exact))
-    }
-
     /// Every count that differs from `earlier`, by ascending number. It does not allocate.
     pub fn changes_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = TagChange> + 'a {
         let (mut old, mut new) = (earlier.entries.iter().peekable(), self.entries.iter().peekable());
@@ -216,13 +209,5 @@ impl Clone for TagCounts {
             self.mask.clone_from(&source.mask);
             self.entries.clone_from(&source.entries);
         }
-    }
-}
-
-// Written out because a derived hash would include a pointer-sized length.
-impl Hash for TagCounts {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u32(self.entries.len() as u32);
-        self.entries.iter().for_each(|entry| entry.hash(state));
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::likeness::{disguise, nearest};
+
 /// What went wrong, for programs to match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -12,19 +14,21 @@ pub enum TagErrorCode {
     UnknownTag,
     /// The library has no such track.
     UnknownTrack,
+    /// The library has no such rule.
+    UnknownRule,
     /// One name has two meanings.
     DuplicateName,
     /// Types or thresholds lead back to themselves.
     Cycle,
     /// The registry is full.
     TooManyTags,
-    /// A count would pass `u32::MAX`.
+    /// A count would pass its limit.
     CountOverflow,
     /// More was removed than had been added.
     NotHeld,
     /// A query, track or rule makes no sense as written.
     InvalidDefinition,
-    /// A packet comes from a different registry.
+    /// A packet, or another argument, comes from a different registry.
     RegistryMismatch,
     /// A packet is cut short, altered or no packet at all.
     DamagedPacket,
@@ -43,6 +47,7 @@ impl TagErrorCode {
             Self::InvalidName => "invalid_tag_name",
             Self::UnknownTag => "unknown_tag",
             Self::UnknownTrack => "unknown_track",
+            Self::UnknownRule => "unknown_rule",
             Self::DuplicateName => "duplicate_name",
             Self::Cycle => "tag_cycle",
             Self::TooManyTags => "too_many_tags",
@@ -115,19 +120,8 @@ impl std::error::Error for TagError {}
 /// A compilation stops at about this many errors, so that a hopeless file can exhaust neither memory nor patience.
 pub(crate) const MAX_ERRORS: usize = 100;
 
-/// How many pairs of bytes are compared for one suggestion.
-const SUGGESTION_EFFORT: usize = 1 << 20;
-
 /// The sentence for a name that is not among `known`, with the likeliest correction.
-pub(crate) fn unknown_name<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
-    let effort = known.clone().map(str::len).sum::<usize>().saturating_mul(name.len());
-    let nearest = known
-        .take_while(|_| effort <= SUGGESTION_EFFORT)
-        .map(|candidate| (strsim::normalized_damerau_levenshtein(name, candidate), candidate))
-        .filter(|(likeness, _)| *likeness >= 0.6)
-        .max_by(|a, b| a.0.total_cmp(&b.0));
-    match nearest {
-        Some((_, candidate)) => format!("the {kind} `{name:.255}` is not declared; did you mean `{candidate}`?"),
-        None => format!("the {kind} `{name:.255}` is not declared"),
-    }
+pub(crate) fn unknown_name<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let hint = |meant| format!("{}; did you mean `{meant}`?", disguise(name, meant).unwrap_or_default());
+    format!("the {kind} `{name:.255}` is not declared{}", nearest(name, known).map(hint).unwrap_or_default())
 }

@@ -21,6 +21,8 @@ mod error;
 mod format;
 mod holder;
 mod library;
+#[doc(hidden)]
+pub mod likeness;
 mod mask;
 mod query;
 mod registry;

@@ -10,8 +10,8 @@ use crate::error::{MAX_ERRORS, unknown_name};
 use crate::format::FormatVersion;
 use crate::track::NO_TRACK;
 use crate::{
-    TagDefinition, TagError, TagErrorCode, TagRegistry, TagRuleDefinition, TagRules, TagTrack, TagTrackDefinition,
-    TagTrackId,
+    TagDefinition, TagError, TagErrorCode, TagRegistry, TagRuleDefinition, TagRuleId, TagRules, TagTrack,
+    TagTrackDefinition, TagTrackId,
 };
 
 /// A tag file. Every tag that it uses must be declared in it.
@@ -87,6 +87,12 @@ impl TagLibrary {
     /// The tags, to [register](TagRegistry::register) more in this copy of the library alone.
     pub fn registry_mut(&mut self) -> &mut TagRegistry {
         Arc::make_mut(&mut self.registry)
+    }
+
+    /// The rule that was defined under `name`.
+    pub fn rule_id(&self, name: &str) -> Result<TagRuleId, TagError> {
+        let unknown = || TagError::new(TagErrorCode::UnknownRule, unknown_name("rule", name, self.rules.names()));
+        self.rules.id(name).ok_or_else(unknown)
     }
 
     /// The track that was defined under `name`.

@@ -1,6 +1,5 @@
 //! What a holder reports.
 
-use super::TagPlayback;
 use crate::{TagChange, TagDisplacement, TagRuleId, TagTrackId};
 
 /// One playing of a track on one holder. It is never reused, and survives a save.
@@ -58,23 +57,4 @@ impl TagEnding {
             Self::Displaced(TagDisplacement::Replaced(_)) => "replaced",
         }
     }
-}
-
-/// Why a tag is present.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TagOrigin<'a> {
-    /// It was added with no source.
-    Added,
-    /// A source granted it.
-    Grant {
-        /// The source.
-        source: &'a str,
-        /// Ticks until it expires, if it is timed.
-        remaining: Option<u32>,
-    },
-    /// A running track grants it.
-    Track(&'a TagPlayback),
-    /// This rule's threshold is met.
-    Threshold(TagRuleId),
 }

@@ -2,12 +2,14 @@
 
 mod event;
 mod grants;
+mod origin;
 mod playback;
 mod save;
 
 use std::collections::BTreeMap;
 
-pub use event::{TagEnding, TagEvent, TagHandle, TagOrigin};
+pub use event::{TagEnding, TagEvent, TagHandle};
+pub use origin::TagOrigin;
 pub use playback::TagPlayback;
 pub use save::TagSave;
 
@@ -82,22 +84,6 @@ impl TagHolder {
         self.direct.clear();
         self.timers.clear();
         self.settle(library);
-    }
-
-    /// Everything that makes `tag` present.
-    pub fn origins(&self, library: &TagLibrary, tag: TagId) -> Vec<TagOrigin<'_>> {
-        let implies = |held: TagId| library.registry().closure(held).contains(tag);
-        let mut origins = Vec::from_iter(self.added.keys().any(|held| implies(*held)).then_some(TagOrigin::Added));
-        let grants = self.grants.iter().filter(|grant| implies(grant.tag));
-        origins.extend(grants.map(|grant| TagOrigin::Grant { source: &grant.source, remaining: grant.remaining }));
-        let tracks = self.playing.iter().filter(|each| library.track(each.track).grants_at(each.elapsed).any(implies));
-        origins.extend(tracks.map(TagOrigin::Track));
-        self.count_into(library, &mut TagCounts::default(), |rule, granted| {
-            if implies(granted) && origins.last() != Some(&TagOrigin::Threshold(rule)) {
-                origins.push(TagOrigin::Threshold(rule));
-            }
-        });
-        origins
     }
 
     fn count_into(&self, library: &TagLibrary, counts: &mut TagCounts, follows: impl FnMut(TagRuleId, TagId)) {

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::playback::Role;
 use super::{TagHandle, TagHolder, TagPlayback};
-use crate::error::unknown_name;
 use crate::format::FormatVersion;
 use crate::rules::{Timer, TimerState};
 use crate::{TagError, TagErrorCode, TagLibrary};
@@ -104,8 +103,8 @@ impl TagHolder {
         })?;
         each("tracks", &save.tracks, |saved| restored.restore_track(library, saved))?;
         each("timers", &save.timers, |saved| {
-            let unknown = || invalid_save(unknown_name("rule", &saved.rule, library.rules().names()));
-            restored.timers.set(library.rules().id(&saved.rule).ok_or_else(unknown)?, saved.state);
+            let rule = library.rule_id(&saved.rule).map_err(|error| invalid_save(error.message))?;
+            restored.timers.set(rule, saved.state);
             Ok(())
         })?;
         restored.counts = std::mem::take(&mut self.counts);

@@ -1,7 +1,5 @@
 //! Combo and cooldown groups: the only rules with a memory.
 
-use std::hash::{Hash, Hasher};
-
 use serde::{Deserialize, Serialize};
 
 use super::{TagRefusal, TagRefusalReason, TagRuleId, TagRules, refuse, written_and_matches};
@@ -204,21 +202,6 @@ impl Clone for TagTimers {
     fn clone_from(&mut self, source: &Self) {
         if !(self.is_empty() && source.is_empty()) {
             self.timers.clone_from(&source.timers);
-        }
-    }
-}
-
-// Written out because a derived hash would include pointer-sized lengths and discriminants.
-impl Hash for TagTimers {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u32(self.timers.len() as u32);
-        for timer in &self.timers {
-            let fields = match timer.state {
-                Cooling { remaining } => (0_u8, 0, remaining),
-                Performing { step } => (1, step, 0),
-                Awaiting { step, remaining } => (2, step, remaining),
-            };
-            (timer.rule, fields).hash(state);
         }
     }
 }

@@ -46,6 +46,15 @@ fn every_fault_is_reported_with_its_definition_and_field() {
 }
 
 #[test]
+fn a_name_that_only_looks_declared_is_told_apart() {
+    let registry = declare(json!({ "caf\u{e9}": {}, "state.stun": {} })).unwrap();
+    let message = |name| registry.require(name).unwrap_err().message;
+    assert!(message("STATE.STUN").ends_with("is not declared; did you mean `state.stun`?"));
+    assert!(message("cafe\u{301}").ends_with("how an accent is encoded); did you mean `caf\u{e9}`?"));
+    assert_eq!(message("state.poison"), "the tag `state.poison` is not declared");
+}
+
+#[test]
 fn an_old_name_leads_to_the_new_tag_and_so_do_its_descendants() {
     let mut registry = declare(json!({ "state.stun": { "renamedFrom": ["daze"] }, "state.stun.heavy": {} })).unwrap();
     assert_eq!(registry.name(registry.id("daze").unwrap()), "state.stun");

@@ -3,11 +3,7 @@ use std::num::NonZeroU32;
 use cardwright_tags::{TagHolder, TagLibrary, TagSave};
 use serde_json::{Value, json};
 
-use crate::support::{parse, try_library};
-
-pub(crate) fn file() -> Value {
-    serde_json::from_str(include_str!("../../../../tests/fixtures/tags/file-v1.json")).unwrap()
-}
+use crate::support::{file, parse, try_library};
 
 fn save() -> Value {
     serde_json::from_str(include_str!("../../../../tests/fixtures/tags/save-v1.json")).unwrap()

@@ -32,6 +32,11 @@ pub(crate) fn try_library(mut file: Value) -> Result<TagLibrary, Vec<String>> {
     TagLibrary::compile(parse(file)).map_err(|errors| errors.iter().map(ToString::to_string).collect())
 }
 
+/// The tag file that the stored saves and packets were made with.
+pub(crate) fn file() -> Value {
+    serde_json::from_str(include_str!("../../../../tests/fixtures/tags/file-v1.json")).unwrap()
+}
+
 pub(crate) fn action_game() -> TagLibrary {
     let text = include_str!("../../../../godot_project/tag_demo/tags.json");
     try_library(serde_json::from_str(text).unwrap()).unwrap()

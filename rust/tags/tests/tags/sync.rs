@@ -1,8 +1,7 @@
 use cardwright_tags::{TagErrorCode, TagMask, TagReceiver, TagRegistry, TagSender};
 use serde_json::json;
 
-use crate::saves::file;
-use crate::support::{declare, holding, padded, try_library};
+use crate::support::{declare, file, holding, padded, try_library};
 
 fn refusal(registry: &TagRegistry, packet: &[u8]) -> TagErrorCode {
     let mut receiver = TagReceiver::default();

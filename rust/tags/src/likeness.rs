@@ -1,4 +1,4 @@
-//! Names that differ, but that a person meant alike.
+//! Names that differ, but that a person meant alike. The card engine shares this, so that every "did you mean" agrees.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -8,12 +8,12 @@ fn plain(name: &str) -> impl Iterator<Item = char> {
 }
 
 /// What all spellings of a name that look alike have in common.
-pub(crate) fn skeleton(name: &str) -> String {
+pub fn skeleton(name: &str) -> String {
     plain(name).flat_map(char::to_lowercase).collect()
 }
 
 /// A clause for two names whose difference may not show on a screen.
-pub(crate) fn disguise(written: &str, meant: &str) -> Option<&'static str> {
+pub fn disguise(written: &str, meant: &str) -> Option<&'static str> {
     let note = " (it differs in an invisible character, in width or in how an accent is encoded)";
     (written != meant && plain(written).eq(plain(meant))).then_some(note)
 }
@@ -22,7 +22,7 @@ pub(crate) fn disguise(written: &str, meant: &str) -> Option<&'static str> {
 const SUGGESTION_EFFORT: usize = 1 << 19;
 
 /// The candidate that `name` is most likely a slip for, ignoring letter case, width and word separators.
-pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     fn fold(name: &str) -> impl Iterator<Item = char> {
         let name = &name[..name.floor_char_boundary(512)];
         let (ascii, other) = if name.is_ascii() { (name, None) } else { ("", Some(plain(name))) };

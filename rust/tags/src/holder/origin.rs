@@ -1,0 +1,41 @@
+//! Where a tag came from.
+
+use super::{TagHolder, TagPlayback};
+use crate::{TagCounts, TagId, TagLibrary, TagRuleId};
+
+/// Why a tag is present.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TagOrigin<'a> {
+    /// It was added with no source.
+    Added,
+    /// A source granted it.
+    Grant {
+        /// The source.
+        source: &'a str,
+        /// Ticks until it expires, if it is timed.
+        remaining: Option<u32>,
+    },
+    /// A running track grants it.
+    Track(&'a TagPlayback),
+    /// This rule's threshold is met.
+    Threshold(TagRuleId),
+}
+
+impl TagHolder {
+    /// Everything that makes `tag` present.
+    pub fn origins(&self, library: &TagLibrary, tag: TagId) -> Vec<TagOrigin<'_>> {
+        let implies = |held: TagId| library.registry().closure(held).contains(tag);
+        let mut origins = Vec::from_iter(self.added.keys().any(|held| implies(*held)).then_some(TagOrigin::Added));
+        let grants = self.grants.iter().filter(|grant| implies(grant.tag));
+        origins.extend(grants.map(|grant| TagOrigin::Grant { source: &grant.source, remaining: grant.remaining }));
+        let tracks = self.playing.iter().filter(|each| library.track(each.track).grants_at(each.elapsed).any(implies));
+        origins.extend(tracks.map(TagOrigin::Track));
+        self.count_into(library, &mut TagCounts::default(), |rule, granted| {
+            if implies(granted) && origins.last() != Some(&TagOrigin::Threshold(rule)) {
+                origins.push(TagOrigin::Threshold(rule));
+            }
+        });
+        origins
+    }
+}
