@@ -58,8 +58,8 @@ impl TagUses {
 /// The second argument of each `has_tag` and `tag_count`.
 fn looked_up(formula: &str) -> impl Iterator<Item = &str> {
     formula.match_indices('(').filter_map(|(start, _)| {
-        let before = formula[..start].trim_end().to_ascii_lowercase();
-        LOOKUPS.iter().find(|lookup| before.ends_with(*lookup))?;
+        let function = formula[..start].trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+        LOOKUPS.iter().find(|lookup| function.eq_ignore_ascii_case(lookup))?;
         let (_, tag) = formula[start..].split_once(')')?.0.rsplit_once(',')?;
         Some(tag.trim().trim_matches(['"', '\'']))
     })
