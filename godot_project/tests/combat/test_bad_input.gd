@@ -46,6 +46,21 @@ func test_stale_ids_and_extreme_numbers_give_error_values():
 	assert_eq(CombatSession.get_read_error(), "unknown_id: there is no actor `ratt`; did you mean `rat`?")
 
 
+func test_a_wrong_type_is_logged_with_its_parameter_and_leaves_the_session_usable():
+	var session = start_kit()
+	var before = session.state_hash()
+	for call in [
+		["play_card", ["jab"], "cannot convert from STRING to INT"],
+		["play_card", [null], "cannot convert from NIL to INT"],
+		["apply_loadout", [TagSet.new()], "cannot convert to class DeckLoadout"],
+	]:
+		expect_error(call[2])
+		expect_error("Error calling method from 'callv'")
+		assert_null(session.callv(call[0], call[1]))
+	assert_eq(session.state_hash(), before)
+	assert_true(session.submit(play_of(session, "jab")).ok)
+
+
 func test_a_session_that_cannot_start_is_null_with_a_reason():
 	for bad_seed in [null, -1, 0.5, NAN, 9007199254740994.0, "", "0x10", "18446744073709551616", [], true]:
 		assert_null(CombatSession.start(duel, &"duel", bad_seed))

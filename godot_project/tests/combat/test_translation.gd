@@ -81,6 +81,16 @@ func test_a_scripted_translation_may_call_the_session():
 	assert_contains(curious.session.confirm().message, " 64")
 
 
+func test_the_refusals_of_upgrades_and_migrations_are_translated():
+	var curious = Curious.new()
+	curious.session = CombatSession.start(CombatContent.open(repository_path("tests/fixtures/journey")), &"run", 1)
+	curious.session.upgrade_card(1, &"lance+")
+	install(curious)
+	var again = curious.session.get_upgrade_options(1).filter(func(option): return option.upgrade.id == "lance+")[0]
+	assert_true(again.refusal.message.ends_with(" 64"), again.refusal.message)
+	assert_contains(curious.session.plan_migration(null).message, " 64")
+
+
 func test_the_contents_texts_can_be_listed_for_translators():
 	var texts = kit.get_translatable_texts()
 	for english in FRENCH.keys().filter(func(text): return text != "{value} base"):

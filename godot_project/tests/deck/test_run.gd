@@ -117,6 +117,8 @@ func test_undo_keeps_to_what_revealed_nothing_unless_told():
 func test_a_tool_runs_flows_and_sees_hidden_zones():
 	var session = start_trek()
 	assert_false(session.run_flow(&"stash", {"card_id": "smite"}).ok)
+	var overruled = session.run_flow(&"stash", {"flow": "other", "card_id": "smite", "as_tool": true})
+	assert_contains(overruled.message, "there is no option `flow`")
 	succeed(session.run_flow(&"stash", {"card_id": "smite", "as_tool": true}))
 	assert_eq(session.get_zone(&"vault").cards, [])
 	assert_eq(ids(session.inspect_zones().filter(func(zone): return zone.id == &"vault")[0].cards), ["smite"])

@@ -39,7 +39,7 @@ func test_a_fault_has_its_line_and_column():
 	assert_eq([problem.code, problem.line, problem.column], ["unknown_tag", 3, 3])
 	assert_contains(problem.message, "did you mean `stun`?")
 	problem = TagRegistry.from_text(head + '"rules": { "r": { "blok": {} } } }').get_problems()[0]
-	assert_eq(problem.line, 2)
+	assert_eq([problem.line, problem.severity, problem.suggestion], [2, "error", "block"])
 	assert_contains(problem.text, "did you mean `block`?")
 
 

@@ -34,6 +34,16 @@ func test_a_faulty_query_lists_its_problems_and_matches_nothing():
 		assert_false(query.matches(game.create_set()))
 
 
+func test_a_value_that_json_cannot_hold_is_no_query():
+	var loop = []
+	loop.append(loop)
+	for case in [[loop, "over 32 levels"], [["a", Vector2.ONE], "type Vector2"], [{"tag": "a", "atMost": NAN}, "nan"]]:
+		var problem = TagQuery.create(case[0]).get_problems()[0]
+		assert_eq(problem.code, "invalid_definition")
+		assert_contains(problem.message, case[1])
+	loop.clear()
+
+
 func test_a_query_needs_a_set_with_the_same_tags():
 	var query = game.create_query({"none": ["potion"]})
 	assert_true(query.matches(TagRegistry.open(ACTION_GAME).create_set()))

@@ -85,6 +85,7 @@ func test_bad_arguments_push_an_error_and_change_nothing():
 		["did you mean `slash`?", func(): return tags.start_action(&"slsh", null).ok],
 		["registry_mismatch", func(): return tags.apply_effect(&"stun", TagSet.new()).ok],
 		["unknown_rule", func(): return tags.get_cooldown(&"none") != 0],
+		["did you mean `frostbite`?", func(): return game.get_rules().get_description(&"frostbit") != ""],
 		["unknown_track", func(): return game.get_track(&"none") != null],
 		["`actor` is null", func(): return game.get_rules().check_action([], null, null).ok],
 		["`defender` is null", func(): return game.get_rules().check_effect([], null, null).ok],

@@ -5,16 +5,15 @@ use std::path::PathBuf;
 use cardwright_core::json::MAX_FILE_BYTES;
 use cardwright_core::package::{Entry, Files};
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{ClassDb, Engine, FileAccess};
+use godot::classes::{ClassDb, FileAccess};
 use godot::prelude::*;
+
+use crate::settings;
 
 /// Where the operating system has a `user://` or absolute path. Others, such as `res://`, may lie inside a pack.
 pub(crate) fn native_path(path: &GString) -> Option<PathBuf> {
-    let mut native = path.to_string();
-    if native.starts_with("user://") {
-        native =
-            Engine::singleton().get_singleton("ProjectSettings")?.call("globalize_path", vslice![*path]).to_string();
-    }
+    let path = path.to_string();
+    let native = if path.starts_with("user://") { settings::globalize(&path) } else { path };
     Some(PathBuf::from(native)).filter(|native| native.is_absolute())
 }
 

@@ -1,4 +1,4 @@
-//! The editor's help pages, which gdext builds from the doc comments.
+//! Keeps gdext quiet about the editor's help pages, which it builds from the doc comments.
 
 use godot::classes::Os;
 use godot::obj::Singleton;

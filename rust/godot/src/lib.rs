@@ -6,9 +6,9 @@ mod files;
 mod help;
 #[cfg(feature = "planted-panic")]
 mod planted_panic;
+mod settings;
 mod signals;
-pub mod tags;
-mod worker;
+mod tags;
 
 #[expect(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
 mod entry {

@@ -2,13 +2,13 @@
 //!
 //! A method that emits takes `Gd<Self>` (`#[func(gd_self)]`), which keeps the object alive. It changes its state and
 //! [queues](SignalQueue::extend) the signals under its own lock, so that their order is the order of the changes.
-//! Then it lets go of every lock and bind, and [drains](SignalQueue::drain).
+//! Then it lets go of every lock, and [drains](SignalQueue::drain).
 
 use std::collections::VecDeque;
 
 use parking_lot::Mutex;
 
-/// Signals that wait to be emitted. Keep it where it can be reached without a bind, such as in an `Arc`.
+/// Signals that wait to be emitted.
 pub(crate) struct SignalQueue<S> {
     state: Mutex<State<S>>,
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::fault::{Fault, READING, guard};
 use super::text::Localized;
 use super::views::{CombatCard, CombatResource, CombatStatus, View};
-use crate::convert::to_dictionary;
+use crate::convert::{describe_problems, to_dictionary};
 use crate::files::GodotFiles;
 use crate::tags::TagRegistry;
 
@@ -147,25 +147,12 @@ impl CombatContent {
     pub(super) fn given(content: Option<Gd<Self>>) -> Result<(Content, String), Fault> {
         let content = content.ok_or_else(|| Fault::argument("`content` is null".to_owned()))?;
         let own = content.bind();
-        Ok((own.content()?, own.path.clone()))
-    }
-
-    fn content(&self) -> Result<Content, Fault> {
-        self.content.clone()
+        Ok((own.content.clone()?, own.path.clone()))
     }
 
     fn read<T: Default>(&self, read: impl FnOnce(&Content) -> Result<T, Fault>) -> T {
-        READING.attempt(|| read(&self.content()?))
+        READING.attempt(|| read(self.content.as_ref().map_err(Fault::clone)?))
     }
-}
-
-pub(super) fn describe_problems(problems: &[Problem]) -> Array<VarDictionary> {
-    let describe = |problem: &Problem| {
-        let mut fields = to_dictionary(problem);
-        fields.set("text", problem.to_string());
-        fields
-    };
-    problems.iter().map(describe).collect()
 }
 
 fn known_kind(kind: &StringName) -> Result<&'static str, Error> {

@@ -7,6 +7,7 @@ mod arguments;
 mod content;
 mod deck;
 mod fault;
+mod options;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
 mod result;
 mod scenario;
@@ -16,3 +17,4 @@ mod text;
 mod tools;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
 mod views;
+mod worker;

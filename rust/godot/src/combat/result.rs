@@ -10,6 +10,7 @@ use super::fault::{Fault, READING, guard};
 use super::text::{Localized, translate};
 
 /// Whether a command was carried out or would be allowed and, if not, why.
+// It has `init` for the benchmark that compares events with the cheapest objects.
 #[derive(GodotClass)]
 #[class(init, tool, base = RefCounted)]
 pub(super) struct CombatResult {

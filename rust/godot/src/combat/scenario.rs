@@ -3,9 +3,8 @@
 use cardwright_core::scenario::{self, Report};
 use godot::prelude::*;
 
-use super::content::describe_problems;
 use super::fault::guard;
-use crate::convert::to_dictionary;
+use crate::convert::{describe_problems, to_dictionary};
 use crate::files::GodotFiles;
 
 /// Runs scenario files: the rule tests that `cardwright test` runs.

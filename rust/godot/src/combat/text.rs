@@ -103,7 +103,11 @@ localized! {
         }
     },
     StatusView => |status, translate| status.localize(translate),
-    UpgradeOption => |option, translate| option.localize(translate),
+    UpgradeOption => |option, translate| {
+        option.localize(translate);
+        rename_blocker(option.card.as_mut().and_then(|card| card.refusal.as_mut()), translate);
+        reword(option.refusal.as_mut(), translate);
+    },
     CompartmentView => |compartment, translate| compartment.localize(translate),
     EncounterView => |encounter, translate| rename(&mut encounter.name, translate),
     RunView => |run, translate| rename(&mut run.name, translate),

@@ -1,16 +1,17 @@
 //! A registry as sets and queries share it, and the project's default one.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use cardwright_core::Problem;
 use cardwright_tags::{TagError, TagErrorCode, TagId, TagLibrary, TagQuery, TagQueryDefinition};
-use godot::classes::Engine;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use parking_lot::{Mutex, RwLock, RwLockReadGuard};
 
 use super::file;
 use super::result::Fault;
+use crate::settings;
 
 const SETTING: &str = "cardwright/tags/file";
 
@@ -52,7 +53,7 @@ impl SharedLibrary {
             LazyLock::new(|| Arc::new(SharedLibrary::new(TagLibrary::default(), UnknownNames::Register)));
         static DECLARED: Mutex<Option<(String, Arc<SharedLibrary>)>> = Mutex::new(None);
 
-        let path = call_settings("get_setting", vslice![SETTING, ""]).to_string();
+        let path = settings::call("get_setting", vslice![SETTING, ""]).to_string();
         if path.is_empty() {
             return Arc::clone(&UNDECLARED);
         }
@@ -90,6 +91,11 @@ impl SharedLibrary {
         }
     }
 
+    pub(super) fn names_of(&self, tags: impl Iterator<Item = TagId>) -> PackedStringArray {
+        let library = self.read();
+        sorted(tags.map(|tag| library.registry().name(tag)))
+    }
+
     pub(super) fn compile_query(&self, definition: &TagQueryDefinition) -> Result<TagQuery, TagError> {
         match self.unknown_names {
             UnknownNames::Register => TagQuery::compile_registering(definition, self.library.write().registry_mut()),
@@ -107,18 +113,16 @@ impl SharedLibrary {
     }
 }
 
-/// Lists the setting in the editor's Project Settings.
-pub(crate) fn declare_project_setting() {
-    call_settings("set_setting", vslice![SETTING, call_settings("get_setting", vslice![SETTING, ""])]);
-    call_settings("set_initial_value", vslice![SETTING, ""]);
-    call_settings("set_as_basic", vslice![SETTING, true]);
-    let (kind, hint) = (VariantType::STRING.ord(), PropertyHint::FILE.ord());
-    let info = vdict! { "name" => SETTING, "type" => kind, "hint" => hint, "hint_string" => "*.json" };
-    call_settings("add_property_info", vslice![info]);
+pub(super) fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> PackedStringArray {
+    BTreeSet::from_iter(names).into_iter().map(GString::from).collect()
 }
 
-/// The small set of bindings that we build with has no `ProjectSettings`.
-fn call_settings(method: &str, arguments: &[Variant]) -> Variant {
-    let settings = Engine::singleton().get_singleton("ProjectSettings");
-    settings.map_or_else(|| "".to_variant(), |mut settings| settings.call(method, arguments))
+/// Lists the setting in the editor's Project Settings.
+pub(crate) fn declare_project_setting() {
+    settings::call("set_setting", vslice![SETTING, settings::call("get_setting", vslice![SETTING, ""])]);
+    settings::call("set_initial_value", vslice![SETTING, ""]);
+    settings::call("set_as_basic", vslice![SETTING, true]);
+    let (kind, hint) = (VariantType::STRING.ord(), PropertyHint::FILE.ord());
+    let info = vdict! { "name" => SETTING, "type" => kind, "hint" => hint, "hint_string" => "*.json" };
+    settings::call("add_property_info", vslice![info]);
 }

@@ -21,5 +21,5 @@ mod track;
 
 pub(crate) use direct::register_direct_methods;
 pub(crate) use library::declare_project_setting;
-pub use registry::TagRegistry;
-pub use set::TagSet;
+pub(crate) use registry::TagRegistry;
+pub(crate) use set::TagSet;

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use cardwright_core::Problem;
-use cardwright_tags::TagQueryDefinition;
-use godot::classes::ClassDb;
+use cardwright_tags::{TagErrorCode, TagQueryDefinition};
 use godot::prelude::*;
 
 use super::file;
@@ -12,6 +11,7 @@ use super::library::SharedLibrary;
 use super::result::{Fault, TagResult, or_report, required};
 use super::set::{SetData, TagSet};
 use super::table::{Listed, Row};
+use crate::convert::{describe_problems, to_json};
 
 /// A question about tags, compiled once and asked of many sets. `TagGroup` asks it of many at once.
 #[derive(GodotClass)]
@@ -45,7 +45,7 @@ impl TagQuery {
     /// The definition's faults, as in `TagRegistry.get_problems()`.
     #[func]
     fn get_problems(&self) -> Array<VarDictionary> {
-        file::to_dictionaries(self.row.data.compiled.as_ref().err().map_or(&[], Vec::as_slice))
+        describe_problems(self.row.data.compiled.as_ref().err().map_or(&[], Vec::as_slice))
     }
 
     /// Like `matches()`, with the tag at fault and the reason.
@@ -70,10 +70,14 @@ impl TagQuery {
     }
 
     pub(super) fn compile(library: Arc<SharedLibrary>, definition: &Variant) -> Gd<Self> {
-        let text = ClassDb::singleton().class_call_static("JSON", "stringify", std::slice::from_ref(definition));
-        let compiled = file::compile("query", text.to_string().as_bytes(), |written: TagQueryDefinition| {
-            library.compile_query(&written).map_err(|error| vec![error])
-        });
+        let no_query = |reason| {
+            let message = format!("that is not a query: {reason}");
+            vec![Problem::in_file("query", TagErrorCode::InvalidDefinition.as_str(), message)]
+        };
+        let compile = |written: TagQueryDefinition| library.compile_query(&written).map_err(|error| vec![error]);
+        let compiled = to_json(definition)
+            .map_err(no_query)
+            .and_then(|json| file::compile("query", json.to_string().as_bytes(), compile));
         let needs_counts = compiled.as_ref().is_ok_and(cardwright_tags::TagQuery::needs_counts);
         Gd::from_object(Self { row: Row::new(QueryData { library, compiled, needs_counts }) })
     }

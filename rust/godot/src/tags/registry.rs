@@ -2,21 +2,23 @@
 
 use std::sync::Arc;
 
-use cardwright_tags::{TagId, TagLibrary, TagReceiver};
+use cardwright_tags::{TagCounts, TagLibrary, TagReceiver};
 use godot::prelude::*;
 
 use super::file;
-use super::library::{SharedLibrary, UnknownNames};
+use super::library::{SharedLibrary, UnknownNames, sorted};
 use super::query::TagQuery;
 use super::result::or_report;
 use super::rules::TagRules;
 use super::set::{TagSet, Tags};
+use super::table::Listed;
 use super::track::TagTrack;
+use crate::convert::describe_problems;
 
 /// The tags, rules and tracks of a tag file or of card content.
 #[derive(GodotClass)]
 #[class(no_init, tool, base = RefCounted)]
-pub struct TagRegistry {
+pub(crate) struct TagRegistry {
     pub(super) library: Arc<SharedLibrary>,
 }
 
@@ -47,15 +49,15 @@ impl TagRegistry {
         self.library.problems.is_empty()
     }
 
-    /// The file's faults. Each has `code`, `message`, `file`, `line`, `column`, `path`, and all of these as `text`.
+    /// The file's faults, as in `CombatContent.get_problems()`.
     #[func]
     fn get_problems(&self) -> Array<VarDictionary> {
-        file::to_dictionaries(&self.library.problems)
+        describe_problems(&self.library.problems)
     }
 
     /// A new, empty set.
     #[func]
-    pub fn create_set(&self) -> Gd<TagSet> {
+    fn create_set(&self) -> Gd<TagSet> {
         TagSet::over(Arc::clone(&self.library), Tags::Own(Box::default()))
     }
 
@@ -95,7 +97,7 @@ impl TagRegistry {
     #[func]
     fn get_implied(&self, tag: StringName) -> PackedStringArray {
         let closure = |tag| self.library.read().registry().closure(tag).clone();
-        names_of(&self.library, or_report(self.library.require(&tag.to_string()).map(closure)).iter())
+        self.library.names_of(or_report(self.library.require(&tag.to_string()).map(closure)).iter())
     }
 
     /// Whether `tag` is `kind` or a kind of it, by dots, `inherits` or `members`. What it `includes` does not count.
@@ -132,8 +134,16 @@ impl TagRegistry {
 
 impl TagRegistry {
     /// The registry of card content. A script may ask its sets about a name that the content never uses.
-    pub fn of_content(registry: Arc<cardwright_tags::TagRegistry>, rules: Arc<cardwright_tags::TagRules>) -> Gd<Self> {
+    pub(crate) fn of_content(
+        registry: Arc<cardwright_tags::TagRegistry>,
+        rules: Arc<cardwright_tags::TagRules>,
+    ) -> Gd<Self> {
         Self::over(Arc::new(SharedLibrary::new(TagLibrary::new(registry, rules), UnknownNames::AreAbsent)))
+    }
+
+    /// A set that scripts can read and listen to, but only [`TagSet::update_view`] can change.
+    pub(crate) fn create_view(&self, counts: &TagCounts) -> Gd<TagSet> {
+        TagSet::over(Arc::clone(&self.library), Tags::View(counts.clone()))
     }
 
     /// Reads the tags themselves.
@@ -141,16 +151,16 @@ impl TagRegistry {
         read(self.library.read().registry())
     }
 
-    pub(super) fn over(library: Arc<SharedLibrary>) -> Gd<Self> {
+    fn over(library: Arc<SharedLibrary>) -> Gd<Self> {
         Gd::from_object(Self { library })
     }
 }
 
-pub(super) fn names_of(library: &SharedLibrary, tags: impl Iterator<Item = TagId>) -> PackedStringArray {
-    let library = library.read();
-    sorted(tags.map(|tag| library.registry().name(tag)))
-}
-
-pub(super) fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> PackedStringArray {
-    std::collections::BTreeSet::from_iter(names).into_iter().map(GString::from).collect()
+#[godot_api(secondary)]
+impl TagSet {
+    /// The registry that gives this set's names their meaning.
+    #[func(gd_self)]
+    fn get_registry(this: Gd<Self>) -> Gd<TagRegistry> {
+        TagRegistry::over(Arc::clone(&Self::data(&this).library))
+    }
 }

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use cardwright_tags::{TagCounts, TagLibrary, TagMask, TagRuleId};
+use cardwright_tags::{TagCounts, TagMask};
 use godot::prelude::*;
 
-use super::library::SharedLibrary;
-use super::registry::sorted;
+use super::library::{SharedLibrary, sorted};
 use super::result::{Fault, TagResult, or_report, required};
 use super::set::{TagSet, Tags};
 use super::table::Listed;
@@ -33,7 +32,8 @@ impl TagRules {
     #[func]
     fn get_description(&self, rule: StringName) -> GString {
         let library = self.library.read().clone();
-        or_report(rule_id(&library, &rule).map(|rule| library.rules().description(rule).into()))
+        let rule = library.rule_id(&rule.to_string()).map_err(Fault::from);
+        or_report(rule.map(|rule| library.rules().description(rule).into()))
     }
 
     /// Whether `actor` may start an action that carries `tags`, against `target` unless that is null. A read-only
@@ -90,9 +90,4 @@ impl TagRules {
     fn tags_of(&self, set: Gd<TagSet>) -> Result<Tags, Fault> {
         TagSet::data(&set).copy_for(&self.library)
     }
-}
-
-pub(super) fn rule_id(library: &TagLibrary, name: &StringName) -> Result<TagRuleId, Fault> {
-    let unknown = || Fault::new("unknown_rule", format!("the rule `{name}` is not declared"));
-    library.rules().id(&name.to_string()).ok_or_else(unknown)
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use godot::prelude::*;
 
 use super::library::SharedLibrary;
-use super::registry::names_of;
 use super::result::{Fault, or_report, whole};
 
 /// The timeline of an action or effect, from `TagRegistry.get_track()`.
@@ -35,7 +34,7 @@ impl TagTrack {
     /// The tags by which rules know it, with their ancestors and types.
     #[func]
     fn get_tags(&self) -> PackedStringArray {
-        names_of(&self.library, self.track.carried().iter())
+        self.library.names_of(self.track.carried().iter())
     }
 
     /// The name of the phase that `tick` lies in, or an empty name.
@@ -47,7 +46,7 @@ impl TagTrack {
     /// The tags that it grants at `tick`, without what they imply.
     #[func]
     fn get_grants_at(&self, tick: i64) -> PackedStringArray {
-        or_report(whole("tick", tick, 0).map(|tick| names_of(&self.library, self.track.grants_at(tick))))
+        or_report(whole("tick", tick, 0).map(|tick| self.library.names_of(self.track.grants_at(tick))))
     }
 }
 

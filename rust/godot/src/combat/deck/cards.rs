@@ -135,25 +135,16 @@ impl DeckLoadout {
 }
 
 impl DeckLoadout {
-    fn draft(&self) -> Result<DeckDraft, Fault> {
-        self.state.lock().draft()
-    }
-
-    /// `this` keeps it alive if a handler of `changed` drops it.
     fn edit(this: &Gd<Self>, edit: impl FnOnce(&mut DeckDraft) -> Result<(), Fault>) -> Gd<CombatResult> {
-        CombatResult::of_work(|| {
-            let own = this.bind();
-            let mut fields = own.state.lock();
+        Self::change(this, |fields| {
             let before = fields.draft()?;
             let mut after = before.clone();
             edit(&mut after)?;
-            if after.loadout() != before.loadout() {
+            let is_changed = after.loadout() != before.loadout();
+            if is_changed {
                 fields.store(after);
-                drop(fields);
-                drop(own);
-                Self::announce(this);
             }
-            Ok(())
+            Ok(is_changed)
         })
     }
 }

@@ -9,7 +9,8 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 
 use self::fields::{DeckOwnership, Fields};
-use super::fault::READING;
+use super::fault::{Fault, READING};
+use super::result::CombatResult;
 
 /// Which of the player's cards go in which group of the deck. It refers to owned cards, and never creates one.
 ///
@@ -129,6 +130,21 @@ impl DeckLoadout {
 
     pub(super) fn fields(&self) -> Fields {
         self.state.lock().clone()
+    }
+
+    fn draft(&self) -> Result<DeckDraft, Fault> {
+        self.state.lock().draft()
+    }
+
+    /// Emits `changed` if `change` says that it changed anything. `this` keeps it alive if a handler drops it.
+    fn change(this: &Gd<Self>, change: impl FnOnce(&mut Fields) -> Result<bool, Fault>) -> Gd<CombatResult> {
+        CombatResult::of_work(|| {
+            let is_changed = change(&mut this.bind().state.lock())?;
+            if is_changed {
+                Self::announce(this);
+            }
+            Ok(())
+        })
     }
 
     fn over(fields: Fields) -> Gd<Self> {

@@ -13,8 +13,8 @@ use crate::combat::text::{Localized, translate};
 
 #[godot_api(secondary)]
 impl DeckLoadout {
-    /// Is checked against content that is already compiled, instead of opening `content_path`, until that or `run_id`
-    /// is set or `reload_content()` is called. It emits nothing, and a duplicate does not inherit it.
+    /// Checks the loadout against content that is already compiled, instead of opening `content_path`, until that or
+    /// `run_id` is set or `reload_content()` is called. It emits nothing, and a duplicate does not inherit it.
     #[func]
     fn use_content(&self, content: Option<Gd<CombatContent>>) -> Gd<CombatResult> {
         CombatResult::of_work(|| {
@@ -26,21 +26,14 @@ impl DeckLoadout {
     /// Goes back to the run's starting selection, whatever the loadout holds. A session's loadout is refused.
     #[func(gd_self)]
     fn reset_selection(this: Gd<Self>) -> Gd<CombatResult> {
-        CombatResult::of_work(|| {
-            let own = this.bind();
-            let mut fields = own.state.lock();
+        Self::change(&this, |fields| {
             if fields.session_draft.is_some() {
                 return Err(Fault::argument("a session's loadout has no starting selection".to_owned()));
             }
             fields.check_version()?;
             let before = fields.selection.clone();
             fields.select_starting_cards()?;
-            if fields.selection != before {
-                drop(fields);
-                drop(own);
-                Self::announce(&this);
-            }
-            Ok(())
+            Ok(fields.selection != before)
         })
     }
 
@@ -49,7 +42,7 @@ impl DeckLoadout {
     #[func]
     fn get_outline(&self) -> VarDictionary {
         READING.attempt(|| {
-            let view = self.state.lock().draft()?.view();
+            let view = self.draft()?.view();
             let groups = view.groups.into_iter().map(|mut group| {
                 let cards = std::mem::take(&mut group.cards);
                 let locked = cards.iter().filter(|card| card.is_locked).map(|card| GString::from(&*card.id));

@@ -4,9 +4,8 @@ use cardwright_core::sim::{Bot, Settings};
 use godot::prelude::*;
 
 use super::CombatSession;
-use crate::combat::arguments::Options;
 use crate::combat::fault::READING;
-use crate::combat::simulation::Keys;
+use crate::combat::options::{Keys, Options};
 use crate::convert::to_dictionary;
 
 #[godot_api(secondary)]

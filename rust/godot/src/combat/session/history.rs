@@ -10,6 +10,7 @@ use super::{CombatSession, Notice};
 use crate::combat::content::CombatContent;
 use crate::combat::fault::{Fault, guard};
 use crate::combat::result::CombatResult;
+use crate::combat::text::translate;
 use crate::combat::views::{CombatMigration, View};
 use crate::convert::to_dictionary;
 use crate::files::native_path;
@@ -85,7 +86,7 @@ fn save_path(path: &GString) -> Result<PathBuf, Error> {
 
 fn report(outcome: Result<Migration, Fault>) -> Gd<CombatMigration> {
     let (code, message) = outcome.as_ref().err().map_or(("", ""), |fault| (fault.code, fault.message.as_str()));
-    let mut fields = vdict! { "ok" => outcome.is_ok(), "code" => code, "message" => message };
+    let mut fields = vdict! { "ok" => outcome.is_ok(), "code" => code, "message" => translate(message) };
     fields.extend_dictionary(&to_dictionary(&outcome.unwrap_or_default()), true);
     View::from_fields(fields)
 }

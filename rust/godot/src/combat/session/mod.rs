@@ -17,9 +17,10 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 
 use self::state::State;
-use super::arguments::{self, Options};
+use super::arguments;
 use super::content::CombatContent;
 use super::fault::{Fault, OPENING, READING, guard};
+use super::options::Options;
 use super::result::CombatResult;
 use super::text::Localized;
 use crate::convert::{cached_name, to_dictionary};

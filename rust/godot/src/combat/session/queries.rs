@@ -108,7 +108,9 @@ impl CombatSession {
     /// `get_trace()` as JSON text; empty if there is none.
     #[func]
     fn get_trace_json(&self) -> GString {
-        let json = self.state.lock().trace.as_ref().and_then(|trace| serde_json::to_string(trace).ok());
-        json.unwrap_or_default().as_str().into()
+        READING.attempt(|| {
+            let json = self.state.lock().trace.as_ref().and_then(|trace| serde_json::to_string(trace).ok());
+            Ok(json.unwrap_or_default().as_str().into())
+        })
     }
 }

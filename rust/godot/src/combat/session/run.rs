@@ -4,8 +4,9 @@ use cardwright_core::Command;
 use godot::prelude::*;
 
 use super::CombatSession;
-use crate::combat::arguments::{self, Options, number};
+use crate::combat::arguments::{self, number};
 use crate::combat::fault::Fault;
+use crate::combat::options::{Keys, Options};
 use crate::combat::result::CombatResult;
 use crate::combat::views::{CombatCourse, CombatOffer, all, one};
 use crate::convert::{to_dictionary, to_json};
@@ -51,8 +52,8 @@ impl CombatSession {
         #[opt(default = Options::default())] options: Options,
     ) -> Gd<CombatResult> {
         Self::run(&this, || {
-            let mut command = vdict! { "type" => "run_flow", "flow" => &flow };
-            command.extend_dictionary(&options.to_godot(), false);
+            let mut command = Keys::of(&options.to_godot(), &["count", "card_id", "cards", "as_tool"])?.into_fields();
+            command.extend_dictionary(&vdict! { "type" => "run_flow", "flow" => &flow }, true);
             arguments::command(&command.to_variant())
         })
     }

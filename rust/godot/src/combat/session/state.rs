@@ -68,7 +68,7 @@ impl State {
     pub(super) fn tag_set(&mut self, actor: String) -> Result<Gd<TagSet>, Error> {
         let (registry, counts) = self.session.actor_tags(&actor)?;
         let rules = self.session.content().tag_rules()?;
-        let create = || TagSet::create_view(&TagRegistry::of_content(registry.clone(), rules).bind(), counts);
+        let create = || TagRegistry::of_content(registry.clone(), rules).bind().create_view(counts);
         Ok(self.tag_sets.entry(actor).or_insert_with(create).clone())
     }
 

@@ -10,6 +10,7 @@ use cardwright_core::sim::{Shard, Simulation, Tally};
 use parking_lot::Mutex;
 
 use crate::combat::fault::{Fault, guard};
+use crate::combat::worker;
 
 /// A batch grows until it takes about this long, so that progress moves in every frame.
 const BATCH_TIME: Duration = Duration::from_millis(8);
@@ -36,10 +37,8 @@ impl Job {
         let shared = Arc::new(Shared { simulation, unclaimed: Mutex::new(numbers), tally, played, stop });
         let job = Self { shared, first, count, workers: Mutex::default() };
         for _ in 0..threads.min(count) {
-            let (shared, builder) = (job.shared.clone(), crate::worker::named("cardwright-sim"));
-            let worker = builder.spawn(move || shared.work());
-            let refused = |error| Fault::new("no_threads", format!("a thread cannot be started: {error}"));
-            job.workers.lock().push(worker.map_err(refused)?);
+            let shared = job.shared.clone();
+            job.workers.lock().push(worker::spawn("cardwright-sim", move || shared.work())?);
         }
         Ok(job)
     }

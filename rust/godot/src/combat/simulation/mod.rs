@@ -1,17 +1,15 @@
 //! `CombatSimulation`: a bot's fights or whole runs, off the main thread.
 
 mod job;
-mod options;
 
 use cardwright_core::sim::{Settings, Simulation};
 use godot::prelude::*;
 use serde_json::Value;
 
 use self::job::Job;
-pub(super) use self::options::Keys;
-use super::arguments::Options;
 use super::content::CombatContent;
 use super::fault::{Fault, OPENING, READING};
+use super::options::{Keys, Options};
 use super::views::{CombatSimulationResult, View};
 use crate::convert::to_dictionary;
 
@@ -41,7 +39,7 @@ const MAX_NUMBER: u64 = i64::MAX as u64;
 /// Poll `is_done()` and `get_progress()` from `_process()`. Dropping the last reference cancels it.
 #[derive(GodotClass)]
 #[class(no_init, tool, base = RefCounted)]
-pub(super) struct CombatSimulation {
+struct CombatSimulation {
     job: Job,
 }
 

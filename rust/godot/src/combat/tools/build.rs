@@ -13,9 +13,13 @@ use crate::combat::fault::{Fault, guard};
 
 /// Where each of Godot's schemes, such as `res://`, lies on disk.
 #[derive(Clone)]
-pub(super) struct Roots(pub(super) Vec<(&'static str, String)>);
+pub(super) struct Roots([(&'static str, String); 2]);
 
 impl Roots {
+    pub(super) fn new(globalize: fn(&str) -> String) -> Self {
+        Self(["res://", "user://"].map(|scheme| (scheme, globalize(scheme))))
+    }
+
     fn native(&self, path: &str) -> String {
         let moved = self.0.iter().find_map(|(scheme, root)| Some(format!("{root}/{}", path.strip_prefix(scheme)?)));
         moved.unwrap_or_else(|| path.to_owned())

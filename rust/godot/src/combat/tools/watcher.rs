@@ -5,14 +5,16 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use cardwright_core::Problem;
-use godot::classes::Engine;
 use godot::prelude::*;
 use parking_lot::Mutex;
 
 use super::build::{Build, Roots};
 use super::index::CombatIndex;
-use crate::combat::content::{CombatContent, describe_problems};
-use crate::combat::fault::{Fault, READING};
+use crate::combat::content::CombatContent;
+use crate::combat::fault::READING;
+use crate::combat::worker;
+use crate::convert::describe_problems;
+use crate::settings;
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -41,12 +43,11 @@ impl CombatWatcher {
     #[func]
     fn watch(path: GString) -> Option<Gd<CombatWatcher>> {
         READING.attempt(|| {
-            let (path, roots) = (path.to_string(), roots());
+            let (path, roots) = (path.to_string(), Roots::new(settings::globalize));
             let ((announce, news), (retired, retirees)) = (mpsc::channel(), mpsc::channel());
             let watched = path.clone();
-            let thread = crate::worker::named("cardwright watcher");
-            let thread = thread.spawn(move || keep_compiled(&roots, &watched, &announce, &retirees));
-            let thread = thread.map_err(|error| Fault::new("no_threads", error.to_string()))?;
+            let thread =
+                worker::spawn("cardwright-watch", move || keep_compiled(&roots, &watched, &announce, &retirees))?;
             let state = Mutex::new(State { news, latest: None, last_good: None });
             Ok(Some(Gd::from_object(Self { path, state, retired: Some(retired), thread: Some(thread) })))
         })
@@ -160,10 +161,4 @@ fn keep_compiled(roots: &Roots, path: &str, announce: &Sender<Build>, retirees: 
             }
         }
     }
-}
-
-fn roots() -> Roots {
-    let settings = Engine::singleton().get_singleton("ProjectSettings");
-    let root = |scheme| Some((scheme, settings.clone()?.call("globalize_path", vslice![scheme]).to_string()));
-    Roots(["res://", "user://"].into_iter().filter_map(root).collect())
 }

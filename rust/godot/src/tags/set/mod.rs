@@ -12,7 +12,6 @@ use godot::prelude::*;
 
 pub(super) use self::state::{SetData, Tags};
 use super::library::SharedLibrary;
-use super::registry::{TagRegistry, names_of};
 use super::result::{Fault, or_report};
 use super::table::{Listed, Row};
 
@@ -24,7 +23,7 @@ use super::table::{Listed, Row};
 /// A handler of any signal may call the set again. Its signals then come after those that are already waiting.
 #[derive(GodotClass)]
 #[class(tool, base = RefCounted)]
-pub struct TagSet {
+pub(crate) struct TagSet {
     row: Row<SetData>,
     base: Base<RefCounted>,
 }
@@ -75,13 +74,7 @@ impl TagSet {
     fn get_tags(this: Gd<Self>, #[opt(default = false)] exact: bool) -> PackedStringArray {
         let set = Self::data(&this);
         let tags = &set.state.lock().tags;
-        names_of(&set.library, tags.mask().iter().filter(|tag| !exact || tags.exact_count(*tag) > 0))
-    }
-
-    /// The registry that gives this set's names their meaning.
-    #[func(gd_self)]
-    fn get_registry(this: Gd<Self>) -> Gd<TagRegistry> {
-        TagRegistry::over(Arc::clone(&Self::data(&this).library))
+        set.library.names_of(tags.mask().iter().filter(|tag| !exact || tags.exact_count(*tag) > 0))
     }
 
     /// Whether this set only shows tags that are kept elsewhere, as an actor's tags and a replica do.
@@ -100,19 +93,14 @@ impl TagSet {
 }
 
 impl TagSet {
-    /// A set that scripts can read and listen to, but only [`update_view`](Self::update_view) can change.
-    pub fn create_view(registry: &TagRegistry, counts: &TagCounts) -> Gd<Self> {
-        Self::over(Arc::clone(&registry.library), Tags::View(counts.clone()))
-    }
-
     /// Makes a view show `counts`, and queues its signals for [`emit_queued`](Self::emit_queued). It runs no script,
     /// so the owner may hold its own lock, and may update every view before any listener looks. Other sets ignore it.
-    pub fn update_view(this: &Gd<Self>, counts: &TagCounts) {
+    pub(crate) fn update_view(this: &Gd<Self>, counts: &TagCounts) {
         Self::data(this).show(counts);
     }
 
     /// Emits the signals that wait. The caller must hold no lock and no bind.
-    pub fn emit_queued(this: &Gd<Self>) {
+    pub(crate) fn emit_queued(this: &Gd<Self>) {
         let set = Self::data(this);
         set.signals.drain(|event| emit(this, &set.library, event));
     }

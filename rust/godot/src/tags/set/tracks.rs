@@ -5,7 +5,6 @@ use godot::prelude::*;
 
 use super::{TagSet, Tags};
 use crate::tags::result::{Fault, TagResult, or_report, whole};
-use crate::tags::rules::rule_id;
 use crate::tags::table::Listed;
 
 #[godot_api(secondary)]
@@ -116,7 +115,8 @@ fn with_track(
 }
 
 fn read_timer(this: &Gd<TagSet>, rule: &StringName, read: fn(&TagTimers, TagRuleId) -> u32) -> i64 {
-    let value = TagSet::data(this).inspect(|holder, library| Ok(read(holder.timers(), rule_id(library, rule)?)));
+    let rule = rule.to_string();
+    let value = TagSet::data(this).inspect(|holder, library| Ok(read(holder.timers(), library.rule_id(&rule)?)));
     or_report(value.flatten()).into()
 }
 
