@@ -6,8 +6,7 @@ const ADDON = "res://addons/cardwright"
 func test_every_class_has_an_icon():
 	var manifest = ConfigFile.new()
 	manifest.load(ADDON + "/cardwright.gdextension")
-	var is_ours = func(name): return ClassDB.class_get_api_type(name) == ClassDB.API_EXTENSION
-	var classes = Array(ClassDB.get_class_list()).filter(is_ours)
+	var classes = our_classes()
 	assert_contains(classes, "CombatSession")
 	for name in classes:
 		var icon = ADDON.path_join(manifest.get_value("icons", name, ""))

@@ -9,8 +9,7 @@ var manual = "\n".join(files_under(repository_path("docs"), "md").map(FileAccess
 
 
 func test_every_class_is_in_the_manual():
-	var is_ours = func(own): return ClassDB.class_get_api_type(own) == ClassDB.API_EXTENSION
-	var classes = Array(ClassDB.get_class_list()).filter(is_ours)
+	var classes = our_classes()
 	assert_contains(classes, "TagSet")
 	assert_eq(classes.filter(is_missing), [])
 

@@ -19,11 +19,6 @@ func after_each():
 	values.release()
 
 
-func our_classes():
-	var is_ours = func(name): return ClassDB.class_get_api_type(name) == ClassDB.API_EXTENSION
-	return Array(ClassDB.get_class_list()).filter(is_ours)
-
-
 ## Our objects in an answer.
 func ours_in(answer):
 	var is_ours = func(value):

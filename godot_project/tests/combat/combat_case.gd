@@ -41,17 +41,3 @@ func finish(session):
 			break
 		events.append_array(result.events)
 	return events
-
-
-func write(path, text):
-	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
-	FileAccess.open(path, FileAccess.WRITE).store_string(text)
-	return path
-
-
-## Runs another headless Godot on this project, and returns its exit status and output.
-func run_godot(arguments):
-	var output = []
-	var project = ["--headless", "--path", ProjectSettings.globalize_path("res://")]
-	var status = OS.execute(OS.get_executable_path(), project + arguments, output, true)
-	return {"status": status, "output": output[0]}

@@ -11,19 +11,17 @@ func run() -> bool:
 
 
 func test_every_example_runs():
-	var manual = FileAccess.get_file_as_string(repository_path("docs/godot.md"))
-	manual += FileAccess.get_file_as_string(repository_path("docs/simulation.md"))
-	var blocks = RegEx.create_from_string("(?s)```gdscript\\n(.*?)```").search_all(manual)
+	var blocks = examples("docs/godot.md", "gdscript") + examples("docs/simulation.md", "gdscript")
 	assert_true(blocks.size() >= 3)
 	for block in blocks:
 		var script = GDScript.new()
-		script.source_code = FRAME % block.get_string(1).replace("\t", "    ").indent("    ")
+		script.source_code = FRAME % block.replace("\t", "    ").indent("    ")
 		script.source_code = script.source_code.replace("\t", "    ")
 		assert_eq(script.reload(), OK, script.source_code)
 		var example = script.new()
 		add_child(example)
 		assert_true(example.run(), script.source_code)
-		assert_eq(example.queued > 0, "_queue_animation" in block.get_string(1))
+		assert_eq(example.queued > 0, "_queue_animation" in block)
 		for player in example.get_children().filter(func(child): return child is CombatEventPlayer):
 			await player.finished
 			assert_eq(example.get_child(0).views.size(), 5)

@@ -62,9 +62,7 @@ func test_a_project_may_have_its_own_card_status_deck_and_effect():
 
 
 func test_every_class_of_the_addon_has_one_of_its_prefixes():
-	var ours = Array(ClassDB.get_class_list()).filter(
-		func(own): return ClassDB.class_get_api_type(own) in [ClassDB.API_EXTENSION, ClassDB.API_EDITOR_EXTENSION]
-	)
+	var ours = our_classes()
 	for script in ProjectSettings.get_global_class_list():
 		if script.path.begins_with("res://addons/cardwright"):
 			ours.append(script["class"])

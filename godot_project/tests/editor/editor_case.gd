@@ -86,11 +86,6 @@ func watcher(folder = GAME):
 	return plugin.packages.watcher(folder)
 
 
-func write(path, text):
-	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
-	FileAccess.open(path, FileAccess.WRITE).store_string(text)
-
-
 func write_json(path, value):
 	write(path, JSON.stringify(value, "\t", false))
 

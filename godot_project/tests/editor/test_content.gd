@@ -94,6 +94,4 @@ func test_an_export_of_chosen_scenes_has_the_content_and_a_broken_one_changes_no
 func export(pack, mode):
 	write("res://export_presets.cfg", PRESET % [mode, Engine.get_architecture_name()])
 	ProjectSettings.save()
-	var output = []
-	var arguments = ["--headless", "--path", ProjectSettings.globalize_path("res://"), "--export-pack", "Game", pack]
-	return {"status": OS.execute(OS.get_executable_path(), arguments, output, true), "output": output[0]}
+	return run_godot(["--export-pack", "Game", pack])

@@ -35,10 +35,6 @@ func test_new_game_rules_give_an_empty_project_a_game_that_plays():
 	assert_eq(schema.title, "cards")
 
 	write("res://bot.gd", BOT)
-	var output = []
-	var arguments = [
-		"--headless", "--path", ProjectSettings.globalize_path("res://"), "--quit-after", "20", "-s", "bot.gd"
-	]
-	OS.execute(OS.get_executable_path(), arguments, output, true)
-	assert_true("ended in victory" in output[0] or "ended in defeat" in output[0], output[0])
-	assert_false("ERROR" in output[0], output[0])
+	var output = run_godot(["--quit-after", "20", "-s", "bot.gd"]).output
+	assert_true("ended in victory" in output or "ended in defeat" in output, output)
+	assert_false("ERROR" in output, output)

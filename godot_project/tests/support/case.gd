@@ -75,6 +75,36 @@ func scratch_path(relative: String = "") -> String:
 	return _scratch_path.path_join(relative).simplify_path()
 
 
+## Writes a file, with any missing folders, and returns its path.
+func write(path: String, text: String) -> String:
+	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
+	FileAccess.open(path, FileAccess.WRITE).store_string(text)
+	return path
+
+
+## Runs another headless Godot on this project, and returns its exit `status` and `output`.
+func run_godot(arguments: Array) -> Dictionary:
+	var output: Array = []
+	var project: Array = ["--headless", "--path", ProjectSettings.globalize_path("res://")]
+	var status: int = OS.execute(OS.get_executable_path(), project + arguments, output, true)
+	return {"status": status, "output": output[0]}
+
+
+## The names of the extension's classes.
+func our_classes() -> Array:
+	var apis: Array = [ClassDB.API_EXTENSION, ClassDB.API_EDITOR_EXTENSION]
+	return Array(ClassDB.get_class_list()).filter(
+		func(own: String) -> bool: return ClassDB.class_get_api_type(own) in apis
+	)
+
+
+## The code blocks in one language of a page of the manual, such as "docs/tags.md".
+func examples(page: String, language: String) -> Array:
+	var pattern: RegEx = RegEx.create_from_string("(?s)```%s\\n(.*?)```" % language)
+	var blocks: Array = pattern.search_all(FileAccess.get_file_as_string(repository_path(page)))
+	return blocks.map(func(block: RegExMatch) -> String: return block.get_string(1))
+
+
 func _check(holds: bool, template: String, values: Array, note: String) -> bool:
 	_assertion_count += 1
 	if not holds:

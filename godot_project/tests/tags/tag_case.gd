@@ -1,6 +1,7 @@
 extends "res://tests/support/case.gd"
 ## What the tag tests share.
 
+const MANUAL = "docs/tags.md"
 const SETTING = "cardwright/tags/file"
 const ACTION_GAME = "res://tag_demo/tags.json"
 
@@ -17,13 +18,6 @@ func flips_of(tags):
 	tags.tag_gained.connect(func(tag): flips.append("+" + tag))
 	tags.tag_lost.connect(func(tag): flips.append("-" + tag))
 	return flips
-
-
-## The manual's code blocks in one language.
-func examples(language):
-	var manual = FileAccess.get_file_as_string(repository_path("docs/tags.md"))
-	var blocks = RegEx.create_from_string("(?s)```%s\\n(.*?)```" % language).search_all(manual)
-	return blocks.map(func(block): return block.get_string(1))
 
 
 func compiled(source):

@@ -5,7 +5,7 @@ const LOOPBACK = "127.0.0.1"
 
 func test_the_manuals_script_syncs_over_enet_on_loopback():
 	ProjectSettings.set_setting(SETTING, ACTION_GAME)
-	var script = compiled(examples("gdscript").filter(func(code): return code.begins_with("extends"))[0])
+	var script = compiled(examples(MANUAL, "gdscript").filter(func(code): return code.begins_with("extends"))[0])
 	var host = ENetMultiplayerPeer.new()
 	host.set_bind_ip(LOOPBACK)
 	assert_eq(host.create_server(0), OK)
