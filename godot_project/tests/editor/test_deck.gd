@@ -180,9 +180,15 @@ func test_simulating_shows_the_open_deck_beside_the_one_before_and_can_be_cancel
 	page.simulation_requested.emit()
 	await until(func(): return not simulate.latest.result.is_complete)
 	assert_true(simulate.progress.visible)
+	assert_true(simulate.latest.source.text.ends_with(" so far"))
 	simulate.button.pressed.emit()
 	await until(func(): return simulate.button.text == "Simulate")
 	assert_eq(simulate.previous.result.mean_health, 27.0)
+	assert_true(simulate.latest.source.text.ends_with(", then cancelled"))
+	simulate.fights.value = 20
+	await finish_simulation()
+	assert_true(simulate.previous.source.text.ends_with(", then cancelled"))
+	assert_true(simulate.latest.source.text.ends_with(", 20 fights"))
 
 
 func finish_simulation():

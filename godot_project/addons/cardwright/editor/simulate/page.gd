@@ -92,7 +92,7 @@ func _update() -> void:
 		if not _is_shown:
 			previous.show_result(latest.result, latest.caption)
 			_is_shown = true
-		latest.show_result(result, _caption)
+		latest.show_result(result, _caption, not is_done)
 		_show_histogram()
 	if is_done:
 		_running = null

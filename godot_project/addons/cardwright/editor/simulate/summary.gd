@@ -10,9 +10,8 @@ var result: CombatSimulationResult
 var caption: String
 var win_rate: Label
 var figures: Label
+var source: Label
 var warning: Label
-
-var _caption: Label
 
 
 func _init(title: String = "", tone: StringName = &"font") -> void:
@@ -21,7 +20,7 @@ func _init(title: String = "", tone: StringName = &"font") -> void:
 	win_rate = Look.label(self)
 	win_rate.add_theme_font_size_override(&"font_size", int(Look.scaled(26)))
 	figures = Look.paragraph(self)
-	_caption = Look.paragraph(self, "", &"dim")
+	source = Look.paragraph(self, "", &"dim")
 	warning = Look.paragraph(self, "", &"warning")
 	show_result(null, "")
 
@@ -30,19 +29,21 @@ static func percent(share: float) -> String:
 	return "%.1f%%" % (share * 100)
 
 
-func show_result(shown: CombatSimulationResult, what: String) -> void:
+func show_result(shown: CombatSimulationResult, what: String, is_running: bool = false) -> void:
 	result = shown
 	caption = what
 	win_rate.text = percent(result.win_rate) + " won" if result else "–"
 	figures.text = ""
-	_caption.text = ""
+	source.text = ""
 	warning.hide()
 	if result == null:
 		return
 	var interval: Dictionary = result.win_rate_interval
 	figures.text = "95%% interval: %s to %s\n" % [percent(interval.low), percent(interval.high)]
 	figures.text += "On average %.1f health left, %.1f turns" % [result.mean_health, result.mean_turns]
-	_caption.text = "%s, %s%s" % [caption, Look.counted(result.count, "fight"), "" if result.is_complete else " so far"]
+	source.text = "%s, %s" % [caption, Look.counted(result.count, "fight")]
+	if not result.is_complete:
+		source.text += " so far" if is_running else ", then cancelled"
 	var warnings: PackedStringArray = []
 	if result.faults:
 		var fault: Dictionary = result.faults[0]

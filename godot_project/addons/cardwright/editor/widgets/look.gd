@@ -8,7 +8,7 @@ static func scaled(length: float) -> float:
 	return roundf(length * EditorInterface.get_editor_scale())
 
 
-## One of `font`, `accent`, `success`, `warning` and `error`; or `dim` for text that matters less.
+## One of `font`, `base`, `accent`, `success`, `warning` and `error`; or `dim` for text that matters less.
 static func color(tone: StringName) -> Color:
 	if tone == &"dim":
 		return Color(color(&"font"), 0.6)
