@@ -84,6 +84,21 @@ func test_an_actor_view_shows_a_view_and_then_events():
 	assert_eq([view.get_node("%Amount").text, view.get_node("%Statuses").get_child_count()], ["44 / 50", 0])
 
 
+func test_actor_views_take_their_room_in_a_container():
+	var row = HBoxContainer.new()
+	add_child(row)
+	for actor in start_duel().get_actors():
+		var view = load(SCENES + "actor_view.tscn").instantiate()
+		row.add_child(view)
+		view.show_actor(actor)
+	await get_tree().process_frame
+	await get_tree().process_frame
+	for view in row.get_children():
+		assert_true(view.get_node("%Bar").size.x > 100)
+		for part in ["%Bar", "%Name", "%Statuses"]:
+			assert_true(view.get_global_rect().encloses(view.get_node(part).get_global_rect()), part)
+
+
 func test_a_large_hand_stays_within_its_width():
 	var hand = CombatHandView.new()
 	hand.size = Vector2(800, 240)

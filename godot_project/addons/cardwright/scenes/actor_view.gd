@@ -48,7 +48,8 @@ func enter(actor: Dictionary) -> void:
 	picture.size = picture.texture.get_size() if picture.texture != null else Vector2.ZERO
 	picture.position = -picture.size * Vector2(0.5, 1.0)
 	# The top of the view, and so the intent, is just above the picture.
-	offset_top = offset_bottom - picture.size.y + figure.offset_top - %Intent.size.y - 6
+	custom_minimum_size.y = picture.size.y - figure.offset_top + %Intent.size.y + 6
+	offset_top = offset_bottom - custom_minimum_size.y
 	_show_resources()
 	_trail.value = _bar.value
 

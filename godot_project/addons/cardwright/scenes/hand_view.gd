@@ -13,6 +13,10 @@ const _FAR_ZOOM: float = 0.2
 @export var card_scene: PackedScene = preload("card_view.tscn")
 ## The most that one card is turned against the next, in radians.
 @export var spread: float = 0.028
+## How much a card of the hand grows with the focus.
+@export var focus_zoom: float = 1.2
+## How far it rises with the focus.
+@export var focus_lift: float = 40.0
 
 ## By instance, from left to right.
 var views: Dictionary[int, CombatCardView] = {}
@@ -28,8 +32,8 @@ func _ready() -> void:
 func add_card(instance: int, card: CombatCard, from: Vector2) -> void:
 	var view: CombatCardView = card_scene.instantiate()
 	view.card = card
-	view.focus_zoom = 1.2
-	view.focus_lift = 40.0
+	view.focus_zoom = focus_zoom
+	view.focus_lift = focus_lift
 	add_child(view)
 	view.pivot_offset = view.size / 2
 	view.position = from - global_position - view.pivot_offset
