@@ -58,7 +58,7 @@ static func glossary(text: String, tags: PackedStringArray = []) -> Array[Dictio
 		var status: CombatStatus = content.describe_status(id)
 		if status.name in text:
 			var meaning: String = TranslationServer.translate(content.get_definition(&"status-effects", id).description)
-			entries.append(
-				{"title": status.name, "text": meaning.format({"stacks": "X"}), "icon": icon(status.metadata)}
-			)
+			var title: String = status.name + (" X" if "{stacks}" in meaning else "")
+			meaning = meaning.format({"stacks": "X"})
+			entries.append({"status": id, "title": title, "text": meaning, "icon": icon(status.metadata)})
 	return entries

@@ -2,7 +2,8 @@ extends "dialog.gd"
 ## Asks the session's pending choice.
 
 const HintedButton := preload("../widgets/hinted_button.gd")
-const ROW_LENGTH: int = 5
+## How many cards fit across. The outcome takes the place of one.
+const ROW_LENGTH: int = 6
 
 var _choice: CombatChoice
 var _picks: Array[int] = []
@@ -22,7 +23,7 @@ func refresh() -> void:
 	%Confirm.visible = not _is_single()
 	%Outcome.visible = _choice.kind == &"cards" and not play.session.is_in_encounter()
 	# A single row stays beside its question, in the middle.
-	var is_short: bool = _choice.candidates.size() <= ROW_LENGTH
+	var is_short: bool = _choice.candidates.size() + int(%Outcome.visible) <= ROW_LENGTH
 	%Scroll.vertical_scroll_mode = (
 		ScrollContainer.SCROLL_MODE_DISABLED if is_short else ScrollContainer.SCROLL_MODE_AUTO
 	)
@@ -68,14 +69,15 @@ func _is_single() -> bool:
 
 
 func _pick(candidate: int, button: BaseButton) -> void:
+	if _is_single():
+		_command({"type": "choose", "picks": [candidate]})
+		return
 	if candidate in _picks:
 		_picks.erase(candidate)
 	elif _picks.size() < _choice.maximum:
 		_picks.append(candidate)
-	button.set(&"is_ticked", candidate in _picks and not _is_single())
+	button.set(&"is_ticked", candidate in _picks)
 	_count_picks()
-	if _is_single():
-		_answer()
 
 
 func _count_picks() -> void:

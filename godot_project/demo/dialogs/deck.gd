@@ -19,6 +19,7 @@ func refresh() -> void:
 		var button: HintedButton = HintedButton.new()
 		button.text = module.name
 		button.icon = Lore.icon(module.metadata)
+		button.notes = [{"title": module.name, "text": module.description}]
 		button.theme_type_variation = &"ChosenButton" if module.id == lamp.module else &""
 		%Lamps.add_child(button)
 		_on_press(button, _command.bind({"type": "edit_deck", "group": LAMP, "module": module.id}))

@@ -12,6 +12,7 @@ func refresh() -> void:
 	for instance: int in _instances():
 		_add_card(play.session.get_card(instance), %Cards)
 	%Empty.visible = %Cards.get_child_count() == 0
+	%Scroll.visible = not %Empty.visible
 
 
 func _instances() -> Array:

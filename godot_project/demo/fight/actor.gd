@@ -22,6 +22,11 @@ var _breath: float = randf() * TAU
 @onready var _picture: TextureRect = %Picture
 
 
+func _ready() -> void:
+	super()
+	resized.connect(_fit_statuses)
+
+
 func _process(delta: float) -> void:
 	_breath += delta * 2.2
 	figure.scale = Vector2(1 - sin(_breath) * 0.006, 1 + sin(_breath) * 0.014)
@@ -30,10 +35,19 @@ func _process(delta: float) -> void:
 func explain() -> Array[Dictionary]:
 	var entries: Array[Dictionary] = super()
 	if _intent != null:
-		var borne: Array = _statuses.values().map(func(status: CombatStatus) -> String: return status.name)
+		if _intent.turns_left > 0 and "windup" in _intent.tags:
+			entries[0].text += "\n" + tr("The wind-up has begun.")
+		var borne: Array = _statuses.values().map(func(status: CombatStatus) -> String: return status.id)
 		for entry: Dictionary in Lore.glossary(_intent.description.text, _intent.tags):
-			if entry.title not in borne:
+			if entry.get("status") not in borne:
 				entries.append(entry)
+	var guard: float = resources[badge_resource].current
+	if guard > 0:
+		var resource: CombatResource = Lore.content.describe_resource(badge_resource)
+		var meaning: String = tr("Soaks up damage until its bearer's next turn.")
+		entries.append(
+			{"title": "%s %d" % [resource.name, guard], "text": meaning, "icon": Lore.icon(resource.metadata)}
+		)
 	return entries
 
 
@@ -76,6 +90,21 @@ func leave() -> void:
 func _draw() -> void:
 	draw_set_transform(Vector2(size.x / 2, size.y - 78), 0, Vector2(1, 0.14))
 	draw_circle(Vector2.ZERO, _picture.size.x * 0.36, Color(Art.INK, 0.45))
+
+
+func _show_statuses() -> void:
+	super()
+	_fit_statuses()
+
+
+## Shrinks them to one row, since a second would lie under the hand.
+func _fit_statuses() -> void:
+	var row: Control = %Statuses
+	var wanted: float = 0.0
+	for badge: Control in row.get_children():
+		wanted += badge.get_combined_minimum_size().x + row.get_theme_constant(&"h_separation")
+	row.offset_right = maxf(wanted - size.x, 0)
+	row.scale = Vector2.ONE * size.x / (size.x + row.offset_right)
 
 
 func _shove(distance: float, seconds: float) -> void:

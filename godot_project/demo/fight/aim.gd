@@ -35,28 +35,40 @@ func begin(aimed: Control, targets: Array, is_dragging: bool) -> void:
 	queue_redraw()
 
 
+## Points with the mouse, at a global position.
+func follow(pointer: Vector2) -> void:
+	_pointer = pointer
+	var under: Array = _targets.filter(func(view: Control) -> bool: return view.get_global_rect().has_point(pointer))
+	_point_at(under.pop_back())
+	queue_redraw()
+
+
 func cancel() -> void:
 	if source != null:
 		_end()
 		cancelled.emit()
 
 
-## The mouse leaves the card, whose tip should stay.
 func _process(_delta: float) -> void:
-	if source is CombatCardView and not source.has_focus():
+	if source is not CombatCardView:
+		return
+	# The mouse leaves the card, whose tip should stay.
+	if not source.has_focus():
 		source.grab_focus()
+	if _targets.is_empty():
+		source.face.position = source.get_global_transform().affine_inverse() * _pointer - source.face.size / 2
 
 
 func _input(event: InputEvent) -> void:
 	if source == null:
 		return
 	if event is InputEventMouseMotion:
-		_follow(event.position)
+		follow(event.position)
 	elif event is InputEventMouseButton:
 		if event.button_index == MOUSE_BUTTON_RIGHT:
 			cancel()
 		elif event.button_index == MOUSE_BUTTON_LEFT and event.is_pressed() != _is_dragging:
-			_follow(event.position)
+			follow(event.position)
 			_release()
 		# The button that a drag began on must see it end.
 		if not event.is_pressed():
@@ -68,16 +80,6 @@ func _input(event: InputEvent) -> void:
 	elif not _targets.is_empty():
 		_step(event)
 	accept_event()
-
-
-func _follow(pointer: Vector2) -> void:
-	_pointer = pointer
-	if _targets.is_empty():
-		var face: Control = (source as CombatCardView).face
-		face.position = source.get_global_transform().affine_inverse() * pointer - face.size / 2
-	var under: Array = _targets.filter(func(view: Control) -> bool: return view.get_global_rect().has_point(pointer))
-	_point_at(under.pop_back())
-	queue_redraw()
 
 
 func _step(event: InputEvent) -> void:
@@ -116,10 +118,18 @@ func _end() -> void:
 	queue_redraw()
 
 
+## Outlines the target or, until there is one, all that could be.
 func _draw() -> void:
 	if source == null or _targets.is_empty():
 		return
-	var start: Vector2 = source.get_global_rect().get_center() - Vector2(0, 176 if source is CombatCardView else 30)
+	var outline: StyleBox = get_theme_stylebox(&"panel", &"CombatActorHighlight")
+	for target: CombatActorView in _targets if _target == null else [_target]:
+		draw_style_box(outline, target.get_global_rect().grow_individual(-2, 4, -2, 2))
+	var drawn: Control = source.face if source is CombatCardView else source
+	_draw_arrow(drawn.get_global_transform() * Vector2(drawn.size.x / 2, -4))
+
+
+func _draw_arrow(start: Vector2) -> void:
 	var end: Vector2 = (
 		_pointer if Controls.device == Controls.Device.MOUSE or _target == null else _target.call(&"get_heart")
 	)
@@ -137,6 +147,3 @@ func _draw() -> void:
 	]
 	draw_colored_polygon(head.slice(0, 4), colour)
 	draw_polyline(head, Art.INK, 2.0, true)
-	if _target != null:
-		draw_set_transform(Vector2.ZERO)
-		draw_style_box(get_theme_stylebox(&"panel", &"CombatActorHighlight"), _target.get_global_rect().grow(2))

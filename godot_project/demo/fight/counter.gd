@@ -15,6 +15,7 @@ var count: int = 0:
 func _ready() -> void:
 	super()
 	icon = Art.icon(motif)
+	count = 0
 
 
 func get_centre() -> Vector2:

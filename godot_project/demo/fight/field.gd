@@ -58,10 +58,9 @@ func arrange(seats: Array = []) -> void:
 		var width: float = minf(wanted, size.x * CAMPS[facing].y)
 		var left: float = size.x * CAMPS[facing].x - width / 2
 		for view: Actor in camp:
-			var seat: float = _seat_width(view) * width / wanted
-			view.size.x = minf(seat, NARROWEST_SEAT)
-			_move(view, left + (seat - view.size.x) / 2)
-			left += seat
+			view.size.x = _seat_width(view) * width / wanted
+			_move(view, left)
+			left += view.size.x
 
 
 func _seat_width(view: Actor) -> float:

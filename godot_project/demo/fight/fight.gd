@@ -52,7 +52,9 @@ func refresh() -> void:
 		table.field.arrange()
 		_show_abilities()
 		_show_live_numbers()
-	table.oil.notes = [{"title": tr("Oil"), "text": tr("Pays for cards. It refills each turn.")}]
+	_annotate(%Oil, tr("Oil"), tr("Pays for cards. It refills each turn."))
+	_annotate(%Draw, tr("Draw pile"), tr("When it runs out, the discard pile is shuffled into it."))
+	_annotate(%Discard, tr("Discard pile"), tr("Cards that you have played or discarded."))
 	%Round.text = tr("Round {round}").format({"round": play.session.get_encounter().round})
 	_set_waiting(false)
 
@@ -63,6 +65,10 @@ func take_focus() -> void:
 			view.grab_focus()
 			return
 	%EndTurn.grab_focus()
+
+
+func _annotate(counter: Table.Counter, title: String, text: String) -> void:
+	counter.notes = [{"title": title, "text": text}]
 
 
 func _listen_to(view: CombatCardView) -> void:
@@ -91,6 +97,8 @@ func _show_abilities() -> void:
 		token.icon = Lore.icon(ability.metadata)
 		token.modulate.a = 1.0 if ability.is_usable else 0.4
 		token.notes = [{"title": ability.name, "text": ability.description.text}]
+		if ability.cooldown > 0:
+			token.notes[0].text += "\n" + tr("Turns to wait: {count}").format({"count": ability.cooldown})
 		token.notes.append_array(Lore.glossary(ability.description.text))
 		token.set_meta(&"action", ability.id)
 		token.pressed.connect(_press.bind(token))
@@ -137,6 +145,7 @@ func _watch_for_drag(event: InputEvent, view: CombatCardView) -> void:
 			_was_dragged = true
 			if _can_use(view):
 				_aim.begin(view, _targets_of(view), true)
+				_aim.follow(event.global_position)
 	elif event is not InputEventMouse:
 		_was_dragged = false
 
@@ -187,6 +196,8 @@ func _command_for(source: Control, target: CombatActorView) -> Dictionary:
 func _end_turn() -> void:
 	if play.session.check({"type": "end_turn"}).ok and play.submit({"type": "end_turn"}):
 		_set_waiting(true)
+		# The next turn starts on its first card, or one more Enter would end it too.
+		get_viewport().gui_release_focus()
 
 
 func _set_waiting(is_waiting: bool) -> void:

@@ -25,6 +25,7 @@ var session: CombatSession
 	"encounter_ended": _end,
 	"turn_started": _start_turn,
 	"card_played": _play_card,
+	"choice_requested": _make_way,
 	"action_taken": _take_action,
 	"action_denied": _deny_action,
 	"channel_started": _start_channel,
@@ -92,6 +93,14 @@ func _play_card(event: Dictionary) -> float:
 	return 0.18
 
 
+## The question is asked where the played card is held.
+func _make_way(_event: Dictionary) -> float:
+	for instance: int in hand.views:
+		if hand.views[instance].disabled:
+			hand.present_card(instance, field.global_position + Vector2(100, 150))
+	return 0.0
+
+
 func _take_action(event: Dictionary) -> float:
 	if not field.actors.has(event.actor):
 		return 0.0
@@ -100,7 +109,8 @@ func _take_action(event: Dictionary) -> float:
 
 
 func _deny_action(event: Dictionary) -> float:
-	return _say_of_actor(event, tr("Stunned"))
+	var cause: Variant = event.error.get("blocker", {}).get("source_name")
+	return _say_of_actor(event, cause) if cause != null else 0.0
 
 
 func _start_channel(event: Dictionary) -> float:
@@ -108,6 +118,8 @@ func _start_channel(event: Dictionary) -> float:
 
 
 func _end_channel(event: Dictionary) -> float:
+	if field.actors.has(event.actor):
+		field.actors[event.actor].set_intent(null)
 	return _say_of_actor(event, tr("Interrupted!")) if event.rule != null else 0.0
 
 

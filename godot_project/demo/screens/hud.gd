@@ -19,7 +19,10 @@ func refresh() -> void:
 	_write_health()
 	%Pearls.text = "%d" % player.resources.pearls.current
 	var course: CombatCourse = play.session.get_course()
-	%Place.text = tr("Stop {stop} of {stops}").format({"stop": course.stop + 1, "stops": course.stops.size()})
+	# The course has moved on by the time that a stop's last offer is open.
+	var is_lingering: bool = not play.session.get_offers().is_empty() and course.stops[course.stop].taken < 0
+	var figures: Dictionary = {"stop": course.stop + int(not is_lingering), "stops": course.stops.size()}
+	%Place.text = tr("Stop {stop} of {stops}").format(figures)
 	_clear(%Keepsakes)
 	_keepsakes.clear()
 	for status: CombatStatus in player.statuses:

@@ -1,6 +1,7 @@
 extends "screen.gd"
 ## Asks which lamp, which is a deck module, to set out with.
 
+const Card := preload("../widgets/card.gd")
 const Tile := preload("../widgets/tile.gd")
 const CARD_SCENE: PackedScene = preload("../widgets/card.tscn")
 const TILE_SCENE: PackedScene = preload("../widgets/tile.tscn")
@@ -23,8 +24,10 @@ func refresh() -> void:
 		tile.pressed.connect(_choose.bind(module.id))
 		var row: HBoxContainer = HBoxContainer.new()
 		%Cards.add_child(row)
+		var starting: Array = Lore.content.get_definition(&"deck-modules", module.id).startingCardIds
 		for id: String in module.cards:
-			var view: CombatCardView = CARD_SCENE.instantiate()
+			var view: Card = CARD_SCENE.instantiate()
+			view.copies = starting.count(id)
 			view.card = Lore.content.describe_card(id)
 			row.add_child(view)
 

@@ -39,8 +39,12 @@ func _describe(option: CombatCourseOption, tile: Tile) -> void:
 		&"encounter":
 			var names: PackedStringArray = []
 			var figures: Array[Texture2D] = []
-			for entity: String in Lore.content.get_definition(&"encounters", option.id).enemies:
-				names.append(tr(Lore.content.get_definition(&"entities", entity).displayName))
+			var enemies: Array = Lore.content.get_definition(&"encounters", option.id).enemies
+			for entity: String in enemies:
+				var words: String = tr(Lore.content.get_definition(&"entities", entity).displayName)
+				words += " ×%d" % enemies.count(entity) if enemies.count(entity) > 1 else ""
+				if words not in names:
+					names.append(words)
 				figures.append(Art.figure(entity))
 			tile.fill(option.name, ", ".join(names), figures)
 		&"action":

@@ -19,6 +19,8 @@ func refresh() -> void:
 	var action: CombatAction = play.session.get_action(_offer.id)
 	%Heading.text = action.name
 	%Detail.text = action.description.text
+	if _offer.items.any(func(item: CombatOfferItem) -> bool: return item.is_claimed and item.price.is_empty()):
+		%Detail.text = tr("You may take {count} more.").format({"count": _offer.picks_left})
 	_clear(%Items)
 	for index: int in _offer.items.size():
 		var item: CombatOfferItem = _offer.items[index]

@@ -14,6 +14,12 @@ var is_ticked: bool = false:
 	set(value):
 		is_ticked = value
 		$Tick.visible = is_ticked
+## How many cards it stands for.
+var copies: int = 1:
+	set(value):
+		copies = value
+		$Copies.text = "×%d" % copies
+		$Copies.visible = copies > 1
 
 
 func explain() -> Array[Dictionary]:

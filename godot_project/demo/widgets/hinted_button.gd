@@ -12,6 +12,7 @@ var notes: Array[Dictionary] = []
 
 func _ready() -> void:
 	Controls.focus_on_hover(self)
+	set_process_input(action == &"ui_cancel")
 	if not action.is_empty():
 		var event: InputEventAction = InputEventAction.new()
 		event.action = action
@@ -19,6 +20,14 @@ func _ready() -> void:
 		shortcut.events = [event]
 		shortcut_in_tooltip = false
 		add_to_group(&"hinted")
+
+
+## A right click goes back too, and a shortcut cannot hold a mouse button.
+func _input(event: InputEvent) -> void:
+	var click: InputEventMouseButton = event as InputEventMouseButton
+	if click != null and click.pressed and click.button_index == MOUSE_BUTTON_RIGHT and is_visible_in_tree():
+		accept_event()
+		pressed.emit()
 
 
 func explain() -> Array[Dictionary]:

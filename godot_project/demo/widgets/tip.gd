@@ -4,6 +4,10 @@ extends PanelContainer
 const Art := preload("../art/art.gd")
 const GAP: float = 10.0
 const BAR_HEIGHT: float = 52.0
+const WIDTH: float = 236.0
+## A creature with many statuses would otherwise be taller than the window.
+const WIDENING_PER_ENTRY: float = 40.0
+const ENTRIES_AT_NARROWEST: int = 4
 ## Often enough to follow live numbers, in seconds.
 const REREAD_EVERY: float = 0.15
 
@@ -31,6 +35,7 @@ func _write(entries: Array) -> void:
 	if entries == _entries:
 		return
 	_entries = entries
+	_text.custom_minimum_size.x = WIDTH + WIDENING_PER_ENTRY * maxi(entries.size() - ENTRIES_AT_NARROWEST, 0)
 	_text.clear()
 	for index: int in entries.size():
 		var entry: Dictionary = entries[index]
@@ -52,12 +57,12 @@ func _stand_beside(control: Control) -> void:
 	var spot: Vector2 = Vector2(beside.end.x + GAP, beside.position.y)
 	if spot.x + size.x > room.x - GAP:
 		spot.x = beside.position.x - size.x - GAP
-	# Above an actor or a tile, it hides no neighbour.
-	if _subject is not CombatCardView and beside.position.y - size.y > BAR_HEIGHT + GAP:
-		spot = Vector2(beside.get_center().x - size.x / 2, beside.position.y - size.y - GAP)
-	# Beside a card in the hand it keeps low, clear of the health bars.
 	if _subject.get_parent() is CombatHandView:
+		# It keeps low, clear of the health bars.
 		spot.y = beside.end.y - size.y
+	elif _subject.get_parent() is not FlowContainer and beside.position.y - size.y > BAR_HEIGHT + GAP:
+		# Above, it hides no neighbour in the row. In a dialog's grid it would hide the question.
+		spot = Vector2(beside.get_center().x - size.x / 2, beside.position.y - size.y - GAP)
 	if beside.end.y < BAR_HEIGHT:
 		spot = Vector2(beside.position.x, beside.end.y + GAP)
 	position = spot.clamp(Vector2.ONE * GAP, room - size - Vector2.ONE * GAP)

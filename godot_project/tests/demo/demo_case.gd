@@ -92,10 +92,10 @@ func push_button(at, is_pressed, button = MOUSE_BUTTON_LEFT):
 
 
 func click(control):
-	if control.focus_mode != Control.FOCUS_NONE and game.dialog != null:
-		# Scrolls it into view.
-		control.grab_focus()
-		await settle()
+	for scroll in game.find_children("*", "ScrollContainer", true, false):
+		if scroll.is_ancestor_of(control):
+			scroll.ensure_control_visible(control)
+			await settle()
 	move_mouse(spot_on(control))
 	push_button(spot_on(control), true)
 	push_button(spot_on(control), false)

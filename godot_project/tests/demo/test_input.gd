@@ -50,6 +50,60 @@ func test_a_controller_alone_plays():
 	)
 
 
+func test_a_turn_ended_from_its_button_leaves_the_next_on_a_card():
+	await open_session(squabble())
+	await press_key(KEY_RIGHT)
+	part("EndTurn").grab_focus()
+	await press_key(KEY_ENTER)
+	assert_eq(game.play.session.get_encounter().round, 2)
+	assert_true(get_viewport().gui_get_focus_owner() is CombatCardView)
+
+
+func test_a_right_click_stops_aiming_and_goes_back():
+	await open_session(squabble())
+	for opener in [card_view(&"boathook"), part("Draw"), part("Menu")]:
+		await click(opener)
+		assert_true(part("Aim").source != null or game.dialog != null)
+		push_button(Vector2(640, 120), true, MOUSE_BUTTON_RIGHT)
+		push_button(Vector2(640, 120), false, MOUSE_BUTTON_RIGHT)
+		await settle()
+		assert_eq([showing(), part("Aim").source], ["fight", null])
+
+
+func test_a_raised_card_hides_no_health_bar():
+	await open_session(squabble())
+	for view in part("Hand").views.values():
+		move_mouse(spot_on(view))
+		await settle()
+		var raised = view.face.get_global_transform() * Rect2(Vector2.ZERO, view.face.size)
+		assert_true(raised.size.y > view.size.y and raised.end.y <= 720)
+		for actor in part("Field").actors.values():
+			assert_false(raised.intersects(actor.get_node("%Bar").get_global_rect()))
+
+
+func test_a_long_list_follows_the_keys_and_holds_still_under_the_mouse():
+	await open_session(CombatSession.start(Lore.content, &"crossing", 3))
+	get_window().size = Vector2i(1280, 780)
+	await click(part("EditDeck"))
+	var card = part("LampCards").get_child(0)
+	var place = card.global_position
+	move_mouse(place + Vector2(40, 4))
+	await settle()
+	assert_eq([card.has_focus(), card.global_position], [true, place])
+	await press_key(KEY_RIGHT)
+	assert_true(card.get_global_rect().end.y < part("Close").global_position.y)
+
+
+func test_a_reward_counts_its_picks_and_belongs_to_the_stop_that_gave_it():
+	var session = squabble()
+	finish(session)
+	await open_session(session)
+	await click(part("Items").get_child(0).get_node("Item").get_child(0))
+	assert_eq([part("Detail").text, part("Place").text], ["You may take 1 more.", "Stop 1 of 12"])
+	await click(part("Leave"))
+	assert_eq(part("Place").text, "Stop 2 of 12")
+
+
 func test_a_card_dropped_on_nothing_is_not_played():
 	await open_session(squabble())
 	var before = game.play.session.state_hash()

@@ -58,6 +58,31 @@ func test_every_keepsake_fits_its_tile_in_both_languages():
 				assert_nothing_is_clipped()
 
 
+func test_many_statuses_stay_above_the_hand_and_their_tip_in_the_window():
+	await open_session(squabble(), "pt")
+	var view = actor_view("gull_1")
+	var ids = Lore.content.get_ids(&"status-effects")
+	for index in 9:
+		view.set_status(100 + index, Lore.content.describe_status(ids[index]), 12)
+	await settle()
+	for badge in view.get_node("%Statuses").get_children():
+		assert_true(view.get_global_rect().grow(1).encloses(badge.get_global_rect()))
+	move_mouse(spot_on(view))
+	await settle()
+	assert_true(game.get_node("Tip").visible)
+	assert_true(game.get_global_rect().encloses(game.get_node("Tip").get_global_rect()))
+
+
+func test_a_lost_turn_is_named_after_the_status_that_the_engine_blames():
+	var stunned = start_kit()
+	stunned.submit(play_of(stunned, "daze"))
+	var denial = of_type(stunned.end_turn().events, "action_denied")[0]
+	await open_session(squabble())
+	game.screen.table.animate(denial)
+	assert_eq(part("Sparks").get_child(-1).text, "Stun")
+	await settle()
+
+
 func test_screens_and_dialogs_fit_any_window_in_both_languages():
 	for window in WINDOWS:
 		get_window().size = window
