@@ -188,6 +188,14 @@ impl Dice {
         landed.unwrap_or(weights.len() - 1)
     }
 
+    /// Brings `count` of the items to the front, in the order drawn. The others keep their order.
+    pub(crate) fn draw_to_front<T>(&mut self, streams: &mut Streams, items: &mut [T], count: usize) {
+        for taken in 0..count {
+            let pick = self.below(streams, Purpose::Targeting, items.len() - taken);
+            items[taken..=taken + pick].rotate_right(1);
+        }
+    }
+
     /// Fisher-Yates, from the last index down.
     pub(crate) fn shuffle<T>(&mut self, streams: &mut Streams, items: &mut [T]) {
         if items.len() < 2 || matches!(self.source, Source::Script(_)) {

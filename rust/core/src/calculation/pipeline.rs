@@ -31,6 +31,28 @@ pub enum Operation {
     Formula,
 }
 
+impl Operation {
+    /// The running value after one influence, and what of that influence was used. `input` is what entered the bucket.
+    /// None for a negative capacity, and for the operations that do not take influences one by one.
+    #[inline(always)]
+    pub(crate) fn apply(self, value: f32, input: f32, offered: f32) -> Option<(f32, f32)> {
+        let mut effective = offered;
+        let value = match self {
+            Self::Add => value + offered,
+            Self::AddPercent => value + input * offered,
+            Self::Multiply => value * offered,
+            Self::Minimum => lesser(value, offered),
+            Self::Maximum => greater(value, offered),
+            Self::ConsumeCapacity if offered >= 0.0 => {
+                effective = lesser(greater(value, 0.0), offered);
+                value - effective
+            }
+            Self::ConsumeCapacity | Self::Set | Self::Formula => return None,
+        };
+        Some((value, effective))
+    }
+}
+
 /// Which influence wins a `Set` bucket.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 pub(crate) enum SetConflict {
@@ -221,22 +243,14 @@ impl<F> Bucket<F> {
         let winner = if self.operation == Operation::Set { self.set_winner(contributions)? } else { 0 };
         let mut value = input;
         for (position, contribution) in contributions.iter_mut().enumerate() {
-            let x = contribution.value;
-            match self.operation {
-                Operation::Add => value += x,
-                Operation::AddPercent => value += input * x,
-                Operation::Multiply => value *= x,
-                Operation::Set if position == winner => value = x,
-                Operation::Minimum => value = lesser(value, x),
-                Operation::Maximum => value = greater(value, x),
-                Operation::ConsumeCapacity if x < 0.0 => {
-                    fail!(CalculationFailed, "bucket `{}` was offered a negative capacity, {x}", self.name)
+            let offered = contribution.value;
+            match (self.operation, self.operation.apply(value, input, offered)) {
+                (_, Some(applied)) => (value, contribution.effective) = applied,
+                (Operation::ConsumeCapacity, None) => {
+                    fail!(CalculationFailed, "bucket `{}` was offered a negative capacity, {offered}", self.name)
                 }
-                Operation::ConsumeCapacity => {
-                    contribution.effective = lesser(greater(value, 0.0), x);
-                    value -= contribution.effective;
-                }
-                Operation::Set | Operation::Formula => {}
+                (Operation::Set, None) if position == winner => value = offered,
+                _ => {}
             }
             contribution.after = value;
         }

@@ -6,7 +6,7 @@ use super::plan::{Owned, Planner, lock_starting, owned_in, problem};
 use super::{DeckProblem, Loadout, LoadoutCard};
 use crate::rules::*;
 use crate::state::{Composition, State};
-use crate::{Error, ErrorCode};
+use crate::Error;
 
 /// A loadout with the policy and the owned cards that it is checked against. Edits change only the draft, and a refused
 /// one changes nothing. It may be short of a quota; only a draft without problems can be applied.
@@ -18,13 +18,6 @@ pub struct DeckDraft {
     /// The copies belong to a session, so they can be told apart. Starting cards cannot: their order may change.
     pub(super) names_instances: bool,
     loadout: Loadout,
-}
-
-fn policy_of(rules: &Rules) -> Result<&Arc<DeckPolicy>, Error> {
-    rules
-        .deck
-        .as_ref()
-        .ok_or_else(|| Error::new(ErrorCode::NoDeckPolicy, "the run's mode has no `deckCompositionPolicyId`"))
 }
 
 impl DeckDraft {

@@ -8,7 +8,7 @@ mod view;
 use std::collections::BTreeMap;
 
 pub use draft::DeckDraft;
-pub(crate) use plan::{Planner, accepts, check_composition, lock_starting, owned_in};
+pub(crate) use plan::{Planner, accepts, check_composition, lock_starting, owned_in, policy_of};
 use serde::{Deserialize, Serialize};
 pub use view::{DeckCard, DeckView, GroupView, ModuleView};
 

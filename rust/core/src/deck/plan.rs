@@ -1,6 +1,7 @@
 //! Matches a loadout's references to owned cards, and checks the result against the policy.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::{DeckProblem, Loadout, LoadoutCard, LoadoutGroup};
 use crate::error::{Fault, fail};
@@ -13,6 +14,11 @@ pub(crate) struct Owned {
     pub card: CardRuleId,
     /// The group that it is in and may not leave.
     pub locked_in: Option<u32>,
+}
+
+pub(crate) fn policy_of(rules: &Rules) -> Result<&Arc<DeckPolicy>, Fault> {
+    let Some(policy) = &rules.deck else { fail!(NoDeckPolicy, "the run's mode has no `deckCompositionPolicyId`") };
+    Ok(policy)
 }
 
 /// Oldest first.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::check::Checked;
 use super::{Executor, Observer, Origin, Reader, Refusal, Run, Terms};
 use crate::rules::*;
-use crate::state::{ActorId, Price, State};
+use crate::state::{ActorId, Price};
 
 /// The attachment instance that lends an ability, and the stacks that a use takes from it.
 type Lender = Option<(u32, i32)>;
@@ -33,20 +33,10 @@ impl<'r> Reader<'r, '_> {
         abilities
     }
 
-    /// A finished fight stays on view until the run goes on, but what is left of it must not decide what is allowed next.
-    pub(super) fn without_finished_fight(&self) -> Option<State> {
-        (self.state.head.encounter.is_some() && self.state.fight().is_none()).then(|| {
-            let mut state = self.state.clone();
-            state.clear_field(self.rules);
-            state.recount_tags(self.rules, ActorId::PLAYER);
-            state
-        })
-    }
-
     /// The checks that do not depend on the way of paying or on the targets.
     pub(crate) fn check_ability(&self, actor: ActorId, id: ActionId) -> Checked<'r, Lender> {
-        if let Some(state) = (actor == ActorId::PLAYER).then(|| self.without_finished_fight()).flatten() {
-            return Reader { state: &state, ..*self }.check_ability(actor, id);
+        if actor == ActorId::PLAYER && self.state.has_finished_fight() {
+            return Reader { state: &self.state.onward(self.rules), ..*self }.check_ability(actor, id);
         }
         let (rules, action) = (self.rules, &self.rules.actions[id]);
         let stack_cost =
@@ -68,8 +58,8 @@ impl<'r> Reader<'r, '_> {
 
     pub(super) fn check_use(&self, id: ActionId, terms: &Terms, price: &mut Price) -> Checked<'r, (ActorId, Lender)> {
         let actor = self.active_actor().or_else(|_| self.check_between_encounters().map(|()| ActorId::PLAYER))?;
-        if let Some(state) = self.without_finished_fight() {
-            return Reader { state: &state, ..*self }.check_use(id, terms, price);
+        if self.state.has_finished_fight() {
+            return Reader { state: &self.state.onward(self.rules), ..*self }.check_use(id, terms, price);
         }
         let lender = self.check_ability(actor, id)?;
         self.check_terms(actor, &self.rules.actions[id], terms, price).map(|()| (actor, lender))

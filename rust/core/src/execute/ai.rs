@@ -8,8 +8,7 @@ use crate::error::Fault;
 use crate::random::Purpose;
 use crate::record::EventKind;
 use crate::rules::*;
-use crate::state::Price;
-use crate::state::{ActorId, Actors, Intent, State};
+use crate::state::{Price, ActorId, Actors, Intent, State};
 
 impl State {
     pub(crate) fn ai_of<'r>(&self, rules: &'r Rules, actor: ActorId) -> Option<&'r Ai> {
@@ -182,6 +181,11 @@ impl<'a, O: Observer> Executor<'a, O> {
             && let Some(price) = reader.plain_price(actor, terms)
             && (terms.target.is_none() || intent.target.is_some_and(|target| self.state.is_alive(target)))
         {
+            if cfg!(debug_assertions) {
+                let mut full = Price::new();
+                self.check_action(actor, action, intent.target.as_slice(), &mut full).expect("it is plainly allowed");
+                assert_eq!(&full[..], price.as_slice());
+            }
             return self.take_action(actor, intent.action, price.as_slice(), intent.target.as_slice()).map(|()| true);
         }
         self.carry_out_any_intent(actor, intent)

@@ -62,8 +62,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         if payment.order == PaymentOrder::SourceOrder {
             paid.sort_by_key(|id| in_pile_order.iter().position(|own| own == id));
         }
-        self.flow_steps = 0;
-        self.run_flow(
+        self.start_flow(
             payment.flow,
             &FlowCall { instances: Some(&paid), count: paid.len() as u32, ..FlowCall::new(actor, actor, None) },
         )?;
@@ -128,8 +127,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let choice = picked.first().copied();
         if let (ChoiceSubject::Card { flow, .. }, Some(index)) = (&rule.subject, choice) {
             let input = rules.names.cards.id(&labels[index as usize]).map_or(Input::None, Input::Copies);
-            self.flow_steps = 0;
-            self.run_flow(
+            self.start_flow(
                 *flow,
                 &FlowCall {
                     input,

@@ -6,7 +6,6 @@ use super::{Choice, ChoiceKind, Executor, Observer, Reader, Run, Scene};
 use crate::definitions::{CardPick, CardSource};
 use crate::error::Fault;
 use crate::formula::truth;
-use crate::random::Purpose;
 use crate::rules::*;
 use crate::state::{ActorId, Card, Pile, Spot};
 use crate::table::Id;
@@ -161,13 +160,7 @@ impl<O: Observer> Executor<'_, O> {
             CardPick::All => return Ok(found),
             CardPick::Top => {}
             CardPick::Bottom => found.reverse(),
-            CardPick::Random => {
-                for taken in 0..count {
-                    let left = found.len() - taken;
-                    let pick = self.work.dice.below(&mut self.state.head.streams, Purpose::Targeting, left);
-                    found[taken..=taken + pick].rotate_right(1);
-                }
-            }
+            CardPick::Random => self.work.dice.draw_to_front(&mut self.state.head.streams, &mut found, count),
             CardPick::Choice => {
                 self.work.dice.has_revealed |= lies(&found, &|pile| !self.state.shows_contents(self.rules, pile));
                 found.retain(|(_, spot)| spot.is_some());

@@ -127,8 +127,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let present: SmallVec<[u32; 16]> =
             found.iter().filter(|(_, spot)| spot.is_some()).map(|(card, _)| card.id).collect();
         let owner: ActorId = scene.target.unwrap_or(scene.owner);
-        self.flow_steps = 0;
-        self.run_flow(
+        self.start_flow(
             flow,
             &FlowCall {
                 count: cards.len() as u32,

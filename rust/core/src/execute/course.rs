@@ -34,10 +34,9 @@ impl<'r> Reader<'r, '_> {
         self.ensure_between_encounters()?;
         match leg {
             Leg::Fight(_) => self.check_start(),
-            Leg::Action(action) => match self.check_use(*action, &usual_terms(), &mut Price::new()) {
-                Ok(_) => Ok(()),
-                Err(refusal) => Err(Box::new(refusal.explain(self.rules, self.state))),
-            },
+            Leg::Action(action) => {
+                self.check_use(*action, &usual_terms(), &mut Price::new()).map(drop).map_err(|own| self.refused(own))
+            }
             Leg::Pass => Ok(()),
         }
     }
@@ -62,9 +61,7 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn follow_course(&mut self, option: u32) -> Run {
         self.leave_field();
         let (way, leg) = self.reader().check_advance(option)?;
-        while let Some(offer) = self.state.progress.offers.first() {
-            self.close_offer(offer.name);
-        }
+        self.close_all_offers();
         self.set_preparing(false);
         let (is_entering, is_first) =
             (self.state.progress.journey.leg.is_none(), self.state.progress.journey.is_unbegun());

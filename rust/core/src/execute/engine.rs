@@ -135,12 +135,7 @@ impl Engine {
 
     /// The visible state as the next step of the run will find it: without a finished fight's statuses and pools.
     pub(crate) fn onward(&self) -> Cow<'_, State> {
-        let mut state = Cow::Borrowed(self.visible());
-        if self.pending.is_none() && state.head.encounter.is_some() && state.fight().is_none() {
-            state.to_mut().clear_field(&self.rules);
-            state.to_mut().recount_tags(&self.rules, ActorId::PLAYER);
-        }
-        state
+        if self.pending.is_some() { Cow::Borrowed(self.visible()) } else { self.committed.onward(&self.rules) }
     }
 
     pub(crate) fn pending(&self) -> Option<&Pending> {
@@ -214,7 +209,7 @@ impl Engine {
             (Order::Use(action, terms), _) => reader.check_use(*action, terms, &mut Price::new()).map(drop),
             (_, None) => reader.active_actor().map(drop),
         };
-        checked.map_err(|refusal| Box::new(refusal.explain(&self.rules, &state)))
+        checked.map_err(|refusal| reader.refused(refusal))
     }
 
     /// The pending command and the answers that `order` gives it. Only answers are allowed while there is one.

@@ -61,10 +61,15 @@ impl<'a, O: Observer> Executor<'a, O> {
         input: &[CardRuleId],
     ) -> Run {
         let idle = self.rules.zones.idle_boundaries[usize::from(active.is_some_and(|own| own != ActorId::PLAYER))];
-        match idle.checked_shr(boundary.index() as u32).is_some_and(|bits| bits & 1 == 1) {
-            true => Ok(()),
-            false => self.run_zone_boundary(boundary, active, input),
+        if idle.checked_shr(boundary.index() as u32).is_none_or(|bits| bits & 1 == 0) {
+            return self.run_zone_boundary(boundary, active, input);
         }
+        if cfg!(debug_assertions) {
+            let actions = self.guarded_actions;
+            let done = self.run_zone_boundary(boundary, active, input);
+            assert!(done.is_ok() && self.guarded_actions == actions, "the boundary is not idle");
+        }
+        Ok(())
     }
 
     fn run_zone_boundary(&mut self, boundary: BoundaryId, active: Option<ActorId>, input: &[CardRuleId]) -> Run {
@@ -136,8 +141,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             fail!(FlowFailed, "the card count is {count}, but {} card ids are given", instances.len());
         }
         let (owner, input) = (scene.target.unwrap_or(scene.owner), card.map_or(Input::None, Input::Copies));
-        self.flow_steps = 0;
-        self.run_flow(
+        self.start_flow(
             flow,
             &FlowCall {
                 count: count as u32,
@@ -147,6 +151,13 @@ impl<'a, O: Observer> Executor<'a, O> {
                 ..FlowCall::new(owner, scene.source, scene.target)
             },
         )
+    }
+
+    /// Runs a flow that no other has called, so its steps are counted afresh.
+    #[inline(always)]
+    pub(super) fn start_flow(&mut self, flow: FlowId, call: &FlowCall) -> Run {
+        self.flow_steps = 0;
+        self.run_flow(flow, call)
     }
 
     pub(super) fn run_flow(&mut self, flow: FlowId, call: &FlowCall) -> Run {

@@ -78,6 +78,14 @@ impl<'r> Reader<'r, '_> {
         }
     }
 
+    /// Whether the long way lists just these orders for the card.
+    fn are_all_plays(&self, actor: ActorId, rule: &'r CardRule, card: u32, orders: &[Order]) -> bool {
+        let (mut orders, mut agrees) = (orders.iter(), true);
+        let mut compare = |terms| agrees &= orders.next() == Some(&Order::Play(Play { card, terms }));
+        self.list_any_terms(actor, rule, card, &mut compare);
+        agrees && orders.next().is_none()
+    }
+
     /// Appends each way in which the actor can play a card.
     #[inline]
     pub(super) fn legal_plays(&self, actor: ActorId, orders: &mut Vec<Order>) {
@@ -85,6 +93,7 @@ impl<'r> Reader<'r, '_> {
         for pile in zones.playable.iter().filter_map(|zone| zones.own_pile(*zone, actor)) {
             let first = orders.len();
             for card in self.state.cards(pile) {
+                let earlier = orders.len();
                 let mut list = |terms| orders.push(Order::Play(Play { card: card.id, terms }));
                 let rule = self.rules.card(card);
                 match self.plain_terms(actor, &rule.action) {
@@ -99,6 +108,7 @@ impl<'r> Reader<'r, '_> {
                         }
                     }
                 }
+                debug_assert!(self.are_all_plays(actor, rule, card.id, &orders[earlier..]));
             }
             if self.state.hides_order(self.rules, pile) {
                 orders[first..].sort_by_key(|order| if let Order::Play(play) = order { play.card } else { 0 });

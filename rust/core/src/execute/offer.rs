@@ -32,13 +32,12 @@ impl<'s> Reader<'_, 's> {
             allows_overdraft: false,
         };
         let costs: Vec<Cost> = item.price.iter().map(cost).collect();
-        let cleared = self.without_finished_fight();
-        let reader = Reader { state: cleared.as_ref().unwrap_or(self.state), ..*self };
+        let reader = Reader { state: &self.state.onward(self.rules), ..*self };
         let checked = reader.check_amounts(ActorId::PLAYER, &costs, &item.price).and_then(|()| match item.reward {
             Reward::Action(action) => reader.check_conditions(ActorId::PLAYER, &self.rules.actions[action], &[]),
             Reward::Card(_) | Reward::Relic(_) => Ok(()),
         });
-        checked.map(|()| item).map_err(|refusal| Box::new(refusal.explain(self.rules, self.state)))
+        checked.map(|()| item).map_err(|refusal| self.refused(refusal))
     }
 
     pub(super) fn legal_claims(&self, orders: &mut Vec<Order>) {
@@ -128,6 +127,13 @@ impl<'a, O: Observer> Executor<'a, O> {
         if self.state.offer(name).is_some() {
             self.state.progress_mut().offers.retain(|offer| offer.name != name);
             self.emit(|executor| EventKind::OfferClosed { offer: executor.rules.names.offers[name].clone() });
+        }
+    }
+
+    #[inline]
+    pub(super) fn close_all_offers(&mut self) {
+        while let Some(offer) = self.state.progress.offers.first() {
+            self.close_offer(offer.name);
         }
     }
 

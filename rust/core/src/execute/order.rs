@@ -90,7 +90,7 @@ impl<O: Observer> Executor<'_, O> {
             self.tick_modifiers(Tick::Command, newest)?;
             self.end_turn_if_over()?;
         }
-        if is_fighting && self.state.head.encounter.is_some_and(|encounter| encounter.outcome.is_some()) {
+        if is_fighting && self.state.has_finished_fight() {
             self.finish_encounter()?;
         }
         self.state.head.commands = self.state.head.commands.saturating_add(1);

@@ -8,8 +8,7 @@ use crate::definitions::{ChangeLifetime, On, ResourceOperation};
 use crate::random::Purpose;
 use crate::record::{CardRef, ChangeReason, EventKind};
 use crate::rules::*;
-use crate::state::Price;
-use crate::state::{ActorId, Actors, Card, CounterKey, Pile, Spot};
+use crate::state::{Price, ActorId, Actors, Card, CounterKey, Pile, Spot};
 
 impl Rules {
     pub(crate) fn card_ref(&self, card: &Card) -> CardRef {
@@ -41,7 +40,7 @@ impl<'p> Performance<'p> {
 impl<'a, O: Observer> Executor<'a, O> {
     #[cold]
     pub(super) fn refuse(&self, refusal: Refusal) -> Stop {
-        Stop::Failed(Box::new(refusal.explain(self.rules, self.state)))
+        Stop::Failed(self.reader().refused(refusal))
     }
 
     #[inline]
@@ -155,8 +154,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.work.resolving.pop();
         let Some((pile, flow)) = disposition else { return Ok(()) };
         if self.state.find_in(pile, card.id).is_some() {
-            self.flow_steps = 0;
-            self.run_flow(
+            self.start_flow(
                 flow,
                 &FlowCall { instances: Some(&[card.id]), ..FlowCall::new(actor, actor, targets.first().copied()) },
             )?;

@@ -2,6 +2,7 @@
 
 use cardwright_tags::{TagFailureReason, TagRefusal, TagRefusalReason};
 
+use super::Reader;
 use crate::error::Fault;
 use crate::record::number_text;
 use crate::rules::*;
@@ -101,6 +102,14 @@ impl Refusal<'_> {
             }
         }
     }
+}
+
+impl Reader<'_, '_> {
+    #[cold]
+    pub(super) fn refused(&self, refusal: Refusal) -> Fault {
+        Box::new(refusal.explain(self.rules, self.state))
+    }
+
 }
 
 fn blocked(message: String, blocker: Blocker, source: Option<&Label>) -> Error {

@@ -26,6 +26,15 @@ impl Edit {
     }
 }
 
+impl Settlement {
+    /// What it takes of its resource for a contribution, of which a capacity may have used less than was offered.
+    #[inline(always)]
+    pub(super) fn edit(&self, resource: ResourceId, offered: f32, effective: f32) -> Edit {
+        let amount = if self.use_effective_value { effective } else { offered } * self.scale + self.offset;
+        Edit { resource, field: self.field, operation: self.operation.unwrap_or(ResourceOperation::Subtract), amount }
+    }
+}
+
 impl Resource {
     /// The pool with `field` as near to `value` as the bounds allow.
     #[inline(always)]
@@ -176,13 +185,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         for contribution in &worked.contributions {
             let (influence, actor) = (contribution.origin.influence, contribution.origin.actor);
             let Some((resource, settlement)) = influence.settlement() else { continue };
-            let contributed = if settlement.use_effective_value { contribution.effective } else { contribution.value };
-            let amount = contributed * settlement.scale + settlement.offset;
+            let edit @ Edit { amount, .. } = settlement.edit(resource, contribution.value, contribution.effective);
             if amount < 0.0 {
                 fail!(CalculationFailed, "binding `{}` would settle a negative amount, {amount}", influence.id);
             } else if amount > 0.0 {
-                let operation = settlement.operation.unwrap_or(ResourceOperation::Subtract);
-                due.push((influence, actor, Edit { resource, field: settlement.field, operation, amount }));
+                due.push((influence, actor, edit));
             }
         }
         if due.len() > 1 {

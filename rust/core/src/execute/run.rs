@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::flow::{FlowCall, Input};
-use super::{Executor, Observer, Origin, Reader, Refusal, Run};
+use super::{Executor, Observer, Origin, Reader, Run};
 use crate::deck::{Loadout, Planner, accepts, lock_starting, owned_in};
 use crate::definitions::EditWindow;
 use crate::error::{Fault, fail};
@@ -51,23 +51,17 @@ pub(crate) enum RunOrder {
 }
 
 impl Reader<'_, '_> {
-    fn refused(&self, refusal: Refusal) -> Fault {
-        Box::new(refusal.explain(self.rules, self.state))
-    }
-
     pub(super) fn ensure_between_encounters(&self) -> Result<(), Fault> {
         self.check_between_encounters().map_err(|refusal| self.refused(refusal))
     }
 
     pub(super) fn check_start(&self) -> Result<(), Fault> {
         self.ensure_between_encounters()?;
-        crate::deck::check_composition(self.rules, self.state)
+        check_composition(self.rules, self.state)
     }
 
     pub(crate) fn check_edit_window(&self) -> Result<(), Fault> {
-        let Some(policy) = &self.rules.deck else {
-            fail!(NoDeckPolicy, "the run's mode has no `deckCompositionPolicyId`")
-        };
+        let policy = policy_of(self.rules)?;
         self.ensure_between_encounters()?;
         if !policy.windows.contains(&EditWindow::OutsideCombat) && !self.state.head.is_preparing {
             fail!(EditWindowClosed, "the deck can be changed only in a preparation step");
@@ -183,9 +177,8 @@ impl<O: Observer> Executor<'_, O> {
 
     /// Clears away a finished encounter, before the run goes on.
     pub(super) fn leave_field(&mut self) {
-        if self.state.head.encounter.is_some() && self.state.fight().is_none() {
+        if self.state.has_finished_fight() {
             self.state.clear_field(self.rules);
-            self.state.recount_tags(self.rules, ActorId::PLAYER);
             self.emit(|_| EventKind::FieldCleared);
         }
     }
@@ -264,9 +257,7 @@ impl<O: Observer> Executor<'_, O> {
             self.close_encounter()?;
         }
         // An encounter begins with no offer open, so these are the attempt's.
-        while let Some(offer) = self.state.progress.offers.first() {
-            self.close_offer(offer.name);
-        }
+        self.close_all_offers();
         self.unmark("expired", |state, mark| mark.id > state.head.entry_mark);
         self.state.return_to_entry();
         self.leave_field();

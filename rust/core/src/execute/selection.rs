@@ -4,7 +4,6 @@ use super::flow::FlowCall;
 use super::transfer::Destination;
 use super::{Choice, ChoiceKind, Executor, Observer, Run};
 use crate::error::{Fault, fail};
-use crate::random::Purpose;
 use crate::rules::*;
 use crate::state::{Pile, Spot};
 
@@ -171,13 +170,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let count = wanted.map_or(spots.len(), |wanted| wanted.min(spots.len()));
         match &take.pick {
             Pick::Top | Pick::Bottom | Pick::Explicit(_) => {}
-            Pick::Random => {
-                for taken in 0..count {
-                    let pick =
-                        self.work.dice.below(&mut self.state.head.streams, Purpose::Targeting, spots.len() - taken);
-                    spots[taken..=taken + pick].rotate_right(1);
-                }
-            }
+            Pick::Random => self.work.dice.draw_to_front(&mut self.state.head.streams, spots, count),
             Pick::Choice { minimum, from_top, prompt } => {
                 let Some(pile) = spots.first().map(|spot| spot.pile) else { return Ok(()) };
                 let mut candidates: Vec<u32> = spots.iter().map(|spot| self.state.card(*spot).id).collect();

@@ -67,9 +67,8 @@ impl<O: Observer> Executor<'_, O> {
             ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
             found = ranked.into_iter().map(|(.., actor)| actor).collect();
         }
-        for taken in (0..count).filter(|_| query.is_random) {
-            let pick = self.work.dice.below(&mut self.state.head.streams, Purpose::Targeting, found.len() - taken);
-            found[taken..=taken + pick].rotate_right(1);
+        if query.is_random {
+            self.work.dice.draw_to_front(&mut self.state.head.streams, &mut found, count);
         }
         found.truncate(count);
         Ok(found)

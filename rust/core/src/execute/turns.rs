@@ -30,9 +30,7 @@ impl State {
 impl<O: Observer> Executor<'_, O> {
     pub(super) fn start_encounter(&mut self, id: EncounterId) -> Run {
         self.reader().check_start()?;
-        while let Some(offer) = self.state.progress.offers.first() {
-            self.close_offer(offer.name);
-        }
+        self.close_all_offers();
         self.seat(id);
         self.emit(|executor| EventKind::EncounterStarted {
             encounter: executor.rules.names.encounters[id].clone(),
@@ -55,9 +53,9 @@ impl<O: Observer> Executor<'_, O> {
         (self.state.head.encounters, self.state.head.is_preparing) =
             (self.state.head.encounters.saturating_add(1), false);
         for participant in &self.rules.encounters[id].participants {
-            self.state.add_actor(self.rules, participant, &self.rules.entities[participant.entity].pools);
+            let actor = self.state.add_actor(self.rules, participant, &self.rules.entities[participant.entity].pools);
+            self.state.recount_tags(self.rules, actor);
         }
-        self.state.actor_ids().for_each(|actor| self.state.recount_tags(self.rules, actor));
         let active = ActorId::PLAYER;
         self.state.head.encounter = Some(Encounter {
             rule: id,

@@ -117,7 +117,7 @@ impl State {
         ActorId::from_index(self.actors.len() - 1)
     }
 
-    /// Leaves the player alone, without what lasts only an encounter. Its tags are still to be counted.
+    /// Leaves the player alone, without what lasts only an encounter.
     pub(crate) fn clear_field(&mut self, rules: &Rules) {
         self.head.encounter = None;
         self.actors.truncate(1);
@@ -158,6 +158,7 @@ impl State {
         for (id, _) in rules.resources.iter().filter(|(_, resource)| !resource.is_persistent) {
             self.pools[id.index()] = rules.runs[self.head.run].pools[id.index()];
         }
+        self.recount_tags(rules, ActorId::PLAYER);
     }
 
     /// To be called on a clear field.

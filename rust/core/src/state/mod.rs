@@ -8,6 +8,8 @@ mod piles;
 mod run;
 mod tags;
 
+use std::borrow::Cow;
+
 pub(crate) use actors::*;
 use cardwright_tags::{TagCounts, TagTimers};
 pub(crate) use course::*;
@@ -240,6 +242,23 @@ impl State {
     #[inline]
     pub(crate) fn fight(&self) -> Option<&Encounter> {
         self.head.encounter.as_ref().filter(|encounter| encounter.outcome.is_none())
+    }
+
+    /// Whether a fight is over, and still on view.
+    #[inline]
+    pub(crate) fn has_finished_fight(&self) -> bool {
+        self.head.encounter.is_some_and(|encounter| encounter.outcome.is_some())
+    }
+
+    /// The state as the next step of the run will find it. What is left of a finished fight must not decide what is
+    /// allowed next.
+    #[inline]
+    pub(crate) fn onward(&self, rules: &Rules) -> Cow<'_, Self> {
+        let mut state = Cow::Borrowed(self);
+        if self.has_finished_fight() {
+            state.to_mut().clear_field(rules);
+        }
+        state
     }
 
     /// To be called whenever an attachment comes or goes.

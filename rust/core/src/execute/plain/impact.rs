@@ -2,7 +2,7 @@
 
 use crate::definitions::{EffectType, On};
 use crate::execute::resources::Edit;
-use crate::execute::{Change, Executor, MAX_NESTING, Observer, Run, Scene};
+use crate::execute::{Change, Executor, Observer, Run, Scene};
 use crate::record::ChangeReason;
 use crate::rules::*;
 use crate::state::ActorId;
@@ -16,7 +16,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         scene: &Scene,
         selected: &[ActorId],
     ) -> Run<bool> {
-        if O::EVENTS || effect.plainness != Plainness::Whole || self.nesting >= MAX_NESTING {
+        if O::EVENTS || effect.plainness != Plainness::Whole {
             return Ok(false);
         }
         let target = match *selected {
@@ -24,10 +24,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             [only] if self.state.is_alive(only) => only,
             _ => return Ok(false),
         };
-        self.nesting += 1;
-        let has_run = self.run_plain_impact(effect, scene, target);
-        self.nesting -= 1;
-        has_run.map_err(|stop| stop.at(&effect.place))
+        self.nested(|executor| executor.run_plain_impact(effect, scene, target)).map_err(|stop| stop.at(&effect.place))
     }
 
     /// Returns whether it ran the impact.

@@ -1,10 +1,9 @@
 //! Running a calculation from its plan, with no record of how the number came about.
 
 use crate::calculation::Operation;
-use crate::definitions::{InfluenceScope, Missing, ResourceOperation};
+use crate::definitions::{InfluenceScope, Missing};
 use crate::execute::resources::Edit;
 use crate::execute::{Reader, Scene};
-use crate::formula::{greater, lesser};
 use crate::rules::*;
 use crate::state::ActorId;
 
@@ -34,19 +33,8 @@ impl Running {
         if turn.bucket() != self.bucket {
             (self.bucket, self.input) = (turn.bucket(), self.value);
         }
-        let (value, mut effective) = (self.value, offered);
-        self.value = match operation {
-            Operation::Add => value + offered,
-            Operation::AddPercent => value + self.input * offered,
-            Operation::Multiply => value * offered,
-            Operation::Minimum => lesser(value, offered),
-            Operation::Maximum => greater(value, offered),
-            Operation::ConsumeCapacity if offered >= 0.0 => {
-                effective = lesser(greater(value, 0.0), offered);
-                value - effective
-            }
-            _ => return None,
-        };
+        let effective;
+        (self.value, effective) = operation.apply(self.value, self.input, offered)?;
         // The sum is finite only if both are.
         (self.value + offered).is_finite().then_some(effective)
     }
@@ -118,10 +106,8 @@ impl Reader<'_, '_> {
                     };
                     let effective = running.apply(turn, operation, value)?;
                     if let (Some(own), BoundValue::Resource(resource, _)) = (settlement, to) {
-                        let amount = if own.use_effective_value { effective } else { value } * own.scale + own.offset;
-                        let operation = own.operation.unwrap_or(ResourceOperation::Subtract);
-                        settled =
-                            (amount != 0.0).then_some((actor, Edit { resource, field: own.field, operation, amount }));
+                        let edit = own.edit(resource, value, effective);
+                        settled = (edit.amount != 0.0).then_some((actor, edit));
                     }
                 }
             }

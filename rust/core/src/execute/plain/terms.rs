@@ -3,7 +3,7 @@
 use crate::execute::{Play, Reader};
 use crate::formula::greater;
 use crate::rules::*;
-use crate::state::{ActorId, Spot};
+use crate::state::{ActorId, Price, Spot};
 
 /// What it costs, if anything.
 pub(in crate::execute) type PlainPrice = Option<(ResourceId, f32)>;
@@ -44,6 +44,11 @@ impl<'r> Reader<'r, '_> {
             (Some(choice), &[target]) => self.can_target(actor, choice, target),
             _ => false,
         };
-        (is_aimed && play.terms.option == 0).then_some((actor, spot, self.plain_price(actor, terms)?))
+        let price = self.plain_price(actor, terms).filter(|_| is_aimed && play.terms.option == 0)?;
+        if cfg!(debug_assertions) {
+            let mut full = Price::new();
+            assert_eq!((self.check_play(play, &mut full).ok(), &full[..]), (Some((actor, spot)), price.as_slice()));
+        }
+        Some((actor, spot, price))
     }
 }
