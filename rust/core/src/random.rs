@@ -1,4 +1,4 @@
-//! The one source of chance. Play draws from seeded streams; previews follow a script instead.
+//! The one source of chance. Play draws from seeded streams; previews follow a script, or streams of their own.
 
 mod split_mix;
 #[cfg(test)]

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::plan::{Owned, Planner, lock_starting, owned_in, problem};
+use super::check::{problem, unknown_group, unknown_module};
+use super::plan::{Owned, Planner, lock_starting, owned_in, policy_of};
 use super::{DeckProblem, Loadout, LoadoutCard};
+use crate::Error;
 use crate::rules::*;
 use crate::state::{Composition, State};
-use crate::Error;
 
 /// A loadout with the policy and the owned cards that it is checked against. Edits change only the draft, and a refused
 /// one changes nothing. It may be short of a quota; only a draft without problems can be applied.
@@ -74,8 +75,7 @@ impl DeckDraft {
     }
 
     fn group_index(&self, id: &str) -> Result<usize, DeckProblem> {
-        let index = self.policy.groups.iter().position(|group| *group.id == *id);
-        index.ok_or_else(|| problem("unknown_group", id, None, format!("the policy has no group `{id}`")))
+        self.policy.groups.iter().position(|group| *group.id == *id).ok_or_else(|| unknown_group(id))
     }
 
     /// Whether a copy from the reserve may join the group, and if not, why.
@@ -168,7 +168,7 @@ impl DeckDraft {
         let rule = &self.policy.groups[index];
         let choices = if let Catalog::Modules { choices, .. } = &rule.catalog { &choices[..] } else { &[] };
         let Some(chosen) = choices.iter().map(|id| &self.policy.modules[*id]).find(|own| *own.id == *module) else {
-            return Err(problem("unknown_module", group, None, format!("{} has no module `{module}`", rule.name)));
+            return Err(unknown_module(rule, module));
         };
         let mut changed = self.clone();
         let own = changed.loadout.groups.entry(group.to_owned()).or_default();

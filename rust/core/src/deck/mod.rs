@@ -1,5 +1,6 @@
 //! Deck composition. A loadout refers to cards that the player owns, and never creates one.
 
+mod check;
 mod draft;
 mod plan;
 mod text;
@@ -7,8 +8,9 @@ mod view;
 
 use std::collections::BTreeMap;
 
+pub(crate) use check::check_composition;
 pub use draft::DeckDraft;
-pub(crate) use plan::{Planner, accepts, check_composition, lock_starting, owned_in, policy_of};
+pub(crate) use plan::{Planner, accepts, lock_starting, owned_in, policy_of};
 use serde::{Deserialize, Serialize};
 pub use view::{DeckCard, DeckView, GroupView, ModuleView};
 

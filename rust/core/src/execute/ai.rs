@@ -8,7 +8,7 @@ use crate::error::Fault;
 use crate::random::Purpose;
 use crate::record::EventKind;
 use crate::rules::*;
-use crate::state::{Price, ActorId, Actors, Intent, State};
+use crate::state::{ActorId, Actors, Intent, Price, State};
 
 impl State {
     pub(crate) fn ai_of<'r>(&self, rules: &'r Rules, actor: ActorId) -> Option<&'r Ai> {

@@ -44,7 +44,7 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn holder(&self, rule: HolderRule, target: ActorId) -> Result<Holder, Fault> {
         Ok(match rule {
             HolderRule::Target => Holder::Actor(target),
-            HolderRule::Actor(name) => Holder::Actor(self.named_actor(name)?),
+            HolderRule::Actor(name) => Holder::Actor(self.reader().named_actor(name)?),
             HolderRule::TargetSide => Holder::Side(self.state[target].side),
             HolderRule::Side(side) => Holder::Side(side),
             HolderRule::Run => Holder::Run,
@@ -87,7 +87,7 @@ impl<O: Observer> Executor<'_, O> {
         self.attachment_changed(Some(On::StatusApplied), &before, &after, source);
         if rule.moments.contains(Moment::Event(On::Gained)) {
             let bearer = self.state.living().find(|actor| self.state.covers(holder, *actor)).unwrap_or(source);
-            let change = super::Change { stack_delta: (after.stacks - before.stacks) as f32, ..Default::default() };
+            let change = Change { stack_delta: (after.stacks - before.stacks) as f32, ..Default::default() };
             let occurrence =
                 Occurrence { status: Some(id), amount: stacks as f32, change, ..Occurrence::between(source, bearer) };
             self.raise(On::Gained, bearer, &occurrence, &rule.tags);

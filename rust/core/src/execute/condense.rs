@@ -1,7 +1,7 @@
 //! Condensation: whole instances go, and the recipe's effects run once with what they add up to.
 
 use super::budget::Share;
-use super::read::Carried;
+use super::scene::Carried;
 use super::sequence::Proc;
 use super::{Change, Executor, Observer, Run, Scene};
 use crate::calculation::Quantity;

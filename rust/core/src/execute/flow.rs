@@ -289,7 +289,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             PileOwner::Target => call.target,
             PileOwner::Iteration => call.iteration,
             PileOwner::Active => self.state.head.encounter.map(|encounter| encounter.active),
-            PileOwner::Named(name) => Some(self.named_actor(name)?),
+            PileOwner::Named(name) => Some(self.reader().named_actor(name)?),
         };
         let Some(owner) = owner else {
             fail!(

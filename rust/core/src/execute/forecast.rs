@@ -11,7 +11,7 @@ use super::{Events, Executor, Observer, Run, Scene, Workspace};
 use crate::random::Source;
 use crate::record::Account;
 use crate::rules::*;
-use crate::state::{Price, ActorId, Card, State};
+use crate::state::{ActorId, Card, Price, State};
 use crate::table::Id;
 
 /// One effect's numbers at its first impact.

@@ -3,61 +3,15 @@
 use super::budget::Share;
 use super::numbers::Resolved;
 use super::reaction::{Occurrence, Verdict};
-use super::read::Output;
 use super::rolls::Rolls;
+use super::scene::Output;
 use super::sequence::Proc;
-use super::{Executor, Observer, Run, Scene};
+use super::{Change, Executor, Observer, Run, Scene};
 use crate::definitions::{ChanceScope, On, ResourceOperation};
 use crate::record::{ChangeReason, EventKind, SkipReason};
 use crate::rules::*;
 use crate::state::{ActorId, Actors};
 use crate::table::Id;
-
-/// What an impact did. Changes are signed, and leave settlements out.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Change {
-    pub requested: f32,
-    pub applied: f32,
-    pub stack_delta: f32,
-    pub defeats: f32,
-    pub applications: f32,
-    /// How many cards it handled, and where the memory lists them.
-    pub cards: f32,
-    pub first_card: u32,
-    /// What a choice picked, or whom a summon brought.
-    pub choice: Option<u32>,
-}
-
-impl Change {
-    pub(super) fn get(&self, field: ChangeField) -> f32 {
-        match field {
-            ChangeField::Requested => self.requested,
-            ChangeField::Applied => self.applied,
-            ChangeField::Limited => self.requested - self.applied,
-            ChangeField::Defeats => self.defeats,
-            ChangeField::StackDelta => self.stack_delta,
-            ChangeField::Applications => self.applications,
-            ChangeField::Choice => self.choice.unwrap_or(0) as f32,
-            ChangeField::Cards => self.cards,
-        }
-    }
-
-    pub(super) fn handled(&self) -> std::ops::Range<usize> {
-        self.first_card as usize..self.first_card as usize + self.cards as usize
-    }
-
-    fn plus(self, other: Self) -> Self {
-        Self {
-            requested: self.requested + other.requested,
-            applied: self.applied + other.applied,
-            stack_delta: self.stack_delta + other.stack_delta,
-            defeats: self.defeats + other.defeats,
-            applications: self.applications + other.applications,
-            cards: self.cards + other.cards,
-            ..other
-        }
-    }
-}
 
 impl<'a, O: Observer> Executor<'a, O> {
     pub(super) fn run_impact(&mut self, proc: &Proc<'a, '_>, scene: &Scene, dropped: &mut Actors) -> Run {

@@ -2,6 +2,7 @@
 
 mod ability;
 mod ai;
+mod arrange;
 mod ask;
 mod attachments;
 mod boundary;
@@ -9,6 +10,7 @@ mod budget;
 mod calculate;
 mod card_query;
 mod card_work;
+mod change;
 mod channel;
 mod check;
 mod choice;
@@ -20,10 +22,12 @@ mod explain;
 mod field;
 mod flow;
 mod forecast;
+mod guard;
 mod imagine;
 mod impact;
 mod legal;
 mod marks;
+mod membership;
 mod numbers;
 mod observe;
 mod offer;
@@ -38,8 +42,10 @@ mod refusal;
 mod resources;
 mod rolls;
 mod run;
+mod scene;
 mod selection;
 mod sequence;
+mod start;
 mod stats;
 mod targets;
 mod tracing;
@@ -48,22 +54,22 @@ mod turns;
 mod veil;
 
 use cardwright_tags::TagCounts;
+pub(crate) use change::Change;
 pub(crate) use choice::{Answer, Choice, ChoiceKind};
 pub(crate) use engine::{Engine, Reached};
 pub(crate) use forecast::Forecast;
 pub(crate) use imagine::shuffle_by_rank;
-pub(crate) use impact::Change;
 pub(crate) use observe::{Events, Log, Observer, Silent, Tracing};
 pub(crate) use order::{Order, Play, Terms};
 pub(crate) use plain::Picker;
-pub(crate) use read::{Reader, Scene};
+pub(crate) use read::Reader;
 pub(crate) use refusal::Refusal;
-pub(crate) use run::{RunOrder, Setup};
+pub(crate) use run::RunOrder;
+pub(crate) use scene::Scene;
+pub(crate) use start::Setup;
 
-use crate::definitions::OnRuleError;
-use crate::error::{Fault, fail};
+use crate::error::Fault;
 use crate::random::{Dice, Source};
-use crate::record::EventKind;
 use crate::rules::{Label, MAX_STEPS, Rules};
 use crate::state::{ActorId, Card, Spot, State};
 
@@ -99,20 +105,11 @@ impl Stop {
 
 type Run<T = ()> = Result<T, Stop>;
 
-/// An action that failed, and how far the inputs that it used had been read by then.
-#[derive(Clone, Debug)]
-struct Skipped {
-    action: u32,
-    error: Fault,
-    answers_used: usize,
-    surprises: usize,
-}
-
 /// Buffers that outlive a command, so that a warm engine does not allocate. Nothing here is state.
 #[derive(Clone, Debug, Default)]
 struct Workspace {
     dice: Dice,
-    memory: read::Memory,
+    memory: scene::Memory,
     budgets: Vec<budget::Captured>,
     reactions: Vec<reaction::Reaction>,
     /// The triggers that are running, outermost first.
@@ -123,7 +120,7 @@ struct Workspace {
     /// The cards being played, outermost first. Selections pass them over.
     resolving: Vec<u32>,
     spare_tags: TagCounts,
-    skipped: Vec<Skipped>,
+    skipped: Vec<guard::Skipped>,
     answers: Vec<Answer>,
     choice: Option<Box<Choice>>,
     /// How many of the answers were given before this execution; none if the command is new.
@@ -264,49 +261,6 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
     }
 
-    /// Runs something that the player did not ask for, with its reactions, as an action of its own.
-    #[inline(always)]
-    fn guarded(&mut self, origin: Origin<'a>, body: impl FnOnce(&mut Self) -> Run) -> Run {
-        let action = self.guarded_actions;
-        self.guarded_actions += 1;
-        self.set_origin(origin);
-        (self.steps, self.flow_steps) = (0, 0);
-        if self.work.skipped.is_empty() || !self.skip(action) {
-            let done = body(self).and_then(|()| self.react(0)).and_then(|()| self.decide_outcome());
-            done.map_err(|stop| self.guard_failed(action, stop))?;
-        }
-        self.set_origin(Origin::default());
-        Ok(())
-    }
-
-    #[cold]
-    fn skip(&mut self, action: u32) -> bool {
-        let Some(skipped) = self.work.skipped.iter().find(|skipped| skipped.action == action).cloned() else {
-            return false;
-        };
-        self.work.reactions.clear();
-        // The player was shown the start of this action, up to a choice within it, and that is now untrue.
-        if self.work.known_answers.is_some_and(|known| (self.answers_used..skipped.answers_used).contains(&known)) {
-            self.reach_present(&[]);
-            self.emit(|_| EventKind::StateReset);
-        }
-        (self.answers_used, self.work.dice.surprises) = (skipped.answers_used, skipped.surprises);
-        self.emit(|_| EventKind::RuleFault { error: *skipped.error });
-        true
-    }
-
-    #[cold]
-    fn guard_failed(&mut self, action: u32, stop: Stop) -> Stop {
-        match stop {
-            Stop::Failed(error) if self.rules.mode.on_rule_error == OnRuleError::SkipAction => {
-                let (answers_used, surprises) = (self.answers_used, self.work.dice.surprises);
-                self.work.skipped.push(Skipped { action, error, answers_used, surprises });
-                Stop::Restart
-            }
-            other => other,
-        }
-    }
-
     /// Keeps a copy of the state until [`Self::drop_snapshot`].
     fn take_snapshot(&mut self) -> usize {
         let index = self.snapshots_used;
@@ -320,18 +274,5 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     fn drop_snapshot(&mut self, index: usize) {
         self.snapshots_used = index;
-    }
-
-    fn named_actor(&self, name: crate::rules::ActorName) -> Result<ActorId, Fault> {
-        self.reader().named_actor(name)
-    }
-}
-
-impl Reader<'_, '_> {
-    fn named_actor(&self, name: crate::rules::ActorName) -> Result<ActorId, Fault> {
-        match self.state.actor_named(name) {
-            Some(actor) => Ok(actor),
-            None => fail!(UnknownId, "actor `{}` is not in this encounter", self.rules.names.actors[name]),
-        }
     }
 }

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use super::{Answer, Executor, Observer, Run, RunOrder};
 use crate::error::fail;
 use crate::record::EventKind;
-use crate::rules::{ActionId, EncounterId, Moment, Rules, Tick};
-use crate::state::{ActorId, State};
+use crate::rules::{ActionId, EncounterId, Moment, Tick};
+use crate::state::ActorId;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Play {
@@ -95,22 +95,5 @@ impl<O: Observer> Executor<'_, O> {
         }
         self.state.head.commands = self.state.head.commands.saturating_add(1);
         Ok(())
-    }
-
-    pub(super) fn stage(&mut self, encounter: EncounterId, arrange: impl FnOnce(&Rules, &mut State)) -> Run {
-        let run = &self.rules.runs[self.state.head.run];
-        let player = self.state.add_actor(self.rules, &run.player, &run.pools);
-        self.seat(encounter);
-        self.state.actor_ids().try_for_each(|actor| self.attach_innate_statuses(actor))?;
-        if let Some(fight) = &mut self.state.head.encounter {
-            (fight.round, fight.activations, fight.player_turns) = (1, 1, 1);
-        }
-        self.state[player].turns_left = 0;
-        arrange(self.rules, self.state);
-        self.state.deck.modules =
-            self.rules.deck.iter().flat_map(|policy| &policy.groups).map(|group| group.starting_module()).collect();
-        self.state.note_moments(self.rules);
-        self.state.actor_ids().for_each(|actor| self.state.recount_tags(self.rules, actor));
-        self.state.actor_ids().try_for_each(|actor| self.plan(actor))
     }
 }

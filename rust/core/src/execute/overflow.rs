@@ -3,7 +3,7 @@
 use super::budget::Share;
 use super::calculate::Worked;
 use super::numbers::Resolved;
-use super::read::Carried;
+use super::scene::Carried;
 use super::sequence::{Proc, Sequence};
 use super::{Change, Executor, Observer, Run, Scene};
 use crate::calculation::Quantity;

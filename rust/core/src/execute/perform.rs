@@ -8,7 +8,7 @@ use crate::definitions::{ChangeLifetime, On, ResourceOperation};
 use crate::random::Purpose;
 use crate::record::{CardRef, ChangeReason, EventKind};
 use crate::rules::*;
-use crate::state::{Price, ActorId, Actors, Card, CounterKey, Pile, Spot};
+use crate::state::{ActorId, Actors, Card, CounterKey, Pile, Price, Spot};
 
 impl Rules {
     pub(crate) fn card_ref(&self, card: &Card) -> CardRef {

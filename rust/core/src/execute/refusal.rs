@@ -109,7 +109,6 @@ impl Reader<'_, '_> {
     pub(super) fn refused(&self, refusal: Refusal) -> Fault {
         Box::new(refusal.explain(self.rules, self.state))
     }
-
 }
 
 fn blocked(message: String, blocker: Blocker, source: Option<&Label>) -> Error {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::calculate::Worked;
-use super::read::Memory;
+use super::scene::Memory;
 use super::sequence::Proc;
 use super::{Executor, Observer, Run, Scene};
 use crate::definitions::{ChanceScope, ExecutionScope, RollScope};

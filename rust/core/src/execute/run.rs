@@ -1,25 +1,16 @@
-//! Orders that concern the run: starting it, its deck, retrying, and the game's own data and rolls.
+//! Orders that concern the run: its deck, its offers, retrying, and the game's own data and rolls.
 
 use serde::Serialize;
 
 use super::flow::{FlowCall, Input};
 use super::{Executor, Observer, Origin, Reader, Run};
-use crate::deck::{Loadout, Planner, accepts, lock_starting, owned_in};
+use crate::deck::{check_composition, policy_of};
 use crate::definitions::EditWindow;
 use crate::error::{Fault, fail};
 use crate::random::Purpose;
 use crate::record::EventKind;
 use crate::rules::*;
 use crate::state::*;
-
-/// How a run starts, beyond its definition.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Setup {
-    pub loadout: Option<Loadout>,
-    pub modifiers: Vec<(AttachmentId, i32)>,
-    /// Sorted.
-    pub excluded: Vec<Reward>,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) enum RunOrder {
@@ -92,89 +83,6 @@ impl Reader<'_, '_> {
 }
 
 impl<O: Observer> Executor<'_, O> {
-    pub(super) fn start_run(&mut self, setup: &Setup) -> Run {
-        let run = &self.rules.runs[self.state.head.run];
-        let player = self.state.add_actor(self.rules, &run.player, &run.pools);
-        self.state.recount_tags(self.rules, player);
-        if !setup.excluded.is_empty() {
-            self.state.progress_mut().excluded.clone_from(&setup.excluded);
-        }
-        if let Some(zone) = self.rules.zones.starting_zone {
-            let (cards, pile) =
-                (run.starting_cards.iter().map(|card| (*card).into()), self.rules.zones.pile(zone, player));
-            self.create_cards(cards, (pile, Default::default()), CardLifetime::Run, false)?;
-            self.compose_deck(setup.loadout.as_ref())?;
-        }
-        self.pass_zone_boundary(EngineBoundary::RunStarted.id(), None, &run.starting_cards)?;
-        if self.rules.zones.starting_zone.is_none() {
-            self.compose_deck(setup.loadout.as_ref())?;
-        }
-        let relics = run.starting_relics.iter().map(|relic| (*relic, None));
-        for (attachment, stacks) in
-            relics.chain(setup.modifiers.iter().map(|(modifier, stacks)| (*modifier, Some(*stacks))))
-        {
-            self.attach(attachment, Holder::Run, player, stacks, None)?;
-        }
-        self.react(0)
-    }
-
-    pub(super) fn compose_deck(&mut self, loadout: Option<&Loadout>) -> Run {
-        let Some(policy) = &self.rules.deck else { return Ok(()) };
-        let mut owned = owned_in(self.rules, policy, self.state);
-        if loadout.is_some() {
-            lock_starting(self.rules, policy, &mut owned);
-        }
-        let planner = Planner { rules: self.rules, policy, owned: &owned };
-        self.state.deck =
-            loadout.map_or_else(|| planner.commit(&planner.starting()), |loadout| planner.commit(loadout))?;
-        Ok(())
-    }
-
-    /// Keeps the deck in step with a card that the player has come to own, or owns no more.
-    #[inline]
-    pub(super) fn reconcile_deck(&mut self, card: &Card, from: Option<Pile>, to: Option<Pile>) {
-        let Some(policy) = self.rules.deck.as_ref().filter(|_| !self.state.deck.modules.is_empty()) else { return };
-        let [was_owned, is_owned] = [from, to].map(|pile| pile.is_some_and(|pile| card.is_owned(pile)));
-        match self.state.deck.members.binary_search_by_key(&card.id, |member| member.card) {
-            // A card that is only lent to another pile in a fight keeps its place until the fight ends.
-            Ok(index) if !is_owned && (to.is_none() || self.state.head.encounter.is_none()) => {
-                self.state.deck.members.remove(index);
-            }
-            Err(index) if is_owned && !was_owned => {
-                let Some(group) = (0..policy.groups.len()).find(|group| self.takes_gained(policy, *group, card)) else {
-                    return;
-                };
-                self.state.deck.members.insert(index, Member { card: card.id, group: group as u32 });
-            }
-            _ => return,
-        }
-        self.emit(|_| EventKind::DeckChanged);
-    }
-
-    fn takes_gained(&self, policy: &DeckPolicy, index: usize, card: &Card) -> bool {
-        let (rules, state, group) = (self.rules, &*self.state, &policy.groups[index]);
-        let is_member = |other: &Card| group_of(&state.deck.members, other.id) == Some(index as u32);
-        let is_alike = |other: &Card| other.rule == card.rule;
-        group.adds_gained_cards
-            && accepts(rules, policy, group, state.deck.modules[index], card.rule)
-            && state.deck.members.iter().filter(|member| member.group as usize == index).count() < group.maximum
-            && (group.allows_duplicates
-                || !state.piles.iter().flatten().any(|other| is_member(other) && is_alike(other)))
-    }
-
-    /// Drops from the deck what a fight has left in others' piles.
-    pub(super) fn drop_lost_members(&mut self) {
-        let (rules, state) = (self.rules, &*self.state);
-        let is_member = |card: &&Card| group_of(&state.deck.members, card.id).is_some();
-        if !state.deck.members.is_empty()
-            && state.owned_cards(rules).filter(is_member).count() < state.deck.members.len()
-        {
-            let owned: Vec<u32> = state.owned_cards(rules).map(|card| card.id).collect();
-            self.state.deck.members.retain(|member| owned.contains(&member.card));
-            self.emit(|_| EventKind::DeckChanged);
-        }
-    }
-
     /// Clears away a finished encounter, before the run goes on.
     pub(super) fn leave_field(&mut self) {
         if self.state.has_finished_fight() {

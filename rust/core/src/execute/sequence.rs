@@ -51,7 +51,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (memos, outputs, details) = (memory.memos.len(), memory.outputs.len(), memory.roll_details.len());
         let cards = memory.cards.len();
         let action_start = effects.iter().any(|effect| effect.needs_action_start).then(|| self.take_snapshot());
-        let carried = action_start.map(|_| super::read::Carried { action_start, ..Default::default() });
+        let carried = action_start.map(|_| super::scene::Carried { action_start, ..Default::default() });
         let scene = Scene {
             first_memo: memos as u32,
             first_output: outputs as u32,

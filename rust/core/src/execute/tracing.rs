@@ -1,5 +1,6 @@
 //! Builds the trace. Apart from counting steps, none of this exists under the other observers.
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use super::budget::Share;
@@ -84,15 +85,11 @@ impl<O: Observer> Executor<'_, O> {
     fn roll_record(&self, input_id: Option<Name>, scope: impl Debug, thrown: Thrown) -> RollRecord {
         let crate::random::Roll { probability, success, draw } = thrown.roll;
         let (names, scope) = (&self.rules.names, format!("{scope:?}"));
-        let (mut values, mut checkpoints) = Default::default();
+        let (mut values, mut checkpoints) = (BTreeMap::new(), BTreeMap::new());
         for &(detail, value) in thrown.details(&self.work.memory) {
             match detail {
-                RollDetail::Capture(name) => {
-                    std::collections::BTreeMap::insert(&mut values, names.captures[name].clone(), value)
-                }
-                RollDetail::Checkpoint(stage) => {
-                    std::collections::BTreeMap::insert(&mut checkpoints, names.stages[stage].clone(), value)
-                }
+                RollDetail::Capture(name) => values.insert(names.captures[name].clone(), value),
+                RollDetail::Checkpoint(stage) => checkpoints.insert(names.stages[stage].clone(), value),
             };
         }
         RollRecord { input_id, scope, scope_id: thrown.serial, probability, draw, success, values, checkpoints }

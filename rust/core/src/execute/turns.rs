@@ -98,7 +98,10 @@ impl<O: Observer> Executor<'_, O> {
     #[inline]
     fn reset_limits(&mut self, period: Period) {
         if !self.state.counters.is_empty() {
-            self.state.counters.retain(|(key, _)| !matches!(key, CounterKey::Fired { per, .. } | CounterKey::CardFired { per, .. } if *per == period));
+            self.state.counters.retain(|(key, _)| match key {
+                CounterKey::Fired { per, .. } | CounterKey::CardFired { per, .. } => *per != period,
+                CounterKey::Cooldown { .. } | CounterKey::Used { .. } => true,
+            });
         }
     }
 

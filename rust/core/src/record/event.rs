@@ -169,7 +169,7 @@ pub enum EventKind {
     /// A card or action will take effect after this many of the actor's turns.
     #[non_exhaustive]
     ChannelStarted { actor: Name, action: Name, turns: u32 },
-    /// Its effects follow if it `finished`. Otherwise a tag `rule`, or the actor's defeat, cut it short.
+    /// Its effects follow if it `finished`. Otherwise a tag `rule` cut it short, or the actor's part in the fight ended.
     #[non_exhaustive]
     ChannelEnded { actor: Name, action: Name, finished: bool, rule: Option<Name> },
     /// An AI could not do what it intended.

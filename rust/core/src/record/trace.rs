@@ -195,7 +195,7 @@ pub struct ImpactShare {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Calculation {
-    /// The parameter that it is for, or `Probability`, or `Capture`.
+    /// The parameter that it is for, or `Probability`, `Capture`, `Payload` or `Overflow`.
     pub parameter: String,
     /// The pipeline.
     pub pipeline_id: Name,

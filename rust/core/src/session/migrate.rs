@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Session;
 use super::journal::Journal;
-use super::stored::StoredState;
+use super::stored::{Carrier, StoredState};
 use crate::deck::DeckDraft;
 use crate::definitions::kind;
 use crate::execute::Engine;
@@ -24,40 +24,6 @@ pub struct Migration {
 
 fn refused(reason: impl std::fmt::Display) -> Error {
     Error::new(ErrorCode::CannotMigrate, format!("the run cannot move to that revision: {reason}"))
-}
-
-/// Follows redirects, and notes what is lost.
-pub(super) struct Carrier<'a> {
-    content: &'a Content,
-    pub rules: &'a Rules,
-    report: Migration,
-}
-
-impl Carrier<'_> {
-    /// Renames `id` if the content says to, and says whether it then exists.
-    pub(super) fn carry(&mut self, kind: &str, id: &mut Name, exists: impl Fn(&Rules, &str) -> bool) -> bool {
-        let old = id.clone();
-        if let Some(new) = self.content.definition(kind::REDIRECTS, kind).and_then(|own| own.get(&*old)?.as_str()) {
-            *id = new.into();
-            self.report.renames.push(format!("{kind}: `{old}` is now `{new}`"));
-        }
-        let is_carried = exists(self.rules, id);
-        if !is_carried {
-            self.lose(format!("{kind}: `{id}` no longer exists"));
-        }
-        is_carried
-    }
-
-    /// Carries something that nobody would miss.
-    pub(super) fn without_losses(&mut self, carry: impl FnOnce(&mut Self)) {
-        let known = self.report.losses.len();
-        carry(self);
-        self.report.losses.truncate(known);
-    }
-
-    pub(super) fn lose(&mut self, loss: String) {
-        self.report.losses.push(loss);
-    }
 }
 
 impl Session {
@@ -89,13 +55,13 @@ impl Session {
         let mut stored = StoredState::of(old, &state);
         let renamed = content.definition(kind::REDIRECTS, kind::RUNS).and_then(|own| own.get(&*stored.run)?.as_str());
         let (rules, run) = content.run(renamed.unwrap_or(&stored.run)).map_err(refused)?;
-        let mut carrier = Carrier { content, rules, report: Migration::default() };
+        let mut carrier = Carrier::to(content, rules);
         carrier.carry(kind::RUNS, &mut stored.run, |_, _| true);
         stored.carry(&mut carrier, run);
         let mut state = stored.restore(rules).map_err(refused)?;
         state.clear_field(rules);
         self.rebind_deck(&mut carrier, rules, &mut state)?;
-        let Migration { mut losses, mut renames } = carrier.report;
+        let Carrier { mut losses, mut renames, .. } = carrier;
         for list in [&mut losses, &mut renames] {
             list.sort();
             list.dedup();

@@ -10,10 +10,8 @@ mod save;
 #[cfg(feature = "fs")]
 mod save_file;
 mod stored;
+mod views;
 
-use std::sync::Arc;
-
-use cardwright_tags::{TagCounts, TagRegistry};
 pub use command::{Command, Placement};
 pub use journal::{Divergence, JournalEntry};
 pub use migrate::Migration;
@@ -23,9 +21,8 @@ use self::journal::Journal;
 use crate::deck::DeckDraft;
 use crate::execute::{Engine, Events, Log, Observer, Order, RunOrder, Silent, Tracing};
 use crate::record::{Event, Trace};
-use crate::state::{ActorId, Spot};
-use crate::view::*;
-use crate::{Content, Error, ErrorCode};
+use crate::view::{DeckChange, Preview, preview};
+use crate::{Content, Error};
 
 /// A whole run: what the player owns, and at most one encounter. A clone is an independent branch.
 #[derive(Clone, Debug)]
@@ -121,123 +118,8 @@ impl Session {
         self.engine.check(&Order::Run(Box::new(RunOrder::SetDeck(Default::default())))).map_err(Error::from)
     }
 
-    /// The open rewards and shops, oldest first.
-    pub fn offers(&self) -> Vec<OfferView> {
-        let viewer = Viewer { state: &self.engine.onward(), ..self.viewer() };
-        viewer.state.progress.offers.iter().map(|offer| viewer.offer(offer)).collect()
-    }
-
-    /// The run's course and what can come next on it, if it has one.
-    pub fn course(&self) -> Option<CourseView> {
-        Viewer { state: &self.engine.onward(), ..self.viewer() }.course()
-    }
-
-    /// The values that the game has kept with [`Command::SetData`].
-    pub fn data(&self) -> std::collections::BTreeMap<&str, serde_json::Value> {
-        let data = self.engine.visible().progress.data.iter();
-        data.map(|(key, text)| (key.as_str(), serde_json::from_str(text).unwrap_or_default())).collect()
-    }
-
     /// BLAKE3, in hexadecimal, of the content revision and everything that later play depends on.
     pub fn state_hash(&self) -> String {
         self.engine.hash().to_string()
-    }
-
-    /// Whether a fight is in progress.
-    pub fn is_in_encounter(&self) -> bool {
-        self.engine.visible().fight().is_some()
-            || (self.engine.pending().is_some() && self.engine.committed().fight().is_some())
-    }
-
-    fn viewer(&self) -> Viewer<'_> {
-        Viewer { rules: self.engine.rules(), state: self.engine.visible() }
-    }
-
-    /// The run.
-    pub fn run_view(&self) -> RunView {
-        self.viewer().run()
-    }
-
-    /// The fight in progress, or else the one that has just ended.
-    pub fn encounter(&self) -> Option<EncounterView> {
-        self.viewer().encounter()
-    }
-
-    /// Everyone on the field, the defeated included, in seat order.
-    pub fn actors(&self) -> Vec<ActorView> {
-        let viewer = self.viewer();
-        viewer.state.seats.iter().map(|actor| viewer.actor(*actor)).collect()
-    }
-
-    /// One actor.
-    pub fn actor(&self, id: &str) -> Result<ActorView, Error> {
-        Ok(self.viewer().actor(self.viewer().find_actor(id)?))
-    }
-
-    /// An actor's tags, with the registry that they belong to.
-    pub fn actor_tags(&self, id: &str) -> Result<(&Arc<TagRegistry>, &TagCounts), Error> {
-        let viewer = self.viewer();
-        Ok((&viewer.rules.names.tags, viewer.state.tags_of(viewer.find_actor(id)?)))
-    }
-
-    /// Every pile of every zone.
-    pub fn zones(&self) -> Vec<ZoneView> {
-        let viewer = self.viewer();
-        viewer.state.all_piles(viewer.rules).map(|pile| viewer.zone(pile, false)).collect()
-    }
-
-    /// As [`zones`](Self::zones), for a tool: it also shows others' piles, and what is marked `ToolCapability`.
-    pub fn inspect_zones(&self) -> Vec<ZoneView> {
-        let viewer = self.viewer();
-        viewer.state.all_piles(viewer.rules).map(|pile| viewer.zone(pile, true)).collect()
-    }
-
-    /// One zone. Where each actor has a pile of it, `owner`'s, or else the player's.
-    pub fn zone(&self, id: &str, owner: Option<&str>) -> Result<ZoneView, Error> {
-        let viewer = self.viewer();
-        let owner = owner.map_or(Ok(ActorId::PLAYER), |owner| viewer.find_actor(owner))?;
-        Ok(viewer.zone(viewer.rules.zones.pile(viewer.rules.names.zones.require("zone", id)?, owner), false))
-    }
-
-    /// A card that the player can see, with its numbers against `target`, or else against an enemy with no status.
-    pub fn card(&self, instance: u32, target: Option<&str>) -> Result<CardView, Error> {
-        let viewer = self.viewer();
-        let mut view =
-            viewer.card(self.visible_card(instance)?, target.map(|target| viewer.find_actor(target)).transpose()?);
-        if self.engine.pending().is_some() {
-            (view.is_playable, view.refusal) =
-                (false, Some(Error::new(ErrorCode::ChoicePending, "a choice must be answered first")));
-        }
-        Ok(view)
-    }
-
-    fn visible_card(&self, instance: u32) -> Result<Spot, Error> {
-        let Viewer { rules, state } = self.viewer();
-        let is_offered = self.engine.pending().is_some_and(|pending| pending.choice.offers_card(instance));
-        let spot = state.find_card(rules, instance).filter(|spot| is_offered || state.shows_contents(rules, spot.pile));
-        spot.ok_or_else(|| Error::unknown("visible card", &instance.to_string(), None))
-    }
-
-    /// Each upgrade that is meant for a card which the player can see, with the card that it would make, or why not.
-    pub fn upgrade_options(&self, instance: u32) -> Result<Vec<UpgradeOption>, Error> {
-        Ok(self.viewer().upgrade_options(self.visible_card(instance)?))
-    }
-
-    /// The player's compartments; none in a mode without a policy for them.
-    pub fn compartments(&self) -> Vec<CompartmentView> {
-        self.viewer().compartments()
-    }
-
-    /// An ability of the active actor, or a run action, with its numbers against `target` if one is given.
-    pub fn action(&self, id: &str, target: Option<&str>) -> Result<ActionView, Error> {
-        let viewer = Viewer { state: &self.engine.onward(), ..self.viewer() };
-        let actor = viewer.state.fight().map_or(ActorId::PLAYER, |fight| fight.active);
-        let target = target.map(|target| viewer.find_actor(target)).transpose()?;
-        Ok(viewer.action(actor, viewer.rules.names.actions.require("action", id)?, target))
-    }
-
-    /// The question that a command is waiting on.
-    pub fn pending_choice(&self) -> Option<ChoiceView> {
-        Some(self.viewer().choice(&self.engine.pending()?.choice, self.engine.can_cancel()))
     }
 }

@@ -21,7 +21,7 @@ impl ActorId {
 }
 
 /// Marks a receipt's context as an actor of an earlier encounter.
-pub(crate) const DEPARTED: u32 = 1 << 31;
+const DEPARTED: u32 = 1 << 31;
 
 pub(crate) type Actors = SmallVec<[ActorId; 8]>;
 

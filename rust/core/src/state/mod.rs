@@ -28,9 +28,9 @@ use crate::rules::*;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
-    /// No enemy is left.
+    /// No enemy is left, or an ending said so.
     Victory,
-    /// The player fell.
+    /// The player fell or conceded, or an ending said so.
     Defeat,
     /// Neither side won.
     Draw,

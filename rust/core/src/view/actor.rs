@@ -1,15 +1,15 @@
-//! Actors, with their statuses and intents, and the encounter and run that they are in.
+//! Actors, with their resources and intents.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{ActionView, Description, FreeForm, Viewer};
+use super::{ActionView, Description, FreeForm, StatusView, Viewer};
 use crate::execute::Reader;
-use crate::record::{PoolView, Translate, fill};
-use crate::rules::{Action, AttachmentRule, Resource};
-use crate::state::{ActorId, Attachment};
-use crate::{Error, Name, Outcome, Store};
+use crate::record::{PoolView, Translate};
+use crate::rules::{Action, Resource};
+use crate::state::{ActorId, Life};
+use crate::{Error, Name};
 
 /// An actor as it now is.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -49,40 +49,6 @@ pub struct ActorView {
     pub metadata: FreeForm,
 }
 
-/// A status, modifier or relic.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct StatusView {
-    /// Which of the three it is.
-    pub store: Store,
-    /// Its definition.
-    pub id: Name,
-    /// Its display name.
-    pub name: Name,
-    /// Unique within the run; 0 for a definition by itself.
-    pub instance: u32,
-    /// Its stacks.
-    pub stacks: i32,
-    /// -1 is permanent.
-    pub duration: i32,
-    /// Who applied it, while that actor is on the field.
-    pub source: Option<Name>,
-    /// Its description, with the stacks and duration filled in.
-    pub description: String,
-    /// The definition's own tags.
-    pub tags: Vec<Name>,
-    /// As written.
-    pub icon_path: Option<Name>,
-    /// As written.
-    pub color: Option<Name>,
-    /// As written.
-    pub custom_data: FreeForm,
-    /// As written.
-    pub metadata: FreeForm,
-    #[serde(skip)]
-    template: Name,
-}
-
 /// An AI's next action, or a channelled one, with the numbers that it would have now.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -102,56 +68,6 @@ pub struct IntentView {
     /// What forbids it for now, such as a stun.
     pub refusal: Option<Error>,
     /// The action's `metadata`.
-    pub metadata: FreeForm,
-}
-
-/// The present encounter, or the one that has just ended.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct EncounterView {
-    /// Its definition.
-    pub id: Name,
-    /// Its display name.
-    pub name: Name,
-    /// From 1.
-    pub round: u32,
-    /// How many turns the run's player has begun.
-    pub player_turns: u32,
-    /// Whose turn it is, or last was.
-    pub active: Name,
-    /// None while it goes on.
-    pub outcome: Option<Outcome>,
-    /// The `endingId` of the rule that ended it, if it has one.
-    pub ending: Option<Name>,
-    /// The deck that it began with, in a mode with a deck policy.
-    pub deck_composition: Option<super::DeckComposition>,
-    /// Its `metadata`.
-    pub metadata: FreeForm,
-}
-
-/// The run.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct RunView {
-    /// Its definition.
-    pub id: Name,
-    /// Its display name.
-    pub name: Name,
-    /// Its mode.
-    pub mode: Name,
-    /// The player's actor id.
-    pub player: Name,
-    /// As text, since JSON's numbers cannot hold it.
-    pub seed: String,
-    /// How many commands have been committed.
-    pub commands: u64,
-    /// How many encounters have begun.
-    pub encounters: u32,
-    /// Whether a preparation step is open.
-    pub is_preparing: bool,
-    /// Whether the player is defeated, so that only a retry can go on.
-    pub is_over: bool,
-    /// Its `metadata`.
     pub metadata: FreeForm,
 }
 
@@ -176,43 +92,6 @@ impl ResourceView {
         let Resource { label, short_name, category, metadata, .. } = resource;
         let (short_name, category, metadata) = (short_name.clone(), category.clone(), metadata.clone());
         Self { id: label.id.clone(), name: label.name.clone(), short_name, category, metadata }
-    }
-}
-
-impl StatusView {
-    pub(crate) fn of_rule(rule: &AttachmentRule) -> Self {
-        Self::new(rule, (0, rule.default_stacks, rule.default_duration), None)
-    }
-
-    fn new(rule: &AttachmentRule, (instance, stacks, duration): (u32, i32, i32), source: Option<Name>) -> Self {
-        let mut view = Self {
-            store: rule.store,
-            id: rule.label.id.clone(),
-            name: rule.label.name.clone(),
-            instance,
-            stacks,
-            duration,
-            source,
-            description: String::new(),
-            tags: rule.tag_names.clone(),
-            icon_path: rule.icon_path.clone(),
-            color: rule.color.clone(),
-            custom_data: rule.custom_data.clone(),
-            metadata: rule.metadata.clone(),
-            template: rule.description.clone().unwrap_or_default(),
-        };
-        view.localize(&str::to_owned);
-        view
-    }
-
-    /// Rewrites its texts in the player's language.
-    pub fn localize(&mut self, translate: Translate) {
-        self.name = translate(&self.name).into();
-        self.description = fill(&translate(&self.template), |key| match key {
-            "stacks" => Some(self.stacks.to_string()),
-            "duration" => Some(self.duration.to_string()),
-            _ => None,
-        });
     }
 }
 
@@ -243,7 +122,7 @@ impl Viewer<'_> {
             side: brief.side,
             is_player: actor == ActorId::PLAYER,
             is_alive: state.is_alive(actor),
-            has_left: state[actor].life == crate::state::Life::Gone,
+            has_left: state[actor].life == Life::Gone,
             is_active: state.fight().is_some_and(|fight| fight.active == actor),
             resources: brief.resources,
             stats: rules
@@ -270,14 +149,6 @@ impl Viewer<'_> {
         }
     }
 
-    fn status(&self, own: &Attachment) -> StatusView {
-        StatusView::new(
-            &self.rules.attachments[own.rule],
-            (own.id, own.stacks, own.duration),
-            own.source.map(|source| self.name(source)),
-        )
-    }
-
     fn intent(&self, actor: ActorId) -> Option<IntentView> {
         let (rules, state) = (self.rules, self.state);
         let intent = state[actor].ai.intent.filter(|_| state.fight().is_some())?;
@@ -301,39 +172,6 @@ impl Viewer<'_> {
             description: self.describe(actor, (action, None), victim),
             refusal: None,
             metadata: action.metadata.clone(),
-        }
-    }
-
-    pub(crate) fn encounter(&self) -> Option<EncounterView> {
-        let encounter = self.state.head.encounter?;
-        let rule = &self.rules.encounters[encounter.rule];
-        Some(EncounterView {
-            id: self.rules.names.encounters[encounter.rule].clone(),
-            name: rule.name.clone(),
-            round: encounter.round,
-            player_turns: encounter.player_turns,
-            active: self.name(encounter.active),
-            outcome: encounter.outcome,
-            ending: encounter.ending.map(|id| self.rules.names.endings[id].clone()),
-            deck_composition: self.deck_composition(),
-            metadata: rule.metadata.clone(),
-        })
-    }
-
-    pub(crate) fn run(&self) -> RunView {
-        let head = &self.state.head;
-        let rule = &self.rules.runs[head.run];
-        RunView {
-            id: self.rules.names.runs[head.run].clone(),
-            name: rule.name.clone(),
-            mode: rule.mode.clone(),
-            player: self.name(ActorId::PLAYER),
-            seed: head.streams.seed.to_string(),
-            commands: head.commands,
-            encounters: head.encounters,
-            is_preparing: head.is_preparing,
-            is_over: self.state.fight().is_none() && !self.state.is_alive(ActorId::PLAYER),
-            metadata: rule.metadata.clone(),
         }
     }
 }

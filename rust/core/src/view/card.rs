@@ -1,13 +1,12 @@
-//! Cards, zones and choices.
+//! Cards, with their live numbers.
 
 use serde::Serialize;
 
 use super::{CostView, Description, FreeForm, UpgradeView, Viewer};
-use crate::definitions::{ContentsVisibility, OrderVisibility, Visibility};
-use crate::execute::{Choice, ChoiceKind, Reader, Refusal};
-use crate::record::{CardRef, Translate};
+use crate::execute::{Reader, Refusal};
+use crate::record::{Translate, number_text, translate_name};
 use crate::rules::*;
-use crate::state::{ActorId, Card, Pile, Spot, State};
+use crate::state::{ActorId, Card, Spot, State};
 use crate::{Error, Name};
 
 /// A card with its live numbers.
@@ -56,60 +55,10 @@ pub struct CardView {
     pub metadata: FreeForm,
 }
 
-/// One owner's pile of a zone.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct ZoneView {
-    /// The zone.
-    pub id: Name,
-    /// None for a global zone.
-    pub owner: Option<Name>,
-    /// How many cards it holds.
-    pub count: u32,
-    /// None if there is no limit.
-    pub capacity: Option<u32>,
-    /// Whether `cards` lists them; otherwise it is empty.
-    pub shows_contents: bool,
-    /// Whether `cards` is in the real order, from the top; otherwise it is by instance.
-    pub shows_order: bool,
-    /// Whether cards are played from it.
-    pub allows_card_play: bool,
-    /// Its cards.
-    pub cards: Vec<CardRef>,
-    /// The zone's `presentation`.
-    pub presentation: FreeForm,
-}
-
-/// The question that a command is waiting on.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct ChoiceView {
-    /// What the picks stand for: `cards` (instances), `options`, `targets`, `number` or `new_cards`.
-    pub kind: &'static str,
-    /// Whose choice it is.
-    pub actor: Name,
-    /// The content's question.
-    pub prompt: Option<Name>,
-    /// What can be picked.
-    pub candidates: Vec<u32>,
-    /// For each candidate: a card id, an option's label, an actor id or the number.
-    pub labels: Vec<Name>,
-    /// The candidates, if they are cards.
-    pub cards: Vec<CardRef>,
-    /// The fewest picks.
-    pub minimum: u32,
-    /// The most.
-    pub maximum: u32,
-    /// The picks so far.
-    pub picked: Vec<u32>,
-    /// Whether the command can be taken back.
-    pub can_cancel: bool,
-}
-
 impl CardView {
     /// Rewrites its texts in the player's language.
     pub fn localize(&mut self, translate: Translate) {
-        self.name = crate::record::translate_name(&self.name, &self.name_suffix, translate);
+        self.name = translate_name(&self.name, &self.name_suffix, translate);
         self.upgrades.iter_mut().for_each(|upgrade| upgrade.localize(translate));
         self.description.localize(translate);
         if let Some(refusal) = &mut self.refusal {
@@ -150,11 +99,7 @@ impl<'a> Viewer<'a> {
             zone: None,
             owner: None,
             lifetime: "run".into(),
-            cost_text: if is_x {
-                X_COST.to_owned()
-            } else {
-                crate::record::number_text(costs[0].resources.values().sum())
-            },
+            cost_text: if is_x { X_COST.to_owned() } else { number_text(costs[0].resources.values().sum()) },
             costs,
             minimum_targets,
             maximum_targets,
@@ -197,55 +142,5 @@ impl<'a> Viewer<'a> {
         let rule = self.rules.card(self.state.card(reader.playable_spot(actor, card)?));
         reader.check_card(actor, rule)?;
         self.usable_targets(actor, (&rule.action, card), hovered)
-    }
-
-    /// A tool also sees what is marked `ToolCapability`.
-    pub(crate) fn zone(&self, pile: Pile, is_tool: bool) -> ZoneView {
-        let (rules, state, zone) = (self.rules, self.state, &self.rules.zones.zones[pile.zone]);
-        let Visibility { contents, order } = zone.visibility;
-        let shows_contents = state.shows_contents(rules, pile) || (is_tool && contents != ContentsVisibility::None);
-        let shows_order = zone.is_ordered
-            && shows_contents
-            && (order == OrderVisibility::Visible || (is_tool && order == OrderVisibility::ToolCapability));
-        let mut cards: Vec<_> =
-            state.cards(pile).iter().filter(|_| shows_contents).map(|card| rules.card_ref(card)).collect();
-        if !shows_order {
-            cards.sort_by_key(|card| card.instance);
-        }
-        ZoneView {
-            id: rules.names.zones[pile.zone].clone(),
-            owner: pile.owner.map(|owner| self.name(owner)),
-            count: state.cards(pile).len() as u32,
-            capacity: (zone.capacity != usize::MAX).then_some(zone.capacity as u32),
-            shows_contents,
-            shows_order,
-            allows_card_play: zone.allows_card_play,
-            cards,
-            presentation: zone.presentation.clone(),
-        }
-    }
-
-    pub(crate) fn choice(&self, choice: &Choice, can_cancel: bool) -> ChoiceView {
-        let card = |id: &u32| Some(self.rules.card_ref(self.state.card(self.state.find_card(self.rules, *id)?)));
-        let cards: Vec<_> = choice.candidates.iter().filter(|id| choice.offers_card(**id)).filter_map(card).collect();
-        let kind = match choice.kind {
-            ChoiceKind::Cards { .. } => "cards",
-            ChoiceKind::Options => "options",
-            ChoiceKind::Targets => "targets",
-            ChoiceKind::Number => "number",
-            ChoiceKind::Definitions => "new_cards",
-        };
-        ChoiceView {
-            kind,
-            actor: self.name(choice.actor),
-            prompt: choice.prompt.clone(),
-            candidates: choice.candidates.clone(),
-            labels: choice.labels.iter().chain(cards.iter().map(|card| &card.id)).cloned().collect(),
-            cards,
-            minimum: choice.minimum as u32,
-            maximum: choice.maximum as u32,
-            picked: choice.picked.clone(),
-            can_cancel,
-        }
     }
 }

@@ -1,12 +1,11 @@
 //! The text of a card or an intent, with its live numbers.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
-use super::Viewer;
+use super::clauses::clause;
+use super::{Phrase, Viewer};
 use crate::Name;
-use crate::definitions::{AttributeOperation, EffectType, ExecutionScope, ResourceField, ResourceOperation};
+use crate::definitions::{EffectType, ExecutionScope};
 use crate::execute::Forecast;
 use crate::record::{Account, Translate, fill, number_text};
 use crate::rules::*;
@@ -22,20 +21,6 @@ pub struct Description {
     pub phrases: Vec<Phrase>,
     /// One for each effect that has a number, in written order.
     pub numbers: Vec<NumberView>,
-}
-
-/// A translatable template and what fills it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Phrase {
-    /// Such as `Deal {amount} damage`.
-    pub template: Name,
-    /// The numbers for its placeholders.
-    pub values: BTreeMap<Name, String>,
-    /// The display names for its placeholders.
-    pub names: BTreeMap<Name, Name>,
-    /// What follows it: a space, or a full stop.
-    pub ending: &'static str,
 }
 
 /// One effect's number at its first impact, supposing that every roll fails.
@@ -76,24 +61,8 @@ impl Description {
     }
 }
 
-impl Phrase {
-    pub(super) fn new(template: &str) -> Self {
-        Self { template: template.into(), ending: " ", ..Self::default() }
-    }
-
-    fn with_value(mut self, key: &str, value: String) -> Self {
-        self.values.insert(key.into(), value);
-        self
-    }
-
-    pub(super) fn with_name(mut self, name: &Name) -> Self {
-        self.names.insert("name".into(), name.clone());
-        self
-    }
-}
-
-pub(super) struct Writer<'a> {
-    pub rules: &'a Rules,
+struct Writer<'a> {
+    rules: &'a Rules,
     forecasts: Vec<Forecast>,
 }
 
@@ -181,7 +150,9 @@ impl Writer<'_> {
             }
             (aim, _) => aim,
         };
-        let Some(clause) = self.clause(effect, aim == Aim::Owner) else { return Vec::new() };
+        let Some(clause) = clause(self.rules, effect, aim == Aim::Owner, self.number(effect).is_some()) else {
+            return Vec::new();
+        };
         let is_split = effect.distributed().is_some() && !matches!(effect.repeat, Repeat::Fixed(1));
         let amount = self.shown(effect, if is_split { Shown::Total } else { Shown::Value });
         let mut phrases = vec![clause.with_value("amount", amount)];
@@ -212,78 +183,5 @@ impl Writer<'_> {
             last.ending = ". ";
         }
         phrases
-    }
-
-    /// None for an effect that the player is not told about.
-    fn clause(&self, effect: &Effect, on_self: bool) -> Option<Phrase> {
-        let either = |own, other| Phrase::new(if on_self { own } else { other });
-        Some(match effect.mutation {
-            Mutation::Resource { resource, field, operation } => {
-                let is_plain = field == ResourceField::Current && Some(resource) == self.rules.mode.target_resource;
-                let phrase = match (effect.kind, operation, field) {
-                    (EffectType::Damage, ..) if is_plain => either("Take {amount} damage", "Deal {amount} damage"),
-                    (EffectType::Heal, ..) if is_plain => Phrase::new("Heal {amount}"),
-                    (_, ResourceOperation::Add, ResourceField::Current) => {
-                        either("Gain {amount} {name}", "Give {amount} {name}")
-                    }
-                    (_, ResourceOperation::Subtract, ResourceField::Current) => {
-                        either("Lose {amount} {name}", "Remove {amount} {name}")
-                    }
-                    (_, ResourceOperation::Set, ResourceField::Current) => Phrase::new("Set {name} to {amount}"),
-                    (_, ResourceOperation::Add, ResourceField::Maximum) => {
-                        Phrase::new("Raise maximum {name} by {amount}")
-                    }
-                    (_, ResourceOperation::Subtract, ResourceField::Maximum) => {
-                        Phrase::new("Lower maximum {name} by {amount}")
-                    }
-                    (_, ResourceOperation::Set, ResourceField::Maximum) => {
-                        Phrase::new("Set maximum {name} to {amount}")
-                    }
-                    (_, ResourceOperation::Add, ResourceField::Minimum) => {
-                        Phrase::new("Raise minimum {name} by {amount}")
-                    }
-                    (_, ResourceOperation::Subtract, ResourceField::Minimum) => {
-                        Phrase::new("Lower minimum {name} by {amount}")
-                    }
-                    (_, ResourceOperation::Set, ResourceField::Minimum) => {
-                        Phrase::new("Set minimum {name} to {amount}")
-                    }
-                };
-                phrase.with_name(&self.rules.resources[resource].label.name)
-            }
-            Mutation::Attach { attachment, .. } => {
-                let phrase = if effect.kind == EffectType::GainRelic {
-                    Phrase::new("Gain {name}")
-                } else {
-                    either("Gain {amount} {name}", "Apply {amount} {name}")
-                };
-                phrase.with_name(&self.rules.attachments[attachment].label.name)
-            }
-            Mutation::Detach { attachment, .. } => {
-                let template = if self.number(effect).is_some() { "Remove {amount} {name}" } else { "Remove {name}" };
-                Phrase::new(template).with_name(&self.rules.attachments[attachment].label.name)
-            }
-            Mutation::Cue => return None,
-            Mutation::Stat { stat, operation, .. } => {
-                let template = match operation {
-                    AttributeOperation::Add => "Add {amount} to {name}",
-                    AttributeOperation::Multiply => "Multiply {name} by {amount}",
-                    AttributeOperation::Set => "Set {name} to {amount}",
-                };
-                Phrase::new(template).with_name(&self.rules.names.stats[stat])
-            }
-            Mutation::Condense(_) => Phrase::new("Condense stacks"),
-            Mutation::Offer(_) => Phrase::new("See what is on offer"),
-            Mutation::Choose(ref rule) if rule.is_random => return None,
-            Mutation::Choose(ref rule) => Phrase::new(rule.prompt.as_deref().unwrap_or("Choose")),
-            Mutation::Cards(ref work) => self.card_clause(work),
-            Mutation::Field(ref change) => self.field_clause(change, on_self),
-            Mutation::Dispel(_) => Phrase::new("Dispel statuses"),
-            Mutation::Flow { flow, card, .. } => {
-                let flow = &self.rules.zones.flows[flow];
-                let name = card.map_or(&flow.label.name, |card| &self.rules.cards[card].action.label.name);
-                Phrase::new(flow.description.as_deref().unwrap_or("{name}: {amount}")).with_name(name)
-            }
-        })
     }
 }

@@ -1,26 +1,36 @@
 //! What a scene may know: plain data that respects each zone's visibility.
 //!
-//! Texts are in the content's language. Each view's `localize` passes them through a translation.
+//! Texts are in the content's language. A view's `localize` passes its own through a translation.
 
 mod action;
 mod actor;
 mod card;
+mod choice;
 mod clauses;
 mod course;
 mod description;
+mod offer;
+mod phrase;
 mod preview;
 mod run;
+mod status;
 mod upgrade;
+mod zone;
 
 pub use action::{ActionView, CostView};
-pub use actor::{ActorView, EncounterView, IntentView, ResourceView, RunView, StatusView};
-pub use card::{CardView, ChoiceView, ZoneView};
+pub use actor::{ActorView, IntentView, ResourceView};
+pub use card::CardView;
+pub use choice::ChoiceView;
 pub use course::{CourseOptionView, CourseView, StopView};
-pub use description::{Description, NumberView, Phrase};
+pub use description::{Description, NumberView};
+pub use offer::{OfferItemView, OfferView};
+pub use phrase::Phrase;
 pub(crate) use preview::preview;
 pub use preview::{ActorOutlook, DeckChange, MAX_PREVIEW_PATHS, Preview, Spread};
-pub use run::{DeckComposition, OfferItemView, OfferView};
+pub use run::{DeckComposition, EncounterView, RunView};
+pub use status::StatusView;
 pub use upgrade::{CompartmentView, UpgradeOption, UpgradeView};
+pub use zone::ZoneView;
 
 use crate::rules::Rules;
 use crate::state::{ActorId, State};

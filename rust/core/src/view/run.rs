@@ -1,43 +1,61 @@
-//! Offers, and the deck as an encounter captured it.
+//! The run, and its present encounter.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Viewer;
-use crate::execute::Reader;
-use crate::record::Translate;
-use crate::state::Offer;
-use crate::{Error, Name, SourceKind};
+use super::{FreeForm, Viewer};
+use crate::state::ActorId;
+use crate::{Name, Outcome};
 
-/// An open reward or shop.
+/// The present encounter, or the one that has just ended.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct OfferView {
-    /// Its `offerId`.
-    pub id: Name,
-    /// How many more items may be claimed.
-    pub picks_left: u32,
-    /// A claim names an item by its position here.
-    pub items: Vec<OfferItemView>,
-}
-
-/// One thing on offer.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct OfferItemView {
-    /// A card, a relic or an action.
-    pub kind: SourceKind,
+pub struct EncounterView {
     /// Its definition.
     pub id: Name,
     /// Its display name.
     pub name: Name,
-    /// By resource; empty if it is free.
-    pub price: BTreeMap<Name, f32>,
-    /// It has been taken.
-    pub is_claimed: bool,
-    /// Why it cannot be claimed now.
-    pub refusal: Option<Error>,
+    /// From 1.
+    pub round: u32,
+    /// How many turns the run's player has begun.
+    pub player_turns: u32,
+    /// Whose turn it is, or last was.
+    pub active: Name,
+    /// None while it goes on.
+    pub outcome: Option<Outcome>,
+    /// The `endingId` of the rule that ended it, if it has one.
+    pub ending: Option<Name>,
+    /// The deck that it began with, in a mode with a deck policy.
+    pub deck_composition: Option<DeckComposition>,
+    /// Its `metadata`.
+    pub metadata: FreeForm,
+}
+
+/// The run.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RunView {
+    /// Its definition.
+    pub id: Name,
+    /// Its display name.
+    pub name: Name,
+    /// Its mode.
+    pub mode: Name,
+    /// The player's actor id.
+    pub player: Name,
+    /// As text, since JSON's numbers cannot hold it.
+    pub seed: String,
+    /// How many commands have been committed.
+    pub commands: u64,
+    /// How many encounters have begun.
+    pub encounters: u32,
+    /// Whether a preparation step is open.
+    pub is_preparing: bool,
+    /// Whether the player is defeated, so that only a retry can go on.
+    pub is_over: bool,
+    /// Its `metadata`.
+    pub metadata: FreeForm,
 }
 
 /// The deck with which an encounter began. Its sets stay the same throughout, whatever becomes of the cards.
@@ -62,42 +80,48 @@ pub struct DeckComposition {
     pub active_card_ids: Vec<u32>,
 }
 
-impl OfferView {
-    /// Rewrites its texts in the player's language.
-    pub fn localize(&mut self, translate: Translate) {
-        self.items.iter_mut().for_each(|item| item.name = translate(&item.name).into());
-    }
-}
-
 impl Viewer<'_> {
-    pub(crate) fn offer(&self, offer: &Offer) -> OfferView {
-        let (rules, reader) = (self.rules, Reader::new(self.rules, self.state));
-        let items = offer.items.iter().zip(0..).map(|(item, index)| {
-            let label = rules.reward_label(item.reward).clone();
-            OfferItemView {
-                kind: label.kind,
-                id: label.id,
-                name: label.name,
-                price: item
-                    .price
-                    .iter()
-                    .map(|(resource, amount)| (rules.names.resources[*resource].clone(), *amount))
-                    .collect(),
-                is_claimed: item.is_claimed,
-                refusal: reader.check_claim(offer.name, index).err().map(|fault| *fault),
-            }
-        });
-        OfferView { id: rules.names.offers[offer.name].clone(), picks_left: offer.picks_left, items: items.collect() }
+    pub(crate) fn run(&self) -> RunView {
+        let head = &self.state.head;
+        let rule = &self.rules.runs[head.run];
+        RunView {
+            id: self.rules.names.runs[head.run].clone(),
+            name: rule.name.clone(),
+            mode: rule.mode.clone(),
+            player: self.name(ActorId::PLAYER),
+            seed: head.streams.seed.to_string(),
+            commands: head.commands,
+            encounters: head.encounters,
+            is_preparing: head.is_preparing,
+            is_over: self.state.fight().is_none() && !self.state.is_alive(ActorId::PLAYER),
+            metadata: rule.metadata.clone(),
+        }
     }
 
-    pub(super) fn deck_composition(&self) -> Option<DeckComposition> {
+    pub(crate) fn encounter(&self) -> Option<EncounterView> {
+        let encounter = self.state.head.encounter?;
+        let rule = &self.rules.encounters[encounter.rule];
+        Some(EncounterView {
+            id: self.rules.names.encounters[encounter.rule].clone(),
+            name: rule.name.clone(),
+            round: encounter.round,
+            player_turns: encounter.player_turns,
+            active: self.name(encounter.active),
+            outcome: encounter.outcome,
+            ending: encounter.ending.map(|id| self.rules.names.endings[id].clone()),
+            deck_composition: self.deck_composition(),
+            metadata: rule.metadata.clone(),
+        })
+    }
+
+    fn deck_composition(&self) -> Option<DeckComposition> {
         let (policy, state) = (self.rules.deck.as_ref()?, self.state);
         let members = |group: usize| {
             state.entry.members.iter().filter(move |own| own.group as usize == group).map(|own| own.card)
         };
         let modules = policy.groups.iter().zip(&state.deck.modules);
         Some(DeckComposition {
-            actor_id: self.name(crate::state::ActorId::PLAYER),
+            actor_id: self.name(ActorId::PLAYER),
             policy_id: policy.id.clone(),
             content_revision: self.rules.revision_text(),
             source_sequence: state.head.encounter?.began_at,

@@ -5,19 +5,61 @@ use super::run::StoredReward;
 use super::{StoredCard, StoredLifetime, StoredState};
 use crate::definitions::kind;
 use crate::rules::*;
-use crate::session::migrate::Carrier;
 use crate::table::Id;
+use crate::{Content, Name};
 
-impl Carrier<'_> {
-    fn card(&mut self, id: &mut crate::Name) -> bool {
+/// Follows redirects, and notes what is lost.
+pub(in crate::session) struct Carrier<'a> {
+    content: &'a Content,
+    rules: &'a Rules,
+    pub losses: Vec<String>,
+    pub renames: Vec<String>,
+}
+
+impl<'a> Carrier<'a> {
+    pub(in crate::session) fn to(content: &'a Content, rules: &'a Rules) -> Self {
+        Self { content, rules, losses: Vec::new(), renames: Vec::new() }
+    }
+
+    /// Renames `id` if the content says to, and says whether it then exists.
+    pub(in crate::session) fn carry(
+        &mut self,
+        kind: &str,
+        id: &mut Name,
+        exists: impl Fn(&Rules, &str) -> bool,
+    ) -> bool {
+        let old = id.clone();
+        if let Some(new) = self.content.definition(kind::REDIRECTS, kind).and_then(|own| own.get(&*old)?.as_str()) {
+            *id = new.into();
+            self.renames.push(format!("{kind}: `{old}` is now `{new}`"));
+        }
+        let is_carried = exists(self.rules, id);
+        if !is_carried {
+            self.lose(format!("{kind}: `{id}` no longer exists"));
+        }
+        is_carried
+    }
+
+    /// Carries something that nobody would miss.
+    fn without_losses(&mut self, carry: impl FnOnce(&mut Self)) {
+        let known = self.losses.len();
+        carry(self);
+        self.losses.truncate(known);
+    }
+
+    fn lose(&mut self, loss: String) {
+        self.losses.push(loss);
+    }
+
+    fn card(&mut self, id: &mut Name) -> bool {
         self.carry(kind::CARDS, id, |rules, id| rules.names.cards.id(id).is_some())
     }
 
-    fn resource(&mut self, id: &mut crate::Name) -> bool {
+    fn resource(&mut self, id: &mut Name) -> bool {
         self.carry(kind::RESOURCES, id, |rules, id| rules.names.resources.id(id).is_some())
     }
 
-    fn attachment(&mut self, store: Store, id: &mut crate::Name) -> bool {
+    fn attachment(&mut self, store: Store, id: &mut Name) -> bool {
         let kind = [kind::STATUSES, kind::MODIFIERS, kind::RELICS][store as usize];
         self.carry(kind, id, |rules, id| rules.names.attachments[store as usize].id(id).is_some())
     }
@@ -62,7 +104,7 @@ impl Carrier<'_> {
     }
 
     /// A card's own upgrade follows the card to its new id.
-    fn upgrade(&mut self, id: &mut crate::Name, card: &str) -> bool {
+    fn upgrade(&mut self, id: &mut Name, card: &str) -> bool {
         let (names, own) = (&self.rules.names.upgrades, format!("{card}+"));
         if id.ends_with('+') && names.id(id).is_none() && names.id(&own).is_some() {
             *id = own.into();

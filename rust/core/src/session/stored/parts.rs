@@ -1,17 +1,26 @@
-//! Stores and restores single actors, attachments, cards and channels.
+//! Stores and restores the state's single parts: actors, attachments, cards and the like.
 
 use std::collections::BTreeMap;
 
 use super::marks::{StoredChange, StoredMark, restore_marks, variant_of};
 use super::run::{restore_prices, spell_prices};
 use super::{
-    StoredActor, StoredAttachment, StoredCard, StoredChannel, StoredDeed, StoredHolder, StoredLifetime, ensure,
+    StoredActor, StoredAttachment, StoredCard, StoredChannel, StoredCounter, StoredDeed, StoredEncounter, StoredHolder,
+    StoredLifetime, ensure,
 };
 use crate::definitions::{ChangeLifetime, Controller};
 use crate::rules::*;
 use crate::state::*;
 use crate::table::Id;
 use crate::{Error, Name};
+
+pub(super) fn spell_pools(rules: &Rules, pool: impl Fn(ResourceId) -> Option<Pool>) -> BTreeMap<Name, Pool> {
+    rules.names.resources.iter().filter_map(|(id, name)| Some((name.clone(), pool(id)?))).collect()
+}
+
+pub(super) fn spell_stats(rules: &Rules, stat: impl Fn(StatId) -> Option<f32>) -> BTreeMap<Name, f32> {
+    rules.names.stats.iter().filter_map(|(id, name)| Some((name.clone(), stat(id)?))).collect()
+}
 
 pub(super) fn restore_pools(rules: &Rules, stored: &BTreeMap<Name, Pool>) -> Result<Vec<Option<Pool>>, Error> {
     let mut pools = vec![None; rules.resources.len()];
@@ -36,12 +45,8 @@ impl StoredActor {
             is_alive: state.is_alive(id),
             has_left: actor.life == Life::Gone,
             turns_left: actor.turns_left,
-            resources: names
-                .resources
-                .iter()
-                .filter_map(|(resource, name)| Some((name.clone(), *state.pool(id, resource)?)))
-                .collect(),
-            stats: names.stats.iter().filter_map(|(stat, name)| Some((name.clone(), state.stat(id, stat)?))).collect(),
+            resources: spell_pools(rules, |resource| state.pool(id, resource).copied()),
+            stats: spell_stats(rules, |stat| state.stat(id, stat)),
             intent: actor.ai.intent.map(|intent| {
                 (
                     names.actions[intent.action].clone(),
@@ -82,7 +87,71 @@ impl StoredActor {
     }
 }
 
+impl StoredEncounter {
+    pub(super) fn of(rules: &Rules, state: &State, encounter: Encounter) -> Self {
+        let Encounter { rule, began_at, round, activations, player_turns, active, outcome, ending } = encounter;
+        let (id, active) = (rules.names.encounters[rule].clone(), state.name_of(rules, active).clone());
+        let ending = ending.map(|id| rules.names.endings[id].clone());
+        Self { id, began_at, round, activations, player_turns, active, outcome, ending }
+    }
+
+    pub(super) fn restore(
+        &self,
+        rules: &Rules,
+        find: impl Fn(&Name) -> Result<ActorId, Error>,
+    ) -> Result<Encounter, Error> {
+        let Self { ref id, began_at, round, activations, player_turns, ref active, outcome, ref ending } = *self;
+        let (rule, active) = (rules.names.encounters.require("encounter", id)?, find(active)?);
+        let ending = ending.as_ref().map(|id| rules.names.endings.require("ending", id)).transpose()?;
+        Ok(Encounter { rule, began_at, round, activations, player_turns, active, outcome, ending })
+    }
+}
+
+impl StoredCounter {
+    pub(super) fn of(rules: &Rules, state: &State, key: CounterKey) -> Self {
+        let (name, id) = (|actor| state.name_of(rules, actor).clone(), |action| rules.names.actions[action].clone());
+        match key {
+            CounterKey::Fired { attachment, trigger, per } => Self::Fired { attachment, trigger, per },
+            CounterKey::CardFired { card, trigger, per } => Self::CardFired { card, trigger, per },
+            CounterKey::Used { actor, action } => Self::Used { actor: name(actor), action: id(action) },
+            CounterKey::Cooldown { actor, action } => Self::Cooldown { actor: name(actor), action: id(action) },
+        }
+    }
+
+    pub(super) fn restore(
+        &self,
+        rules: &Rules,
+        find: impl Fn(&Name) -> Result<ActorId, Error>,
+    ) -> Result<CounterKey, Error> {
+        let id = |action: &Name| rules.names.actions.require("action", action);
+        Ok(match self {
+            &Self::Fired { attachment, trigger, per } => CounterKey::Fired { attachment, trigger, per },
+            &Self::CardFired { card, trigger, per } => CounterKey::CardFired { card, trigger, per },
+            Self::Used { actor, action } => CounterKey::Used { actor: find(actor)?, action: id(action)? },
+            Self::Cooldown { actor, action } => CounterKey::Cooldown { actor: find(actor)?, action: id(action)? },
+        })
+    }
+}
+
 impl StoredAttachment {
+    pub(super) fn of(rules: &Rules, state: &State, own: &Attachment) -> Self {
+        let name = |actor| state.name_of(rules, actor).clone();
+        Self {
+            instance: own.id,
+            store: rules.attachments[own.rule].store,
+            id: rules.attachments[own.rule].label.id.clone(),
+            holder: match own.holder {
+                Holder::Actor(actor) => StoredHolder::Actor(name(actor)),
+                Holder::Side(side) => StoredHolder::Side(rules.names.sides[side].clone()),
+                Holder::Run => StoredHolder::Run,
+                Holder::Global => StoredHolder::Global,
+            },
+            source: own.source.map(name),
+            stacks: own.stacks,
+            duration: own.duration,
+        }
+    }
+
     pub(super) fn restore(
         &self,
         rules: &Rules,

@@ -1,0 +1,154 @@
+//! Checks a loadout against the policy.
+
+use std::collections::BTreeSet;
+
+use super::plan::{Claims, Owned, Planner, accepts, owned_in};
+use super::{DeckProblem, Loadout, LoadoutCard};
+use crate::error::{Fault, fail};
+use crate::rules::*;
+use crate::state::{Composition, Member, State};
+
+pub(super) fn problem(code: &'static str, group: &str, card: Option<&str>, message: String) -> DeckProblem {
+    DeckProblem { code, message, group: group.to_owned(), card: card.map(str::to_owned) }
+}
+
+pub(super) fn unknown_group(id: &str) -> DeckProblem {
+    problem("unknown_group", id, None, format!("the policy has no group `{id}`"))
+}
+
+pub(super) fn unknown_module(group: &Group, module: &str) -> DeckProblem {
+    problem("unknown_module", &group.id, None, format!("{} has no module `{module}`", group.name))
+}
+
+/// Refuses a state whose deck breaks the policy, as after a card was destroyed.
+pub(crate) fn check_composition(rules: &Rules, state: &State) -> Result<(), Fault> {
+    let Some(policy) = &rules.deck else { return Ok(()) };
+    // Membership only ever changes within the rules, so a deck that has its numbers has the rest.
+    let count = |group: usize| state.deck.members.iter().filter(|member| member.group as usize == group).count();
+    if policy.groups.iter().enumerate().all(|(index, group)| count(index) >= group.minimum) {
+        return Ok(());
+    }
+    let planner = Planner { rules, policy, owned: &owned_in(rules, policy, state) };
+    planner.commit(&planner.loadout(&state.deck)).map(drop)
+}
+
+impl Planner<'_> {
+    /// The group's minimum, less what it waives.
+    pub(super) fn minimum(&self, index: usize, claims: &Claims) -> usize {
+        let group = &self.policy.groups[index];
+        if !group.waives_minimum {
+            return group.minimum;
+        }
+        let within_reach =
+            self.owned.iter().zip(&claims.holders).filter(|(_, holder)| holder.is_none_or(|own| own == index));
+        let fitting = within_reach
+            .map(|(own, _)| own.card)
+            .filter(|card| accepts(self.rules, self.policy, group, claims.modules[index], *card));
+        let ids = fitting.map(|card| self.card_id(card));
+        group.minimum.min(if group.allows_duplicates { ids.count() } else { ids.collect::<BTreeSet<_>>().len() })
+    }
+
+    /// What is wrong with one entry, given the entries before it.
+    pub(super) fn entry_problem(
+        &self,
+        index: usize,
+        entries: &[LoadoutCard],
+        position: usize,
+        claims: &Claims,
+    ) -> Option<DeckProblem> {
+        let (group, entry) = (&self.policy.groups[index], &entries[position]);
+        let (name, card) = (&group.name, self.card_name(&entry.id));
+        let (code, message) = match (self.rules.names.cards.id(&entry.id), claims.groups[index][position]) {
+            (None, _) => ("unknown_card", format!("the content has no card `{card}`")),
+            (Some(base), claim)
+                if !accepts(
+                    self.rules,
+                    self.policy,
+                    group,
+                    claims.modules[index],
+                    claim.map_or(base, |own| self.owned[own].card),
+                ) =>
+            {
+                ("not_in_catalog", format!("{card} is not among the cards that {name} takes"))
+            }
+            _ if !group.allows_duplicates && entries[..position].iter().any(|other| other.id == entry.id) => {
+                ("duplicate_card", format!("{name} takes only one copy of {card}"))
+            }
+            (_, None) if entry.instance.is_some() => {
+                ("not_owned", format!("that copy of {card} is not owned, or is used twice"))
+            }
+            (_, None) => ("not_owned", format!("no spare copy of {card} is owned")),
+            _ => return None,
+        };
+        Some(problem(code, &group.id, Some(&entry.id), message))
+    }
+
+    pub(super) fn problems(&self, loadout: &Loadout, claims: &Claims) -> Vec<DeckProblem> {
+        let strangers = loadout.groups.keys().filter(|id| self.policy.groups.iter().all(|group| *group.id != ***id));
+        let mut problems: Vec<_> = strangers.map(|id| unknown_group(id)).collect();
+        for (index, group) in self.policy.groups.iter().enumerate() {
+            let (entries, name) = (Self::entries(loadout, group), &group.name);
+            match (
+                loadout.groups.get(&*group.id).and_then(|own| own.module.as_ref()),
+                claims.modules[index],
+                &group.catalog,
+            ) {
+                (Some(module), None, _) => problems.push(unknown_module(group, module)),
+                (None, _, Catalog::Modules { .. }) => {
+                    problems.push(problem("unknown_module", &group.id, None, format!("{name} needs a module")))
+                }
+                _ => {}
+            }
+            problems
+                .extend((0..entries.len()).filter_map(|position| self.entry_problem(index, entries, position, claims)));
+            let (count, minimum, maximum) = (entries.len(), self.minimum(index, claims), group.maximum);
+            if count < minimum {
+                problems.push(problem(
+                    "too_few",
+                    &group.id,
+                    None,
+                    format!("{name} needs at least {minimum} cards, and has {count}"),
+                ));
+            } else if count > maximum {
+                problems.push(problem(
+                    "too_many",
+                    &group.id,
+                    None,
+                    format!("{name} takes at most {maximum} cards, and has {count}"),
+                ));
+            }
+        }
+        let unlocked = self
+            .owned
+            .iter()
+            .zip(&claims.holders)
+            .filter(|(own, holder)| own.locked_in.is_some_and(|group| **holder != Some(group as usize)));
+        problems.extend(unlocked.filter_map(|(own, _)| self.lock_problem(own)));
+        problems
+    }
+
+    pub(super) fn lock_problem(&self, owned: &Owned) -> Option<DeckProblem> {
+        let (group, id) = (&self.policy.groups[owned.locked_in? as usize], self.card_id(owned.card));
+        Some(problem(
+            "locked_card",
+            &group.id,
+            Some(id),
+            format!("{} cannot be taken out of {}", self.card_name(id), group.name),
+        ))
+    }
+
+    /// The composition that a valid loadout stands for.
+    pub(crate) fn commit(&self, loadout: &Loadout) -> Result<Composition, Fault> {
+        let claims = self.claim(loadout);
+        let problems: Vec<_> = self.problems(loadout, &claims).into_iter().map(|problem| problem.message).collect();
+        if !problems.is_empty() {
+            fail!(InvalidDeck, "the deck is not valid: {}", problems.join("; "));
+        }
+        let members = self
+            .owned
+            .iter()
+            .zip(claims.holders)
+            .filter_map(|(own, group)| Some(Member { card: own.instance, group: group? as u32 }));
+        Ok(Composition { members: members.collect(), modules: claims.modules })
+    }
+}

@@ -1,0 +1,198 @@
+//! Makes each command a transaction: run on a candidate, and commit only if all went well.
+
+mod allowed;
+mod in_place;
+mod start;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{Answer, Choice, Executor, Log, Observer, Order, Stop, Workspace};
+use crate::Error;
+use crate::error::{Fault, fail};
+use crate::random::{Fork, Source, Streams};
+use crate::record::{Event, EventKind, fingerprint};
+use crate::rules::Rules;
+use crate::state::State;
+
+/// A command that waits for an answer. Only the first two fields are state; the rest follows from them.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Pending {
+    pub order: Order,
+    pub answers: Vec<Answer>,
+    #[serde(skip)]
+    pub choice: Choice,
+    /// The state at the question.
+    #[serde(skip)]
+    paused: State,
+    #[serde(skip)]
+    has_revealed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Engine {
+    rules: Arc<Rules>,
+    // Boxed, so that a commit swaps two pointers.
+    committed: Box<State>,
+    candidate: Box<State>,
+    pending: Option<Box<Pending>>,
+    /// While there are any, the candidate is the state before these orders, which ran in place.
+    in_place: Vec<Order>,
+    work: Workspace,
+}
+
+/// Where an execution got to.
+pub(crate) enum Reached {
+    End,
+    Choice(Box<Choice>),
+}
+
+impl Engine {
+    pub(crate) fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub(crate) fn committed(&self) -> &State {
+        &self.committed
+    }
+
+    /// What the player sees: during a choice, the state at the question.
+    #[inline]
+    pub(crate) fn visible(&self) -> &State {
+        self.pending.as_ref().map_or(&*self.committed, |pending| &pending.paused)
+    }
+
+    /// The visible state as the next step of the run will find it: without a finished fight's statuses and pools.
+    pub(crate) fn onward(&self) -> Cow<'_, State> {
+        if self.pending.is_some() { Cow::Borrowed(self.visible()) } else { self.committed.onward(&self.rules) }
+    }
+
+    pub(crate) fn pending(&self) -> Option<&Pending> {
+        self.pending.as_deref()
+    }
+
+    pub(crate) fn hash(&self) -> blake3::Hash {
+        match &self.pending {
+            None => self.committed.hash(&self.rules, &()),
+            Some(pending) => self.committed.hash(&self.rules, pending),
+        }
+    }
+
+    /// What the last command recorded, less the events that were delivered before its last choice.
+    pub(crate) fn take_log(&mut self) -> Log {
+        std::mem::take(&mut self.work.log)
+    }
+
+    pub(crate) fn steps_taken(&self) -> u64 {
+        self.work.steps_taken
+    }
+
+    /// The failures that the last command skipped.
+    pub(crate) fn rule_faults(&self) -> impl Iterator<Item = &Error> {
+        self.work.skipped.iter().map(|skipped| &*skipped.error)
+    }
+
+    /// Whether the last command showed the player a roll or a hidden card.
+    pub(crate) fn has_revealed(&self) -> bool {
+        self.work.dice.has_revealed
+    }
+
+    /// Whether the last execution brought a card of a secret pile into sight.
+    pub(crate) fn has_shown_secret(&self) -> bool {
+        self.work.has_shown_secret
+    }
+
+    /// The pending command and the answers that `order` gives it. Only answers are allowed while there is one.
+    #[inline]
+    fn answered<'o>(&self, order: &'o Order) -> Result<Option<(&Pending, &'o [Answer])>, Fault> {
+        match (self.pending(), order.answers()) {
+            (None, Some(_)) => fail!(NoChoicePending, "nothing is waiting for an answer"),
+            (Some(_), None) => fail!(ChoicePending, "answer or cancel the pending choice first"),
+            (pending, answers) => Ok(pending.zip(answers)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn submit<O: Observer>(&mut self, order: &Order) -> Result<(), Fault> {
+        if let Order::Cancel = order {
+            self.check(order)?;
+        }
+        let reached = self.execute::<O>(order, None)?;
+        let earlier = self.pending.take();
+        match reached {
+            Reached::End => std::mem::swap(&mut self.committed, &mut self.candidate),
+            Reached::Choice(choice) => {
+                let order = earlier.map_or_else(|| order.clone(), |earlier| earlier.order);
+                let (answers, has_revealed) = (self.work.answers.clone(), self.work.dice.has_revealed);
+                self.pending = Some(Box::new(Pending {
+                    order,
+                    answers,
+                    choice: *choice,
+                    paused: (*self.candidate).clone(),
+                    has_revealed,
+                }));
+            }
+        }
+        if O::TRACE {
+            self.work.log.trace.state_hash_after = self.hash().to_string();
+            self.work.log.trace.fingerprint = fingerprint(&self.work.log.trace);
+        }
+        Ok(())
+    }
+
+    /// Runs `order` with outcomes from `source`, and commits nothing. Also gives the forks that a script went through.
+    pub(crate) fn suppose<O: Observer>(
+        &mut self,
+        order: &Order,
+        source: Source,
+    ) -> (Result<(Reached, &State), Fault>, Vec<Fork>) {
+        let result = self.execute::<O>(order, Some(source));
+        let mut forks =
+            if let Source::Script(forks) = std::mem::take(&mut self.work.dice.source) { forks } else { Vec::new() };
+        forks.truncate(self.work.dice.surprises);
+        (result.map(|reached| (reached, &*self.candidate)), forks)
+    }
+
+    /// Leaves the result in the candidate, and the new events in the log.
+    #[inline]
+    fn execute<O: Observer>(&mut self, order: &Order, hypothesis: Option<Source>) -> Result<Reached, Fault> {
+        let answers = self.answered(order)?.map(|(_, answers)| answers);
+        self.in_place.clear();
+        let hash_before = if O::TRACE { self.hash().to_string() } else { String::new() };
+        let work = &mut self.work;
+        work.answers.clear();
+        work.skipped.clear();
+        work.known_answers = self.pending.as_ref().map(|pending| pending.answers.len());
+        let order = match (&self.pending, answers) {
+            (Some(pending), Some(answers)) if *order != Order::Cancel => {
+                work.answers.extend(pending.answers.iter().chain(answers));
+                &pending.order
+            }
+            _ => order,
+        };
+        work.hypothesis = hypothesis;
+        let reached = loop {
+            self.candidate.clone_from(&self.committed);
+            let mut executor = Executor::<O>::new(&self.rules, &mut self.candidate, work);
+            if O::TRACE {
+                executor.work.log.trace.state_hash_before.clone_from(&hash_before);
+            }
+            match (executor.run_order(order), work.choice.take()) {
+                (Ok(()), _) => break Reached::End,
+                (Err(Stop::Paused), Some(choice)) => break Reached::Choice(choice),
+                (Err(Stop::Failed(fault)), _) => return Err(fault),
+                (Err(_), _) => match std::mem::take(&mut work.dice.source) {
+                    Source::Streams => {}
+                    Source::Sample(streams) => work.hypothesis = Some(Source::Sample(Streams::new(streams.seed))),
+                    script => work.hypothesis = Some(script),
+                },
+            }
+        };
+        if O::EVENTS && matches!(reached, Reached::Choice(_)) {
+            work.log.events.push(Event { kind: EventKind::ChoiceRequested, cause: Default::default() });
+        }
+        Ok(reached)
+    }
+}

@@ -1,0 +1,60 @@
+//! What comes before the first command: a run's start, or a scenario's staged encounter.
+
+use super::{Executor, Observer, Run};
+use crate::deck::Loadout;
+use crate::rules::*;
+use crate::state::{Holder, State};
+
+/// How a run starts, beyond its definition.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Setup {
+    pub loadout: Option<Loadout>,
+    pub modifiers: Vec<(AttachmentId, i32)>,
+    /// Sorted.
+    pub excluded: Vec<Reward>,
+}
+
+impl<O: Observer> Executor<'_, O> {
+    pub(super) fn start_run(&mut self, setup: &Setup) -> Run {
+        let run = &self.rules.runs[self.state.head.run];
+        let player = self.state.add_actor(self.rules, &run.player, &run.pools);
+        self.state.recount_tags(self.rules, player);
+        if !setup.excluded.is_empty() {
+            self.state.progress_mut().excluded.clone_from(&setup.excluded);
+        }
+        if let Some(zone) = self.rules.zones.starting_zone {
+            let (cards, pile) =
+                (run.starting_cards.iter().map(|card| (*card).into()), self.rules.zones.pile(zone, player));
+            self.create_cards(cards, (pile, Default::default()), CardLifetime::Run, false)?;
+            self.compose_deck(setup.loadout.as_ref())?;
+        }
+        self.pass_zone_boundary(EngineBoundary::RunStarted.id(), None, &run.starting_cards)?;
+        if self.rules.zones.starting_zone.is_none() {
+            self.compose_deck(setup.loadout.as_ref())?;
+        }
+        let relics = run.starting_relics.iter().map(|relic| (*relic, None));
+        for (attachment, stacks) in
+            relics.chain(setup.modifiers.iter().map(|(modifier, stacks)| (*modifier, Some(*stacks))))
+        {
+            self.attach(attachment, Holder::Run, player, stacks, None)?;
+        }
+        self.react(0)
+    }
+
+    pub(super) fn stage(&mut self, encounter: EncounterId, arrange: impl FnOnce(&Rules, &mut State)) -> Run {
+        let run = &self.rules.runs[self.state.head.run];
+        let player = self.state.add_actor(self.rules, &run.player, &run.pools);
+        self.seat(encounter);
+        self.state.actor_ids().try_for_each(|actor| self.attach_innate_statuses(actor))?;
+        if let Some(fight) = &mut self.state.head.encounter {
+            (fight.round, fight.activations, fight.player_turns) = (1, 1, 1);
+        }
+        self.state[player].turns_left = 0;
+        arrange(self.rules, self.state);
+        self.state.deck.modules =
+            self.rules.deck.iter().flat_map(|policy| &policy.groups).map(|group| group.starting_module()).collect();
+        self.state.note_moments(self.rules);
+        self.state.actor_ids().for_each(|actor| self.state.recount_tags(self.rules, actor));
+        self.state.actor_ids().try_for_each(|actor| self.plan(actor))
+    }
+}
