@@ -22,6 +22,8 @@ impl<O: Observer> Executor<'_, O> {
         if !setup.excluded.is_empty() {
             self.state.progress_mut().excluded.clone_from(&setup.excluded);
         }
+        // Starting cards are there from the start, so no trigger hears of how they come.
+        self.state.head.moments = Moments::default();
         if let Some(zone) = self.rules.zones.starting_zone {
             let (cards, pile) =
                 (run.starting_cards.iter().map(|card| (*card).into()), self.rules.zones.pile(zone, player));
@@ -32,6 +34,7 @@ impl<O: Observer> Executor<'_, O> {
         if self.rules.zones.starting_zone.is_none() {
             self.compose_deck(setup.loadout.as_ref())?;
         }
+        self.state.note_moments(self.rules);
         let relics = run.starting_relics.iter().map(|relic| (*relic, None));
         for (attachment, stacks) in
             relics.chain(setup.modifiers.iter().map(|(modifier, stacks)| (*modifier, Some(*stacks))))

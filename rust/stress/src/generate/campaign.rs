@@ -35,7 +35,8 @@ impl Generator {
             0 => card["channel"] = json!({ "turns": 1 + self.below(2), "eachTurn": self.one_in(2) }),
             1 => card["components"] = json!([{ "type": "trigger", "boundary": "EndActivation", "effects": effects }]),
             2 => {
-                card["components"] = json!([{ "type": "trigger", "on": "CardMoved", "thisCard": true, "sourceZoneId": "hand", "effects": effects }]);
+                card["components"] =
+                    json!([{ "type": "trigger", "on": "CardMoved", "thisCard": true, "effects": effects }]);
             }
             3 => {
                 card["components"] = json!([{ "type": "cost", "costs": { "alternativeCosts": [{ "optionId": "pitch" }] },
