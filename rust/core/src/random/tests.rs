@@ -3,7 +3,8 @@
 
 use super::*;
 
-const ALL: [Purpose; 4] = [Purpose::Shuffle, Purpose::Chance, Purpose::Targeting, Purpose::Ai];
+const ALL: [Purpose; PURPOSES] =
+    [Purpose::Shuffle, Purpose::Chance, Purpose::Targeting, Purpose::Ai, Purpose::Rewards, Purpose::Game];
 /// One more than the last whole number that a double holds exactly.
 const LARGE_SEED: u64 = 9_007_199_254_740_993;
 
@@ -28,8 +29,10 @@ fn range_sampling_is_pinned_for_each_stream() {
         [0, 1, 2, 20, 326, 2175679754, 323461261, 2648179379, 1878030596, 5],
         [0, 0, 3, 54, 958, 1659337533, 1842350392, 1749548793, 649216917, 2],
         [0, 0, 1, 67, 409, 2615466154, 914077163, 2830170688, 2343876091, 0],
+        [0, 1, 2, 65, 448, 2351177250, 2755396006, 975284941, 1068410072, 5],
+        [0, 0, 0, 53, 47, 1867399438, 543152641, 595997228, 2815446340, 4],
     ];
-    // One set of streams serves all four, so this also shows that none moves another.
+    // One set of streams serves them all, so this also shows that none moves another.
     let (mut dice, mut streams) = start(42);
     for (purpose, expected) in ALL.into_iter().zip(expected) {
         let bounds = [1, 2, 6, 100, 1000, HUGE, HUGE, HUGE, HUGE, 6];

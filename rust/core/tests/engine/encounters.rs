@@ -36,18 +36,8 @@ fn a_weighted_move_never_passes_its_limit_in_a_row() {
 
 fn armed() -> Session {
     let strike = json!({ "tags": ["attack"], "charges": 1, "effects": [{ "type": "DAMAGE", "flatValue": 4 }] });
-    let entities = json!({ "hero": { "abilities": ["strike"], "statuses": { "vulnerable": 2 } },
-        "foe": { "statuses": { "strength": 2 }, "ai": { "moves": ["strike"] } } });
+    let entities = json!({ "hero": { "abilities": ["strike"] } });
     fight(&content(json!({ "cards": { "test": {} }, "actions": { "strike": strike }, "entities": entities })), 1)
-}
-
-#[test]
-fn an_intent_shows_the_number_that_will_land() {
-    let mut session = armed();
-    let intent = session.actor("foe").unwrap().intent.unwrap();
-    assert_eq!((intent.target.as_deref(), intent.description.numbers[0].value), (Some("hero"), 9.0));
-    session.submit(&Command::EndTurn).unwrap();
-    assert_eq!(session.actor("hero").unwrap().resources["health"].current, 91.0);
 }
 
 #[test]

@@ -1,13 +1,10 @@
-//! One megabyte is the stack of a Windows program's main thread.
+//! The deepest content that can be written loads and plays.
 
 use cardwright_core::json::MAX_DEPTH;
 use cardwright_core::{Content, Session};
 
 use crate::content_support::{assert_plays, open};
-
-fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(1 << 20).spawn(test).unwrap().join().unwrap();
-}
+use crate::support::on_a_small_stack;
 
 fn nest(opening: &str, core: &str, closing: &str, times: usize) -> String {
     format!("{}{core}{}", opening.repeat(times), closing.repeat(times))

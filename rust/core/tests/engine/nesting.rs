@@ -2,13 +2,11 @@ use cardwright_core::{Command, Error, ErrorCode};
 use serde_json::{Value, json};
 
 use crate::arena::{card, content, fight, play};
-
-/// The smallest main thread among the platforms that Godot runs on.
-const STACK_BYTES: usize = 1 << 20;
+use crate::support::on_a_small_stack;
 
 /// Plays the card under every observer, on a small stack.
 fn failure(definitions: Value) -> Error {
-    let body = move || {
+    on_a_small_stack(move || {
         let mut session = fight(&content(definitions), 1);
         let command = play(&session);
         let error = session.submit_traced(&command).unwrap_err();
@@ -17,8 +15,7 @@ fn failure(definitions: Value) -> Error {
         assert_eq!(session.preview(&command).error, Some(error.clone()));
         session.submit(&Command::EndTurn).unwrap();
         error
-    };
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(body).unwrap().join().unwrap()
+    })
 }
 
 /// A hit of zero, by a formula that nests nearly as deep as one may.
@@ -69,11 +66,10 @@ fn effects_nest_32_deep_and_no_deeper() {
         let wrap = |child| json!({ "type": "DAMAGE", "target": "SELF", "flatValue": 1, "chainedEffects": [child] });
         content(card(json!([(1..depth).fold(leaf, |child, _| wrap(child))])))
     };
-    let body = move || {
+    on_a_small_stack(move || {
         let mut session = fight(&nest(32), 1);
         session.submit_traced(&play(&session)).unwrap();
         assert_eq!(session.actor("hero").unwrap().resources["health"].current, 68.0);
         assert_eq!(nest(33).problems()[0].code, "limit_exceeded");
-    };
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(body).unwrap().join().unwrap();
+    });
 }

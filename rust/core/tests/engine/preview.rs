@@ -1,4 +1,4 @@
-use cardwright_core::view::{MAX_PREVIEW_PATHS, Preview, Spread};
+use cardwright_core::view::{IntentView, MAX_PREVIEW_PATHS, Preview, Spread};
 use cardwright_core::{Command, ErrorCode};
 use serde_json::{Value, json};
 
@@ -34,6 +34,22 @@ fn chances_are_weighed_exactly() {
     // Of 64 cases, 27 miss thrice, 27 hit once, 9 twice and 1 thrice.
     assert_spread(health(&preview, "foe"), (0.0, 10.0), (27.0 * 10.0 + 27.0 * 6.0 + 9.0 * 2.0) / 64.0);
     assert_eq!((preview.paths, preview.actors["foe"].defeat_chance), (8, 1.0 / 64.0));
+}
+
+#[test]
+fn a_critical_chance_of_150_deals_two_or_three_times_the_base_equally_often() {
+    let mut definitions = card(json!([{ "type": "DAMAGE", "target": "SELF",
+        "formulaValue": "4 * (1 + rolls.critical.checkpoints.guaranteed + rolls.critical.success)",
+        "randomInputs": [{ "inputId": "critical", "probability": { "flatValue": 150, "channel": "tiers" } }] }]));
+    definitions["calculation-pipelines"]["tiers"] = json!({ "channel": "tiers", "unitId": "probability",
+        "stages": [{ "stageId": "guaranteed" }, { "stageId": "odds" }], "buckets": [
+            { "bucketId": "whole", "stageId": "guaranteed", "order": 1, "operation": "Formula",
+              "formula": "floor(calculation.base / 100)" },
+            { "bucketId": "rest", "stageId": "odds", "order": 2, "operation": "Formula",
+              "formula": "calculation.base % 100 / 100" }] });
+    definitions["modes"]["own"] = json!({ "extends": "standard", "calculationPipelineIds": ["tiers"] });
+    definitions["runs"]["run"]["modeId"] = json!("own");
+    assert_spread(health(&preview(definitions), "hero"), (88.0, 92.0), 90.0);
 }
 
 #[test]
@@ -129,7 +145,8 @@ fn an_intent_shows_the_number_that_then_lands() {
     definitions["entities"] = json!({ "hero": { "statuses": { "vulnerable": 2 } },
         "foe": { "statuses": { "strength": 2 }, "ai": { "moves": ["maul"] } } });
     let mut session = fight(&content(definitions), 1);
-    let description = session.actor("foe").unwrap().intent.unwrap().description;
+    let IntentView { target, description, .. } = session.actor("foe").unwrap().intent.unwrap();
+    assert_eq!((target.as_deref(), description.numbers[0].value), (Some("hero"), 12.0));
     assert_eq!(description.text, "Deal 12 damage.");
     assert_eq!(description.numbers[0].account.as_ref().unwrap().text, "6 base, +2 Strength, x1.5 Vulnerable = 12");
     session.submit(&Command::EndTurn).unwrap();

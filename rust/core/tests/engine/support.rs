@@ -10,3 +10,8 @@ pub(crate) fn duel() -> Content {
     assert_eq!(content.problems(), []);
     content
 }
+
+/// One megabyte: the smallest main thread among the platforms that Godot runs on.
+pub(crate) fn on_a_small_stack<T: Send + 'static>(test: impl FnOnce() -> T + Send + 'static) -> T {
+    std::thread::Builder::new().stack_size(1 << 20).spawn(test).unwrap().join().unwrap()
+}
