@@ -52,7 +52,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     #[inline]
-    pub(super) fn check_between_encounters(&self) -> Checked<'r> {
+    pub(crate) fn check_between_encounters(&self) -> Checked<'r> {
         match self.state.fight() {
             Some(_) => Err(Refusal::InEncounter),
             None if !self.state.is_alive(ActorId::PLAYER) => Err(Refusal::RunOver),

@@ -56,7 +56,7 @@ mod veil;
 use cardwright_tags::TagCounts;
 pub(crate) use change::Change;
 pub(crate) use choice::{Answer, Choice, ChoiceKind};
-pub(crate) use engine::{Engine, Reached};
+pub(crate) use engine::{Engine, Pending, Reached};
 pub(crate) use forecast::Forecast;
 pub(crate) use imagine::shuffle_by_rank;
 pub(crate) use observe::{Events, Log, Observer, Silent, Tracing};

@@ -296,8 +296,18 @@ impl CardRef {
 impl Event {
     /// Rewrites its texts in the player's language.
     pub fn localize(&mut self, translate: Translate) {
-        if let EventKind::Impact { account: Some(account), .. } = &mut self.kind {
-            account.localize(translate);
+        let rename = |actor: &mut ActorRef| actor.name = translate(&actor.name).into();
+        match &mut self.kind {
+            EventKind::Impact { account: Some(account), .. } => account.localize(translate),
+            EventKind::EncounterStarted { actors, .. } => actors.iter_mut().for_each(rename),
+            EventKind::ActorJoined { actor, .. } => rename(actor),
+            EventKind::CardPlayed { card, .. }
+            | EventKind::CardChanged { card, .. }
+            | EventKind::CardCreated(CardMove { card: Some(card), .. })
+            | EventKind::CardMoved(CardMove { card: Some(card), .. })
+            | EventKind::CardDestroyed(CardMove { card: Some(card), .. }) => card.localize(translate),
+            EventKind::ActionDenied { error, .. } => error.localize(translate),
+            _ => {}
         }
     }
 }

@@ -12,6 +12,16 @@ pub use trace::*;
 /// Turns an English text or a display name into the player's language.
 pub type Translate<'a> = &'a dyn Fn(&str) -> String;
 
+impl crate::Error {
+    /// Rewrites a refusal's texts in the player's language.
+    pub(crate) fn localize(&mut self, translate: Translate) {
+        self.message = translate(&self.message);
+        if let Some(name) = self.blocker.as_mut().and_then(|blocker| blocker.source_name.as_mut()) {
+            *name = translate(name).into();
+        }
+    }
+}
+
 /// Fills each `{key}` of a template. Values go in as they are, so braces in them stay text.
 pub(crate) fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> String {
     let mut pieces = template.split('{');

@@ -6,20 +6,44 @@ use std::sync::Arc;
 use cardwright_tags::{TagCounts, TagRegistry};
 
 use super::Session;
+use crate::Error;
+use crate::execute::Pending;
 use crate::state::{ActorId, Spot};
 use crate::view::*;
-use crate::{Error, ErrorCode};
 
 impl Session {
+    fn viewer(&self) -> Viewer<'_> {
+        Viewer { rules: self.engine.rules(), state: self.engine.visible() }
+    }
+
+    /// The state alone does not tell that a command is waiting, so the views' refusals are put right here.
+    /// Returns whether there is none.
+    fn hold_up(&self, refusal: &mut Option<Error>) -> bool {
+        if self.engine.pending().is_some() {
+            *refusal = Some(Pending::refusal());
+        }
+        refusal.is_none()
+    }
+
+    fn actor_view(&self, actor: ActorId) -> ActorView {
+        let mut view = self.viewer().actor(actor);
+        view.abilities.iter_mut().for_each(|ability| ability.is_usable = self.hold_up(&mut ability.refusal));
+        view
+    }
+
     /// The open rewards and shops, oldest first.
     pub fn offers(&self) -> Vec<OfferView> {
         let viewer = Viewer { state: &self.engine.onward(), ..self.viewer() };
-        viewer.state.progress.offers.iter().map(|offer| viewer.offer(offer)).collect()
+        let mut offers: Vec<_> = viewer.state.progress.offers.iter().map(|offer| viewer.offer(offer)).collect();
+        offers.iter_mut().flat_map(|offer| &mut offer.items).for_each(|item| _ = self.hold_up(&mut item.refusal));
+        offers
     }
 
     /// The run's course and what can come next on it, if it has one.
     pub fn course(&self) -> Option<CourseView> {
-        Viewer { state: &self.engine.onward(), ..self.viewer() }.course()
+        let mut course = Viewer { state: &self.engine.onward(), ..self.viewer() }.course()?;
+        course.options.iter_mut().for_each(|option| _ = self.hold_up(&mut option.refusal));
+        Some(course)
     }
 
     /// The values that the game has kept with [`Command::SetData`](crate::Command::SetData).
@@ -34,10 +58,6 @@ impl Session {
             || (self.engine.pending().is_some() && self.engine.committed().fight().is_some())
     }
 
-    fn viewer(&self) -> Viewer<'_> {
-        Viewer { rules: self.engine.rules(), state: self.engine.visible() }
-    }
-
     /// The run.
     pub fn run_view(&self) -> RunView {
         self.viewer().run()
@@ -50,13 +70,12 @@ impl Session {
 
     /// Everyone on the field, the defeated included, in seat order.
     pub fn actors(&self) -> Vec<ActorView> {
-        let viewer = self.viewer();
-        viewer.state.seats.iter().map(|actor| viewer.actor(*actor)).collect()
+        self.engine.visible().seats.iter().map(|actor| self.actor_view(*actor)).collect()
     }
 
     /// One actor.
     pub fn actor(&self, id: &str) -> Result<ActorView, Error> {
-        Ok(self.viewer().actor(self.viewer().find_actor(id)?))
+        Ok(self.actor_view(self.viewer().find_actor(id)?))
     }
 
     /// An actor's tags, with the registry that they belong to.
@@ -89,10 +108,7 @@ impl Session {
         let viewer = self.viewer();
         let mut view =
             viewer.card(self.visible_card(instance)?, target.map(|target| viewer.find_actor(target)).transpose()?);
-        if self.engine.pending().is_some() {
-            (view.is_playable, view.refusal) =
-                (false, Some(Error::new(ErrorCode::ChoicePending, "a choice must be answered first")));
-        }
+        view.is_playable = self.hold_up(&mut view.refusal);
         Ok(view)
     }
 
@@ -118,7 +134,9 @@ impl Session {
         let viewer = Viewer { state: &self.engine.onward(), ..self.viewer() };
         let actor = viewer.state.fight().map_or(ActorId::PLAYER, |fight| fight.active);
         let target = target.map(|target| viewer.find_actor(target)).transpose()?;
-        Ok(viewer.action(actor, viewer.rules.names.actions.require("action", id)?, target))
+        let mut view = viewer.action(actor, viewer.rules.names.actions.require("action", id)?, target);
+        view.is_usable = self.hold_up(&mut view.refusal);
+        Ok(view)
     }
 
     /// The question that a command is waiting on.

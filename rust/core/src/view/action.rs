@@ -58,19 +58,22 @@ impl ActionView {
     pub fn localize(&mut self, translate: Translate) {
         self.name = translate(&self.name).into();
         self.description.localize(translate);
-        self.refusal.iter_mut().for_each(|refusal| refusal.message = translate(&refusal.message));
+        self.refusal.iter_mut().for_each(|refusal| refusal.localize(translate));
     }
 }
 
 impl<'a> Viewer<'a> {
     pub(crate) fn action(&self, actor: ActorId, id: ActionId, target: Option<ActorId>) -> ActionView {
         let (rules, state, action) = (self.rules, self.state, &self.rules.actions[id]);
-        let usable = match state.fight() {
+        let reader = Reader::new(rules, state);
+        let in_turn = match state.fight() {
             Some(fight) if fight.active != actor => Err(Refusal::Unavailable(action, "must wait for its actor's turn")),
-            _ => Reader::new(rules, state)
-                .check_ability(actor, id)
-                .and_then(|_| self.usable_targets(actor, (action, 0), target)),
+            Some(_) => Ok(()),
+            None => reader.check_between_encounters(),
         };
+        let usable = in_turn
+            .and_then(|()| reader.check_ability(actor, id))
+            .and_then(|_| self.usable_targets(actor, (action, 0), target));
         let (targets, refusal) =
             usable.map_or_else(|refusal| (Vec::new(), Some(refusal.explain(rules, state))), |targets| (targets, None));
         ActionView {

@@ -104,6 +104,7 @@ impl ActorView {
         for intent in self.intent.iter_mut().chain(&mut self.channels) {
             intent.name = translate(&intent.name).into();
             intent.description.localize(translate);
+            intent.refusal.iter_mut().for_each(|refusal| refusal.localize(translate));
         }
     }
 }

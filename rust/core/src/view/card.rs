@@ -61,9 +61,7 @@ impl CardView {
         self.name = translate_name(&self.name, &self.name_suffix, translate);
         self.upgrades.iter_mut().for_each(|upgrade| upgrade.localize(translate));
         self.description.localize(translate);
-        if let Some(refusal) = &mut self.refusal {
-            refusal.message = translate(&refusal.message);
-        }
+        self.refusal.iter_mut().for_each(|refusal| refusal.localize(translate));
     }
 }
 

@@ -60,6 +60,7 @@ impl CourseView {
         });
         let names = stops.chain(self.options.iter_mut().map(|option| &mut option.name));
         names.filter(|name| !name.is_empty()).for_each(|name| *name = translate(name).into());
+        self.options.iter_mut().flat_map(|option| &mut option.refusal).for_each(|refusal| refusal.localize(translate));
     }
 }
 

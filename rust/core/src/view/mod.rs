@@ -1,6 +1,6 @@
 //! What a scene may know: plain data that respects each zone's visibility.
 //!
-//! Texts are in the content's language. A view's `localize` passes its own through a translation.
+//! Texts are in the content's language. A view's `localize`, where it has one, passes them through a translation.
 
 mod action;
 mod actor;

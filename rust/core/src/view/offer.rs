@@ -43,7 +43,10 @@ pub struct OfferItemView {
 impl OfferView {
     /// Rewrites its texts in the player's language.
     pub fn localize(&mut self, translate: Translate) {
-        self.items.iter_mut().for_each(|item| item.name = translate(&item.name).into());
+        for item in &mut self.items {
+            item.name = translate(&item.name).into();
+            item.refusal.iter_mut().for_each(|refusal| refusal.localize(translate));
+        }
     }
 }
 

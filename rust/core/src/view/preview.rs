@@ -94,6 +94,7 @@ impl Preview {
     /// Rewrites its texts in the player's language.
     pub fn localize(&mut self, translate: Translate) {
         self.events.iter_mut().for_each(|event| event.localize(translate));
+        self.error.iter_mut().for_each(|error| error.localize(translate));
     }
 }
 

@@ -83,6 +83,7 @@ impl UpgradeOption {
     pub fn localize(&mut self, translate: Translate) {
         self.upgrade.localize(translate);
         self.card.iter_mut().for_each(|card| card.localize(translate));
+        self.refusal.iter_mut().for_each(|refusal| refusal.localize(translate));
     }
 }
 
@@ -106,8 +107,9 @@ impl Viewer<'_> {
 
     pub(crate) fn upgrade_options(&self, spot: Spot) -> Vec<UpgradeOption> {
         let (rules, card) = (self.rules, self.state.card(spot));
+        let lifetime = if self.state.fight().is_some() { ChangeLifetime::Encounter } else { ChangeLifetime::Run };
         let options = rules.upgrades.iter().filter(|(_, own)| own.is_for(card.rule)).map(|(id, _)| {
-            let variant = self.state.try_mark(rules, card, MarkKind::Apply(id), ChangeLifetime::Encounter);
+            let variant = self.state.try_mark(rules, card, MarkKind::Apply(id), lifetime);
             let actor = spot.pile.owner.unwrap_or(ActorId::PLAYER);
             let upgraded =
                 |variant| CardView { instance: card.id, ..self.definition(&Card { variant, ..*card }, actor, None) };

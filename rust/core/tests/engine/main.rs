@@ -42,5 +42,6 @@ mod tags;
 mod trace;
 mod twin;
 mod upgrades;
+mod views;
 mod zones;
 mod zones_generated;

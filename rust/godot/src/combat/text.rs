@@ -3,7 +3,7 @@
 use cardwright_core::deck::{DeckCard, DeckProblem, GroupView};
 use cardwright_core::record::{CardRef, Translate};
 use cardwright_core::view::*;
-use cardwright_core::{Blocker, Error, Event, EventKind, Name};
+use cardwright_core::{Blocker, Event, Name};
 use godot::classes::Engine;
 use godot::prelude::*;
 use serde::Serialize;
@@ -34,33 +34,6 @@ fn rename_cards<'a>(cards: impl IntoIterator<Item = &'a mut CardRef>, translate:
     cards.into_iter().for_each(|card| card.localize(translate));
 }
 
-fn reword(error: Option<&mut Error>, translate: Translate) {
-    if let Some(error) = error {
-        error.message = translate(&error.message);
-        rename_blocker(Some(error), translate);
-    }
-}
-
-fn rename_blocker(error: Option<&mut Error>, translate: Translate) {
-    error.and_then(|error| error.blocker.as_mut()).into_iter().for_each(|blocker| blocker.translate(translate));
-}
-
-/// What `Event::localize` leaves as it is.
-fn rename_within(event: &mut Event, translate: Translate) {
-    match &mut event.kind {
-        EventKind::EncounterStarted { actors, .. } => {
-            actors.iter_mut().for_each(|actor| rename(&mut actor.name, translate));
-        }
-        EventKind::ActorJoined { actor, .. } => rename(&mut actor.name, translate),
-        EventKind::CardPlayed { card, .. } | EventKind::CardChanged { card, .. } => rename_cards([card], translate),
-        EventKind::CardCreated(passage) | EventKind::CardMoved(passage) | EventKind::CardDestroyed(passage) => {
-            rename_cards(&mut passage.card, translate);
-        }
-        EventKind::ActionDenied { error, .. } => reword(Some(error), translate),
-        _ => {}
-    }
-}
-
 macro_rules! localized {
     ($($kind:ty => |$value:ident, $translate:ident| $body:expr,)*) => {
         $(impl Localized for $kind {
@@ -74,22 +47,10 @@ macro_rules! localized {
 
 localized! {
     Blocker => |blocker, translate| blocker.source_name.iter_mut().for_each(|name| rename(name, translate)),
-    CardView => |card, translate| {
-        card.localize(translate);
-        rename_blocker(card.refusal.as_mut(), translate);
-    },
-    ActionView => |action, translate| {
-        action.localize(translate);
-        rename_blocker(action.refusal.as_mut(), translate);
-    },
-    OfferView => |offer, translate| {
-        offer.localize(translate);
-        offer.items.iter_mut().for_each(|item| reword(item.refusal.as_mut(), translate));
-    },
-    CourseView => |course, translate| {
-        course.localize(translate);
-        course.options.iter_mut().for_each(|option| reword(option.refusal.as_mut(), translate));
-    },
+    CardView => |card, translate| card.localize(translate),
+    ActionView => |action, translate| action.localize(translate),
+    OfferView => |offer, translate| offer.localize(translate),
+    CourseView => |course, translate| course.localize(translate),
     DeckProblem => |problem, translate| problem.message = translate(&problem.message),
     DeckCard => |card, translate| {
         rename(&mut card.name, translate);
@@ -103,20 +64,12 @@ localized! {
         }
     },
     StatusView => |status, translate| status.localize(translate),
-    UpgradeOption => |option, translate| {
-        option.localize(translate);
-        rename_blocker(option.card.as_mut().and_then(|card| card.refusal.as_mut()), translate);
-        reword(option.refusal.as_mut(), translate);
-    },
+    UpgradeOption => |option, translate| option.localize(translate),
     CompartmentView => |compartment, translate| compartment.localize(translate),
     EncounterView => |encounter, translate| rename(&mut encounter.name, translate),
     RunView => |run, translate| rename(&mut run.name, translate),
     ZoneView => |zone, translate| rename_cards(&mut zone.cards, translate),
-    ActorView => |actor, translate| {
-        actor.localize(translate);
-        reword(actor.intent.as_mut().and_then(|intent| intent.refusal.as_mut()), translate);
-        actor.abilities.iter_mut().for_each(|ability| rename_blocker(ability.refusal.as_mut(), translate));
-    },
+    ActorView => |actor, translate| actor.localize(translate),
     ResourceView => |resource, translate| {
         rename(&mut resource.name, translate);
         resource.short_name.iter_mut().for_each(|name| rename(name, translate));
@@ -129,13 +82,6 @@ localized! {
             choice.labels.iter_mut().for_each(|label| rename(label, translate));
         }
     },
-    Event => |event, translate| {
-        event.localize(translate);
-        rename_within(event, translate);
-    },
-    Preview => |preview, translate| {
-        preview.localize(translate);
-        preview.events.iter_mut().for_each(|event| rename_within(event, translate));
-        reword(preview.error.as_mut(), translate);
-    },
+    Event => |event, translate| event.localize(translate),
+    Preview => |preview, translate| preview.localize(translate),
 }

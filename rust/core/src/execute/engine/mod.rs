@@ -10,12 +10,12 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Answer, Choice, Executor, Log, Observer, Order, Stop, Workspace};
-use crate::Error;
 use crate::error::{Fault, fail};
 use crate::random::{Fork, Source, Streams};
 use crate::record::{Event, EventKind, fingerprint};
 use crate::rules::Rules;
 use crate::state::State;
+use crate::{Error, ErrorCode};
 
 /// A command that waits for an answer. Only the first two fields are state; the rest follows from them.
 #[derive(Clone, Debug, Serialize)]
@@ -29,6 +29,14 @@ pub(crate) struct Pending {
     paused: State,
     #[serde(skip)]
     has_revealed: bool,
+}
+
+impl Pending {
+    /// What anything but an answer gets meanwhile.
+    #[cold]
+    pub(crate) fn refusal() -> Error {
+        Error::new(ErrorCode::ChoicePending, "answer or cancel the pending choice first")
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -109,7 +117,7 @@ impl Engine {
     fn answered<'o>(&self, order: &'o Order) -> Result<Option<(&Pending, &'o [Answer])>, Fault> {
         match (self.pending(), order.answers()) {
             (None, Some(_)) => fail!(NoChoicePending, "nothing is waiting for an answer"),
-            (Some(_), None) => fail!(ChoicePending, "answer or cancel the pending choice first"),
+            (Some(_), None) => Err(Box::new(Pending::refusal())),
             (pending, answers) => Ok(pending.zip(answers)),
         }
     }
