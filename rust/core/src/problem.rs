@@ -150,6 +150,10 @@ impl Report {
         add_bounded(&mut self.problems, make);
     }
 
+    pub(crate) fn warn(&mut self, make: impl FnOnce() -> Problem) {
+        warn_bounded(&mut self.problems, make);
+    }
+
     /// Whether it takes no more. It then ends with an error.
     pub(crate) fn is_full(&self) -> bool {
         is_full(&self.problems)
@@ -167,6 +171,16 @@ pub(crate) fn add_bounded(problems: &mut Vec<Problem>, make: impl FnOnce() -> Pr
     } else if problems.len() == MAX_PROBLEMS {
         let message = format!("only the first {MAX_PROBLEMS} problems are listed");
         problems.push(Problem::in_file(&make().file, "too_many_problems", message));
+    }
+}
+
+/// Warnings stop at half of the list, since a full one refuses the content.
+pub(crate) fn warn_bounded(problems: &mut Vec<Problem>, make: impl FnOnce() -> Problem) {
+    if problems.len() < MAX_PROBLEMS / 2 {
+        problems.push(make().into_warning());
+    } else if problems.len() == MAX_PROBLEMS / 2 {
+        let message = format!("only the first {} warnings are listed", MAX_PROBLEMS / 2);
+        problems.push(Problem::in_file(&make().file, "too_many_problems", message).into_warning());
     }
 }
 

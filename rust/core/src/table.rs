@@ -1,9 +1,10 @@
 //! Typed indices, and the tables that turn content ids into them.
 
-use std::collections::HashMap;
 use std::marker::PhantomData;
 use std::ops::Index;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use foldhash::HashMap;
 
 /// An id or a text from the content; cheap to copy into events and views.
 pub type Name = Arc<str>;
@@ -32,44 +33,56 @@ macro_rules! typed_ids {
 }
 pub(crate) use typed_ids;
 
-/// Distinct names, numbered in the order of their first appearance.
+/// Distinct names, numbered in the order of their first appearance. Copies share them until one gains a name.
 #[derive(Clone, Debug)]
-pub(crate) struct Names<I> {
+pub(crate) struct Names<I>(Arc<Interned>, PhantomData<I>);
+
+#[derive(Clone, Debug, Default)]
+struct Interned {
     names: Vec<Name>,
-    ids: HashMap<Name, I>,
+    indices: HashMap<Name, u32>,
+}
+
+impl Interned {
+    fn intern(&mut self, name: Name) -> usize {
+        *self.indices.entry(name).or_insert_with_key(|name| {
+            self.names.push(name.clone());
+            self.names.len() as u32 - 1
+        }) as usize
+    }
 }
 
 impl<I> Default for Names<I> {
     fn default() -> Self {
-        Self { names: Vec::new(), ids: HashMap::new() }
+        static EMPTY: LazyLock<Arc<Interned>> = LazyLock::new(Arc::default);
+        Self(EMPTY.clone(), PhantomData)
     }
 }
 
 impl<I: Id> Names<I> {
     pub(crate) fn intern(&mut self, name: &str) -> I {
-        self.id(name).unwrap_or_else(|| {
-            let (id, name) = (I::from_index(self.names.len()), Name::from(name));
-            self.names.push(name.clone());
-            self.ids.insert(name, id);
-            id
-        })
+        self.id(name).unwrap_or_else(|| I::from_index(Arc::make_mut(&mut self.0).intern(name.into())))
     }
 
     pub(crate) fn id(&self, name: &str) -> Option<I> {
-        self.ids.get(name).copied()
+        self.0.indices.get(name).map(|&index| I::from_index(index as usize))
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.names.len()
+        self.0.names.len()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (I, &Name)> {
-        self.names.iter().enumerate().map(|(index, name)| (I::from_index(index), name))
+        self.0.names.iter().enumerate().map(|(index, name)| (I::from_index(index), name))
+    }
+
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.names.iter().map(|name| &**name)
     }
 
     /// The known name that `name` is probably a misspelling of.
     pub(crate) fn nearest(&self, name: &str) -> Option<&str> {
-        crate::problem::nearest(name, self.names.iter().map(|known| &**known))
+        crate::problem::nearest(name, self.texts())
     }
 }
 
@@ -77,17 +90,20 @@ impl<I: Id> Index<I> for Names<I> {
     type Output = Name;
 
     fn index(&self, id: I) -> &Name {
-        &self.names[id.index()]
+        &self.0.names[id.index()]
     }
 }
 
 impl<'a, I: Id> FromIterator<&'a str> for Names<I> {
     fn from_iter<T: IntoIterator<Item = &'a str>>(names: T) -> Self {
-        let mut interned = Self::default();
-        for name in names {
-            interned.intern(name);
+        let mut names = names.into_iter().peekable();
+        if names.peek().is_none() {
+            return Self::default();
         }
-        interned
+        let mut interned = Interned::default();
+        interned.indices.reserve(names.size_hint().0);
+        names.for_each(|name| _ = interned.intern(name.into()));
+        Self(Arc::new(interned), PhantomData)
     }
 }
 

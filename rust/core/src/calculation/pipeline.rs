@@ -83,7 +83,7 @@ pub(crate) struct Stage {
 }
 
 /// A choice among one pipeline's stages, by position. A pipeline without stages has the single position 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct StageSet(u64);
 
 impl StageSet {

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::compiler::{Compiler, label, name, shared};
-use super::formula::Sees;
-use super::pipeline::stat_name;
 use super::place::Place;
+use super::sight::Sees;
 use crate::definitions::*;
-use crate::formula::{greater, lesser};
+use crate::formula::greater;
 use crate::rules::*;
 use crate::table::{Id, Table};
 
@@ -25,26 +24,6 @@ impl EntityDefinition {
         });
         let groups = [(&None, &self.stats)].into_iter().chain(components);
         groups.flat_map(|(component, values)| values.iter().map(move |(id, value)| (stat_name(component, id), *value)))
-    }
-}
-
-impl Resource {
-    pub(crate) fn check_pool(&self, Pool { current, minimum, maximum }: Pool) -> Result<(), String> {
-        if minimum > maximum {
-            return Err(format!("the minimum {minimum} is above the maximum {maximum}"));
-        }
-        let fits = (current >= minimum || self.can_be_negative) && (current <= maximum || self.can_exceed_max);
-        if fits { Ok(()) } else { Err(format!("{current} is outside the range {minimum} to {maximum}")) }
-    }
-
-    /// Fills in what a pool leaves out.
-    pub(crate) fn pool(&self, fields: PoolFields) -> Pool {
-        let default = self.default_pool;
-        let minimum = fields.min.unwrap_or(default.minimum);
-        let room = fields.current.filter(|_| !self.can_exceed_max).unwrap_or(default.maximum);
-        let maximum = fields.max.unwrap_or(greater(default.maximum, room));
-        let usual = if default.current == default.maximum { maximum } else { lesser(default.current, maximum) };
-        Pool { current: fields.current.unwrap_or(greater(usual, minimum)), minimum, maximum }
     }
 }
 
@@ -96,7 +75,7 @@ impl Compiler {
     }
 
     fn ensure_pool(&mut self, at: &Place, resource: &Resource, pool: Pool) -> Option<()> {
-        resource.check_pool(pool).map_or_else(|fault| self.ensure(false, at, fault), Some)
+        resource.check_pool(pool).map_or_else(|fault| self.refuse(at, fault), Some)
     }
 
     /// Lays the pools written at `at` over `pools`.
@@ -125,7 +104,7 @@ impl Compiler {
             let at = &at.field(id);
             self.ensure_bounds(at, rule.minimum, rule.maximum);
             if !component.values.contains_key(id) {
-                return self.unknown(at, "stat in this component called", id, None);
+                return self.unknown(at, "stat in this component called", id, []);
             }
             Some((self.names.stats.id(&stat_name(&component.component_id, id))?, *rule))
         });
@@ -166,8 +145,8 @@ impl Compiler {
                     let is_first = compartment_profile.replace(id.as_str().into()).is_none();
                     self.ensure(is_first, at, "an entity has at most one profile of compartments");
                     if self.compartment_profiles.id(id).is_none() {
-                        let nearest = self.compartment_profiles.nearest(id).map(str::to_owned);
-                        self.unknown::<()>(&at.field("profileId"), "compartment profile", id, nearest);
+                        let known = self.compartment_profiles.clone();
+                        self.unknown::<()>(&at.field("profileId"), "compartment profile", id, known.texts());
                     }
                 }
                 EntityComponent::Ai(own) => {

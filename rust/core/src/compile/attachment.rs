@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use cardwright_tags::TagMask;
 
 use super::compiler::{Compiler, label, name, shared};
-use super::formula::Sees;
 use super::place::Place;
+use super::sight::Sees;
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -99,7 +99,7 @@ impl Compiler {
             tags,
             rarity: definition.rarity.unwrap_or_default(),
             base_prices: self.prices(&at.field("basePrices"), &definition.base_prices),
-            tag_names: definition.tags.iter().map(|tag| tag.as_str().into()).collect(),
+            tag_names: self.tag_names(&definition.tags),
             granted_tags,
             grants_per_stack: definition.grants_per_stack,
             abilities: abilities?,
@@ -143,7 +143,7 @@ impl Compiler {
             (Some(boundary), None) => Some(Moment::Boundary(boundary)),
             (None, Some(on)) => Some(Moment::Event(on)),
             (None, None) => self.require(None, at, "a trigger needs a `boundary`, or an event to react `on`"),
-            (Some(_), Some(_)) => self.ensure(false, at, "give `boundary` or `on`, not both").and(None),
+            (Some(_), Some(_)) => self.refuse(at, "give `boundary` or `on`, not both"),
         };
         if moment.is_some() {
             self.refuse_foreign_filters(at, trigger);
@@ -165,7 +165,7 @@ impl Compiler {
         let effects = self.root_effects(at, &trigger.effects, &mut scope)?;
         Some(Trigger {
             id: trigger.trigger_id.as_deref().unwrap_or_default().into(),
-            place: at.to_string().into(),
+            place: at.text().into(),
             moment: moment?,
             priority: trigger.priority,
             subject: trigger.subject.unwrap_or_default(),
@@ -234,7 +234,7 @@ impl Compiler {
             excluded: self.asked_tags(at, "excludedActionTags", &constraint.excluded_action_tags),
         };
         let condition = self.optional_formula(at, ("condition", &constraint.condition), sees)?;
-        Some(Constraint { place: at.to_string().into(), filter, condition, reason: name(&constraint.reason) })
+        Some(Constraint { place: at.text().into(), filter, condition, reason: name(&constraint.reason) })
     }
 }
 

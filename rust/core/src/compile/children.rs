@@ -2,8 +2,8 @@
 
 use super::compiler::Compiler;
 use super::effect::{ActionScope, Lineage, Parent};
-use super::formula::Sees;
 use super::place::Place;
+use super::sight::Sees;
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -54,6 +54,9 @@ impl Compiler {
             let recipe = self.find_recipe(&at.field("condensationRecipeId"), id)?;
             let lineage = Lineage { invocations: 1, ..lineage };
             return self.recipe_effects(&Place::of(kind::RECIPES, &recipe), recipe.value.as_ref()?, action, lineage);
+        }
+        if definition.choice.is_none() && definition.chained_effects.is_empty() {
+            return Some(Vec::new());
         }
         let options = definition.choice.iter().flat_map(|choice| &choice.options).zip(0..);
         let of_options = self.each(&at.field("choice"), "options", options, |compiler, at, (option, index)| {

@@ -1,22 +1,23 @@
-//! The compiler's working state, and the checks and look-ups that every kind needs.
+//! The compiler's working state, and the checks that every kind needs.
 //!
 //! A function that returns `None` has reported why. Callers compile all parts before they use `?`, so that one
 //! fault never hides another.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::Display;
 use std::sync::Arc;
 
 use cardwright_tags::{TagId, TagMask};
+use foldhash::HashMap;
 
 use super::place::Place;
 use crate::Problem;
-use crate::calculation::PipelineId;
+use crate::calculation::{PipelineId, StageSet};
 use crate::definitions::*;
 use crate::package::Definition;
-use crate::problem::{add_bounded, clip, is_full, skeleton};
+use crate::problem::{add_bounded, warn_bounded};
 use crate::rules::*;
-use crate::table::{Id, Name, Names, Table};
+use crate::table::{Name, Names, Table};
 
 /// What the mode decides for the definitions compiled under it.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,8 @@ pub(super) struct ModeContext {
     /// The mode is missing or faulty, and that has been reported.
     pub is_broken: bool,
     pub influences: Vec<Arc<Influence>>,
+    /// Those without influences of a card, which most effects share with many others.
+    pub calculations: HashMap<(PipelineId, StageSet, TagMask), Calculation>,
     pub constraints: Vec<Constraint>,
     pub cost_resource: Option<ResourceId>,
     /// The resources that statuses can add to the cost of some cards.
@@ -71,6 +74,10 @@ pub(super) struct Compiler {
     pub declared_rolls: HashSet<RollUse>,
     /// The tags so far that are not spelt as their skeleton, by that.
     pub odd_tags: BTreeMap<String, String>,
+    /// What the engine's own tags come to, so that their names are spelt out only once.
+    pub implied_tags: HashMap<super::tags::Implied, TagMask>,
+    /// Each tag as written so far, with one copy of its name.
+    pub written_tags: HashMap<Name, TagId>,
     /// Of all formulas so far, with named ones written out.
     pub formula_parts: usize,
 }
@@ -95,21 +102,27 @@ pub(super) fn label(kind: SourceKind, id: &str, display_name: &Option<String>) -
     Label { kind, name: name(display_name).unwrap_or_else(|| id.clone()), id }
 }
 
+pub(super) fn is_identifier(text: &str) -> bool {
+    (1..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
 impl Compiler {
     pub(super) fn report(&mut self, at: &Place, code: &'static str, message: impl Display) {
         add_bounded(&mut self.problems, || at.problem(code, message.to_string()));
     }
 
     pub(super) fn warn(&mut self, at: &Place, code: &'static str, message: impl Display) {
-        add_bounded(&mut self.problems, || at.problem(code, message.to_string()).into_warning());
+        warn_bounded(&mut self.problems, || at.problem(code, message.to_string()));
     }
 
-    /// Reports a combination that makes no sense, unless `holds`.
+    /// Reports a combination that makes no sense.
+    pub(super) fn refuse<T>(&mut self, at: &Place, message: impl Display) -> Option<T> {
+        self.report(at, "invalid_definition", message);
+        None
+    }
+
     pub(super) fn ensure(&mut self, holds: bool, at: &Place, message: impl Display) -> Option<()> {
-        if !holds {
-            self.report(at, "invalid_definition", message);
-        }
-        holds.then_some(())
+        if holds { Some(()) } else { self.refuse(at, message) }
     }
 
     /// Reports an absent field that this definition needs.
@@ -134,7 +147,7 @@ impl Compiler {
         (list, field): (&str, &str),
         keys: impl IntoIterator<Item = Option<K>>,
     ) -> Option<()> {
-        let (mut seen, problems) = (std::collections::BTreeSet::new(), self.problems.len());
+        let (mut seen, problems) = (BTreeSet::new(), self.problems.len());
         for (index, key) in keys.into_iter().enumerate() {
             if let Some(key) = key.and_then(|key| seen.replace(key)) {
                 let message = format_args!("two entries of `{list}` have the {field} `{key}`");
@@ -142,32 +155,6 @@ impl Compiler {
             }
         }
         (self.problems.len() == problems).then_some(())
-    }
-
-    pub(super) fn unknown<T>(&mut self, at: &Place, noun: &str, name: &str, nearest: Option<String>) -> Option<T> {
-        if !self.is_library_partial {
-            let problem = || at.problem("unknown_reference", format!("there is no {noun} `{}`", clip(name)));
-            add_bounded(&mut self.problems, || problem().suggesting(nearest.as_deref()));
-        }
-        None
-    }
-
-    pub(super) fn find<I: Id>(
-        &mut self,
-        at: &Place,
-        noun: &str,
-        table: impl Fn(&Symbols) -> &Names<I>,
-        name: &str,
-    ) -> Option<I> {
-        let names = table(&self.names);
-        match names.id(name) {
-            None if self.is_library_partial || is_full(&self.problems) => None,
-            None => {
-                let nearest = names.nearest(name).map(str::to_owned);
-                self.unknown(at, noun, name, nearest)
-            }
-            found => found,
-        }
     }
 
     /// Compiles every item of a list, and gives them all if none failed.
@@ -178,8 +165,9 @@ impl Compiler {
         items: impl IntoIterator<Item = D>,
         mut compile: impl FnMut(&mut Self, &Place, D) -> Option<T>,
     ) -> Option<Vec<T>> {
-        let mut compiled = Some(Vec::new());
-        for (index, item) in items.into_iter().enumerate() {
+        let items = items.into_iter();
+        let mut compiled = Some(Vec::with_capacity(items.size_hint().0));
+        for (index, item) in items.enumerate() {
             match (compile(self, &at.item(list, index), item), &mut compiled) {
                 (Some(item), Some(compiled)) => compiled.push(item),
                 _ => compiled = None,
@@ -197,125 +185,5 @@ impl Compiler {
         compile: impl FnOnce(&mut Self, &Place, D) -> Option<T>,
     ) -> Option<Option<T>> {
         value.map_or(Some(None), |value| compile(self, &at.field(field), value).map(Some))
-    }
-
-    pub(super) fn resource(&mut self, at: &Place, name: &str) -> Option<ResourceId> {
-        self.find(at, "resource", |names| &names.resources, name)
-    }
-
-    pub(super) fn card_id(&mut self, at: &Place, name: &str) -> Option<CardRuleId> {
-        self.find(at, "card", |names| &names.cards, name)
-    }
-
-    pub(super) fn action_id(&mut self, at: &Place, name: &str) -> Option<ActionId> {
-        self.find(at, "action", |names| &names.actions, name)
-    }
-
-    pub(super) fn entity_id(&mut self, at: &Place, name: &str) -> Option<EntityId> {
-        self.find(at, "entity", |names| &names.entities, name)
-    }
-
-    pub(super) fn actor_name(&mut self, at: &Place, name: &str) -> Option<ActorName> {
-        if self.mode.is_provisional {
-            return Some(self.names.actors.intern(name));
-        }
-        self.find(at, "actor", |names| &names.actors, name)
-    }
-
-    pub(super) fn zone_id(&mut self, at: &Place, name: &str) -> Option<ZoneId> {
-        (!self.mode.is_broken).then(|| self.find(at, "zone", |names| &names.zones, name))?
-    }
-
-    pub(super) fn attachment_id(&mut self, at: &Place, store: Store, name: &str) -> Option<AttachmentId> {
-        let within_store = self.find(at, store.noun(), |names| &names.attachments[store as usize], name)?;
-        Some(self.names.attachment_id(store, within_store))
-    }
-
-    pub(super) fn flow_id(&mut self, at: &Place, name: &str) -> Option<FlowId> {
-        (!self.mode.is_broken).then(|| self.find(at, "zone flow", |names| &names.flows, name))?
-    }
-
-    pub(super) fn invocable_flow(&mut self, at: &Place, name: &str, invocation: Invocation) -> Option<FlowId> {
-        let flow = self.flow_id(at, name)?;
-        let allowed = self.flow_invocations[flow].contains(&invocation);
-        self.ensure(allowed, at, format_args!("flow `{name}` does not list `{invocation:?}` in `allowedInvocations`"))?;
-        Some(flow)
-    }
-
-    /// The resource that `field` names, or else the mode's default.
-    pub(super) fn resource_or(
-        &mut self,
-        at: &Place,
-        (field, name): (&str, &Option<String>),
-        default: Option<ResourceId>,
-    ) -> Option<ResourceId> {
-        match name {
-            Some(name) => self.resource(&at.field(field), name),
-            None if self.mode.is_broken => default,
-            None => {
-                self.require(default, at, format_args!("`{field}` is needed, since the mode has no default for it"))
-            }
-        }
-    }
-
-    /// Tags need no declaration: using one registers it.
-    pub(super) fn register_tag(&mut self, name: &str) -> Result<TagId, cardwright_tags::TagError> {
-        self.names.tags.id(name).map_or_else(|| Arc::make_mut(&mut self.names.tags).register(name), Ok)
-    }
-
-    /// Tags need no declaration, so `ATTACK` would quietly become a tag that no rule about `attack` sees.
-    fn warn_of_lookalike_tag(&mut self, at: &Place, name: &str) {
-        let folded = skeleton(name);
-        let usual = self.names.tags.id(&folded).map(|_| &folded);
-        if let Some(twin) = usual.or(self.odd_tags.get(&folded)).filter(|twin| *twin != name) {
-            let cause = if twin.to_lowercase() == name.to_lowercase() { ": letter case counts" } else { "" };
-            let problem = || at.problem("lookalike_tag", format!("`{name}` is another tag than `{twin}`{cause}"));
-            add_bounded(&mut self.problems, || problem().suggesting(Some(twin)).into_warning());
-        } else if folded != name {
-            self.odd_tags.insert(folded, name.to_owned());
-        }
-    }
-
-    pub(super) fn tag_ids(&mut self, at: &Place, list: &str, names: &[String]) -> Vec<TagId> {
-        let mut ids = Vec::new();
-        for (index, name) in names.iter().enumerate() {
-            if self.names.tags.id(name).is_none() {
-                self.warn_of_lookalike_tag(&at.item(list, index), name);
-            }
-            match self.register_tag(name) {
-                Ok(id) => ids.push(id),
-                Err(error) => self.report(&at.item(list, index), error.code.as_str(), error.message),
-            }
-        }
-        ids
-    }
-
-    /// Everything that a carrier of these tags answers to.
-    pub(super) fn carried_tags(&mut self, at: &Place, list: &str, names: &[String]) -> TagMask {
-        let mut mask = TagMask::default();
-        for id in self.tag_ids(at, list, names) {
-            mask.union_with(self.names.tags.closure(id));
-        }
-        mask
-    }
-
-    /// Adds a tag that the engine gives. An id that cannot be part of a tag's name gives none.
-    pub(super) fn imply_tag(&mut self, mask: &mut TagMask, name: &str) {
-        if let Ok(id) = self.register_tag(name) {
-            mask.union_with(self.names.tags.closure(id));
-        }
-    }
-
-    pub(super) fn asked_tags(&mut self, at: &Place, list: &str, names: &[String]) -> TagMask {
-        let mut mask = TagMask::default();
-        self.tag_ids(at, list, names).into_iter().for_each(|id| mask.insert(id));
-        mask
-    }
-
-    pub(super) fn tag_filter(&mut self, at: &Place, required: &[String], excluded: &[String]) -> TagFilter {
-        TagFilter {
-            required: self.asked_tags(at, "requiredTags", required),
-            excluded: self.asked_tags(at, "excludedTags", excluded),
-        }
     }
 }

@@ -1,9 +1,9 @@
 //! Overflow: the calculation of what is left, and the effect that carries it on.
 
+use super::calculation::Site;
 use super::compiler::Compiler;
-use super::formula::Sees;
-use super::number::Site;
 use super::place::Place;
+use super::sight::Sees;
 use crate::calculation::StageScope;
 use crate::definitions::*;
 use crate::rules::*;

@@ -2,8 +2,8 @@
 
 use super::MAX_ACTORS;
 use super::compiler::Compiler;
-use super::formula::{Sees, Sight};
 use super::place::Place;
+use super::sight::{Sees, Sight};
 use crate::definitions::EffectType::*;
 use crate::definitions::*;
 use crate::rules::*;

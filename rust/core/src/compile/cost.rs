@@ -1,8 +1,8 @@
 //! What cards and actions cost: resources, alternatives, and other cards.
 
 use super::compiler::Compiler;
-use super::formula::Sees;
 use super::place::Place;
+use super::sight::Sees;
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -93,7 +93,7 @@ impl Compiler {
         let filter = self.tag_filter(at, &payment.required_tags, &payment.excluded_tags);
         let wanted = payment.cost_option_id.as_deref();
         let Some(option) = options.iter_mut().find(|option| option.id.as_deref() == wanted) else {
-            return self.unknown(&at.field("costOptionId"), "cost option", wanted?, None);
+            return self.unknown(&at.field("costOptionId"), "cost option", wanted?, []);
         };
         let (id, count, allows_resolving_card) =
             (payment.payment_id.as_str().into(), payment.count as usize, payment.allow_resolving_card);

@@ -49,7 +49,7 @@ impl Compiler {
             _ => {
                 let message =
                     "give only one of `encounterId`, `encounterIds` and `actionId`; `then` lists what follows";
-                self.ensure(false, at, message).and(None)
+                self.refuse(at, message)
             }
         };
         let then = self.each(at, "then", &way.then, |compiler, at, id| compiler.run_action(at, id, actions));

@@ -103,7 +103,7 @@ impl Compiler {
                 self.ensure(ids.contains(starting), &at.field("startingModuleId"), "it must be among `moduleIds`")?;
                 Some(Catalog::Modules { choices: choices?, starting: self.names.modules.id(starting)? })
             }
-            _ => self.ensure(false, at, "a group takes exactly one of `cardIds`, `moduleIds` and `catalog`").and(None),
+            _ => self.refuse(at, "a group takes exactly one of `cardIds`, `moduleIds` and `catalog`"),
         }
     }
 
@@ -171,9 +171,7 @@ impl Compiler {
             _ if self.mode.is_detached => return Some(InstanceSet::Active),
             Some(groups) => groups,
             None => {
-                return self
-                    .ensure(false, at, format_args!("the set `{id}` needs a mode with a `deckCompositionPolicyId`"))
-                    .and(None);
+                return self.refuse(at, format_args!("the set `{id}` needs a mode with a `deckCompositionPolicyId`"));
             }
         };
         let of_groups = groups
@@ -183,9 +181,9 @@ impl Compiler {
         let whole =
             [("deck.active".to_owned(), InstanceSet::Active), ("deck.reserve".to_owned(), InstanceSet::Reserve)];
         let sets: Vec<_> = whole.into_iter().chain(of_groups).collect();
-        sets.iter().find(|(name, _)| name == id).map(|(_, set)| *set).or_else(|| {
-            let nearest = crate::problem::nearest(id, sets.iter().map(|(name, _)| name.as_str())).map(str::to_owned);
-            self.unknown(at, "instance set", id, nearest)
-        })
+        sets.iter()
+            .find(|(name, _)| name == id)
+            .map(|(_, set)| *set)
+            .or_else(|| self.unknown(at, "instance set", id, sets.iter().map(|(name, _)| name.as_str())))
     }
 }

@@ -72,7 +72,7 @@ impl<'c> Draft<'c> {
 
     /// Turns the short forms into components. A short effect goes by its `effectId`, or else its position.
     fn lower(&mut self, at: &Place, written: usize) {
-        let graft = |list, index| Graft { place: at.item(list, index).to_string(), ..Graft::default() };
+        let graft = |list, index| Graft { place: at.item(list, index).text(), ..Graft::default() };
         let CardDefinition { components, effects, cost, .. } = &mut self.card;
         components[..written].iter_mut().enumerate().for_each(|(index, own)| own.graft(&graft("components", index)));
         for (index, mut effect) in std::mem::take(effects).into_iter().enumerate() {

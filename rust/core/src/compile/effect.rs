@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use cardwright_tags::TagMask;
 
+use super::calculation::Site;
 use super::compiler::{Compiler, name, shared};
-use super::formula::{Sees, Sight};
-use super::number::Site;
 use super::place::Place;
+use super::sight::{Sees, Sight};
+use super::tags::Implied;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::{Id, Names};
@@ -68,8 +69,8 @@ pub(super) struct Parent {
 
 impl Compiler {
     /// `origin` says what kind of action it is, for the tag `effect.origin.<origin>`.
-    pub(super) fn action_scope(&mut self, mut tags: TagMask, origin: &str, sees: Sees) -> ActionScope {
-        self.imply_tag(&mut tags, &format!("effect.origin.{origin}"));
+    pub(super) fn action_scope(&mut self, mut tags: TagMask, origin: &'static str, sees: Sees) -> ActionScope {
+        self.imply(&mut tags, Implied::Origin(origin));
         ActionScope { tags, sees, ..ActionScope::default() }
     }
 
@@ -89,29 +90,6 @@ impl Compiler {
         action: &mut ActionScope,
     ) -> Option<Vec<Effect>> {
         self.each(at, "effects", definitions, |compiler, at, effect| compiler.root_effect(at, effect, action))
-    }
-
-    pub(super) fn aim(&mut self, at: &Place, selector: Selector, resource: &Option<String>, sees: Sees) -> Option<Aim> {
-        if matches!(selector, Selector::EventSource | Selector::EventTarget) {
-            self.ensure(
-                sees.has(Sees::EVENT),
-                at,
-                "only a reaction's effects can target the event's source or target",
-            )?;
-        }
-        Some(match selector {
-            Selector::Owner => Aim::Owner,
-            Selector::Target => Aim::Selected,
-            Selector::AllEnemies => Aim::AllEnemies,
-            Selector::AllAllies => Aim::AllAllies,
-            Selector::RandomEnemy => Aim::RandomEnemy,
-            Selector::EventSource => Aim::EventSource,
-            Selector::EventTarget => Aim::EventTarget,
-            Selector::LowestResourceEnemy | Selector::HighestResourceEnemy => Aim::Ranked {
-                resource: self.resource_or(at, ("selectionResourceId", resource), self.mode.target_resource)?,
-                highest: selector == Selector::HighestResourceEnemy,
-            },
-        })
     }
 
     pub(super) fn effect(
@@ -196,13 +174,13 @@ impl Compiler {
         }
         let (on_loss, retarget) = loss?;
         let selects_early = matches!(&mutation, Some(Mutation::Condense(recipe)) if recipe.selection_timing == SelectionTiming::ActionStart);
-        let effect = Effect {
+        let mut effect = Effect {
             needs_action_start: selects_early || before.iter().chain(&after).any(|child| child.needs_action_start),
             payload_bindings: payload_bindings?,
             continuation: None,
             node,
             id: name(&definition.effect_id),
-            place: graft.map_or_else(|| at.to_string(), |graft| graft.place.clone()).into(),
+            place: graft.map_or_else(|| at.text(), |graft| graft.place.clone()).into(),
             kind: definition.kind,
             plainness: Plainness::None,
             mutation: mutation?,
@@ -243,16 +221,18 @@ impl Compiler {
             output,
             metadata: shared(&definition.metadata),
         };
-        self.with_continuation(at, definition, effect, action)
+        self.finish_effect(at, definition, &mut effect, action)?;
+        Some(effect)
     }
 
-    fn with_continuation(
+    /// Adds what follows from the rest of the effect.
+    fn finish_effect(
         &mut self,
         at: &Place,
         definition: &EffectDefinition,
-        mut effect: Effect,
+        effect: &mut Effect,
         action: &ActionScope,
-    ) -> Option<Effect> {
+    ) -> Option<()> {
         if let Some(written) = &definition.continuation {
             let at = &at.field("continuation");
             let has_amount = definition.parameters.iter().any(|own| own.parameter == Parameter::Amount);
@@ -264,13 +244,13 @@ impl Compiler {
             )?;
             let site =
                 Site { tags: &effect.tags, card_influences: &action.influences, inputs: &[], sight: Sight::default() };
-            effect.continuation = Some(Box::new(self.continuation(at, written, &effect, site)?));
+            effect.continuation = Some(Box::new(self.continuation(at, written, effect, site)?));
         }
         // A payload is captured through the whole machinery.
         if !matches!(effect.mutation, Mutation::Attach { attachment, .. } if !self.outlines[attachment].payloads.is_empty())
         {
             effect.plainness = effect.find_plainness();
         }
-        Some(effect)
+        Some(())
     }
 }

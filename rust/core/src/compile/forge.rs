@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::compiler::Compiler;
 use super::draft::{Draft, Drafted};
-use super::formula::Sees;
 use super::place::Place;
+use super::sight::Sees;
 use crate::Problem;
 use crate::definitions::{CardDefinition, kind};
 use crate::json::Origin;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::actor::Resources;
 use super::compiler::{Compiler, label, shared};
-use super::formula::Sees;
 use super::place::Place;
+use super::sight::Sees;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::Table;

@@ -1,9 +1,9 @@
 //! `extends`, for modes and zone systems. A definition's own entries come first, so problems point at the right ones.
 
-use crate::Problem;
 use crate::definitions::{ModeDefinition, ZoneSystemDefinition};
 use crate::json::Step;
 use crate::package::Definition;
+use crate::problem::Report;
 
 pub(super) trait Extends: Clone {
     fn base(&mut self) -> &mut Option<String>;
@@ -64,10 +64,7 @@ fn add_missing<T: Clone>(own: &mut Vec<T>, base: &[T], id: impl Fn(&T) -> Option
 }
 
 /// Completes each definition from its bases. One whose base is missing, or leads back to it, becomes unreadable.
-pub(super) fn resolve<T: Extends>(
-    mut definitions: Vec<Definition<T>>,
-    problems: &mut Vec<Problem>,
-) -> Vec<Definition<T>> {
+pub(super) fn resolve<T: Extends>(mut definitions: Vec<Definition<T>>, report: &mut Report) -> Vec<Definition<T>> {
     let base_of = |definition: &mut Definition<T>| definition.value.as_mut().and_then(|value| value.base().clone());
     let mut has_progressed = true;
     while std::mem::take(&mut has_progressed) {
@@ -89,7 +86,7 @@ pub(super) fn resolve<T: Extends>(
     for definition in &mut definitions {
         let Some(wanted) = base_of(definition) else { continue };
         let problem = |code, message| definition.origin.problem(&[Step::Field("extends")], code, message);
-        problems.push(match ids.contains(&wanted) {
+        report.add(|| match ids.contains(&wanted) {
             true => problem(
                 "invalid_definition",
                 format!("`{wanted}` cannot be extended: its own bases loop or are missing"),

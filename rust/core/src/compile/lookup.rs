@@ -1,6 +1,7 @@
 //! The functions of formulas whose arguments are names: tags, definitions and queries.
 
-use super::formula::{Resolved, Resolver, Sees, find, keyword, shape};
+use super::formula::{Resolved, Resolver, find, keyword, shape};
+use super::sight::Sees;
 use crate::definitions::ActorQueryUse;
 use crate::formula::{Reference, SyntaxError};
 use crate::rules::*;

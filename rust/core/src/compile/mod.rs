@@ -3,6 +3,8 @@
 mod action;
 mod actor;
 mod attachment;
+mod calculation;
+mod card;
 mod children;
 mod compiler;
 mod compose;
@@ -17,6 +19,7 @@ mod flow_step;
 mod forge;
 mod formula;
 mod game;
+mod influence;
 mod inherit;
 mod lookup;
 mod mutation;
@@ -30,10 +33,17 @@ mod place;
 mod query;
 mod recipe;
 mod redirects;
+mod references;
+mod roll;
 mod scopes;
+mod selection;
+mod sight;
 mod sources;
 mod specialise;
+mod tags;
+mod targeting;
 mod upgrade;
+mod variable;
 mod zone;
 
 use std::collections::HashSet;
@@ -41,27 +51,30 @@ use std::collections::HashSet;
 pub(crate) use game::{MAX_ACTORS, MAX_CARDS};
 
 use self::compiler::Compiler;
-use self::formula::{RESERVED, Sees};
+use self::formula::RESERVED;
 use self::place::Place;
+use self::sight::Sees;
 use self::sources::{Sources, table};
 use crate::Problem;
 use crate::definitions::*;
 use crate::package::{Definition, Library};
+use crate::problem::{Report, add_bounded, is_full, warn_bounded};
 use crate::rules::*;
 use crate::table::Name;
 
 /// The rules under each mode that is in use, unless there was an error, and every problem.
 pub(crate) fn compile(library: &Library) -> (Vec<(Name, Rules)>, Vec<Problem>) {
-    let mut problems = library.problems().to_vec();
-    let sources = Sources::read(library, &mut problems);
-    redirects::check(library, &mut problems);
+    let mut report = Report { problems: library.problems().to_vec() };
+    let sources = Sources::read(library, &mut report);
+    redirects::check(library, &mut report);
+    let (mut problems, declared) = (report.problems, Compiler::declaring(&sources, library));
     let mut compiled = Vec::new();
     let modes = sources.modes_in_use();
     for &mode in &modes {
-        let mut compiler = Compiler::declaring(&sources, library);
+        let mut compiler = declared.clone();
         let rules = compiler.rules(&sources, library, mode);
         compiled.push(mode.map(|mode| Name::from(mode.id.as_str())).zip(rules));
-        let is_hopeless = crate::problem::is_full(&compiler.problems);
+        let is_hopeless = is_full(&compiler.problems);
         problems.append(&mut compiler.problems);
         if is_hopeless {
             break;
@@ -69,12 +82,12 @@ pub(crate) fn compile(library: &Library) -> (Vec<(Name, Rules)>, Vec<Problem>) {
     }
     // What no run uses must be sound too, apart from how the cards would fare under it.
     for mode in sources.modes.iter().filter(|mode| !modes.iter().flatten().any(|used| used.id == mode.id)) {
-        let mut compiler = Compiler::declaring(&sources, library);
+        let mut compiler = declared.clone();
         compiler.foundation(&sources, library, Some(mode));
         problems.append(&mut compiler.problems);
     }
     for system in &sources.zone_systems {
-        let mut compiler = Compiler::declaring(&sources, library);
+        let mut compiler = declared.clone();
         if let Some(definition) = &system.value {
             compiler.mode.is_detached = true;
             compiler.declare_zones(definition);
@@ -230,19 +243,6 @@ impl Compiler {
         })
     }
 
-    fn find_definition<'a, T>(
-        &mut self,
-        at: &Place,
-        noun: &str,
-        definitions: &'a [Definition<T>],
-        id: &str,
-    ) -> Option<&'a Definition<T>> {
-        definitions.iter().find(|definition| definition.id == id).or_else(|| {
-            let nearest = crate::problem::nearest(id, definitions.iter().map(|definition| definition.id.as_str()));
-            self.unknown(at, noun, id, nearest.map(str::to_owned))
-        })
-    }
-
     fn check_named_formulas(&mut self, sources: &Sources) {
         for definition in &sources.formulas {
             let (at, id) = (&Place::of(kind::FORMULAS, definition), &definition.id);
@@ -260,7 +260,10 @@ impl Compiler {
         let is_certain = !self.mode.is_provisional && !self.problems.iter().any(Problem::is_error);
         for (wanted, problem) in std::mem::take(&mut self.wanted_rolls) {
             if !self.declared_rolls.contains(&wanted) {
-                self.problems.push(if is_certain { problem } else { problem.into_warning() });
+                match is_certain {
+                    true => add_bounded(&mut self.problems, || problem),
+                    false => warn_bounded(&mut self.problems, || problem),
+                }
             }
         }
     }

@@ -1,71 +1,10 @@
 //! The fields that depend on an effect's type.
 
-use cardwright_tags::TagMask;
-
 use super::compiler::Compiler;
-use super::number::Site;
 use super::place::Place;
 use crate::definitions::EffectType::*;
 use crate::definitions::*;
 use crate::rules::*;
-
-impl EffectType {
-    pub(crate) fn changes_resource(self) -> bool {
-        matches!(self, Damage | Heal | ModifyResource)
-    }
-
-    pub(super) fn concerns_performer(self) -> bool {
-        matches!(self, CardZoneFlow | Cue | Offer | Choose | GainRelic | RemoveRelic)
-    }
-
-    /// Whether it is aimed at its owner unless it says otherwise.
-    pub(super) fn concerns_owner(self) -> bool {
-        matches!(self, UpgradeCard | ModifyCard | PlayCard | EndTurn | GrantTurn | EffectType::Summon | EndEncounter)
-    }
-
-    /// As content spells it.
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Damage => "DAMAGE",
-            Heal => "HEAL",
-            ModifyResource => "MODIFY_RESOURCE",
-            ApplyStatus => "APPLY_STATUS",
-            RemoveStatus => "REMOVE_STATUS",
-            DispelStatus => "DISPEL_STATUS",
-            ApplyModifier => "APPLY_MODIFIER",
-            RemoveModifier => "REMOVE_MODIFIER",
-            GainRelic => "GAIN_RELIC",
-            RemoveRelic => "REMOVE_RELIC",
-            CardZoneFlow => "CARD_ZONE_FLOW",
-            Offer => "OFFER",
-            ModifyAttribute => "MODIFY_ATTRIBUTE",
-            Cue => "CUE",
-            CondenseStacks => "CONDENSE_STACKS",
-            Choose => "CHOOSE",
-            UpgradeCard => "UPGRADE_CARD",
-            ModifyCard => "MODIFY_CARD",
-            PlayCard => "PLAY_CARD",
-            EndTurn => "END_TURN",
-            GrantTurn => "GRANT_TURN",
-            ActNow => "ACT_NOW",
-            SetIntent => "SET_INTENT",
-            EffectType::Summon => "SUMMON",
-            RemoveActor => "REMOVE_ACTOR",
-            MoveActor => "MOVE_ACTOR",
-            EndEncounter => "END_ENCOUNTER",
-        }
-    }
-
-    pub(super) fn takes(self, parameter: Parameter) -> bool {
-        match parameter {
-            Parameter::Amount => self.changes_resource() || self == ModifyAttribute,
-            Parameter::StatusStacks | Parameter::StatusDuration => self == ApplyStatus,
-            Parameter::ModifierStacks => matches!(self, ApplyModifier | RemoveModifier),
-            Parameter::ModifierDuration => self == ApplyModifier,
-            Parameter::CardCount => matches!(self, CardZoneFlow | Offer | Choose),
-        }
-    }
-}
 
 impl Compiler {
     pub(super) fn ensure_duration(&mut self, at: &Place, duration: Option<i32>) -> Option<()> {
@@ -122,7 +61,7 @@ impl Compiler {
         &mut self,
         at: &Place,
         effect: &EffectDefinition,
-        sight: super::formula::Sight,
+        sight: super::sight::Sight,
     ) -> Option<Mutation> {
         self.refuse_foreign_fields(at, effect);
         self.ensure_duration(&at.field("statusDuration"), effect.status_duration);
@@ -171,7 +110,7 @@ impl Compiler {
         self.require(effect.parameters.first(), at, "MODIFY_ATTRIBUTE needs an `Amount` parameter");
         let written =
             self.require(effect.attribute_mutation.as_ref(), at, "MODIFY_ATTRIBUTE needs an `attributeMutation`")?;
-        let name = super::pipeline::stat_name(&written.component_id, &written.value_id);
+        let name = stat_name(&written.component_id, &written.value_id);
         let stat = match self.mode.is_provisional {
             true => self.names.stats.intern(&name),
             false => self.find(&at.field("attributeMutation").field("valueId"), "stat", |names| &names.stats, &name)?,
@@ -221,71 +160,5 @@ impl Compiler {
         let card = self.optional(at, "cardDefinitionId", effect.card_definition_id.as_deref(), Self::card_id);
         let flow = self.effect_flow(at, effect)?;
         Some(Mutation::Flow { flow, card: card?, instances: effect.card_instance_ids.clone() })
-    }
-
-    /// The tags that the effect's calculations and events carry.
-    pub(super) fn effect_tags(
-        &mut self,
-        at: &Place,
-        effect: &EffectDefinition,
-        mutation: Option<&Mutation>,
-        action: &TagMask,
-    ) -> TagMask {
-        let mut tags = self.carried_tags(at, "tags", &effect.tags);
-        tags.union_with(action);
-        self.imply_tag(&mut tags, &format!("effect.{}", effect.kind.as_str().to_ascii_lowercase()));
-        if let Some(&Mutation::Resource { resource, field, operation }) = mutation {
-            let operation = ["resource.add", "resource.subtract", "resource.set"][operation as usize];
-            let field = ["resource.field.current", "resource.field.minimum", "resource.field.maximum"][field as usize];
-            for implied in [operation, field, &format!("effect.resource.{}", self.names.resources[resource])] {
-                self.imply_tag(&mut tags, implied);
-            }
-        }
-        tags
-    }
-
-    pub(super) fn numbers(&mut self, at: &Place, effect: &EffectDefinition, site: Site) -> Option<Vec<Number>> {
-        let (kind, parameters) = (effect.kind, &effect.parameters);
-        let overrides = |parameter| parameters.iter().any(|own| own.parameter == parameter);
-        self.ensure_distinct(
-            at,
-            ("parameters", "parameter"),
-            parameters.iter().map(|own| Some(format!("{:?}", own.parameter))),
-        );
-        let amount = overrides(Parameter::Amount);
-        let rivals = [
-            ("flatValue", effect.flat_value.is_some() && amount),
-            ("formulaValue", effect.formula_value.is_some() && amount),
-            ("calculationChannel", effect.calculation_channel.is_some() && amount),
-            ("calculationPipelineId", effect.calculation_pipeline_id.is_some() && amount),
-            ("statusStacks", effect.status_stacks.is_some() && overrides(Parameter::StatusStacks)),
-            ("statusDuration", effect.status_duration.is_some() && overrides(Parameter::StatusDuration)),
-            ("modifierStacks", effect.modifier_stacks.is_some() && overrides(Parameter::ModifierStacks)),
-            ("modifierDuration", effect.modifier_duration.is_some() && overrides(Parameter::ModifierDuration)),
-        ];
-        self.refuse_unused(at, "an effect whose `parameters` give that number", &rivals);
-        let is_counted = effect.status_stacks.or(effect.modifier_stacks).or(effect.card_count).is_some()
-            || [Parameter::StatusStacks, Parameter::ModifierStacks, Parameter::CardCount].into_iter().any(overrides);
-        self.refuse_unused(
-            at,
-            "an effect that has a count",
-            &[("countFormula", effect.count_formula.is_some() && is_counted)],
-        );
-        let numbers = self.each(at, "parameters", parameters, |compiler, at, definition| {
-            let (parameter, name) = (definition.parameter, kind.as_str());
-            compiler.ensure(
-                kind.takes(parameter),
-                &at.field("parameter"),
-                format_args!("{name} has no {parameter:?}"),
-            )?;
-            compiler.parameter(at, definition, site)
-        });
-        let plain = (kind.changes_resource() && !amount).then(|| self.plain_amount(at, effect, site));
-        let mut numbers = numbers?;
-        if let Some(plain) = plain {
-            numbers.push(plain?);
-        }
-        numbers.sort_by_key(|number| number.parameter);
-        Some(numbers)
     }
 }

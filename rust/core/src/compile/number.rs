@@ -1,175 +1,59 @@
-//! An effect's parameters, budgets and random inputs: each use of a pipeline.
+//! An effect's numbers: its amount, its parameters and their budgets.
 
-use std::sync::Arc;
-
-use cardwright_tags::TagMask;
-
-use super::compiler::{Compiler, RollUse};
-use super::formula::{Sees, Sight};
+use super::calculation::Site;
+use super::compiler::Compiler;
 use super::place::Place;
-use crate::calculation::{Conversion, Operation, StageScope, StageSet};
+use super::sight::Sight;
+use crate::calculation::{Conversion, StageScope};
 use crate::definitions::*;
 use crate::rules::*;
 
 const DEFAULT_CHANNEL: &str = "effect_amount";
-const PROBABILITY_UNIT: &str = "probability";
-const MAX_CAPTURES: usize = 8;
-
-/// What the calculations of one effect share.
-#[derive(Clone, Copy)]
-pub(super) struct Site<'a> {
-    pub tags: &'a TagMask,
-    pub card_influences: &'a [Arc<Influence>],
-    pub inputs: &'a [super::recipe::NamedInput],
-    pub sight: Sight<'a>,
-}
-
-impl Site<'_> {
-    /// For a number that several impacts share.
-    fn before_any_impact(self) -> Self {
-        let hidden = Sees::TARGET | Sees::INDICES | Sees::RESULTS | Sees::PARENT | Sees::PARENT_RESOURCE;
-        Self { sight: Sight { sees: self.sight.sees.without(hidden), ..self.sight }, ..self }
-    }
-}
-
-pub(super) fn is_identifier(text: &str) -> bool {
-    (1..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-}
-
 impl Compiler {
-    pub(super) fn choose_pipeline(
-        &mut self,
-        at: &Place,
-        (field, id): (&str, &Option<String>),
-        channel: &str,
-        unit: &str,
-    ) -> Option<Arc<PipelineRule>> {
-        let pipeline = match id {
-            Some(name) => {
-                let at = &at.field(field);
-                let id = self.find(at, "pipeline", |names| &names.pipelines, name)?;
-                let is_enabled =
-                    self.mode.enabled_pipelines.contains(&id) || self.mode.is_provisional || self.mode.is_broken;
-                self.ensure(
-                    is_enabled,
-                    at,
-                    format_args!("the mode's `calculationPipelineIds` does not enable `{name}`"),
-                )?;
-                let pipeline = self.pipelines[id].clone()?;
-                let own = self.names.channels[pipeline.channel].clone();
-                self.ensure(
-                    *own == *channel,
-                    at,
-                    format_args!("pipeline `{name}` has the channel `{own}`, not `{channel}`"),
-                )?;
-                pipeline
-            }
-            None => self.pipeline_of_channel(at, field, channel)?,
-        };
-        let (name, own) = (&pipeline.math.name, self.names.units[pipeline.math.unit].clone());
-        let message = format_args!("pipeline `{name}` works in the unit `{own}`, not `{unit}`");
-        self.ensure(*own == *unit, &at.field("unitId"), message).map(|()| pipeline.clone())
-    }
-
-    fn pipeline_of_channel(&mut self, at: &Place, id_field: &str, channel: &str) -> Option<Arc<PipelineRule>> {
-        let (wanted, mode) = (self.names.channels.id(channel), &self.mode);
-        let on_channel = |pipeline: &Arc<PipelineRule>| Some(pipeline.channel) == wanted;
-        let enabled = mode.enabled_pipelines.iter().map(|id| self.pipelines[*id].as_ref());
-        let mut found: Vec<_> =
-            enabled.collect::<Option<Vec<_>>>()?.into_iter().filter(|own| on_channel(own)).collect();
-        if found.is_empty() && mode.is_provisional {
-            found.extend(self.pipelines.iter().filter_map(|(_, own)| own.as_ref()).find(|own| on_channel(own)));
+    pub(super) fn numbers(&mut self, at: &Place, effect: &EffectDefinition, site: Site) -> Option<Vec<Number>> {
+        let (kind, parameters) = (effect.kind, &effect.parameters);
+        let overrides = |parameter| parameters.iter().any(|own| own.parameter == parameter);
+        self.ensure_distinct(
+            at,
+            ("parameters", "parameter"),
+            parameters.iter().map(|own| Some(format!("{:?}", own.parameter))),
+        );
+        let amount = overrides(Parameter::Amount);
+        let rivals = [
+            ("flatValue", effect.flat_value.is_some() && amount),
+            ("formulaValue", effect.formula_value.is_some() && amount),
+            ("calculationChannel", effect.calculation_channel.is_some() && amount),
+            ("calculationPipelineId", effect.calculation_pipeline_id.is_some() && amount),
+            ("statusStacks", effect.status_stacks.is_some() && overrides(Parameter::StatusStacks)),
+            ("statusDuration", effect.status_duration.is_some() && overrides(Parameter::StatusDuration)),
+            ("modifierStacks", effect.modifier_stacks.is_some() && overrides(Parameter::ModifierStacks)),
+            ("modifierDuration", effect.modifier_duration.is_some() && overrides(Parameter::ModifierDuration)),
+        ];
+        self.refuse_unused(at, "an effect whose `parameters` give that number", &rivals);
+        let is_counted = effect.status_stacks.or(effect.modifier_stacks).or(effect.card_count).is_some()
+            || [Parameter::StatusStacks, Parameter::ModifierStacks, Parameter::CardCount].into_iter().any(overrides);
+        self.refuse_unused(
+            at,
+            "an effect that has a count",
+            &[("countFormula", effect.count_formula.is_some() && is_counted)],
+        );
+        let numbers = self.each(at, "parameters", parameters, |compiler, at, definition| {
+            let (parameter, name) = (definition.parameter, kind.as_str());
+            compiler.ensure(
+                kind.takes(parameter),
+                &at.field("parameter"),
+                format_args!("{name} has no {parameter:?}"),
+            )?;
+            compiler.parameter(at, definition, site)
+        });
+        let plain = (kind.changes_resource() && !amount).then(|| self.plain_amount(at, effect, site));
+        let mut numbers = numbers?;
+        if let Some(plain) = plain {
+            numbers.reserve_exact(1);
+            numbers.push(plain?);
         }
-        let (message, nearest) = match found[..] {
-            [only] => return Some(only.clone()),
-            [] if mode.is_broken || self.is_library_partial => return None,
-            [] => (format!("no enabled pipeline has the channel `{channel}`"), self.names.channels.nearest(channel)),
-            _ => (format!("several enabled pipelines have the channel `{channel}`; name one in `{id_field}`"), None),
-        };
-        let problem = at.problem("unknown_reference", message).suggesting(nearest.filter(|near| *near != channel));
-        self.problems.push(problem);
-        None
-    }
-
-    /// The positions of the stages that `list` names.
-    pub(super) fn stage_positions(
-        &mut self,
-        at: &Place,
-        list: &str,
-        ids: &[String],
-        pipeline: &PipelineRule,
-    ) -> Option<Vec<usize>> {
-        let stages = &pipeline.math.stages;
-        self.each(at, list, ids.iter().enumerate(), |compiler, at, (index, id)| {
-            compiler.ensure(!ids[..index].contains(id), at, format_args!("stage `{id}` is named twice"))?;
-            stages.iter().position(|stage| *stage.name == **id).or_else(|| {
-                let nearest = crate::problem::nearest(id, stages.iter().map(|stage| &*stage.name)).map(str::to_owned);
-                compiler.unknown(at, &format!("`{}` stage", pipeline.math.name), id, nearest)
-            })
-        })
-    }
-
-    pub(super) fn calculation(
-        &mut self,
-        at: &Place,
-        pipeline: Arc<PipelineRule>,
-        positions: &[usize],
-        site: Site,
-    ) -> Option<Calculation> {
-        let stages = if positions.is_empty() { StageSet::ALL } else { positions.iter().copied().collect() };
-        let mut fixed = Vec::new();
-        for influence in pipeline.bindings.iter().chain(&self.mode.influences).chain(site.card_influences) {
-            if influence.channel != pipeline.channel || !influence.filter.passes(site.tags) {
-                continue;
-            }
-            match pipeline.bucket(influence.bucket) {
-                Some(bucket) if stages.contains(pipeline.math.buckets[bucket].stage) => {
-                    fixed.push((bucket, influence.clone()))
-                }
-                Some(_) => {}
-                None => {
-                    let (name, bucket) = (&pipeline.math.name, self.names.buckets[influence.bucket].clone());
-                    let source = influence.source.id.clone();
-                    let message =
-                        format_args!("pipeline `{name}` has no bucket `{bucket}`, which `{source}` influences");
-                    return self.ensure(false, at, message).and(None);
-                }
-            }
-        }
-        let tags = site.tags.clone();
-        let mut calculation =
-            Calculation { pipeline, stages, tags, fixed, plan: None, conversion: None, capture_only: false };
-        calculation.plan = calculation.find_plan();
-        Some(calculation)
-    }
-
-    /// Refuses a calculation that is made once for several impacts, but would need one of them.
-    fn ensure_targetless(
-        &mut self,
-        at: &Place,
-        calculation: &Calculation,
-        rolls: &[RollRule],
-        what: &str,
-    ) -> Option<()> {
-        let is_late_roll = |name| rolls.iter().any(|roll| roll.name == name && roll.scope != RollScope::Action);
-        let is_per_impact = |variable: &Variable| match variable {
-            Variable::Roll(name, _) => is_late_roll(*name),
-            other => other.is_per_impact(),
-        };
-        let is_target_binding = |influence: &Influence| {
-            influence.scope == InfluenceScope::Target && matches!(influence.value, InfluenceValue::Bound { .. })
-        };
-        let mut stages = calculation.pipeline.math.selected(calculation.stages);
-        let culprit = if let Some(stage) = stages.find(|stage| stage.scope == StageScope::Target) {
-            format!("stage `{}` has the scope Target", stage.name)
-        } else if let Some((_, binding)) = calculation.fixed.iter().find(|(_, own)| is_target_binding(own)) {
-            format!("binding `{}` reads the target", binding.id)
-        } else if let Some(formula) = calculation.formulas().find(|own| own.expression.reads(is_per_impact)) {
-            format!("the formula `{}` differs from impact to impact", formula.text)
-        } else {
-            return Some(());
-        };
-        self.ensure(false, at, format_args!("{what} cannot depend on an impact, but {culprit}"))
+        numbers.sort_by_key(|number| number.parameter);
+        Some(numbers)
     }
 
     pub(super) fn amount(
@@ -183,7 +67,7 @@ impl Compiler {
     }
 
     /// The amount of a resource effect that has no `Amount` parameter.
-    pub(super) fn plain_amount(&mut self, at: &Place, effect: &EffectDefinition, site: Site) -> Option<Number> {
+    fn plain_amount(&mut self, at: &Place, effect: &EffectDefinition, site: Site) -> Option<Number> {
         let base = self.amount(at, effect.flat_value, ("formulaValue", &effect.formula_value), site.sight);
         let channel = effect.calculation_channel.as_deref().unwrap_or(DEFAULT_CHANNEL);
         let id = ("calculationPipelineId", &effect.calculation_pipeline_id);
@@ -252,9 +136,7 @@ impl Compiler {
 
     fn input(&mut self, at: &Place, id: &str, definition: &ParameterDefinition, site: Site) -> Option<Input> {
         let Some(&(_, input, is_count)) = site.inputs.iter().find(|(own, ..)| own == id) else {
-            let nearest =
-                crate::problem::nearest(id, site.inputs.iter().map(|(own, ..)| own.as_str())).map(str::to_owned);
-            return self.unknown(at, "input here called", id, nearest);
+            return self.unknown(at, "input here called", id, site.inputs.iter().map(|(own, ..)| own.as_str()));
         };
         let has_base = definition.flat_value.is_some() || definition.formula_value.is_some();
         self.ensure(!has_base, at, "an input replaces the base, so give no `flatValue` or `formulaValue`")?;
@@ -315,69 +197,5 @@ impl Compiler {
         checks.into_iter().collect::<Option<()>>()?;
         let capture = Calculation { conversion: impact.conversion, capture_only: true, ..capture };
         Some(Budget { scope: distribution.scope, capture, allocation })
-    }
-
-    pub(super) fn odds(&mut self, at: &Place, input: &RandomInput, site: Site) -> Option<Odds> {
-        let Some(definition) = &input.probability else { return Some(Odds::Fixed(input.chance.unwrap_or(1.0))) };
-        let is_alone = self.ensure(input.chance.is_none(), at, "give `chance` or `probability`, not both");
-        let at = &at.field("probability");
-        let sees_target =
-            input.scope == RollScope::Impact || definition.shared_context_capture == SharedContext::FirstEligibleImpact;
-        let site = if sees_target { site } else { site.before_any_impact() };
-        let is_few =
-            self.ensure(definition.captures.len() <= MAX_CAPTURES, &at.field("captures"), "at most 8 captures");
-        let captures: Vec<_> = (definition.captures.iter())
-            .map(|(name, capture)| {
-                let in_captures = at.field("captures");
-                let at = &in_captures.field(name);
-                let is_plain = capture.parameter == Parameter::Amount && capture.distribution.is_none();
-                self.ensure(is_plain, at, "a capture is an `Amount` parameter without `distribution`")?;
-                self.ensure(is_identifier(name), at, "a capture's id is 1 to 64 letters, digits and underscores")?;
-                Some((self.names.captures.intern(name), self.probability_part(at, capture, site, sees_target)?))
-            })
-            .collect();
-        let names: Vec<_> = definition.captures.keys().map(|name| self.names.captures.intern(name)).collect();
-        self.declared_rolls.extend(names.iter().map(|name| RollUse::Capture(*name)));
-        let unit = definition.unit_id.as_deref().unwrap_or(PROBABILITY_UNIT);
-        self.ensure(unit == PROBABILITY_UNIT, &at.field("unitId"), "the unit must be `probability`")?;
-        let as_parameter = ParameterDefinition {
-            parameter: Parameter::Amount,
-            flat_value: definition.flat_value,
-            formula_value: definition.formula_value.clone(),
-            input_quantity_id: None,
-            channel: definition.channel.clone(),
-            unit_id: unit.to_owned(),
-            pipeline_id: definition.pipeline_id.clone(),
-            stage_ids: definition.stage_ids.clone(),
-            conversion: definition.conversion,
-            capture_only: true,
-            skip_at_zero: false,
-            distribution: None,
-        };
-        let site = Site { sight: Sight { captures: &names, ..site.sight }, ..site };
-        let probability = Box::new(self.probability_part(at, &as_parameter, site, sees_target)?);
-        is_alone.and(is_few)?;
-        Some(Odds::Calculated { probability, captures: captures.into_iter().collect::<Option<_>>()?, sees_target })
-    }
-
-    fn probability_part(
-        &mut self,
-        at: &Place,
-        definition: &ParameterDefinition,
-        site: Site,
-        sees_target: bool,
-    ) -> Option<Number> {
-        let mut number = self.parameter(at, definition, Site { inputs: &[], ..site })?;
-        let calculation = &mut number.calculation;
-        calculation.capture_only = true;
-        let mut buckets =
-            calculation.pipeline.math.buckets.iter().filter(|bucket| calculation.stages.contains(bucket.stage));
-        let spends = buckets.any(|bucket| bucket.operation == Operation::ConsumeCapacity)
-            || calculation.fixed.iter().any(|(_, influence)| influence.settlement().is_some());
-        self.ensure(!spends, at, "a probability's pipeline may have no settlement and no ConsumeCapacity bucket")?;
-        if !sees_target {
-            self.ensure_targetless(at, calculation, &[], "without `FirstEligibleImpact`, a shared probability")?;
-        }
-        Some(number)
     }
 }

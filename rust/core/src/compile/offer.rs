@@ -6,8 +6,8 @@ use cardwright_tags::TagMask;
 
 use super::compiler::{Compiler, name};
 use super::deck::Cards;
-use super::formula::{Sees, Sight};
 use super::place::Place;
+use super::sight::{Sees, Sight};
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::Table;
@@ -91,9 +91,7 @@ impl Compiler {
             (None, Some(id), None) => Reward::Relic(self.attachment_id(&at.field("relicId"), Store::Relic, id)?),
             (None, None, Some(id)) => Reward::Action(self.action_id(&at.field("actionId"), id)?),
             _ => {
-                return self
-                    .ensure(false, at, "an entry takes exactly one of `cardId`, `relicId` and `actionId`")
-                    .and(None);
+                return self.refuse(at, "an entry takes exactly one of `cardId`, `relicId` and `actionId`");
             }
         };
         let prices = prices.or_else(|| stock.listed(reward).map(|(.., prices)| prices.clone())).unwrap_or_default();

@@ -4,16 +4,6 @@ use super::draft::{Draft, Drafted, ensure};
 use crate::definitions::*;
 use crate::rules::X_COST;
 
-impl AttributeOperation {
-    pub(crate) fn apply(self, base: f32, value: f32) -> f32 {
-        match self {
-            Self::Add => base + value,
-            Self::Multiply => base * value,
-            Self::Set => value,
-        }
-    }
-}
-
 /// What a numeric patch does to a number.
 #[derive(Clone, Copy)]
 struct Edit(AttributeOperation, f32);

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use cardwright_tags::TagMask;
 
+use super::calculation::Site;
 use super::compiler::Compiler;
 use super::effect::ActionScope;
-use super::formula::{Sees, Sight};
-use super::number::Site;
 use super::place::Place;
+use super::sight::{Sees, Sight};
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -74,9 +74,12 @@ impl Compiler {
         self.each(at, "payloadBindings", bindings, |compiler, at, binding| {
             let id = &binding.parameter_id;
             let Some((_, evaluation)) = declared.iter().find(|(own, _)| own == id) else {
-                let nearest =
-                    crate::problem::nearest(id, declared.iter().map(|(own, _)| own.as_str())).map(str::to_owned);
-                return compiler.unknown(&at.field("parameterId"), "payload", id, nearest);
+                return compiler.unknown(
+                    &at.field("parameterId"),
+                    "payload",
+                    id,
+                    declared.iter().map(|(own, _)| own.as_str()),
+                );
             };
             // A dynamic payload is calculated long after this action is over.
             let sight = if *evaluation == Evaluation::Dynamic { Sees::TARGET.into() } else { sight };
@@ -100,13 +103,12 @@ impl Compiler {
         )?;
         if let (Some(id), Some(parameters)) = (&binding.card_effect_component_id, &action.fragment) {
             if let Some(name) = id.strip_prefix('$').filter(|name| parameters.iter().all(|own| own != name)) {
-                return self.unknown(&at.field("cardEffectComponentId"), "parameter of the bundle called", name, None);
+                return self.unknown(&at.field("cardEffectComponentId"), "parameter of the bundle called", name, []);
             }
         } else if let Some(id) = &binding.card_effect_component_id {
             let Some((_, effect)) = action.named_effects.iter().find(|(own, _)| own == id) else {
-                let nearest = crate::problem::nearest(id, action.named_effects.iter().map(|(own, _)| own.as_str()))
-                    .map(str::to_owned);
-                return self.unknown(&at.field("cardEffectComponentId"), "effect component", id, nearest);
+                let known = action.named_effects.iter().map(|(own, _)| own.as_str());
+                return self.unknown(&at.field("cardEffectComponentId"), "effect component", id, known);
             };
             self.ensure(effect.kind.changes_resource(), at, format_args!("`{id}` has no amount"))?;
             let amount = effect.parameters.iter().find(|own| own.parameter == Parameter::Amount);

@@ -1,25 +1,15 @@
-//! Pipelines, their bindings, and influences.
+//! Pipelines, with their stages and buckets.
 
 use std::sync::Arc;
 
 use super::compiler::Compiler;
-use super::formula::Sees;
+use super::influence::SEES;
 use super::place::Place;
+use super::sight::Sees;
 use crate::calculation::{Bucket, Conversion, Operation, Pipeline, PipelineId, SetConflict, Stage, StageSet};
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::Id;
-
-/// Pipelines and influences serve every calculation, so what they read is checked as each one runs.
-const SEES: Sees = Sees::ANY_ROLL;
-
-/// The name by which formulas know a stat.
-pub(super) fn stat_name(component: &Option<String>, value: &str) -> String {
-    match component.as_deref() {
-        None | Some(STATS_COMPONENT) => value.to_owned(),
-        Some(component) => format!("{component}.{value}"),
-    }
-}
 
 impl Compiler {
     pub(super) fn pipeline(
@@ -128,8 +118,7 @@ impl Compiler {
             None if stages.is_empty() => Some(0),
             None => self.require(None, at, "the pipeline has stages, so the bucket needs a `stageId`"),
             Some(id) => stages.iter().position(|stage| stage.stage_id == *id).or_else(|| {
-                let nearest = crate::problem::nearest(id, stages.iter().map(|stage| &*stage.stage_id));
-                self.unknown(&at.field("stageId"), "stage", id, nearest.map(str::to_owned))
+                self.unknown(&at.field("stageId"), "stage", id, stages.iter().map(|stage| &*stage.stage_id))
             }),
         };
         bounds.and(has_formula)?;
@@ -144,156 +133,6 @@ impl Compiler {
             formula: formula?,
             set_conflict,
             finish: Conversion { minimum, maximum, rounding, midpoint_rounding, ..Conversion::default() },
-        })
-    }
-
-    fn binding_address(
-        &mut self,
-        at: &Place,
-        (channel, bucket): (&str, &str),
-        pipeline: &PipelineDefinition,
-    ) -> Option<(ChannelId, BucketName)> {
-        let own = &pipeline.channel;
-        let agrees =
-            self.ensure(channel == own, &at.field("channel"), format_args!("the pipeline's channel is `{own}`"));
-        let buckets = || pipeline.buckets.iter().map(|bucket| &*bucket.bucket_id);
-        if !buckets().any(|known| known == bucket) {
-            let nearest = crate::problem::nearest(bucket, buckets()).map(str::to_owned);
-            return self.unknown(&at.field("bucket"), "bucket", bucket, nearest);
-        }
-        agrees.map(|()| (self.names.channels.intern(channel), self.names.buckets.intern(bucket)))
-    }
-
-    fn resource_binding(
-        &mut self,
-        at: &Place,
-        binding: &ResourceBinding,
-        pipeline: &PipelineDefinition,
-    ) -> Option<Influence> {
-        let ResourceBinding { priority, scope, field, scale, offset, missing_resource: missing, settlement, .. } =
-            *binding;
-        let address = self.binding_address(at, (&binding.channel, &binding.bucket), pipeline);
-        let filter = self.tag_filter(at, &binding.required_tags, &binding.excluded_tags);
-        if settlement.is_some() && filter.is_empty() {
-            let message =
-                "with no tag filter, this also absorbs heals and gains; require `effect.damage` to avoid that";
-            self.warn(at, "unfiltered_settlement", message);
-        }
-        let resource = self.resource(&at.field("resourceId"), &binding.resource_id)?;
-        let (channel, bucket) = address?;
-        let (id, name) = (self.names.resources[resource].clone(), self.resource_names[resource].clone());
-        Some(Influence {
-            id: binding.binding_id.as_str().into(),
-            rank: 0,
-            has_order_key: true,
-            source: Label { kind: SourceKind::Resource, id, name },
-            channel,
-            bucket,
-            priority,
-            filter,
-            scope,
-            value: InfluenceValue::Bound {
-                to: BoundValue::Resource(resource, field),
-                scale,
-                offset,
-                missing,
-                settlement,
-            },
-        })
-    }
-
-    fn stat_binding(&mut self, at: &Place, binding: &StatBinding, pipeline: &PipelineDefinition) -> Option<Influence> {
-        let StatBinding { priority, scope, scale, offset, missing_value: missing, .. } = *binding;
-        let filter = self.tag_filter(at, &binding.required_tags, &binding.excluded_tags);
-        let name = stat_name(&binding.component_id, &binding.value_id);
-        let nearest = self.names.stats.nearest(&name).map(str::to_owned);
-        let stat = self.names.stats.intern(&name);
-        if stat.index() >= self.declared_stats && !self.mode.is_provisional {
-            let problem = at.field("valueId").problem("unused_binding", format!("no entity has the stat `{name}`"));
-            self.problems.push(problem.suggesting(nearest.as_deref()).into_warning());
-        }
-        let (channel, bucket) = self.binding_address(at, (&binding.channel, &binding.bucket), pipeline)?;
-        Some(Influence {
-            id: binding.binding_id.as_str().into(),
-            rank: 0,
-            has_order_key: true,
-            source: super::compiler::label(SourceKind::Stat, &name, &None),
-            channel,
-            bucket,
-            priority,
-            filter,
-            scope,
-            value: InfluenceValue::Bound { to: BoundValue::Stat(stat), scale, offset, missing, settlement: None },
-        })
-    }
-
-    /// Some pipeline of the channel must have the bucket; whether the one that runs does is checked in play.
-    fn influence_address(&mut self, at: &Place, channel: &str, bucket: &str) -> Option<(ChannelId, BucketName)> {
-        let nearest_channel = self.names.channels.nearest(channel).map(str::to_owned);
-        let address = (self.names.channels.intern(channel), self.names.buckets.intern(bucket));
-        let Some(pipelines) = self.pipelines.iter().map(|(_, pipeline)| pipeline.as_ref()).collect::<Option<Vec<_>>>()
-        else {
-            return Some(address);
-        };
-        let on_channel = pipelines.into_iter().filter(|pipeline| pipeline.channel == address.0);
-        let buckets: Vec<&str> = on_channel.flat_map(|pipeline| &pipeline.math.buckets).map(|own| &*own.name).collect();
-        if buckets.is_empty() {
-            let problem =
-                at.field("channel").problem("unused_influence", format!("no pipeline has the channel `{channel}`"));
-            self.problems
-                .push(problem.suggesting(nearest_channel.as_deref().filter(|near| *near != channel)).into_warning());
-        } else if !buckets.contains(&bucket) {
-            let nearest = crate::problem::nearest(bucket, buckets).map(str::to_owned);
-            return self.unknown(&at.field("bucket"), &format!("`{channel}` bucket"), bucket, nearest);
-        }
-        Some(address)
-    }
-
-    pub(super) fn influence(
-        &mut self,
-        at: &Place,
-        definition: &InfluenceDefinition,
-        source: &Label,
-        sees: Sees,
-    ) -> Option<Influence> {
-        let address = self.influence_address(at, &definition.channel, &definition.bucket);
-        let filter = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
-        let sees = sees | SEES | Sees::TARGET | Sees::INDICES;
-        let value = match (definition.value, self.optional_formula(at, ("formula", &definition.formula), sees)?) {
-            (Some(value), None) => InfluenceValue::Literal { value, per_stack: definition.per_stack },
-            (None, Some(formula)) => InfluenceValue::Formula(formula),
-            (None, None) => self.require(None, at, "an influence needs a `value` or a `formula`")?,
-            (Some(_), Some(_)) => return self.ensure(false, at, "give `value` or `formula`, not both").and(None),
-        };
-        let (channel, bucket) = address?;
-        Some(Influence {
-            id: definition.influence_id.as_deref().unwrap_or_default().into(),
-            rank: 0,
-            has_order_key: source.kind == SourceKind::Card,
-            source: source.clone(),
-            channel,
-            bucket,
-            priority: definition.priority,
-            filter,
-            scope: definition.scope,
-            value,
-        })
-    }
-
-    pub(super) fn influences(
-        &mut self,
-        at: &Place,
-        definitions: &[InfluenceDefinition],
-        source: &Label,
-        sees: Sees,
-    ) -> Option<Vec<Influence>> {
-        self.ensure_distinct(
-            at,
-            ("influences", "influenceId"),
-            definitions.iter().map(|own| own.influence_id.as_ref()),
-        );
-        self.each(at, "influences", definitions, |compiler, at, influence| {
-            compiler.influence(at, influence, source, sees)
         })
     }
 }

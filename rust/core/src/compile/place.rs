@@ -1,6 +1,6 @@
 //! Where the compiler is in a definition, kept on the stack and spelled out only when needed.
 
-use std::fmt;
+use std::fmt::Write;
 
 use crate::Problem;
 use crate::json::{Origin, Step};
@@ -49,15 +49,19 @@ impl<'a> Place<'a> {
     pub(super) fn problem(&self, code: &'static str, message: String) -> Problem {
         self.origin.problem(&self.steps(), code, message)
     }
-}
 
-/// As errors in play name it: `cards.smash.effects[1]`.
-impl fmt::Display for Place<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.below {
-            None => write!(formatter, "{}.{}", self.kind, self.id),
-            Some((parent, field, None)) => write!(formatter, "{parent}.{field}"),
-            Some((parent, field, Some(index))) => write!(formatter, "{parent}.{field}[{index}]"),
+    /// As errors in play name it: `cards.smash.effects[1]`.
+    pub(super) fn text(&self) -> String {
+        let Some((parent, field, index)) = self.below else {
+            let mut text = String::with_capacity(self.id.len() + 64);
+            text.extend([self.kind, ".", self.id]);
+            return text;
+        };
+        let mut text = parent.text();
+        text.extend([".", field]);
+        if let Some(index) = index {
+            _ = write!(text, "[{index}]");
         }
+        text
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::compiler::{Compiler, name};
-use super::formula::{Sees, Sight};
 use super::place::Place;
+use super::sight::{Sees, Sight};
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -85,7 +85,7 @@ impl Compiler {
         let output = self.optional(at, "outputId", query.output_id.as_deref(), |compiler, at, id| {
             compiler.ensure(from == CardSource::Zones, at, "give `from` or `outputId`, not both")?;
             compiler.ensure(sight.sees.has(Sees::RESULTS), at, "only an effect can read an earlier output")?;
-            sight.output(id).or_else(|| compiler.unknown(at, "earlier output", id, None))
+            sight.output(id).or_else(|| compiler.unknown(at, "earlier output", id, []))
         });
         let zones = self.each(at, "zoneIds", &query.zone_ids, |compiler, at, id| compiler.zone_id(at, id));
         let definitions = self.card_list(at, "definitionIds", &query.definition_ids);

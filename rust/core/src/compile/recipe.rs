@@ -127,8 +127,7 @@ impl Compiler {
             (self.outlines.clone(), self.tag_filter(at, &selection.required_tags, &selection.excluded_tags));
         let known = || outlines.iter().filter(|(_, own)| own.store != Store::Relic).map(|(_, own)| own.id.as_str());
         for (index, id) in selection.definition_ids.iter().enumerate().filter(|(_, id)| known().all(|own| own != *id)) {
-            let nearest = crate::problem::nearest(id, known()).map(str::to_owned);
-            self.unknown::<()>(&at.item("definitionIds", index), "status or modifier", id, nearest);
+            self.unknown::<()>(&at.item("definitionIds", index), "status or modifier", id, known());
         }
         let allowing = outlines.iter().filter(|(_, own)| own.recipes.iter().any(|allowed| allowed == recipe));
         let selected = allowing.filter(|(_, own)| {

@@ -1,14 +1,10 @@
-//! How an effect stands to the others of its action: scopes, groups, ids, rolls and static limits.
+//! How an effect stands to the others of its action: scopes, groups, ids and static limits.
 
-use super::compiler::{Compiler, RollUse};
+use super::compiler::Compiler;
 use super::effect::{ActionScope, Lineage, Parent};
-use super::formula::Sees;
-use super::number::{Site, is_identifier};
 use super::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
-
-const MAX_RANDOM_INPUTS: usize = 16;
 
 impl Compiler {
     /// Returns how many impacts the repeats down to this effect can make on one target.
@@ -108,66 +104,6 @@ impl Compiler {
             recipe => self.slot(at, ("condensationRecipeId", recipe), (), action),
         };
         (chance, execution, rolls)
-    }
-
-    pub(super) fn target_loss(
-        &mut self,
-        at: &Place,
-        definition: &EffectDefinition,
-        sees: Sees,
-    ) -> Option<(LossPolicy, Option<Aim>)> {
-        let (policy, selector) =
-            definition.target_loss.as_ref().map_or((None, None), |loss| (loss.policy, loss.retarget));
-        let policy = policy.unwrap_or_default();
-        let is_ranked = |selector| matches!(selector, Selector::LowestResourceEnemy | Selector::HighestResourceEnemy);
-        let ranks = is_ranked(definition.selector().unwrap_or_default()) || selector.is_some_and(is_ranked);
-        self.refuse_unused(
-            at,
-            "a selector that does not rank",
-            &[("selectionResourceId", definition.selection_resource_id.is_some() && !ranks)],
-        );
-        let in_loss = &at.field("targetLoss");
-        let pairs = (policy == LossPolicy::Retarget) == selector.is_some();
-        self.ensure(pairs, in_loss, "the policy Retarget and a `retarget` selector go together")?;
-        let Some(selector) = selector else { return Some((policy, None)) };
-        let is_automatic =
-            !matches!(selector, Selector::Owner | Selector::Target | Selector::EventSource | Selector::EventTarget);
-        self.ensure(
-            is_automatic,
-            &in_loss.field("retarget"),
-            "`retarget` must be an automatic selector, such as RANDOM_ENEMY",
-        )?;
-        Some((policy, Some(self.aim(at, selector, &definition.selection_resource_id, sees)?)))
-    }
-
-    pub(super) fn rolls(
-        &mut self,
-        at: &Place,
-        definition: &EffectDefinition,
-        slots: &[Slot],
-        site: Site,
-    ) -> Option<Vec<RollRule>> {
-        let inputs = &definition.random_inputs;
-        self.ensure(
-            inputs.len() <= MAX_RANDOM_INPUTS,
-            &at.field("randomInputs"),
-            "an effect has at most 16 random inputs",
-        );
-        self.ensure_distinct(at, ("randomInputs", "inputId"), inputs.iter().map(|input| Some(&input.input_id)));
-        let mut rolls = self.each(at, "randomInputs", inputs.iter().zip(slots), |compiler, at, (input, slot)| {
-            let is_valid = is_identifier(&input.input_id) && input.group_id.as_deref().is_none_or(is_identifier);
-            compiler.ensure(is_valid, at, "`inputId` and `groupId` are 1 to 64 ASCII letters, digits and underscores");
-            let name = compiler.names.rolls.intern(&input.input_id);
-            compiler.declared_rolls.insert(RollUse::Input(name));
-            let roll = RollRule { name, scope: input.scope, slot: *slot, odds: compiler.odds(at, input, site)? };
-            compiler.declared_rolls.extend(roll.details().filter_map(|detail| match detail {
-                RollDetail::Checkpoint(stage) => Some(RollUse::Checkpoint(stage)),
-                RollDetail::Capture(_) => None,
-            }));
-            Some(roll)
-        })?;
-        rolls.sort_by_key(|roll| &self.names.rolls[roll.name]);
-        Some(rolls)
     }
 
     pub(super) fn check_distribution(

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cardwright_tags::{TagDefinition, TagError, TagRegistry, TagRuleDefinition, TagRules};
+use cardwright_tags::{TagDefinition, TagRuleDefinition};
 
 use super::compiler::Compiler;
 use super::place::Place;
@@ -10,6 +10,7 @@ use super::recipe::Outline;
 use crate::definitions::*;
 use crate::json::Step;
 use crate::package::{Definition, Library};
+use crate::problem::Report;
 use crate::rules::{EngineBoundary, Store};
 use crate::table::{Id, Name, Names, Table};
 
@@ -53,7 +54,7 @@ fn ids<I: Id, T>(definitions: &[Definition<T>]) -> Names<I> {
 fn with_short_upgrades(
     named: Vec<Definition<UpgradeDefinition>>,
     cards: &[Definition<CardDefinition>],
-    problems: &mut Vec<crate::Problem>,
+    report: &mut Report,
 ) -> Vec<Definition<UpgradeDefinition>> {
     let mut upgrades = Vec::new();
     for card in cards {
@@ -61,10 +62,10 @@ fn with_short_upgrades(
         let (id, origin) = (format!("{}+", card.id), card.origin.child(Step::Field("upgrade")));
         if !own.card_definition_ids.is_empty() {
             let message = "`cardDefinitionIds` means nothing to a card's own upgrade".to_owned();
-            problems.push(origin.problem(&[Step::Field("cardDefinitionIds")], "unused_field", message));
+            report.add(|| origin.problem(&[Step::Field("cardDefinitionIds")], "unused_field", message));
         }
         if named.binary_search_by(|other| other.id.cmp(&id)).is_ok() {
-            problems.push(origin.problem(&[], "duplicate_id", format!("`{}` also defines `{id}`", kind::UPGRADES)));
+            report.add(|| origin.problem(&[], "duplicate_id", format!("`{}` also defines `{id}`", kind::UPGRADES)));
             continue;
         }
         let name_suffix = own.name_suffix.clone().or(Some("+".to_owned()));
@@ -89,13 +90,13 @@ pub(super) fn table<I, D, T>(
 }
 
 impl Sources {
-    pub(super) fn read(library: &Library, problems: &mut Vec<crate::Problem>) -> Self {
+    pub(super) fn read(library: &Library, report: &mut Report) -> Self {
         let cards = library.definitions(kind::CARDS);
         Self {
             actions: library.definitions(kind::ACTIONS),
             actor_queries: library.definitions(kind::ACTOR_QUERIES).into(),
             bundles: library.definitions(kind::BUNDLES).into(),
-            upgrades: with_short_upgrades(library.definitions(kind::UPGRADES), &cards, problems).into(),
+            upgrades: with_short_upgrades(library.definitions(kind::UPGRADES), &cards, report).into(),
             cards: cards.into(),
             card_queries: library.definitions(kind::CARD_QUERIES).into(),
             compartment_policies: library.definitions(kind::COMPARTMENT_POLICIES),
@@ -106,7 +107,7 @@ impl Sources {
             encounters: library.definitions(kind::ENCOUNTERS),
             entities: library.definitions(kind::ENTITIES),
             formulas: library.definitions(kind::FORMULAS),
-            modes: super::inherit::resolve(library.definitions(kind::MODES), problems),
+            modes: super::inherit::resolve(library.definitions(kind::MODES), report),
             modifiers: library.definitions(kind::MODIFIERS),
             pipelines: library.definitions(kind::PIPELINES),
             relics: library.definitions(kind::RELICS),
@@ -116,7 +117,7 @@ impl Sources {
             statuses: library.definitions(kind::STATUSES),
             tags: library.definitions(kind::TAGS),
             tag_rules: library.definitions(kind::TAG_RULES),
-            zone_systems: super::inherit::resolve(library.definitions(kind::ZONE_SYSTEMS), problems),
+            zone_systems: super::inherit::resolve(library.definitions(kind::ZONE_SYSTEMS), report),
         }
     }
 
@@ -198,28 +199,5 @@ impl Compiler {
             compiler.named_formulas.insert(formula.id.clone(), text);
         }
         compiler
-    }
-
-    fn declare_tags(&mut self, tags: &[Definition<TagDefinition>]) {
-        match TagRegistry::new(tags.iter().map(|tag| (tag.id.clone(), tag.value.clone().unwrap_or_default()))) {
-            Ok(registry) => self.names.tags = Arc::new(registry),
-            Err(errors) => errors.into_iter().for_each(|error| self.report_tag_error(tags, error)),
-        }
-    }
-
-    pub(super) fn tag_rules(&mut self, rules: &[Definition<TagRuleDefinition>]) -> Option<Arc<TagRules>> {
-        let readable =
-            rules.iter().filter(|rule| rule.is_whole).filter_map(|rule| Some((rule.id.clone(), rule.value.clone()?)));
-        let compiled = TagRules::compile_registering(readable, Arc::make_mut(&mut self.names.tags));
-        compiled
-            .map_err(|errors| errors.into_iter().for_each(|error| self.report_tag_error(rules, error)))
-            .ok()
-            .map(Arc::new)
-    }
-
-    fn report_tag_error<T>(&mut self, definitions: &[Definition<T>], error: TagError) {
-        let culprit = definitions.iter().find(|own| Some(&own.id) == error.definition.as_ref()).or(definitions.first());
-        let path: Vec<_> = error.path.iter().map(|step| step.parse().map_or(Step::Field(step), Step::Index)).collect();
-        self.problems.extend(culprit.map(|own| own.origin.problem(&path, error.code.as_str(), error.message.clone())));
     }
 }

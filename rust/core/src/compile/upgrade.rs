@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::action::Parts;
+use super::card::Parts;
+use super::compiler::is_identifier;
 use super::compiler::{Compiler, label, name, shared};
 use super::effect::{Lineage, Parent};
-use super::formula::Sees;
-use super::number::is_identifier;
 use super::place::Place;
+use super::sight::Sees;
 use super::sources::Sources;
 use crate::definitions::*;
 use crate::rules::*;

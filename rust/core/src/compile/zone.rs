@@ -103,8 +103,8 @@ impl Compiler {
         if !EngineBoundary::NAMES.contains(&name)
             && let Some(nearest) = crate::problem::nearest(name, EngineBoundary::NAMES)
         {
-            let problem = at.problem("unknown_boundary", format!("the engine never raises `{name}`"));
-            self.problems.push(problem.suggesting(Some(nearest)).into_warning());
+            let problem = || at.problem("unknown_boundary", format!("the engine never raises `{name}`"));
+            crate::problem::warn_bounded(&mut self.problems, || problem().suggesting(Some(nearest)));
         }
         self.names.boundaries.intern(name)
     }

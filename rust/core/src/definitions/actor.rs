@@ -4,6 +4,16 @@ use std::collections::BTreeMap;
 
 use super::{FreeForm, Selector, definition, keywords, one, yes};
 
+const STATS_COMPONENT: &str = "stats";
+
+/// The name by which formulas know a stat.
+pub(crate) fn stat_name(component: &Option<String>, value: &str) -> String {
+    match component.as_deref() {
+        None | Some(STATS_COMPONENT) => value.to_owned(),
+        Some(component) => format!("{component}.{value}"),
+    }
+}
+
 keywords! {
     #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
     #[derive(Default)]
@@ -70,6 +80,16 @@ keywords! {
         Priority,
         /// At random by `weight`, among those of the highest `priority`.
         Weighted,
+    }
+}
+
+impl AttributeOperation {
+    pub(crate) fn apply(self, base: f32, value: f32) -> f32 {
+        match self {
+            Self::Add => base + value,
+            Self::Multiply => base * value,
+            Self::Set => value,
+        }
     }
 }
 

@@ -228,7 +228,7 @@ definition! {
         /// Also reacts to the blow that defeats its bearer.
         #[serde(default)]
         pub even_if_defeated: bool,
-        #[serde(default)]
+        #[serde(default, deserialize_with = "super::compact")]
         pub effects: Vec<EffectDefinition>,
     }
 

@@ -166,7 +166,7 @@ definition! {
         pub tags: Vec<String>,
         /// In the mode's cost resource: a number, `"X"` for all of it, or a formula.
         pub cost: Option<NumberOrFormula>,
-        #[serde(default)]
+        #[serde(default, deserialize_with = "super::compact")]
         pub effects: Vec<EffectDefinition>,
         #[serde(default)]
         pub components: Vec<CardComponent>,
@@ -265,7 +265,7 @@ definition! {
         #[serde(default)]
         pub tags: Vec<String>,
         pub costs: Option<CostsDefinition>,
-        #[serde(default)]
+        #[serde(default, deserialize_with = "super::compact")]
         pub effects: Vec<EffectDefinition>,
         /// Follows from the effects unless given.
         pub requires_target: Option<bool>,

@@ -1,66 +1,11 @@
 //! Effects: what cards, actions and triggers do.
 
-use std::collections::BTreeMap;
-
-use super::{ChoiceDefinition, FreeForm, OfferDefinition, definition, keywords, one};
-use crate::calculation::{Allocation, Conversion};
+use super::{
+    ChoiceDefinition, EffectType, FreeForm, OfferDefinition, ParameterDefinition, RandomInput, definition, keywords,
+    one,
+};
 
 keywords! {
-    #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-    #[derive(Default)]
-    pub(crate) enum EffectType {
-        /// Subtracts from a resource.
-        #[default]
-        Damage,
-        /// Adds to a resource.
-        Heal,
-        /// Adds to, subtracts from or sets a resource.
-        ModifyResource,
-        ApplyStatus,
-        /// Removes a status, even one that cannot be dispelled.
-        RemoveStatus,
-        /// Removes the statuses that `dispel` selects.
-        DispelStatus,
-        ApplyModifier,
-        RemoveModifier,
-        GainRelic,
-        RemoveRelic,
-        /// Runs a zone flow, such as drawing cards.
-        CardZoneFlow,
-        /// Changes a stat.
-        ModifyAttribute,
-        /// Changes nothing: its `impact` event tells the scene something, through `effectId` and `metadata`.
-        Cue,
-        /// Spends stacks through a recipe.
-        CondenseStacks,
-        /// Opens a reward or a shop.
-        Offer,
-        /// Asks the player, then runs its children with the answer.
-        Choose,
-        /// Gives `cards` an upgrade.
-        UpgradeCard,
-        /// Changes the tags or the cost of `cards`.
-        ModifyCard,
-        /// Has the owner play `cards`, at the effect's target where that fits and otherwise at random.
-        PlayCard,
-        /// Ends the target's turn once the present action is over, or takes away its turn in this round.
-        EndTurn,
-        /// Gives the target one more turn in this round.
-        GrantTurn,
-        /// The target takes `actionId`, or carries out its intent, at once.
-        ActNow,
-        /// Replaces the target's intent with `actionId`, or has it plan again.
-        SetIntent,
-        /// Brings a new actor onto the field.
-        Summon,
-        /// The target leaves the field, undefeated.
-        RemoveActor,
-        /// Seats the target at `position`.
-        MoveActor,
-        /// Ends the encounter once the present action is over.
-        EndEncounter,
-    }
-
     #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
     #[derive(Default)]
     pub(crate) enum Selector {
@@ -85,7 +30,7 @@ keywords! {
     }
 
     #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
-    #[derive(Default)]
+    #[derive(Default, Eq, Hash)]
     pub(crate) enum ResourceOperation {
         #[default]
         Add,
@@ -93,7 +38,7 @@ keywords! {
         Set,
     }
 
-    #[derive(Default)]
+    #[derive(Default, Eq, Hash)]
     pub(crate) enum ResourceField {
         #[default]
         Current,
@@ -147,47 +92,6 @@ keywords! {
         StopRepeat,
         /// The impact goes to the target that `retarget` finds.
         Retarget,
-    }
-
-    /// In the order in which they are calculated.
-    #[derive(PartialOrd, Eq, Ord)]
-    pub(crate) enum Parameter {
-        Amount,
-        StatusStacks,
-        StatusDuration,
-        ModifierStacks,
-        ModifierDuration,
-        CardCount,
-    }
-
-    #[derive(Default)]
-    pub(crate) enum DistributionScope {
-        /// Among this effect's repeats.
-        #[default]
-        Sequence,
-        /// Among the parent's repeats.
-        ParentSequence,
-    }
-
-    /// How often a random input is rolled.
-    #[derive(Default)]
-    pub(crate) enum RollScope {
-        /// Once in the action.
-        #[default]
-        Action,
-        /// Once for each repeat of the parent; for a root effect, of itself.
-        ParentProc,
-        /// For each impact.
-        Impact,
-    }
-
-    /// What a probability that several impacts share may read.
-    #[derive(Default)]
-    pub(crate) enum SharedContext {
-        #[default]
-        SourceOnly,
-        /// Also the target of the first impact that needs it.
-        FirstEligibleImpact,
     }
 
     #[derive(Default)]
@@ -266,7 +170,7 @@ definition! {
         #[serde(default)]
         pub parameters: Vec<ParameterDefinition>,
         /// Children, run for each impact.
-        #[serde(default)]
+        #[serde(default, deserialize_with = "super::compact")]
         pub chained_effects: Vec<EffectDefinition>,
         /// Reaches the game in the effect's `impact` events.
         pub metadata: FreeForm,
@@ -349,75 +253,6 @@ definition! {
         pub policy: Option<LossPolicy>,
         /// An automatic selector, for the `Retarget` policy.
         pub retarget: Option<Selector>,
-    }
-
-    pub(crate) struct ParameterDefinition {
-        pub parameter: Parameter,
-        /// The base is this plus `formulaValue`.
-        pub flat_value: Option<f32>,
-        pub formula_value: Option<String>,
-        /// Instead of a base: `payload.<id>` in a trigger, or `condensation.<id>` in a recipe.
-        pub input_quantity_id: Option<String>,
-        pub channel: String,
-        /// Must be the pipeline's unit.
-        pub unit_id: String,
-        /// Needed when several enabled pipelines have the channel, and with `distribution`.
-        pub pipeline_id: Option<String>,
-        /// The stages to run: all if empty.
-        #[serde(default)]
-        pub stage_ids: Vec<String>,
-        /// Counts and durations need `requireInteger`.
-        #[serde(default)]
-        pub conversion: Conversion,
-        /// Calculate without settling: block lessens the amount but is not used up.
-        #[serde(default)]
-        pub capture_only: bool,
-        /// For stacks or a card count: a result of zero skips the effect, instead of failing.
-        #[serde(default)]
-        pub skip_at_zero: bool,
-        /// Divides one budget among the repeats.
-        pub distribution: Option<Distribution>,
-    }
-
-    pub(crate) struct Distribution {
-        #[serde(default)]
-        pub scope: DistributionScope,
-        /// The pipeline's first stages, run once on the whole budget. `stageIds` names the rest.
-        pub source_stage_ids: Vec<String>,
-        #[serde(default)]
-        pub allocation: Allocation,
-    }
-
-    pub(crate) struct RandomInput {
-        /// 1 to 64 letters, digits and underscores.
-        pub input_id: String,
-        #[serde(default)]
-        pub scope: RollScope,
-        /// Inputs in one group share a roll.
-        pub group_id: Option<String>,
-        /// Give this or `probability`. With neither, the roll succeeds.
-        #[schemars(range(min = 0, max = 1))]
-        pub chance: Option<f32>,
-        /// A calculated chance.
-        pub probability: Option<Probability>,
-    }
-
-    pub(crate) struct Probability {
-        pub flat_value: Option<f32>,
-        pub formula_value: Option<String>,
-        pub channel: String,
-        pub pipeline_id: Option<String>,
-        /// Must be `probability`.
-        pub unit_id: Option<String>,
-        #[serde(default)]
-        pub stage_ids: Vec<String>,
-        #[serde(default)]
-        pub conversion: Conversion,
-        #[serde(default)]
-        pub shared_context_capture: SharedContext,
-        /// Up to eight `Amount` parameters, calculated first and read as `captures.<id>`.
-        #[serde(default)]
-        pub captures: BTreeMap<String, ParameterDefinition>,
     }
 
     #[derive(Default)]

@@ -3,11 +3,15 @@
 mod actor;
 mod attachment;
 mod card;
+mod compartment;
 mod control;
 mod course;
 mod deck;
 mod effect;
+mod effect_type;
+mod flow_step;
 mod game;
+mod number;
 mod offer;
 mod pipeline;
 mod query;
@@ -18,17 +22,23 @@ mod zone;
 pub(crate) use actor::*;
 pub(crate) use attachment::*;
 pub(crate) use card::*;
+pub(crate) use compartment::*;
 pub(crate) use control::*;
 pub(crate) use course::*;
 pub(crate) use deck::*;
 pub(crate) use effect::*;
+pub(crate) use effect_type::*;
+pub(crate) use flow_step::*;
 pub(crate) use game::*;
+pub(crate) use number::*;
 pub(crate) use offer::*;
 pub(crate) use pipeline::*;
 pub(crate) use query::*;
 pub(crate) use stored_stacks::*;
 pub(crate) use upgrade::*;
 pub(crate) use zone::*;
+
+use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 
 use crate::package::Kind;
 
@@ -60,6 +70,31 @@ fn one<T: From<u8>>() -> T {
 
 fn yes() -> bool {
     true
+}
+
+/// Reads a list of large items into no more room than it needs, where serde would make room for four.
+fn compact<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+    struct List<T>(Vec<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for List<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("a list")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Vec<T>, A::Error> {
+            while let Some(item) = items.next_element()? {
+                if self.0.len() == self.0.capacity() {
+                    self.0.reserve_exact(self.0.len().max(1));
+                }
+                self.0.push(item);
+            }
+            Ok(self.0)
+        }
+    }
+
+    deserializer.deserialize_seq(List(Vec::new()))
 }
 
 /// For one kind, such as `cards`: the new id of each renamed one. Runs follow them when they change revision.

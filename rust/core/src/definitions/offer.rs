@@ -113,7 +113,7 @@ definition! {
         pub label: String,
         /// It is offered only while this formula is above zero.
         pub condition: Option<String>,
-        #[serde(default)]
+        #[serde(default, deserialize_with = "super::compact")]
         pub effects: Vec<EffectDefinition>,
     }
 }

@@ -4,7 +4,6 @@ use super::{ResourceField, ResourceOperation, definition, keywords, one, yes};
 use crate::calculation::{MidpointRounding, Operation, Rounding, SetConflict, StageScope};
 
 pub(crate) const SCALAR_UNIT: &str = "scalar";
-pub(crate) const STATS_COMPONENT: &str = "stats";
 
 keywords! {
     /// Whose influence it is.

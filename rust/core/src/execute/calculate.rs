@@ -123,7 +123,7 @@ impl<'r> Reader<'r, '_> {
             InfluenceScope::Actor => Some(scene.source),
             InfluenceScope::Target => scene.target,
         };
-        for (bucket, influence) in &calculation.fixed {
+        for (bucket, influence) in calculation.fixed.iter() {
             let Some(actor) = party(influence) else {
                 if let InfluenceValue::Bound { .. } = influence.value {
                     fail!(CalculationFailed, "binding `{}` needs a target, and there is none", influence.id);

@@ -53,6 +53,8 @@ pub(crate) fn clean(shapes: &Shapes, origin: Origin, report: &mut Report) -> Cle
 /// A member of an object under its declared name.
 struct Member<'a> {
     name: &'a str,
+    /// Among the fields, whose order is that of their names.
+    position: u32,
     node: &'a Node,
     shape: ShapeId,
     role: Role,
@@ -129,7 +131,9 @@ impl<'a> Cleaner<'a> {
     }
 
     fn close(&mut self, bracket: char) -> Option<()> {
-        self.text.truncate(self.text.strip_suffix(',').unwrap_or(&self.text).len());
+        if self.text.as_bytes().ends_with(b",") {
+            self.text.pop();
+        }
         self.text.push(bracket);
         self.depth = self.depth.max(self.trail.len() + 1);
         Some(())
@@ -150,7 +154,8 @@ impl<'a> Cleaner<'a> {
     }
 
     fn object(&mut self, record: &'a Record, node: &'a Node) -> Option<()> {
-        let members = self.sorted_members(record, node);
+        let mut members = SmallVec::new();
+        self.sort_members(record, node, &mut members);
         let mut is_readable = self.has_required(record, node, &members);
         self.text.push('{');
         for member in members.iter().filter(|member| member.role != Role::Optional || !member.node.is_null()) {
@@ -164,27 +169,37 @@ impl<'a> Cleaner<'a> {
     }
 
     /// Kept apart from `object`, as the next is, so that the frames of the recursion stay small.
-    fn sorted_members(&mut self, record: &'a Record, node: &'a Node) -> SmallVec<[Member<'a>; 8]> {
-        let mut members = SmallVec::<[Member; 8]>::new();
+    fn sort_members(&mut self, record: &'a Record, node: &'a Node, members: &mut SmallVec<[Member<'a>; 8]>) {
         for node in node.members() {
-            match (record.field(node.key()), record.rest) {
-                (Some(field), _) => {
+            match (record.position(node.key()), record.rest) {
+                (Some(position), _) => {
+                    let field = &record.fields[position];
                     let role = if field.is_required { Role::Required } else { Role::Optional };
-                    members.push(Member { name: &field.name, node, shape: field.shape, role });
+                    members.push(Member {
+                        name: &field.name,
+                        position: position as u32,
+                        node,
+                        shape: field.shape,
+                        role,
+                    });
                 }
-                (None, Some(shape)) => members.push(Member { name: node.key(), node, shape, role: Role::MapEntry }),
+                (None, Some(shape)) => {
+                    members.push(Member { name: node.key(), position: 0, node, shape, role: Role::MapEntry })
+                }
                 (None, None) => self.unknown(record, node),
             }
         }
-        members.sort_by_key(|member| member.name);
+        match record.rest {
+            None => members.sort_by_key(|member| member.position),
+            Some(_) => members.sort_by_key(|member| member.name),
+        }
         members.dedup_by(|later, first| {
-            let is_repeat = later.name == first.name;
+            let is_repeat = later.position == first.position && later.name == first.name;
             if is_repeat {
                 self.duplicate(first.node, later.node);
             }
             is_repeat
         });
-        members
     }
 
     fn has_required(&mut self, record: &Record, node: &Node, members: &[Member]) -> bool {

@@ -91,12 +91,7 @@ impl Lowering<'_> {
             (Some(shape), _) => ids.push(self.add(shape)),
             (None, []) => {}
             (None, [(id, _)]) => ids.push(*id),
-            (None, _) => ids.push(self.add(Shape::Object(Record {
-                fields: vec![],
-                required: vec![],
-                rest: Some(ANY),
-                most: usize::MAX,
-            }))),
+            (None, _) => ids.push(self.add(Shape::Object(Record::free_form()))),
         }
         Shape::Either(ids)
     }
@@ -125,11 +120,10 @@ impl Lowering<'_> {
             is_required: list(schema.get("required")).iter().any(|required| required == name),
         });
         let fields: Vec<Field> = fields.collect();
-        let required = (0..fields.len()).filter(|&index| fields[index].is_required).collect();
         let patterned = schema.get("patternProperties").and_then(|patterns| patterns.as_object()?.values().next());
         let rest = patterned.or(schema.get("additionalProperties")).filter(|&rest| *rest != false);
         let most = *length(schema, "minProperties", "maxProperties").end();
-        Record { fields, required, rest: rest.map(|rest| self.id(rest)), most }
+        Record::new(fields, rest.map(|rest| self.id(rest)), most)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use jsonc_parser::errors::ParseError;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 use serde_json::Number;
@@ -62,7 +63,7 @@ pub(crate) fn parse(file: &str, bytes: &[u8], limits: &mut Limits) -> Parsed<Ori
     })?;
     let source = Arc::new(Source::new(file, text));
     let scanner = Scanner::new(&source.text, &STRICT);
-    let mut parser = Parser { source: &source, scanner, limits, siblings: Vec::new(), trail: Vec::new() };
+    let mut parser = Parser { source: &source, scanner, limits, siblings: Vec::new(), depth: 0 };
     let first = parser.next()?;
     if first.is_none() {
         return Err(parser.syntax_error(parser.span(), "the file is empty; write at least `{}`".to_owned()));
@@ -80,19 +81,17 @@ struct Parser<'a> {
     limits: &'a mut Limits,
     /// The finished children of every open list and object, so that each allocates once.
     siblings: Vec<Node>,
-    trail: Vec<Step<'a>>,
+    depth: usize,
 }
 
 impl<'a> Parser<'a> {
+    #[inline(always)]
     fn next(&mut self) -> Parsed<Option<Token<'a>>> {
         loop {
             match self.scanner.scan() {
                 Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
                 Ok(token) => return Ok(token),
-                Err(error) => {
-                    let span = Span { start: error.range().start as u32, end: error.range().end as u32 };
-                    return Err(self.syntax_error(span, format!("this is not JSON: {}", error.kind())));
-                }
+                Err(error) => return Err(self.unscanned(&error)),
             }
         }
     }
@@ -121,7 +120,7 @@ impl<'a> Parser<'a> {
     }
 
     fn children(&mut self, is_object: bool) -> Parsed<Arc<[Node]>> {
-        if self.trail.len() >= self.limits.depth {
+        if self.depth >= self.limits.depth {
             let message = format!("lists and objects are nested deeper than the limit of {}", self.limits.depth);
             return Err(self.fault(self.span(), "nested_too_deep", message));
         }
@@ -131,18 +130,16 @@ impl<'a> Parser<'a> {
             _ => false,
         };
         let first = self.siblings.len();
+        self.depth += 1;
         let mut token = self.next()?;
         while !closes(&token) {
-            let mut key = Literal::default();
-            if is_object {
-                key = self.key(token)?;
-                token = self.next()?;
+            let child = if is_object {
+                self.member(token)?
             } else {
-                self.trail.push(Step::Index(self.siblings.len() - first));
-            }
-            let child = self.value(token, key)?;
+                let step = Step::Index(self.siblings.len() - first);
+                self.value(token, Literal::default()).map_err(|problem| within(step, problem))?
+            };
             self.siblings.push(child);
-            self.trail.pop();
             token = self.next()?;
             if matches!(token, Some(Token::Comma)) {
                 token = self.next()?;
@@ -150,22 +147,30 @@ impl<'a> Parser<'a> {
                 return Err(self.unexpected(&token, if is_object { "`,` or `}`" } else { "`,` or `]`" }));
             }
         }
+        self.depth -= 1;
         Ok(self.siblings.drain(first..).collect())
     }
 
-    /// Reads a key and its colon, and steps into the member.
-    fn key(&mut self, token: Option<Token<'a>>) -> Parsed<Literal> {
+    fn member(&mut self, token: Option<Token<'a>>) -> Parsed<Node> {
         let Some(Token::String(text)) = token else {
             return Err(self.unexpected(&token, "a name in double quotes, or `}`"));
         };
         let key = self.literal(text)?;
-        self.trail.push(Step::Field(&self.source.text[key.span.start as usize + 1..key.span.end as usize - 1]));
+        let name = key.span.start as usize + 1..key.span.end as usize - 1;
+        self.after_key(key).map_err(|problem| within(Step::Field(&self.source.text[name]), problem))
+    }
+
+    fn after_key(&mut self, key: Literal) -> Parsed<Node> {
         match self.next()? {
-            Some(Token::Colon) => Ok(key),
+            Some(Token::Colon) => {
+                let token = self.next()?;
+                self.value(token, key)
+            }
             other => Err(self.unexpected(&other, "`:`")),
         }
     }
 
+    #[inline]
     fn literal(&self, text: Cow<'a, str>) -> Parsed<Literal> {
         let span = self.span();
         if self.source.text.as_bytes()[span.range()].iter().fold(false, |found, &byte| found | (byte < b' ')) {
@@ -177,6 +182,12 @@ impl<'a> Parser<'a> {
             Cow::Owned(text) => Some(Arc::new(text)),
         };
         Ok(Literal { span, unescaped })
+    }
+
+    #[cold]
+    fn unscanned(&self, error: &ParseError) -> Box<Problem> {
+        let span = Span { start: error.range().start as u32, end: error.range().end as u32 };
+        self.syntax_error(span, format!("this is not JSON: {}", error.kind()))
     }
 
     #[cold]
@@ -198,10 +209,17 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn fault(&self, span: Span, code: &'static str, message: String) -> Box<Problem> {
-        let mut problem = self.source.problem(span.range(), code, message);
-        self.trail.iter().for_each(|&step| push_step(&mut problem.path, step));
-        Box::new(problem)
+        Box::new(self.source.problem(span.range(), code, message))
     }
+}
+
+/// A problem gains its path on the way out.
+#[cold]
+fn within(step: Step, mut problem: Box<Problem>) -> Box<Problem> {
+    let mut path = "$".to_owned();
+    push_step(&mut path, step);
+    problem.path.replace_range(..1, &path);
+    problem
 }
 
 /// The way out of the slips that come with pasted or exported text.

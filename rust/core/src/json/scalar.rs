@@ -41,13 +41,17 @@ pub(super) fn check_scalar(shape: &Shape, node: &Node, clean: &mut String) -> Re
         (Data::Bool(value), _) => clean.push_str(if *value { "true" } else { "false" }),
         (Data::Number(Some(number)), _) => {
             check_number(shape, number, node)?;
-            _ = write!(clean, "{number}");
+            match number.as_i64() {
+                Some(whole) => clean.push_str(itoa::Buffer::new().format(whole)),
+                None => _ = write!(clean, "{number}"),
+            }
         }
         (Data::Number(None), _) => {
             return Err(Refusal::new("out_of_range", format!("is too large: {}", node.describe())));
         }
         (Data::String(_), Shape::Names(names)) => {
-            let name = names.iter().find(|name| same_name(text, name));
+            let name =
+                names.iter().find(|name| *name == text).or_else(|| names.iter().find(|name| same_name(text, name)));
             push_text(clean, name.ok_or_else(|| Refusal::unknown_name(node, names.iter()))?, false);
         }
         (Data::String(unescaped), _) => {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use foldhash::HashMap;
 use schemars::{JsonSchema, SchemaGenerator};
 
 use super::lower::lower;
@@ -41,15 +42,17 @@ pub(super) enum Shape {
 
 /// A struct has only fields, and a map only a `rest`.
 pub(super) struct Record {
+    /// Sorted by name.
     pub(super) fields: Vec<Field>,
+    /// The position of each field, by its usual spelling.
+    positions: Option<HashMap<String, usize>>,
     pub(super) required: Vec<usize>,
     pub(super) rest: Option<ShapeId>,
     /// How many members there may be.
     pub(super) most: usize,
 }
 
-pub(super) const FREE_FORM: &Record =
-    &Record { fields: Vec::new(), required: Vec::new(), rest: Some(ANY), most: usize::MAX };
+pub(super) const FREE_FORM: &Record = &Record::free_form();
 
 pub(super) struct Field {
     pub(super) name: String,
@@ -58,8 +61,24 @@ pub(super) struct Field {
 }
 
 impl Record {
+    pub(super) fn new(mut fields: Vec<Field>, rest: Option<ShapeId>, most: usize) -> Self {
+        fields.sort_by(|a, b| a.name.cmp(&b.name));
+        let positions = Some(fields.iter().map(|field| field.name.clone()).zip(0..).collect());
+        let required = (0..fields.len()).filter(|&index| fields[index].is_required).collect();
+        Self { fields, positions, required, rest, most }
+    }
+
+    pub(super) const fn free_form() -> Self {
+        Self { fields: Vec::new(), positions: None, required: Vec::new(), rest: Some(ANY), most: usize::MAX }
+    }
+
+    pub(super) fn position(&self, key: &str) -> Option<usize> {
+        let usual = self.positions.as_ref()?.get(key).copied();
+        usual.or_else(|| self.fields.iter().position(|field| same_name(key, &field.name)))
+    }
+
     pub(super) fn field(&self, key: &str) -> Option<&Field> {
-        self.fields.iter().find(|field| same_name(key, &field.name))
+        self.position(key).map(|position| &self.fields[position])
     }
 }
 
@@ -81,14 +100,11 @@ impl Shapes {
     }
 
     /// The alternative of `id` that is meant for this value, if any has its JSON type.
+    #[inline]
     pub(super) fn select(&self, id: ShapeId, node: &Node) -> Option<&Shape> {
         let shape = &self.all[id];
         let fits = match (shape, &node.data) {
-            (Shape::Either(options), _) => {
-                let mut fitting = options.iter().filter_map(|&option| self.select(option, node));
-                let first = fitting.next()?;
-                return Some(fitting.fold(first, |best, next| if is_poor_fit(best, node) { next } else { best }));
-            }
+            (Shape::Either(options), _) => return self.select_among(options, node),
             (Shape::Any, _) | (Shape::Null, Data::Null) | (Shape::Bool, Data::Bool(_)) => true,
             (Shape::Integer(_) | Shape::Float(_), Data::Number(_)) => true,
             (Shape::Text(_) | Shape::Names(_), Data::String(_)) | (Shape::List { .. }, Data::Array(_)) => true,
@@ -96,6 +112,12 @@ impl Shapes {
             _ => false,
         };
         fits.then_some(shape)
+    }
+
+    fn select_among(&self, options: &[ShapeId], node: &Node) -> Option<&Shape> {
+        let mut fitting = options.iter().filter_map(|&option| self.select(option, node));
+        let first = fitting.next()?;
+        Some(fitting.fold(first, |best, next| if is_poor_fit(best, node) { next } else { best }))
     }
 
     /// The record of the variant that a tag's value names.

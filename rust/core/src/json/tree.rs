@@ -113,6 +113,7 @@ impl Node {
 }
 
 /// Compares names in any letter case. Declared names are ASCII.
+#[inline]
 pub(super) fn same_name(written: &str, declared: &str) -> bool {
-    written.eq_ignore_ascii_case(declared)
+    written.len() == declared.len() && written.eq_ignore_ascii_case(declared)
 }

@@ -31,7 +31,11 @@ pub(super) fn scan(files: &dyn Files, dir: &str, entries: Vec<Entry>, kinds: &[K
             walk.found.push(path.clone());
         } else if let Err(problem) = walk.folder(&path, 1) {
             layout.is_complete &= kind.is_none();
-            report.add(|| if kind.is_some() { *problem } else { problem.into_warning() });
+            if kind.is_some() {
+                report.add(|| *problem)
+            } else {
+                report.warn(|| *problem)
+            }
             walk.found.clear();
         }
         let meant = nearest(stem, kinds.iter().map(Kind::name));
@@ -51,9 +55,7 @@ pub(super) fn scan(files: &dyn Files, dir: &str, entries: Vec<Entry>, kinds: &[K
                 Some(_) => "its name does not end in `.json`".to_owned(),
                 None => format!("`{stem}` is not a kind of content; start the name with `_` if that is intended"),
             };
-            report.add(|| {
-                Problem::in_file(&file, "unread_file", format!("this file is not read, because {cause}")).into_warning()
-            });
+            report.warn(|| Problem::in_file(&file, "unread_file", format!("this file is not read, because {cause}")));
         }
     }
     layout

@@ -68,7 +68,7 @@ fn deserialize(kind: &Kind, text: &str, depth: usize) -> serde_json::Result<Type
 
 pub(super) struct Shelf {
     pub(super) kind: Kind,
-    pub(super) definitions: BTreeMap<String, Stored>,
+    pub(super) definitions: BTreeMap<String, Box<Stored>>,
 }
 
 impl Shelf {
@@ -156,7 +156,7 @@ impl Library {
                 let mut stored = Stored::check(&shelf.kind, &(shelf.kind.shapes)(), document, &mut found);
                 stored.cleaned.origin = origin.clone();
                 stored.is_inline = shelf.definitions.get(id).is_some_and(|replaced| replaced.is_inline);
-                shelf.definitions.insert(id.to_owned(), stored);
+                shelf.definitions.insert(id.to_owned(), Box::new(stored));
                 self.canonical.take();
             }
             Err(problem) => found.add(|| *problem),

@@ -28,7 +28,7 @@ enum Override {
 pub(super) fn check_id(id: &str) -> Result<(), String> {
     if id.trim().is_empty() {
         Err("an id cannot be blank".to_owned())
-    } else if id.chars().count() > MAX_ID_CHARS {
+    } else if id.len() > MAX_ID_CHARS && id.chars().count() > MAX_ID_CHARS {
         Err(format!("an id may have at most {MAX_ID_CHARS} characters"))
     } else {
         Ok(())
@@ -128,7 +128,7 @@ impl Adding<'_> {
 
     fn store(&mut self, id: &str, mut stored: Stored) {
         (stored.layer, stored.is_inline) = (self.layer.number, self.layer.is_inline);
-        self.shelf.definitions.insert(id.to_owned(), stored);
+        self.shelf.definitions.insert(id.to_owned(), Box::new(stored));
     }
 
     /// The place and value of a field that the loader reads itself.

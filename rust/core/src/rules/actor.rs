@@ -4,7 +4,10 @@ use cardwright_tags::{TagId, TagMask};
 use serde::{Deserialize, Serialize};
 
 use super::{ActionId, ActorName, Aim, Amount, AttachmentId, CardRuleId, EntityId, Formula, Label, Metadata, SideId};
-use crate::definitions::{Bound, Controller, RegenerationTiming, ResourceField, Strategy, ThresholdDefinition};
+use crate::definitions::{
+    Bound, Controller, PoolFields, RegenerationTiming, ResourceField, Strategy, ThresholdDefinition,
+};
+use crate::formula::{greater, lesser};
 use crate::table::Name;
 
 /// One actor's share of a resource.
@@ -44,6 +47,26 @@ pub(crate) struct Resource {
     /// No threshold defeats an owner whose pool is above its minimum.
     pub is_safe_above_minimum: bool,
     pub can_defeat: bool,
+}
+
+impl Resource {
+    pub(crate) fn check_pool(&self, Pool { current, minimum, maximum }: Pool) -> Result<(), String> {
+        if minimum > maximum {
+            return Err(format!("the minimum {minimum} is above the maximum {maximum}"));
+        }
+        let fits = (current >= minimum || self.can_be_negative) && (current <= maximum || self.can_exceed_max);
+        if fits { Ok(()) } else { Err(format!("{current} is outside the range {minimum} to {maximum}")) }
+    }
+
+    /// Fills in what a pool leaves out.
+    pub(crate) fn pool(&self, fields: PoolFields) -> Pool {
+        let default = self.default_pool;
+        let minimum = fields.min.unwrap_or(default.minimum);
+        let room = fields.current.filter(|_| !self.can_exceed_max).unwrap_or(default.maximum);
+        let maximum = fields.max.unwrap_or(greater(default.maximum, room));
+        let usual = if default.current == default.maximum { maximum } else { lesser(default.current, maximum) };
+        Pool { current: fields.current.unwrap_or(greater(usual, minimum)), minimum, maximum }
+    }
 }
 
 #[derive(Debug)]

@@ -119,7 +119,7 @@ pub(crate) struct Calculation {
     pub stages: StageSet,
     pub tags: TagMask,
     /// The bindings and the influences of the mode and the card that pass the filters, each with its bucket.
-    pub fixed: Vec<(usize, Arc<Influence>)>,
+    pub fixed: Arc<[(usize, Arc<Influence>)]>,
     pub plan: Option<super::Plan>,
     pub conversion: Option<Conversion>,
     pub capture_only: bool,

@@ -104,7 +104,7 @@ impl Turn {
 }
 
 /// What a calculation does whatever the statuses, in order. Empty buckets are left out.
-pub(crate) type Plan = Box<[(Turn, PlanStep)]>;
+pub(crate) type Plan = std::sync::Arc<[(Turn, PlanStep)]>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum PlanStep {

@@ -1,0 +1,75 @@
+//! What the formulas in a place can read.
+
+use crate::rules::*;
+use crate::table::Names;
+use std::ops::BitOr;
+
+/// The groups of variables that a place can see, beyond the general ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Sees(u32);
+
+impl Sees {
+    pub(super) const GENERAL: Self = Self(0);
+    pub(super) const TARGET: Self = Self(1);
+    pub(super) const INDICES: Self = Self(1 << 1);
+    pub(super) const HOLDER: Self = Self(1 << 2);
+    pub(super) const PARENT: Self = Self(1 << 3);
+    pub(super) const PARENT_RESOURCE: Self = Self(1 << 4);
+    pub(super) const RESULTS: Self = Self(1 << 5);
+    /// Pipelines and influences serve many effects, so they may name any effect's rolls and captures.
+    pub(super) const ANY_ROLL: Self = Self(1 << 6);
+    pub(super) const BUCKET: Self = Self(1 << 7);
+    pub(super) const PAID: Self = Self(1 << 8);
+    pub(super) const EVENT: Self = Self(1 << 9);
+    pub(super) const FLOW: Self = Self(1 << 10);
+    pub(super) const CARD: Self = Self(1 << 11);
+    pub(super) const ACTOR_IDS: Self = Self(1 << 12);
+    pub(super) const PRICE: Self = Self(1 << 13);
+    pub(super) const CANDIDATE: Self = Self(1 << 14);
+    /// Takes something away: queries do not nest, so that none is slow or endless.
+    pub(super) const IN_QUERY: Self = Self(1 << 15);
+    /// Likewise: a cost cannot read costs.
+    pub(super) const IN_COST: Self = Self(1 << 16);
+    /// A named formula on its own: what it may see is checked wherever it is used.
+    pub(super) const DEFERRED: Self = Self(!(Self::ACTOR_IDS.0 | Self::IN_QUERY.0 | Self::IN_COST.0));
+
+    pub(super) fn has(self, group: Self) -> bool {
+        self.0 & group.0 == group.0
+    }
+
+    pub(super) fn without(self, groups: Self) -> Self {
+        Self(self.0 & !groups.0)
+    }
+}
+
+impl BitOr for Sees {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sight<'a> {
+    pub sees: Sees,
+    pub rolls: &'a [RollRule],
+    pub captures: &'a [CaptureName],
+    /// None where they are not known yet.
+    pub outputs: Option<&'a Names<OutputId>>,
+    /// That of the bundle which the effect came from, whose own outputs it means first.
+    pub namespace: Option<&'a str>,
+}
+
+impl Sight<'_> {
+    pub(super) fn output(&self, id: &str) -> Option<OutputId> {
+        let Some(outputs) = self.outputs else { return Some(OutputId::default()) };
+        self.namespace.and_then(|namespace| outputs.id(&format!("{namespace}__{id}"))).or_else(|| outputs.id(id))
+    }
+}
+
+impl From<Sees> for Sight<'_> {
+    fn from(sees: Sees) -> Self {
+        Self { sees, ..Self::default() }
+    }
+}

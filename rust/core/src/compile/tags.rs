@@ -1,0 +1,166 @@
+//! Tags: those that are declared, those that content merely uses, and those that the engine gives.
+
+use super::compiler::Compiler;
+use super::place::Place;
+use crate::definitions::*;
+use crate::json::Step;
+use crate::package::Definition;
+use crate::problem::{add_bounded, skeleton, warn_bounded};
+use crate::rules::*;
+use crate::table::Name;
+use cardwright_tags::{TagDefinition, TagError, TagRegistry, TagRuleDefinition, TagRules};
+use cardwright_tags::{TagId, TagMask};
+use std::sync::Arc;
+
+/// A cause for the engine to give tags.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Implied {
+    /// The kind of action, such as `card`.
+    Origin(&'static str),
+    Type(EffectType),
+    Change(ResourceId, ResourceField, ResourceOperation),
+}
+
+impl Implied {
+    fn names(self, symbols: &Symbols) -> Vec<String> {
+        match self {
+            Self::Origin(origin) => vec![format!("effect.origin.{origin}")],
+            Self::Type(kind) => vec![format!("effect.{}", kind.as_str().to_ascii_lowercase())],
+            Self::Change(resource, field, operation) => vec![
+                format!("resource.{}", ["add", "subtract", "set"][operation as usize]),
+                format!("resource.field.{}", ["current", "minimum", "maximum"][field as usize]),
+                format!("effect.resource.{}", symbols.resources[resource]),
+            ],
+        }
+    }
+}
+
+impl Compiler {
+    /// Tags need no declaration: using one registers it.
+    pub(super) fn register_tag(&mut self, name: &str) -> Result<TagId, TagError> {
+        self.names.tags.id(name).map_or_else(|| Arc::make_mut(&mut self.names.tags).register(name), Ok)
+    }
+
+    /// Tags need no declaration, so `ATTACK` would quietly become a tag that no rule about `attack` sees.
+    fn warn_of_lookalike_tag(&mut self, at: &Place, name: &str) {
+        let folded = skeleton(name);
+        let usual = self.names.tags.id(&folded).map(|_| &folded);
+        if let Some(twin) = usual.or(self.odd_tags.get(&folded)).filter(|twin| *twin != name) {
+            let cause = if twin.to_lowercase() == name.to_lowercase() { ": letter case counts" } else { "" };
+            let problem = || at.problem("lookalike_tag", format!("`{name}` is another tag than `{twin}`{cause}"));
+            warn_bounded(&mut self.problems, || problem().suggesting(Some(twin)));
+        } else if folded != name {
+            self.odd_tags.insert(folded, name.to_owned());
+        }
+    }
+
+    fn written_tag(&mut self, at: &Place, name: &str) -> Option<TagId> {
+        if let Some(&id) = self.written_tags.get(name) {
+            return Some(id);
+        }
+        if self.names.tags.id(name).is_none() {
+            self.warn_of_lookalike_tag(at, name);
+        }
+        let id = self.register_tag(name).map_err(|error| self.report(at, error.code.as_str(), error.message)).ok()?;
+        self.written_tags.insert(name.into(), id);
+        Some(id)
+    }
+
+    pub(super) fn tag_ids(&mut self, at: &Place, list: &str, names: &[String]) -> Vec<TagId> {
+        names.iter().enumerate().filter_map(|(index, name)| self.written_tag(&at.item(list, index), name)).collect()
+    }
+
+    /// Everything that a carrier of these tags answers to.
+    #[inline]
+    pub(super) fn carried_tags(&mut self, at: &Place, list: &str, names: &[String]) -> TagMask {
+        let mut mask = TagMask::default();
+        for (index, name) in names.iter().enumerate() {
+            if let Some(id) = self.written_tag(&at.item(list, index), name) {
+                mask.union_with(self.names.tags.closure(id));
+            }
+        }
+        mask
+    }
+
+    /// Adds a tag that the engine gives. An id that cannot be part of a tag's name gives none.
+    pub(super) fn imply_tag(&mut self, mask: &mut TagMask, name: &str) {
+        if let Ok(id) = self.register_tag(name) {
+            mask.union_with(self.names.tags.closure(id));
+        }
+    }
+
+    pub(super) fn asked_tags(&mut self, at: &Place, list: &str, names: &[String]) -> TagMask {
+        let mut mask = TagMask::default();
+        for (index, name) in names.iter().enumerate() {
+            if let Some(id) = self.written_tag(&at.item(list, index), name) {
+                mask.insert(id);
+            }
+        }
+        mask
+    }
+
+    pub(super) fn tag_filter(&mut self, at: &Place, required: &[String], excluded: &[String]) -> TagFilter {
+        TagFilter {
+            required: self.asked_tags(at, "requiredTags", required),
+            excluded: self.asked_tags(at, "excludedTags", excluded),
+        }
+    }
+
+    pub(super) fn declare_tags(&mut self, tags: &[Definition<TagDefinition>]) {
+        match TagRegistry::new(tags.iter().map(|tag| (tag.id.clone(), tag.value.clone().unwrap_or_default()))) {
+            Ok(registry) => self.names.tags = Arc::new(registry),
+            Err(errors) => errors.into_iter().for_each(|error| self.report_tag_error(tags, error)),
+        }
+    }
+
+    pub(super) fn tag_rules(&mut self, rules: &[Definition<TagRuleDefinition>]) -> Option<Arc<TagRules>> {
+        let readable =
+            rules.iter().filter(|rule| rule.is_whole).filter_map(|rule| Some((rule.id.clone(), rule.value.clone()?)));
+        let compiled = TagRules::compile_registering(readable, Arc::make_mut(&mut self.names.tags));
+        compiled
+            .map_err(|errors| errors.into_iter().for_each(|error| self.report_tag_error(rules, error)))
+            .ok()
+            .map(Arc::new)
+    }
+
+    fn report_tag_error<T>(&mut self, definitions: &[Definition<T>], error: TagError) {
+        let culprit = definitions.iter().find(|own| Some(&own.id) == error.definition.as_ref()).or(definitions.first());
+        let path: Vec<_> = error.path.iter().map(|step| step.parse().map_or(Step::Field(step), Step::Index)).collect();
+        if let Some(own) = culprit {
+            add_bounded(&mut self.problems, || own.origin.problem(&path, error.code.as_str(), error.message.clone()));
+        }
+    }
+
+    pub(super) fn imply(&mut self, mask: &mut TagMask, implied: Implied) {
+        if let Some(known) = self.implied_tags.get(&implied) {
+            return mask.union_with(known);
+        }
+        let mut tags = TagMask::default();
+        implied.names(&self.names).iter().for_each(|name| self.imply_tag(&mut tags, name));
+        mask.union_with(&tags);
+        self.implied_tags.insert(implied, tags);
+    }
+
+    /// The tags that the effect's calculations and events carry.
+    pub(super) fn effect_tags(
+        &mut self,
+        at: &Place,
+        effect: &EffectDefinition,
+        mutation: Option<&Mutation>,
+        action: &TagMask,
+    ) -> TagMask {
+        let mut tags = self.carried_tags(at, "tags", &effect.tags);
+        tags.union_with(action);
+        self.imply(&mut tags, Implied::Type(effect.kind));
+        if let Some(&Mutation::Resource { resource, field, operation }) = mutation {
+            self.imply(&mut tags, Implied::Change(resource, field, operation));
+        }
+        tags
+    }
+
+    /// For views, as they were written.
+    pub(super) fn tag_names(&self, names: &[String]) -> Vec<Name> {
+        let shared = |name: &str| Some(self.written_tags.get_key_value(name)?.0.clone());
+        names.iter().map(|name| shared(name).unwrap_or_else(|| name.as_str().into())).collect()
+    }
+}
