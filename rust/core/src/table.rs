@@ -94,8 +94,8 @@ impl<I: Id> Index<I> for Names<I> {
     }
 }
 
-impl<'a, I: Id> FromIterator<&'a str> for Names<I> {
-    fn from_iter<T: IntoIterator<Item = &'a str>>(names: T) -> Self {
+impl<N: Into<Name>, I: Id> FromIterator<N> for Names<I> {
+    fn from_iter<T: IntoIterator<Item = N>>(names: T) -> Self {
         let mut names = names.into_iter().peekable();
         if names.peek().is_none() {
             return Self::default();

@@ -5,6 +5,7 @@ use super::place::Place;
 use super::sight::Sees;
 use super::targeting::inferred_targeting;
 use crate::definitions::*;
+use crate::package::Stored;
 use crate::rules::*;
 use std::sync::Arc;
 
@@ -27,6 +28,11 @@ impl Parts {
 }
 
 impl Compiler {
+    pub(super) fn stored_card(&mut self, card: &Stored) -> Option<CardRule> {
+        let card = card.read(&mut self.problems);
+        self.card(&Place::of(kind::CARDS, &card), card.value.as_ref()?)
+    }
+
     pub(super) fn card(&mut self, at: &Place, card: &CardDefinition) -> Option<CardRule> {
         let slots = card.transformation_slots.iter().map(|slot| Some(&slot.slot_id));
         self.ensure_distinct(at, ("transformationSlots", "slotId"), slots);

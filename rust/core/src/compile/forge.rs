@@ -9,18 +9,15 @@ use super::sight::Sees;
 use crate::Problem;
 use crate::definitions::{CardDefinition, kind};
 use crate::json::Origin;
-use crate::package::Definition;
+use crate::package::Stored;
 use crate::rules::*;
 use crate::table::Id;
 
 impl Compiler {
     /// Reports nothing: what is wrong with the result is the error.
-    pub(super) fn altered_card(
-        &mut self,
-        card: &Definition<CardDefinition>,
-        alterations: &[Alteration],
-    ) -> Drafted<CardRule> {
-        let at = &Place::of(kind::CARDS, card);
+    pub(super) fn altered_card(&mut self, card: &Stored, alterations: &[Alteration]) -> Drafted<CardRule> {
+        let card = card.read::<CardDefinition>(&mut Vec::new());
+        let at = &Place::of(kind::CARDS, &card);
         let (altered, suffix) = Draft::altered(self, at, card.value.as_ref().ok_or("it is unreadable")?, alterations)?;
         let (problems, wanted_rolls) = (self.problems.len(), self.wanted_rolls.len());
         let rule = self.card(at, &altered);
@@ -38,7 +35,7 @@ impl Compiler {
 /// here stays the same as that in the rules.
 pub(super) struct KeptCompiler {
     pub compiler: Mutex<Compiler>,
-    pub cards: Arc<Vec<Definition<CardDefinition>>>,
+    pub cards: Arc<[Arc<Stored>]>,
     /// Problems need a place, although none is shown.
     pub origin: Origin,
 }

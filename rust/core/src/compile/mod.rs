@@ -164,7 +164,7 @@ impl Compiler {
             );
         }
         self.check_recipes();
-        let cards = table(self, kind::CARDS, &sources.cards, Self::card);
+        let cards: deck::Cards = sources.cards.iter().map(|card| self.stored_card(card)).collect();
         table::<CardRuleId, _, _>(self, kind::BUNDLES, &sources.bundles, Self::check_bundle);
         let upgrades = table(self, kind::UPGRADES, &sources.upgrades, Self::upgrade);
         let compartments = self.compartments(sources);

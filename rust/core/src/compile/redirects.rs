@@ -9,7 +9,7 @@ use crate::problem::{Report, nearest};
 const INNER_KINDS: [&str; 4] = ["zones", "offers", "deck-groups", "stats"];
 
 pub(super) fn check(library: &Library, report: &mut Report) {
-    for redirects in library.definitions::<Redirects>(kind::REDIRECTS) {
+    for redirects in super::sources::read::<Redirects>(library, kind::REDIRECTS, report) {
         let (kind, origin) = (redirects.id.as_str(), &redirects.origin);
         let known = || kinds().iter().map(|kind| kind.name).chain(INNER_KINDS);
         if !known().any(|known| known == kind) {

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use cardwright_tags::{TagDefinition, TagRuleDefinition};
 
+use serde::de::DeserializeOwned;
+
 use super::compiler::Compiler;
 use super::place::Place;
 use super::recipe::Outline;
 use crate::definitions::*;
 use crate::json::Step;
-use crate::package::{Definition, Library};
+use crate::package::{Definition, Library, Stored};
 use crate::problem::Report;
 use crate::rules::{EngineBoundary, Store};
 use crate::table::{Id, Name, Names, Table};
@@ -18,7 +20,8 @@ pub(super) struct Sources {
     pub actions: Vec<Definition<ActionDefinition>>,
     pub actor_queries: Arc<[Definition<ActorQueryDefinition>]>,
     pub bundles: Arc<[Definition<BundleDefinition>]>,
-    pub cards: Arc<Vec<Definition<CardDefinition>>>,
+    /// They are many and large, so each is read only while it is compiled.
+    pub cards: Arc<[Arc<Stored>]>,
     pub card_queries: Arc<[Definition<CardQueryDefinition>]>,
     pub compartment_policies: Vec<Definition<CompartmentPolicyDefinition>>,
     pub compartment_profiles: Vec<Definition<CompartmentProfileDefinition>>,
@@ -42,6 +45,14 @@ pub(super) struct Sources {
     pub zone_systems: Vec<Definition<ZoneSystemDefinition>>,
 }
 
+pub(super) fn read<T: DeserializeOwned + Send>(
+    library: &Library,
+    kind: &str,
+    report: &mut Report,
+) -> Vec<Definition<T>> {
+    library.stored(kind).map(|stored| stored.read(&mut report.problems)).collect()
+}
+
 fn readable<T>(definitions: &[Definition<T>]) -> impl Iterator<Item = &T> {
     definitions.iter().filter_map(|definition| definition.value.as_ref())
 }
@@ -53,11 +64,12 @@ fn ids<I: Id, T>(definitions: &[Definition<T>]) -> Names<I> {
 /// Adds each card's own `upgrade`, as `<cardId>+`. Those come first, since they are what upgrading a card means.
 fn with_short_upgrades(
     named: Vec<Definition<UpgradeDefinition>>,
-    cards: &[Definition<CardDefinition>],
+    cards: &[Arc<Stored>],
     report: &mut Report,
 ) -> Vec<Definition<UpgradeDefinition>> {
     let mut upgrades = Vec::new();
-    for card in cards {
+    for card in cards.iter().filter(|card| card.has("upgrade")) {
+        let card = card.read::<CardDefinition>(&mut Vec::new());
         let Some(own) = card.value.as_ref().and_then(|card| card.upgrade.as_deref()) else { continue };
         let (id, origin) = (format!("{}+", card.id), card.origin.child(Step::Field("upgrade")));
         if !own.card_definition_ids.is_empty() {
@@ -91,33 +103,33 @@ pub(super) fn table<I, D, T>(
 
 impl Sources {
     pub(super) fn read(library: &Library, report: &mut Report) -> Self {
-        let cards = library.definitions(kind::CARDS);
+        let cards: Arc<[_]> = library.stored(kind::CARDS).cloned().collect();
         Self {
-            actions: library.definitions(kind::ACTIONS),
-            actor_queries: library.definitions(kind::ACTOR_QUERIES).into(),
-            bundles: library.definitions(kind::BUNDLES).into(),
-            upgrades: with_short_upgrades(library.definitions(kind::UPGRADES), &cards, report).into(),
-            cards: cards.into(),
-            card_queries: library.definitions(kind::CARD_QUERIES).into(),
-            compartment_policies: library.definitions(kind::COMPARTMENT_POLICIES),
-            compartment_profiles: library.definitions(kind::COMPARTMENT_PROFILES),
-            deck_modules: library.definitions(kind::DECK_MODULES),
-            deck_policies: library.definitions(kind::DECK_POLICIES),
-            reward_pools: library.definitions(kind::REWARD_POOLS),
-            encounters: library.definitions(kind::ENCOUNTERS),
-            entities: library.definitions(kind::ENTITIES),
-            formulas: library.definitions(kind::FORMULAS),
-            modes: super::inherit::resolve(library.definitions(kind::MODES), report),
-            modifiers: library.definitions(kind::MODIFIERS),
-            pipelines: library.definitions(kind::PIPELINES),
-            relics: library.definitions(kind::RELICS),
-            recipes: library.definitions(kind::RECIPES).into(),
-            resources: library.definitions(kind::RESOURCES),
-            runs: library.definitions(kind::RUNS),
-            statuses: library.definitions(kind::STATUSES),
-            tags: library.definitions(kind::TAGS),
-            tag_rules: library.definitions(kind::TAG_RULES),
-            zone_systems: super::inherit::resolve(library.definitions(kind::ZONE_SYSTEMS), report),
+            actions: read(library, kind::ACTIONS, report),
+            actor_queries: read(library, kind::ACTOR_QUERIES, report).into(),
+            bundles: read(library, kind::BUNDLES, report).into(),
+            upgrades: with_short_upgrades(read(library, kind::UPGRADES, report), &cards, report).into(),
+            cards,
+            card_queries: read(library, kind::CARD_QUERIES, report).into(),
+            compartment_policies: read(library, kind::COMPARTMENT_POLICIES, report),
+            compartment_profiles: read(library, kind::COMPARTMENT_PROFILES, report),
+            deck_modules: read(library, kind::DECK_MODULES, report),
+            deck_policies: read(library, kind::DECK_POLICIES, report),
+            reward_pools: read(library, kind::REWARD_POOLS, report),
+            encounters: read(library, kind::ENCOUNTERS, report),
+            entities: read(library, kind::ENTITIES, report),
+            formulas: read(library, kind::FORMULAS, report),
+            modes: super::inherit::resolve(read(library, kind::MODES, report), report),
+            modifiers: read(library, kind::MODIFIERS, report),
+            pipelines: read(library, kind::PIPELINES, report),
+            relics: read(library, kind::RELICS, report),
+            recipes: read(library, kind::RECIPES, report).into(),
+            resources: read(library, kind::RESOURCES, report),
+            runs: read(library, kind::RUNS, report),
+            statuses: read(library, kind::STATUSES, report),
+            tags: read(library, kind::TAGS, report),
+            tag_rules: read(library, kind::TAG_RULES, report),
+            zone_systems: super::inherit::resolve(read(library, kind::ZONE_SYSTEMS, report), report),
         }
     }
 
@@ -164,7 +176,7 @@ impl Compiler {
         names.actions = ids(&sources.actions);
         names.attachments = sources.attachments().map(|(_, _, definitions)| ids(definitions));
         names.boundaries = EngineBoundary::NAMES.into_iter().collect();
-        names.cards = ids(&sources.cards);
+        names.cards = sources.cards.iter().map(|card| card.id.clone()).collect();
         names.encounters = ids(&sources.encounters);
         names.entities = ids(&sources.entities);
         names.pipelines = ids(&sources.pipelines);

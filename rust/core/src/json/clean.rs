@@ -6,7 +6,7 @@ use super::origin::{Origin, Step};
 use super::scalar::{Refusal, check_length, check_scalar, push_text};
 use super::shape::{ANY, FREE_FORM, Record, Shape, ShapeId, Shapes};
 use super::tree::{Data, Node};
-use crate::problem::{Problem, Report, clip, nearest};
+use crate::problem::{Problem, Report, add_bounded, clip, nearest};
 
 /// How many entries a list or a map may have, outside free-form data. It bounds the checks that compare entries.
 pub const MAX_ENTRIES: usize = 16_384;
@@ -27,7 +27,7 @@ impl Cleaned {
     pub(crate) fn deserialize<T>(
         &self,
         run: impl FnOnce(&str) -> serde_json::Result<T>,
-        report: &mut Report,
+        problems: &mut Vec<Problem>,
     ) -> Option<T> {
         let result = run(self.text.as_ref()?);
         // In a value that is not whole, a refusal may only follow from what was dropped.
@@ -35,7 +35,7 @@ impl Cleaned {
             // Its position is in the clean text, which nobody sees.
             let message =
                 error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "");
-            report.add(|| self.origin.problem(&[], "invalid_value", message));
+            add_bounded(problems, || self.origin.problem(&[], "invalid_value", message));
         }
         result.ok()
     }

@@ -62,5 +62,5 @@ where
     T: DeserializeOwned + JsonSchema + 'static,
 {
     let cleaned = clean(&Shapes::of::<T>(), document.without(|key| key == "$schema"), report);
-    (cleaned.deserialize(|text| serde_json::from_str(text), report), cleaned.origin)
+    (cleaned.deserialize(|text| serde_json::from_str(text), &mut report.problems), cleaned.origin)
 }

@@ -1,43 +1,46 @@
 //! The kinds of definition that a package may hold.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::merge::{MAX_ID_CHARS, OVERRIDE};
 use crate::json::Shapes;
 
 const MAX_DEFINITIONS: usize = 32_768;
+pub(super) const MAX_ID_CHARS: usize = 128;
+pub(super) const OVERRIDE: &str = "$override";
 
-pub(super) type Typed = Box<dyn Any + Send>;
+pub(super) fn check_id(id: &str) -> Result<(), String> {
+    if id.trim().is_empty() {
+        Err("an id cannot be blank".to_owned())
+    } else if id.len() > MAX_ID_CHARS && id.chars().count() > MAX_ID_CHARS {
+        Err(format!("an id may have at most {MAX_ID_CHARS} characters"))
+    } else {
+        Ok(())
+    }
+}
 
 /// A kind of definition: the name of its files, and the type of each definition.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Kind {
+    /// That of its file and folder, such as `cards`.
     pub(crate) name: &'static str,
     pub(super) id_field: &'static str,
     /// How many definitions there may be.
     pub(super) most: usize,
     pub(super) shapes: fn() -> Arc<Shapes>,
-    pub(super) deserialize: fn(&str) -> serde_json::Result<Typed>,
     subschema: fn(&mut SchemaGenerator) -> Schema,
 }
 
 impl Kind {
     /// `T` lacks `id_field`: a definition may repeat its id there, and the loader checks and strips it.
-    pub(crate) const fn new<T>(name: &'static str, id_field: &'static str) -> Self
-    where
-        T: DeserializeOwned + JsonSchema + Send + 'static,
-    {
+    pub(crate) const fn new<T: JsonSchema + 'static>(name: &'static str, id_field: &'static str) -> Self {
         Self {
             name,
             id_field,
             most: MAX_DEFINITIONS,
             shapes: Shapes::of::<T>,
-            deserialize: |text| Ok(Box::new(serde_json::from_str::<T>(text)?)),
             subschema: SchemaGenerator::subschema_for::<T>,
         }
     }
@@ -45,11 +48,6 @@ impl Kind {
     /// For a kind of which each definition has other content compiled again.
     pub(crate) const fn at_most(self, most: usize) -> Self {
         Self { most, ..self }
-    }
-
-    /// The name of this kind's file and folder, such as `cards`.
-    pub(crate) const fn name(&self) -> &'static str {
-        self.name
     }
 
     /// The JSON Schema of a file of this kind.

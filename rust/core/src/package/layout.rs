@@ -38,7 +38,7 @@ pub(super) fn scan(files: &dyn Files, dir: &str, entries: Vec<Entry>, kinds: &[K
             }
             walk.found.clear();
         }
-        let meant = nearest(stem, kinds.iter().map(Kind::name));
+        let meant = nearest(stem, kinds.iter().map(|kind| kind.name));
         if let (None, Some(meant), false) = (kind, meant, walk.found.is_empty()) {
             let suggestion = if is_dir { meant.to_owned() } else { format!("{meant}.json") };
             let message = format!("`{name}` is not read, because `{stem}` is not a kind of content");

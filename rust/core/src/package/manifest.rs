@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::dialect::Dialect;
-use super::merge::check_id;
+use super::kind::check_id;
 use crate::json::{self, Data, Origin, Step};
 use crate::problem::{Problem, Report, clip};
 

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::library::{Library, Shelf, Stored};
-use crate::json::{Data, Node, Origin, Shapes, merge_patch};
+use super::kind::{OVERRIDE, check_id};
+use super::library::{Library, Shelf};
+use super::stored::Stored;
+use crate::json::{Cleaned, Data, Node, Origin, Shapes, clean, merge_patch};
 use crate::problem::{Problem, Report, clip, nearest};
-
-pub(super) const OVERRIDE: &str = "$override";
-pub(super) const MAX_ID_CHARS: usize = 128;
 
 /// One source of definitions: a package, a scenario's inline content or a save's.
 #[derive(Clone, Default)]
@@ -23,16 +22,6 @@ pub(super) struct Layer {
 enum Override {
     Replace,
     Patch,
-}
-
-pub(super) fn check_id(id: &str) -> Result<(), String> {
-    if id.trim().is_empty() {
-        Err("an id cannot be blank".to_owned())
-    } else if id.len() > MAX_ID_CHARS && id.chars().count() > MAX_ID_CHARS {
-        Err(format!("an id may have at most {MAX_ID_CHARS} characters"))
-    } else {
-        Ok(())
-    }
 }
 
 impl Library {
@@ -114,21 +103,19 @@ impl Adding<'_> {
                 Some(base) => origin = merge_patch(self.shapes, &base.cleaned.origin, &origin),
                 None => {
                     // Half a definition cannot be checked, but its id should resolve.
-                    let mut stored = Stored::check(&kind, self.shapes, origin, &mut Report::default());
-                    stored.cleaned.is_whole = false;
-                    return self.store(id, stored);
+                    let cleaned = clean(self.shapes, origin, &mut Report::default());
+                    return self.store(id, Cleaned { is_whole: false, ..cleaned });
                 }
             }
         }
-        let stored = Stored::check(&kind, self.shapes, origin, self.report);
+        let cleaned = clean(self.shapes, origin, self.report);
         if is_allowed {
-            self.store(id, stored);
+            self.store(id, cleaned);
         }
     }
 
-    fn store(&mut self, id: &str, mut stored: Stored) {
-        (stored.layer, stored.is_inline) = (self.layer.number, self.layer.is_inline);
-        self.shelf.definitions.insert(id.to_owned(), Box::new(stored));
+    fn store(&mut self, id: &str, cleaned: Cleaned) {
+        self.shelf.put(Stored::new(id, cleaned, self.layer.number, self.layer.is_inline));
     }
 
     /// The place and value of a field that the loader reads itself.
@@ -177,7 +164,7 @@ impl Adding<'_> {
             if mode.is_some() && self.is_complete {
                 self.report.add(|| {
                     let message = format!("no dependency defines `{}`, so there is nothing to override", clip(id));
-                    let meant = nearest(id, self.shelf.definitions.keys().map(String::as_str));
+                    let meant = nearest(id, self.shelf.definitions.keys().map(|id| &**id));
                     place.key_problem("nothing_to_override", message).suggesting(meant)
                 });
             }

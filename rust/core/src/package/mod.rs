@@ -8,6 +8,7 @@ mod library;
 mod loader;
 mod manifest;
 mod merge;
+mod stored;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ pub use files::DiskFiles;
 pub use files::{Entry, Files, MemoryFiles, join};
 pub(crate) use kind::Kind;
 pub(crate) use layout::FolderCount;
-pub(crate) use library::{Definition, Library};
+pub(crate) use library::Library;
 pub(crate) use loader::Loader;
 pub use manifest::{PackageInfo, manifest_schema};
+pub(crate) use stored::{Definition, Stored};
