@@ -1,6 +1,7 @@
 //! Tag numbers and sets of them.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 pub(crate) const INLINE_WORDS: usize = 4;
 
@@ -213,6 +214,12 @@ impl PartialEq for TagMask {
 }
 
 impl Eq for TagMask {}
+
+impl Hash for TagMask {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (0..self.word_count()).for_each(|index| state.write_u64(self.word(index)));
+    }
+}
 
 impl FromIterator<TagId> for TagMask {
     fn from_iter<I: IntoIterator<Item = TagId>>(tags: I) -> Self {

@@ -52,7 +52,7 @@ impl Compiler {
         let label = label(SourceKind::Card, at.id(), &card.display_name);
         let tags = self.carried_tags(at, "tags", &card.tags);
         self.ensure_distinct(at, ("components", "componentId"), card.components.iter().map(CardComponent::id));
-        let mut components: Vec<_> = card.components.iter().enumerate().collect();
+        let mut components: smallvec::SmallVec<[_; 8]> = card.components.iter().enumerate().collect();
         components.sort_by_key(|(_, component)| component.rank());
 
         let mut parts = Parts::new();

@@ -107,6 +107,7 @@ pub(super) fn is_identifier(text: &str) -> bool {
 }
 
 impl Compiler {
+    #[cold]
     pub(super) fn report(&mut self, at: &Place, code: &'static str, message: impl Display) {
         add_bounded(&mut self.problems, || at.problem(code, message.to_string()));
     }
@@ -121,6 +122,7 @@ impl Compiler {
         None
     }
 
+    #[inline]
     pub(super) fn ensure(&mut self, holds: bool, at: &Place, message: impl Display) -> Option<()> {
         if holds { Some(()) } else { self.refuse(at, message) }
     }
@@ -134,10 +136,18 @@ impl Compiler {
     }
 
     /// Reports each field that is present although `user` would ignore it.
+    #[inline(always)]
     pub(super) fn refuse_unused(&mut self, at: &Place, user: impl Display, fields: &[(&str, bool)]) {
-        for (field, _) in fields.iter().filter(|(_, is_unused)| *is_unused) {
-            self.report(&at.field(field), "unused_field", format_args!("`{field}` means nothing to {user}"));
+        for &(field, is_unused) in fields {
+            if is_unused {
+                self.report_unused(at, &user, field);
+            }
         }
+    }
+
+    #[cold]
+    fn report_unused(&mut self, at: &Place, user: &dyn Display, field: &str) {
+        self.report(&at.field(field), "unused_field", format_args!("`{field}` means nothing to {user}"));
     }
 
     /// Reports each item of `list` whose `field` repeats an earlier one's.
@@ -177,6 +187,7 @@ impl Compiler {
     }
 
     /// Compiles an optional field: the outer `None` is failure, the inner one absence.
+    #[inline]
     pub(super) fn optional<D, T>(
         &mut self,
         at: &Place,

@@ -64,6 +64,7 @@ impl Compiler {
         }
     }
 
+    #[inline]
     pub(super) fn optional_formula<'a>(
         &mut self,
         at: &Place,

@@ -129,7 +129,7 @@ impl Compiler {
             base: base?,
             input: input?,
             calculation,
-            budget: budget?,
+            budget: budget?.map(Box::new),
             skips_at_zero: definition.skip_at_zero,
         })
     }

@@ -1,7 +1,5 @@
 //! Where the compiler is in a definition, kept on the stack and spelled out only when needed.
 
-use std::fmt::Write;
-
 use crate::Problem;
 use crate::json::{Origin, Step};
 use crate::package::Definition;
@@ -60,7 +58,7 @@ impl<'a> Place<'a> {
         let mut text = parent.text();
         text.extend([".", field]);
         if let Some(index) = index {
-            _ = write!(text, "[{index}]");
+            text.extend(["[", itoa::Buffer::new().format(index), "]"]);
         }
         text
     }

@@ -89,6 +89,7 @@ impl Compiler {
         }
     }
 
+    #[inline]
     pub(super) fn asked_tags(&mut self, at: &Place, list: &str, names: &[String]) -> TagMask {
         let mut mask = TagMask::default();
         for (index, name) in names.iter().enumerate() {

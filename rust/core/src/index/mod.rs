@@ -45,9 +45,9 @@ impl Index {
     pub fn of_content(content: &Content) -> Self {
         let mut index = Self { cards: cards::Catalog::of(content), ..Self::default() };
         for kind in Content::kinds() {
-            for definition in content.library().definitions::<serde::de::IgnoredAny>(kind) {
-                index.tag_uses.note_definition(kind, &definition.id, &definition.origin);
-                index.definitions.insert((kind.to_owned(), definition.id), definition.origin);
+            for stored in content.library().stored(kind) {
+                index.tag_uses.note_definition(kind, &stored.id, stored.origin());
+                index.definitions.insert((kind.to_owned(), stored.id.to_string()), stored.origin().clone());
             }
         }
         index

@@ -61,6 +61,6 @@ pub(crate) fn read_parsed<T>(document: &Origin, report: &mut Report) -> (Option<
 where
     T: DeserializeOwned + JsonSchema + 'static,
 {
-    let cleaned = clean(&Shapes::of::<T>(), document.without(|key| key == "$schema"), report);
+    let cleaned = clean(&Shapes::of::<T>(), document.clone().without(|member| member.key() == "$schema"), report);
     (cleaned.deserialize(|text| serde_json::from_str(text), &mut report.problems), cleaned.origin)
 }

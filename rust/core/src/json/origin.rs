@@ -76,12 +76,12 @@ impl Origin {
     }
 
     /// This object less some members.
-    pub(crate) fn without(&self, unwanted: impl Fn(&str) -> bool) -> Origin {
+    pub(crate) fn without(self, unwanted: impl Fn(&Node) -> bool) -> Origin {
         let members = self.node.members();
-        if !members.iter().any(|member| unwanted(member.key())) {
-            return self.clone();
+        if !members.iter().any(&unwanted) {
+            return self;
         }
-        self.with_node(self.node.with_members(members.iter().filter(|member| !unwanted(member.key())).cloned()))
+        self.with_node(self.node.with_members(members.iter().filter(|member| !unwanted(member)).cloned()))
     }
 
     pub(super) fn with_node(&self, node: Node) -> Origin {

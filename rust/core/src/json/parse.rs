@@ -68,9 +68,9 @@ pub(crate) fn parse(file: &str, bytes: &[u8], limits: &mut Limits) -> Parsed<Ori
     if first.is_none() {
         return Err(parser.syntax_error(parser.span(), "the file is empty; write at least `{}`".to_owned()));
     }
-    let root = parser.value(first, Literal::default())?;
+    parser.value(first, Literal::default())?;
     match parser.next()? {
-        None => Ok(Origin::root(root)),
+        None => Ok(Origin::root(parser.siblings.swap_remove(0))),
         extra => Err(parser.unexpected(&extra, "the end of the file")),
     }
 }
@@ -100,12 +100,13 @@ impl<'a> Parser<'a> {
         Span { start: self.scanner.token_start() as u32, end: self.scanner.token_end() as u32 }
     }
 
-    fn value(&mut self, token: Option<Token<'a>>, key: Literal) -> Parsed<Node> {
+    /// Adds the value to `siblings`.
+    #[inline(always)]
+    fn value(&mut self, token: Option<Token<'a>>, key: Literal) -> Parsed<()> {
         let span = self.span();
         self.limits.values_read += 1;
         if self.limits.is_spent() {
-            let message = format!("here the content passes the limit of {} values", self.limits.values);
-            return Err(self.fault(span, "file_too_large", message));
+            return Err(self.too_many_values());
         }
         let data = match token {
             Some(Token::Null) => Data::Null,
@@ -116,7 +117,8 @@ impl<'a> Parser<'a> {
             Some(Token::OpenBrace) => Data::Object(self.children(true)?),
             other => return Err(self.unexpected(&other, "a value")),
         };
-        Ok(Node { source: Arc::clone(self.source), key, span, data })
+        self.siblings.push(Node { source: Arc::clone(self.source), key, span, data });
+        Ok(())
     }
 
     fn children(&mut self, is_object: bool) -> Parsed<Arc<[Node]>> {
@@ -133,13 +135,14 @@ impl<'a> Parser<'a> {
         self.depth += 1;
         let mut token = self.next()?;
         while !closes(&token) {
-            let child = if is_object {
-                self.member(token)?
+            let (index, key) = (self.siblings.len() - first, self.span());
+            let parsed = if is_object {
+                let key = self.key(token)?;
+                self.after_key().and_then(|token| self.value(token, key))
             } else {
-                let step = Step::Index(self.siblings.len() - first);
-                self.value(token, Literal::default()).map_err(|problem| within(step, problem))?
+                self.value(token, Literal::default())
             };
-            self.siblings.push(child);
+            parsed.map_err(|problem| self.within(is_object.then_some(key), index, problem))?;
             token = self.next()?;
             if matches!(token, Some(Token::Comma)) {
                 token = self.next()?;
@@ -151,29 +154,27 @@ impl<'a> Parser<'a> {
         Ok(self.siblings.drain(first..).collect())
     }
 
-    fn member(&mut self, token: Option<Token<'a>>) -> Parsed<Node> {
-        let Some(Token::String(text)) = token else {
-            return Err(self.unexpected(&token, "a name in double quotes, or `}`"));
-        };
-        let key = self.literal(text)?;
-        let name = key.span.start as usize + 1..key.span.end as usize - 1;
-        self.after_key(key).map_err(|problem| within(Step::Field(&self.source.text[name]), problem))
+    #[inline(always)]
+    fn key(&self, token: Option<Token<'a>>) -> Parsed<Literal> {
+        match token {
+            Some(Token::String(text)) => self.literal(text),
+            other => Err(self.unexpected(&other, "a name in double quotes, or `}`")),
+        }
     }
 
-    fn after_key(&mut self, key: Literal) -> Parsed<Node> {
+    /// The token after the colon.
+    #[inline(always)]
+    fn after_key(&mut self) -> Parsed<Option<Token<'a>>> {
         match self.next()? {
-            Some(Token::Colon) => {
-                let token = self.next()?;
-                self.value(token, key)
-            }
+            Some(Token::Colon) => self.next(),
             other => Err(self.unexpected(&other, "`:`")),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn literal(&self, text: Cow<'a, str>) -> Parsed<Literal> {
         let span = self.span();
-        if self.source.text.as_bytes()[span.range()].iter().fold(false, |found, &byte| found | (byte < b' ')) {
+        if self.source.text.as_bytes()[span.range()].iter().any(|&byte| byte < b' ') {
             let message = "this text lacks its closing quote, or holds a line break or tab (write \\n or \\t)";
             return Err(self.fault(span, "invalid_json", message.to_owned()));
         }
@@ -182,6 +183,22 @@ impl<'a> Parser<'a> {
             Cow::Owned(text) => Some(Arc::new(text)),
         };
         Ok(Literal { span, unescaped })
+    }
+
+    #[cold]
+    fn too_many_values(&self) -> Box<Problem> {
+        let message = format!("here the content passes the limit of {} values", self.limits.values);
+        self.fault(self.span(), "file_too_large", message)
+    }
+
+    /// A problem gains its path on the way out.
+    #[cold]
+    fn within(&self, key: Option<Span>, index: usize, mut problem: Box<Problem>) -> Box<Problem> {
+        let name = key.map(|key| &self.source.text[key.start as usize + 1..key.end as usize - 1]);
+        let mut path = "$".to_owned();
+        push_step(&mut path, name.map_or(Step::Index(index), Step::Field));
+        problem.path.replace_range(..1, &path);
+        problem
     }
 
     #[cold]
@@ -211,15 +228,6 @@ impl<'a> Parser<'a> {
     fn fault(&self, span: Span, code: &'static str, message: String) -> Box<Problem> {
         Box::new(self.source.problem(span.range(), code, message))
     }
-}
-
-/// A problem gains its path on the way out.
-#[cold]
-fn within(step: Step, mut problem: Box<Problem>) -> Box<Problem> {
-    let mut path = "$".to_owned();
-    push_step(&mut path, step);
-    problem.path.replace_range(..1, &path);
-    problem
 }
 
 /// The way out of the slips that come with pasted or exported text.

@@ -40,6 +40,32 @@ pub(super) enum Shape {
     Either(Vec<ShapeId>),
 }
 
+impl Shape {
+    /// As bits, which spares a jump that cannot be predicted.
+    #[inline(always)]
+    fn has_type_of(&self, node: &Node) -> bool {
+        let taken = match self {
+            Self::Any => u8::MAX,
+            Self::Null => 1,
+            Self::Bool => 2,
+            Self::Integer(_) | Self::Float(_) => 4,
+            Self::Text(_) | Self::Names(_) => 8,
+            Self::List { .. } => 16,
+            Self::Object(_) | Self::Tagged { .. } => 32,
+            Self::Either(_) => 0,
+        };
+        let given = match node.data {
+            Data::Null => 1,
+            Data::Bool(_) => 2,
+            Data::Number(_) => 4,
+            Data::String(_) => 8,
+            Data::Array(_) => 16,
+            Data::Object(_) => 32,
+        };
+        taken & given != 0
+    }
+}
+
 /// A struct has only fields, and a map only a `rest`.
 pub(super) struct Record {
     /// Sorted by name.
@@ -100,24 +126,23 @@ impl Shapes {
     }
 
     /// The alternative of `id` that is meant for this value, if any has its JSON type.
-    #[inline]
+    #[inline(always)]
     pub(super) fn select(&self, id: ShapeId, node: &Node) -> Option<&Shape> {
-        let shape = &self.all[id];
-        let fits = match (shape, &node.data) {
-            (Shape::Either(options), _) => return self.select_among(options, node),
-            (Shape::Any, _) | (Shape::Null, Data::Null) | (Shape::Bool, Data::Bool(_)) => true,
-            (Shape::Integer(_) | Shape::Float(_), Data::Number(_)) => true,
-            (Shape::Text(_) | Shape::Names(_), Data::String(_)) | (Shape::List { .. }, Data::Array(_)) => true,
-            (Shape::Object(_) | Shape::Tagged { .. }, Data::Object(_)) => true,
-            _ => false,
-        };
-        fits.then_some(shape)
+        match &self.all[id] {
+            Shape::Either(options) => self.select_among(options, node),
+            shape => shape.has_type_of(node).then_some(shape),
+        }
     }
 
     fn select_among(&self, options: &[ShapeId], node: &Node) -> Option<&Shape> {
-        let mut fitting = options.iter().filter_map(|&option| self.select(option, node));
-        let first = fitting.next()?;
-        Some(fitting.fold(first, |best, next| if is_poor_fit(best, node) { next } else { best }))
+        let mut best = None;
+        for shape in options.iter().filter_map(|&option| self.select(option, node)) {
+            best = Some(shape);
+            if !is_poor_fit(shape, node) {
+                break;
+            }
+        }
+        best
     }
 
     /// The record of the variant that a tag's value names.
@@ -151,9 +176,9 @@ impl Shapes {
 
 /// Lets a later alternative of the same JSON type take a value: a float after an integer, text after names.
 fn is_poor_fit(shape: &Shape, node: &Node) -> bool {
-    match (shape, &node.data, node.as_str()) {
-        (Shape::Integer(_), Data::Number(Some(number)), _) => number.is_f64(),
-        (Shape::Names(names), _, Some(text)) => !names.iter().any(|name| same_name(text, name)),
+    match (shape, &node.data) {
+        (Shape::Integer(_), Data::Number(Some(number))) => number.is_f64(),
+        (Shape::Names(names), _) => node.as_str().is_some_and(|text| !names.iter().any(|name| same_name(text, name))),
         _ => false,
     }
 }

@@ -56,6 +56,7 @@ impl Node {
     }
 
     /// Whether this member is the field `name`, in any letter case.
+    #[inline]
     pub(crate) fn is_field(&self, name: &str) -> bool {
         same_name(self.key(), name)
     }

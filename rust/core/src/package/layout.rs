@@ -38,8 +38,8 @@ pub(super) fn scan(files: &dyn Files, dir: &str, entries: Vec<Entry>, kinds: &[K
             }
             walk.found.clear();
         }
-        let meant = nearest(stem, kinds.iter().map(|kind| kind.name));
-        if let (None, Some(meant), false) = (kind, meant, walk.found.is_empty()) {
+        let meant = kind.is_none().then(|| nearest(stem, kinds.iter().map(|kind| kind.name))).flatten();
+        if let Some(meant) = meant.filter(|_| !walk.found.is_empty()) {
             let suggestion = if is_dir { meant.to_owned() } else { format!("{meant}.json") };
             let message = format!("`{name}` is not read, because `{stem}` is not a kind of content");
             report.add(|| Problem::in_file(&path, "unknown_kind", message).suggesting(Some(&suggestion)));

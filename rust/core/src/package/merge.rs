@@ -61,7 +61,7 @@ impl Library {
                 let message = format!("content may define at most {most} `{kind}`");
                 return self.give_up(place.key_problem("too_many_definitions", message));
             }
-            adding.definition(member, &place);
+            adding.definition(member, place);
         }
     }
 
@@ -83,19 +83,18 @@ struct Adding<'a> {
 }
 
 impl Adding<'_> {
-    fn definition(&mut self, node: &Node, place: &Origin) {
-        let (id, kind) = (node.key(), self.shelf.kind);
+    fn definition(&mut self, node: &Node, place: Origin) {
+        let (id, id_field) = (node.key(), self.shelf.kind.id_field);
         if let Err(message) = check_id(id) {
             self.report.add(|| place.key_problem("invalid_id", message));
         }
-        self.check_id_field(node, place);
-        let mode = self.override_mode(node, place);
-        let mut origin =
-            place.without(|key| key.eq_ignore_ascii_case(kind.id_field) || key.eq_ignore_ascii_case(OVERRIDE));
+        self.check_id_field(node, &place);
+        let mode = self.override_mode(node, &place);
+        let is_allowed = self.check_permission(id, mode, &place);
+        let mut origin = place.without(|member| member.is_field(id_field) || member.is_field(OVERRIDE));
         if let Some(dialect) = self.layer.dialect {
             origin = dialect.translate(self.shapes, &origin, mode == Some(Override::Patch));
         }
-        let is_allowed = self.check_permission(id, mode, place);
         if mode == Some(Override::Patch) && !is_allowed {
             return;
         } else if mode == Some(Override::Patch) {

@@ -174,7 +174,7 @@ impl Effect {
     /// No effect type has two parameters that can be distributed.
     #[inline]
     pub(crate) fn distributed(&self) -> Option<(&Number, &Budget)> {
-        self.numbers.iter().find_map(|number| Some((number, number.budget.as_ref()?)))
+        self.numbers.iter().find_map(|number| Some((number, number.budget.as_deref()?)))
     }
 }
 

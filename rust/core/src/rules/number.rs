@@ -151,7 +151,7 @@ pub(crate) struct Number {
     pub input: Option<super::Input>,
     /// With a budget, the stages that each share goes through.
     pub calculation: Calculation,
-    pub budget: Option<Budget>,
+    pub budget: Option<Box<Budget>>,
     pub skips_at_zero: bool,
 }
 

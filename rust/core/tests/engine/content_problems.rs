@@ -92,3 +92,27 @@ fn a_slip_from_pasting_or_exporting_is_named_with_its_cure() {
         assert!(matches!(content.problems(), [only] if only.message.contains(advice)), "{text}: {content:?}");
     }
 }
+
+#[test]
+fn no_number_of_warnings_refuses_content_or_hides_an_error() {
+    let cards = |last: &str| {
+        format!(r#"{{ "a": {{ "description": "{}" }}, "z": {{ "cost": "{last}" }} }}"#, unknown_placeholders(3000))
+    };
+    let notes: Vec<_> = (0..3000).map(|index| (format!("notes/{index}.json"), "{}".to_owned())).collect();
+    let with = |cards: String| {
+        let notes = notes.iter().map(|(name, text)| (name.as_str(), text.clone()));
+        open(&notes.chain([("cards.json", cards)]).collect::<Vec<_>>())
+    };
+    let sound = with(cards("1 + 1"));
+    assert!(sound.is_valid() && sound.describe_card("z").is_ok());
+    let count = |code| sound.problems().iter().filter(|problem| problem.code == code).count();
+    assert_eq!(["unread_file", "unknown_placeholder", "too_many_problems"].map(count), [500, 500, 2]);
+
+    let faulty = with(cards("1 +"));
+    let errors: Vec<_> = faulty.problems().iter().filter(|own| own.is_error()).map(|own| own.code).collect();
+    assert_eq!(errors, ["invalid_formula"]);
+}
+
+fn unknown_placeholders(count: usize) -> String {
+    (0..count).map(|index| format!("{{no_{index}}}")).collect()
+}
