@@ -29,8 +29,8 @@ impl Parts {
 
 impl Compiler {
     pub(super) fn stored_card(&mut self, card: &Stored) -> Option<CardRule> {
-        let card = card.read(&mut self.problems);
-        self.card(&Place::of(kind::CARDS, &card), card.value.as_ref()?)
+        let definition = card.read(&mut self.problems);
+        self.card(&Place::of_card(card), definition.as_ref()?)
     }
 
     pub(super) fn card(&mut self, at: &Place, card: &CardDefinition) -> Option<CardRule> {

@@ -7,7 +7,6 @@ use super::draft::{Draft, Drafted};
 use super::place::Place;
 use super::sight::Sees;
 use crate::Problem;
-use crate::definitions::{CardDefinition, kind};
 use crate::json::Origin;
 use crate::package::Stored;
 use crate::rules::*;
@@ -16,9 +15,8 @@ use crate::table::Id;
 impl Compiler {
     /// Reports nothing: what is wrong with the result is the error.
     pub(super) fn altered_card(&mut self, card: &Stored, alterations: &[Alteration]) -> Drafted<CardRule> {
-        let card = card.read::<CardDefinition>(&mut Vec::new());
-        let at = &Place::of(kind::CARDS, &card);
-        let (altered, suffix) = Draft::altered(self, at, card.value.as_ref().ok_or("it is unreadable")?, alterations)?;
+        let (at, written) = (&Place::of_card(card), card.read(&mut Vec::new()).ok_or("it is unreadable")?);
+        let (altered, suffix) = Draft::altered(self, at, &written, alterations)?;
         let (problems, wanted_rolls) = (self.problems.len(), self.wanted_rolls.len());
         let rule = self.card(at, &altered);
         self.wanted_rolls.truncate(wanted_rolls);

@@ -86,7 +86,13 @@ pub(crate) fn compile(library: &Library) -> (Vec<(Name, Rules)>, Vec<Problem>) {
         compiler.foundation(&sources, library, Some(mode));
         problems.append(&mut compiler.problems);
     }
-    for system in &sources.zone_systems {
+    let is_used = |id| {
+        sources
+            .modes
+            .iter()
+            .any(|mode| mode.value.as_ref().is_some_and(|own| own.card_zone_system_id.as_ref() == Some(id)))
+    };
+    for system in sources.zone_systems.iter().filter(|system| !is_used(&system.id)) {
         let mut compiler = declared.clone();
         if let Some(definition) = &system.value {
             compiler.mode.is_detached = true;

@@ -1,8 +1,9 @@
 //! Where the compiler is in a definition, kept on the stack and spelled out only when needed.
 
 use crate::Problem;
+use crate::definitions::kind;
 use crate::json::{Origin, Step};
-use crate::package::Definition;
+use crate::package::{Definition, Stored};
 
 #[derive(Clone, Copy)]
 pub(super) struct Place<'a> {
@@ -21,6 +22,10 @@ impl<'a> Place<'a> {
 
     pub(super) fn of<T>(kind: &'a str, definition: &'a Definition<T>) -> Self {
         Self { is_partial: !definition.is_whole, ..Self::root(kind, &definition.id, &definition.origin) }
+    }
+
+    pub(super) fn of_card(card: &'a Stored) -> Self {
+        Self { is_partial: !card.is_whole(), ..Self::root(kind::CARDS, &card.id, card.origin()) }
     }
 
     /// The id of the definition.

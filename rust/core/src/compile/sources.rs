@@ -50,7 +50,7 @@ pub(super) fn read<T: DeserializeOwned + Send>(
     kind: &str,
     report: &mut Report,
 ) -> Vec<Definition<T>> {
-    library.stored(kind).map(|stored| stored.read(&mut report.problems)).collect()
+    library.stored(kind).map(|stored| stored.definition(&mut report.problems)).collect()
 }
 
 fn readable<T>(definitions: &[Definition<T>]) -> impl Iterator<Item = &T> {
@@ -68,8 +68,8 @@ fn with_short_upgrades(
     report: &mut Report,
 ) -> Vec<Definition<UpgradeDefinition>> {
     let mut upgrades = Vec::new();
-    for card in cards.iter().filter(|card| card.has("upgrade")) {
-        let card = card.read::<CardDefinition>(&mut Vec::new());
+    for card in cards.iter().filter(|card| card.mentions("upgrade")) {
+        let card = card.definition::<CardDefinition>(&mut Vec::new());
         let Some(own) = card.value.as_ref().and_then(|card| card.upgrade.as_deref()) else { continue };
         let (id, origin) = (format!("{}+", card.id), card.origin.child(Step::Field("upgrade")));
         if !own.card_definition_ids.is_empty() {

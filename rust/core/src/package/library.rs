@@ -75,7 +75,7 @@ impl Library {
 
     /// The same in their type, for a caller that leaves their problems to the compiler.
     pub(crate) fn definitions<T: DeserializeOwned + Send>(&self, kind: &str) -> Vec<Definition<T>> {
-        self.stored(kind).map(|stored| stored.read(&mut Vec::new())).collect()
+        self.stored(kind).map(|stored| stored.definition(&mut Vec::new())).collect()
     }
 
     /// The ids of a kind, sorted.
