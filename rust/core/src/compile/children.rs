@@ -76,6 +76,8 @@ impl Compiler {
         let chained = self.each(at, "chainedEffects", &definition.chained_effects, |compiler, at, child| {
             Some((child.child_timing, compiler.effect(at, child, action, lineage)?))
         });
-        Some(of_options?.into_iter().flatten().chain(chained?).collect())
+        let mut children = chained?;
+        children.splice(0..0, of_options?.into_iter().flatten());
+        Some(children)
     }
 }

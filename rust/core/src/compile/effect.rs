@@ -166,10 +166,13 @@ impl Compiler {
         if self.problems[problems..].iter().any(crate::Problem::is_error) {
             return None;
         }
-        let (mut before, mut after, mut lends_entry_state) = (Vec::new(), Vec::new(), false);
-        for (timing, child) in children? {
-            lends_entry_state |=
-                child.distributed().is_some_and(|(_, budget)| budget.scope == DistributionScope::ParentSequence);
+        let children = children?;
+        let lends_entry_state = children.iter().any(|(_, child)| {
+            child.distributed().is_some_and(|(_, budget)| budget.scope == DistributionScope::ParentSequence)
+        });
+        let early = children.iter().filter(|(timing, _)| *timing == ChildTiming::BeforeParentImpact).count();
+        let (mut before, mut after) = (Vec::with_capacity(early), Vec::with_capacity(children.len() - early));
+        for (timing, child) in children {
             if timing == ChildTiming::BeforeParentImpact { before.push(child) } else { after.push(child) }
         }
         let (on_loss, retarget) = loss?;

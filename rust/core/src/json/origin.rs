@@ -22,13 +22,15 @@ pub struct Origin {
     node: Node,
     is_written: bool,
     path: Arc<str>,
+    /// The path is the parent's, and the node's key completes it. Thousands of definitions can so share one.
+    ends_in_key: bool,
     /// The sorted addresses of list elements that the clean value lacks.
     dropped: Option<Arc<[usize]>>,
 }
 
 impl Origin {
     pub(super) fn root(node: Node) -> Self {
-        Self { node, is_written: true, path: "$".into(), dropped: None }
+        Self { node, is_written: true, path: "$".into(), ends_in_key: false, dropped: None }
     }
 
     /// An error at the value that `path` leads to, or at its deepest ancestor that was written.
@@ -67,7 +69,8 @@ impl Origin {
 
     /// The place of one of this object's members.
     pub(crate) fn member(&self, member: &Node) -> Origin {
-        self.descend(member, Step::Field(member.key()))
+        let path = if self.ends_in_key { self.path(&[]).into() } else { self.path.clone() };
+        Origin { node: member.clone(), is_written: true, path, ends_in_key: true, dropped: self.dropped.clone() }
     }
 
     /// An error at the key under which this value was written.
@@ -84,8 +87,9 @@ impl Origin {
         self.with_node(self.node.with_members(members.iter().filter(|member| !unwanted(member)).cloned()))
     }
 
+    /// `node` has the key of the one that it replaces.
     pub(super) fn with_node(&self, node: Node) -> Origin {
-        Origin { node, is_written: true, path: Arc::clone(&self.path), dropped: None }
+        Origin { node, is_written: true, path: Arc::clone(&self.path), ends_in_key: self.ends_in_key, dropped: None }
     }
 
     pub(super) fn with_dropped(self, mut dropped: Vec<usize>) -> Origin {
@@ -101,22 +105,25 @@ impl Origin {
         code: &'static str,
         message: String,
     ) -> Problem {
+        Problem { path: self.path(trail), ..node.source.problem(span.range(), code, message) }
+    }
+
+    fn path(&self, trail: &[Step]) -> String {
         let mut path = self.path.to_string();
-        trail.iter().for_each(|&step| push_step(&mut path, step));
-        Problem { path, ..node.source.problem(span.range(), code, message) }
+        let key = self.ends_in_key.then(|| Step::Field(self.node.key()));
+        key.iter().chain(trail).for_each(|&step| push_step(&mut path, step));
+        path
     }
 
     fn descend(&self, node: &Node, step: Step) -> Origin {
-        let mut path = String::with_capacity(self.path.len() + 32);
-        path.push_str(&self.path);
-        push_step(&mut path, step);
-        Origin { node: node.clone(), is_written: true, path: path.into(), dropped: self.dropped.clone() }
+        let path = self.path(&[step]).into();
+        Origin { node: node.clone(), is_written: true, path, ends_in_key: false, dropped: self.dropped.clone() }
     }
 }
 
 impl fmt::Debug for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.problem(&[], "", String::new()).place(), self.path)
+        write!(f, "{} {}", self.problem(&[], "", String::new()).place(), self.path(&[]))
     }
 }
 

@@ -38,7 +38,9 @@ pub(crate) struct Node {
     pub(crate) data: Data,
 }
 
+// A whole word as its tag keeps copies of it aligned.
 #[derive(Clone)]
+#[repr(u64)]
 pub(crate) enum Data {
     Null,
     Bool(bool),
