@@ -151,14 +151,19 @@ impl Compiler {
     }
 
     /// Reports each item of `list` whose `field` repeats an earlier one's.
+    #[inline]
     pub(super) fn ensure_distinct<K: Ord + Display>(
         &mut self,
         at: &Place,
         (list, field): (&str, &str),
         keys: impl IntoIterator<Item = Option<K>>,
     ) -> Option<()> {
+        let keys = keys.into_iter();
+        if keys.size_hint().1.is_some_and(|most| most < 2) {
+            return Some(());
+        }
         let (mut seen, problems) = (BTreeSet::new(), self.problems.len());
-        for (index, key) in keys.into_iter().enumerate() {
+        for (index, key) in keys.enumerate() {
             if let Some(key) = key.and_then(|key| seen.replace(key)) {
                 let message = format_args!("two entries of `{list}` have the {field} `{key}`");
                 self.report(&at.item(list, index).field(field), "duplicate_id", message);

@@ -1,5 +1,8 @@
 //! Last passes over the compiled rules, which work out what play would otherwise find again and again.
 
+use cardwright_tags::TagMask;
+use foldhash::HashSet;
+
 use crate::definitions::{
     ContentsVisibility, FlowOwnerBinding, InsertionStrategy, Invocation, OrderVisibility, OwnerScope,
 };
@@ -30,10 +33,11 @@ impl Zone {
 impl ZoneSystem {
     /// Settles the tag filters that every card passes, or none does, so that keywords which a game never uses are free.
     fn settle_filters(&mut self, cards: &Table<CardRuleId, CardRule>, names: &Symbols) {
-        let mut changing = cardwright_tags::TagMask::default();
+        let tag_sets: HashSet<&TagMask> = cards.iter().map(|(_, card)| &card.action.tags).collect();
+        let mut changing = TagMask::default();
         for tag in names.card_tags.iter().filter_map(|(_, name)| names.tags.id(name)) {
             // Losing a tag loses its descendants, and with them whatever else they imply.
-            let carried = cards.iter().map(|(_, card)| &card.action.tags).filter(|tags| tags.contains(tag));
+            let carried = tag_sets.iter().copied().filter(|tags| tags.contains(tag));
             carried.chain([names.tags.closure(tag)]).for_each(|tags| changing.union_with(tags));
         }
         for flow in self.flows.values_mut() {
@@ -48,12 +52,12 @@ impl ZoneSystem {
                 if filter.tags.required.intersects(&changing) || filter.tags.excluded.intersects(&changing) {
                     return true;
                 }
-                let passing = cards.iter().filter(|(_, card)| filter.tags.passes(&card.action.tags)).count();
+                let passing = tag_sets.iter().filter(|tags| filter.tags.passes(tags)).count();
                 let tests_only_tags = filter.definitions.is_empty()
                     && filter.set.is_none()
                     && filter.condition.is_none()
                     && filter.query.is_none();
-                filter.is_selective &= !(tests_only_tags && passing == cards.len());
+                filter.is_selective &= !(tests_only_tags && passing == tag_sets.len());
                 let can_fail = !matches!(take.count, Count::Every)
                     || (matches!(take.pick, Pick::Explicit(_)) && !(is_trusted && take.from.is_none()));
                 passing > 0 || can_fail || step.condition.is_some()

@@ -15,6 +15,7 @@ mod source;
 #[cfg(test)]
 pub(crate) mod tests;
 mod text;
+mod tokens;
 mod tree;
 
 use schemars::JsonSchema;

@@ -1,16 +1,15 @@
-//! Builds the tree from jsonc-parser's tokens. Beyond strict JSON it allows comments and trailing commas only.
+//! Builds the tree from tokens. Beyond strict JSON it allows comments and trailing commas only.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use jsonc_parser::errors::ParseError;
 use jsonc_parser::tokens::Token;
-use jsonc_parser::{Scanner, ScannerOptions};
 use serde_json::Number;
 
 use super::origin::{Origin, Step, push_step};
 use super::source::Source;
 use super::text::decode;
+use super::tokens::{Tokens, Unscanned};
 use super::tree::{Data, Literal, Node, Span};
 use crate::problem::{Problem, clip};
 
@@ -40,15 +39,6 @@ impl Limits {
     }
 }
 
-const STRICT: ScannerOptions = ScannerOptions {
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
-
 type Parsed<T> = Result<T, Box<Problem>>;
 
 pub(crate) fn parse(file: &str, bytes: &[u8], limits: &mut Limits) -> Parsed<Origin> {
@@ -62,8 +52,8 @@ pub(crate) fn parse(file: &str, bytes: &[u8], limits: &mut Limits) -> Parsed<Ori
         ..Problem::in_file(file, "invalid_encoding", error.message)
     })?;
     let source = Arc::new(Source::new(file, text));
-    let scanner = Scanner::new(&source.text, &STRICT);
-    let mut parser = Parser { source: &source, scanner, limits, siblings: Vec::new(), depth: 0 };
+    let tokens = Tokens::new(&source.text);
+    let mut parser = Parser { source: &source, tokens, limits, siblings: Vec::new(), depth: 0 };
     let first = parser.next()?;
     if first.is_none() {
         return Err(parser.syntax_error(parser.span(), "the file is empty; write at least `{}`".to_owned()));
@@ -77,7 +67,7 @@ pub(crate) fn parse(file: &str, bytes: &[u8], limits: &mut Limits) -> Parsed<Ori
 
 struct Parser<'a> {
     source: &'a Arc<Source>,
-    scanner: Scanner<'a>,
+    tokens: Tokens<'a>,
     limits: &'a mut Limits,
     /// The finished children of every open list and object, so that each allocates once.
     siblings: Vec<Node>,
@@ -87,17 +77,11 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     #[inline(always)]
     fn next(&mut self) -> Parsed<Option<Token<'a>>> {
-        loop {
-            match self.scanner.scan() {
-                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
-                Ok(token) => return Ok(token),
-                Err(error) => return Err(self.unscanned(&error)),
-            }
-        }
+        self.tokens.next().map_err(|error| self.unscanned(*error))
     }
 
     fn span(&self) -> Span {
-        Span { start: self.scanner.token_start() as u32, end: self.scanner.token_end() as u32 }
+        self.tokens.span
     }
 
     /// Adds the value to `siblings`.
@@ -112,7 +96,7 @@ impl<'a> Parser<'a> {
             Some(Token::Null) => Data::Null,
             Some(Token::Boolean(value)) => Data::Bool(value),
             Some(Token::Number(text)) => Data::Number(canonical_number(text)),
-            Some(Token::String(text)) => Data::String(self.literal(text)?.unescaped),
+            Some(Token::String(text)) => Data::String(self.literal(text).unescaped),
             Some(Token::OpenBracket) => Data::Array(self.children(false)?),
             Some(Token::OpenBrace) => Data::Object(self.children(true)?),
             other => return Err(self.unexpected(&other, "a value")),
@@ -157,7 +141,7 @@ impl<'a> Parser<'a> {
     #[inline(always)]
     fn key(&self, token: Option<Token<'a>>) -> Parsed<Literal> {
         match token {
-            Some(Token::String(text)) => self.literal(text),
+            Some(Token::String(text)) => Ok(self.literal(text)),
             other => Err(self.unexpected(&other, "a name in double quotes, or `}`")),
         }
     }
@@ -172,17 +156,12 @@ impl<'a> Parser<'a> {
     }
 
     #[inline(always)]
-    fn literal(&self, text: Cow<'a, str>) -> Parsed<Literal> {
-        let span = self.span();
-        if self.source.text.as_bytes()[span.range()].iter().any(|&byte| byte < b' ') {
-            let message = "this text lacks its closing quote, or holds a line break or tab (write \\n or \\t)";
-            return Err(self.fault(span, "invalid_json", message.to_owned()));
-        }
+    fn literal(&self, text: Cow<'a, str>) -> Literal {
         let unescaped = match text {
             Cow::Borrowed(_) => None,
             Cow::Owned(text) => Some(Arc::new(text)),
         };
-        Ok(Literal { span, unescaped })
+        Literal { span: self.span(), unescaped }
     }
 
     #[cold]
@@ -202,9 +181,8 @@ impl<'a> Parser<'a> {
     }
 
     #[cold]
-    fn unscanned(&self, error: &ParseError) -> Box<Problem> {
-        let span = Span { start: error.range().start as u32, end: error.range().end as u32 };
-        self.syntax_error(span, format!("this is not JSON: {}", error.kind()))
+    fn unscanned(&self, Unscanned { span, message }: Unscanned) -> Box<Problem> {
+        self.syntax_error(span, message)
     }
 
     #[cold]
