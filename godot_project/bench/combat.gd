@@ -37,7 +37,8 @@ func _initialize() -> void:
 	while baselines.size() < PLAYS:
 		var command: Dictionary = _next_play()
 		_reads.clear()
-		for index: int in LABELS.size():
+		# The listener's session goes first, so that no twin has warmed the caches for it.
+		for index: int in [1, 0, 2]:
 			times[index].append(_time_play(index, command))
 		_events += _reads.size()
 		baselines.append(_time_baseline())

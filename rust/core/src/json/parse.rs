@@ -214,6 +214,8 @@ fn advice(written: &str) -> Option<&'static str> {
         "NaN" | "Infinity" => Some("write a finite number"),
         text if text.starts_with(['“', '”', '„']) => Some("use straight quotes (\")"),
         text if text.starts_with('`') => Some("remove the Markdown fence around the text"),
+        text if text.starts_with(['<', '=', '>']) => Some("resolve the merge conflict, or check that the file is JSON"),
+        text if text.starts_with(char::is_control) => Some("remove the invisible control character here"),
         text if text.starts_with('#') => Some("start a comment with //"),
         _ => None,
     }

@@ -85,6 +85,9 @@ fn a_slip_from_pasting_or_exporting_is_named_with_its_cure() {
         ("```json\n{}\n```", "Markdown fence"),
         ("# cards\n{}", "start a comment with //"),
         ("{ “jab”: {} }", "straight quotes"),
+        ("{\n<<<<<<< HEAD\n}", "merge conflict"),
+        ("{}\0\0", "invisible control character"),
+        ("{}\n\u{1a}", "invisible control character"),
         (r#"{ "jab": { "cost": NaN } }"#, "write a finite number"),
         (r#"{ "jab": { "cost": -Infinity } }"#, "write a finite number"),
     ] {

@@ -17,7 +17,9 @@ impl Generator {
         add_stored_stacks(&mut game);
         game["card-queries"] = json!({ "attacks": { "requiredTags": ["attack"] } });
         game["actor-queries"] = json!({ "hurt": { "condition": "candidate.resources.health.percent < 100" } });
-        game["modes"]["mode"] = json!({ "extends": self.pick(&["standard", "standard.composed"]),
+        let base = self.pick(&["standard", "standard.composed"]);
+        game["card-zone-systems"]["table"] = self.zone_system(base);
+        game["modes"]["mode"] = json!({ "extends": base, "cardZoneSystemId": "table",
             "calculationPipelineIds": ["fire", "spill"], "deckCompartmentPolicyId": "any_time",
             "onRuleError": self.pick(&["SkipAction", "SkipAction", "SkipAction", "FailCommand"]),
             "defeatWhen": self.pick(&["PlayerDefeated", "SideDefeated"]),

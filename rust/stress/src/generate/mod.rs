@@ -2,6 +2,7 @@
 
 mod campaign;
 mod rare;
+mod zones;
 
 use cardwright_core::Content;
 use cardwright_core::package::MemoryFiles;

@@ -15,7 +15,8 @@ const FORMULAS: [&str; 5] = [
 
 impl Generator {
     pub(super) fn rare_effect(&mut self, place: Place) -> Value {
-        let mut effect = match self.below(4) {
+        let mut effect = match self.below(5) {
+            4 => self.table_effect(),
             0 => self.card_effect(),
             1 => self.field_effect(),
             2 => self.holding_effect(),
