@@ -21,6 +21,29 @@ func test_every_text_has_a_portuguese_one_with_the_same_placeholders_and_numbers
 		assert_true(text in texts, "unused: " + text)
 
 
+## Statuses change damage and Guard, so a written text must take them from the engine.
+func test_every_written_text_has_a_placeholder_for_its_damage_and_guard():
+	var session = CombatSession.start(Lore.content, &"crossing", 1)
+	for kind in ["cards", "actions"]:
+		for id in Lore.content.get_ids(kind):
+			var written = Lore.content.get_definition(kind, id).get("description", "")
+			var view = Lore.content.describe_card(id) if kind == "cards" else session.get_action(id)
+			# Both Ends trades what the player picks.
+			for number in [] if written.is_empty() or id == "both_ends" else view.description.numbers:
+				if number.effect in ["DAMAGE", "MODIFY_RESOURCE"]:
+					assert_true("{%d}" % number.index in written or "{%d.total}" % number.index in written, written)
+
+
+func test_no_option_has_a_number_in_its_label_which_cannot_be_live():
+	var labels = []
+	for id in Lore.content.get_ids(&"cards"):
+		for effect in Lore.content.get_definition(&"cards", id).effects:
+			labels += effect.get("choice", {}).get("options", []).map(func(option): return option.label)
+	assert_false(labels.is_empty())
+	for label in labels:
+		assert_eq(placeholders(label), [], label)
+
+
 func test_everything_has_a_drawing():
 	var pictures = Array(Lore.content.get_ids(&"cards")).map(Art.card)
 	pictures += Array(Lore.content.get_ids(&"entities")).map(Art.figure)
