@@ -13,6 +13,7 @@ const BINDINGS: Dictionary[StringName, Array] = {
 	&"deck": [KEY_D, JOY_BUTTON_BACK, "Back"],
 	&"proceed": [KEY_E, JOY_BUTTON_Y, "Y"],
 	&"undo": [KEY_Z, JOY_BUTTON_X, "X"],
+	&"look": [KEY_F, JOY_BUTTON_RIGHT_STICK, "RS"],
 	&"draw_pile": [KEY_A, JOY_BUTTON_LEFT_SHOULDER, "LB"],
 	&"discard_pile": [KEY_S, JOY_BUTTON_RIGHT_SHOULDER, "RB"],
 }

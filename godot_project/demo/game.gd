@@ -147,7 +147,7 @@ func _replace_screen(id: StringName) -> void:
 	screen = SCENES[id].instantiate()
 	_attach(screen)
 	%Screens.add_child(screen)
-	%Backdrop.show_scenery(screen.get_scenery(), screen.shade)
+	%Backdrop.show_scenery(screen.get_scenery(), screen.shade, screen.ground_rise)
 
 
 ## While events play, the session is ahead of the screen, and a refresh is on its way.

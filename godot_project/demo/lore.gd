@@ -33,6 +33,11 @@ static func word_refusal(refusal: Dictionary) -> String:
 	return TranslationServer.translate(REFUSALS.get(refusal.code, REFUSALS[""]))
 
 
+## A pending choice refuses everything for a moment, which is no reason to grey anything out.
+static func is_lasting(refusal: Dictionary) -> bool:
+	return not refusal.is_empty() and refusal.code != "choice_pending"
+
+
 ## The drawing that a definition's metadata names.
 static func icon(metadata: Dictionary) -> Texture2D:
 	return Art.icon(metadata.icon)

@@ -13,7 +13,10 @@ var session: CombatSession:
 	set(value):
 		session = value
 		events.session = value
+		picks = []
 var events: CombatEventPlayer = CombatEventPlayer.new()
+## What is ticked in the pending choice. It is kept here while the player looks at the fight.
+var picks: Array[int] = []
 
 
 func _init() -> void:
@@ -57,9 +60,11 @@ func get_player() -> CombatActor:
 func _record(result: CombatResult) -> bool:
 	if not result.ok:
 		complained.emit(Lore.word_refusal({"code": result.code, "message": result.message, "blocker": result.blocker}))
-	elif not save_path.is_empty():
+		return false
+	picks = []
+	if not save_path.is_empty():
 		_save()
-	return result.ok
+	return true
 
 
 ## A run that is won leaves nothing to continue.

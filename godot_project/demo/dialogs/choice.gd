@@ -1,17 +1,17 @@
 extends "dialog.gd"
-## Asks the session's pending choice.
+## Asks the session's pending choice. In a fight the player can put it aside, to look at the field.
 
 const HintedButton := preload("../widgets/hinted_button.gd")
 ## How many cards fit across. The outcome takes the place of one.
 const ROW_LENGTH: int = 6
 
 var _choice: CombatChoice
-var _picks: Array[int] = []
 
 
 func _ready() -> void:
 	super()
 	%Confirm.pressed.connect(_answer)
+	%Look.pressed.connect(closed.emit)
 
 
 func refresh() -> void:
@@ -19,6 +19,9 @@ func refresh() -> void:
 	%Heading.text = _choice.prompt
 	# In a fight the field shows through, since the answer depends on it.
 	%Veil.color.a = 0.78 if play.session.is_in_encounter() else 1.0
+	%Look.visible = play.session.is_in_encounter()
+	%Detail.text = _describe_options() if _choice.kind == &"options" else ""
+	%Detail.visible = not %Detail.text.is_empty()
 	%Close.visible = _choice.can_cancel
 	%Confirm.visible = not _is_single()
 	%Outcome.visible = _choice.kind == &"cards" and not play.session.is_in_encounter()
@@ -31,12 +34,19 @@ func refresh() -> void:
 	_clear(%Cards)
 	for index: int in _choice.candidates.size():
 		var button: BaseButton = _add_candidate(_choice.candidates[index], _choice.labels[index])
+		button.set(&"is_ticked", _choice.candidates[index] in play.picks)
 		button.pressed.connect(_pick.bind(_choice.candidates[index], button))
 	_count_picks()
 
 
 func _close() -> void:
 	_command({"type": "cancel"})
+
+
+## Labels are fixed, so the live numbers come from the card that asks.
+func _describe_options() -> String:
+	var command: Dictionary = play.session.get_journal().back().command
+	return play.session.get_card(command.card).description.text if command.type == "play_card" else ""
 
 
 func _add_candidate(candidate: int, label: String) -> BaseButton:
@@ -72,18 +82,18 @@ func _pick(candidate: int, button: BaseButton) -> void:
 	if _is_single():
 		_command({"type": "choose", "picks": [candidate]})
 		return
-	if candidate in _picks:
-		_picks.erase(candidate)
-	elif _picks.size() < _choice.maximum:
-		_picks.append(candidate)
-	button.set(&"is_ticked", candidate in _picks)
+	if candidate in play.picks:
+		play.picks.erase(candidate)
+	elif play.picks.size() < _choice.maximum:
+		play.picks.append(candidate)
+	button.set(&"is_ticked", candidate in play.picks)
 	_count_picks()
 
 
 func _count_picks() -> void:
-	%Confirm.disabled = _picks.size() < _choice.minimum
-	%Confirm.text = tr("Confirm ({count})").format({"count": _picks.size()})
+	%Confirm.disabled = play.picks.size() < _choice.minimum
+	%Confirm.text = tr("Confirm ({count})").format({"count": play.picks.size()})
 
 
 func _answer() -> void:
-	_command({"type": "choose", "picks": _picks})
+	_command({"type": "choose", "picks": play.picks})

@@ -27,6 +27,7 @@ func _ready() -> void:
 	_aim.released.connect(_use)
 	_aim.cancelled.connect(_show_live_numbers)
 	%EndTurn.pressed.connect(_end_turn)
+	%Answer.pressed.connect(_return_to_choice)
 	%Undo.pressed.connect(play.undo)
 	%Draw.pressed.connect(opened.emit.bind(&"pile", &"draw"))
 	%Discard.pressed.connect(opened.emit.bind(&"pile", &"discard"))
@@ -35,6 +36,8 @@ func _ready() -> void:
 
 
 func animate(event: Dictionary) -> void:
+	%Answer.hide()
+	%EndTurn.show()
 	if event.type == "state_reset" and play.session.is_in_encounter():
 		_aim.cancel()
 		table.rebuild()
@@ -56,6 +59,8 @@ func refresh() -> void:
 	_annotate(%Draw, tr("Draw pile"), tr("When it runs out, the discard pile is shuffled into it."))
 	_annotate(%Discard, tr("Discard pile"), tr("Cards that you have played or discarded."))
 	%Round.text = tr("Round {round}").format({"round": play.session.get_encounter().round})
+	%Answer.visible = play.session.get_pending_choice() != null
+	%EndTurn.visible = not %Answer.visible
 	_set_waiting(false)
 
 
@@ -64,7 +69,7 @@ func take_focus() -> void:
 		if not view.is_dimmed and not view.disabled:
 			view.grab_focus()
 			return
-	%EndTurn.grab_focus()
+	(%Answer if %Answer.visible else %EndTurn).grab_focus()
 
 
 func _annotate(counter: Table.Counter, title: String, text: String) -> void:
@@ -95,7 +100,8 @@ func _show_abilities() -> void:
 		token.theme_type_variation = &"Ability"
 		token.custom_minimum_size = Vector2(54, 54)
 		token.icon = Lore.icon(ability.metadata)
-		token.modulate.a = 1.0 if ability.is_usable else 0.4
+		var is_spent: bool = ability.cooldown > 0 or is_same(ability.charges, 0)
+		token.modulate.a = 0.4 if is_spent or Lore.is_lasting(ability.refusal) else 1.0
 		token.notes = [{"title": ability.name, "text": ability.description.text}]
 		if ability.cooldown > 0:
 			token.notes[0].text += "\n" + tr("Turns to wait: {count}").format({"count": ability.cooldown})
@@ -112,7 +118,7 @@ func _show_live_numbers() -> void:
 		var card: CombatCard = play.session.get_card(instance, enemies[0].id if enemies.size() == 1 else "")
 		if card != null:
 			table.hand.views[instance].card = card
-			table.hand.views[instance].is_dimmed = not card.is_playable and play.session.get_pending_choice() == null
+			table.hand.views[instance].is_dimmed = Lore.is_lasting(card.refusal)
 	_show_forecasts({})
 	var focused: Control = get_viewport().gui_get_focus_owner()
 	if focused is CombatCardView and focused.get_parent() == table.hand:
@@ -150,7 +156,13 @@ func _watch_for_drag(event: InputEvent, view: CombatCardView) -> void:
 		_was_dragged = false
 
 
+func _return_to_choice() -> void:
+	if play.session.get_pending_choice() != null and not play.events.is_playing():
+		opened.emit(&"choice", &"")
+
+
 func _press(source: Control) -> void:
+	_return_to_choice()
 	if (source is CombatCardView and _was_dragged) or not _can_use(source):
 		return
 	var targets: Array = _targets_of(source)

@@ -11,6 +11,10 @@ func _ready() -> void:
 
 
 func refresh() -> void:
+	# During a choice the course lists only the way taken, and the others would vanish as the question fades in.
+	if play.session.get_pending_choice() != null and %Options.get_child_count() > 0:
+		return
+	_show_ways(true)
 	var course: CombatCourse = play.session.get_course()
 	var stop: CombatStop = course.stops[course.stop]
 	%Causeway.course = course
@@ -28,13 +32,19 @@ func animate(event: Dictionary) -> void:
 		var view: CombatCardView = %Improved
 		view.card = play.session.get_card(event.card.instance)
 		view.show()
+		_show_ways(false)
 		var tween: Tween = create_tween().set_trans(Tween.TRANS_BACK).set_ease(Tween.EASE_OUT)
 		tween.tween_property(view, "scale", Vector2.ONE * 1.5, 0.3).from(Vector2.ONE * 0.6)
 		await tween.tween_callback(view.hide).set_delay(0.7).finished
 
 
+func _show_ways(are_shown: bool) -> void:
+	%Heading.visible = are_shown
+	%Options.visible = are_shown
+
+
 func _describe(option: CombatCourseOption, tile: Tile) -> void:
-	tile.is_dimmed = not option.refusal.is_empty()
+	tile.is_dimmed = Lore.is_lasting(option.refusal)
 	match option.kind:
 		&"encounter":
 			var names: PackedStringArray = []

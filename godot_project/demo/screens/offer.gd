@@ -27,7 +27,7 @@ func refresh() -> void:
 		var slot: Control = SLOT_SCENE.instantiate()
 		%Items.add_child(slot)
 		var view: BaseButton = _add_view(item, slot.get_node("Item"))
-		view.set(&"is_dimmed", not item.refusal.is_empty())
+		view.set(&"is_dimmed", Lore.is_lasting(item.refusal))
 		view.pressed.connect(_command.bind({"type": "claim", "offer": _offer.id, "item": index}))
 		slot.get_node("Price").visible = not item.price.is_empty()
 		slot.get_node("Price/Amount").text = "%d" % item.price.get("pearls", 0)

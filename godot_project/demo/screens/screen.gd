@@ -16,6 +16,8 @@ const LONGEST_ANIMATION: float = 1.5
 @export var has_hud: bool = true
 ## How much the scenery behind it is darkened.
 @export_range(0, 1) var shade: float = 0.0
+## How far above the middle of the window the scenery's ground begins.
+@export var ground_rise: float = 0.0
 
 var play: Play
 var settings: Settings

@@ -1,26 +1,35 @@
 extends Control
-## Covers a window of any shape with scenery, and keeps its ground at the middle, where the actors stand.
+## Covers a window of any shape with scenery, and keeps its ground near the middle, where the actors stand.
 
 const Art := preload("../art/art.gd")
 ## How far down a drawing its ground begins.
 const GROUND: float = 0.562
 
 var _scenery: String = "shore"
-var _dimming: Tween
+var _rise: float = 0.0:
+	set(value):
+		_rise = value
+		queue_redraw()
+var _changing: Tween
 
 
-func show_scenery(id: String, shade: float) -> void:
+## The ground is drawn `rise` above the middle, and stretched to reach the bottom.
+func show_scenery(id: String, shade: float, rise: float) -> void:
 	_scenery = id
 	queue_redraw()
-	if _dimming != null:
-		_dimming.kill()
-	_dimming = create_tween()
-	_dimming.tween_property(self, "modulate", Color.WHITE.darkened(shade), 0.25)
+	if _changing != null:
+		_changing.kill()
+	_changing = create_tween().set_parallel()
+	_changing.tween_property(self, "_rise", rise, 0.25)
+	_changing.tween_property(self, "modulate", Color.WHITE.darkened(shade), 0.25)
 
 
 func _draw() -> void:
 	var texture: Texture2D = Art.scenery(_scenery)
-	var ground: float = size.y / 2
-	var height: float = maxf((size.y - ground) / (1 - GROUND), size.x / texture.get_size().aspect())
-	var drawn: Vector2 = Vector2(height * texture.get_size().aspect(), height)
-	draw_texture_rect(texture, Rect2(Vector2((size.x - drawn.x) / 2, ground - height * GROUND), drawn), false)
+	var height: float = maxf(size.y / 2 / (1 - GROUND), size.x / texture.get_size().aspect())
+	var width: float = height * texture.get_size().aspect()
+	var ground: Vector2 = Vector2((size.x - width) / 2, size.y / 2 - _rise)
+	var sky: Rect2 = Rect2(Vector2.ZERO, texture.get_size() * Vector2(1, GROUND))
+	var land: Rect2 = Rect2(0, sky.end.y, sky.size.x, texture.get_height() - sky.end.y)
+	draw_texture_rect_region(texture, Rect2(ground.x, ground.y - height * GROUND, width, height * GROUND), sky)
+	draw_texture_rect_region(texture, Rect2(ground, Vector2(width, height * (1 - GROUND) + _rise)), land)

@@ -5,9 +5,12 @@ const Art := preload("../art/art.gd")
 const GAP: float = 10.0
 const BAR_HEIGHT: float = 52.0
 const WIDTH: float = 236.0
-## A creature with many statuses would otherwise be taller than the window.
-const WIDENING_PER_ENTRY: float = 40.0
-const ENTRIES_AT_NARROWEST: int = 4
+## A long tip grows wider, as far as what fits beside a card in the middle of the window.
+const WIDEST: float = 496.0
+const WIDENING: float = 52.0
+const TALLEST: float = 480.0
+## The room below the actors' statuses.
+const TALLEST_IN_HAND: float = 266.0
 ## Often enough to follow live numbers, in seconds.
 const REREAD_EVERY: float = 0.15
 
@@ -22,6 +25,8 @@ func _process(delta: float) -> void:
 	var focused: Control = get_viewport().gui_get_focus_owner()
 	_since_read += delta
 	if focused != _subject or _since_read > REREAD_EVERY:
+		if focused != _subject:
+			_entries = []
 		_subject = focused
 		_since_read = 0.0
 		_write(focused.call(&"explain") if focused != null and focused.has_method(&"explain") else [])
@@ -35,12 +40,11 @@ func _write(entries: Array) -> void:
 	if entries == _entries:
 		return
 	_entries = entries
-	_text.custom_minimum_size.x = WIDTH + WIDENING_PER_ENTRY * maxi(entries.size() - ENTRIES_AT_NARROWEST, 0)
 	_text.clear()
 	for index: int in entries.size():
 		var entry: Dictionary = entries[index]
 		if index > 0:
-			_text.append_text("\n[font_size=6] [/font_size]\n")
+			_text.newline()
 		if entry.get("icon") != null:
 			_text.add_image(entry.icon, 20, 20)
 			_text.add_text(" ")
@@ -48,7 +52,19 @@ func _write(entries: Array) -> void:
 		_text.add_text(entry.title)
 		_text.pop()
 		if not entry.text.is_empty():
-			_text.add_text("\n" + entry.text)
+			# Each entry is one paragraph, in which a carriage return breaks the line.
+			_text.add_text("\r" + entry.text.replace("\n", "\r"))
+	if not entries.is_empty():
+		_widen(TALLEST_IN_HAND if _subject.get_parent() is CombatHandView else TALLEST)
+
+
+func _widen(tallest: float) -> void:
+	var margins: float = get_theme_stylebox(&"panel").get_minimum_size().y
+	for width: int in range(WIDTH, WIDEST + 1, WIDENING):
+		_text.custom_minimum_size.x = width
+		_text.size.x = width
+		if _text.get_content_height() + margins <= tallest:
+			return
 
 
 func _stand_beside(control: Control) -> void:
@@ -58,8 +74,8 @@ func _stand_beside(control: Control) -> void:
 	if spot.x + size.x > room.x - GAP:
 		spot.x = beside.position.x - size.x - GAP
 	if _subject.get_parent() is CombatHandView:
-		# It keeps low, clear of the health bars.
-		spot.y = beside.end.y - size.y
+		# It keeps low, clear of the health bars and statuses.
+		spot.y = room.y - size.y
 	elif _subject.get_parent() is not FlowContainer and beside.position.y - size.y > BAR_HEIGHT + GAP:
 		# Above, it hides no neighbour in the row. In a dialog's grid it would hide the question.
 		spot = Vector2(beside.get_center().x - size.x / 2, beside.position.y - size.y - GAP)

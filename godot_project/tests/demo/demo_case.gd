@@ -40,6 +40,24 @@ func squabble(run_seed = 3):
 	return session
 
 
+## A run whose deck is eight copies of a card, and whose keeper has `statuses`.
+func staged(card, statuses):
+	var kit_only = {"groupId": "kit", "minimum": 8, "maximum": 8, "allowDuplicateDefinitions": true}
+	kit_only.cardIds = [card]
+	kit_only.startingCardIds = range(8).map(func(_copy): return card)
+	var files = {
+		"package": {"packageId": "staged", "version": "1.0.0", "dependencies": ["res://content/demo"]},
+		"deck-composition-policies": {"saltwick": {"$override": "patch", "groups": [kit_only]}},
+		"runs": {"crossing": {"$override": "patch", "startingCards": [{"cardId": card, "count": 8}]}},
+		"entities": {"keeper": {"$override": "patch", "statuses": statuses}},
+	}
+	for file in files:
+		write(scratch_path("staged/%s.json" % file), JSON.stringify(files[file]))
+	var content = CombatContent.open(scratch_path("staged"))
+	assert_true(content.is_valid(), str(content.get_problems()))
+	return CombatSession.start(content, &"crossing", 1)
+
+
 ## Waits until the events are played and everything has moved to its place.
 func settle():
 	Engine.time_scale = 10000.0

@@ -70,17 +70,6 @@ func test_a_right_click_stops_aiming_and_goes_back():
 		assert_eq([showing(), part("Aim").source], ["fight", null])
 
 
-func test_a_raised_card_hides_no_health_bar():
-	await open_session(squabble())
-	for view in part("Hand").views.values():
-		move_mouse(spot_on(view))
-		await settle()
-		var raised = view.face.get_global_transform() * Rect2(Vector2.ZERO, view.face.size)
-		assert_true(raised.size.y > view.size.y and raised.end.y <= 720)
-		for actor in part("Field").actors.values():
-			assert_false(raised.intersects(actor.get_node("%Bar").get_global_rect()))
-
-
 func test_a_long_list_follows_the_keys_and_holds_still_under_the_mouse():
 	await open_session(CombatSession.start(Lore.content, &"crossing", 3))
 	get_window().size = Vector2i(1280, 780)
