@@ -1,5 +1,10 @@
 //! One use of a pipeline: which it is, the stages that run, and the influences that are known before play.
 
+use std::sync::Arc;
+
+use cardwright_tags::TagMask;
+use smallvec::SmallVec;
+
 use super::compiler::Compiler;
 use super::place::Place;
 use super::sight::{Sees, Sight};
@@ -7,9 +12,6 @@ use crate::calculation::{StageScope, StageSet};
 use crate::definitions::*;
 use crate::problem::add_bounded;
 use crate::rules::*;
-use cardwright_tags::TagMask;
-use smallvec::SmallVec;
-use std::sync::Arc;
 
 /// What the calculations of one effect share.
 #[derive(Clone, Copy)]

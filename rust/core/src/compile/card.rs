@@ -1,5 +1,7 @@
 //! Cards. Their short form and their components lower to the same [`Action`].
 
+use std::sync::Arc;
+
 use super::compiler::{Compiler, label, name, shared};
 use super::place::Place;
 use super::sight::Sees;
@@ -7,7 +9,6 @@ use super::targeting::inferred_targeting;
 use crate::definitions::*;
 use crate::package::Stored;
 use crate::rules::*;
-use std::sync::Arc;
 
 /// What a card's components other than its effects come to.
 #[derive(Default)]

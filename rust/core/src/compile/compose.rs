@@ -1,7 +1,6 @@
 //! Composition rules: they add a bundle's effects around the root effects that all patches have left.
 
-use super::draft::{Draft, Drafted, ensure};
-use super::upgrade::namespace_or;
+use super::draft::{Draft, Drafted, ensure, namespace_or};
 use crate::definitions::*;
 
 /// What the rules add, kept apart until all have run so that none sees another's work.

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 
 use super::compiler::Compiler;
 use super::place::Place;
-use super::upgrade::namespace_or;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::Id;
@@ -15,6 +14,8 @@ use crate::table::Id;
 const MAX_EXPANSIONS: usize = 256;
 /// The id that a card's short `cost` goes by.
 const SHORT_COST: &str = "cost";
+
+pub(super) const MAX_NAMESPACE_CHARS: usize = 47;
 
 pub(super) type Drafted<T = ()> = Result<T, String>;
 
@@ -28,6 +29,12 @@ pub(super) struct Draft<'c> {
 
 pub(super) fn ensure(holds: bool, reason: impl std::fmt::Display) -> Drafted {
     if holds { Ok(()) } else { Err(reason.to_string()) }
+}
+
+/// The namespace that is given, or else the id with underscores for what an output's name cannot hold.
+pub(super) fn namespace_or(given: Option<&String>, id: &str) -> String {
+    let plain = id.chars().map(|own| if own.is_ascii_alphanumeric() { own } else { '_' });
+    given.cloned().unwrap_or_else(|| plain.take(MAX_NAMESPACE_CHARS).collect())
 }
 
 impl<'c> Draft<'c> {

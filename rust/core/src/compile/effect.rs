@@ -7,9 +7,9 @@ use cardwright_tags::TagMask;
 
 use super::calculation::Site;
 use super::compiler::{Compiler, name, shared};
+use super::implied::Implied;
 use super::place::Place;
 use super::sight::{Sees, Sight};
-use super::tags::Implied;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::{Id, Names};

@@ -36,6 +36,19 @@ pub(crate) const RESERVED: [&str; 25] = [
     "true",
     "false",
 ];
+/// The functions whose arguments are names.
+const LOOKUPS: [&str; 10] = [
+    "has_tag",
+    "tag_count",
+    "has_intent",
+    "is_entity",
+    "is_card",
+    "has_upgrade",
+    "can_upgrade",
+    "card_count",
+    "card_cost",
+    "actor_count",
+];
 const MAX_NAMED_DEPTH: usize = 8;
 const MAX_NAMED_USES: usize = 256;
 const MAX_TOTAL_PARTS: usize = 1_000_000;
@@ -161,7 +174,7 @@ impl Resolver<'_, '_, '_> {
 
 impl Resolve for Resolver<'_, '_, '_> {
     type Variable = Variable;
-    const LOOKUPS: &'static [&'static str] = &super::lookup::LOOKUPS;
+    const LOOKUPS: &'static [&'static str] = &LOOKUPS;
     const COLLECTIONS: &'static [&'static str] = formula::COLLECTIONS;
 
     fn nesting(&mut self) -> &mut usize {

@@ -6,19 +6,6 @@ use crate::definitions::ActorQueryUse;
 use crate::formula::{Reference, SyntaxError};
 use crate::rules::*;
 
-pub(super) const LOOKUPS: [&str; 10] = [
-    "has_tag",
-    "tag_count",
-    "has_intent",
-    "is_entity",
-    "is_card",
-    "has_upgrade",
-    "can_upgrade",
-    "card_count",
-    "card_cost",
-    "actor_count",
-];
-
 impl Resolver<'_, '_, '_> {
     /// The card that a path starts with, as the variable that reads it, and the rest of the path.
     #[allow(clippy::type_complexity, reason = "it is the counterpart of `role`")]

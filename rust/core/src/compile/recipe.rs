@@ -10,32 +10,6 @@ const MAX_AGGREGATES: usize = 16;
 const DEFAULT_MAXIMUM_INSTANCES: u32 = 1024;
 pub(super) const STACKS_UNIT: &str = "stacks";
 
-/// What other definitions need to know of a status, modifier or relic before it is compiled.
-#[derive(Clone, Debug)]
-pub(super) struct Outline {
-    pub store: Store,
-    pub id: String,
-    pub tags: Vec<String>,
-    pub payloads: Vec<(String, Evaluation)>,
-    pub recipes: Vec<String>,
-}
-
-impl Outline {
-    pub(super) fn of(store: Store, definition: &Definition<AttachmentDefinition>) -> Self {
-        let value = || definition.value.iter();
-        Self {
-            store,
-            id: definition.id.clone(),
-            tags: value().flat_map(|own| own.tags.clone()).collect(),
-            payloads: value()
-                .flat_map(|own| &own.payload_parameters)
-                .map(|own| (own.parameter_id.clone(), own.evaluation))
-                .collect(),
-            recipes: value().flat_map(|own| own.consumption.allowed_recipe_ids.clone()).collect(),
-        }
-    }
-}
-
 /// An input that effects may name, and whether it is a bare count of stacks.
 pub(super) type NamedInput = (String, Input, bool);
 

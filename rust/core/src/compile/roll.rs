@@ -1,8 +1,7 @@
 //! An effect's random inputs, and their probabilities.
 
 use super::calculation::Site;
-use super::compiler::is_identifier;
-use super::compiler::{Compiler, RollUse};
+use super::compiler::{Compiler, RollUse, is_identifier};
 use super::place::Place;
 use super::sight::Sight;
 use crate::calculation::Operation;

@@ -1,8 +1,9 @@
 //! What the formulas in a place can read.
 
+use std::ops::BitOr;
+
 use crate::rules::*;
 use crate::table::Names;
-use std::ops::BitOr;
 
 /// The groups of variables that a place can see, beyond the general ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

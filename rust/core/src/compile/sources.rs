@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use cardwright_tags::{TagDefinition, TagRuleDefinition};
-
 use serde::de::DeserializeOwned;
 
 use super::compiler::Compiler;
+use super::outline::Outline;
 use super::place::Place;
-use super::recipe::Outline;
 use crate::definitions::*;
 use crate::json::Step;
 use crate::package::{Definition, Library, Stored};

@@ -1,6 +1,11 @@
 //! Tags: those that are declared, those that content merely uses, and those that the engine gives.
 
+use std::sync::Arc;
+
+use cardwright_tags::{TagDefinition, TagError, TagId, TagMask, TagRegistry, TagRuleDefinition, TagRules};
+
 use super::compiler::Compiler;
+use super::implied::Implied;
 use super::place::Place;
 use crate::definitions::*;
 use crate::json::Step;
@@ -8,32 +13,6 @@ use crate::package::Definition;
 use crate::problem::{add_bounded, skeleton, warn_bounded};
 use crate::rules::*;
 use crate::table::Name;
-use cardwright_tags::{TagDefinition, TagError, TagRegistry, TagRuleDefinition, TagRules};
-use cardwright_tags::{TagId, TagMask};
-use std::sync::Arc;
-
-/// A cause for the engine to give tags.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Implied {
-    /// The kind of action, such as `card`.
-    Origin(&'static str),
-    Type(EffectType),
-    Change(ResourceId, ResourceField, ResourceOperation),
-}
-
-impl Implied {
-    fn names(self, symbols: &Symbols) -> Vec<String> {
-        match self {
-            Self::Origin(origin) => vec![format!("effect.origin.{origin}")],
-            Self::Type(kind) => vec![format!("effect.{}", kind.as_str().to_ascii_lowercase())],
-            Self::Change(resource, field, operation) => vec![
-                format!("resource.{}", ["add", "subtract", "set"][operation as usize]),
-                format!("resource.field.{}", ["current", "minimum", "maximum"][field as usize]),
-                format!("effect.resource.{}", symbols.resources[resource]),
-            ],
-        }
-    }
-}
 
 impl Compiler {
     /// Tags need no declaration: using one registers it.

@@ -1,11 +1,12 @@
 //! Whom cards, actions and effects are aimed at.
 
+use std::sync::Arc;
+
 use super::compiler::Compiler;
 use super::place::Place;
 use super::sight::Sees;
 use crate::definitions::*;
 use crate::rules::*;
-use std::sync::Arc;
 
 /// Visits those of an effect and the ones that inherit its target that need somebody to be chosen. Drawing a card or
 /// asking a question does not, unless the effect says `TARGET` itself.

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::card::Parts;
-use super::compiler::is_identifier;
-use super::compiler::{Compiler, label, name, shared};
+use super::compiler::{Compiler, is_identifier, label, name, shared};
+use super::draft::MAX_NAMESPACE_CHARS;
 use super::effect::{Lineage, Parent};
 use super::place::Place;
 use super::sight::Sees;
@@ -15,14 +15,6 @@ use crate::table::Table;
 
 const MAX_RULES: usize = 32;
 const MAX_MEMBERS: usize = 64;
-const MAX_NAMESPACE_CHARS: usize = 47;
-
-/// The namespace that is given, or else the id with underscores for what an output's name cannot hold.
-pub(super) fn namespace_or(given: Option<&String>, id: &str) -> String {
-    let plain = id.chars().map(|own| if own.is_ascii_alphanumeric() { own } else { '_' });
-    given.cloned().unwrap_or_else(|| plain.take(MAX_NAMESPACE_CHARS).collect())
-}
-
 impl Compiler {
     /// Compiles a component apart from any card, which also declares every name that it uses.
     fn check_component(&mut self, at: &Place, component: &CardComponent, parameters: &[String]) {

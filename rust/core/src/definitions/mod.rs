@@ -34,11 +34,10 @@ pub(crate) use number::*;
 pub(crate) use offer::*;
 pub(crate) use pipeline::*;
 pub(crate) use query::*;
+use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 pub(crate) use stored_stacks::*;
 pub(crate) use upgrade::*;
 pub(crate) use zone::*;
-
-use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 
 use crate::package::Kind;
 

@@ -1,6 +1,6 @@
 //! The questions that effects and costs ask.
 
-use super::flow::{FlowCall, Input};
+use super::flow_call::{FlowCall, Input};
 use super::{Change, Choice, ChoiceKind, Executor, Observer, Reader, Refusal, Run, Scene};
 use crate::definitions::{Controller, PaymentOrder, cards_shown};
 use crate::error::fail;

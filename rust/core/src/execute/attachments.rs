@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::reaction::Occurrence;
+use super::occurrence::Occurrence;
 use super::{Change, Executor, Observer, Run};
 use crate::definitions::{DispelOrder, DurationReapply, On, Stacking};
 use crate::error::{Fault, fail};

@@ -1,6 +1,7 @@
 //! Sequence budgets: captured once, when the first impact needs one, and divided among the repeats.
 
 use super::calculate::Worked;
+use super::scene::Share;
 use super::sequence::Proc;
 use super::{Executor, Observer, Reader, Run, Scene};
 use crate::calculation::{Quantity, Split};
@@ -18,13 +19,6 @@ pub(super) struct Captured {
     pub split: Split,
     /// Only when events are observed.
     account: Option<Account>,
-}
-
-/// A quantity that is fed to a calculation: one slot's part of a budget, with the budget's receipts, or an input.
-#[derive(Clone)]
-pub(super) struct Share {
-    pub quantity: Quantity,
-    pub account: Option<Account>,
 }
 
 impl<'a, 's> Proc<'a, 's> {

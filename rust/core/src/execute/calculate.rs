@@ -61,7 +61,7 @@ impl<'r> Reader<'r, '_> {
     pub(super) fn admit(
         &self,
         calculation: &Calculation,
-        input: &super::budget::Share,
+        input: &super::scene::Share,
         scene: &Scene,
     ) -> Result<f32, Fault> {
         if !input.quantity.receipts.is_empty() {

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::memory::Handled;
 use super::{Choice, ChoiceKind, Executor, Observer, Reader, Run, Scene};
 use crate::definitions::{CardPick, CardSource};
 use crate::error::Fault;
@@ -12,13 +13,6 @@ use crate::table::Id;
 
 /// Each with where it lies. Only the card of the effect or of its event can be found once it lies nowhere.
 pub(super) type Found = SmallVec<[(Card, Option<Spot>); 16]>;
-
-/// A card that an effect has moved, created, changed or played.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Handled {
-    pub card: Card,
-    pub output: Option<OutputId>,
-}
 
 impl Reader<'_, '_> {
     pub(super) fn card_value(&self, variant: VariantId, value: CardValue, payer: ActorId) -> Result<f32, Fault> {

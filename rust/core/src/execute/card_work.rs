@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::card_query::{Found, Handled};
-use super::flow::{FlowCall, Input};
+use super::card_query::Found;
+use super::flow_call::{FlowCall, Input};
+use super::memory::Handled;
 use super::{Change, Executor, Observer, Reader, Run, Scene};
 use crate::definitions::{ChangeLifetime, UpgradeCategory};
 use crate::rules::*;

@@ -1,7 +1,6 @@
 //! Condensation: whole instances go, and the recipe's effects run once with what they add up to.
 
-use super::budget::Share;
-use super::scene::Carried;
+use super::scene::{Carried, Share};
 use super::sequence::Proc;
 use super::{Change, Executor, Observer, Run, Scene};
 use crate::calculation::Quantity;

@@ -1,5 +1,6 @@
 //! Runs zone flows, step by step.
 
+use super::flow_call::{FlowCall, Input};
 use super::transfer::Model;
 use super::{Executor, Observer, Origin, Run, Scene};
 use crate::definitions::{
@@ -7,49 +8,8 @@ use crate::definitions::{
 };
 use crate::error::{Fault, fail};
 use crate::rules::*;
-use crate::state::{ActorId, Actors, Card, Pile, Spot};
+use crate::state::{ActorId, Actors, Pile, Spot};
 use crate::table::Id;
-
-/// The cards that `$input` stands for.
-#[derive(Clone, Copy, Default)]
-pub(super) enum Input<'c> {
-    #[default]
-    None,
-    Copies(CardRuleId),
-    List(&'c [CardRuleId]),
-    /// So many of each.
-    CopiesOf(&'c [Card], u32),
-}
-
-/// What a flow's caller tells it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct FlowCall<'c> {
-    pub owner: ActorId,
-    pub source: ActorId,
-    pub target: Option<ActorId>,
-    pub iteration: Option<ActorId>,
-    /// At a turn's boundary, whose turn it is.
-    pub active: Option<ActorId>,
-    pub count: u32,
-    pub input: Input<'c>,
-    pub instances: Option<&'c [u32]>,
-    /// Only within a `Destroy` step: its cards pay out.
-    pub grants_rewards: bool,
-    /// The cards that its steps take or create are what an effect handled. Those of a fallback or an overflow are not.
-    pub is_output: bool,
-}
-
-impl FlowCall<'_> {
-    #[inline]
-    pub(super) fn new(owner: ActorId, source: ActorId, target: Option<ActorId>) -> Self {
-        Self { owner, source, target, count: 1, ..Self::default() }
-    }
-
-    pub(super) fn scene(&self) -> Scene<'static> {
-        let owner = self.iteration.unwrap_or(self.owner);
-        Scene { source: self.source, owner, target: self.target, requested_count: self.count, ..Scene::default() }
-    }
-}
 
 impl<'a, O: Observer> Executor<'a, O> {
     /// Destroys the cards that expire at a boundary, then runs its flows, each as an action of its own.

@@ -1,10 +1,11 @@
 //! One effect meeting one target: eligibility, numbers, the change itself, children and reactions.
 
-use super::budget::Share;
+use super::memory::Output;
 use super::numbers::Resolved;
-use super::reaction::{Occurrence, Verdict};
+use super::occurrence::Occurrence;
+use super::reaction::Verdict;
 use super::rolls::Rolls;
-use super::scene::Output;
+use super::scene::Share;
 use super::sequence::Proc;
 use super::{Change, Executor, Observer, Run, Scene};
 use crate::definitions::{ChanceScope, On, ResourceOperation};

@@ -21,6 +21,7 @@ mod engine;
 mod explain;
 mod field;
 mod flow;
+mod flow_call;
 mod forecast;
 mod guard;
 mod imagine;
@@ -28,8 +29,10 @@ mod impact;
 mod legal;
 mod marks;
 mod membership;
+mod memory;
 mod numbers;
 mod observe;
+mod occurrence;
 mod offer;
 mod order;
 mod overflow;
@@ -109,7 +112,7 @@ type Run<T = ()> = Result<T, Stop>;
 #[derive(Clone, Debug, Default)]
 struct Workspace {
     dice: Dice,
-    memory: scene::Memory,
+    memory: memory::Memory,
     budgets: Vec<budget::Captured>,
     reactions: Vec<reaction::Reaction>,
     /// The triggers that are running, outermost first.

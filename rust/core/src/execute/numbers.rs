@@ -1,7 +1,7 @@
 //! Works out the numbers that one impact applies with.
 
-use super::budget::Share;
 use super::calculate::Worked;
+use super::scene::Share;
 use super::{Executor, Observer, Run, Scene};
 use crate::definitions::{EffectType, Parameter};
 use crate::error::{Fault, fail};

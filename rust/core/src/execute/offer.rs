@@ -1,6 +1,6 @@
 //! Drawing from reward pools, and opening, claiming and closing offers.
 
-use super::flow::{FlowCall, Input};
+use super::flow_call::{FlowCall, Input};
 use super::perform::Performance;
 use super::{Executor, Observer, Order, Origin, Reader, Run, RunOrder, Scene};
 use crate::error::{Fault, fail};

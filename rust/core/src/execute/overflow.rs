@@ -1,23 +1,15 @@
 //! Continuation: what is left of an impact that defeated its target jumps on, with its receipts.
 
-use super::budget::Share;
 use super::calculate::Worked;
 use super::numbers::Resolved;
-use super::scene::Carried;
-use super::sequence::{Proc, Sequence};
+use super::scene::{Carried, Share};
+use super::sequence::{Hop, Proc, Sequence};
 use super::{Change, Executor, Observer, Run, Scene};
 use crate::calculation::Quantity;
 use crate::error::fail;
 use crate::record::{ContinuationRecord, ContinuationStop, EventKind};
 use crate::rules::Continuation;
 use crate::state::{ActorId, Actors};
-
-/// The continuation that an impact is a hop of, and the targets before this one.
-#[derive(Clone, Copy)]
-pub(super) struct Hop<'a, 's> {
-    pub rule: &'a Continuation,
-    pub visited: &'s [ActorId],
-}
 
 /// What the calculation is for, as the trace names it.
 #[derive(Debug)]

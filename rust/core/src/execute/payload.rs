@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::budget::Share;
 use super::calculate::Worked;
+use super::scene::Share;
 use super::{Executor, Observer, Reader, Run, Scene};
 use crate::calculation::Quantity;
 use crate::definitions::{Evaluation, MissingSource, PayloadReapply, Stacking};

@@ -1,7 +1,7 @@
 //! Playing a card, and taking an action: pay, then run the effects.
 
-use super::flow::FlowCall;
-use super::reaction::Occurrence;
+use super::flow_call::FlowCall;
+use super::occurrence::Occurrence;
 use super::resources::Edit;
 use super::{Executor, Observer, Origin, Play, Refusal, Run, Scene, Stop};
 use crate::definitions::{ChangeLifetime, On, ResourceOperation};

@@ -4,35 +4,14 @@ use std::cmp::Reverse;
 
 use cardwright_tags::TagMask;
 
-use super::{Change, Executor, Observer, Origin, Run, Scene, Stop};
+use super::occurrence::Occurrence;
+use super::{Executor, Observer, Origin, Run, Scene, Stop};
 use crate::ErrorCode;
 use crate::definitions::{On, Subject, TriggerLimit};
 use crate::error::fault;
 use crate::record::EventKind;
 use crate::rules::*;
 use crate::state::{ActorId, Card, CounterKey};
-
-/// An event, as triggers and their formulas see it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Occurrence {
-    pub source: ActorId,
-    pub target: ActorId,
-    pub amount: f32,
-    pub change: Change,
-    pub resource: Option<ResourceId>,
-    pub status: Option<AttachmentId>,
-    pub from_zone: Option<ZoneId>,
-    pub to_zone: Option<ZoneId>,
-    pub by_effect: bool,
-    /// As it was at the time.
-    pub card: Option<Card>,
-}
-
-impl Occurrence {
-    pub(super) fn between(source: ActorId, target: ActorId) -> Self {
-        Self { source, target, ..Self::default() }
-    }
-}
 
 /// What has a trigger.
 #[derive(Clone, Copy, Debug, PartialEq)]

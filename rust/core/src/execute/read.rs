@@ -1,6 +1,7 @@
 //! Evaluates formulas against a state.
 
-use super::scene::{Memory, Scene};
+use super::memory::Memory;
+use super::scene::Scene;
 use crate::calculation::BucketInputs;
 use crate::definitions::RollScope;
 use crate::error::{Fault, fail};

@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::calculate::Worked;
-use super::reaction::{Occurrence, Verdict};
+use super::occurrence::Occurrence;
+use super::reaction::Verdict;
 use super::{Change, Executor, Observer, Origin, Run, Scene};
 use crate::definitions::*;
 use crate::error::fail;

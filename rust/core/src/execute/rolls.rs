@@ -3,48 +3,17 @@
 use smallvec::SmallVec;
 
 use super::calculate::Worked;
-use super::scene::Memory;
+use super::memory::{Memo, Rolled, Thrown};
 use super::sequence::Proc;
 use super::{Executor, Observer, Run, Scene};
 use crate::definitions::{ChanceScope, ExecutionScope, RollScope};
 use crate::error::fail;
-use crate::random::Roll;
 use crate::rules::*;
 
 /// The stretch that is a whole action. Procs and sequences are numbered from 1.
 const WHOLE_ACTION: u32 = 0;
 
-/// A roll that has been made.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Thrown {
-    pub roll: Roll,
-    pub serial: u32,
-    details_from: u32,
-    details_until: u32,
-}
-
-impl Thrown {
-    pub(super) fn details<'m>(&self, memory: &'m Memory) -> &'m [(RollDetail, f32)] {
-        &memory.roll_details[self.details_from as usize..self.details_until as usize]
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Rolled {
-    pub name: RollName,
-    pub scope: RollScope,
-    pub thrown: Thrown,
-}
-
 pub(super) type Rolls = SmallVec<[Rolled; 4]>;
-
-/// A slot that has been decided for one stretch.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Memo {
-    slot: Slot,
-    stretch: u32,
-    thrown: Thrown,
-}
 
 impl<'a, O: Observer> Executor<'a, O> {
     fn recall(&self, slot: Slot, stretch: u32, scene: &Scene) -> Option<Thrown> {

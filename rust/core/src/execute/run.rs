@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::flow::{FlowCall, Input};
+use super::flow_call::{FlowCall, Input};
 use super::{Executor, Observer, Origin, Reader, Run};
 use crate::deck::{check_composition, policy_of};
 use crate::definitions::EditWindow;

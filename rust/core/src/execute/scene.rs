@@ -1,40 +1,18 @@
-//! What a formula can read beside the state: who is acting, and what the running actions remember.
+//! What a formula can read beside the state: who is acting, and on what.
 
 use super::Change;
-use super::budget::Share;
-use super::card_query::Handled;
-use super::reaction::Occurrence;
-use super::rolls::{Memo, Rolled};
+use super::memory::Rolled;
+use super::occurrence::Occurrence;
+use crate::calculation::Quantity;
+use crate::record::Account;
 use crate::rules::*;
 use crate::state::{ActorId, Attachment, Card};
 
-/// What an effect with an `outputId` has done to one target.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Output {
-    pub id: OutputId,
-    pub target: ActorId,
-    pub last: Change,
-    pub total: Change,
-}
-
-/// What the running actions remember. A reaction's entries lie above those of the action that it interrupts.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Memory {
-    pub(super) memos: Vec<Memo>,
-    /// The most recently changed comes last.
-    pub(super) outputs: Vec<Output>,
-    pub(super) roll_details: Vec<(RollDetail, f32)>,
-    pub(super) cards: Vec<Handled>,
-}
-
-impl Memory {
-    #[inline]
-    pub(super) fn clear(&mut self) {
-        self.memos.clear();
-        self.outputs.clear();
-        self.roll_details.clear();
-        self.cards.clear();
-    }
+/// A quantity that is fed to a calculation: one slot's part of a budget, with the budget's receipts, or an input.
+#[derive(Clone)]
+pub(super) struct Share {
+    pub quantity: Quantity,
+    pub account: Option<Account>,
 }
 
 /// What condensation and overflow hand down to effects. Snapshots are given by their index.
@@ -67,7 +45,7 @@ pub(crate) struct Scene<'s> {
     pub(super) target_index: u32,
     pub(super) requested_count: u32,
     pub(super) list_price: f32,
-    /// Where this action's part of the [`Memory`] begins.
+    /// Where this action's part of the [`Memory`](super::Memory) begins.
     pub(super) first_memo: u32,
     pub(super) first_output: u32,
     pub(super) first_card: u32,

@@ -1,6 +1,6 @@
 //! Which cards a step takes, and what it does when there are too few.
 
-use super::flow::FlowCall;
+use super::flow_call::FlowCall;
 use super::transfer::Destination;
 use super::{Choice, ChoiceKind, Executor, Observer, Run};
 use crate::error::{Fault, fail};

@@ -15,7 +15,14 @@ pub(super) struct Sequence<'a, 's> {
     pub entry: Option<usize>,
     pub parent: Option<&'s Proc<'a, 's>>,
     /// Set where the effect stands for a hop of overflow.
-    pub hop: Option<super::overflow::Hop<'a, 's>>,
+    pub hop: Option<Hop<'a, 's>>,
+}
+
+/// The continuation that an impact is a hop of, and the targets before this one.
+#[derive(Clone, Copy)]
+pub(super) struct Hop<'a, 's> {
+    pub rule: &'a Continuation,
+    pub visited: &'s [ActorId],
 }
 
 /// One repeat.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
-use super::budget::Share;
 use super::calculate::Worked;
-use super::rolls::{Rolled, Thrown};
+use super::memory::{Rolled, Thrown};
+use super::scene::Share;
 use super::sequence::Proc;
 use super::{Executor, Observer, Run, Scene};
 use crate::Name;

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::flow::FlowCall;
-use super::reaction::Occurrence;
+use super::flow_call::FlowCall;
+use super::occurrence::Occurrence;
 use super::resources::Edit;
 use super::{Executor, Observer, Run};
 use crate::compile::MAX_CARDS;

@@ -2,16 +2,31 @@
 //!
 //! What has no shape of its own (a tuple's elements, an externally tagged enum) is free-form here, and left to serde.
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value};
 
 use super::shape::{ANY, Field, Record, Shape, ShapeId, Shapes};
 
 type Schema = Map<String, Value>;
 
-pub(super) fn lower(root: &Value, definitions: &Schema) -> Shapes {
+impl Shapes {
+    pub(crate) fn of<T: JsonSchema + 'static>() -> Arc<Shapes> {
+        static CACHE: Mutex<BTreeMap<TypeId, Arc<Shapes>>> = Mutex::new(BTreeMap::new());
+        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(cache.entry(TypeId::of::<T>()).or_insert_with(|| {
+            let mut generator = SchemaGenerator::default();
+            let root = generator.subschema_for::<T>();
+            Arc::new(lower(root.as_value(), generator.definitions()))
+        }))
+    }
+}
+
+fn lower(root: &Value, definitions: &Schema) -> Shapes {
     let mut lowering = Lowering { definitions, all: vec![Shape::Any], known: BTreeMap::new() };
     let root = lowering.id(root);
     Shapes { all: lowering.all, root }

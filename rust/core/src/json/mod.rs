@@ -18,9 +18,6 @@ mod text;
 mod tokens;
 mod tree;
 
-use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
-
 pub use clean::MAX_ENTRIES;
 pub(crate) use clean::{Cleaned, clean};
 pub use origin::{Origin, Step};
@@ -28,6 +25,8 @@ pub(crate) use parse::{Limits, parse};
 pub use parse::{MAX_DEPTH, MAX_FILE_BYTES, MAX_VALUES};
 pub(crate) use patch::merge_patch;
 pub(crate) use rewrite::{Filled, Rewriter, Written, rewrite};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 pub(crate) use shape::Shapes;
 pub use text::{DecodeError, decode};
 pub(crate) use tree::{Data, Node};

@@ -1,14 +1,9 @@
 //! What a type accepts, in a form that is quick to check against.
 
-use std::any::TypeId;
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
-use schemars::{JsonSchema, SchemaGenerator};
 
-use super::lower::lower;
 use super::tree::{Data, Node, same_name};
 
 pub(super) type ShapeId = usize;
@@ -115,16 +110,6 @@ pub(crate) struct Shapes {
 }
 
 impl Shapes {
-    pub(crate) fn of<T: JsonSchema + 'static>() -> Arc<Shapes> {
-        static CACHE: Mutex<BTreeMap<TypeId, Arc<Shapes>>> = Mutex::new(BTreeMap::new());
-        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(cache.entry(TypeId::of::<T>()).or_insert_with(|| {
-            let mut generator = SchemaGenerator::default();
-            let root = generator.subschema_for::<T>();
-            Arc::new(lower(root.as_value(), generator.definitions()))
-        }))
-    }
-
     /// The alternative of `id` that is meant for this value, if any has its JSON type.
     #[inline(always)]
     pub(super) fn select(&self, id: ShapeId, node: &Node) -> Option<&Shape> {

@@ -1,6 +1,7 @@
 //! Builds and times the two programs that play fights: the yardstick and `cardwright sim`.
 
-use std::env::{self, consts::EXE_SUFFIX};
+use std::env::consts::EXE_SUFFIX;
+use std::env::{self};
 use std::path::PathBuf;
 use std::process::Command;
 

@@ -1,6 +1,7 @@
 //! Finds a recent enough Godot: `GODOT4_BIN`, then PATH, then a private copy.
 
-use std::env::{self, consts::EXE_SUFFIX};
+use std::env::consts::EXE_SUFFIX;
+use std::env::{self};
 use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};
 

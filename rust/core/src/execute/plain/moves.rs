@@ -1,7 +1,7 @@
 //! Moving cards in bulk, where nothing needs to hear of each one.
 
 use crate::definitions::{InsertionStrategy, On};
-use crate::execute::flow::FlowCall;
+use crate::execute::flow_call::FlowCall;
 use crate::execute::{Executor, Observer, Run};
 use crate::rules::*;
 use crate::state::{ActorId, Card, Pile};

@@ -1,11 +1,10 @@
 //! Downloads the official Godot into the cache, and checks it against the release's published checksums.
 
-use std::env;
-use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha512};

@@ -1,0 +1,73 @@
+//! What the running actions remember: rolls, outputs and the cards that effects handled.
+
+use super::Change;
+use crate::definitions::RollScope;
+use crate::random::Roll;
+use crate::rules::*;
+use crate::state::{ActorId, Card};
+
+/// What an effect with an `outputId` has done to one target.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Output {
+    pub id: OutputId,
+    pub target: ActorId,
+    pub last: Change,
+    pub total: Change,
+}
+
+/// What the running actions remember. A reaction's entries lie above those of the action that it interrupts.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Memory {
+    pub(super) memos: Vec<Memo>,
+    /// The most recently changed comes last.
+    pub(super) outputs: Vec<Output>,
+    pub(super) roll_details: Vec<(RollDetail, f32)>,
+    pub(super) cards: Vec<Handled>,
+}
+
+impl Memory {
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.memos.clear();
+        self.outputs.clear();
+        self.roll_details.clear();
+        self.cards.clear();
+    }
+}
+
+/// A roll that has been made.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Thrown {
+    pub roll: Roll,
+    pub serial: u32,
+    pub details_from: u32,
+    pub details_until: u32,
+}
+
+impl Thrown {
+    pub(super) fn details<'m>(&self, memory: &'m Memory) -> &'m [(RollDetail, f32)] {
+        &memory.roll_details[self.details_from as usize..self.details_until as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rolled {
+    pub name: RollName,
+    pub scope: RollScope,
+    pub thrown: Thrown,
+}
+
+/// A slot that has been decided for one stretch.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Memo {
+    pub slot: Slot,
+    pub stretch: u32,
+    pub thrown: Thrown,
+}
+
+/// A card that an effect has moved, created, changed or played.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Handled {
+    pub card: Card,
+    pub output: Option<OutputId>,
+}
