@@ -74,7 +74,7 @@ pub(crate) use start::Setup;
 use crate::error::Fault;
 use crate::random::{Dice, Source};
 use crate::rules::{Label, MAX_STEPS, Rules};
-use crate::state::{ActorId, Card, Spot, State};
+use crate::state::{ActorId, Card, Deal, Spot, State};
 
 /// Effects within effects within reactions. It bounds the executor's recursion.
 const MAX_NESTING: u32 = 72;
@@ -130,6 +130,8 @@ struct Workspace {
     known_answers: Option<usize>,
     /// For a preview: where outcomes come from, once what has really happened has been replayed.
     hypothesis: Option<Source>,
+    /// How the secret cards are divided from then on. Without it they stay where they are.
+    deal: Option<Deal>,
     /// The state is one that a bot has made up.
     is_imagined: bool,
     /// The new events name a card that came from a pile whose contents are hidden.

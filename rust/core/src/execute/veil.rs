@@ -23,6 +23,9 @@ impl<O: Observer> Executor<'_, O> {
     fn turn_hypothetical(&mut self, seen: &[u32]) {
         if let Some(source) = self.work.hypothesis.take() {
             (self.work.dice.source, self.work.dice.surprises) = (source, 0);
+            if let Some(deal) = &self.work.deal {
+                self.state.deal_secrets(self.rules, deal);
+            }
             for pile in self.state.all_piles(self.rules) {
                 if self.state.hides_order(self.rules, pile) {
                     self.veil(pile, seen);

@@ -6,6 +6,7 @@ mod lots;
 mod marks;
 mod piles;
 mod run;
+mod secrets;
 mod tags;
 
 use std::borrow::Cow;
@@ -17,6 +18,7 @@ pub(crate) use lots::*;
 pub(crate) use marks::*;
 pub(crate) use piles::*;
 pub(crate) use run::*;
+pub(crate) use secrets::*;
 use serde::{Deserialize, Serialize};
 
 use crate::definitions::Period;

@@ -16,6 +16,8 @@ use crate::{Error, Name, Outcome};
 pub const MAX_PREVIEW_PATHS: u32 = 1024;
 /// Following, and then sampling, each also stop after this many steps, so that a huge action cannot stall a game.
 const MAX_PREVIEW_STEPS: u64 = 1 << 17;
+/// The fewest divisions of the secret cards that must agree before a preview is taken not to depend on them.
+const MIN_DEALS: usize = 32;
 
 /// What a command would do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -216,22 +218,45 @@ fn enumerate(engine: &mut Engine, rules: &Rules, order: &Order) -> Option<Tally>
     Some(tally)
 }
 
-fn sample(engine: &mut Engine, rules: &Rules, order: &Order) -> Tally {
+fn sample(engine: &mut Engine, rules: &Rules, order: &Order, has_secrets: bool) -> Preview {
     let (mut tally, last_step) = (Tally::default(), engine.steps_taken() + MAX_PREVIEW_STEPS);
     while tally.preview.paths < MAX_PREVIEW_PATHS && engine.steps_taken() < last_step {
+        if has_secrets {
+            engine.suppose_deal(tally.preview.paths.into(), order);
+        }
         let source = Source::Sample(Streams::new(tally.preview.paths.into()));
         tally.add(rules, engine.suppose::<Silent>(order, source).0, 1.0);
     }
-    tally
+    tally.finish(rules, engine.visible())
+}
+
+/// None if there are too many paths.
+fn exactly(engine: &mut Engine, rules: &Rules, order: &Order) -> Option<Preview> {
+    let mut preview = enumerate(engine, rules, order)?.finish(rules, engine.visible());
+    preview.certain = preview.paths == 1 && !engine.has_shown_secret();
+    if preview.certain && engine.suppose::<Events>(order, Source::Script(Vec::new())).0.is_ok() {
+        preview.events = engine.take_log().events;
+    }
+    Some(preview)
+}
+
+/// The exact preview, if it is the same in each of so many divisions of the secret cards.
+fn in_any_deal(engine: &mut Engine, rules: &Rules, order: &Order, deals: usize) -> Option<Preview> {
+    let last_step = engine.steps_taken() + MAX_PREVIEW_STEPS;
+    let mut previews = (0..deals as u64).map(|number| {
+        engine.suppose_deal(number, order);
+        (engine.steps_taken() < last_step).then(|| exactly(engine, rules, order))?
+    });
+    let first = previews.next()??;
+    previews.all(|other| other.as_ref() == Some(&first)).then_some(first)
 }
 
 pub(crate) fn preview(engine: &Engine, order: &Order) -> Preview {
     let (rules, scratch) = (&**engine.rules(), &mut engine.clone());
-    let tally = enumerate(scratch, rules, order).unwrap_or_else(|| sample(scratch, rules, order));
-    let mut preview = tally.finish(rules, engine.visible());
-    preview.certain = preview.exact && preview.paths == 1 && !scratch.has_shown_secret();
-    if preview.certain && scratch.suppose::<Events>(order, Source::Script(Vec::new())).0.is_ok() {
-        preview.events = scratch.take_log().events;
-    }
-    preview
+    let secrets = engine.visible().largest_divided_pool(rules);
+    let exact = match secrets {
+        0 => exactly(scratch, rules, order),
+        _ => in_any_deal(scratch, rules, order, secrets.max(MIN_DEALS)),
+    };
+    exact.unwrap_or_else(|| sample(scratch, rules, order, secrets > 0))
 }

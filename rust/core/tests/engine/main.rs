@@ -36,6 +36,7 @@ mod save;
 mod save_damage;
 mod save_files;
 mod scenarios;
+mod secrets;
 mod simulation;
 mod support;
 mod tags;

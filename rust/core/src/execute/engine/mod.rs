@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Answer, Choice, Executor, Log, Observer, Order, Stop, Workspace};
+use super::{Answer, Choice, ChoiceKind, Executor, Log, Observer, Order, Stop, Workspace};
 use crate::error::{Fault, fail};
 use crate::random::{Fork, Source, Streams};
 use crate::record::{Event, EventKind, fingerprint};
 use crate::rules::Rules;
-use crate::state::State;
+use crate::state::{Deal, State};
 use crate::{Error, ErrorCode};
 
 /// A command that waits for an answer. Only the first two fields are state; the rest follows from them.
@@ -110,6 +110,16 @@ impl Engine {
     /// Whether the last execution brought a card of a secret pile into sight.
     pub(crate) fn has_shown_secret(&self) -> bool {
         self.work.has_shown_secret
+    }
+
+    /// Has what is supposed of `order` from now on happen in this invented division of the secret cards.
+    pub(crate) fn suppose_deal(&mut self, number: u64, order: &Order) {
+        let asked = self.pending().filter(|own| matches!(own.choice.kind, ChoiceKind::Cards { .. }));
+        let mut known = asked.map_or_else(Vec::new, |own| own.choice.candidates.clone());
+        if let Order::Play(play) = self.pending().map_or(order, |own| &own.order) {
+            known.push(play.card);
+        }
+        self.work.deal = Some(Deal { number, known });
     }
 
     /// The pending command and the answers that `order` gives it. Only answers are allowed while there is one.

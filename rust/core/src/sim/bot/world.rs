@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::execute::{Answer, Choice, ChoiceKind, Engine, Order, Play, Reached, Silent, shuffle_by_rank};
 use crate::random::{Source, SplitMix, Streams};
 use crate::rules::Rules;
-use crate::state::{ActorId, Card, Pile, State, group_of};
+use crate::state::{ActorId, Card, State, group_of};
 use crate::table::Id;
 
 /// A command that asks more than this is given up.
@@ -76,7 +76,9 @@ impl World {
     fn answer(&mut self, mut answers: Vec<Answer>, seed: u64) -> Option<()> {
         while answers.len() < MAX_ANSWERS {
             let source = Source::Sample(Streams::new(SplitMix::nth(seed, 1)));
-            match self.real.suppose::<Silent>(&Order::Answers(answers.clone()), source).0.ok()? {
+            let order = Order::Answers(answers.clone());
+            self.real.suppose_deal(SplitMix::nth(seed, 4), &order);
+            match self.real.suppose::<Silent>(&order, source).0.ok()? {
                 (Reached::End, state) => {
                     self.scratch.clone_from(state);
                     return Some(());
@@ -167,30 +169,17 @@ pub(super) fn any_answer(choice: &Choice, luck: u64) -> Option<Answer> {
 /// After a supposed answer, the engine has veiled what is unknown; the rest the player has seen, or it is invented.
 fn forget(rules: &Rules, state: &mut State, seed: u64, only_veiled: bool) {
     state.head.streams = Streams::new(SplitMix::nth(seed, 2));
-    let (key, mut secret) = (SplitMix::nth(seed, 3), Vec::new());
+    let shuffle = |cards: &mut [Card]| shuffle_by_rank(cards, SplitMix::nth(seed, 3));
     for pile in state.all_piles(rules) {
-        if state.cards(pile).is_empty() {
+        if state.cards(pile).is_empty() || !state.shows_contents(rules, pile) {
             continue;
-        } else if !state.shows_contents(rules, pile) {
-            secret.push(pile);
         } else if only_veiled {
-            redeal(state, &[pile], key, |card| card.is_veiled);
+            state.redeal(&[pile], |card| card.is_veiled, shuffle);
         } else if state.hides_order(rules, pile) {
-            shuffle_by_rank(&mut state.piles[pile.index], key);
+            shuffle(&mut state.piles[pile.index]);
         }
     }
-    secret.sort_by_key(|pile| pile.owner);
-    for piles in secret.chunk_by(|a, b| a.owner == b.owner) {
-        redeal(state, piles, key, |_| true);
-    }
-}
-
-fn redeal(state: &mut State, piles: &[Pile], key: u64, is_unknown: impl Fn(&Card) -> bool) {
-    let mut cards: Vec<Card> = piles.iter().flat_map(|pile| state.cards(*pile)).copied().filter(&is_unknown).collect();
-    shuffle_by_rank(&mut cards, key);
-    for pile in piles {
-        for place in state.piles[pile.index].iter_mut().filter(|card| is_unknown(card)) {
-            *place = Card { is_veiled: false, ..cards.pop().unwrap_or(*place) };
-        }
+    for pool in state.secret_pools(rules) {
+        state.redeal(&pool, |_| true, shuffle);
     }
 }
