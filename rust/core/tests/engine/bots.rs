@@ -234,3 +234,21 @@ fn search_drops_a_play_along_with_the_one_that_paid_for_it() {
     submit_all(&mut session, [Command::start_encounter("wolf")]);
     assert_eq!(advice(&session), Some(Command::EndTurn));
 }
+
+#[test]
+fn search_stops_planning_a_turn_that_has_no_end() {
+    let content = variant("expedition", |all| {
+        let draw = json!({ "type": "CARD_ZONE_FLOW", "target": "SELF", "cardZoneFlowId": "draw" });
+        all["cards"]["pebble"] = json!({ "cost": 0, "effects": [draw] });
+        all["runs"]["run"] = json!({ "playerId": "hero", "startingCards": [{ "cardId": "pebble", "count": 10 }] });
+        all["entities"]["wolf"] = json!({ "resources": { "health": 40 } });
+    });
+    // Allocations stand for work, and are the same on any machine.
+    let work = |bot, max_rounds| {
+        let mut settings = settings(Some("wolf"), bot, 2);
+        settings.max_rounds = max_rounds;
+        allocation_counter::measure(|| assert_eq!(summary(&content, &settings, 1).unfinished_fights, 1)).count_total
+    };
+    let [greedy, search] = [Bot::Greedy, Bot::Search].map(|bot| work(bot, 3) - work(bot, 1));
+    assert!(search < 2 * greedy, "two more rounds take {search} allocations, against {greedy}");
+}

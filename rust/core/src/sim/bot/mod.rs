@@ -18,10 +18,13 @@ pub(super) use self::world::health;
 use self::world::{World, turn_of};
 use crate::execute::{Engine, Order};
 use crate::random::SplitMix;
+use crate::state::ActorId;
 use crate::{Error, ErrorCode};
 
 /// After this many commands in one turn or at one stop, a bot that thinks moves on. It ends endless combos.
 const PATIENCE: u32 = 100;
+/// After this many plans in one turn with no harm to an enemy, the search bot plays as the greedy one until it does some.
+const IDLE_PLANS: u32 = 16;
 
 /// How a simulated player decides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,6 +69,28 @@ pub(super) struct Recent {
     pub has_edited_deck: bool,
 }
 
+/// How long the search bot has planned to no effect. A card that draws itself again would have it plan without end.
+#[derive(Clone, Copy, Debug, Default)]
+struct Idling {
+    /// What the enemies had at the last plan.
+    enemy_health: f32,
+    plans: u32,
+}
+
+impl Idling {
+    /// Counts a plan that is about to be made, and tells whether it is one too many.
+    fn is_futile(&mut self, real: &Engine) -> bool {
+        let (rules, state) = (real.rules(), real.visible());
+        let enemies = state.living().filter(|actor| state.are_enemies(ActorId::PLAYER, *actor));
+        let enemy_health = enemies.map(|actor| health(rules, state, actor).0).sum();
+        if enemy_health < std::mem::replace(&mut self.enemy_health, enemy_health) {
+            self.plans = 0;
+        }
+        self.plans += u32::from(real.pending().is_none());
+        self.plans > IDLE_PLANS
+    }
+}
+
 /// A bot at play. Its randomness is its own, outside the state.
 #[derive(Debug)]
 pub(super) struct Player {
@@ -79,13 +104,15 @@ pub(super) struct Player {
     turn: Option<u32>,
     /// The price of an enemy's health, and the encounter that it was estimated in.
     rate: Option<(u32, f32)>,
+    idling: Idling,
     world: World,
 }
 
 impl Player {
     pub(super) fn new(bot: Bot, effort: u32, real: &Engine) -> Self {
         let (random, recent, world) = (SplitMix(0), Recent::default(), World::new(real.rules()));
-        Self { bot, effort: effort as usize, random, recent, plan: Vec::new(), turn: None, rate: None, world }
+        let (effort, idling) = (effort as usize, Idling::default());
+        Self { bot, effort, random, recent, plan: Vec::new(), turn: None, rate: None, idling, world }
     }
 
     /// Forgets everything, for a new run.
@@ -99,7 +126,13 @@ impl Player {
     pub(super) fn decide(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
         let order = self.think(real, legal)?;
         self.recent = match &order {
-            Order::EndTurn | Order::Advance(_) => Recent::default(),
+            Order::EndTurn | Order::Advance(_) => {
+                // After a turn that had no end, the next is likely to have none either.
+                if self.recent.commands < PATIENCE {
+                    self.idling = Idling::default();
+                }
+                Recent::default()
+            }
             _ => Recent {
                 commands: self.recent.commands + 1,
                 has_edited_deck: self.recent.has_edited_deck || deck::is_edit(&order),
@@ -132,20 +165,24 @@ impl Player {
         } else if planned.is_some() {
             return planned;
         }
+        let encounter = real.visible().head.encounters;
+        let known_rate = self.rate.filter(|(own, _)| *own == encounter).map(|(_, rate)| rate);
+        if known_rate.is_none() {
+            self.idling = Idling::default();
+        }
+        let is_greedy = self.bot == Bot::Greedy || (is_fighting && self.idling.is_futile(real));
         let (seed, effort, world) = (self.random.next(), self.effort, &mut self.world);
         world.watch(real);
-        self.plan = match (self.bot, is_fighting) {
-            (Bot::Greedy, _) => vec![greedy::decide(world, legal, is_fighting, seed)],
+        self.plan = match (is_greedy, is_fighting) {
+            (true, _) => vec![greedy::decide(world, legal, is_fighting, seed)],
             (_, true) => {
-                let encounter = real.visible().head.encounters;
-                let known = self.rate.filter(|(own, _)| *own == encounter).map(|(_, rate)| rate);
-                if known.is_none() {
+                if known_rate.is_none() {
                     world.shunned.clear();
                 }
                 if !is_asked {
                     turn::note_harm(world, legal, seed);
                 }
-                let rate = known.unwrap_or_else(|| turn::exchange_rate(world, legal, seed));
+                let rate = known_rate.unwrap_or_else(|| turn::exchange_rate(world, legal, seed));
                 self.rate = Some((encounter, rate));
                 turn::Planner { world, effort, rate, seed }.plan(legal)
             }
