@@ -199,3 +199,31 @@ fn what_cannot_work_is_refused_before_anything_is_played() {
     }
     assert_says(&text(repository(), "sim content/duel --runs 1 --seed 1").1, &["has no `course`"]);
 }
+
+#[test]
+fn a_side_that_never_finishes_gains_no_health_and_is_marked_in_the_csv() {
+    let game = game();
+    fs::write(game.path().join("old/actions.json"), r#"{ "bite": {} }"#).unwrap();
+    let line = "sim new --versus old --loadout blunt.json --encounter cellar --fights 5 --seed 1 --max-rounds 4";
+    assert_eq!(figures(&game, &format!("{line} --csv out.csv"))["difference"]["health"]["value"], 0.0);
+    let csv = fs::read_to_string(game.path().join("out.csv")).unwrap();
+    let cells = |start: &str| {
+        let row = csv.lines().find(|row| row.starts_with(start)).unwrap();
+        let cell = |name| csv.lines().next().unwrap().split(',').zip(row.split(',')).find(|own| own.0 == name);
+        ["turns", "unfinished", "faulty"].map(|name| cell(name).unwrap().1)
+    };
+    assert_eq!([cells(r#""A","total""#), cells(r#""B","total""#)], [["1", "0", "0"], ["4", "5", "0"]]);
+}
+
+#[test]
+fn one_fight_gives_no_interval_of_a_mean_and_no_verdict() {
+    let game = game();
+    let line = "sim old --versus new --encounter cellar --fights 1 --seed 1 --bot greedy --loadout lean.tres";
+    let output = figures(&game, &format!("{line} --html out.html --csv out.csv"));
+    assert_eq!(output["difference"]["health"], json!({ "value": 100.0 }));
+    assert!(output["healthInterval"].is_null() && output["turnsInterval"].is_null(), "{output}");
+    let [csv, html] = ["out.csv", "out.html"].map(|name| fs::read_to_string(game.path().join(name)).unwrap());
+    assert_says(&csv, &[r#""difference","cellar","",1,1,,,0,,,100,,,"#]);
+    assert!(html.contains("Too few to tell") && !html.contains("A clear difference"));
+    assert_says(&text(&game, line).1, &["Final health  +100.00, from too few to tell"]);
+}

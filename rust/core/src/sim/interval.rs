@@ -5,6 +5,16 @@ use serde::Serialize;
 /// The 97.5th percentile of the normal distribution.
 const Z: f64 = 1.959_963_984_540_054;
 
+/// The 97.5th percentile of Student's t distribution, to four decimals. `freedom` is at least 1.
+fn student(freedom: u64) -> f64 {
+    const FIRST: [f64; 9] =
+        [12.706_205, 4.302_653, 3.182_446, 2.776_445, 2.570_582, 2.446_912, 2.364_624, 2.306_004, 2.262_157];
+    // Fisher's expansion in powers of 1 / freedom, at Z.
+    const TERMS: [f64; 5] = [Z, 2.372_271, 2.822_499, 2.555_850, 1.589_534];
+    let expansion = || TERMS.iter().rev().fold(0.0, |sum, term| sum / freedom as f64 + term);
+    if freedom <= FIRST.len() as u64 { FIRST[freedom as usize - 1] } else { expansion() }
+}
+
 /// A 95% confidence interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -16,7 +26,14 @@ pub struct Interval {
 }
 
 impl Interval {
-    pub(super) fn around(centre: f64, error: f64) -> Self {
+    /// Student's interval. `deviation` is that of the samples themselves. One sample says nothing of the spread.
+    pub(super) fn of_mean(mean: f64, deviation: f64, count: u64) -> Option<Self> {
+        let freedom = count.checked_sub(1).filter(|freedom| *freedom > 0)?;
+        let reach = student(freedom) * deviation / (freedom as f64).sqrt();
+        Some(Self { low: mean - reach, high: mean + reach })
+    }
+
+    fn around(centre: f64, error: f64) -> Self {
         Self { low: centre - Z * error, high: centre + Z * error }
     }
 
@@ -64,13 +81,25 @@ mod tests {
     }
 
     #[test]
+    fn a_mean_takes_the_t_of_the_printed_tables_and_needs_two_samples() {
+        let few = [(1, 12.706), (2, 4.303), (3, 3.182), (4, 2.776), (5, 2.571), (6, 2.447), (8, 2.306), (9, 2.262)];
+        for (freedom, t) in
+            few.into_iter().chain([(10, 2.228), (20, 2.086), (30, 2.042), (120, 1.980), (1 << 40, 1.960)])
+        {
+            let interval = Interval::of_mean(0.0, (freedom as f64).sqrt(), freedom + 1).unwrap();
+            assert!((interval.high - t).abs() < 5e-4 && interval.low == -interval.high, "{freedom}: {interval:?}");
+        }
+        assert_eq!([0, 1].map(|count| Interval::of_mean(3.0, 0.0, count)), [None, None]);
+    }
+
+    #[test]
     fn the_intervals_of_a_mean_and_a_paired_difference_follow_their_formulas() {
         let mut moments = Moments::default();
         [2, 4, 4, 4, 5, 5, 7, 9].into_iter().for_each(|value| moments.add(value));
         let (mean, deviation, interval) = moments.describe(8, 1.0);
         // The sample variance is 32 / 7, so the mean's standard error is 0.7559.
         assert_eq!((mean, deviation), (5.0, 2.0));
-        assert!((interval.high - (5.0 + 1.96 * 0.7559)).abs() < 1e-3);
+        assert!((interval.unwrap().high - (5.0 + 2.365 * 0.7559)).abs() < 1e-3);
         // 10 / 100, give or take 1.96 * sqrt(21 - 1) / 100.
         let paired = Interval::of_paired_shares(15, 5, 98);
         assert!((paired.low - 0.01235).abs() < 1e-4 && (paired.high - 0.18765).abs() < 1e-4, "{paired:?}");

@@ -59,7 +59,13 @@ impl<'s> Table<'s> {
             None => state.has_finished_course(rules) && !is_dead,
         };
         played.is_unfinished = !played.is_won && !is_dead && outcome != Some(Outcome::Draw);
-        played.health = if is_dead { 0.0 } else { health(rules, state, ActorId::PLAYER).0 };
+        played.health = if is_dead || played.is_unfinished { 0.0 } else { health(rules, state, ActorId::PLAYER).0 };
+        if let Some(fight) = state.fight() {
+            // The command that ended the last round has already begun the next.
+            let surplus_turns = u32::from(fight.round > settings.max_rounds && fight.active == ActorId::PLAYER);
+            played.turns = played.turns.saturating_sub(surplus_turns);
+            self.notes.give_up(surplus_turns);
+        }
         played.fault = self.fault.take().map(|error| Box::new(FaultyFight::new(index, seed, error)));
         (!self.stop.load(Ordering::Relaxed)).then_some(played)
     }

@@ -25,19 +25,19 @@ pub struct Summary {
     pub mean_turns: f64,
     /// Their standard deviation.
     pub turns_deviation: f64,
-    /// The interval of their mean.
-    pub turns_interval: Interval,
-    /// What the player had left of the mode's target resource; 0 on a loss.
+    /// The interval of their mean; none below two samples.
+    pub turns_interval: Option<Interval>,
+    /// What the player had left of the mode's target resource; 0 if it lost or did not finish.
     pub mean_health: f64,
     /// Its standard deviation.
     pub health_deviation: f64,
-    /// The interval of its mean.
-    pub health_interval: Interval,
+    /// The interval of its mean; none below two samples.
+    pub health_interval: Option<Interval>,
     /// How often each amount was left. The first bin is that of 0.
     pub health_histogram: Vec<Bin>,
     /// The player's commands.
     pub mean_commands: f64,
-    /// Those that hit a cap or stopped at a failed command.
+    /// Those that hit a cap or stopped at a failed command. They count as lost.
     pub unfinished_fights: u64,
     /// Those in which a rule failed.
     pub faulty_fights: u64,
@@ -72,9 +72,9 @@ pub struct Bin {
 pub struct Estimate {
     /// As it was measured.
     pub value: f64,
-    /// Where the truth lies, 19 times in 20.
+    /// Where the truth lies, 19 times in 20; none below two samples.
     #[serde(flatten)]
-    pub interval: Interval,
+    pub interval: Option<Interval>,
 }
 
 /// How a rival differs on the same seeds.
@@ -98,8 +98,9 @@ impl Rivalry {
             Estimate { value, interval }
         };
         let value = (self.gained as f64 - self.lost as f64) / pairs.max(1) as f64;
+        let interval = (pairs > 1).then(|| Interval::of_paired_shares(self.gained, self.lost, pairs));
         Difference {
-            win_rate: Estimate { value, interval: Interval::of_paired_shares(self.gained, self.lost, pairs) },
+            win_rate: Estimate { value, interval },
             health: mean(self.health, HEALTH_STEPS),
             turns: mean(self.turns, 1.0),
         }

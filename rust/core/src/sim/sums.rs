@@ -35,10 +35,10 @@ impl Moments {
     }
 
     /// The mean, the standard deviation and the mean's interval, where `unit` steps make one.
-    pub(super) fn describe(self, count: u64, unit: f64) -> (f64, f64, Interval) {
-        let count = count.max(1) as f64;
-        let mean = self.sum as f64 / count;
-        let (mean, deviation) = (mean / unit, (self.squares as f64 / count - mean * mean).max(0.0).sqrt() / unit);
-        (mean, deviation, Interval::around(mean, deviation / (count - 1.0).max(1.0).sqrt()))
+    pub(super) fn describe(self, count: u64, unit: f64) -> (f64, f64, Option<Interval>) {
+        let divisor = count.max(1) as f64;
+        let mean = self.sum as f64 / divisor;
+        let (mean, deviation) = (mean / unit, (self.squares as f64 / divisor - mean * mean).max(0.0).sqrt() / unit);
+        (mean, deviation, Interval::of_mean(mean, deviation, count))
     }
 }

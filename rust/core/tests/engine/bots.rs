@@ -29,7 +29,7 @@ fn search_beats_greedy_which_beats_random() {
             let both = weaker.versus(stronger).fights(0..count).summary();
             let (difference, rival) = (both.difference.unwrap(), both.versus.unwrap());
             // Weak bots win no run, and differ in how far they get.
-            let has_more = difference.health.interval.low > 0.0 || rival.fights > both.fights + count;
+            let has_more = difference.health.interval.unwrap().low > 0.0 || rival.fights > both.fights + count;
             assert!(has_more && difference.win_rate.value >= 0.0, "{pair:?} in {run}: {difference:?}");
             assert_eq!((rival.faulty_fights, rival.unfinished_fights), (0, 0));
         }

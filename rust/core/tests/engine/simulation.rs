@@ -75,6 +75,9 @@ fn an_endless_fight_or_combo_is_given_up() {
         let mut settings = settings(encounter, bot, 1);
         settings.max_rounds = 3;
         let summary = summary(&content, &settings, 2);
-        assert_eq!((summary.unfinished_fights, summary.wins, summary.mean_turns), (2, 0, 4.0), "{bot}");
+        assert_eq!((summary.unfinished_fights, summary.wins, summary.mean_turns), (2, 0, 3.0), "{bot}");
+        assert_eq!((summary.mean_health, summary.health_histogram[0].count), (0.0, 2), "{bot}");
+        let fought: Vec<_> = summary.encounters.iter().map(|own| (own.mean_turns, own.mean_health_lost)).collect();
+        assert_eq!(fought, if encounter.is_some() { vec![] } else { vec![(3.0, 70.0)] }, "{bot}");
     }
 }

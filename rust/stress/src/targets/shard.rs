@@ -64,7 +64,7 @@ fn check_figures(summary: &Summary) {
     assert!(shares.chain([summary.win_rate]).all(|own| (-1e-9..1.0 + 1e-9).contains(&own)), "a share is no share");
     let differences = summary.difference.iter().flat_map(|own| [own.win_rate, own.health, own.turns]);
     let means = differences.map(|own| own.interval).chain([summary.turns_interval, summary.health_interval]);
-    assert!(means.into_iter().all(|own| own.low.is_finite() && own.high.is_finite()), "a figure is not finite");
+    assert!(means.flatten().all(|own| own.low.is_finite() && own.high.is_finite()), "a figure is not finite");
     summary.versus.iter().for_each(|rival| check_figures(rival));
 }
 

@@ -50,6 +50,6 @@ func show_result(shown: CombatSimulationResult, what: String, is_running: bool =
 		var count: String = Look.counted(result.faulty_fights, "fight")
 		warnings.append("A rule failed in %s, first with seed %s: %s." % [count, fault.seed, fault.error.message])
 	if result.unfinished_fights > 0:
-		warnings.append("Unfinished, and counted as not won: %s." % Look.counted(result.unfinished_fights, "fight"))
+		warnings.append("Unfinished, and counted as lost: %s." % Look.counted(result.unfinished_fights, "fight"))
 	warning.text = "\n".join(warnings)
 	warning.visible = not warnings.is_empty()

@@ -89,6 +89,13 @@ impl Notes {
         (self.fights.len() as u32, self.fights.iter().map(|fight| fight.turns).fold(0, u32::saturating_add))
     }
 
+    /// The fight that is still going counts as one that left no health.
+    pub(crate) fn give_up(&mut self, surplus_turns: u32) {
+        if let Some(fight) = self.fights.last_mut().filter(|fight| fight.outcome.is_none()) {
+            (fight.health, fight.turns) = (0.0, fight.turns.saturating_sub(surplus_turns));
+        }
+    }
+
     fn item(&mut self, row: usize) -> &mut ItemNotes {
         self.items.entry(row).or_default()
     }

@@ -5,7 +5,7 @@ use crate::sim::{Interval, Rate};
 
 const COLUMNS: &str = "side,kind,id,name,count,win_rate,win_rate_low,win_rate_high,turns,turns_low,turns_high,health,\
     health_low,health_high,health_lost,offered,picked,pick_rate,played,play_rate,win_rate_without,win_rate_if_picked,\
-    win_rate_if_passed,remark";
+    win_rate_if_passed,remark,unfinished,faulty";
 
 /// Cells by their column.
 #[derive(Default)]
@@ -27,7 +27,8 @@ impl Row {
         self
     }
 
-    fn estimate(self, column: &str, value: f64, Interval { low, high, .. }: Interval) -> Self {
+    fn estimate(self, column: &str, value: f64, interval: impl Into<Option<Interval>>) -> Self {
+        let (low, high) = interval.into().map(|own| (own.low, own.high)).unzip();
         self.number(column, value).number(&format!("{column}_low"), low).number(&format!("{column}_high"), high)
     }
 
@@ -63,7 +64,9 @@ pub(super) fn table(report: &Report) -> String {
                 .number("count", count)
                 .estimate("win_rate", summary.win_rate, summary.win_rate_interval)
                 .estimate("turns", summary.mean_turns, summary.turns_interval)
-                .estimate("health", summary.mean_health, summary.health_interval),
+                .estimate("health", summary.mean_health, summary.health_interval)
+                .number("unfinished", summary.unfinished_fights as f64)
+                .number("faulty", summary.faulty_fights as f64),
         );
         rows.extend(summary.encounters.iter().map(|own| {
             let row = Row::new(side, "encounter", &own.id, &own.name).wins(own.win_rate);

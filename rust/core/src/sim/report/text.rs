@@ -13,12 +13,13 @@ pub(super) fn rate(rate: Rate) -> String {
     rate.value.map_or_else(|| "-".to_owned(), percent)
 }
 
-/// Each measure's name, the difference in words, and whether it is more than chance would give.
-pub(super) fn differences(difference: &Difference) -> [(&'static str, String, bool); 3] {
+/// Each measure's name, the difference in words, and whether it is more than chance would give, if that can
+/// be told.
+pub(super) fn differences(difference: &Difference) -> [(&'static str, String, Option<bool>); 3] {
     let describe = |name, Estimate { value, interval, .. }: Estimate, scale: f64, unit: &str| {
-        let Interval { low, high, .. } = interval;
-        let text = format!("{:+.2}{unit} ({:+.2} to {:+.2})", value * scale, low * scale, high * scale);
-        (name, text, low > 0.0 || high < 0.0)
+        let range = interval.map(|own| format!(" ({:+.2} to {:+.2})", own.low * scale, own.high * scale));
+        let text = format!("{:+.2}{unit}{}", value * scale, range.unwrap_or_default());
+        (name, text, interval.map(|own| own.low > 0.0 || own.high < 0.0))
     };
     [
         describe("Win rate", difference.win_rate, 100.0, " points"),
@@ -40,7 +41,12 @@ impl fmt::Display for Report {
         if let Some(difference) = &self.summary.difference {
             writeln!(out, "\nB less A, on the same seeds")?;
             for (name, text, is_clear) in differences(difference) {
-                writeln!(out, "{name:<14}{text}{}", if is_clear { "" } else { ", which may be chance" })?;
+                let verdict = match is_clear {
+                    Some(true) => "",
+                    Some(false) => ", which may be chance",
+                    None => ", from too few to tell",
+                };
+                writeln!(out, "{name:<14}{text}{verdict}")?;
             }
         }
         Ok(())
@@ -50,16 +56,17 @@ impl fmt::Display for Report {
 fn figures(out: &mut Formatter<'_>, summary: &Summary, noun: &str) -> fmt::Result {
     let Interval { low, high, .. } = summary.win_rate_interval;
     writeln!(out, "Win rate      {} ({} to {})", percent(summary.win_rate), percent(low), percent(high))?;
-    for (name, mean, Interval { low, high, .. }, deviation) in [
+    for (name, mean, interval, deviation) in [
         ("Turns", summary.mean_turns, summary.turns_interval, summary.turns_deviation),
         ("Final health", summary.mean_health, summary.health_interval, summary.health_deviation),
     ] {
-        writeln!(out, "{name:<14}{mean:.2} ({low:.2} to {high:.2}), sd {deviation:.2}")?;
+        let spread = interval.map(|own| format!(" ({:.2} to {:.2}), sd {deviation:.2}", own.low, own.high));
+        writeln!(out, "{name:<14}{mean:.2}{}", spread.unwrap_or_default())?;
     }
     writeln!(out, "Commands      {:.2}", summary.mean_commands)?;
     match summary.unfinished_fights {
         0 => Ok(()),
-        count => writeln!(out, "Unfinished    {}, counted as not won", counted(count, noun)),
+        count => writeln!(out, "Unfinished    {}, counted as lost", counted(count, noun)),
     }
 }
 

@@ -4,7 +4,7 @@ use godot::prelude::*;
 
 views! {
     /// The figures of a `CombatSimulation`. Where whole runs were played, each is of runs. Intervals are at 95%, and
-    /// have a `low` and a `high`.
+    /// have a `low` and a `high`, which a mean or a difference lacks below two samples.
     CombatSimulationResult {
         /// How many fights or whole runs it holds.
         count: i64,
@@ -16,7 +16,7 @@ views! {
         win_rate: f64,
         /// Its interval.
         win_rate_interval: VarDictionary,
-        /// What the player had left of the mode's target resource; 0 on a loss.
+        /// What the player had left of the mode's target resource; 0 if it lost or did not finish.
         mean_health: f64,
         /// Its interval.
         health_interval: VarDictionary,
@@ -28,7 +28,7 @@ views! {
         turns_interval: VarDictionary,
         /// The player's commands.
         mean_commands: f64,
-        /// Those that hit a cap or stopped at a failed command. They count as not won.
+        /// Those that hit a cap or stopped at a failed command. They count as lost.
         unfinished_fights: i64,
         /// Those in which a rule failed.
         faulty_fights: i64,

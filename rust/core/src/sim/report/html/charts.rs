@@ -59,6 +59,7 @@ pub(super) fn contrast(first: Rate, second: Rate) -> Markup {
 
 /// A difference and its interval, beside zero.
 pub(super) fn from_zero(Estimate { value, interval, .. }: Estimate) -> Markup {
+    let Some(interval) = interval else { return Markup::default() };
     let reach = interval.low.abs().max(interval.high.abs()).max(1e-9);
     let x = |value: f64| at(150.0 + 140.0 * value / reach);
     html!(

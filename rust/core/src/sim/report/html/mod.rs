@@ -36,7 +36,11 @@ pub(super) fn page(report: &Report) -> String {
 fn comparison(difference: &Difference) -> Markup {
     let estimates = [difference.win_rate, difference.turns, difference.health];
     let rows = differences(difference).into_iter().zip(estimates).map(|((name, text, is_clear), estimate)| {
-        let verdict = if is_clear { "A clear difference" } else { "May be chance" };
+        let verdict = match is_clear {
+            Some(true) => "A clear difference",
+            Some(false) => "May be chance",
+            None => "Too few to tell",
+        };
         html!("<tr><th>{}<td>{}<td>{}<td>{}", name, text, charts::from_zero(estimate), verdict)
     });
     html!("<h2>B less A, on the same seeds</h2><div class=sheet><table>{}</table></div>", rows.collect::<Markup>())
@@ -48,14 +52,17 @@ fn figures(summary: &Summary, noun: &str) -> Markup {
     };
     let plain: fn(f64) -> String = |value| format!("{value:.1}").replace("-0.0", "0.0");
     let estimates = [
-        ("Win rate", summary.win_rate, summary.win_rate_interval, percent as fn(f64) -> String),
+        ("Win rate", summary.win_rate, Some(summary.win_rate_interval), percent as fn(f64) -> String),
         ("Final health", summary.mean_health, summary.health_interval, plain),
         ("Turns", summary.mean_turns, summary.turns_interval, plain),
     ];
     let tiles = estimates
         .into_iter()
-        .map(|(name, value, own, show)| tile(name, show(value), format!("{} to {}", show(own.low), show(own.high))))
-        .chain([tile("Unfinished", summary.unfinished_fights.to_string(), format!("{noun}s, counted as not won"))]);
+        .map(|(name, value, own, show)| {
+            let range = own.map(|own| format!("{} to {}", show(own.low), show(own.high)));
+            tile(name, show(value), range.unwrap_or_default())
+        })
+        .chain([tile("Unfinished", summary.unfinished_fights.to_string(), format!("{noun}s, counted as lost"))]);
     html!("<div class=tiles>{}</div>", tiles.collect::<Markup>())
 }
 
