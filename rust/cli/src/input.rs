@@ -1,11 +1,13 @@
-//! Reads the shards and loadouts that a call names.
+//! Reads the shards, loadouts and content that a call names.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cardwright_core::ErrorCode;
 use cardwright_core::json::MAX_FILE_BYTES;
+use cardwright_core::package::{DiskFiles, Entry, Files};
 use cardwright_core::sim::FileError;
 
 use crate::failure::Failure;
@@ -17,4 +19,29 @@ pub(crate) fn read<T>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, FileError
         .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Failure::new(ErrorCode::FileError.as_str(), format!("{name} cannot be read: {error}")))?;
     Ok(parse(&name, &bytes)?)
+}
+
+/// The disk, with a list of the files that were read from it.
+#[derive(Default)]
+pub(crate) struct NotedFiles(RefCell<Vec<PathBuf>>);
+
+impl NotedFiles {
+    pub(crate) fn into_paths(self) -> Vec<PathBuf> {
+        self.0.into_inner()
+    }
+}
+
+impl Files for NotedFiles {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        self.0.borrow_mut().push(path.into());
+        DiskFiles.read(path)
+    }
+
+    fn list(&self, dir: &str) -> Result<Vec<Entry>, String> {
+        DiskFiles.list(dir)
+    }
+
+    fn identity(&self, dir: &str) -> String {
+        DiskFiles.identity(dir)
+    }
 }

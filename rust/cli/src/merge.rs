@@ -22,6 +22,6 @@ pub(crate) fn run(Arguments { shards, files }: &Arguments) -> Result<Simulated, 
     for path in &shards[1..] {
         whole = whole.merged(&path.display().to_string(), input::read(path, Shard::read)?)?;
     }
-    files.check()?;
+    files.check(shards)?;
     files.write(&whole, None)
 }

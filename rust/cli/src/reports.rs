@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::{self, OpenOptions};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cardwright_core::sim::{Report, Shard};
 use serde::Serialize;
@@ -59,14 +59,28 @@ impl Files {
         self.csv.is_some() || self.html.is_some()
     }
 
-    /// Finds a wrong path before the work is done, and leaves what a file holds as it is.
-    pub(crate) fn check(&self) -> Result<(), Failure> {
-        let paths: Vec<_> = [&self.csv, &self.html, &self.shard].into_iter().flatten().collect();
-        if (1..paths.len()).any(|index| paths[..index].contains(&paths[index])) {
-            return Err(Failure::wrong_call("--csv, --html and --shard each need a file of their own"));
-        }
-        let probe = |path| OpenOptions::new().append(true).create(true).open(path).map(drop);
-        paths.into_iter().try_for_each(|path| probe(path).map_err(|error| Failure::unwritable(path, &error)))
+    /// Finds a wrong path before the work is done, and leaves every file as it is. `inputs` are those that were read.
+    pub(crate) fn check(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        let outputs: Vec<_> = [&self.csv, &self.html, &self.shard].into_iter().flatten().collect();
+        let new: Vec<_> = outputs.iter().filter(|path| fs::symlink_metadata(path).is_err()).collect();
+        let verdict = outputs.iter().enumerate().try_for_each(|(index, path)| {
+            // Only a file that exists can be told from another, however each is spelt or linked.
+            OpenOptions::new()
+                .append(true)
+                .create(true)
+                .open(path)
+                .map_err(|error| Failure::unwritable(path, &error))?;
+            if let Some(input) = inputs.iter().find(|input| are_one_file(path, input)) {
+                let (path, input) = (path.display(), input.display());
+                Err(Failure::wrong_call(format!("writing {path} would replace {input}, which this call reads")))
+            } else if outputs[..index].iter().any(|other| are_one_file(path, other)) {
+                Err(Failure::wrong_call("--csv, --html and --shard each need a file of their own"))
+            } else {
+                Ok(())
+            }
+        });
+        new.into_iter().for_each(|path| _ = fs::remove_file(path));
+        verdict
     }
 
     pub(crate) fn write(&self, shard: &Shard, speed: Option<Speed>) -> Result<Simulated, Failure> {
@@ -80,4 +94,9 @@ impl Files {
 
 fn write(path: &Option<PathBuf>, text: impl FnOnce() -> String) -> Result<(), Failure> {
     path.as_ref().map_or(Ok(()), |path| fs::write(path, text()).map_err(|error| Failure::unwritable(path, &error)))
+}
+
+/// A device or a pipe has nothing to lose, and opening one may wait for ever.
+fn are_one_file(a: &Path, b: &Path) -> bool {
+    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(a == b)
 }

@@ -6,14 +6,13 @@ use std::thread;
 use std::time::Instant;
 
 use cardwright_core::Content;
-use cardwright_core::package::DiskFiles;
 use cardwright_core::sim::{Bot, MAX_EFFORT, Settings, Simulation, Tally, read_loadout};
 use clap::{ArgGroup, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
 use crate::failure::Failure;
-use crate::input;
+use crate::input::{self, NotedFiles};
 use crate::reports::{Files, Simulated, Speed};
 use crate::words::counted;
 
@@ -89,16 +88,19 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Simulated, Failure> {
     let count = arguments.fights.or(arguments.runs).unwrap_or(1);
     let end = arguments.first.checked_add(count);
     let numbers = arguments.first..end.ok_or_else(|| Failure::wrong_call("--first and the count go past 2^64 - 1"))?;
-    let content = open(dir)?;
+    let disk = NotedFiles::default();
+    let content = open(&disk, dir)?;
     let run = arguments.run.as_deref().map_or_else(|| implied_run(&content, encounter.as_deref()), Ok)?;
     let mut simulation = arguments.prepare(&content, run, arguments.bot, loadout.as_ref())?;
     if versus.is_some() || versus_loadout.is_some() || versus_bot.is_some() {
-        let content = versus.as_deref().map_or_else(|| Ok(content.clone()), open)?;
+        let content = versus.as_deref().map_or_else(|| Ok(content.clone()), |dir| open(&disk, dir))?;
         let (bot, loadout) = (versus_bot.unwrap_or(arguments.bot), versus_loadout.as_ref().or(loadout.as_ref()));
         let rival = arguments.prepare(&content, run, bot, loadout).map_err(|own| own.within("the rival"))?;
         simulation = simulation.versus(rival);
     }
-    files.check()?;
+    let mut inputs = disk.into_paths();
+    inputs.extend(loadout.iter().chain(versus_loadout).cloned());
+    files.check(&inputs)?;
 
     let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
     let (threads, start) = (arguments.threads.unwrap_or_else(cores).min(count), Instant::now());
@@ -134,8 +136,8 @@ impl Arguments {
     }
 }
 
-fn open(dir: &str) -> Result<Content, Failure> {
-    let content = Content::open(&DiskFiles, dir);
+fn open(disk: &NotedFiles, dir: &str) -> Result<Content, Failure> {
+    let content = Content::open(disk, dir);
     if content.is_valid() { Ok(content) } else { Err(Failure::invalid_content(dir, content.problems())) }
 }
 

@@ -227,3 +227,33 @@ fn one_fight_gives_no_interval_of_a_mean_and_no_verdict() {
     assert!(html.contains("Too few to tell") && !html.contains("A clear difference"));
     assert_says(&text(&game, line).1, &["Final health  +100.00, from too few to tell"]);
 }
+
+#[test]
+fn no_output_replaces_an_input_or_another_output() {
+    let game = game();
+    let sim = "sim new --runs 1 --seed 1";
+    figures(&game, &format!("{sim} --shard a"));
+    figures(&game, &format!("{sim} --shard b --first 1"));
+    fs::hard_link(game.path().join("a"), game.path().join("link")).unwrap();
+    let read = || {
+        ["a", "b", "lean.tres", "new/cards.json", "old/cards.json", "fresh"]
+            .map(|own| fs::read(game.path().join(own)).ok())
+    };
+    let before = read();
+    for (line, reason) in [
+        (format!("{sim} --shard fresh --html ./fresh"), "a file of their own"),
+        (format!("{sim} --shard a --csv link"), "a file of their own"),
+        (format!("{sim} --loadout lean.tres --csv new/../lean.tres"), "would replace lean.tres"),
+        (format!("{sim} --versus-loadout lean.tres --csv fresh --html lean.tres"), "would replace lean.tres"),
+        (format!("{sim} --shard new/cards.json"), "would replace new/cards.json"),
+        (format!("{sim} --versus old --shard old/cards.json"), "would replace old/cards.json"),
+        ("merge a b --html link".into(), "would replace a"),
+        ("merge a b --shard b".into(), "would replace b"),
+    ] {
+        let (status, output) = text(&game, &line);
+        assert_eq!(status, 2, "{line}");
+        assert_says(&output, &[reason]);
+        assert!(read() == before, "{line}");
+    }
+    figures(&game, &format!("{sim} --shard a"));
+}
