@@ -1,5 +1,7 @@
 //! Effects on turns and on who is on the field.
 
+use smallvec::SmallVec;
+
 use super::{Change, Executor, Observer, Run, Scene};
 use crate::compile::MAX_ACTORS;
 use crate::error::fail;
@@ -45,7 +47,9 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     fn summon(&mut self, summon: &Summon, scene: &Scene, summoner: ActorId) -> Run<ActorId> {
-        let name = summon.names.iter().find(|name| self.state.actor_named(**name).is_none());
+        let mut taken: SmallVec<[_; 16]> = self.state.actor_ids().map(|actor| self.state[actor].name).collect();
+        taken.sort_unstable();
+        let name = summon.names.iter().find(|name| taken.binary_search(name).is_err());
         let Some(&name) = name.filter(|_| self.state.actors.len() < MAX_ACTORS) else {
             fail!(LimitExceeded, "an encounter has at most {MAX_ACTORS} actors, the fallen included")
         };

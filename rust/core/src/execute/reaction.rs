@@ -100,8 +100,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             };
             let outlives_bearer = link.bearer == subject && (event == On::Defeat || trigger.even_if_defeated);
             if is_concerned && (outlives_bearer || state.is_alive(link.bearer)) {
-                let seat = state.seats.iter().position(|own| *own == link.bearer).unwrap_or(0);
                 let is_card = matches!(link.host, Host::Card(_));
+                let seat = state.seats.iter().position(|own| *own == link.bearer);
+                let Some(seat) = seat.or(is_card.then_some(0)) else { return };
                 let order =
                     (Reverse(trigger.priority), Reverse(priority), seat, is_card, link.instance, reactions.len());
                 reactions.push(Reaction { link, occurrence: *occurrence, order, outlives_bearer });
@@ -113,7 +114,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 continue;
             }
             for (trigger, index) in rule.triggers.iter().zip(0..).filter(|(trigger, _)| answers(trigger)) {
-                for &bearer in state.seats.iter().filter(|own| state.covers(attachment.holder, **own)) {
+                for bearer in state.bearers(attachment.holder) {
                     queue(Link { instance: attachment.id, host, trigger: index, bearer }, trigger, rule.priority);
                 }
             }

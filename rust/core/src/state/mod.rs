@@ -283,6 +283,17 @@ impl State {
         }
     }
 
+    /// The actors that a holder covers, seated or not if it is a single one.
+    #[inline]
+    pub(crate) fn bearers(&self, holder: Holder) -> impl Iterator<Item = ActorId> {
+        let (single, several) = match holder {
+            Holder::Actor(actor) => (Some(actor), &[][..]),
+            Holder::Run => (Some(ActorId::PLAYER), &[][..]),
+            Holder::Side(_) | Holder::Global => (None, &self.seats[..]),
+        };
+        single.into_iter().chain(several.iter().copied().filter(move |actor| self.covers(holder, *actor)))
+    }
+
     /// The attachments that `actor` bears, oldest first.
     #[inline]
     pub(crate) fn borne_by(&self, actor: ActorId) -> impl Iterator<Item = &Attachment> {
