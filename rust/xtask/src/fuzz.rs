@@ -44,6 +44,11 @@ impl Target {
             Self::Generated => 8,
         }
     }
+
+    /// The seconds that one input may take. A generated game is a hundred commands, each played several times over.
+    fn patience(self) -> &'static str {
+        if let Self::Generated = self { "30" } else { "10" }
+    }
 }
 
 pub(crate) fn run(chosen: &[Target], minutes: f64) -> Result<()> {
@@ -56,6 +61,7 @@ pub(crate) fn run(chosen: &[Target], minutes: f64) -> Result<()> {
         println!("== {name}, logging to {}", folder.join("log").display());
         let mut command = Command::new(&program);
         command.env("FUZZ_TARGET", &name).env("FUZZ_SECONDS", format!("{:.0}", minutes * 60.0));
+        command.env("FUZZ_PATIENCE", target.patience());
         finds += fuzz(command.arg(format!("-max_len={}", target.longest_input())), &folder)?;
     }
     ensure!(finds == 0, "{finds} inputs panic, hang or break an invariant");

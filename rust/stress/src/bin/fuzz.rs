@@ -15,14 +15,13 @@ use cardwright_stress::{Dice, Mutator};
 use cpu_time::ProcessTime;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 
-/// Longer than this for one input counts as a hang. It is processor time, so a busy machine raises no false alarm.
-const PATIENCE: Duration = Duration::from_secs(10);
-
 struct Campaign {
     target: &'static Target,
     folder: PathBuf,
     mutator: Mutator,
     budget: Duration,
+    /// Longer than this for one input counts as a hang. It is processor time, so a busy machine raises no false alarm.
+    patience: Duration,
     start: ProcessTime,
 }
 
@@ -37,8 +36,9 @@ static CAMPAIGN: LazyLock<Campaign> = LazyLock::new(|| {
         let place = panic.location().map(|place| format!("{}-{}", place.file(), place.line())).unwrap_or_default();
         *LAST_PANIC.lock().unwrap() = (place.replace(['/', '\\'], "-"), panic.to_string());
     }));
-    let budget = Duration::from_secs(setting("FUZZ_SECONDS").parse().unwrap());
-    Campaign { target, folder, mutator: Mutator::new(&seeds), budget, start: ProcessTime::now() }
+    let [budget, patience] =
+        ["FUZZ_SECONDS", "FUZZ_PATIENCE"].map(|name| Duration::from_secs(setting(name).parse().unwrap()));
+    Campaign { target, folder, mutator: Mutator::new(&seeds), budget, patience, start: ProcessTime::now() }
 });
 /// A name for its place, and its message.
 static LAST_PANIC: Mutex<(String, String)> = Mutex::new((String::new(), String::new()));
@@ -50,7 +50,9 @@ impl Campaign {
     fn try_input(&self, input: &[u8]) {
         let start = ProcessTime::now();
         match panic::catch_unwind(|| (self.target.run)(input)) {
-            Ok(_) if start.elapsed() > PATIENCE => self.keep("slow", &format!("it took {:?}", start.elapsed()), input),
+            Ok(_) if start.elapsed() > self.patience => {
+                self.keep("slow", &format!("it took {:?}", start.elapsed()), input)
+            }
             Ok(is_accepted) => _ = ACCEPTED.fetch_add(is_accepted.into(), Relaxed),
             Err(_) => {
                 let (place, message) = &*LAST_PANIC.lock().unwrap();
