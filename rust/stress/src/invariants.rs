@@ -40,6 +40,9 @@ pub fn play_checked(mut session: Session, history: History, length: u32, dice: &
 
 fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> Vec<Event> {
     let (before, mut twin) = (session.state_hash(), session.clone());
+    if session.pending_choice().is_some() {
+        assert!(twin.submit(&Command::Pick { pick: u32::MAX }).is_err(), "an answer that is not offered goes through");
+    }
     let checked = session.check(command);
     if let Err(error) = &checked {
         assert!(!session.legal_commands().contains(command), "{command:?} is listed, but refused: {error}");

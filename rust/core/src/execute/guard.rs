@@ -2,7 +2,7 @@
 
 use super::{Executor, Observer, Origin, Run, Stop};
 use crate::definitions::OnRuleError;
-use crate::error::Fault;
+use crate::error::{ErrorCode, Fault};
 use crate::record::EventKind;
 
 /// An action that failed, and how far the inputs that it used had been read by then.
@@ -49,6 +49,8 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[cold]
     fn guard_failed(&mut self, action: u32, stop: Stop) -> Stop {
         match stop {
+            // A wrong answer is the player's mistake, not the rule's.
+            Stop::Failed(error) if error.code == ErrorCode::InvalidChoice => Stop::Failed(error),
             Stop::Failed(error) if self.rules.mode.on_rule_error == OnRuleError::SkipAction => {
                 let (answers_used, surprises) = (self.answers_used, self.work.dice.surprises);
                 self.work.skipped.push(Skipped { action, error, answers_used, surprises });
