@@ -1,62 +1,118 @@
 //! What the player did not ask for runs as an action of its own, which `SkipAction` can drop if it fails.
 
+use super::observe::LogLength;
 use super::{Executor, Observer, Origin, Run, Stop};
 use crate::definitions::OnRuleError;
 use crate::error::{ErrorCode, Fault};
+use crate::random::{Source, Streams};
 use crate::record::EventKind;
+use crate::rules::Ending;
+use crate::state::State;
 
-/// An action that failed, and how far the inputs that it used had been read by then.
-#[derive(Clone, Debug)]
-pub(super) struct Skipped {
-    action: u32,
-    pub error: Fault,
+/// How things stood before the present action. Nothing else is running then, so no stack needs keeping.
+#[derive(Default)]
+pub(super) struct Checkpoint {
+    state: State,
+    log: LogLength,
+    sample: Option<Streams>,
+    has_revealed: bool,
+    has_shown_secret: bool,
+    is_in_turn: bool,
+    is_turn_over: bool,
+    ending: Option<Ending>,
+    has_field_changed: bool,
+    changes_made: u32,
+    last_serial: u32,
     answers_used: usize,
-    surprises: usize,
 }
 
 impl<'a, O: Observer> Executor<'a, O> {
     /// Runs something that the player did not ask for, with its reactions, as an action of its own.
     #[inline(always)]
     pub(super) fn guarded(&mut self, origin: Origin<'a>, body: impl FnOnce(&mut Self) -> Run) -> Run {
-        let action = self.guarded_actions;
+        debug_assert!(self.is_between_actions(), "a guarded action lies within another");
         self.guarded_actions += 1;
         self.set_origin(origin);
         (self.steps, self.flow_steps) = (0, 0);
-        if self.work.skipped.is_empty() || !self.skip(action) {
-            let done = body(self).and_then(|()| self.react(0)).and_then(|()| self.decide_outcome());
-            done.map_err(|stop| self.guard_failed(action, stop))?;
+        if self.checkpoint.is_some() {
+            self.renew_checkpoint();
+        }
+        if let Err(stop) = body(self).and_then(|()| self.react(0)).and_then(|()| self.decide_outcome()) {
+            self.set_origin(origin);
+            self.skip(stop)?;
         }
         self.set_origin(Origin::default());
         Ok(())
     }
 
-    #[cold]
-    fn skip(&mut self, action: u32) -> bool {
-        let Some(skipped) = self.work.skipped.iter().find(|skipped| skipped.action == action).cloned() else {
-            return false;
-        };
-        self.work.reactions.clear();
-        // The player was shown the start of this action, up to a choice within it, and that is now untrue.
-        if self.work.known_answers.is_some_and(|known| (self.answers_used..skipped.answers_used).contains(&known)) {
-            self.reach_present(&[]);
-            self.emit(|_| EventKind::StateReset);
-        }
-        (self.answers_used, self.work.dice.surprises) = (skipped.answers_used, skipped.surprises);
-        self.emit(|_| EventKind::RuleFault { error: *skipped.error });
-        true
+    fn is_between_actions(&self) -> bool {
+        (self.guests, self.nesting, self.snapshots_used) == (0, 0, 0)
+            && (self.work.budgets.len(), self.work.chain.len(), self.work.resolving.len()) == (0, 0, 0)
     }
 
     #[cold]
-    fn guard_failed(&mut self, action: u32, stop: Stop) -> Stop {
+    fn renew_checkpoint(&mut self) {
+        let Some(checkpoint) = self.checkpoint.as_deref_mut() else { return };
+        checkpoint.state.clone_from(self.state);
+        *checkpoint = Checkpoint {
+            state: std::mem::take(&mut checkpoint.state),
+            log: self.work.log.length(),
+            sample: if let Source::Sample(streams) = self.work.dice.source { Some(streams) } else { None },
+            has_revealed: self.work.dice.has_revealed,
+            has_shown_secret: self.work.has_shown_secret,
+            is_in_turn: self.is_in_turn,
+            is_turn_over: self.is_turn_over,
+            ending: self.ending,
+            has_field_changed: self.has_field_changed,
+            changes_made: self.changes_made,
+            last_serial: self.last_serial,
+            answers_used: self.answers_used,
+        };
+    }
+
+    /// Drops the action that has stopped, if it is one to drop.
+    #[cold]
+    fn skip(&mut self, stop: Stop) -> Run {
+        let skips = self.rules.mode.on_rule_error == OnRuleError::SkipAction;
         match stop {
             // A wrong answer is the player's mistake, not the rule's.
-            Stop::Failed(error) if error.code == ErrorCode::InvalidChoice => Stop::Failed(error),
-            Stop::Failed(error) if self.rules.mode.on_rule_error == OnRuleError::SkipAction => {
-                let (answers_used, surprises) = (self.answers_used, self.work.dice.surprises);
-                self.work.skipped.push(Skipped { action, error, answers_used, surprises });
-                Stop::Restart
+            Stop::Failed(fault) if skips && fault.code != ErrorCode::InvalidChoice => {
+                let Some(checkpoint) = self.checkpoint.take() else { return Err(Stop::Restart(fault)) };
+                self.roll_back(&checkpoint);
+                self.checkpoint = Some(checkpoint);
+                self.report(fault);
+                Ok(())
             }
-            other => other,
+            other => Err(other),
         }
+    }
+
+    /// The answers and the scripted outcomes that the action used stay used.
+    fn roll_back(&mut self, to: &Checkpoint) {
+        self.state.clone_from(&to.state);
+        (self.is_in_turn, self.is_turn_over, self.ending) = (to.is_in_turn, to.is_turn_over, to.ending);
+        (self.has_field_changed, self.changes_made) = (to.has_field_changed, to.changes_made);
+        (self.steps, self.flow_steps, self.last_serial) = (0, 0, to.last_serial);
+        (self.guests, self.nesting, self.snapshots_used, self.flow_step, self.is_effect_move) = (0, 0, 0, None, false);
+
+        let work = &mut *self.work;
+        work.clear_stacks();
+        work.log.truncate(to.log);
+        (work.dice.has_revealed, work.has_shown_secret) = (to.has_revealed, to.has_shown_secret);
+        // The player was shown the start of this action, up to a choice within it, and that is now untrue.
+        if work.known_answers.is_some_and(|known| (to.answers_used..self.answers_used).contains(&known)) {
+            let surprises = work.dice.surprises;
+            work.rewind_hypothesis();
+            self.reach_present(&[]);
+            self.work.dice.surprises = surprises;
+            self.emit(|_| EventKind::StateReset);
+        } else if let Some(streams) = to.sample {
+            work.dice.source = Source::Sample(streams);
+        }
+    }
+
+    fn report(&mut self, fault: Fault) {
+        self.emit(|_| EventKind::RuleFault { error: (*fault).clone() });
+        self.work.skipped.push(fault);
     }
 }

@@ -72,7 +72,7 @@ pub(crate) use scene::Scene;
 pub(crate) use start::Setup;
 
 use crate::error::Fault;
-use crate::random::{Dice, Source};
+use crate::random::{Dice, Source, Streams};
 use crate::rules::{Label, MAX_STEPS, Rules};
 use crate::state::{ActorId, Card, Deal, Spot, State};
 
@@ -85,8 +85,8 @@ enum Stop {
     Failed(Fault),
     /// It needs an answer; the workspace says to what.
     Paused,
-    /// An action failed under `SkipAction`. The command runs again without it, which is its rollback.
-    Restart,
+    /// An action failed under `SkipAction`, with no checkpoint to go back to. The command runs again, keeping them.
+    Restart(Fault),
 }
 
 impl From<Fault> for Stop {
@@ -123,7 +123,8 @@ struct Workspace {
     /// The cards being played, outermost first. Selections pass them over.
     resolving: Vec<u32>,
     spare_tags: TagCounts,
-    skipped: Vec<guard::Skipped>,
+    /// Why each action that the command dropped had failed.
+    skipped: Vec<Fault>,
     answers: Vec<Answer>,
     choice: Option<Box<Choice>>,
     /// How many of the answers were given before this execution; none if the command is new.
@@ -139,6 +140,27 @@ struct Workspace {
     /// The steps of all executions so far, by which a preview bounds its work.
     steps_taken: u64,
     log: Log,
+}
+
+impl Workspace {
+    /// Forgets the actions that were running.
+    #[inline]
+    fn clear_stacks(&mut self) {
+        self.memory.clear();
+        self.budgets.clear();
+        self.reactions.clear();
+        self.chain.clear();
+        self.resolving.clear();
+    }
+
+    /// If the execution has turned hypothetical, has it wait for the present again.
+    fn rewind_hypothesis(&mut self) {
+        match std::mem::take(&mut self.dice.source) {
+            Source::Streams => {}
+            Source::Sample(streams) => self.hypothesis = Some(Source::Sample(Streams::new(streams.seed))),
+            script => self.hypothesis = Some(script),
+        }
+    }
 }
 
 /// What is running, for the events that it causes.
@@ -176,6 +198,8 @@ struct Executor<'a, O> {
     /// Numbers sequences, procs, rolls and budgets.
     last_serial: u32,
     guarded_actions: u32,
+    /// Kept only once an action of this command has failed, since each costs a copy of the state.
+    checkpoint: Option<Box<guard::Checkpoint>>,
     answers_used: usize,
     snapshots_used: usize,
     observer: std::marker::PhantomData<O>,
@@ -184,11 +208,7 @@ struct Executor<'a, O> {
 impl<'a, O: Observer> Executor<'a, O> {
     #[inline]
     fn new(rules: &'a Rules, state: &'a mut State, work: &'a mut Workspace) -> Self {
-        work.memory.clear();
-        work.budgets.clear();
-        work.reactions.clear();
-        work.chain.clear();
-        work.resolving.clear();
+        work.clear_stacks();
         (work.dice.surprises, work.dice.has_revealed) = (0, false);
         if O::EVENTS {
             work.log.clear();
@@ -211,6 +231,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             nesting: 0,
             last_serial: 0,
             guarded_actions: 0,
+            checkpoint: None,
             answers_used: 0,
             snapshots_used: 0,
             observer: std::marker::PhantomData,

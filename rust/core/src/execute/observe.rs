@@ -43,7 +43,33 @@ pub(crate) struct Log {
     pub(super) forecasts: Option<(ActorId, Vec<Forecast>)>,
 }
 
+/// How much a log held at some time when no step was open.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LogLength {
+    events: usize,
+    steps: usize,
+    calculations: usize,
+    continuations: usize,
+}
+
 impl Log {
+    pub(super) fn length(&self) -> LogLength {
+        LogLength {
+            events: self.events.len(),
+            steps: self.trace.steps.len(),
+            calculations: self.trace.calculations.len(),
+            continuations: self.trace.continuations.len(),
+        }
+    }
+
+    pub(super) fn truncate(&mut self, length: LogLength) {
+        self.events.truncate(length.events);
+        self.trace.steps.truncate(length.steps);
+        self.trace.calculations.truncate(length.calculations);
+        self.trace.continuations.truncate(length.continuations);
+        self.open_steps.clear();
+    }
+
     pub(super) fn clear(&mut self) {
         *self = Self { forecasts: self.forecasts.take(), ..Self::default() };
     }

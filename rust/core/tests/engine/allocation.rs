@@ -1,10 +1,12 @@
-//! Once warm, the silent path allocates nothing.
+//! Once warm, the silent path allocates nothing. Allocations also show how work grows, without a clock.
 
 use allocation_counter::measure;
-use cardwright_core::Content;
 use cardwright_core::package::DiskFiles;
 use cardwright_core::sim::{Bot, Simulation};
+use cardwright_core::{Command, Content, EventKind};
+use serde_json::json;
 
+use crate::arena::{content, fight};
 use crate::support::repository_path;
 
 /// What 300 further fights allocate, after the same 1,000 have grown every buffer.
@@ -25,4 +27,25 @@ fn the_duel_allocates_nothing() {
 #[test]
 fn multi_hit_and_reactions_against_three_enemies_allocate_nothing() {
     assert_eq!(allocations_once_warm("godot_project/bench/combat", "mortal", "pack"), 0);
+}
+
+/// What ending the turn allocates, when the trigger of each enemy hurts the hero and then fails.
+fn allocations_with_failing_triggers(enemies: usize) -> u64 {
+    let effects =
+        json!([{ "type": "DAMAGE", "flatValue": 1 }, { "type": "DAMAGE", "formulaValue": "1 / (round - round)" }]);
+    let definitions = json!({ "cards": {},
+        "status-effects": { "broken": { "triggers": [{ "boundary": "EndActivation", "effects": effects }] } },
+        "entities": { "foe": { "statuses": { "broken": 1 } } },
+        "encounters": { "fight": { "enemies": vec!["foe"; enemies] } } });
+    let (mut session, mut events) = (fight(&content(definitions), 1), Vec::new());
+    let count = measure(|| events = session.submit(&Command::EndTurn).unwrap()).count_total;
+    assert_eq!(events.iter().filter(|event| matches!(event.kind, EventKind::RuleFault { .. })).count(), enemies);
+    assert_eq!(session.actor("hero").unwrap().resources["health"].current, 100.0);
+    count
+}
+
+#[test]
+fn a_command_does_not_run_again_for_each_action_that_it_skips() {
+    let [few, many] = [10, 100].map(allocations_with_failing_triggers);
+    assert!(many < few * 15, "{few} allocations, then {many}");
 }

@@ -35,7 +35,6 @@ impl Engine {
     #[cold]
     fn roll_back(&mut self) {
         (*self.committed).clone_from(&self.candidate);
-        self.work.skipped.clear();
         for order in self.in_place.drain(..) {
             run_in_place(&self.rules, &mut self.committed, &mut self.work, &order);
         }

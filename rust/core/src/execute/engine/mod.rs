@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{Answer, Choice, ChoiceKind, Executor, Log, Observer, Order, Stop, Workspace};
 use crate::error::{Fault, fail};
-use crate::random::{Fork, Source, Streams};
+use crate::random::{Fork, Source};
 use crate::record::{Event, EventKind, fingerprint};
 use crate::rules::Rules;
 use crate::state::{Deal, State};
@@ -99,7 +99,7 @@ impl Engine {
 
     /// The failures that the last command skipped.
     pub(crate) fn rule_faults(&self) -> impl Iterator<Item = &Error> {
-        self.work.skipped.iter().map(|skipped| &*skipped.error)
+        self.work.skipped.iter().map(|fault| &**fault)
     }
 
     /// Whether the last command showed the player a roll or a hidden card.
@@ -191,9 +191,11 @@ impl Engine {
             _ => order,
         };
         work.hypothesis = hypothesis;
+        let mut checkpoint = None;
         let reached = loop {
             self.candidate.clone_from(&self.committed);
             let mut executor = Executor::<O>::new(&self.rules, &mut self.candidate, work);
+            executor.checkpoint = checkpoint;
             if O::TRACE {
                 executor.work.log.trace.state_hash_before.clone_from(&hash_before);
             }
@@ -201,12 +203,9 @@ impl Engine {
                 (Ok(()), _) => break Reached::End,
                 (Err(Stop::Paused), Some(choice)) => break Reached::Choice(choice),
                 (Err(Stop::Failed(fault)), _) => return Err(fault),
-                (Err(_), _) => match std::mem::take(&mut work.dice.source) {
-                    Source::Streams => {}
-                    Source::Sample(streams) => work.hypothesis = Some(Source::Sample(Streams::new(streams.seed))),
-                    script => work.hypothesis = Some(script),
-                },
+                (Err(_), _) => work.rewind_hypothesis(),
             }
+            checkpoint = Some(Box::default());
         };
         if O::EVENTS && matches!(reached, Reached::Choice(_)) {
             work.log.events.push(Event { kind: EventKind::ChoiceRequested, cause: Default::default() });
