@@ -6,6 +6,9 @@ use cardwright_core::{Command, ErrorCode, Event, Session};
 
 use crate::{Dice, decide};
 
+/// A game with more events to a command has run away, as when every summoned actor summons.
+const RUNAWAY_EVENTS: usize = 5000;
+
 /// Whether a session's past can be believed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum History {
@@ -15,13 +18,14 @@ pub enum History {
     Forged,
 }
 
-/// Has the bot give `length` commands, checks each, and returns the events of those that went through.
+/// Has the bot give `length` commands, or fewer if the game runs away, checks each, and returns the events of those that went through.
 pub fn play_checked(mut session: Session, history: History, length: u32, dice: &mut Dice) -> Vec<Event> {
     let mut events = Vec::new();
     check_views(&session);
     for _ in 0..length {
         let command = decide(&session, dice);
-        events.extend(submit_checked(&mut session, &command, dice));
+        let Some(caused) = submit_checked(&mut session, &command, dice) else { break };
+        events.extend(caused);
         if dice.one_in(6) {
             check_views(&session);
             session = reloaded(&session, history, true);
@@ -38,7 +42,8 @@ pub fn play_checked(mut session: Session, history: History, length: u32, dice: &
     events
 }
 
-fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> Vec<Event> {
+/// None if the game has run away. That command is not traced, since a trace hashes the state at every step.
+fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> Option<Vec<Event>> {
     let (before, mut twin) = (session.state_hash(), session.clone());
     if session.pending_choice().is_some() {
         assert!(twin.submit(&Command::Pick { pick: u32::MAX }).is_err(), "an answer that is not offered goes through");
@@ -50,7 +55,11 @@ fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> 
     let preview = dice.one_in(8).then(|| session.preview(command));
     let events = session.submit(command);
     assert!(checked.is_ok() || events.is_err(), "{command:?} fails its check, but goes through");
-    if dice.one_in(2) {
+    let has_run_away = match &events {
+        Ok(events) => events.len() > RUNAWAY_EVENTS,
+        Err(error) => error.message.starts_with("the command took more than"),
+    };
+    if dice.one_in(2) || has_run_away {
         assert_eq!(twin.submit_silently(command).err().as_ref(), events.as_ref().err(), "observers disagree");
     } else {
         assert_eq!(twin.submit_traced(command).map(|(events, _)| events), events, "observers disagree");
@@ -60,7 +69,7 @@ fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> 
         assert_eq!(preview.error.as_ref(), events.as_ref().err(), "a certain preview of {command:?} is wrong");
     }
     assert!(events.is_ok() || session.state_hash() == before, "{command:?} is refused, but changes the state");
-    events.unwrap_or_default()
+    (!has_run_away).then(|| events.unwrap_or_default())
 }
 
 fn reloaded(session: &Session, history: History, shares_content: bool) -> Session {

@@ -3,11 +3,20 @@
 use super::observe::LogLength;
 use super::{Executor, Observer, Origin, Run, Stop};
 use crate::definitions::OnRuleError;
-use crate::error::{ErrorCode, Fault};
+use crate::error::{ErrorCode, Fault, fault};
 use crate::random::{Source, Streams};
 use crate::record::EventKind;
 use crate::rules::Ending;
 use crate::state::State;
+
+/// For all the actions of one command, each of which counts as a step itself.
+pub(super) const MAX_COMMAND_STEPS: u64 = 500_000;
+
+#[cold]
+fn too_long(origin: Origin) -> Stop {
+    let last = origin.label.map(|label| format!(", and had come to `{}`", label.id)).unwrap_or_default();
+    fault(ErrorCode::LimitExceeded, format_args!("the command took more than {MAX_COMMAND_STEPS} steps{last}")).into()
+}
 
 /// How things stood before the present action. Nothing else is running then, so no stack needs keeping.
 #[derive(Default)]
@@ -32,6 +41,9 @@ impl<'a, O: Observer> Executor<'a, O> {
     pub(super) fn guarded(&mut self, origin: Origin<'a>, body: impl FnOnce(&mut Self) -> Run) -> Run {
         debug_assert!(self.is_between_actions(), "a guarded action lies within another");
         self.guarded_actions += 1;
+        if self.work.steps_taken + self.guarded_actions > self.last_step {
+            return Err(too_long(origin));
+        }
         self.set_origin(origin);
         (self.steps, self.flow_steps) = (0, 0);
         if self.checkpoint.is_some() {

@@ -137,7 +137,7 @@ struct Workspace {
     is_imagined: bool,
     /// The new events name a card that came from a pile whose contents are hidden.
     has_shown_secret: bool,
-    /// The steps of all executions so far, by which a preview bounds its work.
+    /// The steps of all executions so far, by which a command and a preview bound their work.
     steps_taken: u64,
     log: Log,
 }
@@ -197,7 +197,9 @@ struct Executor<'a, O> {
     nesting: u32,
     /// Numbers sequences, procs, rolls and budgets.
     last_serial: u32,
-    guarded_actions: u32,
+    guarded_actions: u64,
+    /// The workspace's count of steps at which this execution has had its share.
+    last_step: u64,
     /// Kept only once an action of this command has failed, since each costs a copy of the state.
     checkpoint: Option<Box<guard::Checkpoint>>,
     answers_used: usize,
@@ -214,6 +216,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             work.log.clear();
         }
         Self {
+            last_step: work.steps_taken + guard::MAX_COMMAND_STEPS,
             rules,
             state,
             work,

@@ -1,6 +1,6 @@
 //! The odds of an AI's moves, and what a game sees of a fight.
 
-use cardwright_core::{Command, Session};
+use cardwright_core::{Command, ErrorCode, Session};
 use serde_json::{Value, json};
 
 use crate::arena::{content, fight};
@@ -49,4 +49,34 @@ fn abilities_are_listed_between_plays_and_ending_the_turn_and_can_be_previewed()
     assert_eq!(session.preview(&second).actors["second"].resources["health"].mean, 6.0);
     session.submit(&second).unwrap();
     assert_eq!(session.legal_commands(), [card, Command::EndTurn]);
+}
+
+/// The hero never gets another turn, and each of the foe's takes `sequences` times 256 steps.
+fn unattended(sequences: usize) -> Session {
+    let hits = json!({ "type": "DAMAGE", "flatValue": 0, "repeat": 256 });
+    let faint = json!({ "boundary": "StartActivation", "condition": "round > 1", "effects": [{ "type": "END_TURN" }] });
+    let definitions = json!({ "cards": {},
+        "status-effects": { "faint": { "triggers": [faint] },
+            "restless": { "triggers": [{ "boundary": "EndActivation", "effects": vec![hits; sequences] }] } },
+        "entities": { "hero": { "statuses": { "faint": 1 } }, "foe": { "statuses": { "restless": 1 } } } });
+    fight(&content(definitions), 1)
+}
+
+#[test]
+fn a_fight_that_nobody_attends_is_a_draw_after_1000_rounds() {
+    let mut session = unattended(1);
+    session.submit_silently(&Command::EndTurn).unwrap();
+    let fight = json!(session.encounter());
+    assert_eq!((&fight["outcome"], &fight["round"]), (&json!("draw"), &json!(1000)));
+}
+
+#[test]
+fn a_command_of_over_500_000_steps_fails_whole_although_the_mode_skips_failures() {
+    let mut session = unattended(2);
+    let before = session.state_hash();
+    let error = session.submit_silently(&Command::EndTurn).unwrap_err();
+    assert_eq!(error.code, ErrorCode::LimitExceeded);
+    assert!(error.message.starts_with("the command took more than 500000 steps"), "{error}");
+    assert_eq!(session.state_hash(), before);
+    session.submit(&Command::Concede).unwrap();
 }
