@@ -3,7 +3,7 @@
 use cardwright_core::{Command, Session};
 use serde_json::{Value, json};
 
-use crate::arena::{content, fight, play};
+use crate::arena::{card, content, fight, play};
 
 fn flow(id: &str, count: u32) -> Value {
     json!({ "type": "CARD_ZONE_FLOW", "cardZoneFlowId": id, "cardCount": count })
@@ -126,4 +126,17 @@ fn a_choice_from_a_hidden_order_does_not_give_it_away() {
     session.submit(&play(&session)).unwrap();
     let choice = session.pending_choice().unwrap();
     assert!(choice.candidates.len() == 8 && choice.candidates.is_sorted() && choice.can_cancel);
+}
+
+#[test]
+fn the_search_for_a_way_through_a_long_command_gives_up_and_allows_cancelling() {
+    // Each try repeats 2,048 hits, so the 65,536 steps last for about 32 answers.
+    for (questions, is_allowed) in [(20, false), (50, true)] {
+        let mut effects = vec![json!({ "type": "DAMAGE", "flatValue": 0, "repeat": 256, "chance": 0.5 }); 8];
+        effects.push(json!({ "type": "CHOOSE", "choice": { "kind": "Number", "maximum": 1 }, "repeat": questions }));
+        let mut session = fight(&content(card(effects.into())), 1);
+        session.submit_silently(&play(&session)).unwrap();
+        assert_eq!(session.legal_commands().contains(&Command::Cancel), is_allowed);
+        assert_eq!(session.submit(&Command::Cancel).is_ok(), is_allowed);
+    }
 }

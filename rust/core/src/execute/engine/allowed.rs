@@ -7,8 +7,13 @@ use crate::error::{Fault, fail};
 use crate::execute::{Order, Reader, RunOrder, Silent};
 use crate::state::Price;
 
-/// How many executions may be spent on finding out whether a choice has an answer that succeeds.
-const MAX_DEAD_END_PROBES: usize = 256;
+/// What may be spent on finding out whether a choice has an answer that succeeds.
+const DEAD_END_BUDGET: Budget = Budget { probes: 256, steps: 1 << 16 };
+
+struct Budget {
+    probes: usize,
+    steps: u64,
+}
 
 impl Engine {
     /// Plays, abilities, then ending the turn; the answers to a pending choice; or, between fights, claims and
@@ -58,16 +63,20 @@ impl Engine {
 
     /// Whether a choice is pending that no answers were found to finish.
     pub(crate) fn is_at_dead_end(&self) -> bool {
-        !self.can_finish(&mut { MAX_DEAD_END_PROBES })
+        self.pending().is_some_and(|own| *own.is_dead_end.get_or_init(|| !self.can_finish(&mut { DEAD_END_BUDGET })))
     }
 
-    fn can_finish(&self, probes: &mut usize) -> bool {
+    fn can_finish(&self, left: &mut Budget) -> bool {
         let Some(pending) = &self.pending else { return true };
         pending.choice.answers().any(|answer| {
-            let Some(left) = probes.checked_sub(1) else { return false };
-            *probes = left;
+            if left.probes == 0 || left.steps == 0 {
+                return false;
+            }
             let mut probe = self.clone();
-            probe.submit::<Silent>(&Order::Answer(answer)).is_ok() && probe.can_finish(probes)
+            let is_taken = probe.submit::<Silent>(&Order::Answer(answer)).is_ok();
+            left.probes -= 1;
+            left.steps = left.steps.saturating_sub(probe.steps_taken() - self.steps_taken());
+            is_taken && probe.can_finish(left)
         })
     }
 }

@@ -5,7 +5,7 @@ mod in_place;
 mod start;
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
@@ -29,6 +29,9 @@ pub(crate) struct Pending {
     paused: State,
     #[serde(skip)]
     has_revealed: bool,
+    /// Found by playing on, so only when asked.
+    #[serde(skip)]
+    is_dead_end: OnceLock<bool>,
 }
 
 impl Pending {
@@ -150,6 +153,7 @@ impl Engine {
                     choice: *choice,
                     paused: (*self.candidate).clone(),
                     has_revealed,
+                    is_dead_end: OnceLock::new(),
                 }));
             }
         }
