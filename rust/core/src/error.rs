@@ -80,7 +80,7 @@ error_codes! {
     TargetLost = "target_lost",
     /// A zone flow lacked cards or room, or was given cards that it cannot take.
     FlowFailed = "flow_failed",
-    /// An action or a command took too many steps or nested too deeply, or there would be too many of something.
+    /// An action or a command took too many steps, effects nested too deeply, or there would be too many of something.
     LimitExceeded = "limit_exceeded",
     /// Reentrant triggers fed each other until a limit was reached.
     TriggerLoop = "trigger_loop",

@@ -18,7 +18,7 @@ pub enum History {
     Forged,
 }
 
-/// Has the bot give `length` commands, or fewer if the game runs away, checks each, and returns the events of those that went through.
+/// Has the bot give `length` commands, or fewer if the game runs away. Checks each, and returns their events.
 pub fn play_checked(mut session: Session, history: History, length: u32, dice: &mut Dice) -> Vec<Event> {
     let mut events = Vec::new();
     check_views(&session);

@@ -25,9 +25,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             return self.run_zone_boundary(boundary, active, input);
         }
         if cfg!(debug_assertions) {
-            let actions = self.guarded_actions;
+            let steps = self.work.steps_taken;
             let done = self.run_zone_boundary(boundary, active, input);
-            assert!(done.is_ok() && self.guarded_actions == actions, "the boundary is not idle");
+            assert!(done.is_ok() && self.work.steps_taken == steps, "the boundary is not idle");
         }
         Ok(())
     }

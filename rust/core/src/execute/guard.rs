@@ -9,7 +9,7 @@ use crate::record::EventKind;
 use crate::rules::Ending;
 use crate::state::State;
 
-/// For all the actions of one command, each of which counts as a step itself.
+/// For all the actions of one command, each guarded one counting as a step itself.
 pub(super) const MAX_COMMAND_STEPS: u64 = 500_000;
 
 #[cold]
@@ -40,8 +40,8 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(always)]
     pub(super) fn guarded(&mut self, origin: Origin<'a>, body: impl FnOnce(&mut Self) -> Run) -> Run {
         debug_assert!(self.is_between_actions(), "a guarded action lies within another");
-        self.guarded_actions += 1;
-        if self.work.steps_taken + self.guarded_actions > self.last_step {
+        self.work.steps_taken += 1;
+        if self.work.steps_taken > self.last_step {
             return Err(too_long(origin));
         }
         self.set_origin(origin);
@@ -55,6 +55,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         self.set_origin(Origin::default());
         Ok(())
+    }
+
+    /// Whether the command has used half of its steps, which leaves enough to close a fight.
+    #[inline]
+    pub(super) fn is_running_long(&self) -> bool {
+        self.work.steps_taken + MAX_COMMAND_STEPS / 2 > self.last_step
     }
 
     fn is_between_actions(&self) -> bool {

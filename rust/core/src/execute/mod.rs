@@ -197,7 +197,6 @@ struct Executor<'a, O> {
     nesting: u32,
     /// Numbers sequences, procs, rolls and budgets.
     last_serial: u32,
-    guarded_actions: u64,
     /// The workspace's count of steps at which this execution has had its share.
     last_step: u64,
     /// Kept only once an action of this command has failed, since each costs a copy of the state.
@@ -233,7 +232,6 @@ impl<'a, O: Observer> Executor<'a, O> {
             is_effect_move: false,
             nesting: 0,
             last_serial: 0,
-            guarded_actions: 0,
             checkpoint: None,
             answers_used: 0,
             snapshots_used: 0,

@@ -8,7 +8,7 @@ use crate::state::{ActorId, CounterKey, Encounter, Holder, Outcome, State};
 
 /// A fight that goes this many rounds with no turn that waits for a command is a draw.
 const MAX_UNATTENDED_ROUNDS: u32 = 1000;
-/// So is one in which granted turns keep a round from ending.
+/// So is one in which granted turns keep a round from ending, or whose turns would use up the command's steps.
 const MAX_TURNS_IN_ROUND: u32 = 4096;
 
 impl State {
@@ -190,7 +190,7 @@ impl<O: Observer> Executor<'_, O> {
         let (mut rounds, mut turns) = (0, 0);
         while let Some(&Encounter { round, .. }) = self.state.fight() {
             let next = self.state.next_to_act(self.first_side());
-            let Some(actor) = next.filter(|_| turns < MAX_TURNS_IN_ROUND) else {
+            let Some(actor) = next.filter(|_| turns < MAX_TURNS_IN_ROUND && !self.is_running_long()) else {
                 self.end_round(round)?;
                 (rounds, turns) = (rounds + 1, 0);
                 if let Some(fight) = self.fight_mut().filter(|_| rounds >= MAX_UNATTENDED_ROUNDS || next.is_some()) {

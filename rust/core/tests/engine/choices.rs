@@ -128,15 +128,32 @@ fn a_choice_from_a_hidden_order_does_not_give_it_away() {
     assert!(choice.candidates.len() == 8 && choice.candidates.is_sorted() && choice.can_cancel);
 }
 
+/// A roll, 2,048 hits and then `rest`, played up to its first question.
+fn after_a_long_start(rest: &[Value]) -> Session {
+    let mut effects = vec![json!({ "type": "DAMAGE", "flatValue": 0, "repeat": 256, "chance": 0.5 }); 8];
+    effects.extend_from_slice(rest);
+    let mut session = fight(&content(card(effects.into())), 1);
+    session.submit_silently(&play(&session)).unwrap();
+    session
+}
+
+fn questions(count: u32) -> Value {
+    json!({ "type": "CHOOSE", "choice": { "kind": "Number", "maximum": 1 }, "repeat": count })
+}
+
 #[test]
-fn the_search_for_a_way_through_a_long_command_gives_up_and_allows_cancelling() {
-    // Each try repeats 2,048 hits, so the 65,536 steps last for about 32 answers.
-    for (questions, is_allowed) in [(20, false), (50, true)] {
-        let mut effects = vec![json!({ "type": "DAMAGE", "flatValue": 0, "repeat": 256, "chance": 0.5 }); 8];
-        effects.push(json!({ "type": "CHOOSE", "choice": { "kind": "Number", "maximum": 1 }, "repeat": questions }));
-        let mut session = fight(&content(card(effects.into())), 1);
-        session.submit_silently(&play(&session)).unwrap();
-        assert_eq!(session.legal_commands().contains(&Command::Cancel), is_allowed);
-        assert_eq!(session.submit(&Command::Cancel).is_ok(), is_allowed);
-    }
+fn many_questions_are_no_dead_end_and_do_not_make_the_search_for_one_longer() {
+    let [few, many] = [50, 250].map(|count| {
+        let mut session = after_a_long_start(&[questions(count)]);
+        let search = allocation_counter::measure(|| assert!(!session.legal_commands().contains(&Command::Cancel)));
+        assert!(session.submit(&Command::Cancel).is_err());
+        search.count_total
+    });
+    assert_eq!(few, many);
+}
+
+#[test]
+fn a_long_command_whose_tried_answers_all_fail_can_be_cancelled() {
+    let broken = json!({ "type": "DAMAGE", "formulaValue": "1 / (round - round)" });
+    after_a_long_start(&[questions(20), broken]).submit(&Command::Cancel).unwrap();
 }

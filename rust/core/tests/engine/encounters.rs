@@ -51,28 +51,30 @@ fn abilities_are_listed_between_plays_and_ending_the_turn_and_can_be_previewed()
     assert_eq!(session.legal_commands(), [card, Command::EndTurn]);
 }
 
-/// The hero never gets another turn, and each of the foe's takes `sequences` times 256 steps.
-fn unattended(sequences: usize) -> Session {
-    let hits = json!({ "type": "DAMAGE", "flatValue": 0, "repeat": 256 });
+/// The hero never gets another turn. Each of the foe's ends with `triggers` triggers of `hits` hits.
+fn unattended(triggers: usize, hits: usize) -> Session {
+    let eight = json!({ "type": "DAMAGE", "flatValue": 0, "repeat": hits / 8 });
+    let trigger = json!({ "boundary": "EndActivation", "effects": vec![eight; 8] });
     let faint = json!({ "boundary": "StartActivation", "condition": "round > 1", "effects": [{ "type": "END_TURN" }] });
     let definitions = json!({ "cards": {},
-        "status-effects": { "faint": { "triggers": [faint] },
-            "restless": { "triggers": [{ "boundary": "EndActivation", "effects": vec![hits; sequences] }] } },
+        "status-effects": { "faint": { "triggers": [faint] }, "restless": { "triggers": vec![trigger; triggers] } },
         "entities": { "hero": { "statuses": { "faint": 1 } }, "foe": { "statuses": { "restless": 1 } } } });
     fight(&content(definitions), 1)
 }
 
 #[test]
-fn a_fight_that_nobody_attends_is_a_draw_after_1000_rounds() {
-    let mut session = unattended(1);
-    session.submit_silently(&Command::EndTurn).unwrap();
-    let fight = json!(session.encounter());
-    assert_eq!((&fight["outcome"], &fight["round"]), (&json!("draw"), &json!(1000)));
+fn a_fight_that_nobody_attends_is_a_draw_after_1000_rounds_or_250_000_steps() {
+    // At 20,480 steps a round and a few more, the thirteenth passes the mark.
+    for (mut session, rounds) in [(unattended(1, 8), 1000), (unattended(10, 2048), 13)] {
+        session.submit_silently(&Command::EndTurn).unwrap();
+        let fight = json!(session.encounter());
+        assert_eq!((&fight["outcome"], &fight["round"]), (&json!("draw"), &json!(rounds)));
+    }
 }
 
 #[test]
 fn a_command_of_over_500_000_steps_fails_whole_although_the_mode_skips_failures() {
-    let mut session = unattended(2);
+    let mut session = unattended(250, 2048);
     let before = session.state_hash();
     let error = session.submit_silently(&Command::EndTurn).unwrap_err();
     assert_eq!(error.code, ErrorCode::LimitExceeded);

@@ -7,13 +7,14 @@ use crate::error::{Fault, fail};
 use crate::execute::{Order, Reader, RunOrder, Silent};
 use crate::state::Price;
 
-/// What may be spent on finding out whether a choice has an answer that succeeds.
-const DEAD_END_BUDGET: Budget = Budget { probes: 256, steps: 1 << 16 };
-
-struct Budget {
+/// What is left to spend on finding out whether a choice has an answer that succeeds.
+struct Search {
     probes: usize,
     steps: u64,
+    has_met_failure: bool,
 }
+
+const NEW_SEARCH: Search = Search { probes: 256, steps: 1 << 16, has_met_failure: false };
 
 impl Engine {
     /// Plays, abilities, then ending the turn; the answers to a pending choice; or, between fights, claims and
@@ -63,20 +64,25 @@ impl Engine {
 
     /// Whether a choice is pending that no answers were found to finish.
     pub(crate) fn is_at_dead_end(&self) -> bool {
-        self.pending().is_some_and(|own| *own.is_dead_end.get_or_init(|| !self.can_finish(&mut { DEAD_END_BUDGET })))
+        self.pending().is_some_and(|own| *own.is_dead_end.get_or_init(|| !self.can_finish(&mut { NEW_SEARCH })))
     }
 
-    fn can_finish(&self, left: &mut Budget) -> bool {
+    fn can_finish(&self, search: &mut Search) -> bool {
         let Some(pending) = &self.pending else { return true };
+        // Length alone is no dead end. The player can get this far, and the next question has a search of its own.
+        if (search.probes == 0 || search.steps == 0) && !search.has_met_failure && pending.choice.picked.is_empty() {
+            return true;
+        }
         pending.choice.answers().any(|answer| {
-            if left.probes == 0 || left.steps == 0 {
+            if search.probes == 0 || (search.steps == 0 && search.has_met_failure) {
                 return false;
             }
             let mut probe = self.clone();
             let is_taken = probe.submit::<Silent>(&Order::Answer(answer)).is_ok();
-            left.probes -= 1;
-            left.steps = left.steps.saturating_sub(probe.steps_taken() - self.steps_taken());
-            is_taken && probe.can_finish(left)
+            search.probes -= 1;
+            search.steps = search.steps.saturating_sub(probe.steps_taken() - self.steps_taken());
+            search.has_met_failure |= !is_taken;
+            is_taken && probe.can_finish(search)
         })
     }
 }
