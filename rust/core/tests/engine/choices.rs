@@ -155,5 +155,5 @@ fn many_questions_are_no_dead_end_and_do_not_make_the_search_for_one_longer() {
 #[test]
 fn a_long_command_whose_tried_answers_all_fail_can_be_cancelled() {
     let broken = json!({ "type": "DAMAGE", "formulaValue": "1 / (round - round)" });
-    after_a_long_start(&[questions(20), broken]).submit(&Command::Cancel).unwrap();
+    after_a_long_start(&[questions(10), broken]).submit(&Command::Cancel).unwrap();
 }

@@ -7,14 +7,18 @@ use crate::error::{Fault, fail};
 use crate::execute::{Order, Reader, RunOrder, Silent};
 use crate::state::Price;
 
-/// What is left to spend on finding out whether a choice has an answer that succeeds.
+/// What a search for an answer that succeeds may spend.
+const MAX_PROBES: usize = 256;
+const MAX_PROBED_STEPS: u64 = 1 << 16;
+/// How far it looks while no answer fails.
+const LOOKAHEAD: usize = 16;
+
+#[derive(Default)]
 struct Search {
     probes: usize,
     steps: u64,
     has_met_failure: bool,
 }
-
-const NEW_SEARCH: Search = Search { probes: 256, steps: 1 << 16, has_met_failure: false };
 
 impl Engine {
     /// Plays, abilities, then ending the turn; the answers to a pending choice; or, between fights, claims and
@@ -64,23 +68,24 @@ impl Engine {
 
     /// Whether a choice is pending that no answers were found to finish.
     pub(crate) fn is_at_dead_end(&self) -> bool {
-        self.pending().is_some_and(|own| *own.is_dead_end.get_or_init(|| !self.can_finish(&mut { NEW_SEARCH })))
+        self.pending().is_some_and(|own| *own.is_dead_end.get_or_init(|| !self.can_finish(&mut Search::default())))
     }
 
     fn can_finish(&self, search: &mut Search) -> bool {
         let Some(pending) = &self.pending else { return true };
         // Length alone is no dead end. The player can get this far, and the next question has a search of its own.
-        if (search.probes == 0 || search.steps == 0) && !search.has_met_failure && pending.choice.picked.is_empty() {
+        let has_gone_far = search.probes >= LOOKAHEAD || search.steps >= MAX_PROBED_STEPS;
+        if has_gone_far && !search.has_met_failure && pending.choice.picked.is_empty() {
             return true;
         }
         pending.choice.answers().any(|answer| {
-            if search.probes == 0 || (search.steps == 0 && search.has_met_failure) {
+            if search.probes == MAX_PROBES || (search.steps >= MAX_PROBED_STEPS && search.has_met_failure) {
                 return false;
             }
             let mut probe = self.clone();
             let is_taken = probe.submit::<Silent>(&Order::Answer(answer)).is_ok();
-            search.probes -= 1;
-            search.steps = search.steps.saturating_sub(probe.steps_taken() - self.steps_taken());
+            search.probes += 1;
+            search.steps += probe.steps_taken() - self.steps_taken();
             search.has_met_failure |= !is_taken;
             is_taken && probe.can_finish(search)
         })
