@@ -54,7 +54,9 @@ fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> 
     }
     let preview = dice.one_in(8).then(|| session.preview(command));
     let events = session.submit(command);
-    assert!(checked.is_ok() || events.is_err(), "{command:?} fails its check, but goes through");
+    if let Err(error) = &checked {
+        assert_eq!(events.as_ref().err(), Some(error), "{command:?} is not refused as its check says");
+    }
     let has_run_away = match &events {
         Ok(events) => events.len() > RUNAWAY_EVENTS,
         Err(error) => error.message.starts_with("the command took more than"),

@@ -91,10 +91,8 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Drops the action that has stopped, if it is one to drop.
     #[cold]
     fn skip(&mut self, stop: Stop) -> Run {
-        let skips = self.rules.mode.on_rule_error == OnRuleError::SkipAction;
         match stop {
-            // A wrong answer is the player's mistake, not the rule's.
-            Stop::Failed(fault) if skips && fault.code != ErrorCode::InvalidChoice => {
+            Stop::Failed(fault) if self.rules.mode.on_rule_error == OnRuleError::SkipAction => {
                 let Some(checkpoint) = self.checkpoint.take() else { return Err(Stop::Restart(fault)) };
                 self.roll_back(&checkpoint);
                 self.checkpoint = Some(checkpoint);

@@ -83,6 +83,8 @@ const MAX_NESTING: u32 = 72;
 #[derive(Debug)]
 enum Stop {
     Failed(Fault),
+    /// The player's mistake, and no rule's: it has no place in the content, and is never skipped.
+    WrongAnswer(Fault),
     /// It needs an answer; the workspace says to what.
     Paused,
     /// An action failed under `SkipAction`, with no checkpoint to go back to. The command runs again, keeping them.

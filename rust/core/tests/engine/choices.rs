@@ -77,6 +77,16 @@ fn cancelling_restores_the_state_and_says_so() {
 }
 
 #[test]
+fn a_wrong_answer_is_refused_as_its_check_says_and_blames_no_rule() {
+    let mut session = table(json!([flow("discard", 1)]), 1);
+    session.submit(&play(&session)).unwrap();
+    let wrong = Command::Pick { pick: 999 };
+    let error = session.submit(&wrong).unwrap_err();
+    assert_eq!((error.code.as_str(), &error.place), ("invalid_choice", &None));
+    assert_eq!(session.check(&wrong), Err(error));
+}
+
+#[test]
 fn a_choice_that_no_answer_can_finish_offers_a_way_out_even_after_a_draw() {
     for (right, is_dead_end) in [(failing(), true), (flow("draw", 1), false)] {
         let mut session = table(json!([flow("draw", 1), options([failing(), right])]), 1);
