@@ -110,7 +110,7 @@ impl<O: Observer> Executor<'_, O> {
                 return Err(Stop::Paused);
             };
             self.answers_used += 1;
-            choice.check(answer).map_err(Stop::WrongAnswer)?;
+            choice.check(answer).map_err(Stop::Refused)?;
             match answer {
                 Answer::Pick(pick) => choice.picked.push(pick),
                 Answer::Confirm => break,

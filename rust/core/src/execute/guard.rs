@@ -3,20 +3,11 @@
 use super::observe::LogLength;
 use super::{Executor, Observer, Origin, Run, Stop};
 use crate::definitions::OnRuleError;
-use crate::error::{ErrorCode, Fault, fault};
+use crate::error::Fault;
 use crate::random::{Source, Streams};
 use crate::record::EventKind;
 use crate::rules::Ending;
 use crate::state::State;
-
-/// For all the actions of one command, each guarded one counting as a step itself.
-pub(super) const MAX_COMMAND_STEPS: u64 = 500_000;
-
-#[cold]
-fn too_long(origin: Origin) -> Stop {
-    let last = origin.label.map(|label| format!(", and had come to `{}`", label.id)).unwrap_or_default();
-    fault(ErrorCode::LimitExceeded, format_args!("the command took more than {MAX_COMMAND_STEPS} steps{last}")).into()
-}
 
 /// How things stood before the present action. Nothing else is running then, so no stack needs keeping.
 #[derive(Default)]
@@ -40,11 +31,8 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(always)]
     pub(super) fn guarded(&mut self, origin: Origin<'a>, body: impl FnOnce(&mut Self) -> Run) -> Run {
         debug_assert!(self.is_between_actions(), "a guarded action lies within another");
-        self.work.steps_taken += 1;
-        if self.work.steps_taken > self.last_step {
-            return Err(too_long(origin));
-        }
         self.set_origin(origin);
+        self.spend_of_command(1, |_| Some(&origin.label?.id))?;
         (self.steps, self.flow_steps) = (0, 0);
         if self.checkpoint.is_some() {
             self.renew_checkpoint();
@@ -55,12 +43,6 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         self.set_origin(Origin::default());
         Ok(())
-    }
-
-    /// Whether the command has used half of its steps, which leaves enough to close a fight.
-    #[inline]
-    pub(super) fn is_running_long(&self) -> bool {
-        self.work.steps_taken + MAX_COMMAND_STEPS / 2 > self.last_step
     }
 
     fn is_between_actions(&self) -> bool {

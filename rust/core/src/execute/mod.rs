@@ -27,6 +27,7 @@ mod guard;
 mod imagine;
 mod impact;
 mod legal;
+mod limits;
 mod marks;
 mod membership;
 mod memory;
@@ -73,18 +74,15 @@ pub(crate) use start::Setup;
 
 use crate::error::Fault;
 use crate::random::{Dice, Source, Streams};
-use crate::rules::{Label, MAX_STEPS, Rules};
+use crate::rules::{Label, Rules};
 use crate::state::{ActorId, Card, Deal, Spot, State};
-
-/// Effects within effects within reactions. It bounds the executor's recursion.
-const MAX_NESTING: u32 = 72;
 
 /// Why an execution ended early.
 #[derive(Debug)]
 enum Stop {
     Failed(Fault),
-    /// The player's mistake, and no rule's: it has no place in the content, and is never skipped.
-    WrongAnswer(Fault),
+    /// A wrong answer, or a command that is too long. No one rule is to blame, so it has no place and is never skipped.
+    Refused(Fault),
     /// It needs an answer; the workspace says to what.
     Paused,
     /// An action failed under `SkipAction`, with no checkpoint to go back to. The command runs again, keeping them.
@@ -217,7 +215,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             work.log.clear();
         }
         Self {
-            last_step: work.steps_taken + guard::MAX_COMMAND_STEPS,
+            last_step: work.steps_taken + limits::MAX_COMMAND_STEPS,
             rules,
             state,
             work,
@@ -250,27 +248,6 @@ impl<'a, O: Observer> Executor<'a, O> {
     fn serial(&mut self) -> u32 {
         self.last_serial += 1;
         self.last_serial
-    }
-
-    #[inline]
-    fn spend(&mut self, steps: u32) -> Run {
-        self.steps += steps;
-        self.work.steps_taken += u64::from(steps);
-        if self.steps > MAX_STEPS {
-            return Err(self.limit_reached(format_args!("the action took more than {MAX_STEPS} steps")));
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn nested<T>(&mut self, body: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
-        if self.nesting >= MAX_NESTING {
-            return Err(self.limit_reached(format_args!("effects and reactions nest more than {MAX_NESTING} deep")));
-        }
-        self.nesting += 1;
-        let result = body(self);
-        self.nesting -= 1;
-        result
     }
 
     /// Runs a card or an action within another's effect. It takes the stack of two effects.

@@ -157,6 +157,8 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     fn run_reactions(&mut self, first: usize) -> Run<Verdict> {
+        let woken = self.work.reactions.len() - first;
+        self.spend_of_command(woken, |own| Some(&own.trigger(own.work.reactions.get(first)?.link).place))?;
         self.work.reactions[first..].sort_unstable_by_key(|reaction| reaction.order);
         let mut verdict = Verdict::Untouched;
         for index in first..self.work.reactions.len() {

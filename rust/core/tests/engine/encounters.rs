@@ -3,7 +3,7 @@
 use cardwright_core::{Command, ErrorCode, Session};
 use serde_json::{Value, json};
 
-use crate::arena::{content, fight};
+use crate::arena::{card, content, fight, play};
 
 /// The first letter of each action that `foe` announces.
 fn intents(ai: Value, turns: usize) -> String {
@@ -78,7 +78,20 @@ fn a_command_of_over_500_000_steps_fails_whole_although_the_mode_skips_failures(
     let before = session.state_hash();
     let error = session.submit_silently(&Command::EndTurn).unwrap_err();
     assert_eq!(error.code, ErrorCode::LimitExceeded);
-    assert!(error.message.starts_with("the command took more than 500000 steps"), "{error}");
+    assert_eq!(error.message, "the command took more than 500000 steps, and had come to `restless`");
     assert_eq!(session.state_hash(), before);
     session.submit(&Command::Concede).unwrap();
+}
+
+#[test]
+fn triggers_that_an_event_wakes_count_against_the_command_even_if_they_do_not_run() {
+    // 2,048 hits wake 200 triggers each, or 250.
+    for (triggers, fits) in [(200, true), (250, false)] {
+        let trigger = json!({ "on": "ImpactReceived", "condition": "round > 1", "effects": [{ "type": "END_TURN" }] });
+        let mut definitions = card(vec![json!({ "type": "DAMAGE", "flatValue": 0, "repeat": 256 }); 8].into());
+        definitions["status-effects"] = json!({ "alert": { "triggers": vec![trigger; triggers] } });
+        definitions["entities"] = json!({ "foe": { "statuses": { "alert": 1 } } });
+        let mut session = fight(&content(definitions), 1);
+        assert_eq!(session.submit_silently(&play(&session)).is_ok(), fits);
+    }
 }

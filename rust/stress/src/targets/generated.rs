@@ -13,9 +13,17 @@ pub(super) fn run(input: &[u8]) -> bool {
 }
 
 pub(super) fn seeds(_: usize) -> Vec<Vec<u8>> {
-    // The second game fills the field with actors that all react to each hit. The third skips thousands of actions in
-    // one command, and the last two ask hundreds of questions in one.
-    [0, 0x0200_ffff_ff00_0000_u64, 0x20_2bfc_fcdf, 0x09_0000_0100_7200, 0x6c_0008_0001]
-        .map(|seed| seed.to_le_bytes().to_vec())
-        .into()
+    let seeds: [u64; 6] = [
+        0,
+        // A field full of actors that all react to each hit.
+        0x0200_ffff_ff00_0000,
+        // Thousands of skipped actions in one command.
+        0x20_2bfc_fcdf,
+        // Hundreds of questions in one command.
+        0x09_0000_0100_7200,
+        0x6c_0008_0001,
+        // Triggers that double with each answer.
+        0xff00_2b00_2b00,
+    ];
+    seeds.map(|seed| seed.to_le_bytes().to_vec()).into()
 }

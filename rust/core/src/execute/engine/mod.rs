@@ -206,7 +206,7 @@ impl Engine {
             match (executor.run_order(order), work.choice.take()) {
                 (Ok(()), _) => break Reached::End,
                 (Err(Stop::Paused), Some(choice)) => break Reached::Choice(choice),
-                (Err(Stop::Failed(fault) | Stop::WrongAnswer(fault)), _) => return Err(fault),
+                (Err(Stop::Failed(fault) | Stop::Refused(fault)), _) => return Err(fault),
                 (Err(_), _) => work.rewind_hypothesis(),
             }
             checkpoint = Some(Box::default());

@@ -52,7 +52,7 @@ impl Engine {
     fn set_up(&mut self, body: impl FnOnce(&mut Executor<Silent>) -> Run) -> Result<(), Fault> {
         match body(&mut Executor::new(&self.rules, &mut self.committed, &mut self.work)) {
             Ok(()) => Ok(()),
-            Err(Stop::Failed(fault) | Stop::WrongAnswer(fault) | Stop::Restart(fault)) => Err(fault),
+            Err(Stop::Failed(fault) | Stop::Refused(fault) | Stop::Restart(fault)) => Err(fault),
             Err(Stop::Paused) => fail!(FlowFailed, "a flow or trigger cannot ask the player to choose as a run starts"),
         }
     }
