@@ -6,8 +6,9 @@ use cardwright_core::{Command, ErrorCode, Event, Session};
 
 use crate::{Dice, decide};
 
-/// A game with more events to a command has run away, as when every summoned actor summons.
+/// A game with more events to a command, or more statuses, has run away, as when every summoned actor summons.
 const RUNAWAY_EVENTS: usize = 5000;
+const RUNAWAY_STATUSES: usize = 1000;
 
 /// Whether a session's past can be believed.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +59,10 @@ fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> 
         assert_eq!(events.as_ref().err(), Some(error), "{command:?} is not refused as its check says");
     }
     let has_run_away = match &events {
-        Ok(events) => events.len() > RUNAWAY_EVENTS,
+        Ok(events) => {
+            let statuses: usize = session.actors().iter().map(|actor| actor.statuses.len()).sum();
+            events.len() > RUNAWAY_EVENTS || statuses > RUNAWAY_STATUSES
+        }
         Err(error) => error.message.starts_with("the command took more than"),
     };
     if dice.one_in(2) || has_run_away {
