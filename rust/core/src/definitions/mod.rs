@@ -99,11 +99,21 @@ fn compact<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> R
 /// For one kind, such as `cards`: the new id of each renamed one. Runs follow them when they change revision.
 pub(crate) type Redirects = std::collections::BTreeMap<String, String>;
 
-#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, schemars::JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum NumberOrFormula {
     Number(f32),
     Formula(String),
+}
+
+// Nearly every card has one, and the derived form builds an error for each variant that does not fit.
+impl<'de> Deserialize<'de> for NumberOrFormula {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match serde_json::Value::deserialize(deserializer)? {
+            serde_json::Value::String(text) => Ok(Self::Formula(text)),
+            other => f32::deserialize(other).map(Self::Number).map_err(serde::de::Error::custom),
+        }
+    }
 }
 
 /// A formula that other formulas use by name.

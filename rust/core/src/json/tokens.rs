@@ -1,6 +1,7 @@
 //! The tokens of JSON text, less its comments.
 //!
-//! Punctuation and text without escapes, which are nearly all of a file, are picked out here. jsonc-parser reads the rest.
+//! Punctuation, counting numbers and text without escapes, which are nearly all of a file, are picked out here.
+//! jsonc-parser reads the rest.
 
 use std::borrow::Cow;
 
@@ -52,14 +53,19 @@ impl<'a> Tokens<'a> {
             Some(b',') => Token::Comma,
             Some(b':') => Token::Colon,
             Some(b'"') => {
-                while bytes.get(end).is_some_and(|&byte| !matches!(byte, b'"' | b'\\' | ..b' ')) {
-                    end += 1;
-                }
+                end += plain_length(&bytes[end..]);
                 if bytes.get(end) != Some(&b'"') {
                     return self.scan(start);
                 }
                 end += 1;
                 Token::String(Cow::Borrowed(&self.text[start + 1..end - 1]))
+            }
+            Some(b'1'..=b'9') => {
+                end += bytes[end..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+                if !matches!(bytes.get(end), Some(b',' | b' ' | b'\n' | b'}' | b']')) {
+                    return self.scan(start);
+                }
+                Token::Number(&self.text[start..end])
             }
             _ => return self.scan(start),
         };
@@ -83,6 +89,39 @@ impl<'a> Tokens<'a> {
                     return Err(Box::new(Unscanned { span: self.span, message: message.to_owned() }));
                 }
                 token => return Ok(token),
+            }
+        }
+    }
+}
+
+/// How many bytes come before the first quote, backslash or control character. It looks at eight at a time.
+#[inline(always)]
+fn plain_length(bytes: &[u8]) -> usize {
+    let all = |byte: u8| u64::from_le_bytes([byte; 8]);
+    // The top bit of each byte below `limit`. A borrow can mark later bytes too, but never an earlier one.
+    let below = |word: u64, limit: u8| word.wrapping_sub(all(limit)) & !word & all(0x80);
+    let (words, rest) = bytes.as_chunks();
+    for (index, word) in words.iter().map(|&word| u64::from_le_bytes(word)).enumerate() {
+        let stops = below(word ^ all(b'"'), 1) | below(word ^ all(b'\\'), 1) | below(word, b' ');
+        if stops != 0 {
+            return index * 8 + stops.trailing_zeros() as usize / 8;
+        }
+    }
+    words.len() * 8 + rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..b' ')).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::plain_length;
+
+    #[test]
+    fn plain_text_ends_at_the_first_quote_backslash_or_control_character_wherever_it_lies() {
+        let is_stop = |byte: u8| byte == b'"' || byte == b'\\' || byte < 32;
+        for (filler, byte) in (0..=255).filter(|&byte| !is_stop(byte)).flat_map(|a| (0..=255).map(move |b| (a, b))) {
+            for position in 0..19 {
+                let mut bytes = [filler; 19];
+                bytes[position] = byte;
+                assert_eq!(plain_length(&bytes), if is_stop(byte) { position } else { 19 }, "{bytes:?}");
             }
         }
     }

@@ -1,6 +1,5 @@
 //! The definitions of all loaded packages, after replacing and patching.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use serde::de::DeserializeOwned;
@@ -8,26 +7,10 @@ use serde_json::Value;
 
 use super::kind::Kind;
 use super::manifest::PackageInfo;
+use super::shelf::Shelf;
 use super::stored::{Definition, Stored};
 use crate::json::{self, Limits, MAX_DEPTH, Origin};
 use crate::problem::{Problem, Report};
-use crate::table::Name;
-
-pub(super) struct Shelf {
-    pub(super) kind: Kind,
-    pub(super) definitions: BTreeMap<Name, Arc<Stored>>,
-}
-
-impl Shelf {
-    pub(super) fn put(&mut self, stored: Stored) {
-        self.definitions.insert(stored.id.clone(), Arc::new(stored));
-    }
-
-    /// Ids with their clean text.
-    fn readable(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.definitions.iter().filter_map(|(id, stored)| Some((&**id, stored.cleaned.text.as_deref()?)))
-    }
-}
 
 /// Begins a member of the object that is being written.
 fn push_key(text: &mut Vec<u8>, key: &str) {
@@ -49,7 +32,7 @@ pub(crate) struct Library {
 
 impl Library {
     pub(super) fn new(kinds: &[Kind]) -> Self {
-        let shelves = kinds.iter().map(|&kind| Shelf { kind, definitions: BTreeMap::new() }).collect();
+        let shelves = kinds.iter().map(|&kind| Shelf::new(kind)).collect();
         Self { shelves, packages: Vec::new(), report: Report::default(), is_complete: true, canonical: OnceLock::new() }
     }
 
@@ -70,7 +53,7 @@ impl Library {
 
     /// The definitions of a kind, sorted by id.
     pub(crate) fn stored(&self, kind: &str) -> impl Iterator<Item = &Arc<Stored>> + use<'_> {
-        self.shelf(kind).map(|shelf| shelf.definitions.values()).unwrap_or_default()
+        self.shelf(kind).map(Shelf::sorted).unwrap_or_default().iter()
     }
 
     /// The same in their type, for a caller that leaves their problems to the compiler.
@@ -85,7 +68,7 @@ impl Library {
 
     /// A definition as clean JSON.
     pub(crate) fn value(&self, kind: &str, id: &str) -> Option<&Value> {
-        self.shelf(kind)?.definitions.get(id)?.value()
+        self.shelf(kind)?.get(id)?.value()
     }
 
     /// Adds or replaces a definition made by a program. It is checked like any other and becomes part of the
@@ -102,7 +85,7 @@ impl Library {
             Ok(document) => {
                 let mut cleaned = json::clean(&(shelf.kind.shapes)(), document, &mut found);
                 cleaned.origin = origin.clone();
-                let is_inline = shelf.definitions.get(id).is_some_and(|replaced| replaced.is_inline);
+                let is_inline = shelf.get(id).is_some_and(|replaced| replaced.is_inline);
                 shelf.put(Stored::new(id, cleaned, 0, is_inline));
                 self.canonical.take();
             }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::kind::{OVERRIDE, check_id};
-use super::library::{Library, Shelf};
+use super::library::Library;
+use super::shelf::Shelf;
 use super::stored::Stored;
 use crate::json::{Cleaned, Data, Node, Origin, Shapes, clean, merge_patch};
 use crate::problem::{Problem, Report, clip, nearest};
@@ -52,12 +53,13 @@ impl Library {
         let members = self.members(origin, "ids to definitions");
         let shelf = &mut self.shelves[shelf];
         let (kind, most) = (shelf.kind.name, shelf.kind.most);
+        shelf.reserve(members.size_hint().1.unwrap_or(0).min(most));
         let shapes = (shelf.kind.shapes)();
         let mut adding =
             Adding { shelf, shapes: &shapes, layer, report: &mut self.report, is_complete: self.is_complete };
         for member in members {
-            let (place, ids) = (origin.member(member), &adding.shelf.definitions);
-            if adding.report.is_full() || (ids.len() == most && !ids.contains_key(member.key())) {
+            let place = origin.member(member);
+            if adding.report.is_full() || !adding.shelf.has_room_for(member.key()) {
                 let message = format!("content may define at most {most} `{kind}`");
                 return self.give_up(place.key_problem("too_many_definitions", message));
             }
@@ -98,7 +100,7 @@ impl Adding<'_> {
         if mode == Some(Override::Patch) && !is_allowed {
             return;
         } else if mode == Some(Override::Patch) {
-            match self.shelf.definitions.get(id) {
+            match self.shelf.get(id) {
                 Some(base) => origin = merge_patch(self.shapes, &base.cleaned.origin, &origin),
                 None => {
                     // Half a definition cannot be checked, but its id should resolve.
@@ -159,11 +161,11 @@ impl Adding<'_> {
 
     /// Whether the definition takes its id.
     fn check_permission(&mut self, id: &str, mode: Option<Override>, place: &Origin) -> bool {
-        let Some(existing) = self.shelf.definitions.get(id) else {
+        let Some(existing) = self.shelf.get(id) else {
             if mode.is_some() && self.is_complete {
                 self.report.add(|| {
                     let message = format!("no dependency defines `{}`, so there is nothing to override", clip(id));
-                    let meant = nearest(id, self.shelf.definitions.keys().map(|id| &**id));
+                    let meant = nearest(id, self.shelf.ids_as_added());
                     place.key_problem("nothing_to_override", message).suggesting(meant)
                 });
             }

@@ -8,6 +8,7 @@ mod library;
 mod loader;
 mod manifest;
 mod merge;
+mod shelf;
 mod stored;
 #[cfg(test)]
 mod tests;

@@ -1,0 +1,63 @@
+//! The definitions of one kind, found by id and listed in order of id.
+
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+
+use super::kind::Kind;
+use super::stored::Stored;
+use crate::table::Name;
+
+pub(super) struct Shelf {
+    pub(super) kind: Kind,
+    /// As they were added. That is often nearly the order of their ids, so one sort costs less than keeping a tree.
+    added: Vec<Arc<Stored>>,
+    positions: HashMap<Name, usize>,
+    sorted: OnceLock<Vec<Arc<Stored>>>,
+}
+
+impl Shelf {
+    pub(super) fn new(kind: Kind) -> Self {
+        Self { kind, added: Vec::new(), positions: HashMap::default(), sorted: OnceLock::new() }
+    }
+
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.added.reserve(more);
+        self.positions.reserve(more);
+    }
+
+    /// Replaces any definition with the same id.
+    pub(super) fn put(&mut self, stored: Stored) {
+        self.sorted.take();
+        let position = *self.positions.entry(stored.id.clone()).or_insert(self.added.len());
+        match self.added.get_mut(position) {
+            Some(replaced) => *replaced = Arc::new(stored),
+            None => self.added.push(Arc::new(stored)),
+        }
+    }
+
+    pub(super) fn get(&self, id: &str) -> Option<&Stored> {
+        Some(&self.added[*self.positions.get(id)?])
+    }
+
+    pub(super) fn has_room_for(&self, id: &str) -> bool {
+        self.added.len() < self.kind.most || self.get(id).is_some()
+    }
+
+    pub(super) fn ids_as_added(&self) -> impl Iterator<Item = &str> {
+        self.added.iter().map(|stored| &*stored.id)
+    }
+
+    pub(super) fn sorted(&self) -> &[Arc<Stored>] {
+        self.sorted.get_or_init(|| {
+            let mut sorted = self.added.clone();
+            sorted.sort_by(|a, b| a.id.cmp(&b.id));
+            sorted
+        })
+    }
+
+    /// Sorted ids with their clean text.
+    pub(super) fn readable(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.sorted().iter().filter_map(|stored| Some((&*stored.id, stored.cleaned.text.as_deref()?)))
+    }
+}
