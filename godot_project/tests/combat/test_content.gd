@@ -38,6 +38,19 @@ func test_definitions_are_listed_and_described_without_a_session():
 	assert_true(duel.get_tag_registry().has_tag(&"state.stun"))
 
 
+func test_text_arrives_whole_beyond_the_words_that_are_shared_and_may_be_changed():
+	var words = {"long": "é".repeat(40)}
+	for index in 5000:
+		words["key %d" % index] = "word %d" % index
+	write(scratch_path("package.json"), '{"packageId": "p", "version": "1.0.0", "dependencies": ["standard"]}')
+	write(scratch_path("cards.json"), JSON.stringify({"tome": {"metadata": words}}))
+	var content = CombatContent.open(scratch_path())
+	assert_true(content.describe_card(&"tome").metadata == words)
+	var name_shown = duel.describe_resource(&"block").name
+	name_shown[0] = "C"
+	assert_eq([name_shown, duel.describe_resource(&"block").name], ["Clock", "Block"])
+
+
 func test_an_unknown_id_gives_nothing_and_a_reason():
 	assert_null(duel.describe_card(&"smahs"))
 	assert_contains(CombatContent.get_read_error(), "did you mean `smash`")

@@ -29,7 +29,7 @@ mod entry {
 
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
-                crate::convert::forget_keys();
+                crate::convert::forget_strings();
             }
         }
     }

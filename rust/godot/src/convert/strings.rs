@@ -1,34 +1,55 @@
-//! Dictionary keys. As `StringName`s they are quick to insert and to read with a dot, but slow to make.
+//! Godot's strings for the words that come up again and again. They are quick to share, but slow to make.
 
 use godot::prelude::*;
-use parking_lot::RwLock;
+use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// Content supplies some of the keys, so the cache starts afresh at this size.
-const MAX_KEYS: usize = 4096;
+/// Content supplies some of the words, so a cache starts afresh at this size.
+const MAX_WORDS: usize = 4096;
+/// Longer text, such as a description or a hash, seldom comes again.
+const MAX_WORD_BYTES: usize = 32;
 
-static KEYS: RwLock<FxHashMap<Box<str>, StringName>> = RwLock::new(FxHashMap::with_hasher(FxBuildHasher));
+struct Cache<T>(Mutex<FxHashMap<Box<str>, T>>);
 
+static NAMES: Cache<StringName> = Cache::new();
+static WORDS: Cache<GString> = Cache::new();
+
+impl<T: for<'a> From<&'a str>> Cache<T> {
+    const fn new() -> Self {
+        Self(Mutex::new(FxHashMap::with_hasher(FxBuildHasher)))
+    }
+
+    fn with<R>(&self, text: &str, take: impl FnOnce(&T) -> R) -> R {
+        let mut strings = self.0.lock();
+        if let Some(string) = strings.get(text) {
+            return take(string);
+        }
+        if strings.len() >= MAX_WORDS {
+            strings.clear();
+        }
+        take(strings.entry(text.into()).or_insert_with(|| text.into()))
+    }
+
+    fn forget(&self) {
+        *self.0.lock() = FxHashMap::default();
+    }
+}
+
+/// A dictionary's key. As a `StringName` it is quick to insert, and to read with a dot.
 pub(super) fn key(text: &str) -> Variant {
-    with_name(text, StringName::to_variant)
+    NAMES.with(text, StringName::to_variant)
+}
+
+pub(super) fn string(text: &str) -> Variant {
+    if text.len() <= MAX_WORD_BYTES { WORDS.with(text, GString::to_variant) } else { text.to_variant() }
 }
 
 pub(crate) fn cached_name(text: &str) -> StringName {
-    with_name(text, StringName::clone)
+    NAMES.with(text, StringName::clone)
 }
 
-fn with_name<T>(text: &str, take: impl Fn(&StringName) -> T) -> T {
-    if let Some(name) = KEYS.read().get(text) {
-        return take(name);
-    }
-    let mut keys = KEYS.write();
-    if keys.len() >= MAX_KEYS {
-        keys.clear();
-    }
-    take(keys.entry(text.into()).or_insert_with(|| text.into()))
-}
-
-/// Gives the names back before Godot counts them as leaked.
-pub(crate) fn forget_keys() {
-    *KEYS.write() = FxHashMap::default();
+/// Gives the strings back before Godot counts them as leaked.
+pub(crate) fn forget_strings() {
+    NAMES.forget();
+    WORDS.forget();
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::value::Error;
 use serde::ser::{self, Error as _, Serializer};
 
-use super::keys::key;
+use super::strings::{key, string};
 
 /// A struct or map as a dictionary. Call it inside a guard: it panics if the value is neither.
 pub(crate) fn to_dictionary(value: &impl Serialize) -> VarDictionary {
@@ -74,7 +74,7 @@ impl Serializer for ToVariant {
     }
 
     fn serialize_str(self, value: &str) -> Result<Variant, Error> {
-        Ok(if self.is_key { key(value) } else { value.to_variant() })
+        Ok(if self.is_key { key(value) } else { string(value) })
     }
 
     fn serialize_none(self) -> Result<Variant, Error> {
