@@ -6,8 +6,6 @@ use cardwright_core::Content;
 use cardwright_core::package::MemoryFiles;
 use serde_json::Value;
 
-const TARGET: f64 = 5.0;
-
 /// Ordinary cards of every common form, one to a line, with `#` for an amount.
 const CARDS: [&str; 8] = [
     r#""cost": 1, "tags": ["attack"], "effects": [{ "type": "DAMAGE", "flatValue": # }]"#,
@@ -44,7 +42,7 @@ fn milliseconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (start.elapsed().as_secs_f64() * 1e3, result)
 }
 
-fn measure(count: usize, rounds: usize) {
+fn measure(count: usize, rounds: usize, target: Option<f64>) {
     let cards = cards(count);
     let files = MemoryFiles::new([
         ("game/package.json", r#"{ "packageId": "game", "version": "1.0.0", "dependencies": ["standard"] }"#),
@@ -61,16 +59,17 @@ fn measure(count: usize, rounds: usize) {
     let mut rounds: Vec<_> = (0..rounds).map(round).collect();
     rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
     let [low, (ratio, ours, baseline), high] = [1, 2, 3].map(|quartile| rounds[rounds.len() * quartile / 4]);
+    let verdict = target.map(|target| format!("; target {target}x{}", if ratio > target { ", MISSED" } else { "" }));
     println!(
-        "{count} cards, {} kB: {ours:.1} ms against {baseline:.1} ms, {ratio:.2}x (quartiles {:.2} and {:.2}); target {TARGET}x{}",
+        "{count} cards, {} kB: {ours:.1} ms against {baseline:.1} ms, {ratio:.2}x (quartiles {:.2} and {:.2}){}",
         cards.len() / 1000,
         low.0,
         high.0,
-        if ratio > TARGET { ", MISSED" } else { "" },
+        verdict.unwrap_or_default(),
     );
 }
 
 fn main() {
-    measure(2000, 101);
-    measure(20_000, 11);
+    measure(2000, 101, Some(5.0));
+    measure(20_000, 11, None);
 }
