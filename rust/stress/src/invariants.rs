@@ -9,6 +9,8 @@ use crate::{Dice, decide};
 /// A game with more events to a command, or more statuses, has run away, as when every summoned actor summons.
 const RUNAWAY_EVENTS: usize = 5000;
 const RUNAWAY_STATUSES: usize = 1000;
+/// A game is stuck once a legal command has failed this often. Each try may do a whole command's work before it fails.
+const STUCK_FAILURES: usize = 3;
 
 /// Whether a session's past can be believed.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,14 +21,28 @@ pub enum History {
     Forged,
 }
 
-/// Has the bot give `length` commands, or fewer if the game runs away. Checks each, and returns their events.
+enum Outcome {
+    Caused(Vec<Event>),
+    Illegal,
+    /// It passed its check, and a rule then failed.
+    Failed,
+    RanAway,
+}
+
+/// Has the bot give `length` commands, or fewer if the game runs away or is stuck. Checks each, and returns their events.
 pub fn play_checked(mut session: Session, history: History, length: u32, dice: &mut Dice) -> Vec<Event> {
-    let mut events = Vec::new();
+    let (mut events, mut failed) = (Vec::new(), Vec::new());
     check_views(&session);
     for _ in 0..length {
         let command = decide(&session, dice);
-        let Some(caused) = submit_checked(&mut session, &command, dice) else { break };
-        events.extend(caused);
+        match submit_checked(&mut session, &command, dice) {
+            Outcome::Caused(caused) => events.extend(caused),
+            Outcome::Illegal => {}
+            Outcome::Failed if failed.iter().filter(|own| **own == command).count() + 1 < STUCK_FAILURES => {
+                failed.push(command)
+            }
+            Outcome::Failed | Outcome::RanAway => break,
+        }
         if dice.one_in(6) {
             check_views(&session);
             session = reloaded(&session, history, true);
@@ -43,8 +59,8 @@ pub fn play_checked(mut session: Session, history: History, length: u32, dice: &
     events
 }
 
-/// None if the game has run away. That command is not traced, since a trace hashes the state at every step.
-fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> Option<Vec<Event>> {
+/// A command that runs away is not traced, since a trace hashes the state at every step.
+fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> Outcome {
     let (before, mut twin) = (session.state_hash(), session.clone());
     if session.pending_choice().is_some() {
         assert!(twin.submit(&Command::Pick { pick: u32::MAX }).is_err(), "an answer that is not offered goes through");
@@ -75,7 +91,12 @@ fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> 
         assert_eq!(preview.error.as_ref(), events.as_ref().err(), "a certain preview of {command:?} is wrong");
     }
     assert!(events.is_ok() || session.state_hash() == before, "{command:?} is refused, but changes the state");
-    (!has_run_away).then(|| events.unwrap_or_default())
+    match events {
+        _ if has_run_away => Outcome::RanAway,
+        Ok(events) => Outcome::Caused(events),
+        Err(_) if checked.is_err() => Outcome::Illegal,
+        Err(_) => Outcome::Failed,
+    }
 }
 
 fn reloaded(session: &Session, history: History, shares_content: bool) -> Session {

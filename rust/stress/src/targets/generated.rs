@@ -13,7 +13,7 @@ pub(super) fn run(input: &[u8]) -> bool {
 }
 
 pub(super) fn seeds(_: usize) -> Vec<Vec<u8>> {
-    let seeds: [u64; 6] = [
+    let seeds: [u64; 7] = [
         0,
         // A field full of actors that all react to each hit.
         0x0200_ffff_ff00_0000,
@@ -24,6 +24,8 @@ pub(super) fn seeds(_: usize) -> Vec<Vec<u8>> {
         0x6c_0008_0001,
         // Triggers that double with each answer.
         0xff00_2b00_2b00,
+        // A long turn that fails each time that it is ended.
+        0x7205_0001,
     ];
     seeds.map(|seed| seed.to_le_bytes().to_vec()).into()
 }
