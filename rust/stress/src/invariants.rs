@@ -59,7 +59,7 @@ pub fn play_checked(mut session: Session, history: History, length: u32, dice: &
     events
 }
 
-/// A command that runs away is not traced, since a trace hashes the state at every step.
+/// A command that runs away is neither previewed, which plays it several times, nor traced, which hashes every step.
 fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> Outcome {
     let (before, mut twin) = (session.state_hash(), session.clone());
     if session.pending_choice().is_some() {
@@ -69,7 +69,6 @@ fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> 
     if let Err(error) = &checked {
         assert!(!session.legal_commands().contains(command), "{command:?} is listed, but refused: {error}");
     }
-    let preview = dice.one_in(8).then(|| session.preview(command));
     let events = session.submit(command);
     if let Err(error) = &checked {
         assert_eq!(events.as_ref().err(), Some(error), "{command:?} is not refused as its check says");
@@ -81,6 +80,7 @@ fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> 
         }
         Err(error) => error.message.starts_with("the command took more than"),
     };
+    let preview = (dice.one_in(8) && !has_run_away).then(|| twin.preview(command));
     if dice.one_in(2) || has_run_away {
         assert_eq!(twin.submit_silently(command).err().as_ref(), events.as_ref().err(), "observers disagree");
     } else {

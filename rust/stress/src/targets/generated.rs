@@ -13,7 +13,7 @@ pub(super) fn run(input: &[u8]) -> bool {
 }
 
 pub(super) fn seeds(_: usize) -> Vec<Vec<u8>> {
-    let seeds: [u64; 7] = [
+    let seeds: [u64; 8] = [
         0,
         // A field full of actors that all react to each hit.
         0x0200_ffff_ff00_0000,
@@ -26,6 +26,8 @@ pub(super) fn seeds(_: usize) -> Vec<Vec<u8>> {
         0xff00_2b00_2b00,
         // A long turn that fails each time that it is ended.
         0x7205_0001,
+        // One turn that applies thousands of statuses.
+        0x05_1100,
     ];
     seeds.map(|seed| seed.to_le_bytes().to_vec()).into()
 }
