@@ -12,6 +12,8 @@ mod table;
 
 mod error;
 
+mod magnitude;
+
 mod formula;
 
 pub mod json;
@@ -54,6 +56,7 @@ pub use calculation::{
 };
 pub use content::Content;
 pub use error::{Blocker, Error, ErrorCode};
+pub use magnitude::Magnitude;
 pub use problem::{Problem, Severity};
 pub use record::{Event, EventKind};
 pub use rules::{SourceKind, Store};

@@ -4,6 +4,7 @@ mod split_mix;
 #[cfg(test)]
 mod tests;
 
+use crate::Magnitude;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -87,7 +88,7 @@ pub(crate) enum Source {
 /// The result of a chance.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Roll {
-    pub probability: f32,
+    pub probability: Magnitude,
     pub success: bool,
     /// Absent when the outcome was certain or scripted.
     pub draw: Option<f64>,
@@ -159,8 +160,8 @@ impl Dice {
     }
 
     /// Probabilities 0 and 1 draw nothing.
-    pub(crate) fn chance(&mut self, streams: &mut Streams, probability: f32) -> Roll {
-        let p = f64::from(probability);
+    pub(crate) fn chance(&mut self, streams: &mut Streams, probability: Magnitude) -> Roll {
+        let p = probability.get();
         if p <= 0.0 || p >= 1.0 {
             return Roll { probability, success: p >= 1.0, draw: None };
         }
@@ -172,17 +173,17 @@ impl Dice {
     }
 
     /// An index in proportion to `weights`, which are positive. A single one draws nothing.
-    pub(crate) fn weighted(&mut self, streams: &mut Streams, purpose: Purpose, weights: &[f32]) -> usize {
+    pub(crate) fn weighted(&mut self, streams: &mut Streams, purpose: Purpose, weights: &[f64]) -> usize {
         if weights.len() < 2 {
             return 0;
         }
-        let total: f64 = weights.iter().copied().map(f64::from).sum();
-        if let Some(taken) = self.scripted(weights.len() as u32, |taken| f64::from(weights[taken as usize]) / total) {
+        let total: f64 = weights.iter().sum();
+        if let Some(taken) = self.scripted(weights.len() as u32, |taken| weights[taken as usize] / total) {
             return taken as usize;
         }
         let mut left = self.fraction(streams, purpose) * total;
         let landed = weights.iter().position(|weight| {
-            left -= f64::from(*weight);
+            left -= weight;
             left < 0.0
         });
         landed.unwrap_or(weights.len() - 1)

@@ -60,7 +60,7 @@ fn stray(session: &Session, dice: &mut Dice) -> Command {
         2 => Command::Cancel,
         3 => Command::Choose { picks: vec![number, dice.below(12) as u32] },
         4 => Command::Roll { minimum: -3, maximum: number as i32 },
-        5 => Command::RollWeighted { weights: vec![0.1, number as f32, 0.7] },
+        5 => Command::RollWeighted { weights: vec![0.1, number as f64, 0.7] },
         6 => Command::SetData { key: "note".into(), value: json!([number, 0.1, "é"]) },
         7 => Command::RaiseBoundary { boundary: "node.ended".into() },
         8 => Command::SetPreparation { open: dice.one_in(2) },

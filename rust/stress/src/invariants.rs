@@ -118,7 +118,7 @@ fn check_views(session: &Session) {
     let actors = session.actors();
     for actor in &actors {
         let numbers = actor.resources.values().map(|pool| pool.current).chain(actor.stats.values().copied());
-        assert!(numbers.into_iter().all(f32::is_finite), "a number is not finite: {actor:?}");
+        assert!(numbers.into_iter().all(cardwright_core::Magnitude::is_finite), "a number is not finite: {actor:?}");
         assert!(actor.statuses.iter().all(|own| own.stacks > 0 && own.duration != 0), "a spent status: {actor:?}");
     }
     let mut seen = BTreeSet::new();

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Magnitude;
 use crate::error::{Fault, fail};
-use crate::formula::{greater, lesser};
 
 /// How a number becomes whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -57,9 +57,9 @@ pub enum Sign {
 #[non_exhaustive]
 pub struct Conversion {
     /// Smaller numbers are raised to this.
-    pub minimum: Option<f32>,
+    pub minimum: Option<Magnitude>,
     /// Larger numbers are lowered to this.
-    pub maximum: Option<f32>,
+    pub maximum: Option<Magnitude>,
     /// Applied after the bounds.
     pub rounding: Rounding,
     /// Decides ties for `Round`.
@@ -72,40 +72,42 @@ pub struct Conversion {
 
 impl Conversion {
     #[inline]
-    pub(crate) fn bound(&self, value: f32) -> f32 {
-        let raised = self.minimum.map_or(value, |minimum| greater(value, minimum));
-        self.maximum.map_or(raised, |maximum| lesser(raised, maximum))
+    pub(crate) fn bound(&self, value: Magnitude) -> Magnitude {
+        let raised = self.minimum.map_or(value, |minimum| value.max(minimum));
+        self.maximum.map_or(raised, |maximum| raised.min(maximum))
     }
 
     #[inline]
-    pub(crate) fn round(&self, value: f32) -> f32 {
+    pub(crate) fn round(&self, value: Magnitude) -> Magnitude {
         match self.rounding {
             Rounding::None => value,
             Rounding::Floor => value.floor(),
             Rounding::Ceiling => value.ceil(),
-            Rounding::Round if value.fract().abs() != 0.5 => value.round(),
-            Rounding::Round => match self.midpoint_rounding {
-                MidpointRounding::ToEven => value.round_ties_even(),
-                MidpointRounding::AwayFromZero => value.round(),
-                MidpointRounding::ToZero => value.trunc(),
-                MidpointRounding::ToNegativeInfinity => value.floor(),
-                MidpointRounding::ToPositiveInfinity => value.ceil(),
+            Rounding::Round if value.get().fract().abs() != 0.5 => value.round(),
+            Rounding::Round => match (self.midpoint_rounding, value > 0.0) {
+                (MidpointRounding::ToEven, _) => value.round(),
+                (MidpointRounding::AwayFromZero, true)
+                | (MidpointRounding::ToZero, false)
+                | (MidpointRounding::ToPositiveInfinity, _) => value.ceil(),
+                (MidpointRounding::AwayFromZero, false)
+                | (MidpointRounding::ToZero, true)
+                | (MidpointRounding::ToNegativeInfinity, _) => value.floor(),
             },
         }
     }
 
     /// The number after bounds and rounding, not yet verified.
-    pub(crate) fn shape(&self, value: f32) -> f32 {
+    pub(crate) fn shape(&self, value: Magnitude) -> Magnitude {
         self.round(self.bound(value))
     }
 
-    pub(crate) fn apply(&self, unconverted: f32) -> Result<f32, Fault> {
-        const INT32: std::ops::Range<f32> = -2_147_483_648.0..2_147_483_648.0;
+    pub(crate) fn apply(&self, unconverted: Magnitude) -> Result<Magnitude, Fault> {
+        const INT32: std::ops::Range<f64> = -2_147_483_648.0..2_147_483_648.0;
         let value = self.shape(unconverted);
-        if self.require_integer && value.fract() != 0.0 {
+        if self.require_integer && !value.is_whole() {
             fail!(ConversionFailed, "{value} is not a whole number, and the conversion does not round it");
         }
-        if self.require_integer && !INT32.contains(&value) {
+        if self.require_integer && !INT32.contains(&value.get()) {
             fail!(ConversionFailed, "{value} does not fit in a 32-bit integer");
         }
         match self.sign {

@@ -4,17 +4,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Quantity, StageScope};
+use crate::Magnitude;
 use crate::error::{Fault, fail};
+use crate::magnitude::PAST_THE_LIMIT;
 
 const MAX_RECIPIENTS: u32 = 4096;
-/// Up to here an `f32` holds every whole number.
-const MAX_UNITS: f64 = 16_777_216.0;
 
 /// The size of the units that a budget is dealt out in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub enum AllocationMode {
-    /// The smallest step that the total's precision has.
+    /// The smallest step that a 32-bit float of the total's size has.
     #[default]
     Continuous,
     /// The `quantum`, which must divide the total exactly.
@@ -40,7 +40,7 @@ pub struct Allocation {
     /// The size of the units.
     pub mode: AllocationMode,
     /// The unit for `Quantized`.
-    pub quantum: Option<f32>,
+    pub quantum: Option<Magnitude>,
     /// Which shares get the units that are left over.
     pub remainder_allocation: RemainderAllocation,
     /// Whether the budget may already have passed a target's stages. Effects refuse `true`.
@@ -51,21 +51,27 @@ pub struct Allocation {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Split {
     pub count: u32,
-    smaller: f32,
-    larger: f32,
-    larger_from: u32,
-    larger_until: u32,
+    smaller: Magnitude,
+    larger: Magnitude,
+    /// How many shares are larger, counted from the end that gets the remainder.
+    larger_count: u32,
+    /// What the total has beyond its whole units. The share at that end takes it.
+    rest: f64,
+    remainder_allocation: RemainderAllocation,
 }
 
 impl Split {
-    pub(crate) fn share(&self, slot: u32) -> f32 {
-        if (self.larger_from..self.larger_until).contains(&slot) { self.larger } else { self.smaller }
+    pub(crate) fn share(&self, slot: u32) -> Magnitude {
+        let from_end =
+            if self.remainder_allocation == RemainderAllocation::Earliest { slot } else { self.count - 1 - slot };
+        let share = if from_end < self.larger_count { self.larger } else { self.smaller };
+        if from_end == 0 { Magnitude::new(share.get() + self.rest) } else { share }
     }
 }
 
 impl Allocation {
     /// The quantum, if the mode has one, or what is wrong with it.
-    pub(crate) fn checked_quantum(&self) -> Result<Option<f32>, &'static str> {
+    pub(crate) fn checked_quantum(&self) -> Result<Option<Magnitude>, &'static str> {
         match (self.mode, self.quantum) {
             (AllocationMode::Continuous, None) => Ok(None),
             (AllocationMode::Continuous, Some(_)) => Err("a Continuous allocation takes no `quantum`"),
@@ -84,45 +90,38 @@ impl Allocation {
         if !(1..=MAX_RECIPIENTS).contains(&count) || !total.is_finite() {
             fail!(DistributionFailed, "{total} cannot be divided among {count} recipients");
         }
-        let (units, size) = match self.checked_quantum() {
-            Ok(None) => lattice_units(total),
-            Ok(Some(quantum)) => quantum_units(total, quantum)?,
+        let (slots, remainder_allocation) = (u64::from(count), self.remainder_allocation);
+        let (units, [smaller, larger], rest) = match self.checked_quantum() {
+            Ok(None) => {
+                let (units, size) = lattice_units(total.get());
+                // Plain floats are exact here, and snapping would take a share off the lattice.
+                let shares = [0, 1].map(|extra| Magnitude::new((units / slots + extra) as f64 * size));
+                (units, shares, total.get() - units as f64 * size)
+            }
+            Ok(Some(quantum)) => {
+                let (units, size) = (quantum_units(total, quantum)?, if total < 0.0 { -quantum } else { quantum });
+                (units, [0, 1].map(|extra| Magnitude::new((units / slots + extra) as f64) * size), 0.0)
+            }
             Err(reason) => fail!(DistributionFailed, "{reason}"),
         };
-        let (each, left_over) = (units / count, units % count);
-        let share = |units: u32| -> Result<f32, Fault> {
-            // Adding zero turns the empty share of a negative total from -0 into 0.
-            let exact = (f64::from(units) * size).copysign(f64::from(total)) + 0.0;
-            if f64::from(exact as f32) != exact {
-                fail!(DistributionFailed, "a share of {total} would be {exact}, which a 32-bit float cannot hold");
-            }
-            Ok(exact as f32)
-        };
-        let larger_from = match self.remainder_allocation {
-            RemainderAllocation::Earliest => 0,
-            RemainderAllocation::Latest => count - left_over,
-        };
-        let (smaller, larger) = (share(each)?, share(each + u32::from(left_over > 0))?);
-        Ok(Split { count, smaller, larger, larger_from, larger_until: larger_from + left_over })
+        Ok(Split { count, smaller, larger, larger_count: (units % slots) as u32, rest, remainder_allocation })
     }
 }
 
-/// The total's mantissa, and the size of its last place.
-fn lattice_units(total: f32) -> (u32, f64) {
-    let bits = total.abs().to_bits();
-    let (exponent, mantissa) = (bits >> 23, bits & 0x7f_ffff);
-    let units = if exponent == 0 { mantissa } else { mantissa | 1 << 23 };
-    (units, libm::scalbn(1.0, exponent.max(1) as i32 - 150))
+/// How many steps of the 32-bit lattice fit into the total, and the step, with the total's sign.
+fn lattice_units(total: f64) -> (u64, f64) {
+    let exponent = libm::ilogb(total).max(f32::MIN_EXP - 1) + 1 - f32::MANTISSA_DIGITS as i32;
+    let size = libm::scalbn(1.0, exponent).copysign(total);
+    ((total / size) as u64, size)
 }
 
-fn quantum_units(total: f32, quantum: f32) -> Result<(u32, f64), Fault> {
-    let (magnitude, size) = (f64::from(total.abs()), f64::from(quantum));
-    let units = magnitude / size;
-    if units > MAX_UNITS {
-        fail!(DistributionFailed, "{total} is more than {MAX_UNITS} times the quantum {quantum}");
+fn quantum_units(total: Magnitude, quantum: Magnitude) -> Result<u64, Fault> {
+    let units = total.abs() / quantum;
+    if !units.is_finite() {
+        fail!(DistributionFailed, "{total} divided by the quantum {quantum} is {PAST_THE_LIMIT}");
     }
-    if units.fract() != 0.0 || units * size != magnitude {
+    if !units.is_whole() || units * quantum != total.abs() {
         fail!(DistributionFailed, "{total} is not a whole multiple of the quantum {quantum}; round it in `conversion`");
     }
-    Ok((units as u32, size))
+    Ok(units.get() as u64)
 }

@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Conversion, PipelineId, StageId, UnitId};
+use crate::Magnitude;
 use crate::error::{Fault, fail};
-use crate::formula::{greater, lesser};
+use crate::magnitude::PAST_THE_LIMIT;
 use crate::table::Name;
 
 /// What a bucket does with each influence.
@@ -35,16 +36,21 @@ impl Operation {
     /// The running value after one influence, and what of that influence was used. `input` is what entered the bucket.
     /// None for a negative capacity, and for the operations that do not take influences one by one.
     #[inline(always)]
-    pub(crate) fn apply(self, value: f32, input: f32, offered: f32) -> Option<(f32, f32)> {
+    pub(crate) fn apply(
+        self,
+        value: Magnitude,
+        input: Magnitude,
+        offered: Magnitude,
+    ) -> Option<(Magnitude, Magnitude)> {
         let mut effective = offered;
         let value = match self {
             Self::Add => value + offered,
             Self::AddPercent => value + input * offered,
             Self::Multiply => value * offered,
-            Self::Minimum => lesser(value, offered),
-            Self::Maximum => greater(value, offered),
+            Self::Minimum => value.min(offered),
+            Self::Maximum => value.max(offered),
             Self::ConsumeCapacity if offered >= 0.0 => {
-                effective = lesser(greater(value, 0.0), offered);
+                effective = value.max(Magnitude::ZERO).min(offered);
                 value - effective
             }
             Self::ConsumeCapacity | Self::Set | Self::Formula => return None,
@@ -133,17 +139,17 @@ pub(crate) struct Pipeline<F> {
 pub(crate) struct Contribution<T> {
     pub bucket: usize,
     pub priority: i32,
-    pub value: f32,
+    pub value: Magnitude,
     /// What a capacity absorbed; otherwise the value.
-    pub effective: f32,
+    pub effective: Magnitude,
     /// The running value once it has been applied.
-    pub after: f32,
+    pub after: Magnitude,
     pub origin: T,
 }
 
 impl<T> Contribution<T> {
-    pub(crate) fn new(bucket: usize, priority: i32, value: f32, origin: T) -> Self {
-        Self { bucket, priority, value, effective: value, after: 0.0, origin }
+    pub(crate) fn new(bucket: usize, priority: i32, value: Magnitude, origin: T) -> Self {
+        Self { bucket, priority, value, effective: value, after: Magnitude::ZERO, origin }
     }
 }
 
@@ -151,26 +157,26 @@ impl<T> Contribution<T> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BucketRun {
     pub bucket: usize,
-    pub input: f32,
-    pub operated: f32,
-    pub bounded: f32,
-    pub output: f32,
+    pub input: Magnitude,
+    pub operated: Magnitude,
+    pub bounded: Magnitude,
+    pub output: Magnitude,
 }
 
 /// The influences of a bucket, for its formula; all zero when there are none.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Summary {
-    pub count: f32,
-    pub sum: f32,
-    pub minimum: f32,
-    pub maximum: f32,
+    pub count: Magnitude,
+    pub sum: Magnitude,
+    pub minimum: Magnitude,
+    pub maximum: Magnitude,
 }
 
 /// What a bucket's formula can read of the calculation.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BucketInputs {
-    pub base: f32,
-    pub input: f32,
+    pub base: Magnitude,
+    pub input: Magnitude,
     pub contributions: Summary,
 }
 
@@ -179,12 +185,12 @@ impl<F> Pipeline<F> {
     #[inline]
     pub(crate) fn run<T>(
         &self,
-        base: f32,
+        base: Magnitude,
         stages: StageSet,
         mut contributions: &mut [Contribution<T>],
-        evaluate: impl Fn(&F, &BucketInputs) -> Result<f32, Fault>,
+        evaluate: impl Fn(&F, &BucketInputs) -> Result<Magnitude, Fault>,
         mut record: impl FnMut(BucketRun),
-    ) -> Result<f32, Fault> {
+    ) -> Result<Magnitude, Fault> {
         let mut value = base;
         for (index, bucket) in self.buckets.iter().enumerate() {
             if !stages.contains(bucket.stage) {
@@ -205,7 +211,12 @@ impl<F> Pipeline<F> {
                 None => bucket.operate(value, own)?,
             };
             if !operated.is_finite() {
-                fail!(CalculationFailed, "bucket `{}` of pipeline `{}` overflowed", bucket.name, self.name);
+                fail!(
+                    CalculationFailed,
+                    "bucket `{}` of pipeline `{}` overflowed: its result is {PAST_THE_LIMIT}",
+                    bucket.name,
+                    self.name
+                );
             }
             let bounded = bucket.finish.bound(operated);
             let output = bucket.finish.round(bounded);
@@ -220,7 +231,7 @@ impl<F> Pipeline<F> {
     }
 
     /// The value at the end of each stage that ran.
-    pub(crate) fn checkpoints<'a>(&'a self, runs: &'a [BucketRun]) -> impl Iterator<Item = (&'a Stage, f32)> {
+    pub(crate) fn checkpoints<'a>(&'a self, runs: &'a [BucketRun]) -> impl Iterator<Item = (&'a Stage, Magnitude)> {
         let stage_of = |run: &BucketRun| self.buckets[run.bucket].stage;
         runs.chunk_by(move |a, b| stage_of(a) == stage_of(b))
             .filter_map(<[_]>::last)
@@ -231,15 +242,15 @@ impl<F> Pipeline<F> {
 fn summarise<T>(contributions: &[Contribution<T>]) -> Summary {
     let values = || contributions.iter().map(|contribution| contribution.value);
     Summary {
-        count: contributions.len() as f32,
-        sum: values().fold(0.0, |sum, value| sum + value),
-        minimum: values().reduce(lesser).unwrap_or(0.0),
-        maximum: values().reduce(greater).unwrap_or(0.0),
+        count: Magnitude::from(contributions.len()),
+        sum: values().fold(Magnitude::ZERO, |sum, value| sum + value),
+        minimum: values().reduce(Magnitude::min).unwrap_or(Magnitude::ZERO),
+        maximum: values().reduce(Magnitude::max).unwrap_or(Magnitude::ZERO),
     }
 }
 
 impl<F> Bucket<F> {
-    fn operate<T>(&self, input: f32, contributions: &mut [Contribution<T>]) -> Result<f32, Fault> {
+    fn operate<T>(&self, input: Magnitude, contributions: &mut [Contribution<T>]) -> Result<Magnitude, Fault> {
         let winner = if self.operation == Operation::Set { self.set_winner(contributions)? } else { 0 };
         let mut value = input;
         for (position, contribution) in contributions.iter_mut().enumerate() {

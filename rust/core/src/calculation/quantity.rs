@@ -4,6 +4,7 @@ use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::{Pipeline, PipelineId, StageId, StageScope, StageSet, UnitId};
+use crate::Magnitude;
 use crate::error::{Fault, fail};
 
 /// Whom and what a calculation is for. The numbers are opaque here.
@@ -26,7 +27,7 @@ pub(crate) struct Receipt {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Quantity {
-    pub value: f32,
+    pub value: Magnitude,
     pub unit: UnitId,
     pub revision: u64,
     pub receipts: SmallVec<[Receipt; 3]>,
@@ -44,8 +45,8 @@ impl Contexts {
 
 impl Quantity {
     /// Adds this, `times` over, to a sum, which keeps the receipts of both.
-    pub(crate) fn added_to(self, sum: Option<Self>, times: f32) -> Result<Self, Fault> {
-        let mut sum = sum.unwrap_or_else(|| Self { value: 0.0, ..self.clone() });
+    pub(crate) fn added_to(self, sum: Option<Self>, times: Magnitude) -> Result<Self, Fault> {
+        let mut sum = sum.unwrap_or_else(|| Self { value: Magnitude::ZERO, ..self.clone() });
         sum.value += self.value * times;
         if sum.unit != self.unit || !sum.value.is_finite() {
             fail!(IncompatibleQuantity, "the quantities have different units, or their sum overflows");
@@ -110,7 +111,7 @@ impl<F> Pipeline<F> {
     /// The result of running the selected stages, on `input` if there was one.
     pub(crate) fn quantity(
         &self,
-        value: f32,
+        value: Magnitude,
         input: Option<&Quantity>,
         stages: StageSet,
         contexts: Contexts,

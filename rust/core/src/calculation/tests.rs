@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::ErrorCode;
+use crate::Magnitude;
 use crate::error::Fault;
 use crate::table::Id;
 
@@ -38,16 +39,21 @@ fn against(target: u32) -> Contexts {
     Contexts { revision: 1, actor: Some(0), target: Some(target) }
 }
 
-fn captured(value: f32) -> Quantity {
-    pipeline(0).quantity(value, None, [ORIGIN].into_iter().collect(), against(1))
+fn captured(value: f64) -> Quantity {
+    pipeline(0).quantity(Magnitude::new(value), None, [ORIGIN].into_iter().collect(), against(1))
 }
 
 /// Takes `input` through one stage, which has one influence.
-fn feed(pipeline: &Pipeline<()>, input: &Quantity, stage: usize, target: u32, offer: f32) -> Result<Quantity, Fault> {
+fn feed(pipeline: &Pipeline<()>, input: &Quantity, stage: usize, target: u32, offer: f64) -> Result<Quantity, Fault> {
     let stages = [stage].into_iter().collect();
     pipeline.admit(input, stages, against(target))?;
-    let value =
-        pipeline.run(input.value, stages, &mut [Contribution::new(stage, 0, offer, ())], |_, _| Ok(0.0), drop)?;
+    let value = pipeline.run(
+        input.value,
+        stages,
+        &mut [Contribution::new(stage, 0, Magnitude::new(offer), ())],
+        |_, _| Ok(Magnitude::ZERO),
+        drop,
+    )?;
     Ok(pipeline.quantity(value, Some(input), stages, against(target)))
 }
 
@@ -61,7 +67,7 @@ fn assert_refused(pipeline: &Pipeline<()>, input: &Quantity, stage: usize, cause
 fn a_stage_applies_once_for_each_context_whichever_pipeline_runs_it() {
     let first = feed(&pipeline(0), &captured(12.0), IMPACT, 1, 3.0).unwrap();
     let second = feed(&pipeline(0), &first, IMPACT, 2, 2.0).unwrap();
-    assert_eq!((first.value, second.value, second.receipts.len()), (9.0, 7.0, 3));
+    assert_eq!((first.value.get(), second.value.get(), second.receipts.len()), (9.0, 7.0, 3));
     for (id, stage) in [(0, ORIGIN), (0, IMPACT), (1, ORIGIN), (1, IMPACT)] {
         assert_refused(&pipeline(id), &second, stage, "already been applied");
     }
@@ -88,40 +94,45 @@ fn a_pipeline_must_be_staged_unchanged_and_agree_on_scopes() {
     assert_refused(&Pipeline { stages: Vec::new(), ..pipeline(1) }, &captured(1.0), IMPACT, "has no stages");
 }
 
-fn quantized(quantum: f32) -> Allocation {
-    Allocation { mode: AllocationMode::Quantized, quantum: Some(quantum), ..Allocation::default() }
+fn quantized(quantum: f64) -> Allocation {
+    Allocation { mode: AllocationMode::Quantized, quantum: Some(Magnitude::new(quantum)), ..Allocation::default() }
 }
 
-fn shares(allocation: Allocation, total: f32, count: u32) -> Result<Vec<f32>, ErrorCode> {
+fn shares(allocation: Allocation, total: f64, count: u32) -> Result<Vec<f64>, ErrorCode> {
     let split = allocation.split(&captured(total), count).map_err(|error| error.code)?;
-    Ok((0..count).map(|slot| split.share(slot)).collect())
+    Ok((0..count).map(|slot| split.share(slot).get()).collect())
 }
 
 #[test]
 fn continuous_shares_lie_on_the_lattice_of_the_total() {
-    let bits = |total| shares(Allocation::default(), total, 3).unwrap().into_iter().map(f32::to_bits);
-    assert!(bits(10.0).eq([0x40555558, 0x40555554, 0x40555554]));
-    assert!(bits(1.0).eq([0x3eaaaaac, 0x3eaaaaac, 0x3eaaaaa8]));
+    let lattice = |bits: [u32; 3]| bits.map(|own| f64::from(f32::from_bits(own))).to_vec();
+    assert_eq!(shares(Allocation::default(), 10.0, 3), Ok(lattice([0x40555558, 0x40555554, 0x40555554])));
+    assert_eq!(shares(Allocation::default(), 1.0, 3), Ok(lattice([0x3eaaaaac, 0x3eaaaaac, 0x3eaaaaa8])));
+}
+
+#[test]
+fn a_decimal_quantum_divides_as_on_paper() {
+    assert_eq!(shares(quantized(0.1), 1.0, 3), Ok(vec![0.4, 0.3, 0.3]));
 }
 
 #[test]
 fn what_cannot_be_divided_exactly_is_refused() {
     let continuous = Allocation::default();
-    let quanta = [3.0, 0.0, -1.0, f32::NAN, f32::INFINITY, f32::from_bits(1)];
+    let quanta = [3.0, 0.0, -1.0, f64::NAN, f64::INFINITY, f64::from_bits(1)];
     let others = [
         (Allocation { quantum: None, ..quantized(1.0) }, 10.0, 3),
-        (Allocation { quantum: Some(1.0), ..continuous }, 10.0, 3),
-        (quantized(1f32.next_up()), 8f32.next_up(), 3),
-        (quantized(1.0), 16_777_218.0, 3),
+        (Allocation { quantum: Some(Magnitude::ONE), ..continuous }, 10.0, 3),
+        (quantized(1.000_000_1), 8.000_000_1, 3),
+        (quantized(0.5), 9e15, 3),
         (continuous, 10.0, 0),
         (continuous, 10.0, 4097),
-        (continuous, f32::NAN, 3),
-        (continuous, f32::INFINITY, 3),
+        (continuous, f64::NAN, 3),
+        (continuous, f64::INFINITY, 3),
     ];
     for (allocation, total, count) in quanta.map(|quantum| (quantized(quantum), 10.0, 3)).into_iter().chain(others) {
         assert_eq!(shares(allocation, total, count), Err(ErrorCode::DistributionFailed), "{allocation:?} {total}");
     }
-    assert_eq!(shares(quantized(1.0), 16_777_216.0, 3), Ok(vec![5_592_406.0, 5_592_405.0, 5_592_405.0]));
+    assert_eq!(shares(quantized(1.0), 9e15 + 1.0, 3), Ok(vec![3e15 + 1.0, 3e15, 3e15]));
 }
 
 #[test]
@@ -133,18 +144,18 @@ fn a_budget_needs_receipts_and_an_opt_in_for_those_of_a_target() {
 }
 
 /// The shares sum to the total, differ by at most `step`, and the larger ones lie at the chosen end.
-fn assert_fair(allocation: Allocation, total: f32, count: u32, step: f64) {
+fn assert_fair(allocation: Allocation, total: f64, count: u32, step: f64) {
     let earliest = shares(allocation, total, count).unwrap();
     let latest = shares(Allocation { remainder_allocation: RemainderAllocation::Latest, ..allocation }, total, count);
     assert!(latest.unwrap().iter().eq(earliest.iter().rev()));
-    assert_eq!(earliest.iter().copied().map(f64::from).sum::<f64>(), f64::from(total), "{total} over {count}");
+    assert_eq!(earliest.iter().rev().sum::<f64>(), total, "{total} over {count}");
     assert!(earliest.is_sorted_by(|a, b| a.abs() >= b.abs()));
-    assert!((f64::from(earliest[0]) - f64::from(earliest[count as usize - 1])).abs() <= step);
+    assert!((earliest[0] - earliest[count as usize - 1]).abs() <= step);
 }
 
 fn assert_continuous(total: f32, count: u32) {
     let size = total.abs().min(f32::MAX.next_down());
-    assert_fair(Allocation::default(), total, count, f64::from(size.next_up() - size));
+    assert_fair(Allocation::default(), total.into(), count, f64::from(size.next_up() - size));
 }
 
 #[test]
@@ -152,6 +163,16 @@ fn continuous_shares_sum_exactly_at_the_extremes() {
     for total in [10.0, 0.1, f32::MAX, f32::from_bits(1), 0.0].into_iter().flat_map(|total| [total, -total]) {
         [1, 3, 7, 257, 4096].into_iter().for_each(|count| assert_continuous(total, count));
     }
+}
+
+#[test]
+fn one_share_takes_what_a_total_has_beyond_the_lattice() {
+    for total in [0.1, -0.1, 20_000_001.0, 9e15 + 1.0] {
+        [1, 3, 7, 257]
+            .into_iter()
+            .for_each(|count| assert_fair(Allocation::default(), total, count, total.abs() / 4e6));
+    }
+    assert_eq!(shares(Allocation::default(), 20_000_001.0, 2), Ok(vec![10_000_001.0, 10_000_000.0]));
 }
 
 proptest! {
@@ -164,7 +185,7 @@ proptest! {
 
     #[test]
     fn quantized_shares_sum_exactly(units in -99_999..99_999i32, eighths in 1..100u8, count in 1..=4096u32) {
-        let quantum = f32::from(eighths) / 8.0;
-        assert_fair(quantized(quantum), units as f32 * quantum, count, quantum.into());
+        let quantum = f64::from(eighths) / 8.0;
+        assert_fair(quantized(quantum), f64::from(units) * quantum, count, quantum);
     }
 }

@@ -4,6 +4,7 @@ use super::compiler::{Compiler, label, name, shared};
 use super::place::Place;
 use super::sight::Sees;
 use super::targeting::inferred_targeting;
+use crate::Magnitude;
 use crate::definitions::*;
 use crate::formula::{Expression, Unary};
 use crate::problem::{clip, nearest, warn_bounded};
@@ -14,7 +15,7 @@ impl Compiler {
     pub(super) fn mode_conditions(&self, tags: &cardwright_tags::TagMask) -> impl Iterator<Item = Condition> {
         self.mode.constraints.iter().filter(|own| own.filter.passes(tags)).map(|own| {
             let formula = match own.condition.clone() {
-                None => Formula { expression: Expression::Number(0.0), text: "false".into() },
+                None => Formula { expression: Expression::Number(Magnitude::ZERO), text: "false".into() },
                 Some(Formula { expression, text }) => Formula {
                     expression: Expression::Unary(Unary::Not, Box::new(expression)),
                     text: format!("!({text})").into(),

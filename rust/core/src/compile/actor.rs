@@ -6,18 +6,18 @@ use std::collections::BTreeMap;
 use super::compiler::{Compiler, label, name, shared};
 use super::place::Place;
 use super::sight::Sees;
+use crate::Magnitude;
 use crate::definitions::*;
-use crate::formula::greater;
 use crate::rules::*;
 use crate::table::{Id, Table};
 
-const DEFAULT_MAXIMUM: f32 = 100.0;
+const DEFAULT_MAXIMUM: Magnitude = Magnitude::new(100.0);
 
 pub(super) type Resources = Table<ResourceId, Option<Resource>>;
 
 impl EntityDefinition {
     /// Each stat, by the name that formulas know it by.
-    pub(super) fn all_stats(&self) -> impl Iterator<Item = (String, f32)> {
+    pub(super) fn all_stats(&self) -> impl Iterator<Item = (String, Magnitude)> {
         let components = self.components.iter().filter_map(|component| match component {
             EntityComponent::Stats(stats) => Some((&stats.component_id, &stats.values)),
             _ => None,
@@ -30,7 +30,7 @@ impl EntityDefinition {
 impl Compiler {
     pub(super) fn resource_rule(&mut self, at: &Place, definition: &ResourceDefinition) -> Option<Resource> {
         let ResourceDefinition { default_min: minimum, default_max, default_current, .. } = *definition;
-        let maximum = default_max.unwrap_or(greater(DEFAULT_MAXIMUM, default_current.unwrap_or(0.0)));
+        let maximum = default_max.unwrap_or(DEFAULT_MAXIMUM.max(default_current.unwrap_or(Magnitude::ZERO)));
         let policies = &definition.threshold_policies;
         self.ensure_distinct(at, ("thresholdPolicies", "policyId"), policies.iter().map(|own| Some(&own.policy_id)));
         self.each(at, "thresholdPolicies", policies, |compiler, at, policy| {
@@ -52,7 +52,7 @@ impl Compiler {
         });
         let defeating = || policies.iter().filter(|policy| policy.consequence == Consequence::DefeatOwner);
         let is_at_minimum = |policy: &ThresholdDefinition| {
-            (policy.threshold_source, policy.tolerance) == (ThresholdSource::Minimum, 0.0)
+            (policy.threshold_source, policy.tolerance) == (ThresholdSource::Minimum, Magnitude::ZERO)
                 && matches!(policy.comparison, Comparison::LessThan | Comparison::LessThanOrEqual | Comparison::Equal)
         };
         let resource = Resource {

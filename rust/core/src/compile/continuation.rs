@@ -4,6 +4,7 @@ use super::calculation::Site;
 use super::compiler::Compiler;
 use super::place::Place;
 use super::sight::Sees;
+use crate::Magnitude;
 use crate::calculation::StageScope;
 use crate::definitions::*;
 use crate::rules::*;
@@ -67,7 +68,8 @@ impl Compiler {
         }];
         hop.rolls.retain(|roll| written.roll_impact_inputs && roll.scope == RollScope::Impact);
         hop.condition = hop.condition.filter(|_| written.retest_condition);
-        (hop.chance, hop.chance_scope) = (if written.retest_chance { hop.chance } else { 1.0 }, ChanceScope::PerTarget);
+        (hop.chance, hop.chance_scope) =
+            (if written.retest_chance { hop.chance } else { Magnitude::ONE }, ChanceScope::PerTarget);
         (hop.aim, hop.on_loss, hop.retarget) = (Aim::Selected, LossPolicy::Skip, None);
         (hop.query, hop.outlasts_target) = (None, false);
         if !written.carry_children {

@@ -3,6 +3,7 @@
 use super::compiler::Compiler;
 use super::place::Place;
 use super::sight::Sees;
+use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -18,7 +19,7 @@ impl Compiler {
                 return Some(Cost { resource, amount: Amount::default(), is_all: true, allows_overdraft: false });
             }
             NumberOrFormula::Formula(text) => {
-                Amount { flat: 0.0, formula: Some(self.formula(at, text, Sees::IN_COST)?) }
+                Amount { flat: Magnitude::ZERO, formula: Some(self.formula(at, text, Sees::IN_COST)?) }
             }
         };
         Some(Cost { resource, amount, is_all: false, allows_overdraft: false })

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use super::compiler::Compiler;
 use super::place::Place;
+use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::Id;
@@ -94,7 +95,7 @@ impl<'c> Draft<'c> {
         components.extend(cost.take().map(|cost| {
             let (amount, formula) = match cost {
                 NumberOrFormula::Number(amount) => (amount, None),
-                NumberOrFormula::Formula(formula) => (0.0, Some(formula)),
+                NumberOrFormula::Formula(formula) => (Magnitude::ZERO, Some(formula)),
             };
             let cost = CostDefinition { resource_id: None, amount, formula, allow_overdraft: false };
             CardComponent::Cost(CostComponent {

@@ -10,6 +10,7 @@ use super::compiler::{Compiler, name, shared};
 use super::implied::Implied;
 use super::place::Place;
 use super::sight::{Sees, Sight};
+use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::{Id, Names};
@@ -211,7 +212,7 @@ impl Compiler {
             execution_slot,
             rolls: rolls?,
             literals: Values {
-                amount: 0.0,
+                amount: Magnitude::ZERO,
                 stacks: definition.status_stacks.or(definition.modifier_stacks),
                 duration: definition.status_duration.or(definition.modifier_duration),
                 card_count: definition.card_count,

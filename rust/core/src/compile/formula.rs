@@ -3,6 +3,7 @@
 use super::compiler::Compiler;
 use super::place::Place;
 use super::sight::{Sees, Sight};
+use crate::Magnitude;
 use crate::formula::{self, Expression, Reference, Resolve, SyntaxError};
 use crate::problem::{add_bounded, is_full, nearest};
 use crate::rules::*;
@@ -190,7 +191,7 @@ impl Resolve for Resolver<'_, '_, '_> {
         }
         match RESERVED.into_iter().find(|root| root.eq_ignore_ascii_case(path[0])) {
             Some(truth @ ("true" | "false")) if path.len() == 1 => {
-                Ok(Expression::Number(formula::truth(truth == "true")))
+                Ok(Expression::Number(Magnitude::from(truth == "true")))
             }
             Some(root) => self.variable(root, &path[1..]).map(Expression::Variable),
             None if self.compiler.named_formulas.contains_key(&path.join(".")) => self.named(&path.join(".")),

@@ -4,6 +4,7 @@ use super::calculation::Site;
 use super::compiler::Compiler;
 use super::place::Place;
 use super::sight::Sight;
+use crate::Magnitude;
 use crate::calculation::{Conversion, StageScope};
 use crate::definitions::*;
 use crate::rules::*;
@@ -59,11 +60,11 @@ impl Compiler {
     pub(super) fn amount(
         &mut self,
         at: &Place,
-        flat: Option<f32>,
+        flat: Option<Magnitude>,
         formula: (&str, &Option<String>),
         sight: Sight,
     ) -> Option<Amount> {
-        Some(Amount { flat: flat.unwrap_or(0.0), formula: self.optional_formula(at, formula, sight)? })
+        Some(Amount { flat: flat.unwrap_or(Magnitude::ZERO), formula: self.optional_formula(at, formula, sight)? })
     }
 
     /// The amount of a resource effect that has no `Amount` parameter.
@@ -165,7 +166,7 @@ impl Compiler {
             self.ensure(parameter.pipeline_id.is_some(), at, "a distributed parameter needs a `pipelineId`"),
             self.ensure(quantum.is_ok(), in_allocation, quantum.err().unwrap_or_default()),
             self.ensure(
-                !is_stacks || quantum == Ok(Some(1.0)),
+                !is_stacks || quantum == Ok(Some(Magnitude::ONE)),
                 in_allocation,
                 "stacks need the mode Quantized with quantum 1",
             ),

@@ -8,6 +8,7 @@ use super::compiler::{Compiler, name};
 use super::deck::Cards;
 use super::place::Place;
 use super::sight::{Sees, Sight};
+use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::Table;
@@ -33,7 +34,7 @@ impl Stock<'_> {
 
 impl Compiler {
     /// Amounts by resource, as written at `at`.
-    pub(super) fn prices(&mut self, at: &Place, written: &BTreeMap<String, f32>) -> Prices {
+    pub(super) fn prices(&mut self, at: &Place, written: &BTreeMap<String, Magnitude>) -> Prices {
         let prices = written.iter().filter_map(|(id, amount)| {
             self.ensure(*amount >= 0.0, &at.field(id), "the amount cannot be negative")?;
             Some((self.resource(&at.field(id), id)?, *amount))
@@ -44,7 +45,9 @@ impl Compiler {
     pub(super) fn number_or_formula(&mut self, at: &Place, written: &NumberOrFormula, sight: Sight) -> Option<Amount> {
         Some(match written {
             NumberOrFormula::Number(flat) => Amount { flat: *flat, formula: None },
-            NumberOrFormula::Formula(text) => Amount { flat: 0.0, formula: Some(self.formula(at, text, sight)?) },
+            NumberOrFormula::Formula(text) => {
+                Amount { flat: Magnitude::ZERO, formula: Some(self.formula(at, text, sight)?) }
+            }
         })
     }
 
@@ -162,7 +165,7 @@ impl Compiler {
             ChoiceType::Number => {
                 let minimum = self.number_or_formula(
                     &at.field("minimum"),
-                    choice.minimum.as_ref().unwrap_or(&NumberOrFormula::Number(0.0)),
+                    choice.minimum.as_ref().unwrap_or(&NumberOrFormula::Number(Magnitude::ZERO)),
                     sight,
                 );
                 let maximum = self.require(choice.maximum.as_ref(), at, "the choice needs a `maximum`")?;

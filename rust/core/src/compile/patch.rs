@@ -1,26 +1,29 @@
 //! An upgrade's patches, applied to a draft.
 
 use super::draft::{Draft, Drafted, ensure};
+use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::X_COST;
 
 /// What a numeric patch does to a number.
 #[derive(Clone, Copy)]
-struct Edit(AttributeOperation, f32);
+struct Edit(AttributeOperation, Magnitude);
 
 impl Edit {
-    fn within(self, base: f32, least: f32, most: f32) -> Drafted<f32> {
+    fn within(self, base: Magnitude, least: Magnitude, most: Magnitude) -> Drafted<Magnitude> {
         let result = self.0.apply(base, self.1);
         ensure((least..=most).contains(&result), format_args!("the result, {result}, is out of range")).map(|()| result)
     }
 
-    fn real(self, base: Option<f32>) -> Drafted<Option<f32>> {
-        self.within(base.unwrap_or(0.0), f32::MIN, f32::MAX).map(Some)
+    fn real(self, base: Option<Magnitude>) -> Drafted<Option<Magnitude>> {
+        self.within(base.unwrap_or(Magnitude::ZERO), Magnitude::MIN, Magnitude::MAX).map(Some)
     }
 
     fn whole(self, base: i32, least: i32, most: i32) -> Drafted<i32> {
-        let result = self.0.apply(base as f32, self.1).round_ties_even();
-        Self(AttributeOperation::Set, result).within(0.0, least as f32, most as f32).map(|result| result as i32)
+        let result = self.0.apply(Magnitude::from(base), self.1).round();
+        Self(AttributeOperation::Set, result)
+            .within(Magnitude::ZERO, Magnitude::from(least), Magnitude::from(most))
+            .map(|result| result.get() as i32)
     }
 
     fn count(self, base: &mut Option<i32>, least: i32, most: i32) -> Drafted {
@@ -47,7 +50,7 @@ impl EffectAttribute {
         ensure(!is_overridden, format_args!("a parameter overrides {self:?}; use `effect_parameter_numeric`"))?;
         match self {
             Self::FlatValue => effect.flat_value = edit.real(effect.flat_value)?,
-            Self::Chance => effect.chance = edit.within(effect.chance, 0.0, 1.0)?,
+            Self::Chance => effect.chance = edit.within(effect.chance, Magnitude::ZERO, Magnitude::ONE)?,
             Self::Repeat => {
                 let repeat = edit.whole(effect.repeat.unwrap_or(1) as i32, 1, crate::rules::MAX_REPEAT as i32)?;
                 effect.repeat = Some(repeat as u32);
@@ -179,7 +182,7 @@ impl Draft<'_> {
             return Err(format!("the card must have exactly one cost in `{}` there", wanted.unwrap_or_default()));
         };
         ensure(!cost.formula.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(X_COST)), "the cost is X")?;
-        Edit(*operation, *value).within(cost.amount, 0.0, f32::MAX).map(|amount| cost.amount = amount)
+        Edit(*operation, *value).within(cost.amount, Magnitude::ZERO, Magnitude::MAX).map(|amount| cost.amount = amount)
     }
 
     fn patch_disposition(&mut self, patch: &DispositionPatch) -> Drafted {

@@ -9,6 +9,7 @@ use super::compiler::Compiler;
 use super::effect::ActionScope;
 use super::place::Place;
 use super::sight::{Sees, Sight};
+use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -39,7 +40,7 @@ impl Compiler {
             )?;
             // Applications may bind the base, so it can be left out.
             let numeric = ParameterDefinition {
-                flat_value: Some(numeric.flat_value.unwrap_or(0.0)),
+                flat_value: Some(numeric.flat_value.unwrap_or(Magnitude::ZERO)),
                 capture_only: true,
                 ..numeric.clone()
             };
@@ -126,7 +127,7 @@ impl Compiler {
 
     /// The dynamic base that a save names.
     pub(super) fn bound_base_of_key(&mut self, at: &Place, key: &str) -> Option<Arc<BoundBase>> {
-        let (flat, formula, names): (f32, Option<String>, Vec<String>) = serde_json::from_str(key).ok()?;
+        let (flat, formula, names): (Magnitude, Option<String>, Vec<String>) = serde_json::from_str(key).ok()?;
         let (mut tags, known_tags) = (TagMask::default(), self.names.tags.len());
         for name in names {
             tags.insert(self.names.tags.id(&name)?);

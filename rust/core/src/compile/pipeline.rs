@@ -6,6 +6,7 @@ use super::compiler::Compiler;
 use super::influence::SEES;
 use super::place::Place;
 use super::sight::Sees;
+use crate::Magnitude;
 use crate::calculation::{Bucket, Conversion, Operation, Pipeline, PipelineId, SetConflict, Stage, StageSet};
 use crate::definitions::*;
 use crate::rules::*;
@@ -97,7 +98,12 @@ impl Compiler {
         Some(stages.collect())
     }
 
-    pub(super) fn ensure_bounds(&mut self, at: &Place, minimum: Option<f32>, maximum: Option<f32>) -> Option<()> {
+    pub(super) fn ensure_bounds(
+        &mut self,
+        at: &Place,
+        minimum: Option<Magnitude>,
+        maximum: Option<Magnitude>,
+    ) -> Option<()> {
         let is_ordered = minimum.zip(maximum).is_none_or(|(minimum, maximum)| minimum <= maximum);
         self.ensure(is_ordered, &at.field("minimum"), "`minimum` is above `maximum`")
     }

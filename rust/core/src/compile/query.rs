@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::compiler::{Compiler, name};
 use super::place::Place;
 use super::sight::{Sees, Sight};
+use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -91,7 +92,7 @@ impl Compiler {
         let definitions = self.card_list(at, "definitionIds", &query.definition_ids);
         let tags = self.tag_filter(at, &query.required_tags, &query.excluded_tags);
         let condition = self.optional_formula(at, ("condition", &query.condition), sight.within_query(Sees::CARD));
-        let count = query.count.as_ref().unwrap_or(&NumberOrFormula::Number(1.0));
+        let count = query.count.as_ref().unwrap_or(&NumberOrFormula::Number(Magnitude::ONE));
         let count = self.number_or_formula(&at.field("count"), count, sight.within_query(Sees::GENERAL));
         is_seen?;
         Some(Arc::new(CardQuery {

@@ -4,6 +4,7 @@ use super::calculation::Site;
 use super::compiler::{Compiler, RollUse, is_identifier};
 use super::place::Place;
 use super::sight::Sight;
+use crate::Magnitude;
 use crate::calculation::Operation;
 use crate::definitions::*;
 use crate::rules::*;
@@ -44,7 +45,9 @@ impl Compiler {
     }
 
     fn odds(&mut self, at: &Place, input: &RandomInput, site: Site) -> Option<Odds> {
-        let Some(definition) = &input.probability else { return Some(Odds::Fixed(input.chance.unwrap_or(1.0))) };
+        let Some(definition) = &input.probability else {
+            return Some(Odds::Fixed(input.chance.unwrap_or(Magnitude::ONE)));
+        };
         let is_alone = self.ensure(input.chance.is_none(), at, "give `chance` or `probability`, not both");
         let at = &at.field("probability");
         let sees_target =

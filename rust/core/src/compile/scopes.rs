@@ -3,6 +3,7 @@
 use super::compiler::Compiler;
 use super::effect::{ActionScope, Lineage, Parent};
 use super::place::Place;
+use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -92,7 +93,7 @@ impl Compiler {
             self.slot(
                 at,
                 ("groupId", &input.group_id),
-                (input.scope, input.chance.unwrap_or(1.0), &input.probability),
+                (input.scope, input.chance.unwrap_or(Magnitude::ONE), &input.probability),
                 action,
             )
         });

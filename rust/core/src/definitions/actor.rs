@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{FreeForm, Selector, definition, keywords, one, yes};
+use crate::Magnitude;
 
 const STATS_COMPONENT: &str = "stats";
 
@@ -84,7 +85,7 @@ keywords! {
 }
 
 impl AttributeOperation {
-    pub(crate) fn apply(self, base: f32, value: f32) -> f32 {
+    pub(crate) fn apply(self, base: Magnitude, value: Magnitude) -> Magnitude {
         match self {
             Self::Add => base + value,
             Self::Multiply => base * value,
@@ -97,7 +98,7 @@ impl AttributeOperation {
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum PoolDefinition {
-    Full(f32),
+    Full(Magnitude),
     Fields(PoolFields),
 }
 
@@ -128,11 +129,11 @@ definition! {
         /// For the game's own use.
         pub category: Option<String>,
         #[serde(default)]
-        pub default_min: f32,
+        pub default_min: Magnitude,
         /// 100 unless given, or `defaultCurrent` if that is more.
-        pub default_max: Option<f32>,
+        pub default_max: Option<Magnitude>,
         /// The pool's maximum unless given.
-        pub default_current: Option<f32>,
+        pub default_current: Option<Magnitude>,
         /// It may fall below its minimum.
         #[serde(default)]
         pub can_be_negative: bool,
@@ -142,9 +143,9 @@ definition! {
         #[serde(default)]
         pub persistent: bool,
         /// Scales every cost paid in it.
-        #[serde(default = "one::<f32>")]
+        #[serde(default = "one::<Magnitude>")]
         #[schemars(range(min = 0))]
-        pub cost_multiplier: f32,
+        pub cost_multiplier: Magnitude,
         /// Carried by the events of its changes.
         #[serde(default)]
         pub tags: Vec<String>,
@@ -164,7 +165,7 @@ definition! {
         pub reset_to: Option<Bound>,
         /// Adds this plus `formula`.
         #[serde(default)]
-        pub amount_per_turn: f32,
+        pub amount_per_turn: Magnitude,
         pub formula: Option<String>,
         /// An actor that has one of these tags does not regenerate.
         #[serde(default)]
@@ -176,11 +177,11 @@ definition! {
         pub comparison: Comparison,
         #[serde(default)]
         pub threshold_source: ThresholdSource,
-        pub threshold_value: Option<f32>,
+        pub threshold_value: Option<Magnitude>,
         /// Values this close to the threshold count as equal to it.
         #[serde(default)]
         #[schemars(range(min = 0))]
-        pub tolerance: f32,
+        pub tolerance: Magnitude,
         #[serde(default)]
         pub consequence: Consequence,
         #[serde(default)]
@@ -197,7 +198,7 @@ definition! {
         #[serde(default)]
         pub resources: BTreeMap<String, PoolDefinition>,
         #[serde(default)]
-        pub stats: BTreeMap<String, f32>,
+        pub stats: BTreeMap<String, Magnitude>,
         /// The stacks of each status that it starts every encounter with.
         #[serde(default)]
         pub statuses: BTreeMap<String, i32>,
@@ -214,9 +215,9 @@ definition! {
     /// What is left out comes from the resource's defaults.
     #[derive(Copy, Default)]
     pub(crate) struct PoolFields {
-        pub current: Option<f32>,
-        pub min: Option<f32>,
-        pub max: Option<f32>,
+        pub current: Option<Magnitude>,
+        pub min: Option<Magnitude>,
+        pub max: Option<Magnitude>,
     }
 
     pub(crate) struct ResourcesComponent {
@@ -229,7 +230,7 @@ definition! {
         /// `stats` unless given.
         pub component_id: Option<String>,
         #[serde(default)]
-        pub values: BTreeMap<String, f32>,
+        pub values: BTreeMap<String, Magnitude>,
         /// The stats that effects may change, with their bounds.
         #[serde(default)]
         pub value_rules: BTreeMap<String, ValueRule>,
@@ -238,8 +239,8 @@ definition! {
     /// A change that would leave these bounds fails.
     #[derive(Copy)]
     pub(crate) struct ValueRule {
-        pub minimum: Option<f32>,
-        pub maximum: Option<f32>,
+        pub minimum: Option<Magnitude>,
+        pub maximum: Option<Magnitude>,
     }
 
     pub(crate) struct AttributeMutation {
@@ -276,7 +277,7 @@ definition! {
         pub condition: Option<String>,
         pub priority: Option<i32>,
         /// 1 unless given.
-        pub weight: Option<f32>,
+        pub weight: Option<f64>,
         /// The most times in a row that its action is picked.
         #[schemars(range(min = 1))]
         pub max_consecutive: Option<u32>,

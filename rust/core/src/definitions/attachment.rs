@@ -1,6 +1,7 @@
 //! Statuses, modifiers and relics: one shape, since all three attach to a holder and work alike.
 
 use super::{EffectDefinition, FreeForm, InfluenceDefinition, Rarity, definition, keywords, one, yes};
+use crate::Magnitude;
 
 keywords! {
     /// What applying it again does to the stacks.
@@ -117,7 +118,7 @@ definition! {
         pub rarity: Option<Rarity>,
         /// For a relic, by resource: what a shop asks for it.
         #[serde(default)]
-        pub base_prices: std::collections::BTreeMap<String, f32>,
+        pub base_prices: std::collections::BTreeMap<String, Magnitude>,
         /// Classify the definition, for dispels and filters.
         #[serde(default)]
         pub tags: Vec<String>,

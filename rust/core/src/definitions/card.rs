@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{EffectDefinition, FreeForm, NumberOrFormula, Selector, definition, keywords, one};
+use crate::Magnitude;
 
 keywords! {
     #[derive(Default)]
@@ -149,7 +150,7 @@ components! {
         #[serde(default)]
         pub excluded_tags: Vec<String>,
         /// Give this or `formula`.
-        pub value: Option<f32>,
+        pub value: Option<Magnitude>,
         pub formula: Option<String>,
     }
 }
@@ -179,10 +180,10 @@ definition! {
         pub channel: Option<ChannelDefinition>,
         /// By resource: what a shop asks for it.
         #[serde(default)]
-        pub base_prices: BTreeMap<String, f32>,
+        pub base_prices: BTreeMap<String, Magnitude>,
         /// By resource: what its owner gets when a `Destroy` step with `grantsRewards` takes it.
         #[serde(default)]
-        pub decompose_rewards: BTreeMap<String, f32>,
+        pub decompose_rewards: BTreeMap<String, Magnitude>,
         /// The entities that may play it: any if empty.
         #[serde(default)]
         pub allowed_actor_definition_ids: Vec<String>,
@@ -248,7 +249,7 @@ definition! {
         pub resource_id: Option<String>,
         #[serde(default)]
         #[schemars(range(min = 0))]
-        pub amount: f32,
+        pub amount: Magnitude,
         pub formula: Option<String>,
         /// Payable even when the actor has too little.
         #[serde(default)]

@@ -4,6 +4,7 @@ use super::{
     ChoiceDefinition, EffectType, FreeForm, OfferDefinition, ParameterDefinition, RandomInput, definition, keywords,
     one,
 };
+use crate::Magnitude;
 
 keywords! {
     #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
@@ -144,9 +145,9 @@ definition! {
         pub excluded_tags: Vec<String>,
         #[serde(default)]
         pub tags: Vec<String>,
-        #[serde(default = "one::<f32>")]
+        #[serde(default = "one::<Magnitude>")]
         #[schemars(range(min = 0, max = 1))]
-        pub chance: f32,
+        pub chance: Magnitude,
         #[serde(default)]
         pub chance_scope: ChanceScope,
         /// Effects in one group share a `PerAction` or `PerProc` roll.
@@ -176,7 +177,7 @@ definition! {
         pub metadata: FreeForm,
 
         /// The base amount is this plus `formulaValue`.
-        pub flat_value: Option<f32>,
+        pub flat_value: Option<Magnitude>,
         pub formula_value: Option<String>,
         /// `effect_amount` unless given.
         pub calculation_channel: Option<String>,

@@ -39,6 +39,7 @@ pub(crate) use stored_stacks::*;
 pub(crate) use upgrade::*;
 pub(crate) use zone::*;
 
+use crate::Magnitude;
 use crate::package::Kind;
 
 /// Free-form data that reaches the game untouched.
@@ -102,7 +103,7 @@ pub(crate) type Redirects = std::collections::BTreeMap<String, String>;
 #[derive(Clone, Debug, schemars::JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum NumberOrFormula {
-    Number(f32),
+    Number(Magnitude),
     Formula(String),
 }
 
@@ -111,7 +112,7 @@ impl<'de> Deserialize<'de> for NumberOrFormula {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match serde_json::Value::deserialize(deserializer)? {
             serde_json::Value::String(text) => Ok(Self::Formula(text)),
-            other => f32::deserialize(other).map(Self::Number).map_err(serde::de::Error::custom),
+            other => Magnitude::deserialize(other).map(Self::Number).map_err(serde::de::Error::custom),
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{definition, keywords};
+use crate::Magnitude;
 use crate::calculation::{Allocation, Conversion};
 
 keywords! {
@@ -52,7 +53,7 @@ definition! {
     pub(crate) struct ParameterDefinition {
         pub parameter: Parameter,
         /// The base is this plus `formulaValue`.
-        pub flat_value: Option<f32>,
+        pub flat_value: Option<Magnitude>,
         pub formula_value: Option<String>,
         /// Instead of a base: `payload.<id>` in a trigger, or `condensation.<id>` in a recipe.
         pub input_quantity_id: Option<String>,
@@ -95,13 +96,13 @@ definition! {
         pub group_id: Option<String>,
         /// Give this or `probability`. With neither, the roll succeeds.
         #[schemars(range(min = 0, max = 1))]
-        pub chance: Option<f32>,
+        pub chance: Option<Magnitude>,
         /// A calculated chance.
         pub probability: Option<Probability>,
     }
 
     pub(crate) struct Probability {
-        pub flat_value: Option<f32>,
+        pub flat_value: Option<Magnitude>,
         pub formula_value: Option<String>,
         pub channel: String,
         pub pipeline_id: Option<String>,

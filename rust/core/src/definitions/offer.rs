@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{EffectDefinition, NumberOrFormula, TargetSide, definition, keywords, one};
+use crate::Magnitude;
 
 /// How many cards a choice draws from its pool unless `cardCount` says.
 pub(crate) fn cards_shown(is_random: bool) -> i32 {
@@ -44,10 +45,10 @@ definition! {
         pub relic_id: Option<String>,
         /// Claiming it runs the action's effects.
         pub action_id: Option<String>,
-        #[serde(default = "one::<f32>")]
-        pub weight: f32,
+        #[serde(default = "one::<f64>")]
+        pub weight: f64,
         /// By resource: the card's or relic's `basePrices` unless given.
-        pub prices: Option<BTreeMap<String, f32>>,
+        pub prices: Option<BTreeMap<String, Magnitude>>,
         /// It can be drawn only while this formula is above zero.
         pub condition: Option<String>,
     }
@@ -65,13 +66,13 @@ definition! {
     #[serde(default)]
     pub(crate) struct RarityWeights {
         #[schemars(range(min = 0))]
-        pub common: f32,
+        pub common: f64,
         #[schemars(range(min = 0))]
-        pub uncommon: f32,
+        pub uncommon: f64,
         #[schemars(range(min = 0))]
-        pub rare: f32,
+        pub rare: f64,
         #[schemars(range(min = 0))]
-        pub legendary: f32,
+        pub legendary: f64,
     }
 
     /// Rolled once and kept in the state, until it is used up, dismissed, or the next encounter starts.

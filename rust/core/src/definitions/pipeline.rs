@@ -1,6 +1,7 @@
 //! Pipelines, and the influences that feed them.
 
 use super::{ResourceField, ResourceOperation, definition, keywords, one, yes};
+use crate::Magnitude;
 use crate::calculation::{MidpointRounding, Operation, Rounding, SetConflict, StageScope};
 
 pub(crate) const SCALAR_UNIT: &str = "scalar";
@@ -66,8 +67,8 @@ definition! {
         pub operation: Operation,
         /// For the `Formula` operation.
         pub formula: Option<String>,
-        pub minimum: Option<f32>,
-        pub maximum: Option<f32>,
+        pub minimum: Option<Magnitude>,
+        pub maximum: Option<Magnitude>,
         #[serde(default)]
         pub rounding: Rounding,
         #[serde(default)]
@@ -95,10 +96,10 @@ definition! {
         pub resource_id: String,
         #[serde(default)]
         pub field: ResourceField,
-        #[serde(default = "one::<f32>")]
-        pub scale: f32,
+        #[serde(default = "one::<Magnitude>")]
+        pub scale: Magnitude,
         #[serde(default)]
-        pub offset: f32,
+        pub offset: Magnitude,
         #[serde(default)]
         pub missing_resource: Missing,
         /// Changes the resource by what it contributed, as when block is used up.
@@ -124,10 +125,10 @@ definition! {
         /// The entity's stats component: `stats` unless given.
         pub component_id: Option<String>,
         pub value_id: String,
-        #[serde(default = "one::<f32>")]
-        pub scale: f32,
+        #[serde(default = "one::<Magnitude>")]
+        pub scale: Magnitude,
         #[serde(default)]
-        pub offset: f32,
+        pub offset: Magnitude,
         #[serde(default)]
         pub missing_value: Missing,
     }
@@ -142,10 +143,10 @@ definition! {
         /// Use what a capacity absorbed, not all that it offered.
         #[serde(default = "yes")]
         pub use_effective_value: bool,
-        #[serde(default = "one::<f32>")]
-        pub scale: f32,
+        #[serde(default = "one::<Magnitude>")]
+        pub scale: Magnitude,
         #[serde(default)]
-        pub offset: f32,
+        pub offset: Magnitude,
     }
 
     /// A number offered to a bucket of every calculation that passes the filters.
@@ -167,7 +168,7 @@ definition! {
         #[serde(default)]
         pub scope: InfluenceScope,
         /// Give this or `formula`.
-        pub value: Option<f32>,
+        pub value: Option<Magnitude>,
         /// Its result is not multiplied by stacks.
         pub formula: Option<String>,
         /// Multiply `value` by the holder's stacks.

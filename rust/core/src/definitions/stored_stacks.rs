@@ -1,6 +1,7 @@
 //! Payloads, which stacks carry; condensation, which spends them; and overflow.
 
 use super::{EffectDefinition, ModifierOwner, ParameterDefinition, Selector, definition, keywords, one};
+use crate::Magnitude;
 
 keywords! {
     /// When a payload is calculated.
@@ -122,7 +123,7 @@ definition! {
     /// Replaces a payload's base for one application.
     pub(crate) struct PayloadBinding {
         pub parameter_id: String,
-        pub flat_value: Option<f32>,
+        pub flat_value: Option<Magnitude>,
         pub formula_value: Option<String>,
         /// Instead of those: the base and tags of the card's effect with this `componentId` or `effectId`.
         pub card_effect_component_id: Option<String>,

@@ -6,6 +6,7 @@ use super::{
     AttributeOperation, CardComponent, ContinuationDefinition, EffectType, FreeForm, Parameter, definition, keywords,
     one,
 };
+use crate::Magnitude;
 
 /// In a rule's `effectBindings`, the effect that the rule matched.
 pub(crate) const ANCHOR: &str = "$anchor";
@@ -87,7 +88,7 @@ macro_rules! numeric_patches {
                 pub component_id: Option<String>,
                 #[serde(default)]
                 pub operation: AttributeOperation,
-                pub value: f32,
+                pub value: Magnitude,
                 $($fields)*
             }
         )*}

@@ -139,7 +139,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
         }
         let weighed = best.iter().filter(|_| ai.strategy == Strategy::Weighted);
-        let weights: SmallVec<[f32; 16]> = weighed.map(|index| ai.moves[*index].weight).collect();
+        let weights: SmallVec<[f64; 16]> = weighed.map(|index| ai.moves[*index].weight).collect();
         Ok(best.get(self.work.dice.weighted(&mut self.state.head.streams, Purpose::Ai, &weights)).copied())
     }
 

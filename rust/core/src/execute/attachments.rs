@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::occurrence::Occurrence;
 use super::{Change, Executor, Observer, Run};
+use crate::Magnitude;
 use crate::definitions::{DispelOrder, DurationReapply, On, Stacking};
 use crate::error::{Fault, fail};
 use crate::record::{EventKind, StatusChange};
@@ -87,9 +88,13 @@ impl<O: Observer> Executor<'_, O> {
         self.attachment_changed(Some(On::StatusApplied), &before, &after, source);
         if rule.moments.contains(Moment::Event(On::Gained)) {
             let bearer = self.state.living().find(|actor| self.state.covers(holder, *actor)).unwrap_or(source);
-            let change = Change { stack_delta: (after.stacks - before.stacks) as f32, ..Default::default() };
-            let occurrence =
-                Occurrence { status: Some(id), amount: stacks as f32, change, ..Occurrence::between(source, bearer) };
+            let change = Change { stack_delta: Magnitude::from(after.stacks - before.stacks), ..Default::default() };
+            let occurrence = Occurrence {
+                status: Some(id),
+                amount: Magnitude::from(stacks),
+                change,
+                ..Occurrence::between(source, bearer)
+            };
             self.raise(On::Gained, bearer, &occurrence, &rule.tags);
         }
         Ok(i64::from(after.stacks - before.stacks))
@@ -162,7 +167,7 @@ impl<O: Observer> Executor<'_, O> {
         if event.is_none() && rule.granted_tags.is_empty() {
             return;
         }
-        let stack_delta = (after.stacks - before.stacks) as f32;
+        let stack_delta = Magnitude::from(after.stacks - before.stacks);
         for actor in self.state.actor_ids() {
             if !self.state.covers(after.holder, actor) {
                 continue;

@@ -3,9 +3,11 @@
 use smallvec::SmallVec;
 
 use super::{Reader, Scene};
+use crate::Magnitude;
 use crate::calculation::{BucketRun, Contexts, Contribution, Operation, Quantity};
 use crate::definitions::{InfluenceScope, Missing};
 use crate::error::{Fault, fail};
+use crate::magnitude::PAST_THE_LIMIT;
 use crate::rules::*;
 use crate::state::ActorId;
 use crate::table::Id;
@@ -22,16 +24,16 @@ pub(super) struct Offer<'r> {
 /// A pipeline's run, from which settlements, accounts and traces are all derived.
 #[derive(Debug, Default)]
 pub(super) struct Worked<'r> {
-    pub base: f32,
-    pub unconverted: f32,
-    pub contributions: SmallVec<[Contribution<Offer<'r>>; 12]>,
+    pub base: Magnitude,
+    pub unconverted: Magnitude,
+    pub contributions: SmallVec<[Contribution<Offer<'r>>; 8]>,
     /// Filled only on request.
-    pub runs: SmallVec<[BucketRun; 12]>,
+    pub runs: SmallVec<[BucketRun; 8]>,
 }
 
 impl Calculation {
     #[inline]
-    pub(super) fn convert(&self, unconverted: f32) -> Result<f32, Fault> {
+    pub(super) fn convert(&self, unconverted: Magnitude) -> Result<Magnitude, Fault> {
         self.conversion.map_or(Ok(unconverted), |conversion| conversion.apply(unconverted))
     }
 }
@@ -50,7 +52,7 @@ impl<'r> Reader<'r, '_> {
     pub(super) fn quantity(
         &self,
         calculation: &Calculation,
-        value: f32,
+        value: Magnitude,
         input: Option<&Quantity>,
         scene: &Scene,
     ) -> Quantity {
@@ -63,7 +65,7 @@ impl<'r> Reader<'r, '_> {
         calculation: &Calculation,
         input: &super::scene::Share,
         scene: &Scene,
-    ) -> Result<f32, Fault> {
+    ) -> Result<Magnitude, Fault> {
         if !input.quantity.receipts.is_empty() {
             calculation.pipeline.math.admit(&input.quantity, calculation.stages, self.contexts(scene))?;
         }
@@ -104,7 +106,12 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// What a calculation would have come to if no capacity had absorbed anything.
-    pub(super) fn unabsorbed(&self, calculation: &Calculation, scene: &Scene, worked: &Worked) -> Result<f32, Fault> {
+    pub(super) fn unabsorbed(
+        &self,
+        calculation: &Calculation,
+        scene: &Scene,
+        worked: &Worked,
+    ) -> Result<Magnitude, Fault> {
         let (pipeline, mut contributions) = (&calculation.pipeline.math, worked.contributions.clone());
         contributions.retain(|own| pipeline.buckets[own.bucket].operation != Operation::ConsumeCapacity);
         let evaluate = |formula: &Formula, bucket: &_| self.evaluate_in_bucket(formula, scene, bucket);
@@ -167,7 +174,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn bound_value(&self, actor: ActorId, to: BoundValue) -> Option<f32> {
+    pub(super) fn bound_value(&self, actor: ActorId, to: BoundValue) -> Option<Magnitude> {
         match to {
             BoundValue::Resource(resource, field) => self.state.pool(actor, resource).map(|pool| pool.get(field)),
             BoundValue::Stat(stat) => self.state.stat(actor, stat),
@@ -181,9 +188,11 @@ impl<'r> Reader<'r, '_> {
         actor: ActorId,
         stacks: i32,
         scene: impl FnOnce() -> Scene<'x>,
-    ) -> Result<Option<f32>, Fault> {
+    ) -> Result<Option<Magnitude>, Fault> {
         let value = match influence.value {
-            InfluenceValue::Literal { value, per_stack } => value * if per_stack { stacks as f32 } else { 1.0 },
+            InfluenceValue::Literal { value, per_stack } => {
+                value * if per_stack { Magnitude::from(stacks) } else { Magnitude::ONE }
+            }
             InfluenceValue::Formula(ref formula) => self.evaluate(formula, &scene())?,
             InfluenceValue::Bound { to, scale, offset, missing, .. } => {
                 let noun = if let BoundValue::Stat(_) = to { "stat" } else { "resource" };
@@ -196,7 +205,7 @@ impl<'r> Reader<'r, '_> {
             }
         };
         if !value.is_finite() {
-            fail!(CalculationFailed, "the influence of `{}` is not a finite number", influence.source.id);
+            fail!(CalculationFailed, "the influence of `{}` is {PAST_THE_LIMIT}", influence.source.id);
         }
         Ok(Some(value))
     }

@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::memory::Handled;
 use super::{Choice, ChoiceKind, Executor, Observer, Reader, Run, Scene};
+use crate::Magnitude;
 use crate::definitions::{CardPick, CardSource};
 use crate::error::Fault;
-use crate::formula::truth;
 use crate::rules::*;
 use crate::state::{ActorId, Card, Pile, Spot};
 use crate::table::Id;
@@ -15,19 +15,20 @@ use crate::table::Id;
 pub(super) type Found = SmallVec<[(Card, Option<Spot>); 16]>;
 
 impl Reader<'_, '_> {
-    pub(super) fn card_value(&self, variant: VariantId, value: CardValue, payer: ActorId) -> Result<f32, Fault> {
+    pub(super) fn card_value(&self, variant: VariantId, value: CardValue, payer: ActorId) -> Result<Magnitude, Fault> {
         let card = self.rules.variant(variant);
         Ok(match value {
             CardValue::Cost => self.total_cost(payer, &card.action)?,
-            CardValue::BaseCost => {
-                card.action.cost_options[0].costs.iter().fold(0.0, |sum, cost| sum + cost.amount.flat.max(0.0))
-            }
-            CardValue::Upgrades => card.upgrades().count() as f32,
-            CardValue::Rarity => f32::from(card.rarity as u8),
-            CardValue::HasTag(tag) => truth(card.action.tags.contains(tag)),
-            CardValue::HasUpgrade(upgrade) => truth(card.upgrades().any(|own| own == upgrade)),
-            CardValue::CanUpgrade(upgrade) => truth(self.can_upgrade(card, upgrade)),
-            CardValue::Is(id) => truth(card.action.label.id == self.rules.names.cards[id]),
+            CardValue::BaseCost => card.action.cost_options[0]
+                .costs
+                .iter()
+                .fold(Magnitude::ZERO, |sum, cost| sum + cost.amount.flat.max(Magnitude::ZERO)),
+            CardValue::Upgrades => Magnitude::from(card.upgrades().count()),
+            CardValue::Rarity => Magnitude::from(card.rarity as u8),
+            CardValue::HasTag(tag) => Magnitude::from(card.action.tags.contains(tag)),
+            CardValue::HasUpgrade(upgrade) => Magnitude::from(card.upgrades().any(|own| own == upgrade)),
+            CardValue::CanUpgrade(upgrade) => Magnitude::from(self.can_upgrade(card, upgrade)),
+            CardValue::Is(id) => Magnitude::from(card.action.label.id == self.rules.names.cards[id]),
         })
     }
 

@@ -2,13 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::card_query::Found;
 use super::flow_call::{FlowCall, Input};
 use super::memory::Handled;
 use super::{Change, Executor, Observer, Reader, Run, Scene};
+use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, UpgradeCategory};
 use crate::rules::*;
-use crate::state::{ActorId, Card, MarkKind, active_upgrades};
+
+use crate::state::{Card, MarkKind, active_upgrades};
 
 impl Reader<'_, '_> {
     /// `wanted` if it is for the card, or else the `Base` upgrades that list the card.
@@ -58,7 +59,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let change = body(self)?;
         let handled = &mut self.work.memory.cards[first..];
         handled.iter_mut().for_each(|own| own.output = effect.output);
-        Ok(Change { first_card: first as u32, cards: handled.len() as f32, ..change })
+        Ok(Change { first_card: first as u32, cards: Magnitude::from(handled.len()), ..change })
     }
 
     pub(super) fn note_handled(&mut self, card: Card) {
@@ -67,67 +68,82 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     #[inline(never)]
     pub(super) fn work_on_cards(&mut self, work: &'a CardWork, scene: &Scene, copies: Option<i32>) -> Run {
-        let target = scene.target.unwrap_or(scene.owner);
         let usual = if self.state.head.encounter.is_some() { ChangeLifetime::Encounter } else { ChangeLifetime::Run };
         let (query, lifetime) = (&*work.query, work.lifetime.unwrap_or(usual));
         match work.task {
-            CardTask::Flow(flow) => {
-                let found = self.pick_cards(query, target, scene, |_, _, _| true)?;
-                self.run_flow_on(flow, &found, copies.unwrap_or(1).unsigned_abs(), scene)?;
-            }
-            CardTask::Upgrade { upgrade, replaces } => {
-                let mark =
-                    |executor: &Self, card: &Card| executor.reader().upgrade_mark(card, (upgrade, replaces), lifetime);
-                for (card, spot) in
-                    self.pick_cards(query, target, scene, |own, card, spot| spot.and(mark(own, card)).is_some())?
-                {
-                    if let Some((spot, kind)) = spot.zip(mark(self, &card)) {
-                        self.mark(spot, kind, lifetime)?;
-                        self.note_handled(*self.state.card(spot));
-                    }
-                }
-            }
-            CardTask::Modify { ref tags, ref cost } => {
-                for (card, spot) in self.pick_cards(query, target, scene, |_, _, spot| spot.is_some())? {
-                    let Some(spot) = spot else { continue };
-                    if let Some(Recost { resource, operation, value }) = cost {
-                        let value = self.reader().amount(value, &Scene { card: Some(card.variant), ..*scene })?;
-                        // Adding zero turns -0 into 0, so that equal marks hash alike.
-                        self.mark(spot, MarkKind::Cost(*resource, *operation, value + 0.0), lifetime)?;
-                    }
-                    tags.iter()
-                        .try_for_each(|&(tag, is_held)| self.mark(spot, MarkKind::Tag(tag, is_held), lifetime))?;
-                    self.note_handled(*self.state.card(spot));
-                }
-            }
-            CardTask::Play(rule) => {
-                for (card, spot) in
-                    self.pick_cards(query, scene.owner, scene, |_, _, spot| rule.is_copy || spot.is_some())?
-                {
-                    self.spend(1)?;
-                    // An earlier one may have played or moved it.
-                    let has_left = spot.is_some_and(|spot| self.state.find_in(spot.pile, card.id).is_none());
-                    let mut is_played = false;
-                    if rule.is_copy || !has_left {
-                        self.as_guest(|own| own.play_for_effect(card, rule, scene).map(|played| is_played = played))?;
-                    }
-                    if is_played {
-                        self.note_handled(card);
-                    }
-                }
+            CardTask::Flow(flow) => self.run_flow_on(flow, query, copies.unwrap_or(1).unsigned_abs(), scene),
+            CardTask::Upgrade { upgrade, replaces } => self.upgrade_cards(query, (upgrade, replaces), lifetime, scene),
+            CardTask::Modify { ref tags, ref cost } => self.modify_cards(query, (tags, cost.as_ref()), lifetime, scene),
+            CardTask::Play(rule) => self.play_cards(query, rule, scene),
+        }
+    }
+
+    fn upgrade_cards(
+        &mut self,
+        query: &CardQuery,
+        upgrade: (Option<UpgradeId>, bool),
+        lifetime: ChangeLifetime,
+        scene: &Scene,
+    ) -> Run {
+        let mark = |executor: &Self, card: &Card| executor.reader().upgrade_mark(card, upgrade, lifetime);
+        let target = scene.target.unwrap_or(scene.owner);
+        for &(card, spot) in
+            &self.pick_cards(query, target, scene, |own, card, spot| spot.and(mark(own, card)).is_some())?
+        {
+            if let Some((spot, kind)) = spot.zip(mark(self, &card)) {
+                self.mark(spot, kind, lifetime)?;
+                self.note_handled(*self.state.card(spot));
             }
         }
         Ok(())
     }
 
-    fn run_flow_on(&mut self, flow: FlowId, found: &Found, copies: u32, scene: &Scene) -> Run {
+    fn modify_cards(
+        &mut self,
+        query: &CardQuery,
+        (tags, cost): (&[(CardTag, bool)], Option<&Recost>),
+        lifetime: ChangeLifetime,
+        scene: &Scene,
+    ) -> Run {
+        let target = scene.target.unwrap_or(scene.owner);
+        for &(card, spot) in &self.pick_cards(query, target, scene, |_, _, spot| spot.is_some())? {
+            let Some(spot) = spot else { continue };
+            if let Some(Recost { resource, operation, value }) = cost {
+                let value = self.reader().amount(value, &Scene { card: Some(card.variant), ..*scene })?;
+                self.mark(spot, MarkKind::Cost(*resource, *operation, value), lifetime)?;
+            }
+            tags.iter().try_for_each(|&(tag, is_held)| self.mark(spot, MarkKind::Tag(tag, is_held), lifetime))?;
+            self.note_handled(*self.state.card(spot));
+        }
+        Ok(())
+    }
+
+    fn play_cards(&mut self, query: &CardQuery, rule: PlayRule, scene: &Scene) -> Run {
+        for &(card, spot) in &self.pick_cards(query, scene.owner, scene, |_, _, spot| rule.is_copy || spot.is_some())? {
+            self.spend(1)?;
+            // An earlier one may have played or moved it.
+            let has_left = spot.is_some_and(|spot| self.state.find_in(spot.pile, card.id).is_none());
+            let mut is_played = false;
+            if rule.is_copy || !has_left {
+                self.as_guest(|own| own.play_for_effect(card, rule, scene).map(|played| is_played = played))?;
+            }
+            if is_played {
+                self.note_handled(card);
+            }
+        }
+        Ok(())
+    }
+
+    fn run_flow_on(&mut self, flow: FlowId, query: &CardQuery, copies: u32, scene: &Scene) -> Run {
+        let owner = scene.target.unwrap_or(scene.owner);
+        let found = self.pick_cards(query, owner, scene, |_, _, _| true)?;
         if found.is_empty() {
             return Ok(());
         }
         let cards: SmallVec<[Card; 16]> = found.iter().map(|(card, _)| *card).collect();
         let present: SmallVec<[u32; 16]> =
             found.iter().filter(|(_, spot)| spot.is_some()).map(|(card, _)| card.id).collect();
-        let owner: ActorId = scene.target.unwrap_or(scene.owner);
+
         self.start_flow(
             flow,
             &FlowCall {

@@ -5,6 +5,7 @@
 use cardwright_tags::TagTimers;
 
 use super::{Play, Reader, Refusal, Scene, Terms};
+use crate::Magnitude;
 use crate::definitions::{CostOperation, TargetSide};
 use crate::error::Fault;
 use crate::rules::*;
@@ -134,21 +135,22 @@ impl<'r> Reader<'r, '_> {
     }
 
     #[inline(always)]
-    fn cost(&self, actor: ActorId, action: &Action, cost: &Cost) -> Result<f32, Fault> {
+    fn cost(&self, actor: ActorId, action: &Action, cost: &Cost) -> Result<Magnitude, Fault> {
         let mut amount = cost.amount.flat;
         if cost.is_all {
             // All that can be spent, which no multiplier may put out of reach.
-            let spare = self.state.pool(actor, cost.resource).map_or(0.0, |pool| pool.current - pool.minimum);
-            return Ok(crate::formula::greater(spare, 0.0));
+            let spare =
+                self.state.pool(actor, cost.resource).map_or(Magnitude::ZERO, |pool| pool.current - pool.minimum);
+            return Ok(spare.max(Magnitude::ZERO));
         } else if cost.amount.formula.is_some() || self.state.head.moments.contains(Moment::Price) {
             amount = self.changed_cost(actor, action, cost)?;
         }
-        Ok(crate::formula::greater(amount * self.rules.resources[cost.resource].cost_multiplier, 0.0))
+        Ok((amount * self.rules.resources[cost.resource].cost_multiplier).max(Magnitude::ZERO))
     }
 
     /// The bearer's cost changes apply oldest first, to the first of a card's costs in their resource.
     #[inline(never)]
-    fn changed_cost(&self, actor: ActorId, action: &Action, cost: &Cost) -> Result<f32, Fault> {
+    fn changed_cost(&self, actor: ActorId, action: &Action, cost: &Cost) -> Result<Magnitude, Fault> {
         let mut amount = self.amount(&cost.amount, &Scene::of(actor))?;
         let is_first = |option: &CostOption| {
             option.costs.iter().find(|own| own.resource == cost.resource).is_some_and(|own| std::ptr::eq(own, cost))
@@ -158,12 +160,12 @@ impl<'r> Reader<'r, '_> {
             let scene = &Scene::of(actor).within(attachment, actor);
             for CostChange { filter, condition, change } in &self.rules.attachments[attachment.rule].cost_changes {
                 if change.resource == cost.resource && filter.passes(&action.tags) && self.holds(condition, scene)? {
-                    let value = if carries_change { self.amount(&change.value, scene)? } else { 0.0 };
+                    let value = if carries_change { self.amount(&change.value, scene)? } else { Magnitude::ZERO };
                     amount = if change.operation == CostOperation::Add { amount + value } else { value };
                 }
             }
         }
-        Ok(amount.clamp(f32::MIN, f32::MAX))
+        Ok(amount)
     }
 
     /// What each of the option's costs comes to.
@@ -183,8 +185,11 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// The sum of the usual costs, whatever they are paid in.
-    pub(super) fn total_cost(&self, actor: ActorId, action: &Action) -> Result<f32, Fault> {
-        action.cost_options[0].costs.iter().try_fold(0.0, |sum, cost| Ok(sum + self.cost(actor, action, cost)?))
+    pub(super) fn total_cost(&self, actor: ActorId, action: &Action) -> Result<Magnitude, Fault> {
+        action.cost_options[0]
+            .costs
+            .iter()
+            .try_fold(Magnitude::ZERO, |sum, cost| Ok(sum + self.cost(actor, action, cost)?))
     }
 
     #[inline(always)]
@@ -201,14 +206,26 @@ impl<'r> Reader<'r, '_> {
 
     /// `price` has what each of `costs` comes to.
     #[inline(always)]
-    pub(super) fn check_amounts(&self, actor: ActorId, costs: &[Cost], price: &[(ResourceId, f32)]) -> Checked<'r> {
+    pub(super) fn check_amounts(
+        &self,
+        actor: ActorId,
+        costs: &[Cost],
+        price: &[(ResourceId, Magnitude)],
+    ) -> Checked<'r> {
         for (index, cost) in costs.iter().enumerate() {
             let resource = cost.resource;
-            let needed =
-                price[..=index].iter().filter(|(own, _)| *own == resource).fold(0.0, |sum, (_, amount)| sum + amount);
+            let needed = price[..=index]
+                .iter()
+                .filter(|(own, _)| *own == resource)
+                .map(|(_, amount)| *amount)
+                .sum::<Magnitude>();
             let available = self.state.pool(actor, resource).map(|pool| pool.current - pool.minimum);
             if needed > 0.0 && available.is_none_or(|available| available < needed && !cost.allows_overdraft) {
-                return Err(Refusal::Unaffordable { resource, needed, available: available.unwrap_or(0.0) });
+                return Err(Refusal::Unaffordable {
+                    resource,
+                    needed,
+                    available: available.unwrap_or(Magnitude::ZERO),
+                });
             }
         }
         Ok(())

@@ -3,6 +3,7 @@
 use super::scene::{Carried, Share};
 use super::sequence::Proc;
 use super::{Change, Executor, Observer, Run, Scene};
+use crate::Magnitude;
 use crate::calculation::Quantity;
 use crate::definitions::{EvaluationTiming, SelectionTiming, SkipOrFail, ZeroApplication};
 use crate::error::fail;
@@ -71,7 +72,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             recipe.aggregates.iter().map(|payload| payload.map(|name| (name, with_lots(name)))).collect();
         let world = (recipe.evaluation_timing == EvaluationTiming::BeforeConsumption).then(|| self.take_snapshot());
         let instances: Vec<u32> = selected.iter().map(|own| own.id).collect();
-        let stacks = selected.iter().map(|own| i64::from(own.stacks)).sum::<i64>() as f32;
+        let stacks = Magnitude::from(selected.iter().map(|own| i64::from(own.stacks)).sum::<i64>());
         self.emit(|executor| EventKind::StacksCondensed {
             recipe: recipe.id.clone(),
             target: executor.name(target),
@@ -91,7 +92,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         });
         let aggregates = sums.collect::<Run<Vec<_>>>()?;
         let (change, effect) =
-            (Change { stack_delta: -stacks, applications: 1.0, ..Change::default() }, proc.sequence.effect);
+            (Change { stack_delta: -stacks, applications: Magnitude::ONE, ..Change::default() }, proc.sequence.effect);
         self.trace_records(first_record);
         self.close_step(proc, None);
         self.remember(effect, scene, target, change);

@@ -1,12 +1,13 @@
 //! Derives a calculation's account from its run.
 
 use super::calculate::Worked;
+use crate::Magnitude;
 use crate::calculation::Operation;
 use crate::record::{Account, Term, TermKind};
 use crate::rules::{Calculation, InfluenceValue, Label};
 
 impl Account {
-    fn add(&mut self, kind: TermKind, value: f32, after: f32, source: &Label) {
+    fn add(&mut self, kind: TermKind, value: Magnitude, after: Magnitude, source: &Label) {
         if after != self.value || kind == TermKind::Share {
             let Label { kind: source_kind, id: source_id, name: label } = source.clone();
             self.terms.push(Term { kind, value, after, source_kind, source_id, label });
@@ -14,18 +15,18 @@ impl Account {
         self.value = after;
     }
 
-    fn add_finish(&mut self, bounded: f32, rounded: f32, source: &Label) {
+    fn add_finish(&mut self, bounded: Magnitude, rounded: Magnitude, source: &Label) {
         self.add(if bounded < self.value { TermKind::AtMost } else { TermKind::AtLeast }, bounded, bounded, source);
         self.add(TermKind::Round, rounded, rounded, source);
     }
 
-    pub(super) fn starting_at(base: f32) -> Self {
+    pub(super) fn starting_at(base: Magnitude) -> Self {
         Self { base, value: base, ..Self::default() }
     }
 
     /// Goes on from a budget's account to one of its shares.
-    pub(super) fn divided(mut self, count: u32, share: f32) -> Self {
-        self.add(TermKind::Share, count as f32, share, &Label::default());
+    pub(super) fn divided(mut self, count: u32, share: Magnitude) -> Self {
+        self.add(TermKind::Share, Magnitude::from(count), share, &Label::default());
         self
     }
 
@@ -50,7 +51,7 @@ impl Account {
                 for own in worked.contributions.iter().filter(|own| own.bucket == run.bucket) {
                     let influence = own.origin.influence;
                     // A binding of scale zero is a constant of the pipeline, and owes nothing to what it is bound to.
-                    let is_constant = matches!(influence.value, InfluenceValue::Bound { scale: 0.0, .. });
+                    let is_constant = matches!(influence.value, InfluenceValue::Bound { scale: Magnitude::ZERO, .. });
                     self.add(kind, own.effective, own.after, if is_constant { &unnamed } else { &influence.source });
                 }
             }

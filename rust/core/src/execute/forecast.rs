@@ -8,6 +8,7 @@ use super::perform::Performance;
 use super::rolls::Rolls;
 use super::sequence::{Proc, Sequence};
 use super::{Events, Executor, Observer, Run, Scene, Workspace};
+use crate::Magnitude;
 use crate::random::Source;
 use crate::record::Account;
 use crate::rules::*;
@@ -23,9 +24,9 @@ pub(crate) struct Forecast {
     pub values: Values,
     pub account: Option<Account>,
     /// The sum over its repeats: of the impacts if all of them landed, and otherwise as calculated.
-    pub total: f32,
+    pub total: Magnitude,
     /// If the effect ran, and was not merely calculated: its sequence, and its impacts so far with their sum.
-    landed: Option<(u32, u32, f32)>,
+    landed: Option<(u32, u32, Magnitude)>,
 }
 
 impl Forecast {
@@ -74,10 +75,10 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     fn estimate_repeats(&mut self, first: &Proc<'a, '_>, scene: &Scene, repeat: u32) -> Run {
         let estimate = self.estimate_numbers(first, scene)?;
-        let mut total = if repeat > 0 { estimate.total } else { 0.0 };
+        let mut total = if repeat > 0 { estimate.total } else { Magnitude::ZERO };
         for index in 1..repeat {
             let (proc, scene) = (Proc { index, ..*first }, Scene { repeat_index: index, ..*scene });
-            total += self.estimate_numbers(&proc, &scene).map_or(0.0, |own| own.total);
+            total += self.estimate_numbers(&proc, &scene).map_or(Magnitude::ZERO, |own| own.total);
         }
         self.keep_forecast(Forecast { repeat, total, ..estimate });
         Ok(())
@@ -100,7 +101,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             let unabsorbed = self.reader().unabsorbed(&number.calculation, scene, &resolved.worked);
             values.amount = unabsorbed.unwrap_or(values.amount);
         }
-        let total = effect.headline(self.rules, &values).unwrap_or(0.0);
+        let total = effect.headline(self.rules, &values).unwrap_or(Magnitude::ZERO);
         Forecast { node: effect.node, repeat: count, values, account: resolved.account.clone(), total, landed: None }
     }
 

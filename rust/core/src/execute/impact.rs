@@ -8,6 +8,7 @@ use super::rolls::Rolls;
 use super::scene::Share;
 use super::sequence::Proc;
 use super::{Change, Executor, Observer, Run, Scene};
+use crate::Magnitude;
 use crate::definitions::{ChanceScope, On, ResourceOperation};
 use crate::record::{ChangeReason, EventKind, SkipReason};
 use crate::rules::*;
@@ -103,7 +104,8 @@ impl<'a, O: Observer> Executor<'a, O> {
     fn land(&mut self, proc: &Proc<'a, '_>, scene: &Scene, share: Option<&Share>, dropped: &mut Actors) -> Run {
         let effect = proc.sequence.effect;
         let target = scene.target.unwrap_or(scene.owner);
-        let (mut resolved, mut is_intercepted) = (Resolved::default(), false);
+        let mut resolved = Resolved::default();
+        let mut is_intercepted = false;
         // An interceptor that lets the effect pass may have changed what it rests on, so the checks then run again.
         loop {
             if self.has_performer_fallen(scene) {
@@ -135,7 +137,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         if !self.rules.tag_rules.is_empty() {
             self.displace(&self.event_tags(effect), target, scene.source);
         }
-        let change = Change { applications: 1.0, ..self.mutate(effect, scene, target, &resolved)? };
+        let change = Change { applications: Magnitude::ONE, ..self.mutate(effect, scene, target, &resolved)? };
         self.trace_records(first_record);
         self.close_step(proc, None);
         self.remember(effect, scene, target, change);
@@ -232,7 +234,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 });
             }
         };
-        Ok(Change { stack_delta: stack_delta as f32, ..Change::default() })
+        Ok(Change { stack_delta: Magnitude::from(stack_delta), ..Change::default() })
     }
 
     #[inline]
@@ -299,6 +301,6 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             _ => {}
         }
-        Occurrence { amount: effect.headline(self.rules, values).unwrap_or(0.0), change, ..occurrence }
+        Occurrence { amount: effect.headline(self.rules, values).unwrap_or(Magnitude::ZERO), change, ..occurrence }
     }
 }

@@ -1,6 +1,7 @@
 //! What the running actions remember: rolls, outputs and the cards that effects handled.
 
 use super::Change;
+use crate::Magnitude;
 use crate::definitions::RollScope;
 use crate::random::Roll;
 use crate::rules::*;
@@ -21,7 +22,7 @@ pub(crate) struct Memory {
     pub(super) memos: Vec<Memo>,
     /// The most recently changed comes last.
     pub(super) outputs: Vec<Output>,
-    pub(super) roll_details: Vec<(RollDetail, f32)>,
+    pub(super) roll_details: Vec<(RollDetail, Magnitude)>,
     pub(super) cards: Vec<Handled>,
 }
 
@@ -45,7 +46,7 @@ pub(super) struct Thrown {
 }
 
 impl Thrown {
-    pub(super) fn details<'m>(&self, memory: &'m Memory) -> &'m [(RollDetail, f32)] {
+    pub(super) fn details<'m>(&self, memory: &'m Memory) -> &'m [(RollDetail, Magnitude)] {
         &memory.roll_details[self.details_from as usize..self.details_until as usize]
     }
 }

@@ -3,6 +3,7 @@
 use super::calculate::Worked;
 use super::scene::Share;
 use super::{Executor, Observer, Run, Scene};
+use crate::Magnitude;
 use crate::definitions::{EffectType, Parameter};
 use crate::error::{Fault, fail};
 use crate::record::Account;
@@ -22,7 +23,7 @@ pub(super) struct Resolved<'r> {
 
 impl Effect {
     #[inline]
-    pub(super) fn ensure_not_negative(&self, what: &str, amount: f32) -> Result<(), Fault> {
+    pub(super) fn ensure_not_negative(&self, what: &str, amount: Magnitude) -> Result<(), Fault> {
         if amount < 0.0 && matches!(self.kind, EffectType::Damage | EffectType::Heal) {
             fail!(CalculationFailed, "the {what} of {} is {amount}, and it must not be negative", self.kind.as_str());
         }
@@ -30,20 +31,22 @@ impl Effect {
     }
 
     /// The number that descriptions and reactions call the effect's amount.
-    pub(crate) fn headline(&self, rules: &Rules, values: &Values) -> Option<f32> {
+    pub(crate) fn headline(&self, rules: &Rules, values: &Values) -> Option<Magnitude> {
         match self.mutation {
             Mutation::Resource { .. } | Mutation::Stat { .. } => Some(values.amount),
             Mutation::Attach { attachment, .. } => {
-                Some(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks) as f32)
+                Some(Magnitude::from(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks)))
             }
-            Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(|stacks| stacks as f32),
+            Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(|stacks| Magnitude::from(stacks)),
             Mutation::Condense(_) | Mutation::Cue | Mutation::Field(_) => None,
             Mutation::Offer(_) | Mutation::Choose(_) | Mutation::Cards(_) => {
-                values.card_count.map(|count| count as f32)
+                values.card_count.map(|count| Magnitude::from(count))
             }
-            Mutation::Flow { ref instances, .. } => {
-                Some(values.card_count.map_or(instances.as_ref().map_or(1, Vec::len) as f32, |count| count as f32))
-            }
+            Mutation::Flow { ref instances, .. } => Some(
+                values
+                    .card_count
+                    .map_or(Magnitude::from(instances.as_ref().map_or(1, Vec::len)), |count| Magnitude::from(count)),
+            ),
         }
     }
 }
@@ -103,10 +106,10 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 }
 
-/// A count's conversion has already made it a whole number that fits.
+/// A count has already been made whole. One that does not fit saturates, which is past any limit on stacks.
 #[inline]
-fn bind(values: &mut Values, parameter: Parameter, value: f32) -> Result<(), Fault> {
-    let whole = value as i32;
+fn bind(values: &mut Values, parameter: Parameter, value: Magnitude) -> Result<(), Fault> {
+    let whole = value.get() as i32;
     match parameter {
         Parameter::Amount => values.amount = value,
         Parameter::StatusStacks | Parameter::ModifierStacks if whole > 0 => values.stacks = Some(whole),

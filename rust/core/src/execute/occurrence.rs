@@ -1,6 +1,7 @@
 //! An event, as reactions see it.
 
 use super::Change;
+use crate::Magnitude;
 use crate::rules::*;
 use crate::state::{ActorId, Card};
 
@@ -9,7 +10,7 @@ use crate::state::{ActorId, Card};
 pub(super) struct Occurrence {
     pub source: ActorId,
     pub target: ActorId,
-    pub amount: f32,
+    pub amount: Magnitude,
     pub change: Change,
     pub resource: Option<ResourceId>,
     pub status: Option<AttachmentId>,

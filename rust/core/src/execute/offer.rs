@@ -3,6 +3,7 @@
 use super::flow_call::{FlowCall, Input};
 use super::perform::Performance;
 use super::{Executor, Observer, Order, Origin, Reader, Run, RunOrder, Scene};
+use crate::Magnitude;
 use crate::error::{Fault, fail};
 use crate::random::Purpose;
 use crate::record::EventKind;
@@ -84,7 +85,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 }
             }
             while drawn.len() < count && !candidates.is_empty() {
-                let weights: Vec<f32> = candidates.iter().map(|entry| entry.weight).collect();
+                let weights: Vec<f64> = candidates.iter().map(|entry| entry.weight).collect();
                 let entry =
                     candidates[self.work.dice.weighted(&mut self.state.head.streams, Purpose::Rewards, &weights)];
                 candidates.retain(|other| other.reward != entry.reward);
@@ -103,10 +104,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         for entry in self.draw_rewards(rule.pool, size as usize, false)? {
             let priced = rule.price.iter().flat_map(|formula| entry.prices.iter().map(move |price| (formula, price)));
             let price = priced.map(|(formula, &(resource, list_price))| {
-                Ok((
-                    resource,
-                    crate::formula::greater(self.reader().evaluate(formula, &Scene { list_price, ..*scene })?, 0.0),
-                ))
+                let price = self.reader().evaluate(formula, &Scene { list_price, ..*scene })?.max(Magnitude::ZERO);
+                // A discount on whole coins leaves whole coins.
+                Ok((resource, if list_price.is_whole() { price.floor() } else { price }))
             });
             items.push(OfferItem {
                 reward: entry.reward,

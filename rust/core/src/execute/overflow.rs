@@ -5,6 +5,7 @@ use super::numbers::Resolved;
 use super::scene::{Carried, Share};
 use super::sequence::{Hop, Proc, Sequence};
 use super::{Change, Executor, Observer, Run, Scene};
+use crate::Magnitude;
 use crate::calculation::Quantity;
 use crate::error::fail;
 use crate::record::{ContinuationRecord, ContinuationStop, EventKind};
@@ -77,7 +78,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         &mut self,
         from: ActorId,
         to: Option<ActorId>,
-        overflow: Option<f32>,
+        overflow: Option<Magnitude>,
         stop_reason: Option<ContinuationStop>,
     ) {
         if O::TRACE {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::calculate::Worked;
 use super::scene::Share;
 use super::{Executor, Observer, Reader, Run, Scene};
+use crate::Magnitude;
 use crate::calculation::Quantity;
 use crate::definitions::{Evaluation, MissingSource, PayloadReapply, Stacking};
 use crate::error::fail;
@@ -130,7 +131,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                         rule.label.id
                     ),
                 };
-                sum = Some(each.added_to(sum, lot.stacks as f32)?);
+                sum = Some(each.added_to(sum, Magnitude::from(lot.stacks))?);
             }
         }
         let Some(quantity) = sum else {

@@ -4,6 +4,7 @@ use super::flow_call::FlowCall;
 use super::occurrence::Occurrence;
 use super::resources::Edit;
 use super::{Executor, Observer, Origin, Play, Refusal, Run, Scene, Stop};
+use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, On, ResourceOperation};
 use crate::random::Purpose;
 use crate::record::{CardRef, ChangeReason, EventKind};
@@ -24,7 +25,7 @@ impl Rules {
 pub(super) struct Performance<'p> {
     pub actor: ActorId,
     pub card: Option<&'p Card>,
-    pub price: &'p [(ResourceId, f32)],
+    pub price: &'p [(ResourceId, Magnitude)],
     /// Formulas still read the price as paid.
     pub is_free: bool,
     pub targets: &'p [ActorId],
@@ -32,7 +33,7 @@ pub(super) struct Performance<'p> {
 
 impl<'p> Performance<'p> {
     #[inline]
-    pub(super) fn new(actor: ActorId, price: &'p [(ResourceId, f32)], targets: &'p [ActorId]) -> Self {
+    pub(super) fn new(actor: ActorId, price: &'p [(ResourceId, Magnitude)], targets: &'p [ActorId]) -> Self {
         Self { actor, card: None, price, is_free: false, targets }
     }
 }
@@ -92,10 +93,10 @@ impl<'a, O: Observer> Executor<'a, O> {
             Ok(()) => {}
         }
         if let Some(event) = original.filter(|event| how.is_free && event.to_zone.or(event.from_zone).is_none()) {
-            let spent_on_rest: f32 =
+            let spent_on_rest: Magnitude =
                 option.costs.iter().zip(&price).filter(|(cost, _)| !cost.is_all).map(|(_, own)| own.1).sum();
             let all = option.costs.iter().zip(&mut price).filter(|(cost, _)| cost.is_all);
-            all.for_each(|(_, own)| own.1 = crate::formula::greater(event.amount - spent_on_rest, 0.0));
+            all.for_each(|(_, own)| own.1 = (event.amount - spent_on_rest).max(Magnitude::ZERO));
         }
         let Some(targets) = self.any_targets(actor, &rule.action, scene.target) else { return Ok(false) };
         let performance = Performance { is_free: how.is_free, ..Performance::new(actor, &price, &targets) };
@@ -140,7 +141,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         });
         // Found now and run last, so that a status which this card applies does not answer it.
         if self.is_awaited(On::CardPlayed) {
-            let amount = performance.price.iter().fold(0.0, |sum, (_, amount)| sum + amount);
+            let amount = performance.price.iter().map(|(_, amount)| *amount).sum();
             let between = Occurrence::between(actor, targets.first().copied().unwrap_or(actor));
             self.raise(On::CardPlayed, actor, &Occurrence { amount, card: Some(*card), ..between }, &action.tags);
         }
@@ -178,7 +179,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         &mut self,
         actor: ActorId,
         id: ActionId,
-        price: &[(ResourceId, f32)],
+        price: &[(ResourceId, Magnitude)],
         chosen: &[ActorId],
     ) -> Run {
         let action = &self.rules.actions[id];
@@ -219,7 +220,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline(always)]
-    pub(super) fn pay(&mut self, actor: ActorId, price: &[(ResourceId, f32)]) -> Run {
+    pub(super) fn pay(&mut self, actor: ActorId, price: &[(ResourceId, Magnitude)]) -> Run {
         let raised_from = self.work.reactions.len();
         for &(resource, amount) in price.iter().filter(|(_, amount)| *amount > 0.0) {
             self.change_resource(

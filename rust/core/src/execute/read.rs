@@ -2,10 +2,11 @@
 
 use super::memory::Memory;
 use super::scene::Scene;
+use crate::Magnitude;
 use crate::calculation::BucketInputs;
 use crate::definitions::RollScope;
 use crate::error::{Fault, fail};
-use crate::formula::truth;
+use crate::magnitude::PAST_THE_LIMIT;
 use crate::rules::*;
 use crate::state::{ActorId, State};
 
@@ -24,7 +25,7 @@ impl<'r, 's> Reader<'r, 's> {
         Self { rules, state, memory: &NOTHING }
     }
 
-    pub(crate) fn evaluate(&self, formula: &Formula, scene: &Scene) -> Result<f32, Fault> {
+    pub(crate) fn evaluate(&self, formula: &Formula, scene: &Scene) -> Result<Magnitude, Fault> {
         self.evaluate_in_bucket(formula, scene, &BucketInputs::default())
     }
 
@@ -33,7 +34,7 @@ impl<'r, 's> Reader<'r, 's> {
         formula: &Formula,
         scene: &Scene,
         bucket: &BucketInputs,
-    ) -> Result<f32, Fault> {
+    ) -> Result<Magnitude, Fault> {
         formula.expression.evaluate(&|variable| self.read(variable, scene, bucket)).map_err(|mut fault| {
             fault.message = format!("in the formula `{}`: {}", formula.text, fault.message);
             fault
@@ -46,51 +47,53 @@ impl<'r, 's> Reader<'r, 's> {
     }
 
     #[inline]
-    pub(super) fn amount(&self, amount: &Amount, scene: &Scene) -> Result<f32, Fault> {
+    pub(super) fn amount(&self, amount: &Amount, scene: &Scene) -> Result<Magnitude, Fault> {
         let Some(formula) = &amount.formula else { return Ok(amount.flat) };
         let sum = amount.flat + self.evaluate(formula, scene)?;
         if !sum.is_finite() {
-            fail!(FormulaFailed, "{} plus `{}` is not a finite number", amount.flat, formula.text);
+            fail!(FormulaFailed, "{} plus `{}` is {PAST_THE_LIMIT}", amount.flat, formula.text);
         }
         Ok(sum)
     }
 
     /// An amount as a count: rounded down, and no less than zero.
     pub(super) fn whole(&self, amount: &Amount, scene: &Scene) -> Result<u32, Fault> {
-        Ok(self.amount(amount, scene)? as u32)
+        Ok(self.amount(amount, scene)?.get() as u32)
     }
 
     /// A formula that must give a count.
     pub(super) fn count(&self, formula: &Formula, scene: &Scene) -> Result<u32, Fault> {
         let value = self.evaluate(formula, scene)?;
-        if value < 0.0 || value.fract() != 0.0 {
+        if value < 0.0 || !value.is_whole() {
             fail!(FormulaFailed, "the formula `{}` gave {value}, but a count is whole and not negative", formula.text);
         }
-        Ok(value as u32)
+        Ok(value.get() as u32)
     }
 
-    fn read(&self, variable: &Variable, scene: &Scene, bucket: &BucketInputs) -> Result<f32, Fault> {
+    fn read(&self, variable: &Variable, scene: &Scene, bucket: &BucketInputs) -> Result<Magnitude, Fault> {
         let event = || scene.event.copied().unwrap_or_default();
         Ok(match *variable {
             // A summon that has not come is not alive.
-            Variable::Actor(Role::Named(name), ActorValue::Alive) if self.state.actor_named(name).is_none() => 0.0,
+            Variable::Actor(Role::Named(name), ActorValue::Alive) if self.state.actor_named(name).is_none() => {
+                Magnitude::ZERO
+            }
             Variable::Actor(role, value) => self.actor_value(self.actor(role, scene)?, value)?,
-            Variable::Round => self.state.head.encounter.map_or(0, |encounter| encounter.round) as f32,
+            Variable::Round => Magnitude::from(self.state.head.encounter.map_or(0, |encounter| encounter.round)),
             Variable::RepeatIndex | Variable::TargetIndex if scene.is_capture => {
                 fail!(FormulaFailed, "a budget is captured before any impact has an index")
             }
-            Variable::RepeatIndex => scene.repeat_index as f32,
-            Variable::TargetIndex => scene.target_index as f32,
-            Variable::Stacks => scene.stacks as f32,
-            Variable::Duration => scene.duration as f32,
-            Variable::Parent(field) => scene.parent.map_or(0.0, |parent| parent.get(field)),
+            Variable::RepeatIndex => Magnitude::from(scene.repeat_index),
+            Variable::TargetIndex => Magnitude::from(scene.target_index),
+            Variable::Stacks => Magnitude::from(scene.stacks),
+            Variable::Duration => Magnitude::from(scene.duration),
+            Variable::Parent(field) => scene.parent.map_or(Magnitude::ZERO, |parent| parent.get(field)),
             Variable::Result { output, on_any_target, total, field } => {
                 let outputs = self.memory.outputs[scene.first_output as usize..].iter();
                 let mut own =
                     outputs.filter(|own| own.id == output && (on_any_target || Some(own.target) == scene.target));
                 match total {
-                    true => own.fold(0.0, |sum, own| sum + own.total.get(field)),
-                    false => own.next_back().map_or(0.0, |own| own.last.get(field)),
+                    true => own.fold(Magnitude::ZERO, |sum, own| sum + own.total.get(field)),
+                    false => own.next_back().map_or(Magnitude::ZERO, |own| own.last.get(field)),
                 }
             }
             Variable::Roll(name, value) => self.roll_value(name, value, scene)?,
@@ -106,30 +109,34 @@ impl<'r, 's> Reader<'r, 's> {
             },
             Variable::Event(field) => event().change.get(field),
             Variable::EventAmount => event().amount,
-            Variable::EventIsSelfInflicted => truth(event().source == event().target),
-            Variable::RequestedCount => scene.requested_count as f32,
+            Variable::EventIsSelfInflicted => Magnitude::from(event().source == event().target),
+            Variable::RequestedCount => Magnitude::from(scene.requested_count),
             Variable::ListPrice => scene.list_price,
-            Variable::Card(value) => scene.card.map_or(Ok(0.0), |card| self.card_value(card, value, scene.owner))?,
+            Variable::Card(value) => {
+                scene.card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card, value, scene.owner))?
+            }
             Variable::EventCard(value) => {
-                event().card.map_or(Ok(0.0), |card| self.card_value(card.variant, value, event().source))?
+                event().card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card.variant, value, event().source))?
             }
             Variable::Cards(role, ref query, summed) => {
-                let (actor, mut sum) = (self.actor(role, scene)?, 0.0);
+                let (actor, mut sum) = (self.actor(role, scene)?, Magnitude::ZERO);
                 self.each_card(query, actor, scene, |card, _| {
-                    summed.map_or(Ok(1.0), |value| self.card_value(card.variant, value, actor)).map(|own| sum += own)
+                    summed
+                        .map_or(Ok(Magnitude::ONE), |value| self.card_value(card.variant, value, actor))
+                        .map(|own| sum += own)
                 })?;
                 sum
             }
             Variable::Actors(role, ref query) => {
                 let found = self.qualifying_actors(query, self.actor(role, scene)?, scene)?;
-                found.len().min(query.choice.maximum as usize) as f32
+                Magnitude::from(found.len().min(query.choice.maximum as usize))
             }
         })
     }
 
     /// An effect that lacks the input has not rolled it, so one pipeline can serve effects with and without it.
-    fn roll_value(&self, name: RollName, value: RollValue, scene: &Scene) -> Result<f32, Fault> {
-        let Some(rolled) = scene.rolls.iter().find(|rolled| rolled.name == name) else { return Ok(0.0) };
+    fn roll_value(&self, name: RollName, value: RollValue, scene: &Scene) -> Result<Magnitude, Fault> {
+        let Some(rolled) = scene.rolls.iter().find(|rolled| rolled.name == name) else { return Ok(Magnitude::ZERO) };
         if scene.is_capture && rolled.scope != RollScope::Action {
             fail!(
                 FormulaFailed,
@@ -138,7 +145,7 @@ impl<'r, 's> Reader<'r, 's> {
             );
         }
         Ok(match value {
-            RollValue::Success => truth(rolled.thrown.roll.success),
+            RollValue::Success => Magnitude::from(rolled.thrown.roll.success),
             RollValue::Probability => rolled.thrown.roll.probability,
             RollValue::Detail(detail) => look_up(rolled.thrown.details(self.memory), detail),
         })
@@ -180,41 +187,41 @@ impl<'r, 's> Reader<'r, 's> {
         crate::error::fault(crate::ErrorCode::MissingValue, format_args!("`{actor}` has no {noun} `{id}`"))
     }
 
-    fn actor_value(&self, actor: ActorId, value: ActorValue) -> Result<f32, Fault> {
+    fn actor_value(&self, actor: ActorId, value: ActorValue) -> Result<Magnitude, Fault> {
         let state = self.state;
         let instances = |rule| state.borne_by(actor).filter(move |attachment| attachment.rule == rule);
         Ok(match value {
             ActorValue::Resource(resource, field) => self.pool(actor, resource)?.get(field),
             ActorValue::ResourcePercent(resource) => {
-                let [current, minimum, maximum] =
-                    self.pool(actor, resource).map(|own| [own.current, own.minimum, own.maximum])?.map(f64::from);
-                let percent = if maximum > minimum { (current - minimum) * 100.0 / (maximum - minimum) } else { 0.0 };
-                percent.clamp(0.0, 100.0) as f32
+                let Pool { current, minimum, maximum } = *self.pool(actor, resource)?;
+                // In plain floats, since a bound may lie past the limit of magnitudes.
+                let (held, range) = ((current - minimum).get(), maximum.get() - minimum.get());
+                Magnitude::snapped(if range > 0.0 { (held * 100.0 / range).clamp(0.0, 100.0) } else { 0.0 })
             }
             ActorValue::Stat(stat) => {
                 state.stat(actor, stat).ok_or_else(|| self.lacks(actor, "stat", &self.rules.names.stats[stat]))?
             }
-            ActorValue::Stacks(rule) => instances(rule).map(|own| i64::from(own.stacks)).sum::<i64>() as f32,
+            ActorValue::Stacks(rule) => Magnitude::from(instances(rule).map(|own| i64::from(own.stacks)).sum::<i64>()),
             // As unsigned, permanent is the longest.
-            ActorValue::Duration(rule) => {
-                instances(rule).map(|own| own.duration).max_by_key(|own| own.cast_unsigned()).unwrap_or(0) as f32
-            }
-            ActorValue::Instances(rule) => instances(rule).count() as f32,
+            ActorValue::Duration(rule) => Magnitude::from(
+                instances(rule).map(|own| own.duration).max_by_key(|own| own.cast_unsigned()).unwrap_or(0),
+            ),
+            ActorValue::Instances(rule) => Magnitude::from(instances(rule).count()),
             ActorValue::ZoneCount(zone) => {
-                self.rules.zones.own_pile(zone, actor).map_or(0, |pile| state.cards(pile).len()) as f32
+                Magnitude::from(self.rules.zones.own_pile(zone, actor).map_or(0, |pile| state.cards(pile).len()))
             }
-            ActorValue::HasTag(tag) => truth(state.tags_of(actor).has(tag)),
-            ActorValue::TagCount(tag) => state.tags_of(actor).count(tag) as f32,
-            ActorValue::Alive => truth(state.is_alive(actor)),
-            ActorValue::Position => state.position(actor) as f32,
-            ActorValue::HasIntent(tag) => {
-                truth(state[actor].ai.intent.is_some_and(|own| self.rules.actions[own.action].tags.contains(tag)))
-            }
-            ActorValue::IsEntity(entity) => truth(state[actor].entity == Some(entity)),
+            ActorValue::HasTag(tag) => Magnitude::from(state.tags_of(actor).has(tag)),
+            ActorValue::TagCount(tag) => Magnitude::from(state.tags_of(actor).count(tag)),
+            ActorValue::Alive => Magnitude::from(state.is_alive(actor)),
+            ActorValue::Position => Magnitude::from(state.position(actor)),
+            ActorValue::HasIntent(tag) => Magnitude::from(
+                state[actor].ai.intent.is_some_and(|own| self.rules.actions[own.action].tags.contains(tag)),
+            ),
+            ActorValue::IsEntity(entity) => Magnitude::from(state[actor].entity == Some(entity)),
         })
     }
 }
 
-fn look_up<K: PartialEq>(entries: &[(K, f32)], key: K) -> f32 {
-    entries.iter().filter(|(own, _)| *own == key).fold(0.0, |sum, (_, value)| sum + value)
+fn look_up<K: PartialEq>(entries: &[(K, Magnitude)], key: K) -> Magnitude {
+    entries.iter().filter(|(own, _)| *own == key).map(|(_, value)| *value).sum()
 }

@@ -3,6 +3,7 @@
 use cardwright_tags::{TagFailureReason, TagRefusal, TagRefusalReason};
 
 use super::Reader;
+use crate::Magnitude;
 use crate::error::Fault;
 use crate::record::number_text;
 use crate::rules::*;
@@ -23,8 +24,8 @@ pub(crate) enum Refusal<'r> {
     TagRule(TagRefusal, [ActorId; 2]),
     Unaffordable {
         resource: ResourceId,
-        needed: f32,
-        available: f32,
+        needed: Magnitude,
+        available: Magnitude,
     },
     TargetCount(&'r Action, usize),
     TooFewCards(&'r ZonePayment),

@@ -6,9 +6,10 @@ use super::calculate::Worked;
 use super::occurrence::Occurrence;
 use super::reaction::Verdict;
 use super::{Change, Executor, Observer, Origin, Run, Scene};
+use crate::Magnitude;
 use crate::definitions::*;
 use crate::error::fail;
-use crate::formula::{greater, lesser, truth};
+use crate::magnitude::PAST_THE_LIMIT;
 use crate::record::{ChangeReason, EventKind};
 use crate::rules::*;
 use crate::state::{ActorId, Life};
@@ -18,11 +19,11 @@ pub(super) struct Edit {
     pub resource: ResourceId,
     pub field: ResourceField,
     pub operation: ResourceOperation,
-    pub amount: f32,
+    pub amount: Magnitude,
 }
 
 impl Edit {
-    pub(super) fn current(resource: ResourceId, operation: ResourceOperation, amount: f32) -> Self {
+    pub(super) fn current(resource: ResourceId, operation: ResourceOperation, amount: Magnitude) -> Self {
         Self { resource, field: ResourceField::Current, operation, amount }
     }
 }
@@ -30,7 +31,7 @@ impl Edit {
 impl Settlement {
     /// What it takes of its resource for a contribution, of which a capacity may have used less than was offered.
     #[inline(always)]
-    pub(super) fn edit(&self, resource: ResourceId, offered: f32, effective: f32) -> Edit {
+    pub(super) fn edit(&self, resource: ResourceId, offered: Magnitude, effective: Magnitude) -> Edit {
         let amount = if self.use_effective_value { effective } else { offered } * self.scale + self.offset;
         Edit { resource, field: self.field, operation: self.operation.unwrap_or(ResourceOperation::Subtract), amount }
     }
@@ -39,17 +40,17 @@ impl Settlement {
 impl Resource {
     /// The pool with `field` as near to `value` as the bounds allow.
     #[inline(always)]
-    fn with(&self, mut pool: Pool, field: ResourceField, value: f32) -> Pool {
+    fn with(&self, mut pool: Pool, field: ResourceField, value: Magnitude) -> Pool {
         match field {
             ResourceField::Current => pool.current = value,
-            ResourceField::Minimum => pool.minimum = lesser(value, pool.maximum),
-            ResourceField::Maximum => pool.maximum = greater(value, pool.minimum),
+            ResourceField::Minimum => pool.minimum = value.min(pool.maximum),
+            ResourceField::Maximum => pool.maximum = value.max(pool.minimum),
         }
         if !self.can_be_negative {
-            pool.current = greater(pool.current, pool.minimum);
+            pool.current = pool.current.max(pool.minimum);
         }
         if !self.can_exceed_max {
-            pool.current = lesser(pool.current, pool.maximum);
+            pool.current = pool.current.min(pool.maximum);
         }
         pool
     }
@@ -60,7 +61,7 @@ impl Resource {
             let threshold = match policy.threshold_source {
                 ThresholdSource::Minimum => pool.minimum,
                 ThresholdSource::Maximum => pool.maximum,
-                ThresholdSource::Constant => policy.threshold_value.unwrap_or(0.0),
+                ThresholdSource::Constant => policy.threshold_value.unwrap_or(Magnitude::ZERO),
             };
             let (is_below, is_equal) = (pool.current < threshold, (pool.current - threshold).abs() <= policy.tolerance);
             match policy.comparison {
@@ -77,7 +78,7 @@ impl Resource {
 }
 
 impl<'a, O: Observer> Executor<'a, O> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn change_resource(
         &mut self,
         actor: ActorId,
@@ -93,21 +94,25 @@ impl<'a, O: Observer> Executor<'a, O> {
         let before = *pool;
         let (wanted, requested) = match operation {
             ResourceOperation::Add => (before.get(field) + amount, amount),
-            ResourceOperation::Subtract => (before.get(field) - amount, 0.0 - amount),
+            ResourceOperation::Subtract => (before.get(field) - amount, -amount),
             ResourceOperation::Set => (amount, amount - before.get(field)),
         };
         if !wanted.is_finite() || !requested.is_finite() {
-            fail!(CalculationFailed, "`{}` would overflow", resource.label.id);
+            fail!(CalculationFailed, "`{}` would overflow, going {PAST_THE_LIMIT}", resource.label.id);
         }
-        // Adding zero turns -0 into 0, so that equal pools hash alike.
-        let after = resource.with(before, field, wanted + 0.0);
+        let after = resource.with(before, field, wanted);
         *pool = after;
         let applied = if after.get(field) == wanted { requested } else { after.get(field) - before.get(field) };
         let mut change = Change { requested, applied, ..Change::default() };
         let is_safe = !resource.can_defeat || (resource.is_safe_above_minimum && after.current > after.minimum);
         if O::EVENTS || !is_safe || self.is_awaited(On::ResourceChanged) {
-            change.defeats =
-                truth(self.follow_change((actor, id), [before, after], [requested, applied], reason, source)?);
+            change.defeats = Magnitude::from(self.follow_change(
+                (actor, id),
+                [before, after],
+                [requested, applied],
+                reason,
+                source,
+            )?);
         }
         Ok(change)
     }
@@ -118,7 +123,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         &mut self,
         (actor, id): (ActorId, ResourceId),
         [before, after]: [Pool; 2],
-        [requested, applied]: [f32; 2],
+        [requested, applied]: [Magnitude; 2],
         reason: ChangeReason,
         source: ActorId,
     ) -> Run<bool> {
@@ -127,7 +132,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             self.report_pool(actor, id, [before, after], reason);
         }
         if resource.defeats(&after) && self.state[actor].life == Life::Alive {
-            change.defeats = truth(self.defeat(actor, id, source, change)?);
+            change.defeats = Magnitude::from(self.defeat(actor, id, source, change)?);
         }
         if after != before && self.is_awaited(On::ResourceChanged) {
             let occurrence =

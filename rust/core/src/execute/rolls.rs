@@ -6,6 +6,7 @@ use super::calculate::Worked;
 use super::memory::{Memo, Rolled, Thrown};
 use super::sequence::Proc;
 use super::{Executor, Observer, Run, Scene};
+use crate::Magnitude;
 use crate::definitions::{ChanceScope, ExecutionScope, RollScope};
 use crate::error::fail;
 use crate::rules::*;
@@ -53,7 +54,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         is_free
     }
 
-    fn throw(&mut self, probability: f32, details_from: usize) -> Thrown {
+    fn throw(&mut self, probability: Magnitude, details_from: usize) -> Thrown {
         let roll = self.work.dice.chance(&mut self.state.head.streams, probability);
         Thrown {
             roll,
@@ -104,19 +105,19 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     /// Leaves the captures and checkpoints in memory, for formulas to read.
-    fn probability(&mut self, rule: &'a RollRule, scene: &Scene) -> Run<f32> {
+    fn probability(&mut self, rule: &'a RollRule, scene: &Scene) -> Run<Magnitude> {
         let (probability, captures, sees_target) = match &rule.odds {
             Odds::Fixed(chance) => return Ok(*chance),
             Odds::Calculated { probability, captures, sees_target } => (probability, captures, *sees_target),
         };
         let scene = scene.aimed(scene.target.filter(|_| sees_target));
-        let (mut worked, mut values) = (Worked::default(), SmallVec::<[(CaptureName, f32); 8]>::new());
+        let (mut worked, mut values) = (Worked::default(), SmallVec::<[(CaptureName, Magnitude); 8]>::new());
         for (name, capture) in captures {
             values.push((*name, self.capture(Purpose::Capture, capture, &scene, &mut worked)?));
         }
         let value =
             self.capture(Purpose::Probability, probability, &Scene { captures: &values, ..scene }, &mut worked)?;
-        if !(0.0..=1.0).contains(&value) {
+        if !(0.0..=1.0).contains(&value.get()) {
             fail!(
                 CalculationFailed,
                 "the probability of `{}` is {value}, outside 0 to 1",
@@ -130,7 +131,13 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(value)
     }
 
-    fn capture(&mut self, purpose: Purpose, number: &'a Number, scene: &Scene, worked: &mut Worked<'a>) -> Run<f32> {
+    fn capture(
+        &mut self,
+        purpose: Purpose,
+        number: &'a Number,
+        scene: &Scene,
+        worked: &mut Worked<'a>,
+    ) -> Run<Magnitude> {
         self.spend(1)?;
         worked.base = self.reader().amount(&number.base, scene)?;
         self.reader().calculate(&number.calculation, scene, true, worked)?;

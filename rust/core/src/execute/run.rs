@@ -38,7 +38,7 @@ pub(crate) enum RunOrder {
         count: u32,
     },
     /// All positive, each with the value that it stands for.
-    RollWeighted(Vec<(f32, u32)>),
+    RollWeighted(Vec<(f64, u32)>),
 }
 
 impl Reader<'_, '_> {
@@ -149,7 +149,7 @@ impl<O: Observer> Executor<'_, O> {
                 self.emit(|_| EventKind::Rolled { value });
             }
             RunOrder::RollWeighted(weighted) => {
-                let weights: Vec<f32> = weighted.iter().map(|(weight, _)| *weight).collect();
+                let weights: Vec<f64> = weighted.iter().map(|(weight, _)| *weight).collect();
                 let value =
                     weighted[self.work.dice.weighted(&mut self.state.head.streams, Purpose::Game, &weights)].1.into();
                 self.emit(|_| EventKind::Rolled { value });

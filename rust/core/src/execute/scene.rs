@@ -3,6 +3,7 @@
 use super::Change;
 use super::memory::Rolled;
 use super::occurrence::Occurrence;
+use crate::Magnitude;
 use crate::calculation::Quantity;
 use crate::record::Account;
 use crate::rules::*;
@@ -44,7 +45,7 @@ pub(crate) struct Scene<'s> {
     pub(super) repeat_index: u32,
     pub(super) target_index: u32,
     pub(super) requested_count: u32,
-    pub(super) list_price: f32,
+    pub(super) list_price: Magnitude,
     /// Where this action's part of the [`Memory`](super::Memory) begins.
     pub(super) first_memo: u32,
     pub(super) first_output: u32,
@@ -57,9 +58,9 @@ pub(crate) struct Scene<'s> {
     pub(super) parent: Option<&'s Change>,
     pub(super) event: Option<&'s Occurrence>,
     pub(super) carried: Option<&'s Carried<'s>>,
-    pub(super) paid: &'s [(ResourceId, f32)],
+    pub(super) paid: &'s [(ResourceId, Magnitude)],
     pub(super) rolls: &'s [Rolled],
-    pub(super) captures: &'s [(CaptureName, f32)],
+    pub(super) captures: &'s [(CaptureName, Magnitude)],
 }
 
 impl<'s> Scene<'s> {

@@ -1,6 +1,7 @@
 //! Changing a stat.
 
 use super::{Change, Executor, Observer, Run};
+use crate::Magnitude;
 use crate::definitions::AttributeOperation;
 use crate::error::fail;
 use crate::record::EventKind;
@@ -12,7 +13,7 @@ impl<O: Observer> Executor<'_, O> {
         &mut self,
         (actor, stat): (ActorId, StatId),
         operation: AttributeOperation,
-        amount: f32,
+        amount: Magnitude,
         is_for_run: bool,
     ) -> Run<Change> {
         let id = &self.rules.names.stats[stat];
@@ -31,9 +32,8 @@ impl<O: Observer> Executor<'_, O> {
             AttributeOperation::Multiply => before * amount,
             AttributeOperation::Set => amount,
         };
-        // Adding zero turns -0 into 0, so that equal stats hash alike.
-        let after = wanted + 0.0;
-        if !(rule.minimum.unwrap_or(f32::MIN)..=rule.maximum.unwrap_or(f32::MAX)).contains(&after) {
+        let after = wanted;
+        if !(rule.minimum.unwrap_or(Magnitude::MIN)..=rule.maximum.unwrap_or(Magnitude::MAX)).contains(&after) {
             fail!(ConversionFailed, "`{id}` would be {after}, outside its `valueRules`");
         }
         *self.state.stat_slot(actor, stat) = Some(after);

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Executor, Observer, Reader, Run, Scene};
+use crate::Magnitude;
 use crate::error::Fault;
 use crate::random::Purpose;
 use crate::rules::{ActorQuery, Aim};
@@ -60,8 +61,7 @@ impl<O: Observer> Executor<'_, O> {
         if let Some(formula) = &query.order_by {
             let rank = |(seat, actor): (usize, ActorId)| {
                 let value = self.reader().evaluate(formula, &Scene { candidate: Some(actor), ..*scene })?;
-                // Adding zero turns -0 into 0, so that the two tie.
-                Ok((if query.is_descending { -value } else { value } + 0.0, seat, actor))
+                Ok((if query.is_descending { -value } else { value }, seat, actor))
             };
             let mut ranked = found.into_iter().enumerate().map(rank).collect::<Run<SmallVec<[_; 8]>>>()?;
             ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
@@ -81,7 +81,7 @@ impl<O: Observer> Executor<'_, O> {
             let (dice, streams) = (&mut self.work.dice, &mut self.state.head.streams);
             return Ok((!enemies.is_empty()).then(|| enemies[dice.below(streams, Purpose::Targeting, enemies.len())]));
         };
-        let mut best: Option<(ActorId, f32)> = None;
+        let mut best: Option<(ActorId, Magnitude)> = None;
         for actor in enemies {
             let value = self.reader().pool(actor, resource)?.current;
             if best.is_none_or(|(_, best)| if highest { value > best } else { value < best }) {

@@ -8,6 +8,7 @@ use super::memory::{Rolled, Thrown};
 use super::scene::Share;
 use super::sequence::Proc;
 use super::{Executor, Observer, Run, Scene};
+use crate::Magnitude;
 use crate::Name;
 use crate::calculation::{Quantity, Split};
 use crate::record::{self, *};
@@ -109,7 +110,7 @@ impl<O: Observer> Executor<'_, O> {
 
     /// Its capture is the latest calculation.
     #[inline]
-    pub(super) fn trace_budget(&mut self, budget_id: u32, budget: &Budget, total: f32, split: Split) {
+    pub(super) fn trace_budget(&mut self, budget_id: u32, budget: &Budget, total: Magnitude, split: Split) {
         self.edit_step(|executor, step| {
             let calculation = executor.work.log.trace.calculations.len() as u32 - 1;
             let shares = (0..split.count).map(|slot| split.share(slot)).collect();
@@ -187,7 +188,7 @@ impl<O: Observer> Executor<'_, O> {
             unconverted_value: worked.unconverted,
             value_policy,
             value,
-            remainder: f64::from(worked.unconverted) - f64::from(value),
+            remainder: worked.unconverted - value,
             quantity: self.quantity_record(&self.reader().quantity(
                 calculation,
                 value,

@@ -6,6 +6,7 @@ use super::flow_call::FlowCall;
 use super::occurrence::Occurrence;
 use super::resources::Edit;
 use super::{Executor, Observer, Run};
+use crate::Magnitude;
 use crate::compile::MAX_CARDS;
 use crate::definitions::{Insertion, InsertionStrategy, On, ResourceOperation};
 use crate::error::fail;
@@ -241,7 +242,7 @@ impl<O: Observer> Executor<'_, O> {
                 from_zone,
                 to_zone,
                 by_effect: self.is_effect_move,
-                amount: 1.0,
+                amount: Magnitude::ONE,
                 card: Some(*card),
                 ..Occurrence::between(source, subject)
             };

@@ -1,4 +1,4 @@
-//! Infix arithmetic in `f32`. What a name means is the caller's business.
+//! Infix arithmetic. What a name means is the caller's business.
 
 mod parse;
 #[cfg(test)]
@@ -6,7 +6,9 @@ mod tests;
 
 pub(crate) use parse::{Reference, Resolve, SyntaxError, group_left_to_right, parse};
 
+use crate::Magnitude;
 use crate::error::{Fault, fail};
+use crate::magnitude::PAST_THE_LIMIT;
 
 /// The segments of the engine's variables that an id follows.
 pub(crate) const COLLECTIONS: &[&str] = &["resources", "statuses", "modifiers", "relics", "zones"];
@@ -14,7 +16,7 @@ pub(crate) const COLLECTIONS: &[&str] = &["resources", "statuses", "modifiers", 
 /// A formula over variables of type `V`.
 #[derive(Clone, Debug)]
 pub(crate) enum Expression<V> {
-    Number(f32),
+    Number(Magnitude),
     Variable(V),
     Unary(Unary, Box<Self>),
     Binary(Binary, Box<[Self; 2]>),
@@ -52,37 +54,21 @@ pub(crate) enum Binary {
     Pow,
 }
 
-pub(crate) fn truth(holds: bool) -> f32 {
-    f32::from(u8::from(holds))
-}
-
-/// `f32::min` may return either zero for `0` and `-0`, which would make hashes differ between processors.
-pub(crate) fn lesser(a: f32, b: f32) -> f32 {
-    if b < a { b } else { a }
-}
-
-pub(crate) fn greater(a: f32, b: f32) -> f32 {
-    if b > a { b } else { a }
-}
-
 impl<V> Expression<V> {
     /// `if`, `&&` and `||` leave the side that they do not need unevaluated, so they can guard a division.
-    pub(crate) fn evaluate(&self, read: &impl Fn(&V) -> Result<f32, Fault>) -> Result<f32, Fault> {
+    pub(crate) fn evaluate(&self, read: &impl Fn(&V) -> Result<Magnitude, Fault>) -> Result<Magnitude, Fault> {
         let value = match self {
             Self::Number(value) => return Ok(*value),
             Self::Variable(variable) => return read(variable),
             Self::If(parts) => return parts[if parts[0].evaluate(read)? > 0.0 { 1 } else { 2 }].evaluate(read),
             Self::Unary(operator, operand) => operator.apply(operand.evaluate(read)?),
             Self::Binary(operator, operands) => match (operator, operands[0].evaluate(read)?) {
-                (Binary::And, left) if left <= 0.0 => 0.0,
-                (Binary::Or, left) if left > 0.0 => 1.0,
+                (Binary::And, left) if left <= 0.0 => Magnitude::ZERO,
+                (Binary::Or, left) if left > 0.0 => Magnitude::ONE,
                 (_, left) => operator.apply(left, operands[1].evaluate(read)?)?,
             },
         };
-        if !value.is_finite() {
-            fail!(FormulaFailed, "the result is not a finite number");
-        }
-        Ok(value)
+        if value.is_finite() { Ok(value) } else { Err(unusable(value)) }
     }
 
     /// Calls `visit` on every part, this one included.
@@ -103,14 +89,20 @@ impl<V> Expression<V> {
     }
 }
 
+#[cold]
+fn unusable(result: Magnitude) -> Fault {
+    let what = if result.get().is_nan() { "not a finite number" } else { PAST_THE_LIMIT };
+    crate::error::fault(crate::ErrorCode::FormulaFailed, format_args!("the result is {what}"))
+}
+
 impl Unary {
-    fn apply(self, x: f32) -> f32 {
+    fn apply(self, x: Magnitude) -> Magnitude {
         match self {
             Self::Negate => -x,
-            Self::Not => truth(x <= 0.0),
+            Self::Not => Magnitude::from(x <= 0.0),
             Self::Floor => x.floor(),
             Self::Ceil => x.ceil(),
-            Self::Round => x.round_ties_even(),
+            Self::Round => x.round(),
             Self::Abs => x.abs(),
             Self::Sqrt => x.sqrt(),
         }
@@ -118,25 +110,25 @@ impl Unary {
 }
 
 impl Binary {
-    fn apply(self, a: f32, b: f32) -> Result<f32, Fault> {
+    fn apply(self, a: Magnitude, b: Magnitude) -> Result<Magnitude, Fault> {
         Ok(match self {
             Self::Divide | Self::Remainder if b == 0.0 => fail!(FormulaFailed, "{a} is divided by zero"),
             Self::Add => a + b,
             Self::Subtract => a - b,
             Self::Multiply => a * b,
             Self::Divide => a / b,
-            Self::Remainder => libm::fmodf(a, b),
-            Self::Less => truth(a < b),
-            Self::LessOrEqual => truth(a <= b),
-            Self::Greater => truth(a > b),
-            Self::GreaterOrEqual => truth(a >= b),
-            Self::Equal => truth(a == b),
-            Self::NotEqual => truth(a != b),
-            Self::And => truth(a > 0.0 && b > 0.0),
-            Self::Or => truth(a > 0.0 || b > 0.0),
-            Self::Min => lesser(a, b),
-            Self::Max => greater(a, b),
-            Self::Pow => libm::powf(a, b),
+            Self::Remainder => a % b,
+            Self::Less => Magnitude::from(a < b),
+            Self::LessOrEqual => Magnitude::from(a <= b),
+            Self::Greater => Magnitude::from(a > b),
+            Self::GreaterOrEqual => Magnitude::from(a >= b),
+            Self::Equal => Magnitude::from(a == b),
+            Self::NotEqual => Magnitude::from(a != b),
+            Self::And => Magnitude::from(a > 0.0 && b > 0.0),
+            Self::Or => Magnitude::from(a > 0.0 || b > 0.0),
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::Pow => a.pow(b),
         })
     }
 }

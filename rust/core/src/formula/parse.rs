@@ -5,6 +5,7 @@ mod left_to_right;
 pub(crate) use left_to_right::group_left_to_right;
 
 use super::{Binary, Expression, Unary};
+use crate::Magnitude;
 use crate::problem::nearest;
 
 const MAX_LENGTH: usize = 4096;
@@ -188,7 +189,7 @@ impl<'t, R: Resolve> Parser<'t, '_, R> {
             self.take(|c| c.is_ascii_digit());
         }
         let written = &start[..start.len() - self.rest.len()];
-        match written.parse::<f32>() {
+        match written.parse::<Magnitude>() {
             Ok(value) if value.is_finite() => Ok(Expression::Number(value)),
             _ => Err(SyntaxError::new(format!("`{written}` is not a finite number"))),
         }

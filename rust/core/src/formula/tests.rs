@@ -5,7 +5,7 @@ use super::*;
 struct Constants(usize);
 
 impl Resolve for Constants {
-    type Variable = f32;
+    type Variable = f64;
     const LOOKUPS: &[&str] = &["length"];
     const COLLECTIONS: &[&str] = &["statuses"];
 
@@ -13,7 +13,7 @@ impl Resolve for Constants {
         &mut self.0
     }
 
-    fn name(&mut self, path: &[&str]) -> Result<Expression<f32>, SyntaxError> {
+    fn name(&mut self, path: &[&str]) -> Result<Expression<f64>, SyntaxError> {
         match path {
             ["zero"] => Ok(Expression::Variable(0.0)),
             ["stacks"] | ["力量"] => Ok(Expression::Variable(4.0)),
@@ -22,14 +22,14 @@ impl Resolve for Constants {
         }
     }
 
-    fn lookup(&mut self, _: &str, arguments: &[Reference]) -> Result<Expression<f32>, SyntaxError> {
-        Ok(Expression::Number(arguments[0][0].len() as f32))
+    fn lookup(&mut self, _: &str, arguments: &[Reference]) -> Result<Expression<f64>, SyntaxError> {
+        Ok(Expression::Number(arguments[0][0].len().into()))
     }
 }
 
-fn value(text: &str) -> Result<f32, String> {
+fn value(text: &str) -> Result<f64, String> {
     let expression = parse(text, &mut Constants(0)).map_err(|error| error.message)?;
-    expression.evaluate(&|value| Ok(*value)).map_err(|fault| fault.message)
+    expression.evaluate(&|value| Ok(Magnitude::new(*value))).map(Magnitude::get).map_err(|fault| fault.message)
 }
 
 #[test]
@@ -66,8 +66,8 @@ fn faults_name_their_cause() {
         ("10 / zero", "divided by zero"),
         ("stacks ^ 2", "pow(a, b), at character 8"),
         ("sqrt(-1)", "not a finite number"),
-        ("3e38 * 2", "not a finite number"),
-        ("1e39", "not a finite number"),
+        ("5e15 * 2", "past 9,007,199,254,740,992"),
+        ("1e309", "not a finite number"),
         ("", "expected a number"),
         ("(1", "expected `)`"),
         ("1 2", "expected an operator"),
@@ -85,6 +85,6 @@ fn faults_name_their_cause() {
 proptest! {
     #[test]
     fn any_text_gives_a_finite_number_or_an_error(text in "([-+*/%()!<>=&|,.'\" 0-9e力]|stacks|min|if){0,24}") {
-        prop_assert!(value(&text).map_or(true, f32::is_finite));
+        prop_assert!(value(&text).map_or(true, f64::is_finite));
     }
 }

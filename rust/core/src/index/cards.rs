@@ -62,7 +62,7 @@ impl Catalog {
             }
         });
         let mut entries: Vec<_> = entries.collect();
-        let cost = |entry: &Entry| entry.summary.cost.parse().unwrap_or(f32::INFINITY);
+        let cost = |entry: &Entry| entry.summary.cost.parse().unwrap_or(f64::INFINITY);
         entries.sort_by_cached_key(|entry| entry.summary.name.to_lowercase());
         entries.sort_by(|left, right| cost(left).total_cmp(&cost(right)));
         let positions = entries.iter().map(|entry| entry.summary.id.clone()).zip(0..).collect();

@@ -196,10 +196,8 @@ fn integer_range(schema: &Schema) -> RangeInclusive<i128> {
 }
 
 fn float_range(schema: &Schema) -> RangeInclusive<f64> {
-    // The usual spelling of the largest f32 is a little above it, and rounds to it.
-    let most = if schema.get("format").is_some_and(|format| format == "float") { 3.402_823_5e38 } else { f64::MAX };
     let bound = |keyword| schema.get(keyword)?.as_f64();
     let minimum = bound("minimum").or(bound("exclusiveMinimum").map(f64::next_up));
     let maximum = bound("maximum").or(bound("exclusiveMaximum").map(f64::next_down));
-    minimum.unwrap_or(-most)..=maximum.unwrap_or(most)
+    minimum.unwrap_or(f64::MIN)..=maximum.unwrap_or(f64::MAX)
 }

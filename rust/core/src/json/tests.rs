@@ -159,7 +159,8 @@ fn every_problem_is_reported_at_once() {
 #[test]
 fn numbers_must_fit_their_type_and_range() {
     let too_far = [("cost", "256"), ("cost", "-1"), ("offset", "2147483648"), ("seed", "18446744073709551616")];
-    for (field, number) in too_far.into_iter().chain([("weight", "-1e39"), ("chance", "1.01"), ("metadata", "1e999")]) {
+    for (field, number) in too_far.into_iter().chain([("weight", "-1e309"), ("chance", "1.01"), ("metadata", "1e999")])
+    {
         assert_eq!(faults(&format!(r#"{{"{field}": {number}}}"#)), [format!("out_of_range $.{field} -")]);
     }
     assert!(faults(r#"{"cost": 255, "offset": -2147483648, "weight": 3.4028235e38, "chance": 1}"#).is_empty());

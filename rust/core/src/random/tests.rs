@@ -55,8 +55,9 @@ fn shuffling_is_pinned_whatever_the_other_streams_have_drawn() {
 #[test]
 fn chances_are_pinned_and_certain_ones_draw_nothing() {
     let (mut dice, mut streams) = start(42);
-    let rolls =
-        [0.5, 0.0, 1.0, 0.25].map(|chance| dice.chance(&mut streams, chance)).map(|own| (own.success, own.draw));
+    let rolls = [0.5, 0.0, 1.0, 0.25]
+        .map(|chance| dice.chance(&mut streams, Magnitude::new(chance)))
+        .map(|own| (own.success, own.draw));
     assert_eq!(
         rolls,
         [(false, Some(0.7768638380587397)), (false, None), (true, None), (true, Some(0.20197555198691008))]

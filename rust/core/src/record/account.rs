@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Translate, fill};
+use crate::Magnitude;
 use crate::{Name, SourceKind};
 
 /// What one term did to the number.
@@ -39,9 +40,9 @@ pub struct Term {
     /// What it did.
     pub kind: TermKind,
     /// What it did it with.
-    pub value: f32,
+    pub value: Magnitude,
     /// The number afterwards.
-    pub after: f32,
+    pub after: Magnitude,
     /// The kind of definition behind it; `Mode` for the pipeline's own doing.
     pub source_kind: SourceKind,
     /// That definition's id, or the bucket's.
@@ -55,27 +56,30 @@ pub struct Term {
 #[non_exhaustive]
 pub struct Account {
     /// What it started as.
-    pub base: f32,
+    pub base: Magnitude,
     /// What changed it, in order. Influences that made no difference are left out.
     pub terms: Vec<Term>,
     /// The result.
-    pub value: f32,
+    pub value: Magnitude,
     /// All of the above in one line.
     pub text: String,
 }
 
 /// At most four decimals, and no trailing zeros.
-pub(crate) fn number_text(value: f32) -> String {
-    let rounded = (f64::from(value) * 1e4).round() / 1e4;
-    (rounded as f32 + 0.0).to_string()
+pub(crate) fn number_text(value: Magnitude) -> String {
+    let text = format!("{value:.4}");
+    match text.trim_end_matches('0').trim_end_matches('.') {
+        "-0" => "0".to_owned(),
+        short => short.to_owned(),
+    }
 }
 
 impl Term {
-    fn text(&self, before: f32, translate: Translate) -> String {
-        let signed = |value: f32| format!("{}{}", if value < 0.0 { "" } else { "+" }, number_text(value));
+    fn text(&self, before: Magnitude, translate: Translate) -> String {
+        let signed = |value: Magnitude| format!("{}{}", if value < 0.0 { "" } else { "+" }, number_text(value));
         let (template, value) = match self.kind {
             TermKind::Add => ("{value} {label}", signed(self.value)),
-            TermKind::AddPercent => ("{value}% {label}", signed(self.value * 100.0)),
+            TermKind::AddPercent => ("{value}% {label}", signed(self.value * 100.into())),
             TermKind::Absorb => ("{value} {label}", signed(-self.value)),
             TermKind::Multiply => ("x{value} {label}", number_text(self.value)),
             TermKind::Set | TermKind::Formula => ("{label} makes it {value}", number_text(self.after)),

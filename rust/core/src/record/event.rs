@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Account, SkipReason, Translate};
+use crate::Magnitude;
 use crate::{Error, Name, Outcome, SourceKind, Store};
 
 /// One thing that happened.
@@ -66,11 +67,11 @@ pub struct ActorRef {
 #[non_exhaustive]
 pub struct PoolView {
     /// Its value.
-    pub current: f32,
+    pub current: Magnitude,
     /// Its lower bound.
-    pub minimum: f32,
+    pub minimum: Magnitude,
     /// Its upper bound.
-    pub maximum: f32,
+    pub maximum: Magnitude,
 }
 
 /// Why a resource changed.
@@ -190,26 +191,33 @@ pub enum EventKind {
         source: Name,
         target: Name,
         hit: u32,
-        amount: Option<f32>,
+        amount: Option<Magnitude>,
         account: Option<Account>,
         rolls: Vec<Name>,
         metadata: Option<Arc<serde_json::Value>>,
     },
     /// A recipe takes these status or modifier `instances`. Their removal and its effects follow.
     #[non_exhaustive]
-    StacksCondensed { recipe: Name, target: Name, instances: Vec<u32>, stacks: f32 },
+    StacksCondensed { recipe: Name, target: Name, instances: Vec<u32>, stacks: Magnitude },
     /// What was left of an impact jumps to another enemy.
     #[non_exhaustive]
-    Overflowed { from: Name, to: Name, amount: f32 },
+    Overflowed { from: Name, to: Name, amount: Magnitude },
     /// An effect missed by chance, or was stopped at its target.
     #[non_exhaustive]
     ImpactMissed { effect: &'static str, effect_id: Option<Name>, source: Name, target: Name, reason: SkipReason },
     /// `field` is `current`, `minimum` or `maximum`.
     #[non_exhaustive]
-    ResourceChanged { actor: Name, resource: Name, field: &'static str, before: f32, after: f32, reason: ChangeReason },
+    ResourceChanged {
+        actor: Name,
+        resource: Name,
+        field: &'static str,
+        before: Magnitude,
+        after: Magnitude,
+        reason: ChangeReason,
+    },
     /// An effect changed a stat.
     #[non_exhaustive]
-    StatChanged { actor: Name, stat: Name, before: f32, after: f32 },
+    StatChanged { actor: Name, stat: Name, before: Magnitude, after: Magnitude },
     /// An effect applied a status, modifier or relic, whether or not it was there already.
     StatusApplied(StatusChange),
     /// One lost stacks or duration, and stays.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Account, Cause, EventKind};
+use crate::Magnitude;
 use crate::calculation::{Allocation, Conversion, Operation, StageScope};
 use crate::{Name, SourceKind};
 
@@ -132,7 +133,7 @@ pub struct ContinuationRecord {
     /// The next one, if it hopped.
     pub to: Option<Name>,
     /// What was left, if it came to working that out.
-    pub overflow: Option<f32>,
+    pub overflow: Option<Magnitude>,
     /// None if it hopped.
     pub stop_reason: Option<ContinuationStop>,
 }
@@ -149,15 +150,15 @@ pub struct RollRecord {
     /// Records with the same value here share one roll.
     pub scope_id: u32,
     /// From 0 to 1.
-    pub probability: f32,
+    pub probability: Magnitude,
     /// None where the outcome was certain. The roll succeeds below the probability.
     pub draw: Option<f64>,
     /// The outcome.
     pub success: bool,
     /// The probability's captures.
-    pub values: BTreeMap<Name, f32>,
+    pub values: BTreeMap<Name, Magnitude>,
     /// The value after each of the probability's stages.
-    pub checkpoints: BTreeMap<Name, f32>,
+    pub checkpoints: BTreeMap<Name, Magnitude>,
 }
 
 /// A captured and divided budget.
@@ -170,11 +171,11 @@ pub struct SequenceBudget {
     /// The index of its capture among the calculations.
     pub calculation: u32,
     /// What was divided.
-    pub total: f32,
+    pub total: Magnitude,
     /// How.
     pub allocation: Allocation,
     /// Every slot's share, applied or not.
-    pub shares: Vec<f32>,
+    pub shares: Vec<Magnitude>,
 }
 
 /// The slot of a budget that a step stands for.
@@ -187,7 +188,7 @@ pub struct ImpactShare {
     /// From 0.
     pub slot: u32,
     /// The share, before the target's stages.
-    pub value: f32,
+    pub value: Magnitude,
 }
 
 /// One run of a pipeline.
@@ -206,19 +207,19 @@ pub struct Calculation {
     /// Whether it settles nothing.
     pub capture_only: bool,
     /// What went in.
-    pub base: f32,
+    pub base: Magnitude,
     /// The buckets that ran.
     pub buckets: Vec<BucketRecord>,
     /// The value after each stage that ran.
-    pub checkpoints: BTreeMap<Name, f32>,
+    pub checkpoints: BTreeMap<Name, Magnitude>,
     /// What came out of the last bucket.
-    pub unconverted_value: f32,
+    pub unconverted_value: Magnitude,
     /// The parameter's conversion.
     pub value_policy: Conversion,
     /// The result.
-    pub value: f32,
+    pub value: Magnitude,
     /// `unconverted_value - value`. Nothing hands it on.
-    pub remainder: f64,
+    pub remainder: Magnitude,
     /// The result with its receipts.
     pub quantity: QuantityRecord,
     /// The same, for people.
@@ -237,11 +238,11 @@ pub struct BucketRecord {
     /// Its operation.
     pub operation: Operation,
     /// What went in.
-    pub input: f32,
+    pub input: Magnitude,
     /// In the order applied.
     pub contributions: Vec<ContributionRecord>,
     /// After bounds and rounding.
-    pub output: f32,
+    pub output: Magnitude,
 }
 
 /// One influence's part in a bucket.
@@ -258,9 +259,9 @@ pub struct ContributionRecord {
     /// Its priority.
     pub priority: i32,
     /// What it offered.
-    pub value: f32,
+    pub value: Magnitude,
     /// What of that was used.
-    pub effective_value: f32,
+    pub effective_value: Magnitude,
 }
 
 /// A result that can be carried to further stages.
@@ -269,7 +270,7 @@ pub struct ContributionRecord {
 #[non_exhaustive]
 pub struct QuantityRecord {
     /// The number.
-    pub value: f32,
+    pub value: Magnitude,
     /// Its unit.
     pub unit_id: Name,
     /// The content that made it.

@@ -4,23 +4,23 @@ use cardwright_tags::{TagId, TagMask};
 use serde::{Deserialize, Serialize};
 
 use super::{ActionId, ActorName, Aim, Amount, AttachmentId, CardRuleId, EntityId, Formula, Label, Metadata, SideId};
+use crate::Magnitude;
 use crate::definitions::{
     Bound, Controller, PoolFields, RegenerationTiming, ResourceField, Strategy, ThresholdDefinition,
 };
-use crate::formula::{greater, lesser};
 use crate::table::Name;
 
 /// One actor's share of a resource.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pool {
-    pub current: f32,
-    pub minimum: f32,
-    pub maximum: f32,
+    pub current: Magnitude,
+    pub minimum: Magnitude,
+    pub maximum: Magnitude,
 }
 
 impl Pool {
     #[inline]
-    pub(crate) fn get(&self, field: ResourceField) -> f32 {
+    pub(crate) fn get(&self, field: ResourceField) -> Magnitude {
         match field {
             ResourceField::Current => self.current,
             ResourceField::Minimum => self.minimum,
@@ -39,7 +39,7 @@ pub(crate) struct Resource {
     pub can_be_negative: bool,
     pub can_exceed_max: bool,
     pub is_persistent: bool,
-    pub cost_multiplier: f32,
+    pub cost_multiplier: Magnitude,
     pub tags: TagMask,
     pub regeneration: Option<RegenerationRule>,
     /// By priority descending, then id.
@@ -63,9 +63,9 @@ impl Resource {
         let default = self.default_pool;
         let minimum = fields.min.unwrap_or(default.minimum);
         let room = fields.current.filter(|_| !self.can_exceed_max).unwrap_or(default.maximum);
-        let maximum = fields.max.unwrap_or(greater(default.maximum, room));
-        let usual = if default.current == default.maximum { maximum } else { lesser(default.current, maximum) };
-        Pool { current: fields.current.unwrap_or(greater(usual, minimum)), minimum, maximum }
+        let maximum = fields.max.unwrap_or(default.maximum.max(room));
+        let usual = if default.current == default.maximum { maximum } else { default.current.min(maximum) };
+        Pool { current: fields.current.unwrap_or(usual.max(minimum)), minimum, maximum }
     }
 }
 
@@ -84,7 +84,7 @@ pub(crate) struct Entity {
     /// One place for each resource.
     pub pools: Vec<Option<Pool>>,
     /// One place for each stat.
-    pub stats: Vec<Option<f32>>,
+    pub stats: Vec<Option<Magnitude>>,
     pub value_rules: Vec<(super::StatId, crate::definitions::ValueRule)>,
     pub statuses: Vec<(AttachmentId, i32)>,
     pub ai: Option<Ai>,
@@ -106,7 +106,7 @@ pub(crate) struct AiMove {
     pub action: ActionId,
     pub condition: Option<Formula>,
     pub priority: i32,
-    pub weight: f32,
+    pub weight: f64,
     pub max_consecutive: u32,
     pub aim: Aim,
 }

@@ -5,6 +5,7 @@ use cardwright_tags::TagMask;
 use super::{
     ActorName, AttachmentId, Budget, CardRuleId, FlowId, Formula, Metadata, Number, ResourceId, RollRule, SideId,
 };
+use crate::Magnitude;
 use crate::definitions::{
     ChanceScope, DispelOrder, EffectType, ExecutionScope, LossPolicy, ResourceField, ResourceOperation,
 };
@@ -63,7 +64,7 @@ pub(crate) enum Repeat {
 /// The numbers that an effect applies with.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Values {
-    pub amount: f32,
+    pub amount: Magnitude,
     pub stacks: Option<i32>,
     pub duration: Option<i32>,
     pub card_count: Option<i32>,
@@ -143,7 +144,7 @@ pub(crate) struct Effect {
     pub on_loss: LossPolicy,
     pub retarget: Option<Aim>,
     pub condition: Option<Formula>,
-    pub chance: f32,
+    pub chance: Magnitude,
     pub chance_scope: ChanceScope,
     pub chance_slot: Slot,
     pub repeat: Repeat,

@@ -6,6 +6,7 @@ use cardwright_tags::TagMask;
 use serde::Serialize;
 
 use super::{BucketName, CaptureName, ChannelId, Formula, ResourceId, RollName, Slot, StatId, TagFilter};
+use crate::Magnitude;
 use crate::calculation::{Allocation, Conversion, Pipeline, StageSet};
 use crate::definitions::{DistributionScope, InfluenceScope, Missing, Parameter, ResourceField, RollScope, Settlement};
 use crate::table::Name;
@@ -85,9 +86,9 @@ pub(crate) struct Influence {
 
 #[derive(Debug)]
 pub(crate) enum InfluenceValue {
-    Literal { value: f32, per_stack: bool },
+    Literal { value: Magnitude, per_stack: bool },
     Formula(Formula),
-    Bound { to: BoundValue, scale: f32, offset: f32, missing: Missing, settlement: Option<Settlement> },
+    Bound { to: BoundValue, scale: Magnitude, offset: Magnitude, missing: Missing, settlement: Option<Settlement> },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -139,7 +140,7 @@ impl Calculation {
 /// A literal plus a formula.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Amount {
-    pub flat: f32,
+    pub flat: Magnitude,
     pub formula: Option<Formula>,
 }
 
@@ -172,7 +173,7 @@ pub(crate) struct RollRule {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Odds {
-    Fixed(f32),
+    Fixed(Magnitude),
     Calculated { probability: Box<Number>, captures: Vec<(CaptureName, Number)>, sees_target: bool },
 }
 

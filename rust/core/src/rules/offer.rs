@@ -6,9 +6,10 @@ use super::{
     ActionId, Amount, AttachmentId, CardRuleId, FlowId, Formula, Label, OfferName, PoolId, ResourceId, Rules,
     TargetChoice,
 };
+use crate::Magnitude;
 use crate::table::Name;
 
-pub(crate) type Prices = Vec<(ResourceId, f32)>;
+pub(crate) type Prices = Vec<(ResourceId, Magnitude)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) enum Reward {
@@ -37,7 +38,7 @@ pub(crate) struct RewardPool {
 #[derive(Debug)]
 pub(crate) struct PoolEntry {
     pub reward: Reward,
-    pub weight: f32,
+    pub weight: f64,
     pub prices: Prices,
     pub condition: Option<Formula>,
 }

@@ -5,13 +5,14 @@ use super::{
     Action, Aim, BoundValue, Calculation, Cost, Effect, FlowId, Influence, InfluenceValue, Mutation, Repeat,
     ResourceId, TargetChoice, Targeting,
 };
+use crate::Magnitude;
 use crate::calculation::{Conversion, Operation};
 use crate::definitions::{ExecutionScope, InfluenceScope, InsertionStrategy, Missing, Settlement, TargetSide};
 
 /// One way to pay, at most one literal cost, at most one target, and no condition.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PlainTerms {
-    pub cost: Option<(ResourceId, f32)>,
+    pub cost: Option<(ResourceId, Magnitude)>,
     pub target: Option<TargetChoice>,
     /// It takes no target, or [`TargetChoice::ONE_ENEMY`].
     pub has_usual_aim: bool,
@@ -108,13 +109,13 @@ pub(crate) type Plan = std::sync::Arc<[(Turn, PlanStep)]>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum PlanStep {
-    Constant(Operation, f32),
+    Constant(Operation, Magnitude),
     Bound {
         operation: Operation,
         scope: InfluenceScope,
         to: BoundValue,
-        scale: f32,
-        offset: f32,
+        scale: Magnitude,
+        offset: Magnitude,
         missing: Missing,
         settlement: Option<Settlement>,
     },
@@ -135,9 +136,13 @@ impl Calculation {
                     _ if !influence.has_order_key => return None,
                     InfluenceValue::Formula(_) => return None,
                     InfluenceValue::Literal { value, .. } => PlanStep::Constant(operation, value),
-                    InfluenceValue::Bound { scale: 0.0, offset, missing: Missing::Zero, settlement: None, .. } => {
-                        PlanStep::Constant(operation, offset)
-                    }
+                    InfluenceValue::Bound {
+                        scale: Magnitude::ZERO,
+                        offset,
+                        missing: Missing::Zero,
+                        settlement: None,
+                        ..
+                    } => PlanStep::Constant(operation, offset),
                     InfluenceValue::Bound { to, scale, offset, missing, settlement } => {
                         PlanStep::Bound { operation, scope: influence.scope, to, scale, offset, missing, settlement }
                     }

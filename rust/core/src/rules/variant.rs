@@ -9,6 +9,7 @@ use super::{
     Amount, BoundBase, CardRule, CardRuleId, CardTag, CompartmentId, Cost, Label, Metadata, ResourceId, Rules,
     UpgradeId,
 };
+use crate::Magnitude;
 use crate::definitions::{CostOperation, UpgradeCategory};
 use crate::table::{Id, Name, typed_ids};
 
@@ -33,7 +34,7 @@ pub(crate) enum Alteration {
     /// Whether the card has the tag.
     Tag(CardTag, bool),
     /// With the bits of the value.
-    Cost(ResourceId, CostOperation, u32),
+    Cost(ResourceId, CostOperation, u64),
 }
 
 #[derive(Debug)]
@@ -112,9 +113,9 @@ impl Rules {
             .and_then(|own| own.get(alterations).cloned());
         found.unwrap_or_else(|| {
             let card = match *last {
-                Alteration::Cost(resource, operation, bits) => self
-                    .alter(base, earlier)
-                    .map(|plain| self.variant(plain).repriced(resource, operation, f32::from_bits(bits))),
+                Alteration::Cost(resource, operation, bits) => self.alter(base, earlier).map(|plain| {
+                    self.variant(plain).repriced(resource, operation, Magnitude::new(f64::from_bits(bits)))
+                }),
                 _ => forge.card(base, alterations).map_err(Name::from),
             };
             let keep = |card| {
@@ -128,7 +129,7 @@ impl Rules {
 }
 
 impl CardRule {
-    fn repriced(&self, resource: ResourceId, operation: CostOperation, value: f32) -> Self {
+    fn repriced(&self, resource: ResourceId, operation: CostOperation, value: Magnitude) -> Self {
         let mut card = self.clone();
         let costs = &mut card.action.cost_options[0].costs;
         if costs.iter().all(|cost| cost.resource != resource) {

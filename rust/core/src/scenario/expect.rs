@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 use super::cards::{card_with_upgrades, find_card};
 use super::file::{CardText, Expected, ScenarioStep, TraceFigures};
 use super::{invalid, problem};
+use crate::Magnitude;
 use crate::execute::{Reader, Scene};
 use crate::json::{Origin, Step};
 use crate::record::{Event, EventKind, Trace};
 use crate::state::ActorId;
 use crate::view::Viewer;
 use crate::{Error, Problem, Session};
-
-const DEFAULT_TOLERANCE: f32 = 0.0001;
+use serde::Deserialize;
 
 pub(super) struct Check<'a> {
     pub session: &'a Session,
@@ -25,8 +25,16 @@ pub(super) struct Check<'a> {
     pub problems: &'a mut Vec<Problem>,
 }
 
+/// Without a tolerance, numbers must be equal. But one with four decimals or more may stand for a longer one, as 3.3333
+/// does for a third of ten.
+fn is_close(actual: Magnitude, expected: Magnitude, tolerance: Option<Magnitude>) -> bool {
+    let is_cut_short = !expected.is_whole() && !(expected * 1000.into()).is_whole();
+    let usual = if is_cut_short { (expected.abs() / 1000.into()).min(Magnitude::new(0.0001)) } else { Magnitude::ZERO };
+    (actual - expected).abs() <= tolerance.unwrap_or(usual)
+}
+
 /// Whether `actual` has all that `pattern` has.
-fn includes(actual: &Value, pattern: &Value, tolerance: f32) -> bool {
+fn includes(actual: &Value, pattern: &Value, tolerance: Option<Magnitude>) -> bool {
     match (actual, pattern) {
         (Value::Object(actual), Value::Object(pattern)) => pattern
             .iter()
@@ -35,8 +43,8 @@ fn includes(actual: &Value, pattern: &Value, tolerance: f32) -> bool {
             actual.len() == pattern.len()
                 && actual.iter().zip(pattern).all(|(actual, pattern)| includes(actual, pattern, tolerance))
         }
-        _ => match actual.as_f64().zip(pattern.as_f64()) {
-            Some((actual, pattern)) => (actual as f32 - pattern as f32).abs() <= tolerance,
+        _ => match Magnitude::deserialize(actual).ok().zip(Magnitude::deserialize(pattern).ok()) {
+            Some((actual, pattern)) => is_close(actual, pattern, tolerance),
             None => actual == pattern,
         },
     }
@@ -45,7 +53,7 @@ fn includes(actual: &Value, pattern: &Value, tolerance: f32) -> bool {
 impl Check<'_> {
     /// Returns how many expectations the step has.
     pub(super) fn step(&mut self, step: &ScenarioStep) -> usize {
-        let tolerance = step.tolerance.unwrap_or(DEFAULT_TOLERANCE);
+        let tolerance = step.tolerance;
         step.expect.iter().for_each(|(formula, expected)| self.formula(formula, *expected, tolerance));
         step.expect_zones.iter().for_each(|(zone, cards)| self.zone(zone, cards));
         if let Some(expected) = &step.expect_outcome {
@@ -54,7 +62,7 @@ impl Check<'_> {
                 &["expectOutcome"],
                 outcome.map_or(json!("ongoing"), |own| json!(own)),
                 json!(expected.to_lowercase()),
-                0.0,
+                None,
             );
         }
         self.events(&step.expect_events, tolerance);
@@ -76,7 +84,7 @@ impl Check<'_> {
         self.problems.push(self.at(path).problem(&[], "failed_expectation", message));
     }
 
-    fn compare(&mut self, path: &[&str], actual: Value, expected: Value, tolerance: f32) {
+    fn compare(&mut self, path: &[&str], actual: Value, expected: Value, tolerance: Option<Magnitude>) {
         if !includes(&actual, &expected, tolerance) {
             self.fail(path, format_args!("{actual}"), format_args!("{expected}"));
         }
@@ -86,7 +94,7 @@ impl Check<'_> {
         self.problems.push(problem(&self.at(path), error));
     }
 
-    fn formula(&mut self, text: &str, expected: Expected, tolerance: f32) {
+    fn formula(&mut self, text: &str, expected: Expected, tolerance: Option<Magnitude>) {
         let (engine, path) = (self.session.engine(), ["expect", text]);
         let formula = match engine.rules().variants.forge.query(text, &self.at(&path)) {
             Ok(formula) => formula,
@@ -98,7 +106,7 @@ impl Check<'_> {
             (Ok(actual), Expected::Truth(expected)) if (actual > 0.0) != expected => {
                 self.fail(&path, actual > 0.0, expected)
             }
-            (Ok(actual), Expected::Number(expected)) if (actual - expected).abs() > tolerance => {
+            (Ok(actual), Expected::Number(expected)) if !is_close(actual, expected, tolerance) => {
                 self.fail(&path, format_args!("{actual}"), format_args!("{expected}"));
             }
             _ => {}
@@ -124,13 +132,13 @@ impl Check<'_> {
                         _ => id.to_owned(),
                     }
                 });
-                self.compare(&path, cards.collect(), json!(expected), 0.0);
+                self.compare(&path, cards.collect(), json!(expected), None);
             }
             Err(error) => self.report(&path, error),
         }
     }
 
-    fn events(&mut self, patterns: &[Value], tolerance: f32) {
+    fn events(&mut self, patterns: &[Value], tolerance: Option<Magnitude>) {
         let mut events = self.events.iter().map(|event| json!(event));
         let Some(index) = patterns.iter().position(|pattern| !events.any(|event| includes(&event, pattern, tolerance)))
         else {
@@ -150,7 +158,7 @@ impl Check<'_> {
         ));
     }
 
-    fn trace(&mut self, figures: &TraceFigures, tolerance: f32) {
+    fn trace(&mut self, figures: &TraceFigures, tolerance: Option<Magnitude>) {
         let steps = &self.trace.steps;
         let rolls = steps.iter().flat_map(|step| step.chance.iter().chain(&step.random_inputs));
         let draws: BTreeSet<_> = rolls.filter(|roll| roll.draw.is_some()).map(|roll| roll.scope_id).collect();
@@ -174,11 +182,20 @@ impl Check<'_> {
                     .map(|own| own.stop_reason.map_or(json!("hop"), |own| json!(own)))
                     .collect(),
             ),
-            ("amounts", json!(figures.amounts), impacts().filter_map(|(amount, _)| *amount).collect()),
+            (
+                "amounts",
+                json!(figures.amounts),
+                impacts().filter_map(|(amount, _)| amount.map(Magnitude::get)).collect(),
+            ),
             (
                 "shares",
                 json!(figures.shares),
-                steps.iter().flat_map(|step| &step.sequence_budgets).flat_map(|own| own.shares.clone()).collect(),
+                steps
+                    .iter()
+                    .flat_map(|step| &step.sequence_budgets)
+                    .flat_map(|own| &own.shares)
+                    .map(|share| share.get())
+                    .collect(),
             ),
             (
                 "outcomes",
@@ -210,7 +227,7 @@ impl Check<'_> {
                 {
                     expected
                         .iter()
-                        .for_each(|own| self.compare(&["expectText", field], json!(actual), json!(own), 0.0));
+                        .for_each(|own| self.compare(&["expectText", field], json!(actual), json!(own), None));
                 }
             }
             Err(error) => self.report(&["expectText"], error),

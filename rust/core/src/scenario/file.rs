@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::Magnitude;
 use crate::definitions::{Controller, PoolFields, definition};
 
 pub(super) const FORMAT_VERSION: u32 = 1;
@@ -61,7 +62,7 @@ pub(super) enum Seed {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub(super) enum StagedPool {
-    Current(f32),
+    Current(Magnitude),
     Fields(PoolFields),
 }
 
@@ -85,7 +86,7 @@ pub(super) enum Refused {
 #[serde(untagged)]
 pub(super) enum Expected {
     Truth(bool),
-    Number(f32),
+    Number(Magnitude),
 }
 
 definition! {
@@ -98,7 +99,7 @@ definition! {
         #[serde(default)]
         pub resources: BTreeMap<String, StagedPool>,
         #[serde(default)]
-        pub stats: BTreeMap<String, f32>,
+        pub stats: BTreeMap<String, Magnitude>,
         #[serde(default)]
         pub tags: Vec<String>,
         /// Their source is their bearer, and they are as old as their order here.
@@ -163,9 +164,9 @@ definition! {
         /// Formulas, rooted at actor ids, and the values that they must have.
         #[serde(default)]
         pub expect: BTreeMap<String, Expected>,
-        /// How far off a number may be: 0.0001 unless given.
+        /// How far off a number may be. Unless given, only one with four decimals or more may be off, by up to 0.0001.
         #[schemars(range(min = 0))]
-        pub tolerance: Option<f32>,
+        pub tolerance: Option<Magnitude>,
         /// The card ids in each zone, from the top. A key is a zone, or `<actor>.<zone>`. An id that is
         /// followed by `with` also states the card's upgrades.
         #[serde(default)]
@@ -189,9 +190,9 @@ definition! {
         /// Changes made by steps.
         pub records: Option<u32>,
         /// The amount of each impact that applied.
-        pub amounts: Option<Vec<f32>>,
+        pub amounts: Option<Vec<Magnitude>>,
         /// The shares of each budget, one budget after another.
-        pub shares: Option<Vec<f32>>,
+        pub shares: Option<Vec<Magnitude>>,
         /// Each step's skip reason, or `applied`.
         pub outcomes: Option<Vec<String>>,
         /// For each decision on overflow, the reason to stop, or `hop`.

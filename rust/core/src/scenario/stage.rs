@@ -7,6 +7,7 @@ use super::content::STAGED;
 use super::file::{Seed, StagedPool, StagedStatus, StatusFields};
 use super::seats::Seat;
 use super::{Scenario, invalid, problem};
+use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, Controller, PLAYER_SIDE, PoolFields};
 use crate::execute::Engine;
 use crate::json::{Origin, Step};
@@ -140,7 +141,7 @@ fn stage_pool(rules: &Rules, state: &mut State, actor: ActorId, name: &str, stag
         StagedPool::Current(current) => PoolFields { current: Some(current), ..PoolFields::default() },
         StagedPool::Fields(fields) => fields,
     };
-    let room = fields.current.filter(|_| !resource.can_exceed_max).unwrap_or(f32::MIN);
+    let room = fields.current.filter(|_| !resource.can_exceed_max).unwrap_or(Magnitude::MIN);
     let (min, max) =
         (fields.min.or(held.map(|held| held.minimum)), fields.max.or(held.map(|held| held.maximum.max(room))));
     let pool = resource.pool(PoolFields { min, max, ..fields });

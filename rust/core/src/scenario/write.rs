@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::cards::find_card;
 use super::file::FORMAT_VERSION;
+use crate::Magnitude;
 use crate::{Command, Content, Error, ErrorCode, Session, StartOptions, Store};
 
 /// A run from its start, to be written as a scenario that expects whatever happened.
@@ -93,7 +94,7 @@ fn outcome(session: &Session) -> Value {
 }
 
 /// Everyone's resources and stacks, by the formula that reads each.
-fn figures(session: &Session) -> BTreeMap<String, f32> {
+fn figures(session: &Session) -> BTreeMap<String, Magnitude> {
     let mut figures = BTreeMap::new();
     for actor in session.actors() {
         for (id, pool) in &actor.resources {
@@ -101,7 +102,7 @@ fn figures(session: &Session) -> BTreeMap<String, f32> {
         }
         for status in actor.statuses.iter().filter(|status| status.store == Store::Status) {
             *figures.entry(format!("{}statuses.{}.stacks", root(&actor.id), quoted(&status.id))).or_default() +=
-                status.stacks as f32;
+                Magnitude::from(status.stacks);
         }
     }
     figures
@@ -120,8 +121,8 @@ fn quoted(id: &str) -> String {
     }
 }
 
-/// As the `f32` prints: 6, not 6.0, and 0.1, not 0.10000000149.
-fn number(value: f32) -> Value {
+/// As it prints: 6, not 6.0.
+fn number(value: Magnitude) -> Value {
     value.to_string().parse().unwrap_or_default()
 }
 

@@ -164,7 +164,7 @@ pub enum Command {
     /// Likewise, rolls a position in proportion to its weight.
     RollWeighted {
         /// None below zero, and some above.
-        weights: Vec<f32>,
+        weights: Vec<f64>,
     },
 }
 

@@ -8,8 +8,8 @@ use super::interval::Interval;
 pub(super) const HEALTH_STEPS: f64 = 1024.0;
 
 #[inline]
-pub(super) fn in_steps(health: f32) -> i64 {
-    (f64::from(health) * HEALTH_STEPS).clamp(-1e15, 1e15) as i64
+pub(super) fn in_steps(health: f64) -> i64 {
+    (health * HEALTH_STEPS).clamp(-1e15, 1e15) as i64
 }
 
 pub(super) fn add_up(sum: &mut u64, more: u64) {

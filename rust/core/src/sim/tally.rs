@@ -20,7 +20,7 @@ pub(super) struct Played {
     pub fights: u32,
     pub turns: u32,
     pub commands: u32,
-    pub health: f32,
+    pub health: f64,
     pub fault: Option<Box<FaultyFight>>,
 }
 
@@ -89,7 +89,7 @@ pub(super) struct Rivalry {
 }
 
 impl Tally {
-    pub(super) fn new(is_of_runs: bool, full_health: f32, details: Details) -> Self {
+    pub(super) fn new(is_of_runs: bool, full_health: f64, details: Details) -> Self {
         let full = (full_health.ceil() as u64).max(1);
         let bin_width = full.div_ceil(MAX_BINS);
         Self { is_of_runs, bin_width, bins: vec![0; 1 + full.div_ceil(bin_width) as usize], details, ..Self::default() }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::{Holder, State};
+use crate::Magnitude;
 use crate::definitions::Controller;
 use crate::rules::*;
 use crate::table::{Id, typed_ids};
@@ -103,7 +104,7 @@ impl State {
     /// An unseated actor with every resource at its default, every stat at zero, and no status.
     pub(crate) fn add_stand_in(&mut self, rules: &Rules, side: SideId) -> ActorId {
         self.pools.extend(rules.resources.iter().map(|(_, resource)| Some(resource.default_pool)));
-        self.stats.extend(std::iter::repeat_n(Some(0.0), self.head.stats_per_actor));
+        self.stats.extend(std::iter::repeat_n(Some(Magnitude::ZERO), self.head.stats_per_actor));
         self.push_actor(rules, Actor::new(ActorName::NOBODY, None, side, Controller::Ai))
     }
 
@@ -254,11 +255,11 @@ impl State {
         &mut self.pools[actor.index() * self.head.resources_per_actor + resource.index()]
     }
 
-    pub(crate) fn stat(&self, actor: ActorId, stat: StatId) -> Option<f32> {
+    pub(crate) fn stat(&self, actor: ActorId, stat: StatId) -> Option<Magnitude> {
         self.stats[actor.index() * self.head.stats_per_actor + stat.index()]
     }
 
-    pub(crate) fn stat_slot(&mut self, actor: ActorId, stat: StatId) -> &mut Option<f32> {
+    pub(crate) fn stat_slot(&mut self, actor: ActorId, stat: StatId) -> &mut Option<Magnitude> {
         &mut self.stats[actor.index() * self.head.stats_per_actor + stat.index()]
     }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::{Card, Spot, State};
+use crate::Magnitude;
 use crate::Name;
 use crate::definitions::{ChangeLifetime, CostOperation};
 use crate::rules::*;
@@ -21,7 +22,7 @@ pub(crate) enum MarkKind {
     Replace(u32, UpgradeId),
     Lend(CompartmentId),
     Tag(CardTag, bool),
-    Cost(ResourceId, CostOperation, f32),
+    Cost(ResourceId, CostOperation, Magnitude),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -40,7 +41,9 @@ impl Mark {
             Alteration::Upgrade(upgrade) => MarkKind::Apply(upgrade),
             Alteration::Lend(compartment) => MarkKind::Lend(compartment),
             Alteration::Tag(tag, is_held) => MarkKind::Tag(tag, is_held),
-            Alteration::Cost(resource, operation, bits) => MarkKind::Cost(resource, operation, f32::from_bits(bits)),
+            Alteration::Cost(resource, operation, bits) => {
+                MarkKind::Cost(resource, operation, Magnitude::new(f64::from_bits(bits)))
+            }
         };
         let lifetime = if let MarkKind::Apply(_) = kind { ChangeLifetime::Run } else { ChangeLifetime::Encounter };
         Self { card: 0, id: 0, kind, lifetime }
@@ -75,7 +78,7 @@ impl Rules {
         let mut alterations: SmallVec<[Alteration; 16]> =
             active_upgrades(marks.clone()).into_iter().map(|(_, upgrade)| Alteration::Upgrade(upgrade)).collect();
         let mut tags = SmallVec::<[(CardTag, bool); 8]>::new();
-        let mut costs = SmallVec::<[(ResourceId, CostOperation, f32); 4]>::new();
+        let mut costs = SmallVec::<[(ResourceId, CostOperation, Magnitude); 4]>::new();
         for mark in marks {
             match mark.kind {
                 MarkKind::Lend(compartment) => alterations.push(Alteration::Lend(compartment)),
@@ -85,7 +88,7 @@ impl Rules {
                 }
                 MarkKind::Cost(resource, operation, value) => match costs.iter_mut().find(|own| own.0 == resource) {
                     Some((.., sum)) if operation == CostOperation::Add => {
-                        *sum = (*sum + value).clamp(f32::MIN, f32::MAX)
+                        *sum = (*sum + value).max(Magnitude::MIN).min(Magnitude::MAX)
                     }
                     Some(cost) => *cost = (resource, operation, value),
                     None => costs.push((resource, operation, value)),
@@ -94,8 +97,9 @@ impl Rules {
             }
         }
         alterations.extend(tags.into_iter().map(|(tag, is_held)| Alteration::Tag(tag, is_held)));
-        alterations
-            .extend(costs.into_iter().map(|(id, operation, value)| Alteration::Cost(id, operation, value.to_bits())));
+        alterations.extend(
+            costs.into_iter().map(|(id, operation, value)| Alteration::Cost(id, operation, value.get().to_bits())),
+        );
         self.alter(card, &alterations)
     }
 

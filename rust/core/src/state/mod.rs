@@ -21,6 +21,7 @@ pub(crate) use run::*;
 pub(crate) use secrets::*;
 use serde::{Deserialize, Serialize};
 
+use crate::Magnitude;
 use crate::definitions::Period;
 use crate::random::Streams;
 use crate::rules::*;
@@ -129,7 +130,7 @@ pub(crate) struct Channel {
     pub is_due: bool,
 }
 
-pub(crate) type Price = smallvec::SmallVec<[(ResourceId, f32); 4]>;
+pub(crate) type Price = smallvec::SmallVec<[(ResourceId, Magnitude); 4]>;
 
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct State {
@@ -140,7 +141,7 @@ pub(crate) struct State {
     /// A row of all resources for each actor.
     pools: Vec<Option<Pool>>,
     /// A row of all stats for each actor.
-    stats: Vec<Option<f32>>,
+    stats: Vec<Option<Magnitude>>,
     /// Oldest first.
     pub attachments: Vec<Attachment>,
     /// Oldest first.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{ActorId, Attachment, Card, Pile, State};
+use crate::Magnitude;
 use crate::rules::*;
 
 /// A selected card.
@@ -29,7 +30,7 @@ pub(crate) struct Entry {
     pub members: Vec<Member>,
     pub pools: Vec<Option<Pool>>,
     /// The player also gets these back when the encounter is over.
-    pub stats: Vec<Option<f32>>,
+    pub stats: Vec<Option<Magnitude>>,
     pub attachments: Vec<Attachment>,
     pub lots: Vec<super::Lot>,
 }

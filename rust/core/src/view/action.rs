@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Description, FreeForm, Viewer};
+use crate::Magnitude;
 use crate::execute::{Reader, Refusal};
 use crate::record::Translate;
 use crate::rules::*;
@@ -48,7 +49,7 @@ pub struct CostView {
     /// None for the usual way.
     pub option: Option<Name>,
     /// What it takes of each resource.
-    pub resources: BTreeMap<Name, f32>,
+    pub resources: BTreeMap<Name, Magnitude>,
     /// Whether the actor has that much.
     pub is_affordable: bool,
 }

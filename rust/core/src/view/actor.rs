@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{ActionView, Description, FreeForm, StatusView, Viewer};
+use crate::Magnitude;
 use crate::execute::Reader;
 use crate::record::{PoolView, Translate};
 use crate::rules::{Action, Resource};
@@ -34,7 +35,7 @@ pub struct ActorView {
     /// Each resource that it has.
     pub resources: BTreeMap<Name, PoolView>,
     /// Each stat that it has.
-    pub stats: BTreeMap<Name, f32>,
+    pub stats: BTreeMap<Name, Magnitude>,
     /// The statuses, modifiers and relics that apply to it, oldest first.
     pub statuses: Vec<StatusView>,
     /// The tags that it has, with their ancestors, sorted.

@@ -97,7 +97,7 @@ impl<'a> Viewer<'a> {
             zone: None,
             owner: None,
             lifetime: "run".into(),
-            cost_text: if is_x { X_COST.to_owned() } else { number_text(costs[0].resources.values().sum()) },
+            cost_text: if is_x { X_COST.to_owned() } else { number_text(costs[0].resources.values().copied().sum()) },
             costs,
             minimum_targets,
             maximum_targets,

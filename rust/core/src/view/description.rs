@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::clauses::clause;
 use super::{Phrase, Viewer};
+use crate::Magnitude;
 use crate::Name;
 use crate::definitions::{EffectType, ExecutionScope};
 use crate::execute::Forecast;
@@ -34,9 +35,9 @@ pub struct NumberView {
     /// Its `effectId`.
     pub effect_id: Option<Name>,
     /// The number to print: what the effect deals before a capacity, such as block, absorbs any.
-    pub value: f32,
+    pub value: Magnitude,
     /// What it was before any influence, so that a scene can colour a changed number.
-    pub base: f32,
+    pub base: Magnitude,
     /// How many times it repeats.
     pub repeat: u32,
     /// Its story, if it is calculated.
@@ -131,11 +132,12 @@ impl Writer<'_> {
         let number = match shown {
             Shown::Value => self.number(effect).map(|number| number.value),
             Shown::Total => self.number(effect).and(self.forecast(effect)).map(|forecast| forecast.total),
-            Shown::Repeat => self.forecast(effect).map(|forecast| forecast.repeat as f32),
-            Shown::Duration => {
-                self.forecast(effect).and_then(|own| own.values.duration.or(default_duration)).map(|own| own as f32)
-            }
-            Shown::Chance => Some(effect.chance * 100.0),
+            Shown::Repeat => self.forecast(effect).map(|forecast| Magnitude::from(forecast.repeat)),
+            Shown::Duration => self
+                .forecast(effect)
+                .and_then(|own| own.values.duration.or(default_duration))
+                .map(|own| Magnitude::from(own)),
+            Shown::Chance => Some(effect.chance * 100.into()),
         };
         number.map_or_else(|| "?".to_owned(), number_text)
     }

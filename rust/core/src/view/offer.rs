@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Viewer;
+use crate::Magnitude;
 use crate::execute::Reader;
 use crate::record::Translate;
 use crate::state::Offer;
@@ -33,7 +34,7 @@ pub struct OfferItemView {
     /// Its display name.
     pub name: Name,
     /// By resource; empty if it is free.
-    pub price: BTreeMap<Name, f32>,
+    pub price: BTreeMap<Name, Magnitude>,
     /// It has been taken.
     pub is_claimed: bool,
     /// Why it cannot be claimed now.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::Magnitude;
 use crate::execute::{Engine, Events, Order, Reached, Silent};
 use crate::random::{Fork, Source, Streams};
 use crate::record::{Event, Translate};
@@ -76,11 +77,11 @@ pub struct ActorOutlook {
 #[non_exhaustive]
 pub struct Spread {
     /// Its value now.
-    pub before: f32,
+    pub before: Magnitude,
     /// The least.
-    pub minimum: f32,
+    pub minimum: Magnitude,
     /// The most.
-    pub maximum: f32,
+    pub maximum: Magnitude,
     /// The average.
     pub mean: f64,
     /// How many outcomes had the number at all; in the others it is 0.
@@ -101,7 +102,7 @@ impl Preview {
 }
 
 impl Spread {
-    fn add(&mut self, value: f32, weight: f64) {
+    fn add(&mut self, value: Magnitude, weight: f64) {
         let (minimum, maximum) =
             if self.outcomes == 0 { (value, value) } else { (self.minimum.min(value), self.maximum.max(value)) };
         *self = Self {
@@ -116,15 +117,15 @@ impl Spread {
 
 impl ActorOutlook {
     /// Calls `visit` with each of the actor's numbers.
-    fn each(&mut self, rules: &Rules, state: &State, actor: ActorId, mut visit: impl FnMut(&mut Spread, f32)) {
+    fn each(&mut self, rules: &Rules, state: &State, actor: ActorId, mut visit: impl FnMut(&mut Spread, Magnitude)) {
         for (id, name) in rules.names.resources.iter() {
             if let Some(pool) = state.pool(actor, id) {
                 visit(self.resources.entry(name.clone()).or_default(), pool.current);
             }
         }
-        let mut stacks = BTreeMap::<&Name, f32>::new();
+        let mut stacks = BTreeMap::<&Name, Magnitude>::new();
         for own in state.borne_by(actor).filter(|own| rules.attachments[own.rule].store == Store::Status) {
-            *stacks.entry(&rules.attachments[own.rule].label.id).or_default() += own.stacks as f32;
+            *stacks.entry(&rules.attachments[own.rule].label.id).or_default() += Magnitude::from(own.stacks);
         }
         stacks.into_iter().for_each(|(name, stacks)| visit(self.statuses.entry(name.clone()).or_default(), stacks));
     }
@@ -182,7 +183,7 @@ impl Tally {
             outlook.defeat_chance /= success_weight;
             for spread in outlook.resources.values_mut().chain(outlook.statuses.values_mut()) {
                 if spread.outcomes < successes {
-                    spread.add(0.0, 0.0);
+                    spread.add(Magnitude::ZERO, 0.0);
                 }
                 spread.mean = (spread.mean / success_weight).clamp(spread.minimum.into(), spread.maximum.into());
             }

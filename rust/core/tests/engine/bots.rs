@@ -88,7 +88,7 @@ fn last_stand(cards: Value, deck: Value) -> Content {
 
 #[test]
 fn search_wins_no_more_often_than_the_best_blind_choice() {
-    let kill = |chance: f32| json!([{ "type": "DAMAGE", "flatValue": 99, "chance": chance }]);
+    let kill = |chance: f64| json!([{ "type": "DAMAGE", "flatValue": 99, "chance": chance }]);
     let draw = json!([{ "type": "CARD_ZONE_FLOW", "target": "SELF", "cardZoneFlowId": "draw" }]);
     let cards = json!({
         "dig": { "cost": 3, "tags": ["innate"], "effects": draw },

@@ -35,8 +35,8 @@ fn types(session: &mut Session, command: &Command) -> Vec<String> {
     session.submit(command).unwrap().iter().map(|event| json!(event)["type"].as_str().unwrap().to_owned()).collect()
 }
 
-fn health(session: &Session) -> f32 {
-    session.actor("foe").unwrap().resources["health"].current
+fn health(session: &Session) -> f64 {
+    session.actor("foe").unwrap().resources["health"].current.get()
 }
 
 #[test]

@@ -67,12 +67,13 @@ proptest! {
 
     #[test]
     fn any_chain_comes_to_its_left_fold(first in 1..9u8, rest in prop::collection::vec((0..5usize, 1..9u8), 0..8)) {
-        let (mut text, mut value) = (first.to_string(), f32::from(first));
-        for (operator, operand) in rest.into_iter().map(|(operator, operand)| (operator, f32::from(operand))) {
+        let (mut text, mut top, mut bottom) = (first.to_string(), i32::from(first), 1);
+        for (operator, operand) in rest.into_iter().map(|(operator, operand)| (operator, i32::from(operand))) {
             text += &format!(" {} {operand}", ["+", "-", "*", "/", "%"][operator]);
-            value = [value + operand, value - operand, value * operand, value / operand, value % operand][operator];
+            top = [top + operand * bottom, top - operand * bottom, top * operand, top, top % (operand * bottom)][operator];
+            bottom *= if operator == 3 { operand } else { 1 };
         }
-        let steps = json!([{ "expect": { "f": value }, "tolerance": 0 }]);
+        let steps = json!([{ "expect": { "f": f64::from(top) / f64::from(bottom) }, "tolerance": 1e-9 }]);
         assert_plays(json!({ "formulas": { "f": text } }), json!({}), json!({ "actors": { "hero": {}, "rat": {} }, "steps": steps }));
     }
 }

@@ -57,7 +57,7 @@ fn a_shop_shows_its_prices_and_lists_only_what_can_be_paid_for() {
         opened(&stall(pool, json!({ "offerId": "shop", "poolId": "pool", "size": 2, "price": "list_price / 2" })), 1);
     let items = session.offers().remove(0).items;
     let [cheap, dear] = ["a", "b"].map(|id| items.iter().position(|item| &*item.id == id).unwrap());
-    assert_eq!((items[cheap].price["gold"], items[dear].price["gold"]), (10.0, 50.0));
+    assert_eq!((items[cheap].price["gold"].get(), items[dear].price["gold"].get()), (10.0, 50.0));
     assert_eq!(items[dear].refusal.as_ref().unwrap().code.as_str(), "cannot_afford");
     assert_eq!(session.legal_commands(), [Command::Claim { offer: "shop".into(), item: cheap as u32 }]);
 }

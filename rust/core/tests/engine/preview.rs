@@ -14,8 +14,8 @@ fn health(preview: &Preview, actor: &str) -> Spread {
 }
 
 #[track_caller]
-fn assert_spread(spread: Spread, (minimum, maximum): (f32, f32), mean: f64) {
-    assert_eq!((spread.minimum, spread.maximum), (minimum, maximum));
+fn assert_spread(spread: Spread, (minimum, maximum): (f64, f64), mean: f64) {
+    assert_eq!((spread.minimum.get(), spread.maximum.get()), (minimum, maximum));
     assert!((spread.mean - mean).abs() < 1e-9, "the mean is {}, not {mean}", spread.mean);
 }
 
@@ -146,7 +146,7 @@ fn an_intent_shows_the_number_that_then_lands() {
         "foe": { "statuses": { "strength": 2 }, "ai": { "moves": ["maul"] } } });
     let mut session = fight(&content(definitions), 1);
     let IntentView { target, description, .. } = session.actor("foe").unwrap().intent.unwrap();
-    assert_eq!((target.as_deref(), description.numbers[0].value), (Some("hero"), 12.0));
+    assert_eq!((target.as_deref(), description.numbers[0].value.get()), (Some("hero"), 12.0));
     assert_eq!(description.text, "Deal 12 damage.");
     assert_eq!(description.numbers[0].account.as_ref().unwrap().text, "6 base, +2 Strength, x1.5 Vulnerable = 12");
     session.submit(&Command::EndTurn).unwrap();

@@ -40,7 +40,7 @@ fn a_pick_is_previewed_by_its_odds_and_cannot_be_taken_back() {
         let shown = |session: &Session| (session.preview(&play(session)), session.zone("hand", None));
         let first = shown(&sessions[0]);
         let health = &first.0.actors["hero"].resources["health"];
-        assert_eq!((health.minimum, health.maximum, first.0.certain), (96.0, 98.0, false));
+        assert_eq!((health.minimum.get(), health.maximum.get(), first.0.certain), (96.0, 98.0, false));
         assert!((health.mean - 97.0).abs() < 1e-4);
         for session in &mut sessions {
             assert_eq!(shown(session), first);

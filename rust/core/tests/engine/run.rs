@@ -117,7 +117,7 @@ fn the_games_rolls_cover_their_range_and_never_change_a_shuffle() {
         );
     }
     assert_refused(&mut session, &Command::Roll { minimum: 2, maximum: 1 }, InvalidCommand);
-    for weights in [vec![], vec![0.0], vec![1.0, -1.0], vec![f32::NAN]] {
+    for weights in [vec![], vec![0.0], vec![1.0, -1.0], vec![f64::NAN]] {
         assert_refused(&mut session, &Command::RollWeighted { weights }, InvalidCommand);
     }
     let fight = Command::start_encounter("pond");

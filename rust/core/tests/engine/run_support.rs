@@ -80,8 +80,8 @@ pub(crate) fn instances(session: &Session, zone: &str) -> Vec<u32> {
     cards
 }
 
-pub(crate) fn resource(session: &Session, actor: &str, id: &str) -> f32 {
-    session.actor(actor).unwrap().resources[id].current
+pub(crate) fn resource(session: &Session, actor: &str, id: &str) -> f64 {
+    session.actor(actor).unwrap().resources[id].current.get()
 }
 
 /// The run against the rat, with a hand of three strikes (1 to 3), `sift` (4) and `stance` (5).

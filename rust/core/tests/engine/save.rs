@@ -12,22 +12,14 @@ fn in_mid_choice() -> Session {
     session
 }
 
-/// Setting `CARDWRIGHT_REWRITE_SAVES` writes it anew. That is only for a format that has not been released.
-fn fixture(name: &str, make: impl FnOnce() -> Session) -> Session {
-    let path = repository_path(&format!("tests/fixtures/saves/v1/{name}.json"));
-    if std::env::var_os("CARDWRIGHT_REWRITE_SAVES").is_some() {
-        std::fs::write(&path, make().save_text() + "\n").unwrap();
-    }
-    Session::load_file(path, None).unwrap()
+/// A released save. Never rewrite one: add a folder for each new version.
+fn fixture(name: &str) -> Session {
+    Session::load_file(repository_path(&format!("tests/fixtures/saves/{name}.json")), None).unwrap()
 }
 
 #[test]
 fn a_format_1_save_between_fights_opens_and_plays_on() {
-    let mut session = fixture("between-fights", || {
-        let (mut session, at) = (known_hand(&RUN), Command::SetData { key: "at".into(), value: json!([2, "inn"]) });
-        submit_all(&mut session, [act("pickpocket"), Command::EndTurn, strike(1), strike(2), at, act("loot")]);
-        session
-    });
+    let mut session = fixture("v1/between-fights");
     assert_eq!(["health", "gold"].map(|id| resource(&session, "hero", id)), [56.0, 25.0]);
     assert_eq!((&session.data()["at"], session.offers()[0].items.len()), (&json!([2, "inn"]), 3));
     submit_all(&mut session, [Command::swap_card("deck", 5, 6), Command::start_encounter("rat"), strike(3)]);
@@ -36,7 +28,7 @@ fn a_format_1_save_between_fights_opens_and_plays_on() {
 
 #[test]
 fn a_format_1_save_in_mid_choice_opens_and_plays_on() {
-    let mut session = fixture("mid-choice", in_mid_choice);
+    let mut session = fixture("v1/mid-choice");
     // Later rules ask the first question again.
     if session.pending_choice().unwrap().cards.is_empty() {
         answer(&mut session, 1);

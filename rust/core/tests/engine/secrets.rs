@@ -12,7 +12,7 @@ const JAB: u32 = 3;
 
 /// The hero has one turn. `flip` wins half the time, and `dig` wins if the `winner` was dealt from a stock of two.
 fn table(stock_scope: &str, asks_first: bool) -> Content {
-    let kill = |chance: f32| json!({ "type": "DAMAGE", "flatValue": 99, "chance": chance });
+    let kill = |chance: f64| json!({ "type": "DAMAGE", "flatValue": 99, "chance": chance });
     let zone = |id, scope| json!({ "zoneId": id, "ownerScope": scope, "ordering": "Ordered", "visibility": { "contents": "None" } });
     let create = |id| json!({ "stepId": id, "operation": "Create", "cardDefinitionId": id, "targetZoneId": "stock", "targetOwner": stock_scope });
     let steps = json!([

@@ -59,7 +59,8 @@ fn a_budget_is_recorded_once_and_each_step_names_its_slot_even_when_the_target_i
     let budgets: Vec<_> = hits.iter().map(|step| step.sequence_budgets.len()).collect();
     assert_eq!(budgets, [1, 0, 0, 0, 0]);
     let budget = &hits[0].sequence_budgets[0];
-    assert_eq!((budget.total, &budget.shares[..]), (12.0, &[4.0; 3][..]));
+    assert_eq!(budget.total, 12.0);
+    assert_eq!(budget.shares, [4.0; 3]);
     assert!(hits.iter().all(|step| step.impact_shares[0].budget_id == budget.budget_id));
     let slots: Vec<_> = hits.iter().map(|step| (step.impact_shares[0].slot, step.skip_reason)).collect();
     let lost = Some(SkipReason::TargetDefeated);
@@ -90,7 +91,7 @@ fn a_step_records_its_settlement_before_its_change() {
     let trace = trace(&flurry(), 1);
     let changes: Vec<_> = (trace.steps[1].records.iter())
         .filter_map(|record| match record {
-            EventKind::ResourceChanged { resource, after, .. } => Some((&**resource, *after)),
+            EventKind::ResourceChanged { resource, after, .. } => Some((&**resource, after.get())),
             _ => None,
         })
         .collect();
@@ -118,15 +119,16 @@ fn a_conversion_records_its_policy_and_a_signed_remainder() {
             content(card(json!([{ "type": "DAMAGE", "parameters": [{ "parameter": "Amount", "flatValue": 2.7,
             "channel": "effect_amount", "unitId": "scalar", "stageIds": ["origin"], "conversion": conversion }] }])));
         let own = trace(&content, 1).calculations.remove(0);
-        assert_eq!((own.unconverted_value, own.value_policy.rounding, own.value), (2.7, rounding, value));
-        assert_eq!(own.remainder, f64::from(2.7f32) - f64::from(value));
+        assert_eq!((own.unconverted_value.get(), own.value_policy.rounding, own.value.get()), (2.7, rounding, value));
+        assert_eq!(own.remainder, (27.0 - 10.0 * value) / 10.0);
     }
 }
 
 #[test]
 fn an_account_gives_its_terms_as_data_and_translates_its_text() {
     let mut account = trace(&flurry(), 1).calculations.remove(1).account;
-    let terms: Vec<_> = account.terms.iter().map(|term| (&*term.source_id, term.value, term.after)).collect();
+    let terms: Vec<_> =
+        account.terms.iter().map(|term| (&*term.source_id, term.value.get(), term.after.get())).collect();
     assert_eq!(terms, [("strength", 2.0, 12.0), ("", 3.0, 4.0), ("block", 1.0, 3.0)]);
     account.localize(&|text| text.replace("Strength", "Força").replace("split {value} ways", "em {value}"));
     assert_eq!(account.text, "10 base, +2 Força, em 3, -1 Block = 3");

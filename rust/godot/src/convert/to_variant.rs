@@ -12,12 +12,6 @@ pub(crate) fn to_dictionary(value: &impl Serialize) -> VarDictionary {
     value.serialize(VALUE).expect("the core's values can all be serialised").to()
 }
 
-/// The number that an `f32` prints as: 0.1, where a cast gives 0.10000000149.
-fn widen(value: f32) -> f64 {
-    let is_small_and_whole = value.fract() == 0.0 && value.abs() <= 16_777_216.0;
-    if is_small_and_whole { value.into() } else { value.to_string().parse().unwrap_or(value.into()) }
-}
-
 #[derive(Clone, Copy)]
 struct ToVariant {
     is_key: bool,
@@ -62,7 +56,7 @@ impl Serializer for ToVariant {
         serialize_u8(u8) => i64::from,
         serialize_u16(u16) => i64::from,
         serialize_u32(u32) => i64::from,
-        serialize_f32(f32) => widen,
+        serialize_f32(f32) => f64::from,
         serialize_f64(f64) => f64::from,
         serialize_char(char) => String::from,
         serialize_bytes(&[u8]) => PackedByteArray::from,
@@ -208,15 +202,5 @@ impl ser::SerializeMap for Fields {
 
     fn end(self) -> Result<Variant, Error> {
         Ok(under(self.variant, self.fields.to_variant()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::widen;
-
-    #[test]
-    fn a_number_arrives_as_the_decimal_that_it_prints_as() {
-        assert_eq!([0.1, -2.0, 1.15, 3e20, f32::INFINITY].map(widen), [0.1, -2.0, 1.15, 3e20, f64::INFINITY]);
     }
 }

@@ -1,5 +1,6 @@
 //! An impact that surely applies, with no roll, budget, child or output.
 
+use crate::Magnitude;
 use crate::definitions::{EffectType, On};
 use crate::execute::resources::Edit;
 use crate::execute::{Change, Executor, Observer, Run, Scene};
@@ -63,22 +64,27 @@ impl<'a, O: Observer> Executor<'a, O> {
                     values.stacks,
                     values.duration,
                 )?;
-                Change { stack_delta: gained as f32, ..Change::default() }
+                Change { stack_delta: Magnitude::from(gained), ..Change::default() }
             }
             _ => Change::default(),
         };
-        self.conclude_impact(effect, (scene.source, target), &values, &Change { applications: 1.0, ..change });
+        self.conclude_impact(
+            effect,
+            (scene.source, target),
+            &values,
+            &Change { applications: Magnitude::ONE, ..change },
+        );
         self.react(raised_from).map(|()| true)
     }
 
-    #[inline(always)]
+    #[inline]
     fn plain_amount(
         &self,
         effect: &Effect,
         Number { base, calculation, .. }: &Number,
         scene: &Scene,
         target: ActorId,
-    ) -> Option<(f32, Option<(ActorId, Edit)>)> {
+    ) -> Option<(Magnitude, Option<(ActorId, Edit)>)> {
         let reader = self.reader();
         let base =
             if base.formula.is_none() { base.flat } else { reader.amount(base, &scene.aimed(Some(target))).ok()? };

@@ -1,5 +1,6 @@
 //! Running a calculation from its plan, with no record of how the number came about.
 
+use crate::Magnitude;
 use crate::calculation::Operation;
 use crate::definitions::{InfluenceScope, Missing};
 use crate::execute::resources::Edit;
@@ -15,21 +16,21 @@ const MAX_OFFERS: usize = 8;
 struct Offer {
     turn: Turn,
     rank: u32,
-    value: f32,
+    value: Magnitude,
 }
 
 /// A number on its way through the buckets.
 struct Running {
-    value: f32,
+    value: Magnitude,
     bucket: usize,
     /// The value as that bucket began.
-    input: f32,
+    input: Magnitude,
 }
 
 impl Running {
     /// Returns the effective contribution; none where the long way would fail.
     #[inline(always)]
-    fn apply(&mut self, turn: Turn, operation: Operation, offered: f32) -> Option<f32> {
+    fn apply(&mut self, turn: Turn, operation: Operation, offered: Magnitude) -> Option<Magnitude> {
         if turn.bucket() != self.bucket {
             (self.bucket, self.input) = (turn.bucket(), self.value);
         }
@@ -46,10 +47,10 @@ impl Reader<'_, '_> {
     pub(super) fn calculate_plainly(
         &self,
         calculation: &Calculation,
-        base: f32,
+        base: Magnitude,
         (source, target): (ActorId, ActorId),
         scene: &Scene,
-    ) -> Option<(f32, Option<(ActorId, Edit)>)> {
+    ) -> Option<(Magnitude, Option<(ActorId, Edit)>)> {
         let party = |scope| if scope == InfluenceScope::Actor { source } else { target };
         let (pipeline, mut offers, mut count) = (&*calculation.pipeline, [Offer::default(); MAX_OFFERS], 0);
         for attachment in &self.state.attachments {
@@ -66,7 +67,7 @@ impl Reader<'_, '_> {
                     continue;
                 }
                 let value = match &influence.value {
-                    &InfluenceValue::Literal { value, per_stack: true } => value * attachment.stacks as f32,
+                    &InfluenceValue::Literal { value, per_stack: true } => value * Magnitude::from(attachment.stacks),
                     &InfluenceValue::Literal { value, per_stack: false } => value,
                     InfluenceValue::Formula(formula) => {
                         self.evaluate(formula, &scene.aimed(Some(target)).within(attachment, actor)).ok()?

@@ -1,12 +1,12 @@
 //! Checking an action that has one literal cost and at most one target.
 
+use crate::Magnitude;
 use crate::execute::{Play, Reader};
-use crate::formula::greater;
 use crate::rules::*;
 use crate::state::{ActorId, Price, Spot};
 
 /// What it costs, if anything.
-pub(in crate::execute) type PlainPrice = Option<(ResourceId, f32)>;
+pub(in crate::execute) type PlainPrice = Option<(ResourceId, Magnitude)>;
 
 impl<'r> Reader<'r, '_> {
     /// The action's plain terms, unless a tag rule, a constraint or a cost change could have a say.
@@ -28,7 +28,7 @@ impl<'r> Reader<'r, '_> {
     #[inline(always)]
     pub(in crate::execute) fn plain_price(&self, actor: ActorId, terms: &PlainTerms) -> Option<PlainPrice> {
         let Some((resource, listed)) = terms.cost else { return Some(None) };
-        let amount = greater(listed * self.rules.resources[resource].cost_multiplier, 0.0);
+        let amount = (listed * self.rules.resources[resource].cost_multiplier).max(Magnitude::ZERO);
         let has_enough = self.state.pool(actor, resource).is_some_and(|pool| pool.current - pool.minimum >= amount);
         (has_enough | (amount == 0.0)).then_some(Some((resource, amount)))
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ensure, stored};
+use crate::Magnitude;
 use crate::calculation::{Quantity, Receipt, StageScope};
 use crate::rules::Rules;
 use crate::state::{ActorId, Lot, LotValue, State};
@@ -18,7 +19,7 @@ stored! {
     }
 
     enum StoredValue {
-        Fixed { value: f32, unit: Name, receipts: Vec<StoredReceipt> },
+        Fixed { value: Magnitude, unit: Name, receipts: Vec<StoredReceipt> },
         Live(Option<Name>),
     }
 

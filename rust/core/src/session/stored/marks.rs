@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ensure, stored};
+use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, CostOperation};
 use crate::rules::*;
 use crate::state::{MAX_MARKS, Mark, MarkKind};
@@ -17,7 +18,7 @@ stored! {
         /// A profile, and one of its compartments.
         Lend(Name, Name),
         Tag(Name, bool),
-        Cost(Name, CostOperation, f32),
+        Cost(Name, CostOperation, Magnitude),
     }
 
     #[derive(Clone)]

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::lots::StoredLot;
 use self::marks::{StoredChange, StoredMark};
 use self::run::{StoredDeck, StoredProgress};
+use crate::Magnitude;
 use crate::definitions::{Controller, Period};
 use crate::random::Streams;
 use crate::rules::{Pool, Store};
@@ -53,7 +54,7 @@ stored! {
         /// What a retry gives back.
         entry_resources: BTreeMap<Name, Pool>,
         #[serde(default)]
-        entry_stats: BTreeMap<Name, f32>,
+        entry_stats: BTreeMap<Name, Magnitude>,
         entry_attachments: Vec<StoredAttachment>,
         progress: StoredProgress,
         #[serde(default)]
@@ -84,7 +85,7 @@ stored! {
         has_left: bool,
         turns_left: u8,
         resources: BTreeMap<Name, Pool>,
-        stats: BTreeMap<Name, f32>,
+        stats: BTreeMap<Name, Magnitude>,
         /// The action, its move's position in the entity's AI, and its target.
         intent: Option<(Name, Option<u32>, Option<Name>)>,
         next_move: u32,
@@ -149,7 +150,7 @@ stored! {
         deed: StoredDeed,
         turns_left: u32,
         targets: Vec<Name>,
-        paid: Vec<(Name, f32)>,
+        paid: Vec<(Name, Magnitude)>,
     }
 }
 

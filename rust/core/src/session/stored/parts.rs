@@ -8,6 +8,7 @@ use super::{
     StoredActor, StoredAttachment, StoredCard, StoredChannel, StoredCounter, StoredDeed, StoredEncounter, StoredHolder,
     StoredLifetime, ensure,
 };
+use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, Controller};
 use crate::rules::*;
 use crate::state::*;
@@ -18,7 +19,7 @@ pub(super) fn spell_pools(rules: &Rules, pool: impl Fn(ResourceId) -> Option<Poo
     rules.names.resources.iter().filter_map(|(id, name)| Some((name.clone(), pool(id)?))).collect()
 }
 
-pub(super) fn spell_stats(rules: &Rules, stat: impl Fn(StatId) -> Option<f32>) -> BTreeMap<Name, f32> {
+pub(super) fn spell_stats(rules: &Rules, stat: impl Fn(StatId) -> Option<Magnitude>) -> BTreeMap<Name, Magnitude> {
     rules.names.stats.iter().filter_map(|(id, name)| Some((name.clone(), stat(id)?))).collect()
 }
 

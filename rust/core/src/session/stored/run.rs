@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{ensure, stored};
+use crate::Magnitude;
 use crate::rules::*;
 use crate::state::*;
 use crate::{Error, Name};
@@ -26,7 +27,7 @@ stored! {
 
     pub(super) struct StoredItem {
         pub reward: StoredReward,
-        pub price: Vec<(Name, f32)>,
+        pub price: Vec<(Name, Magnitude)>,
         pub is_claimed: bool,
     }
 
@@ -47,11 +48,11 @@ stored! {
 
 pub(super) type StoredDeck = BTreeMap<Name, StoredGroup>;
 
-pub(super) fn spell_prices(rules: &Rules, prices: &[(ResourceId, f32)]) -> Vec<(Name, f32)> {
+pub(super) fn spell_prices(rules: &Rules, prices: &[(ResourceId, Magnitude)]) -> Vec<(Name, Magnitude)> {
     prices.iter().map(|(resource, amount)| (rules.names.resources[*resource].clone(), *amount)).collect()
 }
 
-pub(super) fn restore_prices(rules: &Rules, prices: &[(Name, f32)]) -> Result<Prices, Error> {
+pub(super) fn restore_prices(rules: &Rules, prices: &[(Name, Magnitude)]) -> Result<Prices, Error> {
     ensure(prices.iter().all(|(_, amount)| amount.is_finite()), "a price is not a finite number")?;
     prices
         .iter()

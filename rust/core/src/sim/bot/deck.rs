@@ -122,7 +122,7 @@ pub(super) fn improve(scout: &mut Scout, real: &Engine) -> Option<Order> {
         return None;
     }
     let gains = measure(scout, &changes);
-    let mut edits: Vec<(f32, Vec<Change>)> = Vec::new();
+    let mut edits: Vec<(f64, Vec<Change>)> = Vec::new();
     for (change, (gain, error)) in changes.iter().zip(&gains) {
         edits.push((gain - error, vec![*change]));
         let partners = changes
@@ -143,8 +143,8 @@ pub(super) fn improve(scout: &mut Scout, real: &Engine) -> Option<Order> {
 
 /// What each change saves, with its standard error. A world is fought as it is and with several changes at once, so
 /// that every fight tells of them all.
-fn measure(scout: &mut Scout, changes: &[Change]) -> Vec<(f32, f32)> {
-    let mut trials: Vec<(Vec<bool>, f32)> = Vec::new();
+fn measure(scout: &mut Scout, changes: &[Change]) -> Vec<(f64, f64)> {
+    let mut trials: Vec<(Vec<bool>, f64)> = Vec::new();
     for world in 0..TRIALS_PER_EFFORT * scout.effort as u64 {
         let seed = SplitMix::nth(scout.seed, world);
         let mut random = SplitMix(!seed);
@@ -166,8 +166,8 @@ fn measure(scout: &mut Scout, changes: &[Change]) -> Vec<(f32, f32)> {
         });
         trials.push((made, usual - scout.cost_of_fight(world)));
     }
-    let mean = |savings: &[f32]| savings.iter().sum::<f32>() / savings.len().max(1) as f32;
-    let savings: Vec<f32> = trials.iter().map(|(_, saving)| *saving).collect();
+    let mean = |savings: &[f64]| savings.iter().sum::<f64>() / savings.len().max(1) as f64;
+    let savings: Vec<f64> = trials.iter().map(|(_, saving)| *saving).collect();
     let overall = mean(&savings);
     let variance = mean(&savings.iter().map(|own| (own - overall) * (own - overall)).collect::<Vec<_>>());
     let estimate = |index: usize| {
@@ -175,9 +175,9 @@ fn measure(scout: &mut Scout, changes: &[Change]) -> Vec<(f32, f32)> {
             trials.iter().filter(|(made, _)| made[index] == is_made).map(|(_, saving)| *saving).collect::<Vec<_>>()
         });
         if with.is_empty() || without.is_empty() {
-            return (0.0, f32::MAX.sqrt());
+            return (0.0, f64::MAX.sqrt());
         }
-        (mean(&with) - mean(&without), (variance / with.len() as f32 + variance / without.len() as f32).sqrt())
+        (mean(&with) - mean(&without), (variance / with.len() as f64 + variance / without.len() as f64).sqrt())
     };
     (0..changes.len()).map(estimate).collect()
 }

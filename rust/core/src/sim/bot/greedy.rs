@@ -5,7 +5,7 @@ use crate::execute::Order;
 use crate::random::SplitMix;
 
 /// The score if the plan were all that the player did in this round; none if it fails.
-pub(super) fn glance(world: &mut World, plan: &[Order], seed: u64, rate: f32) -> Option<f32> {
+pub(super) fn glance(world: &mut World, plan: &[Order], seed: u64, rate: f64) -> Option<f64> {
     let rest = world.enter(seed, plan)?;
     let round = world.round();
     if !rest.first().is_none_or(|first| world.submit(first)) || !world.follow(rest.get(1..).unwrap_or(&[])) {
@@ -30,7 +30,7 @@ pub(super) fn decide(world: &mut World, legal: &[Order], is_fighting: bool, seed
             true => glance(world, plan, seed, 1.0),
             false => world.enter(seed, plan).is_some_and(|rest| world.follow(rest)).then(|| world.standing().own),
         };
-        (score.unwrap_or(f32::MIN), (!moves_on(&order), SplitMix::nth(seed, index)), order)
+        (score.unwrap_or(f64::MIN), (!moves_on(&order), SplitMix::nth(seed, index)), order)
     });
     ranked.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map_or(Order::EndTurn, |(.., order)| order)
 }

@@ -73,7 +73,7 @@ pub(super) struct Recent {
 #[derive(Clone, Copy, Debug, Default)]
 struct Idling {
     /// What the enemies had at the last plan.
-    enemy_health: f32,
+    enemy_health: f64,
     plans: u32,
 }
 
@@ -103,7 +103,7 @@ pub(super) struct Player {
     /// The turn that the plan is for.
     turn: Option<u32>,
     /// The price of an enemy's health, and the encounter that it was estimated in.
-    rate: Option<(u32, f32)>,
+    rate: Option<(u32, f64)>,
     idling: Idling,
     world: World,
 }

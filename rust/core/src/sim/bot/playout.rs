@@ -10,24 +10,24 @@ use crate::table::Id;
 /// The plays of one imagined turn.
 const MAX_PLAYS: usize = 24;
 /// What an ally's health is worth, beside the player's.
-const ALLY_WEIGHT: f32 = 0.5;
+const ALLY_WEIGHT: f64 = 0.5;
 /// What an enemy is worth for standing at all, and what a defeat costs, in full healths of the player.
-const PRESENCE: f32 = 0.02;
-const DEFEAT: f32 = 0.5;
+const PRESENCE: f64 = 0.02;
+const DEFEAT: f64 = 0.5;
 
 /// Where a fight stands.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Standing {
-    pub own: f32,
-    pub enemy: f32,
-    pub full: f32,
-    enemies: f32,
+    pub own: f64,
+    pub enemy: f64,
+    pub full: f64,
+    enemies: f64,
     pub is_lost: bool,
 }
 
 impl Standing {
     /// In points of the player's health, where one of an enemy's is worth `rate`.
-    pub(super) fn score(self, rate: f32) -> f32 {
+    pub(super) fn score(self, rate: f64) -> f64 {
         let defeat = if self.is_lost { DEFEAT } else { 0.0 };
         self.own - rate * self.enemy - self.full * (PRESENCE * self.enemies + defeat)
     }

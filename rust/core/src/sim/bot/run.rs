@@ -12,9 +12,9 @@ use crate::state::ActorId;
 /// The imagined fights behind one decision.
 const FIGHTS_PER_EFFORT: usize = 10;
 /// The share by which full health is worth less than its points: the last ones matter most.
-const SURPLUS: f32 = 0.25;
+const SURPLUS: f64 = 0.25;
 /// The worth of a point of any other lasting resource. It is only enough that nothing is paid for nothing.
-const THRIFT: f32 = 0.01;
+const THRIFT: f64 = 0.01;
 /// The answers to one question that are judged.
 const MAX_CANDIDATES: usize = 16;
 
@@ -68,21 +68,22 @@ impl Scout<'_> {
         if plans.is_empty() { Vec::new() } else { plans.swap_remove(best) }
     }
 
-    fn prospects(&mut self, plan: &[Order], world: u64) -> f32 {
+    fn prospects(&mut self, plan: &[Order], world: u64) -> f64 {
         let seed = SplitMix::nth(self.seed, world);
         if !self.world.enter(seed, plan).is_some_and(|rest| self.world.follow(rest)) {
-            return f32::MIN;
+            return f64::MIN;
         } else if matches!(plan, [Order::Advance(_), ..]) {
             self.finish_stop();
         }
-        let (standing, fights) = (self.world.standing(), self.ahead.len() as f32);
+        let (standing, fights) = (self.world.standing(), self.ahead.len() as f64);
         if standing.is_lost || self.world.state().fight().is_some() {
             return -standing.full * (1.0 + 0.75 * fights);
         }
         let (rules, state) = (self.world.rules(), self.world.state());
         let others =
             rules.resources.iter().filter(|(id, own)| own.is_persistent && Some(*id) != rules.mode.target_resource);
-        let wealth: f32 = others.filter_map(|(id, _)| state.pool(ActorId::PLAYER, id)).map(|pool| pool.current).sum();
+        let wealth: f64 =
+            others.filter_map(|(id, _)| state.pool(ActorId::PLAYER, id)).map(|pool| pool.current.get()).sum();
         let current = health(rules, state, ActorId::PLAYER).0;
         let safety = current * (1.0 - SURPLUS * (current / standing.full).min(1.0));
         let last_card = self.last_card;

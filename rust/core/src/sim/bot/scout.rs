@@ -1,6 +1,7 @@
 //! What the fights ahead would cost the player, as imagined ones have it.
 
 use super::world::World;
+use crate::Magnitude;
 use crate::execute::{Engine, Order};
 use crate::random::{SplitMix, Streams};
 use crate::rules::{EncounterId, Leg};
@@ -9,7 +10,7 @@ use crate::state::ActorId;
 /// The rounds after which an imagined fight is judged by how far it got.
 pub(super) const MAX_ROUNDS: u32 = 15;
 /// The share of its health that the player enters such a fight with, so that healing counts.
-const TRIAL_HEALTH: f32 = 0.8;
+const TRIAL_HEALTH: f64 = 0.8;
 
 pub(super) struct Scout<'w> {
     pub world: &'w mut World,
@@ -41,14 +42,14 @@ impl<'w> Scout<'w> {
     }
 
     /// The health that one of the fights ahead takes from the player as it stands in the world.
-    pub(super) fn cost_of_fight(&mut self, world: u64) -> f32 {
+    pub(super) fn cost_of_fight(&mut self, world: u64) -> f64 {
         let Some(stop) = self.ahead.get((world % self.ahead.len().max(1) as u64) as usize) else { return 0.0 };
         let mut random = SplitMix(SplitMix::nth(!self.seed, world));
         let (encounter, own) = (stop[random.below(stop.len())], &mut *self.world);
         own.alter(|rules, state| {
             state.head.streams = Streams::new(random.next());
             let pool = rules.mode.target_resource.and_then(|own| state.pool_slot(ActorId::PLAYER, own).as_mut());
-            pool.into_iter().for_each(|pool| pool.current = (TRIAL_HEALTH * pool.maximum).ceil());
+            pool.into_iter().for_each(|pool| pool.current = (Magnitude::new(TRIAL_HEALTH) * pool.maximum).ceil());
         });
         let full = own.standing().full;
         if !(own.submit(&Order::StartEncounter(encounter)) && own.settle()) {

@@ -12,7 +12,7 @@ const PLAYOUTS_PER_EFFORT: usize = 6;
 /// The rounds that a playout goes on for, after the present one.
 const HORIZON: u32 = 2;
 /// What each round by which a defeat comes sooner costs, in full healths. Another round is another chance.
-const HASTE: f32 = 0.1;
+const HASTE: f64 = 0.1;
 /// The commands in one plan. A longer turn is planned in parts.
 const MAX_PLAN: usize = 12;
 
@@ -33,7 +33,7 @@ pub(super) fn note_harm(world: &mut World, legal: &[Order], seed: u64) {
 }
 
 /// What a point of an enemy's health will cost the player, as a few quick fights have it.
-pub(super) fn exchange_rate(world: &mut World, legal: &[Order], seed: u64) -> f32 {
+pub(super) fn exchange_rate(world: &mut World, legal: &[Order], seed: u64) -> f64 {
     let (mut lost, mut dealt, mut floor) = (0.0, 0.0, 1.0);
     let answer = if world.is_asked() { &legal[..1] } else { &[] };
     for index in 0..4 {
@@ -62,7 +62,7 @@ struct Line {
 pub(super) struct Planner<'w> {
     pub world: &'w mut World,
     pub effort: usize,
-    pub rate: f32,
+    pub rate: f64,
     pub seed: u64,
 }
 
@@ -90,19 +90,19 @@ impl Planner<'_> {
     }
 
     /// An open plan leaves the rest of the turn to a playout.
-    fn score(&mut self, plan: &[Order], is_open: bool, world: u64) -> f32 {
+    fn score(&mut self, plan: &[Order], is_open: bool, world: u64) -> f64 {
         let own = &mut *self.world;
-        let Some(rest) = own.enter(SplitMix::nth(self.seed, world), plan) else { return f32::MIN };
+        let Some(rest) = own.enter(SplitMix::nth(self.seed, world), plan) else { return f64::MIN };
         let (round, turn) = (own.round(), turn_of(own.state()));
         if !own.follow(rest) {
-            return f32::MIN;
+            return f64::MIN;
         } else if is_open || turn_of(own.state()) != turn {
             own.play_hand();
         }
         own.play_on(round.saturating_add(HORIZON), true);
         let standing = own.standing();
         let missed = if standing.is_lost { round.saturating_add(HORIZON).saturating_sub(own.round()) } else { 0 };
-        standing.score(self.rate) - HASTE * standing.full * missed as f32
+        standing.score(self.rate) - HASTE * standing.full * missed as f64
     }
 
     /// Each way to play until nothing is left to play, or until unknown cards arrive. At least one.
@@ -179,7 +179,7 @@ impl Planner<'_> {
         let (rules, state) = (self.world.rules(), self.world.state());
         let pools =
             state.living().flat_map(|actor| rules.resources.iter().filter_map(move |(id, _)| state.pool(actor, id)));
-        let pools = pools.fold(sum, |mark, pool| SplitMix::nth(mark, pool.current.to_bits().into()));
+        let pools = pools.fold(sum, |mark, pool| SplitMix::nth(mark, pool.current.get().to_bits()));
         let stacks = state.attachments.iter().map(|own| SplitMix::nth(own.rule.index() as u64, own.stacks as u64));
         stacks.fold(pools, u64::wrapping_add)
     }
@@ -188,7 +188,7 @@ impl Planner<'_> {
         if lines.len() <= width {
             return lines;
         }
-        let score = |line: Line| (glance(self.world, &line.orders, self.seed, self.rate).unwrap_or(f32::MIN), line);
+        let score = |line: Line| (glance(self.world, &line.orders, self.seed, self.rate).unwrap_or(f64::MIN), line);
         let mut scored: Vec<_> = lines.into_iter().map(score).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         scored.into_iter().take(width).map(|(_, line)| line).collect()
@@ -197,7 +197,7 @@ impl Planner<'_> {
     /// Leaves out each play without which things go better, world after world.
     fn trimmed(&mut self, mut plan: Vec<Order>, is_open: bool) -> Vec<Order> {
         let worlds = 3 + self.effort as u64 / 5;
-        let mut scores: Vec<f32> = Vec::new();
+        let mut scores: Vec<f64> = Vec::new();
         for index in (0..plan.len()).rev() {
             if matches!(plan[index], Order::Answer(_)) {
                 continue;

@@ -25,9 +25,9 @@ pub(super) struct World {
 }
 
 /// The current and the greatest amount of what `DAMAGE` takes away.
-pub(crate) fn health(rules: &Rules, state: &State, actor: ActorId) -> (f32, f32) {
+pub(crate) fn health(rules: &Rules, state: &State, actor: ActorId) -> (f64, f64) {
     let resource = rules.mode.target_resource.filter(|_| !state.actors.is_empty());
-    resource.and_then(|own| state.pool(actor, own)).map_or((0.0, 0.0), |pool| (pool.current, pool.maximum))
+    resource.and_then(|own| state.pool(actor, own)).map_or((0.0, 0.0), |pool| (pool.current.get(), pool.maximum.get()))
 }
 
 /// Which turn of the fight it is, if there is a fight.

@@ -31,8 +31,8 @@ pub(super) struct FightNotes {
     pub encounter: EncounterId,
     pub outcome: Option<Outcome>,
     pub turns: u32,
-    pub entry_health: f32,
-    pub health: f32,
+    pub entry_health: f64,
+    pub health: f64,
 }
 
 #[derive(Debug, Default)]
@@ -46,7 +46,7 @@ pub(crate) struct Notes {
 
 /// What must be read before an order, and counts only if it goes through.
 pub(crate) struct Before {
-    health: f32,
+    health: f64,
     turn: Turn,
     played: Option<usize>,
     picked: Option<usize>,

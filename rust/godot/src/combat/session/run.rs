@@ -91,6 +91,8 @@ impl CombatSession {
     /// As `roll()`, for a position in `weights`, in proportion to its weight.
     #[func(gd_self)]
     fn roll_weighted(this: Gd<Self>, weights: PackedFloat32Array) -> Gd<CombatResult> {
-        Self::run(&this, || Ok(Command::RollWeighted { weights: weights.to_vec() }))
+        Self::run(&this, || {
+            Ok(Command::RollWeighted { weights: weights.as_slice().iter().copied().map(f64::from).collect() })
+        })
     }
 }
