@@ -150,7 +150,7 @@ impl Content {
         self.0.library.canonical_text()
     }
 
-    fn any_rules(&self) -> Result<&Arc<Rules>, Error> {
+    pub(crate) fn any_rules(&self) -> Result<&Arc<Rules>, Error> {
         self.0.rules.first().map(|(_, rules)| rules).ok_or_else(|| {
             let mut errors = self.problems().iter().filter(|problem| problem.is_error());
             let message = match (errors.next(), errors.count()) {

@@ -224,6 +224,7 @@ impl Compiler {
         };
         Some(Rules {
             revision: library.revision(),
+            redirects: redirects::table(library),
             mode,
             zones,
             tag_rules,

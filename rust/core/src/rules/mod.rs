@@ -10,6 +10,7 @@ mod number;
 mod offer;
 mod plain;
 mod query;
+mod redirects;
 mod stored_stacks;
 mod symbols;
 mod variable;
@@ -28,6 +29,7 @@ pub(crate) use number::*;
 pub(crate) use offer::*;
 pub(crate) use plain::*;
 pub(crate) use query::*;
+pub(crate) use redirects::*;
 pub(crate) use stored_stacks::*;
 pub use symbols::Store;
 pub(crate) use symbols::*;
@@ -46,6 +48,7 @@ pub(crate) type Metadata = Option<std::sync::Arc<serde_json::Value>>;
 pub(crate) struct Rules {
     pub revision: [u8; 32],
     pub names: Symbols,
+    pub redirects: RedirectTable,
     pub mode: Mode,
     pub resources: Table<ResourceId, Resource>,
     /// For each timing, the resources that regenerate then.

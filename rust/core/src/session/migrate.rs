@@ -53,10 +53,10 @@ impl Session {
         }
         state.clear_field(old);
         let mut stored = StoredState::of(old, &state);
-        let renamed = content.definition(kind::REDIRECTS, kind::RUNS).and_then(|own| own.get(&*stored.run)?.as_str());
-        let (rules, run) = content.run(renamed.unwrap_or(&stored.run)).map_err(refused)?;
-        let mut carrier = Carrier::to(content, rules);
-        carrier.carry(kind::RUNS, &mut stored.run, |_, _| true);
+        let mut carrier = Carrier::to(content.any_rules().map_err(refused)?);
+        carrier.carry(kind::RUNS, &mut stored.run, |rules, id| rules.names.runs.id(id).is_some());
+        let (rules, run) = content.run(&stored.run).map_err(refused)?;
+        carrier.rules = rules;
         stored.carry(&mut carrier, run);
         let mut state = stored.restore(rules).map_err(refused)?;
         state.clear_field(rules);
@@ -86,16 +86,20 @@ impl Session {
         } else if !new.allows_rebinding {
             return Err(refused("the deck policy does not declare `revisionMigration: RebindCompatible`"));
         }
-        let mut rename = |kind, id: &str| {
+        let mut rename = |kind, id: &str, exists: &dyn Fn(&str) -> bool| {
             let mut id = Name::from(id);
-            carrier.carry(kind, &mut id, |_, _| true);
+            carrier.without_losses(|carrier| _ = carrier.carry(kind, &mut id, |_, id| exists(id)));
             id.to_string()
         };
-        let mut loadout = self.deck()?.loadout().clone();
+        let (mut loadout, names) = (self.deck()?.loadout().clone(), &rules.names);
         for (id, mut group) in std::mem::take(&mut loadout.groups) {
-            group.module = group.module.map(|module| rename(kind::DECK_MODULES, &module));
-            group.cards.iter_mut().for_each(|card| card.id = rename(kind::CARDS, &card.id));
-            loadout.groups.insert(rename("deck-groups", &id), group);
+            group.module =
+                group.module.map(|own| rename(kind::DECK_MODULES, &own, &|id| names.modules.id(id).is_some()));
+            for card in &mut group.cards {
+                card.id = rename(kind::CARDS, &card.id, &|id| names.cards.id(id).is_some());
+            }
+            let id = rename("deck-groups", &id, &|id| new.groups.iter().any(|group| *group.id == *id));
+            loadout.groups.entry(id).and_modify(|own| own.cards.append(&mut group.cards)).or_insert(group);
         }
         state.deck = DeckDraft::of_state(rules, state)?.with_loadout(loadout).commit().map_err(refused)?;
         Ok(())

@@ -88,6 +88,30 @@ fn redirects_carry_renamed_ids() {
 }
 
 #[test]
+fn redirects_chain_and_stop_at_the_first_id_that_exists() {
+    let redirected = |cards: Value| {
+        edited("run", |all| {
+            rename(all, "strike", "cleave");
+            rename(all, "gold", "coins");
+            all["redirects"] = json!({ "cards": cards, "resources": { "gold": "cash", "cash": "coins" } });
+        })
+    };
+    let content = redirected(json!({ "strike": "slash", "slash": "cleave", "cleave": "hex", "sift": "hex" }));
+    let codes: Vec<_> = content.problems().iter().map(|problem| (problem.code, problem.is_error())).collect();
+    assert_eq!(codes, [("unused_redirect", false); 2]);
+    let mut session = after_a_fight();
+    assert_eq!(
+        session.migrate(&content, false).unwrap().renames,
+        ["cards: `strike` is now `cleave`", "resources: `gold` is now `coins`"]
+    );
+    assert_eq!([1, 4].map(|card| session.card(card, None).unwrap().id.to_string()), ["cleave", "sift"]);
+    for nowhere in [json!({ "strike": "slash", "slash": "strike" }), json!({ "strike": "slash", "slash": "gone" })] {
+        let codes: Vec<_> = redirected(nowhere).problems().iter().map(|problem| problem.code).collect();
+        assert_eq!(codes, ["unknown_reference"]);
+    }
+}
+
+#[test]
 fn a_deck_moves_only_between_encounters_and_if_its_policy_says_so() {
     let (mut session, opted_in) = (start(&DECKS), rebinding(|_| ()));
     assert_stays(&mut session, &variant("decks", |all| all["cards"]["new"] = json!({})), true, "RebindCompatible");

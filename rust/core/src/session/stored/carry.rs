@@ -3,35 +3,34 @@
 use super::marks::{StoredChange, StoredMark, restore_marks};
 use super::run::StoredReward;
 use super::{StoredCard, StoredLifetime, StoredState};
+use crate::Name;
 use crate::definitions::kind;
 use crate::rules::*;
 use crate::table::Id;
-use crate::{Content, Name};
 
 /// Follows redirects, and notes what is lost.
 pub(in crate::session) struct Carrier<'a> {
-    content: &'a Content,
-    rules: &'a Rules,
+    pub rules: &'a Rules,
     pub losses: Vec<String>,
     pub renames: Vec<String>,
 }
 
 impl<'a> Carrier<'a> {
-    pub(in crate::session) fn to(content: &'a Content, rules: &'a Rules) -> Self {
-        Self { content, rules, losses: Vec::new(), renames: Vec::new() }
+    pub(in crate::session) fn to(rules: &'a Rules) -> Self {
+        Self { rules, losses: Vec::new(), renames: Vec::new() }
     }
 
-    /// Renames `id` if the content says to, and says whether it then exists.
+    /// Follows the redirects of an `id` that is gone, and says whether it then exists.
     pub(in crate::session) fn carry(
         &mut self,
         kind: &str,
         id: &mut Name,
         exists: impl Fn(&Rules, &str) -> bool,
     ) -> bool {
-        let old = id.clone();
-        if let Some(new) = self.content.definition(kind::REDIRECTS, kind).and_then(|own| own.get(&*old)?.as_str()) {
+        let new = self.rules.redirects.follow(kind, id, |id| exists(self.rules, id));
+        if new != &**id {
+            self.renames.push(format!("{kind}: `{id}` is now `{new}`"));
             *id = new.into();
-            self.renames.push(format!("{kind}: `{old}` is now `{new}`"));
         }
         let is_carried = exists(self.rules, id);
         if !is_carried {
@@ -41,7 +40,7 @@ impl<'a> Carrier<'a> {
     }
 
     /// Carries something that nobody would miss.
-    fn without_losses(&mut self, carry: impl FnOnce(&mut Self)) {
+    pub(in crate::session) fn without_losses(&mut self, carry: impl FnOnce(&mut Self)) {
         let known = self.losses.len();
         carry(self);
         self.losses.truncate(known);
