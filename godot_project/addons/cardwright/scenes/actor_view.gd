@@ -94,14 +94,15 @@ func set_status(instance: int, status: CombatStatus, count: int) -> void:
 	_show_statuses()
 
 
-## Null hides it.
+## Null hides it. One that is forbidden for now shows what forbids it, such as a stun, instead of an attack.
 func set_intent(intent: CombatIntent) -> void:
 	_intent = intent
 	%Intent.visible = intent != null
 	if intent != null:
-		%IntentIcon.texture = _get_intent_icon(intent)
+		var is_held: bool = not intent.refusal.is_empty()
+		%IntentIcon.texture = null if is_held else _get_intent_icon(intent)
 		%IntentIcon.visible = %IntentIcon.texture != null
-		%IntentText.text = _get_intent_text(intent)
+		%IntentText.text = _hindrance(intent.refusal) if is_held else _get_intent_text(intent)
 		%IntentText.visible = not %IntentText.text.is_empty()
 
 
@@ -157,6 +158,12 @@ func _get_intent_text(intent: CombatIntent) -> String:
 		if number.effect == "DAMAGE":
 			return _number(number.value) + ("×%d" % number.repeat if number.repeat > 1 else "")
 	return intent.name if _get_intent_icon(intent) == null else ""
+
+
+func _hindrance(refusal: Dictionary) -> String:
+	var blocker: Variant = refusal.get("blocker")
+	var source: Variant = blocker.get("source_name") if blocker is Dictionary else null
+	return source if source != null else refusal.message
 
 
 func _show_resources() -> void:

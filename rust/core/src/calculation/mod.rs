@@ -10,7 +10,9 @@ mod tests;
 pub use conversion::{Conversion, MidpointRounding, Rounding, Sign};
 pub(crate) use distribution::Split;
 pub use distribution::{Allocation, AllocationMode, RemainderAllocation};
-pub(crate) use pipeline::{Bucket, BucketInputs, BucketRun, Contribution, Pipeline, SetConflict, Stage, StageSet};
+pub(crate) use pipeline::{
+    Bucket, BucketInputs, BucketRun, Contribution, Pass, Pipeline, SetConflict, Stage, StageSet,
+};
 pub use pipeline::{Operation, StageScope};
 pub(crate) use quantity::{Contexts, Quantity, Receipt};
 

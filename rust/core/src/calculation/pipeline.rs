@@ -132,6 +132,18 @@ pub(crate) struct Pipeline<F> {
     pub stages: Vec<Stage>,
     /// In running order.
     pub buckets: Vec<Bucket<F>>,
+    /// No bucket takes a number past zero.
+    pub keeps_sign: bool,
+}
+
+/// How one use of a pipeline goes through it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pass {
+    pub stages: StageSet,
+    /// Whether the buckets' rounding applies.
+    pub rounds: bool,
+    /// Whether a negative base is a loss. If not, it is a hit or a heal that has shrunk below nothing.
+    pub is_signed: bool,
 }
 
 /// One influence's part in one calculation. `T` says where it came from.
@@ -186,17 +198,25 @@ impl<F> Pipeline<F> {
     pub(crate) fn run<T>(
         &self,
         base: Magnitude,
-        stages: StageSet,
+        Pass { stages, rounds, is_signed }: Pass,
         mut contributions: &mut [Contribution<T>],
         evaluate: impl Fn(&F, &BucketInputs) -> Result<Magnitude, Fault>,
         mut record: impl FnMut(BucketRun),
     ) -> Result<Magnitude, Fault> {
+        let keep_sign = |value: Magnitude| match (self.keeps_sign, is_signed && base < 0.0) {
+            (false, _) => value,
+            (true, false) => value.max(Magnitude::ZERO),
+            (true, true) => value.min(Magnitude::ZERO),
+        };
         let mut value = base;
         for (index, bucket) in self.buckets.iter().enumerate() {
             if !stages.contains(bucket.stage) {
                 continue;
             }
-            if bucket.is_inert && contributions.first().is_none_or(|next| next.bucket != index) {
+            if bucket.is_inert
+                && keep_sign(value) == value
+                && contributions.first().is_none_or(|next| next.bucket != index)
+            {
                 record(BucketRun { bucket: index, input: value, operated: value, bounded: value, output: value });
                 continue;
             }
@@ -218,12 +238,16 @@ impl<F> Pipeline<F> {
                     self.name
                 );
             }
-            let bounded = bucket.finish.bound(operated);
-            let output = bucket.finish.round(bounded);
+            let bounded = bucket.finish.bound(keep_sign(operated));
+            let output = if rounds { bucket.finish.round(bounded) } else { bounded };
             record(BucketRun { bucket: index, input: value, operated, bounded, output });
             value = output;
         }
         Ok(value)
+    }
+
+    pub(crate) fn has_floor(&self) -> bool {
+        self.keeps_sign || self.buckets.iter().any(|bucket| bucket.finish.minimum.is_some_and(|least| least >= 0.0))
     }
 
     pub(crate) fn selected(&self, stages: StageSet) -> impl Iterator<Item = &Stage> {

@@ -32,6 +32,7 @@ fn pipeline(id: usize) -> Pipeline<()> {
         unit: UnitId::default(),
         stages: stages.into(),
         buckets: buckets.into(),
+        keeps_sign: false,
     }
 }
 
@@ -49,7 +50,7 @@ fn feed(pipeline: &Pipeline<()>, input: &Quantity, stage: usize, target: u32, of
     pipeline.admit(input, stages, against(target))?;
     let value = pipeline.run(
         input.value,
-        stages,
+        Pass { stages, rounds: true, is_signed: true },
         &mut [Contribution::new(stage, 0, Magnitude::new(offer), ())],
         |_, _| Ok(Magnitude::ZERO),
         drop,

@@ -3,7 +3,7 @@
 use super::compiler::{Compiler, label, name, shared};
 use super::place::Place;
 use super::sight::Sees;
-use super::targeting::inferred_targeting;
+
 use crate::Magnitude;
 use crate::definitions::*;
 use crate::formula::{Expression, Unary};
@@ -21,7 +21,7 @@ impl Compiler {
                     text: format!("!({text})").into(),
                 },
             };
-            Condition { formula, reason: own.reason.clone() }
+            Condition { formula, reason: own.reason.clone(), is_of_mode: true }
         })
     }
 
@@ -62,9 +62,11 @@ impl Compiler {
         let is_for_run = action.action_type == ActionType::Run;
         let unused = [("channel", action.channel.is_some()), ("requiresTarget", action.requires_target == Some(true))];
         self.refuse_unused(at, "a RUN action", &unused.map(|(field, is_given)| (field, is_given && is_for_run)));
+        let wants = self.wants(action.effects.iter());
+        let speaks_of_target = action.multi_target || condition.iter().flatten().any(Formula::reads_target);
         let mut targeting = match (
             if is_for_run { Some(false) } else { action.requires_target },
-            inferred_targeting(action.effects.iter()),
+            if speaks_of_target { wants.targeting_with_target() } else { wants.targeting() },
         ) {
             (Some(true), Targeting::None | Targeting::Automatic(_)) => Targeting::Chosen(TargetChoice::ONE_ENEMY),
             (Some(false), Targeting::Chosen(_)) => Targeting::Automatic(Aim::Owner),
@@ -75,11 +77,12 @@ impl Compiler {
             _ => self.refuse_unused(at, "an action that takes no target", &[("multiTarget", action.multi_target)]),
         }
         let mut scope = self.action_scope(tags.clone(), "action", Sees::PAID);
-        scope.has_several_targets = targeting.allows_several();
+        scope.aim_at(targeting, None, wants);
         let effects = self.root_effects(at, &action.effects, &mut scope)?;
         self.check_description(at, &action.description, &effects);
         costs?;
-        let own_condition = condition?.map(|formula| Condition { formula, reason: name(&action.failure_reason) });
+        let own_condition =
+            condition?.map(|formula| Condition { formula, reason: name(&action.failure_reason), is_of_mode: false });
         let mut compiled = Action {
             plain_terms: None,
             label: label(SourceKind::Action, at.id(), &action.display_name),

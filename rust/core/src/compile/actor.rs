@@ -55,12 +55,16 @@ impl Compiler {
             (policy.threshold_source, policy.tolerance) == (ThresholdSource::Minimum, Magnitude::ZERO)
                 && matches!(policy.comparison, Comparison::LessThan | Comparison::LessThanOrEqual | Comparison::Equal)
         };
+        let is_open = default_max.is_none()
+            && definition.regeneration.as_ref().is_none_or(|own| own.reset_to != Some(Bound::Maximum))
+            && policies.iter().all(|policy| policy.threshold_source != ThresholdSource::Maximum);
         let resource = Resource {
             label: label(SourceKind::Resource, at.id(), &definition.display_name),
             short_name: name(&definition.short_name),
             category: name(&definition.category),
             metadata: shared(&definition.metadata),
-            default_pool: Pool { current: default_current.unwrap_or(maximum), minimum, maximum },
+            default_pool: Pool { current: default_current.unwrap_or(maximum), minimum, maximum, is_open },
+            starts_full: !is_open || default_current.is_none_or(|current| current > minimum),
             can_be_negative: definition.can_be_negative,
             can_exceed_max: definition.can_exceed_max,
             is_persistent: definition.persistent,
@@ -91,7 +95,9 @@ impl Compiler {
             let Some(id) = self.resource(at, id) else { continue };
             let Some(resource) = &resources[id] else { continue };
             let pool = resource.pool(match *definition {
-                PoolDefinition::Full(amount) => PoolFields { current: Some(amount), min: None, max: Some(amount) },
+                PoolDefinition::Full(amount) => {
+                    PoolFields { current: Some(amount), min: None, max: resource.starts_full.then_some(amount) }
+                }
                 PoolDefinition::Fields(fields) => fields,
             });
             self.ensure_pool(at, resource, pool);

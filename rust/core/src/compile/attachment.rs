@@ -10,8 +10,6 @@ use super::sight::Sees;
 use crate::definitions::*;
 use crate::rules::*;
 
-const DEFAULT_MAX_STACKS: i32 = 99;
-
 impl Compiler {
     pub(super) fn attachment(
         &mut self,
@@ -33,17 +31,16 @@ impl Compiler {
         self.refuse_unused(at, format_args!("a {}", store.noun()), &unused);
         self.ensure_duration(&at.field("defaultDuration"), definition.default_duration);
         let default_duration = definition.default_duration.unwrap_or(PERMANENT);
-        let tick = tick(store, definition);
-        if store == Store::Status && default_duration > 0 && tick == Tick::Never {
+        if default_duration > 0 && definition.duration_tick_boundary == Some(Boundary::Unspecified) {
             self.warn(
                 &at.field("defaultDuration"),
                 "endless_duration",
-                "without a `durationTickBoundary` this never runs out",
+                "with the `durationTickBoundary` Unspecified this never runs out",
             );
         }
-        let max_stacks = definition.max_stacks.unwrap_or(DEFAULT_MAX_STACKS);
+        let max_stacks = definition.max_stacks;
         self.ensure(
-            definition.default_stacks <= max_stacks,
+            max_stacks.is_none_or(|most| definition.default_stacks <= most),
             &at.field("defaultStacks"),
             "`defaultStacks` is above `maxStacks`",
         );
@@ -79,12 +76,8 @@ impl Compiler {
         });
         let mut triggers = triggers?;
         triggers.sort_by_key(|trigger| (Reverse(trigger.priority), trigger.id.clone()));
-        let ticks_at = match tick {
-            Tick::Never | Tick::Node => None,
-            Tick::At(boundary) => Some(Moment::Boundary(boundary)),
-            Tick::Command => Some(Moment::Command),
-        };
-        let upkeep = ticks_at.into_iter().chain(definition.stack_decay.map(|decay| Moment::Boundary(decay.boundary)));
+        let works = works(definition, &triggers);
+        let upkeep = definition.stack_decay.map(|decay| Moment::Boundary(decay.boundary));
         let checks =
             (!definition.action_constraints.is_empty() || !definition.abilities.is_empty()).then_some(Moment::Check);
         let prices = (!definition.cost_changes.is_empty()).then_some(Moment::Price);
@@ -108,7 +101,8 @@ impl Compiler {
             default_duration,
             stacking: definition.stacking,
             duration_reapply: definition.duration_reapply,
-            tick,
+            works,
+            tick: tick(store, definition, works),
             decay: definition.stack_decay,
             priority: definition.priority,
             is_dispellable: definition.dispellable,
@@ -186,6 +180,7 @@ impl Compiler {
             cancels: trigger.cancel,
             is_reentrant: trigger.reentrant,
             even_if_defeated: trigger.even_if_defeated,
+            replays: trigger.on == Some(On::CardPlayed) && flatten(&effects).iter().any(|own| own.mutation.replays()),
             effects,
         })
     }
@@ -238,12 +233,41 @@ impl Compiler {
     }
 }
 
-fn tick(store: Store, definition: &AttachmentDefinition) -> Tick {
+fn works(definition: &AttachmentDefinition, triggers: &[Trigger]) -> Works {
+    use On::*;
+    let influences = |scope| definition.influences.iter().any(|own| own.scope == scope);
+    let defends = |trigger: &Trigger| match (trigger.moment, trigger.subject) {
+        (Moment::Event(ImpactReceived | BeforeApplication | BeforeDefeat), Subject::Bearer | Subject::Allies) => true,
+        (moment, subject) => subject == Subject::Enemies && matches!(moment, Moment::Event(CardPlayed | ImpactDealt)),
+    };
+    let boundary = triggers.iter().find_map(|trigger| match trigger.moment {
+        Moment::Boundary(boundary) if boundary.recurs() => Some(boundary),
+        _ => None,
+    });
+    if influences(InfluenceScope::Actor)
+        || !definition.action_constraints.is_empty()
+        || !definition.cost_changes.is_empty()
+    {
+        Works::InOwnTurns
+    } else if influences(InfluenceScope::Target) {
+        Works::InOpposingTurns
+    } else {
+        boundary
+            .map(Works::At)
+            .or(triggers.iter().any(defends).then_some(Works::InOpposingTurns))
+            .unwrap_or(Works::Unknown)
+    }
+}
+
+fn tick(store: Store, definition: &AttachmentDefinition, works: Works) -> Tick {
     match store {
         Store::Relic => Tick::Never,
-        Store::Status => {
-            definition.duration_tick_boundary.filter(|own| *own != Boundary::Unspecified).map_or(Tick::Never, Tick::At)
-        }
+        Store::Status => match (definition.duration_tick_boundary, works) {
+            (Some(Boundary::Unspecified), _) => Tick::Never,
+            (Some(boundary), _) | (None, Works::At(boundary)) => Tick::At(boundary),
+            (None, Works::InOpposingTurns) => Tick::At(Boundary::StartActivation),
+            (None, Works::InOwnTurns | Works::Unknown) => Tick::At(Boundary::EndActivation),
+        },
         Store::Modifier => match definition.duration_boundary.unwrap_or(DurationBoundary::Combat) {
             DurationBoundary::Command => Tick::Command,
             DurationBoundary::Activation => Tick::At(Boundary::EndActivation),

@@ -6,9 +6,11 @@ use cardwright_tags::TagMask;
 use smallvec::SmallVec;
 
 use super::compiler::Compiler;
+use super::implied::Implied;
 use super::place::Place;
 use super::sight::{Sees, Sight};
 use crate::calculation::{StageScope, StageSet};
+use crate::definitions::EffectType;
 use crate::definitions::*;
 use crate::problem::add_bounded;
 use crate::rules::*;
@@ -142,7 +144,11 @@ impl Compiler {
             }
         }
         let tags = site.tags.clone();
+        let is_of_kind = |kind| self.names.tags.id(&Implied::type_tag(kind)).is_some_and(|tag| tags.contains(tag));
+        let is_signed = !is_of_kind(EffectType::Damage) && !is_of_kind(EffectType::Heal);
         let mut calculation = Calculation {
+            rounds: pipeline.rounds(&tags),
+            is_signed,
             pipeline,
             stages,
             tags,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::compiler::{Compiler, label, name, shared};
 use super::place::Place;
 use super::sight::Sees;
-use super::targeting::inferred_targeting;
+
 use crate::definitions::*;
 use crate::package::Stored;
 use crate::rules::*;
@@ -70,7 +70,10 @@ impl Compiler {
             _ => None,
         });
         let roots = card.effects.iter().chain(effect_components.clone().map(|(_, effect)| effect));
-        let targeting = parts.targeting.unwrap_or_else(|| inferred_targeting(roots));
+        let (wants, speaks_of_target) =
+            (self.wants(roots), parts.conditions.iter().any(|own| own.formula.reads_target()));
+        let targeting =
+            parts.targeting.unwrap_or(if speaks_of_target { wants.targeting_with_target() } else { wants.targeting() });
 
         let mut scope = self.action_scope(tags.clone(), "card", Sees::PAID | Sees::CARD);
         scope.influences = parts.influences;
@@ -80,7 +83,7 @@ impl Compiler {
         });
         let by_id = card.effects.iter().filter_map(|effect| Some((effect.effect_id.as_ref()?, effect)));
         scope.named_effects = by_component.chain(by_id).map(|(id, effect)| (id.clone(), effect.clone())).collect();
-        scope.has_several_targets = targeting.allows_several();
+        scope.aim_at(targeting, parts.query.as_deref(), wants);
         let mut effects = self.root_effects(at, &card.effects, &mut scope);
         effects.iter_mut().for_each(|effects| effects.reserve_exact(effect_components.clone().count()));
         for (index, effect) in effect_components {
@@ -160,6 +163,7 @@ impl Compiler {
             CardComponent::Condition(component) => parts.conditions.push(Condition {
                 formula: self.formula(&at.field("expression"), &component.expression, Sees::TARGET)?,
                 reason: name(&component.failure_reason),
+                is_of_mode: false,
             }),
             CardComponent::Targeting(component) => {
                 self.ensure(parts.targeting.is_none(), at, "a card has at most one targeting component")?;

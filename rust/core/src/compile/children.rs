@@ -33,7 +33,7 @@ impl Compiler {
         for definition in self.recipes.clone().iter() {
             let (at, Some(recipe)) = (&Place::of(kind::RECIPES, definition), &definition.value) else { continue };
             let mut scope = ActionScope { sees: Sees::PAID | Sees::HOLDER | Sees::EVENT, ..ActionScope::default() };
-            let parent = Some(Parent { changes_resource: false, has_several_targets: false });
+            let parent = Some(Parent::default());
             self.recipe(at, recipe);
             self.recipe_effects(at, recipe, &mut scope, Lineage { depth: 2, invocations: 1, parent });
         }

@@ -41,6 +41,7 @@ pub(super) struct ModeContext {
     pub deck_groups: Option<Vec<String>>,
     /// Whether some flow reads one of its sets.
     pub reads_deck: bool,
+    pub helpful_tags: TagMask,
     /// A zone system is being checked by itself, under no mode.
     pub is_detached: bool,
 }
@@ -56,6 +57,7 @@ pub(super) struct Compiler {
     pub named_formulas: BTreeMap<String, Option<String>>,
     pub pipelines: Table<PipelineId, Option<Arc<PipelineRule>>>,
     pub resource_names: Table<ResourceId, Name>,
+    pub resource_tags: Table<ResourceId, Vec<String>>,
     pub flow_invocations: Table<FlowId, Vec<Invocation>>,
     pub outlines: Arc<Table<AttachmentId, super::outline::Outline>>,
     pub recipes: Arc<[Definition<RecipeDefinition>]>,

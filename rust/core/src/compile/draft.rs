@@ -92,20 +92,7 @@ impl<'c> Draft<'c> {
                 effect,
             })));
         }
-        components.extend(cost.take().map(|cost| {
-            let (amount, formula) = match cost {
-                NumberOrFormula::Number(amount) => (amount, None),
-                NumberOrFormula::Formula(formula) => (Magnitude::ZERO, Some(formula)),
-            };
-            let cost = CostDefinition { resource_id: None, amount, formula, allow_overdraft: false };
-            CardComponent::Cost(CostComponent {
-                component_id: Some(SHORT_COST.to_owned()),
-                order: i32::MIN,
-                capability_ids: Vec::new(),
-                costs: Some(CostsDefinition::List(vec![cost])),
-                zone_payments: Vec::new(),
-            })
-        }));
+        components.extend(cost.take().map(|cost| short_cost(None, cost)));
         self.sort();
     }
 
@@ -246,4 +233,20 @@ impl<'c> Draft<'c> {
 fn check_names(noun: &str, required: &[String], excluded: &[String], has: impl Fn(&str) -> bool) -> Drafted {
     required.iter().try_for_each(|name| ensure(has(name), format_args!("the card lacks the {noun} `{name}`")))?;
     excluded.iter().try_for_each(|name| ensure(!has(name), format_args!("the card has the {noun} `{name}`")))
+}
+
+/// A card's short `cost` as a component.
+pub(super) fn short_cost(resource_id: Option<String>, cost: NumberOrFormula) -> CardComponent {
+    let (amount, formula) = match cost {
+        NumberOrFormula::Number(amount) => (amount, None),
+        NumberOrFormula::Formula(formula) => (Magnitude::ZERO, Some(formula)),
+    };
+    let cost = CostDefinition { resource_id, amount, formula, allow_overdraft: false };
+    CardComponent::Cost(CostComponent {
+        component_id: Some(SHORT_COST.to_owned()),
+        order: i32::MIN,
+        capability_ids: Vec::new(),
+        costs: Some(CostsDefinition::List(vec![cost])),
+        zone_payments: Vec::new(),
+    })
 }

@@ -10,6 +10,7 @@ use super::compiler::{Compiler, name, shared};
 use super::implied::Implied;
 use super::place::Place;
 use super::sight::{Sees, Sight};
+use super::targeting::Party;
 use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::*;
@@ -22,6 +23,12 @@ pub(super) struct ActionScope {
     pub sees: Sees,
     pub influences: Vec<Arc<Influence>>,
     pub has_several_targets: bool,
+    /// Who `TARGET` is for the root effects.
+    pub party: Party,
+    /// It does something to others, so what it takes from its owner is recoil.
+    pub has_recoil: bool,
+    /// The one of its tags that says what kind of action it is.
+    pub origin: TagMask,
     pub inputs: Vec<super::recipe::NamedInput>,
     /// A card's root effects, for payload bindings.
     pub named_effects: Vec<(String, EffectDefinition)>,
@@ -62,17 +69,23 @@ pub(super) struct Lineage {
     pub parent: Option<Parent>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Parent {
     pub changes_resource: bool,
     pub has_several_targets: bool,
+    /// Who `TARGET` is for its children.
+    pub party: Party,
+    /// It runs once for all the chosen targets.
+    pub is_once: bool,
 }
 
 impl Compiler {
     /// `origin` says what kind of action it is, for the tag `effect.origin.<origin>`.
     pub(super) fn action_scope(&mut self, mut tags: TagMask, origin: &'static str, sees: Sees) -> ActionScope {
-        self.imply(&mut tags, Implied::Origin(origin));
-        ActionScope { tags, sees, ..ActionScope::default() }
+        let mut own = TagMask::default();
+        self.imply(&mut own, Implied::Origin(origin));
+        tags.union_with(&own);
+        ActionScope { tags, origin: own, sees, ..ActionScope::default() }
     }
 
     pub(super) fn root_effect(
@@ -114,6 +127,10 @@ impl Compiler {
 
         let selector = definition.selector().unwrap_or_default();
         let mut aim = self.aim(at, selector, &definition.selection_resource_id, action.sees);
+        let inherited = lineage.parent.map_or(action.party, |parent| parent.party);
+        if inherited == Party::Enemies && self.is_helpful(definition) {
+            aim = Some(Aim::Owner);
+        }
         let loss = self.target_loss(at, definition, action.sees);
         let gate = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
 
@@ -128,7 +145,17 @@ impl Compiler {
             ..Sight::default()
         };
         let mutation = self.mutation(at, definition, sight);
-        let tags = self.effect_tags(at, definition, mutation.as_ref(), &action.tags);
+        let mut tags = self.effect_tags(at, definition, mutation.as_ref(), &action.tags);
+        let passes_tag_gate = gate.passes(&tags);
+        let is_on_owner =
+            definition.targets.is_none() && aim.is_some_and(|aim| inherited.of(aim, None) == Party::Owner);
+        // Recoil is no part of the attack, so the bonuses and the reactions that go by the attack's tags pass it over.
+        if action.has_recoil
+            && is_on_owner
+            && matches!(mutation, Some(Mutation::Resource { operation: ResourceOperation::Subtract, .. }))
+        {
+            tags = self.effect_tags(at, definition, mutation.as_ref(), &action.origin);
+        }
         let condition = self.optional_formula(at, ("condition", &definition.condition), sight);
         let before_targets =
             Sight { sees: if selector == Selector::Target { sees | Sees::TARGET } else { sees }, ..sight };
@@ -160,7 +187,16 @@ impl Compiler {
             at,
             "overflow and condensation need exactly one target",
         );
-        let parent = Some(Parent { changes_resource: definition.kind.changes_resource(), has_several_targets });
+        let concerns_owner =
+            definition.kind.concerns_performer() && definition.target.is_none() && definition.target_loss.is_none();
+        let is_root_like = lineage.parent.is_none_or(|parent| parent.is_once);
+        let is_once =
+            concerns_owner && is_root_like && definition.targets.is_none() && definition.kind != EffectType::Cue;
+        let party = aim
+            .map_or(inherited, |aim| inherited.of(aim, query.as_ref().and_then(Option::as_deref)))
+            .below(definition, mutation.as_ref());
+        let parent =
+            Some(Parent { changes_resource: definition.kind.changes_resource(), has_several_targets, party, is_once });
         let below = Lineage { depth: lineage.depth + 1, invocations, parent };
         let children = self.children(at, definition, action, below);
 
@@ -188,14 +224,13 @@ impl Compiler {
             kind: definition.kind,
             plainness: Plainness::None,
             mutation: mutation?,
-            passes_tag_gate: gate.passes(&tags),
+            passes_tag_gate,
             tags,
             aim: aim?,
             query: query?,
-            outlasts_target: aim == Some(Aim::Owner)
-                || (definition.kind.concerns_performer()
-                    && definition.target.is_none()
-                    && definition.target_loss.is_none()),
+            outlasts_target: aim == Some(Aim::Owner) || concerns_owner,
+            is_once,
+            has_own_piles: definition.selector().is_none() && (is_root_like || inherited == Party::Enemies),
             count_formula: count_formula?,
             on_loss,
             retarget,

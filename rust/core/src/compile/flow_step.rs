@@ -47,7 +47,7 @@ impl Compiler {
             ("selection", step.selection.is_some() && calls),
             ("insertion", step.insertion.is_some() && !places),
             ("onInsufficient", step.on_insufficient.is_some_and(|own| own != OnInsufficient::default()) && !takes),
-            ("onOverflow", step.on_overflow.is_some_and(|own| own != OnOverflow::default()) && operation != Move),
+            ("onOverflow", step.on_overflow.is_some_and(|own| own != OnOverflow::default()) && !places),
             ("cardDefinitionId", step.card_definition_id.is_some() && operation != Create),
             ("grantsRewards", step.grants_rewards && operation != Destroy),
             ("lifetime", step.lifetime.is_some() && operation != Create),
@@ -170,7 +170,12 @@ impl Compiler {
 
     fn move_step(&mut self, at: &Place, step: &StepDefinition, zones: &Zones) -> Option<FlowOperation> {
         let (take, destination) = (self.take(at, step, zones), self.destination(at, step, zones));
-        let overflow = match step.on_overflow.unwrap_or_default() {
+        let is_hand = destination.is_some_and(|(pile, _)| zones[pile.zone].allows_card_play);
+        let overflow = match step.on_overflow.unwrap_or(if is_hand {
+            OnOverflow::AllowPartial
+        } else {
+            OnOverflow::RejectTransaction
+        }) {
             OnOverflow::RejectTransaction => Overflow::Reject,
             OnOverflow::AllowPartial => Overflow::Partial,
             OnOverflow::RedirectOverflow => {
@@ -205,7 +210,17 @@ impl Compiler {
             id => Some(self.card_id(&at.field("cardDefinitionId"), id)?),
         };
         let (to, insertion) = destination?;
-        Some(FlowOperation::Create { card, count: count?, to, insertion, lifetime: lifetime?.unwrap_or_default() })
+        let lifetime = lifetime?.unwrap_or_default();
+        let stops_when_full = match step.on_overflow {
+            // A card that is to last is never dropped unasked: it may have been paid for.
+            None => zones[to.zone].allows_card_play || matches!(lifetime, CardLifetime::Until(_)),
+            Some(OnOverflow::AllowPartial) => true,
+            Some(OnOverflow::RejectTransaction) => false,
+            Some(OnOverflow::RedirectOverflow) => {
+                self.refuse(&at.field("onOverflow"), "Create cannot redirect cards that do not exist yet")?
+            }
+        };
+        Some(FlowOperation::Create { card, count: count?, to, insertion, lifetime, stops_when_full })
     }
 
     fn reorder_step(&mut self, at: &Place, step: &StepDefinition, zones: &Zones) -> Option<FlowOperation> {

@@ -86,6 +86,7 @@ impl Compiler {
         self.mode.enabled_pipelines.sort_unstable();
         self.mode.enabled_pipelines.dedup();
         self.mode.constraints = constraints?;
+        self.mode.helpful_tags = self.asked_tags(at, "helpfulTags", &defaults.helpful_tags);
         self.mode.influences = influences?.into_iter().map(Arc::new).collect();
         (self.mode.cost_resource, self.mode.target_resource) = (cost?, target?);
         (self.mode.actor_resources, self.mode.disposition) = (common?, disposition?);
@@ -95,6 +96,7 @@ impl Compiler {
             defeat_when: mode.defeat_when.unwrap_or_default(),
             simultaneous_defeat: mode.simultaneous_defeat.unwrap_or_default(),
             target_resource: target?,
+            disposition: disposition?,
             compartment_policy: compartment_policy?,
         })
     }
@@ -106,8 +108,13 @@ impl Compiler {
         player_ids: &[&str],
     ) -> Option<EncounterRule> {
         let seats = encounter.seats(player_ids);
-        if seats.iter().all(|seat| seat.side == PLAYER_SIDE) && !at.is_partial {
-            self.warn(&at.field("enemies"), "no_enemy", "with no enemy, the encounter is won as it starts");
+        let has_no_enemy = seats.iter().all(|seat| seat.side == PLAYER_SIDE);
+        if has_no_enemy && encounter.endings.is_empty() && !at.is_partial {
+            self.warn(
+                &at.field("enemies"),
+                "no_enemy",
+                "with no enemy and no `endings`, the encounter is won as it starts",
+            );
         }
         if seats.len() >= MAX_ACTORS {
             self.report(at, "limit_exceeded", format_args!("an encounter has at most {MAX_ACTORS} actors"));
@@ -138,6 +145,7 @@ impl Compiler {
             participants: participants.into_iter().collect::<Option<_>>()?,
             first_side: self.names.sides.id(first_side)?,
             endings: endings?,
+            is_solo: has_no_enemy && !encounter.endings.is_empty(),
             metadata: shared(&encounter.metadata),
         })
     }

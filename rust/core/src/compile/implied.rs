@@ -1,7 +1,8 @@
 //! The tags that the engine gives to effects.
 
+use super::Compiler;
 use crate::definitions::{EffectType, ResourceField, ResourceOperation};
-use crate::rules::{ResourceId, Symbols};
+use crate::rules::ResourceId;
 
 /// A cause for the engine to give tags.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -13,15 +14,23 @@ pub(super) enum Implied {
 }
 
 impl Implied {
-    pub(super) fn names(self, symbols: &Symbols) -> Vec<String> {
+    pub(super) fn type_tag(kind: EffectType) -> String {
+        format!("effect.{}", kind.as_str().to_ascii_lowercase())
+    }
+
+    pub(super) fn names(self, compiler: &Compiler) -> Vec<String> {
         match self {
             Self::Origin(origin) => vec![format!("effect.origin.{origin}")],
-            Self::Type(kind) => vec![format!("effect.{}", kind.as_str().to_ascii_lowercase())],
-            Self::Change(resource, field, operation) => vec![
-                format!("resource.{}", ["add", "subtract", "set"][operation as usize]),
-                format!("resource.field.{}", ["current", "minimum", "maximum"][field as usize]),
-                format!("effect.resource.{}", symbols.resources[resource]),
-            ],
+            Self::Type(kind) => vec![Self::type_tag(kind)],
+            Self::Change(resource, field, operation) => {
+                let mut names = vec![
+                    format!("resource.{}", ["add", "subtract", "set"][operation as usize]),
+                    format!("resource.field.{}", ["current", "minimum", "maximum"][field as usize]),
+                    format!("effect.resource.{}", compiler.names.resources[resource]),
+                ];
+                names.extend(compiler.resource_tags[resource].iter().map(|tag| format!("resource.tag.{tag}")));
+                names
+            }
         }
     }
 }

@@ -22,6 +22,7 @@ impl Extends for ModeDefinition {
         own.card_zone_resolution_flow_id =
             own.card_zone_resolution_flow_id.take().or(theirs.card_zone_resolution_flow_id);
         own.actor_resources.extend(theirs.actor_resources);
+        own.helpful_tags.extend(theirs.helpful_tags);
         self.calculation_pipeline_ids.extend_from_slice(&base.calculation_pipeline_ids);
         add_missing(&mut self.influences, &base.influences, |influence| influence.influence_id.as_ref());
         self.card_zone_system_id = self.card_zone_system_id.take().or_else(|| base.card_zone_system_id.clone());
@@ -49,6 +50,10 @@ impl Extends for ZoneSystemDefinition {
         self.skips_first_activation = self.skips_first_activation.or(base.skips_first_activation);
         self.gameplay_grant_flow_id =
             self.gameplay_grant_flow_id.take().or_else(|| base.gameplay_grant_flow_id.clone());
+        for (id, capacity) in base.capacities.iter().filter(|(id, _)| self.zones.iter().all(|own| own.zone_id != **id))
+        {
+            self.capacities.entry(id.clone()).or_insert(*capacity);
+        }
         add_missing(&mut self.zones, &base.zones, |zone| Some(&zone.zone_id));
         add_missing(&mut self.flows, &base.flows, |flow| Some(&flow.flow_id));
     }

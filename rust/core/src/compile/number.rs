@@ -115,11 +115,14 @@ impl Compiler {
         let id = ("pipelineId", &definition.pipeline_id);
         let pipeline = self.choose_pipeline(at, id, &definition.channel, &definition.unit_id)?;
         let positions = self.stage_positions(at, "stageIds", &definition.stage_ids, &pipeline)?;
-        let calculation = Calculation {
+        let mut calculation = Calculation {
             conversion: Some(conversion).filter(|own| *own != Conversion::default()),
             capture_only: is_count || definition.capture_only,
             ..self.calculation(at, pipeline, &positions, site)?
         };
+        if conversion.require_integer && !calculation.rounds {
+            (calculation.rounds, calculation.plan) = (true, None);
+        }
         let budget =
             self.optional(at, "distribution", definition.distribution.as_ref(), |compiler, at, distribution| {
                 compiler.budget(at, (definition, distribution), (&calculation, &positions), site)

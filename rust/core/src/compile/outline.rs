@@ -10,6 +10,8 @@ pub(super) struct Outline {
     pub store: Store,
     pub id: String,
     pub tags: Vec<String>,
+    pub default_stacks: i32,
+    pub default_duration: i32,
     pub payloads: Vec<(String, Evaluation)>,
     pub recipes: Vec<String>,
 }
@@ -21,6 +23,8 @@ impl Outline {
             store,
             id: definition.id.clone(),
             tags: value().flat_map(|own| own.tags.clone()).collect(),
+            default_stacks: value().next().map_or(1, |own| own.default_stacks),
+            default_duration: value().find_map(|own| own.default_duration).unwrap_or(crate::rules::PERMANENT),
             payloads: value()
                 .flat_map(|own| &own.payload_parameters)
                 .map(|own| (own.parameter_id.clone(), own.evaluation))

@@ -1,9 +1,11 @@
 //! An upgrade's patches, applied to a draft.
 
+use super::Compiler;
 use super::draft::{Draft, Drafted, ensure};
 use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::X_COST;
+use crate::rules::{PERMANENT, Store, Targeting};
 
 /// What a numeric patch does to a number.
 #[derive(Clone, Copy)]
@@ -26,8 +28,13 @@ impl Edit {
             .map(|result| result.get() as i32)
     }
 
-    fn count(self, base: &mut Option<i32>, least: i32, most: i32) -> Drafted {
-        self.whole(base.unwrap_or(0), least, most).map(|count| *base = Some(count))
+    /// `usual` is what an absent count stands for. A count with no end, given as none, keeps it unless it is set.
+    fn count(self, count: &mut Option<i32>, usual: Option<i32>, least: i32) -> Drafted {
+        let base = count.or(usual).filter(|base| *base != PERMANENT);
+        if base.is_some() || self.0 == AttributeOperation::Set {
+            *count = Some(self.whole(base.unwrap_or(0), least, i32::MAX)?);
+        }
+        Ok(())
     }
 }
 
@@ -45,7 +52,19 @@ impl EffectAttribute {
         })
     }
 
-    fn edit(self, effect: &mut EffectDefinition, edit: Edit) -> Drafted {
+    fn edit(self, effect: &mut EffectDefinition, edit: Edit, compiler: &Compiler) -> Drafted {
+        let applied = match effect.kind {
+            EffectType::ApplyStatus => effect.status_id.as_ref().map(|id| (Store::Status, id)),
+            EffectType::ApplyModifier => effect.modifier_id.as_ref().map(|id| (Store::Modifier, id)),
+            _ => None,
+        };
+        let id = applied.and_then(|(store, id)| compiler.names.require_attachment(store, id).ok());
+        let (stacks, duration) = match (id.map(|id| &compiler.outlines[id]), effect.kind) {
+            (Some(own), _) => (Some(own.default_stacks), Some(own.default_duration)),
+            (None, EffectType::RemoveStatus | EffectType::RemoveModifier) => (None, Some(0)),
+            // The effect has no such number, which the card's own checks will say.
+            (None, _) => (Some(0), Some(0)),
+        };
         let is_overridden = effect.parameters.iter().any(|own| Some(own.parameter) == self.parameter());
         ensure(!is_overridden, format_args!("a parameter overrides {self:?}; use `effect_parameter_numeric`"))?;
         match self {
@@ -55,10 +74,10 @@ impl EffectAttribute {
                 let repeat = edit.whole(effect.repeat.unwrap_or(1) as i32, 1, crate::rules::MAX_REPEAT as i32)?;
                 effect.repeat = Some(repeat as u32);
             }
-            Self::StatusStacks => edit.count(&mut effect.status_stacks, 1, i32::MAX)?,
-            Self::StatusDuration => edit.count(&mut effect.status_duration, -1, i32::MAX)?,
-            Self::ModifierStacks => edit.count(&mut effect.modifier_stacks, 1, i32::MAX)?,
-            Self::ModifierDuration => edit.count(&mut effect.modifier_duration, -1, i32::MAX)?,
+            Self::StatusStacks => edit.count(&mut effect.status_stacks, stacks, 1)?,
+            Self::StatusDuration => edit.count(&mut effect.status_duration, duration, -1)?,
+            Self::ModifierStacks => edit.count(&mut effect.modifier_stacks, stacks, 1)?,
+            Self::ModifierDuration => edit.count(&mut effect.modifier_duration, duration, -1)?,
             Self::CardCount => {
                 let usual = effect.choice.as_ref().map_or(1, |choice| cards_shown(choice.random));
                 effect.card_count =
@@ -115,7 +134,8 @@ impl Draft<'_> {
         match patch {
             Patch::EffectNumeric(EffectPatch { component_id, operation, value, attribute }) => {
                 let fits = |effect: &EffectDefinition| attribute.parameter().is_none_or(|own| effect.kind.takes(own));
-                attribute.edit(self.effect(component_id, fits)?, Edit(*operation, *value))?;
+                let compiler = self.compiler;
+                attribute.edit(self.effect(component_id, fits)?, Edit(*operation, *value), compiler)?;
             }
             Patch::EffectParameterNumeric(ParameterPatch { component_id, operation, value, parameter }) => {
                 let effect = self.effect(component_id, |effect| has_parameter(effect, *parameter))?;
@@ -131,6 +151,9 @@ impl Draft<'_> {
                 own.value = Edit(*operation, *value).real(own.value)?;
             }
             Patch::TargetingNumeric(TargetingPatch { component_id: id, operation, value, attribute }) => {
+                if id.is_none() {
+                    self.spell_out_targeting();
+                }
                 let own = of_kind!(self, id, Targeting).next().ok_or_else(|| lacking("targeting component", id))?;
                 let count = match attribute {
                     TargetingAttribute::MinimumTargets => &mut own.minimum_targets,
@@ -171,8 +194,26 @@ impl Draft<'_> {
         Ok(())
     }
 
+    /// Gives a card that takes one enemy by default the component that says so.
+    fn spell_out_targeting(&mut self) {
+        if of_kind!(self, &None, Targeting).next().is_some() {
+            return;
+        }
+        let roots = self.card.components.iter().filter_map(CardComponent::effect);
+        if let Targeting::Chosen(choice) = self.compiler.wants(roots).targeting() {
+            let written = serde_json::json!({ "type": "targeting", "side": format!("{:?}", choice.side), "allowSelf": choice.allows_self });
+            self.card.components.extend(serde_json::from_value::<CardComponent>(written).ok());
+        }
+    }
+
     fn patch_cost(&mut self, CostPatch { component_id, operation, value, resource_id }: &CostPatch) -> Drafted {
         let usual = self.compiler.mode.cost_resource.map(|id| &*self.compiler.names.resources[id]);
+        // A card that states no cost has one of nothing.
+        if component_id.is_none() && of_kind!(self, &None, Cost).next().is_none() {
+            self.card
+                .components
+                .push(super::draft::short_cost(resource_id.clone(), NumberOrFormula::Number(Magnitude::ZERO)));
+        }
         let lists = of_kind!(self, component_id, Cost).filter_map(|own| own.costs.as_mut());
         let costs = lists
             .flat_map(|(CostsDefinition::List(costs) | CostsDefinition::Options(CostOptions { costs, .. }))| costs);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cardwright_tags::TagMask;
+use serde_json::json;
 
 use super::calculation::Site;
 use super::compiler::Compiler;
@@ -10,6 +11,7 @@ use super::effect::ActionScope;
 use super::place::Place;
 use super::sight::{Sees, Sight};
 use crate::Magnitude;
+use crate::Name;
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -70,9 +72,14 @@ impl Compiler {
             ("payloadBindings", "parameterId"),
             bindings.iter().map(|own| Some(&own.parameter_id)),
         );
-        let Some(attachment) = attachment.filter(|_| !bindings.is_empty()) else { return Some(Vec::new()) };
+        let Some(attachment) = attachment else { return Some(Vec::new()) };
         let declared = self.outlines[attachment].payloads.clone();
-        self.each(at, "payloadBindings", bindings, |compiler, at, binding| {
+        if declared.is_empty() && bindings.is_empty() {
+            return Some(Vec::new());
+        }
+        let mut tags = self.carried_tags(at, "tags", &effect.tags);
+        tags.union_with(&action.tags);
+        let mut bound = self.each(at, "payloadBindings", bindings, |compiler, at, binding| {
             let id = &binding.parameter_id;
             let Some((_, evaluation)) = declared.iter().find(|(own, _)| own == id) else {
                 return compiler.unknown(
@@ -84,18 +91,22 @@ impl Compiler {
             };
             // A dynamic payload is calculated long after this action is over.
             let sight = if *evaluation == Evaluation::Dynamic { Sees::TARGET.into() } else { sight };
-            Some((compiler.names.payloads.intern(id), compiler.bound_base(at, binding, action, sight)?))
-        })
+            Some((compiler.names.payloads.intern(id), compiler.bound_base(at, binding, (action, &tags), sight)?))
+        })?;
+        for (id, _) in declared.iter().filter(|(id, _)| bindings.iter().all(|own| own.parameter_id != *id)) {
+            bound.push((self.names.payloads.intern(id), self.keyed(None, tags.clone(), action.influences.clone())));
+        }
+        Some(bound)
     }
 
     fn bound_base(
         &mut self,
         at: &Place,
         binding: &PayloadBinding,
-        action: &ActionScope,
+        (action, tags): (&ActionScope, &TagMask),
         sight: Sight,
     ) -> Option<Arc<BoundBase>> {
-        let (mut flat, mut formula, mut tags) = (binding.flat_value, &binding.formula_value, TagMask::default());
+        let (mut flat, mut formula, mut tags) = (binding.flat_value, &binding.formula_value, tags.clone());
         let is_written = flat.is_some() || formula.is_some();
         self.ensure(
             is_written != binding.card_effect_component_id.is_some(),
@@ -119,21 +130,50 @@ impl Compiler {
             tags = self.effect_tags(at, effect, mutation.as_ref(), &action.tags);
         }
         let amount = self.amount(at, flat, ("formulaValue", formula), sight)?;
-        let mut tag_names: Vec<_> = tags.iter().map(|tag| self.names.tags.name(tag)).collect();
-        tag_names.sort_unstable();
-        let key = serde_json::json!([amount.flat, formula, tag_names]).to_string().into();
-        Some(Arc::new(BoundBase { key, amount, tags }))
+        Some(self.keyed(Some(amount), tags, action.influences.clone()))
+    }
+
+    fn keyed(&self, amount: Option<Amount>, tags: TagMask, influences: Vec<Arc<Influence>>) -> Arc<BoundBase> {
+        let names = |tags: &TagMask| {
+            let mut names: Vec<_> = tags.iter().map(|tag| self.names.tags.name(tag)).collect();
+            names.sort_unstable();
+            names
+        };
+        let written = |own: &Arc<Influence>| {
+            let (value, formula) = match &own.value {
+                InfluenceValue::Literal { value, .. } => (Some(value), None),
+                InfluenceValue::Formula(formula) => (None, Some(&formula.text)),
+                InfluenceValue::Bound { .. } => (None, None),
+            };
+            json!([own.source.id, own.source.name, {
+            "influenceId": own.id, "channel": self.names.channels[own.channel], "bucket": self.names.buckets[own.bucket],
+            "priority": own.priority, "value": value, "formula": formula,
+            "requiredTags": names(&own.filter.required), "excludedTags": names(&own.filter.excluded),
+            }])
+        };
+        let formula = amount.as_ref().and_then(|own| Some(&own.formula.as_ref()?.text));
+        let written: Vec<_> = influences.iter().map(written).collect();
+        let key = json!([amount.as_ref().map(|own| own.flat), formula, names(&tags), written]).to_string().into();
+        Arc::new(BoundBase { key, amount, tags, influences })
     }
 
     /// The dynamic base that a save names.
     pub(super) fn bound_base_of_key(&mut self, at: &Place, key: &str) -> Option<Arc<BoundBase>> {
-        let (flat, formula, names): (Magnitude, Option<String>, Vec<String>) = serde_json::from_str(key).ok()?;
+        let Key(flat, formula, names, written) = serde_json::from_str(key).ok()?;
         let (mut tags, known_tags) = (TagMask::default(), self.names.tags.len());
         for name in names {
             tags.insert(self.names.tags.id(&name)?);
         }
-        let amount = self.amount(at, Some(flat), ("formulaValue", &formula), Sees::TARGET.into())?;
-        let is_sound = flat.is_finite() && self.names.tags.len() == known_tags && !self.mode.is_provisional;
-        is_sound.then(|| Arc::new(BoundBase { key: key.into(), amount, tags }))
+        let amount = self.amount(at, flat, ("formulaValue", &formula), Sees::TARGET.into())?;
+        let influences = written.into_iter().map(|(id, name, influence)| {
+            self.influence(at, &influence, &Label { kind: SourceKind::Card, id, name }, Sees::PAID).map(Arc::new)
+        });
+        let influences = influences.collect::<Option<_>>()?;
+        let is_sound = self.names.tags.len() == known_tags && !self.mode.is_provisional;
+        is_sound.then(|| Arc::new(BoundBase { key: key.into(), amount: flat.map(|_| amount), tags, influences }))
     }
 }
+
+/// A binding as saves name it: its literal base, its formula, its tags, and each influence after its card's id and name.
+#[derive(serde::Deserialize)]
+struct Key(Option<Magnitude>, Option<String>, Vec<String>, #[serde(default)] Vec<(Name, Name, InfluenceDefinition)>);

@@ -48,6 +48,7 @@ impl Compiler {
         let mut buckets: Vec<_> = compiled.into_iter().map(|(_, bucket)| bucket).collect();
         let stages = self.order_stages(at, stages, &mut buckets)?;
         checks.into_iter().collect::<Option<()>>()?;
+        let rounds_only = self.asked_tags(at, "roundsOnly", &definition.rounds_only);
         let names = &mut self.names;
         let mut buckets_by_name = Vec::new();
         for (bucket, index) in buckets.iter().zip(0..) {
@@ -58,6 +59,7 @@ impl Compiler {
         Some(Arc::new(PipelineRule {
             channel: names.channels.intern(&definition.channel),
             buckets_by_name,
+            rounds_only,
             bindings: resources?.into_iter().chain(stats?).map(Arc::new).collect(),
             math: Pipeline {
                 id,
@@ -66,6 +68,7 @@ impl Compiler {
                 unit: names.units.intern(definition.unit_id.as_deref().unwrap_or(SCALAR_UNIT)),
                 stages,
                 buckets,
+                keeps_sign: definition.keeps_sign,
             },
         }))
     }

@@ -87,7 +87,10 @@ impl Compiler {
             eligible,
             source: source?,
             maximum_instances: selection.maximum_instances.unwrap_or(DEFAULT_MAXIMUM_INSTANCES) as usize,
-            selection_timing: recipe.selection_timing,
+            selection_timing: recipe
+                .selection_timing
+                .or(recipe.conflict.map(|_| SelectionTiming::ActionStart))
+                .unwrap_or(SelectionTiming::Current),
             evaluation_timing: recipe.evaluation_timing,
             on_empty: recipe.empty_selection.unwrap_or(SkipOrFail::Skip),
             on_conflict: recipe.conflict.unwrap_or(SkipOrFail::Fail),

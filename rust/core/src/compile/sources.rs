@@ -200,6 +200,8 @@ impl Compiler {
         let display_name = |resource: &Definition<ResourceDefinition>| {
             Name::from(resource.value.as_ref().and_then(|own| own.display_name.as_deref()).unwrap_or(&resource.id))
         };
+        compiler.resource_tags =
+            sources.resources.iter().map(|own| own.value.iter().flat_map(|own| own.tags.clone()).collect()).collect();
         compiler.resource_names = sources.resources.iter().map(display_name).collect();
         for formula in &sources.formulas {
             let text = formula.value.as_ref().map(|formula| match formula {

@@ -116,7 +116,7 @@ impl Compiler {
             return mask.union_with(known);
         }
         let mut tags = TagMask::default();
-        implied.names(&self.names).iter().for_each(|name| self.imply_tag(&mut tags, name));
+        implied.names(self).iter().for_each(|name| self.imply_tag(&mut tags, name));
         mask.union_with(&tags);
         self.implied_tags.insert(implied, tags);
     }

@@ -3,10 +3,27 @@
 use std::sync::Arc;
 
 use super::compiler::Compiler;
+use super::effect::ActionScope;
+use super::implied::Implied;
 use super::place::Place;
 use super::sight::Sees;
+use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::*;
+
+impl EffectDefinition {
+    /// Whether it adds an amount that is not written as a loss.
+    fn is_gain(&self) -> bool {
+        let amounts = self.parameters.iter().map(|own| (own.flat_value, &own.formula_value));
+        let is_loss = |(flat, formula): (Option<Magnitude>, &Option<String>)| match (flat, formula) {
+            (Some(flat), _) if flat != 0.0 => flat < 0.0,
+            (_, formula) => formula.as_ref().is_some_and(|own| own.trim_start().starts_with('-')),
+        };
+        self.kind == EffectType::Heal
+            || (self.operation.unwrap_or_default() == ResourceOperation::Add
+                && !amounts.chain([(self.flat_value, &self.formula_value)]).any(is_loss))
+    }
+}
 
 /// Visits those of an effect and the ones that inherit its target that need somebody to be chosen. Drawing a card or
 /// asking a question does not, unless the effect says `TARGET` itself.
@@ -23,21 +40,147 @@ fn visit_aimed(effect: &EffectDefinition, visit: &mut impl FnMut(&EffectDefiniti
     }
 }
 
-/// One target if a root effect needs one: an enemy, unless all that it gets is healing.
-pub(super) fn inferred_targeting<'a>(effects: impl Iterator<Item = &'a EffectDefinition>) -> Targeting {
-    let (mut selects, mut is_aimed, mut only_heals) = (false, false, true);
-    for effect in effects.filter(|effect| effect.selector().unwrap_or_default() == Selector::Target) {
-        selects = true;
-        visit_aimed(effect, &mut |aimed| (is_aimed, only_heals) = (true, only_heals && aimed.kind == EffectType::Heal));
+/// Who an effect's `TARGET` is, as far as that is known before play.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Party {
+    Owner,
+    Enemies,
+    #[default]
+    Unknown,
+}
+
+impl Party {
+    fn on(side: TargetSide) -> Self {
+        if side == TargetSide::Enemies { Self::Enemies } else { Self::Unknown }
     }
-    if !is_aimed {
-        return if selects { Targeting::Automatic(Aim::Owner) } else { Targeting::None };
+
+    /// Whom this aim finds, where `self` is who `TARGET` is.
+    pub(super) fn of(self, aim: Aim, query: Option<&ActorQuery>) -> Self {
+        match aim {
+            Aim::Selected => self,
+            Aim::Owner => Self::Owner,
+            Aim::AllEnemies | Aim::FirstEnemy | Aim::RandomEnemy | Aim::Ranked { .. } => Self::Enemies,
+            Aim::Query { .. } => query.map_or(Self::Unknown, |query| Self::on(query.choice.side)),
+            Aim::AllAllies | Aim::SeatOffset(_) | Aim::EventSource | Aim::EventTarget => Self::Unknown,
+        }
     }
-    let side = if only_heals { TargetSide::Any } else { TargetSide::Enemies };
-    Targeting::Chosen(TargetChoice { minimum: 1, maximum: 1, side, allows_self: only_heals })
+
+    /// Who `TARGET` is for the children of an effect on `self`.
+    pub(super) fn below(self, effect: &EffectDefinition, mutation: Option<&Mutation>) -> Self {
+        match mutation {
+            Some(Mutation::Choose(rule)) => {
+                if let ChoiceSubject::Target(choice) = rule.subject {
+                    Self::on(choice.side)
+                } else {
+                    self
+                }
+            }
+            _ if effect.kind == EffectType::Summon => Self::Unknown,
+            _ => self,
+        }
+    }
+}
+
+/// What the root effects of a card or an action want of a target.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Wants {
+    /// Some effect has `TARGET` for its aim.
+    selects: bool,
+    harms: bool,
+    heals: bool,
+    /// Some effect is helpful, and more than healing.
+    helps: bool,
+    /// Some effect reaches anyone but the owner by itself.
+    reaches_others: bool,
+}
+
+impl Wants {
+    /// One enemy if something is done to the target, and anyone if all that it gets is healing.
+    pub(super) fn targeting(self) -> Targeting {
+        match self {
+            Self { harms: true, .. } => Targeting::Chosen(TargetChoice::ONE_ENEMY),
+            Self { heals: true, helps: false, .. } => {
+                Targeting::Chosen(TargetChoice { side: TargetSide::Any, allows_self: true, ..TargetChoice::ONE_ENEMY })
+            }
+            Self { selects: true, .. } => Targeting::Automatic(Aim::Owner),
+            _ => Targeting::None,
+        }
+    }
+
+    /// As [`Self::targeting`], for a card or an action that speaks of a target elsewhere, as in a condition.
+    pub(super) fn targeting_with_target(self) -> Targeting {
+        Self { harms: self.harms || self.helps, ..self }.targeting()
+    }
+}
+
+impl ActionScope {
+    pub(super) fn aim_at(&mut self, targeting: Targeting, query: Option<&ActorQuery>, wants: Wants) {
+        self.has_several_targets = targeting.allows_several();
+        self.party = match targeting {
+            Targeting::None => Party::Owner,
+            Targeting::Chosen(choice) if choice.side == TargetSide::Any && wants.harms => Party::Enemies,
+            Targeting::Chosen(choice) => Party::on(choice.side),
+            Targeting::Automatic(aim) => Party::Owner.of(aim, query),
+        };
+        self.has_recoil = wants.reaches_others || (wants.harms && self.party != Party::Owner);
+    }
 }
 
 impl Compiler {
+    fn resource_of(&self, effect: &EffectDefinition) -> Option<ResourceId> {
+        effect.target_resource.as_ref().map_or(self.mode.target_resource, |id| self.names.resources.id(id))
+    }
+
+    /// Whether the effect states no target, and gives something that the mode's `helpfulTags` call a help.
+    pub(super) fn is_helpful(&self, effect: &EffectDefinition) -> bool {
+        if effect.selector().is_some() {
+            return false;
+        }
+        let tags_of = |store: Store, id: &Option<String>| {
+            let id = self.names.attachments[store as usize].id(id.as_ref()?)?;
+            Some(self.outlines[self.names.attachment_id(store, id)].tags.clone())
+        };
+        let tags = match effect.kind {
+            EffectType::ApplyStatus => tags_of(Store::Status, &effect.status_id),
+            EffectType::ApplyModifier => tags_of(Store::Modifier, &effect.modifier_id),
+            EffectType::Heal | EffectType::ModifyResource if effect.is_gain() => {
+                let change =
+                    |id| Implied::Change(id, effect.resource_field.unwrap_or_default(), ResourceOperation::Add);
+                self.resource_of(effect)
+                    .map(|id| [Implied::Type(effect.kind).names(self), change(id).names(self)].concat())
+            }
+            _ => None,
+        };
+        // A tag that nothing has used yet has only the ancestors that its name gives it.
+        let registry = &self.names.tags;
+        let known = |name: &String| {
+            std::iter::successors(Some(name.as_str()), |name| Some(name.rsplit_once('.')?.0))
+                .find_map(|name| registry.id(name))
+        };
+        tags.iter().flatten().filter_map(known).any(|tag| registry.closure(tag).intersects(&self.mode.helpful_tags))
+    }
+
+    pub(super) fn wants<'a>(&self, effects: impl Iterator<Item = &'a EffectDefinition>) -> Wants {
+        let mut wants = Wants::default();
+        for effect in effects {
+            let selector = effect.selector().unwrap_or_default();
+            wants.reaches_others |= effect.targets.is_some() || !matches!(selector, Selector::Owner | Selector::Target);
+            if selector != Selector::Target {
+                continue;
+            }
+            wants.selects = true;
+            visit_aimed(effect, &mut |aimed| match (aimed.kind, self.is_helpful(aimed)) {
+                (EffectType::Heal, _) => wants.heals = true,
+                (EffectType::ModifyResource, true) if self.resource_of(aimed) == self.mode.target_resource => {
+                    wants.heals = true
+                }
+                (_, true) => wants.helps = true,
+                (_, false) => wants.harms = true,
+            });
+        }
+        wants
+    }
+
     pub(super) fn aim(&mut self, at: &Place, selector: Selector, resource: &Option<String>, sees: Sees) -> Option<Aim> {
         if matches!(selector, Selector::EventSource | Selector::EventTarget) {
             self.ensure(

@@ -21,7 +21,7 @@ impl Compiler {
         let mut scope = self.action_scope(Default::default(), "card", Sees::PAID | Sees::CARD);
         scope.fragment = Some(parameters.to_vec());
         if let Some(effect) = component.effect() {
-            let parent = Some(Parent { changes_resource: true, has_several_targets: false });
+            let parent = Some(Parent { changes_resource: true, ..Parent::default() });
             self.effect(&at.field("effect"), effect, &mut scope, Lineage { depth: 1, invocations: 1, parent });
         }
         self.card_part(at, component, &Label { kind: SourceKind::Card, ..Label::default() }, &mut Parts::new());

@@ -50,11 +50,19 @@ impl Compiler {
                 position: group.len() - 1,
                 is_ordered,
                 allows_card_play: zone.allows_card_play,
-                capacity: zone.capacity.map_or(usize::MAX, |capacity| capacity as usize),
+                capacity: system
+                    .capacities
+                    .get(&zone.zone_id)
+                    .copied()
+                    .or(zone.capacity)
+                    .map_or(usize::MAX, |capacity| capacity as usize),
                 visibility: zone.visibility,
                 presentation: shared(&zone.presentation),
             })
         });
+        for id in system.capacities.keys() {
+            self.zone_id(&at.field("capacities").field(id), id);
+        }
         has_zone.and(distinct_zones).and(distinct_flows)?;
         let zones: Zones = zones?.into_iter().collect();
         let flows = self.each(at, "flows", &system.flows, |compiler, at, flow| compiler.flow(at, flow, &zones))?;

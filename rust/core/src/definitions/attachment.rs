@@ -16,9 +16,7 @@ keywords! {
     }
 
     /// What applying it again does to the duration.
-    #[derive(Default)]
     pub(crate) enum DurationReapply {
-        #[default]
         Preserve,
         /// Back to `defaultDuration`.
         Refresh,
@@ -134,16 +132,16 @@ definition! {
         #[serde(default = "one::<i32>")]
         #[schemars(range(min = 1))]
         pub default_stacks: i32,
-        /// 99 unless given.
+        /// More than this is dropped.
         #[schemars(range(min = 1))]
         pub max_stacks: Option<i32>,
         /// Above zero, or -1 for permanent, which it is unless given.
         pub default_duration: Option<i32>,
         #[serde(default)]
         pub stacking: Stacking,
-        #[serde(default)]
-        pub duration_reapply: DurationReapply,
-        /// For a status: when its duration drops by one.
+        /// Unless given, the longer duration holds, and stacks that were applied for good outlast it.
+        pub duration_reapply: Option<DurationReapply>,
+        /// For a status: when its duration drops by one. Unless given, after each turn that it works in.
         pub duration_tick_boundary: Option<Boundary>,
         /// For a modifier: what its duration counts. `Combat` unless given.
         pub duration_boundary: Option<DurationBoundary>,

@@ -142,6 +142,7 @@ definition! {
         /// Takes the cards that are there before the fallback runs.
         #[serde(default)]
         pub move_available_before_fallback: bool,
+        /// Unless given, a hand takes what fits, and so does any zone of new cards that expire. Otherwise the flow fails.
         pub on_overflow: Option<OnOverflow>,
         pub overflow_flow_id: Option<String>,
         /// For `Create`: a card, or `$input` for the caller's.

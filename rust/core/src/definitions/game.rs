@@ -105,6 +105,9 @@ definition! {
         /// The resources that every actor has.
         #[serde(default)]
         pub actor_resources: Vec<String>,
+        /// An effect that gives something with one of these tags, and states no `target`, never goes to an enemy.
+        #[serde(default)]
+        pub helpful_tags: Vec<String>,
     }
 
     /// What a player starts with.

@@ -41,6 +41,12 @@ definition! {
         #[serde(default)]
         pub stages: Vec<StageDefinition>,
         pub buckets: Vec<BucketDefinition>,
+        /// No bucket takes a number past zero: a penalty leaves nothing of a gain, and a bonus nothing of a loss.
+        #[serde(default)]
+        pub keeps_sign: bool,
+        /// The buckets round an amount only if its effect has one of these tags. If there are none, they always do.
+        #[serde(default)]
+        pub rounds_only: Vec<String>,
         /// Influences read from an actor's resources.
         #[serde(default)]
         pub resource_influence_bindings: Vec<ResourceBinding>,

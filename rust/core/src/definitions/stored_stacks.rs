@@ -17,11 +17,11 @@ keywords! {
     /// What a dynamic payload does once its applier is defeated or gone.
     #[derive(Default)]
     pub(crate) enum MissingSource {
-        #[default]
         Fail,
         /// That lot counts for nothing. Skipping every lot fails.
         SkipContribution,
         /// The bearer stands in for the applier.
+        #[default]
         UseOwner,
     }
 
@@ -51,10 +51,8 @@ keywords! {
         Modifier,
     }
 
-    #[derive(Default)]
     pub(crate) enum SelectionTiming {
         /// The instances that were there as the action began.
-        #[default]
         ActionStart,
         Current,
     }
@@ -142,8 +140,8 @@ definition! {
         pub owner_binding: RecipeOwner,
         #[serde(default)]
         pub selection: RecipeSelection,
-        #[serde(default)]
-        pub selection_timing: SelectionTiming,
+        /// `Current` unless given, or unless there is a `conflict` policy.
+        pub selection_timing: Option<SelectionTiming>,
         #[serde(default)]
         pub evaluation_timing: EvaluationTiming,
         /// When nothing is selected: `Skip` unless given.

@@ -87,6 +87,9 @@ definition! {
         pub gameplay_grant_flow_id: Option<String>,
         #[serde(default)]
         pub zones: Vec<ZoneDefinition>,
+        /// By zone id: the `capacity` of a zone that is defined elsewhere, such as a hand limit.
+        #[serde(default)]
+        pub capacities: std::collections::BTreeMap<String, u32>,
         #[serde(default)]
         pub flows: Vec<FlowDefinition>,
     }

@@ -200,14 +200,18 @@ impl<'a, O: Observer> Executor<'a, O> {
             Err(Refusal::Failed(fault)) => Err(fault.into()),
             Err(refusal) => {
                 let is_used_up = !refusal.is_hindrance();
-                self.emit(|executor| EventKind::ActionDenied {
-                    actor: executor.name(actor),
-                    action: action.label.id.clone(),
-                    error: refusal.explain(executor.rules, executor.state),
-                });
+                self.tell_of_denial(actor, action, refusal);
                 Ok(is_used_up)
             }
         }
+    }
+
+    pub(super) fn tell_of_denial(&mut self, actor: ActorId, action: &Action, refusal: Refusal) {
+        self.emit(|executor| EventKind::ActionDenied {
+            actor: executor.name(actor),
+            action: action.label.id.clone(),
+            error: refusal.explain(executor.rules, executor.state),
+        });
     }
 
     /// The announced target, or another if that one has fallen.

@@ -129,11 +129,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             let input = rules.names.cards.id(&labels[index as usize]).map_or(Input::None, Input::Copies);
             self.start_flow(
                 *flow,
-                &FlowCall {
-                    input,
-                    is_output: true,
-                    ..FlowCall::new(scene.target.unwrap_or(scene.owner), scene.source, scene.target)
-                },
+                &FlowCall { input, is_output: true, ..FlowCall::new(scene.pile_owner(), scene.source, scene.target) },
             )?;
         }
         Ok(Change { choice, ..Change::default() })

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::occurrence::Occurrence;
 use super::{Change, Executor, Observer, Run};
 use crate::Magnitude;
-use crate::definitions::{DispelOrder, DurationReapply, On, Stacking};
+use crate::definitions::{DispelOrder, On, Stacking};
 use crate::error::{Fault, fail};
 use crate::record::{EventKind, StatusChange};
 use crate::rules::*;
@@ -16,29 +16,6 @@ use crate::table::Id;
 
 /// The instances that exist at one time.
 pub(crate) const MAX_ATTACHMENTS: usize = 16_384;
-
-impl AttachmentRule {
-    fn reapplied(&self, held: &Attachment, stacks: i32, duration: i32) -> Attachment {
-        let stacks = match self.stacking {
-            Stacking::Add => held.stacks.saturating_add(stacks),
-            Stacking::Highest => held.stacks.max(stacks),
-            Stacking::Replace | Stacking::Independent => stacks,
-        };
-        let duration = match self.duration_reapply {
-            DurationReapply::Preserve => held.duration,
-            DurationReapply::Refresh => self.default_duration,
-            DurationReapply::Replace => duration,
-            DurationReapply::Extend | DurationReapply::Maximum
-                if held.duration == PERMANENT || duration == PERMANENT =>
-            {
-                PERMANENT
-            }
-            DurationReapply::Extend => held.duration.saturating_add(duration),
-            DurationReapply::Maximum => held.duration.max(duration),
-        };
-        Attachment { stacks: stacks.min(self.max_stacks), duration, ..*held }
-    }
-}
 
 impl<O: Observer> Executor<'_, O> {
     #[inline]
@@ -65,25 +42,25 @@ impl<O: Observer> Executor<'_, O> {
         let rule = &self.rules.attachments[id];
         let (stacks, duration) = (stacks.unwrap_or(rule.default_stacks), duration.unwrap_or(rule.default_duration));
         let (attachments, head) = (&mut self.state.attachments, &mut self.state.head);
-        let (before, after) = match attachments.iter_mut().find(|own| (own.rule, own.holder) == (id, holder)) {
-            Some(held) if rule.stacking != Stacking::Independent => {
-                (std::mem::replace(held, rule.reapplied(held, stacks, duration)), *held)
+        let held = attachments.iter().position(|own| (own.rule, own.holder) == (id, holder));
+        let index = held.filter(|_| rule.stacking != Stacking::Independent).unwrap_or(attachments.len());
+        if index == attachments.len() {
+            if index >= MAX_ATTACHMENTS || head.last_attachment == u32::MAX {
+                fail!(LimitExceeded, "there are at most {MAX_ATTACHMENTS} statuses, modifiers and relics at a time");
             }
-            _ => {
-                if attachments.len() >= MAX_ATTACHMENTS || head.last_attachment == u32::MAX {
-                    fail!(
-                        LimitExceeded,
-                        "there are at most {MAX_ATTACHMENTS} statuses, modifiers and relics at a time"
-                    );
-                }
-                head.last_attachment += 1;
-                let stacks = stacks.min(rule.max_stacks);
-                let new =
-                    Attachment { id: head.last_attachment, rule: id, holder, source: Some(source), stacks, duration };
-                attachments.push(new);
-                (Attachment { stacks: 0, duration: 0, ..new }, new)
-            }
-        };
+            head.last_attachment += 1;
+            attachments.push(Attachment::new(head.last_attachment, id, (holder, source), 0, 0));
+        }
+        let before = attachments[index];
+        let mut after = rule.applied(&before, stacks, duration);
+        if rule.max_stacks.is_none() && after.stacks > MAX_STACKS {
+            fail!(LimitExceeded, "`{}` would have more than {MAX_STACKS} stacks", rule.label.id);
+        }
+        if self.is_fresh(rule, &after) {
+            after.fresh = rule.freshened([&before, &after], stacks, duration);
+            self.has_fresh_own_status |= holder == Holder::Actor(source);
+        }
+        self.state.attachments[index] = after;
         self.emit(|executor| EventKind::StatusApplied(executor.status_change(&before, &after)));
         self.attachment_changed(Some(On::StatusApplied), &before, &after, source);
         if rule.moments.contains(Moment::Event(On::Gained)) {
@@ -103,9 +80,7 @@ impl<O: Observer> Executor<'_, O> {
     /// Takes stacks and duration from the instance at `index`, which goes when either runs out.
     pub(super) fn lessen(&mut self, index: usize, stacks: i32, duration: i32, source: ActorId) -> i64 {
         let before = self.state.attachments[index];
-        let duration = if before.duration == PERMANENT { PERMANENT } else { before.duration - duration };
-        let after =
-            Attachment { stacks: if duration == 0 { 0 } else { (before.stacks - stacks).max(0) }, duration, ..before };
+        let after = before.lessened(stacks, duration);
         if !self.state.lots.is_empty() {
             self.state.trim_lots(before.id, after.stacks);
         }
@@ -160,7 +135,7 @@ impl<O: Observer> Executor<'_, O> {
     #[inline]
     fn attachment_changed(&mut self, event: Option<On>, before: &Attachment, after: &Attachment, source: ActorId) {
         let rule = &self.rules.attachments[after.rule];
-        if before.stacks == 0 || after.stacks == 0 {
+        if before.stacks == 0 || after.stacks == 0 || (before.duration == PERMANENT) != (after.duration == PERMANENT) {
             self.state.note_moments(self.rules);
         }
         let event = event.filter(|event| rule.store == Store::Status && self.is_awaited(*event));
@@ -190,7 +165,7 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn update_tags(&mut self, actor: ActorId, source: ActorId) {
         let registry = &*self.rules.names.tags;
         let mut counts = std::mem::take(&mut self.work.spare_tags);
-        self.state.count_tags(self.rules, actor, &mut counts, |_, _| {});
+        self.state.count_tags(self.rules, (actor, true), &mut counts, |_, _| {});
         std::mem::swap(&mut counts, &mut self.state.tags[actor.index()]);
         let now = self.state.tags_of(actor).mask().clone();
         for flip in now.flips_since(counts.mask()) {

@@ -31,7 +31,7 @@ impl<O: Observer> Executor<'_, O> {
             |actor| Actors::from_slice(&[actor]),
         );
         let is_due = |rules: &Rules, own: &Attachment| {
-            own.id <= newest && rules.attachments[own.rule].moments.contains(Moment::Boundary(boundary))
+            own.id <= newest && own.moments(rules).contains(Moment::Boundary(boundary))
         };
         for &actor in &actors {
             let mut due: Instances = self
@@ -70,6 +70,7 @@ impl<O: Observer> Executor<'_, O> {
         for &(instance, rule) in due {
             for (own, trigger) in self.rules.attachments[rule].triggers.iter().zip(0..) {
                 if own.moment == Moment::Boundary(boundary) {
+                    self.count_trigger(instance, boundary);
                     self.fire_at(boundary, Link { instance, host: Host::Attachment(rule), trigger, bearer })?;
                 }
             }
@@ -104,7 +105,12 @@ impl<O: Observer> Executor<'_, O> {
         for &(instance, rule) in due {
             let rule = &self.rules.attachments[rule];
             let stacks = rule.decay.filter(|decay| decay.boundary == boundary).map_or(0, |decay| decay.amount);
-            self.wear_one(instance, bearer, stacks, i32::from(rule.tick == Tick::At(boundary)))?;
+            let Some(held) = self.state.attachment_index(instance).map(|index| self.state.attachments[index]) else {
+                continue;
+            };
+            let fresh = if boundary.recurs() { held.fresh } else { Default::default() };
+            let ticks = rule.tick == Tick::At(boundary) && held.duration > fresh.duration.max(0);
+            self.wear_one(instance, bearer, stacks.min(held.stacks.saturating_sub(fresh.stacks)).max(0), ticks.into())?;
         }
         Ok(())
     }

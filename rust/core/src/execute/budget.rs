@@ -67,7 +67,8 @@ impl<'a, O: Observer> Executor<'a, O> {
             .as_ref()
             .map_or_else(|| reader.amount(&number.base, scene), |input| reader.admit(&budget.capture, input, scene))?;
         let mut worked = Worked { base, ..Worked::default() };
-        proc.sequence.effect.ensure_not_negative("base", worked.base)?;
+
+        proc.sequence.effect.check_base(&budget.capture, worked.base)?;
         reader.calculate(&budget.capture, scene, O::EVENTS, &mut worked)?;
         let quantity = reader.quantity(
             &budget.capture,

@@ -101,7 +101,7 @@ impl<'r> Reader<'r, '_> {
                 runs.push(run);
             }
         };
-        *unconverted = calculation.pipeline.math.run(*base, calculation.stages, contributions, evaluate, record)?;
+        *unconverted = calculation.pipeline.math.run(*base, calculation.pass(), contributions, evaluate, record)?;
         Ok(())
     }
 
@@ -115,7 +115,7 @@ impl<'r> Reader<'r, '_> {
         let (pipeline, mut contributions) = (&calculation.pipeline.math, worked.contributions.clone());
         contributions.retain(|own| pipeline.buckets[own.bucket].operation != Operation::ConsumeCapacity);
         let evaluate = |formula: &Formula, bucket: &_| self.evaluate_in_bucket(formula, scene, bucket);
-        calculation.convert(pipeline.run(worked.base, calculation.stages, &mut contributions, evaluate, drop)?)
+        calculation.convert(pipeline.run(worked.base, calculation.pass(), &mut contributions, evaluate, drop)?)
     }
 
     #[inline]

@@ -135,7 +135,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     fn run_flow_on(&mut self, flow: FlowId, query: &CardQuery, copies: u32, scene: &Scene) -> Run {
-        let owner = scene.target.unwrap_or(scene.owner);
+        let owner = scene.pile_owner();
         let found = self.pick_cards(query, owner, scene, |_, _, _| true)?;
         if found.is_empty() {
             return Ok(());

@@ -3,6 +3,7 @@
 use cardwright_tags::{TagDisplacement, TagMask, TagRuleId, TagTimers, TagTrigger};
 use smallvec::SmallVec;
 
+use super::Refusal;
 use super::perform::Performance;
 use super::{Executor, Observer, Origin, Run, Scene};
 use crate::error::fail;
@@ -79,11 +80,18 @@ impl<'a, O: Observer> Executor<'a, O> {
         // Effects can interrupt channels, so each is found afresh; a mark keeps it from being found twice.
         self.state.channels.iter_mut().for_each(|channel| channel.is_due = channel.actor == actor);
         while let Some(index) = self.state.channels.iter().position(|channel| channel.is_due) {
-            let channel = &mut self.state.channels[index];
-            (channel.is_due, channel.turns_left) = (false, channel.turns_left - 1);
-            let Channel { deed, turns_left, targets, paid, .. } = channel.clone();
-            let action = self.rules.deed(deed);
+            self.state.channels[index].is_due = false;
+            let Channel { deed, turns_left, targets, paid, .. } = self.state.channels[index].clone();
+            let (action, turns_left) = (self.rules.deed(deed), turns_left - 1);
             self.origin = Origin { label: Some(&action.label), actor: Some(actor) };
+            // Like an intent, it waits for a turn in which its actor can act.
+            if let Some(refusal) =
+                self.reader().check_unhindered(actor, action).err().filter(|own| !matches!(own, Refusal::Failed(_)))
+            {
+                self.tell_of_denial(actor, action, refusal);
+                continue;
+            }
+            self.state.channels[index].turns_left = turns_left;
             if turns_left == 0 {
                 self.end_channel(index, None);
             }

@@ -119,6 +119,10 @@ impl<'r> Reader<'r, '_> {
         if let Some(timers) = self.state.timers.get(actor.index()) {
             self.check_tag_rules(actor, action, timers)?;
         }
+        self.check_borne_constraints(actor, action)
+    }
+
+    pub(super) fn check_borne_constraints(&self, actor: ActorId, action: &Action) -> Checked<'r> {
         for attachment in self.state.borne_by(actor) {
             for constraint in &self.rules.attachments[attachment.rule].constraints {
                 if constraint.filter.passes(&action.tags) && self.applies(constraint, attachment, actor)? {

@@ -92,13 +92,16 @@ impl Choice {
 
 impl<O: Observer> Executor<'_, O> {
     /// The picks, in the order made. A single pick needs no confirming, an empty choice is not asked,
-    /// and an AI picks at random.
+    /// and an AI picks at random. Nothing is asked in a fight that is already decided.
     pub(super) fn choose(&mut self, mut choice: Choice) -> Run<Vec<u32>> {
         if self.state[choice.actor].controller == crate::definitions::Controller::Ai {
             let (dice, streams, left) = (&mut self.work.dice, &mut self.state.head.streams, &mut choice.candidates);
             return Ok((0..choice.maximum)
                 .map(|_| left.remove(dice.below(streams, crate::random::Purpose::Ai, left.len())))
                 .collect());
+        }
+        if self.is_decided() {
+            return Ok(Vec::new());
         }
         while choice.maximum > 0 && !(choice.maximum == 1 && choice.picked.len() == 1) {
             let shows_places = choice.kind == ChoiceKind::Cards { in_pile_order: true };

@@ -34,6 +34,19 @@ impl<O: Observer> Executor<'_, O> {
         Ok(())
     }
 
+    /// Whether the fight will end with the present action. A condition of defeat may hold for just a moment within one.
+    pub(super) fn is_decided(&self) -> bool {
+        let Some(fight) = self.state.fight() else { return false };
+        let is_won = self.rules.encounters[fight.rule].endings.iter().any(|(condition, own)| {
+            let holds =
+                || self.reader().evaluate(condition, &Scene::of(ActorId::PLAYER)).is_ok_and(|value| value > 0.0);
+            own.outcome == EndingOutcome::Victory && holds()
+        });
+        is_won
+            || self.ending.is_some()
+            || (self.has_field_changed && self.outcome(None).is_some() && !self.awaits_summon())
+    }
+
     pub(super) fn fell_player(&mut self) {
         if self.state.is_alive(ActorId::PLAYER) {
             self.state[ActorId::PLAYER].life = Life::Defeated;
@@ -51,7 +64,10 @@ impl<O: Observer> Executor<'_, O> {
         let has_won = match ruled {
             Some(ruled) if !has_lost => return Some(ruled.into()),
             Some(ruled) => ruled == EndingOutcome::Victory,
-            None => state.living_enemies(ActorId::PLAYER).next().is_none(),
+            None => {
+                let is_solo = state.head.encounter.is_some_and(|own| self.rules.encounters[own.rule].is_solo);
+                !is_solo && state.living_enemies(ActorId::PLAYER).next().is_none()
+            }
         };
         match (has_won, has_lost, mode.simultaneous_defeat) {
             (false, false, _) => None,
@@ -65,7 +81,7 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn finish_encounter(&mut self) -> Run {
         self.end_tag_timing()?;
         self.pass_boundary(Boundary::EndEncounter, None)?;
-        self.regenerate(ActorId::PLAYER, RegenerationTiming::OutOfCombat, true)?;
+        self.regenerate(ActorId::PLAYER, RegenerationTiming::OutOfCombat, false)?;
         self.close_encounter()
     }
 

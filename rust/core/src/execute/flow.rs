@@ -100,7 +100,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         if let Some(instances) = instances.filter(|instances| instances.len() != count) {
             fail!(FlowFailed, "the card count is {count}, but {} card ids are given", instances.len());
         }
-        let (owner, input) = (scene.target.unwrap_or(scene.owner), card.map_or(Input::None, Input::Copies));
+        let (owner, input) = (scene.pile_owner(), card.map_or(Input::None, Input::Copies));
         self.start_flow(
             flow,
             &FlowCall {
@@ -147,6 +147,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         if self.flow_steps > MAX_FLOW_STEPS {
             fail!(LimitExceeded, "the flow ran more than {MAX_FLOW_STEPS} steps");
         }
+        // Another actor's flow that moves the player's cards reads the player as their owner.
+        let is_foreign = call.owner != ActorId::PLAYER && call.active.is_none();
+        let call = &FlowCall {
+            pile_owner: (is_foreign && self.rules.zones.is_on_players_piles(step)).then_some(ActorId::PLAYER),
+            ..*call
+        };
         if step.condition.is_none() && self.run_plain_move(step, call)? {
             Ok(())
         } else {
@@ -174,9 +180,11 @@ impl<'a, O: Observer> Executor<'a, O> {
             FlowOperation::Destroy { take, grants_rewards } => {
                 self.take_cards(take, None, &FlowCall { grants_rewards: *grants_rewards, ..*call })
             }
-            FlowOperation::Create { card, count, to, insertion, lifetime } => {
+            FlowOperation::Create { card, count, to, insertion, lifetime, stops_when_full } => {
                 let count = count.as_ref().map(|count| self.wanted(count, None, call)).transpose()?.flatten();
-                self.run_create((*card, count), (self.pile(*to, call)?, *insertion), *lifetime, call)
+                let pile = self.pile(*to, call)?;
+                let most = if *stops_when_full { self.room(pile) } else { usize::MAX };
+                self.run_create((*card, count, most), (pile, *insertion), *lifetime, call)
             }
             FlowOperation::Shuffle(pile) => {
                 self.shuffle(self.pile(*pile, call)?);
@@ -195,7 +203,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Without a card or a count, the caller's decide.
     fn run_create(
         &mut self,
-        (card, count): (Option<CardRuleId>, Option<usize>),
+        (card, count, most): (Option<CardRuleId>, Option<usize>, usize),
         to: (Pile, Insertion),
         lifetime: CardLifetime,
         call: &FlowCall,
@@ -216,7 +224,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             Input::Copies(card) => card.into(),
             Input::None => CardRuleId::default().into(),
         };
-        self.create_cards((0..given).map(model), to, lifetime, call.is_output)
+        self.create_cards((0..given.min(most)).map(model), to, lifetime, call.is_output)
     }
 
     fn run_for_each(&mut self, flow: FlowId, participants: &Participants, call: &FlowCall) -> Run {

@@ -19,6 +19,8 @@ pub(super) enum Input<'c> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct FlowCall<'c> {
     pub owner: ActorId,
+    /// Who `owner` is in the formulas of the present step, where that is not the flow's owner.
+    pub pile_owner: Option<ActorId>,
     pub source: ActorId,
     pub target: Option<ActorId>,
     pub iteration: Option<ActorId>,
@@ -40,7 +42,7 @@ impl FlowCall<'_> {
     }
 
     pub(super) fn scene(&self) -> Scene<'static> {
-        let owner = self.iteration.unwrap_or(self.owner);
+        let owner = self.iteration.or(self.pile_owner).unwrap_or(self.owner);
         Scene { source: self.source, owner, target: self.target, requested_count: self.count, ..Scene::default() }
     }
 }

@@ -44,11 +44,13 @@ impl Forecast {
         work.log.forecasts = Some((target, Vec::new()));
         let mut executor = Executor::<Events>::new(rules, &mut state, &mut work);
         executor.reach_present(&[]);
+        let spot = card.and_then(|card| executor.state.find_card(rules, card.id));
+        executor.work.memory.in_play.extend(card.zip(spot).map(|(card, spot)| (card.id, spot.pile.index)));
         let mut price = Price::new();
         // A price that cannot be worked out reads as nothing paid.
         let _ = executor.reader().price(actor, action, &action.cost_options[0], &mut price);
         executor.estimate(&action.effects, &Scene { paid: &price, ..Scene::of(actor) }.on(card), target, None);
-        executor.work.memory.clear();
+        executor.work.memory.clear_results();
         executor.steps = 0;
         let targets = if action.targeting == Targeting::Automatic(Aim::Owner) { actor } else { target };
         // However it ends, the numbers up to that point stand.
@@ -63,8 +65,16 @@ impl<'a, O: Observer> Executor<'a, O> {
         for effect in effects {
             let target = if matches!(effect.aim, Aim::Owner | Aim::AllAllies) { scene.owner } else { selected };
             let count = self.repeat_count(effect, scene, &[target]).unwrap_or(0);
-            let sequence = Sequence { id: self.serial(), effect, count: count.max(1), entry: None, parent, hop: None };
-            let proc = Proc { id: self.serial(), index: 0, sequence: &sequence };
+            let sequence = Sequence {
+                id: self.serial(),
+                effect,
+                count: count.max(1),
+                selected: &[],
+                entry: None,
+                parent,
+                hop: None,
+            };
+            let proc = Proc::new(self.serial(), 0, &sequence);
             self.steps = 0;
             // An effect whose numbers fail has no forecast.
             let _ = self.estimate_repeats(&proc, &scene.aimed(Some(target)), count);

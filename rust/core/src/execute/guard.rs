@@ -47,7 +47,8 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     fn is_between_actions(&self) -> bool {
         (self.guests, self.nesting, self.snapshots_used) == (0, 0, 0)
-            && (self.work.budgets.len(), self.work.chain.len(), self.work.resolving.len()) == (0, 0, 0)
+            && (self.work.budgets.len(), self.work.resolving.len()) == (0, 0)
+            && self.work.chain.is_empty()
     }
 
     #[cold]
@@ -93,6 +94,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         (self.steps, self.flow_steps, self.last_serial) = (0, 0, to.last_serial);
         (self.guests, self.nesting, self.snapshots_used, self.flow_step, self.is_effect_move) = (0, 0, 0, None, false);
 
+        self.holds_falls = false;
         let work = &mut *self.work;
         work.clear_stacks();
         work.log.truncate(to.log);

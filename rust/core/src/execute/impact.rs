@@ -1,5 +1,6 @@
 //! One effect meeting one target: eligibility, numbers, the change itself, children and reactions.
 
+use super::group::Landed;
 use super::memory::Output;
 use super::numbers::Resolved;
 use super::occurrence::Occurrence;
@@ -84,19 +85,19 @@ impl<'a, O: Observer> Executor<'a, O> {
         parent: Option<&Change>,
     ) -> Run {
         let (inner, choice) = (Scene { parent, rolls: &[], ..*scene }, parent.and_then(|parent| parent.choice));
+        let picked = choice.map(|own| ActorId::from_index(own as usize));
         let selected = match (&proc.sequence.effect.mutation, parent) {
             (Mutation::Choose(_), Some(_)) if choice.is_none() => return Ok(()),
-            (Mutation::Choose(rule), Some(_)) if matches!(rule.subject, ChoiceSubject::Target(_)) => {
-                choice.map(|own| ActorId::from_index(own as usize))
-            }
-            (Mutation::Field(change), Some(_)) if matches!(**change, FieldChange::Summon(_)) => {
-                let Some(summoned) = choice else { return Ok(()) };
-                Some(ActorId::from_index(summoned as usize))
-            }
-            _ => scene.target,
+            (Mutation::Choose(rule), Some(_)) if matches!(rule.subject, ChoiceSubject::Target(_)) => picked.as_slice(),
+            (Mutation::Field(change), Some(_)) if matches!(**change, FieldChange::Summon(_)) => match picked {
+                Some(_) => picked.as_slice(),
+                None => return Ok(()),
+            },
+            _ if proc.sequence.effect.is_once => proc.sequence.selected,
+            _ => scene.target.as_slice(),
         };
         let mut chosen = children.iter().filter(|child| child.option.is_none() || child.option == choice);
-        chosen.try_for_each(|child| self.run_effect(child, &inner, selected.as_slice(), Some(proc)))
+        chosen.try_for_each(|child| self.run_effect(child, &inner, selected, Some(proc)))
     }
 
     /// The part of an impact after its before-children. A step is open.
@@ -131,17 +132,24 @@ impl<'a, O: Observer> Executor<'a, O> {
                 Verdict::Cancelled => return self.miss(proc, scene, SkipReason::Cancelled),
             }
         }
-        let raised_from = self.work.reactions.len();
+        let (raised_from, first_fall) = (self.work.reactions.len(), self.work.falls.len());
         self.announce(proc, scene, &mut resolved);
         let first_record = self.work.log.events.len();
         if !self.rules.tag_rules.is_empty() {
             self.displace(&self.event_tags(effect), target, scene.source);
         }
+        self.holds_falls = proc.is_group && effect.kind.changes_resource();
         let change = Change { applications: Magnitude::ONE, ..self.mutate(effect, scene, target, &resolved)? };
+        self.holds_falls = false;
         self.trace_records(first_record);
         self.close_step(proc, None);
         self.remember(effect, scene, target, change);
         self.conclude_impact(effect, (scene.source, target), &resolved.values, &change);
+        if proc.is_group {
+            let (reactions, falls) = (raised_from..self.work.reactions.len(), first_fall..self.work.falls.len());
+            self.work.landed.push(Landed { target, target_index: scene.target_index, change, reactions, falls });
+            return Ok(());
+        }
         if !effect.after.is_empty() {
             self.run_children(&effect.after, proc, scene, Some(&change))?;
         }
@@ -191,6 +199,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline]
     fn mutate(&mut self, effect: &'a Effect, scene: &Scene, target: ActorId, resolved: &Resolved<'a>) -> Run<Change> {
         let values = &resolved.values;
+        let scene = &Scene { has_own_piles: effect.has_own_piles, ..*scene };
         let stack_delta = match effect.mutation {
             Mutation::Resource { resource, field, operation } => {
                 if effect.numbers.first().is_some_and(|number| !number.calculation.capture_only) {
@@ -266,6 +275,9 @@ impl<'a, O: Observer> Executor<'a, O> {
     ) {
         self.changes_made +=
             u32::from(change.applied != 0.0 || change.stack_delta != 0.0 || !effect.mutation.is_measured());
+        if self.has_fresh_own_status && effect.kind.changes_resource() {
+            self.count_use(effect, parties.0);
+        }
         if self.is_awaited(On::ImpactDealt) || self.is_awaited(On::ImpactReceived) {
             self.raise_impact(effect, parties, *values, *change);
         }

@@ -102,6 +102,10 @@ impl<O: Observer> Executor<'_, O> {
             }
         }
         self.state.push_mark(card.id, kind, lifetime);
+        // A play uses up only the changes from before it, so those stay apart from the ones that it makes.
+        let is_played = self.work.resolving.contains(&card.id);
+        self.state
+            .merge_costs(card.id, |own| own.id > oldest && !(is_played && own.lifetime == ChangeLifetime::UntilPlayed));
         match kind {
             MarkKind::Apply(upgrade) | MarkKind::Replace(_, upgrade) => {
                 self.tell_of_change(spot, "upgraded", Some(upgrade))

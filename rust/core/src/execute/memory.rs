@@ -1,10 +1,12 @@
 //! What the running actions remember: rolls, outputs and the cards that effects handled.
 
 use super::Change;
+use super::Reader;
 use crate::Magnitude;
 use crate::definitions::RollScope;
 use crate::random::Roll;
 use crate::rules::*;
+use crate::state::Pile;
 use crate::state::{ActorId, Card};
 
 /// What an effect with an `outputId` has done to one target.
@@ -24,11 +26,39 @@ pub(crate) struct Memory {
     pub(super) outputs: Vec<Output>,
     pub(super) roll_details: Vec<(RollDetail, Magnitude)>,
     pub(super) cards: Vec<Handled>,
+    /// The cards being played, each with the index of its pile. It keeps its place there, but does not count.
+    pub(super) in_play: Vec<(u32, usize)>,
+}
+
+impl Reader<'_, '_> {
+    /// How many cards lie in the pile, apart from those being played.
+    pub(super) fn pile_size(&self, pile: Pile) -> usize {
+        let is_there =
+            |&&(card, index): &&(u32, usize)| index == pile.index && self.state.find_in(pile, card).is_some();
+        self.state.cards(pile).len() - self.memory.in_play.iter().filter(is_there).count()
+    }
 }
 
 impl Memory {
     #[inline]
+    pub(super) fn is_in_play(&self, card: u32, pile: Pile) -> bool {
+        self.in_play.contains(&(card, pile.index))
+    }
+
+    /// Returns whether the card was still being played.
+    #[inline]
+    pub(super) fn end_play(&mut self, card: u32) -> bool {
+        self.in_play.iter().rposition(|(own, _)| *own == card).map(|index| self.in_play.remove(index)).is_some()
+    }
+
+    #[inline]
     pub(super) fn clear(&mut self) {
+        self.clear_results();
+        self.in_play.clear();
+    }
+
+    #[inline]
+    pub(super) fn clear_results(&mut self) {
         self.memos.clear();
         self.outputs.clear();
         self.roll_details.clear();

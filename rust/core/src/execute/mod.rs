@@ -10,12 +10,15 @@ mod budget;
 mod calculate;
 mod card_query;
 mod card_work;
+mod chain;
 mod change;
 mod channel;
 mod check;
 mod choice;
 mod condense;
 mod course;
+mod defeat;
+mod duration;
 mod ending;
 mod engine;
 mod explain;
@@ -23,7 +26,9 @@ mod field;
 mod flow;
 mod flow_call;
 mod forecast;
+mod group;
 mod guard;
+mod hindrance;
 mod imagine;
 mod impact;
 mod legal;
@@ -116,7 +121,10 @@ struct Workspace {
     budgets: Vec<budget::Captured>,
     reactions: Vec<reaction::Reaction>,
     /// The triggers that are running, outermost first.
-    chain: Vec<reaction::Link>,
+    chain: chain::Chain,
+    /// The impacts of effects on several targets that wait for the rest to land, and the defeats that they caused.
+    landed: Vec<group::Landed>,
+    falls: Vec<defeat::Fall>,
     snapshots: Vec<State>,
     spare_spots: Vec<Vec<Spot>>,
     moving: Vec<Card>,
@@ -150,6 +158,8 @@ impl Workspace {
         self.budgets.clear();
         self.reactions.clear();
         self.chain.clear();
+        self.landed.clear();
+        self.falls.clear();
         self.resolving.clear();
     }
 
@@ -179,6 +189,12 @@ struct Executor<'a, O> {
     guests: u32,
     /// The active actor's turn has begun and not yet ended.
     is_in_turn: bool,
+    /// The active actor can still be given commands in this turn.
+    is_turn_open: bool,
+    /// Someone may hold a fresh status of its own making. It only spares a search.
+    has_fresh_own_status: bool,
+    /// The change being made is one of a group's, so whoever it defeats falls later.
+    holds_falls: bool,
     /// An effect has ended the present turn.
     is_turn_over: bool,
     /// An effect has ended the encounter.
@@ -222,6 +238,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             origin: Origin::default(),
             guests: 0,
             is_in_turn: false,
+            is_turn_open: false,
+            has_fresh_own_status: false,
+            holds_falls: false,
             is_turn_over: false,
             ending: None,
             has_field_changed: false,
@@ -241,7 +260,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     #[inline]
     fn reader(&self) -> Reader<'a, '_> {
-        Reader { rules: self.rules, state: self.state, memory: &self.work.memory }
+        Reader { rules: self.rules, state: self.state, memory: &self.work.memory, reads_bare_intents: false }
     }
 
     #[inline]

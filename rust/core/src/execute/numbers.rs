@@ -23,11 +23,21 @@ pub(super) struct Resolved<'r> {
 
 impl Effect {
     #[inline]
-    pub(super) fn ensure_not_negative(&self, what: &str, amount: Magnitude) -> Result<(), Fault> {
+    fn ensure_not_negative(&self, what: &str, amount: Magnitude) -> Result<(), Fault> {
         if amount < 0.0 && matches!(self.kind, EffectType::Damage | EffectType::Heal) {
             fail!(CalculationFailed, "the {what} of {} is {amount}, and it must not be negative", self.kind.as_str());
         }
         Ok(())
+    }
+
+    /// A hit or a heal can start below zero only where its pipeline has a floor to bring it back to.
+    #[inline]
+    pub(super) fn check_base(&self, calculation: &Calculation, base: Magnitude) -> Result<(), Fault> {
+        if base < 0.0 && !calculation.pipeline.math.has_floor() {
+            self.ensure_not_negative("base", base)
+        } else {
+            Ok(())
+        }
     }
 
     /// The number that descriptions and reactions call the effect's amount.
@@ -80,7 +90,8 @@ impl<'a, O: Observer> Executor<'a, O> {
                 (&number.calculation, &mut resolved.worked, share.or(resolved.input.as_ref()));
             worked.base =
                 fed.map_or_else(|| reader.amount(&number.base, scene), |fed| reader.admit(calculation, fed, scene))?;
-            effect.ensure_not_negative("base", worked.base)?;
+
+            effect.check_base(calculation, worked.base)?;
             reader.calculate(calculation, scene, O::EVENTS, worked)?;
             self.trace_calculation(&number.parameter, calculation, worked, fed, scene);
             if O::EVENTS

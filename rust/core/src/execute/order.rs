@@ -70,6 +70,7 @@ impl<O: Observer> Executor<'_, O> {
         let newest = self.state.head.last_attachment;
         let is_fighting = self.state.fight().is_some() || matches!(order, Order::StartEncounter(_) | Order::Advance(_));
         self.is_in_turn = self.state.fight().is_some();
+        self.is_turn_open = self.is_in_turn;
         if self.work.known_answers.is_none() {
             self.reach_present(&[]);
         }

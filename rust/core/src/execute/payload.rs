@@ -27,12 +27,10 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// The value of one stack.
     fn calculate_payload(&mut self, payload: &PayloadRule, bound: Option<&BoundBase>, scene: &Scene) -> Run<Quantity> {
         self.spend(1)?;
-        let retagged = bound
-            .filter(|bound| !bound.tags.is_empty())
-            .map(|bound| payload.calculation.with_tags(self.rules, &bound.tags));
+        let retagged = bound.map(|bound| payload.calculation.bound(self.rules, bound));
         let (calculation, reader) = (retagged.as_ref().unwrap_or(&payload.calculation), self.world(scene));
         let mut worked = Worked {
-            base: reader.amount(bound.map_or(&payload.base, |bound| &bound.amount), scene)?,
+            base: reader.amount(bound.and_then(|bound| bound.amount.as_ref()).unwrap_or(&payload.base), scene)?,
             ..Worked::default()
         };
         reader.calculate(calculation, scene, O::TRACE, &mut worked)?;

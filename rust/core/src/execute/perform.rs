@@ -71,14 +71,15 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// A card that cannot be played is passed over, giving false. One that takes targets gets the scene's, if it can,
     /// or else any.
     pub(super) fn play_for_effect(&mut self, known: Card, how: PlayRule, scene: &Scene) -> Run<bool> {
-        let (actor, spot) = (scene.owner, self.state.find_card(self.rules, known.id).filter(|_| !how.is_copy));
+        let (actor, lies) = (scene.owner, self.state.find_card(self.rules, known.id));
+        let spot = lies.filter(|_| !how.is_copy);
         let is_in_play = !how.is_copy && (spot.is_none() || self.work.resolving.contains(&known.id));
         if is_in_play || self.state.fight().is_none() || !self.state.is_alive(actor) {
             return Ok(false);
         }
-        // A copy of the event's card plays as that card did.
+        // A copy of the event's card pays what that card did, but is what the card has since become.
         let original = scene.event.filter(|event| how.is_copy && event.card.is_some_and(|own| own.id == known.id));
-        let card = spot.map(|spot| *self.state.card(spot)).or(original.and_then(|event| event.card)).unwrap_or(known);
+        let card = lies.map_or(known, |spot| *self.state.card(spot));
         let (rule, reader, mut price) = (self.rules.card(&card), self.reader(), Price::new());
         let option = &rule.action.cost_options[0];
         let checked = reader.check_card(actor, rule).and_then(|()| match how.is_free {
@@ -132,6 +133,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (action, actor, last_mark) = (&self.rules.card(card).action, performance.actor, self.state.head.last_mark);
         self.set_origin(Origin { label: Some(&action.label), actor: Some(actor) });
         self.work.resolving.push(card.id);
+        self.work.memory.in_play.extend(disposition.map(|(pile, _)| (card.id, pile.index)));
         let mut selected = None;
         let targets = self.targets_of(action, &performance.actor, performance.targets, &mut selected)?;
         self.emit(|executor| EventKind::CardPlayed {
@@ -154,11 +156,20 @@ impl<'a, O: Observer> Executor<'a, O> {
         )?;
         self.work.resolving.pop();
         let Some((pile, flow)) = disposition else { return Ok(()) };
-        if self.state.find_in(pile, card.id).is_some() {
-            self.start_flow(
-                flow,
-                &FlowCall { instances: Some(&[card.id]), ..FlowCall::new(actor, actor, targets.first().copied()) },
-            )?;
+        if self.work.memory.end_play(card.id) && self.state.find_in(pile, card.id).is_some() {
+            let call =
+                FlowCall { instances: Some(&[card.id]), ..FlowCall::new(actor, actor, targets.first().copied()) };
+            self.start_flow(flow, &call)?;
+            // One that returns to a hand which has filled up meanwhile goes where other cards do.
+            let is_overfull = self.state.cards(pile).len() > self.rules.zones.zones[pile.zone].capacity;
+            if let Some(usual) = self
+                .rules
+                .mode
+                .disposition
+                .filter(|usual| is_overfull && *usual != flow && self.state.find_in(pile, card.id).is_some())
+            {
+                self.start_flow(usual, &call)?;
+            }
         }
         self.unmark("expired", |_, mark| {
             mark.card == card.id && mark.lifetime == ChangeLifetime::UntilPlayed && mark.id <= last_mark

@@ -2,15 +2,20 @@
 
 use std::cmp::Reverse;
 
+use smallvec::SmallVec;
+
 use cardwright_tags::TagMask;
 
+use super::chain::Permission;
 use super::occurrence::Occurrence;
 use super::{Executor, Observer, Origin, Run, Scene, Stop};
 use crate::ErrorCode;
+use crate::definitions::EffectType;
 use crate::definitions::{On, Subject, TriggerLimit};
 use crate::error::fault;
 use crate::record::EventKind;
 use crate::rules::*;
+use crate::rules::{Effect, flatten};
 use crate::state::{ActorId, Card, CounterKey};
 
 /// What has a trigger.
@@ -31,7 +36,7 @@ pub(super) struct Link {
 
 impl Link {
     /// A card's trigger is the same one however the card has changed.
-    fn is_same_trigger(&self, other: &Self) -> bool {
+    pub(super) fn is_same_trigger(&self, other: &Self) -> bool {
         let identity = |own: &Self| (std::mem::discriminant(&own.host), own.instance, own.trigger, own.bearer);
         identity(self) == identity(other)
     }
@@ -39,8 +44,8 @@ impl Link {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reaction {
-    link: Link,
-    occurrence: Occurrence,
+    pub link: Link,
+    pub occurrence: Occurrence,
     /// Trigger priority and then attachment priority descending, seat, attachments before cards, age, and last the order of
     /// raising.
     order: (Reverse<i32>, Reverse<i32>, usize, bool, u32, usize),
@@ -162,9 +167,18 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.work.reactions[first..].sort_unstable_by_key(|reaction| reaction.order);
         let mut verdict = Verdict::Untouched;
         for index in first..self.work.reactions.len() {
-            let Reaction { link, occurrence, outlives_bearer, .. } = self.work.reactions[index];
-            if (outlives_bearer || self.state.is_alive(link.bearer)) && self.fire(link, Some(&occurrence))? {
-                verdict = if self.trigger(link).cancels { Verdict::Cancelled } else { Verdict::Passed };
+            let reaction = self.work.reactions[index];
+            let (link, occurrence, trigger) = (reaction.link, &reaction.occurrence, self.trigger(reaction.link));
+            // One fall takes one revive.
+            if trigger.moment == Moment::Event(On::BeforeDefeat) && !self.is_falling(occurrence) {
+                break;
+            }
+            match self.work.chain.permission(link, trigger, occurrence) {
+                Permission::Afterwards => self.work.chain.postpone(reaction),
+                Permission::Now if self.can_react(&reaction) && self.fire(link, Some(occurrence))? => {
+                    verdict = if trigger.cancels { Verdict::Cancelled } else { Verdict::Passed };
+                }
+                Permission::Now | Permission::Never => {}
             }
             if verdict == Verdict::Cancelled {
                 break;
@@ -172,6 +186,41 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         self.work.reactions.truncate(first);
         Ok(verdict)
+    }
+
+    fn can_react(&self, reaction: &Reaction) -> bool {
+        reaction.outlives_bearer || self.state.is_alive(reaction.link.bearer)
+    }
+
+    /// Drops the reactions from position `first` on, but for those to `event`.
+    pub(super) fn keep_only_reactions(&mut self, first: usize, event: On) {
+        let mut reactions = std::mem::take(&mut self.work.reactions);
+        reactions.extract_if(first.., |own| self.trigger(own.link).moment != Moment::Event(event)).for_each(drop);
+        self.work.reactions = reactions;
+    }
+
+    /// Takes all that is queued, for [`Self::run_each_alone`].
+    pub(super) fn take_reactions(&mut self) -> SmallVec<[Reaction; 4]> {
+        self.work.reactions.drain(..).collect()
+    }
+
+    /// Runs each reaction as an action of its own, as a boundary does with its triggers.
+    pub(super) fn run_each_alone(&mut self, mut reactions: SmallVec<[Reaction; 4]>) -> Run {
+        reactions.sort_unstable_by_key(|reaction| reaction.order);
+        for reaction in &reactions {
+            if self.state.fight().is_some() && self.can_react(reaction) {
+                let Reaction { link, ref occurrence, .. } = *reaction;
+                self.guarded(self.origin_of(link), |executor| executor.fire(link, Some(occurrence)).map(drop))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a trigger that is running or waiting may still bring an actor onto the field.
+    pub(super) fn awaits_summon(&self) -> bool {
+        let summons = |effect: &&Effect| effect.kind == EffectType::Summon;
+        let mut waiting = self.work.reactions.iter().map(|own| self.trigger(own.link));
+        waiting.any(|own| own.moment == Moment::Event(On::Defeat) && flatten(&own.effects).iter().any(summons))
     }
 
     pub(super) fn trigger(&self, link: Link) -> &'a Trigger {
@@ -196,11 +245,25 @@ impl<'a, O: Observer> Executor<'a, O> {
             return event?.card;
         }
         let spot = self.state.find_card(self.rules, link.instance)?;
-        trigger.listens_from(self.rules, Some(spot.pile.zone)).then(|| *self.state.card(spot))
+        (trigger.listens_from(self.rules, Some(spot.pile.zone))
+            && !self.work.memory.is_in_play(link.instance, spot.pile))
+        .then(|| *self.state.card(spot))
     }
 
     /// Runs a trigger as an action of its own, if it still can. Returns whether it did.
     pub(super) fn fire(&mut self, link: Link, event: Option<&Occurrence>) -> Run<bool> {
+        let trigger = self.trigger(link);
+        self.work.chain.enter(link, trigger, event, self.state);
+        let has_fired = self.fire_once(link, event)?;
+        while let Some(next) = self.work.chain.next_or_leave(trigger) {
+            if self.can_react(&next) {
+                self.fire_once(next.link, Some(&next.occurrence))?;
+            }
+        }
+        Ok(has_fired)
+    }
+
+    fn fire_once(&mut self, link: Link, event: Option<&Occurrence>) -> Run<bool> {
         let trigger = self.trigger(link);
         let (Link { instance, bearer, .. }, card) = (link, &mut None);
         let scene = Scene { event, target: Some(bearer), ..Scene::of(bearer) };
@@ -218,8 +281,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             Host::Card(_) => (CounterKey::CardFired { card: instance, trigger: link.trigger, per }, count),
         });
         let is_spent = counter.is_some_and(|(key, limit)| self.state.counter(key) >= limit);
-        let is_running = !trigger.is_reentrant && self.work.chain.iter().any(|own| own.is_same_trigger(&link));
-        let Some(scene) = scene.filter(|_| !is_spent && !is_running) else { return Ok(false) };
+        let Some(scene) = scene.filter(|_| !is_spent) else { return Ok(false) };
         if !self.reader().holds(&trigger.condition, &scene).map_err(|fault| Stop::from(fault).at(&trigger.place))? {
             return Ok(false);
         }
@@ -228,13 +290,13 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         let origin = self.origin_of(link);
         let outer = std::mem::replace(&mut self.origin, origin);
-        self.work.chain.push(link);
+
         self.emit(|executor| EventKind::TriggerFired {
             actor: executor.name(link.bearer),
             trigger: trigger.id.clone(),
         });
         self.run_effects(&trigger.effects, &scene, &[link.bearer])?;
-        self.work.chain.pop();
+
         self.origin = outer;
         Ok(true)
     }
@@ -242,12 +304,12 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Blames a loop of triggers if there is one.
     #[cold]
     pub(super) fn limit_reached(&self, limit: std::fmt::Arguments) -> Stop {
-        let chain = &self.work.chain;
+        let chain = self.work.chain.links();
         // By definition, not by instance: a status can loop by applying itself afresh.
         let is_same = |a: &Link, b: &Link| (a.host, a.trigger, a.bearer) == (b.host, b.trigger, b.bearer);
-        let mut looping: Vec<_> = (chain.iter())
-            .filter(|link| chain.iter().filter(|other| is_same(link, other)).count() > 1)
-            .map(|link| format!("`{}`", self.trigger(*link).place))
+        let mut looping: Vec<_> = (chain.clone())
+            .filter(|link| chain.clone().filter(|other| is_same(link, other)).count() > 1)
+            .map(|link| format!("`{}`", self.trigger(link).place))
             .collect();
         looping.sort();
         looping.dedup();

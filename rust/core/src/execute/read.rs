@@ -15,14 +15,21 @@ pub(crate) struct Reader<'r, 's> {
     pub(super) rules: &'r Rules,
     pub(super) state: &'s State,
     pub(super) memory: &'s Memory,
+    /// `has_intent` does not ask whether the intent is held back.
+    pub(super) reads_bare_intents: bool,
 }
 
 impl<'r, 's> Reader<'r, 's> {
     /// For reading outside any action.
     pub(crate) fn new(rules: &'r Rules, state: &'s State) -> Self {
-        static NOTHING: Memory =
-            Memory { memos: Vec::new(), outputs: Vec::new(), roll_details: Vec::new(), cards: Vec::new() };
-        Self { rules, state, memory: &NOTHING }
+        static NOTHING: Memory = Memory {
+            memos: Vec::new(),
+            outputs: Vec::new(),
+            roll_details: Vec::new(),
+            cards: Vec::new(),
+            in_play: Vec::new(),
+        };
+        Self { rules, state, memory: &NOTHING, reads_bare_intents: false }
     }
 
     pub(crate) fn evaluate(&self, formula: &Formula, scene: &Scene) -> Result<Magnitude, Fault> {
@@ -193,7 +200,7 @@ impl<'r, 's> Reader<'r, 's> {
         Ok(match value {
             ActorValue::Resource(resource, field) => self.pool(actor, resource)?.get(field),
             ActorValue::ResourcePercent(resource) => {
-                let Pool { current, minimum, maximum } = *self.pool(actor, resource)?;
+                let Pool { current, minimum, maximum, .. } = *self.pool(actor, resource)?;
                 // In plain floats, since a bound may lie past the limit of magnitudes.
                 let (held, range) = ((current - minimum).get(), maximum.get() - minimum.get());
                 Magnitude::snapped(if range > 0.0 { (held * 100.0 / range).clamp(0.0, 100.0) } else { 0.0 })
@@ -208,15 +215,13 @@ impl<'r, 's> Reader<'r, 's> {
             ),
             ActorValue::Instances(rule) => Magnitude::from(instances(rule).count()),
             ActorValue::ZoneCount(zone) => {
-                Magnitude::from(self.rules.zones.own_pile(zone, actor).map_or(0, |pile| state.cards(pile).len()))
+                Magnitude::from(self.rules.zones.own_pile(zone, actor).map_or(0, |pile| self.pile_size(pile)))
             }
             ActorValue::HasTag(tag) => Magnitude::from(state.tags_of(actor).has(tag)),
             ActorValue::TagCount(tag) => Magnitude::from(state.tags_of(actor).count(tag)),
             ActorValue::Alive => Magnitude::from(state.is_alive(actor)),
             ActorValue::Position => Magnitude::from(state.position(actor)),
-            ActorValue::HasIntent(tag) => Magnitude::from(
-                state[actor].ai.intent.is_some_and(|own| self.rules.actions[own.action].tags.contains(tag)),
-            ),
+            ActorValue::HasIntent(tag) => self.has_intent(actor, tag).into(),
             ActorValue::IsEntity(entity) => Magnitude::from(state[actor].entity == Some(entity)),
         })
     }

@@ -1,10 +1,11 @@
-//! The one door through which a resource changes, and the defeats that follow from it.
+//! The one door through which a resource changes.
 
 use smallvec::SmallVec;
 
 use super::calculate::Worked;
+use super::defeat::Fall;
 use super::occurrence::Occurrence;
-use super::reaction::Verdict;
+
 use super::{Change, Executor, Observer, Origin, Run, Scene};
 use crate::Magnitude;
 use crate::definitions::*;
@@ -44,19 +45,19 @@ impl Resource {
         match field {
             ResourceField::Current => pool.current = value,
             ResourceField::Minimum => pool.minimum = value.min(pool.maximum),
-            ResourceField::Maximum => pool.maximum = value.max(pool.minimum),
+            ResourceField::Maximum => (pool.maximum, pool.is_open) = (value.max(pool.minimum), false),
         }
         if !self.can_be_negative {
             pool.current = pool.current.max(pool.minimum);
         }
-        if !self.can_exceed_max {
+        if !self.can_exceed_max && !pool.is_open {
             pool.current = pool.current.min(pool.maximum);
         }
         pool
     }
 
     #[inline]
-    fn defeats(&self, pool: &Pool) -> bool {
+    pub(super) fn defeats(&self, pool: &Pool) -> bool {
         let is_met = |policy: &&ThresholdDefinition| {
             let threshold = match policy.threshold_source {
                 ThresholdSource::Minimum => pool.minimum,
@@ -132,7 +133,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             self.report_pool(actor, id, [before, after], reason);
         }
         if resource.defeats(&after) && self.state[actor].life == Life::Alive {
-            change.defeats = Magnitude::from(self.defeat(actor, id, source, change)?);
+            change.defeats = self.begin_fall(Fall { actor, resource: id, source, change })?.into();
         }
         if after != before && self.is_awaited(On::ResourceChanged) {
             let occurrence =
@@ -158,32 +159,6 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
     }
 
-    /// Returns whether the defeat stands: an interceptor may cancel it, or mend the resource.
-    fn defeat(&mut self, actor: ActorId, id: ResourceId, source: ActorId, change: Change) -> Run<bool> {
-        let resource = &self.rules.resources[id];
-        let occurrence = Occurrence {
-            resource: Some(id),
-            amount: change.requested.abs(),
-            change,
-            ..Occurrence::between(source, actor)
-        };
-        let tags = self.state.tags_of(actor).mask().clone();
-        self.state[actor].life = Life::Falling;
-        let verdict = self.intercept(On::BeforeDefeat, actor, &occurrence, &tags)?;
-        if self.state[actor].life != Life::Falling {
-            return Ok(false);
-        } else if verdict == Verdict::Cancelled || !resource.defeats(self.reader().pool(actor, id)?) {
-            self.state[actor].life = Life::Alive;
-            return Ok(false);
-        }
-        (self.state[actor].life, self.state[actor].ai.intent) = (Life::Defeated, None);
-        self.has_field_changed = true;
-        self.emit(|executor| EventKind::ActorDefeated { actor: executor.name(actor) });
-        self.drop_channels(actor);
-        self.raise(On::Defeat, actor, &occurrence, &tags);
-        Ok(true)
-    }
-
     /// Spends what the bindings of an executed calculation contributed, by priority descending, then binding id.
     #[inline]
     pub(super) fn settle(&mut self, worked: &Worked<'a>, source: ActorId) -> Run {
@@ -207,22 +182,28 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline]
-    pub(super) fn regenerate(&mut self, actor: ActorId, timing: RegenerationTiming, resets: bool) -> Run {
+    pub(super) fn regenerate(&mut self, actor: ActorId, timing: RegenerationTiming, is_first_turn: bool) -> Run {
         match &self.rules.regenerating[timing as usize][..] {
             [] => Ok(()),
-            due => self.regenerate_each(actor, due, resets),
+            due => self.regenerate_each(actor, due, is_first_turn),
         }
     }
 
-    fn regenerate_each(&mut self, actor: ActorId, due: &[ResourceId], resets: bool) -> Run {
+    fn regenerate_each(&mut self, actor: ActorId, due: &[ResourceId], is_first_turn: bool) -> Run {
         for &id in due {
             let resource = &self.rules.resources[id];
             let Some(rule) = &resource.regeneration else { continue };
             let Some(&pool) = self.state.pool(actor, id) else { continue };
-            let reset = rule
-                .reset_to
-                .filter(|_| resets)
-                .map(|bound| if bound == Bound::Minimum { pool.minimum } else { pool.maximum });
+            let reset = rule.reset_to.map(|bound| match (bound, is_first_turn) {
+                (Bound::Minimum, false) => pool.minimum,
+                (Bound::Maximum, false) => pool.maximum,
+                // What was gained or lost as the encounter began would otherwise be wiped before its owner could act.
+                (Bound::Minimum, true) => pool.current,
+                (Bound::Maximum, true) => {
+                    let arrival = self.state.arrival_pool(self.rules, actor, id).unwrap_or(pool);
+                    pool.maximum + (pool.current - arrival.current.min(arrival.maximum))
+                }
+            });
             let (reset, adds) = (
                 reset.filter(|value| *value != pool.current),
                 rule.amount.flat != 0.0 || rule.amount.formula.is_some(),

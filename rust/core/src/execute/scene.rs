@@ -38,6 +38,8 @@ pub(crate) struct Scene<'s> {
     pub(super) is_capture: bool,
     /// The action's targeting found no target by itself, so its effects have lost theirs.
     pub(super) has_found_nobody: bool,
+    /// The effect means its owner's cards, whoever its target is.
+    pub(super) has_own_piles: bool,
     pub(super) stacks: i32,
     /// The attachment whose trigger this is.
     pub(super) instance: u32,
@@ -73,6 +75,12 @@ impl<'s> Scene<'s> {
     #[inline]
     pub(super) fn aimed(self, target: Option<ActorId>) -> Self {
         Self { target, ..self }
+    }
+
+    /// Whose cards are meant, where each actor has a pile.
+    #[inline]
+    pub(super) fn pile_owner(&self) -> ActorId {
+        self.target.filter(|_| !self.has_own_piles).unwrap_or(self.owner)
     }
 
     /// As seen by a card's own effects.

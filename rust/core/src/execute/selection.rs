@@ -4,6 +4,7 @@ use super::flow_call::FlowCall;
 use super::transfer::Destination;
 use super::{Choice, ChoiceKind, Executor, Observer, Run};
 use crate::error::{Fault, fail};
+use crate::rules::Overflow;
 use crate::rules::*;
 use crate::state::{Pile, Spot};
 
@@ -29,7 +30,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             Count::Every => None,
             Count::Exactly(count) => Some(whole(count)?),
             Count::FillTo(size) => {
-                Some(whole(size)?.saturating_sub(destination.map_or(0, |own| self.state.cards(own.pile).len())))
+                Some(whole(size)?.saturating_sub(destination.map_or(0, |own| self.reader().pile_size(own.pile))))
             }
         })
     }
@@ -38,6 +39,15 @@ impl<'a, O: Observer> Executor<'a, O> {
     pub(super) fn take_cards(&mut self, take: &'a Take, destination: Option<&Destination>, call: &FlowCall) -> Run {
         let from = take.from.map(|from| self.pile(from, call)).transpose()?;
         let mut wanted = self.wanted(&take.count, destination, call)?;
+        // Cards that would not fit are not looked for, so a full hand reshuffles nothing and is asked for nothing.
+        let can_take_fewer = match take.pick {
+            Pick::Explicit(_) => false,
+            Pick::Choice { .. } => true,
+            Pick::Top | Pick::Bottom | Pick::Random => !matches!(take.shortage, Shortage::Reject),
+        };
+        if let Some(own) = destination.filter(|own| can_take_fewer && matches!(own.overflow, Overflow::Partial)) {
+            wanted = wanted.map(|wanted| wanted.min(self.room(own.pile)));
+        }
         if wanted.is_none()
             && !matches!(take.pick, Pick::Explicit(_))
             && from.is_some_and(|from| self.state.cards(from).is_empty())

@@ -11,6 +11,7 @@ pub(super) struct Sequence<'a, 's> {
     pub id: u32,
     pub effect: &'a Effect,
     pub count: u32,
+    pub selected: &'s [ActorId],
     /// The snapshot of the state in which it began, if a child needs that.
     pub entry: Option<usize>,
     pub parent: Option<&'s Proc<'a, 's>>,
@@ -30,12 +31,25 @@ pub(super) struct Proc<'a, 's> {
     pub id: u32,
     pub index: u32,
     pub sequence: &'s Sequence<'a, 's>,
+    /// It has several targets, and lands on all of them before anything follows.
+    pub is_group: bool,
 }
 
-impl Proc<'_, '_> {
+impl<'a, 's> Proc<'a, 's> {
+    #[inline]
+    pub(super) fn new(id: u32, index: u32, sequence: &'s Sequence<'a, 's>) -> Self {
+        Self { id, index, sequence, is_group: false }
+    }
+
+    /// The proc as its children and the trace know it. All the effects of a recipe share the recipe's.
+    pub(super) fn shared_id(&self) -> u32 {
+        let recipe = self.sequence.parent.filter(|own| matches!(own.sequence.effect.mutation, Mutation::Condense(_)));
+        recipe.map_or(self.id, |recipe| recipe.id)
+    }
+
     /// The parent's proc; a root effect is its own.
     pub(super) fn outer_id(&self) -> u32 {
-        self.sequence.parent.map_or(self.id, |parent| parent.id)
+        self.sequence.parent.map_or(self.id, Proc::shared_id)
     }
 }
 
@@ -108,12 +122,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         selected: &[ActorId],
         parent: Option<&Proc<'a, '_>>,
     ) -> Run {
-        let mut sequence = Sequence { id: self.serial(), effect, count: 0, entry: None, parent, hop: None };
+        let mut sequence = Sequence { id: self.serial(), effect, count: 0, selected, entry: None, parent, hop: None };
         let unstarted = |executor: &mut Self, sequence: &Sequence<'a, '_>, reason| {
             let scene = Scene { target: None, repeat_index: 0, target_index: 0, ..*scene };
-            executor.skip_step(&Proc { id: sequence.id, index: 0, sequence }, &scene, reason)
+            executor.skip_step(&Proc::new(sequence.id, 0, sequence), &scene, reason)
         };
-        if !self.reserve(effect, parent.map(|parent| parent.id), scene) {
+        if !self.reserve(effect, parent.map(Proc::shared_id), scene) {
             let is_recipe = matches!(effect.mutation, Mutation::Condense(_));
             return unstarted(
                 self,
@@ -121,7 +135,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 if is_recipe { SkipReason::AlreadyAttempted } else { SkipReason::ScopeAlreadyAttempted },
             );
         }
-        if effect.aim == Aim::Selected && selected.is_empty() && !scene.has_found_nobody {
+        if effect.aim == Aim::Selected && selected.is_empty() && !scene.has_found_nobody && !effect.is_once {
             fail!(InvalidTarget, "the effect needs a target, and none was selected");
         }
         sequence.count = self.repeat_count(effect, scene, selected)?;
@@ -131,7 +145,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         sequence.entry = effect.lends_entry_state.then(|| self.take_snapshot());
         let mut dropped = Actors::new();
         for index in 0..sequence.count {
-            let proc = Proc { id: self.serial(), index, sequence: &sequence };
+            let proc = Proc::new(self.serial(), index, &sequence);
             if !self.run_proc(&proc, scene, selected, &mut dropped)? {
                 break;
             }
@@ -165,10 +179,14 @@ impl<'a, O: Observer> Executor<'a, O> {
             return self.skip_step(proc, &scene, SkipReason::RepeatStopped).map(|()| false);
         }
         let targets = match &effect.query {
+            None if effect.is_once => Actors::from_slice(&[selected.first().copied().unwrap_or(scene.owner)]),
             None => self.select(effect.aim, &scene, selected)?,
             Some(query) => self.query_actors(query, &scene.aimed(selected.first().copied()))?,
         };
-        let mut has_hit = false;
+        let is_group =
+            effect.continuation.is_none() && (targets.len() > 1 || effect.retarget.is_some_and(Aim::is_group));
+        let (proc, first_landed) = (&Proc { is_group, ..*proc }, self.work.landed.len());
+        let (mut has_hit, mut has_stopped) = (false, false);
         if targets.is_empty() {
             self.open_step(proc, &scene)?;
             has_hit = self.lose_target(proc, &scene, dropped, Self::run_impact)?;
@@ -176,10 +194,16 @@ impl<'a, O: Observer> Executor<'a, O> {
         for (index, &target) in targets.iter().enumerate() {
             (scene.target, scene.target_index) = (Some(target), index as u32);
             if index > 0 && self.has_performer_fallen(&scene) {
-                return self.skip_step(proc, &scene, SkipReason::RepeatStopped).map(|()| false);
+                self.skip_step(proc, &scene, SkipReason::RepeatStopped)?;
+                has_stopped = true;
+                break;
             } else if self.is_present(effect, target) {
                 has_hit = true;
-                if O::EVENTS || effect.plainness == Plainness::None || !self.run_plain_impact(effect, &scene, target)? {
+                if O::EVENTS
+                    || is_group
+                    || effect.plainness == Plainness::None
+                    || !self.run_plain_impact(effect, &scene, target)?
+                {
                     self.run_impact(proc, &scene, dropped)?;
                 }
             } else if !dropped.contains(&target) {
@@ -187,7 +211,10 @@ impl<'a, O: Observer> Executor<'a, O> {
                 has_hit |= self.lose_target(proc, &scene, dropped, Self::run_impact)?;
             }
         }
-        Ok(has_hit || effect.on_loss == LossPolicy::Skip)
+        if is_group {
+            self.finish_group(proc, &scene, first_landed)?;
+        }
+        Ok(!has_stopped && (has_hit || effect.on_loss == LossPolicy::Skip))
     }
 
     #[inline]

@@ -49,10 +49,12 @@ impl<O: Observer> Executor<'_, O> {
         let player = self.state.add_actor(self.rules, &run.player, &run.pools);
         self.seat(encounter);
         self.state.actor_ids().try_for_each(|actor| self.attach_innate_statuses(actor))?;
+        self.work.reactions.clear();
         if let Some(fight) = &mut self.state.head.encounter {
             (fight.round, fight.activations, fight.player_turns) = (1, 1, 1);
         }
         self.state[player].turns_left = 0;
+        self.state.actors.iter_mut().for_each(|actor| actor.is_new = false);
         arrange(self.rules, self.state);
         self.state.deck.modules =
             self.rules.deck.iter().flat_map(|policy| &policy.groups).map(|group| group.starting_module()).collect();

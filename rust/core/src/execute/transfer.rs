@@ -37,8 +37,8 @@ impl From<CardRuleId> for Model {
 }
 
 impl<O: Observer> Executor<'_, O> {
-    fn room(&self, pile: Pile) -> usize {
-        self.rules.zones.zones[pile.zone].capacity.saturating_sub(self.state.cards(pile).len())
+    pub(super) fn room(&self, pile: Pile) -> usize {
+        self.rules.zones.zones[pile.zone].capacity.saturating_sub(self.reader().pile_size(pile))
     }
 
     /// Moves as many of the cards as the overflow policy allows. `is_wholesale` says that their order played no part in picking them.
@@ -128,6 +128,7 @@ impl<O: Observer> Executor<'_, O> {
                 }
             }
         }
+        moving.iter().for_each(|card| _ = self.work.memory.end_play(card.id));
         if !is_unseen && self.work.dice.is_hypothetical() {
             moving.iter_mut().for_each(|card| card.is_veiled = false);
         }

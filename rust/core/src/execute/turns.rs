@@ -1,7 +1,7 @@
 //! The order of an encounter: its start, its rounds and its turns.
 
 use super::{Executor, Observer, Refusal, Run};
-use crate::definitions::{Boundary, ChangeLifetime, Controller, Period, RegenerationTiming};
+use crate::definitions::{Boundary, ChangeLifetime, Controller, FlowOwnerBinding, On, Period, RegenerationTiming};
 use crate::record::{ActorRef, EventKind, PoolView};
 use crate::rules::*;
 use crate::state::{ActorId, CounterKey, Encounter, Holder, Outcome, State};
@@ -14,7 +14,7 @@ const MAX_TURNS_IN_ROUND: u32 = 4096;
 impl State {
     pub(crate) fn actor_ref(&self, rules: &Rules, actor: ActorId) -> ActorRef {
         let pools = rules.names.resources.iter().filter_map(|(id, name)| {
-            let Pool { current, minimum, maximum } = *self.pool(actor, id)?;
+            let Pool { current, minimum, maximum, .. } = *self.pool(actor, id)?;
             Some((name.clone(), PoolView { current, minimum, maximum }))
         });
         ActorRef {
@@ -37,7 +37,10 @@ impl<O: Observer> Executor<'_, O> {
             actors: executor.state.seats.iter().map(|actor| executor.state.actor_ref(executor.rules, *actor)).collect(),
         });
         self.state.actor_ids().try_for_each(|actor| self.attach_innate_statuses(actor))?;
+        // Everyone has arrived and the cards are dealt before a starting status does anything.
+        let gains = self.take_reactions();
         self.engine_boundary(EngineBoundary::EncounterStarted, None)?;
+        self.run_each_alone(gains)?;
         self.pass_boundary(Boundary::StartEncounter, None)?;
         self.has_field_changed = true;
         self.decide_outcome()?;
@@ -69,14 +72,14 @@ impl<O: Observer> Executor<'_, O> {
         });
     }
 
-    /// Nothing reacts to these: they are how the actor arrives.
+    /// They are how the actor arrives, so only their own `Gained` triggers are queued.
     pub(super) fn attach_innate_statuses(&mut self, actor: ActorId) -> Run {
         let raised_from = self.work.reactions.len();
         for &(status, stacks) in self.state.entity_of(self.rules, actor).into_iter().flat_map(|entity| &entity.statuses)
         {
             self.attach(status, Holder::Actor(actor), actor, Some(stacks), None)?;
         }
-        self.work.reactions.truncate(raised_from);
+        self.keep_only_reactions(raised_from, On::Gained);
         Ok(())
     }
 
@@ -127,29 +130,36 @@ impl<O: Observer> Executor<'_, O> {
 
     fn start_turn(&mut self, actor: ActorId) -> Run {
         let Some(fight) = self.fight_mut() else { return Ok(()) };
-        // What was gained as the encounter began would otherwise be wiped before anyone could use it.
-        let resets = fight.activations > 0;
+        let (is_first, previous) = (fight.activations == 0, fight.active);
         (fight.active, fight.activations) = (actor, fight.activations.saturating_add(1));
         fight.player_turns = fight.player_turns.saturating_add(u32::from(actor == ActorId::PLAYER));
         self.state[actor].turns_left -= 1;
+        let is_new = std::mem::take(&mut self.state[actor].is_new);
         (self.is_in_turn, self.is_turn_over) = (true, false);
         self.reset_limits(Period::Turn);
         self.emit(|executor| EventKind::TurnStarted { actor: executor.name(actor) });
-        self.regenerate(actor, RegenerationTiming::StartTurn, resets)?;
-        if resets || !self.rules.zones.skips_first_activation {
+        self.regenerate(actor, RegenerationTiming::StartTurn, is_new)?;
+        let zones = &self.rules.zones;
+        // Only the player's turns deal a run owner's hand, so it is the first of those that has one already.
+        let is_dealt =
+            is_first || (is_new && actor == ActorId::PLAYER && zones.owner_binding == FlowOwnerBinding::RunOwner);
+        if !(is_dealt && zones.skips_first_activation) {
             self.engine_boundary(EngineBoundary::ActivationStarted, Some(actor))?;
         }
         self.pass_boundary(Boundary::StartActivation, Some(actor))?;
+        self.count_turn(actor, is_first || self.state.are_enemies(previous, actor));
+        self.is_turn_open = self.state[actor].controller == Controller::Player;
         self.advance_channels(actor)
     }
 
     fn finish_turn(&mut self, actor: ActorId) -> Run {
+        self.is_turn_open = false;
         if self.state.fight().is_none() {
             return Ok(());
         }
         self.pass_boundary(Boundary::EndActivation, Some(actor))?;
         if self.state.fight().is_some() {
-            self.regenerate(actor, RegenerationTiming::EndTurn, true)?;
+            self.regenerate(actor, RegenerationTiming::EndTurn, false)?;
         }
         self.engine_boundary(EngineBoundary::ActivationEnded, Some(actor))?;
         let rules = self.rules;

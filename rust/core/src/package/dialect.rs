@@ -10,8 +10,9 @@ const FORMULA_FIELDS: [&str; 6] = ["formula", "formulaValue", "condition", "expr
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Dialect {
-    /// Formulas go strictly left to right, a lost target fails the action, a fallback is not retried, and no
-    /// `activation.started` flow runs in an encounter's first turn.
+    /// Formulas go strictly left to right, a lost target fails the action, a fallback is not retried, no
+    /// `activation.started` flow runs in an encounter's first turn, a recipe takes what was there as the action began,
+    /// and a dynamic payload needs its applier.
     HeroScript,
 }
 
@@ -40,6 +41,8 @@ impl Rewriter for HeroScript {
             (true, "targetLoss", Filled::Object),
             (object.takes("retarget"), "policy", Filled::Text("Fail")),
             (object.says("onInsufficient", "ExecuteFallbackAndRetry"), "retryAfterFallback", Filled::Bool(false)),
+            (!self.is_patch, "selectionTiming", Filled::Text("ActionStart")),
+            (true, "missingSource", Filled::Text("Fail")),
             (!self.is_patch, "skipsFirstActivation", Filled::Bool(true)),
         ];
         defaults

@@ -85,6 +85,8 @@ pub(crate) struct Cost {
 pub(crate) struct Condition {
     pub formula: Formula,
     pub reason: Option<Name>,
+    /// It stands for a constraint of the mode.
+    pub is_of_mode: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

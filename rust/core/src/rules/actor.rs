@@ -16,6 +16,9 @@ pub(crate) struct Pool {
     pub current: Magnitude,
     pub minimum: Magnitude,
     pub maximum: Magnitude,
+    /// Nothing has stated a maximum. `maximum` then only gives bars and percentages a scale.
+    #[serde(default, rename = "isOpen")]
+    pub is_open: bool,
 }
 
 impl Pool {
@@ -36,6 +39,8 @@ pub(crate) struct Resource {
     pub category: Option<Name>,
     pub metadata: Metadata,
     pub default_pool: Pool,
+    /// Whether a bare number is also the maximum of its pool.
+    pub starts_full: bool,
     pub can_be_negative: bool,
     pub can_exceed_max: bool,
     pub is_persistent: bool,
@@ -50,7 +55,7 @@ pub(crate) struct Resource {
 }
 
 impl Resource {
-    pub(crate) fn check_pool(&self, Pool { current, minimum, maximum }: Pool) -> Result<(), String> {
+    pub(crate) fn check_pool(&self, Pool { current, minimum, maximum, .. }: Pool) -> Result<(), String> {
         if minimum > maximum {
             return Err(format!("the minimum {minimum} is above the maximum {maximum}"));
         }
@@ -65,7 +70,12 @@ impl Resource {
         let room = fields.current.filter(|_| !self.can_exceed_max).unwrap_or(default.maximum);
         let maximum = fields.max.unwrap_or(default.maximum.max(room));
         let usual = if default.current == default.maximum { maximum } else { default.current.min(maximum) };
-        Pool { current: fields.current.unwrap_or(usual.max(minimum)), minimum, maximum }
+        Pool {
+            current: fields.current.unwrap_or(usual.max(minimum)),
+            minimum,
+            maximum,
+            is_open: default.is_open && fields.max.is_none(),
+        }
     }
 }
 
@@ -117,6 +127,8 @@ pub(crate) struct EncounterRule {
     pub participants: Vec<Participant>,
     pub first_side: SideId,
     pub endings: Vec<(Formula, super::Ending)>,
+    /// It begins with no enemy, so only its endings can win it.
+    pub is_solo: bool,
     pub metadata: Metadata,
 }
 

@@ -15,6 +15,39 @@ pub(crate) enum Tick {
     Node,
 }
 
+/// The stacks of one instance, where its definition states no maximum.
+pub(crate) const MAX_STACKS: i32 = 2_000_000_000;
+
+/// When a status or modifier does its work. What is applied does not wear off before that time has come.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Works {
+    /// It changes or forbids what its bearer does.
+    InOwnTurns,
+    /// It changes or answers what others do to its bearer.
+    InOpposingTurns,
+    /// It only has triggers at this boundary, and perhaps at others.
+    At(Boundary),
+    /// Other rules look for it or for its tags, most likely in its bearer's turns.
+    Unknown,
+}
+
+impl Tick {
+    pub(crate) fn moment(self) -> Option<Moment> {
+        match self {
+            Self::Never | Self::Node => None,
+            Self::At(boundary) => Some(Moment::Boundary(boundary)),
+            Self::Command => Some(Moment::Command),
+        }
+    }
+}
+
+impl Boundary {
+    /// Whether it comes with each turn or round.
+    pub(crate) fn recurs(self) -> bool {
+        matches!(self, Self::StartActivation | Self::EndActivation | Self::StartRound | Self::EndRound)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct AttachmentRule {
     pub store: Store,
@@ -33,10 +66,11 @@ pub(crate) struct AttachmentRule {
     /// Each with the stacks that a use takes.
     pub abilities: Vec<(super::ActionId, i32)>,
     pub default_stacks: i32,
-    pub max_stacks: i32,
+    pub max_stacks: Option<i32>,
     pub default_duration: i32,
     pub stacking: Stacking,
-    pub duration_reapply: DurationReapply,
+    pub duration_reapply: Option<DurationReapply>,
+    pub works: Works,
     pub tick: Tick,
     pub decay: Option<StackDecay>,
     pub priority: i32,
@@ -48,7 +82,7 @@ pub(crate) struct AttachmentRule {
     pub triggers: Vec<Trigger>,
     pub constraints: Vec<Constraint>,
     pub cost_changes: Vec<CostChange>,
-    /// The moments at which it has something to do.
+    /// The moments at which it has something to do, apart from counting down a duration.
     pub moments: Moments,
 }
 
@@ -114,6 +148,8 @@ pub(crate) struct Trigger {
     pub cancels: bool,
     pub is_reentrant: bool,
     pub even_if_defeated: bool,
+    /// It answers a card by playing it again.
+    pub replays: bool,
     pub effects: Vec<Effect>,
 }
 

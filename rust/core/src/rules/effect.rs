@@ -7,7 +7,7 @@ use super::{
 };
 use crate::Magnitude;
 use crate::definitions::{
-    ChanceScope, DispelOrder, EffectType, ExecutionScope, LossPolicy, ResourceField, ResourceOperation,
+    CardSource, ChanceScope, DispelOrder, EffectType, ExecutionScope, LossPolicy, ResourceField, ResourceOperation,
 };
 use crate::table::{Name, typed_ids};
 
@@ -141,6 +141,10 @@ pub(crate) struct Effect {
     pub query: Option<std::sync::Arc<super::ActorQuery>>,
     /// It is aimed at its owner, or needs its target only to know whose cards or offers are meant.
     pub outlasts_target: bool,
+    /// It concerns its owner, so it runs once however many targets were chosen. Its children get them all.
+    pub is_once: bool,
+    /// Its cards are its owner's, though its target is another.
+    pub has_own_piles: bool,
     pub on_loss: LossPolicy,
     pub retarget: Option<Aim>,
     pub condition: Option<Formula>,
@@ -223,6 +227,12 @@ pub(crate) fn find_placeholder<'a>(effects: &[&'a Effect], placeholder: &str) ->
 }
 
 impl Mutation {
+    /// Whether it plays the card that its trigger is about, or is on.
+    pub(crate) fn replays(&self) -> bool {
+        matches!(self, Self::Cards(work) if matches!(work.task, super::CardTask::Play(_))
+&& matches!(work.query.source, CardSource::Event | CardSource::This))
+    }
+
     /// Whether a change's numbers tell all that it did.
     #[inline]
     pub(crate) fn is_measured(&self) -> bool {

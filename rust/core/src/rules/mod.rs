@@ -82,6 +82,8 @@ pub(crate) struct Mode {
     pub simultaneous_defeat: SimultaneousDefeat,
     /// What `DAMAGE` changes by default: the nearest thing to health that bots and reports know.
     pub target_resource: Option<ResourceId>,
+    /// Where a played card goes by default.
+    pub disposition: Option<FlowId>,
     pub compartment_policy: Option<crate::definitions::CompartmentPolicyDefinition>,
 }
 

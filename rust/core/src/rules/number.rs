@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{BucketName, CaptureName, ChannelId, Formula, ResourceId, RollName, Slot, StatId, TagFilter};
 use crate::Magnitude;
-use crate::calculation::{Allocation, Conversion, Pipeline, StageSet};
+use crate::calculation::{Allocation, Conversion, Pass, Pipeline, StageSet};
 use crate::definitions::{DistributionScope, InfluenceScope, Missing, Parameter, ResourceField, RollScope, Settlement};
 use crate::table::Name;
 
@@ -59,9 +59,14 @@ pub(crate) struct PipelineRule {
     /// Its bucket of each name, as far as the last name that it has.
     pub buckets_by_name: Vec<Option<u32>>,
     pub bindings: Vec<Arc<Influence>>,
+    pub rounds_only: TagMask,
 }
 
 impl PipelineRule {
+    pub(crate) fn rounds(&self, tags: &TagMask) -> bool {
+        self.rounds_only.is_empty() || self.rounds_only.intersects(tags)
+    }
+
     #[inline]
     pub(crate) fn bucket(&self, name: BucketName) -> Option<usize> {
         self.buckets_by_name.get(crate::table::Id::index(name)).copied().flatten().map(|index| index as usize)
@@ -118,6 +123,9 @@ impl Influence {
 pub(crate) struct Calculation {
     pub pipeline: Arc<PipelineRule>,
     pub stages: StageSet,
+    /// See [`Pass`].
+    pub rounds: bool,
+    pub is_signed: bool,
     pub tags: TagMask,
     /// The bindings and the influences of the mode and the card that pass the filters, each with its bucket.
     pub fixed: Arc<[(usize, Arc<Influence>)]>,
@@ -127,6 +135,11 @@ pub(crate) struct Calculation {
 }
 
 impl Calculation {
+    #[inline]
+    pub(crate) fn pass(&self) -> Pass {
+        Pass { stages: self.stages, rounds: self.rounds, is_signed: self.is_signed }
+    }
+
     pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
         let buckets = self.pipeline.math.buckets.iter().filter(|bucket| self.stages.contains(bucket.stage));
         let influences = self.fixed.iter().filter_map(|(_, influence)| match &influence.value {

@@ -6,7 +6,7 @@ use super::{
     ResourceId, TargetChoice, Targeting,
 };
 use crate::Magnitude;
-use crate::calculation::{Conversion, Operation};
+use crate::calculation::{Conversion, Operation, Rounding};
 use crate::definitions::{ExecutionScope, InfluenceScope, InsertionStrategy, Missing, Settlement, TargetSide};
 
 /// One way to pay, at most one literal cost, at most one target, and no condition.
@@ -149,7 +149,9 @@ impl Calculation {
                 };
                 plan.push((Turn::of(index, influence), step));
             }
-            plan.extend((!bucket.is_inert).then_some((Turn::after_all(index), PlanStep::Finish(bucket.finish))));
+            let finish =
+                if self.rounds { bucket.finish } else { Conversion { rounding: Rounding::None, ..bucket.finish } };
+            plan.extend((!bucket.is_inert).then_some((Turn::after_all(index), PlanStep::Finish(finish))));
         }
         (fixed.iter().filter(|(_, own)| own.settlement().is_some()).count() <= 1).then(|| plan.into())
     }

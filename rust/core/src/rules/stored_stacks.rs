@@ -20,13 +20,16 @@ pub(crate) struct PayloadRule {
     pub calculation: Calculation,
 }
 
-/// What an application puts in place of a payload's own base.
+/// What an application brings to a payload's calculation.
 #[derive(Debug)]
 pub(crate) struct BoundBase {
     /// Says all that the other fields do, so it names the binding in hashes and saves.
     pub key: Name,
-    pub amount: Amount,
+    /// It replaces the payload's own base.
+    pub amount: Option<Amount>,
     pub tags: cardwright_tags::TagMask,
+    /// Those of the card.
+    pub influences: Vec<Arc<super::Influence>>,
 }
 
 impl Serialize for BoundBase {
@@ -80,18 +83,19 @@ pub(crate) struct Continuation {
 }
 
 impl Calculation {
-    /// The same calculation for a carrier of more tags, which other bindings may then reach.
-    pub(crate) fn with_tags(&self, rules: &Rules, more: &cardwright_tags::TagMask) -> Self {
+    /// The same calculation with an application's tags, which other bindings may then reach, and its influences.
+    pub(crate) fn bound(&self, rules: &Rules, bound: &BoundBase) -> Self {
         let (pipeline, mut tags) = (&*self.pipeline, self.tags.clone());
-        tags.union_with(more);
-        let fixed = pipeline.bindings.iter().chain(&rules.mode.influences).filter_map(|influence| {
-            let bucket = pipeline
-                .bucket(influence.bucket)
-                .filter(|own| self.stages.contains(pipeline.math.buckets[*own].stage))?;
-            (influence.channel == pipeline.channel && influence.filter.passes(&tags))
-                .then(|| (bucket, influence.clone()))
-        });
-        Self { fixed: fixed.collect(), plan: None, tags, ..self.clone() }
+        tags.union_with(&bound.tags);
+        let fixed =
+            pipeline.bindings.iter().chain(&rules.mode.influences).chain(&bound.influences).filter_map(|influence| {
+                let bucket = pipeline
+                    .bucket(influence.bucket)
+                    .filter(|own| self.stages.contains(pipeline.math.buckets[*own].stage))?;
+                (influence.channel == pipeline.channel && influence.filter.passes(&tags))
+                    .then(|| (bucket, influence.clone()))
+            });
+        Self { fixed: fixed.collect(), plan: None, rounds: self.rounds || pipeline.rounds(&tags), tags, ..self.clone() }
     }
 }
 

@@ -17,6 +17,12 @@ pub(crate) struct Formula {
     pub text: Name,
 }
 
+impl Formula {
+    pub(crate) fn reads_target(&self) -> bool {
+        self.expression.reads(Variable::is_per_impact)
+    }
+}
+
 /// How a formula names an actor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Role {

@@ -111,6 +111,8 @@ pub(crate) enum FlowOperation {
         to: PileRule,
         insertion: Insertion,
         lifetime: CardLifetime,
+        /// It creates as many as fit, instead of failing.
+        stops_when_full: bool,
     },
     Shuffle(PileRule),
     Reorder {
@@ -189,6 +191,25 @@ pub(crate) enum Overflow {
     Reject,
     Partial,
     Redirect(FlowId),
+}
+
+impl ZoneSystem {
+    /// Whether the step works on a pile of the run's player, and on none that each actor has.
+    pub(crate) fn is_on_players_piles(&self, step: &FlowStep) -> bool {
+        let piles = match &step.operation {
+            FlowOperation::Move { take, to, .. } => [take.from, Some(*to)],
+            FlowOperation::Destroy { take, .. } => [take.from, None],
+            FlowOperation::Create { to: pile, .. }
+            | FlowOperation::Shuffle(pile)
+            | FlowOperation::Reorder { pile, .. } => [Some(*pile), None],
+            FlowOperation::Execute(_) | FlowOperation::ForEach { .. } => [None, None],
+        };
+        let has = |scope| piles.iter().flatten().any(|pile| self.zones[pile.zone].scope == scope);
+        match piles {
+            [None, None] => self.personal.is_empty(),
+            _ => has(OwnerScope::RunOwner) && !has(OwnerScope::Actor),
+        }
+    }
 }
 
 impl FlowOperation {

@@ -82,14 +82,16 @@ impl Scenario<'_> {
         let mut others = Vec::new();
         for (Seat { id, side, actor, origin }, base) in seats.iter().zip(bases) {
             let mut entity = base.clone().unwrap_or_else(|| json!({}));
-            actor.stats.iter().for_each(|(stat, value)| entity["stats"][stat] = json!(value));
+            actor.stats.iter().for_each(|(stat, value)| *stat_in(&mut entity, stat) = json!(value));
             if !actor.tags.is_empty() {
                 entity["tags"] = json!(actor.tags);
             }
             if !actor.abilities.is_empty() {
+                drop_components(&mut entity, "abilities");
                 entity["abilities"] = json!(actor.abilities);
             }
             if !actor.actions.is_empty() {
+                drop_components(&mut entity, "ai");
                 entity["ai"] = json!({ "moves": actor.actions });
             }
             // One that changes nothing of its entity is that entity, also to `is_entity`.
@@ -110,5 +112,26 @@ impl Scenario<'_> {
         };
         library.insert_generated(kind::RUNS, STAGED, json!({ "modeId": mode, "playerId": player.id }), origin);
         library.insert_generated(kind::ENCOUNTERS, STAGED, json!({ "enemies": others }), player.origin.clone());
+    }
+}
+
+/// Where the entity states a stat: in one of its components, or else in its short form.
+fn stat_in<'e>(entity: &'e mut Value, stat: &str) -> &'e mut Value {
+    let components = entity["components"].as_array().into_iter().flatten().enumerate();
+    let found = components.filter(|(_, own)| own["type"] == "stats").find_map(|(index, own)| {
+        let component = own["componentId"].as_str().map(str::to_owned);
+        let id = own["values"].as_object()?.keys().find(|id| crate::definitions::stat_name(&component, id) == stat)?;
+        Some((index, id.clone()))
+    });
+    match found {
+        Some((index, id)) => &mut entity["components"][index]["values"][id],
+        None => &mut entity["stats"][stat],
+    }
+}
+
+/// What is staged takes the place of the entity's own, in either of its forms.
+fn drop_components(entity: &mut Value, kind: &str) {
+    if let Some(components) = entity.get_mut("components").and_then(Value::as_array_mut) {
+        components.retain(|own| own["type"] != kind);
     }
 }

@@ -11,6 +11,7 @@ use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, Controller, PLAYER_SIDE, PoolFields};
 use crate::execute::Engine;
 use crate::json::{Origin, Step};
+use crate::rules::Pool;
 use crate::rules::*;
 use crate::state::{ActorId, Attachment, Holder, MarkKind, State};
 use crate::view::Viewer;
@@ -107,8 +108,10 @@ impl Stager<'_> {
             }
         }
         for (index, relic) in actor.relics.iter().enumerate() {
-            let fields = StatusFields { stacks: None, duration: None };
+            let copies = actor.relics[..=index].iter().filter(|own| *own == relic).count() as i32;
             self.attempt(&at("relics").child(Step::Index(index)), |rules, state| {
+                let each = rules.attachments[rules.names.require_attachment(Store::Relic, relic)?].default_stacks;
+                let fields = StatusFields { stacks: Some(each.saturating_mul(copies)), duration: None };
                 stage_attachment(rules, state, id, (Store::Relic, relic), fields)
             });
         }
@@ -144,7 +147,8 @@ fn stage_pool(rules: &Rules, state: &mut State, actor: ActorId, name: &str, stag
     let room = fields.current.filter(|_| !resource.can_exceed_max).unwrap_or(Magnitude::MIN);
     let (min, max) =
         (fields.min.or(held.map(|held| held.minimum)), fields.max.or(held.map(|held| held.maximum.max(room))));
-    let pool = resource.pool(PoolFields { min, max, ..fields });
+    let is_open = fields.max.is_none() && held.unwrap_or(resource.default_pool).is_open;
+    let pool = Pool { is_open, ..resource.pool(PoolFields { min, max, ..fields }) };
     resource.check_pool(pool).map_err(refusal)?;
     *state.pool_slot(actor, id) = Some(pool);
     Ok(())
@@ -161,24 +165,15 @@ fn stage_attachment(
     let rule = &rules.attachments[id];
     let (stacks, duration) =
         (fields.stacks.unwrap_or(rule.default_stacks), fields.duration.unwrap_or(rule.default_duration));
-    if !(0..=rule.max_stacks).contains(&stacks) || (duration <= 0 && duration != PERMANENT) {
-        return Err(refusal(format!(
-            "`{name}` takes up to {} stacks, and a duration above zero or -1",
-            rule.max_stacks
-        )));
+    let most = rule.max_stacks.unwrap_or(crate::rules::MAX_STACKS);
+    if !(0..=most).contains(&stacks) || (duration <= 0 && duration != PERMANENT) {
+        return Err(refusal(format!("`{name}` takes up to {most} stacks, and a duration above zero or -1")));
     }
     let holder = if store == Store::Relic && actor == ActorId::PLAYER { Holder::Run } else { Holder::Actor(actor) };
     state.attachments.retain(|own| (own.rule, own.holder) != (id, holder));
     if stacks > 0 {
         state.head.last_attachment += 1;
-        state.attachments.push(Attachment {
-            id: state.head.last_attachment,
-            rule: id,
-            holder,
-            source: Some(actor),
-            stacks,
-            duration,
-        });
+        state.attachments.push(Attachment::new(state.head.last_attachment, id, (holder, actor), stacks, duration));
     }
     Ok(())
 }

@@ -64,13 +64,15 @@ pub(crate) struct Actor {
     pub controller: Controller,
     pub life: Life,
     /// In this round.
-    pub turns_left: u8,
+    pub turns_left: u16,
+    /// Its first turn of the encounter is still to come.
+    pub is_new: bool,
     pub ai: AiMemory,
 }
 
 impl Actor {
     fn new(name: ActorName, entity: Option<EntityId>, side: SideId, controller: Controller) -> Self {
-        Self { name, entity, side, controller, life: Life::Alive, turns_left: 1, ai: AiMemory::default() }
+        Self { name, entity, side, controller, life: Life::Alive, turns_left: 1, is_new: true, ai: AiMemory::default() }
     }
 }
 
@@ -122,7 +124,7 @@ impl State {
     pub(crate) fn clear_field(&mut self, rules: &Rules) {
         self.head.encounter = None;
         self.actors.truncate(1);
-        self.actors.iter_mut().for_each(|player| player.turns_left = 1);
+        self.actors.iter_mut().for_each(|player| (player.turns_left, player.is_new) = (1, true));
         self.tags.truncate(1);
         self.seats.retain(|seat| *seat == ActorId::PLAYER);
         self.pools.truncate(self.head.resources_per_actor);
@@ -253,6 +255,12 @@ impl State {
     #[inline]
     pub(crate) fn pool_slot(&mut self, actor: ActorId, resource: ResourceId) -> &mut Option<Pool> {
         &mut self.pools[actor.index() * self.head.resources_per_actor + resource.index()]
+    }
+
+    /// The pool as it was when the actor joined the encounter.
+    pub(crate) fn arrival_pool(&self, rules: &Rules, actor: ActorId, resource: ResourceId) -> Option<Pool> {
+        let pools = if actor == ActorId::PLAYER { &self.entry.pools } else { &self.entity_of(rules, actor)?.pools };
+        *pools.get(resource.index())?
     }
 
     pub(crate) fn stat(&self, actor: ActorId, stat: StatId) -> Option<Magnitude> {

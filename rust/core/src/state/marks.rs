@@ -9,8 +9,10 @@ use crate::Name;
 use crate::definitions::{ChangeLifetime, CostOperation};
 use crate::rules::*;
 
-/// The marks of one card.
-pub(crate) const MAX_MARKS: usize = 1024;
+/// The entries in the ledger of one card, passing upgrades included.
+const MAX_LEDGER: usize = 1024;
+/// All its marks. Changes of cost and of tags are merged as they come, so play stays far below this.
+pub(crate) const MAX_MARKS: usize = 8192;
 
 /// The first three, where they last the run, are the card's ledger, which only ever grows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -32,6 +34,12 @@ pub(crate) struct Mark {
     pub id: u32,
     pub kind: MarkKind,
     pub lifetime: ChangeLifetime,
+}
+
+impl MarkKind {
+    fn is_of_ledger(self) -> bool {
+        matches!(self, Self::Apply(_) | Self::Remove(_) | Self::Replace(..))
+    }
 }
 
 impl Mark {
@@ -125,7 +133,9 @@ impl State {
         lifetime: ChangeLifetime,
     ) -> Result<VariantId, Name> {
         let (held, mark) = (self.marks_of(card.id), Mark { card: card.id, id: u32::MAX, kind, lifetime });
-        if held.len() >= MAX_MARKS || self.head.last_mark == u32::MAX {
+        if kind.is_of_ledger() && held.iter().filter(|own| own.kind.is_of_ledger()).count() >= MAX_LEDGER {
+            return Err(format!("a card takes at most {MAX_LEDGER} changes to its upgrades").into());
+        } else if held.len() >= MAX_MARKS || self.head.last_mark == u32::MAX {
             return Err(format!("a card takes at most {MAX_MARKS} changes").into());
         }
         let marks = held.iter().chain([&mark]);
@@ -134,6 +144,26 @@ impl State {
             rules.marked(card.rule, marks.clone().filter(|own| own.lifetime == ChangeLifetime::Run))?;
         }
         rules.marked(card.rule, marks)
+    }
+
+    /// Folds each of the card's additions to a cost into an earlier change that lasts as long, if `can_merge` both and
+    /// no other sets the cost between them. The card stays as it is.
+    pub(crate) fn merge_costs(&mut self, card: u32, can_merge: impl Fn(&Mark) -> bool) {
+        let first = self.marks.partition_point(|mark| mark.card < card);
+        for index in (first..first + self.marks_of(card).len()).rev() {
+            let later = self.marks[index];
+            let MarkKind::Cost(resource, CostOperation::Add, added) = later.kind else { continue };
+            let stops_search = |own: &&mut Mark| {
+                matches!(own.kind, MarkKind::Cost(id, operation, _)
+if id == resource && (operation == CostOperation::Set || own.lifetime == later.lifetime))
+            };
+            let earlier = self.marks[first..index].iter_mut().rev().find(stops_search);
+            let earlier = earlier.filter(|own| own.lifetime == later.lifetime && can_merge(own) && can_merge(&later));
+            if let Some(Mark { kind: MarkKind::Cost(.., value), .. }) = earlier {
+                *value = (*value + added).max(Magnitude::MIN).min(Magnitude::MAX);
+                self.marks.remove(index);
+            }
+        }
     }
 
     /// The card's variant is still to be set.

@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use crate::Magnitude;
 use crate::definitions::Period;
 use crate::random::Streams;
+use crate::rules::PERMANENT;
 use crate::rules::*;
 
 /// How an encounter ended, for the player.
@@ -101,6 +102,35 @@ pub(crate) struct Attachment {
     pub source: Option<ActorId>,
     pub stacks: i32,
     pub duration: i32,
+    /// The stacks that were applied for good, and so stay when the duration runs out.
+    pub lasting_stacks: i32,
+    pub fresh: Fresh,
+}
+
+/// What has been applied and has not yet had a turn to work in. A boundary wears away only what lies above it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fresh {
+    pub stacks: i32,
+    pub duration: i32,
+}
+
+impl Attachment {
+    pub(crate) fn new(
+        id: u32,
+        rule: AttachmentId,
+        (holder, source): (Holder, ActorId),
+        stacks: i32,
+        duration: i32,
+    ) -> Self {
+        Self { id, rule, holder, source: Some(source), stacks, duration, lasting_stacks: 0, fresh: Fresh::default() }
+    }
+
+    /// The moments at which it has something to do.
+    #[inline]
+    pub(crate) fn moments(&self, rules: &Rules) -> Moments {
+        let rule = &rules.attachments[self.rule];
+        rule.moments.union(rule.tick.moment().filter(|_| self.duration != PERMANENT).into_iter().collect())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -264,10 +294,9 @@ impl State {
         state
     }
 
-    /// To be called whenever an attachment comes or goes.
+    /// To be called whenever an attachment or its duration comes or goes.
     pub(crate) fn note_moments(&mut self, rules: &Rules) {
-        self.head.moments =
-            self.attachments.iter().fold(rules.card_moments, |all, own| all.union(rules.attachments[own.rule].moments));
+        self.head.moments = self.attachments.iter().fold(rules.card_moments, |all, own| all.union(own.moments(rules)));
     }
 
     pub(crate) fn attachment_index(&self, id: u32) -> Option<usize> {

@@ -25,7 +25,7 @@ impl State {
     pub(crate) fn count_tags<'r>(
         &self,
         rules: &'r Rules,
-        actor: ActorId,
+        (actor, with_channels): (ActorId, bool),
         counts: &mut TagCounts,
         mut granted: impl FnMut(Grantor<'r>, TagId),
     ) {
@@ -48,8 +48,11 @@ impl State {
                 if rule.grants_per_stack { attachment.stacks.unsigned_abs() } else { 1 },
             );
         }
-        for action in
-            self.channels.iter().filter(|channel| channel.actor == actor).map(|channel| rules.deed(channel.deed))
+        for action in self
+            .channels
+            .iter()
+            .filter(|channel| with_channels && channel.actor == actor)
+            .map(|channel| rules.deed(channel.deed))
         {
             action
                 .channel
@@ -64,14 +67,14 @@ impl State {
     /// Brings the actor's tags up to date without telling anyone.
     pub(crate) fn recount_tags(&mut self, rules: &Rules, actor: ActorId) {
         let mut counts = std::mem::take(&mut self.tags[actor.index()]);
-        self.count_tags(rules, actor, &mut counts, |_, _| {});
+        self.count_tags(rules, (actor, true), &mut counts, |_, _| {});
         self.tags[actor.index()] = counts;
     }
 
     /// The first thing that gives the actor `tag`, itself or through another.
     pub(crate) fn grantor<'r>(&self, rules: &'r Rules, actor: ActorId, tag: TagId) -> Option<Label> {
         let mut first = None::<Grantor<'r>>;
-        self.count_tags(rules, actor, &mut TagCounts::default(), |grantor, granted| {
+        self.count_tags(rules, (actor, true), &mut TagCounts::default(), |grantor, granted| {
             first = first.or(rules.names.tags.closure(granted).contains(tag).then_some(grantor));
         });
         first.map(|grantor| match grantor {

@@ -156,10 +156,8 @@ impl Viewer<'_> {
         let intent = state[actor].ai.intent.filter(|_| state.fight().is_some())?;
         let (action, target) = (&rules.actions[intent.action], intent.target);
         let refusal = Reader::new(rules, state).check_constraints(actor, action).err();
-        Some(IntentView {
-            refusal: refusal.map(|refusal| refusal.explain(rules, state)),
-            ..self.announced(actor, action, target)
-        })
+        let view = self.announced(actor, action, target);
+        Some(IntentView { refusal: refusal.map(|refusal| refusal.explain(rules, state)).or(view.refusal), ..view })
     }
 
     fn announced(&self, actor: ActorId, action: &Action, target: Option<ActorId>) -> IntentView {
@@ -172,7 +170,10 @@ impl Viewer<'_> {
             target: target.map(|target| self.name(target)),
             turns_left: 0,
             description: self.describe(actor, (action, None), victim),
-            refusal: None,
+            refusal: Reader::new(self.rules, self.state)
+                .check_unhindered(actor, action)
+                .err()
+                .map(|own| own.explain(self.rules, self.state)),
             metadata: action.metadata.clone(),
         }
     }

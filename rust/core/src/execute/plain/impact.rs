@@ -1,7 +1,7 @@
 //! An impact that surely applies, with no roll, budget, child or output.
 
 use crate::Magnitude;
-use crate::definitions::{EffectType, On};
+use crate::definitions::On;
 use crate::execute::resources::Edit;
 use crate::execute::{Change, Executor, Observer, Run, Scene};
 use crate::record::ChangeReason;
@@ -40,7 +40,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         let (mut values, mut settled) = (effect.literals, None);
         if let [number] = &effect.numbers[..] {
-            let Some((amount, settlement)) = self.plain_amount(effect, number, scene, target) else { return Ok(false) };
+            let Some((amount, settlement)) = self.plain_amount(number, scene, target) else { return Ok(false) };
             (values.amount, settled) = (amount, settlement);
         }
         self.spend(1)?;
@@ -80,7 +80,6 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline]
     fn plain_amount(
         &self,
-        effect: &Effect,
         Number { base, calculation, .. }: &Number,
         scene: &Scene,
         target: ActorId,
@@ -88,14 +87,16 @@ impl<'a, O: Observer> Executor<'a, O> {
         let reader = self.reader();
         let base =
             if base.formula.is_none() { base.flat } else { reader.amount(base, &scene.aimed(Some(target))).ok()? };
+        if base < 0.0 {
+            return None;
+        }
         let (unconverted, settled) = reader.calculate_plainly(calculation, base, (scene.source, target), scene)?;
         let amount = match &calculation.conversion {
             None => unconverted,
             Some(conversion) => conversion.apply(unconverted).ok()?,
         };
         let settled = settled.filter(|_| !calculation.capture_only);
-        let is_signed_well = (base >= 0.0 && amount >= 0.0) || effect.kind == EffectType::ModifyResource;
-        (is_signed_well && settled.is_none_or(|(_, edit)| edit.amount > 0.0)).then_some((amount, settled))
+        (amount >= 0.0 && settled.is_none_or(|(_, edit)| edit.amount > 0.0)).then_some((amount, settled))
     }
 
     /// Returns false if the target is immune. Otherwise the effect displaces what tag rules say that it does.

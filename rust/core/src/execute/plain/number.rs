@@ -28,7 +28,7 @@ struct Running {
 }
 
 impl Running {
-    /// Returns the effective contribution; none where the long way would fail.
+    /// Returns the effective contribution; none where the long way would fail, or would look at the sign.
     #[inline(always)]
     fn apply(&mut self, turn: Turn, operation: Operation, offered: Magnitude) -> Option<Magnitude> {
         if turn.bucket() != self.bucket {
@@ -36,8 +36,7 @@ impl Running {
         }
         let effective;
         (self.value, effective) = operation.apply(self.value, self.input, offered)?;
-        // The sum is finite only if both are.
-        (self.value + offered).is_finite().then_some(effective)
+        (self.value.is_finite() && offered.is_finite() && self.value >= 0.0).then_some(effective)
     }
 }
 
@@ -95,7 +94,9 @@ impl Reader<'_, '_> {
             }
             match step {
                 None => return Some((running.value, settled)),
-                Some((_, PlanStep::Finish(finish))) => running.value = finish.round(finish.bound(running.value)),
+                Some((_, PlanStep::Finish(finish))) => {
+                    running.value = Some(finish.shape(running.value)).filter(|value| *value >= 0.0)?
+                }
                 Some(&(turn, PlanStep::Constant(operation, value))) => drop(running.apply(turn, operation, value)?),
                 Some(&(turn, PlanStep::Bound { operation, scope, to, scale, offset, missing, ref settlement })) => {
                     let actor = party(scope);

@@ -83,7 +83,9 @@ stored! {
         controller: Controller,
         is_alive: bool,
         has_left: bool,
-        turns_left: u8,
+        turns_left: u16,
+        #[serde(default, skip_serializing_if = "is_default")]
+        is_new: bool,
         resources: BTreeMap<Name, Pool>,
         stats: BTreeMap<Name, Magnitude>,
         /// The action, its move's position in the entity's AI, and its target.
@@ -108,6 +110,10 @@ stored! {
         source: Option<Name>,
         stacks: i32,
         duration: i32,
+        #[serde(default, skip_serializing_if = "is_default")]
+        lasting_stacks: i32,
+        #[serde(default, skip_serializing_if = "is_default")]
+        fresh: crate::state::Fresh,
     }
 
     struct StoredPile {

@@ -46,6 +46,7 @@ impl StoredActor {
             is_alive: state.is_alive(id),
             has_left: actor.life == Life::Gone,
             turns_left: actor.turns_left,
+            is_new: actor.is_new,
             resources: spell_pools(rules, |resource| state.pool(id, resource).copied()),
             stats: spell_stats(rules, |stat| state.stat(id, stat)),
             intent: actor.ai.intent.map(|intent| {
@@ -77,7 +78,7 @@ impl StoredActor {
         let last_action =
             self.last_action.as_ref().map(|action| names.actions.require("action", action)).transpose()?;
         let actor = &mut state[id];
-        actor.turns_left = self.turns_left;
+        (actor.turns_left, actor.is_new) = (self.turns_left, self.is_new);
         actor.life = match (self.is_alive, self.has_left) {
             (true, _) => Life::Alive,
             (false, false) => Life::Defeated,
@@ -150,6 +151,8 @@ impl StoredAttachment {
             source: own.source.map(name),
             stacks: own.stacks,
             duration: own.duration,
+            lasting_stacks: own.lasting_stacks,
+            fresh: own.fresh,
         }
     }
 
@@ -174,6 +177,8 @@ impl StoredAttachment {
             source: self.source.as_ref().map(find).transpose()?,
             stacks: self.stacks,
             duration: self.duration,
+            lasting_stacks: self.lasting_stacks.clamp(0, self.stacks),
+            fresh: self.fresh,
         })
     }
 }
