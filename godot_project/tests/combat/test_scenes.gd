@@ -84,6 +84,25 @@ func test_an_actor_view_shows_a_view_and_then_events():
 	assert_eq([view.get_node("%Amount").text, view.get_node("%Statuses").get_child_count()], ["44 / 50", 0])
 
 
+func test_an_actor_view_shows_a_stun_instead_of_the_attack_that_it_forbids():
+	var kinds = {
+		"package": {"packageId": "dazed", "version": "1.0.0", "dependencies": ["standard"]},
+		"actions": {"claw": {"tags": ["attack"], "effects": [{"type": "DAMAGE", "flatValue": 5}]}},
+		"entities": {"hero": {}, "rat": {"statuses": {"stun": 1}, "ai": {"moves": ["claw"]}}},
+		"encounters": {"den": {"enemies": ["rat"]}},
+		"runs": {"trip": {"playerId": "hero"}},
+	}
+	for kind in kinds:
+		write(scratch_path("dazed/%s.json" % kind), JSON.stringify(kinds[kind]))
+	var session = CombatSession.start(CombatContent.open(scratch_path("dazed")), &"trip", 1)
+	session.start_encounter(&"den")
+	var view = add("actor_view.tscn")
+	for shown in ["Stun", "5"]:
+		view.show_actor(session.get_actor(&"rat"))
+		assert_eq(view.get_node("%IntentText").text, shown)
+		session.end_turn()
+
+
 func test_actor_views_take_their_room_in_a_container():
 	var row = HBoxContainer.new()
 	add_child(row)

@@ -12,6 +12,15 @@ use crate::definitions::*;
 use crate::rules::*;
 
 impl EffectDefinition {
+    /// Whether it, or an effect below it, finds actors other than its owner by itself.
+    fn reaches_others(&self) -> bool {
+        let options = self.choice.iter().flat_map(|choice| &choice.options).flat_map(|option| &option.effects);
+        self.targets.is_some()
+            || !matches!(self.target, None | Some(Selector::Owner | Selector::Target))
+            || self.choice.as_ref().is_some_and(|choice| choice.kind == ChoiceType::Target)
+            || options.chain(&self.chained_effects).any(Self::reaches_others)
+    }
+
     /// Whether it adds an amount that is not written as a loss.
     fn is_gain(&self) -> bool {
         let amounts = self.parameters.iter().map(|own| (own.flat_value, &own.formula_value));
@@ -76,6 +85,11 @@ impl Party {
                 }
             }
             _ if effect.kind == EffectType::Summon => Self::Unknown,
+            _ if effect.kind == EffectType::Damage
+                && matches!(effect.target, Some(Selector::EventSource | Selector::EventTarget)) =>
+            {
+                Self::Enemies
+            }
             _ => self,
         }
     }
@@ -163,9 +177,8 @@ impl Compiler {
     pub(super) fn wants<'a>(&self, effects: impl Iterator<Item = &'a EffectDefinition>) -> Wants {
         let mut wants = Wants::default();
         for effect in effects {
-            let selector = effect.selector().unwrap_or_default();
-            wants.reaches_others |= effect.targets.is_some() || !matches!(selector, Selector::Owner | Selector::Target);
-            if selector != Selector::Target {
+            wants.reaches_others |= effect.reaches_others();
+            if effect.selector().unwrap_or_default() != Selector::Target {
                 continue;
             }
             wants.selects = true;

@@ -94,12 +94,8 @@ impl Reader<'_, '_> {
             }
             (_, CardSource::Zones) => {
                 return self.queried_piles(query, actor).into_iter().try_for_each(|pile| {
-                    // A card being played is in no hand, but it is still in the deck that a wider query means.
-                    let is_there = |card: &Card| {
-                        !self.memory.is_in_play(card.id, pile)
-                            || query.zones.is_empty()
-                            || query.zones.iter().any(|zone| !self.rules.zones.zones[*zone].allows_card_play)
-                    };
+                    let is_hand = !query.zones.is_empty() && self.rules.zones.are_hands(&query.zones);
+                    let is_there = |card: &Card| !(is_hand && self.memory.is_in_play(card.id, pile));
                     let mut cards = self.state.cards(pile).iter().enumerate().filter(|(_, card)| is_there(card));
                     cards.try_for_each(|(position, card)| offer(card, Some(Spot { pile, position })))
                 });

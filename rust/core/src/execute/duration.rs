@@ -88,11 +88,12 @@ impl<O: Observer> Executor<'_, O> {
             return false;
         }
         let acting = state.fight().filter(|_| self.is_turn_open && !self.is_turn_over).map(|fight| fight.active);
+        let has_begun = state.fight().is_some_and(|fight| fight.activations > 0);
         let is_own_turn = acting.is_some_and(|actor| state.covers(held.holder, actor));
         match rule.works {
             // These two say in so many words when they end.
             _ if is_own_turn && wears_at.clone().any(|own| own == Boundary::EndActivation) => false,
-            Works::Unknown if wears_at.all(|own| own == Boundary::StartActivation) => false,
+            Works::Unknown if has_begun && wears_at.all(|own| own == Boundary::StartActivation) => false,
             Works::InOwnTurns | Works::Unknown => !is_own_turn,
             Works::At(_) => true,
             Works::InOpposingTurns => {

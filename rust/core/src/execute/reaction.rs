@@ -241,13 +241,10 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// The card of a trigger, unless it has left the zones that the trigger works in.
     fn listening_card(&self, link: Link, variant: VariantId, event: Option<&Occurrence>) -> Option<Card> {
         let trigger = &self.rules.variant(variant).triggers[link.trigger as usize];
-        if trigger.zones.is_none() {
-            return event?.card;
-        }
+        let Some(zones) = &trigger.zones else { return event?.card };
         let spot = self.state.find_card(self.rules, link.instance)?;
-        (trigger.listens_from(self.rules, Some(spot.pile.zone))
-            && !self.work.memory.is_in_play(link.instance, spot.pile))
-        .then(|| *self.state.card(spot))
+        let has_left_hand = self.work.memory.is_in_play(link.instance, spot.pile) && self.rules.zones.are_hands(zones);
+        (trigger.listens_from(self.rules, Some(spot.pile.zone)) && !has_left_hand).then(|| *self.state.card(spot))
     }
 
     /// Runs a trigger as an action of its own, if it still can. Returns whether it did.

@@ -50,6 +50,7 @@ impl<O: Observer> Executor<'_, O> {
         self.seat(encounter);
         self.state.actor_ids().try_for_each(|actor| self.attach_innate_statuses(actor))?;
         self.work.reactions.clear();
+        self.state.attachments.iter_mut().for_each(|held| held.fresh = Default::default());
         if let Some(fight) = &mut self.state.head.encounter {
             (fight.round, fight.activations, fight.player_turns) = (1, 1, 1);
         }

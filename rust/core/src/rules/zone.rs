@@ -194,6 +194,12 @@ pub(crate) enum Overflow {
 }
 
 impl ZoneSystem {
+    /// Whether these zones are all hands, which a card that is being played is not in. Together with others they stand
+    /// for the deck, which it is still part of.
+    pub(crate) fn are_hands(&self, zones: &[ZoneId]) -> bool {
+        zones.iter().all(|zone| self.zones[*zone].allows_card_play)
+    }
+
     /// Whether the step works on a pile of the run's player, and on none that each actor has.
     pub(crate) fn is_on_players_piles(&self, step: &FlowStep) -> bool {
         let piles = match &step.operation {
