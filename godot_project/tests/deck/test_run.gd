@@ -182,7 +182,7 @@ func test_a_save_from_a_later_release_is_neither_opened_nor_overwritten():
 	envelope.version += 1
 	var newer = JSON.stringify(envelope)
 	assert_null(CombatSession.load_file(write(path, newer)))
-	assert_contains(CombatSession.get_open_error(), "format version 2")
+	assert_contains(CombatSession.get_open_error(), "format version 3")
 	assert_eq(session.save_file(path).code, "newer_save")
 	assert_eq(FileAccess.get_file_as_string(path), newer)
 	DirAccess.remove_absolute(path)

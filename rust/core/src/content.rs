@@ -39,7 +39,20 @@ struct Compiled {
 impl Content {
     /// Loads the package in `dir`. Whatever is wrong with it is listed in [`problems`](Self::problems).
     pub fn open(files: &dyn Files, dir: &str) -> Self {
-        Self::compile(Self::loader().add_folder(files, dir).finish())
+        Self::compile(Self::loader().add_folder(files, dir).finish()).tried()
+    }
+
+    /// With the problems that only starting its runs can show. The content of a save is past that.
+    pub(crate) fn tried(mut self) -> Self {
+        let mut found = crate::session::try_runs(&self);
+        if let Some(Compiled { rules, problems, .. }) = Arc::get_mut(&mut self.0).filter(|_| !found.is_empty()) {
+            if found.iter().any(Problem::is_error) {
+                rules.clear();
+            }
+            problems.append(&mut found);
+            problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
+        }
+        self
     }
 
     pub(crate) fn loader() -> Loader {

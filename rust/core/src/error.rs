@@ -96,6 +96,8 @@ error_codes! {
     InvalidAllocation = "invalid_allocation",
     /// The offer is not open, or the item is gone.
     OfferUnavailable = "offer_unavailable",
+    /// What would be claimed or paid for can have no effect.
+    NoEffect = "no_effect",
     /// The run has no course, its course is complete, or it has no such option now.
     OffCourse = "off_course",
     /// There is no command to take back.

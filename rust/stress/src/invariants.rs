@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use cardwright_core::sim::Bot;
 use cardwright_core::{Command, ErrorCode, Event, Session};
 
 use crate::{Dice, decide};
@@ -9,8 +10,10 @@ use crate::{Dice, decide};
 /// A game with more events to a command, or more statuses, has run away, as when every summoned actor summons.
 const RUNAWAY_EVENTS: usize = 5000;
 const RUNAWAY_STATUSES: usize = 1000;
-/// A game is stuck once a legal command has failed this often. Each try may do a whole command's work before it fails.
-const STUCK_FAILURES: usize = 3;
+/// Bots play many turns for each command, so they stop on a field this crowded.
+const CROWD: usize = 32;
+/// A game is given up once a legal command has failed this often. Each try may do a whole command's work before it fails.
+const MAX_FAILURES: usize = 3;
 
 /// Whether a session's past can be believed.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,7 +32,7 @@ enum Outcome {
     RanAway,
 }
 
-/// Has the bot give `length` commands, or fewer if the game runs away or is stuck. Checks each, and returns their events.
+/// Has the bot give `length` commands, or fewer if the game runs away or is given up. Checks each, and returns their events.
 pub fn play_checked(mut session: Session, history: History, length: u32, dice: &mut Dice) -> Vec<Event> {
     let (mut events, mut failed) = (Vec::new(), Vec::new());
     check_views(&session);
@@ -38,10 +41,13 @@ pub fn play_checked(mut session: Session, history: History, length: u32, dice: &
         match submit_checked(&mut session, &command, dice) {
             Outcome::Caused(caused) => events.extend(caused),
             Outcome::Illegal => {}
-            Outcome::Failed if failed.iter().filter(|own| **own == command).count() + 1 < STUCK_FAILURES => {
+            Outcome::Failed if failed.iter().filter(|own| **own == command).count() + 1 < MAX_FAILURES => {
                 failed.push(command)
             }
             Outcome::Failed | Outcome::RanAway => break,
+        }
+        if history == History::Played {
+            check_way_on(&session);
         }
         if dice.one_in(6) {
             check_views(&session);
@@ -59,6 +65,42 @@ pub fn play_checked(mut session: Session, history: History, length: u32, dice: &
     events
 }
 
+/// Whether it is up to the engine to offer a next command. Between the fights of a run with no course, the game does.
+fn goes_on(session: &Session) -> bool {
+    let is_on_course = || !session.run_view().is_over && session.course().is_some_and(|course| !course.is_complete);
+    session.is_in_encounter() || session.pending_choice().is_some() || is_on_course()
+}
+
+/// A run that is not over has a legal command that succeeds.
+fn check_way_on(session: &Session) {
+    let legal = session.legal_commands();
+    let succeeds = |command: &Command| session.clone().submit_silently(command).is_ok();
+    assert!((legal.is_empty() && !goes_on(session)) || legal.iter().any(succeeds), "stuck with {legal:?}");
+}
+
+/// Follows a bot's advice, which must succeed, for `length` commands or until the game runs away. A lost fight is
+/// retried. Returns whether the course was completed.
+pub fn play_advised(mut session: Session, bot: Bot, length: u32) -> bool {
+    for _ in 0..length {
+        check_way_on(&session);
+        let command = match session.suggest(bot, 1, 0).unwrap() {
+            _ if session.run_view().is_over && session.check(&Command::Retry).is_ok() => Command::Retry,
+            _ if !goes_on(&session) => break,
+            advice => advice.unwrap_or_else(|| panic!("{bot} has no advice")),
+        };
+        let events = session.submit(&command).unwrap_or_else(|error| panic!("{bot}'s {command:?} fails: {error}"));
+        if has_run_away(&session, &events) || session.actors().len() > CROWD {
+            break;
+        }
+    }
+    session.course().is_some_and(|course| course.is_complete)
+}
+
+fn has_run_away(session: &Session, events: &[Event]) -> bool {
+    let statuses: usize = session.actors().iter().map(|actor| actor.statuses.len()).sum();
+    events.len() > RUNAWAY_EVENTS || statuses > RUNAWAY_STATUSES
+}
+
 /// A command that runs away is neither previewed, which plays it several times, nor traced, which hashes every step.
 fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> Outcome {
     let (before, mut twin) = (session.state_hash(), session.clone());
@@ -74,10 +116,7 @@ fn submit_checked(session: &mut Session, command: &Command, dice: &mut Dice) -> 
         assert_eq!(events.as_ref().err(), Some(error), "{command:?} is not refused as its check says");
     }
     let has_run_away = match &events {
-        Ok(events) => {
-            let statuses: usize = session.actors().iter().map(|actor| actor.statuses.len()).sum();
-            events.len() > RUNAWAY_EVENTS || statuses > RUNAWAY_STATUSES
-        }
+        Ok(events) => has_run_away(session, events),
         Err(error) => error.message.starts_with("the command took more than"),
     };
     let preview = (dice.one_in(8) && !has_run_away).then(|| twin.preview(command));

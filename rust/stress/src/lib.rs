@@ -14,5 +14,5 @@ pub mod targets;
 pub use bot::decide;
 pub use dice::Dice;
 pub use generate::{Generator, budget, package};
-pub use invariants::{History, play_checked};
+pub use invariants::{History, play_advised, play_checked};
 pub use mutate::Mutator;

@@ -179,12 +179,19 @@ impl Compiler {
             );
             return None;
         }
-        let name = self.names.actors.intern(&run.player_id);
+        let lasting = resources.iter().map(|(id, resource)| {
+            // One that is reset with each turn is only sized by the run.
+            let is_reset = |own: &Resource| own.regeneration.as_ref().is_some_and(|own| own.reset_to.is_some());
+            let is_runs = run.resources.contains_key(&*self.names.resources[id]);
+            resource.as_ref().is_some_and(|own| own.is_persistent || (is_runs && !is_reset(own)))
+        });
+        let (lasting, name) = (lasting.collect(), self.names.actors.intern(&run.player_id));
         Some(RunRule {
             name: run.display_name.as_deref().unwrap_or(at.id()).into(),
             mode: run.mode_id.as_deref().unwrap_or(STANDARD_MODE).into(),
             player: Participant { name, entity: entity?, side: SideId::PLAYER, controller: Controller::Player },
             pools,
+            lasting,
             starting_cards: cards.into_iter().flat_map(|(card, count)| std::iter::repeat_n(card, count)).collect(),
             starting_relics: relics?,
             course: Vec::new(),

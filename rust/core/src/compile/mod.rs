@@ -2,6 +2,7 @@
 
 mod action;
 mod actor;
+mod after_fight;
 mod attachment;
 mod calculation;
 mod card;

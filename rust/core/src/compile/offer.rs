@@ -76,13 +76,15 @@ impl Compiler {
                     weight,
                     prices: prices.clone(),
                     condition: None,
+                    is_unique: false,
                 })
             }));
         }
         if entries.is_empty() && !self.problems.iter().any(crate::Problem::is_error) {
             self.warn(at, "empty_pool", "nothing can be drawn from this pool");
         }
-        Some(RewardPool { entries, excludes_owned: pool.exclude_owned, fallback: fallback? })
+        entries.iter_mut().for_each(|entry| entry.is_unique = pool.exclude_owned);
+        Some(RewardPool { entries, fallback: fallback? })
     }
 
     fn pool_entry(&mut self, at: &Place, entry: &PoolEntryDefinition, stock: &Stock) -> Option<PoolEntry> {
@@ -98,7 +100,7 @@ impl Compiler {
             }
         };
         let prices = prices.or_else(|| stock.listed(reward).map(|(.., prices)| prices.clone())).unwrap_or_default();
-        Some(PoolEntry { reward, weight: entry.weight, prices, condition: condition? })
+        Some(PoolEntry { reward, weight: entry.weight, prices, condition: condition?, is_unique: false })
     }
 
     pub(super) fn offer(&mut self, at: &Place, effect: &EffectDefinition, sight: Sight) -> Option<Mutation> {

@@ -11,6 +11,11 @@ const MAX_FLOW_NESTING: usize = 32;
 
 pub(super) type Zones = Table<ZoneId, Zone>;
 
+/// To list or refuse the plays from such a zone would tell which cards it holds.
+fn is_secret(visibility: Visibility) -> bool {
+    matches!(visibility.contents, ContentsVisibility::None | ContentsVisibility::ToolCapability)
+}
+
 impl Compiler {
     /// Makes the system's names known, so that formulas anywhere can use them.
     pub(super) fn declare_zones(&mut self, system: &ZoneSystemDefinition) {
@@ -43,6 +48,10 @@ impl Compiler {
                 &at.field("visibility"),
                 "an Unordered zone has no order to show",
             );
+            if zone.allows_card_play && is_secret(zone.visibility) {
+                let message = "the player cannot see into this zone, so only an effect can play its cards";
+                compiler.warn(&at.field("allowsCardPlay"), "secret_play_zone", message);
+            }
             let group = if zone.owner_scope == OwnerScope::Actor { &mut personal } else { &mut shared_zones };
             group.push(ZoneId::from_index(index));
             Some(Zone {
@@ -94,8 +103,17 @@ impl Compiler {
             skips_first_activation: system.skips_first_activation.unwrap_or_default(),
             grant_flow,
             starting_zone: starting_zone.or((!creates_input).then_some(first_zone)),
-            playable: zones.iter().filter(|(_, zone)| zone.allows_card_play).map(|(id, _)| id).collect(),
+            playable: zones
+                .iter()
+                .filter(|(_, zone)| zone.allows_card_play && !is_secret(zone.visibility))
+                .map(|(id, _)| id)
+                .collect(),
             boundary_expires: boundaries().map(expires_at).collect(),
+            after_fight: super::after_fight::roles(
+                &system.zones,
+                &flows,
+                &boundary_flows[EngineBoundary::EncounterEnded.id()],
+            ),
             open_playable: Vec::new(),
             idle_boundaries: [0; 2],
             lifetime_label: label(SourceKind::Flow, "$lifetime", &None),

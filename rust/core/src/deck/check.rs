@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::plan::{Claims, Owned, Planner, accepts, owned_in};
+use super::plan::{Claims, Owned, Planner, accepts, owned_in, policy_in, repair};
 use super::{DeckProblem, Loadout, LoadoutCard};
 use crate::error::{Fault, fail};
 use crate::rules::*;
@@ -20,14 +20,13 @@ pub(super) fn unknown_module(group: &Group, module: &str) -> DeckProblem {
     problem("unknown_module", &group.id, None, format!("{} has no module `{module}`", group.name))
 }
 
-/// Refuses a state whose deck breaks the policy, as after a card was destroyed.
+/// Refuses a state whose deck has fallen short, as after a card was destroyed, while the reserve can make up for it.
 pub(crate) fn check_composition(rules: &Rules, state: &State) -> Result<(), Fault> {
-    let Some(policy) = &rules.deck else { return Ok(()) };
     // Membership only ever changes within the rules, so a deck that has its numbers has the rest.
-    let count = |group: usize| state.deck.members.iter().filter(|member| member.group as usize == group).count();
-    if policy.groups.iter().enumerate().all(|(index, group)| count(index) >= group.minimum) {
+    if repair(rules, state).is_none() {
         return Ok(());
     }
+    let policy = &policy_in(rules, state)?;
     let planner = Planner { rules, policy, owned: &owned_in(rules, policy, state) };
     planner.commit(&planner.loadout(&state.deck)).map(drop)
 }
@@ -71,7 +70,11 @@ impl Planner<'_> {
             {
                 ("not_in_catalog", format!("{card} is not among the cards that {name} takes"))
             }
-            _ if !group.allows_duplicates && entries[..position].iter().any(|other| other.id == entry.id) => {
+            (_, claim)
+                if !group.allows_duplicates
+                    && claim.is_none_or(|own| self.owned[own].locked_in != Some(index as u32))
+                    && entries[..position].iter().any(|other| other.id == entry.id) =>
+            {
                 ("duplicate_card", format!("{name} takes only one copy of {card}"))
             }
             (_, None) if entry.instance.is_some() => {
@@ -101,7 +104,8 @@ impl Planner<'_> {
             }
             problems
                 .extend((0..entries.len()).filter_map(|position| self.entry_problem(index, entries, position, claims)));
-            let (count, minimum, maximum) = (entries.len(), self.minimum(index, claims), group.maximum);
+            let locked = self.owned.iter().filter(|own| own.locked_in == Some(index as u32)).count();
+            let (count, minimum, maximum) = (entries.len(), self.minimum(index, claims), group.maximum.max(locked));
             if count < minimum {
                 problems.push(problem(
                     "too_few",

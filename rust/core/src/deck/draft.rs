@@ -34,7 +34,7 @@ impl DeckDraft {
     }
 
     pub(crate) fn of_state(rules: &Arc<Rules>, state: &State) -> Result<Self, Error> {
-        let policy = policy_of(rules)?;
+        let policy = &super::policy_in(rules, state)?;
         let owned: Arc<[_]> = owned_in(rules, policy, state).into();
         let loadout = Planner { rules, policy, owned: &owned }.loadout(&state.deck);
         Ok(Self { rules: rules.clone(), policy: policy.clone(), owned, names_instances: true, loadout })

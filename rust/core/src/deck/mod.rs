@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use check::check_composition;
 pub use draft::DeckDraft;
-pub(crate) use plan::{Planner, accepts, lock_starting, owned_in, policy_of};
+pub(crate) use plan::{Planner, accepts, lock_selected, lock_starting, locks, owned_in, policy_in, policy_of, repair};
 use serde::{Deserialize, Serialize};
 pub use view::{DeckCard, DeckView, GroupView, ModuleView};
 

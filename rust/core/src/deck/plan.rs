@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Loadout, LoadoutCard, LoadoutGroup};
 use crate::error::{Fault, fail};
 use crate::rules::*;
-use crate::state::{Composition, State, group_of};
+use crate::state::{Composition, Member, State, group_of};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Owned {
@@ -19,6 +19,41 @@ pub(crate) struct Owned {
 pub(crate) fn policy_of(rules: &Rules) -> Result<&Arc<DeckPolicy>, Fault> {
     let Some(policy) = &rules.deck else { fail!(NoDeckPolicy, "the run's mode has no `deckCompositionPolicyId`") };
     Ok(policy)
+}
+
+/// The policy as it binds a run: a group that has lost cards needs no more than the player can put into it.
+pub(crate) fn policy_in(rules: &Rules, state: &State) -> Result<Arc<DeckPolicy>, Fault> {
+    let mut policy = policy_of(rules)?.clone();
+    for index in 0..policy.groups.len() {
+        if state.deck.size_of(index) < policy.groups[index].minimum && !policy.groups[index].waives_minimum {
+            Arc::make_mut(&mut policy).groups[index].waives_minimum = true;
+        }
+    }
+    Ok(policy)
+}
+
+/// The deck with its short groups filled from the reserve, oldest card first; none if there is nothing to add.
+pub(crate) fn repair(rules: &Rules, state: &State) -> Option<Composition> {
+    let policy = rules.deck.as_ref()?;
+    let is_short = |(index, group): &(usize, &Group)| state.deck.size_of(*index) < group.minimum;
+    policy.groups.iter().enumerate().find(is_short)?;
+    let (mut deck, mut owned) = (state.deck.clone(), owned_in(rules, policy, state));
+    for (index, group) in policy.groups.iter().enumerate().filter(is_short) {
+        let is_member = |own: &&Owned| group_of(&deck.members, own.instance) == Some(index as u32);
+        let mut held: Vec<_> = owned.iter().filter(is_member).map(|own| own.card).collect();
+        // What could never be taken out again goes in last.
+        owned.sort_by_key(|own| (locks(rules, policy, index as u32, own.card), own.instance));
+        for own in &owned {
+            let fits = held.len() < group.minimum
+                && accepts(rules, policy, group, deck.modules[index], own.card)
+                && (group.allows_duplicates || !held.contains(&own.card));
+            if let (true, Err(position)) = (fits, deck.members.binary_search_by_key(&own.instance, |own| own.card)) {
+                deck.members.insert(position, Member { card: own.instance, group: index as u32 });
+                held.push(own.card);
+            }
+        }
+    }
+    Some(deck).filter(|deck| *deck != state.deck)
 }
 
 /// Oldest first.
@@ -38,14 +73,19 @@ pub(crate) fn owned_in(rules: &Rules, policy: &DeckPolicy, state: &State) -> Vec
 
 /// Locks what the policy's starting selection would, so that a loadout cannot leave a starting curse behind.
 pub(crate) fn lock_starting(rules: &Rules, policy: &DeckPolicy, owned: &mut [Owned]) {
-    let planner = Planner { rules, policy, owned };
-    let holders = planner.claim(&planner.starting()).holders;
+    let starting = Planner { rules, policy, owned }.starting();
+    lock_selected(rules, policy, owned, &starting);
+}
+
+/// Locks the cards that would be locked once `loadout` is the deck.
+pub(crate) fn lock_selected(rules: &Rules, policy: &DeckPolicy, owned: &mut [Owned], loadout: &Loadout) {
+    let holders = Planner { rules, policy, owned }.claim(loadout).holders;
     for (own, holder) in owned.iter_mut().zip(holders) {
         own.locked_in = holder.map(|group| group as u32).filter(|group| locks(rules, policy, *group, own.card));
     }
 }
 
-fn locks(rules: &Rules, policy: &DeckPolicy, group: u32, card: CardRuleId) -> bool {
+pub(crate) fn locks(rules: &Rules, policy: &DeckPolicy, group: u32, card: CardRuleId) -> bool {
     rules.cards[card].action.tags.intersects(&policy.groups[group as usize].locked_tags)
 }
 
@@ -115,11 +155,18 @@ impl<'a> Planner<'a> {
                 && group.starting.is_none()
                 && !matches!(group.catalog, Catalog::Modules { .. });
             let Some(own) = loadout.groups.get_mut(&*group.id).filter(|_| is_open) else { continue };
-            for (owned, holder) in self.owned.iter().zip(&mut holders).filter(|(_, holder)| holder.is_none()) {
+            let is_locked = |owned: &Owned| locks(self.rules, self.policy, index as u32, owned.card);
+            let spare = self.owned.iter().zip(&mut holders).filter(|(owned, holder)| {
+                holder.is_none() && accepts(self.rules, self.policy, group, None, owned.card)
+            });
+            let spare: Vec<_> = spare.collect();
+            // The locked cards have their places, however old the others are.
+            let mut room = group.maximum.saturating_sub(spare.iter().filter(|(owned, _)| is_locked(owned)).count());
+            for (owned, holder) in spare {
                 let id = self.card_id(owned.card);
-                let has_room = own.cards.len() < group.maximum
-                    && (group.allows_duplicates || own.cards.iter().all(|card| card.id != id));
-                if has_room && accepts(self.rules, self.policy, group, None, owned.card) {
+                let is_new = || group.allows_duplicates || own.cards.iter().all(|card| card.id != id);
+                if is_locked(owned) || (room > 0 && is_new()) {
+                    room -= usize::from(!is_locked(owned));
                     own.cards.push(id.into());
                     *holder = Some(index);
                 }

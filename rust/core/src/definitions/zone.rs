@@ -101,6 +101,9 @@ definition! {
         #[serde(default)]
         pub allows_card_play: bool,
         pub capacity: Option<u32>,
+        /// Cards that a fight leaves here stay, and do not go back to where they came from.
+        #[serde(default)]
+        pub persistent: bool,
         #[serde(default)]
         pub visibility: Visibility,
         pub presentation: FreeForm,

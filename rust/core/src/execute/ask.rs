@@ -1,6 +1,7 @@
 //! The questions that effects and costs ask.
 
 use super::flow_call::{FlowCall, Input};
+use super::secrecy::Insight;
 use super::{Change, Choice, ChoiceKind, Executor, Observer, Reader, Refusal, Run, Scene};
 use crate::definitions::{Controller, PaymentOrder, cards_shown};
 use crate::error::fail;
@@ -9,7 +10,8 @@ use crate::rules::*;
 use crate::state::{ActorId, Card};
 use crate::table::Id;
 
-const MAX_CHOSEN_NUMBER: u32 = 1000;
+/// Each number is listed, so the greatest is at most this far above the least.
+const MAX_NUMBER_RANGE: u32 = 1000;
 
 impl<'r, 's> Reader<'r, 's> {
     fn payable_cards(
@@ -19,10 +21,15 @@ impl<'r, 's> Reader<'r, 's> {
         resolving: u32,
     ) -> impl Iterator<Item = &'s Card> + use<'r, 's> {
         let (rules, state) = (self.rules, self.state);
-        let cards = rules.zones.own_pile(payment.from, actor).into_iter().flat_map(|pile| state.cards(pile));
-        cards.filter(move |card| {
+        let pile = rules.zones.own_pile(payment.from, actor);
+        let is_secret = pile.is_some_and(|pile| !payment.filter.is_empty() && !state.shows_contents(rules, pile));
+        if is_secret {
+            self.memory.secrecy.note_read();
+        }
+        let is_unknown = is_secret && self.memory.secrecy.insight == Insight::Player;
+        pile.into_iter().flat_map(|pile| state.cards(pile)).filter(move |card| {
             (payment.allows_resolving_card || card.id != resolving)
-                && payment.filter.passes(&rules.card(card).action.tags)
+                && (is_unknown || payment.filter.passes(&rules.card(card).action.tags))
         })
     }
 
@@ -46,6 +53,9 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     pub(super) fn pay_with_cards(&mut self, actor: ActorId, payment: &'a ZonePayment, resolving: u32) -> Run {
+        if self.work.denial.is_some() {
+            return Ok(());
+        }
         let in_pile_order: Vec<u32> =
             self.reader().payable_cards(actor, payment, resolving).map(|card| card.id).collect();
         if in_pile_order.len() < payment.count {
@@ -98,8 +108,8 @@ impl<'a, O: Observer> Executor<'a, O> {
                 ChoiceKind::Targets
             }
             ChoiceSubject::Number { minimum, maximum } => {
-                let (minimum, maximum) =
-                    (reader.whole(minimum, scene)?, reader.whole(maximum, scene)?.min(MAX_CHOSEN_NUMBER));
+                let minimum = reader.whole(minimum, scene)?;
+                let maximum = reader.whole(maximum, scene)?.min(minimum.saturating_add(MAX_NUMBER_RANGE));
                 offered.extend((minimum.min(maximum)..=maximum).map(|number| (number, number.to_string().into())));
                 ChoiceKind::Number
             }
@@ -125,12 +135,16 @@ impl<'a, O: Observer> Executor<'a, O> {
             })?,
         };
         let choice = picked.first().copied();
-        if let (ChoiceSubject::Card { flow, .. }, Some(index)) = (&rule.subject, choice) {
+        if let (ChoiceSubject::Card { flow, pool }, Some(index)) = (&rule.subject, choice) {
+            let last_card = self.state.head.last_card;
             let input = rules.names.cards.id(&labels[index as usize]).map_or(Input::None, Input::Copies);
             self.start_flow(
                 *flow,
                 &FlowCall { input, is_output: true, ..FlowCall::new(scene.pile_owner(), scene.source, scene.target) },
             )?;
+            if rule.is_random || self.state[chooser].controller == Controller::Ai {
+                self.note_unseen_draw(*pool, last_card);
+            }
         }
         Ok(Change { choice, ..Change::default() })
     }

@@ -14,6 +14,13 @@ use crate::table::Id;
 /// Each with where it lies. Only the card of the effect or of its event can be found once it lies nowhere.
 pub(super) type Found = SmallVec<[(Card, Option<Spot>); 16]>;
 
+impl CardFilter {
+    /// Apart from its query, which has a filter of its own.
+    fn tells_cards_apart(&self) -> bool {
+        !self.definitions.is_empty() || !self.tags.is_empty() || self.set.is_some() || self.condition.is_some()
+    }
+}
+
 impl Reader<'_, '_> {
     pub(super) fn card_value(&self, variant: VariantId, value: CardValue, payer: ActorId) -> Result<Magnitude, Fault> {
         let card = self.rules.variant(variant);
@@ -46,7 +53,8 @@ impl Reader<'_, '_> {
         pile: Option<Pile>,
         scene: &Scene,
     ) -> Result<bool, Fault> {
-        Ok(self.is_of_kind(filter, card, pile)
+        Ok(pile.is_none_or(|pile| !filter.tells_cards_apart() || self.may_read(pile))
+            && self.is_of_kind(filter, card, pile)
             && (filter.condition.is_none()
                 || self.holds(&filter.condition, &Scene { card: Some(card.variant), ..*scene })?)
             && filter.query.as_ref().map_or(Ok(true), |query| self.card_matches(query, card, pile, scene))?)
@@ -119,7 +127,8 @@ impl<O: Observer> Executor<'_, O> {
     ) -> Run<Found> {
         let count = self.reader().whole(&query.count, scene)? as usize;
         let is_search = query.source == CardSource::Zones && query.output.is_none();
-        let is_eligible = |executor: &Self, card: &Card, spot| {
+        let is_eligible = |executor: &Self, card: &Card, spot: Option<Spot>| {
+            spot.inspect(|spot| _ = executor.reader().may_read(spot.pile));
             !(is_search && executor.work.resolving.contains(&card.id)) && usable(executor, card, spot)
         };
         let mut found = Found::new();
@@ -159,7 +168,6 @@ impl<O: Observer> Executor<'_, O> {
             CardPick::Bottom => found.reverse(),
             CardPick::Random => self.work.dice.draw_to_front(&mut self.state.head.streams, &mut found, count),
             CardPick::Choice => {
-                self.work.dice.has_revealed |= lies(&found, &|pile| !self.state.shows_contents(self.rules, pile));
                 found.retain(|(_, spot)| spot.is_some());
                 return self.choose_cards(query, self.chooser(actor, scene.owner), count.min(found.len()), &found);
             }

@@ -28,6 +28,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(always)]
     pub(super) fn begin(&mut self, (deed, action): (Deed, &'a Action), performance: &Performance) -> Run {
         match action.channel.is_none() && self.state.timers.is_empty() {
+            _ if self.work.denial.is_some() => self.deny(performance.actor, &action.label, &performance.price.into()),
             true => self.perform(action, performance),
             false => self.begin_timed(deed, action, performance),
         }

@@ -6,7 +6,7 @@ use cardwright_tags::TagTimers;
 
 use super::{Play, Reader, Refusal, Scene, Terms};
 use crate::Magnitude;
-use crate::definitions::{CostOperation, TargetSide};
+use crate::definitions::{Controller, CostOperation, TargetSide};
 use crate::error::Fault;
 use crate::rules::*;
 use crate::state::{ActorId, Attachment, CounterKey, Life, Price, Spot};
@@ -135,7 +135,8 @@ impl<'r> Reader<'r, '_> {
 
     fn applies(&self, constraint: &Constraint, attachment: &Attachment, bearer: ActorId) -> Result<bool, Fault> {
         let scene = Scene::of(attachment.source.unwrap_or(bearer)).within(attachment, bearer);
-        self.holds(&constraint.condition, &scene).map_err(|fault| Box::new(fault.at(&constraint.place)))
+        let holds = self.holds_as_known(constraint.condition.as_ref(), &scene);
+        Ok(holds.map_err(|fault| fault.at(&constraint.place))? == Some(true))
     }
 
     #[inline(always)]
@@ -147,7 +148,11 @@ impl<'r> Reader<'r, '_> {
                 self.state.pool(actor, cost.resource).map_or(Magnitude::ZERO, |pool| pool.current - pool.minimum);
             return Ok(spare.max(Magnitude::ZERO));
         } else if cost.amount.formula.is_some() || self.state.head.moments.contains(Moment::Price) {
-            amount = self.changed_cost(actor, action, cost)?;
+            // A cost is shown before it is paid, so it cannot rest on secret cards.
+            amount = match self.state[actor].controller {
+                Controller::Player => self.blindly(|reader| reader.changed_cost(actor, action, cost)).0?,
+                Controller::Ai => self.changed_cost(actor, action, cost)?,
+            };
         }
         Ok((amount * self.rules.resources[cost.resource].cost_multiplier).max(Magnitude::ZERO))
     }
@@ -294,13 +299,14 @@ impl<'r> Reader<'r, '_> {
         }
         for &target in targets.iter().filter(|_| matches!(action.targeting, Targeting::Chosen(_))) {
             let scene = &Scene { candidate: Some(target), ..Scene::of(actor) };
-            if !action.query.as_ref().map_or(Ok(true), |query| self.holds(&query.condition, scene))? {
+            if self.holds_as_known(action.query.as_ref().and_then(|own| own.condition.as_ref()), scene)? == Some(false)
+            {
                 return Err(Refusal::BadTarget(target, "is not one that the card can be aimed at"));
             }
         }
         for condition in &action.conditions {
             for target in targets.iter().copied().map(Some).chain(targets.is_empty().then_some(None)) {
-                if self.evaluate(&condition.formula, &Scene::of(actor).aimed(target))? <= 0.0 {
+                if self.holds_as_known(Some(&condition.formula), &Scene::of(actor).aimed(target))? == Some(false) {
                     return Err(Refusal::Condition(condition));
                 }
             }

@@ -90,6 +90,29 @@ impl Choice {
     }
 }
 
+impl Choice {
+    /// Each way to finish answering, the fewest picks first, and each set of picks in one order only.
+    pub(super) fn whole_answers(&self) -> impl Iterator<Item = Vec<Answer>> {
+        let left: Vec<u32> = self.candidates.iter().copied().filter(|own| !self.picked.contains(own)).collect();
+        let (count, most) = (left.len(), left.len().min(self.maximum - self.picked.len()));
+        let next = move |positions: &Vec<usize>| {
+            let size = positions.len();
+            match (0..size).rfind(|index| positions[*index] + size - index < count) {
+                Some(index) => {
+                    Some(positions[..index].iter().copied().chain(positions[index] + 1..).take(size).collect())
+                }
+                None => (size < most).then(|| (0..=size).collect()),
+            }
+        };
+        let first = (0..self.minimum.saturating_sub(self.picked.len()).min(most)).collect();
+        std::iter::successors(Some(first), next).map(move |positions| {
+            let needs_confirming = self.maximum > 1 || positions.is_empty();
+            let picks = positions.into_iter().map(|position| Answer::Pick(left[position]));
+            picks.chain(needs_confirming.then_some(Answer::Confirm)).collect()
+        })
+    }
+}
+
 impl<O: Observer> Executor<'_, O> {
     /// The picks, in the order made. A single pick needs no confirming, an empty choice is not asked,
     /// and an AI picks at random. Nothing is asked in a fight that is already decided.

@@ -7,27 +7,25 @@ use crate::record::EventKind;
 use crate::rules::*;
 use crate::state::{Outcome, Price};
 
-/// Something that `advance` can do next. Without a way, it is the pass that keeps a run from being stuck.
+/// Something that `advance` can do next.
 pub(crate) type Opening<'r> = (Option<&'r Way>, &'r Leg);
+
+/// The opening without a way, which keeps a run from being stuck.
+const PASS: Opening = (None, &Leg::Pass);
 
 fn usual_terms() -> Terms {
     Terms { option: 0, targets: Default::default() }
 }
 
 impl<'r> Reader<'r, '_> {
-    /// What `advance` numbers.
+    /// What `advance` numbers. The pass, if the engine allows it, comes after these.
     pub(crate) fn openings(&self) -> Vec<Opening<'r>> {
         let (course, journey) = (self.state.course(self.rules), &self.state.progress.journey);
         let Some(stop) = course.get(journey.stop()).filter(|_| self.state.fight().is_none()) else { return Vec::new() };
-        let mut openings: Vec<Opening> = match journey.next_leg(course) {
+        match journey.next_leg(course) {
             Some((way, leg)) => vec![(Some(way), leg)],
             None => stop.ways.iter().map(|way| (Some(way), &way.legs[0])).collect(),
-        };
-        let is_barred = |(_, leg): &Opening| matches!(leg, Leg::Action(_)) && self.check_leg(leg).is_err();
-        if self.check_between_encounters().is_ok() && openings.iter().all(is_barred) {
-            openings.push((None, &Leg::Pass));
         }
-        openings
     }
 
     pub(crate) fn check_leg(&self, leg: &Leg) -> Result<(), Fault> {
@@ -41,12 +39,14 @@ impl<'r> Reader<'r, '_> {
         }
     }
 
-    pub(super) fn check_advance(&self, option: u32) -> Result<Opening<'r>, Fault> {
+    pub(super) fn check_advance(&self, option: u32, may_pass: bool) -> Result<Opening<'r>, Fault> {
         self.ensure_between_encounters()?;
-        match self.openings().get(option as usize) {
+        let openings = self.openings();
+        match openings.get(option as usize) {
             Some(&(way, leg)) => self.check_leg(leg).map(|()| (way, leg)),
             None if self.state.course(self.rules).is_empty() => fail!(OffCourse, "the run has no `course`"),
             None if self.state.has_finished_course(self.rules) => fail!(OffCourse, "the course is complete"),
+            None if may_pass && option as usize == openings.len() => Ok(PASS),
             None => fail!(OffCourse, "the course has no option {option} here"),
         }
     }
@@ -60,7 +60,10 @@ impl<'r> Reader<'r, '_> {
 impl<O: Observer> Executor<'_, O> {
     pub(super) fn follow_course(&mut self, option: u32) -> Run {
         self.leave_field();
-        let (way, leg) = self.reader().check_advance(option)?;
+        let (way, leg) = self.reader().check_advance(option, true)?;
+        if !matches!(leg, Leg::Action(_)) {
+            self.work.take_denial();
+        }
         self.close_all_offers();
         self.set_preparing(false);
         let (is_entering, is_first) =

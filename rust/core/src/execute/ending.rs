@@ -1,9 +1,8 @@
 //! How a fight ends.
 
-use super::{Executor, Observer, Run, Scene};
-use crate::definitions::{Boundary, ChangeLifetime, DefeatWhen, EndingOutcome, RegenerationTiming, SimultaneousDefeat};
+use super::{Executor, Observer, Origin, Run, Scene};
+use crate::definitions::{Boundary, DefeatWhen, EndingOutcome, RegenerationTiming, SimultaneousDefeat};
 use crate::record::EventKind;
-use crate::rules::*;
 use crate::state::{ActorId, Encounter, Life, Outcome};
 
 impl<O: Observer> Executor<'_, O> {
@@ -79,27 +78,25 @@ impl<O: Observer> Executor<'_, O> {
 
     /// Winds up an encounter that this command decided.
     pub(super) fn finish_encounter(&mut self) -> Run {
-        self.end_tag_timing()?;
+        if !(self.state.channels.is_empty() && self.state.timers.is_empty()) {
+            self.guarded(Origin::default(), Self::end_tag_timing)?;
+        }
         self.pass_boundary(Boundary::EndEncounter, None)?;
         self.regenerate(ActorId::PLAYER, RegenerationTiming::OutOfCombat, false)?;
-        self.close_encounter()
+        self.put_cards_away()?;
+        self.leave_encounter();
+        Ok(())
     }
 
     /// The part of that which a retry has too.
-    pub(super) fn close_encounter(&mut self) -> Run {
-        let Some(Encounter { rule, outcome: Some(outcome), ending, .. }) = self.state.head.encounter else {
-            return Ok(());
-        };
-        self.pass_zone_boundary(EngineBoundary::EncounterEnded.id(), None, &[])?;
-        self.unmark("expired", |_, mark| mark.lifetime != ChangeLifetime::Run);
-        self.drop_lost_members();
+    pub(super) fn leave_encounter(&mut self) {
+        let Some(Encounter { rule, outcome: Some(outcome), ending, .. }) = self.state.head.encounter else { return };
         self.settle_course(outcome);
         self.emit(|executor| EventKind::EncounterEnded {
             encounter: executor.rules.names.encounters[rule].clone(),
             outcome,
             ending: ending.map(|id| executor.rules.names.endings[id].clone()),
         });
-        Ok(())
     }
 }
 

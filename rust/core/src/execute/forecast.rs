@@ -1,7 +1,7 @@
 //! The numbers to print on a card or an intent, found by running its effects on a copy of the state.
 //!
 //! Every roll is taken to fail, so the numbers reveal nothing. An effect that does not run that way is calculated
-//! as if it did, against the present state.
+//! as if it did, against the present state. One whose numbers rest on secret cards has none.
 
 use super::numbers::Resolved;
 use super::perform::Performance;
@@ -12,7 +12,7 @@ use crate::Magnitude;
 use crate::random::Source;
 use crate::record::Account;
 use crate::rules::*;
-use crate::state::{ActorId, Card, Price, State};
+use crate::state::{ActorId, Card, Deal, Price, State};
 use crate::table::Id;
 
 /// One effect's numbers at its first impact.
@@ -41,6 +41,7 @@ impl Forecast {
         let (mut state, mut work) = (state.clone(), Workspace::default());
         let target = target.unwrap_or_else(|| state.add_stand_in(rules, SideId::from_index(1)));
         work.hypothesis = Some(Source::Script(Vec::new()));
+        work.deal = Some(Deal { number: 0, known: card.iter().map(|card| card.id).collect() });
         work.log.forecasts = Some((target, Vec::new()));
         let mut executor = Executor::<Events>::new(rules, &mut state, &mut work);
         executor.reach_present(&[]);
@@ -51,6 +52,7 @@ impl Forecast {
         let _ = executor.reader().price(actor, action, &action.cost_options[0], &mut price);
         executor.estimate(&action.effects, &Scene { paid: &price, ..Scene::of(actor) }.on(card), target, None);
         executor.work.memory.clear_results();
+        executor.work.memory.secrecy.take();
         executor.steps = 0;
         let targets = if action.targeting == Targeting::Automatic(Aim::Owner) { actor } else { target };
         // However it ends, the numbers up to that point stand.
@@ -64,6 +66,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     fn estimate(&mut self, effects: &'a [Effect], scene: &Scene, selected: ActorId, parent: Option<&Proc<'a, '_>>) {
         for effect in effects {
             let target = if matches!(effect.aim, Aim::Owner | Aim::AllAllies) { scene.owner } else { selected };
+            self.work.memory.secrecy.take();
             let count = self.repeat_count(effect, scene, &[target]).unwrap_or(0);
             let sequence = Sequence {
                 id: self.serial(),
@@ -116,7 +119,8 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     fn keep_forecast(&mut self, forecast: Forecast) {
-        if let Some((_, forecasts)) = &mut self.work.log.forecasts {
+        if let Some((_, forecasts)) = self.work.log.forecasts.as_mut().filter(|_| !self.work.memory.secrecy.has_read())
+        {
             forecasts.retain(|own| own.node != forecast.node);
             forecasts.push(forecast);
         }

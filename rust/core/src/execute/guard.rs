@@ -1,9 +1,10 @@
 //! What the player did not ask for runs as an action of its own, which `SkipAction` can drop if it fails.
 
+use super::leniency::Leniency;
 use super::observe::LogLength;
 use super::{Executor, Observer, Origin, Run, Stop};
 use crate::definitions::OnRuleError;
-use crate::error::Fault;
+use crate::error::{ErrorCode, Fault};
 use crate::random::{Source, Streams};
 use crate::record::EventKind;
 use crate::rules::Ending;
@@ -16,7 +17,6 @@ pub(super) struct Checkpoint {
     log: LogLength,
     sample: Option<Streams>,
     has_revealed: bool,
-    has_shown_secret: bool,
     is_in_turn: bool,
     is_turn_over: bool,
     ending: Option<Ending>,
@@ -31,6 +31,11 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(always)]
     pub(super) fn guarded(&mut self, origin: Origin<'a>, body: impl FnOnce(&mut Self) -> Run) -> Run {
         debug_assert!(self.is_between_actions(), "a guarded action lies within another");
+        if self.is_running_long() && self.work.leniency != Leniency::Usual {
+            // The steps that are left are for finishing the command.
+            self.work.reactions.clear();
+            return Ok(());
+        }
         self.set_origin(origin);
         self.spend_of_command(1, |_| Some(&origin.label?.id))?;
         (self.steps, self.flow_steps) = (0, 0);
@@ -60,7 +65,6 @@ impl<'a, O: Observer> Executor<'a, O> {
             log: self.work.log.length(),
             sample: if let Source::Sample(streams) = self.work.dice.source { Some(streams) } else { None },
             has_revealed: self.work.dice.has_revealed,
-            has_shown_secret: self.work.has_shown_secret,
             is_in_turn: self.is_in_turn,
             is_turn_over: self.is_turn_over,
             ending: self.ending,
@@ -74,16 +78,17 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Drops the action that has stopped, if it is one to drop.
     #[cold]
     fn skip(&mut self, stop: Stop) -> Run {
-        match stop {
-            Stop::Failed(fault) if self.rules.mode.on_rule_error == OnRuleError::SkipAction => {
-                let Some(checkpoint) = self.checkpoint.take() else { return Err(Stop::Restart(fault)) };
-                self.roll_back(&checkpoint);
-                self.checkpoint = Some(checkpoint);
-                self.report(fault);
-                Ok(())
-            }
-            other => Err(other),
-        }
+        let is_lenient = self.work.leniency != Leniency::Usual;
+        let fault = match stop {
+            Stop::Failed(fault) if is_lenient || self.rules.mode.on_rule_error == OnRuleError::SkipAction => fault,
+            Stop::Refused(fault) if is_lenient && fault.code == ErrorCode::LimitExceeded => fault,
+            other => return Err(other),
+        };
+        let Some(checkpoint) = self.checkpoint.take() else { return Err(Stop::Restart(fault)) };
+        self.roll_back(&checkpoint);
+        self.checkpoint = Some(checkpoint);
+        self.report(fault);
+        Ok(())
     }
 
     /// The answers and the scripted outcomes that the action used stay used.
@@ -98,12 +103,16 @@ impl<'a, O: Observer> Executor<'a, O> {
         let work = &mut *self.work;
         work.clear_stacks();
         work.log.truncate(to.log);
-        (work.dice.has_revealed, work.has_shown_secret) = (to.has_revealed, to.has_shown_secret);
+        work.dice.has_revealed = to.has_revealed;
         // The player was shown the start of this action, up to a choice within it, and that is now untrue.
         if work.known_answers.is_some_and(|known| (to.answers_used..self.answers_used).contains(&known)) {
             let surprises = work.dice.surprises;
             work.rewind_hypothesis();
+            let has_read_secret = self.work.memory.secrecy.has_read();
             self.reach_present(&[]);
+            if has_read_secret {
+                self.work.memory.secrecy.note_read();
+            }
             self.work.dice.surprises = surprises;
             self.emit(|_| EventKind::StateReset);
         } else if let Some(streams) = to.sample {

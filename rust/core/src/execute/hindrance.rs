@@ -22,7 +22,7 @@ impl<'r> Reader<'r, '_> {
         let reader = Reader { reads_bare_intents: true, ..*self };
         reader.check_borne_constraints(actor, action)?;
         for condition in action.conditions.iter().filter(|own| own.is_of_mode) {
-            if reader.evaluate(&condition.formula, &Scene::of(actor))? <= 0.0 {
+            if reader.holds_as_known(Some(&condition.formula), &Scene::of(actor))? == Some(false) {
                 return Err(Refusal::Condition(condition));
             }
         }

@@ -6,7 +6,7 @@ use super::{Order, Play, Reader, Terms};
 use crate::rules::*;
 use crate::state::{ActorId, Actors, Price};
 
-/// How many sets of targets are listed for one way of playing one card. Others can still be submitted.
+/// How many sets of targets are listed in order, for one way of playing one card. Others can still be submitted.
 const MAX_TARGET_SETS: usize = 256;
 
 impl Terms {
@@ -23,22 +23,41 @@ impl Terms {
 }
 
 impl<'r> Reader<'r, '_> {
-    /// Calls `found` with each legal set of targets, smaller sets first.
+    /// Calls `found` with each legal set of targets, smaller sets first. Where they are too many, it ends with enough
+    /// of the largest that every possible target is in one.
     #[inline]
     pub(crate) fn target_sets(&self, actor: ActorId, action: &'r Action, mut found: impl FnMut(&[ActorId])) {
-        let mut offer = |targets: &[ActorId]| {
-            if self.check_conditions(actor, action, targets).is_ok() {
-                found(targets);
-            }
+        let is_allowed = |targets: &[ActorId]| self.check_conditions(actor, action, targets).is_ok();
+        let (minimum, maximum, choice) = match &action.targeting {
+            Targeting::Chosen(choice) => (choice.minimum as usize, choice.maximum as usize, Some(choice)),
+            Targeting::None | Targeting::Automatic(_) => (0, 0, None),
         };
-        let Targeting::Chosen(choice) = &action.targeting else { return offer(&[]) };
-        let candidates = self.state.seats.iter().copied().filter(|target| self.can_target(actor, choice, *target));
-        if (choice.minimum, choice.maximum) == (1, 1) {
-            return candidates.for_each(|target| offer(&[target]));
+        if minimum == 0 && is_allowed(&[]) {
+            found(&[]);
+        }
+        let Some(choice) = choice else { return };
+        // Conditions hold for a set if they hold for each of its targets.
+        let is_candidate = |target: &ActorId| self.can_target(actor, choice, *target) && is_allowed(&[*target]);
+        let candidates = self.state.seats.iter().copied().filter(is_candidate);
+        if maximum == 1 {
+            return candidates.for_each(|target| found(&[target]));
         }
         let (candidates, mut left): (Actors, _) = (candidates.collect(), MAX_TARGET_SETS);
-        for size in choice.minimum as usize..=candidates.len().min(choice.maximum as usize) {
-            subsets(&candidates, size, &mut Actors::new(), &mut left, &mut offer);
+        let (largest, mut covered) = (candidates.len().min(maximum), Actors::new());
+        for size in minimum.max(1)..=largest {
+            subsets(&candidates, size, &mut Actors::new(), &mut left, &mut |set| {
+                for target in set.iter().filter(|_| size == largest) {
+                    covered.extend((!covered.contains(target)).then_some(*target));
+                }
+                found(set);
+            });
+        }
+        for index in (0..candidates.len()).filter(|_| left == 0) {
+            if !covered.contains(&candidates[index]) {
+                let set = &candidates[index.min(candidates.len() - largest)..][..largest];
+                covered.extend_from_slice(set);
+                found(set);
+            }
         }
     }
 

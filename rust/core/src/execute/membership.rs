@@ -1,7 +1,7 @@
 //! Keeps the deck's groups in step with the cards that the player owns.
 
 use super::{Executor, Observer, Run};
-use crate::deck::{Loadout, Planner, accepts, lock_starting, owned_in};
+use crate::deck::{Loadout, Planner, accepts, lock_starting, locks, owned_in};
 use crate::record::EventKind;
 use crate::rules::DeckPolicy;
 use crate::state::{Card, Member, Pile, group_of};
@@ -10,9 +10,7 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn compose_deck(&mut self, loadout: Option<&Loadout>) -> Run {
         let Some(policy) = &self.rules.deck else { return Ok(()) };
         let mut owned = owned_in(self.rules, policy, self.state);
-        if loadout.is_some() {
-            lock_starting(self.rules, policy, &mut owned);
-        }
+        lock_starting(self.rules, policy, &mut owned);
         let planner = Planner { rules: self.rules, policy, owned: &owned };
         self.state.deck =
             loadout.map_or_else(|| planner.commit(&planner.starting()), |loadout| planner.commit(loadout))?;
@@ -29,26 +27,49 @@ impl<O: Observer> Executor<'_, O> {
             Ok(index) if !is_owned && (to.is_none() || self.state.head.encounter.is_none()) => {
                 self.state.deck.members.remove(index);
             }
-            Err(index) if is_owned && !was_owned => {
-                let Some(group) = (0..policy.groups.len()).find(|group| self.takes_gained(policy, *group, card)) else {
-                    return;
-                };
-                self.state.deck.members.insert(index, Member { card: card.id, group: group as u32 });
+            Err(_) if is_owned && !was_owned => {
+                let Some(group) = self.group_for_gained(policy, card) else { return };
+                if self.state.deck.size_of(group) >= policy.groups[group].maximum {
+                    self.make_room(policy, group as u32);
+                }
+                let members = &mut self.state.deck.members;
+                members.insert(
+                    members.partition_point(|own| own.card < card.id),
+                    Member { card: card.id, group: group as u32 },
+                );
             }
             _ => return,
         }
         self.emit(|_| EventKind::DeckChanged);
     }
 
-    fn takes_gained(&self, policy: &DeckPolicy, index: usize, card: &Card) -> bool {
-        let (rules, state, group) = (self.rules, &*self.state, &policy.groups[index]);
-        let is_member = |other: &Card| group_of(&state.deck.members, other.id) == Some(index as u32);
-        let is_alike = |other: &Card| other.rule == card.rule;
-        group.adds_gained_cards
-            && accepts(rules, policy, group, state.deck.modules[index], card.rule)
-            && state.deck.members.iter().filter(|member| member.group as usize == index).count() < group.maximum
-            && (group.allows_duplicates
-                || !state.piles.iter().flatten().any(|other| is_member(other) && is_alike(other)))
+    /// A card that a group locks cannot be dodged, so it joins even one that has no room for it.
+    fn group_for_gained(&self, policy: &DeckPolicy, card: &Card) -> Option<usize> {
+        let (rules, state) = (self.rules, &*self.state);
+        let takers = (0..policy.groups.len())
+            .filter(|index| accepts(rules, policy, &policy.groups[*index], state.deck.modules[*index], card.rule));
+        let has_room = |index: &usize| {
+            let is_copy = |other: &Card| {
+                other.rule == card.rule && group_of(&state.deck.members, other.id) == Some(*index as u32)
+            };
+            state.deck.size_of(*index) < policy.groups[*index].maximum
+                && (policy.groups[*index].allows_duplicates || !state.piles.iter().flatten().any(is_copy))
+        };
+        let mut locking = takers.clone().filter(|index| locks(rules, policy, *index as u32, card.rule));
+        let mut adding = takers.filter(|index| policy.groups[*index].adds_gained_cards);
+        locking.clone().find(has_room).or_else(|| locking.next()).or_else(|| adding.find(has_room))
+    }
+
+    /// Sends the group's newest card that is not locked to the reserve, if it has one.
+    fn make_room(&mut self, policy: &DeckPolicy, group: u32) {
+        let (rules, state) = (self.rules, &*self.state);
+        let is_free = |member: &Member| {
+            let is_unlocked = |spot| !locks(rules, policy, group, state.card(spot).rule);
+            member.group == group && state.find_card(rules, member.card).is_some_and(is_unlocked)
+        };
+        if let Some(newest) = state.deck.members.iter().rposition(is_free) {
+            self.state.deck.members.remove(newest);
+        }
     }
 
     /// Drops from the deck what a fight has left in others' piles.

@@ -28,6 +28,8 @@ pub(crate) struct Memory {
     pub(super) cards: Vec<Handled>,
     /// The cards being played, each with the index of its pile. It keeps its place there, but does not count.
     pub(super) in_play: Vec<(u32, usize)>,
+    /// It outlasts the actions, and a rollback.
+    pub(super) secrecy: super::secrecy::Secrecy,
 }
 
 impl Reader<'_, '_> {

@@ -32,6 +32,7 @@ mod hindrance;
 mod imagine;
 mod impact;
 mod legal;
+mod leniency;
 mod limits;
 mod marks;
 mod membership;
@@ -45,6 +46,7 @@ mod overflow;
 mod payload;
 mod perform;
 mod plain;
+mod put_away;
 mod reaction;
 mod read;
 mod refusal;
@@ -52,6 +54,7 @@ mod resources;
 mod rolls;
 mod run;
 mod scene;
+mod secrecy;
 mod selection;
 mod sequence;
 mod start;
@@ -61,6 +64,7 @@ mod tracing;
 mod transfer;
 mod turns;
 mod veil;
+mod worth;
 
 use cardwright_tags::TagCounts;
 pub(crate) use change::Change;
@@ -143,8 +147,9 @@ struct Workspace {
     deal: Option<Deal>,
     /// The state is one that a bot has made up.
     is_imagined: bool,
-    /// The new events name a card that came from a pile whose contents are hidden.
-    has_shown_secret: bool,
+    leniency: leniency::Leniency,
+    /// Why the player's action has no effect, until that action is reached.
+    denial: Option<Fault>,
     /// The steps of all executions so far, by which a command and a preview bound their work.
     steps_taken: u64,
     log: Log,
@@ -226,6 +231,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline]
     fn new(rules: &'a Rules, state: &'a mut State, work: &'a mut Workspace) -> Self {
         work.clear_stacks();
+        work.memory.secrecy.take();
         (work.dice.surprises, work.dice.has_revealed) = (0, false);
         if O::EVENTS {
             work.log.clear();

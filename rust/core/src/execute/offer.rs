@@ -1,14 +1,12 @@
 //! Drawing from reward pools, and opening, claiming and closing offers.
 
-use super::flow_call::{FlowCall, Input};
-use super::perform::Performance;
-use super::{Executor, Observer, Order, Origin, Reader, Run, RunOrder, Scene};
+use super::{Executor, Observer, Order, Origin, Reader, Refusal, Run, RunOrder, Scene};
 use crate::Magnitude;
 use crate::error::{Fault, fail};
 use crate::random::Purpose;
 use crate::record::EventKind;
 use crate::rules::*;
-use crate::state::{ActorId, Holder, Offer, OfferItem, Price};
+use crate::state::{ActorId, Offer, OfferItem, Price};
 
 /// The items in one offer, or the cards in one discovery.
 const MAX_DRAWN: usize = 256;
@@ -26,6 +24,9 @@ impl<'s> Reader<'_, 's> {
         let Some(item) = self.open_offer(name)?.items.get(index as usize).filter(|item| !item.is_claimed) else {
             fail!(OfferUnavailable, "the offer has no item {index} left");
         };
+        if item.is_unique && self.is_owned(item.reward) {
+            fail!(OfferUnavailable, "{} is had only once", self.rules.reward_label(item.reward).name);
+        }
         let cost = |&(resource, flat)| Cost {
             resource,
             amount: Amount { flat, formula: None },
@@ -38,7 +39,11 @@ impl<'s> Reader<'_, 's> {
             Reward::Action(action) => reader.check_conditions(ActorId::PLAYER, &self.rules.actions[action], &[]),
             Reward::Card(_) | Reward::Relic(_) => Ok(()),
         });
-        checked.map(|()| item).map_err(|refusal| self.refused(refusal))
+        checked.map_err(|refusal| self.refused(refusal))?;
+        if reader.is_futile(item.reward, &item.price[..].into()) {
+            return Err(self.refused(Refusal::NoEffect(self.rules.reward_label(item.reward))));
+        }
+        Ok(item)
     }
 
     pub(super) fn legal_claims(&self, orders: &mut Vec<Order>) {
@@ -69,17 +74,13 @@ impl<'a, O: Observer> Executor<'a, O> {
             fail!(LimitExceeded, "at most {MAX_DRAWN} rewards are drawn at once, not {count}");
         }
         let mut drawn: Vec<&PoolEntry> = Vec::new();
-        // Taking no more pools than there are ends a loop of fallbacks.
-        let pools = std::iter::successors(Some(&self.rules.pools[first]), |pool| {
-            pool.fallback.map(|next| &self.rules.pools[next])
-        });
-        for pool in pools.take(self.rules.pools.len()) {
+        for pool in self.rules.pool_with_fallbacks(first) {
             let (reader, mut candidates) = (self.reader(), Vec::new());
             for entry in pool.entries.iter().take_while(|_| drawn.len() < count) {
                 let is_barred = self.state.progress.excluded.binary_search(&entry.reward).is_ok()
                     || (only_cards && !matches!(entry.reward, Reward::Card(_)))
                     || drawn.iter().any(|own| own.reward == entry.reward)
-                    || (pool.excludes_owned && reader.is_owned(entry.reward));
+                    || (entry.is_unique && reader.is_owned(entry.reward));
                 if !is_barred && reader.holds(&entry.condition, &Scene::of(ActorId::PLAYER))? {
                     candidates.push(entry);
                 }
@@ -112,6 +113,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 reward: entry.reward,
                 price: price.collect::<Result<_, Fault>>()?,
                 is_claimed: false,
+                is_unique: entry.is_unique,
             });
         }
         self.close_offer(rule.name);
@@ -154,19 +156,11 @@ impl<'a, O: Observer> Executor<'a, O> {
                 self.close_offer(name);
             }
         }
-        self.pay(player, &Price::from_vec(price))?;
-        match (reward, rules.zones.grant_flow) {
-            (Reward::Card(card), Some(flow)) => {
-                self.run_flow(flow, &FlowCall { input: Input::Copies(card), ..FlowCall::new(player, player, None) })
-            }
-            (Reward::Card(card), None) => {
-                let pile = rules.zones.pile(rules.zones.starting_zone.unwrap_or_default(), player);
-                self.create_cards([card.into()].into_iter(), (pile, Default::default()), CardLifetime::Run, false)
-            }
-            (Reward::Relic(relic), _) => self.attach(relic, Holder::Run, player, None, None).map(drop),
-            (Reward::Action(action), _) => {
-                self.perform(&rules.actions[action], &Performance::new(player, &Price::new(), &[player]))
-            }
+        let price = Price::from_vec(price);
+        if self.work.denial.is_some() {
+            return self.deny(player, label, &price);
         }
+        self.pay(player, &price)?;
+        self.give(reward, &price)
     }
 }

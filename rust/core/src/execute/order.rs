@@ -37,6 +37,8 @@ pub(crate) enum Order {
     Cancel,
     /// Takes one of the course's openings.
     Advance(u32),
+    /// Starts the run. It is no command, but it can ask questions as one does.
+    Start(std::sync::Arc<super::Setup>),
 }
 
 impl Order {
@@ -75,6 +77,7 @@ impl<O: Observer> Executor<'_, O> {
             self.reach_present(&[]);
         }
         match order {
+            Order::Start(setup) => return self.start_run(setup),
             Order::StartEncounter(encounter) => self.start_encounter(*encounter)?,
             Order::Advance(option) => self.follow_course(*option)?,
             Order::Play(play) => self.play_card(play)?,

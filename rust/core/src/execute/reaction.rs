@@ -78,7 +78,8 @@ impl CardTrigger {
     /// No zone stands for being the event's own card.
     pub(super) fn listens_from(&self, rules: &Rules, zone: Option<ZoneId>) -> bool {
         match (&self.zones, zone) {
-            (Some(zones), Some(zone)) => if zones.is_empty() { &rules.zones.playable } else { zones }.contains(&zone),
+            (Some(zones), Some(zone)) if zones.is_empty() => rules.zones.zones[zone].allows_card_play,
+            (Some(zones), Some(zone)) => zones.contains(&zone),
             (zones, zone) => zones.is_none() && zone.is_none(),
         }
     }
@@ -279,6 +280,10 @@ impl<'a, O: Observer> Executor<'a, O> {
         });
         let is_spent = counter.is_some_and(|(key, limit)| self.state.counter(key) >= limit);
         let Some(scene) = scene.filter(|_| !is_spent) else { return Ok(false) };
+        // A secret card gives itself away by acting.
+        if let Some(spot) = scene.this_card.and_then(|card| self.state.find_card(self.rules, card.id)) {
+            self.reader().may_read(spot.pile);
+        }
         if !self.reader().holds(&trigger.condition, &scene).map_err(|fault| Stop::from(fault).at(&trigger.place))? {
             return Ok(false);
         }

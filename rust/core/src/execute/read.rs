@@ -2,6 +2,7 @@
 
 use super::memory::Memory;
 use super::scene::Scene;
+use super::secrecy::{Insight, Secrecy};
 use crate::Magnitude;
 use crate::calculation::BucketInputs;
 use crate::definitions::RollScope;
@@ -20,7 +21,7 @@ pub(crate) struct Reader<'r, 's> {
 }
 
 impl<'r, 's> Reader<'r, 's> {
-    /// For reading outside any action.
+    /// For reading outside any action. Its checks are those that the player may ask for.
     pub(crate) fn new(rules: &'r Rules, state: &'s State) -> Self {
         static NOTHING: Memory = Memory {
             memos: Vec::new(),
@@ -28,6 +29,7 @@ impl<'r, 's> Reader<'r, 's> {
             roll_details: Vec::new(),
             cards: Vec::new(),
             in_play: Vec::new(),
+            secrecy: Secrecy::new(Insight::Player),
         };
         Self { rules, state, memory: &NOTHING, reads_bare_intents: false }
     }
@@ -127,7 +129,10 @@ impl<'r, 's> Reader<'r, 's> {
             }
             Variable::Cards(role, ref query, summed) => {
                 let (actor, mut sum) = (self.actor(role, scene)?, Magnitude::ZERO);
-                self.each_card(query, actor, scene, |card, _| {
+                self.each_card(query, actor, scene, |card, spot| {
+                    if summed.is_some() && spot.is_some_and(|spot| !self.may_read(spot.pile)) {
+                        return Ok(());
+                    }
                     summed
                         .map_or(Ok(Magnitude::ONE), |value| self.card_value(card.variant, value, actor))
                         .map(|own| sum += own)

@@ -31,6 +31,7 @@ pub(crate) enum Refusal<'r> {
     TooFewCards(&'r ZonePayment),
     BadTarget(ActorId, &'static str),
     Condition(&'r Condition),
+    NoEffect(&'r Label),
     Failed(Fault),
 }
 
@@ -97,6 +98,7 @@ impl Refusal<'_> {
             Self::BadTarget(actor, reason) => {
                 Error::new(InvalidTarget, format!("`{}` {reason}", state.name_of(rules, actor)))
             }
+            Self::NoEffect(label) => Error::new(NoEffect, format!("{} would have no effect", label.name)),
             Self::Condition(condition) => {
                 let usual = || format!("the condition `{}` does not hold", condition.formula.text);
                 Error::new(ConditionFailed, given(&condition.reason).unwrap_or_else(usual))

@@ -12,6 +12,10 @@ use crate::record::EventKind;
 use crate::rules::*;
 use crate::state::*;
 
+/// For all of the game's data, keys included. Escaped twice over in a save, it still leaves room for the content.
+const MAX_DATA_BYTES: usize = 16 << 20;
+const MAX_DATA_KEYS: usize = 16_384;
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) enum RunOrder {
     /// Already checked against the policy.
@@ -60,6 +64,26 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
+    /// A write that adds nothing is always allowed, since an older save may hold more.
+    fn check_data(&self, key: &str, value: &str) -> Result<(), Fault> {
+        let data = &self.state.progress.data;
+        let others = data.iter().filter(|(own, _)| *own != key).map(|(own, text)| own.len() + text.len());
+        match data.get(key) {
+            Some(earlier) if earlier.len() >= value.len() => Ok(()),
+            None if data.len() >= MAX_DATA_KEYS => {
+                fail!(LimitExceeded, "a run keeps at most {MAX_DATA_KEYS} keys of data")
+            }
+            _ if others.sum::<usize>() + key.len() + value.len() > MAX_DATA_BYTES => {
+                fail!(
+                    LimitExceeded,
+                    "a run keeps at most {} MiB of data, and `{key}` would pass that",
+                    MAX_DATA_BYTES >> 20
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn check_run_order(&self, order: &RunOrder) -> Result<(), Fault> {
         match order {
             RunOrder::SetDeck(_) => self.check_edit_window(),
@@ -73,6 +97,7 @@ impl Reader<'_, '_> {
                 fail!(NotInEncounter, "only an encounter that is in progress, or was just lost, can be retried")
             }
             RunOrder::Claim(offer, item) => self.check_claim(*offer, *item).map(drop),
+            RunOrder::SetData(key, Some(value)) => self.check_data(key, value),
             RunOrder::Dismiss(offer) => self.open_offer(*offer).map(drop),
             RunOrder::Flow { .. } | RunOrder::Boundary(_) if self.state.fight().is_none() => {
                 self.ensure_between_encounters()
@@ -118,6 +143,9 @@ impl<O: Observer> Executor<'_, O> {
             }
             RunOrder::Claim(offer, item) => self.claim(*offer, *item)?,
             RunOrder::Dismiss(offer) => self.close_offer(*offer),
+            RunOrder::Flow { flow, .. } if self.work.denial.is_some() => {
+                self.deny(actor, &self.rules.zones.flows[*flow].label, &Price::new())?;
+            }
             RunOrder::Flow { flow, count, card, instances } => {
                 let count = count.or(instances.as_ref().map(|own| own.len() as u32)).unwrap_or(1);
                 let call = FlowCall {
@@ -138,7 +166,7 @@ impl<O: Observer> Executor<'_, O> {
             RunOrder::SetData(key, value) => {
                 let data = &mut self.state.progress_mut().data;
                 match value {
-                    Some(value) => data.insert(key.clone(), value.clone()),
+                    Some(value) => data.insert(key.clone(), value.as_str().into()),
                     None => data.remove(key),
                 };
                 self.emit(|_| EventKind::DataChanged { key: key.as_str().into() });
@@ -158,16 +186,16 @@ impl<O: Observer> Executor<'_, O> {
         self.finish_order()
     }
 
-    /// The player gets back the resources, modifiers, relics and upgrades that it entered with. Cards return by the flows.
+    /// The player gets back all that it entered with. No rule runs, since nothing that it did would stand.
     fn retry(&mut self) -> Run {
         if let Some(fight) = self.state.head.encounter.as_mut().filter(|own| own.outcome.is_none()) {
             fight.outcome = Some(Outcome::Abandoned);
-            self.close_encounter()?;
+            self.leave_encounter();
         }
         // An encounter begins with no offer open, so these are the attempt's.
         self.close_all_offers();
-        self.unmark("expired", |state, mark| mark.id > state.head.entry_mark);
         self.state.return_to_entry();
+        self.state.prune_unseen(self.rules);
         self.leave_field();
         self.emit(|_| EventKind::StateReset);
         Ok(())

@@ -1,12 +1,12 @@
 //! What comes before the first command: a run's start, or a scenario's staged encounter.
 
-use super::{Executor, Observer, Run};
+use super::{Executor, Observer, Origin, Run};
 use crate::deck::Loadout;
 use crate::rules::*;
-use crate::state::{Holder, State};
+use crate::state::{ActorId, Holder, State};
 
 /// How a run starts, beyond its definition.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub(crate) struct Setup {
     pub loadout: Option<Loadout>,
     pub modifiers: Vec<(AttachmentId, i32)>,
@@ -14,11 +14,19 @@ pub(crate) struct Setup {
     pub excluded: Vec<Reward>,
 }
 
+impl State {
+    /// The player by itself, before the run gives it anything.
+    pub(crate) fn unstarted(rules: &Rules, run: RunId, seed: u64) -> Self {
+        let mut state = Self::empty(rules, run, seed);
+        let player = state.add_actor(rules, &rules.runs[run].player, &rules.runs[run].pools);
+        state.recount_tags(rules, player);
+        state
+    }
+}
+
 impl<O: Observer> Executor<'_, O> {
     pub(super) fn start_run(&mut self, setup: &Setup) -> Run {
-        let run = &self.rules.runs[self.state.head.run];
-        let player = self.state.add_actor(self.rules, &run.player, &run.pools);
-        self.state.recount_tags(self.rules, player);
+        let (run, player) = (&self.rules.runs[self.state.head.run], ActorId::PLAYER);
         if !setup.excluded.is_empty() {
             self.state.progress_mut().excluded.clone_from(&setup.excluded);
         }
@@ -41,7 +49,7 @@ impl<O: Observer> Executor<'_, O> {
         {
             self.attach(attachment, Holder::Run, player, stacks, None)?;
         }
-        self.react(0)
+        self.guarded(Origin::default(), |_| Ok(()))
     }
 
     pub(super) fn stage(&mut self, encounter: EncounterId, arrange: impl FnOnce(&Rules, &mut State)) -> Run {
@@ -57,6 +65,7 @@ impl<O: Observer> Executor<'_, O> {
         self.state[player].turns_left = 0;
         self.state.actors.iter_mut().for_each(|actor| actor.is_new = false);
         arrange(self.rules, self.state);
+        self.state.assume_entry_cards(self.rules);
         self.state.deck.modules =
             self.rules.deck.iter().flat_map(|policy| &policy.groups).map(|group| group.starting_module()).collect();
         self.state.note_moments(self.rules);

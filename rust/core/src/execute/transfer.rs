@@ -53,7 +53,7 @@ impl<O: Observer> Executor<'_, O> {
         if spots.is_empty() {
             return Ok(());
         }
-        let room = destination.map_or(usize::MAX, |own| self.room(own.pile));
+        let room = destination.filter(|own| !self.is_homecoming(own)).map_or(usize::MAX, |own| self.room(own.pile));
         if is_wholesale && spots.len() > room {
             spots.iter().for_each(|spot| self.look_at(*spot));
         }

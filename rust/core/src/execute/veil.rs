@@ -1,16 +1,22 @@
 //! Hidden order. A preview forgets it, and decides each position by chance only when something looks at it.
 
 use super::{Executor, Observer};
-use crate::definitions::{Insertion, InsertionStrategy};
+use crate::definitions::{Insertion, InsertionStrategy, On};
 use crate::random::Purpose;
-use crate::state::{Card, Pile, Spot};
+use crate::rules::PoolId;
+use crate::state::{Card, MAX_UNSEEN, Pile, Spot};
+
+fn remember<T>(list: &mut Vec<T>, mut newest: Vec<T>) {
+    list.append(&mut newest);
+    list.drain(..list.len().saturating_sub(MAX_UNSEEN));
+}
 
 impl<O: Observer> Executor<'_, O> {
     /// Marks the point up to which this execution only repeats what the player has been shown: its events are
     /// dropped, and a preview turns hypothetical. `seen` cards keep their places.
     #[inline]
     pub(super) fn reach_present(&mut self, seen: &[u32]) {
-        self.work.has_shown_secret = false;
+        self.work.dice.has_revealed |= self.work.memory.secrecy.take();
         if O::EVENTS {
             self.work.log.events.clear();
         }
@@ -62,13 +68,45 @@ impl<O: Observer> Executor<'_, O> {
         held[spot.position].is_veiled = false;
     }
 
-    /// Notes when cards come into sight from a pile whose very contents are hidden.
+    /// Notes what the player learns, or does not learn, as cards leave a pile whose contents are hidden.
     #[inline]
     pub(super) fn note_secrets(&mut self, spots: &[Spot], to: Option<(Pile, Insertion)>) {
-        let shows = |pile| self.state.shows_contents(self.rules, pile);
         let mut sources = spots.chunk_by(|a, b| a.pile.index == b.pile.index);
-        if sources.any(|own| !shows(own[0].pile)) && to.is_some_and(|(pile, _)| shows(pile)) {
-            (self.work.dice.has_revealed, self.work.has_shown_secret) = (true, true);
+        if sources.any(|own| !self.state.shows_contents(self.rules, own[0].pile)) {
+            self.note_secret_move(spots, to.map(|(pile, _)| pile));
+        }
+    }
+
+    #[inline(never)]
+    fn note_secret_move(&mut self, spots: &[Spot], to: Option<Pile>) {
+        let (rules, state) = (self.rules, &*self.state);
+        let is_shown = to.is_some_and(|pile| state.shows_contents(rules, pile));
+        // What is destroyed may still pay out, or be read as its effect's card.
+        if is_shown || to.is_none() || self.is_awaited(On::CardMoved) {
+            self.work.memory.secrecy.note_read();
+        }
+        let secret = spots.iter().filter(|spot| !state.shows_contents(rules, spot.pile));
+        let cards = secret.map(|spot| (spot.pile.index as u32, *state.card(*spot)));
+        if is_shown && !state.progress.unseen.drawn.is_empty() {
+            let shown: Vec<u32> = cards.map(|(_, card)| card.id).collect();
+            self.state.progress_mut().unseen.drawn.retain(|(card, _)| !shown.contains(card));
+        // Outside a step, cards are destroyed by their lifetime, which the player knows.
+        } else if to.is_none() && self.flow_step.is_some() {
+            let plain = cards.map(|(pile, card)| (pile, Card { variant: card.rule.into(), is_veiled: false, ..card }));
+            let plain = plain.collect();
+            remember(&mut self.state.progress_mut().unseen.destroyed, plain);
+        }
+    }
+
+    /// Notes the cards after `last_card`, which chance has picked from `pool`, if they have gone where nobody sees them.
+    pub(super) fn note_unseen_draw(&mut self, pool: PoolId, last_card: u32) {
+        let (rules, state) = (self.rules, &*self.state);
+        let is_secret =
+            |card: &u32| state.find_card(rules, *card).is_some_and(|own| !state.shows_contents(rules, own.pile));
+        let drawn: Vec<_> =
+            (last_card..state.head.last_card).map(|card| card + 1).filter(is_secret).map(|card| (card, pool)).collect();
+        if !drawn.is_empty() {
+            remember(&mut self.state.progress_mut().unseen.drawn, drawn);
         }
     }
 

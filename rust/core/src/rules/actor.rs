@@ -147,6 +147,8 @@ pub(crate) struct RunRule {
     pub player: Participant,
     /// The entity's pools with the run's laid over them.
     pub pools: Vec<Option<Pool>>,
+    /// Whether the player keeps each resource between encounters.
+    pub lasting: crate::table::Table<super::ResourceId, bool>,
     pub starting_cards: Vec<CardRuleId>,
     pub starting_relics: Vec<AttachmentId>,
     pub course: Vec<super::CourseStop>,

@@ -6,7 +6,7 @@ use super::{CardRuleId, Metadata, ModuleId, TagFilter};
 use crate::definitions::EditWindow;
 use crate::table::{Name, Table};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct DeckPolicy {
     pub id: Name,
     pub groups: Vec<Group>,
@@ -15,7 +15,7 @@ pub(crate) struct DeckPolicy {
     pub allows_rebinding: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub id: Name,
     pub name: Name,
@@ -30,7 +30,7 @@ pub(crate) struct Group {
     pub waives_minimum: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Catalog {
     Cards(Vec<CardRuleId>),
     Tags(TagFilter),

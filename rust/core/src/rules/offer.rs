@@ -19,6 +19,12 @@ pub(crate) enum Reward {
 }
 
 impl Rules {
+    pub(crate) fn pool_with_fallbacks(&self, first: PoolId) -> impl Iterator<Item = &RewardPool> {
+        let pools = std::iter::successors(Some(&self.pools[first]), |pool| pool.fallback.map(|next| &self.pools[next]));
+        // Taking no more pools than there are ends a loop of fallbacks.
+        pools.take(self.pools.len())
+    }
+
     pub(crate) fn reward_label(&self, reward: Reward) -> &Label {
         match reward {
             Reward::Card(card) => &self.cards[card].action.label,
@@ -31,7 +37,6 @@ impl Rules {
 #[derive(Debug)]
 pub(crate) struct RewardPool {
     pub entries: Vec<PoolEntry>,
-    pub excludes_owned: bool,
     pub fallback: Option<PoolId>,
 }
 
@@ -41,6 +46,8 @@ pub(crate) struct PoolEntry {
     pub weight: f64,
     pub prices: Prices,
     pub condition: Option<Formula>,
+    /// It is left out while the player has it.
+    pub is_unique: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -27,6 +27,7 @@ pub(crate) struct ZoneSystem {
     /// The zones with a pile for each actor, likewise.
     pub personal: Vec<ZoneId>,
     pub playable: Vec<ZoneId>,
+    pub after_fight: Table<ZoneId, AfterFight>,
     /// The piles of those, where they are the player's own and it can see their contents.
     pub open_playable: Vec<usize>,
     /// The first boundaries, one bit each, at which nothing expires and no flow runs: in the player's turn, and in others'.
@@ -43,6 +44,18 @@ pub(crate) struct Zone {
     pub capacity: usize,
     pub visibility: Visibility,
     pub presentation: Metadata,
+}
+
+/// What the flows of `encounter.ended` make of a zone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum AfterFight {
+    /// They put cards into it, and take none out.
+    Home,
+    /// They take all of its cards out.
+    Collected,
+    /// It is `persistent`.
+    Kept,
+    Other,
 }
 
 #[derive(Debug)]

@@ -29,7 +29,7 @@ impl Scenario<'_> {
         let mut library = loader.finish();
         self.enable_inline_rules(&mut library);
         self.generate_encounter(&mut library);
-        Content::compile(library)
+        Content::compile(library).tried()
     }
 
     /// Makes every mode use the inline pipelines and, if there is just one, the inline zone system.

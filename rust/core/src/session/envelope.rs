@@ -6,7 +6,7 @@ use crate::{Error, ErrorCode};
 
 const FORMAT: &str = "cardwright-save";
 /// Rises when the layout of a save changes.
-const FORMAT_VERSION: u32 = 1;
+pub(super) const FORMAT_VERSION: u32 = 2;
 /// Rises when the same content, seed and commands would play out differently.
 pub(super) const RULES_VERSION: u32 = 1;
 pub(super) const MAX_SAVE_BYTES: usize = 128 << 20;
@@ -68,8 +68,8 @@ pub(super) fn seal(payload: &str) -> String {
         .to_string()
 }
 
-/// Returns the payload's text.
-pub(super) fn open_envelope(text: &str) -> Result<String, Error> {
+/// Returns the format version, and the payload's text.
+pub(super) fn open_envelope(text: &str) -> Result<(u32, String), Error> {
     /// Read first, since later rules may come with a payload that this release cannot parse.
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
@@ -93,6 +93,6 @@ pub(super) fn open_envelope(text: &str) -> Result<String, Error> {
         Versioned { rules_version } if rules_version > RULES_VERSION => {
             Err(newer("rules", rules_version, RULES_VERSION))
         }
-        _ => check_size(&payload).map(|()| payload),
+        _ => check_size(&payload).map(|()| (envelope.version as u32, payload)),
     }
 }

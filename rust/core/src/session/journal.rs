@@ -4,14 +4,19 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Session};
-use crate::execute::Engine;
+use super::data::Patch;
+use super::{Command, Session, StartOptions};
+use crate::execute::{Engine, Order, Silent};
 use crate::record::{Event, EventKind};
-use crate::state::State;
+use crate::state::{GameData, State};
 use crate::{Error, ErrorCode};
 
 /// Undo plays again at most about this many commands.
 const CHECKPOINT_INTERVAL: usize = 32;
+/// What earlier values of the game's data may weigh, before the oldest commands are forgotten.
+const DATA_BUDGET: u64 = 256 << 10;
+/// The last write is kept whatever it weighs, so a journal can reach this.
+const MAX_DATA_WEIGHT: u64 = 8 * DATA_BUDGET;
 
 /// One command that went through.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +31,71 @@ pub struct JournalEntry {
     pub revealed: bool,
     /// It left a choice pending, so the next entry belongs with it.
     pub asked: bool,
+    /// For a write of data, which the journal keeps without its value: what the key held before, if anything.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    earlier: Option<Patch>,
+}
+
+impl JournalEntry {
+    /// Keeps a write of `later` over `earlier` as the journal does.
+    fn pack(&mut self, earlier: Option<&str>, later: Option<&str>) {
+        if let Command::SetData { value, .. } = &mut self.command {
+            *value = serde_json::Value::Null;
+            self.earlier = earlier.map(|earlier| Patch::between(earlier, later.unwrap_or_default()));
+        }
+    }
+
+    /// Takes the entry's write, if it is one, back out of `data`. Gives the text that it wrote.
+    fn take_back(&self, data: &mut GameData) -> Option<Arc<str>> {
+        let Command::SetData { key, .. } = &self.command else { return None };
+        let later = data.remove(key);
+        let earlier = self.earlier.as_ref().map(|patch| patch.apply(later.as_deref().unwrap_or_default()));
+        data.extend(earlier.map(|earlier| (key.clone(), earlier.into())));
+        later
+    }
+
+    fn weight(&self) -> u64 {
+        self.earlier.as_ref().map_or(0, Patch::weight)
+    }
+}
+
+fn weight(entries: &[JournalEntry]) -> u64 {
+    entries.iter().map(JournalEntry::weight).sum()
+}
+
+/// The data before `entries`, given that after them.
+pub(super) fn data_before(entries: &[JournalEntry], after: &GameData) -> GameData {
+    let mut data = after.clone();
+    entries.iter().rev().for_each(|entry| _ = entry.take_back(&mut data));
+    data
+}
+
+/// The entries with the values that they wrote, given the data after them.
+fn unpacked(entries: &[JournalEntry], after: &GameData) -> impl Iterator<Item = JournalEntry> {
+    let mut data = after.clone();
+    let written: Vec<_> = entries.iter().rev().map(|entry| entry.take_back(&mut data)).collect();
+    entries.iter().zip(written.into_iter().rev()).map(|(entry, text)| {
+        let mut entry = JournalEntry { earlier: None, ..entry.clone() };
+        if let (Command::SetData { value, .. }, Some(text)) = (&mut entry.command, text) {
+            *value = serde_json::from_str(&text).unwrap_or_default();
+        }
+        entry
+    })
+}
+
+/// Packs entries that still hold their values, given the data before them.
+pub(super) fn pack_all(entries: &mut [JournalEntry], mut data: GameData) {
+    for entry in entries {
+        let Command::SetData { key, value } = &entry.command else { continue };
+        let (key, later) = (key.clone(), (!value.is_null()).then(|| Arc::<str>::from(value.to_string())));
+        entry.pack(data.remove(&key).as_deref(), later.as_deref());
+        data.extend(later.map(|later| (key, later)));
+    }
+}
+
+/// Whether these are more than a journal ever keeps.
+pub(super) fn is_overweight(entries: &[JournalEntry]) -> bool {
+    weight(entries) > MAX_DATA_WEIGHT
 }
 
 /// The first command that a replay does not reproduce.
@@ -50,45 +120,86 @@ pub(super) struct Journal {
     /// The state after that many entries. The first is as far back as play can be reproduced: the run's start, or
     /// its last change of revision or rules version.
     pub checkpoints: Vec<(usize, Arc<State>)>,
+    /// If the run's start asked a question: how it started. The first checkpoint is then the state before that.
+    pub start: Option<StartOptions>,
 }
 
 impl Journal {
     pub(super) fn starting_at(entries: Vec<JournalEntry>, state: &State) -> Self {
-        Self { checkpoints: vec![(entries.len(), Arc::new(state.clone()))], entries }
+        Self { checkpoints: vec![(entries.len(), Arc::new(state.clone()))], entries, start: None }
     }
 
     /// Where the command that is still waiting for answers begins; the end if there is none.
     pub(super) fn settled(&self) -> usize {
-        self.entries.iter().rposition(|entry| !entry.asked).map_or(0, |last| last + 1)
+        let settled = self.entries.iter().rposition(|entry| !entry.asked).map_or(0, |last| last + 1);
+        settled.max(self.checkpoints.last().map_or(0, |(position, _)| *position))
     }
 
-    pub(super) fn record(&mut self, command: &Command, engine: &Engine) {
+    /// `earlier` is what a write of data has replaced.
+    pub(super) fn record(&mut self, command: &Command, earlier: Option<&str>, engine: &Engine) {
         if *command == Command::Cancel {
             return self.entries.truncate(self.settled());
         }
-        let (revealed, asked) = (engine.has_revealed(), engine.pending().is_some());
-        self.entries.push(JournalEntry { command: command.clone(), hash: engine.hash().to_string(), revealed, asked });
+        let (revealed, asked, hash) = (engine.has_revealed(), engine.pending().is_some(), engine.hash().to_string());
+        let mut entry = JournalEntry { command: command.clone(), hash, revealed, asked, earlier: None };
+        if let Command::SetData { key, .. } = command {
+            entry.pack(earlier, engine.committed().progress.data.get(key).map(|text| &**text));
+        }
+        self.entries.push(entry);
+        if earlier.is_some() {
+            self.forget_old_data();
+        }
         self.note_checkpoint(self.entries.len(), engine);
     }
 
     fn note_checkpoint(&mut self, position: usize, engine: &Engine) {
-        if engine.pending().is_none()
-            && self.checkpoints.last().is_some_and(|(last, _)| position >= last + CHECKPOINT_INTERVAL)
-        {
+        let is_due = |(last, _): &(usize, _)| {
+            position >= last + CHECKPOINT_INTERVAL || weight(&self.entries[*last..position]) >= DATA_BUDGET / 4
+        };
+        if engine.pending().is_none() && self.checkpoints.last().is_some_and(is_due) {
             self.checkpoints.push((position, Arc::new(engine.committed().clone())));
         }
     }
 
-    /// Plays from the last checkpoint to the end, checking each hash.
-    fn play_out(&mut self, engine: &mut Engine) -> Result<(), Box<Divergence>> {
-        let Some((first, state)) = self.checkpoints.last().cloned() else { return Ok(()) };
-        engine.reset(&state);
-        for index in first..self.entries.len() {
-            let JournalEntry { command, hash, .. } = &self.entries[index];
+    /// Once the budget is spent, drops the entries before a checkpoint, so that about half of it is left.
+    fn forget_old_data(&mut self) {
+        if weight(&self.entries) <= DATA_BUDGET {
+            return;
+        }
+        let sums = self.entries.iter().rev().scan(0, |sum, entry| {
+            *sum += entry.weight();
+            Some(*sum)
+        });
+        let light = self.entries.len() - sums.take_while(|sum| *sum <= DATA_BUDGET / 2).count();
+        let first = self.checkpoints.partition_point(|(position, _)| *position < light);
+        self.checkpoints.drain(..first.min(self.checkpoints.len() - 1));
+        let cut = self.checkpoints[0].0;
+        self.entries.drain(..cut);
+        self.checkpoints.iter_mut().for_each(|(position, _)| *position -= cut);
+        self.start = self.start.take().filter(|_| cut == 0);
+    }
+
+    /// Puts the engine where it was at the last checkpoint, and gives that one's position.
+    pub(super) fn go_to_checkpoint(&self, engine: &mut Engine) -> Result<usize, Error> {
+        let Some((position, state)) = self.checkpoints.last() else { return Ok(0) };
+        engine.reset(state);
+        if let Some(options) = self.start.as_ref().filter(|_| *position == 0) {
+            engine.submit::<Silent>(&Order::Start(options.resolve(engine.rules())?))?;
+        }
+        Ok(*position)
+    }
+
+    /// Plays from the last checkpoint to the end, checking each hash. `data` is the game's, as the last entry left it.
+    fn play_out(&mut self, engine: &mut Engine, data: &GameData) -> Result<(), Box<Divergence>> {
+        let first = self.go_to_checkpoint(engine).map_err(|error| {
+            Box::new(Divergence { index: 0, command: None, expected: String::new(), actual: None, error: Some(error) })
+        })?;
+        let entries = self.entries[first..].to_vec();
+        for (index, JournalEntry { command, hash, .. }) in (first..).zip(unpacked(&entries, data)) {
             let played = command.resolve(engine).and_then(|order| Ok(engine.submit_in_place(&order)?));
             let actual = played.is_ok().then(|| engine.hash().to_string());
-            if actual.as_ref() != Some(hash) {
-                let (command, expected) = (Some(command.clone()), hash.clone());
+            if actual.as_ref() != Some(&hash) {
+                let (command, expected) = (Some(command), hash);
                 return Err(Box::new(Divergence {
                     index: index as u64,
                     command,
@@ -104,9 +215,15 @@ impl Journal {
 }
 
 impl Session {
-    /// Every command of the run that went through and was not taken back.
-    pub fn journal(&self) -> &[JournalEntry] {
-        &self.journal.entries
+    /// Every command of the run that went through and was not taken back. The oldest are forgotten if the game
+    /// keeps replacing much of its data.
+    pub fn journal(&self) -> Vec<JournalEntry> {
+        unpacked(&self.journal.entries, &self.engine.committed().progress.data).collect()
+    }
+
+    /// The journal's commands, without the values of its writes.
+    pub(crate) fn commands(&self) -> impl DoubleEndedIterator<Item = &Command> + ExactSizeIterator {
+        self.journal.entries.iter().map(|entry| &entry.command)
     }
 
     /// Where the last command begins, if it may be taken back.
@@ -134,7 +251,8 @@ impl Session {
         let (journal, mut engine) = (&mut self.journal, self.engine.clone());
         let undone = journal.entries.split_off(point);
         journal.checkpoints.retain(|(position, _)| *position <= point);
-        if let Err(divergence) = journal.play_out(&mut engine) {
+        let data = data_before(&undone, &engine.committed().progress.data);
+        if let Err(divergence) = journal.play_out(&mut engine, &data) {
             journal.entries.extend(undone);
             return Err(Error::new(
                 ErrorCode::CannotReplay,
@@ -149,7 +267,7 @@ impl Session {
     pub fn verify_journal(&self) -> Result<u64, Box<Divergence>> {
         let (mut journal, mut engine) = (self.journal.clone(), self.engine.clone());
         journal.checkpoints.truncate(1);
-        journal.play_out(&mut engine)?;
+        journal.play_out(&mut engine, &self.engine.committed().progress.data)?;
         let (index, expected, actual) = (journal.entries.len() as u64, self.state_hash(), engine.hash().to_string());
         if actual != expected {
             return Err(Box::new(Divergence { index, command: None, expected, actual: Some(actual), error: None }));

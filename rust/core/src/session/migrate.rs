@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::Session;
+use super::course_map::carry_journey;
 use super::journal::Journal;
 use super::stored::{Carrier, StoredState};
-use crate::deck::DeckDraft;
+use crate::deck::{Planner, lock_selected, owned_in};
 use crate::definitions::kind;
 use crate::execute::Engine;
 use crate::rules::Rules;
@@ -52,12 +53,18 @@ impl Session {
             return Err(refused("the player is defeated; retry first"));
         }
         state.clear_field(old);
+        for (id, _) in old.runs[state.head.run].lasting.iter().filter(|(_, lasts)| !**lasts) {
+            // It starts afresh in each fight, so there is nothing to carry.
+            *state.pool_slot(ActorId::PLAYER, id) = None;
+        }
         let mut stored = StoredState::of(old, &state);
         let mut carrier = Carrier::to(content.any_rules().map_err(refused)?);
         carrier.carry(kind::RUNS, &mut stored.run, |rules, id| rules.names.runs.id(id).is_some());
         let (rules, run) = content.run(&stored.run).map_err(refused)?;
         carrier.rules = rules;
         stored.carry(&mut carrier, run);
+        let journey = carry_journey(&state.progress.journey, (old, state.head.run), run, &mut carrier);
+        stored.set_journey(journey.ok_or_else(|| refused("its course ends before the player's place"))?);
         let mut state = stored.restore(rules).map_err(refused)?;
         state.clear_field(rules);
         self.rebind_deck(&mut carrier, rules, &mut state)?;
@@ -70,12 +77,7 @@ impl Session {
     }
 
     /// The whole selection must carry over: nothing is substituted or dropped.
-    fn rebind_deck(
-        &self,
-        carrier: &mut Carrier,
-        rules: &std::sync::Arc<Rules>,
-        state: &mut State,
-    ) -> Result<(), Error> {
+    fn rebind_deck(&self, carrier: &mut Carrier, rules: &Rules, state: &mut State) -> Result<(), Error> {
         let (old, new) = match (&self.engine.rules().deck, &rules.deck) {
             (None, None) => return Ok(()),
             (Some(old), Some(new)) => (old, new),
@@ -101,7 +103,15 @@ impl Session {
             let id = rename("deck-groups", &id, &|id| new.groups.iter().any(|group| *group.id == *id));
             loadout.groups.entry(id).and_modify(|own| own.cards.append(&mut group.cards)).or_insert(group);
         }
-        state.deck = DeckDraft::of_state(rules, state)?.with_loadout(loadout).commit().map_err(refused)?;
+        // What the run was excused of stays excused: a group that had lost cards, and locked cards without room.
+        let (before, mut policy) = (&self.engine.committed().deck, (**new).clone());
+        for (_, short) in old.groups.iter().enumerate().filter(|(index, own)| before.size_of(*index) < own.minimum) {
+            let id = rules.redirects.follow("deck-groups", &short.id, |id| new.groups.iter().any(|own| *own.id == *id));
+            policy.groups.iter_mut().filter(|own| *own.id == *id).for_each(|own| own.waives_minimum = true);
+        }
+        let mut owned = owned_in(rules, &policy, state);
+        lock_selected(rules, &policy, &mut owned, &loadout);
+        state.deck = Planner { rules, policy: &policy, owned: &owned }.commit(&loadout).map_err(refused)?;
         Ok(())
     }
 }

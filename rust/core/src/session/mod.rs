@@ -1,6 +1,8 @@
 //! A run in progress, spoken to with the ids that content uses.
 
 mod command;
+mod course_map;
+mod data;
 mod envelope;
 mod journal;
 mod migrate;
@@ -10,12 +12,14 @@ mod save;
 #[cfg(feature = "fs")]
 mod save_file;
 mod stored;
+mod trial;
 mod views;
 
 pub use command::{Command, Placement};
 pub use journal::{Divergence, JournalEntry};
 pub use migrate::Migration;
 pub use options::StartOptions;
+pub(crate) use trial::try_runs;
 
 use self::journal::Journal;
 use crate::deck::DeckDraft;
@@ -33,7 +37,8 @@ pub struct Session {
 }
 
 impl Session {
-    /// Begins a run. The same content, seed and commands always give the same run.
+    /// Begins a run, which may begin with a [choice](Self::pending_choice). The same content, seed and commands always
+    /// give the same run.
     pub fn start(content: &Content, run: &str, seed: u64) -> Result<Self, Error> {
         Self::start_with(content, run, seed, &StartOptions::default())
     }
@@ -41,7 +46,11 @@ impl Session {
     /// As [`start`](Self::start), with a loadout, modifiers or exclusions.
     pub fn start_with(content: &Content, run: &str, seed: u64, options: &StartOptions) -> Result<Self, Error> {
         let (rules, run) = content.run(run)?;
-        Ok(Self::around(content, Engine::start(rules.clone(), run, seed, &options.resolve(rules)?)?))
+        let engine = Engine::start(rules.clone(), run, seed, &options.resolve(rules)?)?;
+        let start = engine.is_starting().then(|| options.clone());
+        let mut session = Self::around(content, engine);
+        session.journal.start = start;
+        Ok(session)
     }
 
     pub(crate) fn around(content: &Content, engine: Engine) -> Self {
@@ -74,19 +83,25 @@ impl Session {
 
     fn run<O: Observer>(&mut self, command: &Command) -> Result<Log, Error> {
         let order = command.resolve(&self.engine)?;
+        let key = if let Command::SetData { key, .. } = command { Some(key) } else { None };
+        let earlier = key.and_then(|key| self.engine.committed().progress.data.get(key).cloned());
         self.engine.submit::<O>(&order)?;
-        self.journal.record(command, &self.engine);
+        self.journal.record(command, earlier.as_deref(), &self.engine);
         Ok(self.engine.take_log())
     }
 
-    /// Each play, each use of an ability, then ending the turn; during a choice, each answer, and cancelling if
-    /// none can succeed; between encounters, each claim, then each way on along the course. A legal command can
-    /// still fail as it runs.
+    /// Each play, each use of an ability, then ending the turn; during a choice, each answer; between encounters, a
+    /// repair of the deck if it needs one, each claim, then each way on along the course.
+    ///
+    /// A legal command can still fail as it runs, but not all of them do. Where all would, the list has a way out:
+    /// cancelling, conceding, passing the stop or dismissing the offer.
     pub fn legal_commands(&self) -> Vec<Command> {
         let mut orders = Vec::new();
         self.engine.legal_orders(&mut orders);
-        let way_out = self.engine.is_at_dead_end().then_some(Command::Cancel);
-        orders.iter().filter_map(|order| Command::listed(order, &self.engine)).chain(way_out).collect()
+        if let Some(way_out) = self.engine.way_out(&orders) {
+            orders = vec![way_out];
+        }
+        orders.iter().filter_map(|order| Command::listed(order, &self.engine)).collect()
     }
 
     /// Why the command would be refused, without running it.

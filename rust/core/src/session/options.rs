@@ -1,8 +1,9 @@
 //! How a run starts, beyond its definition.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::deck::Loadout;
 use crate::execute::Setup;
@@ -10,7 +11,7 @@ use crate::rules::{Reward, Rules};
 use crate::{Error, ErrorCode, Store};
 
 /// What the game decides as a run starts.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct StartOptions {
@@ -25,7 +26,7 @@ pub struct StartOptions {
 }
 
 impl StartOptions {
-    pub(crate) fn resolve(&self, rules: &Rules) -> Result<Setup, Error> {
+    pub(crate) fn resolve(&self, rules: &Rules) -> Result<Arc<Setup>, Error> {
         let names = &rules.names;
         if self.loadout.is_some() && rules.deck.is_none() {
             return Err(Error::new(ErrorCode::NoDeckPolicy, "a loadout needs a mode with a `deckCompositionPolicyId`"));
@@ -41,6 +42,6 @@ impl StartOptions {
         let mut excluded = cards.chain(relics).collect::<Result<Vec<_>, _>>()?;
         excluded.sort_unstable();
         excluded.dedup();
-        Ok(Setup { loadout: self.loadout.clone(), modifiers, excluded })
+        Ok(Arc::new(Setup { loadout: self.loadout.clone(), modifiers, excluded }))
     }
 }

@@ -73,19 +73,28 @@ impl Command {
             Order::EndTurn => Self::EndTurn,
             Order::Answer(Answer::Pick(pick)) => Self::Pick { pick: *pick },
             Order::Answer(Answer::Confirm) => Self::Confirm,
+            Order::Cancel => Self::Cancel,
             Order::Run(order) => match **order {
                 RunOrder::Claim(offer, item) => Self::Claim { offer: rules.names.offers[offer].to_string(), item },
                 RunOrder::Dismiss(offer) => Self::Dismiss { offer: rules.names.offers[offer].to_string() },
+                RunOrder::Concede => Self::Concede,
+                RunOrder::SetPreparation(open) => Self::SetPreparation { open },
+                RunOrder::SetDeck(ref deck) => Self::ApplyLoadout {
+                    loadout: DeckDraft::of_state(engine.rules(), viewer.state).ok()?.loadout_of(deck),
+                },
                 _ => return None,
             },
-            Order::StartEncounter(_) | Order::Answers(_) | Order::Cancel => return None,
+            Order::StartEncounter(_) | Order::Answers(_) | Order::Start(_) => return None,
         })
     }
 }
 
 impl<'a> Viewer<'a> {
+    /// None for a card that cannot be played from where it lies, so that no error tells what a secret card is.
     fn card_action(&self, card: u32) -> Option<&'a Action> {
-        Some(&self.rules.card(self.state.card(self.state.find_card(self.rules, card)?)).action)
+        let reader = Reader::new(self.rules, self.state);
+        let spot = reader.active_actor().and_then(|actor| reader.playable_spot(actor, card)).ok()?;
+        Some(&self.rules.card(self.state.card(spot)).action)
     }
 
     /// Without an `action`, the play is refused later, with the usual reason.

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Session;
-use super::envelope::{MAX_SAVE_BYTES, RULES_VERSION, check_size, damaged, open_envelope, seal};
-use super::journal::{Divergence, Journal, JournalEntry};
-use super::stored::StoredState;
+use super::envelope::{FORMAT_VERSION, MAX_SAVE_BYTES, RULES_VERSION, check_size, damaged, open_envelope, seal};
+use super::journal::{Divergence, Journal, JournalEntry, data_before, is_overweight, pack_all};
+use super::stored::{StoredState, complete_format_1};
+use super::{Session, StartOptions};
 use crate::execute::Engine;
-use crate::state::State;
+use crate::state::{GameData, State};
 use crate::{Content, Error, ErrorCode};
 
 #[derive(Serialize, Deserialize)]
@@ -20,13 +20,25 @@ struct Payload {
     state: StoredState,
     /// It ends with the command that waits for a choice, if one does, and the answers so far.
     journal: Vec<JournalEntry>,
-    /// The state from which the journal can be replayed, and how many entries precede it.
+    /// The state from which the journal can be replayed, and how many entries precede it. Its data follows from the
+    /// journal, and is left out.
     origin: (u32, StoredState),
+    /// If the journal begins with answers to the run's start: how it started.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    start: Option<StartOptions>,
+    #[serde(skip)]
+    format_version: u32,
 }
 
 impl Payload {
     fn open(text: &str) -> Result<Self, Error> {
-        serde_json::from_str(&open_envelope(text)?).map_err(damaged)
+        let (format_version, text) = open_envelope(text)?;
+        let mut payload = Self { format_version, ..serde_json::from_str(&text).map_err(damaged)? };
+        if format_version == 1 {
+            let (position, origin) = &payload.origin;
+            pack_all(&mut payload.journal, if *position == 0 { origin.data().clone() } else { GameData::new() });
+        }
+        Ok(payload)
     }
 
     fn into_session(self, loaded: Option<&Content>) -> Result<Session, Error> {
@@ -34,22 +46,47 @@ impl Payload {
             Some(loaded) => loaded.clone(),
             None => Content::compile(Content::loader().add_canonical(&self.content).finish()),
         };
-        let (rules, _) = content.run(&self.state.run).map_err(damaged)?;
-        let state = self.state.restore(rules).map_err(damaged)?;
-        let mut journal = Journal { entries: self.journal, checkpoints: Vec::new() };
+        let (rules, run) = content.run(&self.state.run).map_err(damaged)?;
+        let restore = |stored: &StoredState| {
+            let mut state = stored.restore(rules).map_err(damaged)?;
+            if self.format_version == 1 {
+                complete_format_1(rules, &mut state);
+            }
+            Ok::<_, Error>(state)
+        };
+        let mut journal = Journal { entries: self.journal, checkpoints: Vec::new(), start: self.start };
         let mut unfinished = journal.entries.split_off(journal.settled());
-        let (position, origin) = (self.origin.0 as usize, self.origin.1);
-        let is_current = self.rules_version == RULES_VERSION;
+        let is_starting = journal.start.is_some() && journal.entries.is_empty();
+        let unstarted = || State::unstarted(rules, run, self.state.seed());
+        let state = if is_starting { unstarted() } else { restore(&self.state)? };
+        // Format 1 was hashed differently.
+        let is_current = self.rules_version == RULES_VERSION && self.format_version > 1;
         if !is_current {
             // Other rules may ask other questions, so the old answers mean nothing, and the old hashes neither.
-            unfinished.truncate(1);
-            journal = Journal::starting_at(journal.entries, &state);
-        } else if position <= journal.entries.len() {
-            journal.checkpoints.push((position, origin.restore(rules).map_err(damaged)?.into()));
-        } else {
-            return Err(damaged("its journal is cut short"));
+            unfinished.truncate(usize::from(!is_starting));
         }
-        let mut session = Session { engine: Engine::resume(rules.clone(), state), content, journal };
+        let is_overweight = is_overweight(&journal.entries);
+        if is_overweight {
+            journal.entries.clear();
+        }
+        if is_current && !is_overweight && !is_starting {
+            let position = self.origin.0 as usize;
+            let since = journal.entries.get(position..).ok_or_else(|| damaged("its journal is cut short"))?;
+            let mut origin =
+                if journal.start.is_some() && position == 0 { unstarted() } else { restore(&self.origin.1)? };
+            origin.progress_mut().data = data_before(since, &state.progress.data);
+            journal.checkpoints.extend((!since.is_empty()).then(|| (position, origin.into())));
+        } else if !is_starting {
+            journal.start = None;
+        }
+        journal.checkpoints.push((journal.entries.len(), state.into()));
+        let mut engine = Engine::resume(rules.clone(), State::default());
+        journal.go_to_checkpoint(&mut engine).map_err(damaged)?;
+        // Later rules may start without a question.
+        if is_starting && !engine.is_starting() {
+            journal = Journal::starting_at(Vec::new(), engine.committed());
+        }
+        let mut session = Session { engine, content, journal };
         match unfinished.iter().try_for_each(|entry| session.submit_silently(&entry.command)) {
             Err(error) if is_current => Err(damaged(error)),
             _ => Ok(session),
@@ -65,20 +102,23 @@ impl Session {
         let state = self.engine.committed();
         let (position, origin) =
             self.journal.checkpoints.first().map_or((0, state), |(position, origin)| (*position, origin));
-        let whole = self.payload(&self.journal.entries, position, origin);
+        let whole = self.payload(0, (position, origin));
         let sealed = check_size(&whole).map(|()| seal(&whole)).ok().filter(|save| save.len() <= MAX_SAVE_BYTES);
-        sealed.unwrap_or_else(|| seal(&self.payload(&self.journal.entries[self.journal.settled()..], 0, state)))
+        sealed.unwrap_or_else(|| seal(&self.payload(self.journal.settled(), (0, state))))
     }
 
-    fn payload(&self, journal: &[JournalEntry], position: usize, origin: &State) -> String {
+    /// With the journal from its entry `first` on.
+    fn payload(&self, first: usize, (position, origin): (usize, &State)) -> String {
         let rules = self.engine.rules();
         let payload = Payload {
             rules_version: RULES_VERSION,
             revision: rules.revision_text(),
             content: self.content.canonical_text(),
             state: StoredState::of(rules, self.engine.committed()),
-            journal: journal.to_vec(),
-            origin: (position as u32, StoredState::of(rules, origin)),
+            journal: self.journal.entries[first..].to_vec(),
+            origin: (position as u32, StoredState::of(rules, origin).without_data()),
+            start: self.journal.start.clone().filter(|_| first == 0),
+            format_version: FORMAT_VERSION,
         };
         // Every map here has text keys, so this cannot fail.
         serde_json::to_string(&payload).unwrap_or_default()
@@ -97,17 +137,17 @@ impl Session {
     /// Replays a save's journal. Gives how many commands were reproduced, or the first that was not.
     pub fn replay(text: &str) -> Result<Result<u64, Box<Divergence>>, Error> {
         let payload = Payload::open(text)?;
-        if payload.rules_version != RULES_VERSION {
+        if payload.rules_version != RULES_VERSION || payload.format_version == 1 {
             let message = format!(
-                "the journal was recorded under rules version {}, and this is {RULES_VERSION}",
-                payload.rules_version
+                "the journal was recorded under rules version {} in format {}, and this is {RULES_VERSION} in format {FORMAT_VERSION}",
+                payload.rules_version, payload.format_version
             );
             return Err(Error::new(ErrorCode::CannotReplay, message));
         }
         // Restoring records a waiting command afresh, and it is the saved hashes that are to be checked.
-        let recorded = payload.journal.clone();
+        let waiting = payload.journal.iter().rev().take_while(|entry| entry.asked).cloned().collect::<Vec<_>>();
         let mut session = payload.into_session(None)?;
-        session.journal.entries = recorded;
+        session.journal.entries.iter_mut().rev().zip(waiting).for_each(|(entry, recorded)| entry.hash = recorded.hash);
         Ok(session.verify_journal())
     }
 }

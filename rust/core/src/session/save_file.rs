@@ -2,12 +2,21 @@
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use atomic_write_file::AtomicWriteFile;
 
 use super::Session;
 use super::envelope::{check_length, damaged, open_envelope};
 use crate::{Content, Error, ErrorCode};
+
+const BACKUP: &str = ".bak";
+const DAMAGED: &str = ".damaged";
+/// A temporary file is named `.<name>.<suffix>`, with so many random letters and digits.
+const TEMPORARY_SUFFIX_LENGTH: usize = 6;
+
+/// Held while saving, so that no thread takes another's temporary file for a stray.
+static SAVING: Mutex<()> = Mutex::new(());
 
 fn failed(path: &Path, error: impl std::fmt::Display) -> Error {
     Error::new(ErrorCode::FileError, format!("{}: {error}", path.display()))
@@ -19,9 +28,36 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+/// The bytes in a temporary file beside `path`, which takes its place once it is committed.
+fn stage(path: &Path, bytes: &[u8]) -> Result<AtomicWriteFile, Error> {
     let mut file = AtomicWriteFile::open(path).map_err(|error| failed(path, error))?;
-    file.write_all(bytes).and_then(|()| file.commit()).map_err(|error| failed(path, error))
+    // A full disk may only tell as the bytes reach it.
+    file.write_all(bytes).and_then(|()| file.sync_all()).map_err(|error| failed(path, error))?;
+    Ok(file)
+}
+
+/// Removes the temporary files that killed processes have left of this save and its copies.
+fn clear_strays(path: &Path) {
+    let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return };
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let found = entry.file_name();
+        let Some((stem, suffix)) = found.to_str().and_then(|own| own.strip_prefix('.')?.rsplit_once('.')) else {
+            continue;
+        };
+        let is_temporary = matches!(stem.strip_prefix(name), Some("" | BACKUP | DAMAGED))
+            && suffix.len() == TEMPORARY_SUFFIX_LENGTH
+            && suffix.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        // A whole save whose name ends in a word, such as `.backup`, is someone's own copy.
+        let is_copy = || {
+            suffix.bytes().all(|byte| byte.is_ascii_lowercase())
+                && Session::read_save(entry.path()).and_then(|text| open_envelope(&text)).is_ok()
+        };
+        if is_temporary && !is_copy() {
+            // One that cannot be removed does no harm to this save.
+            _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// The outer error is the system's; the inner one tells that the file is too large to be a save.
@@ -40,22 +76,34 @@ fn text_of(bytes: &[u8]) -> Result<String, Error> {
 
 impl Session {
     /// Writes the save to `path`. The good save that was there is kept as `<path>.bak`, and a damaged one as
-    /// `<path>.damaged`. A save from a later release is not overwritten.
+    /// `<path>.damaged`. A save from a later release is not overwritten. If the save cannot be written, no file changes.
     pub fn save_file(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let (path, save) = (path.as_ref(), self.save_text());
         let unloadable = |error: Error| failed(path, format_args!("not written, since it would not load: {error}"));
         open_envelope(&save).map_err(unloadable)?;
-        match read(path) {
-            Ok(Err(_)) => std::fs::rename(path, with_suffix(path, ".damaged")).map_err(|error| failed(path, error))?,
-            Ok(Ok(previous)) => match text_of(&previous).and_then(|text| open_envelope(&text)) {
-                Ok(_) => write_whole(&with_suffix(path, ".bak"), &previous)?,
-                Err(error) if error.code == ErrorCode::NewerSave => return Err(error),
-                Err(_) => write_whole(&with_suffix(path, ".damaged"), &previous)?,
-            },
-            Err(error) if error.kind() == ErrorKind::NotFound => {}
+        let _saving = SAVING.lock().unwrap_or_else(PoisonError::into_inner);
+        let previous = match read(path) {
+            Ok(bytes) => Some(bytes.and_then(|bytes| open_envelope(&text_of(&bytes)?).map(|_| bytes))),
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(failed(path, error)),
+        };
+        if let Some(Err(error @ Error { code: ErrorCode::NewerSave, .. })) = previous {
+            return Err(error);
         }
-        write_whole(path, save.as_bytes())
+        clear_strays(path);
+        // Nothing is replaced until all is written, and the backup not until the save is in its place.
+        let (new, backup_path) = (stage(path, save.as_bytes())?, with_suffix(path, BACKUP));
+        let backup = match previous {
+            Some(Ok(bytes)) => Some(stage(&backup_path, &bytes)?),
+            Some(Err(_)) => {
+                std::fs::rename(path, with_suffix(path, DAMAGED)).map(|()| None).map_err(|error| failed(path, error))?
+            }
+            None => None,
+        };
+        new.commit().map_err(|error| failed(path, error))?;
+        let unkept =
+            |error| failed(&backup_path, format_args!("the run is saved, but the previous save is not kept: {error}"));
+        backup.map_or(Ok(()), |backup| backup.commit().map_err(unkept))
     }
 
     /// Goes on from the save at `path`, which it never changes. See [`restore_sharing`](Self::restore_sharing).

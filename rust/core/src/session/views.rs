@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use cardwright_tags::{TagCounts, TagRegistry};
 
-use super::Session;
-use crate::Error;
+use super::{Command, Session};
 use crate::execute::Pending;
 use crate::state::{ActorId, Spot};
 use crate::view::*;
+use crate::{Error, ErrorCode};
 
 impl Session {
     fn viewer(&self) -> Viewer<'_> {
@@ -27,8 +27,17 @@ impl Session {
 
     fn actor_view(&self, actor: ActorId) -> ActorView {
         let mut view = self.viewer().actor(actor);
-        view.abilities.iter_mut().for_each(|ability| ability.is_usable = self.hold_up(&mut ability.refusal));
+        view.abilities.iter_mut().for_each(|ability| self.judge_use(ability));
         view
+    }
+
+    /// Between fights, adds the refusal of an action that would be paid for in vain.
+    fn judge_use(&self, view: &mut ActionView) {
+        if view.refusal.is_none() && !self.is_in_encounter() {
+            let refusal = self.check(&Command::use_action(&*view.id, [""; 0])).err();
+            view.refusal = refusal.filter(|own| own.code == ErrorCode::NoEffect);
+        }
+        view.is_usable = self.hold_up(&mut view.refusal);
     }
 
     /// The open rewards and shops, oldest first.
@@ -41,7 +50,8 @@ impl Session {
 
     /// The run's course and what can come next on it, if it has one.
     pub fn course(&self) -> Option<CourseView> {
-        let mut course = Viewer { state: &self.engine.onward(), ..self.viewer() }.course()?;
+        let mut course =
+            Viewer { state: &self.engine.onward(), ..self.viewer() }.course(self.engine.blocked_openings())?;
         course.options.iter_mut().for_each(|option| _ = self.hold_up(&mut option.refusal));
         Some(course)
     }
@@ -135,7 +145,7 @@ impl Session {
         let actor = viewer.state.fight().map_or(ActorId::PLAYER, |fight| fight.active);
         let target = target.map(|target| viewer.find_actor(target)).transpose()?;
         let mut view = viewer.action(actor, viewer.rules.names.actions.require("action", id)?, target);
-        view.is_usable = self.hold_up(&mut view.refusal);
+        self.judge_use(&mut view);
         Ok(view)
     }
 

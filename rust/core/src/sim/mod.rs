@@ -15,6 +15,7 @@ mod sums;
 mod tally;
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use bot::Bot;
@@ -75,9 +76,8 @@ fn check_effort(effort: u32) -> Result<u32, Error> {
 #[derive(Clone, Debug)]
 pub struct Simulation {
     engine: Engine,
-    /// The state before the run starts.
-    empty: State,
-    setup: Setup,
+    unstarted: State,
+    setup: Arc<Setup>,
     encounter: Option<EncounterId>,
     settings: Settings,
     subject: Subject,
@@ -103,7 +103,7 @@ impl Simulation {
         let setup = settings.start.resolve(rules)?;
         Ok(Self {
             engine: Engine::start(rules.clone(), run, settings.seed, &setup)?,
-            empty: State::empty(rules, run, settings.seed),
+            unstarted: State::unstarted(rules, run, settings.seed),
             setup,
             encounter,
             settings: settings.clone(),

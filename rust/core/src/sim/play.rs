@@ -6,7 +6,7 @@ use super::bot::{Player, health};
 use super::details::{Details, Notes};
 use super::tally::{FaultyFight, Played, Tally};
 use super::{Bot, Simulation};
-use crate::execute::{Engine, Order, Picker};
+use crate::execute::{Engine, Order, Picker, RunOrder};
 use crate::random::Streams;
 use crate::state::ActorId;
 use crate::{Error, Outcome};
@@ -37,7 +37,7 @@ impl<'s> Table<'s> {
     pub(super) fn empty_tally(&self) -> Tally {
         let Simulation { engine, encounter, settings, .. } = self.simulation;
         let details = Details::new(engine.rules(), settings.counts_cards, encounter.is_none());
-        Tally::new(encounter.is_none(), health(engine.rules(), engine.committed(), ActorId::PLAYER).1, details)
+        Tally::new(encounter.is_none(), health(engine.rules(), engine.visible(), ActorId::PLAYER).1, details)
     }
 
     /// None if it was stopped.
@@ -53,7 +53,7 @@ impl<'s> Table<'s> {
         }
         let (rules, state) = (self.engine.rules(), self.engine.committed());
         let outcome = state.head.encounter.and_then(|own| own.outcome);
-        let is_dead = outcome == Some(Outcome::Defeat) || !(state.actors.is_empty() || state.is_alive(ActorId::PLAYER));
+        let is_dead = outcome == Some(Outcome::Defeat) || !state.is_alive(ActorId::PLAYER);
         played.is_won = match encounter {
             Some(_) => outcome == Some(Outcome::Victory),
             None => state.has_finished_course(rules) && !is_dead,
@@ -72,23 +72,47 @@ impl<'s> Table<'s> {
 
     #[inline]
     fn begin(&mut self, seed: u64) -> bool {
-        let Simulation { engine: started, empty, setup, settings, .. } = self.simulation;
-        self.player.begin(seed);
-        // A start that draws nothing is the same for every seed.
-        if started.committed().head.streams == Streams::new(settings.seed) {
-            self.engine.reset_with_seed(started.committed(), seed);
-        } else if let Err(fault) = self.engine.restart(empty, seed, setup) {
-            self.fault = Some(*fault);
+        let Simulation { engine: started, unstarted, setup, settings, .. } = self.simulation;
+        let Self { engine, legal, player, fault, .. } = self;
+        player.begin(seed);
+        // A start that draws and asks nothing is the same for every seed.
+        if started.pending().is_none() && started.committed().head.streams == Streams::new(settings.seed) {
+            engine.reset_with_seed(started.committed(), seed);
+            *fault = started.rule_faults().next().cloned();
+            return true;
+        } else if let Err(error) = engine.restart(unstarted, seed, setup) {
+            *fault = Some(*error);
+            return false;
         }
-        self.fault.is_none()
+        *fault = engine.rule_faults().next().cloned();
+        for _ in (0..MAX_COMMANDS).take_while(|_| !self.stop.load(Ordering::Relaxed)) {
+            if !engine.is_starting() {
+                return true;
+            }
+            engine.legal_orders(legal);
+            let Some(answer) = player.decide_surely(engine, legal) else { break };
+            submit(engine, &answer, fault);
+        }
+        false
     }
 
     /// The random bot's single fight, with nothing to think about or to count. It allocates nothing once warm.
     fn brawl(&mut self, start: Order, played: &mut Played) {
-        let Self { engine, picker, player, fault, .. } = self;
+        let Self { engine, legal, picker, player, fault, .. } = self;
         let (mut order, mut commands, max_rounds) = (start, 0, self.simulation.settings.max_rounds);
-        while submit(engine, &order, fault) && is_fighting(engine, max_rounds) && commands < MAX_COMMANDS {
-            let Some(next) = engine.pick_order(picker, |count| player.random.below(count)) else { break };
+        let mut is_wary = false;
+        loop {
+            is_wary |= !submit(engine, &order, fault);
+            if !is_fighting(engine, max_rounds) || commands == MAX_COMMANDS {
+                break;
+            }
+            let next = if is_wary {
+                engine.legal_orders(legal);
+                wary_order(player, engine, legal)
+            } else {
+                engine.pick_order(picker, |count| player.random.below(count))
+            };
+            let Some(next) = next else { break };
             (order, commands) = (next, commands + 1);
         }
         (played.fights, played.commands) = (1, commands);
@@ -99,15 +123,16 @@ impl<'s> Table<'s> {
     fn play_through(&mut self, start: Option<Order>, played: &mut Played) {
         let Self { engine, legal, player, fault, notes, .. } = self;
         let (settings, is_whole_run) = (&self.simulation.settings, start.is_none());
-        let (mut next, mut commands_left) = (start, MAX_COMMANDS);
+        let (mut next, mut commands_left, mut is_wary) = (start, MAX_COMMANDS, false);
         while !self.stop.load(Ordering::Relaxed) {
             if let Some(order) = &next {
                 let before = notes.before(engine, order, settings.counts_cards);
-                if !submit(engine, order, fault) {
-                    break;
+                if submit(engine, order, fault) {
+                    notes.after(engine, order, before, settings.counts_cards);
+                    commands_left = if matches!(order, Order::Advance(_)) { MAX_COMMANDS } else { commands_left };
+                } else {
+                    is_wary = true;
                 }
-                notes.after(engine, order, before, settings.counts_cards);
-                commands_left = if matches!(order, Order::Advance(_)) { MAX_COMMANDS } else { commands_left };
                 let state = engine.committed();
                 let is_between = is_whole_run
                     && !state.has_finished_course(engine.rules())
@@ -120,12 +145,14 @@ impl<'s> Table<'s> {
             if settings.counts_cards {
                 notes.see(engine, legal);
             }
-            next = player.decide(engine, legal);
+            if fault.is_none() && matches!(legal.last(), Some(Order::Advance(option)) if engine.is_pass(*option)) {
+                // An option that passes its check and still leads nowhere has a rule that fails.
+                let blocked = engine.blocked_openings().into_iter().flatten().zip(0..);
+                let mut failed = blocked.filter(|(_, option)| engine.check(&Order::Advance(*option)).is_ok());
+                *fault = failed.next().map(|(error, _)| *error);
+            }
+            next = if is_wary { wary_order(player, engine, legal) } else { player.decide(engine, legal) };
             if next.is_none() {
-                // Only a deck that cannot be repaired leaves a living player with nothing to do.
-                let stuck =
-                    engine.check(&Order::Advance(0)).err().filter(|_| engine.committed().is_alive(ActorId::PLAYER));
-                *fault = fault.take().or(stuck.map(|error| *error));
                 break;
             }
             (played.commands, commands_left) = (played.commands + 1, commands_left - 1);
@@ -133,6 +160,12 @@ impl<'s> Table<'s> {
         (played.fights, played.turns) = notes.fights_and_turns();
         played.fights = played.fights.max((!is_whole_run).into());
     }
+}
+
+/// What the bot does once a command has failed; none if that is to concede, which leaves the fight unfinished.
+#[cold]
+fn wary_order(player: &mut Player, engine: &Engine, legal: &[Order]) -> Option<Order> {
+    player.decide_surely(engine, legal).filter(|order| !matches!(order, Order::Run(own) if **own == RunOrder::Concede))
 }
 
 /// Whether it went through. `first_fault` keeps the first failure, even one that the mode skipped.

@@ -140,6 +140,8 @@ impl State {
         self.stats.iter_mut().zip(self.entry.stats.drain(..)).for_each(|(stat, entered)| *stat = entered);
         self.entry.attachments.clear();
         self.entry.lots.clear();
+        self.entry.cards.clear();
+        self.entry.marks.clear();
         self.channels.clear();
         self.timers.truncate(1);
         self.timers.iter_mut().for_each(|timers| timers.clear());
@@ -158,7 +160,7 @@ impl State {
             self.attachments.iter().any(|attachment| attachment.id == lot.attachment)
         });
         self.note_moments(rules);
-        for (id, _) in rules.resources.iter().filter(|(_, resource)| !resource.is_persistent) {
+        for (id, _) in rules.resources.iter().filter(|(id, _)| !rules.runs[self.head.run].lasting[*id]) {
             self.pools[id.index()] = rules.runs[self.head.run].pools[id.index()];
         }
         self.recount_tags(rules, ActorId::PLAYER);
@@ -172,6 +174,7 @@ impl State {
         self.entry.stats.extend_from_slice(&self.stats[..self.head.stats_per_actor]);
         self.entry.attachments.extend_from_slice(&self.attachments);
         self.entry.lots.extend_from_slice(&self.lots);
+        self.note_entry_cards();
     }
 
     /// Revives the player as it entered. The field is still to be cleared.
@@ -179,6 +182,7 @@ impl State {
         self.pools.iter_mut().zip(&self.entry.pools).for_each(|(pool, entered)| *pool = *entered);
         self.attachments.clone_from(&self.entry.attachments);
         self.lots.clone_from(&self.entry.lots);
+        self.return_entry_cards();
         self[ActorId::PLAYER].life = Life::Alive;
     }
 

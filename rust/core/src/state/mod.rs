@@ -2,6 +2,7 @@
 
 mod actors;
 mod course;
+mod entry;
 mod lots;
 mod marks;
 mod piles;
@@ -14,6 +15,7 @@ use std::borrow::Cow;
 pub(crate) use actors::*;
 use cardwright_tags::{TagCounts, TagTimers};
 pub(crate) use course::*;
+pub(crate) use entry::*;
 pub(crate) use lots::*;
 pub(crate) use marks::*;
 pub(crate) use piles::*;
@@ -234,6 +236,8 @@ impl Clone for State {
         copy(&mut self.entry.pools, &entry.pools);
         copy(&mut self.entry.stats, &entry.stats);
         copy(&mut self.entry.attachments, &entry.attachments);
+        copy(&mut self.entry.cards, &entry.cards);
+        copy(&mut self.entry.marks, &entry.marks);
         if !(lots.is_empty() && self.lots.is_empty() && entry.lots.is_empty() && self.entry.lots.is_empty()) {
             self.lots.clone_from(lots);
             self.entry.lots.clone_from(&entry.lots);

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{ActorId, Attachment, Card, Pile, State};
-use crate::Magnitude;
+use super::{ActorId, Card, Pile, State};
 use crate::rules::*;
 
 /// A selected card.
@@ -24,15 +23,10 @@ pub(crate) struct Composition {
     pub modules: Vec<Option<ModuleId>>,
 }
 
-/// How the player entered the present encounter: its deck for the flows' sets, and the rest for a retry.
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Entry {
-    pub members: Vec<Member>,
-    pub pools: Vec<Option<Pool>>,
-    /// The player also gets these back when the encounter is over.
-    pub stats: Vec<Option<Magnitude>>,
-    pub attachments: Vec<Attachment>,
-    pub lots: Vec<super::Lot>,
+impl Composition {
+    pub(crate) fn size_of(&self, group: usize) -> usize {
+        self.members.iter().filter(|member| member.group as usize == group).count()
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -47,7 +41,12 @@ pub(crate) struct OfferItem {
     pub reward: Reward,
     pub price: Prices,
     pub is_claimed: bool,
+    /// Its pool leaves out what the player has.
+    pub is_unique: bool,
 }
+
+/// The game's own values, as JSON text.
+pub(crate) type GameData = BTreeMap<String, std::sync::Arc<str>>;
 
 /// What fights seldom change. States share it until one of them does.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -55,8 +54,8 @@ pub(crate) struct Progress {
     pub offers: Vec<Offer>,
     /// What no pool may give in this run. Sorted.
     pub excluded: Vec<Reward>,
-    /// The game's own values, as JSON text.
-    pub data: BTreeMap<String, String>,
+    pub data: GameData,
+    pub unseen: super::Unseen,
     #[serde(skip_serializing_if = "super::Journey::is_unbegun")]
     pub journey: super::Journey,
 }
@@ -69,8 +68,12 @@ impl Card {
     /// Whether it is the player's, and outlasts encounters.
     #[inline]
     pub(crate) fn is_owned(&self, pile: Pile) -> bool {
-        pile.owner == Some(ActorId::PLAYER)
-            && !matches!(self.lifetime, CardLifetime::Until(boundary) if boundary.is_within_encounter())
+        pile.owner == Some(ActorId::PLAYER) && self.outlasts_fight()
+    }
+
+    #[inline]
+    pub(crate) fn outlasts_fight(&self) -> bool {
+        !matches!(self.lifetime, CardLifetime::Until(boundary) if boundary.is_within_encounter())
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::mem::discriminant;
 
-use super::{Card, Pile, State};
-use crate::definitions::OwnerScope;
+use serde::Serialize;
+
+use super::{ActorId, Card, Pile, State};
+use crate::definitions::{Invocation, OwnerScope};
 use crate::random::SplitMix;
-use crate::rules::{FlowOperation, PileOwner, PileRule, Rules};
+use crate::rules::*;
 
 /// An invented division of the secret cards. It owes nothing to the real one.
 #[derive(Clone, Debug, Default)]
@@ -16,71 +18,183 @@ pub(crate) struct Deal {
     pub known: Vec<u32>,
 }
 
-/// Whether a step from `from`, or from wherever its cards are, can take one from `source` to `target`.
-fn can_carry(rules: &Rules, from: Option<PileRule>, to: PileRule, source: Pile, target: Pile) -> bool {
-    let is_personal = |pile: Pile| rules.zones.zones[pile.zone].scope == OwnerScope::Actor;
-    let can_cross = match from {
-        Some(from) if from.zone != source.zone => return false,
+/// The newest that each list of [`Unseen`] keeps.
+pub(crate) const MAX_UNSEEN: usize = 1024;
+
+/// The cards that have come to or gone from secret piles without the player learning which they were.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Unseen {
+    /// Those that chance has picked from a reward pool.
+    pub drawn: Vec<(u32, PoolId)>,
+    /// Each with the index of the pile that it lay in. For all the player knows, it is still there.
+    pub destroyed: Vec<(u32, Card)>,
+}
+
+/// One of the pool's cards, in proportion to its weight.
+fn any_card_of(rules: &Rules, pool: PoolId, key: u64) -> Option<CardRuleId> {
+    rules.pool_with_fallbacks(pool).find_map(|pool| {
+        let cards = pool.entries.iter().filter_map(|entry| match entry.reward {
+            Reward::Card(card) => Some((card, entry.weight)),
+            _ => None,
+        });
+        let mut left = cards.clone().map(|(_, weight)| weight).sum::<f64>() * (key >> 11) as f64 / (1u64 << 53) as f64;
+        let landed = cards.clone().find(|(_, weight)| {
+            left -= weight;
+            left < 0.0
+        });
+        landed.or_else(|| cards.clone().next_back()).map(|(card, _)| card)
+    })
+}
+
+/// Whether a step of `flow` can take a card from `source` to another owner's pile of `to`.
+fn can_cross(rules: &Rules, flow: &Flow, from: Option<PileRule>, to: PileRule, source: Pile) -> bool {
+    let scopes = [source.zone, to.zone].map(|zone| rules.zones.zones[zone].scope);
+    match from {
         Some(from) => {
             let names_one_actor =
                 discriminant(&from.owner) == discriminant(&to.owner) && !matches!(to.owner, PileOwner::Named(_));
-            !(names_one_actor && is_personal(source) && is_personal(target))
+            !(names_one_actor && scopes == [OwnerScope::Actor; 2])
         }
-        // Such steps put played cards away. To let them cross would mix the decks of all enemies.
-        None => source.owner.is_none() || target.owner.is_none(),
-    };
-    to.zone == target.zone && (can_cross || source.owner == target.owner)
+        // It takes cards from wherever they are, but a played card is put away by its owner.
+        None => scopes.contains(&OwnerScope::Global) || flow.invocations != [Invocation::CardResolution],
+    }
+}
+
+/// Which piles, by index, have been joined: each leads towards the lowest of its group.
+struct Links(Vec<usize>);
+
+impl Links {
+    fn group(&mut self, mut pile: usize) -> usize {
+        while self.0[pile] != pile {
+            self.0[pile] = self.0[self.0[pile]];
+            pile = self.0[pile];
+        }
+        pile
+    }
+
+    fn join(&mut self, a: Pile, b: Pile) {
+        let (a, b) = (self.group(a.index), self.group(b.index));
+        self.0[a.max(b)] = a.min(b);
+    }
 }
 
 impl State {
     /// The piles whose contents are hidden, in groups that can exchange cards unseen.
-    pub(crate) fn secret_pools(&self, rules: &Rules) -> Vec<Vec<Pile>> {
-        let are_linked = |a: Pile, b: Pile| {
-            rules.zones.flows.iter().flat_map(|(_, flow)| &flow.steps).any(|step| match &step.operation {
-                FlowOperation::Move { take, to, .. } => {
-                    can_carry(rules, take.from, *to, a, b) || can_carry(rules, take.from, *to, b, a)
-                }
-                _ => false,
-            })
-        };
-        let mut pools: Vec<Vec<Pile>> = Vec::new();
-        for pile in self.all_piles(rules).filter(|pile| !self.shows_contents(rules, *pile)) {
-            let linked = pools.extract_if(.., |pool| pool.iter().any(|other| are_linked(pile, *other)));
-            let pool = linked.flatten().chain([pile]).collect();
-            pools.push(pool);
+    fn secret_pools(&self, rules: &Rules) -> Vec<Vec<Pile>> {
+        let mut secret: Vec<Pile> = self.all_piles(rules).filter(|pile| !self.shows_contents(rules, *pile)).collect();
+        if secret.iter().all(|pile| self.cards(*pile).is_empty()) {
+            return Vec::new();
         }
-        pools
+        let mut links = Links((0..self.piles.len()).collect());
+        for (flow, step) in
+            rules.zones.flows.iter().flat_map(|(_, flow)| flow.steps.iter().map(move |step| (flow, step)))
+        {
+            let &FlowOperation::Move { take: Take { from, .. }, to, .. } = &step.operation else { continue };
+            let targets = || secret.iter().copied().filter(|pile| pile.zone == to.zone);
+            let (Some(first), mut has_crossed) = (targets().next(), false) else { continue };
+            for &source in secret.iter().filter(|pile| from.is_none_or(|from| from.zone == pile.zone)) {
+                if can_cross(rules, flow, from, to, source) {
+                    links.join(source, first);
+                    has_crossed = true;
+                } else if let Some(own) = source.owner.and_then(|owner| rules.zones.own_pile(to.zone, owner))
+                    && !self.shows_contents(rules, own)
+                {
+                    links.join(source, own);
+                }
+            }
+            targets().filter(|_| has_crossed).for_each(|target| links.join(target, first));
+        }
+        let groups: Vec<usize> = (0..self.piles.len()).map(|pile| links.group(pile)).collect();
+        secret.sort_by_key(|pile| groups[pile.index]);
+        secret.chunk_by(|a, b| groups[a.index] == groups[b.index]).map(<[Pile]>::to_vec).collect()
     }
 
-    /// The size of the largest pool that is spread over several piles, or 0.
-    pub(crate) fn largest_divided_pool(&self, rules: &Rules) -> usize {
+    /// The pool's cards that were destroyed unseen.
+    fn destroyed_in(&self, pool: &[Pile]) -> impl Iterator<Item = Card> {
+        let is_its = |index: u32| pool.iter().any(|pile| pile.index == index as usize);
+        self.progress.unseen.destroyed.iter().filter(move |(pile, _)| is_its(*pile)).map(|(_, card)| *card)
+    }
+
+    fn drawn_from(&self, card: u32) -> Option<PoolId> {
+        self.progress.unseen.drawn.iter().find(|(own, _)| *own == card).map(|(_, pool)| *pool)
+    }
+
+    /// The size of the largest pool of which the player cannot work out what each pile holds, or 0.
+    pub(crate) fn largest_unknown_pool(&self, rules: &Rules) -> usize {
         let size = |pool: &Vec<Pile>| {
-            let sizes = pool.iter().map(|pile| self.cards(*pile).len()).filter(|size| *size > 0);
-            if sizes.clone().count() > 1 { sizes.sum() } else { 0 }
+            let sizes = pool.iter().map(|pile| self.cards(*pile).len()).chain([self.destroyed_in(pool).count()]);
+            let is_divided = sizes.clone().filter(|size| *size > 0).count() > 1;
+            let mut cards = pool.iter().flat_map(|pile| self.cards(*pile));
+            if is_divided || cards.any(|card| self.drawn_from(card.id).is_some()) { sizes.sum() } else { 0 }
         };
         self.secret_pools(rules).iter().map(size).max().unwrap_or(0)
     }
 
     pub(crate) fn deal_secrets(&mut self, rules: &Rules, deal: &Deal) {
+        let arrange = |cards: &mut [Card]| {
+            let count = cards.len().max(1) as u64;
+            cards.sort_unstable_by_key(|card| SplitMix::nth(deal.number / count, card.id.into()));
+            cards.rotate_left((deal.number % count) as usize);
+        };
+        self.invent_secrets(rules, deal.number, |card| !deal.known.contains(&card.id), arrange);
+    }
+
+    /// Replaces all that the player does not know of the secret piles. `key` decides what chance has put into them.
+    pub(crate) fn invent_secrets(
+        &mut self,
+        rules: &Rules,
+        key: u64,
+        is_unknown: impl Fn(&Card) -> bool,
+        arrange: impl Fn(&mut [Card]),
+    ) {
         for pool in self.secret_pools(rules) {
-            let arrange = |cards: &mut [Card]| {
-                let count = cards.len().max(1) as u64;
-                cards.sort_unstable_by_key(|card| SplitMix::nth(deal.number / count, card.id.into()));
-                cards.rotate_left((deal.number % count) as usize);
-            };
-            self.redeal(&pool, |card| !deal.known.contains(&card.id), arrange);
+            let held = pool.iter().flat_map(|pile| self.cards(*pile)).copied().filter(&is_unknown);
+            let invented = held.chain(self.destroyed_in(&pool)).map(|card| {
+                let rule = self
+                    .drawn_from(card.id)
+                    .and_then(|own| any_card_of(rules, own, SplitMix::nth(!key, card.id.into())));
+                rule.map_or(card, |rule| Card { rule, variant: rule.into(), ..card })
+            });
+            self.refill(&pool, invented.collect(), &is_unknown, &arrange);
         }
     }
 
-    /// Takes the unknown cards out of these piles, has them arranged, and fills their places again.
-    pub(crate) fn redeal(&mut self, piles: &[Pile], is_unknown: impl Fn(&Card) -> bool, arrange: impl Fn(&mut [Card])) {
-        let mut cards: Vec<Card> =
-            piles.iter().flat_map(|pile| self.cards(*pile)).copied().filter(&is_unknown).collect();
+    /// Takes the unknown cards out of the pile, has them arranged, and fills their places again.
+    pub(crate) fn redeal(&mut self, pile: Pile, is_unknown: impl Fn(&Card) -> bool, arrange: impl Fn(&mut [Card])) {
+        let cards = self.cards(pile).iter().copied().filter(&is_unknown).collect();
+        self.refill(&[pile], cards, is_unknown, arrange);
+    }
+
+    fn refill(
+        &mut self,
+        piles: &[Pile],
+        mut cards: Vec<Card>,
+        is_unknown: impl Fn(&Card) -> bool,
+        arrange: impl Fn(&mut [Card]),
+    ) {
         arrange(&mut cards);
         for pile in piles {
             for place in self.piles[pile.index].iter_mut().filter(|card| is_unknown(card)) {
                 *place = Card { is_veiled: false, ..cards.pop().unwrap_or(*place) };
             }
         }
+    }
+
+    /// As a fight ends, forgets the unseen cards that can no longer be mistaken for any that stays.
+    pub(crate) fn prune_unseen(&mut self, rules: &Rules) {
+        let Unseen { drawn, destroyed } = &self.progress.unseen;
+        if drawn.is_empty() && destroyed.is_empty() {
+            return;
+        }
+        let mut pools = self.secret_pools(rules);
+        pools.iter_mut().for_each(|pool| pool.retain(|pile| pile.owner.is_none_or(|owner| owner == ActorId::PLAYER)));
+        pools.retain(|pool| pool.iter().any(|pile| !self.cards(*pile).is_empty()));
+        let stays = |index: usize| pools.iter().flatten().any(|pile| pile.index == index);
+        let place = |card: u32| self.find_card(rules, card).map(|spot| spot.pile.index);
+        let is_gone = |(pile, card): &&(u32, Card)| stays(*pile as usize) && place(card.id).is_none();
+        let destroyed: Vec<_> = destroyed.iter().filter(is_gone).copied().collect();
+        let is_secret = |card: u32| place(card).is_some_and(stays) || destroyed.iter().any(|(_, own)| own.id == card);
+        let drawn = drawn.iter().filter(|(card, _)| is_secret(*card)).copied().collect();
+        self.progress_mut().unseen = Unseen { drawn, destroyed };
     }
 }

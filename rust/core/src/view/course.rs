@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{FreeForm, Viewer};
+use crate::error::Fault;
 use crate::execute::Reader;
 use crate::record::Translate;
 use crate::rules::{Leg, Way};
@@ -65,7 +66,8 @@ impl CourseView {
 }
 
 impl Viewer<'_> {
-    pub(crate) fn course(&self) -> Option<CourseView> {
+    /// `blocked` has why each opening leads nowhere, if all do.
+    pub(crate) fn course(&self, blocked: Option<Vec<Fault>>) -> Option<CourseView> {
         let (course, journey) = (self.state.course(self.rules), &self.state.progress.journey);
         let stops = course.iter().enumerate().map(|(index, stop)| {
             let options: Vec<_> = stop.ways.iter().map(|way| self.option(Some(way), &way.legs[0], None)).collect();
@@ -78,15 +80,17 @@ impl Viewer<'_> {
             }
         });
         let reader = Reader::new(self.rules, self.state);
+        let pass = blocked.as_ref().map(|_| self.option(None, &Leg::Pass, None));
+        let mut blocked = blocked.into_iter().flatten();
         let options = reader.openings().into_iter().map(|(way, leg)| CourseOptionView {
-            refusal: reader.check_leg(leg).err().map(|fault| *fault),
+            refusal: blocked.next().or_else(|| reader.check_leg(leg).err()).map(|fault| *fault),
             ..self.option(way, leg, journey.leg.map(|_| journey.rolled as usize))
         });
         (!course.is_empty()).then(|| CourseView {
             stops: stops.collect(),
             stop: journey.stop() as u32,
             is_complete: self.state.has_finished_course(self.rules),
-            options: options.collect(),
+            options: options.chain(pass).collect(),
         })
     }
 

@@ -17,7 +17,8 @@ use crate::{Error, Name, Outcome};
 pub const MAX_PREVIEW_PATHS: u32 = 1024;
 /// Following, and then sampling, each also stop after this many steps, so that a huge action cannot stall a game.
 const MAX_PREVIEW_STEPS: u64 = 1 << 17;
-/// The fewest divisions of the secret cards that must agree before a preview is taken not to depend on them.
+/// A secret card can act by its triggers although no rule reads it. So at least this many divisions of the secret
+/// cards must agree, before a preview is taken not to depend on them.
 const MIN_DEALS: usize = 32;
 
 /// What a command would do.
@@ -137,6 +138,7 @@ struct Tally {
     preview: Preview,
     successes: u32,
     success_weight: f64,
+    has_read_secret: bool,
 }
 
 impl Tally {
@@ -166,7 +168,7 @@ impl Tally {
     }
 
     fn finish(self, rules: &Rules, now: &State) -> Preview {
-        let Self { mut preview, successes, success_weight } = self;
+        let Self { mut preview, successes, success_weight, .. } = self;
         preview.ok = successes > 0;
         preview.failure_chance /= preview.failure_chance + success_weight;
         if !preview.ok {
@@ -213,9 +215,9 @@ fn enumerate(engine: &mut Engine, rules: &Rules, order: &Order) -> Option<Tally>
         }
         let (result, forks) = engine.suppose::<Silent>(order, Source::Script(forks));
         tally.add(rules, result, forks.iter().map(|fork| fork.weight).product());
+        tally.has_read_secret |= engine.has_read_secret();
         script = next_script(forks);
     }
-    tally.preview.exact = true;
     Some(tally)
 }
 
@@ -231,10 +233,13 @@ fn sample(engine: &mut Engine, rules: &Rules, order: &Order, has_secrets: bool) 
     tally.finish(rules, engine.visible())
 }
 
-/// None if there are too many paths.
-fn exactly(engine: &mut Engine, rules: &Rules, order: &Order) -> Option<Preview> {
-    let mut preview = enumerate(engine, rules, order)?.finish(rules, engine.visible());
-    preview.certain = preview.paths == 1 && !engine.has_shown_secret();
+/// None if there are too many paths, or if one reads secret cards that the player cannot work out.
+fn exactly(engine: &mut Engine, rules: &Rules, order: &Order, has_secrets: bool) -> Option<Preview> {
+    let tally = enumerate(engine, rules, order).filter(|tally| !(has_secrets && tally.has_read_secret))?;
+    let (has_read_secret, mut preview) = (tally.has_read_secret, tally.finish(rules, engine.visible()));
+    // What becomes of a failure that cannot be refused is not followed.
+    preview.exact = preview.error.is_none() || !(has_read_secret || engine.must_go_through(order));
+    preview.certain = preview.exact && preview.paths == 1 && !has_read_secret;
     if preview.certain && engine.suppose::<Events>(order, Source::Script(Vec::new())).0.is_ok() {
         preview.events = engine.take_log().events;
     }
@@ -246,7 +251,7 @@ fn in_any_deal(engine: &mut Engine, rules: &Rules, order: &Order, deals: usize) 
     let last_step = engine.steps_taken() + MAX_PREVIEW_STEPS;
     let mut previews = (0..deals as u64).map(|number| {
         engine.suppose_deal(number, order);
-        (engine.steps_taken() < last_step).then(|| exactly(engine, rules, order))?
+        (engine.steps_taken() < last_step).then(|| exactly(engine, rules, order, true))?
     });
     let first = previews.next()??;
     previews.all(|other| other.as_ref() == Some(&first)).then_some(first)
@@ -254,9 +259,9 @@ fn in_any_deal(engine: &mut Engine, rules: &Rules, order: &Order, deals: usize) 
 
 pub(crate) fn preview(engine: &Engine, order: &Order) -> Preview {
     let (rules, scratch) = (&**engine.rules(), &mut engine.clone());
-    let secrets = engine.visible().largest_divided_pool(rules);
+    let secrets = engine.visible().largest_unknown_pool(rules);
     let exact = match secrets {
-        0 => exactly(scratch, rules, order),
+        0 => exactly(scratch, rules, order, false),
         _ => in_any_deal(scratch, rules, order, secrets.max(MIN_DEALS)),
     };
     exact.unwrap_or_else(|| sample(scratch, rules, order, secrets > 0))

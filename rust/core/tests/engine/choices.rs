@@ -4,6 +4,7 @@ use cardwright_core::{Command, Session};
 use serde_json::{Value, json};
 
 use crate::arena::{card, content, fight, play};
+use crate::run_support::{small_game, start};
 
 fn flow(id: &str, count: u32) -> Value {
     json!({ "type": "CARD_ZONE_FLOW", "cardZoneFlowId": id, "cardCount": count })
@@ -87,14 +88,47 @@ fn a_wrong_answer_is_refused_as_its_check_says_and_blames_no_rule() {
 }
 
 #[test]
-fn a_choice_that_no_answer_can_finish_offers_a_way_out_even_after_a_draw() {
+fn a_choice_that_no_answer_can_finish_lists_cancelling_while_nothing_is_revealed() {
     for (right, is_dead_end) in [(failing(), true), (flow("draw", 1), false)] {
-        let mut session = table(json!([flow("draw", 1), options([failing(), right])]), 1);
+        let mut session = table(json!([options([failing(), right])]), 1);
         session.submit(&play(&session)).unwrap();
         assert_eq!(session.submit(&Command::Pick { pick: 0 }).unwrap_err().code.as_str(), "formula_failed");
-        assert_eq!(session.pending_choice().unwrap().can_cancel, is_dead_end);
-        assert_eq!(session.legal_commands().contains(&Command::Cancel), is_dead_end);
-        assert_eq!(session.submit(&Command::Cancel).is_ok(), is_dead_end);
+        assert_eq!(session.legal_commands() == [Command::Cancel], is_dead_end);
+    }
+}
+
+#[test]
+fn after_a_draw_nothing_is_cancelled_and_a_card_that_no_answer_can_finish_is_spent() {
+    for (right, is_dead_end) in [(failing(), true), (flow("draw", 1), false)] {
+        let mut session = table(json!([hit(1), flow("draw", 1), options([failing(), right])]), 1);
+        session.submit(&play(&session)).unwrap();
+        assert!(!session.pending_choice().unwrap().can_cancel && !session.legal_commands().contains(&Command::Cancel));
+        assert_eq!(session.submit(&Command::Cancel).unwrap_err().code.as_str(), "already_revealed");
+        let failing = Command::Pick { pick: 0 };
+        if is_dead_end {
+            assert_eq!(types(&mut session, &failing), ["state_reset", "card_played", "action_denied", "card_moved"]);
+            assert_eq!((health(&session), session.zone("hand", None).unwrap().count), (10.0, 4));
+            assert_eq!(session.verify_journal(), Ok(3));
+        } else {
+            assert_eq!(session.submit(&failing).unwrap_err().code.as_str(), "formula_failed");
+        }
+    }
+}
+
+#[test]
+fn a_choice_of_hundreds_of_cards_is_no_dead_end() {
+    let cards = json!({ "test": { "tags": ["innate"] }, "dud": {} });
+    let pick = json!({ "type": "CARD_ZONE_FLOW", "cardZoneFlowId": "to-discard", "cards": { "zoneIds": ["draw"], "pick": "Choice", "count": 260 } });
+    for (effect, can_cancel) in [(flow("scry", 256), false), (pick, true)] {
+        let mut cards = cards.clone();
+        cards["test"]["effects"] = json!([effect]);
+        let mut session = start(&small_game(
+            json!({ "cards": cards, "run": { "startingCards": ["test", { "cardId": "dud", "count": 270 }] } }),
+        ));
+        session.submit(&Command::start_encounter("cellar")).unwrap();
+        session.submit(&play(&session)).unwrap();
+        assert!(!session.legal_commands().contains(&Command::Cancel));
+        assert_eq!(session.check(&Command::Cancel).is_ok(), can_cancel);
     }
 }
 
@@ -163,7 +197,30 @@ fn many_questions_are_no_dead_end_and_do_not_make_the_search_for_one_longer() {
 }
 
 #[test]
-fn a_long_command_whose_tried_answers_all_fail_can_be_cancelled() {
+fn a_long_command_whose_answers_all_fail_ends_with_its_card_spent() {
     let broken = json!({ "type": "DAMAGE", "formulaValue": "1 / (round - round)" });
-    after_a_long_start(&[questions(10), broken]).submit(&Command::Cancel).unwrap();
+    let mut session = after_a_long_start(&[questions(10), broken]);
+    (0..10).for_each(|_| session.submit_silently(&Command::Pick { pick: 0 }).unwrap());
+    assert_eq!((session.pending_choice(), session.zone("discard", None).unwrap().count), (None, 1));
+}
+
+#[test]
+fn a_number_can_be_chosen_from_a_high_range() {
+    let mut session =
+        table(json!([{ "type": "CHOOSE", "choice": { "kind": "Number", "minimum": 2000, "maximum": 2002 } }]), 1);
+    session.submit(&play(&session)).unwrap();
+    assert_eq!(session.pending_choice().unwrap().candidates, [2000, 2001, 2002]);
+}
+
+#[test]
+fn cards_that_a_skipped_trigger_has_shown_keep_a_later_choice_from_being_cancelled() {
+    let at_turn_end = |effects: Value| json!({ "boundary": "EndActivation", "effects": effects });
+    let triggers = [at_turn_end(json!([flow("scry", 1), failing()])), at_turn_end(json!([questions(1)]))];
+    let mut session = start(&small_game(json!({ "relics": { "lens": { "triggers": triggers } },
+        "run": { "startingRelics": ["lens"], "startingCards": [{ "cardId": "jab", "count": 8 }] } })));
+    for command in [Command::start_encounter("cellar"), Command::EndTurn, Command::Confirm] {
+        session.submit(&command).unwrap();
+    }
+    let choice = session.pending_choice().unwrap();
+    assert_eq!((choice.kind, choice.can_cancel), ("number", false));
 }

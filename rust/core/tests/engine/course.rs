@@ -12,10 +12,6 @@ fn game(course: Value, edit: impl FnOnce(&mut Value)) -> Content {
     })
 }
 
-fn advance(option: u32) -> Command {
-    Command::Advance { option }
-}
-
 fn win(session: &mut Session) -> Vec<cardwright_core::Event> {
     let mut events = Vec::new();
     while session.is_in_encounter() {

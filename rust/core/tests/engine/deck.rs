@@ -31,9 +31,9 @@ fn each_starting_id_claims_the_oldest_unused_copy() {
 }
 
 #[test]
-fn a_shortage_fails_run_creation_instead_of_creating_cards() {
+fn a_shortage_is_an_error_instead_of_creating_cards() {
     let content = edited("decks", |all| all["runs"]["run"]["startingCards"] = json!(["card"]));
-    assert_eq!(Session::start(&content, "run", 1).unwrap_err().code, InvalidDeck);
+    assert_eq!((content.is_valid(), content.problems()[0].code), (false, "start_fails"));
 }
 
 #[test]
@@ -209,4 +209,40 @@ fn a_wrong_policy_module_or_set_is_refused_at_publication() {
         let mut errors = content.problems().iter().filter(|problem| problem.is_error());
         assert!(errors.any(|error| error.message.contains(expected)), "{fields}: {:#?}", content.problems());
     }
+}
+
+/// The deck that fights, once a run with these cards has gained two of the locked `hex`.
+fn cursed(starting: Value, edit: impl FnOnce(&mut Value)) -> Vec<Vec<u32>> {
+    let mut group = json!({ "groupId": "main", "minimum": 1, "maximum": 3, "allowDuplicateDefinitions": true, "catalog": {},
+        "addsGainedCards": true, "lockedTags": ["curse"] });
+    edit(&mut group);
+    let gain = json!({ "type": "CARD_ZONE_FLOW", "cardZoneFlowId": "gain", "cardDefinitionId": "hex" });
+    let content = small_game(
+        json!({ "modes": { "built": { "extends": "standard.composed", "deckCompositionPolicyId": "kit" } },
+        "deck-composition-policies": { "kit": { "editWindows": ["OutsideCombat"], "revisionMigration": "RebindCompatible", "groups": [group] } },
+        "cards": { "hex": { "tags": ["curse"] } },
+        "actions": { "shrine": { "actionType": "RUN", "effects": [gain] } },
+        "run": { "modeId": "built", "startingCards": starting } }),
+    );
+    let mut session = start(&content);
+    submit_all(&mut session, [act("shrine"), act("shrine")]);
+    assert_eq!(
+        (session.deck().unwrap().problems(), session.migrate(&content, false)),
+        (vec![], Ok(Default::default()))
+    );
+    submit_all(&mut session, [Command::start_encounter("cellar")]);
+    assert_eq!(groups(&session), [instances(&session, "hand")]);
+    groups(&session)
+}
+
+#[test]
+fn a_locked_card_joins_a_group_that_has_no_room_for_it() {
+    let jabs = || json!(["jab", "jab", "jab"]);
+    assert_eq!(cursed(jabs(), |_| ()), [[1, 4, 5]], "the newest others make room");
+    assert_eq!(cursed(jabs(), |group| group["maximum"] = 1.into()), [[4, 5]], "curses alone pass the maximum");
+    assert_eq!(cursed(jabs(), |group| group["allowDuplicateDefinitions"] = false.into()), [[1, 4, 5]]);
+    assert_eq!(cursed(json!(["jab", "jab", "jab", "hex"]), |_| ()), [[4, 5, 6]], "a starting curse has its place too");
+    let closed =
+        |group: &mut Value| (group["addsGainedCards"], group["startingCardIds"]) = (false.into(), json!(["jab"]));
+    assert_eq!(cursed(jabs(), closed), [[1, 4, 5]]);
 }

@@ -43,16 +43,16 @@ fn limited_undo_stops_at_a_draw_or_a_roll() {
 #[test]
 fn undo_takes_a_command_back_with_its_answers_and_a_cancel_leaves_no_entry() {
     let mut session = known_hand(&RUN);
-    let before = (session.state_hash(), session.journal().to_vec());
+    let before = (session.state_hash(), session.journal());
     for answers in 0..=2 {
         submit_all(&mut session, [stance()]);
         (0..answers).for_each(|_| answer(&mut session, 1));
         assert_eq!(session.pending_choice().is_none(), answers == 2);
         session.undo(false).unwrap();
-        assert_eq!((session.state_hash(), session.journal().to_vec()), before);
+        assert_eq!((session.state_hash(), session.journal()), before);
     }
     submit_all(&mut session, [stance(), Command::Cancel]);
-    assert_eq!((session.state_hash(), session.journal().to_vec()), before);
+    assert_eq!((session.state_hash(), session.journal()), before);
 }
 
 #[test]

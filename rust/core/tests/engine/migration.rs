@@ -134,3 +134,72 @@ fn the_policy_must_stay_bound_and_the_whole_selection_valid() {
         assert_stays(&mut session, &rebinding(|all| rename(all, old, "renamed")), true, "the deck is not valid");
     }
 }
+
+/// `bless` stores a heat of 40 in a modifier, which deals that as each fight starts.
+fn blessed(edit: impl FnOnce(&mut Value)) -> Content {
+    let amount = |extra: Value| {
+        let mut amount = json!({ "parameter": "Amount", "channel": "fire", "unitId": "points" });
+        extra.as_object().unwrap().iter().for_each(|(field, value)| amount[field] = value.clone());
+        amount
+    };
+    let burn = json!({ "type": "DAMAGE", "target": "ALL_ENEMIES",
+        "parameters": [amount(json!({ "inputQuantityId": "payload.heat", "stageIds": ["impact"] }))] });
+    let mut all = json!({
+        "modes": { "fire": { "extends": "standard", "calculationPipelineIds": ["fire"] } },
+        "calculation-pipelines": { "fire": { "channel": "fire", "unitId": "points",
+            "stages": [{ "stageId": "origin", "scope": "Actor" }, { "stageId": "impact", "scope": "Target" }],
+            "buckets": [{ "bucketId": "add", "stageId": "origin", "order": 1 }, { "bucketId": "taken", "stageId": "impact", "order": 2 }] } },
+        "modifiers": { "aura": { "durationBoundary": "Run", "triggers": [{ "boundary": "StartEncounter", "effects": [burn] }],
+            "payloadParameters": [{ "parameterId": "heat",
+                "numeric": amount(json!({ "flatValue": 3, "pipelineId": "fire", "stageIds": ["origin"] })) }] } },
+        "actions": { "bless": { "actionType": "RUN", "effects": [{ "type": "APPLY_MODIFIER", "modifierId": "aura",
+            "payloadBindings": [{ "parameterId": "heat", "flatValue": 40 }] }] } },
+        "entities": { "rat": {} },
+        "run": { "modeId": "fire" } });
+    edit(&mut all);
+    small_game(all)
+}
+
+#[test]
+fn a_payload_is_kept_unless_it_has_come_to_mean_something_else() {
+    let renamed = |all: &mut Value| {
+        rename(all, "aura", "halo");
+        all["redirects"] = json!({ "modifiers": { "aura": "halo" } });
+    };
+    let dynamic = |all: &mut Value| all["modifiers"]["aura"]["payloadParameters"][0]["evaluation"] = "Dynamic".into();
+    for (old, new, losses, left) in [
+        (blessed(|_| ()), blessed(renamed), 0, 60.0),
+        (blessed(dynamic), blessed(dynamic), 0, 60.0),
+        (blessed(|_| ()), blessed(|all| rename(all, "points", "sparks")), 1, 97.0),
+        (blessed(|_| ()), blessed(|all| rename(all, "origin", "source")), 1, 97.0),
+    ] {
+        let mut session = start(&old);
+        submit_all(&mut session, [act("bless")]);
+        assert_eq!(session.migrate(&new, true).unwrap().losses.len(), losses);
+        let mut session = reloaded(&session);
+        submit_all(&mut session, [Command::start_encounter("cellar")]);
+        assert_eq!(resource(&session, "rat", "health"), left);
+    }
+}
+
+#[test]
+fn a_pool_that_no_longer_lasts_or_that_gives_way_to_another_is_a_loss() {
+    let game = |resources: Value, redirects: Value| {
+        let pools: serde_json::Map<_, _> =
+            resources.as_object().unwrap().keys().map(|id| (id.clone(), json!(9))).collect();
+        small_game(
+            json!({ "resources": resources, "redirects": redirects, "entities": { "hero": { "resources": pools } } }),
+        )
+    };
+    let lasting = json!({ "persistent": true });
+    let session = start(&game(json!({ "gems": lasting, "gold": lasting, "rage": {} }), json!({})));
+    let losses = |resources, redirects| session.plan_migration(&game(resources, redirects)).unwrap().losses;
+    assert_eq!(
+        losses(json!({ "gems": lasting, "gold": {} }), json!({})),
+        ["resources: `gold` no longer lasts between encounters"]
+    );
+    assert_eq!(
+        losses(json!({ "gold": lasting }), json!({ "resources": { "gems": "gold" } })),
+        ["resources: `gems` gives way to `gold`, which the player has too"]
+    );
+}

@@ -51,6 +51,20 @@ fn a_claim_after_a_fight_is_listed_whatever_statuses_that_fight_left() {
 }
 
 #[test]
+fn what_can_have_no_effect_is_neither_listed_nor_shown_as_available() {
+    let heal = json!([{ "type": "HEAL", "flatValue": 5 }]);
+    let offer = json!({ "type": "OFFER", "offer": { "offerId": "shop", "poolId": "pool" } });
+    let session = opened(
+        &content(json!({ "cards": {}, "reward-pools": { "pool": { "entries": [{ "actionId": "salve" }] } },
+        "actions": { "open": { "actionType": "RUN", "effects": [offer] }, "salve": { "effects": heal },
+            "inn": { "actionType": "RUN", "costs": [{ "resourceId": "energy", "amount": 1 }], "effects": heal } } })),
+        1,
+    );
+    let refusals = [session.offers().remove(0).items.remove(0).refusal, session.action("inn", None).unwrap().refusal];
+    assert_eq!((refusals.map(|own| own.unwrap().code.as_str()), session.legal_commands()), (["no_effect"; 2], vec![]));
+}
+
+#[test]
 fn a_shop_shows_its_prices_and_lists_only_what_can_be_paid_for() {
     let pool = json!({ "entries": [{ "cardId": "a" }, { "cardId": "b" }] });
     let session =

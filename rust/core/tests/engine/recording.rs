@@ -29,7 +29,7 @@ fn a_recorded_fight_passes_until_a_rule_changes() {
         let position = [legal.len() - 1, 0, legal.len().saturating_sub(2)][session.journal().len() % 3];
         session.submit(&legal[position]).unwrap();
     }
-    let commands: Vec<_> = session.journal().iter().map(|entry| &entry.command).collect();
+    let commands: Vec<_> = session.journal().into_iter().map(|entry| entry.command).collect();
     let recording = json!({ "name": "Rats", "package": "..", "run": "r", "seed": "5", "commands": commands });
     let text = serde_json::from_value::<Recording>(recording).unwrap().write(&content).unwrap();
     for part in [r#""play": "jab""#, r#""command": {"#, r#"weak.stacks":0"#, r#""expectOutcome": "victory""#] {

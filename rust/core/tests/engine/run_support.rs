@@ -31,6 +31,22 @@ pub(crate) fn variant(name: &str, edit: impl FnOnce(&mut Value)) -> Content {
     content
 }
 
+/// Definitions, by kind and id, over a run `run` in which `hero` owns three of `jab`, which kills the `rat` of the
+/// encounter `cellar`. What is given replaces the definition of the same id, but adds to the run.
+pub(crate) fn small_game(definitions: Value) -> Content {
+    let mut all = json!({
+        "cards": { "jab": { "effects": [{ "type": "DAMAGE", "flatValue": 6 }] } },
+        "entities": { "hero": {}, "rat": { "resources": { "health": 5 } } },
+        "encounters": { "cellar": { "enemies": ["rat"] } },
+        "runs": { "run": { "playerId": "hero", "startingCards": ["jab", "jab", "jab"] } } });
+    for (kind, given) in definitions.as_object().unwrap() {
+        let place = if kind == "run" { &mut all["runs"]["run"] } else { &mut all[kind] };
+        *place = if place.is_null() { json!({}) } else { place.take() };
+        given.as_object().unwrap().iter().for_each(|(id, own)| place[id] = own.clone());
+    }
+    cardwright_stress::package(all)
+}
+
 pub(crate) fn policy(all: &mut Value) -> &mut Value {
     &mut all["deck-composition-policies"]["policy"]
 }
@@ -45,6 +61,10 @@ pub(crate) fn command(written: Value) -> Command {
 
 pub(crate) fn act(action: &str) -> Command {
     Command::use_action(action, [""; 0])
+}
+
+pub(crate) fn advance(option: u32) -> Command {
+    Command::Advance { option }
 }
 
 pub(crate) fn destroy(card: u32) -> Command {
@@ -114,7 +134,7 @@ pub(crate) fn payload(save: &str) -> Value {
 pub(crate) fn sealed(payload: &Value) -> String {
     let payload = payload.to_string();
     let checksum = blake3::hash(payload.as_bytes()).to_string();
-    json!({ "format": "cardwright-save", "version": 1, "checksum": checksum, "payload": payload }).to_string()
+    json!({ "format": "cardwright-save", "version": 2, "checksum": checksum, "payload": payload }).to_string()
 }
 
 /// The save with its payload edited, and a checksum to match.

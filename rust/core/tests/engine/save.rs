@@ -43,6 +43,13 @@ fn a_format_1_save_in_mid_choice_opens_and_plays_on() {
 }
 
 #[test]
+fn a_format_1_save_in_a_fight_can_be_retried_with_all_its_cards() {
+    let mut session = Session::load_file(repository_path("tests/fixtures/saves/v1/mid-choice.json"), None).unwrap();
+    submit_all(&mut session, [Command::Cancel, Command::Retry]);
+    assert_eq!((instances(&session, "collection"), groups(&session)), ((1..=8).collect(), vec![vec![1, 2, 3, 4, 5]]));
+}
+
+#[test]
 fn a_save_in_mid_choice_keeps_the_answers_so_far() {
     let mut session = in_mid_choice();
     let mut copy = Session::restore(&session.save_text()).unwrap();

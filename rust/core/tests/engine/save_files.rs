@@ -43,11 +43,45 @@ fn saving_keeps_the_previous_good_file_and_sets_a_damaged_one_aside() {
     assert_eq!(second.save_file(path.join("below")).unwrap_err().code, ErrorCode::FileError);
 }
 
+/// A limit on the size of files lets the small old save be copied, and the large new one fail.
+#[cfg(unix)]
+#[test]
+fn a_save_that_cannot_be_written_changes_no_file() {
+    if let Some(path) = env::var_os(CHILD_SAVE) {
+        let mut session = start(&RUN);
+        submit_all(&mut session, [Command::SetData { key: "map".into(), value: "x".repeat(900_000).into() }]);
+        return assert_eq!(session.save_file(path).unwrap_err().code, ErrorCode::FileError);
+    }
+    let ((dir, path), first, second) = (slot(), start(&RUN), known_hand(&RUN));
+    [&first, &second].into_iter().for_each(|session| session.save_file(&path).unwrap());
+    let saver = child("a_save_that_cannot_be_written_changes_no_file", &path);
+    let mut limited = process::Command::new("sh");
+    limited
+        .args(["-c", r#"trap '' XFSZ; ulimit -f 500; exec "$@""#, "sh"])
+        .arg(saver.get_program())
+        .args(saver.get_args());
+    assert!(limited.env(CHILD_SAVE, &path).output().unwrap().status.success());
+    assert_eq!((hash_at(path.with_extension("save.bak")), hash_at(&path)), (first.state_hash(), second.state_hash()));
+    assert_eq!(fs::read_dir(&dir).unwrap().count(), 2);
+}
+
+#[test]
+fn saving_clears_its_own_stray_temporary_files_and_no_others() {
+    let ((dir, path), session) = (slot(), start(&RUN));
+    let (strays, others) =
+        ([".run.save.x7Qa0Z", ".run.save.bak.abcdef"], [".other.save.x7Qa0Z", ".run.save.notes", "run.save.x7Qa0Z"]);
+    strays.into_iter().chain(others).for_each(|name| fs::write(dir.path().join(name), "{").unwrap());
+    fs::write(dir.path().join(".run.save.backup"), session.save_text()).unwrap();
+    session.save_file(&path).unwrap();
+    let exists = |name: &str| dir.path().join(name).exists();
+    assert_eq!((strays.map(exists), others.map(exists), exists(".run.save.backup")), ([false; 2], [true; 3], true));
+}
+
 #[test]
 fn a_newer_save_is_refused_and_left_untouched() {
     let ((dir, path), session) = (slot(), start(&RUN));
     for (save, reason) in [
-        (json!({ "format": "cardwright-save", "version": 2, "payload": [] }).to_string(), "format version 2"),
+        (json!({ "format": "cardwright-save", "version": 3, "payload": [] }).to_string(), "format version 3"),
         (sealed(&json!({ "rulesVersion": 999, "novelty": true })), "rules version 999"),
     ] {
         fs::write(&path, &save).unwrap();

@@ -20,7 +20,7 @@ fn every_scenario_file_passes() {
 /// Scenarios are traced. The silent observer takes short ways that a traced command never does, to the same states.
 pub(crate) fn run_and_replay(files: &dyn Files, path: &str) -> Vec<Report> {
     scenario::run_then(files, path, |mut session: Session| {
-        let traced = session.journal().to_vec();
+        let traced = session.journal();
         assert_eq!(session.verify_journal(), Ok(traced.len() as u64), "{path}");
         while session.undo(true).is_ok() {}
         traced.iter().for_each(|entry| session.submit_silently(&entry.command).unwrap());

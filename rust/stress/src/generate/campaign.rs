@@ -24,6 +24,7 @@ impl Generator {
             "onRuleError": self.pick(&["SkipAction", "SkipAction", "SkipAction", "FailCommand"]),
             "defeatWhen": self.pick(&["PlayerDefeated", "SideDefeated"]),
             "simultaneousDefeat": self.pick(&["Defeat", "Victory", "Draw"]) });
+        self.add_pitfalls(&mut game);
         game
     }
 

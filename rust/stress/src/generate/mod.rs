@@ -1,6 +1,7 @@
 //! Valid games made at random, so that tests meet combinations that nobody thought of.
 
 mod campaign;
+mod pitfalls;
 mod rare;
 mod zones;
 

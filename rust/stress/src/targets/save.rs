@@ -23,7 +23,7 @@ pub(super) fn run(input: &[u8]) -> bool {
     let opened = match serde_json::from_str(&text) {
         Ok(Payload { revision }) => {
             let checksum = blake3::hash(text.as_bytes()).to_string();
-            let save = json!({ "format": "cardwright-save", "version": 1, "checksum": checksum, "payload": text });
+            let save = json!({ "format": "cardwright-save", "version": 2, "checksum": checksum, "payload": text });
             let content = CONTENTS.lock().unwrap().get(&revision).cloned();
             Session::restore_sharing(&save.to_string(), content.as_ref())
         }

@@ -42,8 +42,8 @@ fn many_values_or_deep_ones_in_the_envelope_or_the_payload() {
 #[test]
 fn a_run_whose_journal_outgrows_the_limit_is_saved_without_it() {
     let mut session = start();
-    let data = Command::SetData { key: "map".into(), value: vec![0; 350_000].into() };
-    (0..3).for_each(|_| session.submit_silently(&data).unwrap());
+    let roll = Command::RollWeighted { weights: vec![1.0; 350_000] };
+    (0..3).for_each(|_| session.submit_silently(&roll).unwrap());
     session.submit(&Command::use_action("purge", [""; 0])).unwrap();
     assert!(session.pending_choice().is_some());
 

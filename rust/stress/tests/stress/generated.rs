@@ -1,7 +1,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use cardwright_core::sim::Bot;
 use cardwright_core::{Content, Session};
-use cardwright_stress::{Dice, Generator, History, package, play_checked};
+use cardwright_stress::{Dice, Generator, History, package, play_advised, play_checked};
 use serde_json::{Value, json};
 
 #[test]
@@ -29,6 +30,21 @@ fn generated_campaigns_play_soundly() {
     let wanted = "encounter_ended choice_requested card_changed card_created actor_joined offer_claimed rule_fault";
     let missing: Vec<_> = wanted.split_whitespace().filter(|kind| !seen.contains(*kind)).collect();
     assert!(missing.is_empty(), "the games never had {missing:?}");
+}
+
+/// `CARDWRIGHT_GAMES` asks for more games than the usual few.
+#[test]
+fn no_bot_is_ever_stuck_in_a_generated_campaign() {
+    let games = std::env::var("CARDWRIGHT_GAMES").map_or(8, |games| games.parse().unwrap());
+    let mut completed = 0;
+    for seed in 0..games {
+        let session = Session::start(&package(Generator::new(seed).campaign()), "run", seed).unwrap();
+        for (bot, length) in [(Bot::Random, 120), (Bot::Greedy, 40), (Bot::Search, 12)] {
+            let play = std::panic::AssertUnwindSafe(|| play_advised(session.clone(), bot, length));
+            completed += u32::from(std::panic::catch_unwind(play).unwrap_or_else(|_| panic!("in game {seed}")));
+        }
+    }
+    assert!(completed > 0, "no game came to its end");
 }
 
 #[test]

@@ -14,7 +14,7 @@ impl Engine {
     /// now and then, and rolls an order back by playing those before it again.
     #[inline]
     pub(crate) fn submit_in_place(&mut self, order: &Order) -> Result<(), Fault> {
-        if self.pending.is_some() || order.answers().is_some() {
+        if self.pending.is_some() || order.answers().is_some() || self.needs_own_check(order) {
             return self.submit::<Silent>(order);
         }
         if self.in_place.is_empty() || self.in_place.len() == MAX_ORDERS_IN_PLACE {
@@ -22,7 +22,8 @@ impl Engine {
             self.candidate.clone_from(&self.committed);
             self.work.answers.clear();
             self.work.skipped.clear();
-            (self.work.known_answers, self.work.hypothesis) = (None, None);
+            (self.work.known_answers, self.work.hypothesis, self.work.leniency) = (None, None, Default::default());
+            self.work.begin_leniently();
         }
         if run_in_place(&self.rules, &mut self.committed, &mut self.work, order) {
             self.in_place.push(order.copied());

@@ -1,14 +1,18 @@
 //! Makes each command a transaction: run on a candidate, and commit only if all went well.
 
 mod allowed;
+mod dead_end;
+mod force;
 mod in_place;
 mod start;
+mod way_out;
 
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
+use super::leniency::Leniency;
 use super::{Answer, Choice, ChoiceKind, Executor, Log, Observer, Order, Stop, Workspace};
 use crate::error::{Fault, fail};
 use crate::random::{Fork, Source};
@@ -17,11 +21,12 @@ use crate::rules::Rules;
 use crate::state::{Deal, State};
 use crate::{Error, ErrorCode};
 
-/// A command that waits for an answer. Only the first two fields are state; the rest follows from them.
+/// A command that waits for an answer. Only the first three fields are state; the rest follows from them.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Pending {
     pub order: Order,
     pub answers: Vec<Answer>,
+    leniency: Leniency,
     #[serde(skip)]
     pub choice: Choice,
     /// The state at the question.
@@ -107,12 +112,12 @@ impl Engine {
 
     /// Whether the last command showed the player a roll or a hidden card.
     pub(crate) fn has_revealed(&self) -> bool {
-        self.work.dice.has_revealed
+        self.work.dice.has_revealed || self.has_read_secret()
     }
 
-    /// Whether the last execution brought a card of a secret pile into sight.
-    pub(crate) fn has_shown_secret(&self) -> bool {
-        self.work.has_shown_secret
+    /// Whether the last execution, since its last answer, told one card of a secret pile from another.
+    pub(crate) fn has_read_secret(&self) -> bool {
+        self.work.memory.secrecy.has_read()
     }
 
     /// Has what is supposed of `order` from now on happen in this invented division of the secret cards.
@@ -137,19 +142,32 @@ impl Engine {
 
     #[inline]
     pub(crate) fn submit<O: Observer>(&mut self, order: &Order) -> Result<(), Fault> {
-        if let Order::Cancel = order {
+        if self.needs_own_check(order) {
             self.check(order)?;
         }
-        let reached = self.execute::<O>(order, None)?;
+        let reached = match self.execute::<O>(order, None, None) {
+            Ok(reached) => reached,
+            Err(fault) if self.must_go_through(order) => self.force::<O>(order, fault)?,
+            Err(fault) => return Err(fault),
+        };
+        self.commit::<O>(order, reached);
+        Ok(())
+    }
+
+    /// Keeps what the last execution has left in the candidate.
+    #[inline]
+    fn commit<O: Observer>(&mut self, order: &Order, reached: Reached) {
         let earlier = self.pending.take();
         match reached {
             Reached::End => std::mem::swap(&mut self.committed, &mut self.candidate),
             Reached::Choice(choice) => {
+                // What an earlier question showed stays seen, even if its action has since been skipped.
+                let has_revealed = self.has_revealed() || earlier.as_ref().is_some_and(|own| own.has_revealed);
                 let order = earlier.map_or_else(|| order.clone(), |earlier| earlier.order);
-                let (answers, has_revealed) = (self.work.answers.clone(), self.work.dice.has_revealed);
                 self.pending = Some(Box::new(Pending {
                     order,
-                    answers,
+                    answers: self.work.answers.clone(),
+                    leniency: self.work.leniency.clone(),
                     choice: *choice,
                     paused: (*self.candidate).clone(),
                     has_revealed,
@@ -161,7 +179,6 @@ impl Engine {
             self.work.log.trace.state_hash_after = self.hash().to_string();
             self.work.log.trace.fingerprint = fingerprint(&self.work.log.trace);
         }
-        Ok(())
     }
 
     /// Runs `order` with outcomes from `source`, and commits nothing. Also gives the forks that a script went through.
@@ -170,16 +187,22 @@ impl Engine {
         order: &Order,
         source: Source,
     ) -> (Result<(Reached, &State), Fault>, Vec<Fork>) {
-        let result = self.execute::<O>(order, Some(source));
+        let result = self.execute::<O>(order, Some(source), None);
         let mut forks =
             if let Source::Script(forks) = std::mem::take(&mut self.work.dice.source) { forks } else { Vec::new() };
         forks.truncate(self.work.dice.surprises);
         (result.map(|reached| (reached, &*self.candidate)), forks)
     }
 
-    /// Leaves the result in the candidate, and the new events in the log.
+    /// Leaves the result in the candidate, and the new events in the log. Unless it is `raised`, a command keeps the
+    /// leniency that it had at its last question.
     #[inline]
-    fn execute<O: Observer>(&mut self, order: &Order, hypothesis: Option<Source>) -> Result<Reached, Fault> {
+    fn execute<O: Observer>(
+        &mut self,
+        order: &Order,
+        hypothesis: Option<Source>,
+        raised: Option<Leniency>,
+    ) -> Result<Reached, Fault> {
         let answers = self.answered(order)?.map(|(_, answers)| answers);
         self.in_place.clear();
         let hash_before = if O::TRACE { self.hash().to_string() } else { String::new() };
@@ -194,10 +217,17 @@ impl Engine {
             }
             _ => order,
         };
+        if let Some(Leniency::Denying(_)) = raised {
+            // The action that asked the questions no longer runs.
+            work.answers.clear();
+            work.known_answers = None;
+        }
+        work.leniency = raised.or_else(|| Some(self.pending.as_ref()?.leniency.clone())).unwrap_or_default();
         work.hypothesis = hypothesis;
         let mut checkpoint = None;
         let reached = loop {
             self.candidate.clone_from(&self.committed);
+            work.begin_leniently();
             let mut executor = Executor::<O>::new(&self.rules, &mut self.candidate, work);
             executor.checkpoint = checkpoint;
             if O::TRACE {

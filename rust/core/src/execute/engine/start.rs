@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Engine;
 use crate::Error;
 use crate::error::{Fault, fail};
-use crate::execute::{Executor, Run, Setup, Silent, Stop, Workspace};
+use crate::execute::{Executor, Order, Setup, Silent, Stop, Workspace};
 use crate::random::Streams;
 use crate::rules::{EncounterId, Rules, RunId};
 use crate::state::State;
@@ -27,11 +27,17 @@ impl Engine {
         Self { work: Workspace { is_imagined: true, ..Workspace::default() }, ..Self::resume(rules, State::default()) }
     }
 
-    pub(crate) fn start(rules: Arc<Rules>, run: RunId, seed: u64, setup: &Setup) -> Result<Self, Error> {
-        let empty = State::empty(&rules, run, seed);
-        let mut engine = Self::resume(rules, empty);
-        engine.set_up(|executor| executor.start_run(setup))?;
+    /// The run may be waiting for an answer, as when a starting relic asks for a card to remove.
+    pub(crate) fn start(rules: Arc<Rules>, run: RunId, seed: u64, setup: &Arc<Setup>) -> Result<Self, Error> {
+        let unstarted = State::unstarted(&rules, run, seed);
+        let mut engine = Self::resume(rules, unstarted);
+        engine.submit::<Silent>(&Order::Start(setup.clone()))?;
         Ok(engine)
+    }
+
+    /// Whether the pending question is one that the run's start asks.
+    pub(crate) fn is_starting(&self) -> bool {
+        self.pending().is_some_and(|pending| matches!(pending.order, Order::Start(_)))
     }
 
     /// An encounter in the player's first turn, with nothing drawn or triggered, after `arrange` has had its way.
@@ -44,16 +50,11 @@ impl Engine {
     ) -> Result<Self, Error> {
         let empty = State::empty(&rules, run, seed);
         let mut engine = Self::resume(rules, empty);
-        engine.set_up(|executor| executor.stage(encounter, arrange))?;
-        Ok(engine)
-    }
-
-    /// Runs what comes before the first command. Nothing is skipped here: a run that cannot start says so.
-    fn set_up(&mut self, body: impl FnOnce(&mut Executor<Silent>) -> Run) -> Result<(), Fault> {
-        match body(&mut Executor::new(&self.rules, &mut self.committed, &mut self.work)) {
-            Ok(()) => Ok(()),
-            Err(Stop::Failed(fault) | Stop::Refused(fault) | Stop::Restart(fault)) => Err(fault),
-            Err(Stop::Paused) => fail!(FlowFailed, "a flow or trigger cannot ask the player to choose as a run starts"),
+        match Executor::<Silent>::new(&engine.rules, &mut engine.committed, &mut engine.work).stage(encounter, arrange)
+        {
+            Ok(()) => Ok(engine),
+            Err(Stop::Failed(fault) | Stop::Refused(fault) | Stop::Restart(fault)) => Err(*fault),
+            Err(Stop::Paused) => fail!(FlowFailed, "the player cannot be asked to choose as an encounter is staged"),
         }
     }
 
@@ -70,10 +71,8 @@ impl Engine {
     }
 
     /// Starts the run afresh with another seed, keeping the warm buffers.
-    pub(crate) fn restart(&mut self, empty: &State, seed: u64, setup: &Setup) -> Result<(), Fault> {
-        self.reset_with_seed(empty, seed);
-        self.work.skipped.clear();
-        self.work.answers.clear();
-        self.set_up(|executor| executor.start_run(setup))
+    pub(crate) fn restart(&mut self, unstarted: &State, seed: u64, setup: &Arc<Setup>) -> Result<(), Fault> {
+        self.reset_with_seed(unstarted, seed);
+        self.submit::<Silent>(&Order::Start(setup.clone()))
     }
 }

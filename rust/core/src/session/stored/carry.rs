@@ -1,5 +1,7 @@
 //! Rewrites a stored state, taken between encounters, for another revision.
 
+use std::collections::btree_map::{BTreeMap, Entry};
+
 use super::marks::{StoredChange, StoredMark, restore_marks};
 use super::run::StoredReward;
 use super::{StoredCard, StoredLifetime, StoredState};
@@ -46,7 +48,31 @@ impl<'a> Carrier<'a> {
         self.losses.truncate(known);
     }
 
-    fn lose(&mut self, loss: String) {
+    /// Carries a map's keys. Where two come to the same id, the one that always had it keeps its value.
+    fn each<T>(
+        &mut self,
+        kind: &str,
+        old: &mut BTreeMap<Name, T>,
+        carry: impl Fn(&mut Self, &mut Name) -> bool,
+    ) -> BTreeMap<Name, T> {
+        let carried = std::mem::take(old).into_iter().filter_map(|(old, value)| {
+            let mut id = old.clone();
+            carry(self, &mut id).then_some((old, id, value))
+        });
+        let (mut carried, mut new): (Vec<_>, _) = (carried.collect(), BTreeMap::new());
+        carried.sort_by_key(|(old, id, _)| old != id);
+        for (old, id, value) in carried {
+            match new.entry(id) {
+                Entry::Vacant(place) => _ = place.insert(value),
+                Entry::Occupied(own) => {
+                    self.lose(format!("{kind}: `{old}` gives way to `{}`, which the player has too", own.key()))
+                }
+            }
+        }
+        new
+    }
+
+    pub(in crate::session) fn lose(&mut self, loss: String) {
         self.losses.push(loss);
     }
 
@@ -147,26 +173,27 @@ impl StoredState {
         let (rules, names) = (carrier.rules, &carrier.rules.names);
         let player = names.actors[rules.runs[run].player.name].clone();
         (self.run, self.seats) = (names.runs[run].clone(), vec![player.clone()]);
-        for lot in self.lots.drain(..) {
-            carrier.lose(format!("the stored values of the payload `{}` belong to the old revision", lot.payload));
-        }
+        self.unseen_drawn.clear();
+        self.unseen_destroyed.clear();
         self.deck.clear();
         self.timers.clear();
         for actor in &mut self.actors {
             (actor.id, actor.entity) = (player.clone(), names.entities[rules.runs[run].player.entity].clone());
-            let held = std::mem::take(&mut actor.resources).into_iter();
+            let mut held = carrier.each(kind::RESOURCES, &mut actor.resources, Carrier::resource);
+            held.retain(|id, _| {
+                let lasts = names.resources.id(id).is_some_and(|id| rules.runs[run].lasting[id]);
+                if !lasts {
+                    carrier.lose(format!("resources: `{id}` no longer lasts between encounters"));
+                }
+                lasts
+            });
             let added = names
                 .resources
                 .iter()
                 .filter_map(|(id, name)| Some((name.clone(), rules.runs[run].pools[id.index()]?)));
-            actor.resources = added
-                .chain(held.filter_map(|(mut id, pool)| carrier.resource(&mut id).then_some((id, pool))))
-                .collect();
-            let stats = std::mem::take(&mut actor.stats).into_iter();
+            actor.resources = added.chain(held).collect();
             let exists = |rules: &Rules, id: &str| rules.names.stats.id(id).is_some();
-            actor.stats = stats
-                .filter_map(|(mut id, value)| carrier.carry("stats", &mut id, exists).then_some((id, value)))
-                .collect();
+            actor.stats = carrier.each("stats", &mut actor.stats, |carrier, id| carrier.carry("stats", id, exists));
         }
         self.attachments.retain_mut(|own| {
             own.source = own.source.as_ref().map(|_| player.clone());
@@ -179,6 +206,19 @@ impl StoredState {
                 _ => {}
             }
             carrier.attachment(own.store, &mut own.id)
+        });
+        self.lots.retain_mut(|lot| {
+            // The loss of what carried it is listed already.
+            let Some(own) = self.attachments.iter().find(|own| own.instance == lot.attachment) else { return false };
+            let rule = names.require_attachment(own.store, &own.id);
+            let is_carried = rule.is_ok_and(|rule| lot.carry(rules, &rules.attachments[rule], &player));
+            if !is_carried {
+                carrier.lose(format!(
+                    "`{}` loses the stored values of its payload `{}`, which has changed",
+                    own.id, lot.payload
+                ));
+            }
+            is_carried
         });
         self.unplace_what_has_no_room(carrier, run);
         self.piles.retain_mut(|pile| {

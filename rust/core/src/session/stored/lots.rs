@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{ensure, stored};
 use crate::Magnitude;
 use crate::calculation::{Quantity, Receipt, StageScope};
-use crate::rules::Rules;
+use crate::rules::{AttachmentRule, Rules};
 use crate::state::{ActorId, Lot, LotValue, State};
 use crate::{Error, Name};
 
@@ -24,7 +24,7 @@ stored! {
     }
 
     pub(super) struct StoredLot {
-        attachment: u32,
+        pub attachment: u32,
         pub payload: Name,
         stacks: i32,
         source: Option<Name>,
@@ -55,6 +55,28 @@ impl StoredLot {
                 LotValue::Live(bound) => StoredValue::Live(bound.as_ref().map(|bound| bound.key.clone())),
             },
         }
+    }
+
+    /// Whether the lot means the same to `holder`, as another revision defines it. A fixed value does if the payload
+    /// still has its unit, and still passes the stages that the value has passed.
+    pub(super) fn carry(&mut self, rules: &Rules, holder: &AttachmentRule, player: &Name) -> bool {
+        let names = &rules.names;
+        let Some(payload) = holder.payloads.iter().find(|own| names.payloads[own.name] == self.payload) else {
+            return false;
+        };
+        self.source = self.source.as_ref().map(|_| player.clone());
+        if let StoredValue::Fixed { unit, receipts, .. } = &mut self.value {
+            let (pipeline, selected) = (&payload.calculation.pipeline.math, payload.calculation.stages);
+            let is_passed = |receipt: &StoredReceipt| {
+                let mut stages = pipeline.stages.iter().enumerate().filter(|(index, _)| selected.contains(*index));
+                stages.any(|(_, own)| names.stages[own.id] == receipt.stage && own.scope == receipt.scope)
+            };
+            if names.units[pipeline.unit] != *unit || !receipts.iter().all(is_passed) {
+                return false;
+            }
+            receipts.iter_mut().for_each(|receipt| receipt.pipeline = names.pipelines[pipeline.id].clone());
+        }
+        self.restore(rules, |_| Ok(ActorId::PLAYER)).is_ok()
     }
 
     pub(super) fn restore(&self, rules: &Rules, find: impl Fn(&Name) -> Result<ActorId, Error>) -> Result<Lot, Error> {

@@ -1,15 +1,18 @@
 //! The state by string ids, as saves hold it. Reading it back checks everything that the executor relies on.
 
 mod carry;
+mod format_1;
 mod lots;
 mod marks;
 mod parts;
+mod piles;
 mod run;
 mod whole;
 
 use std::collections::BTreeMap;
 
 pub(super) use carry::Carrier;
+pub(super) use format_1::complete_format_1;
 use serde::{Deserialize, Serialize};
 
 use self::lots::StoredLot;
@@ -19,7 +22,7 @@ use crate::Magnitude;
 use crate::definitions::{Controller, Period};
 use crate::random::Streams;
 use crate::rules::{Pool, Store};
-use crate::state::Outcome;
+use crate::state::{GameData, Journey, Outcome};
 use crate::{Error, ErrorCode, Name};
 
 macro_rules! stored {
@@ -56,6 +59,13 @@ stored! {
         #[serde(default)]
         entry_stats: BTreeMap<Name, Magnitude>,
         entry_attachments: Vec<StoredAttachment>,
+        #[serde(default)]
+        entry_piles: Vec<StoredPile>,
+        /// What has come to or gone from secret piles unseen: instances with their reward pools, and destroyed cards.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        unseen_drawn: Vec<(u32, Name)>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        unseen_destroyed: Vec<StoredPile>,
         progress: StoredProgress,
         #[serde(default)]
         lots: Vec<StoredLot>,
@@ -157,6 +167,25 @@ stored! {
         turns_left: u32,
         targets: Vec<Name>,
         paid: Vec<(Name, Magnitude)>,
+    }
+}
+
+impl StoredState {
+    pub(super) fn seed(&self) -> u64 {
+        self.streams.seed
+    }
+
+    pub(super) fn data(&self) -> &GameData {
+        &self.progress.data
+    }
+
+    pub(super) fn set_journey(&mut self, journey: Journey) {
+        self.progress.journey = journey;
+    }
+
+    pub(super) fn without_data(mut self) -> Self {
+        self.progress.data.clear();
+        self
     }
 }
 

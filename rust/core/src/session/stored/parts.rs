@@ -184,7 +184,7 @@ impl StoredAttachment {
 }
 
 impl StoredCard {
-    pub(super) fn of(rules: &Rules, state: &State, card: &Card) -> Self {
+    pub(super) fn of(rules: &Rules, card: &Card, marks: &[Mark]) -> Self {
         let lifetime = match card.lifetime {
             CardLifetime::Run => StoredLifetime::Run,
             CardLifetime::Permanent => StoredLifetime::Permanent,
@@ -194,7 +194,7 @@ impl StoredCard {
             instance: card.id,
             id: rules.names.cards[card.rule].clone(),
             lifetime,
-            marks: state.marks_of(card.id).iter().map(|mark| StoredMark::of(rules, mark)).collect(),
+            marks: marks.iter().map(|mark| StoredMark::of(rules, mark)).collect(),
         }
     }
 

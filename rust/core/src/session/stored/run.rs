@@ -29,6 +29,8 @@ stored! {
         pub reward: StoredReward,
         pub price: Vec<(Name, Magnitude)>,
         pub is_claimed: bool,
+        #[serde(default)]
+        is_unique: bool,
     }
 
     pub(super) struct StoredOffer {
@@ -40,9 +42,9 @@ stored! {
     pub(super) struct StoredProgress {
         pub offers: Vec<StoredOffer>,
         pub excluded: Vec<StoredReward>,
-        data: BTreeMap<String, String>,
+        pub data: GameData,
         #[serde(default, skip_serializing_if = "Journey::is_unbegun")]
-        journey: Journey,
+        pub journey: Journey,
     }
 }
 
@@ -116,6 +118,7 @@ impl StoredProgress {
             reward: StoredReward::of(rules, own.reward),
             price: spell_prices(rules, &own.price),
             is_claimed: own.is_claimed,
+            is_unique: own.is_unique,
         };
         let offer = |own: &Offer| StoredOffer {
             id: rules.names.offers[own.name].clone(),
@@ -136,6 +139,7 @@ impl StoredProgress {
                 reward: own.reward.restore(rules)?,
                 price: restore_prices(rules, &own.price)?,
                 is_claimed: own.is_claimed,
+                is_unique: own.is_unique,
             })
         };
         let offer = |own: &StoredOffer| {
@@ -149,6 +153,7 @@ impl StoredProgress {
             offers: self.offers.iter().map(offer).collect::<Result<_, Error>>()?,
             excluded,
             data: self.data.clone(),
+            unseen: Unseen::default(),
             journey: self.journey.clone(),
         })
     }

@@ -4,11 +4,9 @@ use std::collections::BTreeSet;
 
 use super::lots::StoredLot;
 use super::parts::{restore_pools, spell_pools, spell_stats};
+use super::piles::store_piles;
 use super::run::{StoredProgress, restore_deck, store_deck};
-use super::{
-    StoredActor, StoredAttachment, StoredCard, StoredChannel, StoredCounter, StoredEncounter, StoredPile, StoredState,
-    ensure,
-};
+use super::{StoredActor, StoredAttachment, StoredChannel, StoredCounter, StoredEncounter, StoredState, ensure};
 use crate::compile::MAX_ACTORS;
 use crate::rules::*;
 use crate::state::*;
@@ -24,11 +22,8 @@ impl StoredState {
         let (names, head) = (&rules.names, &state.head);
         let name = |actor: ActorId| state.name_of(rules, actor).clone();
         let attachment = |own| StoredAttachment::of(rules, state, own);
-        let piles = state.all_piles(rules).filter(|pile| !state.cards(*pile).is_empty()).map(|pile| StoredPile {
-            zone: names.zones[pile.zone].clone(),
-            owner: pile.owner.map(name),
-            cards: state.cards(pile).iter().map(|card| StoredCard::of(rules, state, card)).collect(),
-        });
+        let cards = state.piles.iter().zip(0..).flat_map(|(pile, index)| pile.iter().map(move |card| (index, *card)));
+        let unseen = &state.progress.unseen;
         Self {
             run: names.runs[head.run].clone(),
             streams: head.streams,
@@ -50,7 +45,10 @@ impl StoredState {
             entry_stats: spell_stats(rules, |id| *state.entry.stats.get(id.index())?),
             entry_attachments: state.entry.attachments.iter().map(attachment).collect(),
             progress: StoredProgress::of(rules, &state.progress),
-            piles: piles.collect(),
+            piles: store_piles(rules, state, &cards.collect::<Vec<_>>(), &state.marks),
+            entry_piles: store_piles(rules, state, &state.entry.cards, &state.entry.marks),
+            unseen_drawn: unseen.drawn.iter().map(|(card, pool)| (*card, names.pools[*pool].clone())).collect(),
+            unseen_destroyed: store_piles(rules, state, &unseen.destroyed, &[]),
             counters: state
                 .counters
                 .iter()
@@ -113,7 +111,7 @@ impl StoredState {
         restore_deck(&self.deck, rules, &mut state)?;
         state.progress = self.progress.restore(rules)?.into();
         ensure(state.progress.journey.fits(state.course(rules)), "the course lacks the way that the run has come")?;
-        self.restore_piles(rules, &mut state, find)?;
+        self.restore_cards(rules, &mut state, find)?;
         for (key, value) in &self.counters {
             ensure(
                 (1..u32::MAX).contains(value) || matches!(key, StoredCounter::Cooldown { .. }) && *value > 0,
@@ -126,29 +124,5 @@ impl StoredState {
         state.note_moments(rules);
         state.actor_ids().for_each(|actor| state.recount_tags(rules, actor));
         Ok(state)
-    }
-
-    fn restore_piles(
-        &self,
-        rules: &Rules,
-        state: &mut State,
-        find: impl Fn(&Name) -> Result<ActorId, Error>,
-    ) -> Result<(), Error> {
-        let mut instances = BTreeSet::new();
-        for stored in &self.piles {
-            let owner = stored.owner.as_ref().map_or(Ok(ActorId::PLAYER), &find)?;
-            let pile = rules.zones.pile(rules.names.zones.require("zone", &stored.zone)?, owner);
-            for card in &stored.cards {
-                ensure(
-                    (1..=self.last_card).contains(&card.instance) && instances.insert(card.instance),
-                    "a card instance is repeated or out of range",
-                )?;
-                let (card, marks) = card.restore(rules)?;
-                state.piles[pile.index].push(card);
-                state.marks.extend(marks);
-            }
-        }
-        state.marks.sort_by_key(|mark| mark.card);
-        ensure(state.marks.iter().all(|mark| mark.id <= self.last_mark), "a card's changes are out of range")
     }
 }

@@ -1,7 +1,7 @@
 //! How bots edit a composed deck.
 
 use super::scout::Scout;
-use crate::deck::{DeckDraft, LoadoutCard, accepts, check_composition, owned_in};
+use crate::deck::{DeckDraft, LoadoutCard, accepts, owned_in};
 use crate::execute::{Engine, Order, Reader, RunOrder};
 use crate::random::SplitMix;
 use crate::rules::{Leg, Rules};
@@ -89,17 +89,9 @@ fn committed(draft: &DeckDraft) -> Option<Order> {
     draft.commit().ok().map(|deck| Order::Run(Box::new(RunOrder::SetDeck(deck))))
 }
 
-/// Fills the groups that have fallen short, from the reserve.
-pub(super) fn repair(real: &Engine) -> Option<Order> {
-    let (rules, state) = (real.rules(), real.committed());
-    if !is_window_open(real) || check_composition(rules, state).is_ok() {
-        return None;
-    }
-    let mut draft = DeckDraft::of_state(rules, state).ok()?;
-    for card in state.owned_cards(rules).filter_map(|card| draft.owned_card(card.id)).collect::<Vec<_>>() {
-        _ = draft.problems().iter().any(|short| draft.add(&short.group, &card).is_ok());
-    }
-    committed(&draft)
+/// Whether a legal order is a step in filling the groups that have fallen short.
+pub(super) fn is_repair(order: &Order) -> bool {
+    matches!(order, Order::Run(order) if matches!(**order, RunOrder::SetDeck(_) | RunOrder::SetPreparation(_)))
 }
 
 /// Makes the additions, removals and swaps that clearly lower the cost of the fights ahead.
@@ -113,7 +105,7 @@ pub(super) fn improve(scout: &mut Scout, real: &Engine) -> Option<Order> {
     };
     let all = changes(rules, state);
     let spare = |group: u32| {
-        let size = state.deck.members.iter().filter(|own| own.group == group).count();
+        let size = state.deck.size_of(group as usize);
         rules.deck.as_ref().is_some_and(|policy| size > policy.groups[group as usize].minimum)
             || all.iter().any(|own| own.is_addition && own.member.group == group)
     };
@@ -156,7 +148,7 @@ fn measure(scout: &mut Scout, changes: &[Change]) -> Vec<(f64, f64)> {
             let (added, removed): (Vec<_>, Vec<_>) =
                 changes.iter().zip(&mut made).partition(|(own, _)| own.is_addition);
             for (change, is_made) in added.into_iter().chain(removed) {
-                let size = state.deck.members.iter().filter(|own| own.group == change.member.group).count();
+                let size = state.deck.size_of(change.member.group as usize);
                 let least = rules.deck.as_ref().map_or(0, |own| own.groups[change.member.group as usize].minimum);
                 *is_made = random.below(RARITY) == 0 && (change.is_addition || size > least);
                 if *is_made {

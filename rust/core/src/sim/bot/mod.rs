@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::world::health;
 use self::world::{World, turn_of};
-use crate::execute::{Engine, Order};
+use crate::execute::{Engine, Order, RunOrder, Silent};
 use crate::random::SplitMix;
 use crate::state::ActorId;
 use crate::{Error, ErrorCode};
@@ -25,6 +25,8 @@ use crate::{Error, ErrorCode};
 const PATIENCE: u32 = 100;
 /// After this many plans in one turn with no harm to an enemy, the search bot plays as the greedy one until it does some.
 const IDLE_PLANS: u32 = 16;
+/// After this many of its picks for one command have failed, a bot takes any that succeeds.
+const SECOND_THOUGHTS: usize = 8;
 
 /// How a simulated player decides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -141,14 +143,34 @@ impl Player {
         Some(order)
     }
 
+    /// As [`decide`](Self::decide), but it passes over what fails, and takes the way out if everything does.
+    pub(super) fn decide_surely(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
+        if real.can_cancel() && real.is_at_dead_end() {
+            return Some(Order::Cancel);
+        }
+        let (mut left, recent) = (legal.to_vec(), self.recent);
+        for _ in 0..SECOND_THOUGHTS {
+            self.recent = recent;
+            let Some(order) = self.decide(real, &left) else { break };
+            if real.trial(&order).is_ok() {
+                return Some(order);
+            } else if order == Order::EndTurn && recent.commands >= PATIENCE {
+                // It could play on, but never end its turn.
+                return Some(Order::Run(Box::new(RunOrder::Concede)));
+            }
+            left.retain(|own| *own != order);
+            self.plan.clear();
+        }
+        let goes_on = left.into_iter().rev().find(|order| real.trial(order).is_ok()).or_else(|| real.way_out(legal));
+        // An answer that only leads to a dead end still gets the command through, once it is there.
+        goes_on.or_else(|| legal.iter().find(|order| real.clone().submit::<Silent>(order).is_ok()).cloned())
+    }
+
     fn think(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
         let is_fighting = real.visible().fight().is_some() || real.committed().fight().is_some();
         let is_asked = real.pending().is_some();
-        if !is_fighting && !is_asked && !self.recent.has_edited_deck {
-            let repair = deck::repair(real);
-            if repair.is_some() {
-                return repair;
-            }
+        if let Some(repair) = legal.first().filter(|order| deck::is_repair(order)) {
+            return Some(repair.clone());
         }
         let (last, turn) = (legal.last()?, turn_of(real.visible()));
         if std::mem::replace(&mut self.turn, turn) != turn || real.has_revealed() {

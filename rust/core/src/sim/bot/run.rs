@@ -80,8 +80,10 @@ impl Scout<'_> {
             return -standing.full * (1.0 + 0.75 * fights);
         }
         let (rules, state) = (self.world.rules(), self.world.state());
-        let others =
-            rules.resources.iter().filter(|(id, own)| own.is_persistent && Some(*id) != rules.mode.target_resource);
+        let others = rules.runs[state.head.run]
+            .lasting
+            .iter()
+            .filter(|(id, lasts)| **lasts && Some(*id) != rules.mode.target_resource);
         let wealth: f64 =
             others.filter_map(|(id, _)| state.pool(ActorId::PLAYER, id)).map(|pool| pool.current.get()).sum();
         let current = health(rules, state, ActorId::PLAYER).0;

@@ -96,8 +96,13 @@ impl World {
         self.engine.reset(&self.scratch);
     }
 
-    /// Whether it went through.
+    /// Whether it went through. A plan made in another world may aim at a summon that has not come in this one.
     pub(super) fn submit(&mut self, order: &Order) -> bool {
+        if let Order::Play(Play { terms, .. }) | Order::Use(_, terms) = order
+            && terms.targets.iter().any(|target| target.index() >= self.engine.committed().actors.len())
+        {
+            return false;
+        }
         self.engine.submit::<Silent>(order).is_ok()
     }
 
@@ -174,12 +179,10 @@ fn forget(rules: &Rules, state: &mut State, seed: u64, only_veiled: bool) {
         if state.cards(pile).is_empty() || !state.shows_contents(rules, pile) {
             continue;
         } else if only_veiled {
-            state.redeal(&[pile], |card| card.is_veiled, shuffle);
+            state.redeal(pile, |card| card.is_veiled, shuffle);
         } else if state.hides_order(rules, pile) {
             shuffle(&mut state.piles[pile.index]);
         }
     }
-    for pool in state.secret_pools(rules) {
-        state.redeal(&pool, |_| true, shuffle);
-    }
+    state.invent_secrets(rules, SplitMix::nth(seed, 5), |_| true, shuffle);
 }

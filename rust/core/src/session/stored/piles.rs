@@ -1,0 +1,77 @@
+//! The stored form of piles of cards.
+
+use std::collections::BTreeSet;
+
+use super::{StoredCard, StoredPile, StoredState, ensure};
+use crate::rules::Rules;
+use crate::state::*;
+use crate::{Error, Name};
+
+/// Cards, each with the index of its pile.
+type Placed = Vec<(u32, Card)>;
+
+/// `marks` are by card, as the state has them.
+pub(super) fn store_piles(rules: &Rules, state: &State, cards: &[(u32, Card)], marks: &[Mark]) -> Vec<StoredPile> {
+    let piles: Vec<Pile> = state.all_piles(rules).collect();
+    let marks_of =
+        |card| &marks[marks.partition_point(|own| own.card < card)..marks.partition_point(|own| own.card <= card)];
+    let stored = cards.chunk_by(|a, b| a.0 == b.0).filter_map(|own| {
+        let pile = piles.get(own[0].0 as usize)?;
+        Some(StoredPile {
+            zone: rules.names.zones[pile.zone].clone(),
+            owner: pile.owner.map(|owner| state.name_of(rules, owner).clone()),
+            cards: own.iter().map(|(_, card)| StoredCard::of(rules, card, marks_of(card.id))).collect(),
+        })
+    });
+    stored.collect()
+}
+
+impl StoredState {
+    /// Restores the piles, those that the encounter was entered with, and the unseen cards.
+    pub(super) fn restore_cards(
+        &self,
+        rules: &Rules,
+        state: &mut State,
+        find: impl Fn(&Name) -> Result<ActorId, Error>,
+    ) -> Result<(), Error> {
+        let cards;
+        (cards, state.marks) = self.restore_piles(rules, &self.piles, &find)?;
+        cards.into_iter().for_each(|(pile, card)| state.piles[pile as usize].push(card));
+        if self.encounter.is_some() {
+            (state.entry.cards, state.entry.marks) =
+                self.restore_piles(rules, &self.entry_piles, |_| Ok(ActorId::PLAYER))?;
+        }
+        let (destroyed, _) = self.restore_piles(rules, &self.unseen_destroyed, &find)?;
+        let drawn =
+            self.unseen_drawn.iter().map(|(card, pool)| Ok((*card, rules.names.pools.require("reward pool", pool)?)));
+        let unseen = Unseen { drawn: drawn.collect::<Result<_, Error>>()?, destroyed };
+        ensure(unseen.drawn.len().max(unseen.destroyed.len()) <= MAX_UNSEEN, "it has too many unseen cards")?;
+        state.progress_mut().unseen = unseen;
+        Ok(())
+    }
+
+    fn restore_piles(
+        &self,
+        rules: &Rules,
+        piles: &[StoredPile],
+        find: impl Fn(&Name) -> Result<ActorId, Error>,
+    ) -> Result<(Placed, Vec<Mark>), Error> {
+        let (mut cards, mut all_marks, mut instances) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for stored in piles {
+            let owner = stored.owner.as_ref().map_or(Ok(ActorId::PLAYER), &find)?;
+            let pile = rules.zones.pile(rules.names.zones.require("zone", &stored.zone)?, owner);
+            for card in &stored.cards {
+                ensure(
+                    (1..=self.last_card).contains(&card.instance) && instances.insert(card.instance),
+                    "a card instance is repeated or out of range",
+                )?;
+                let (card, marks) = card.restore(rules)?;
+                cards.push((pile.index as u32, card));
+                all_marks.extend(marks);
+            }
+        }
+        all_marks.sort_by_key(|mark: &Mark| mark.card);
+        ensure(all_marks.iter().all(|mark| mark.id <= self.last_mark), "a card's changes are out of range")?;
+        Ok((cards, all_marks))
+    }
+}
