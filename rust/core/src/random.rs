@@ -73,6 +73,18 @@ pub(crate) struct Fork {
     pub weight: f64,
 }
 
+/// The script for the next path, depth first; none after the last.
+pub(crate) fn next_script(mut forks: Vec<Fork>) -> Option<Vec<Fork>> {
+    while let Some(last) = forks.last_mut() {
+        last.taken += 1;
+        if last.taken < last.options {
+            return Some(forks);
+        }
+        forks.pop();
+    }
+    None
+}
+
 /// Where outcomes come from.
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Source {

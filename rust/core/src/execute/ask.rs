@@ -142,9 +142,8 @@ impl<'a, O: Observer> Executor<'a, O> {
                 *flow,
                 &FlowCall { input, is_output: true, ..FlowCall::new(scene.pile_owner(), scene.source, scene.target) },
             )?;
-            if rule.is_random || self.state[chooser].controller == Controller::Ai {
-                self.note_unseen_draw(*pool, last_card);
-            }
+            let is_unseen = rule.is_random || self.state[chooser].controller == Controller::Ai;
+            self.note_discovery(is_unseen.then_some(*pool), last_card);
         }
         Ok(Change { choice, ..Change::default() })
     }

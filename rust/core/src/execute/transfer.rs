@@ -170,6 +170,9 @@ impl<O: Observer> Executor<'_, O> {
                 self.note_handled(card);
             }
         }
+        if is_output {
+            self.note_unseen_creation(&moving, pile);
+        }
         self.arrive((&moving, &[]), Some((pile, insertion)), pile.owner.unwrap_or(ActorId::PLAYER), false)?;
         self.work.moving = moving;
         Ok(())

@@ -98,15 +98,20 @@ impl<O: Observer> Executor<'_, O> {
         }
     }
 
-    /// Notes the cards after `last_card`, which chance has picked from `pool`, if they have gone where nobody sees them.
-    pub(super) fn note_unseen_draw(&mut self, pool: PoolId, last_card: u32) {
-        let (rules, state) = (self.rules, &*self.state);
-        let is_secret =
-            |card: &u32| state.find_card(rules, *card).is_some_and(|own| !state.shows_contents(rules, own.pile));
-        let drawn: Vec<_> =
-            (last_card..state.head.last_card).map(|card| card + 1).filter(is_secret).map(|card| (card, pool)).collect();
-        if !drawn.is_empty() {
-            remember(&mut self.state.progress_mut().unseen.drawn, drawn);
+    /// Notes the cards that an effect has just created in a pile, if chance may have picked them unseen.
+    #[inline]
+    pub(super) fn note_unseen_creation(&mut self, cards: &[Card], pile: Pile) {
+        if self.work.dice.surprises > 0 && !self.state.shows_contents(self.rules, pile) {
+            remember(&mut self.state.progress_mut().unseen.drawn, cards.iter().map(|card| (card.id, None)).collect());
+        }
+    }
+
+    /// Says of the unseen cards after `last_card` which `pool` they came from, or with none that the player chose them.
+    pub(super) fn note_discovery(&mut self, pool: Option<PoolId>, last_card: u32) {
+        if self.state.progress.unseen.drawn.last().is_some_and(|(card, _)| *card > last_card) {
+            let drawn = &mut self.state.progress_mut().unseen.drawn;
+            drawn.retain(|(card, _)| *card <= last_card || pool.is_some());
+            drawn.iter_mut().filter(|(card, _)| *card > last_card).for_each(|(_, own)| *own = pool);
         }
     }
 

@@ -5,13 +5,16 @@ use std::sync::Arc;
 use super::flow_call::{FlowCall, Input};
 use super::perform::Performance;
 use super::{Executor, Observer, Reader, Run, Silent, Workspace};
-use crate::random::Source;
+use crate::random::{Source, next_script};
 use crate::rules::*;
 use crate::state::{ActorId, Holder, Price};
 
+/// Past this many ways for chance to go, one of the others is taken to have an effect.
+const MAX_PATHS: usize = 64;
+
 impl Reader<'_, '_> {
-    /// Whether getting the reward at this price would change nothing but the price. It is tried on a copy of the
-    /// state, and anything left to chance, to an answer or to a hidden card counts as an effect.
+    /// Whether getting the reward at this price would change nothing but the price, however chance goes. A question
+    /// or a look at a secret card counts as an effect.
     pub(super) fn is_futile(&self, reward: Reward, price: &Price) -> bool {
         if let Reward::Action(action) = reward {
             // What does nothing in the rules is the game's own to carry out.
@@ -20,15 +23,30 @@ impl Reader<'_, '_> {
                 return false;
             }
         }
-        let (mut after, mut work) = (self.state.onward(self.rules).into_owned(), Workspace::default());
-        work.dice.source = Source::Script(Vec::new());
-        let mut executor = Executor::<Silent>::new(self.rules, &mut after, &mut work);
+        let (mut work, mut script) = (Workspace::default(), Vec::new());
+        for _ in 0..MAX_PATHS {
+            work.hypothesis = Some(Source::Script(script));
+            let is_unchanged = self.changes_nothing(reward, price, &mut work);
+            let (true, Source::Script(mut forks)) = (is_unchanged, std::mem::take(&mut work.dice.source)) else {
+                break;
+            };
+            forks.truncate(work.dice.surprises);
+            let Some(next) = next_script(forks) else { return true };
+            script = next;
+        }
+        false
+    }
+
+    /// Follows one way that chance can go, on a copy of the state.
+    fn changes_nothing(&self, reward: Reward, price: &Price, work: &mut Workspace) -> bool {
+        let mut after = self.state.onward(self.rules).into_owned();
+        let mut executor = Executor::<Silent>::new(self.rules, &mut after, work);
+        executor.reach_present(&[]);
         if executor.pay(ActorId::PLAYER, price).is_err() {
             return false;
         }
         let mut before = executor.state.clone();
-        let is_settled =
-            executor.give(reward, price).is_ok() && !work.dice.has_revealed && !work.memory.secrecy.has_read();
+        let is_settled = executor.give(reward, price).is_ok() && !work.memory.secrecy.has_read();
         // The game's data can be large, and is not worth hashing.
         let [was, is] = [&mut before, &mut after].map(|state| std::mem::take(&mut state.progress));
         is_settled && Arc::ptr_eq(&was, &is) && before.hash(self.rules, &()) == after.hash(self.rules, &())

@@ -8,6 +8,7 @@ use super::{ActorId, Card, Pile, State};
 use crate::definitions::{Invocation, OwnerScope};
 use crate::random::SplitMix;
 use crate::rules::*;
+use crate::table::Id;
 
 /// An invented division of the secret cards. It owes nothing to the real one.
 #[derive(Clone, Debug, Default)]
@@ -24,14 +25,16 @@ pub(crate) const MAX_UNSEEN: usize = 1024;
 /// The cards that have come to or gone from secret piles without the player learning which they were.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Unseen {
-    /// Those that chance has picked from a reward pool.
-    pub drawn: Vec<(u32, PoolId)>,
+    /// Those that an effect created after a roll, each with the reward pool that it came from. Without one, it could
+    /// be any card.
+    pub drawn: Vec<(u32, Option<PoolId>)>,
     /// Each with the index of the pile that it lay in. For all the player knows, it is still there.
     pub destroyed: Vec<(u32, Card)>,
 }
 
 /// One of the pool's cards, in proportion to its weight.
-fn any_card_of(rules: &Rules, pool: PoolId, key: u64) -> Option<CardRuleId> {
+fn any_card_of(rules: &Rules, pool: Option<PoolId>, key: u64) -> Option<CardRuleId> {
+    let Some(pool) = pool else { return Some(CardRuleId::from_index((key % rules.cards.len() as u64) as usize)) };
     rules.pool_with_fallbacks(pool).find_map(|pool| {
         let cards = pool.entries.iter().filter_map(|entry| match entry.reward {
             Reward::Card(card) => Some((card, entry.weight)),
@@ -115,7 +118,7 @@ impl State {
         self.progress.unseen.destroyed.iter().filter(move |(pile, _)| is_its(*pile)).map(|(_, card)| *card)
     }
 
-    fn drawn_from(&self, card: u32) -> Option<PoolId> {
+    fn drawn_from(&self, card: u32) -> Option<Option<PoolId>> {
         self.progress.unseen.drawn.iter().find(|(own, _)| *own == card).map(|(_, pool)| *pool)
     }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::Magnitude;
 use crate::execute::{Engine, Events, Order, Reached, Silent};
-use crate::random::{Fork, Source, Streams};
+use crate::random::{Source, Streams, next_script};
 use crate::record::{Event, Translate};
 use crate::rules::{Rules, Store};
 use crate::state::{ActorId, State};
@@ -192,18 +192,6 @@ impl Tally {
         }
         preview
     }
-}
-
-/// The script for the next path, depth first; none after the last.
-fn next_script(mut forks: Vec<Fork>) -> Option<Vec<Fork>> {
-    while let Some(last) = forks.last_mut() {
-        last.taken += 1;
-        if last.taken < last.options {
-            return Some(forks);
-        }
-        forks.pop();
-    }
-    None
 }
 
 fn enumerate(engine: &mut Engine, rules: &Rules, order: &Order) -> Option<Tally> {

@@ -135,9 +135,14 @@ fn a_preview_is_never_certain_of_missing_a_rare_combination() {
 fn a_preview_does_not_know_what_was_destroyed_or_created_unseen() {
     let draw = json!({ "type": "CHOOSE", "cardZoneFlowId": "bury", "choice": { "kind": "Card", "poolId": "both", "random": true } });
     let burn = json!({ "type": "CARD_ZONE_FLOW", "cardZoneFlowId": "burn" });
-    for (effect, zone, outcomes, mean) in
-        [(draw, "vault", vec![99, 100], 99.5), (burn, "down", vec![98, 99, 100], 99.0)]
-    {
+    let bury = |card| json!({ "label": card, "effects": [{ "type": "CARD_ZONE_FLOW", "cardZoneFlowId": "bury", "cardDefinitionId": card }] });
+    let toss = json!({ "type": "CHOOSE", "choice": { "kind": "Option", "random": true, "options": (["gem", "dud"].map(bury)) } });
+    // The toss could have made any of the four cards, for all that the engine can tell.
+    for (effect, zone, outcomes, mean) in [
+        (draw, "vault", vec![99, 100], 99.5),
+        (toss, "vault", vec![99, 100], 99.75),
+        (burn, "down", vec![98, 99, 100], 99.0),
+    ] {
         let content = table(json!({ "effects": [{ "type": "DAMAGE", "formulaValue": GEMS }] }), |all| {
             all["card-queries"]["gems"]["zoneIds"] = json!([zone]);
             all["reward-pools"]["both"] = json!({ "entries": [{ "cardId": "gem" }, { "cardId": "dud" }] });

@@ -5,6 +5,11 @@ use cardwright_core::{Content, Session};
 use cardwright_stress::{Dice, Generator, History, package, play_advised, play_checked};
 use serde_json::{Value, json};
 
+/// `CARDWRIGHT_GAMES` asks for more games than the `usual` few.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("CARDWRIGHT_GAMES").map_or(usual, |games| games.parse().unwrap())
+}
+
 #[test]
 fn generated_campaigns_compile() {
     let mut refusals = BTreeMap::new();
@@ -19,7 +24,7 @@ fn generated_campaigns_compile() {
 #[test]
 fn generated_campaigns_play_soundly() {
     let mut seen = BTreeSet::new();
-    for seed in 0..12 {
+    for seed in seeds(12) {
         let content = package(Generator::new(seed).campaign());
         let play =
             || play_checked(Session::start(&content, "run", seed).unwrap(), History::Played, 50, &mut Dice::new(seed));
@@ -32,12 +37,10 @@ fn generated_campaigns_play_soundly() {
     assert!(missing.is_empty(), "the games never had {missing:?}");
 }
 
-/// `CARDWRIGHT_GAMES` asks for more games than the usual few.
 #[test]
 fn no_bot_is_ever_stuck_in_a_generated_campaign() {
-    let games = std::env::var("CARDWRIGHT_GAMES").map_or(8, |games| games.parse().unwrap());
     let mut completed = 0;
-    for seed in 0..games {
+    for seed in seeds(8) {
         let session = Session::start(&package(Generator::new(seed).campaign()), "run", seed).unwrap();
         for (bot, length) in [(Bot::Random, 120), (Bot::Greedy, 40), (Bot::Search, 12)] {
             let play = std::panic::AssertUnwindSafe(|| play_advised(session.clone(), bot, length));

@@ -63,7 +63,7 @@ stored! {
         entry_piles: Vec<StoredPile>,
         /// What has come to or gone from secret piles unseen: instances with their reward pools, and destroyed cards.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        unseen_drawn: Vec<(u32, Name)>,
+        unseen_drawn: Vec<(u32, Option<Name>)>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         unseen_destroyed: Vec<StoredPile>,
         progress: StoredProgress,

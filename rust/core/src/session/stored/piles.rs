@@ -42,8 +42,9 @@ impl StoredState {
                 self.restore_piles(rules, &self.entry_piles, |_| Ok(ActorId::PLAYER))?;
         }
         let (destroyed, _) = self.restore_piles(rules, &self.unseen_destroyed, &find)?;
-        let drawn =
-            self.unseen_drawn.iter().map(|(card, pool)| Ok((*card, rules.names.pools.require("reward pool", pool)?)));
+        let drawn = self.unseen_drawn.iter().map(|(card, pool)| {
+            Ok((*card, pool.as_ref().map(|pool| rules.names.pools.require("reward pool", pool)).transpose()?))
+        });
         let unseen = Unseen { drawn: drawn.collect::<Result<_, Error>>()?, destroyed };
         ensure(unseen.drawn.len().max(unseen.destroyed.len()) <= MAX_UNSEEN, "it has too many unseen cards")?;
         state.progress_mut().unseen = unseen;

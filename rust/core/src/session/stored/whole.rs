@@ -47,7 +47,11 @@ impl StoredState {
             progress: StoredProgress::of(rules, &state.progress),
             piles: store_piles(rules, state, &cards.collect::<Vec<_>>(), &state.marks),
             entry_piles: store_piles(rules, state, &state.entry.cards, &state.entry.marks),
-            unseen_drawn: unseen.drawn.iter().map(|(card, pool)| (*card, names.pools[*pool].clone())).collect(),
+            unseen_drawn: unseen
+                .drawn
+                .iter()
+                .map(|(card, pool)| (*card, pool.map(|pool| names.pools[pool].clone())))
+                .collect(),
             unseen_destroyed: store_piles(rules, state, &unseen.destroyed, &[]),
             counters: state
                 .counters
