@@ -8,7 +8,7 @@ const FORMAT: &str = "cardwright-save";
 /// Rises when the layout of a save changes.
 pub(super) const FORMAT_VERSION: u32 = 2;
 /// Rises when the same content, seed and commands would play out differently.
-pub(super) const RULES_VERSION: u32 = 1;
+pub(super) const RULES_VERSION: u32 = 2;
 pub(super) const MAX_SAVE_BYTES: usize = 128 << 20;
 /// In the envelope, and again in the payload, where a command of the journal takes about nine.
 const MAX_SAVE_VALUES: usize = 1_000_000;

@@ -8,6 +8,7 @@ mod journal;
 mod migrate;
 mod options;
 mod resolve;
+mod rules_1;
 mod save;
 #[cfg(feature = "fs")]
 mod save_file;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::envelope::{FORMAT_VERSION, MAX_SAVE_BYTES, RULES_VERSION, check_size, damaged, open_envelope, seal};
 use super::journal::{Divergence, Journal, JournalEntry, data_before, is_overweight, pack_all};
 use super::stored::{StoredState, complete_format_1};
-use super::{Session, StartOptions};
+use super::{Session, StartOptions, rules_1};
 use crate::execute::Engine;
 use crate::state::{GameData, State};
 use crate::{Content, Error, ErrorCode};
@@ -38,6 +38,10 @@ impl Payload {
             let (position, origin) = &payload.origin;
             pack_all(&mut payload.journal, if *position == 0 { origin.data().clone() } else { GameData::new() });
         }
+        if let Some(updated) = (payload.rules_version == 1).then(|| rules_1::update_content(&payload.content)).flatten()
+        {
+            (payload.revision, payload.content) = (blake3::hash(updated.as_bytes()).to_string(), updated);
+        }
         Ok(payload)
     }
 
@@ -52,6 +56,9 @@ impl Payload {
             if self.format_version == 1 {
                 complete_format_1(rules, &mut state);
             }
+            if self.rules_version == 1 {
+                rules_1::update_state(rules, &mut state);
+            }
             Ok::<_, Error>(state)
         };
         let mut journal = Journal { entries: self.journal, checkpoints: Vec::new(), start: self.start };
@@ -59,8 +66,7 @@ impl Payload {
         let is_starting = journal.start.is_some() && journal.entries.is_empty();
         let unstarted = || State::unstarted(rules, run, self.state.seed());
         let state = if is_starting { unstarted() } else { restore(&self.state)? };
-        // Format 1 was hashed differently.
-        let is_current = self.rules_version == RULES_VERSION && self.format_version > 1;
+        let is_current = self.rules_version == RULES_VERSION;
         if !is_current {
             // Other rules may ask other questions, so the old answers mean nothing, and the old hashes neither.
             unfinished.truncate(usize::from(!is_starting));
@@ -137,7 +143,7 @@ impl Session {
     /// Replays a save's journal. Gives how many commands were reproduced, or the first that was not.
     pub fn replay(text: &str) -> Result<Result<u64, Box<Divergence>>, Error> {
         let payload = Payload::open(text)?;
-        if payload.rules_version != RULES_VERSION || payload.format_version == 1 {
+        if payload.rules_version != RULES_VERSION {
             let message = format!(
                 "the journal was recorded under rules version {} in format {}, and this is {RULES_VERSION} in format {FORMAT_VERSION}",
                 payload.rules_version, payload.format_version

@@ -38,6 +38,7 @@ mod run_support;
 mod save;
 mod save_damage;
 mod save_files;
+mod save_released;
 mod scenarios;
 mod secret_rules;
 mod secrets;

@@ -44,7 +44,7 @@ fn a_format_1_save_in_mid_choice_opens_and_plays_on() {
 
 #[test]
 fn a_format_1_save_in_a_fight_can_be_retried_with_all_its_cards() {
-    let mut session = Session::load_file(repository_path("tests/fixtures/saves/v1/mid-choice.json"), None).unwrap();
+    let mut session = fixture("v1/mid-choice");
     submit_all(&mut session, [Command::Cancel, Command::Retry]);
     assert_eq!((instances(&session, "collection"), groups(&session)), ((1..=8).collect(), vec![vec![1, 2, 3, 4, 5]]));
 }
