@@ -3,7 +3,7 @@ extends "res://tests/support/case.gd"
 
 const SHIPPED_CRATES = ["tags", "core", "godot", "cli"]
 ## Written like codes, but left to the editor's help.
-const OTHER_NAMES = ["is_action"]
+const OTHER_NAMES = ["is_action", "no_negative_damage"]
 
 var manual = "\n".join(files_under(repository_path("docs"), "md").map(FileAccess.get_file_as_string))
 

@@ -47,16 +47,12 @@ impl Effect {
             Mutation::Attach { attachment, .. } => {
                 Some(Magnitude::from(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks)))
             }
-            Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(|stacks| Magnitude::from(stacks)),
+            Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(Magnitude::from),
             Mutation::Condense(_) | Mutation::Cue | Mutation::Field(_) => None,
-            Mutation::Offer(_) | Mutation::Choose(_) | Mutation::Cards(_) => {
-                values.card_count.map(|count| Magnitude::from(count))
+            Mutation::Offer(_) | Mutation::Choose(_) | Mutation::Cards(_) => values.card_count.map(Magnitude::from),
+            Mutation::Flow { ref instances, .. } => {
+                Some(values.card_count.map_or(Magnitude::from(instances.as_ref().map_or(1, Vec::len)), Magnitude::from))
             }
-            Mutation::Flow { ref instances, .. } => Some(
-                values
-                    .card_count
-                    .map_or(Magnitude::from(instances.as_ref().map_or(1, Vec::len)), |count| Magnitude::from(count)),
-            ),
         }
     }
 }

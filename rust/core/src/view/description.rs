@@ -133,10 +133,9 @@ impl Writer<'_> {
             Shown::Value => self.number(effect).map(|number| number.value),
             Shown::Total => self.number(effect).and(self.forecast(effect)).map(|forecast| forecast.total),
             Shown::Repeat => self.forecast(effect).map(|forecast| Magnitude::from(forecast.repeat)),
-            Shown::Duration => self
-                .forecast(effect)
-                .and_then(|own| own.values.duration.or(default_duration))
-                .map(|own| Magnitude::from(own)),
+            Shown::Duration => {
+                self.forecast(effect).and_then(|own| own.values.duration.or(default_duration)).map(Magnitude::from)
+            }
             Shown::Chance => Some(effect.chance * 100.into()),
         };
         number.map_or_else(|| "?".to_owned(), number_text)
