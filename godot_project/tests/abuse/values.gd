@@ -71,6 +71,7 @@ func _init(objects, texts):
 	var odd_lists = [[null], [freed], _loop, NUMBERS, PackedStringArray(odd_texts), PackedStringArray(["rat", "rat"])]
 	_odd = NUMBERS + FLOATS + odd_texts + odd_fields + odd_lists + [null, Vector2.INF, freed, RefCounted.new()]
 	_odd += [PackedInt64Array(NUMBERS), PackedFloat32Array(FLOATS), PackedByteArray([16, 0, 0, 0, 0, 0, 0, 0, 0, 255])]
+	_odd += _typed_containers()
 	_odd += texts.map(func(text): return text.left(-3))
 	freed.free()
 
@@ -93,19 +94,31 @@ func fitting(parameter):
 func extreme(parameter):
 	var values = _odd.filter(_suits.bind(parameter))
 	for fields in fitting(parameter).filter(func(value): return value is Dictionary):
+		values.append(
+			Dictionary(fields, typeof(fields.keys()[0]) if fields else TYPE_STRING, &"", null, TYPE_NIL, &"", null)
+		)
 		for key in fields:
-			for value in [null, -1, HUGE, NAN, "gone", _loop, {}, self]:
+			for value in [null, -1, HUGE, NAN, "gone", _loop, {}, self] + _typed_containers().slice(0, 2):
 				values.append(fields.merged({key: value}, true))
 	return values
 
 
-## One value of each wrong type, which Godot refuses unless it can convert it.
+## One value of each wrong type, typed containers apart, which Godot refuses unless it can convert it.
 func mistyped(parameter):
 	var by_type = {}
 	for value in _odd:
 		if not _suits(value, parameter):
-			by_type[[typeof(value), is_instance_valid(value)]] = value
+			var is_typed = typeof(value) in [TYPE_ARRAY, TYPE_DICTIONARY] and value.is_typed()
+			by_type[[typeof(value), is_instance_valid(value), is_typed]] = value
 	return by_type.values()
+
+
+func _typed_containers():
+	var numbers: Dictionary[String, int] = {"count": 1}
+	var names: Array[StringName] = [&"rat"]
+	var objects: Dictionary[int, RefCounted] = {1: RefCounted.new()}
+	var nested: Array[Dictionary] = [numbers]
+	return [numbers, names, objects, nested]
 
 
 func _suits(value, parameter):

@@ -49,9 +49,11 @@ func test_stale_ids_and_extreme_numbers_give_error_values():
 func test_a_wrong_type_is_logged_with_its_parameter_and_leaves_the_session_usable():
 	var session = start_kit()
 	var before = session.state_hash()
+	var typed: Dictionary[String, int] = {"card": 1}
 	for call in [
 		["play_card", ["jab"], "cannot convert from STRING to INT"],
 		["play_card", [null], "cannot convert from NIL to INT"],
+		["play_card", [typed], "cannot convert from DICTIONARY to INT"],
 		["apply_loadout", [TagSet.new()], "cannot convert to class DeckLoadout"],
 	]:
 		expect_error(call[2])
@@ -61,8 +63,20 @@ func test_a_wrong_type_is_logged_with_its_parameter_and_leaves_the_session_usabl
 	assert_true(session.submit(play_of(session, "jab")).ok)
 
 
+func test_a_command_without_fields_refuses_any_other_key():
+	var session = start_kit()
+	var before = session.state_hash()
+	for type in ["end_turn", "concede", "retry", "confirm", "cancel", "advance"]:
+		for answer in [session.submit({"type": type, "bogus": null}), session.check({"type": type, "bogus": 1})]:
+			assert_eq(answer.code, "invalid_command", type)
+			assert_contains(answer.message, "`bogus`")
+	assert_eq(session.state_hash(), before)
+
+
 func test_a_session_that_cannot_start_is_null_with_a_reason():
-	for bad_seed in [null, -1, 0.5, NAN, 9007199254740994.0, "", "0x10", "18446744073709551616", [], true]:
+	for bad_seed in [
+		null, "-9223372036854775809", 0.5, NAN, 9007199254740994.0, "", "0x10", "18446744073709551616", [], true
+	]:
 		assert_null(CombatSession.start(duel, &"duel", bad_seed))
 		assert_contains(CombatSession.get_open_error(), "the seed must be")
 	assert_null(CombatSession.start(null, &"duel", 1))

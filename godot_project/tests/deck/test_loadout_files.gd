@@ -81,10 +81,22 @@ func test_it_loads_on_a_loader_thread():
 	assert_true(worker.wait_to_finish())
 
 
-func test_a_sessions_loadout_is_saved_without_its_instances():
-	var session = start_trek()
-	succeed(session.swap_card(&"attacks", 1, 3))
-	assert_contains(saved_text(session.get_loadout()), "[attacks]\njab\nkick\n")
-	var loadout = load(scratch_path("saved.tres"))
-	assert_eq(loadout.get_problems(), [])
-	assert_eq(loadout.to_dictionary().groups.attacks.cards, [{"id": "jab"}, {"id": "kick"}])
+func test_it_follows_the_redirects_of_its_cards_groups_modules_and_run():
+	var path = patched_trek({'"kick"': '"boot"', '"style"': '"school"', '"ice"': '"rime"'})
+	write(path + "/runs.json", FileAccess.get_file_as_string(path + "/runs.json").replace('{ "trek"', '{ "hike"'))
+	var redirects = {
+		"cards": {"kick": "stomp", "stomp": "boot"},
+		"deck-groups": {"style": "school"},
+		"deck-modules": {"ice": "rime"},
+		"runs": {"trek": "hike"},
+	}
+	write(path + "/redirects.json", JSON.stringify(redirects))
+	var loadout = load(fixture({TREK: path}))
+	assert_eq([loadout.get_problems(), loadout.get_count(&"attacks", "boot")], [[], 1])
+	var session = CombatSession.start(CombatContent.open(path), loadout.run_id, 1, {"loadout": loadout})
+	succeed(session.apply_loadout(loadout))
+	succeed(session.submit({"type": "apply_loadout", "loadout": loadout.to_dictionary()}))
+	session.start_encounter(&"cellar")
+	assert_eq(hand(session), ["boot", "frost", "jab", "jab"])
+	succeed(loadout.remove_card(&"attacks", &"jab"))
+	assert_contains(saved_text(loadout), "[attacks]\nboot\njab\n\n[school: rime]\n")

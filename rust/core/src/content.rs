@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cardwright_tags::TagRegistry;
 use serde_json::Value;
 
-use crate::definitions::kinds;
+use crate::definitions::{kind, kinds};
 use crate::package::{Files, Library, Loader};
 use crate::rules::{Alteration, Rules, RunId};
 use crate::view::{CardView, ResourceView, StatusView, Viewer};
@@ -105,6 +105,12 @@ impl Content {
         self.0.library.value(kind, id)
     }
 
+    /// What a definition is called now, after the content's redirects. An id that has none stays as it is.
+    pub fn current_id<'a>(&'a self, kind: &str, id: &'a str) -> &'a str {
+        let Some((_, rules)) = self.0.rules.first() else { return id };
+        rules.redirects.follow(kind, id, |id| self.definition(kind, id).is_some())
+    }
+
     /// A card with its base numbers, as a reward screen or a compendium shows it.
     pub fn describe_card(&self, id: &str) -> Result<CardView, Error> {
         self.describe_upgraded_card(id, &[])
@@ -177,10 +183,10 @@ impl Content {
         })
     }
 
-    /// The run, and the rules under its mode.
+    /// The run, and the rules under its mode. A deck may know a run by an earlier id.
     pub(crate) fn run(&self, id: &str) -> Result<(&Arc<Rules>, RunId), Error> {
         let any = self.any_rules()?;
-        let run = any.names.runs.require("run", id)?;
+        let run = any.names.runs.require("run", self.current_id(kind::RUNS, id))?;
         let own = self.0.rules.iter().find(|(mode, _)| *mode == any.runs[run].mode);
         Ok((own.map_or(any, |(_, rules)| rules), run))
     }

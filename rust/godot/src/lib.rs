@@ -9,14 +9,27 @@ mod planted_panic;
 mod settings;
 mod signals;
 mod tags;
+#[expect(unsafe_code, reason = "it stands between Godot and gdext")]
+mod untyped_calls;
 
 #[expect(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
 mod entry {
     use godot::init::{ExtensionLibrary, InitStage, gdextension};
+    use godot::sys;
 
     struct Cardwright;
 
-    #[gdextension(entry_symbol = cardwright_init)]
+    #[unsafe(no_mangle)]
+    unsafe extern "C" fn cardwright_init(
+        lookup: sys::GDExtensionInterfaceGetProcAddress,
+        library: sys::GDExtensionClassLibraryPtr,
+        initialization: *mut sys::GDExtensionInitialization,
+    ) -> sys::GDExtensionBool {
+        // SAFETY: these are Godot's own arguments, and the lookup gives functions with the same signatures.
+        unsafe { cardwright_gdext_init(crate::untyped_calls::checking(lookup), library, initialization) }
+    }
+
+    #[gdextension(entry_symbol = cardwright_gdext_init)]
     unsafe impl ExtensionLibrary for Cardwright {
         fn on_stage_init(stage: InitStage) {
             match stage {

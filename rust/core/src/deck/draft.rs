@@ -26,8 +26,7 @@ impl DeckDraft {
     pub(crate) fn of_run(rules: &Arc<Rules>, run: RunId) -> Result<Self, Error> {
         let policy = policy_of(rules)?;
         let cards = rules.runs[run].starting_cards.iter().zip(1..);
-        let mut owned: Vec<_> =
-            cards.map(|(card, instance)| Owned { instance, card: *card, locked_in: None }).collect();
+        let mut owned: Vec<_> = cards.map(|(card, instance)| Owned::plain(instance, *card)).collect();
         lock_starting(rules, policy, &mut owned);
         let loadout = Planner { rules, policy, owned: &owned }.starting();
         Ok(Self { rules: rules.clone(), policy: policy.clone(), owned: owned.into(), names_instances: false, loadout })
@@ -63,10 +62,28 @@ impl DeckDraft {
         &self.loadout
     }
 
-    /// The same draft with another loadout. Nothing in it is dropped, however wrong it is.
+    /// The same draft with another loadout, which follows the content's redirects. Nothing in it is dropped, however
+    /// wrong it is.
     #[must_use]
     pub fn with_loadout(self, loadout: Loadout) -> Self {
-        Self { loadout, ..self }
+        Self { loadout: self.planner().renamed(loadout), ..self }
+    }
+
+    /// `owned` is oldest first.
+    pub(super) fn with_owned(self, owned: Arc<[Owned]>, names_instances: bool) -> Self {
+        Self { owned, names_instances, ..self }
+    }
+
+    pub(super) fn waiving(mut self, groups: &[String]) -> Self {
+        for index in groups.iter().filter_map(|id| self.group_index(id).ok()).collect::<Vec<_>>() {
+            Arc::make_mut(&mut self.policy).groups[index].waives_minimum = true;
+        }
+        self
+    }
+
+    /// The error that applying it would give, if it has a problem.
+    pub fn check(&self) -> Result<(), Error> {
+        self.commit().map(drop)
     }
 
     /// Everything that keeps it from being applied.
@@ -162,7 +179,8 @@ impl DeckDraft {
         Ok(())
     }
 
-    /// Fills the group with the module's starting cards. Choosing the present module keeps the group as it is.
+    /// Fills the group with those of the module's starting cards that the reserve has, which may leave it short.
+    /// Choosing the present module keeps the group as it is.
     pub fn choose_module(&mut self, group: &str, module: &str) -> Result<(), DeckProblem> {
         let (index, planner) = (self.group_index(group)?, self.planner());
         let rule = &self.policy.groups[index];
@@ -174,7 +192,11 @@ impl DeckDraft {
         let own = changed.loadout.groups.entry(group.to_owned()).or_default();
         if own.module.replace(module.to_owned()).as_deref() != Some(module) {
             own.cards.clone().iter().try_for_each(|card| changed.remove(group, card))?;
-            planner.references(&chosen.starting).iter().try_for_each(|card| changed.add(group, card))?;
+            for card in planner.references(&chosen.starting) {
+                changed
+                    .add(group, &card)
+                    .or_else(|found| if found.code == "not_owned" { Ok(()) } else { Err(found) })?;
+            }
         }
         *self = changed;
         Ok(())

@@ -1,14 +1,17 @@
 //! Deck composition. A loadout refers to cards that the player owns, and never creates one.
 
 mod check;
+mod collection;
 mod draft;
 mod plan;
+mod rename;
 mod text;
 mod view;
 
 use std::collections::BTreeMap;
 
 pub(crate) use check::check_composition;
+pub use collection::Collection;
 pub use draft::DeckDraft;
 pub(crate) use plan::{Planner, accepts, lock_selected, lock_starting, locks, owned_in, policy_in, policy_of, repair};
 use serde::{Deserialize, Serialize};
@@ -48,20 +51,40 @@ pub struct LoadoutCard {
     /// Which copy; without it, the oldest that is not otherwise used.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instance: Option<u32>,
+    /// The copy that it stood for when it was saved, perhaps in another run. Without an `instance`, the entry takes
+    /// the unused copy that is most like that one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saved: Option<SavedCopy>,
+}
+
+/// What told a copy from the others when a loadout was saved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SavedCopy {
+    /// Its number in that run.
+    pub instance: u32,
+    /// The ids of its upgrades, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub upgrades: Vec<String>,
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "a card id, or an object with `id` and `instance`")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "a card id, or an object with `id` and perhaps `instance` or `saved`"
+)]
 enum WrittenCard {
     Id(String),
-    Fields { id: String, instance: Option<u32> },
+    Fields { id: String, instance: Option<u32>, saved: Option<SavedCopy> },
 }
 
 impl From<WrittenCard> for LoadoutCard {
     fn from(written: WrittenCard) -> Self {
         match written {
             WrittenCard::Id(id) => Self::new(id, None),
-            WrittenCard::Fields { id, instance } => Self::new(id, instance),
+            WrittenCard::Fields { id, instance, saved } => Self { id, instance, saved },
         }
     }
 }
@@ -69,7 +92,7 @@ impl From<WrittenCard> for LoadoutCard {
 impl LoadoutCard {
     /// A particular copy of a card, or any.
     pub fn new(id: impl Into<String>, instance: Option<u32>) -> Self {
-        Self { id: id.into(), instance }
+        Self { id: id.into(), instance, saved: None }
     }
 }
 

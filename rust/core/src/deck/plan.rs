@@ -12,8 +12,15 @@ use crate::state::{Composition, Member, State, group_of};
 pub(crate) struct Owned {
     pub instance: u32,
     pub card: CardRuleId,
+    pub variant: VariantId,
     /// The group that it is in and may not leave.
     pub locked_in: Option<u32>,
+}
+
+impl Owned {
+    pub(super) fn plain(instance: u32, card: CardRuleId) -> Self {
+        Self { instance, card, variant: card.into(), locked_in: None }
+    }
 }
 
 pub(crate) fn policy_of(rules: &Rules) -> Result<&Arc<DeckPolicy>, Fault> {
@@ -63,6 +70,7 @@ pub(crate) fn owned_in(rules: &Rules, policy: &DeckPolicy, state: &State) -> Vec
         Owned {
             instance: card.id,
             card: card.rule,
+            variant: card.variant,
             locked_in: group_of(&state.deck.members, card.id).filter(is_locked),
         }
     });
@@ -120,6 +128,21 @@ pub(super) struct Claims {
     pub holders: Vec<Option<usize>>,
 }
 
+/// How a copy can be like a saved one. In another run, its number may be that of a plain copy.
+#[derive(Clone, Copy, PartialEq)]
+enum Likeness {
+    Unchanged,
+    UpgradedAlike,
+    ChangedSince,
+    Alike,
+    Any,
+}
+
+impl Likeness {
+    /// The best comes first.
+    const ALL: [Self; 5] = [Self::Unchanged, Self::UpgradedAlike, Self::ChangedSince, Self::Alike, Self::Any];
+}
+
 impl<'a> Planner<'a> {
     pub(super) fn entries<'l>(loadout: &'l Loadout, group: &Group) -> &'l [LoadoutCard] {
         loadout.groups.get(&*group.id).map_or(&[], |own| &own.cards)
@@ -131,6 +154,11 @@ impl<'a> Planner<'a> {
 
     pub(super) fn card_name<'i>(&'i self, id: &'i str) -> &'i str {
         self.rules.names.cards.id(id).map_or(id, |card| &self.rules.cards[card].action.label.name)
+    }
+
+    pub(super) fn upgrade_ids(&self, own: &Owned) -> impl Iterator<Item = &'a str> {
+        let rules = self.rules;
+        rules.variant(own.variant).upgrades().map(|upgrade| &*rules.upgrades[upgrade].label.id)
     }
 
     pub(super) fn references(&self, cards: &[CardRuleId]) -> Vec<LoadoutCard> {
@@ -189,7 +217,8 @@ impl<'a> Planner<'a> {
         Loadout { groups: groups.collect() }
     }
 
-    /// Named instances are claimed first, then each other entry takes the oldest unused copy, group by group.
+    /// Named instances are claimed first, and then the copies that are like saved ones. Each other entry takes the
+    /// oldest unused copy, group by group.
     pub(super) fn claim(&self, loadout: &Loadout) -> Claims {
         let mut holders = vec![None; self.owned.len()];
         let mut groups = Vec::new();
@@ -206,12 +235,16 @@ impl<'a> Planner<'a> {
         {
             unused.entry(self.card_id(own.card)).or_default().push(position);
         }
-        for (index, (group, claims)) in self.policy.groups.iter().zip(&mut groups).enumerate() {
-            for (entry, claim) in
-                Self::entries(loadout, group).iter().zip(claims).filter(|(entry, _)| entry.instance.is_none())
-            {
-                *claim = unused.get_mut(entry.id.as_str()).and_then(Vec::pop);
-                claim.iter().for_each(|position| holders[*position] = Some(index));
+        let has_saved = loadout.groups.values().flat_map(|group| &group.cards).any(|entry| entry.saved.is_some());
+        for &likeness in if has_saved { &Likeness::ALL[..] } else { &[Likeness::Any] } {
+            for (index, (group, claims)) in self.policy.groups.iter().zip(&mut groups).enumerate() {
+                let entries = Self::entries(loadout, group).iter().zip(claims);
+                for (entry, claim) in entries.filter(|(entry, claim)| entry.instance.is_none() && claim.is_none()) {
+                    let Some(copies) = unused.get_mut(entry.id.as_str()) else { continue };
+                    let oldest = copies.iter().rposition(|own| self.is_like(entry, &self.owned[*own], likeness));
+                    *claim = oldest.map(|oldest| copies.remove(oldest));
+                    claim.iter().for_each(|position| holders[*position] = Some(index));
+                }
             }
         }
         let module = |group: &Group| {
@@ -219,5 +252,17 @@ impl<'a> Planner<'a> {
             matches!(&group.catalog, Catalog::Modules { choices, .. } if choices.contains(&chosen)).then_some(chosen)
         };
         Claims { groups, modules: self.policy.groups.iter().map(module).collect(), holders }
+    }
+
+    fn is_like(&self, entry: &LoadoutCard, own: &Owned, likeness: Likeness) -> bool {
+        let Some(saved) = &entry.saved else { return likeness == Likeness::Any };
+        let has_its_upgrades = || self.upgrade_ids(own).eq(saved.upgrades.iter().map(String::as_str));
+        match likeness {
+            Likeness::Unchanged => own.instance == saved.instance && has_its_upgrades(),
+            Likeness::UpgradedAlike => !saved.upgrades.is_empty() && has_its_upgrades(),
+            Likeness::ChangedSince => own.instance == saved.instance,
+            Likeness::Alike => has_its_upgrades(),
+            Likeness::Any => true,
+        }
     }
 }

@@ -2,8 +2,19 @@
 //!
 //! `[group]` or `[group: module]` begins a group, and each other line is one copy of a card. Groups and cards are
 //! sorted. An id with unusual characters is a JSON string.
+//!
+//! A collection begins with the reserve, and each of its lines has a copy's instance, its card and its upgrades. A
+//! group whose minimum was waived begins with `[group: waived]`.
 
-use super::{Loadout, LoadoutCard};
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::collection::Collected;
+use super::{Collection, Loadout, LoadoutCard};
+use crate::problem::clip;
+use crate::state::MAX_MARKS;
+
+const WAIVED: &str = "waived";
+const MAX_COLLECTED: usize = 65_536;
 
 fn is_plain(character: char) -> bool {
     character.is_alphanumeric() || "_-.+".contains(character)
@@ -26,6 +37,60 @@ impl Loadout {
     pub fn from_text(text: &str) -> Result<Self, String> {
         read(text)
     }
+}
+
+impl Collection {
+    /// As the `owned_cards` of a `DeckLoadout` file. It is never empty.
+    pub fn to_text(&self) -> String {
+        let mut groups: BTreeMap<_, _> = self.waived.iter().map(|id| (Some(id), String::new())).collect();
+        for (instance, copy) in &self.copies {
+            let ids: Vec<_> = [&copy.id].into_iter().chain(&copy.upgrades).map(|id| spell(id)).collect();
+            *groups.entry(copy.group.as_ref()).or_default() += &format!("{instance} {}\n", ids.join(" "));
+        }
+        let mut text = "\n".to_owned();
+        for (group, lines) in groups {
+            let note = |id: &str| if self.waived.contains(id) { format!(": {WAIVED}") } else { String::new() };
+            text.extend(group.iter().map(|id| format!("[{}{}]\n", spell(id), note(id))).chain([lines]));
+        }
+        text
+    }
+
+    /// Reads that form, or says which line is wrong.
+    pub fn from_text(text: &str) -> Result<Self, String> {
+        let (mut copies, mut waived, mut group) = (BTreeMap::new(), BTreeSet::new(), None);
+        for (line, number) in lines(text) {
+            let fault = |reason: &str| format!("line {number} of `owned_cards`, `{}`, {reason}", clip(line));
+            if let Some((id, note)) = heading(line).filter(|(_, note)| note.as_ref().is_none_or(|own| own == WAIVED)) {
+                waived.extend(note.map(|_| id.clone()));
+                group = Some(id);
+                continue;
+            }
+            let (instance, id, upgrades) = copy(line)
+                .ok_or_else(|| fault("is not `[group]`, or a number from 1 with a card id and its upgrades"))?;
+            if copies.insert(instance, Collected { id, upgrades, group: group.clone() }).is_some() {
+                return Err(fault("repeats a number"));
+            } else if copies.len() > MAX_COLLECTED {
+                return Err(fault(&format!("is past the limit of {MAX_COLLECTED} cards")));
+            }
+        }
+        Ok(Self { copies, waived })
+    }
+}
+
+fn copy(line: &str) -> Option<(u32, String, Vec<String>)> {
+    let (number, rest) = line.split_once(char::is_whitespace)?;
+    let ((id, mut rest), mut upgrades) = (take_id(rest)?, Vec::new());
+    while !rest.is_empty() {
+        let (upgrade, after) = take_id(rest).filter(|_| upgrades.len() < MAX_MARKS)?;
+        upgrades.push(upgrade);
+        rest = after;
+    }
+    Some((number.parse().ok().filter(|number| *number > 0)?, id, upgrades))
+}
+
+/// Those that are not blank, with their numbers, whichever way they end.
+fn lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty())
 }
 
 fn write(loadout: &Loadout) -> String {
@@ -64,8 +129,7 @@ fn heading(line: &str) -> Option<(String, Option<String>)> {
 
 fn read(text: &str) -> Result<Loadout, String> {
     let (mut loadout, mut current) = (Loadout::default(), None);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    for (line, number) in text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()) {
+    for (line, number) in lines(text) {
         let fault = |reason: &str| format!("line {number} of `selection`, `{line}`, {reason}");
         if let Some((group, module)) = heading(line) {
             if loadout.groups.contains_key(&group) {
@@ -92,6 +156,12 @@ mod tests {
             let json = serde_json::json!({ "groups": { id: { "module": id, "cards": [id, id] } } });
             let loadout: Loadout = serde_json::from_value(json).unwrap();
             assert_eq!(read(&write(&loadout)), Ok(loadout));
+            let copy = |group| Collected { id: id.into(), upgrades: vec![id.into(), "sharp".into()], group };
+            let collection = Collection {
+                copies: [(1, copy(Some(id.into()))), (7, copy(None))].into(),
+                waived: [id.into(), "empty".into()].into(),
+            };
+            assert_eq!(Collection::from_text(&collection.to_text()), Ok(collection));
         }
     }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::plan::{Planner, accepts};
 use super::{DeckDraft, DeckProblem};
 use crate::Name;
+use crate::record::{Translate, translate_name};
 use crate::rules::*;
 
 /// A draft's groups and reserve.
@@ -67,8 +68,12 @@ pub struct ModuleView {
 pub struct DeckCard {
     /// Its definition.
     pub id: Name,
-    /// Its display name.
+    /// Its display name, with the suffix.
     pub name: Name,
+    /// What its upgrades put after the name, such as `+`.
+    pub name_suffix: Name,
+    /// The ids of its upgrades, in order.
+    pub upgrades: Vec<Name>,
     /// Which copy it is, in a session.
     pub instance: Option<u32>,
     /// It cannot be taken out.
@@ -77,17 +82,33 @@ pub struct DeckCard {
     pub problem: Option<DeckProblem>,
 }
 
+impl DeckCard {
+    /// Rewrites its texts in the player's language.
+    pub fn localize(&mut self, translate: Translate) {
+        self.name = translate_name(&self.name, &self.name_suffix, translate);
+        self.problem.iter_mut().for_each(|problem| problem.message = translate(&problem.message));
+    }
+}
+
 impl DeckDraft {
     /// Its groups, reserve and problems.
     pub fn view(&self) -> DeckView {
         let (planner @ Planner { rules, policy, owned }, loadout) = (self.planner(), self.loadout());
         let claims = planner.claim(loadout);
-        let card = |id: &str, position: Option<usize>, problem| DeckCard {
-            id: id.into(),
-            name: planner.card_name(id).into(),
-            instance: position.filter(|_| self.names_instances).map(|position| owned[position].instance),
-            is_locked: position.is_some_and(|position| owned[position].locked_in.is_some()),
-            problem,
+        let card = |id: &str, position: Option<usize>, problem| {
+            let copy = position.map(|position| &owned[position]);
+            let variant = copy.map(|own| rules.variant(own.variant));
+            let name_suffix = variant.and_then(|card| card.name_suffix.clone()).unwrap_or_default();
+            let name = variant.map_or_else(|| planner.card_name(id), |card| &card.action.label.name);
+            DeckCard {
+                id: id.into(),
+                name: format!("{name}{name_suffix}").into(),
+                name_suffix,
+                upgrades: copy.into_iter().flat_map(|own| planner.upgrade_ids(own)).map(Name::from).collect(),
+                instance: copy.filter(|_| self.names_instances).map(|own| own.instance),
+                is_locked: copy.is_some_and(|own| own.locked_in.is_some()),
+                problem,
+            }
         };
         let module = |id: &ModuleId| {
             let Module { id, name, description, cards, metadata, .. } = policy.modules[*id].clone();

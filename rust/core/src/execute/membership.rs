@@ -12,8 +12,8 @@ impl<O: Observer> Executor<'_, O> {
         let mut owned = owned_in(self.rules, policy, self.state);
         lock_starting(self.rules, policy, &mut owned);
         let planner = Planner { rules: self.rules, policy, owned: &owned };
-        self.state.deck =
-            loadout.map_or_else(|| planner.commit(&planner.starting()), |loadout| planner.commit(loadout))?;
+        self.state.deck = loadout
+            .map_or_else(|| planner.commit(&planner.starting()), |own| planner.commit(&planner.renamed(own.clone())))?;
         Ok(())
     }
 

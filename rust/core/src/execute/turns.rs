@@ -17,10 +17,12 @@ impl State {
             let Pool { current, minimum, maximum, .. } = *self.pool(actor, id)?;
             Some((name.clone(), PoolView { current, minimum, maximum }))
         });
+        let name = self.entity_of(rules, actor).map(|entity| entity.name.clone()).unwrap_or_default();
         ActorRef {
             id: self.name_of(rules, actor).clone(),
             entity: self[actor].entity.map(|entity| rules.names.entities[entity].clone()).unwrap_or_default(),
-            name: self.entity_of(rules, actor).map(|entity| entity.name.clone()).unwrap_or_default(),
+            name_key: name.clone(),
+            name,
             side: rules.names.sides[self[actor].side].clone(),
             resources: pools.collect(),
         }

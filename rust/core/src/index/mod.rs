@@ -1,6 +1,9 @@
-//! What an editor looks up in content: its cards in brief, where definitions are written, and where tags are used.
+//! What an editor looks up in content: its cards in brief, where definitions are written, and the tags and files
+//! that they name.
 
 mod cards;
+mod named_files;
+mod recognise;
 mod tag_uses;
 
 use std::collections::BTreeMap;
@@ -8,6 +11,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 pub use self::cards::{CardFilter, CardSummary};
+pub use self::recognise::is_package;
 use crate::Content;
 use crate::json::{self, Origin};
 
@@ -37,6 +41,7 @@ impl Location {
 pub struct Index {
     cards: cards::Catalog,
     definitions: BTreeMap<(String, String), Origin>,
+    named_files: named_files::NamedFiles,
     tag_uses: tag_uses::TagUses,
 }
 
@@ -46,6 +51,7 @@ impl Index {
         let mut index = Self { cards: cards::Catalog::of(content), ..Self::default() };
         for kind in Content::kinds() {
             for stored in content.library().stored(kind) {
+                index.named_files.note_definition(stored);
                 index.tag_uses.note_definition(kind, &stored.id, stored.origin());
                 index.definitions.insert((kind.to_owned(), stored.id.to_string()), stored.origin().clone());
             }

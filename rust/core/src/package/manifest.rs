@@ -10,7 +10,7 @@ use super::kind::check_id;
 use crate::json::{self, Data, Origin, Step};
 use crate::problem::{Problem, Report, clip};
 
-pub(super) const MANIFEST: &str = "package.json";
+pub(crate) const MANIFEST: &str = "package.json";
 const FORMAT_VERSION: u32 = 1;
 
 /// Names a package and what it builds on.

@@ -20,5 +20,6 @@ pub(crate) use kind::Kind;
 pub(crate) use layout::FolderCount;
 pub(crate) use library::Library;
 pub(crate) use loader::Loader;
+pub(crate) use manifest::MANIFEST;
 pub use manifest::{PackageInfo, manifest_schema};
 pub(crate) use stored::{Definition, Stored};

@@ -56,6 +56,8 @@ pub struct ActorRef {
     pub entity: Name,
     /// Its display name.
     pub name: Name,
+    /// That name as written, for translating it again.
+    pub name_key: Name,
     /// Its side.
     pub side: Name,
     /// Each resource that it has.

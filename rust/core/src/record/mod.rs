@@ -24,13 +24,19 @@ impl crate::Error {
 
 /// Fills each `{key}` of a template. Values go in as they are, so braces in them stay text.
 pub(crate) fn fill(template: &str, value: impl Fn(&str) -> Option<String>) -> String {
+    let mut text = String::new();
+    fill_into(&mut text, template, |key, _| value(key));
+    text
+}
+
+/// As [`fill`], at the end of `text`. `value` also gets the text so far.
+pub(crate) fn fill_into(text: &mut String, template: &str, mut value: impl FnMut(&str, &str) -> Option<String>) {
     let mut pieces = template.split('{');
-    let mut text = pieces.next().unwrap_or_default().to_owned();
+    text.extend(pieces.next());
     for piece in pieces {
-        match piece.split_once('}').and_then(|(key, rest)| Some((value(key)?, rest))) {
+        match piece.split_once('}').and_then(|(key, rest)| Some((value(key, text)?, rest))) {
             Some((value, rest)) => text.extend([&value, rest]),
             None => text.extend(["{", piece]),
         }
     }
-    text
 }

@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::clauses::clause;
-use super::{Phrase, Viewer};
+use super::{Phrase, Span, Viewer};
 use crate::Magnitude;
 use crate::Name;
 use crate::definitions::{EffectType, ExecutionScope};
 use crate::execute::Forecast;
-use crate::record::{Account, Translate, fill, number_text};
+use crate::record::{Account, Translate, fill_into, number_text};
 use crate::rules::*;
 use crate::state::{ActorId, Card};
 
@@ -18,8 +18,10 @@ use crate::state::{ActorId, Card};
 pub struct Description {
     /// Ready to show. It is plain text, never markup.
     pub text: String,
-    /// The pieces that it is made of, for a scene that styles the numbers itself.
+    /// The pieces that it is made of, for a scene that words it itself.
     pub phrases: Vec<Phrase>,
+    /// Where `text` shows a number, in order, for a scene that styles the numbers.
+    pub spans: Vec<Span>,
     /// One for each effect that has a number, in written order.
     pub numbers: Vec<NumberView>,
 }
@@ -48,11 +50,18 @@ impl Description {
     /// Rewrites its texts in the player's language.
     pub fn localize(&mut self, translate: Translate) {
         self.text.clear();
+        self.spans.clear();
+        let (mut bytes, mut start) = (0, 0);
         for phrase in &self.phrases {
-            let value = |key: &str| {
-                phrase.values.get(key).cloned().or_else(|| phrase.names.get(key).map(|name| translate(name)))
-            };
-            self.text.extend([&fill(&translate(&phrase.template), value), phrase.ending]);
+            fill_into(&mut self.text, &translate(&phrase.template), |key, before| {
+                let Some((key, value)) = phrase.values.get_key_value(key) else {
+                    return phrase.names.get(key).map(|name| translate(name));
+                };
+                (bytes, start) = (before.len(), start + before[bytes..].chars().count());
+                self.spans.push(Span { key: key.clone(), start, length: value.chars().count() });
+                Some(value.clone())
+            });
+            self.text.push_str(phrase.ending);
         }
         self.text.truncate(self.text.trim_end().len());
         self.numbers
@@ -90,7 +99,7 @@ impl Viewer<'_> {
         let numbers =
             effects.iter().zip(0..).filter_map(|(effect, index)| Some(NumberView { index, ..writer.number(effect)? }));
         let numbers = numbers.collect();
-        let mut description = Description { text: String::new(), phrases, numbers };
+        let mut description = Description { phrases, numbers, ..Description::default() };
         description.localize(&str::to_owned);
         description
     }

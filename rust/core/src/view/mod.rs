@@ -24,7 +24,7 @@ pub use choice::ChoiceView;
 pub use course::{CourseOptionView, CourseView, StopView};
 pub use description::{Description, NumberView};
 pub use offer::{OfferItemView, OfferView};
-pub use phrase::Phrase;
+pub use phrase::{Phrase, Span};
 pub(crate) use preview::preview;
 pub use preview::{ActorOutlook, DeckChange, MAX_PREVIEW_PATHS, Preview, Spread};
 pub use run::{DeckComposition, EncounterView, RunView};

@@ -20,6 +20,18 @@ pub struct Phrase {
     pub ending: &'static str,
 }
 
+/// The part of a description's text that one number fills.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Span {
+    /// The placeholder, such as `amount` or `0`.
+    pub key: Name,
+    /// In characters, from 0.
+    pub start: usize,
+    /// In characters.
+    pub length: usize,
+}
+
 impl Phrase {
     pub(super) fn new(template: &str) -> Self {
         Self { template: template.into(), ending: " ", ..Self::default() }

@@ -29,14 +29,20 @@ pub(super) fn optional(id: &StringName) -> Option<String> {
     (!id.is_empty()).then(|| id.to_string())
 }
 
-pub(super) fn seed(value: &Variant) -> Result<u64, Fault> {
-    let is_exact = |float: &f64| float.fract() == 0.0 && (0.0..FIRST_INEXACT_FLOAT).contains(float);
-    let seed = match to_json(value) {
-        Ok(Value::String(digits)) => digits.parse().ok(),
-        Ok(Value::Number(number)) => number.as_u64().or(number.as_f64().filter(is_exact).map(|float| float as u64)),
+/// An int, a float that is surely one, or decimal text.
+pub(super) fn whole(value: &Variant) -> Option<i128> {
+    let is_exact = |float: &f64| float.fract() == 0.0 && float.abs() < FIRST_INEXACT_FLOAT;
+    match to_json(value).ok()? {
+        Value::String(digits) => digits.parse().ok(),
+        Value::Number(number) => number.as_i128().or(number.as_f64().filter(is_exact).map(|float| float as i128)),
         _ => None,
-    };
-    seed.ok_or_else(|| {
-        Fault::argument(format!("the seed must be an int or decimal text from 0 to {}, not `{value}`", u64::MAX))
+    }
+}
+
+/// A negative seed stands for the one with the same 64 bits, as in Godot's own `RandomNumberGenerator`.
+pub(super) fn seed(value: &Variant) -> Result<u64, Fault> {
+    let (least, most) = (i128::from(i64::MIN), i128::from(u64::MAX));
+    whole(value).filter(|seed| (least..=most).contains(seed)).map(|seed| seed as u64).ok_or_else(|| {
+        Fault::argument(format!("the seed must be an int, or decimal text from {least} to {most}, not `{value}`"))
     })
 }

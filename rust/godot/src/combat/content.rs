@@ -84,6 +84,12 @@ impl CombatContent {
         })
     }
 
+    /// What a definition is called now, after `redirects.json`. An id that has no redirect stays as it is.
+    #[func]
+    fn get_current_id(&self, kind: StringName, id: StringName) -> GString {
+        self.read(|content| Ok(content.current_id(known_kind(&kind)?, &id.to_string()).into()))
+    }
+
     /// A card with its base numbers, as a reward screen or a compendium shows it.
     #[func]
     fn describe_card(&self, id: StringName) -> Option<Gd<CombatCard>> {

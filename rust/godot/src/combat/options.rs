@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use cardwright_core::StartOptions;
 use cardwright_core::sim::{Bot, MAX_EFFORT, Settings};
+use godot::builtin::AnyDictionary;
 use godot::meta::GodotImmutable;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
@@ -16,13 +17,19 @@ use super::deck::DeckLoadout;
 use super::fault::Fault;
 use crate::convert::to_json;
 
-/// A `Dictionary` argument that may be left out. gdext gives defaults only to types that a callee cannot change.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Options(VarDictionary);
+/// A `Dictionary` argument, typed or not, that may be left out. gdext gives defaults only to types that a callee cannot change.
+#[derive(Clone, Debug)]
+pub(super) struct Options(AnyDictionary);
+
+impl Default for Options {
+    fn default() -> Self {
+        Self(VarDictionary::new().upcast_any_dictionary())
+    }
+}
 
 impl Options {
     pub(super) fn for_start(&self) -> Result<StartOptions, Fault> {
-        let mut fields = self.0.duplicate_shallow();
+        let mut fields = untyped(&self.0);
         let resource = fields.get("loadout").and_then(|value| value.try_to::<Gd<DeckLoadout>>().ok());
         if resource.is_some() {
             fields.remove("loadout");
@@ -35,6 +42,13 @@ impl Options {
         }
         Ok(options)
     }
+}
+
+/// A copy that takes any key and any value.
+fn untyped(fields: &AnyDictionary) -> VarDictionary {
+    let mut copy = VarDictionary::new();
+    fields.iter_shared().for_each(|(key, value)| copy.set(&key, &value));
+    copy
 }
 
 /// Godot's JSON turns every number into a float.
@@ -56,23 +70,23 @@ unsafe impl GodotImmutable for Options {
 }
 
 impl GodotConvert for Options {
-    type Via = VarDictionary;
+    type Via = AnyDictionary;
 
     fn godot_shape() -> GodotShape {
-        VarDictionary::godot_shape()
+        AnyDictionary::godot_shape()
     }
 }
 
 impl ToGodot for Options {
     type Pass = ByValue;
 
-    fn to_godot(&self) -> VarDictionary {
+    fn to_godot(&self) -> AnyDictionary {
         self.0.clone()
     }
 }
 
 impl FromGodot for Options {
-    fn try_from_godot(fields: VarDictionary) -> Result<Self, ConvertError> {
+    fn try_from_godot(fields: AnyDictionary) -> Result<Self, ConvertError> {
         Ok(Self(fields))
     }
 }
@@ -81,10 +95,10 @@ impl FromGodot for Options {
 pub(super) struct Keys(VarDictionary);
 
 impl Keys {
-    pub(super) fn of(fields: &VarDictionary, known: &[&str]) -> Result<Self, Fault> {
+    pub(super) fn of(fields: &AnyDictionary, known: &[&str]) -> Result<Self, Fault> {
         match fields.keys_shared().find(|key| !known.contains(&key.to_string().as_str())) {
             Some(key) => Err(Fault::argument(format!("there is no option `{key}`; there are {}", known.join(", ")))),
-            None => Ok(Self(fields.duplicate_shallow())),
+            None => Ok(Self(untyped(fields))),
         }
     }
 
@@ -109,10 +123,13 @@ impl Keys {
 
     pub(super) fn whole(&mut self, key: &str, range: RangeInclusive<u64>) -> Result<Option<u64>, Fault> {
         let read = |value: Variant| {
-            arguments::seed(&value).ok().filter(|number| range.contains(number)).ok_or_else(|| {
-                let (least, most) = (range.start(), range.end());
-                Fault::argument(format!("`{key}` must be a whole number from {least} to {most}, not `{value}`"))
-            })
+            arguments::whole(&value)
+                .and_then(|number| u64::try_from(number).ok())
+                .filter(|number| range.contains(number))
+                .ok_or_else(|| {
+                    let (least, most) = (range.start(), range.end());
+                    Fault::argument(format!("`{key}` must be a whole number from {least} to {most}, not `{value}`"))
+                })
         };
         self.value(key).map(read).transpose()
     }
@@ -132,6 +149,6 @@ impl Keys {
 
     /// What is left, as the options of `CombatSession.start()`.
     pub(super) fn start_options(self) -> Result<StartOptions, Fault> {
-        Options(self.0).for_start()
+        Options(self.0.upcast_any_dictionary()).for_start()
     }
 }

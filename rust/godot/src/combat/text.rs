@@ -8,15 +8,21 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use serde::Serialize;
 
+use super::pseudolocalization;
 use crate::convert::to_dictionary;
 
 /// A `Translation` may be a script, so the caller must hold no lock.
 pub(super) fn translate(text: &str) -> String {
-    if text.is_empty() { String::new() } else { Engine::singleton().tr(text).to_string() }
+    if text.is_empty() {
+        return String::new();
+    }
+    let translated = Engine::singleton().tr(text).to_string();
+    let may_be_garbled = translated != text && text.contains('{');
+    may_be_garbled.then(|| pseudolocalization::around_placeholders(text)).flatten().unwrap_or(translated)
 }
 
 /// A value with texts in it.
-pub(super) trait Localized: Serialize + Sized {
+pub(super) trait Localized: Serialize + Clone + Send + Sync + 'static {
     fn translate(&mut self, translate: Translate);
 
     /// The value as a script gets it. The caller must hold no lock.
@@ -52,10 +58,7 @@ localized! {
     OfferView => |offer, translate| offer.localize(translate),
     CourseView => |course, translate| course.localize(translate),
     DeckProblem => |problem, translate| problem.message = translate(&problem.message),
-    DeckCard => |card, translate| {
-        rename(&mut card.name, translate);
-        card.problem.iter_mut().for_each(|problem| problem.translate(translate));
-    },
+    DeckCard => |card, translate| card.localize(translate),
     GroupView => |group, translate| {
         rename(&mut group.name, translate);
         group.cards.iter_mut().for_each(|card| card.translate(translate));

@@ -35,7 +35,7 @@ impl<T: for<'a> From<&'a str>> Cache<T> {
     }
 }
 
-/// A dictionary's key. As a `StringName` it is quick to insert, and to read with a dot.
+/// A field's name. As a `StringName` it is quick to insert, and to read with a dot.
 pub(super) fn key(text: &str) -> Variant {
     NAMES.with(text, StringName::to_variant)
 }

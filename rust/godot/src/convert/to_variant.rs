@@ -118,8 +118,9 @@ impl Serializer for ToVariant {
         Ok(Items { variant: Some(variant), ..Items::default() })
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Fields, Error> {
-        Ok(Fields::default())
+    /// serde also passes a struct with a flattened field as a map, which alone has no length.
+    fn serialize_map(self, length: Option<usize>) -> Result<Fields, Error> {
+        Ok(Fields { is_map: length.is_some(), ..Fields::default() })
     }
 
     fn serialize_struct(self, _: &str, _: usize) -> Result<Fields, Error> {
@@ -140,6 +141,8 @@ struct Items {
 #[derive(Default)]
 struct Fields {
     fields: VarDictionary,
+    /// Its keys come from content or from the game, so they are `String`s, which sort by their letters.
+    is_map: bool,
     next_key: Option<Variant>,
     variant: Option<&'static str>,
 }
@@ -192,7 +195,7 @@ impl ser::SerializeMap for Fields {
     type Error = Error;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Error> {
-        key.serialize(KEY).map(|key| self.next_key = Some(key))
+        key.serialize(if self.is_map { VALUE } else { KEY }).map(|key| self.next_key = Some(key))
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {

@@ -5,6 +5,7 @@ use cardwright_core::{Error, ErrorCode};
 use godot::prelude::*;
 
 use super::DeckLoadout;
+use super::fields::Owner;
 use crate::combat::arguments::number;
 use crate::combat::fault::{Fault, READING, guard};
 use crate::combat::result::CombatResult;
@@ -29,11 +30,13 @@ impl DeckLoadout {
         })
     }
 
-    /// The id of each copy in a group, sorted. It needs no content, so it also reads a group that no longer exists.
+    /// The id of each copy in a group, sorted. It also reads a group that no longer exists, and a loadout whose
+    /// content cannot be opened.
     #[func]
     fn get_card_ids(&self, group: StringName) -> PackedStringArray {
         READING.attempt(|| {
-            let mut cards = self.fields().written()?.groups.remove(&group.to_string()).unwrap_or_default().cards;
+            let mut loadout = self.draft().map(|draft| draft.loadout().clone()).or_else(|_| self.fields().written())?;
+            let mut cards = loadout.groups.remove(&group.to_string()).unwrap_or_default().cards;
             cards.sort_by(|left, right| left.id.cmp(&right.id));
             Ok(cards.iter().map(|card| GString::from(&card.id)).collect())
         })
@@ -54,12 +57,18 @@ impl DeckLoadout {
     /// Everything that keeps it from being used. Each has a `code`, a `message`, and its `group` and `card` or null.
     #[func]
     fn get_problems(&self) -> Array<VarDictionary> {
-        guard(|| Ok(self.draft()?.problems().into_iter().map(Localized::into_dictionary).collect())).unwrap_or_else(
-            |Fault { code, message, .. }| {
-                let problem = serde_json::json!({ "code": code, "message": message, "group": null, "card": null });
-                [to_dictionary(&problem)].into_iter().collect()
-            },
-        )
+        let problems = || {
+            let fields = self.fields();
+            // A restored session cannot tell its loadout where the content is, which is no fault of the loadout's.
+            if !fields.has_content() && !matches!(fields.owner, Owner::Run) {
+                return fields.with_copies().map(|_| Array::new());
+            }
+            Ok(self.draft()?.problems().into_iter().map(Localized::into_dictionary).collect())
+        };
+        guard(problems).unwrap_or_else(|Fault { code, message, .. }| {
+            let problem = serde_json::json!({ "code": code, "message": message, "group": null, "card": null });
+            [to_dictionary(&problem)].into_iter().collect()
+        })
     }
 
     /// Whether it has no problem.
@@ -71,7 +80,7 @@ impl DeckLoadout {
     /// The selection as plain data, as the command `apply_loadout` takes it.
     #[func]
     fn to_dictionary(&self) -> VarDictionary {
-        READING.attempt(|| Ok(to_dictionary(&self.fields().with_instances()?)))
+        READING.attempt(|| Ok(to_dictionary(&self.fields().with_copies()?)))
     }
 
     /// Whether `add_card()` would be refused, and why.
@@ -127,7 +136,8 @@ impl DeckLoadout {
         })
     }
 
-    /// Fills a group with a module's starting cards. Choosing the present module keeps the group as it is.
+    /// Fills a group with those of a module's starting cards that are owned, which may leave it short.
+    /// Choosing the present module keeps the group as it is.
     #[func(gd_self)]
     fn choose_module(this: Gd<Self>, group: StringName, module: StringName) -> Gd<CombatResult> {
         Self::edit(&this, |draft| Ok(draft.choose_module(&group.to_string(), &module.to_string())?))

@@ -1,7 +1,7 @@
 //! What a `DeckLoadout` holds, and the core's draft that it stands for.
 
-use cardwright_core::Content;
-use cardwright_core::deck::{DeckDraft, Loadout};
+use cardwright_core::deck::{Collection, DeckDraft, Loadout};
+use cardwright_core::{Content, Session};
 use godot::prelude::*;
 
 use crate::combat::fault::Fault;
@@ -26,10 +26,23 @@ pub(in crate::combat) struct Fields {
     pub(super) content_path: String,
     pub(super) run_id: String,
     pub(super) selection: String,
-    /// A session's cards, with the instance behind each entry.
-    pub(super) session_draft: Option<DeckDraft>,
+    pub(super) owner: Owner,
     /// Opened at the first need, so that loading the resource reads no other file.
     pub(super) content: Option<Content>,
+}
+
+/// Whose cards a loadout is checked against.
+#[derive(Clone, Default)]
+pub(super) enum Owner {
+    /// The run's starting cards.
+    #[default]
+    Run,
+    /// A session's, with the instance behind each entry.
+    Session(DeckDraft),
+    /// A session's, as the text of a [`Collection`].
+    Saved(String),
+    /// A session's, from a file that does not list them.
+    Unlisted,
 }
 
 impl Fields {
@@ -40,7 +53,7 @@ impl Fields {
 
     /// Forgets the content and the session, which another path or run no longer stands for.
     pub(super) fn untie(&mut self) {
-        (self.content, self.session_draft) = (None, None);
+        (self.content, self.owner) = (None, Owner::Run);
     }
 
     pub(super) fn check_version(&self) -> Result<(), Fault> {
@@ -56,33 +69,67 @@ impl Fields {
     /// The loadout by card ids alone.
     pub(in crate::combat) fn written(&self) -> Result<Loadout, Fault> {
         self.check_version()?;
-        Loadout::from_text(&self.selection).map_err(|message| Fault::new("damaged_loadout", message))
+        Loadout::from_text(&self.selection).map_err(damaged)
     }
 
-    /// The loadout with a session's instances, unless the text has been replaced since.
-    pub(in crate::combat) fn with_instances(&self) -> Result<Loadout, Fault> {
+    /// The loadout with all that is known of which copy each entry stands for.
+    pub(in crate::combat) fn with_copies(&self) -> Result<Loadout, Fault> {
         let written = self.written()?;
-        let named = self.session_draft.as_ref().map(DeckDraft::loadout);
-        Ok(named.filter(|named| named.to_text() == self.selection).cloned().unwrap_or(written))
+        Ok(match &self.owner {
+            Owner::Session(draft) if draft.loadout().to_text() == self.selection => draft.loadout().clone(),
+            Owner::Session(draft) => draft.collection().mark(written),
+            Owner::Saved(text) => Collection::from_text(text).map_err(damaged)?.mark(written),
+            Owner::Run | Owner::Unlisted => written,
+        })
     }
 
-    /// The session's deck as it was last edited, or else the run's starting one.
-    fn base_draft(&mut self) -> Result<DeckDraft, Fault> {
-        if let Some(draft) = &self.session_draft {
-            return Ok(draft.clone());
-        } else if self.content_path.is_empty() {
+    pub(super) fn owned_cards(&self) -> String {
+        match &self.owner {
+            Owner::Session(draft) => draft.collection().to_text(),
+            Owner::Saved(text) => text.clone(),
+            Owner::Run | Owner::Unlisted => String::new(),
+        }
+    }
+
+    /// False for one that a script has made without a path, and for the saved loadout of a restored session.
+    pub(super) fn has_content(&self) -> bool {
+        self.content.is_some() || !self.content_path.is_empty() || matches!(self.owner, Owner::Session(_))
+    }
+
+    /// The run's starting deck.
+    fn starting_draft(&mut self) -> Result<DeckDraft, Fault> {
+        if self.content.is_none() && self.content_path.is_empty() {
             return Err(Fault::new("invalid_content", "the loadout has no `content_path`".to_owned()));
         }
         Ok(self.content.get_or_insert_with(|| Content::open(&GodotFiles, &self.content_path)).deck(&self.run_id)?)
     }
 
     pub(super) fn draft(&mut self) -> Result<DeckDraft, Fault> {
-        let loadout = self.with_instances()?;
-        Ok(self.base_draft()?.with_loadout(loadout))
+        let loadout = self.with_copies()?;
+        if let Owner::Session(draft) = &self.owner {
+            return Ok(draft.clone().with_loadout(loadout));
+        }
+        let draft = self.starting_draft()?.with_loadout(loadout);
+        Ok(match &self.owner {
+            Owner::Saved(text) => draft.owning(&Collection::from_text(text).map_err(damaged)?),
+            Owner::Unlisted => draft.owning_its_cards(),
+            Owner::Run | Owner::Session(_) => draft,
+        })
+    }
+
+    /// Refuses one that reports a problem, even if the cards that a session owns by now would mend it. It is judged
+    /// by that session's content and run, so that no package is compiled for this.
+    pub(in crate::combat) fn check_for(mut self, session: &Session) -> Result<(), Fault> {
+        if !self.has_content() {
+            return Ok(());
+        }
+        (self.content, self.run_id) = (Some(session.content().clone()), session.run_view().id.to_string());
+        Ok(self.draft()?.check()?)
     }
 
     pub(super) fn select_starting_cards(&mut self) -> Result<(), Fault> {
-        let draft = self.base_draft()?;
+        let draft = self.starting_draft()?;
+        self.owner = Owner::Run;
         self.store(draft);
         Ok(())
     }
@@ -90,8 +137,14 @@ impl Fields {
     pub(super) fn store(&mut self, draft: DeckDraft) {
         self.stamp();
         self.selection = draft.loadout().to_text();
-        if let Some(own) = &mut self.session_draft {
-            *own = draft;
+        match &mut self.owner {
+            Owner::Session(own) => *own = draft,
+            Owner::Saved(_) | Owner::Unlisted => self.owner = Owner::Saved(draft.collection().to_text()),
+            Owner::Run => {}
         }
     }
+}
+
+fn damaged(message: String) -> Fault {
+    Fault::new("damaged_loadout", message)
 }

@@ -8,14 +8,14 @@ use cardwright_core::deck::DeckDraft;
 use godot::prelude::*;
 use parking_lot::Mutex;
 
-use self::fields::{DeckOwnership, Fields};
+use self::fields::{DeckOwnership, Fields, Owner};
 use super::fault::{Fault, READING};
 use super::result::CombatResult;
 
 /// Which of the player's cards go in which group of the deck. It refers to owned cards, and never creates one.
 ///
 /// By itself it is checked against the run's starting cards; from `CombatSession.get_loadout()`, against the cards
-/// owned then. A refused edit changes nothing, and any other emits `changed`. Entries that the content no longer has
+/// owned then, also once it is saved and loaded. A refused edit changes nothing, and any other emits `changed`. Entries that the content no longer has
 /// are kept, and listed by `get_problems()`. Sessions only ever read a loadout.
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
@@ -35,6 +35,10 @@ pub(super) struct DeckLoadout {
     #[export(multiline)]
     #[var(get, set)]
     selection: PhantomVar<GString>,
+    /// Empty unless it came from a session: each copy that was owned, with its upgrades. Clear it to have the loadout
+    /// checked against the run's starting cards.
+    #[var(get, set, usage_flags = [STORAGE])]
+    owned_cards: PhantomVar<GString>,
     /// Null unless it came from a session. It is there for `duplicate()`.
     #[var(get, set, usage_flags = [STORAGE])]
     ownership: PhantomVar<Option<Gd<DeckOwnership>>>,
@@ -109,21 +113,48 @@ impl DeckLoadout {
     }
 
     #[func]
+    fn get_owned_cards(&self) -> GString {
+        self.state.lock().owned_cards().as_str().into()
+    }
+
+    #[func]
+    fn set_owned_cards(&self, text: GString) {
+        let mut fields = self.state.lock();
+        if text.is_empty() && matches!(fields.owner, Owner::Run) {
+            return;
+        }
+        fields.owner = if text.is_empty() { Owner::Run } else { Owner::Saved(text.into()) };
+        drop(fields);
+        self.announce_later();
+    }
+
+    #[func]
     fn get_ownership(&self) -> Option<Gd<DeckOwnership>> {
-        let draft = self.state.lock().session_draft.clone();
-        draft.is_some().then(|| Gd::from_object(DeckOwnership { draft }))
+        let draft = match &self.state.lock().owner {
+            Owner::Session(draft) => Some(draft.clone()),
+            Owner::Unlisted => None,
+            Owner::Run | Owner::Saved(_) => return None,
+        };
+        Some(Gd::from_object(DeckOwnership { draft }))
     }
 
     #[func]
     fn set_ownership(&self, ownership: Option<Gd<DeckOwnership>>) {
-        self.state.lock().session_draft = ownership.and_then(|own| own.bind().draft.clone());
+        let owner = &mut self.state.lock().owner;
+        match ownership.map(|own| own.bind().draft.clone()) {
+            Some(Some(draft)) => *owner = Owner::Session(draft),
+            // It comes back empty from a file, after any `owned_cards`.
+            _ if matches!(owner, Owner::Saved(_)) => {}
+            Some(None) => *owner = Owner::Unlisted,
+            None => *owner = Owner::Run,
+        }
     }
 }
 
 impl DeckLoadout {
     pub(super) fn of_session(content_path: &str, run_id: &str, draft: DeckDraft) -> Gd<Self> {
         let (content_path, run_id) = (content_path.to_owned(), run_id.to_owned());
-        let mut fields = Fields { content_path, run_id, session_draft: Some(draft.clone()), ..Fields::default() };
+        let mut fields = Fields { content_path, run_id, owner: Owner::Session(draft.clone()), ..Fields::default() };
         fields.store(draft);
         Self::over(fields)
     }
@@ -153,8 +184,6 @@ impl DeckLoadout {
         loadout
     }
 
-    /// `changed` is deferred, since gdext keeps a setter's object bound, and a handler that dropped it meanwhile would
-    /// abort Godot.
     fn assign(&self, value: String, field: fn(&mut Fields) -> &mut String, if_new: fn(&mut Fields)) {
         let mut fields = self.state.lock();
         if *field(&mut fields) == value {
@@ -164,6 +193,11 @@ impl DeckLoadout {
         fields.stamp();
         if_new(&mut fields);
         drop(fields);
+        self.announce_later();
+    }
+
+    /// For setters. gdext keeps their object bound, and a handler that dropped it meanwhile would abort Godot.
+    fn announce_later(&self) {
         let mut object = self.to_gd().upcast::<Object>();
         if object.has_connections("changed") {
             object.call_deferred("emit_changed", &[]);

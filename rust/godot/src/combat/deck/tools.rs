@@ -6,6 +6,7 @@ use cardwright_core::deck::DeckCard;
 use godot::prelude::*;
 
 use super::DeckLoadout;
+use super::fields::Owner;
 use crate::combat::content::CombatContent;
 use crate::combat::fault::{Fault, READING};
 use crate::combat::result::CombatResult;
@@ -27,13 +28,13 @@ impl DeckLoadout {
     #[func(gd_self)]
     fn reset_selection(this: Gd<Self>) -> Gd<CombatResult> {
         Self::change(&this, |fields| {
-            if fields.session_draft.is_some() {
+            if matches!(fields.owner, Owner::Session(_)) {
                 return Err(Fault::argument("a session's loadout has no starting selection".to_owned()));
             }
             fields.check_version()?;
-            let before = fields.selection.clone();
+            let before = (fields.selection.clone(), fields.owned_cards());
             fields.select_starting_cards()?;
-            Ok(fields.selection != before)
+            Ok((fields.selection.clone(), fields.owned_cards()) != before)
         })
     }
 

@@ -26,7 +26,12 @@ impl CombatSession {
     fn apply_loadout(this: Gd<Self>, loadout: Option<Gd<DeckLoadout>>) -> Gd<CombatResult> {
         Self::run(&this, || {
             let loadout = loadout.ok_or_else(|| Fault::argument("`loadout` is null".to_owned()))?.bind().fields();
-            Ok(Command::ApplyLoadout { loadout: loadout.with_instances()? })
+            let command = Command::ApplyLoadout { loadout: loadout.with_copies()? };
+            Self::with_session(&this, |session| {
+                session.check(&command)?;
+                loadout.check_for(session)
+            })?;
+            Ok(command)
         })
     }
 

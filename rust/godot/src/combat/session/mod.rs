@@ -55,7 +55,7 @@ impl CombatSession {
     #[signal]
     fn event_emitted(event: VarDictionary);
 
-    /// Begins a run, or returns null. `seed` is an int from 0, or decimal text up to 2^64 - 1. The same content, seed
+    /// Begins a run, or returns null. `seed` is any int, or decimal text up to 2^64 - 1. The same content, seed
     /// and commands always give the same run.
     ///
     /// `options` may have a `loadout` (a `DeckLoadout`), `modifiers` (stacks by id), and the `excluded_cards` and

@@ -1,27 +1,30 @@
 //! One compilation of a package from disk, and whether its files have changed since. Nothing here touches Godot.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use cardwright_core::Content;
 use cardwright_core::index::Index;
-use cardwright_core::package::{DiskFiles, Entry, Files};
+use cardwright_core::package::{DiskFiles, Entry, Files, join};
 
 use crate::combat::fault::{Fault, guard};
 
-/// Where each of Godot's schemes, such as `res://`, lies on disk.
-#[derive(Clone)]
-pub(super) struct Roots([(&'static str, String); 2]);
+/// The files as one watcher sees them.
+pub(super) struct Disk {
+    /// Where each of Godot's schemes, such as `res://`, lies.
+    roots: [(&'static str, String); 2],
+    left_out: BTreeSet<String>,
+}
 
-impl Roots {
-    pub(super) fn new(globalize: fn(&str) -> String) -> Self {
-        Self(["res://", "user://"].map(|scheme| (scheme, globalize(scheme))))
+impl Disk {
+    pub(super) fn new(globalize: fn(&str) -> String, left_out: BTreeSet<String>) -> Self {
+        Self { roots: ["res://", "user://"].map(|scheme| (scheme, globalize(scheme))), left_out }
     }
 
     fn native(&self, path: &str) -> String {
-        let moved = self.0.iter().find_map(|(scheme, root)| Some(format!("{root}/{}", path.strip_prefix(scheme)?)));
+        let moved = self.roots.iter().find_map(|(scheme, root)| Some(format!("{root}/{}", path.strip_prefix(scheme)?)));
         moved.unwrap_or_else(|| path.to_owned())
     }
 
@@ -31,6 +34,7 @@ impl Roots {
 
     fn list(&self, folder: &str) -> Result<Vec<Entry>, String> {
         let mut entries = DiskFiles.list(&self.native(folder))?;
+        entries.retain(|entry| !self.left_out.contains(&join(folder, &entry.name)));
         entries.sort();
         Ok(entries)
     }
@@ -46,9 +50,9 @@ pub(super) struct Inputs {
 }
 
 impl Inputs {
-    pub(super) fn have_changed(&self, roots: &Roots) -> bool {
-        self.files.iter().any(|(file, stamp)| roots.stamp(file) != *stamp)
-            || self.folders.iter().any(|(folder, entries)| roots.list(folder) != *entries)
+    pub(super) fn have_changed(&self, disk: &Disk) -> bool {
+        self.files.iter().any(|(file, stamp)| disk.stamp(file) != *stamp)
+            || self.folders.iter().any(|(folder, entries)| disk.list(folder) != *entries)
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = &str> {
@@ -57,18 +61,18 @@ impl Inputs {
 }
 
 struct NotedFiles<'a> {
-    roots: &'a Roots,
+    disk: &'a Disk,
     inputs: RefCell<Inputs>,
 }
 
 impl Files for NotedFiles<'_> {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
-        self.inputs.borrow_mut().files.insert(path.to_owned(), self.roots.stamp(path));
-        DiskFiles.read(&self.roots.native(path))
+        self.inputs.borrow_mut().files.insert(path.to_owned(), self.disk.stamp(path));
+        DiskFiles.read(&self.disk.native(path))
     }
 
     fn list(&self, dir: &str) -> Result<Vec<Entry>, String> {
-        let entries = self.roots.list(dir);
+        let entries = self.disk.list(dir);
         self.inputs.borrow_mut().folders.insert(dir.to_owned(), entries.clone());
         entries
     }
@@ -82,8 +86,8 @@ pub(super) struct Build {
 }
 
 impl Build {
-    pub(super) fn of(roots: &Roots, path: &str) -> Self {
-        let files = NotedFiles { roots, inputs: RefCell::default() };
+    pub(super) fn of(disk: &Disk, path: &str) -> Self {
+        let files = NotedFiles { disk, inputs: RefCell::default() };
         let compiled = guard(|| {
             let content = Content::open(&files, path);
             // The text behind the revision is made at the first need, which should not fall on the main thread.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cardwright_core::Content;
-use cardwright_core::index::{CardFilter, Index};
+use cardwright_core::index::{CardFilter, Index, is_package};
 use cardwright_core::package::{Files, manifest_schema};
 use cardwright_core::scenario::{self, Recording};
 use godot::prelude::*;
@@ -34,6 +34,12 @@ impl CombatIndex {
         READING.attempt(|| Ok(Some(Self::over(Arc::new(index())))))
     }
 
+    /// Whether the folder has a `package.json` that is meant for Cardwright, even a broken one, and not another tool's.
+    #[func]
+    fn is_package(folder: GString) -> bool {
+        READING.attempt(|| Ok(is_package(&GodotFiles, &folder.to_string())))
+    }
+
     /// The text of each JSON Schema, by its name: every kind, and `package`, `scenario` and `tag-file`.
     #[func]
     fn get_schemas() -> VarDictionary {
@@ -51,7 +57,7 @@ impl CombatIndex {
     /// The recording has a `name`, the `package` relative to the file, the `run`, its `seed` as text, its start
     /// `options` as plain data or null, and the `commands`.
     #[func]
-    fn write_scenario(content: Option<Gd<CombatContent>>, recording: VarDictionary) -> GString {
+    fn write_scenario(content: Option<Gd<CombatContent>>, recording: AnyDictionary) -> GString {
         READING.attempt(|| {
             let recording = to_json(&recording.to_variant())
                 .and_then(|fields| Recording::deserialize(fields).map_err(|error| error.to_string()))
@@ -90,6 +96,19 @@ impl CombatIndex {
     #[func]
     fn locate(&self, kind: GString, id: GString) -> VarDictionary {
         self.index.locate(&kind.to_string(), &id.to_string()).as_ref().map(to_dictionary).unwrap_or_default()
+    }
+
+    /// What definitions say that may be a file, sorted: each text that begins with `res://` or `uid://`, each
+    /// `iconPath` and each `metadata.art`.
+    #[func]
+    fn get_named_files(&self) -> PackedStringArray {
+        self.index.named_files().map(GString::from).collect()
+    }
+
+    /// The first place that names one of `get_named_files()`; empty if there is none.
+    #[func]
+    fn locate_named_file(&self, path: GString) -> VarDictionary {
+        self.index.locate_named_file(&path.to_string()).as_ref().map(to_dictionary).unwrap_or_default()
     }
 
     /// Each place that names a tag of `registry` or a descendant, also by an earlier name.

@@ -8,7 +8,7 @@ use cardwright_core::Problem;
 use godot::prelude::*;
 use parking_lot::Mutex;
 
-use super::build::{Build, Roots};
+use super::build::{Build, Disk};
 use super::index::CombatIndex;
 use crate::combat::content::CombatContent;
 use crate::combat::fault::READING;
@@ -40,14 +40,20 @@ struct State {
 #[godot_api]
 impl CombatWatcher {
     /// Begins to watch the package in a folder. It returns null only if no thread can be started.
+    ///
+    /// It compiles as if the files in `left_out` did not exist, which tells what an export without them would load.
     #[func]
-    fn watch(path: GString) -> Option<Gd<CombatWatcher>> {
+    fn watch(
+        path: GString,
+        #[opt(default = &PackedStringArray::new())] left_out: PackedStringArray,
+    ) -> Option<Gd<CombatWatcher>> {
         READING.attempt(|| {
-            let (path, roots) = (path.to_string(), Roots::new(settings::globalize));
+            let left_out = left_out.as_slice().iter().map(String::from).collect();
+            let (path, disk) = (path.to_string(), Disk::new(settings::globalize, left_out));
             let ((announce, news), (retired, retirees)) = (mpsc::channel(), mpsc::channel());
             let watched = path.clone();
             let thread =
-                worker::spawn("cardwright-watch", move || keep_compiled(&roots, &watched, &announce, &retirees))?;
+                worker::spawn("cardwright-watch", move || keep_compiled(&disk, &watched, &announce, &retirees))?;
             let state = Mutex::new(State { news, latest: None, last_good: None });
             Ok(Some(Gd::from_object(Self { path, state, retired: Some(retired), thread: Some(thread) })))
         })
@@ -145,9 +151,9 @@ impl Drop for CombatWatcher {
     }
 }
 
-fn keep_compiled(roots: &Roots, path: &str, announce: &Sender<Build>, retirees: &Receiver<Build>) {
+fn keep_compiled(disk: &Disk, path: &str, announce: &Sender<Build>, retirees: &Receiver<Build>) {
     loop {
-        let build = Build::of(roots, path);
+        let build = Build::of(disk, path);
         let inputs = build.inputs.clone();
         _ = announce.send(build);
         // Held for an interval, by when scripts have let go too, so that the freeing happens here.
@@ -156,7 +162,7 @@ fn keep_compiled(roots: &Roots, path: &str, announce: &Sender<Build>, retirees: 
             match retirees.recv_timeout(CHECK_INTERVAL) {
                 Ok(build) => held.push(build),
                 Err(RecvTimeoutError::Disconnected) => return,
-                Err(RecvTimeoutError::Timeout) if inputs.have_changed(roots) => break,
+                Err(RecvTimeoutError::Timeout) if inputs.have_changed(disk) => break,
                 Err(RecvTimeoutError::Timeout) => held.clear(),
             }
         }

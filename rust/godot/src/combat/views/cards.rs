@@ -41,7 +41,8 @@ views! {
         is_playable: bool,
         /// The `code` and `message` of why not, with a `blocker` as in `CombatResult` if it has one; otherwise empty.
         refusal: VarDictionary,
-        /// Its `text`, the `phrases` that make that up, and its `numbers`, each with `value`, `base` and `account`.
+        /// Its `text`; the `phrases` that make that up; its `numbers`, each with `value`, `base` and `account`; and
+        /// the `spans` of the text that show a number, each with its placeholder's `key`, `start` and `length`.
         description: VarDictionary,
         /// Its `metadata`, or null.
         metadata: Variant,

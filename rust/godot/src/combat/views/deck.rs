@@ -29,8 +29,12 @@ views! {
     DeckCard {
         /// Its definition.
         id: StringName,
-        /// Its display name.
+        /// Its display name, with the suffix.
         name: GString,
+        /// What its upgrades put after the name, such as `+`.
+        name_suffix: GString,
+        /// The ids of its upgrades, in order.
+        upgrades: PackedStringArray,
         /// Which copy it is, in a session's loadout; otherwise 0.
         instance: i64,
         /// It cannot be taken out.

@@ -3,6 +3,8 @@
 //! Each is filled from its view's dictionary. A field that is not declared here can still be read as a property, only
 //! without a type or a help text.
 
+use std::sync::Arc;
+
 use godot::prelude::*;
 
 use super::text::Localized;
@@ -15,6 +17,7 @@ macro_rules! views {
         pub(in crate::combat) struct $class {
             $($(#[$($field_doc)*])* #[var(no_set)] $field: $kind,)*
             all_fields: VarDictionary,
+            made_from: super::Source,
         }
 
         #[godot_api]
@@ -23,6 +26,15 @@ macro_rules! views {
             #[func]
             fn to_dictionary(&self) -> VarDictionary {
                 self.all_fields.duplicate_deep()
+            }
+
+            /// The same snapshot, with its texts in the language that is set now.
+            #[func(gd_self)]
+            fn translated(this: Gd<Self>) -> Option<Gd<Self>> {
+                let source = this.bind().made_from.clone();
+                crate::combat::fault::READING.attempt(|| {
+                    Ok(Some(source.fields().map_or(this, |fields| super::View::with_source(fields, source))))
+                })
             }
         }
 
@@ -35,9 +47,12 @@ macro_rules! views {
         }
 
         impl super::View for $class {
-            fn from_fields(fields: VarDictionary) -> Gd<Self> {
-                $(let $field = super::Field::read(&fields.get_or_nil(stringify!($field)));)*
-                Gd::from_object(Self { $($field,)* all_fields: fields })
+            fn with_source(fields: VarDictionary, source: super::Source) -> Gd<Self> {
+                Gd::from_object(Self {
+                    $($field: super::Field::read(&fields.get_or_nil(stringify!($field)), &source, stringify!($field)),)*
+                    all_fields: fields,
+                    made_from: source,
+                })
             }
         }
     )*};
@@ -66,23 +81,54 @@ pub(super) fn all<V: View>(views: Vec<impl Localized>) -> Array<Gd<V>> {
 }
 
 pub(super) trait View: GodotClass {
-    fn from_fields(fields: VarDictionary) -> Gd<Self>;
+    fn with_source(fields: VarDictionary, source: Source) -> Gd<Self>;
+
+    /// For fields that cannot be translated again.
+    fn from_fields(fields: VarDictionary) -> Gd<Self> {
+        Self::with_source(fields, Source::default())
+    }
 
     /// The caller must hold no lock.
     fn of(view: impl Localized) -> Gd<Self> {
-        Self::from_fields(view.into_dictionary())
+        let translate = Arc::new(move || view.clone().into_dictionary());
+        Self::with_source(translate(), Source { translate: Some(translate), path: Vec::new() })
+    }
+}
+
+/// The core's untranslated view that a snapshot was made from, or made from a part of.
+#[derive(Clone, Default)]
+pub(super) struct Source {
+    translate: Option<Arc<dyn Fn() -> VarDictionary + Send + Sync>>,
+    /// The way to that part: each field, with a position if it is a list.
+    path: Vec<(&'static str, Option<usize>)>,
+}
+
+impl Source {
+    fn below(&self, field: &'static str, position: Option<usize>) -> Self {
+        let mut below = self.clone();
+        below.path.push((field, position));
+        below
+    }
+
+    /// In the language that is set now. The caller must hold no lock.
+    fn fields(&self) -> Option<VarDictionary> {
+        self.path.iter().try_fold(self.translate.as_ref()?(), |fields, &(field, position)| match position {
+            Some(position) => dictionaries(&fields.get(field)?).into_iter().nth(position),
+            None => fields.get(field)?.try_to().ok(),
+        })
     }
 }
 
 /// A property's type. Null becomes its empty value.
 trait Field {
-    fn read(value: &Variant) -> Self;
+    /// `value` is the `field` of a view that was made from `source`.
+    fn read(value: &Variant, source: &Source, field: &'static str) -> Self;
 }
 
 macro_rules! plain_fields {
     ($($kind:ty),*) => {
         $(impl Field for $kind {
-            fn read(value: &Variant) -> Self {
+            fn read(value: &Variant, _: &Source, _: &str) -> Self {
                 if value.is_nil() { Self::default() } else { value.try_to_relaxed().unwrap_or_default() }
             }
         })*
@@ -92,23 +138,24 @@ macro_rules! plain_fields {
 plain_fields!(bool, i64, f64, GString, StringName, PackedStringArray, PackedInt64Array, VarDictionary, Variant);
 
 fn dictionaries(list: &Variant) -> Vec<VarDictionary> {
-    list.try_to::<VarArray>().unwrap_or_default().iter_shared().map(|item| Field::read(&item)).collect()
+    list.try_to::<VarArray>().unwrap_or_default().iter_shared().map(|item| item.try_to().unwrap_or_default()).collect()
 }
 
 impl Field for Array<VarDictionary> {
-    fn read(value: &Variant) -> Self {
+    fn read(value: &Variant, _: &Source, _: &str) -> Self {
         dictionaries(value).into_iter().collect()
     }
 }
 
 impl<V: View> Field for Array<Gd<V>> {
-    fn read(value: &Variant) -> Self {
-        dictionaries(value).into_iter().map(V::from_fields).collect()
+    fn read(value: &Variant, source: &Source, field: &'static str) -> Self {
+        let items = dictionaries(value).into_iter().enumerate();
+        items.map(|(position, fields)| V::with_source(fields, source.below(field, Some(position)))).collect()
     }
 }
 
 impl<V: View> Field for Option<Gd<V>> {
-    fn read(value: &Variant) -> Self {
-        value.try_to().ok().map(V::from_fields)
+    fn read(value: &Variant, source: &Source, field: &'static str) -> Self {
+        value.try_to().ok().map(|fields| V::with_source(fields, source.below(field, None)))
     }
 }
