@@ -1,6 +1,8 @@
 extends "combat_case.gd"
 ## The addon's scenes, with nothing of the demo's.
 
+signal answered(first, second)
+
 const SCENES = "res://addons/cardwright/scenes/"
 
 
@@ -57,6 +59,83 @@ func test_another_session_abandons_the_events_of_the_last():
 	var events = player.session.end_turn().events
 	await player.finished
 	assert_eq(played, Array(events))
+
+
+func test_the_player_goes_on_when_its_handler_can_never_finish():
+	for wait in [wait_for_tweener, wait_for_signal, wait_deep_down]:
+		var sprite = Node.new()
+		add_child(sprite)
+		var played = []
+		var player = player_of(start_kit(), played)
+		player.handler = wait_once.bind(played, wait.bind(sprite))
+		var events = player.session.end_turn().events
+		await frames(10)
+		assert_eq(played.size(), 1, "it waits for as long as the handler can still finish")
+		sprite.free()
+		await frames(10)
+		assert_eq([played, player.is_playing()], [Array(events), false])
+
+
+func wait_once(event, played, wait):
+	played.append(event)
+	if played.size() == 1:
+		await wait.call()
+
+
+func wait_for_tweener(node):
+	await node.create_tween().tween_interval(60).finished
+
+
+func wait_for_signal(node):
+	await node.renamed
+
+
+func wait_deep_down(node, depth = 2):
+	await frames(1)
+	if depth > 0:
+		await wait_deep_down(node, depth - 1)
+		return
+	var tween = node.create_tween()
+	tween.tween_interval(60)
+	await tween.finished
+
+
+func test_the_player_waits_through_other_tweens_that_die_and_passes_on_what_is_awaited():
+	var answers = []
+	var player = player_of(start_kit(), [])
+	player.handler = func(_event):
+		if answers.is_empty():
+			var other = create_tween()
+			other.tween_interval(60)
+			other.kill()
+			answers.append(await answered)
+			answers.append(await child_entered_tree)
+			await create_tween().tween_interval(0.05).finished
+			answers.append("done")
+	player.session.end_turn()
+	await frames(10)
+	assert_true(player.is_playing())
+	answered.emit(null, 2)
+	var child = Node.new()
+	add_child(child)
+	await player.finished
+	assert_eq(answers, [[null, 2], child, "done"])
+
+
+func frames(count):
+	for frame in count:
+		await get_tree().process_frame
+
+
+func test_braces_and_markup_in_a_name_stay_text():
+	var shiv = {"displayName": "{amount} [b]{name}"}
+	var flow = {"type": "CARD_ZONE_FLOW", "cardZoneFlowId": "add-to-hand", "cardDefinitionId": "shiv", "cardCount": 2}
+	write(scratch_path("package.json"), '{"packageId": "a", "version": "1.0.0", "dependencies": ["standard"]}')
+	write(scratch_path("cards.json"), JSON.stringify({"shiv": shiv, "forge": {"effects": [flow]}}))
+	var view = add("card_view.tscn")
+	view.card = CombatContent.open(scratch_path()).describe_card(&"forge")
+	assert_contains(view.card.description.text, shiv.displayName)
+	assert_eq(view.get_node("%Text").get_parsed_text(), view.card.description.text)
 
 
 func test_a_card_view_colours_and_explains_a_changed_number():

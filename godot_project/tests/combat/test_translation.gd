@@ -72,6 +72,48 @@ func test_events_are_in_the_players_language_and_the_state_is_not():
 	assert_eq(english.save_text(), session.save_text())
 
 
+func test_scenes_follow_a_change_of_language():
+	var session = CombatSession.start(kit, &"kit", 1)
+	var entered = of_type(session.start_encounter(&"cellar").events, "encounter_started")[0].actors[1]
+	session.submit(play_of(session, "daze"))
+	var views = ["card", "actor", "actor"].map(
+		func(kind): return load("res://addons/cardwright/scenes/%s_view.tscn" % kind).instantiate()
+	)
+	views.map(func(view): add_child(view))
+	var jab = session.get_card(held(session, "jab"))
+	jab.metadata.erase("art")
+	views[0].card = jab
+	views[1].show_actor(session.get_actor(&"rat"))
+	views[2].enter(entered)
+	var expected = {
+		"en": ["Jab", "Deal 4 damage.", "Rat", "Stun 1", "Bite", "Rat"],
+		"fr": ["Direct", "Inflige 4 dégâts.", "Surmulot", "Sonné 1", "Morsure", "Surmulot"],
+	}
+	for language in expected:
+		TranslationServer.set_locale(language)
+		await get_tree().process_frame
+		var shown = [views[0].get_node("%Title").text, views[0].get_node("%Text").get_parsed_text()]
+		shown += [views[1].get_node("%Name").text, views[1].get_node("%Statuses").get_child(0).get_node("Stacks").text]
+		assert_eq(shown + [views[1].explain()[0].title, views[2].get_node("%Name").text], expected[language])
+
+
+func test_pseudolocalization_garbles_the_translation_but_not_its_numbers():
+	var domain = TranslationServer.get_or_add_domain(&"")
+	TranslationServer.pseudolocalization_enabled = true
+	var expected = TranslationServer.pseudolocalize("Inflige %s dégâts").replace("%s", "4") + "."
+	assert_eq(kit.describe_card(&"jab").description.text, expected)
+	domain.pseudolocalization_override_enabled = true
+	for skips in [false, true]:
+		domain.pseudolocalization_skip_placeholders_enabled = skips
+		var description = kit.describe_card(&"jab").description
+		assert_eq(description.text.substr(description.spans[0].start, description.spans[0].length), "4")
+		assert_eq(description.numbers[0].account.text.count("4"), 2)
+		assert_false("Inflige" in description.text)
+	domain.pseudolocalization_override_enabled = false
+	assert_true(TranslationServer.pseudolocalization_enabled)
+	TranslationServer.pseudolocalization_enabled = false
+
+
 func test_a_scripted_translation_may_call_the_session():
 	var curious = Curious.new()
 	curious.session = start_kit()

@@ -24,6 +24,8 @@ var stacks: Dictionary[int, int] = {}
 
 var _statuses: Dictionary[int, CombatStatus] = {}
 var _intent: CombatIntent
+## Gives the name in the present language.
+var _read_name: Callable
 var _draining: Tween
 
 ## Holds the picture, with its origin at the feet. Animate this.
@@ -42,7 +44,8 @@ func enter(actor: Dictionary) -> void:
 	id = actor.id
 	entity = actor.entity
 	resources = actor.resources.duplicate(true)
-	%Name.text = actor.name
+	_read_name = func() -> String: return tr(actor.name_key) if actor.has("name_key") else actor.name
+	%Name.text = _read_name.call()
 	var picture: TextureRect = %Picture
 	picture.texture = _get_figure()
 	picture.size = picture.texture.get_size() if picture.texture != null else Vector2.ZERO
@@ -66,6 +69,9 @@ func show_actor(actor: CombatActor) -> void:
 
 ## Takes from a view what no event tells: the intent's live numbers, and the statuses' texts.
 func catch_up(actor: CombatActor) -> void:
+	actor = actor.translated()
+	_read_name = func() -> String: return actor.translated().name
+	%Name.text = actor.name
 	for status: CombatStatus in actor.statuses:
 		if _statuses.has(status.instance):
 			_statuses[status.instance] = status
@@ -164,6 +170,16 @@ func _hindrance(refusal: Dictionary) -> String:
 	var blocker: Variant = refusal.get("blocker")
 	var source: Variant = blocker.get("source_name") if blocker is Dictionary else null
 	return source if source != null else refusal.message
+
+
+func _translate() -> void:
+	if _read_name.is_valid():
+		%Name.text = _read_name.call()
+	for instance: int in _statuses:
+		_statuses[instance] = _statuses[instance].translated()
+	_show_statuses()
+	if _intent != null:
+		set_intent(_intent.translated())
 
 
 func _show_resources() -> void:

@@ -12,12 +12,12 @@ const _SMALLEST_FONT: int = 10
 ## How far it rises with the focus.
 @export var focus_lift: float = 0.0
 
-## What it shows.
+## What it shows, in whatever language is set.
 var card: CombatCard:
 	set(value):
 		card = value
 		if is_node_ready():
-			_show_card()
+			_translate()
 ## Greys it out, as for a card that cannot be played.
 var is_dimmed: bool = false:
 	set(value):
@@ -29,6 +29,8 @@ var is_held: bool = false:
 		is_held = value
 		_pose()
 
+## The card in the present language.
+var _translated: CombatCard
 var _posing: Tween
 
 ## All that is drawn. Only this moves with the focus, so that the card cannot slip from under the mouse.
@@ -40,15 +42,15 @@ var _posing: Tween
 func _ready() -> void:
 	focus_entered.connect(_pose)
 	focus_exited.connect(_pose)
-	_show_card()
+	_translate()
 	_pose()
 
 
 func explain() -> Array[Dictionary]:
-	var accounts: PackedStringArray = _accounts(card.description) if card != null else PackedStringArray()
+	var accounts: PackedStringArray = _accounts(_translated.description) if _translated != null else PackedStringArray()
 	if accounts.is_empty():
 		return []
-	return [{"title": card.name, "text": "\n".join(accounts)}]
+	return [{"title": _translated.name, "text": "\n".join(accounts)}]
 
 
 ## Override it to give cards pictures. By default it loads the path in the card's `metadata.art`.
@@ -61,13 +63,18 @@ func _get_caption() -> String:
 	return ""
 
 
+func _translate() -> void:
+	_translated = card.translated() if card != null else null
+	_show_card()
+
+
 func _show_card() -> void:
 	face.visible = card != null
 	if card == null:
 		return
 	%Cost.text = card.cost_text
 	%Art.texture = _get_art()
-	_write_line(_title, card.name)
+	_write_line(_title, _translated.name)
 	_write_line(%Caption, _get_caption())
 	_text.text = _marked_text()
 	_text.remove_theme_font_size_override(&"normal_font_size")
@@ -92,22 +99,21 @@ func _write_line(label: Label, line: String) -> void:
 
 ## A written description names each number by its effect. A generated one calls each `amount`, in order.
 func _marked_text() -> String:
+	var description: Dictionary = _translated.description
+	var unused: Array = description.numbers.duplicate()
 	var marked: String = ""
-	var unused: Array = card.description.numbers.duplicate()
-	for phrase: Dictionary in card.description.phrases:
-		var fillings: Dictionary = {}
-		for key: String in phrase.names:
-			fillings[key] = _escape(tr(phrase.names[key]))
-		for key: String in phrase.values:
-			fillings[key] = phrase.values[key]
-			for number: Dictionary in unused:
-				var is_named: bool = key.trim_suffix(".total") in [str(number.index), number.effect_id]
-				if is_named or (key == "amount" and _number(number.value) == phrase.values[key]):
-					fillings[key] = _colour(phrase.values[key], number.base)
-					unused.erase(number)
-					break
-		marked += _escape(tr(phrase.template)).format(fillings) + phrase.ending
-	return marked.strip_edges()
+	var done: int = 0
+	for span: Dictionary in description.spans:
+		var shown: String = description.text.substr(span.start, span.length)
+		for number: Dictionary in unused if span.key == "amount" else description.numbers:
+			var is_named: bool = span.key.trim_suffix(".total") in [str(number.index), number.effect_id]
+			if is_named or (span.key == "amount" and _number(number.value) == shown):
+				shown = _colour(shown, number.base)
+				unused.erase(number)
+				break
+		marked += _escape(description.text.substr(done, span.start - done)) + shown
+		done = span.start + span.length
+	return marked + _escape(description.text.substr(done))
 
 
 func _colour(shown: String, base: float) -> String:

@@ -9,7 +9,9 @@ extends Node
 ## The screen has caught up with the session.
 signal finished
 
-## Takes one event. The next waits for as long as it awaits.
+const Coroutine: GDScript = preload("coroutine.gd")
+
+## Takes one event. The next waits for as long as it awaits, unless what it awaits is killed or freed.
 var handler: Callable
 ## Whose events are played. Setting it abandons those of the last one, without a [signal finished].
 var session: CombatSession:
@@ -17,34 +19,60 @@ var session: CombatSession:
 		if session != null:
 			session.event_emitted.disconnect(_enqueue)
 		_waiting = []
-		_is_playing = false
+		_stop()
 		session = value
 		if session != null:
 			session.event_emitted.connect(_enqueue)
 
 var _waiting: Array[Dictionary] = []
-var _is_playing: bool = false
+## Null unless it is playing.
+var _playing: Coroutine
 
 
 ## Whether the screen is behind the session.
 func is_playing() -> bool:
-	return _is_playing
+	return _playing != null
 
 
 func _enqueue(event: Dictionary) -> void:
 	if event.type == "state_reset":
 		_waiting.clear()
 	_waiting.append(event)
-	if not _is_playing:
-		_is_playing = true
-		# Deferred, so that a command's events are all here before the first is played.
-		_play.call_deferred(_waiting)
+	if _playing == null:
+		_start()
 
 
-## Each session has a queue of its own, so a handler that wakes late finds that it is no longer wanted.
+func _start() -> void:
+	_playing = Coroutine.new()
+	# Deferred, so that a command's events are all here before the first is played.
+	_begin.call_deferred(_playing, _waiting)
+	# Unlike `_process()`, this also runs outside the tree and while the game is paused.
+	Engine.get_main_loop().connect(&"process_frame", _skip_if_stuck)
+
+
+func _begin(playing: Coroutine, queue: Array[Dictionary]) -> void:
+	playing.start(_play.bind(queue))
+
+
+func _stop() -> void:
+	if _playing != null:
+		_playing = null
+		Engine.get_main_loop().disconnect(&"process_frame", _skip_if_stuck)
+
+
+func _skip_if_stuck() -> void:
+	if _playing != null and _playing.is_stuck():
+		_waiting = _waiting.duplicate()
+		_stop()
+		_start()
+
+
+## Each start has a queue of its own, so a handler that wakes late finds that it is no longer wanted.
 func _play(queue: Array[Dictionary]) -> void:
 	while is_same(queue, _waiting) and not queue.is_empty():
-		await handler.call(queue.pop_front())
+		var event: Dictionary = queue.pop_front()
+		if handler.is_valid():
+			await handler.call(event)
 	if is_same(queue, _waiting):
-		_is_playing = false
+		_stop()
 		finished.emit()

@@ -7,6 +7,9 @@ func _notification(what: int) -> void:
 		grab_focus()
 	elif what == NOTIFICATION_MOUSE_EXIT and has_focus():
 		release_focus()
+	elif what in [NOTIFICATION_TRANSLATION_CHANGED, NOTIFICATION_ENTER_TREE] and is_node_ready():
+		# Godot does not let children come and go while it passes a notification down.
+		_translate.call_deferred()
 
 
 ## What a tooltip should say. Each entry has a `title`, a `text` and perhaps an `icon`.
@@ -17,6 +20,11 @@ func explain() -> Array[Dictionary]:
 func _get_tooltip(_position: Vector2) -> String:
 	var lines: Array = explain().map(func(entry: Dictionary) -> String: return "%s\n%s" % [entry.title, entry.text])
 	return "\n\n".join(lines)
+
+
+## Shows its texts again, in the language that is set now.
+func _translate() -> void:
+	pass
 
 
 ## One line for each number that something has changed, such as "6 base, +2 Strength = 8".
