@@ -53,6 +53,17 @@ const FILES = {
 	"runs":
 	{"trek": {"modeId": "trek", "playerId": "hero", "startingCards": ["jab", "jab", "jab", "kick", "ember", "frost"]}},
 }
+const DECK_FIELDS = """format_version = 1
+content_path = "%s"
+run_id = &"trek"
+selection = "
+[attacks]
+%s
+
+[style: fire]
+ember
+"
+"""
 
 var plugin
 
@@ -88,6 +99,15 @@ func watcher(folder = GAME):
 
 func write_json(path, value):
 	write(path, JSON.stringify(value, "\t", false))
+
+
+func write_deck(path, attacks = "jab\njab", package = GAME):
+	write(path, '[gd_resource type="DeckLoadout" format=3]\n\n[resource]\n' + DECK_FIELDS % [package, attacks])
+
+
+func write_scene_with_deck(path, attacks = "jab\njab", package = GAME):
+	var deck = '[sub_resource type="DeckLoadout" id="1"]\n' + DECK_FIELDS % [package, attacks]
+	write(path, '[gd_scene format=3]\n\n%s\n[node name="Level" type="Node"]\nmetadata/deck = SubResource("1")\n' % deck)
 
 
 ## Has the editor look at the disk, as it does when its window is entered.

@@ -140,6 +140,77 @@ func test_a_deck_that_was_only_looked_at_is_not_saved_over_a_changed_file():
 	assert_false(FileAccess.file_exists(path))
 
 
+func test_a_file_that_changes_under_unsaved_edits_replaces_them_only_if_the_user_says_so():
+	await press(reserve, "Kick", KEY_1)
+	await pull("jab\njab\njab")
+	assert_eq(attacks(), ["jab", "jab", "kick"])
+	plugin._save_external_data()
+	assert_false("kick" in FileAccess.get_file_as_string(path), "nor is the file written over meanwhile")
+	await answer("Keep My Edits")
+	assert_eq([attacks(), page.save_button.disabled], [["jab", "jab", "kick"], false])
+
+	await pull("jab")
+	await answer("Load the File")
+	assert_eq([attacks(), page.save_button.disabled], [["jab"], true])
+	history().undo()
+	await settle()
+	assert_eq([attacks(), page.save_button.disabled], [["jab", "jab", "kick"], false])
+	page.save_button.pressed.emit()
+	await pull("jab\nkick")
+	assert_eq([attacks(), question()], [["jab", "kick"], null], "without edits there is nothing to ask")
+
+
+func test_undo_and_redo_show_the_deck_that_they_change():
+	await press(reserve, "Kick", KEY_1)
+	for step in [history().undo, history().redo]:
+		plugin.subject.open_run(GAME, &"trek")
+		plugin.screen.show_page(plugin.tags_page)
+		EditorInterface.set_main_screen_editor("2D")
+		step.call()
+		await settle()
+		assert_eq([plugin.subject.deck, page.is_visible_in_tree()], [deck, true])
+	assert_contains(titles(groups), "Kick")
+
+
+func test_a_deleted_deck_closes_and_its_unsaved_edits_can_be_saved_again():
+	await press(reserve, "Kick", KEY_1)
+	DirAccess.remove_absolute(path)
+	await scan()
+	assert_ne(plugin.subject.deck, deck)
+	plugin._save_external_data()
+	assert_false(FileAccess.file_exists(path))
+	await answer("Save It Again")
+	assert_eq(plugin.subject.deck, deck)
+	assert_contains(FileAccess.get_file_as_string(path), "kick")
+
+	await press(groups, "Kick", KEY_DELETE)
+	# As the FileSystem dock deletes.
+	deck.resource_path = ""
+	DirAccess.remove_absolute(path)
+	await scan()
+	assert_eq([plugin.subject.deck == deck, question(), plugin._get_unsaved_status("")], [false, null, ""])
+
+
+func test_a_card_that_is_dropped_on_a_stale_row_replaces_it():
+	deck.selection = "[attacks]\njab\npunch\n[style: fire]\nember"
+	await settle()
+	assert_true(await drag(reserve, "Kick", groups, "punch"))
+	assert_eq([attacks(), page.verdict.text], [["jab", "kick"], "The deck is ready to play."])
+
+
+func test_the_inspector_offers_the_runs_once_the_content_path_is_set():
+	var blank = DeckLoadout.new()
+	EditorInterface.inspect_object(blank, "", true)
+	await settle()
+	var editors = EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false)
+	var names = editors.map(name_of)
+	var runs = editors[names.find(&"run_id")].find_children("*", "OptionButton", true, false)[0]
+	assert_true(runs.disabled)
+	editors[names.find(&"content_path")].emit_changed(&"content_path", GAME)
+	await settle()
+	assert_eq([runs.disabled, runs.item_count], [false, 1])
+
+
 func test_disabling_the_plugin_frees_the_owners_of_its_threads():
 	plugin.simulate_page.fights.value = 100_000_000
 	page.simulation_requested.emit()
@@ -189,6 +260,30 @@ func test_simulating_shows_the_open_deck_beside_the_one_before_and_can_be_cancel
 	await finish_simulation()
 	assert_true(simulate.previous.source.text.ends_with(", then cancelled"))
 	assert_true(simulate.latest.source.text.ends_with(", 20 fights"))
+
+
+## Changes the file as another program would, and has Godot reload it as it does when its window is entered.
+func pull(new_attacks):
+	write_deck(path, new_attacks)
+	EditorInterface.get_resource_filesystem().resources_reload.emit(PackedStringArray([path]))
+	await settle()
+
+
+func question():
+	var dialogs = get_tree().root.find_children("*", "AcceptDialog", true, false)
+	return dialogs.filter(func(dialog): return dialog.title == "Cardwright" and dialog.visible).pop_back()
+
+
+func answer(text):
+	if assert_not_null(question()):
+		(
+			question()
+			. find_children("*", "Button", true, false)
+			. filter(func(own): return own.text == text)[0]
+			. pressed
+			. emit()
+		)
+	await settle()
 
 
 func finish_simulation():

@@ -99,6 +99,43 @@ func test_the_sandbox_plays_again_under_new_content_and_explains_each_number():
 		assert_contains(lines, line)
 
 
+func test_a_slip_in_a_file_never_costs_the_sandbox_its_history():
+	var sandbox = await open(plugin.sandbox_page)
+	play(sandbox, "Jab")
+	play(sandbox, "Jab")
+	sandbox.table.end_turn.pressed.emit()
+	var played = titles(sandbox.history)
+	var marks = func():
+		return range(sandbox.history.count).map(func(index): return sandbox.history.row(index).icon != &"")
+
+	await rewrite("cards", '"cost":1', '"cost":2')
+	assert_eq([titles(sandbox.history), marks.call(), rat_health(sandbox)], [played, [false, false, true, false], 16.0])
+	assert_contains(sandbox.history.row(2).detail, "it costs 2 Energy")
+	sandbox.save_test(scratch_path("skipped.json"))
+	assert_eq(CombatScenario.run(scratch_path("skipped.json"))[0].problems, [])
+	sandbox.back.pressed.emit()
+	assert_eq(sandbox.explanation.heading.text, "No longer goes through: Play Jab on rat")
+
+	for slip in [
+		["cards", '"Jab"', '"Jba"'],
+		["encounters", '"cellar"', '"celar"'],
+		["runs", '"jab","jab","jab","kick"', '"kick","jab","jab","jab"']
+	]:
+		await rewrite(slip[0], slip[1], slip[2])
+		await rewrite(slip[0], "", "")
+		assert_eq(
+			[titles(sandbox.history), marks.call().has(true), rat_health(sandbox)], [played, false, 12.0], slip[0]
+		)
+		assert_eq(sandbox.playback.position, 2)
+
+
+## Writes one of the package's files as it first was, but for one change, and waits until that is compiled.
+func rewrite(kind, old, new):
+	var revision = watcher().get_content().get_revision()
+	write(GAME.path_join(kind + ".json"), JSON.stringify(FILES[kind]).replace(old, new))
+	await until(func(): return watcher().get_content().get_revision() != revision)
+
+
 func test_the_sandbox_asks_for_a_target_and_answers_a_choice():
 	var options = [{"label": "Hard", "effects": [{"type": "DAMAGE", "flatValue": 9}]}, {"label": "Soft", "effects": []}]
 	var ask = {"type": "CHOOSE", "choice": {"kind": "Option", "prompt": "How?", "options": options}}
@@ -129,6 +166,10 @@ func test_the_sandbox_says_why_a_fight_cannot_start():
 	sandbox.seed_field.text = " 7 "
 	sandbox.restart()
 	assert_eq(sandbox.playback.session().get_run().seed, "7")
+	sandbox.seed_field.text = "-1"
+	sandbox.restart()
+	sandbox.save_test(scratch_path("negative.json"))
+	assert_eq(CombatScenario.run(scratch_path("negative.json"))[0].stateHash, sandbox.playback.session().state_hash())
 
 
 func test_the_tag_tree_is_searched_and_shows_what_a_type_resolves_to_and_its_uses():

@@ -3,12 +3,15 @@ extends EditorPlugin
 ## Adds Cardwright's panels to the editor. None of them decides a rule: they ask the extension.
 
 const Constants: GDScript = preload("tags/constants.gd")
+const DeckChecks: GDScript = preload("project/deck_checks.gd")
 const DeckInspector: GDScript = preload("deck/inspector.gd")
 const DeckPage: GDScript = preload("deck/page.gd")
 const Edits: GDScript = preload("deck/edits.gd")
-const Export: GDScript = preload("project/export.gd")
+const Export: GDScript = preload("export/plugin.gd")
 const Look: GDScript = preload("widgets/look.gd")
+const Moves: GDScript = preload("project/moves.gd")
 const NewGame: GDScript = preload("project/new_game.gd")
+const OpenDecks: GDScript = preload("deck/open_decks.gd")
 const Packages: GDScript = preload("project/packages.gd")
 const Problems: GDScript = preload("problems.gd")
 const SandboxPage: GDScript = preload("sandbox/page.gd")
@@ -25,6 +28,7 @@ const TITLE: String = "Cardwright"
 const ICON: String = "res://addons/cardwright/icons/cardwright.svg"
 
 var packages: Packages
+var deck_checks: DeckChecks
 var problems: Problems
 var subject: Subject
 var screen: Screen
@@ -34,7 +38,8 @@ var simulate_page: SimulatePage
 var tags_page: TagsPage
 var constants: Constants
 
-var _edits: Edits
+var _decks: OpenDecks
+var _moves: Moves
 var _export: Export
 var _inspectors: Array[EditorInspectorPlugin]
 var _problems_button: Button
@@ -45,12 +50,18 @@ func _enter_tree() -> void:
 	packages = Packages.new()
 	add_child(packages)
 	subject = Subject.new(packages)
-	_edits = Edits.new(subject, get_undo_redo())
+	_decks = OpenDecks.new(subject, get_undo_redo())
+	_decks.revisited.connect(_show_revisited, CONNECT_DEFERRED)
 	var tags: TagSources = TagSources.new(packages)
 	constants = Constants.new(tags)
 	packages.changed.connect(constants.keep_up)
+	_moves = Moves.new(packages)
+	for follower: Callable in [_decks.follow_packages, subject.follow_package, constants.follow_script]:
+		_moves.moved.connect(follower)
 	_add_screen(tags)
-	problems = Problems.new(packages)
+	deck_checks = DeckChecks.new(packages)
+	add_child(deck_checks)
+	problems = Problems.new(packages, deck_checks)
 	problems.summary_changed.connect(_title_problems, CONNECT_DEFERRED)
 	_problems_button = add_control_to_bottom_panel(problems, "Content")
 	var deck_inspector: DeckInspector = DeckInspector.new(packages)
@@ -69,11 +80,12 @@ func _exit_tree() -> void:
 	for inspector: EditorInspectorPlugin in _inspectors:
 		remove_inspector_plugin(inspector)
 	remove_control_from_bottom_panel(problems)
-	for part: Node in [problems, screen, packages]:
+	for part: Node in [problems, screen, deck_checks, packages]:
 		part.free()
 	subject = null
 	constants = null
-	_edits = null
+	_decks = null
+	_moves = null
 	_inspectors = []
 	# The Inspector may still show editors that use the parts freed here.
 	var inspected: Object = EditorInterface.get_inspector().get_edited_object()
@@ -116,17 +128,16 @@ func _edit(object: Object) -> void:
 
 
 func _get_unsaved_status(for_scene: String) -> String:
-	var paths: Array = _edits.unsaved_decks().map(func(deck: DeckLoadout) -> String: return deck.resource_path)
+	var paths: Array = _decks.unsaved_decks().map(func(deck: DeckLoadout) -> String: return deck.resource_path)
 	return "Save these decks before closing?\n" + "\n".join(paths) if paths and for_scene.is_empty() else ""
 
 
 func _save_external_data() -> void:
 	# Godot also calls this on a plugin that has left the tree, as it quits.
-	if _edits == null:
+	if _decks == null:
 		return
-	for deck: DeckLoadout in _edits.unsaved_decks():
-		_edits.save(deck)
-	deck_page.invalidate()
+	for deck: DeckLoadout in _decks.unsaved_decks():
+		_decks.save(deck)
 
 
 func ask_for_new_game() -> NewGame:
@@ -141,14 +152,13 @@ func _add_screen(tags: TagSources) -> void:
 	screen.hide()
 	screen.problems_requested.connect(func() -> void: make_bottom_panel_item_visible(problems))
 	screen.new_game_requested.connect(ask_for_new_game)
-	deck_page = DeckPage.new(subject, _edits)
+	deck_page = DeckPage.new(subject, Edits.new(subject, get_undo_redo()), _decks)
 	sandbox_page = SandboxPage.new(subject)
 	simulate_page = SimulatePage.new(subject)
 	deck_page.simulation_requested.connect(screen.show_page.bind(simulate_page))
 	deck_page.simulation_requested.connect(simulate_page.start)
 	tags_page = TagsPage.new(subject, tags, constants)
 	packages.changed.connect(tags_page.invalidate)
-	resource_saved.connect(deck_page.invalidate.unbind(1), CONNECT_DEFERRED)
 	screen.add_page("Deck", deck_page)
 	screen.add_page("Sandbox", sandbox_page)
 	screen.add_page("Simulate", simulate_page)
@@ -173,6 +183,13 @@ func _open_deck(deck: DeckLoadout) -> void:
 	_edit(deck)
 	screen.show_page(deck_page)
 	EditorInterface.set_main_screen_editor(TITLE)
+
+
+func _show_revisited(deck: DeckLoadout) -> void:
+	var inspected: Object = EditorInterface.get_inspector().get_edited_object()
+	if inspected is DeckLoadout and inspected != deck:
+		EditorInterface.inspect_object(deck, "", true)
+	_open_deck(deck)
 
 
 func _open_new_game(folder: String) -> void:

@@ -1,25 +1,31 @@
 @tool
 extends VBoxContainer
-## The bottom panel: every problem in the project's content. A click opens the file at its line.
+## The bottom panel: every problem in the project's content and decks. A click opens the file at its line.
 
 ## The panel's title, which counts the problems, should change.
 signal summary_changed(title: String, icon_name: StringName)
 
+const DeckChecks: GDScript = preload("project/deck_checks.gd")
 const Look: GDScript = preload("widgets/look.gd")
+const NamedFiles: GDScript = preload("project/named_files.gd")
 const Packages: GDScript = preload("project/packages.gd")
 const Row: GDScript = preload("widgets/row.gd")
 const RowList: GDScript = preload("widgets/row_list.gd")
 const Source: GDScript = preload("project/source.gd")
 
+const LAST_GOOD: String = "The last good revision stays in use"
+
 var list: RowList = RowList.new(_make_row)
 
 var _packages: Packages
-## Each has its `heading` row, its `count` of problems, and `problem`, which gives one by position.
+var _deck_checks: DeckChecks
+## Each has its `heading` row, its `count` of problems and of `errors`, and `problem`, which gives one by position.
 var _sections: Array[Dictionary] = []
 
 
-func _init(packages: Packages = null) -> void:
+func _init(packages: Packages = null, deck_checks: DeckChecks = null) -> void:
 	_packages = packages
+	_deck_checks = deck_checks
 	custom_minimum_size.y = Look.scaled(130)
 	Look.fill(self, list)
 	list.clicked.connect(open)
@@ -27,7 +33,8 @@ func _init(packages: Packages = null) -> void:
 
 
 func _ready() -> void:
-	_packages.changed.connect(_refresh)
+	for news: Signal in [_packages.changed, _packages.files_found, _deck_checks.changed]:
+		news.connect(_refresh)
 	_refresh()
 
 
@@ -39,22 +46,19 @@ func open(index: int) -> void:
 
 func _refresh() -> void:
 	_sections.clear()
-	var errors: int = _packages.tag_file.problems.size()
 	var folders: PackedStringArray = _packages.outermost_folders()
-	if errors > 0:
-		var problems: Array[Dictionary] = _packages.tag_file.problems
-		_add_section(_packages.tag_file.path, errors, errors, problems.get, _packages.tag_file.registry != null)
+	_add_listed(_packages.tag_file.path, _packages.tag_file.problems, LAST_GOOD if _packages.tag_file.registry else "")
 	for folder: String in folders:
-		var watcher: CombatWatcher = _packages.watcher(folder)
-		errors += watcher.get_problem_count(true)
-		if watcher.get_problem_count() > 0:
-			var has_good: bool = watcher.get_index() != null
-			_add_section(
-				folder, watcher.get_problem_count(), watcher.get_problem_count(true), watcher.get_problem, has_good
-			)
+		_add_package(folder, _packages.watcher(folder))
+	var decks: Array = _deck_checks.problems.keys()
+	decks.sort()
+	for file: String in decks:
+		_add_listed(file, _deck_checks.problems[file], "As it was last saved")
 	var total: int = 0
+	var errors: int = 0
 	for section: Dictionary in _sections:
 		total += section.count
+		errors += section.errors
 	list.placeholder = "No problems in %s." % Look.counted(folders.size(), "package")
 	if folders.is_empty():
 		list.placeholder = "The project has no package yet. Project > Tools > Cardwright > New Game Rules writes one."
@@ -63,14 +67,35 @@ func _refresh() -> void:
 	summary_changed.emit("Content (%d)" % total if total > 0 else "Content", icon_name)
 
 
-func _add_section(path: String, count: int, errors: int, problem: Callable, has_good: bool) -> void:
+func _add_package(folder: String, watcher: CombatWatcher) -> void:
+	var index: CombatIndex = watcher.get_index()
+	var compiled: int = watcher.get_problem_count()
+	var errors: int = watcher.get_problem_count(true)
+	var missing: Array = []
+	if watcher.is_valid() and _packages.has_found_all:
+		missing = Array(index.get_named_files()).filter(NamedFiles.is_faulty.bind(_packages.project))
+		errors += missing.size() - missing.filter(NamedFiles.is_partial).size()
+	var problem: Callable = func(at: int) -> Dictionary:
+		return watcher.get_problem(at) if at < compiled else NamedFiles.problem(missing[at - compiled], index)
+	_add_section(
+		folder, compiled + missing.size(), errors, problem, LAST_GOOD if index and not watcher.is_valid() else ""
+	)
+
+
+func _add_listed(path: String, problems: Array, note: String) -> void:
+	var errors: Array = problems.filter(func(own: Dictionary) -> bool: return own.get("severity") != "warning")
+	_add_section(path, problems.size(), errors.size(), func(at: int) -> Dictionary: return problems[at], note)
+
+
+func _add_section(path: String, count: int, errors: int, problem: Callable, note: String) -> void:
+	if count == 0:
+		return
 	var heading: Row = Row.new(
 		path, "%s, %s" % [Look.counted(errors, "error"), Look.counted(count - errors, "warning")]
 	)
 	heading.is_heading = true
-	if errors > 0 and has_good:
-		heading.trailing = "The last good revision stays in use"
-	_sections.append({heading = heading, count = count, problem = problem})
+	heading.trailing = note
+	_sections.append({heading = heading, count = count, errors = errors, problem = problem})
 
 
 ## A heading's Row, or a problem.

@@ -83,9 +83,9 @@ func _refresh() -> void:
 func _list_choices() -> void:
 	chooser.clear()
 	_choices = []
-	if _packages.decks:
+	if _packages.project.decks:
 		_add_choice("Decks", [])
-	for path: String in _packages.decks:
+	for path: String in _packages.project.decks:
 		_add_choice(path.trim_prefix("res://"), [path])
 	for folder: String in _packages.outermost_folders():
 		var content: CombatContent = _packages.watcher(folder).get_content()
@@ -114,6 +114,6 @@ func _open(choice: Array) -> void:
 	if choice.size() == 2:
 		_subject.open_run(choice[0], choice[1])
 		return
-	var deck: DeckLoadout = load(choice[0]) as DeckLoadout
+	var deck: DeckLoadout = load(choice[0]) as DeckLoadout if FileAccess.file_exists(choice[0]) else null
 	if deck:
 		_subject.open_deck(deck)

@@ -13,6 +13,8 @@ var folder: String
 var run_id: StringName
 ## Null until the package has compiled without errors. Until then the deck must not be read, or it would compile too.
 var content: CombatContent
+## How often another deck or run has been opened.
+var openings: int = 0
 
 var _packages: Packages
 var _revision: String
@@ -24,6 +26,7 @@ func _init(packages: Packages = null) -> void:
 
 
 func open_deck(opened: DeckLoadout) -> void:
+	openings += int(opened != deck)
 	if deck:
 		deck.changed.disconnect(_refresh)
 	deck = opened
@@ -33,9 +36,16 @@ func open_deck(opened: DeckLoadout) -> void:
 
 
 func open_run(package_folder: String, id: StringName) -> void:
+	openings += int([package_folder, id] != [folder, run_id])
 	folder = package_folder
 	run_id = id
 	open_deck(null)
+
+
+## [param follow] gives the new path of a folder that has moved.
+func follow_package(follow: Callable) -> void:
+	folder = follow.call(folder)
+	_refresh()
 
 
 func watcher() -> CombatWatcher:
@@ -65,7 +75,7 @@ func obstacle() -> String:
 		return "There is no package in %s." % folder
 	if content == null:
 		return "The content has errors. The Content panel lists them." if watcher().is_ready() else "Compiling..."
-	if run_id not in content.get_ids(&"runs"):
+	if content.get_current_id(&"runs", run_id) not in content.get_ids(&"runs"):
 		return "The package has no run `%s`." % run_id if run_id else "Give the deck a Run ID in the Inspector."
 	return ""
 

@@ -16,7 +16,6 @@ pub(super) fn gather(binaries: &Path, platforms: &[Platform]) -> Result<Vec<Entr
     let (repository, project) = (files::repository(), Project::source_folder());
     let sysroot = process::read(Command::new("rustc").args(["--print", "sysroot"]))?;
     let mut sources = vec![
-        ("LICENSE".to_owned(), repository.join("LICENSE")),
         ("README.md".to_owned(), repository.join("README.md")),
         (notices::OF_RUST.to_owned(), Path::new(sysroot.trim()).join("share/doc/rust/COPYRIGHT-library.html")),
     ];
@@ -73,6 +72,7 @@ mod tests {
         let manifest = text("cardwright.gdextension");
         assert!(manifest.contains("\nwindows.x86_64 = ") && manifest.matches("bin/").count() == 1, "{manifest}");
         assert!(text("plugin.cfg").contains(&format!("version=\"{}\"", env!("CARGO_PKG_VERSION"))));
+        assert_eq!(text("LICENSE"), files::read(&files::repository().join("LICENSE")).unwrap());
         assert!(text("LICENSE").starts_with("MIT License") && text(notices::OF_RUST).contains("Apache"));
 
         let notices = text(notices::OF_CRATES);

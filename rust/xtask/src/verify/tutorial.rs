@@ -57,7 +57,10 @@ fn first_fight(page: &str, zip: &Path) -> Result<()> {
     fs::rename(scratch.path().join("build"), &moved)?;
     scratch.close()?;
     let shipped = files::list(&moved)?;
-    ensure!(shipped == ["game.pck", "game.x86_64", EXPORTED_ON.library()], "the export wrote {shipped:?}");
+    let notices = ["LICENSE", "RUST-NOTICES.html", "THIRD-PARTY-NOTICES.txt"];
+    let expected = notices.map(|notice| format!("cardwright-licences/{notice}")).into_iter();
+    let expected = expected.chain(["game.pck", "game.x86_64", EXPORTED_ON.library()].map(str::to_owned));
+    ensure!(shipped.iter().cloned().eq(expected), "the export wrote {shipped:?}");
     let mut game = Command::new(moved.join("game.x86_64"));
     game.arg("--headless").current_dir(&elsewhere).env("XDG_DATA_HOME", elsewhere.path());
     let exported = report(game).context("in the exported game")?;

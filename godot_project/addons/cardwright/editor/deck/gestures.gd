@@ -85,7 +85,8 @@ func report(result: CombatResult, list: RowList, index: int) -> void:
 		bubble.show_at(list, index, Look.sentence(result.message))
 
 
-## What dropping on a row would do, which it also shows. A drop on a card of a full group is a swap.
+## What dropping on a row would do, which it also shows. A drop on a stale card, or on one of a full group,
+## is a swap.
 func _foresee(held: Move, list: RowList, index: int) -> Move:
 	var move: Move = Move.new(held.card, held.from)
 	if list == _groups:
@@ -95,8 +96,10 @@ func _foresee(held: Move, list: RowList, index: int) -> Move:
 	if move.to == move.from:
 		return null
 	var result: CombatResult = _edits.attempt(move.apply)
-	if result.code == &"too_many" and _groups.card_at(index) not in ["", move.card]:
-		move.replaced = _groups.card_at(index)
+	var under: String = _groups.card_at(index) if list == _groups else ""
+	var is_stale: bool = not under.is_empty() and under in _groups.group_at(index).problems
+	if under not in ["", move.card] and (is_stale or result.code == &"too_many"):
+		move.replaced = under
 		result = _edits.attempt(move.apply)
 	if move.to:
 		_groups.mark_group(move.to, &"accent" if result.ok else &"error")

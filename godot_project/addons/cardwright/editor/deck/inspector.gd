@@ -23,6 +23,12 @@ class RunProperty:
 
 	func _update_property() -> void:
 		var deck: DeckLoadout = get_edited_object()
+		# It may outlive the plugin by a moment.
+		if deck == null or not is_instance_valid(_packages):
+			return
+		# Godot updates only the editor of the property that changed, and the runs depend on the content path.
+		if not deck.changed.is_connected(update_property):
+			deck.changed.connect(update_property)
 		var watcher: CombatWatcher = _packages.watcher(deck.content_path)
 		var content: CombatContent = watcher.get_content() if watcher else null
 		var ids: PackedStringArray = content.get_ids(&"runs") if content else PackedStringArray()

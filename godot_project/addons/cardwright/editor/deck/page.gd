@@ -8,6 +8,7 @@ const Details: GDScript = preload("details.gd")
 const Edits: GDScript = preload("edits.gd")
 const Gestures: GDScript = preload("gestures.gd")
 const Groups: GDScript = preload("groups.gd")
+const OpenDecks: GDScript = preload("open_decks.gd")
 const Reserve: GDScript = preload("reserve.gd")
 const Source: GDScript = preload("../project/source.gd")
 
@@ -19,15 +20,17 @@ var verdict: Label
 var save_button: Button
 
 var _edits: Edits
+var _decks: OpenDecks
 var _title: Label
 var _create_button: Button
 var _drop_button: Button
 
 
-func _init(shown: Subject = null, edits: Edits = null) -> void:
+func _init(shown: Subject = null, edits: Edits = null, decks: OpenDecks = null) -> void:
 	super(shown)
 	_edits = edits
-	_edits.saved.connect(invalidate)
+	_decks = decks
+	_decks.compared.connect(_show_title)
 	gestures = Gestures.new(reserve, groups, edits, _name_of)
 	var split: Control = Look.fill(body, HSplitContainer.new())
 	Look.fill(split, reserve)
@@ -36,7 +39,7 @@ func _init(shown: Subject = null, edits: Edits = null) -> void:
 	_title = Look.label(heading)
 	_title.size_flags_horizontal = SIZE_EXPAND_FILL
 	Look.button(heading, "", &"Reload", "Go back to the run's starting selection", _reset)
-	save_button = Look.button(heading, "", &"Save", "Save the deck", func() -> void: _edits.save(subject.deck))
+	save_button = Look.button(heading, "", &"Save", "Save the deck", func() -> void: _decks.save(subject.deck))
 	Look.button(heading, "Simulate", &"Play", "Have a bot fight with this deck", simulation_requested.emit)
 	Look.fill(side, groups)
 	var footer: HBoxContainer = Look.bar(side)
@@ -80,7 +83,7 @@ func create_deck(path: String) -> void:
 		Source.tell(Look.sentence(result.message), true)
 		return
 	deck.take_over_path(path)
-	_edits.save(deck)
+	_decks.save(deck)
 	EditorInterface.edit_resource(deck)
 
 
@@ -102,11 +105,15 @@ func _refresh() -> String:
 	groups.show_groups(subject.index(), outline.groups)
 	details.show_curve(outline.groups)
 	details.show_card(groups.card_at(groups.selected) if groups.has_focus() else reserve.card_at(reserve.list.selected))
-	save_button.disabled = not _edits.is_unsaved(subject.deck)
-	var total: int = outline.groups.reduce(func(sum: int, group: Dictionary) -> int: return sum + group.count, 0)
-	_title.text = "Deck (%d)%s" % [total, "" if save_button.disabled else ", unsaved"]
+	_show_title()
 	_show_problems(subject.deck.get_problems())
 	return ""
+
+
+func _show_title() -> void:
+	save_button.disabled = not _decks.is_unsaved(subject.deck)
+	var total: int = groups.groups.reduce(func(sum: int, group: Dictionary) -> int: return sum + group.count, 0)
+	_title.text = "Deck (%d)%s" % [total, "" if save_button.disabled else ", unsaved"]
 
 
 func _show_problems(problems: Array[Dictionary]) -> void:

@@ -4,13 +4,15 @@ extends Node
 
 ## Packages or decks have come or gone, or something was compiled.
 signal changed
+## The editor has looked at the disk, and [member project] is new.
+signal files_found
 
 const Finder: GDScript = preload("finder.gd")
 const TagFile: GDScript = preload("tag_file.gd")
 
 const POLL_SECONDS: float = 0.1
 
-var decks: PackedStringArray = []
+var project: Finder = Finder.new()
 var tag_file: TagFile = TagFile.new()
 ## False while the editor is starting, when some packages may not be known yet.
 var has_found_all: bool = false
@@ -46,22 +48,22 @@ static func outermost(watchers: Dictionary[String, CombatWatcher]) -> PackedStri
 
 
 func find_files() -> void:
-	var found: Finder = Finder.new()
-	var before: Array = [_watchers.keys(), decks]
-	decks = found.decks
+	var before: Array = [_watchers.keys(), project.decks]
+	project = Finder.new()
 	for folder: String in _watchers.keys():
-		if not FileAccess.file_exists(folder.path_join(Finder.MANIFEST)):
+		if not CombatIndex.is_package(folder):
 			_watchers.erase(folder)
-	for folder: String in found.packages:
+	for folder: String in project.packages:
 		watcher(folder)
-	if before != [_watchers.keys(), decks]:
+	if before != [_watchers.keys(), project.decks]:
 		changed.emit()
+	files_found.emit()
 
 
 ## Begins to watch the folder if need be. Null if it holds no package.
 func watcher(folder: String) -> CombatWatcher:
 	folder = Finder.tidy(folder)
-	if folder and folder not in _watchers and FileAccess.file_exists(folder.path_join(Finder.MANIFEST)):
+	if folder and folder not in _watchers and CombatIndex.is_package(folder):
 		var started: CombatWatcher = CombatWatcher.watch(folder)
 		if started:
 			_watchers[folder] = started

@@ -11,6 +11,14 @@ static func describe(place: Dictionary) -> String:
 	return "%s:%d" % [file, place.line] if place.line > 0 else file
 
 
+## With the keys of [method CombatContent.get_problems], for one that the editor finds.
+static func problem(place: Dictionary, code: String, message: String, is_warning: bool = false) -> Dictionary:
+	var severity: String = "warning" if is_warning else "error"
+	var line: String = ":%d:%d" % [place.line, place.column] if place.line > 0 else ""
+	var text: String = "%s%s: %s[%s]: %s" % [place.file, line, severity, code, message]
+	return place.merged({severity = severity, code = code, message = message, text = text})
+
+
 static func open(place: Dictionary) -> void:
 	var file: String = place.file
 	if not FileAccess.file_exists(file):
@@ -18,6 +26,8 @@ static func open(place: Dictionary) -> void:
 			EditorInterface.get_file_system_dock().navigate_to_path(file)
 		else:
 			tell("%s is built in or missing, so it cannot be opened." % file)
+	elif ResourceLoader.exists(file) and file.get_extension() in ["tscn", "tres", "res"]:
+		_open_resource(file)
 	elif EditorInterface.get_editor_settings().get_setting(EXTERNAL + "use_external_editor"):
 		_open_outside(file, maxi(place.line, 1), maxi(place.column, 1))
 	elif file.get_extension() == "json":
@@ -42,6 +52,23 @@ static func tell(message: String, is_failure: bool = false) -> void:
 	EditorInterface.get_editor_toaster().push_toast(message, severity)
 
 
+## Offers two ways on. Closing the dialog takes the first, which should lose nothing.
+static func ask(question: String, first: String, on_first: Callable, second: String, on_second: Callable) -> void:
+	var dialog: AcceptDialog = AcceptDialog.new()
+	dialog.title = "Cardwright"
+	dialog.dialog_text = question
+	dialog.ok_button_text = first
+	var answer: Callable = func(on_answer: Callable) -> void:
+		if not dialog.is_queued_for_deletion():
+			dialog.queue_free()
+			if on_answer.is_valid():
+				on_answer.call()
+	dialog.confirmed.connect(answer.bind(on_first))
+	dialog.canceled.connect(answer.bind(on_first))
+	dialog.add_button(second, true).pressed.connect(answer.bind(on_second))
+	EditorInterface.popup_dialog_centered(dialog)
+
+
 ## Asks where to save a file, and calls back with the path unless the user cancels.
 static func ask_for_path(title: String, suggestion: String, on_path: Callable) -> void:
 	var dialog: EditorFileDialog = EditorFileDialog.new()
@@ -56,6 +83,17 @@ static func ask_for_path(title: String, suggestion: String, on_path: Callable) -
 	dialog.popup_file_dialog()
 
 
+## The way from the folder [param base] to [param target], which always begins with a dot.
+static func relative(target: String, base: String) -> String:
+	var to: PackedStringArray = ProjectSettings.globalize_path(target).split("/", false)
+	var from: PackedStringArray = ProjectSettings.globalize_path(base).split("/", false)
+	var shared: int = 0
+	while shared < mini(to.size(), from.size()) and to[shared] == from[shared]:
+		shared += 1
+	var way: String = "../".repeat(from.size() - shared) + "/".join(to.slice(shared))
+	return way.trim_suffix("/") if way.begins_with("..") else "./" + way
+
+
 ## The suggested path, or else the first like it that no file has.
 static func unused_path(stem: String, extension: String) -> String:
 	var path: String = "%s.%s" % [stem, extension]
@@ -64,6 +102,13 @@ static func unused_path(stem: String, extension: String) -> String:
 		number += 1
 		path = "%s_%d.%s" % [stem, number, extension]
 	return path
+
+
+static func _open_resource(file: String) -> void:
+	if file.get_extension() == "tscn":
+		EditorInterface.open_scene_from_path(file)
+	elif load(file):
+		EditorInterface.edit_resource(load(file))
 
 
 static func _open_inside(file: String, line: int, column: int) -> void:

@@ -56,6 +56,10 @@ func show_command(title: String, trace: Dictionary, events: Array[Dictionary]) -
 	_defer(_add(root, "All events", events.size(), &"dim"), _add_events.bind(events))
 
 
+func show_refusal(title: String, reason: String) -> void:
+	_add(_begin("No longer goes through: " + title), reason, null, &"warning")
+
+
 ## For a card, an ability or an intent.
 func show_description(title: String, description: Dictionary) -> void:
 	_add_description(_begin("The numbers of " + title), title, description)

@@ -21,10 +21,11 @@ var failure: Label
 
 var _save: Button
 var _split: Control
-## The deck and the run of what was played.
-var _played_with: Array = []
-## Kept while the fight cannot start, as when the deck is short of a card in mid-edit.
+## Which of the subject's openings was played.
+var _played_with: int = -1
+## These outlast a fight that cannot start, as when the deck is short of a card in mid-edit.
 var _last_frames: Array[Dictionary] = []
+var _last_position: int = 0
 
 
 func _init(shown: Subject = null) -> void:
@@ -67,7 +68,7 @@ func restart() -> void:
 
 func save_test(path: String) -> void:
 	var title: String = path.get_file().get_basename().replace("_", " ")
-	var text: String = playback.to_scenario(title, _relative(subject.folder, path.get_base_dir()))
+	var text: String = playback.to_scenario(title, Source.relative(subject.folder, path.get_base_dir()))
 	var error: String = Source.write(path, text) if text else Look.reason(CombatContent.get_read_error())
 	if not error:
 		EditorInterface.get_resource_filesystem().scan()
@@ -80,16 +81,20 @@ func _refresh() -> String:
 	var encounters: PackedStringArray = subject.content.get_ids(&"encounters")
 	if encounters.is_empty():
 		return "The package has no encounter."
-	Look.offer(encounter, encounters)
-	if _played_with != [subject.deck, subject.folder, subject.run_id]:
-		_played_with = [subject.deck, subject.folder, subject.run_id]
+	if _played_with != subject.openings:
+		_played_with = subject.openings
 		_last_frames = []
+	Look.offer(encounter, encounters)
+	# The encounter that was played stays chosen while a slip hides it.
+	if _last_frames.size() > 1:
+		var played: String = subject.content.get_current_id(&"encounters", _last_frames[0].command.encounter)
+		encounter.select(encounters.find(played))
+		encounter.text = played
 	_start()
 	return ""
 
 
 func _start() -> void:
-	var position_before: int = playback.position
 	var seed_text: String = seed_field.text.strip_edges()
 	failure.text = Look.sentence(
 		playback.start(subject.content, subject.run_id, seed_text, subject.options(), encounter.text)
@@ -102,7 +107,7 @@ func _start() -> void:
 		playback.replay(_last_frames)
 		_last_frames = playback.frames
 		history.show_rows(playback.frames.size())
-		history.select(mini(position_before, playback.position) if position_before >= 0 else playback.position)
+		history.select(mini(_last_position, playback.position))
 
 
 func _reseed() -> void:
@@ -121,16 +126,25 @@ func _submit(command: Dictionary) -> void:
 
 func _show_frame() -> void:
 	playback.position = history.selected
+	_last_position = history.selected
 	back.disabled = playback.position == 0
 	forward.disabled = playback.position == playback.frames.size() - 1
 	table.show_session(playback.session())
 	var frame: Dictionary = playback.frames[playback.position]
-	explanation.show_command(frame.title, frame.session.get_trace(), frame.result.events)
+	if frame.refusal:
+		explanation.show_refusal(frame.title, Look.sentence(frame.refusal))
+	else:
+		explanation.show_command(frame.title, frame.session.get_trace(), frame.result.events)
 
 
 func _make_history_row(index: int) -> Row:
 	var row: Row = Row.new(playback.frames[index].title, "", str(index + 1))
 	row.title_tone = &"dim" if index > playback.position else &"font"
+	if playback.frames[index].refusal:
+		row.icon = &"StatusWarning"
+		row.title_tone = &"dim"
+		row.detail = "skipped: " + playback.frames[index].refusal
+		row.detail_tone = &"warning"
 	return row
 
 
@@ -147,13 +161,3 @@ func _ask_for_test() -> void:
 		"%s_seed_%s" % [encounter.text.validate_filename(), playback.session().get_run().seed]
 	)
 	Source.ask_for_path("Save as Scenario Test", Source.unused_path(stem, "json"), save_test)
-
-
-static func _relative(target: String, base: String) -> String:
-	var to: PackedStringArray = ProjectSettings.globalize_path(target).split("/", false)
-	var from: PackedStringArray = ProjectSettings.globalize_path(base).split("/", false)
-	var shared: int = 0
-	while shared < mini(to.size(), from.size()) and to[shared] == from[shared]:
-		shared += 1
-	var way: String = "../".repeat(from.size() - shared) + "/".join(to.slice(shared))
-	return way.trim_suffix("/") if way.begins_with("..") else "./" + way

@@ -46,7 +46,8 @@ func ask_for_script() -> void:
 
 ## From now on, the script follows the tags.
 func generate(path: String) -> void:
-	var error: String = _write(path) if _sources.are_complete() else INCOMPLETE
+	var type_name: String = path.get_file().get_basename().to_pascal_case().validate_node_name()
+	var error: String = _write(path, type_name) if _sources.are_complete() else INCOMPLETE
 	if not error:
 		ProjectSettings.set_setting(SETTING, path)
 		ProjectSettings.save()
@@ -56,14 +57,23 @@ func generate(path: String) -> void:
 ## It never brings back a deleted script, nor writes over one that it did not generate.
 func keep_up() -> void:
 	var path: String = ProjectSettings.get_setting(SETTING, "")
-	if FileAccess.file_exists(path) and FileAccess.get_file_as_string(path).begins_with(HEADER.strip_edges()):
-		var error: String = _write(path) if _sources.are_complete() else ""
+	var text: String = FileAccess.get_file_as_string(path) if FileAccess.file_exists(path) else ""
+	if text.begins_with(HEADER.strip_edges()) and _sources.are_complete():
+		# Scripts use the class by its name, so that stays when the file is renamed.
+		var error: String = _write(path, text.get_slice("class_name ", 1).get_slice("\n", 0).strip_edges())
 		if error:
 			Source.tell(error, true)
 
 
-func _write(path: String) -> String:
-	var type_name: String = path.get_file().get_basename().to_pascal_case().validate_node_name()
+## [param follow] gives the new path of a file that has moved.
+func follow_script(follow: Callable) -> void:
+	var path: String = ProjectSettings.get_setting(SETTING, "")
+	if follow.call(path) != path:
+		ProjectSettings.set_setting(SETTING, follow.call(path))
+		ProjectSettings.save()
+
+
+func _write(path: String, type_name: String) -> String:
 	if not type_name.is_valid_unicode_identifier() or ClassDB.class_exists(type_name):
 		return "`%s` cannot be the name of a class. Choose another file name." % type_name
 	var text: String = to_script(type_name, _sources.descriptions())
