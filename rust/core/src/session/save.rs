@@ -145,8 +145,8 @@ impl Session {
         let payload = Payload::open(text)?;
         if payload.rules_version != RULES_VERSION {
             let message = format!(
-                "the journal was recorded under rules version {} in format {}, and this is {RULES_VERSION} in format {FORMAT_VERSION}",
-                payload.rules_version, payload.format_version
+                "the journal was recorded under rules version {}, and this is {RULES_VERSION}",
+                payload.rules_version
             );
             return Err(Error::new(ErrorCode::CannotReplay, message));
         }
