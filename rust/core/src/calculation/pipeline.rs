@@ -239,7 +239,12 @@ impl<F> Pipeline<F> {
                 );
             }
             let bounded = bucket.finish.bound(keep_sign(operated));
-            let output = if rounds { bucket.finish.round(bounded) } else { bounded };
+            let output = match (rounds, self.keeps_sign && bounded < 0.0) {
+                (false, _) => bounded,
+                (true, false) => bucket.finish.round(bounded),
+                // A loss rounds as the same amount would if it were subtracted.
+                (true, true) => -bucket.finish.round(-bounded),
+            };
             record(BucketRun { bucket: index, input: value, operated, bounded, output });
             value = output;
         }

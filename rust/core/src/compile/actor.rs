@@ -41,6 +41,9 @@ impl Compiler {
         thresholds.sort_by_key(|policy| (Reverse(policy.priority), policy.policy_id.clone()));
         let regeneration = self.optional(at, "regeneration", definition.regeneration.as_ref(), |compiler, at, own| {
             let excluded_tags = compiler.asked_tags(at, "excludedTags", &own.excluded_tags);
+            if own.reset_to == Some(Bound::Minimum) && own.timing == RegenerationTiming::StartTurn {
+                compiler.pool_keeping_tags.union_with(&excluded_tags);
+            }
             let amount =
                 compiler.amount(at, Some(own.amount_per_turn), ("formula", &own.formula), Sees::TARGET.into())?;
             Some(own.enabled.then_some(RegenerationRule {
@@ -64,7 +67,7 @@ impl Compiler {
             category: name(&definition.category),
             metadata: shared(&definition.metadata),
             default_pool: Pool { current: default_current.unwrap_or(maximum), minimum, maximum, is_open },
-            starts_full: !is_open || default_current.is_none_or(|current| current > minimum),
+            starts_full: !is_open || default_current.is_none(),
             can_be_negative: definition.can_be_negative,
             can_exceed_max: definition.can_exceed_max,
             is_persistent: definition.persistent,

@@ -77,6 +77,8 @@ impl Compiler {
         let mut triggers = triggers?;
         triggers.sort_by_key(|trigger| (Reverse(trigger.priority), trigger.id.clone()));
         let works = works(definition, &triggers);
+        let keeps_pool =
+            granted_tags.iter().any(|tag| self.names.tags.closure(*tag).intersects(&self.pool_keeping_tags));
         let upkeep = definition.stack_decay.map(|decay| Moment::Boundary(decay.boundary));
         let checks =
             (!definition.action_constraints.is_empty() || !definition.abilities.is_empty()).then_some(Moment::Check);
@@ -102,7 +104,7 @@ impl Compiler {
             stacking: definition.stacking,
             duration_reapply: definition.duration_reapply,
             works,
-            tick: tick(store, definition, works),
+            tick: tick(store, definition, works, keeps_pool),
             decay: definition.stack_decay,
             priority: definition.priority,
             is_dispellable: definition.dispellable,
@@ -235,42 +237,58 @@ impl Compiler {
 
 fn works(definition: &AttachmentDefinition, triggers: &[Trigger]) -> Works {
     use On::*;
-    let influences = |scope| definition.influences.iter().any(|own| own.scope == scope);
+    // Healing and gains come from the bearer's own side.
+    let is_on_gains = |tags: &[String]| tags.iter().any(|tag| ["effect.heal", "resource.add"].contains(&&**tag));
+    let influences = || {
+        definition
+            .influences
+            .iter()
+            .map(|influence| influence.scope == InfluenceScope::Target && !is_on_gains(&influence.required_tags))
+    };
     let defends = |trigger: &Trigger| match (trigger.moment, trigger.subject) {
         (Moment::Event(ImpactReceived | BeforeApplication | BeforeDefeat), Subject::Bearer | Subject::Allies) => true,
         (moment, subject) => subject == Subject::Enemies && matches!(moment, Moment::Event(CardPlayed | ImpactDealt)),
     };
+    let answers_anyone =
+        |trigger: &Trigger| matches!(trigger.moment, Moment::Event(ResourceChanged | StatusApplied | Defeat));
     let boundary = triggers.iter().find_map(|trigger| match trigger.moment {
         Moment::Boundary(boundary) if boundary.recurs() => Some(boundary),
         _ => None,
     });
-    if influences(InfluenceScope::Actor)
+    let acts = influences().any(|is_defence| !is_defence)
         || !definition.action_constraints.is_empty()
-        || !definition.cost_changes.is_empty()
-    {
-        Works::InOwnTurns
-    } else if influences(InfluenceScope::Target) {
-        Works::InOpposingTurns
-    } else {
-        boundary
-            .map(Works::At)
-            .or(triggers.iter().any(defends).then_some(Works::InOpposingTurns))
-            .unwrap_or(Works::Unknown)
+        || !definition.cost_changes.is_empty();
+    let (shields, defends) = (influences().any(|is_defence| is_defence), triggers.iter().any(defends));
+    match (acts, boundary) {
+        (true, _) if shields || defends => Works::InEveryTurn,
+        (true, _) => Works::InOwnTurns,
+        _ if shields => Works::InOpposingTurns,
+        (_, Some(boundary)) => Works::At(boundary),
+        _ if defends => Works::InOpposingTurns,
+        _ if triggers.iter().any(answers_anyone) => Works::InEveryTurn,
+        _ => Works::Unknown,
     }
 }
 
-fn tick(store: Store, definition: &AttachmentDefinition, works: Works) -> Tick {
+/// `keeps_pool` is whether it grants a tag that stops a pool from being reset as a turn starts.
+fn tick(store: Store, definition: &AttachmentDefinition, works: Works, keeps_pool: bool) -> Tick {
+    let each_turn = match works {
+        Works::InOpposingTurns => Tick::At(Boundary::StartActivation),
+        Works::Unknown if keeps_pool => Tick::At(Boundary::StartActivation),
+        Works::InOwnTurns if keeps_pool => Tick::AfterBothSides,
+        Works::InEveryTurn => Tick::AfterBothSides,
+        Works::InOwnTurns | Works::At(_) | Works::Unknown => Tick::At(Boundary::EndActivation),
+    };
     match store {
         Store::Relic => Tick::Never,
         Store::Status => match (definition.duration_tick_boundary, works) {
             (Some(Boundary::Unspecified), _) => Tick::Never,
             (Some(boundary), _) | (None, Works::At(boundary)) => Tick::At(boundary),
-            (None, Works::InOpposingTurns) => Tick::At(Boundary::StartActivation),
-            (None, Works::InOwnTurns | Works::Unknown) => Tick::At(Boundary::EndActivation),
+            (None, _) => each_turn,
         },
         Store::Modifier => match definition.duration_boundary.unwrap_or(DurationBoundary::Combat) {
             DurationBoundary::Command => Tick::Command,
-            DurationBoundary::Activation => Tick::At(Boundary::EndActivation),
+            DurationBoundary::Activation => each_turn,
             DurationBoundary::Round => Tick::At(Boundary::EndRound),
             DurationBoundary::Combat => Tick::At(Boundary::EndEncounter),
             DurationBoundary::Node => Tick::Node,

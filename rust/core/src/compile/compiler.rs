@@ -58,6 +58,8 @@ pub(super) struct Compiler {
     pub pipelines: Table<PipelineId, Option<Arc<PipelineRule>>>,
     pub resource_names: Table<ResourceId, Name>,
     pub resource_tags: Table<ResourceId, Vec<String>>,
+    /// Those that stop some pool from being reset as a turn starts.
+    pub pool_keeping_tags: TagMask,
     pub flow_invocations: Table<FlowId, Vec<Invocation>>,
     pub outlines: Arc<Table<AttachmentId, super::outline::Outline>>,
     pub recipes: Arc<[Definition<RecipeDefinition>]>,

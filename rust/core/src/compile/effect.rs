@@ -128,9 +128,11 @@ impl Compiler {
         let selector = definition.selector().unwrap_or_default();
         let mut aim = self.aim(at, selector, &definition.selection_resource_id, action.sees);
         let inherited = lineage.parent.map_or(action.party, |parent| parent.party);
-        if inherited == Party::Enemies && self.is_helpful(definition) {
+        let goes_to_owner = inherited == Party::Enemies && self.is_helpful(definition);
+        if goes_to_owner {
             aim = Some(Aim::Owner);
         }
+        let reads_selected = goes_to_owner && self.reads_target(definition);
         let loss = self.target_loss(at, definition, action.sees);
         let gate = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
 
@@ -139,7 +141,7 @@ impl Compiler {
             sees = sees | if parent.changes_resource { Sees::PARENT | Sees::PARENT_RESOURCE } else { Sees::PARENT };
         }
         let sight = Sight {
-            sees: sees | Sees::TARGET | Sees::INDICES,
+            sees: sees | Sees::TARGET | Sees::INDICES | if reads_selected { Sees::SELECTED } else { Sees::GENERAL },
             outputs: Some(&action.outputs).filter(|_| action.fragment.is_none()),
             namespace: graft.and_then(|graft| graft.namespace.as_deref()),
             ..Sight::default()
@@ -152,7 +154,8 @@ impl Compiler {
         // Recoil is no part of the attack, so the bonuses and the reactions that go by the attack's tags pass it over.
         if action.has_recoil
             && is_on_owner
-            && matches!(mutation, Some(Mutation::Resource { operation: ResourceOperation::Subtract, .. }))
+            && (matches!(mutation, Some(Mutation::Resource { operation: ResourceOperation::Subtract, .. }))
+                || self.adds_a_loss(definition))
         {
             tags = self.effect_tags(at, definition, mutation.as_ref(), &action.origin);
         }
@@ -228,7 +231,10 @@ impl Compiler {
             tags,
             aim: aim?,
             query: query?,
-            outlasts_target: aim == Some(Aim::Owner) || concerns_owner,
+            // A card that is played for it finds a target of its own.
+            outlasts_target: aim == Some(Aim::Owner)
+                || concerns_owner
+                || (definition.kind == EffectType::PlayCard && definition.target_loss.is_none()),
             is_once,
             has_own_piles: definition.selector().is_none() && (is_root_like || inherited == Party::Enemies),
             count_formula: count_formula?,
@@ -261,6 +267,9 @@ impl Compiler {
             metadata: shared(&definition.metadata),
         };
         self.finish_effect(at, definition, &mut effect, action)?;
+        if reads_selected {
+            effect.plainness = Plainness::None;
+        }
         Some(effect)
     }
 

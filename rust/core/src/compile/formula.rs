@@ -38,7 +38,7 @@ pub(crate) const RESERVED: [&str; 25] = [
     "false",
 ];
 /// The functions whose arguments are names.
-const LOOKUPS: [&str; 10] = [
+pub(super) const LOOKUPS: [&str; 10] = [
     "has_tag",
     "tag_count",
     "has_intent",
@@ -146,7 +146,8 @@ impl Resolver<'_, '_, '_> {
             self.need(Sees::CANDIDATE, "candidate", "in an actor query")?;
             return Ok(Some((Role::Candidate, &path[1..])));
         }
-        let roles = [("source", Role::Source), ("owner", Role::Owner), ("target", Role::Target), ("run", Role::Player)];
+        let target = if self.sight.sees.has(Sees::SELECTED) { Role::Selected } else { Role::Target };
+        let roles = [("source", Role::Source), ("owner", Role::Owner), ("target", target), ("run", Role::Player)];
         Ok(roles.into_iter().find(|(word, _)| is(0, word)).map(|(_, role)| (role, &path[1..])))
     }
 

@@ -10,7 +10,8 @@ pub(super) enum Implied {
     /// The kind of action, such as `card`.
     Origin(&'static str),
     Type(EffectType),
-    Change(ResourceId, ResourceField, ResourceOperation),
+    /// An addition of a negative amount has no operation: it is no gain, and a bonus to subtracting would shrink it.
+    Change(ResourceId, ResourceField, Option<ResourceOperation>),
 }
 
 impl Implied {
@@ -24,10 +25,12 @@ impl Implied {
             Self::Type(kind) => vec![Self::type_tag(kind)],
             Self::Change(resource, field, operation) => {
                 let mut names = vec![
-                    format!("resource.{}", ["add", "subtract", "set"][operation as usize]),
                     format!("resource.field.{}", ["current", "minimum", "maximum"][field as usize]),
                     format!("effect.resource.{}", compiler.names.resources[resource]),
                 ];
+                names.extend(
+                    operation.map(|operation| format!("resource.{}", ["add", "subtract", "set"][operation as usize])),
+                );
                 names.extend(compiler.resource_tags[resource].iter().map(|tag| format!("resource.tag.{tag}")));
                 names
             }

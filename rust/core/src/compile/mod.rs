@@ -41,6 +41,7 @@ mod roll;
 mod scopes;
 mod selection;
 mod sight;
+mod sketch;
 mod sources;
 mod specialise;
 mod tags;

@@ -31,6 +31,8 @@ impl Sees {
     pub(super) const IN_QUERY: Self = Self(1 << 15);
     /// Likewise: a cost cannot read costs.
     pub(super) const IN_COST: Self = Self(1 << 16);
+    /// The effect goes to its owner by default, and `target` stays whom it was aimed at.
+    pub(super) const SELECTED: Self = Self(1 << 17);
     /// A named formula on its own: what it may see is checked wherever it is used.
     pub(super) const DEFERRED: Self = Self(!(Self::ACTOR_IDS.0 | Self::IN_QUERY.0 | Self::IN_COST.0));
 

@@ -133,6 +133,7 @@ impl Compiler {
         tags.union_with(action);
         self.imply(&mut tags, Implied::Type(effect.kind));
         if let Some(&Mutation::Resource { resource, field, operation }) = mutation {
+            let operation = Some(operation).filter(|_| !self.adds_a_loss(effect));
             self.imply(&mut tags, Implied::Change(resource, field, operation));
         }
         tags

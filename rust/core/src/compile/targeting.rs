@@ -7,7 +7,7 @@ use super::effect::ActionScope;
 use super::implied::Implied;
 use super::place::Place;
 use super::sight::Sees;
-use crate::Magnitude;
+
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -19,18 +19,6 @@ impl EffectDefinition {
             || !matches!(self.target, None | Some(Selector::Owner | Selector::Target))
             || self.choice.as_ref().is_some_and(|choice| choice.kind == ChoiceType::Target)
             || options.chain(&self.chained_effects).any(Self::reaches_others)
-    }
-
-    /// Whether it adds an amount that is not written as a loss.
-    fn is_gain(&self) -> bool {
-        let amounts = self.parameters.iter().map(|own| (own.flat_value, &own.formula_value));
-        let is_loss = |(flat, formula): (Option<Magnitude>, &Option<String>)| match (flat, formula) {
-            (Some(flat), _) if flat != 0.0 => flat < 0.0,
-            (_, formula) => formula.as_ref().is_some_and(|own| own.trim_start().starts_with('-')),
-        };
-        self.kind == EffectType::Heal
-            || (self.operation.unwrap_or_default() == ResourceOperation::Add
-                && !amounts.chain([(self.flat_value, &self.formula_value)]).any(is_loss))
     }
 }
 
@@ -145,6 +133,16 @@ impl Compiler {
         effect.target_resource.as_ref().map_or(self.mode.target_resource, |id| self.names.resources.id(id))
     }
 
+    fn is_gain(&self, effect: &EffectDefinition) -> bool {
+        match effect.operation.unwrap_or_default() {
+            ResourceOperation::Add => !self.adds_a_loss(effect),
+            ResourceOperation::Subtract => false,
+            ResourceOperation::Set => {
+                self.resource_of(effect).is_some_and(|id| self.builds_on_own(effect, &self.names.resources[id]))
+            }
+        }
+    }
+
     /// Whether the effect states no target, and gives something that the mode's `helpfulTags` call a help.
     pub(super) fn is_helpful(&self, effect: &EffectDefinition) -> bool {
         if effect.selector().is_some() {
@@ -157,9 +155,9 @@ impl Compiler {
         let tags = match effect.kind {
             EffectType::ApplyStatus => tags_of(Store::Status, &effect.status_id),
             EffectType::ApplyModifier => tags_of(Store::Modifier, &effect.modifier_id),
-            EffectType::Heal | EffectType::ModifyResource if effect.is_gain() => {
+            EffectType::Heal | EffectType::ModifyResource if self.is_gain(effect) => {
                 let change =
-                    |id| Implied::Change(id, effect.resource_field.unwrap_or_default(), ResourceOperation::Add);
+                    |id| Implied::Change(id, effect.resource_field.unwrap_or_default(), Some(ResourceOperation::Add));
                 self.resource_of(effect)
                     .map(|id| [Implied::Type(effect.kind).names(self), change(id).names(self)].concat())
             }
@@ -187,8 +185,8 @@ impl Compiler {
                 (EffectType::ModifyResource, true) if self.resource_of(aimed) == self.mode.target_resource => {
                     wants.heals = true
                 }
-                (_, true) => wants.helps = true,
-                (_, false) => wants.harms = true,
+                (_, true) if !self.reads_target(aimed) => wants.helps = true,
+                _ => wants.harms = true,
             });
         }
         wants

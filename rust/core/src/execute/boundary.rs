@@ -109,7 +109,8 @@ impl<O: Observer> Executor<'_, O> {
                 continue;
             };
             let fresh = if boundary.recurs() { held.fresh } else { Default::default() };
-            let ticks = rule.tick == Tick::At(boundary) && held.duration > fresh.duration.max(0);
+            let ticks = rule.tick.boundary(self.state[bearer].controller) == Some(boundary)
+                && held.duration > fresh.duration.max(0);
             self.wear_one(instance, bearer, stacks.min(held.stacks.saturating_sub(fresh.stacks)).max(0), ticks.into())?;
         }
         Ok(())

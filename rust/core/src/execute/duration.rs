@@ -1,8 +1,8 @@
 //! How long statuses and modifiers last: what applying one again does, and when it may begin to wear off.
 
 use super::{Executor, Observer};
-use crate::definitions::{Boundary, DurationReapply, InfluenceScope, Stacking};
-use crate::rules::{AttachmentRule, Effect, PERMANENT, Tick, Works};
+use crate::definitions::{Boundary, Controller, DurationReapply, InfluenceScope, Stacking};
+use crate::rules::{AttachmentRule, Effect, PERMANENT, Works};
 use crate::state::{ActorId, Attachment, Fresh, Holder, State};
 
 impl AttachmentRule {
@@ -51,9 +51,9 @@ impl AttachmentRule {
         Fresh { stacks: self.merged_stacks(held.stacks, stacks), duration }
     }
 
-    /// The boundaries of turns and rounds at which this instance loses stacks or duration.
+    /// The boundaries of turns and rounds at which this instance loses stacks or duration, or has earned that loss.
     fn wears_at(&self, held: &Attachment) -> impl Iterator<Item = Boundary> + Clone {
-        let tick = if let Tick::At(boundary) = self.tick { Some(boundary) } else { None };
+        let tick = self.tick.boundary(Controller::Ai);
         let boundaries = [tick.filter(|_| held.duration != PERMANENT), self.decay.map(|decay| decay.boundary)];
         boundaries.into_iter().flatten().filter(|boundary| boundary.recurs())
     }
@@ -94,7 +94,7 @@ impl<O: Observer> Executor<'_, O> {
             // These two say in so many words when they end.
             _ if is_own_turn && wears_at.clone().any(|own| own == Boundary::EndActivation) => false,
             Works::Unknown if has_begun && wears_at.all(|own| own == Boundary::StartActivation) => false,
-            Works::InOwnTurns | Works::Unknown => !is_own_turn,
+            Works::InOwnTurns | Works::InEveryTurn | Works::Unknown => !is_own_turn,
             Works::At(_) => true,
             Works::InOpposingTurns => {
                 let opposes = |actor| state.opposes(actor, held.holder);
@@ -107,7 +107,7 @@ impl<O: Observer> Executor<'_, O> {
     #[inline]
     pub(super) fn count_turn(&mut self, actor: ActorId, is_first_of_side: bool) {
         self.end_freshness(|state, rule, held| match rule.works {
-            Works::InOwnTurns | Works::Unknown => state.covers(held.holder, actor),
+            Works::InOwnTurns | Works::InEveryTurn | Works::Unknown => state.covers(held.holder, actor),
             Works::InOpposingTurns => is_first_of_side && state.opposes(actor, held.holder),
             Works::At(_) => false,
         });

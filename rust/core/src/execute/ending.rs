@@ -82,7 +82,7 @@ impl<O: Observer> Executor<'_, O> {
             self.guarded(Origin::default(), Self::end_tag_timing)?;
         }
         self.pass_boundary(Boundary::EndEncounter, None)?;
-        self.regenerate(ActorId::PLAYER, RegenerationTiming::OutOfCombat, false)?;
+        self.regenerate(ActorId::PLAYER, RegenerationTiming::OutOfCombat, false, &[])?;
         self.put_cards_away()?;
         self.leave_encounter();
         Ok(())

@@ -67,7 +67,8 @@ impl<'a, O: Observer> Executor<'a, O> {
         for effect in effects {
             let target = if matches!(effect.aim, Aim::Owner | Aim::AllAllies) { scene.owner } else { selected };
             self.work.memory.secrecy.take();
-            let count = self.repeat_count(effect, scene, &[target]).unwrap_or(0);
+            let scene = &Scene { selected: Some(selected), ..*scene };
+            let count = self.repeat_count(effect, scene, &[selected]).unwrap_or(0);
             let sequence = Sequence {
                 id: self.serial(),
                 effect,

@@ -168,6 +168,7 @@ impl<'r, 's> Reader<'r, 's> {
             Role::Source => Some(scene.source),
             Role::Owner => Some(scene.owner),
             Role::Target => scene.target,
+            Role::Selected => scene.selected,
             Role::Player => Some(ActorId::PLAYER),
             Role::EventSource => scene.event.map(|event| event.source),
             Role::EventTarget => scene.event.map(|event| event.target),

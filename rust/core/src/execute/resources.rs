@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::calculate::Worked;
 use super::defeat::Fall;
 use super::occurrence::Occurrence;
+use crate::definitions::Controller;
 
 use super::{Change, Executor, Observer, Origin, Run, Scene};
 use crate::Magnitude;
@@ -14,6 +15,15 @@ use crate::magnitude::PAST_THE_LIMIT;
 use crate::record::{ChangeReason, EventKind};
 use crate::rules::*;
 use crate::state::{ActorId, Life};
+
+/// What the start of a round added to a pool that is reset as its owner's turn starts.
+pub(super) struct RoundGain {
+    pub actor: ActorId,
+    resource: ResourceId,
+    amount: Magnitude,
+}
+
+pub(super) type RoundGains = Vec<RoundGain>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Edit {
@@ -182,21 +192,56 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline]
-    pub(super) fn regenerate(&mut self, actor: ActorId, timing: RegenerationTiming, is_first_turn: bool) -> Run {
+    pub(super) fn regenerate(
+        &mut self,
+        actor: ActorId,
+        timing: RegenerationTiming,
+        is_first_turn: bool,
+        gains: &[RoundGain],
+    ) -> Run {
         match &self.rules.regenerating[timing as usize][..] {
             [] => Ok(()),
-            due => self.regenerate_each(actor, due, is_first_turn),
+            due => self.regenerate_each(actor, due, is_first_turn, gains),
         }
     }
 
-    fn regenerate_each(&mut self, actor: ActorId, due: &[ResourceId], is_first_turn: bool) -> Run {
+    /// Runs the start of a round, and gives what it changed that a reset would wipe before it could be of use: any pool of
+    /// the actor who goes first, and those that fill up for a player.
+    #[inline(never)]
+    pub(super) fn noting_round_gains(&mut self, start: impl FnOnce(&mut Self) -> Run) -> Run<RoundGains> {
+        let mut gains = RoundGains::new();
+        for actor in self.state.living() {
+            for &resource in &self.rules.regenerating[RegenerationTiming::StartTurn as usize] {
+                gains.extend(self.state.pool(actor, resource).map(|pool| RoundGain {
+                    actor,
+                    resource,
+                    amount: -pool.current,
+                }));
+            }
+        }
+        start(self)?;
+        let first = self.state.next_to_act(self.first_side());
+        gains.retain_mut(|gain| {
+            let Some(pool) = self.state.pool(gain.actor, gain.resource) else { return false };
+            let reset_to = self.rules.resources[gain.resource].regeneration.as_ref().and_then(|rule| rule.reset_to);
+            let is_players = self.state[gain.actor].controller == Controller::Player;
+            gain.amount += pool.current;
+            gain.amount != 0.0 && (Some(gain.actor) == first || (is_players && reset_to == Some(Bound::Maximum)))
+        });
+        Ok(gains)
+    }
+
+    fn regenerate_each(&mut self, actor: ActorId, due: &[ResourceId], is_first_turn: bool, gains: &[RoundGain]) -> Run {
         for &id in due {
             let resource = &self.rules.resources[id];
             let Some(rule) = &resource.regeneration else { continue };
             let Some(&pool) = self.state.pool(actor, id) else { continue };
+            let gain = gains.iter().find(|gain| (gain.actor, gain.resource) == (actor, id));
             let reset = rule.reset_to.map(|bound| match (bound, is_first_turn) {
-                (Bound::Minimum, false) => pool.minimum,
-                (Bound::Maximum, false) => pool.maximum,
+                (Bound::Minimum, false) => {
+                    gain.map_or(pool.minimum, |gain| pool.minimum + gain.amount.max(Magnitude::ZERO))
+                }
+                (Bound::Maximum, false) => gain.map_or(pool.maximum, |gain| pool.maximum + gain.amount),
                 // What was gained or lost as the encounter began would otherwise be wiped before its owner could act.
                 (Bound::Minimum, true) => pool.current,
                 (Bound::Maximum, true) => {

@@ -196,7 +196,8 @@ impl<O: Observer> Executor<'_, O> {
         self.close_all_offers();
         self.state.return_to_entry();
         self.state.prune_unseen(self.rules);
-        self.leave_field();
+        self.state.clear_field(self.rules);
+        self.emit(|_| EventKind::FieldCleared);
         self.emit(|_| EventKind::StateReset);
         Ok(())
     }

@@ -32,6 +32,8 @@ pub(crate) struct Scene<'s> {
     pub(super) source: ActorId,
     pub(super) owner: ActorId,
     pub(super) target: Option<ActorId>,
+    /// The first of those that the effect was given as its `TARGET`.
+    pub(super) selected: Option<ActorId>,
     /// The owner is playing a card or taking an action, which ends if it falls.
     pub(super) is_performed: bool,
     /// A budget is being captured, so later rolls do not exist yet.

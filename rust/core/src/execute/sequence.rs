@@ -174,7 +174,13 @@ impl<'a, O: Observer> Executor<'a, O> {
         dropped: &mut Actors,
     ) -> Run<bool> {
         let effect = proc.sequence.effect;
-        let mut scene = Scene { target: None, repeat_index: proc.index, target_index: 0, ..*scene };
+        let mut scene = Scene {
+            target: None,
+            selected: selected.first().copied(),
+            repeat_index: proc.index,
+            target_index: 0,
+            ..*scene
+        };
         if self.has_performer_fallen(&scene) {
             return self.skip_step(proc, &scene, SkipReason::RepeatStopped).map(|()| false);
         }

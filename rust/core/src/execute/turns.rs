@@ -1,5 +1,6 @@
 //! The order of an encounter: its start, its rounds and its turns.
 
+use super::resources::{RoundGain, RoundGains};
 use super::{Executor, Observer, Refusal, Run};
 use crate::definitions::{Boundary, ChangeLifetime, Controller, FlowOwnerBinding, On, Period, RegenerationTiming};
 use crate::record::{ActorRef, EventKind, PoolView};
@@ -47,6 +48,7 @@ impl<O: Observer> Executor<'_, O> {
         self.has_field_changed = true;
         self.decide_outcome()?;
         self.state.actor_ids().try_for_each(|actor| self.plan(actor))?;
+        // Everyone keeps what came before its first turn in any case.
         self.start_round()?;
         self.advance()
     }
@@ -110,15 +112,18 @@ impl<O: Observer> Executor<'_, O> {
         }
     }
 
-    fn start_round(&mut self) -> Run {
-        let Some(fight) = self.fight_mut() else { return Ok(()) };
+    fn start_round(&mut self) -> Run<RoundGains> {
+        let Some(fight) = self.fight_mut() else { return Ok(RoundGains::new()) };
         fight.round = fight.round.saturating_add(1);
         let round = fight.round;
         self.reset_limits(Period::Round);
         self.emit(|_| EventKind::RoundStarted { round });
         self.decide_outcome()?;
         self.engine_boundary(EngineBoundary::RoundStarted, None)?;
-        self.pass_boundary(Boundary::StartRound, None)
+        match self.state.head.moments.contains(Moment::Boundary(Boundary::StartRound)) {
+            true => self.noting_round_gains(|executor| executor.pass_boundary(Boundary::StartRound, None)),
+            false => Ok(RoundGains::new()),
+        }
     }
 
     fn end_round(&mut self, round: u32) -> Run {
@@ -130,7 +135,7 @@ impl<O: Observer> Executor<'_, O> {
         Ok(())
     }
 
-    fn start_turn(&mut self, actor: ActorId) -> Run {
+    fn start_turn(&mut self, actor: ActorId, gains: &[RoundGain]) -> Run {
         let Some(fight) = self.fight_mut() else { return Ok(()) };
         let (is_first, previous) = (fight.activations == 0, fight.active);
         (fight.active, fight.activations) = (actor, fight.activations.saturating_add(1));
@@ -140,7 +145,7 @@ impl<O: Observer> Executor<'_, O> {
         (self.is_in_turn, self.is_turn_over) = (true, false);
         self.reset_limits(Period::Turn);
         self.emit(|executor| EventKind::TurnStarted { actor: executor.name(actor) });
-        self.regenerate(actor, RegenerationTiming::StartTurn, is_new)?;
+        self.regenerate(actor, RegenerationTiming::StartTurn, is_new, gains)?;
         let zones = &self.rules.zones;
         // Only the player's turns deal a run owner's hand, so it is the first of those that has one already.
         let is_dealt =
@@ -161,7 +166,7 @@ impl<O: Observer> Executor<'_, O> {
         }
         self.pass_boundary(Boundary::EndActivation, Some(actor))?;
         if self.state.fight().is_some() {
-            self.regenerate(actor, RegenerationTiming::EndTurn, false)?;
+            self.regenerate(actor, RegenerationTiming::EndTurn, false, &[])?;
         }
         self.engine_boundary(EngineBoundary::ActivationEnded, Some(actor))?;
         let rules = self.rules;
@@ -199,7 +204,7 @@ impl<O: Observer> Executor<'_, O> {
 
     /// Plays turns until one needs a command, or the fight is decided.
     fn advance(&mut self) -> Run {
-        let (mut rounds, mut turns) = (0, 0);
+        let (mut rounds, mut turns, mut gains) = (0, 0, RoundGains::new());
         while let Some(&Encounter { round, .. }) = self.state.fight() {
             let next = self.state.next_to_act(self.first_side());
             let Some(actor) = next.filter(|_| turns < MAX_TURNS_IN_ROUND && !self.is_running_long()) else {
@@ -208,11 +213,12 @@ impl<O: Observer> Executor<'_, O> {
                 if let Some(fight) = self.fight_mut().filter(|_| rounds >= MAX_UNATTENDED_ROUNDS || next.is_some()) {
                     fight.outcome = Some(Outcome::Draw);
                 }
-                self.start_round()?;
+                gains = self.start_round()?;
                 continue;
             };
             turns += 1;
-            self.start_turn(actor)?;
+            self.start_turn(actor, &gains)?;
+            gains.retain(|gain| gain.actor != actor);
             if self.state.fight().is_some() && self.state.is_alive(actor) && !self.is_turn_over {
                 if self.state[actor].controller == Controller::Player {
                     break;

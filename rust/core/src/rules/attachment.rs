@@ -3,7 +3,7 @@
 use cardwright_tags::{TagId, TagMask};
 
 use super::{AttachmentId, Effect, Formula, Influence, Label, Metadata, ResourceId, Store, TagFilter, ZoneId};
-use crate::definitions::{Boundary, DurationReapply, On, StackDecay, Stacking, Subject, TriggerLimit};
+use crate::definitions::{Boundary, Controller, DurationReapply, On, StackDecay, Stacking, Subject, TriggerLimit};
 use crate::table::Name;
 
 /// When a duration drops by one.
@@ -11,6 +11,9 @@ use crate::table::Name;
 pub(crate) enum Tick {
     Never,
     At(Boundary),
+    /// Once the bearer and the other side have each had a turn. For a player, that is as its next turn starts. What an
+    /// AI bears meets the player's turn first, so for it that is as its own ends.
+    AfterBothSides,
     Command,
     Node,
 }
@@ -25,6 +28,8 @@ pub(crate) enum Works {
     InOwnTurns,
     /// It changes or answers what others do to its bearer.
     InOpposingTurns,
+    /// It does both.
+    InEveryTurn,
     /// It only has triggers at this boundary, and perhaps at others.
     At(Boundary),
     /// Other rules look for it or for its tags, most likely in its bearer's turns.
@@ -32,11 +37,24 @@ pub(crate) enum Works {
 }
 
 impl Tick {
-    pub(crate) fn moment(self) -> Option<Moment> {
+    pub(crate) fn moments(self) -> Moments {
         match self {
-            Self::Never | Self::Node => None,
-            Self::At(boundary) => Some(Moment::Boundary(boundary)),
-            Self::Command => Some(Moment::Command),
+            Self::Never | Self::Node => Moments::default(),
+            Self::At(boundary) => [Moment::Boundary(boundary)].into_iter().collect(),
+            Self::AfterBothSides => {
+                [Boundary::StartActivation, Boundary::EndActivation].map(Moment::Boundary).into_iter().collect()
+            }
+            Self::Command => [Moment::Command].into_iter().collect(),
+        }
+    }
+
+    /// The boundary of this tick, for a bearer with this controller.
+    pub(crate) fn boundary(self, controller: Controller) -> Option<Boundary> {
+        match (self, controller) {
+            (Self::At(boundary), _) => Some(boundary),
+            (Self::AfterBothSides, Controller::Player) => Some(Boundary::StartActivation),
+            (Self::AfterBothSides, _) => Some(Boundary::EndActivation),
+            (Self::Never | Self::Command | Self::Node, _) => None,
         }
     }
 }

@@ -29,6 +29,8 @@ pub(crate) enum Role {
     Source,
     Owner,
     Target,
+    /// Whom an effect was aimed at, where it lands on its owner instead.
+    Selected,
     Player,
     EventSource,
     EventTarget,

@@ -11,6 +11,7 @@ use crate::definitions::kind;
 use crate::execute::Engine;
 use crate::rules::Rules;
 use crate::state::{ActorId, State};
+use crate::table::Id;
 use crate::{Content, Error, ErrorCode, Name};
 
 /// What moving to another revision comes to.
@@ -54,15 +55,16 @@ impl Session {
         }
         state.clear_field(old);
         for (id, _) in old.runs[state.head.run].lasting.iter().filter(|(_, lasts)| !**lasts) {
-            // It starts afresh in each fight, so there is nothing to carry.
-            *state.pool_slot(ActorId::PLAYER, id) = None;
+            // It starts afresh in each fight, so there is nothing to carry unless it was changed between them.
+            let start = old.runs[state.head.run].pools[id.index()];
+            state.pool_slot(ActorId::PLAYER, id).take_if(|pool| Some(*pool) == start);
         }
         let mut stored = StoredState::of(old, &state);
         let mut carrier = Carrier::to(content.any_rules().map_err(refused)?);
         carrier.carry(kind::RUNS, &mut stored.run, |rules, id| rules.names.runs.id(id).is_some());
         let (rules, run) = content.run(&stored.run).map_err(refused)?;
         carrier.rules = rules;
-        stored.carry(&mut carrier, run);
+        stored.carry(&mut carrier, (old, state.head.run), run);
         let journey = carry_journey(&state.progress.journey, (old, state.head.run), run, &mut carrier);
         stored.set_journey(journey.ok_or_else(|| refused("its course ends before the player's place"))?);
         let mut state = stored.restore(rules).map_err(refused)?;

@@ -92,6 +92,23 @@ impl IndexMut<ActorId> for State {
     }
 }
 
+impl Pool {
+    /// A pool that lasts one fight, as the next one finds it: `start`, within the bounds that it was given between fights.
+    fn renewed(self, start: Self, keeps_gain: bool) -> Self {
+        let current = match start.current == start.maximum && !start.is_open {
+            true => self.maximum,
+            false => start.current.max(self.minimum),
+        };
+        if keeps_gain && self.current > current {
+            return self;
+        }
+        if (self.minimum, self.maximum, self.is_open) == (start.minimum, start.maximum, start.is_open) {
+            return start;
+        }
+        Self { current: if self.is_open { current } else { current.min(self.maximum) }, ..self }
+    }
+}
+
 impl State {
     /// Seats an actor last. Its tags are still to be counted.
     pub(crate) fn add_actor(&mut self, rules: &Rules, participant: &Participant, pools: &[Option<Pool>]) -> ActorId {
@@ -120,9 +137,10 @@ impl State {
         ActorId::from_index(self.actors.len() - 1)
     }
 
-    /// Leaves the player alone, without what lasts only an encounter.
+    /// Leaves the player alone, without what lasts only an encounter. What it has gained since the last one stays, for
+    /// the next.
     pub(crate) fn clear_field(&mut self, rules: &Rules) {
-        self.head.encounter = None;
+        let has_fought = self.head.encounter.take().is_some();
         self.actors.truncate(1);
         self.actors.iter_mut().for_each(|player| (player.turns_left, player.is_new) = (1, true));
         self.tags.truncate(1);
@@ -134,6 +152,13 @@ impl State {
         if !self.marks.is_empty() && !rules.zones.personal.is_empty() {
             let piles = &self.piles;
             self.marks.retain(|mark| piles.iter().flatten().any(|card| card.id == mark.card));
+        }
+        let run = &rules.runs[self.head.run];
+        for (index, (pool, start)) in self.pools.iter_mut().zip(&run.pools).enumerate() {
+            if !run.lasting[ResourceId::from_index(index)] {
+                let between_fights = if has_fought { self.entry.pools.get(index).copied().flatten() } else { *pool };
+                *pool = start.map(|start| between_fights.map_or(start, |kept| kept.renewed(start, !has_fought)));
+            }
         }
         self.entry.members.clear();
         self.entry.pools.clear();
@@ -148,7 +173,7 @@ impl State {
         self.attachments.retain_mut(|attachment| {
             attachment.source = attachment.source.filter(|source| *source == ActorId::PLAYER);
             let is_others = matches!(attachment.holder, Holder::Actor(actor) if actor != ActorId::PLAYER);
-            !is_others && rules.attachments[attachment.rule].store != Store::Status
+            !is_others && (!has_fought || rules.attachments[attachment.rule].store != Store::Status)
         });
         self.lots.retain_mut(|lot| {
             lot.source = lot.source.filter(|source| *source == ActorId::PLAYER);
@@ -160,9 +185,6 @@ impl State {
             self.attachments.iter().any(|attachment| attachment.id == lot.attachment)
         });
         self.note_moments(rules);
-        for (id, _) in rules.resources.iter().filter(|(id, _)| !rules.runs[self.head.run].lasting[*id]) {
-            self.pools[id.index()] = rules.runs[self.head.run].pools[id.index()];
-        }
         self.recount_tags(rules, ActorId::PLAYER);
     }
 
@@ -183,6 +205,7 @@ impl State {
         self.attachments.clone_from(&self.entry.attachments);
         self.lots.clone_from(&self.entry.lots);
         self.return_entry_cards();
+        self.head.encounter = None;
         self[ActorId::PLAYER].life = Life::Alive;
     }
 

@@ -131,7 +131,7 @@ impl Attachment {
     #[inline]
     pub(crate) fn moments(&self, rules: &Rules) -> Moments {
         let rule = &rules.attachments[self.rule];
-        rule.moments.union(rule.tick.moment().filter(|_| self.duration != PERMANENT).into_iter().collect())
+        if self.duration == PERMANENT { rule.moments } else { rule.moments.union(rule.tick.moments()) }
     }
 }
 

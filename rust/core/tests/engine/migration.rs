@@ -47,6 +47,24 @@ fn a_run_keeps_its_own_revision_until_it_is_moved() {
 }
 
 #[test]
+fn what_was_gained_for_the_next_fight_is_carried() {
+    let training = |all: &mut Value| {
+        all["actions"]["train"] = json!({ "actionType": "RUN", "effects": [
+            { "type": "APPLY_STATUS", "statusId": "strength", "statusStacks": 2 },
+            { "type": "MODIFY_RESOURCE", "targetResource": "energy", "resourceField": "Maximum", "flatValue": 1 }] });
+    };
+    let patched = variant("run", |all| {
+        training(all);
+        all["cards"]["strike"]["effects"][0]["flatValue"] = 9.into();
+    });
+    let mut session = start(&variant("run", training));
+    submit_all(&mut session, [act("train")]);
+    assert_eq!(session.migrate(&patched, false), Ok(Default::default()));
+    submit_all(&mut session, [Command::start_encounter("rat")]);
+    assert_eq!((resource(&session, "hero", "energy"), session.actors()[0].statuses[0].stacks), (4.0, 2));
+}
+
+#[test]
 fn a_dry_run_lists_losses_and_a_move_needs_them_accepted() {
     let content = variant("run", |all| rename(all, "venom", "toxin"));
     let mut session = after_a_fight();

@@ -168,8 +168,8 @@ impl StoredState {
         }
     }
 
-    /// Leaves the deck empty, for the caller to bind anew.
-    pub(in crate::session) fn carry(&mut self, carrier: &mut Carrier, run: RunId) {
+    /// Leaves the deck empty, for the caller to bind anew. `old` are the rules that it was stored under, with its run.
+    pub(in crate::session) fn carry(&mut self, carrier: &mut Carrier, (old, old_run): (&Rules, RunId), run: RunId) {
         let (rules, names) = (carrier.rules, &carrier.rules.names);
         let player = names.actors[rules.runs[run].player.name].clone();
         (self.run, self.seats) = (names.runs[run].clone(), vec![player.clone()]);
@@ -182,10 +182,11 @@ impl StoredState {
             let mut held = carrier.each(kind::RESOURCES, &mut actor.resources, Carrier::resource);
             held.retain(|id, _| {
                 let lasts = names.resources.id(id).is_some_and(|id| rules.runs[run].lasting[id]);
-                if !lasts {
+                let lasted = old.names.resources.id(id).is_none_or(|id| old.runs[old_run].lasting[id]);
+                if lasted && !lasts {
                     carrier.lose(format!("resources: `{id}` no longer lasts between encounters"));
                 }
-                lasts
+                lasts || !lasted
             });
             let added = names
                 .resources
