@@ -97,6 +97,19 @@ func test_an_upgraded_copy_follows_its_card_to_a_new_id():
 	assert_eq([loadout.get_problems(), attacks(loadout, "upgrades")[0]], [[], PackedStringArray(["poke+"])])
 
 
+func test_an_edit_keeps_the_copies_that_the_content_lacks_for_now():
+	patched_trek(SHARPENED.merged({'"jab"': '"poke"'}))
+	var loadout = stored("v1-owned-cards.tres")
+	var jabs = Array(loadout.owned_cards.split("\n")).filter(func(line): return "jab" in line)
+	succeed(loadout.remove_card(&"attacks", &"smite"))
+	assert_eq(jabs.size(), 3)
+	for line in jabs:
+		assert_contains(loadout.owned_cards, line)
+	write(package + "/redirects.json", '{"cards": {"jab": "poke"}}')
+	loadout.reload_content()
+	assert_eq(attacks(loadout, "upgrades"), [PackedStringArray(["poke+"])])
+
+
 func test_a_loadout_with_a_gained_card_applies_only_if_it_reports_no_problem():
 	var session = start_with_upgraded(3)
 	succeed(session.swap_card(&"attacks", 4, 7))

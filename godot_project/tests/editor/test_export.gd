@@ -137,7 +137,8 @@ func test_a_game_that_names_no_package_gets_them_all():
 	write("res://main.tscn", '[gd_scene format=3]\n[node name="Main" type="Node"]\n')
 	await scan()
 	var done = pack(await preset_of({"export_filter": "scenes", "export_files": MAIN}))
-	assert_eq([done.warnings, without(game_files + dlc_files, done.files)], [[], []])
+	assert_eq([done.warnings.size(), without(game_files + dlc_files, done.files)], [1, []])
+	assert_contains(done.warnings[0], "res://dlc")
 	ProjectSettings.set_setting("application/run/main_scene", "")
 	assert_eq(pack(await preset_of({"export_filter": "resources", "export_files": MAIN})).files, done.files)
 

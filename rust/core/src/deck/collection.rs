@@ -38,6 +38,18 @@ impl Collection {
         }
         loadout
     }
+
+    /// With the copies and the upgrades of `earlier` that the content lacks for now, since a patch may bring them back.
+    #[must_use]
+    pub fn keeping(mut self, earlier: Self) -> Self {
+        for (instance, copy) in earlier.copies {
+            let now = self.copies.entry(instance).or_insert_with(|| copy.clone());
+            if now.upgrades.len() < copy.upgrades.len() {
+                now.upgrades = copy.upgrades;
+            }
+        }
+        self
+    }
 }
 
 impl DeckDraft {

@@ -89,7 +89,8 @@ impl Resource {
 }
 
 impl<'a, O: Observer> Executor<'a, O> {
-    #[inline]
+    // Without optimisation, inlining it would make the frames of a long chain too large.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn change_resource(
         &mut self,
         actor: ActorId,

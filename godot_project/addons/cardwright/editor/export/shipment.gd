@@ -43,6 +43,11 @@ func _init(preset: Preset = null) -> void:
 	if preset.selects and not is_add_on and _parts.chosen.is_empty():
 		# The game may work out its paths as it runs.
 		_choose(preset.project.packages)
+		if _parts.chosen.size() > 1:
+			var advice: String = "Put the one that the game needs in the preset's include filter."
+			warnings.append(
+				"Nothing names a package, so all are packed: %s. " % ", ".join(_parts.chosen.keys()) + advice
+			)
 		_follow_needs()
 	_check_packages()
 	_check_decks()

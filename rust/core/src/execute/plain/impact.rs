@@ -77,7 +77,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.react(raised_from).map(|()| true)
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn plain_amount(
         &self,
         Number { base, calculation, .. }: &Number,

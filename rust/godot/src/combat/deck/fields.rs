@@ -139,7 +139,10 @@ impl Fields {
         self.selection = draft.loadout().to_text();
         match &mut self.owner {
             Owner::Session(own) => *own = draft,
-            Owner::Saved(_) | Owner::Unlisted => self.owner = Owner::Saved(draft.collection().to_text()),
+            Owner::Saved(text) => {
+                *text = draft.collection().keeping(Collection::from_text(text).unwrap_or_default()).to_text()
+            }
+            Owner::Unlisted => self.owner = Owner::Saved(draft.collection().to_text()),
             Owner::Run => {}
         }
     }
