@@ -16,9 +16,11 @@ var hero: TagSet = registry.create_set()
 
 func _ready() -> void:
 	for track: String in registry.get_tracks():
+		if not registry.get_track(track).get_metadata().get("button", true):
+			continue
 		if "effect" in registry.get_track(track).get_tags():
 			_add_button(%Effects, track, _apply)
-		elif track != "move":
+		else:
 			_add_button(%Actions, track, _start)
 	_timelines.tags = hero
 	_field.tags = hero
@@ -57,7 +59,10 @@ func _start(action: StringName) -> void:
 
 func _apply(effect: StringName) -> void:
 	var result: TagResult = hero.apply_effect(effect, null)
-	_say("%s lands" % effect if result.ok else "%s is stopped by %s" % [effect, result.message])
+	if not result.ok:
+		_say("%s is stopped by %s" % [effect, result.message])
+	else:
+		_say("%s lands" % effect if result.track == effect else "%s lands as a %s" % [effect, result.track])
 
 
 func _on_track_ended(_handle: int, track: StringName, reason: StringName) -> void:

@@ -3,7 +3,9 @@ extends Control
 
 signal hero_hit(effect: StringName)
 
-const SHOTS: Array[StringName] = [&"damage", &"stun", &"chill", &"root", &"stagger", &"lantern", &"piercing-blow"]
+const SHOTS: Array[StringName] = [
+	&"damage", &"poison", &"knockdown", &"stun", &"chill", &"root", &"lantern", &"piercing-blow"
+]
 const TICKS_BETWEEN_SHOTS: int = 200
 const SPEED: float = 4.0
 const RADIUS: float = 24.0
@@ -15,7 +17,11 @@ const RINGS: Dictionary[StringName, Color] = {
 	&"state.invincible": Color.WHITE,
 	&"state.golden-body": Color.GOLD,
 	&"state.lantern": Color.TOMATO,
+	&"state.poison": Color.YELLOW_GREEN,
+	&"state.wounded": Color.CRIMSON,
 }
+## Each is one pixel long for each point of its value.
+const BARS: Dictionary[StringName, Color] = {&"health": Color.INDIAN_RED, &"poise": Color.GOLDENROD}
 
 var tags: TagSet
 var hero_position: Vector2 = Vector2(220, 320)
@@ -56,6 +62,12 @@ func _draw() -> void:
 		if tags.has(tag):
 			radius += 6.0
 			draw_circle(hero_position, radius, RINGS[tag], false, 3.0, true)
+	var corner: Vector2 = hero_position + Vector2(-50, radius + 12)
+	for tag: StringName in BARS:
+		draw_rect(Rect2(corner, Vector2(tags.get_value(tag), 8)), BARS[tag])
+		var caption: String = "%s %d" % [tag, tags.get_value(tag)]
+		draw_string(get_theme_default_font(), corner + Vector2(116, 9), caption, HORIZONTAL_ALIGNMENT_LEFT, -1, 13)
+		corner.y += 16
 	for shot: Shot in _shots:
 		draw_circle(shot.position, 7.0, Color.SALMON)
 		draw_string(get_theme_default_font(), shot.position + Vector2(12, 5), shot.effect)

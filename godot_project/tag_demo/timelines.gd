@@ -16,5 +16,6 @@ func _draw() -> void:
 		var done: float = 1.0 if playing.duration < 0 else float(playing.elapsed) / playing.duration
 		draw_rect(row, Color("1c2230"))
 		draw_rect(Rect2(row.position, row.size * Vector2(done, 1)), Color("2f7d57" if playing.is_action else "5b4b9a"))
-		draw_string(get_theme_default_font(), row.position + Vector2(8, 19), "%s  %s" % [playing.track, playing.phase])
+		var caption: String = "%s  %s" % [playing.track, "suspended" if playing.suspended else playing.phase]
+		draw_string(get_theme_default_font(), row.position + Vector2(8, 19), caption)
 		row.position.y += ROW_HEIGHT

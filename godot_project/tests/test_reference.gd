@@ -3,7 +3,7 @@ extends "res://tests/support/case.gd"
 
 const SHIPPED_CRATES = ["tags", "core", "godot", "cli"]
 ## Written like codes, but left to the editor's help.
-const OTHER_NAMES = ["is_action", "no_negative_damage", "classdb_register_extension_class_method"]
+const OTHER_NAMES = ["is_action", "cardwright_tags", "no_negative_damage", "classdb_register_extension_class_method"]
 
 var manual = "\n".join(files_under(repository_path("docs"), "md").map(FileAccess.get_file_as_string))
 
@@ -39,7 +39,9 @@ func is_from_godot(word):
 	var has_it = func(own): return ClassDB.class_has_method(own, word)
 	return (
 		word == "hint_string"
-		or ["DirAccess", "ProjectSettings", "Resource", "TranslationServer", "TranslationDomain"].any(has_it)
+		or ["DirAccess", "EngineDebugger", "ProjectSettings", "Script", "TranslationServer", "TranslationDomain"].any(
+			has_it
+		)
 	)
 
 

@@ -87,6 +87,19 @@ func test_an_export_that_would_not_load_says_what_it_lacks():
 	assert_contains(no_package.errors, "res://deck.tres is a deck of res://game, which would not load.")
 
 
+func test_an_export_packs_the_tag_file_that_its_features_select():
+	write_json("res://server_tags.json", {"formatVersion": 1})
+	ProjectSettings.set_setting("cardwright/tags/file.server", "res://server_tags.json")
+	await scan()
+	var chosen = {"export_filter": "scenes", "export_files": MAIN, "custom_features": "server"}
+	var server = pack(await preset_of(chosen.merged({"exclude_filter": "tags.json"})))
+	assert_true(server.errors.is_empty() and "server_tags.json" in server.files and "tags.json" not in server.files)
+	var lacking = pack(await preset_of(chosen.merged({"exclude_filter": "server_tags.json"})))
+	assert_contains("\n".join(lacking.errors), "cardwright/tags/file.server")
+	ProjectSettings.set_setting("cardwright/tags/file.server", null)
+	DirAccess.remove_absolute("res://server_tags.json")
+
+
 func test_a_broken_file_stops_only_an_export_that_packs_it():
 	write_json("res://web/package.json", {"name": "site"})
 	write_json("res://web/tags.json", ["news"])

@@ -12,8 +12,6 @@ mod table;
 
 mod error;
 
-mod magnitude;
-
 mod formula;
 
 pub mod json;
@@ -54,9 +52,10 @@ pub use calculation::{
     Allocation, AllocationMode, Conversion, MidpointRounding, Operation, RemainderAllocation, Rounding, Sign,
     StageScope,
 };
+pub use cardwright_tags::Magnitude;
+use cardwright_tags::magnitude;
 pub use content::Content;
 pub use error::{Blocker, Error, ErrorCode};
-pub use magnitude::Magnitude;
 pub use problem::{Problem, Severity};
 pub use record::{Event, EventKind};
 pub use rules::{SourceKind, Store};

@@ -34,7 +34,7 @@ mod entry {
         fn on_stage_init(stage: InitStage) {
             match stage {
                 InitStage::Servers => crate::help::allow_in_exported_games(),
-                InitStage::Scene => crate::tags::register_direct_methods(),
+                InitStage::Scene => crate::tags::start(),
                 InitStage::Editor => crate::tags::declare_project_setting(),
                 _ => {}
             }
@@ -42,6 +42,7 @@ mod entry {
 
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
+                crate::tags::stop();
                 crate::convert::forget_strings();
             }
         }

@@ -29,6 +29,10 @@ impl<S> SignalQueue<S> {
         self.state.lock().waiting.extend(signals);
     }
 
+    pub(crate) fn clear(&self) {
+        self.state.lock().waiting.clear();
+    }
+
     /// Emits until nothing waits. If a drain is already under way, further up the stack or on another thread, it
     /// returns at once and that drain emits these signals too. So every listener sees one and the same order.
     pub(crate) fn drain(&self, mut emit: impl FnMut(S)) {

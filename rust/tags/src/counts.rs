@@ -1,32 +1,7 @@
 //! A count for each tag, and the bitmap that only the counts flip.
 
-use crate::{TagError, TagErrorCode, TagId, TagMask, TagRegistry};
-
-/// Anything that a query can be asked about.
-pub trait TagSource {
-    /// Every tag that is present, itself or through another.
-    fn mask(&self) -> &TagMask;
-    /// How often `tag` is present, itself or through another.
-    fn count(&self, tag: TagId) -> u32;
-    /// How often `tag` itself was added.
-    fn exact_count(&self, tag: TagId) -> u32;
-}
-
-/// A bare mask knows no more than presence: each of its tags counts once, and as exact.
-impl TagSource for TagMask {
-    #[inline]
-    fn mask(&self) -> &TagMask {
-        self
-    }
-
-    fn count(&self, tag: TagId) -> u32 {
-        u32::from(self.contains(tag))
-    }
-
-    fn exact_count(&self, tag: TagId) -> u32 {
-        u32::from(self.contains(tag))
-    }
-}
+use crate::values::paired;
+use crate::{TagError, TagErrorCode, TagId, TagMask, TagRegistry, TagSource};
 
 /// A change in the [count](TagCounts::count) of one tag. It was gained if `before` is 0, and lost if `after` is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -155,14 +130,29 @@ impl TagCounts {
 
     /// Every count that differs from `earlier`, by ascending number. It does not allocate.
     pub fn changes_since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = TagChange> + 'a {
-        let (mut old, mut new) = (earlier.entries.iter().peekable(), self.entries.iter().peekable());
-        std::iter::from_fn(move || {
-            let tag = old.peek().into_iter().chain(new.peek()).map(|entry| entry.tag).min()?;
-            let before = old.next_if(|entry| entry.tag == tag).map_or(0, |entry| entry.total);
-            let after = new.next_if(|entry| entry.tag == tag).map_or(0, |entry| entry.total);
-            Some(TagChange { tag, before, after })
-        })
-        .filter(|change| change.before != change.after)
+        let totals = |counts: &'a Self| counts.entries.iter().map(|entry| (entry.tag, entry.total));
+        paired(totals(earlier), totals(self)).map(|(tag, before, after)| TagChange { tag, before, after })
+    }
+
+    /// Each present tag, with its exact and its whole count.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (TagId, [u32; 2])> + '_ {
+        self.entries.iter().map(|entry| (entry.tag, [entry.exact, entry.total]))
+    }
+
+    /// Moves the exact and the whole count of one tag. The caller does the same for the tags that it implies.
+    pub(crate) fn shift(&mut self, tag: TagId, [exact, total]: [i64; 2]) {
+        let position = self.position(tag).unwrap_or_else(|position| {
+            self.entries.insert(position, Entry { tag, exact: 0, total: 0 });
+            self.mask.insert(tag);
+            position
+        });
+        let moved = |count: u32, by: i64| (i64::from(count) + by).clamp(0, u32::MAX.into()) as u32;
+        let entry = &mut self.entries[position];
+        (entry.exact, entry.total) = (moved(entry.exact, exact), moved(entry.total, total));
+        if entry.total == 0 {
+            self.entries.remove(position);
+            self.mask.remove(tag);
+        }
     }
 
     /// Most tags are absent, and the bitmap says so without a search.

@@ -38,6 +38,10 @@ pub enum TagErrorCode {
     UnsupportedVersion,
     /// A saved set contradicts itself or the rules it is loaded with.
     InvalidSave,
+    /// A value or a rate is out of range, or is no number.
+    InvalidValue,
+    /// One call would take too much work.
+    LimitExceeded,
 }
 
 impl TagErrorCode {
@@ -59,6 +63,8 @@ impl TagErrorCode {
             Self::OutOfSync => "out_of_sync",
             Self::UnsupportedVersion => "unsupported_version",
             Self::InvalidSave => "invalid_save",
+            Self::InvalidValue => "invalid_value",
+            Self::LimitExceeded => "limit_exceeded",
         }
     }
 }
@@ -82,7 +88,8 @@ impl TagError {
         Self { code, message: message.into(), definition: None, path: Vec::new() }
     }
 
-    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+    /// An error with the code [`InvalidDefinition`](TagErrorCode::InvalidDefinition).
+    pub fn invalid(message: impl Into<String>) -> Self {
         Self::new(TagErrorCode::InvalidDefinition, message)
     }
 

@@ -2,24 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Reads only as 1. It fails while parsing, so a later format is named as such before its new fields are met.
+/// Reads as 1 up to `LATEST`, and is written as `LATEST`. It fails while parsing, so a later format is named as such
+/// before its new fields are met.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(try_from = "u32", into = "u32")]
-pub(crate) struct FormatVersion;
+pub(crate) struct FormatVersion<const LATEST: u32>;
 
-impl TryFrom<u32> for FormatVersion {
+impl<const LATEST: u32> TryFrom<u32> for FormatVersion<LATEST> {
     type Error = String;
 
     fn try_from(version: u32) -> Result<Self, String> {
-        match version {
-            1 => Ok(Self),
-            _ => Err(format!("this release reads format version 1, not {version}")),
+        match (1..=LATEST).contains(&version) {
+            true => Ok(Self),
+            false => Err(format!("this release reads format versions up to {LATEST}, not {version}")),
         }
     }
 }
 
-impl From<FormatVersion> for u32 {
-    fn from(_: FormatVersion) -> Self {
-        1
+impl<const LATEST: u32> From<FormatVersion<LATEST>> for u32 {
+    fn from(_: FormatVersion<LATEST>) -> Self {
+        LATEST
     }
 }

@@ -23,22 +23,33 @@ mod holder;
 mod library;
 #[doc(hidden)]
 pub mod likeness;
+#[doc(hidden)]
+pub mod magnitude;
 mod mask;
 mod query;
 mod registry;
 mod rules;
+mod source;
 mod sync;
 mod track;
+mod values;
 
-pub use counts::{TagChange, TagCounts, TagSource};
+pub use counts::{TagChange, TagCounts};
 pub use error::{TagError, TagErrorCode};
-pub use holder::{TagEnding, TagEvent, TagHandle, TagHolder, TagOrigin, TagPlayback, TagSave};
+pub use holder::{TagCall, TagEnding, TagEvent, TagHandle, TagHolder, TagOrigin, TagPlayback, TagPlayed, TagSave};
 pub use library::{TagFile, TagLibrary};
+pub use magnitude::Magnitude;
 pub use mask::{TagFlip, TagId, TagMask};
-pub use query::{TagConditionDefinition, TagFailure, TagFailureReason, TagQuery, TagQueryDefinition};
+pub use query::{
+    TagConditionDefinition, TagFailure, TagFailureReason, TagNumberDefinition, TagQuery, TagQueryDefinition,
+    TagRelation,
+};
 pub use registry::{TagDefinition, TagRegistry};
 pub use rules::{
-    TagDisplacement, TagRefusal, TagRefusalReason, TagRuleDefinition, TagRuleId, TagRules, TagTimers, TagTrigger,
+    TagDisplacement, TagMemories, TagRefusal, TagRefusalReason, TagRuleDefinition, TagRuleId, TagRules, TagTimers,
+    TagTrigger,
 };
-pub use sync::{TagReceiver, TagSender};
-pub use track::{TagTrack, TagTrackDefinition, TagTrackId};
+pub use source::{TagCarrier, TagNumbers, TagSource, TagSubject, TagView};
+pub use sync::{TagDetail, TagReceiver, TagReplica, TagSender, TagStream};
+pub use track::{TagPace, TagTrack, TagTrackDefinition, TagTrackId};
+pub use values::{TagValueChange, TagValues};

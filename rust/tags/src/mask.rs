@@ -10,6 +10,9 @@ pub(crate) const INLINE_WORDS: usize = 4;
 pub struct TagId(pub(crate) u16);
 
 impl TagId {
+    /// No registry gives out this number, so it has no name.
+    pub(crate) const NONE: Self = Self(u16::MAX);
+
     /// The tag's position in its registry, and its bit in a mask.
     #[inline]
     pub fn index(self) -> usize {

@@ -20,7 +20,9 @@ const Screen: GDScript = preload("screen.gd")
 const SimulatePage: GDScript = preload("simulate/page.gd")
 const Source: GDScript = preload("project/source.gd")
 const Subject: GDScript = preload("subject.gd")
+const TagDebugger: GDScript = preload("tag_sets/debugger.gd")
 const TagInspector: GDScript = preload("tags/inspector.gd")
+const TagSetInspector: GDScript = preload("tag_sets/inspector.gd")
 const TagSources: GDScript = preload("tags/sources.gd")
 const TagsPage: GDScript = preload("tags/page.gd")
 
@@ -37,6 +39,7 @@ var sandbox_page: SandboxPage
 var simulate_page: SimulatePage
 var tags_page: TagsPage
 var constants: Constants
+var tag_debugger: TagDebugger
 
 var _decks: OpenDecks
 var _moves: Moves
@@ -66,17 +69,21 @@ func _enter_tree() -> void:
 	_problems_button = add_control_to_bottom_panel(problems, "Content")
 	var deck_inspector: DeckInspector = DeckInspector.new(packages)
 	deck_inspector.editor_requested.connect(_open_deck)
-	_inspectors = [TagInspector.new(tags), deck_inspector]
+	_inspectors = [TagInspector.new(tags), TagSetInspector.new(), deck_inspector]
 	for inspector: EditorInspectorPlugin in _inspectors:
 		add_inspector_plugin(inspector)
 	_export = Export.new()
 	add_export_plugin(_export)
+	tag_debugger = TagDebugger.new()
+	add_debugger_plugin(tag_debugger)
 	_add_menu()
 
 
 func _exit_tree() -> void:
 	remove_tool_menu_item(TITLE)
 	remove_export_plugin(_export)
+	remove_debugger_plugin(tag_debugger)
+	tag_debugger = null
 	for inspector: EditorInspectorPlugin in _inspectors:
 		remove_inspector_plugin(inspector)
 	remove_control_from_bottom_panel(problems)

@@ -96,11 +96,36 @@ impl Compiler {
     pub(super) fn tag_rules(&mut self, rules: &[Definition<TagRuleDefinition>]) -> Option<Arc<TagRules>> {
         let readable =
             rules.iter().filter(|rule| rule.is_whole).filter_map(|rule| Some((rule.id.clone(), rule.value.clone()?)));
-        let compiled = TagRules::compile_registering(readable, Arc::make_mut(&mut self.names.tags));
-        compiled
-            .map_err(|errors| errors.into_iter().for_each(|error| self.report_tag_error(rules, error)))
-            .ok()
-            .map(Arc::new)
+        let mut registry = std::mem::take(&mut self.names.tags);
+        let check_value = |name: &str| self.actor_value_named(name).map(drop);
+        let compiled = TagRules::compile_for_engine(readable, Arc::make_mut(&mut registry), check_value);
+        self.names.tags = registry;
+        let compiled =
+            compiled.map_err(|errors| errors.into_iter().for_each(|error| self.report_tag_error(rules, error))).ok()?;
+        let meaning = |tag| Some((tag, self.actor_value_named(self.names.tags.name(tag)).ok()?));
+        self.names.tag_values = compiled.compared_values().iter().filter_map(meaning).collect();
+        Some(Arc::new(compiled))
+    }
+
+    /// What a tag rule means by the value `name`: a resource, a field of one, or a stat.
+    fn actor_value_named(&self, name: &str) -> Result<ActorValue, String> {
+        let (resources, stats) = (&self.names.resources, &self.names.stats);
+        let of_resource = |(id, field): (&str, &str)| {
+            let resource = resources.id(id)?;
+            Some(match field {
+                "current" => ActorValue::Resource(resource, ResourceField::Current),
+                "minimum" => ActorValue::Resource(resource, ResourceField::Minimum),
+                "maximum" => ActorValue::Resource(resource, ResourceField::Maximum),
+                "percent" => ActorValue::ResourcePercent(resource),
+                _ => return None,
+            })
+        };
+        let resource = of_resource((name, "current")).or_else(|| name.rsplit_once('.').and_then(of_resource));
+        resource.or(stats.id(name).map(ActorValue::Stat)).ok_or_else(|| {
+            let nearest = crate::problem::nearest(name, resources.texts().chain(stats.texts()));
+            let hint = nearest.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+            format!("`{name}` is no stat, no resource, and no resource's `minimum`, `maximum` or `percent`{hint}")
+        })
     }
 
     fn report_tag_error<T>(&mut self, definitions: &[Definition<T>], error: TagError) {

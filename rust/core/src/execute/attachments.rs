@@ -12,7 +12,6 @@ use crate::error::{Fault, fail};
 use crate::record::{EventKind, StatusChange};
 use crate::rules::*;
 use crate::state::{ActorId, Attachment, CounterKey, Holder};
-use crate::table::Id;
 
 /// The instances that exist at one time.
 pub(crate) const MAX_ATTACHMENTS: usize = 16_384;
@@ -165,8 +164,7 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn update_tags(&mut self, actor: ActorId, source: ActorId) {
         let registry = &*self.rules.names.tags;
         let mut counts = std::mem::take(&mut self.work.spare_tags);
-        self.state.count_tags(self.rules, (actor, true), &mut counts, |_, _| {});
-        std::mem::swap(&mut counts, &mut self.state.tags[actor.index()]);
+        self.state.swap_in_tags(self.rules, actor, &mut counts);
         let now = self.state.tags_of(actor).mask().clone();
         for flip in now.flips_since(counts.mask()) {
             self.emit(|executor| {

@@ -9,7 +9,7 @@ use super::{Executor, Observer, Origin, Run, Scene};
 use crate::error::fail;
 use crate::record::EventKind;
 use crate::rules::*;
-use crate::state::{ActorId, Channel};
+use crate::state::{ActorId, Channel, Grantor};
 use crate::table::Id;
 
 /// The channels that run at one time.
@@ -138,13 +138,25 @@ impl<'a, O: Observer> Executor<'a, O> {
                     index,
                     self.rules.tag_rules.interruption(
                         &self.rules.deed(own.deed).tags,
-                        self.state.tags_of(actor),
+                        &self.state.as_tag_subject(self.rules, actor),
                         trigger,
                     )?,
                 ))
             })
         {
+            if let TagTrigger::Action(action) = trigger {
+                let running = &self.rules.deed(self.state.channels[index].deed).tags;
+                self.with_timers(actor, |rules, timers| rules.action_cancelled(running, action.mask(), timers));
+            }
             self.end_channel(index, Some(rule));
+        }
+    }
+
+    /// Follows a change of a resource or stat, which thresholds and interrupts may compare.
+    #[inline]
+    pub(super) fn follow_value(&mut self, actor: ActorId, source: ActorId) {
+        if !self.rules.names.tag_values.is_empty() {
+            self.update_tags(actor, source);
         }
     }
 
@@ -161,16 +173,20 @@ impl<'a, O: Observer> Executor<'a, O> {
         while !self.state.channels.is_empty() {
             self.end_channel(0, None);
         }
-        self.state.timers.iter_mut().for_each(TagTimers::clear);
+        self.state.timers.iter_mut().for_each(TagTimers::end_groups);
         self.react(raised_from)
     }
 
     #[inline]
     pub(super) fn is_immune(&self, effect: &'a Effect, scene: &Scene) -> bool {
         let (rules, state) = (&*self.rules.tag_rules, &*self.state);
-        let defender = state.tags_of(scene.target.unwrap_or(scene.owner));
-        !rules.is_empty()
-            && rules.check_effect(&self.event_tags(effect), state.tags_of(scene.source), defender).is_err()
+        let target = scene.target.unwrap_or(scene.owner);
+        state.timers.get(target.index()).is_some_and(|timers| {
+            let [attacker, defender] = [scene.source, target].map(|own| state.as_tag_subject(self.rules, own));
+            let tags = &*self.event_tags(effect);
+            rules.check_effect(tags, &attacker, &defender).is_err()
+                || rules.check_effect_cooldowns(tags, timers).is_err()
+        })
     }
 
     /// Ends what an effect with these tags interrupts, cleanses or replaces as it lands.
@@ -183,6 +199,22 @@ impl<'a, O: Observer> Executor<'a, O> {
             displacement.is_some_and(|how| rule.is_dispellable || !matches!(how, TagDisplacement::Cleansed(_)))
         });
         let instances: SmallVec<[u32; 8]> = displaced.map(|own| own.id).collect();
+        self.cleanse_thresholds(tags, target, source);
         self.lessen_each(&instances, None, source);
+        self.with_timers(target, |rules, timers| rules.effect_landed(tags, timers));
+    }
+
+    fn cleanse_thresholds(&mut self, tags: &TagMask, target: ActorId, source: ActorId) {
+        let covered: SmallVec<[TagRuleId; 4]> = self.rules.tag_rules.thresholds_cleansed_by(tags).collect();
+        if covered.is_empty() {
+            return;
+        }
+        let mut in_force = SmallVec::<[TagRuleId; 4]>::new();
+        self.state.list_grants(self.rules, target, |grantor, _| match grantor {
+            Grantor::Threshold(rule) if covered.contains(&rule) => in_force.push(rule),
+            _ => {}
+        });
+        in_force.into_iter().for_each(|rule| self.state.timers[target.index()].cleanse_threshold(rule));
+        self.update_tags(target, source);
     }
 }

@@ -2,8 +2,6 @@
 //!
 //! The checks that run for every card in hand are always inlined, so that a refusal nobody reads is never built.
 
-use cardwright_tags::TagTimers;
-
 use super::{Play, Reader, Refusal, Scene, Terms};
 use crate::Magnitude;
 use crate::definitions::{Controller, CostOperation, TargetSide};
@@ -100,11 +98,6 @@ impl<'r> Reader<'r, '_> {
         } else {
             Ok(())
         }
-    }
-
-    fn check_tag_rules(&self, actor: ActorId, action: &Action, timers: &TagTimers) -> Checked<'r> {
-        let checked = self.rules.tag_rules.check_action(&action.tags, self.state.tags_of(actor), timers);
-        checked.map_err(|refusal| Refusal::TagRule(refusal, [actor; 2]))
     }
 
     /// Whether tag rules and the actor's statuses allow the action, whatever its target.
@@ -293,8 +286,8 @@ impl<'r> Reader<'r, '_> {
     #[inline(never)]
     fn check_each_condition(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
         for &target in targets.iter().filter(|_| !self.state.timers.is_empty()) {
-            let checked =
-                self.rules.tag_rules.check_target(&action.tags, self.state.tags_of(actor), self.state.tags_of(target));
+            let [acting, aimed_at] = [actor, target].map(|own| self.state.as_tag_subject(self.rules, own));
+            let checked = self.rules.tag_rules.check_target(&action.tags, &acting, &aimed_at);
             checked.map_err(|refusal| Refusal::TagRule(refusal, [actor, target]))?;
         }
         for &target in targets.iter().filter(|_| matches!(action.targeting, Targeting::Chosen(_))) {

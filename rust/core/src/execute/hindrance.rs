@@ -1,6 +1,6 @@
-//! What holds back an action that is already announced or paid for, as a stun does.
+//! What holds back an action: tag rules at its start, and a stun or the like once it is announced or paid for.
 
-use cardwright_tags::{TagCounts, TagRefusalReason, TagTimers};
+use cardwright_tags::{TagCounts, TagRefusalReason, TagTimers, TagTrigger};
 
 use super::check::Checked;
 use super::{Reader, Refusal, Scene};
@@ -8,12 +8,30 @@ use crate::rules::Action;
 use crate::state::ActorId;
 
 impl<'r> Reader<'r, '_> {
+    /// Whether tag rules let the actor start the action, whatever its target.
+    pub(super) fn check_tag_rules(&self, actor: ActorId, action: &Action, timers: &TagTimers) -> Checked<'r> {
+        let (rules, state) = (&*self.rules.tag_rules, self.state);
+        let (subject, channelled) = (&state.as_tag_subject(self.rules, actor), || state.channelled(self.rules, actor));
+        let is_same = |own: &Action| own.label.kind == action.label.kind && own.label.id == action.label.id;
+        let running = channelled().map(|own| (&own.tags, is_same(own)));
+        let mut checked = rules.check_action_beside(&action.tags, subject, timers, running);
+        if checked.is_ok() && action.channel.is_some() && rules.may_not_last(&action.tags) {
+            let goes_on =
+                |own: &&Action| rules.interruption(&own.tags, subject, TagTrigger::Action(&action.tags)).is_none();
+            let mut tags = TagCounts::default();
+            state.count_tags(self.rules, actor, channelled().filter(goes_on).chain([action]), &mut tags, |_, _| {});
+            checked = rules.check_lasting(&action.tags, &state.tag_subject(self.rules, actor, &tags));
+        }
+        checked.map_err(|refusal| Refusal::TagRule(refusal, [actor; 2]))
+    }
+
     /// Whether the actor's statuses, its tags and the mode let it go on with the action. Cooldowns, combos and the tags
     /// that its own channels grant concern only the start of one.
     pub(crate) fn check_unhindered(&self, actor: ActorId, action: &'r Action) -> Checked<'r> {
         if !self.rules.tag_rules.is_empty() {
             let mut tags = TagCounts::default();
-            self.state.count_tags(self.rules, (actor, false), &mut tags, |_, _| {});
+            self.state.count_tags(self.rules, actor, [], &mut tags, |_, _| {});
+            let tags = self.state.tag_subject(self.rules, actor, &tags);
             let checked = self.rules.tag_rules.check_action(&action.tags, &tags, &TagTimers::default());
             let refusal = checked.err().filter(|own| matches!(own.reason, TagRefusalReason::Actor(_)));
             refusal.map(|own| Refusal::TagRule(own, [actor; 2])).filter(Refusal::is_hindrance).map_or(Ok(()), Err)?;

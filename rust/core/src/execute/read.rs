@@ -205,12 +205,7 @@ impl<'r, 's> Reader<'r, 's> {
         let instances = |rule| state.borne_by(actor).filter(move |attachment| attachment.rule == rule);
         Ok(match value {
             ActorValue::Resource(resource, field) => self.pool(actor, resource)?.get(field),
-            ActorValue::ResourcePercent(resource) => {
-                let Pool { current, minimum, maximum, .. } = *self.pool(actor, resource)?;
-                // In plain floats, since a bound may lie past the limit of magnitudes.
-                let (held, range) = ((current - minimum).get(), maximum.get() - minimum.get());
-                Magnitude::snapped(if range > 0.0 { (held * 100.0 / range).clamp(0.0, 100.0) } else { 0.0 })
-            }
+            ActorValue::ResourcePercent(resource) => self.pool(actor, resource)?.percent(),
             ActorValue::Stat(stat) => {
                 state.stat(actor, stat).ok_or_else(|| self.lacks(actor, "stat", &self.rules.names.stats[stat]))?
             }

@@ -47,8 +47,9 @@ impl Refusal<'_> {
         let Self::TagRule(refusal, _) = self else { return matches!(self, Self::Blocked(..)) };
         match refusal.failure().map(|failure| &failure.reason) {
             Some(TagFailureReason::Count { count, at_least, .. }) => count >= at_least,
+            Some(TagFailureReason::Value { is_forbidden, .. }) => *is_forbidden,
             Some(reason) => *reason == TagFailureReason::Forbidden,
-            None => matches!(refusal.reason, TagRefusalReason::Cooldown { .. }),
+            None => matches!(refusal.reason, TagRefusalReason::Cooldown { .. } | TagRefusalReason::Running),
         }
     }
 

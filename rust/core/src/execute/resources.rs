@@ -126,6 +126,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 source,
             )?);
         }
+        self.follow_value(actor, source);
         Ok(change)
     }
 

@@ -38,6 +38,7 @@ impl<O: Observer> Executor<'_, O> {
         }
         *self.state.stat_slot(actor, stat) = Some(after);
         self.emit(|executor| EventKind::StatChanged { actor: executor.name(actor), stat: id.clone(), before, after });
+        self.follow_value(actor, actor);
         Ok(Change { requested: after - before, applied: after - before, ..Change::default() })
     }
 }

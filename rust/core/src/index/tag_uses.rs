@@ -9,8 +9,19 @@ use crate::definitions::kind;
 use crate::json::{Data, Origin, Step};
 
 /// Their text is for people or for the game, so a name in it is no use of a tag.
-const FREE_FIELDS: [&str; 7] =
-    ["description", "displayName", "name", "metadata", "customData", "presentation", "renamedFrom"];
+const FREE_FIELDS: [&str; 10] = [
+    "description",
+    "displayName",
+    "name",
+    "metadata",
+    "customData",
+    "presentation",
+    "renamedFrom",
+    "grades",
+    "keep",
+    "renew",
+];
+const KEYED_BY_TAG: [&str; 2] = ["adds", "changes"];
 const LOOKUPS: [&str; 2] = ["has_tag", "tag_count"];
 
 #[derive(Debug, Default)]
@@ -26,7 +37,9 @@ impl TagUses {
 
     /// Tracks, like rules, hold no text but tags' names outside the free fields.
     pub(super) fn note_tag_file(&mut self, document: &Origin) {
-        for (section, kind) in [("tags", kind::TAGS), ("rules", kind::TAG_RULES), ("tracks", kind::TAG_RULES)] {
+        let sections =
+            [("tags", kind::TAGS), ("values", kind::TAGS), ("rules", kind::TAG_RULES), ("tracks", kind::TAG_RULES)];
+        for (section, kind) in sections {
             let section = document.child(Step::Field(section));
             for member in section.node().into_iter().flat_map(|node| node.members()) {
                 self.note_definition(kind, member.key(), &section.member(member));
@@ -48,6 +61,11 @@ impl TagUses {
             }
             _ => {
                 for member in node.members().iter().filter(|own| !FREE_FIELDS.iter().any(|name| own.is_field(name))) {
+                    if holds_tags && KEYED_BY_TAG.iter().any(|name| member.is_field(name)) {
+                        let amounts = origin.member(member);
+                        member.members().iter().for_each(|own| self.note(own.key(), &amounts.member(own)));
+                        continue;
+                    }
                     self.walk(&origin.member(member), holds_tags || member.key().to_lowercase().ends_with("tags"));
                 }
             }

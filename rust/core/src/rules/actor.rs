@@ -22,6 +22,13 @@ pub(crate) struct Pool {
 }
 
 impl Pool {
+    /// From 0 to 100 of its range; 0 if that is empty.
+    pub(crate) fn percent(&self) -> Magnitude {
+        // In plain floats, since a bound may lie past the limit of magnitudes.
+        let (held, range) = ((self.current - self.minimum).get(), self.maximum.get() - self.minimum.get());
+        Magnitude::snapped(if range > 0.0 { (held * 100.0 / range).clamp(0.0, 100.0) } else { 0.0 })
+    }
+
     #[inline]
     pub(crate) fn get(&self, field: ResourceField) -> Magnitude {
         match field {

@@ -66,6 +66,8 @@ impl Store {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Symbols {
     pub tags: Arc<TagRegistry>,
+    /// What each value that a tag rule compares stands for.
+    pub tag_values: Vec<(cardwright_tags::TagId, super::ActorValue)>,
     pub actions: Names<ActionId>,
     pub actors: Names<ActorName>,
     /// By store. Ids run on from one store to the next: see [`Self::attachment_id`].

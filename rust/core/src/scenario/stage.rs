@@ -151,6 +151,7 @@ fn stage_pool(rules: &Rules, state: &mut State, actor: ActorId, name: &str, stag
     let pool = Pool { is_open, ..resource.pool(PoolFields { min, max, ..fields }) };
     resource.check_pool(pool).map_err(refusal)?;
     *state.pool_slot(actor, id) = Some(pool);
+    state.recount_tags(rules, actor);
     Ok(())
 }
 

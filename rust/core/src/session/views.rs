@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use cardwright_tags::{TagCounts, TagRegistry};
+use cardwright_tags::{TagCounts, TagRegistry, TagView};
 
 use super::{Command, Session};
 use crate::execute::Pending;
@@ -92,6 +92,16 @@ impl Session {
     pub fn actor_tags(&self, id: &str) -> Result<(&Arc<TagRegistry>, &TagCounts), Error> {
         let viewer = self.viewer();
         Ok((&viewer.rules.names.tags, viewer.state.tags_of(viewer.find_actor(id)?)))
+    }
+
+    /// An actor's tags, with those of its resources and stats that tag rules compare as their values.
+    pub fn actor_tag_view(&self, id: &str) -> Result<TagView, Error> {
+        let viewer = self.viewer();
+        let actor = viewer.find_actor(id)?;
+        Ok(TagView {
+            counts: viewer.state.tags_of(actor).clone(),
+            values: viewer.state.tag_values(viewer.rules, actor),
+        })
     }
 
     /// Every pile of every zone.

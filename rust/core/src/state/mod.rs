@@ -22,6 +22,7 @@ pub(crate) use piles::*;
 pub(crate) use run::*;
 pub(crate) use secrets::*;
 use serde::{Deserialize, Serialize};
+pub(crate) use tags::Grantor;
 
 use crate::Magnitude;
 use crate::definitions::Period;

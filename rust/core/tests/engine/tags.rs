@@ -109,5 +109,30 @@ fn the_card_scenarios_use_the_tags_and_rules_of_the_real_time_demo() {
     // A tick is a frame there and a turn here.
     demo["rules"]["one-two"]["combo"]["window"] = json!(1);
     demo["rules"]["potions"]["cooldown"]["ticks"] = json!(2);
+    // These work on tracks.
+    demo["rules"].as_object_mut().unwrap().retain(|id, _| !["footing", "poison"].contains(&id.as_str()));
     assert_eq!((&cards["content"]["tags"], &cards["content"]["tag-rules"]), (&demo["tags"], &demo["rules"]));
+}
+
+#[test]
+fn a_tag_rule_field_that_needs_tracks_is_refused_in_card_content() {
+    let immunity = |defender| json!({ "immunity": { "defender": defender } });
+    for (rule, expected) in [
+        (json!({ "downgrade": { "grades": ["a", "b"], "steps": 1 } }), "`downgrade` works on tracks"),
+        (json!({ "suspend": { "effects": "a", "when": "b" } }), "`suspend` works on tracks"),
+        (json!({ "cleanse": { "effects": "a", "by": "b", "limit": 1 } }), "`limit` works on tracks"),
+        (json!({ "replace": { "effects": "a", "keep": "longer" } }), "`keep` works on tracks"),
+        (json!({ "replace": { "effects": "a", "renew": "extend" } }), "`renew` works on tracks"),
+        (immunity(json!({ "value": "health", "above": "effect.impact" })), "`effect.impact` works on tracks"),
+        (immunity(json!({ "value": "helth", "above": 1 })), "did you mean `health`?"),
+    ] {
+        let files = [
+            ("package", json!({ "packageId": "tags", "version": "1.0.0", "dependencies": ["standard"] })),
+            ("tag-rules", json!({ "rule": rule })),
+        ];
+        let files = MemoryFiles::new(files.map(|(kind, file)| (format!("game/{kind}.json"), file.to_string())));
+        let content = Content::open(&files, "game");
+        let problems = Vec::from_iter(content.problems().iter().map(ToString::to_string)).join("\n");
+        assert!(problems.contains(expected) && problems.contains("tag-rules.json"), "{problems}");
+    }
 }

@@ -19,3 +19,5 @@ mod tools;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
 mod views;
 mod worker;
+
+pub(crate) use options::Options;

@@ -19,7 +19,7 @@ use crate::convert::to_json;
 
 /// A `Dictionary` argument, typed or not, that may be left out. gdext gives defaults only to types that a callee cannot change.
 #[derive(Clone, Debug)]
-pub(super) struct Options(AnyDictionary);
+pub(crate) struct Options(AnyDictionary);
 
 impl Default for Options {
     fn default() -> Self {

@@ -19,10 +19,10 @@ use godot::sys::{self, GDExtensionClassInstancePtr as Instance, GDExtensionConst
 
 use super::query::TagQuery;
 use super::set::TagSet;
-use super::table::{Listed, Table};
+use super::table::{Listed, Table, find_unlocked};
 
 /// A class's method that takes one argument and returns a `bool`.
-trait Direct: Listed + GodotClass<Base = RefCounted> + Inherits<RefCounted> {
+trait Direct: Listed + Inherits<RefCounted> + Inherits<<Self as GodotClass>::Base> {
     type Arguments: InParamTuple;
     const CALL: CallContext<'static>;
     const METHOD: &str;
@@ -34,7 +34,7 @@ trait Direct: Listed + GodotClass<Base = RefCounted> + Inherits<RefCounted> {
     ///
     /// # Safety
     /// `argument` must be the one argument of a typed call of this method.
-    unsafe fn answer_directly(table: &Table, this: &Self::Data, argument: Argument) -> Option<bool>;
+    unsafe fn answer_directly(this: &Self::Data, argument: Argument) -> Option<bool>;
 }
 
 impl Direct for TagSet {
@@ -48,7 +48,7 @@ impl Direct for TagSet {
     }
 
     #[inline]
-    unsafe fn answer_directly(_: &Table, this: &Self::Data, argument: Argument) -> Option<bool> {
+    unsafe fn answer_directly(this: &Self::Data, argument: Argument) -> Option<bool> {
         // SAFETY: it points to the engine's `StringName`, which gdext's wraps transparently, for the whole call.
         this.has(unsafe { &*argument.cast() }).ok()
     }
@@ -65,10 +65,10 @@ impl Direct for TagQuery {
     }
 
     #[inline]
-    unsafe fn answer_directly(table: &Table, this: &Self::Data, argument: Argument) -> Option<bool> {
+    unsafe fn answer_directly(this: &Self::Data, argument: Argument) -> Option<bool> {
         // SAFETY: it is null or points to an object's address, which is only looked up.
         let tags = unsafe { argument.cast::<usize>().as_ref() }?;
-        this.matches(table.find::<TagSet>(*tags)?).ok()
+        this.matches(Table::read().find::<TagSet>(*tags)?).ok()
     }
 }
 
@@ -92,7 +92,7 @@ document!(TagSet, "has", "tag": "StringName", "Whether [param tag] is present: i
 document!(TagQuery, "matches", "tags": "TagSet", "Whether [param tags] satisfies the query.");
 
 /// Call it once the classes are registered. Godot drops the methods with their classes.
-pub(crate) fn register_direct_methods() {
+pub(super) fn register_direct_methods() {
     register::<TagSet>();
     register::<TagQuery>();
 }
@@ -123,14 +123,18 @@ unsafe extern "C" fn typed_call<T: Direct>(
     arguments: *const Argument,
     result: sys::GDExtensionTypePtr,
 ) {
-    // SAFETY: Godot passes a live `T`, and the arguments and room for the result that `register` declared.
+    // SAFETY: Godot passes a live `T`, and the arguments and room for the result that `register` declared. The
+    // receiver lives for the whole call, and so does the data of its slot.
     let call = || unsafe {
-        let (table, address) = (Table::read(), as_storage::<T>(instance).base().obj_sys().addr());
-        if let Some(answer) = table.find::<T>(address).and_then(|this| T::answer_directly(&table, this, *arguments)) {
+        let address = as_storage::<T>(instance).base().obj_sys().addr();
+        let answered = match find_unlocked::<T>(address) {
+            Some(this) => T::answer_directly(&*this, *arguments),
+            None => Table::find_shared::<T>(address).and_then(|this| T::answer_directly(&this, *arguments)),
+        };
+        if let Some(answer) = answered {
             result.cast::<bool>().write(answer);
             return Ok(());
         }
-        drop(table);
         let kind = sys::PtrcallType::Standard;
         Signature::<T::Arguments, bool>::in_ptrcall(instance, &T::CALL, arguments, result, answer::<T>, kind)
     };

@@ -3,16 +3,16 @@
 use cardwright_core::Problem;
 use cardwright_core::json::{self, Step};
 use cardwright_core::package::Files;
-use cardwright_tags::{TagError, TagLibrary};
+use cardwright_tags::TagError;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 use crate::files::GodotFiles;
 
-pub(super) fn open(path: &str) -> Result<TagLibrary, Vec<Problem>> {
+pub(super) fn read(path: &str) -> Result<Vec<u8>, Vec<Problem>> {
     let unreadable =
         |cause| vec![Problem::in_file(path, "unreadable_file", format!("this tag file is unreadable: {cause}"))];
-    compile(path, &GodotFiles.read(path).map_err(unreadable)?, TagLibrary::compile)
+    GodotFiles.read(path).map_err(unreadable)
 }
 
 pub(super) fn compile<W: DeserializeOwned + JsonSchema + 'static, C>(

@@ -1,4 +1,4 @@
-//! `TagGroup`: one query over many sets, without crossing into Godot for each.
+//! `TagGroup`: one query, or one tick, over many sets, without crossing into Godot for each.
 
 use std::sync::Arc;
 
@@ -6,11 +6,11 @@ use godot::prelude::*;
 use parking_lot::RwLock;
 
 use super::query::TagQuery;
-use super::result::{Fault, or_report, required};
-use super::set::{SetData, TagSet};
+use super::result::{Fault, or_report, required, whole};
+use super::set::{SetData, SignalNames, TagSet};
 use super::table::Listed;
 
-/// A list of sets to ask a `TagQuery` of in one call. It keeps its sets alive, as an array would.
+/// A list of sets to ask a `TagQuery` of, or to advance, in one call. It keeps its sets alive, as an array would.
 #[derive(GodotClass)]
 #[class(init, tool, base = RefCounted)]
 pub(super) struct TagGroup {
@@ -53,6 +53,23 @@ impl TagGroup {
     #[func]
     fn size(&self) -> i64 {
         self.members.read().len() as i64
+    }
+
+    /// Like `TagSet.advance()` for each set, and much faster. The signals come once all have advanced, set by set. A
+    /// set that is in the group twice advances twice, and a read-only one is passed over.
+    #[func(gd_self)]
+    fn advance(this: Gd<Self>, #[opt(default = 1)] ticks: i64) -> bool {
+        let Some(ticks) = or_report(whole("ticks", ticks, 0).map(Some)) else { return false };
+        let (mut changed, mut faults, names) = (Vec::new(), Vec::new(), SignalNames::default());
+        for member in this.bind().members.read().iter() {
+            match member.data.advance(ticks, |events| names.is_any_heard(&member.object, events)) {
+                Ok(Some(true)) => changed.push((member.object.clone(), Arc::clone(&member.data))),
+                Ok(_) => {}
+                Err(fault) => faults.push(fault),
+            }
+        }
+        changed.iter().for_each(|(object, data)| data.emit_queued(object));
+        faults.first().inspect(|fault| fault.push()).is_none()
     }
 
     /// The positions of the sets that match, in order.

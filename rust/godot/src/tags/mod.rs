@@ -1,8 +1,10 @@
 //! The `Tag*` classes.
 //!
-//! Their data sits behind our own locks, taken in this order: group, table, set, library. No signal is emitted and no
+//! Their data sits behind our own locks, taken in this order: group, table, stream or query, set, library. No signal is emitted and no
 //! error is pushed while one is held, since either can run a script.
 
+mod call;
+mod debugger;
 #[expect(unsafe_code, reason = "it takes calls straight from the engine")]
 mod direct;
 mod file;
@@ -16,10 +18,21 @@ mod registry;
 mod result;
 mod rules;
 mod set;
+mod stream;
 mod table;
 mod track;
 
-pub(crate) use direct::register_direct_methods;
 pub(crate) use library::declare_project_setting;
 pub(crate) use registry::TagRegistry;
 pub(crate) use set::TagSet;
+
+/// Call it once the classes are registered.
+pub(crate) fn start() {
+    direct::register_direct_methods();
+    debugger::start_answering();
+}
+
+/// Call it before the classes go.
+pub(crate) fn stop() {
+    debugger::stop_answering();
+}

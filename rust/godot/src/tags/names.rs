@@ -13,7 +13,14 @@ const MAX_NAMES: usize = 8192;
 #[derive(Default)]
 pub(super) struct NameCache {
     /// Each entry keeps its name alive, so that no other name can get its address.
-    by_address: FxHashMap<usize, (Option<TagId>, StringName)>,
+    by_address: FxHashMap<usize, (Meaning, StringName)>,
+}
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Tag(TagId),
+    /// The registry lacked it while it had this many tags.
+    Absent(usize),
 }
 
 impl NameCache {
@@ -21,8 +28,9 @@ impl NameCache {
     #[inline]
     pub(super) fn find(&mut self, library: &SharedLibrary, name: &StringName) -> Result<Option<TagId>, Fault> {
         match self.by_address.get(&address(name)) {
-            Some((tag, _)) => Ok(*tag),
-            None => self.learn(library, name),
+            Some((Meaning::Tag(tag), _)) => Ok(Some(*tag)),
+            Some((Meaning::Absent(size), _)) if *size == library.size() => Ok(None),
+            _ => self.learn(library, name),
         }
     }
 
@@ -33,11 +41,12 @@ impl NameCache {
 
     #[cold]
     fn learn(&mut self, library: &SharedLibrary, name: &StringName) -> Result<Option<TagId>, Fault> {
+        let size = library.size();
         let tag = library.find(&name.to_string())?;
         if self.by_address.len() == MAX_NAMES {
             self.by_address.clear();
         }
-        self.by_address.insert(address(name), (tag, name.clone()));
+        self.by_address.insert(address(name), (tag.map_or(Meaning::Absent(size), Meaning::Tag), name.clone()));
         Ok(tag)
     }
 }

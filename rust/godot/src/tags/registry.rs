@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use cardwright_tags::{TagCounts, TagLibrary, TagReceiver};
+use cardwright_tags::{TagHolder, TagLibrary, TagView};
 use godot::prelude::*;
 
-use super::file;
-use super::library::{SharedLibrary, UnknownNames, sorted};
+use super::library::{Origin, SharedLibrary, sorted};
 use super::query::TagQuery;
 use super::result::or_report;
 use super::rules::TagRules;
@@ -34,13 +33,13 @@ impl TagRegistry {
     /// Reads a tag file. If it has faults, the registry has no tags and `get_problems()` lists them.
     #[func]
     fn open(path: GString) -> Gd<TagRegistry> {
-        Self::over(SharedLibrary::declared(file::open(&path.to_string())))
+        Self::over(SharedLibrary::declared(Origin::File(path.to_string())))
     }
 
     /// Reads the text of a tag file, as `open()` would.
     #[func]
     fn from_text(text: GString) -> Gd<TagRegistry> {
-        Self::over(SharedLibrary::declared(file::compile("text", text.to_string().as_bytes(), TagLibrary::compile)))
+        Self::over(SharedLibrary::declared(Origin::Text(text.to_string())))
     }
 
     /// Whether the file had no fault.
@@ -58,14 +57,14 @@ impl TagRegistry {
     /// A new, empty set.
     #[func]
     fn create_set(&self) -> Gd<TagSet> {
-        TagSet::over(Arc::clone(&self.library), Tags::Own(Box::default()))
+        let holder = TagHolder::new(&self.library.read());
+        TagSet::over(Arc::clone(&self.library), Tags::Own(Box::new(holder)))
     }
 
-    /// A read-only set that `TagSet.receive()` keeps in step with a remote one. Packets carry no counts, so each
-    /// present tag counts once, and as exact.
+    /// A read-only set that `TagSet.receive()` keeps in step with a remote one. It knows what the packets carry.
     #[func]
     fn create_replica(&self) -> Gd<TagSet> {
-        TagSet::over(Arc::clone(&self.library), Tags::Replica(TagReceiver::default()))
+        TagSet::over(Arc::clone(&self.library), Tags::Replica(Box::default(), None))
     }
 
     /// Like `TagQuery.create()`, for the sets of this registry.
@@ -89,22 +88,21 @@ impl TagRegistry {
     /// What the designer wrote about `tag`.
     #[func]
     fn get_description(&self, tag: StringName) -> GString {
-        let tag = self.library.require(&tag.to_string());
-        or_report(tag.map(|tag| self.library.read().registry().description(tag).into()))
+        or_report(self.library.ask_about([&tag], |registry, tags| registry.description(tags[0]).into()))
     }
 
     /// Everything that a holder of `tag` has: itself, its ancestors, its types and what those include.
     #[func]
     fn get_implied(&self, tag: StringName) -> PackedStringArray {
-        let closure = |tag| self.library.read().registry().closure(tag).clone();
-        self.library.names_of(or_report(self.library.require(&tag.to_string()).map(closure)).iter())
+        or_report(self.library.ask_about([&tag], |registry, tags| {
+            sorted(registry.closure(tags[0]).iter().map(|implied| registry.name(implied)))
+        }))
     }
 
     /// Whether `tag` is `kind` or a kind of it, by dots, `inherits` or `members`. What it `includes` does not count.
     #[func]
     fn is_a(&self, tag: StringName, kind: StringName) -> bool {
-        let [tag, kind] = [tag, kind].map(|name| self.library.require(&name.to_string()));
-        or_report(tag.and_then(|tag| Ok(self.library.read().registry().is_a(tag, kind?))))
+        or_report(self.library.ask_about([&tag, &kind], |registry, tags| registry.is_a(tags[0], tags[1])))
     }
 
     /// Text that is equal for registries that can sync with each other. It is empty where names register on first use.
@@ -138,12 +136,12 @@ impl TagRegistry {
         registry: Arc<cardwright_tags::TagRegistry>,
         rules: Arc<cardwright_tags::TagRules>,
     ) -> Gd<Self> {
-        Self::over(Arc::new(SharedLibrary::new(TagLibrary::new(registry, rules), UnknownNames::AreAbsent)))
+        Self::over(Arc::new(SharedLibrary::new(TagLibrary::new(registry, rules), Origin::Content)))
     }
 
     /// A set that scripts can read and listen to, but only [`TagSet::update_view`] can change.
-    pub(crate) fn create_view(&self, counts: &TagCounts) -> Gd<TagSet> {
-        TagSet::over(Arc::clone(&self.library), Tags::View(counts.clone()))
+    pub(crate) fn create_view(&self, view: TagView) -> Gd<TagSet> {
+        TagSet::over(Arc::clone(&self.library), Tags::View(view))
     }
 
     /// Reads the tags themselves.
@@ -161,6 +159,6 @@ impl TagSet {
     /// The registry that gives this set's names their meaning.
     #[func(gd_self)]
     fn get_registry(this: Gd<Self>) -> Gd<TagRegistry> {
-        TagRegistry::over(Arc::clone(&Self::data(&this).library))
+        TagRegistry::over(Self::data(&this).library())
     }
 }

@@ -1,7 +1,9 @@
 //! Refusals and faults, as values for scripts.
 
-use cardwright_tags::{TagError, TagHandle, TagLibrary, TagRefusal, TagRefusalReason};
+use cardwright_tags::{TagError, TagLibrary, TagPlayed, TagRefusal, TagRefusalReason};
 use godot::prelude::*;
+
+use crate::convert::cached_name;
 
 /// A call that cannot be carried out.
 pub(super) struct Fault {
@@ -53,8 +55,8 @@ pub(super) struct TagResult {
     /// Whether it was allowed or done. If not, nothing changed.
     #[var(no_set)]
     ok: bool,
-    /// Why not, for programs: `actor_tags`, `target_tags`, `cooldown` or `combo` from a rule; `missing`, `forbidden`,
-    /// `missing_any` or `count` from a query; or the code of an error.
+    /// Why not, for programs: `actor_tags`, `target_tags`, `cooldown`, `combo`, `running` or `outranked` from a rule;
+    /// `missing`, `forbidden`, `missing_any`, `count` or `value` from a query; or the code of an error.
     #[var(no_set)]
     code: StringName,
     /// Why not, for people.
@@ -69,6 +71,9 @@ pub(super) struct TagResult {
     /// The track that began, for `TagSet.stop()` and the set's signals; otherwise 0.
     #[var(no_set)]
     handle: i64,
+    /// The track that plays, or would. For an effect it can be a lesser grade, or a held effect that was renewed.
+    #[var(no_set)]
+    track: StringName,
 }
 
 #[godot_api]
@@ -83,9 +88,16 @@ impl TagResult {
         Self { code: code.into(), message: message.into(), tag: tag.into(), ..Self::default() }
     }
 
-    pub(super) fn of_rules(library: &TagLibrary, answer: Result<Option<TagHandle>, TagRefusal>) -> Self {
+    pub(super) fn of_rules(library: &TagLibrary, answer: Result<Option<TagPlayed>, TagRefusal>) -> Self {
         let refusal = match answer {
-            Ok(handle) => return Self { handle: handle.map_or(0, |handle| handle.0 as i64), ..Self::success() },
+            Ok(None) => return Self::success(),
+            Ok(Some(TagPlayed { handle, track })) => {
+                return Self {
+                    handle: handle.0 as i64,
+                    track: cached_name(library.track(track).name()),
+                    ..Self::success()
+                };
+            }
             Err(refusal) => refusal,
         };
         let code = match refusal.reason {
@@ -93,6 +105,8 @@ impl TagResult {
             TagRefusalReason::Target(_) => "target_tags",
             TagRefusalReason::Cooldown { .. } => "cooldown",
             TagRefusalReason::Combo { .. } => "combo",
+            TagRefusalReason::Running => "running",
+            TagRefusalReason::Outranked => "outranked",
             _ => "refused",
         };
         let (rules, registry) = (library.rules(), library.registry());

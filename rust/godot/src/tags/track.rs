@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 
+use super::call::describe_numbers;
 use super::library::SharedLibrary;
 use super::result::{Fault, or_report, whole};
+use crate::convert::to_dictionary;
 
 /// The timeline of an action or effect, from `TagRegistry.get_track()`.
 ///
@@ -29,6 +31,24 @@ impl TagTrack {
     #[func]
     fn get_duration(&self) -> i64 {
         self.track.duration().map_or(-1, i64::from)
+    }
+
+    /// The ticks between its pulses; 0 if it has none.
+    #[func]
+    fn get_period(&self) -> i64 {
+        self.track.period().map_or(0, |period| period.get().into())
+    }
+
+    /// The numbers that it carries unless a call gives others, by name.
+    #[func]
+    fn get_values(&self) -> VarDictionary {
+        describe_numbers(self.track.numbers())
+    }
+
+    /// The game's own data, as the tag file has it.
+    #[func]
+    fn get_metadata(&self) -> VarDictionary {
+        to_dictionary(self.track.metadata())
     }
 
     /// The tags by which rules know it, with their ancestors and types.

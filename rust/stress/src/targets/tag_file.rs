@@ -27,10 +27,10 @@ pub(super) fn run(input: &[u8]) -> bool {
     }
     act(&mut holder, &library, &mut Dice::new(input.len() as u64));
 
-    let (mut twin, save) = (TagHolder::default(), holder.save(&library));
+    let (mut twin, save) = (TagHolder::new(&library), holder.save(&library));
     if twin.restore(&library, &save).is_ok() {
-        holder.advance(&library, 12);
-        (0..12).for_each(|_| twin.advance(&library, 1));
+        holder.advance(&library, 12).unwrap();
+        (0..12).for_each(|_| twin.advance(&library, 1).unwrap());
         assert_eq!(twin.save(&library), holder.save(&library), "a restored holder in small steps goes another way");
         assert_eq!(twin.counts().mask(), holder.counts().mask());
     }
@@ -48,7 +48,7 @@ fn act(holder: &mut TagHolder, library: &TagLibrary, dice: &mut Dice) {
             (2, Some(tag), _) => _ = holder.grant(library, tag, "source", NonZeroU32::new(amount)),
             (3 | 4, _, Some(track)) => _ = holder.start_action(library, track, None, "source"),
             (5 | 6, _, Some(track)) => _ = holder.apply_effect(library, track, None, "other"),
-            _ => holder.advance(library, amount),
+            _ => _ = holder.advance(library, amount),
         }
         for held in holder.counts().mask().iter() {
             assert!(!holder.origins(library, held).is_empty(), "a tag is held for no reason");
@@ -57,8 +57,12 @@ fn act(holder: &mut TagHolder, library: &TagLibrary, dice: &mut Dice) {
 }
 
 pub(super) fn seeds(_: usize) -> Vec<Vec<u8>> {
-    let files =
-        ["tests/fixtures/tags/file-v1.json", "godot_project/tag_demo/tags.json"].map(|path| parsed(&TEXTS[path]).0);
+    let files = [
+        "tests/fixtures/tags/file-v1.json",
+        "tests/fixtures/tags/file-v1-values.json",
+        "godot_project/tag_demo/tags.json",
+    ]
+    .map(|path| parsed(&TEXTS[path]).0);
     let seeds = files.iter().cycle().zip(0..8).map(|(file, seed)| {
         let (library, mut holder) = (compile(file).unwrap(), TagHolder::default());
         act(&mut holder, &library, &mut Dice::new(seed));

@@ -1,10 +1,10 @@
 //! Where a tag came from.
 
 use super::{TagHolder, TagPlayback};
-use crate::{TagCounts, TagId, TagLibrary, TagRuleId};
+use crate::{TagId, TagLibrary, TagRuleId};
 
 /// Why a tag is present.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum TagOrigin<'a> {
     /// It was added with no source.
@@ -29,13 +29,11 @@ impl TagHolder {
         let mut origins = Vec::from_iter(self.added.keys().any(|held| implies(*held)).then_some(TagOrigin::Added));
         let grants = self.grants.iter().filter(|grant| implies(grant.tag));
         origins.extend(grants.map(|grant| TagOrigin::Grant { source: &grant.source, remaining: grant.remaining }));
-        let tracks = self.playing.iter().filter(|each| library.track(each.track).grants_at(each.elapsed).any(implies));
+        let grants_it = |tags: &[TagId]| tags.iter().copied().any(implies);
+        let tracks = self.playing.iter().filter(|each| each.gifts(library).any(|gifts| grants_it(&gifts.grants)));
         origins.extend(tracks.map(TagOrigin::Track));
-        self.count_into(library, &mut TagCounts::default(), |rule, granted| {
-            if implies(granted) && origins.last() != Some(&TagOrigin::Threshold(rule)) {
-                origins.push(TagOrigin::Threshold(rule));
-            }
-        });
+        let thresholds = self.tally.in_force().iter().map(|position| &library.rules().thresholds()[*position]);
+        origins.extend(thresholds.filter(|own| grants_it(&own.grants)).map(|own| TagOrigin::Threshold(own.rule)));
         origins
     }
 }

@@ -6,27 +6,33 @@ use std::num::NonZeroU32;
 use serde::{Deserialize, Serialize};
 
 use super::playback::Role;
-use super::{TagHandle, TagHolder, TagPlayback};
+use super::{TagCall, TagEvent, TagHandle, TagHolder, TagPlayback};
 use crate::format::FormatVersion;
 use crate::rules::{Timer, TimerState};
-use crate::{TagError, TagErrorCode, TagLibrary};
+use crate::values::in_range;
+use crate::{Magnitude, TagError, TagErrorCode, TagLibrary, TagNumbers, TagPace, TagTrack, TagView};
 
 /// The largest whole number that every JSON reader keeps.
 const MAX_HANDLE: u64 = 1 << 53;
 
-/// Everything that a [`TagHolder`] holds, ready for any serde format.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+/// Everything that a [`TagHolder`] holds, ready for a serde format that names its fields.
+///
+/// Format 2 adds values, and the numbers, pace, extension and suspension of tracks. Each may be left out, so format 1
+/// reads as it is.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct TagSave {
-    format_version: FormatVersion,
+    format_version: FormatVersion<2>,
     added: BTreeMap<String, u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    values: BTreeMap<String, SavedValue>,
     grants: Vec<SavedGrant>,
     tracks: Vec<SavedTrack>,
     timers: Vec<SavedTimer>,
     last_handle: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct SavedGrant {
     tag: String,
@@ -34,7 +40,7 @@ struct SavedGrant {
     remaining: Option<NonZeroU32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct SavedTrack {
     handle: TagHandle,
@@ -42,9 +48,30 @@ struct SavedTrack {
     role: Role,
     source: String,
     elapsed: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    values: TagNumbers,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pace: TagPace,
+    #[serde(default, skip_serializing_if = "is_default")]
+    extension: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    suspended: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct SavedValue {
+    base: Magnitude,
+    /// The ticks that are still to pass before it decays.
+    #[serde(default, skip_serializing_if = "is_default")]
+    delay: u32,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct SavedTimer {
     rule: String,
@@ -52,9 +79,27 @@ struct SavedTimer {
 }
 
 impl TagSave {
+    /// The save of a holder that has `view` through plain additions and base values. What the library's thresholds grant
+    /// is left out, since it follows again.
+    pub fn of_view(library: &TagLibrary, view: &TagView) -> Self {
+        let (name, mut counts) = (|tag| library.registry().name(tag).to_owned(), view.counts.clone());
+        for threshold in library.rules().thresholds().iter().rev() {
+            let mut without = TagView { counts: counts.clone(), values: view.values.clone() };
+            let is_held = threshold.grants.iter().all(|tag| without.counts.remove(library.registry(), *tag).is_ok());
+            if is_held && threshold.review(&without, &Default::default()).0 {
+                counts = without.counts;
+            }
+        }
+        let added = counts.iter().filter(|(_, [exact, _])| *exact > 0).map(|(tag, [exact, _])| (name(tag), exact));
+        let tags = view.values.iter().map(|(tag, _)| tag).chain(library.described_values().iter().map(|own| own.0));
+        let values = tags.map(|tag| (name(tag), SavedValue { base: view.values.get(tag), delay: 0 }));
+        Self { added: added.collect(), values: values.collect(), ..Self::default() }
+    }
+
     /// The tags that it names. A game that does not declare its tags registers these before it restores.
     pub fn tag_names(&self) -> impl Iterator<Item = &str> {
-        self.added.keys().chain(self.grants.iter().map(|grant| &grant.tag)).map(String::as_str)
+        let granted = self.grants.iter().map(|grant| &grant.tag);
+        self.added.keys().chain(self.values.keys()).chain(granted).map(String::as_str)
     }
 }
 
@@ -73,11 +118,17 @@ impl TagHolder {
             role: playback.role,
             source: playback.source.clone(),
             elapsed: playback.elapsed,
+            values: playback.numbers.clone(),
+            pace: playback.pace,
+            extension: playback.extension,
+            suspended: playback.is_suspended,
         });
+        let values = self.bases.iter().map(|own| (name(own.tag), SavedValue { base: own.value, delay: own.delay }));
         let timer = |Timer { rule, state }| SavedTimer { rule: library.rules().name(rule).to_owned(), state };
         TagSave {
             format_version: FormatVersion,
             added: self.added.iter().map(|(tag, amount)| (name(*tag), *amount)).collect(),
+            values: values.collect(),
             grants: grants.collect(),
             tracks: tracks.collect(),
             timers: self.timers.iter().map(timer).collect(),
@@ -85,18 +136,23 @@ impl TagHolder {
         }
     }
 
-    /// Replaces what is held with `save`, and reports the counts that this changes. A name that `library` no longer
+    /// Replaces what is held with `save`, and reports the counts and values that this changes. A name that `library` no longer
     /// has is an error, so nothing is lost unnoticed. A track that has since been shortened ends on the next tick.
     pub fn restore(&mut self, library: &TagLibrary, save: &TagSave) -> Result<(), TagError> {
         self.events.clear();
         if save.last_handle > MAX_HANDLE {
             return Err(invalid_save(format!("handles end at {MAX_HANDLE}")).in_field("lastHandle"));
         }
-        let mut restored = Self { last_handle: save.last_handle, ..Self::default() };
+        let mut restored = Self { last_handle: save.last_handle, clock: self.clock, ..Self::default() };
         for (name, amount) in &save.added {
             let added =
                 library.registry().require(name).and_then(|tag| restored.record_addition(library, tag, *amount));
             added.map_err(|error| error.in_field(name).in_field("added"))?;
+        }
+        for (name, saved) in &save.values {
+            let found = library.registry().require(name).and_then(|tag| Ok((tag, in_range(saved.base)?)));
+            let (tag, value) = found.map_err(|error| error.in_field(name).in_field("values"))?;
+            restored.bases.set(library, tag, value, Some(saved.delay));
         }
         each("grants", &save.grants, |saved| {
             restored.record_grant(library, library.registry().require(&saved.tag)?, &saved.source, saved.remaining)
@@ -107,23 +163,29 @@ impl TagHolder {
             restored.timers.set(rule, saved.state);
             Ok(())
         })?;
-        restored.counts = std::mem::take(&mut self.counts);
-        *self = restored;
-        self.settle(library);
+        restored.settle(library);
+        let mut events = std::mem::take(&mut restored.events);
+        events.retain(|event| !matches!(event, TagEvent::Changed(_) | TagEvent::Value(_)));
+        events.extend(TagEvent::between(self.view(), restored.view()));
+        *self = Self { events, ..restored };
         Ok(())
     }
 
     fn restore_track(&mut self, library: &TagLibrary, saved: &SavedTrack) -> Result<(), TagError> {
-        let &SavedTrack { handle, role, elapsed, .. } = saved;
+        let &SavedTrack { handle, role, elapsed, extension, .. } = saved;
         let previous = self.playing.last().map_or(0, |playback| playback.handle.0);
         if handle.0 <= previous || handle.0 > self.last_handle {
             return Err(invalid_save("handles must rise from 1 to at most `lastHandle`").in_field("handle"));
         }
         let track = library.track_id(&saved.track)?;
-        let last_tick = library.track(track).duration().map_or(Some(u32::MAX), |end| end.checked_sub(1));
-        if let Some(last_tick) = last_tick {
-            let (source, elapsed) = (saved.source.clone(), elapsed.min(last_tick));
-            self.playing.push(TagPlayback { handle, track, source, elapsed, role });
+        TagTrack::check_numbers(&saved.values).map_err(|error| error.in_field("values"))?;
+        let pace = saved.pace.checked().map_err(|error| error.in_field("pace"))?;
+        let call = TagCall { source: saved.source.clone(), numbers: saved.values.clone(), pace };
+        let mut playback = TagPlayback { extension, ..TagPlayback::new(handle, track, role, call) };
+        playback.is_suspended = saved.suspended && role == Role::Effect;
+        playback.was_suspended = playback.is_suspended;
+        if let Some(last_tick) = playback.duration(library).map_or(Some(u32::MAX), |end| end.checked_sub(1)) {
+            self.playing.push(TagPlayback { elapsed: elapsed.min(last_tick), ..playback });
         }
         Ok(())
     }

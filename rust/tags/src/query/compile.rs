@@ -1,6 +1,9 @@
 //! Lowers a written query to masks.
 
-use super::{Clause, CountRange, TagConditionDefinition, TagQuery, TagQueryDefinition, Term};
+use super::{
+    Clause, Comparison, CountRange, Operand, TagConditionDefinition, TagNumberDefinition, TagQuery, TagQueryDefinition,
+    TagRelation, Term,
+};
 use crate::TagError;
 use crate::registry::Resolver;
 
@@ -28,6 +31,7 @@ fn query(definition: &TagQueryDefinition, resolve: &mut Resolver, depth: usize) 
                 Some(CountRange { tag, exact: false, at_least: 1, at_most: u32::MAX }) => query.all.tags.insert(tag),
                 range => query.all.terms.extend(range.map(Term::Count)),
             }
+            query.all.terms.extend(comparisons(condition, resolve)?.into_iter().map(Term::Value));
         }
     }
     for clause in [&mut query.all, &mut query.any, &mut query.none] {
@@ -54,17 +58,79 @@ fn clause(items: &[TagQueryDefinition], resolve: &mut Resolver, depth: usize) ->
 }
 
 fn count_range(condition: &TagConditionDefinition, resolve: &mut Resolver) -> Result<Option<CountRange>, TagError> {
-    let &TagConditionDefinition { exact, at_least, at_most, .. } = condition;
+    let TagConditionDefinition { exact, ref at_least, ref at_most, .. } = *condition;
+    let is_bounded = at_least.is_some() || at_most.is_some();
     let Some(name) = &condition.tag else {
-        if exact || at_least.is_some() || at_most.is_some() {
-            return Err(TagError::invalid("`exact`, `atLeast` and `atMost` need a `tag` to count"));
+        if exact || (is_bounded && condition.value.is_none()) {
+            return Err(TagError::invalid("`exact` needs a `tag`, and `atLeast` and `atMost` a `tag` or a `value`"));
         }
         return Ok(None);
     };
+    if is_bounded && condition.value.is_some() {
+        return Err(TagError::invalid("a bound could mean the `tag` or the `value`; give each an object of its own"));
+    }
+    let (at_least, at_most) = (count_bound("atLeast", at_least)?, count_bound("atMost", at_most)?);
     let tag = resolve(name).map_err(|error| error.in_field("tag"))?;
     let (at_least, at_most) = (at_least.unwrap_or(u32::from(at_most.is_none())), at_most.unwrap_or(u32::MAX));
     if at_least > at_most {
         return Err(TagError::invalid(format!("no count is at least {at_least} and at most {at_most}")));
     }
     Ok(Some(CountRange { tag, exact, at_least, at_most }))
+}
+
+fn count_bound(field: &str, written: &Option<TagNumberDefinition>) -> Result<Option<u32>, TagError> {
+    match written {
+        None => Ok(None),
+        Some(TagNumberDefinition::Number(bound)) if *bound == f64::from(bound.get() as u32) => {
+            Ok(Some(bound.get() as u32))
+        }
+        Some(_) => {
+            let message = format!(
+                "a count's bound is a whole number from 0 to {}; to compare a value, write `value` for `tag`",
+                u32::MAX
+            );
+            Err(TagError::invalid(message).in_field(field))
+        }
+    }
+}
+
+fn comparisons(condition: &TagConditionDefinition, resolve: &mut Resolver) -> Result<Vec<Comparison>, TagError> {
+    let Some(name) = &condition.value else {
+        return match condition.above.is_some() || condition.below.is_some() {
+            true => Err(TagError::invalid("`above` and `below` need a `value`; a count takes `atLeast` and `atMost`")),
+            false => Ok(Vec::new()),
+        };
+    };
+    let subject = Operand::named(name, resolve).map_err(|error| error.in_field("value"))?;
+    let mut comparisons = Vec::new();
+    for (field, relation, written) in [
+        ("above", TagRelation::Above, &condition.above),
+        ("atLeast", TagRelation::AtLeast, &condition.at_least),
+        ("below", TagRelation::Below, &condition.below),
+        ("atMost", TagRelation::AtMost, &condition.at_most),
+    ] {
+        let Some(written) = written else { continue };
+        let bound = Operand::compile(written, resolve).map_err(|error| error.in_field(field))?;
+        comparisons.push(Comparison { subject: subject.clone(), relation, bound });
+    }
+    if comparisons.is_empty() {
+        return Err(TagError::invalid("a `value` needs `above`, `below`, `atLeast` or `atMost`").in_field("value"));
+    }
+    comparisons.iter().try_for_each(|low| comparisons.iter().try_for_each(|high| check_room(low, high)))?;
+    Ok(comparisons)
+}
+
+/// Refuses a lower and an upper bound that no number passes.
+fn check_room(low: &Comparison, high: &Comparison) -> Result<(), TagError> {
+    use TagRelation::{Above, AtLeast, AtMost, Below};
+    let (Operand::Number(least), Operand::Number(most)) = (&low.bound, &high.bound) else { return Ok(()) };
+    let is_empty = match (low.relation, high.relation) {
+        (AtLeast, AtMost) => least > most,
+        (Above | AtLeast, Below | AtMost) => least >= most,
+        _ => false,
+    };
+    match is_empty {
+        true => Err(TagError::invalid(format!("no number is {} {least} and {} {most}", low.relation, high.relation))),
+        false => Ok(()),
+    }
 }

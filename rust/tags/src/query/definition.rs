@@ -6,8 +6,10 @@ use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-/// A question about tags: one name, a list that must all hold, or a condition.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+use super::TagNumberDefinition;
+
+/// A question about tags and values: one name, a list that must all hold, or a condition.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum TagQueryDefinition {
@@ -16,11 +18,11 @@ pub enum TagQueryDefinition {
     /// All of these hold.
     All(Vec<TagQueryDefinition>),
     /// Every part of this condition holds.
-    Condition(TagConditionDefinition),
+    Condition(Box<TagConditionDefinition>),
 }
 
 /// The long form of a query. Every part that is written must hold.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TagConditionDefinition {
@@ -34,10 +36,16 @@ pub struct TagConditionDefinition {
     pub tag: Option<String>,
     /// Count only additions of `tag` itself.
     pub exact: bool,
-    /// The lowest count of `tag` that passes.
-    pub at_least: Option<u32>,
-    /// The highest count of `tag` that passes.
-    pub at_most: Option<u32>,
+    /// The number to compare: that on this tag or, as `effect.<name>`, one that the action or effect carries.
+    pub value: Option<String>,
+    /// The lowest count of `tag`, or the lowest `value`, that passes.
+    pub at_least: Option<TagNumberDefinition>,
+    /// The highest count of `tag`, or the highest `value`, that passes.
+    pub at_most: Option<TagNumberDefinition>,
+    /// The `value` must be greater than this.
+    pub above: Option<TagNumberDefinition>,
+    /// The `value` must be less than this.
+    pub below: Option<TagNumberDefinition>,
 }
 
 /// The query that everything matches.
@@ -60,7 +68,7 @@ impl<'de> de::Visitor<'de> for QueryVisitor {
     type Value = TagQueryDefinition;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a tag name, a list of queries, or an object with `all`, `any`, `none` or `tag`")
+        f.write_str("a tag name, a list of queries, or an object with `all`, `any`, `none`, `tag` or `value`")
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
@@ -72,6 +80,6 @@ impl<'de> de::Visitor<'de> for QueryVisitor {
     }
 
     fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
-        TagConditionDefinition::deserialize(MapAccessDeserializer::new(fields)).map(TagQueryDefinition::Condition)
+        Box::deserialize(MapAccessDeserializer::new(fields)).map(TagQueryDefinition::Condition)
     }
 }

@@ -1,20 +1,22 @@
 //! Why a query did not match.
 
-use super::{Clause, TagQuery, Term};
-use crate::{TagId, TagMask, TagRegistry, TagSource};
+use std::sync::Arc;
+
+use super::{CARRIED, Clause, Comparison, TagQuery, TagRelation, Term};
+use crate::{Magnitude, TagId, TagMask, TagRegistry, TagSource};
 
 /// One reason why a query did not match.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TagFailure {
-    /// The tag at fault, as the query names it.
+    /// The tag at fault, as the query names it. It has no name if only carried numbers were compared.
     pub tag: TagId,
     /// What is wrong with it.
     pub reason: TagFailureReason,
 }
 
 /// What is wrong with the tag of a [`TagFailure`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum TagFailureReason {
     /// It must be present.
@@ -34,6 +36,19 @@ pub enum TagFailureReason {
         /// The upper end of the range.
         at_most: u32,
     },
+    /// A number does not pass.
+    Value {
+        /// The name of the carried number that was compared; nothing for the value on the tag.
+        carried: Option<Arc<str>>,
+        /// The number that was found.
+        value: Magnitude,
+        /// How it must stand to `bound`.
+        relation: TagRelation,
+        /// What it was compared with.
+        bound: Magnitude,
+        /// Whether the comparison as it is written holds, and must not.
+        is_forbidden: bool,
+    },
 }
 
 impl TagFailureReason {
@@ -44,6 +59,7 @@ impl TagFailureReason {
             Self::Forbidden => "forbidden",
             Self::MissingAny(_) => "missing_any",
             Self::Count { .. } => "count",
+            Self::Value { .. } => "value",
         }
     }
 }
@@ -51,12 +67,21 @@ impl TagFailureReason {
 impl TagFailure {
     /// The failure as a clause for people, such as "`state.flying` is missing".
     pub fn describe(&self, registry: &TagRegistry) -> String {
-        let name = registry.name(self.tag);
+        self.describe_with(|tag| registry.name(tag))
+    }
+
+    /// Like [`describe`](Self::describe), with the names from elsewhere.
+    pub fn describe_with<'a>(&self, name_of: impl Fn(TagId) -> &'a str) -> String {
+        let name = name_of(self.tag);
         match self.reason {
+            TagFailureReason::Value { ref carried, value, relation, bound, .. } => {
+                let name = carried.as_ref().map_or_else(|| name.to_owned(), |own| format!("{CARRIED}{own}"));
+                format!("the value of `{name}` is {value} and must be {relation} {bound}")
+            }
             TagFailureReason::Missing => format!("`{name}` is missing"),
             TagFailureReason::Forbidden => format!("`{name}` is present"),
             TagFailureReason::MissingAny(ref tags) => {
-                let names: Vec<_> = tags.iter().map(|tag| registry.name(tag)).collect();
+                let names: Vec<_> = tags.iter().map(&name_of).collect();
                 format!("one of `{}` is needed", names.join("`, `"))
             }
             TagFailureReason::Count { count, exact, at_least, at_most } => {
@@ -107,6 +132,16 @@ impl Clause {
                 let (exact, at_least, at_most) = (range.exact, range.at_least, range.at_most);
                 let reason = TagFailureReason::Count { count: range.count(tags), exact, at_least, at_most };
                 Some(TagFailure { tag: range.tag, reason })
+            }
+            Term::Value(Comparison { subject, relation, bound }) => {
+                let reason = TagFailureReason::Value {
+                    carried: subject.carried().cloned(),
+                    value: subject.read(tags),
+                    relation: if holding { relation.opposite() } else { *relation },
+                    bound: bound.read(tags),
+                    is_forbidden: holding,
+                };
+                Some(TagFailure { tag: subject.tag().or(bound.tag()).unwrap_or(TagId::NONE), reason })
             }
             Term::Nested(query) if holding => query.witness(tags),
             Term::Nested(query) => query.explain(tags),

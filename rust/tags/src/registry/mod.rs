@@ -72,6 +72,11 @@ impl TagRegistry {
         self.ids.get(name).or_else(|| self.ids.get(&*self.current_name(name))).copied()
     }
 
+    /// Like [`id`](Self::id), with an error for text that could not be a name.
+    pub fn find(&self, name: &str) -> Result<Option<TagId>, TagError> {
+        self.id(name).map_or_else(|| check_name(name).map(|()| None), |tag| Ok(Some(tag)))
+    }
+
     /// Like [`id`](Self::id), with an error that suggests the nearest name.
     pub fn require(&self, name: &str) -> Result<TagId, TagError> {
         if let Some(tag) = self.id(name) {
@@ -185,7 +190,7 @@ fn lineage(name: &str) -> impl DoubleEndedIterator<Item = &str> {
     name.match_indices('.').map(|(dot, _)| &name[..dot]).chain([name])
 }
 
-fn check_name(name: &str) -> Result<(), TagError> {
+pub(crate) fn check_name(name: &str) -> Result<(), TagError> {
     let is_reserved = |c: &char| c.is_whitespace() || c.is_control() || "\"'`\\*,()[]{}!&|<>=".contains(*c);
     let message = if name.is_empty() {
         "a tag name cannot be empty".to_owned()

@@ -1,48 +1,37 @@
 //! Compiled rules, and the pure questions that they answer.
 
+mod actions;
 mod compile;
 mod definition;
+mod effects;
 mod refusal;
+mod removal;
 mod threshold;
 mod timers;
 
+pub use actions::TagTrigger;
 pub use definition::TagRuleDefinition;
 pub use refusal::{TagRefusal, TagRefusalReason};
+pub use removal::TagDisplacement;
+pub(crate) use removal::{HeldEffect, Landing};
+pub use threshold::TagMemories;
 pub use timers::TagTimers;
 pub(crate) use timers::{Timer, TimerState};
 
+use self::actions::{Gate, Interrupt};
+use self::effects::{Downgrade, Immunity, Suspension};
+use self::removal::Removal;
 use self::threshold::Threshold;
 use self::timers::{Combo, Cooldown};
 use crate::{TagError, TagMask, TagQuery, TagRegistry, TagSource};
 
 /// A rule's number in one [`TagRules`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
-pub struct TagRuleId(u32);
-
-/// What might interrupt a running action.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum TagTrigger<'a> {
-    /// The actor's own tags, as they now are.
-    Tags,
-    /// The actor starts an action that carries these tags.
-    Action(&'a TagMask),
-    /// An effect that carries these tags lands on the actor.
-    Effect(&'a TagMask),
-}
-
-/// How an effect that lands removes one that is held.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TagDisplacement {
-    /// By this rule's `cleanse`.
-    Cleansed(TagRuleId),
-    /// By this rule's `replace`.
-    Replaced(TagRuleId),
-}
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize, serde::Serialize)]
+pub struct TagRuleId(pub(crate) u32);
 
 /// An immutable set of rules. Its questions change nothing, and take actions and effects as
-/// [carrier masks](TagRegistry::carrier_mask). Where several rules apply, the first by id answers.
+/// [carrier masks](TagRegistry::carrier_mask), or with their numbers as [`TagCarrier`](crate::TagCarrier)s.
+/// Where several rules apply, the first by id answers.
 #[derive(Clone, Debug, Default)]
 pub struct TagRules {
     /// Id and description, sorted by id.
@@ -52,63 +41,47 @@ pub struct TagRules {
     immunities: Vec<Immunity>,
     interrupts: Vec<Interrupt>,
     removals: Vec<Removal>,
+    exclusions: Vec<(TagRuleId, TagQuery)>,
+    downgrades: Vec<Downgrade>,
+    suspensions: Vec<Suspension>,
     /// Each after those whose grants it reads.
     thresholds: Vec<Threshold>,
+    /// For each tag, the thresholds that read its count or its value.
+    readers: Vec<Vec<usize>>,
     combos: Vec<Combo>,
     cooldowns: Vec<Cooldown>,
-}
-
-// In these, a query that was left out is empty and matches everything, unless it is an `Option`.
-
-#[derive(Clone, Debug)]
-struct Gate {
-    rule: TagRuleId,
-    actions: TagQuery,
-    actor: TagQuery,
-    target: Option<TagQuery>,
-}
-
-#[derive(Clone, Debug)]
-struct Immunity {
-    rule: TagRuleId,
-    effects: TagQuery,
-    defender: TagQuery,
-    attacker: TagQuery,
-    pierced_by: Option<TagQuery>,
-    pierced_by_attacker: Option<TagQuery>,
-}
-
-#[derive(Clone, Debug)]
-struct Interrupt {
-    rule: TagRuleId,
-    actions: TagQuery,
-    actor: TagQuery,
-    by_action: Option<TagQuery>,
-    by_effect: Option<TagQuery>,
-}
-
-#[derive(Clone, Debug)]
-struct Removal {
-    outcome: TagDisplacement,
-    held: TagQuery,
-    incoming: TagQuery,
+    compared: TagMask,
+    /// The tags whose counts, and those whose values, decide whether an action can start.
+    pub(crate) counts_for_actions: TagMask,
+    pub(crate) values_for_actions: TagMask,
 }
 
 impl TagRules {
-    /// Compiles against declared tags; an unknown name is an error. It reports the first fault of each section.
-    pub fn compile(
-        definitions: impl IntoIterator<Item = (String, TagRuleDefinition)>,
-        registry: &TagRegistry,
-    ) -> Result<Self, Vec<TagError>> {
-        Self::compile_sections(definitions, &mut |name| registry.require(name))?.order_thresholds(registry)
-    }
-
-    /// Compiles, and registers the names that are new.
-    pub fn compile_registering(
+    /// Compiles for an engine that has its own actions and effects, and registers the names that are new. It refuses
+    /// the fields that need tracks. `check_value` says why the engine has no value of some name.
+    pub fn compile_for_engine(
         definitions: impl IntoIterator<Item = (String, TagRuleDefinition)>,
         registry: &mut TagRegistry,
+        check_value: impl Fn(&str) -> Result<(), String>,
     ) -> Result<Self, Vec<TagError>> {
-        Self::compile_sections(definitions, &mut |name| registry.register(name))?.order_thresholds(registry)
+        let host = compile::Host::Engine(&check_value);
+        Self::compile_sections(definitions, &mut |name| registry.register(name), host)?.order_thresholds(registry)
+    }
+
+    /// Compiles against declared tags, and reports the first fault of each section.
+    pub(crate) fn compile(
+        definitions: impl IntoIterator<Item = (String, TagRuleDefinition)>,
+        registry: &TagRegistry,
+        find_track: impl Fn(&str) -> Result<crate::TagTrackId, TagError>,
+    ) -> Result<Self, Vec<TagError>> {
+        let host = compile::Host::Tracks(&find_track);
+        Self::compile_sections(definitions, &mut |name| registry.require(name), host)?.order_thresholds(registry)
+    }
+
+    /// The tags whose values some rule compares.
+    #[inline]
+    pub fn compared_values(&self) -> &TagMask {
+        &self.compared
     }
 
     /// Whether there is no rule.
@@ -135,99 +108,6 @@ impl TagRules {
     /// Every rule's key, in order.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.labels.iter().map(|label| label.0.as_str())
-    }
-
-    /// May `actor` start `action`, whatever its target? Blocks come first, then requirements, cooldowns and combos.
-    #[inline]
-    pub fn check_action(
-        &self,
-        action: &TagMask,
-        actor: &(impl TagSource + ?Sized),
-        timers: &TagTimers,
-    ) -> Result<(), TagRefusal> {
-        for gate in &self.blocks {
-            if gate.target.is_none() && gate.actor.matches(actor) && gate.actions.matches(action) {
-                refuse(gate.rule, gate.actor.witness(actor).map(TagRefusalReason::Actor))?;
-            }
-        }
-        for gate in &self.requirements {
-            if gate.actions.matches(action) {
-                refuse(gate.rule, gate.actor.explain(actor).map(TagRefusalReason::Actor))?;
-            }
-        }
-        self.check_timers(action, timers)
-    }
-
-    /// May `actor` aim `action` at `target`? This adds to [`check_action`](Self::check_action).
-    #[inline]
-    pub fn check_target(
-        &self,
-        action: &TagMask,
-        actor: &(impl TagSource + ?Sized),
-        target: &(impl TagSource + ?Sized),
-    ) -> Result<(), TagRefusal> {
-        for gate in &self.blocks {
-            let Some(query) = &gate.target else { continue };
-            if query.matches(target) && gate.actions.matches(action) && gate.actor.matches(actor) {
-                refuse(gate.rule, query.witness(target).map(TagRefusalReason::Target))?;
-            }
-        }
-        for gate in &self.requirements {
-            let Some(query) = &gate.target else { continue };
-            if gate.actions.matches(action) {
-                refuse(gate.rule, query.explain(target).map(TagRefusalReason::Target))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Does `effect` land on `defender`? It must pass every immunity. With no attacker, give empty tags.
-    #[inline]
-    pub fn check_effect(
-        &self,
-        effect: &TagMask,
-        attacker: &(impl TagSource + ?Sized),
-        defender: &(impl TagSource + ?Sized),
-    ) -> Result<(), TagRefusal> {
-        for immunity in &self.immunities {
-            if immunity.defender.matches(defender)
-                && immunity.effects.matches(effect)
-                && immunity.attacker.matches(attacker)
-                && !written_and_matches(&immunity.pierced_by, effect)
-                && !written_and_matches(&immunity.pierced_by_attacker, attacker)
-            {
-                let on_defender = immunity.defender.witness(defender).map(TagRefusalReason::Target);
-                let on_attacker = || immunity.attacker.witness(attacker).map(TagRefusalReason::Actor);
-                refuse(immunity.rule, on_defender.or_else(on_attacker))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The rule by which `trigger` ends the `running` action of `actor`.
-    #[inline]
-    pub fn interruption(
-        &self,
-        running: &TagMask,
-        actor: &(impl TagSource + ?Sized),
-        trigger: TagTrigger,
-    ) -> Option<TagRuleId> {
-        let applies = |interrupt: &&Interrupt| {
-            let triggered = match trigger {
-                TagTrigger::Tags => interrupt.by_action.is_none() && interrupt.by_effect.is_none(),
-                TagTrigger::Action(action) => written_and_matches(&interrupt.by_action, action),
-                TagTrigger::Effect(effect) => written_and_matches(&interrupt.by_effect, effect),
-            };
-            triggered && interrupt.actor.matches(actor) && interrupt.actions.matches(running)
-        };
-        self.interrupts.iter().find(applies).map(|interrupt| interrupt.rule)
-    }
-
-    /// Whether, and by which rule, an `incoming` effect that has landed removes a `held` one.
-    #[inline]
-    pub fn displacement(&self, incoming: &TagMask, held: &TagMask) -> Option<TagDisplacement> {
-        let applies = |removal: &&Removal| removal.incoming.matches(incoming) && removal.held.matches(held);
-        self.removals.iter().find(applies).map(|removal| removal.outcome)
     }
 }
 

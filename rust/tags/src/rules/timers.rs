@@ -1,4 +1,4 @@
-//! Combo and cooldown groups: the only rules with a memory.
+//! What rules remember of a unit: its cooldowns, its combos, and the thresholds that depend on their past.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,8 @@ pub(super) struct Combo {
 #[derive(Clone, Debug)]
 pub(super) struct Cooldown {
     pub(super) rule: TagRuleId,
-    pub(super) actions: TagQuery,
+    pub(super) actions: Option<TagQuery>,
+    pub(super) effects: Option<TagQuery>,
     pub(super) ticks: u32,
 }
 
@@ -29,8 +30,12 @@ pub(crate) enum TimerState {
     Performing { step: u32 },
     /// The step before this one has finished.
     Awaiting { step: u32, remaining: u32 },
+    /// The rule's threshold was met, and its `until` has not matched since.
+    Latched,
+    /// The rule's threshold is met, but was cleansed. `count` is the sum of the counts that it reads.
+    Cleansed { count: u32 },
 }
-use TimerState::{Awaiting, Cooling, Performing};
+use TimerState::{Awaiting, Cleansed, Cooling, Latched, Performing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) struct Timer {
@@ -38,20 +43,27 @@ pub(crate) struct Timer {
     pub(crate) state: TimerState,
 }
 
-/// Which of a rule's two timers is meant.
+/// Which of a rule's timers is meant.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Slot {
+pub(super) enum Slot {
     Combo,
     Cooldown,
+    Threshold,
 }
 
 impl Timer {
     fn key(&self) -> (TagRuleId, Slot) {
-        (self.rule, if matches!(self.state, Cooling { .. }) { Slot::Cooldown } else { Slot::Combo })
+        let slot = match self.state {
+            Performing { .. } | Awaiting { .. } => Slot::Combo,
+            Cooling { .. } => Slot::Cooldown,
+            Latched | Cleansed { .. } => Slot::Threshold,
+        };
+        (self.rule, slot)
     }
 }
 
-/// One actor's running cooldowns and combos. It refers to rules by number, so it belongs with one [`TagRules`].
+/// One actor's cooldowns and combos, and what its thresholds remember. It refers to rules by number, so it belongs
+/// with one [`TagRules`].
 #[derive(Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(transparent)]
 pub struct TagTimers {
@@ -68,7 +80,7 @@ impl TagTimers {
                 *remaining = remaining.saturating_sub(ticks);
                 *remaining > 0
             }
-            Performing { .. } => true,
+            Performing { .. } | Latched | Cleansed { .. } => true,
         });
     }
 
@@ -78,6 +90,18 @@ impl TagTimers {
             Some(Cooling { remaining }) => remaining,
             _ => 0,
         }
+    }
+
+    /// Each running cooldown, with its ticks left.
+    pub fn cooldowns(&self) -> impl Iterator<Item = (TagRuleId, u32)> + '_ {
+        self.iter().filter_map(|timer| {
+            if let Cooling { remaining } = timer.state { Some((timer.rule, remaining)) } else { None }
+        })
+    }
+
+    /// Makes the cooldown of `rule` end in `remaining` ticks; with 0, at once.
+    pub fn set_cooldown(&mut self, rule: TagRuleId, remaining: u32) {
+        if remaining == 0 { self.end(rule, Slot::Cooldown) } else { self.set(rule, Cooling { remaining }) }
     }
 
     /// The step of the combo of `rule` that may come next, counted from 0.
@@ -94,9 +118,23 @@ impl TagTimers {
         self.timers.is_empty()
     }
 
-    /// Ends every cooldown and combo.
+    /// Forgets everything.
     pub fn clear(&mut self) {
         self.timers.clear();
+    }
+
+    /// Ends every cooldown and combo, and leaves what thresholds remember.
+    pub fn end_groups(&mut self) {
+        self.timers.retain(|timer| timer.key().1 == Slot::Threshold);
+    }
+
+    /// Shortens each cooldown, but ends none.
+    pub(crate) fn count_down(&mut self, ticks: u32) {
+        for timer in &mut self.timers {
+            if let Cooling { remaining } = &mut timer.state {
+                *remaining = remaining.saturating_sub(ticks).max(1);
+            }
+        }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Timer> + '_ {
@@ -111,12 +149,12 @@ impl TagTimers {
         }
     }
 
-    fn get(&self, rule: TagRuleId, slot: Slot) -> Option<TimerState> {
-        self.timers.iter().find(|timer| timer.key() == (rule, slot)).map(|timer| timer.state)
+    pub(super) fn get(&self, rule: TagRuleId, slot: Slot) -> Option<TimerState> {
+        self.timers.binary_search_by_key(&(rule, slot), Timer::key).ok().map(|position| self.timers[position].state)
     }
 
-    fn end_combo(&mut self, rule: TagRuleId) {
-        self.timers.retain(|timer| timer.key() != (rule, Slot::Combo));
+    pub(super) fn end(&mut self, rule: TagRuleId, slot: Slot) {
+        self.timers.retain(|timer| timer.key() != (rule, slot));
     }
 }
 
@@ -142,14 +180,14 @@ impl TagRules {
     /// Records that `action` started: its cooldowns begin, and its combo step is spent.
     #[inline]
     pub fn action_started(&self, action: &TagMask, timers: &mut TagTimers) {
-        for cooldown in self.cooldowns.iter().filter(|cooldown| cooldown.actions.matches(action)) {
+        for cooldown in self.cooldowns.iter().filter(|cooldown| written_and_matches(&cooldown.actions, action)) {
             timers.set(cooldown.rule, Cooling { remaining: cooldown.ticks });
         }
         for combo in &self.combos {
             if let Some(step) = combo.open_step(action, timers) {
                 timers.set(combo.rule, Performing { step });
             } else if written_and_matches(&combo.broken_by, action) {
-                timers.end_combo(combo.rule);
+                timers.end(combo.rule, Slot::Combo);
             }
         }
     }
@@ -159,11 +197,40 @@ impl TagRules {
     pub fn action_finished(&self, action: &TagMask, timers: &mut TagTimers) {
         for combo in &self.combos {
             match combo.performed_step(action, timers).map(|step| step + 1) {
-                Some(step) if step as usize == combo.steps.len() => timers.end_combo(combo.rule),
+                Some(step) if step as usize == combo.steps.len() => timers.end(combo.rule, Slot::Combo),
                 Some(step) => timers.set(combo.rule, Awaiting { step, remaining: combo.window }),
                 None => {}
             }
         }
+    }
+
+    /// Records that `action` is about to interrupt `running`. Where it is the next step of a combo, that one has finished.
+    pub fn action_cancelled(&self, running: &TagMask, action: &TagMask, timers: &mut TagTimers) {
+        for combo in &self.combos {
+            let next = combo.performed_step(running, timers).map(|step| step + 1);
+            if let Some(step) = next.filter(|step| combo.is_step(*step, action)) {
+                timers.set(combo.rule, Awaiting { step, remaining: combo.window });
+            }
+        }
+    }
+
+    /// Records that `effect` landed: its cooldowns begin.
+    #[inline]
+    pub fn effect_landed(&self, effect: &TagMask, timers: &mut TagTimers) {
+        for cooldown in self.cooldowns.iter().filter(|cooldown| written_and_matches(&cooldown.effects, effect)) {
+            timers.set(cooldown.rule, Cooling { remaining: cooldown.ticks });
+        }
+    }
+
+    /// Do the defender's cooldowns let `effect` land? This adds to [`check_effect`](Self::check_effect).
+    #[inline]
+    pub fn check_effect_cooldowns(&self, effect: &TagMask, timers: &TagTimers) -> Result<(), TagRefusal> {
+        self.check_cooldowns(timers, |cooldown| written_and_matches(&cooldown.effects, effect))
+    }
+
+    /// Whether `rule` has a `cooldown`.
+    pub fn has_cooldown(&self, rule: TagRuleId) -> bool {
+        self.cooldowns.iter().any(|cooldown| cooldown.rule == rule)
     }
 
     /// Records that `action` was cut short, which ends its combos. Its cooldowns run on.
@@ -171,19 +238,25 @@ impl TagRules {
     pub fn action_interrupted(&self, action: &TagMask, timers: &mut TagTimers) {
         for combo in &self.combos {
             if combo.performed_step(action, timers).is_some() {
-                timers.end_combo(combo.rule);
+                timers.end(combo.rule, Slot::Combo);
             }
         }
     }
 
     #[inline]
-    pub(super) fn check_timers(&self, action: &TagMask, timers: &TagTimers) -> Result<(), TagRefusal> {
+    fn check_cooldowns(&self, timers: &TagTimers, applies: impl Fn(&Cooldown) -> bool) -> Result<(), TagRefusal> {
         for cooldown in &self.cooldowns {
             let remaining = timers.cooldown(cooldown.rule);
-            if remaining > 0 && cooldown.actions.matches(action) {
+            if remaining > 0 && applies(cooldown) {
                 return Err(TagRefusal { rule: cooldown.rule, reason: TagRefusalReason::Cooldown { remaining } });
             }
         }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn check_timers(&self, action: &TagMask, timers: &TagTimers) -> Result<(), TagRefusal> {
+        self.check_cooldowns(timers, |cooldown| written_and_matches(&cooldown.actions, action))?;
         for combo in self.combos.iter().filter(|combo| combo.open_step(action, timers).is_none()) {
             let step = combo.steps.iter().position(|step| step.matches(action));
             refuse(combo.rule, step.map(|step| TagRefusalReason::Combo { step: step as u32 }))?;

@@ -57,7 +57,7 @@ fn a_warm_holder_plays_a_track_without_allocating() {
     let slash = library.track_id("slash").unwrap();
     let played = allocations_once_warm(|| {
         holder.start_action(library, slash, None, "").unwrap();
-        (0..120).for_each(|_| holder.advance(library, 1));
+        (0..120).for_each(|_| holder.advance(library, 1).unwrap());
     });
     assert_eq!(played, 0);
 }

@@ -27,7 +27,7 @@ fn timed_grants_expire_in_order_within_one_large_step() {
         let tag = library.registry_mut().register(name).unwrap();
         holder.grant(&library, tag, "", NonZeroU32::new(ticks)).unwrap();
     }
-    holder.advance(&library, 9);
+    holder.advance(&library, 9).unwrap();
     assert_eq!(story(&library, &holder), ["b 1>0", "a 1>0"]);
 }
 

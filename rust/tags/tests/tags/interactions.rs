@@ -29,7 +29,7 @@ fn every_interaction_follows_from_the_tag_file() {
         let mut holder = TagHolder::default();
         for (position, step) in steps.into_iter().enumerate() {
             let place = format!("{title}, step {position}");
-            holder.advance(library, step.advance);
+            holder.advance(library, step.advance).unwrap();
             let started =
                 step.start.map(|name| holder.start_action(library, library.track_id(&name).unwrap(), None, ""));
             let applied =

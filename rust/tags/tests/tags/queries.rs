@@ -37,7 +37,10 @@ fn a_senseless_query_is_refused_with_its_place() {
     let error = |query| TagQuery::compile(&parse(query), &TagRegistry::default()).unwrap_err().to_string();
     assert_eq!(error(json!({ "any": [{ "tag": "a" }] })), "at any/0/tag: the tag `a` is not declared");
     assert_eq!(error(json!({ "none": [{}] })), "at none/0: this part of the query asks nothing");
-    assert_eq!(error(json!({ "atLeast": 1 })), "`exact`, `atLeast` and `atMost` need a `tag` to count");
+    assert_eq!(
+        error(json!({ "atLeast": 1 })),
+        "`exact` needs a `tag`, and `atLeast` and `atMost` a `tag` or a `value`"
+    );
     let misspelt = serde_json::from_value::<TagQueryDefinition>(json!([{ "nnoe": [] }])).unwrap_err();
     assert!(misspelt.to_string().contains("unknown field `nnoe`"));
 }

@@ -20,7 +20,7 @@ impl Game {
 
     fn with_rules(rules: Value) -> Self {
         let mut registry = TagRegistry::default();
-        let rules = TagRules::compile_registering(parse::<BTreeMap<_, _>>(rules), &mut registry).unwrap();
+        let rules = TagRules::compile_for_engine(parse::<BTreeMap<_, _>>(rules), &mut registry, |_| Ok(())).unwrap();
         Self { registry, rules, timers: TagTimers::default() }
     }
 
@@ -95,9 +95,8 @@ fn thresholds_chain_whatever_their_names() {
     }));
     for (held, expected) in [("cold wet", vec![]), ("cold cold wet", vec!["cold.frozen", "brittle"])] {
         let (mut counts, mut granted) = (game.tags(held), Vec::new());
-        game.rules
-            .apply_thresholds(&game.registry, &mut counts, |_, tag| granted.push(game.registry.name(tag)))
-            .unwrap();
+        let note = |_, tag| granted.push(game.registry.name(tag));
+        game.rules.apply_thresholds(&game.registry, &mut counts, |_| Default::default(), &game.timers, note);
         assert_eq!(granted, expected);
     }
 }

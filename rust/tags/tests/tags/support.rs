@@ -1,8 +1,10 @@
 use std::collections::BTreeMap;
 
-use cardwright_tags::{TagCounts, TagDefinition, TagError, TagEvent, TagHolder, TagLibrary, TagRegistry};
+use cardwright_tags::{TagCall, TagCounts, TagDefinition, TagError, TagEvent, TagHolder, TagLibrary, TagRegistry};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use crate::unit::{carrying, paced};
 
 pub(crate) fn parse<T: DeserializeOwned>(value: Value) -> T {
     serde_json::from_value(value).unwrap()
@@ -37,12 +39,28 @@ pub(crate) fn file() -> Value {
     serde_json::from_str(include_str!("../../../../tests/fixtures/tags/file-v1.json")).unwrap()
 }
 
+/// The tag file that the saves and packets of version 2 were made with.
+pub(crate) fn later_file() -> Value {
+    serde_json::from_str(include_str!("../../../../tests/fixtures/tags/file-v1-values.json")).unwrap()
+}
+
+/// A holder of `later_file` with something of all that version 2 added.
+pub(crate) fn busy_holder(library: &TagLibrary) -> TagHolder {
+    let (mut holder, burn) = (TagHolder::new(library), library.track_id("burn").unwrap());
+    let call = TagCall { pace: paced(30, 2.0).pace, ..carrying(json!({ "power": 2.5 })) };
+    holder.apply_effect(library, burn, None, call).unwrap();
+    holder.advance(library, 3).unwrap();
+    holder.apply_effect(library, burn, None, "").unwrap();
+    holder.add(library, library.registry().require("calm").unwrap(), 2).unwrap();
+    holder
+}
+
 pub(crate) fn action_game() -> TagLibrary {
     let text = include_str!("../../../../godot_project/tag_demo/tags.json");
     try_library(serde_json::from_str(text).unwrap()).unwrap()
 }
 
-/// The latest events in short: `tag 0>1`, `track:phase` or `track ending`.
+/// The latest events in short: `tag 0>1`, `value 0=>0.5`, `track:phase` or `track ending`.
 pub(crate) fn story(library: &TagLibrary, holder: &TagHolder) -> Vec<String> {
     let tell = |event: &TagEvent| match *event {
         TagEvent::Changed(change) => {
@@ -52,6 +70,12 @@ pub(crate) fn story(library: &TagLibrary, holder: &TagHolder) -> Vec<String> {
             format!("{}:{}", library.track(track).name(), library.track(track).phase_at(tick).unwrap())
         }
         TagEvent::Ended { track, ending, .. } => format!("{} {}", library.track(track).name(), ending.as_str()),
+        TagEvent::Value(change) => {
+            format!("{} {}=>{}", library.registry().name(change.tag), change.before, change.after)
+        }
+        TagEvent::Suspension { track, is_suspended, .. } => {
+            format!("{} {}", library.track(track).name(), if is_suspended { "suspended" } else { "resumed" })
+        }
         _ => unreachable!(),
     };
     holder.events().iter().map(tell).collect()

@@ -24,7 +24,7 @@ fn swinging() -> (TagLibrary, TagHolder) {
 fn one_large_step_opens_and_closes_every_window_in_order() {
     let (library, mut holder) = swinging();
     assert_eq!(story(&library, &holder), ["swing:wind-up", "busy 0>1"]);
-    holder.advance(&library, u32::MAX);
+    holder.advance(&library, u32::MAX).unwrap();
     let expected = ["swing:strike", "armour 0>1", "armour 1>0", "swing:recovery", "busy 1>0", "swing finished"];
     assert_eq!(story(&library, &holder), expected);
 }
@@ -32,7 +32,7 @@ fn one_large_step_opens_and_closes_every_window_in_order() {
 #[test]
 fn stopping_a_track_releases_everything() {
     let (library, mut holder) = swinging();
-    holder.advance(&library, 12);
+    holder.advance(&library, 12).unwrap();
     let handle = holder.playing()[0].handle;
     assert!(holder.stop(&library, handle));
     assert_eq!(story(&library, &holder), ["swing stopped", "armour 1>0", "busy 1>0"]);
@@ -75,21 +75,21 @@ proptest! {
         script in prop::collection::vec((any::<prop::sample::Index>(), any::<bool>(), 0..90_u32), 1..25),
     ) {
         let library = &action_game();
-        let (mut leaping, mut ticking) = (TagHolder::default(), TagHolder::default());
+        let (mut leaping, mut ticking) = (TagHolder::new(library), TagHolder::new(library));
         for (track, is_action, ticks) in script {
             let track = library.track_id(track.get(library.tracks()).name()).unwrap();
             let play = if is_action { TagHolder::start_action } else { TagHolder::apply_effect };
             prop_assert_eq!(play(&mut leaping, library, track, None, ""), play(&mut ticking, library, track, None, ""));
-            leaping.advance(library, ticks);
+            leaping.advance(library, ticks).unwrap();
             let mut events = Vec::new();
             for _ in 0..ticks {
-                ticking.advance(library, 1);
+                ticking.advance(library, 1).unwrap();
                 events.extend_from_slice(ticking.events());
             }
             prop_assert_eq!(leaping.events(), events);
             let save = std::mem::take(&mut ticking).save(library);
             ticking.restore(library, &save).unwrap();
-            prop_assert_eq!((leaping.save(library), leaping.counts()), (save, ticking.counts()));
+            prop_assert_eq!((leaping.save(library), leaping.view()), (save, ticking.view()));
         }
     }
 }

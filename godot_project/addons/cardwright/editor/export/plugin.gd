@@ -30,6 +30,7 @@ func _export_begin(features: PackedStringArray, _is_debug: bool, path: String, _
 	if path.is_relative_path():
 		path = ProjectSettings.globalize_path("res://").path_join(path)
 	var preset: Preset = Preset.new(get_export_preset(), path)
+	preset.features = features
 	var shipment: Shipment = Shipment.new(preset)
 	_report(EditorExportPlatform.EXPORT_MESSAGE_INFO, shipment.remarks)
 	_report(EditorExportPlatform.EXPORT_MESSAGE_WARNING, shipment.warnings)

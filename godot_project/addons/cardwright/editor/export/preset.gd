@@ -14,6 +14,8 @@ var files: Dictionary[String, bool] = {}
 ## Those of them that it must be told to, from [method add].
 var added: Dictionary[String, bool] = {}
 var included: PackedStringArray
+## The feature tags of the export.
+var features: PackedStringArray
 ## It packs what is ticked and what that depends on, instead of everything but what is ticked.
 var selects: bool
 ## Only scenes can be ticked.

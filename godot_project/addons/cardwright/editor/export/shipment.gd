@@ -51,7 +51,7 @@ func _init(preset: Preset = null) -> void:
 		_follow_needs()
 	_check_packages()
 	_check_decks()
-	_pack_tag_file()
+	_pack_tag_files()
 	for file: String in copied:
 		if not file.begins_with("res://") or file.begins_with("res://../"):
 			_fail("%s lies outside the project, so the game could not read it. Move or link it in." % file)
@@ -180,13 +180,26 @@ func _check_decks() -> void:
 			_fail_if_error(problem)
 
 
-func _pack_tag_file() -> void:
-	var tag_file: TagFile = TagFile.new()
+## Some features are known only as the game runs, so the file of every override goes along if the preset allows it.
+func _pack_tag_files() -> void:
+	var is_selected: Callable = func(setting: String) -> bool:
+		var features: Array = setting.trim_prefix(TagFile.SETTING + ".").split(".")
+		return features.any(func(feature: String) -> bool: return feature in _preset.features)
+	var settings: Array = TagFile.overrides()
+	var needed: String = (settings.filter(is_selected) + [TagFile.SETTING])[0]
+	for setting: String in settings + [TagFile.SETTING]:
+		_pack_tag_file(setting, setting == needed)
+
+
+func _pack_tag_file(setting: String, is_needed: bool) -> void:
+	var tag_file: TagFile = TagFile.new(setting)
 	tag_file.poll()
 	if tag_file.path.is_empty() or (is_add_on and tag_file.path not in _preset.files):
 		return
 	if _preset.forbids(tag_file.path):
-		_fail_for_lack([tag_file.path], "the setting " + TagFile.SETTING)
+		if not is_needed:
+			return
+		_fail_for_lack([tag_file.path], "the setting " + setting)
 	for problem: Dictionary in tag_file.problems:
 		_fail(problem.text)
 	copied[tag_file.path] = true

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use cardwright_core::record::Trace;
 use cardwright_core::{Command, Content, Error, Event, Migration, Session};
-use cardwright_tags::TagCounts;
+use cardwright_tags::TagView;
 use godot::prelude::*;
 
 use crate::tags::{TagRegistry, TagSet};
@@ -52,23 +52,20 @@ impl State {
         let report = self.session.migrate(&content, accept_losses)?;
         (self.content_path, self.trace) = (path, None);
         let retired: Vec<_> = std::mem::take(&mut self.tag_sets).into_values().collect();
-        retired.iter().for_each(|set| TagSet::update_view(set, &TagCounts::default()));
+        retired.iter().for_each(|set| TagSet::update_view(set, TagView::default()));
         Ok((report, retired))
     }
 
     fn update_tag_sets(&self) {
         for (actor, set) in &self.tag_sets {
-            match self.session.actor_tags(actor) {
-                Ok((_, counts)) => TagSet::update_view(set, counts),
-                Err(_) => TagSet::update_view(set, &TagCounts::default()),
-            }
+            TagSet::update_view(set, self.session.actor_tag_view(actor).unwrap_or_default());
         }
     }
 
     pub(super) fn tag_set(&mut self, actor: String) -> Result<Gd<TagSet>, Error> {
-        let (registry, counts) = self.session.actor_tags(&actor)?;
+        let ((registry, _), view) = (self.session.actor_tags(&actor)?, self.session.actor_tag_view(&actor)?);
         let rules = self.session.content().tag_rules()?;
-        let create = || TagRegistry::of_content(registry.clone(), rules).bind().create_view(counts);
+        let create = || TagRegistry::of_content(registry.clone(), rules).bind().create_view(view);
         Ok(self.tag_sets.entry(actor).or_insert_with(create).clone())
     }
 

@@ -1,15 +1,13 @@
-//! `TagSet`: adding, granting, and saving.
+//! `TagSet`: adding and granting tags, and where they come from.
 
 use std::num::NonZeroU32;
 
-use cardwright_tags::{TagErrorCode, TagHolder, TagId, TagLibrary, TagOrigin, TagSave};
+use cardwright_tags::{TagHolder, TagId, TagLibrary, TagOrigin};
 use godot::prelude::*;
 
 use super::TagSet;
-use crate::tags::result::{Fault, TagResult, or_report, whole};
+use crate::tags::result::{Fault, or_report, whole};
 use crate::tags::table::Listed;
-
-const MAX_SAVE_CHARS: usize = 16 << 20;
 
 #[godot_api(secondary)]
 impl TagSet {
@@ -25,9 +23,10 @@ impl TagSet {
     /// Takes back `amount` additions of this very tag. If there were fewer, it changes nothing and returns `false`.
     #[func(gd_self)]
     fn remove(this: Gd<Self>, tag: StringName, #[opt(default = 1)] amount: i64) -> bool {
-        change_tag(&this, &tag, |holder, library, tag| {
-            Ok(holder.remove(library, tag, whole("amount", amount, 0)?).is_ok())
-        })
+        or_report(Self::data(&this).find(&tag).and_then(|tag| {
+            let amount = whole("amount", amount, 0)?;
+            take_back(&this, tag, amount == 0, |holder, library, tag| holder.remove(library, tag, amount).is_ok())
+        }))
     }
 
     /// Grants `tag` on behalf of `source`, until it is revoked or cleansed.
@@ -51,7 +50,9 @@ impl TagSet {
     /// Takes back the oldest grant of this very tag by `source`, and says whether there was one.
     #[func(gd_self)]
     fn revoke(this: Gd<Self>, tag: StringName, source: StringName) -> bool {
-        change_tag(&this, &tag, |holder, library, tag| Ok(holder.revoke(library, tag, &source.to_string())))
+        let revoke =
+            |holder: &mut TagHolder, library: &TagLibrary, tag| holder.revoke(library, tag, &source.to_string());
+        or_report(Self::data(&this).find(&tag).and_then(|tag| take_back(&this, tag, false, revoke)))
     }
 
     /// Takes back every grant and stops every track of `source`, and says how many there were.
@@ -60,7 +61,7 @@ impl TagSet {
         or_report(Self::change(&this, |holder, library| Ok(holder.remove_source(library, &source.to_string()) as i64)))
     }
 
-    /// Removes every tag, stops every track, and ends every cooldown and combo.
+    /// Removes every tag, stops every track, ends every cooldown and combo, and resets every value.
     #[func(gd_self)]
     fn clear(this: Gd<Self>) -> bool {
         or_report(Self::change(&this, |holder, library| {
@@ -74,42 +75,19 @@ impl TagSet {
     #[func(gd_self)]
     fn get_origins(this: Gd<Self>, tag: StringName) -> Array<VarDictionary> {
         let set = Self::data(&this);
-        let list = |tag| {
+        let list = |tag: Option<TagId>| {
             set.inspect(|holder, library| {
-                holder.origins(library, tag).into_iter().map(|origin| describe(library, origin)).collect()
+                tag.into_iter()
+                    .flat_map(|tag| holder.origins(library, tag))
+                    .map(|origin| describe(library, origin))
+                    .collect()
             })
         };
-        or_report(set.require(&tag).and_then(list))
-    }
-
-    /// Additions, grants, tracks, cooldowns and combos as JSON, by name: it survives adding and reordering tags.
-    #[func(gd_self)]
-    fn save_text(this: Gd<Self>) -> GString {
-        let save = Self::data(&this).inspect(TagHolder::save);
-        or_report(save.and_then(|save| serde_json::to_string(&save).map_err(invalid_save))).as_str().into()
-    }
-
-    /// Replaces everything with what `save_text()` gave, and signals the tags that this changes.
-    #[func(gd_self)]
-    fn restore(this: Gd<Self>, text: GString) -> Gd<TagResult> {
-        let restore = |save: TagSave| {
-            // This registers the names where they are undeclared. Where it fails, restoring fails with the place.
-            let library = &Self::data(&this).library;
-            _ = save.tag_names().try_for_each(|name| library.require(name).map(drop));
-            Self::change(&this, |holder, library| Ok(holder.restore(library, &save)?))?;
-            Ok(TagResult::success())
-        };
-        let save = match text.len() {
-            ..=MAX_SAVE_CHARS => {
-                serde_json::from_str(text.to_string().trim_start_matches('\u{feff}')).map_err(invalid_save)
-            }
-            _ => Err(invalid_save(format_args!("a tag save has at most {MAX_SAVE_CHARS} characters"))),
-        };
-        TagResult::quietly(save.and_then(restore))
+        or_report(set.find(&tag).and_then(list))
     }
 }
 
-fn change_tag(
+pub(super) fn change_tag(
     this: &Gd<TagSet>,
     name: &StringName,
     change: impl FnOnce(&mut TagHolder, &TagLibrary, TagId) -> Result<bool, Fault>,
@@ -118,11 +96,20 @@ fn change_tag(
     or_report(tag.and_then(|tag| TagSet::change(this, |holder, library| change(holder, library, tag))))
 }
 
-fn invalid_save(error: impl std::fmt::Display) -> Fault {
-    Fault::new(TagErrorCode::InvalidSave.as_str(), error.to_string())
+/// A name that has not been registered is held by nobody, so there is nothing to change.
+fn take_back(
+    this: &Gd<TagSet>,
+    tag: Option<TagId>,
+    if_unknown: bool,
+    take: impl FnOnce(&mut TagHolder, &TagLibrary, TagId) -> bool,
+) -> Result<bool, Fault> {
+    match tag {
+        Some(tag) => TagSet::change(this, |holder, library| Ok(take(holder, library, tag))),
+        None => TagSet::data(this).inspect(|_, _| if_unknown),
+    }
 }
 
-fn describe(library: &TagLibrary, origin: TagOrigin) -> VarDictionary {
+pub(in crate::tags) fn describe(library: &TagLibrary, origin: TagOrigin) -> VarDictionary {
     match origin {
         TagOrigin::Grant { source, remaining } => {
             vdict! { "kind" => "grant", "source" => source, "remaining" => remaining.map_or(-1, i64::from) }

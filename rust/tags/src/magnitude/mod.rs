@@ -84,7 +84,7 @@ impl Magnitude {
     }
 
     /// The result of a calculation that was made in plain floats.
-    pub(crate) fn snapped(value: f64) -> Self {
+    pub fn snapped(value: f64) -> Self {
         Self::result(value, || snap(value, value.abs()))
     }
 
@@ -94,51 +94,57 @@ impl Magnitude {
         if f64::from(self.0 as i32) == self.0 { self } else { Self::new(round(self.0)) }
     }
 
+    /// Rounded down.
     #[inline]
-    pub(crate) fn floor(self) -> Self {
+    pub fn floor(self) -> Self {
         self.rounded(f64::floor)
     }
 
+    /// Rounded up.
     #[inline]
-    pub(crate) fn ceil(self) -> Self {
+    pub fn ceil(self) -> Self {
         self.rounded(f64::ceil)
     }
 
     /// Ties go to the even number.
     #[inline]
-    pub(crate) fn round(self) -> Self {
+    pub fn round(self) -> Self {
         self.rounded(f64::round_ties_even)
     }
 
+    /// Without its sign.
     #[inline]
-    pub(crate) fn abs(self) -> Self {
+    pub fn abs(self) -> Self {
         Self(self.0.abs())
     }
 
     /// Written out, since processors disagree on which operand `f64::min` returns when one is not a number.
     #[inline]
-    pub(crate) fn min(self, other: Self) -> Self {
+    pub fn min(self, other: Self) -> Self {
         if other < self { other } else { self }
     }
 
+    /// The greater of the two.
     #[inline]
-    pub(crate) fn max(self, other: Self) -> Self {
+    pub fn max(self, other: Self) -> Self {
         if other > self { other } else { self }
     }
 
-    pub(crate) fn sqrt(self) -> Self {
+    /// The square root.
+    pub fn sqrt(self) -> Self {
         Self::snapped(self.0.sqrt())
     }
 
     /// A small whole exponent multiplies, which keeps whole numbers exact and decimals as they are on paper.
-    pub(crate) fn pow(self, exponent: Self) -> Self {
+    pub fn pow(self, exponent: Self) -> Self {
         match exponent.is_whole() && (0.0..=64.0).contains(&exponent.0) {
             true => (0..exponent.0 as u32).fold(Self::ONE, |power, _| power * self),
             false => Self::snapped(libm::pow(self.0, exponent.0)),
         }
     }
 
-    pub(crate) fn total_cmp(&self, other: &Self) -> Ordering {
+    /// An order for sorting.
+    pub fn total_cmp(&self, other: &Self) -> Ordering {
         self.0.total_cmp(&other.0)
     }
 
@@ -327,4 +333,4 @@ impl schemars::JsonSchema for Magnitude {
 }
 
 /// How an error goes on after naming a result that is not [finite](Magnitude::is_finite).
-pub(crate) const PAST_THE_LIMIT: &str = "past 9,007,199,254,740,992 (2^53), the largest exact number";
+pub const PAST_THE_LIMIT: &str = "past 9,007,199,254,740,992 (2^53), the largest exact number";

@@ -1,17 +1,12 @@
-//! Bitmaps over a network.
+//! Packets of version 1: which tags are present, and nothing else.
 //!
-//! A packet is one byte of version and kind, four of the registry's fingerprint, a body, and four of checksum. A full
-//! body is the bitmap without its trailing zero bytes. A delta is four bytes of checksum of the resulting bitmap, then
-//! two bytes for each tag: its number, with the top bit set if it is present. Numbers are little-endian.
+//! A full body is the bitmap without its trailing zero bytes. A delta is four bytes of checksum of the resulting bitmap,
+//! then two bytes for each tag: its number, with the top bit set if it is present. Numbers are little-endian.
 
-use crate::{TagError, TagErrorCode, TagFlip, TagId, TagMask, TagRegistry};
+use super::packet::{DELTA, Envelope, FULL, checksum, cut_short, damaged, out_of_sync};
+use crate::{TagError, TagFlip, TagId, TagMask, TagRegistry};
 
-const VERSION: u8 = 1;
-const FULL: u8 = 0;
-const DELTA: u8 = 1;
 const PRESENT: u16 = 0x8000;
-/// A delta that names every tag of a full registry.
-const MAX_PACKET_BYTES: usize = 13 + 2 * TagRegistry::MAX_TAGS;
 
 /// The sending end for one holder, shared by all of its observers.
 #[derive(Clone, Debug, Default)]
@@ -30,12 +25,12 @@ impl TagSender {
     /// The full bitmap for one observer who enters view or has lost track. The next update suits old and new alike.
     pub fn snapshot(&mut self, registry: &TagRegistry, tags: &TagMask) -> Vec<u8> {
         tags.flips_since(&self.sent).for_each(|flip| self.unsettled.insert(flip.tag));
-        seal(registry, FULL, &bitmap(tags))
+        envelope(registry).seal(FULL, &bitmap(tags))
     }
 
     /// The full bitmap for every observer, if dirty.
     pub fn full_update(&mut self, registry: &TagRegistry, tags: &TagMask) -> Option<Vec<u8>> {
-        self.take_changes(tags).map(|_| seal(registry, FULL, &bitmap(tags)))
+        self.take_changes(tags).map(|_| envelope(registry).seal(FULL, &bitmap(tags)))
     }
 
     /// The list of changes for every observer, if dirty. Deltas must arrive reliably and in order.
@@ -45,7 +40,7 @@ impl TagSender {
         body.extend(
             changed.iter().flat_map(|tag| (tag.0 | if tags.contains(tag) { PRESENT } else { 0 }).to_le_bytes()),
         );
-        Some(seal(registry, DELTA, &body))
+        Some(envelope(registry).seal(DELTA, &body))
     }
 
     fn take_changes(&mut self, tags: &TagMask) -> Option<TagMask> {
@@ -71,7 +66,7 @@ impl TagReceiver {
 
     /// Takes a packet of either kind and lists what it changed. After `OutOfSync`, ask for a snapshot.
     pub fn receive(&mut self, registry: &TagRegistry, packet: &[u8]) -> Result<Vec<TagFlip>, TagError> {
-        let next = match open(registry, packet)? {
+        let next = match envelope(registry).open(packet)? {
             (FULL, body) => read_bitmap(registry, body)?,
             (DELTA, body) => self.read_delta(registry, body)?,
             _ => return Err(damaged("is of no known kind")),
@@ -93,8 +88,7 @@ impl TagReceiver {
             if entry & PRESENT == 0 { next.remove(tag) } else { next.insert(tag) }
         }
         if checksum(&bitmap(&next)) != *expected {
-            let message = "the delta does not follow from the tags held here; a snapshot is needed";
-            return Err(TagError::new(TagErrorCode::OutOfSync, message));
+            return Err(out_of_sync());
         }
         Ok(next)
     }
@@ -119,44 +113,7 @@ fn known_tag(registry: &TagRegistry, index: usize) -> Result<TagId, TagError> {
     registry.id_at(index).ok_or_else(|| damaged("names a tag beyond the registry"))
 }
 
-fn seal(registry: &TagRegistry, kind: u8, body: &[u8]) -> Vec<u8> {
-    let mut packet = [&[VERSION << 4 | kind], &short_fingerprint(registry)[..], body].concat();
-    packet.extend(checksum(&packet));
-    packet
-}
-
-fn open<'a>(registry: &TagRegistry, packet: &'a [u8]) -> Result<(u8, &'a [u8]), TagError> {
-    if packet.len() > MAX_PACKET_BYTES {
-        return Err(damaged(&format!("is longer than the limit of {MAX_PACKET_BYTES} bytes")));
-    }
-    let (content, expected) = packet.split_last_chunk::<4>().ok_or_else(cut_short)?;
-    let ([head, fingerprint @ ..], body) = content.split_first_chunk::<5>().ok_or_else(cut_short)?;
-    if checksum(content) != *expected {
-        return Err(damaged("fails its checksum"));
-    }
-    if head >> 4 != VERSION {
-        let message = format!("this release reads tag packets of version {VERSION}, not {}", head >> 4);
-        return Err(TagError::new(TagErrorCode::UnsupportedVersion, message));
-    }
-    if *fingerprint != short_fingerprint(registry) {
-        return Err(TagError::new(TagErrorCode::RegistryMismatch, "the sender declares other tags than the receiver"));
-    }
-    Ok((head & 0xF, body))
-}
-
-fn short_fingerprint(registry: &TagRegistry) -> [u8; 4] {
-    (registry.fingerprint() as u32).to_le_bytes()
-}
-
-fn checksum(bytes: &[u8]) -> [u8; 4] {
-    let [a, b, c, d, ..] = *blake3::hash(bytes).as_bytes();
-    [a, b, c, d]
-}
-
-fn cut_short() -> TagError {
-    damaged("is cut short")
-}
-
-fn damaged(fault: &str) -> TagError {
-    TagError::new(TagErrorCode::DamagedPacket, format!("the tag packet {fault}"))
+fn envelope(registry: &TagRegistry) -> Envelope {
+    // The longest packet is a delta that names every tag of a full registry.
+    Envelope { version: 1, fingerprint: registry.fingerprint() as u32, max_bytes: 13 + 2 * TagRegistry::MAX_TAGS }
 }
