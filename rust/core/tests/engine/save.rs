@@ -12,41 +12,49 @@ fn in_mid_choice() -> Session {
     session
 }
 
-/// A released save. Never rewrite one: add a folder for each new version.
-fn fixture(name: &str) -> Session {
-    Session::load_file(repository_path(&format!("tests/fixtures/saves/{name}.json")), None).unwrap()
+/// A released save in each format. Never rewrite one: add a folder for each new version.
+fn fixtures(name: &str) -> [Session; 2] {
+    ["v1", "v2"].map(|version| {
+        Session::load_file(repository_path(&format!("tests/fixtures/saves/{version}/{name}.json")), None).unwrap()
+    })
 }
 
 #[test]
-fn a_format_1_save_between_fights_opens_and_plays_on() {
-    let mut session = fixture("v1/between-fights");
-    assert_eq!(["health", "gold"].map(|id| resource(&session, "hero", id)), [56.0, 25.0]);
-    assert_eq!((&session.data()["at"], session.offers()[0].items.len()), (&json!([2, "inn"]), 3));
-    submit_all(&mut session, [Command::swap_card("deck", 5, 6), Command::start_encounter("rat"), strike(3)]);
-    assert_eq!((instances(&session, "hand"), resource(&session, "rat", "health")), (vec![1, 2, 4, 6], 6.0));
-}
-
-#[test]
-fn a_format_1_save_in_mid_choice_opens_and_plays_on() {
-    let mut session = fixture("v1/mid-choice");
-    // Later rules ask the first question again.
-    if session.pending_choice().unwrap().cards.is_empty() {
-        answer(&mut session, 1);
+fn a_released_save_between_fights_opens_and_plays_on() {
+    for mut session in fixtures("between-fights") {
+        assert_eq!(["health", "gold"].map(|id| resource(&session, "hero", id)), [56.0, 25.0]);
+        assert_eq!((&session.data()["at"], session.offers()[0].items.len()), (&json!([2, "inn"]), 3));
+        submit_all(&mut session, [Command::swap_card("deck", 5, 6), Command::start_encounter("rat"), strike(3)]);
+        assert_eq!((instances(&session, "hand"), resource(&session, "rat", "health")), (vec![1, 2, 4, 6], 6.0));
     }
-    submit_all(&mut session, [Command::Pick { pick: 2 }]);
-    assert_eq!((instances(&session, "hand"), resource(&session, "hero", "energy")), (vec![3, 4], 1.0));
-    submit_all(&mut session, [strike(3)]);
-    assert_eq!(
-        (session.encounter().unwrap().outcome, resource(&session, "hero", "gold")),
-        (Some(Outcome::Victory), 25.0)
-    );
 }
 
 #[test]
-fn a_format_1_save_in_a_fight_can_be_retried_with_all_its_cards() {
-    let mut session = fixture("v1/mid-choice");
-    submit_all(&mut session, [Command::Cancel, Command::Retry]);
-    assert_eq!((instances(&session, "collection"), groups(&session)), ((1..=8).collect(), vec![vec![1, 2, 3, 4, 5]]));
+fn a_released_save_in_mid_choice_opens_and_plays_on() {
+    for mut session in fixtures("mid-choice") {
+        // Later rules ask the first question again.
+        if session.pending_choice().unwrap().cards.is_empty() {
+            answer(&mut session, 1);
+        }
+        submit_all(&mut session, [Command::Pick { pick: 2 }]);
+        assert_eq!((instances(&session, "hand"), resource(&session, "hero", "energy")), (vec![3, 4], 1.0));
+        submit_all(&mut session, [strike(3)]);
+        assert_eq!(
+            (session.encounter().unwrap().outcome, resource(&session, "hero", "gold")),
+            (Some(Outcome::Victory), 25.0)
+        );
+    }
+}
+
+#[test]
+fn a_released_save_in_a_fight_can_be_retried_with_all_its_cards() {
+    for mut session in fixtures("mid-choice") {
+        submit_all(&mut session, [Command::Cancel, Command::Retry]);
+        assert_eq!(
+            (instances(&session, "collection"), groups(&session)),
+            ((1..=8).collect(), vec![vec![1, 2, 3, 4, 5]])
+        );
+    }
 }
 
 #[test]
