@@ -8,6 +8,9 @@ use crate::error::{Fault, fail};
 use crate::rules::*;
 use crate::state::{Composition, Member, State};
 
+/// A refusal is one message, so it names only the first faulty entries of a group.
+const MAX_TOLD_ENTRIES: usize = 20;
+
 pub(super) fn problem(code: &'static str, group: &str, card: Option<&str>, message: String) -> DeckProblem {
     DeckProblem { code, message, group: group.to_owned(), card: card.map(str::to_owned) }
 }
@@ -87,6 +90,11 @@ impl Planner<'_> {
     }
 
     pub(super) fn problems(&self, loadout: &Loadout, claims: &Claims) -> Vec<DeckProblem> {
+        self.some_problems(loadout, claims, usize::MAX)
+    }
+
+    /// With those of at most `most` entries in each group.
+    fn some_problems(&self, loadout: &Loadout, claims: &Claims, most: usize) -> Vec<DeckProblem> {
         let strangers = loadout.groups.keys().filter(|id| self.policy.groups.iter().all(|group| *group.id != ***id));
         let mut problems: Vec<_> = strangers.map(|id| unknown_group(id)).collect();
         for (index, group) in self.policy.groups.iter().enumerate() {
@@ -102,8 +110,8 @@ impl Planner<'_> {
                 }
                 _ => {}
             }
-            problems
-                .extend((0..entries.len()).filter_map(|position| self.entry_problem(index, entries, position, claims)));
+            let faulty = (0..entries.len()).filter_map(|position| self.entry_problem(index, entries, position, claims));
+            problems.extend(faulty.take(most));
             let locked = self.owned.iter().filter(|own| own.locked_in == Some(index as u32)).count();
             let (count, minimum, maximum) = (entries.len(), self.minimum(index, claims), group.maximum.max(locked));
             if count < minimum {
@@ -144,7 +152,9 @@ impl Planner<'_> {
     /// The composition that a valid loadout stands for.
     pub(crate) fn commit(&self, loadout: &Loadout) -> Result<Composition, Fault> {
         let claims = self.claim(loadout);
-        let problems: Vec<_> = self.problems(loadout, &claims).into_iter().map(|problem| problem.message).collect();
+        let problems = self.some_problems(loadout, &claims, MAX_TOLD_ENTRIES);
+        let mut problems: Vec<_> = problems.into_iter().map(|problem| problem.message).collect();
+        problems.dedup();
         if !problems.is_empty() {
             fail!(InvalidDeck, "the deck is not valid: {}", problems.join("; "));
         }
