@@ -58,6 +58,7 @@ func test_cooldowns_combos_and_tracks_can_be_read():
 	hero.advance(35)
 	var slash = hero.get_playing()[0]
 	assert_eq([slash.phase, slash.elapsed, slash.duration, slash.is_action], ["strike", 35, 60, true])
+	assert_eq(hero.get_combo_step(&"one-two"), 1)
 	hero.advance(25)
 	assert_eq([hero.get_cooldown(&"potions"), hero.get_combo_step(&"one-two")], [240, 1])
 	assert_eq(game.get_rules().check_action(["potion"], hero, null).code, &"cooldown")

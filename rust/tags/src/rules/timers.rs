@@ -177,6 +177,14 @@ impl Combo {
 }
 
 impl TagRules {
+    /// The step of the combo of `rule` that comes next, counted from 0. While a step runs, that is the one after it.
+    pub fn next_combo_step(&self, timers: &TagTimers, rule: TagRuleId) -> u32 {
+        match (timers.get(rule, Slot::Combo), self.combos.iter().find(|combo| combo.rule == rule)) {
+            (Some(Performing { step }), Some(combo)) => step.saturating_add(1) % combo.steps.len() as u32,
+            _ => timers.combo_step(rule),
+        }
+    }
+
     /// Records that `action` started: its cooldowns begin, and its combo step is spent.
     #[inline]
     pub fn action_started(&self, action: &TagMask, timers: &mut TagTimers) {

@@ -20,8 +20,10 @@ fn a_combo_goes_on_only_when_its_own_next_step_cancels_the_last() {
         "chain": { "combo": { "steps": ["cut.first", "cut.first", "cut.second"], "window": 5 } },
         "link": { "interrupt": { "actor": "open", "byAction": { "any": ["cut", "dodge"] } } },
     }));
-    for track in ["first", "first", "second"] {
+    for (track, next) in [("first", 1), ("first", 2), ("second", 0)] {
         assert_eq!((unit.start(track, ""), unit.playing()), (track.to_owned(), vec![track]));
+        let chain = unit.library.rule_id("chain").unwrap();
+        assert_eq!(unit.library.rules().next_combo_step(unit.holder.timers(), chain), next);
         assert!(unit.start("second", "").contains("step 2 of the combo"));
         unit.advance(10);
     }

@@ -10,6 +10,7 @@ use super::{TagSet, Tags};
 use crate::tags::call::{Numbers, call, describe_numbers};
 use crate::tags::result::{Fault, TagResult, or_report, whole};
 use crate::tags::table::Listed;
+use cardwright_tags::TagRules;
 
 #[godot_api(secondary)]
 impl TagSet {
@@ -125,7 +126,7 @@ impl TagSet {
     /// Ticks until the cooldown of `rule` is over.
     #[func(gd_self)]
     fn get_cooldown(this: Gd<Self>, rule: StringName) -> i64 {
-        read_timer(&this, &rule, TagTimers::cooldown)
+        read_timer(&this, &rule, |_, timers, rule| timers.cooldown(rule))
     }
 
     /// Makes the cooldown of `rule` end in `ticks`, whether or not it is running. With 0, that resets it.
@@ -140,10 +141,10 @@ impl TagSet {
         change_cooldown(&this, &rule, ticks, u32::saturating_sub)
     }
 
-    /// The step of the combo of `rule` that may come next, counted from 0.
+    /// The step of the combo of `rule` that comes next, counted from 0. While a step runs, that is the one after it.
     #[func(gd_self)]
     fn get_combo_step(this: Gd<Self>, rule: StringName) -> i64 {
-        read_timer(&this, &rule, TagTimers::combo_step)
+        read_timer(&this, &rule, TagRules::next_combo_step)
     }
 }
 
@@ -166,12 +167,13 @@ fn with_track(
     }))
 }
 
-fn read_timer(this: &Gd<TagSet>, rule: &StringName, read: fn(&TagTimers, TagRuleId) -> u32) -> i64 {
+fn read_timer(this: &Gd<TagSet>, rule: &StringName, read: fn(&TagRules, &TagTimers, TagRuleId) -> u32) -> i64 {
     let set = TagSet::data(this);
     let read = || {
         let state = set.state.lock();
-        let rule = state.library.read().rule_id(&rule.to_string())?;
-        Ok(read(state.tags.timers().ok_or_else(read_only)?, rule))
+        let library = state.library.read();
+        let rule = library.rule_id(&rule.to_string())?;
+        Ok(read(library.rules(), state.tags.timers().ok_or_else(read_only)?, rule))
     };
     or_report(read()).into()
 }
