@@ -42,6 +42,7 @@ pub(super) struct ModeContext {
     /// Whether some flow reads one of its sets.
     pub reads_deck: bool,
     pub helpful_tags: TagMask,
+    pub harmful_tags: TagMask,
     /// A zone system is being checked by itself, under no mode.
     pub is_detached: bool,
 }

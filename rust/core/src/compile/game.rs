@@ -87,6 +87,7 @@ impl Compiler {
         self.mode.enabled_pipelines.dedup();
         self.mode.constraints = constraints?;
         self.mode.helpful_tags = self.asked_tags(at, "helpfulTags", &defaults.helpful_tags);
+        self.mode.harmful_tags = self.asked_tags(at, "harmfulTags", &defaults.harmful_tags);
         self.mode.influences = influences?.into_iter().map(Arc::new).collect();
         (self.mode.cost_resource, self.mode.target_resource) = (cost?, target?);
         (self.mode.actor_resources, self.mode.disposition) = (common?, disposition?);

@@ -23,6 +23,7 @@ impl Extends for ModeDefinition {
             own.card_zone_resolution_flow_id.take().or(theirs.card_zone_resolution_flow_id);
         own.actor_resources.extend(theirs.actor_resources);
         own.helpful_tags.extend(theirs.helpful_tags);
+        own.harmful_tags.extend(theirs.harmful_tags);
         self.calculation_pipeline_ids.extend_from_slice(&base.calculation_pipeline_ids);
         add_missing(&mut self.influences, &base.influences, |influence| influence.influence_id.as_ref());
         self.card_zone_system_id = self.card_zone_system_id.take().or_else(|| base.card_zone_system_id.clone());

@@ -128,6 +128,10 @@ impl Compiler {
     pub(super) fn reads_target(&self, effect: &EffectDefinition) -> bool {
         let others = [&effect.condition, &effect.count_formula, &effect.repeat_formula].into_iter().flatten();
         let mut sketches = effect.amount_formulas().chain(others).filter_map(|text| self.sketch(text));
-        sketches.any(|sketch| sketch.reads(|path| path.split('.').next() == Some("target")))
+        sketches.any(|sketch| {
+            sketch.reads(|path| {
+                matches!(path.split('.').collect::<Vec<_>>()[..], ["target", ..] | ["results", _, "target", ..])
+            })
+        })
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use cardwright_tags::TagMask;
+
 use super::compiler::Compiler;
 use super::effect::ActionScope;
 use super::implied::Implied;
@@ -148,10 +150,7 @@ impl Compiler {
         if effect.selector().is_some() {
             return false;
         }
-        let tags_of = |store: Store, id: &Option<String>| {
-            let id = self.names.attachments[store as usize].id(id.as_ref()?)?;
-            Some(self.outlines[self.names.attachment_id(store, id)].tags.clone())
-        };
+        let tags_of = |store, id: &Option<String>| self.attachment_tags(store, id.as_ref()?).map(<[_]>::to_vec);
         let tags = match effect.kind {
             EffectType::ApplyStatus => tags_of(Store::Status, &effect.status_id),
             EffectType::ApplyModifier => tags_of(Store::Modifier, &effect.modifier_id),
@@ -163,13 +162,37 @@ impl Compiler {
             }
             _ => None,
         };
+        tags.is_some_and(|tags| self.has_any(&tags, &self.mode.helpful_tags))
+    }
+
+    /// Whether the effect states no target, and removes only statuses that the mode's `harmfulTags` call a harm.
+    fn is_cleanse(&self, effect: &EffectDefinition) -> bool {
+        let is_harmful = |tags: &[String]| self.has_any(tags, &self.mode.harmful_tags);
+        let is_harmful_status = |id: &String| self.attachment_tags(Store::Status, id).is_some_and(is_harmful);
+        effect.selector().is_none()
+            && match (effect.kind, &effect.dispel) {
+                (EffectType::RemoveStatus, _) => effect.status_id.as_ref().is_some_and(is_harmful_status),
+                (EffectType::DispelStatus, Some(dispel)) => {
+                    is_harmful(&dispel.required_tags)
+                        || (!dispel.status_ids.is_empty() && dispel.status_ids.iter().all(is_harmful_status))
+                }
+                _ => false,
+            }
+    }
+
+    fn attachment_tags(&self, store: Store, id: &str) -> Option<&[String]> {
+        let id = self.names.attachments[store as usize].id(id)?;
+        Some(&self.outlines[self.names.attachment_id(store, id)].tags)
+    }
+
+    fn has_any(&self, tags: &[String], wanted: &TagMask) -> bool {
         // A tag that nothing has used yet has only the ancestors that its name gives it.
         let registry = &self.names.tags;
         let known = |name: &String| {
             std::iter::successors(Some(name.as_str()), |name| Some(name.rsplit_once('.')?.0))
                 .find_map(|name| registry.id(name))
         };
-        tags.iter().flatten().filter_map(known).any(|tag| registry.closure(tag).intersects(&self.mode.helpful_tags))
+        tags.iter().filter_map(known).any(|tag| registry.closure(tag).intersects(wanted))
     }
 
     pub(super) fn wants<'a>(&self, effects: impl Iterator<Item = &'a EffectDefinition>) -> Wants {
@@ -182,6 +205,7 @@ impl Compiler {
             wants.selects = true;
             visit_aimed(effect, &mut |aimed| match (aimed.kind, self.is_helpful(aimed)) {
                 (EffectType::Heal, _) => wants.heals = true,
+                _ if self.is_cleanse(aimed) => wants.heals = true,
                 (EffectType::ModifyResource, true) if self.resource_of(aimed) == self.mode.target_resource => {
                     wants.heals = true
                 }

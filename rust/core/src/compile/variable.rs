@@ -140,7 +140,8 @@ impl Resolver<'_, '_, '_> {
         }
         let total = keyword(which, &[("last", false), ("total", true)])?;
         let field = keyword(field, if total { &TOTAL_FIELDS } else { &CHANGE_FIELDS })?;
-        Ok(Variable::Result { output, on_any_target, total, field })
+        let on_selected = self.sight.sees.has(Sees::SELECTED);
+        Ok(Variable::Result { output, on_any_target, on_selected, total, field })
     }
 
     pub(super) fn variable(&mut self, root: &str, rest: &[&str]) -> Resolved<Variable> {

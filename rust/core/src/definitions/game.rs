@@ -108,6 +108,9 @@ definition! {
         /// An effect that gives something with one of these tags, and states no `target`, never goes to an enemy.
         #[serde(default)]
         pub helpful_tags: Vec<String>,
+/// Removing a status with one of these tags is aimed as healing is.
+#[serde(default)]
+pub harmful_tags: Vec<String>,
     }
 
     /// What a player starts with.

@@ -96,10 +96,11 @@ impl<'r, 's> Reader<'r, 's> {
             Variable::Stacks => Magnitude::from(scene.stacks),
             Variable::Duration => Magnitude::from(scene.duration),
             Variable::Parent(field) => scene.parent.map_or(Magnitude::ZERO, |parent| parent.get(field)),
-            Variable::Result { output, on_any_target, total, field } => {
+            Variable::Result { output, on_any_target, on_selected, total, field } => {
                 let outputs = self.memory.outputs[scene.first_output as usize..].iter();
+                let targets = [scene.target, scene.selected.filter(|_| on_selected)];
                 let mut own =
-                    outputs.filter(|own| own.id == output && (on_any_target || Some(own.target) == scene.target));
+                    outputs.filter(|own| own.id == output && (on_any_target || targets.contains(&Some(own.target))));
                 match total {
                     true => own.fold(Magnitude::ZERO, |sum, own| sum + own.total.get(field)),
                     false => own.next_back().map_or(Magnitude::ZERO, |own| own.last.get(field)),

@@ -120,6 +120,8 @@ pub(crate) enum Variable {
     Result {
         output: OutputId,
         on_any_target: bool,
+        /// The effect lands on its owner by default, so those on whom it was aimed at count too.
+        on_selected: bool,
         total: bool,
         field: ChangeField,
     },

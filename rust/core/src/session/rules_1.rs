@@ -25,6 +25,7 @@ fn changes() -> Vec<Change> {
         (PIPELINE.into(), "keepsSign", Value::Null, json!(true)),
         (PIPELINE.into(), "roundsOnly", Value::Null, json!(rounded)),
         ("/modes/standard/defaults".into(), "helpfulTags", Value::Null, json!(helpful)),
+        ("/modes/standard/defaults".into(), "harmfulTags", Value::Null, json!(["debuff"])),
         (weak.into(), "description", describe_weak("each round"), describe_weak("its turn")),
         (weak.into(), "stackDecay", json!({ "boundary": "EndRound" }), json!({ "boundary": "EndActivation" })),
     ];
