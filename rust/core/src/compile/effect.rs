@@ -7,10 +7,10 @@ use cardwright_tags::TagMask;
 
 use super::calculation::Site;
 use super::compiler::{Compiler, name, shared};
+use super::default_target::Party;
 use super::implied::Implied;
 use super::place::Place;
 use super::sight::{Sees, Sight};
-use super::targeting::Party;
 use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::*;

@@ -14,6 +14,7 @@ mod control;
 mod cost;
 mod course;
 mod deck;
+mod default_target;
 mod draft;
 mod effect;
 mod flow_step;

@@ -50,6 +50,7 @@ mod put_away;
 mod reaction;
 mod read;
 mod refusal;
+mod regeneration;
 mod resources;
 mod rolls;
 mod run;

@@ -5,9 +5,7 @@ use smallvec::SmallVec;
 use super::calculate::Worked;
 use super::defeat::Fall;
 use super::occurrence::Occurrence;
-use crate::definitions::Controller;
-
-use super::{Change, Executor, Observer, Origin, Run, Scene};
+use super::{Change, Executor, Observer, Run};
 use crate::Magnitude;
 use crate::definitions::*;
 use crate::error::fail;
@@ -15,15 +13,6 @@ use crate::magnitude::PAST_THE_LIMIT;
 use crate::record::{ChangeReason, EventKind};
 use crate::rules::*;
 use crate::state::{ActorId, Life};
-
-/// What the start of a round added to a pool that is reset as its owner's turn starts.
-pub(super) struct RoundGain {
-    pub actor: ActorId,
-    resource: ResourceId,
-    amount: Magnitude,
-}
-
-pub(super) type RoundGains = Vec<RoundGain>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Edit {
@@ -191,100 +180,5 @@ impl<'a, O: Observer> Executor<'a, O> {
         due.iter().try_for_each(|(_, actor, edit)| {
             self.change_resource(*actor, *edit, ChangeReason::Settlement, source).map(drop)
         })
-    }
-
-    #[inline]
-    pub(super) fn regenerate(
-        &mut self,
-        actor: ActorId,
-        timing: RegenerationTiming,
-        is_first_turn: bool,
-        gains: &[RoundGain],
-    ) -> Run {
-        match &self.rules.regenerating[timing as usize][..] {
-            [] => Ok(()),
-            due => self.regenerate_each(actor, due, is_first_turn, gains),
-        }
-    }
-
-    /// Runs the start of a round, and gives what it changed that a reset would wipe before it could be of use: any pool of
-    /// the actor who goes first, and those that fill up for a player.
-    #[inline(never)]
-    pub(super) fn noting_round_gains(&mut self, start: impl FnOnce(&mut Self) -> Run) -> Run<RoundGains> {
-        let mut gains = RoundGains::new();
-        for actor in self.state.living() {
-            for &resource in &self.rules.regenerating[RegenerationTiming::StartTurn as usize] {
-                gains.extend(self.state.pool(actor, resource).map(|pool| RoundGain {
-                    actor,
-                    resource,
-                    amount: -pool.current,
-                }));
-            }
-        }
-        start(self)?;
-        let first = self.state.next_to_act(self.first_side());
-        gains.retain_mut(|gain| {
-            let Some(pool) = self.state.pool(gain.actor, gain.resource) else { return false };
-            let reset_to = self.rules.resources[gain.resource].regeneration.as_ref().and_then(|rule| rule.reset_to);
-            let is_players = self.state[gain.actor].controller == Controller::Player;
-            gain.amount += pool.current;
-            gain.amount != 0.0 && (Some(gain.actor) == first || (is_players && reset_to == Some(Bound::Maximum)))
-        });
-        Ok(gains)
-    }
-
-    fn regenerate_each(&mut self, actor: ActorId, due: &[ResourceId], is_first_turn: bool, gains: &[RoundGain]) -> Run {
-        for &id in due {
-            let resource = &self.rules.resources[id];
-            let Some(rule) = &resource.regeneration else { continue };
-            let Some(&pool) = self.state.pool(actor, id) else { continue };
-            let gain = gains.iter().find(|gain| (gain.actor, gain.resource) == (actor, id));
-            let reset = rule.reset_to.map(|bound| match (bound, is_first_turn) {
-                (Bound::Minimum, false) => {
-                    gain.map_or(pool.minimum, |gain| pool.minimum + gain.amount.max(Magnitude::ZERO))
-                }
-                (Bound::Maximum, false) => gain.map_or(pool.maximum, |gain| pool.maximum + gain.amount),
-                // What was gained or lost as the encounter began would otherwise be wiped before its owner could act.
-                (Bound::Minimum, true) => pool.current,
-                (Bound::Maximum, true) => {
-                    let arrival = self.state.arrival_pool(self.rules, actor, id).unwrap_or(pool);
-                    pool.maximum + (pool.current - arrival.current.min(arrival.maximum))
-                }
-            });
-            let (reset, adds) = (
-                reset.filter(|value| *value != pool.current),
-                rule.amount.flat != 0.0 || rule.amount.formula.is_some(),
-            );
-            if (reset.is_none() && !adds)
-                || !self.state.is_alive(actor)
-                || self.state.tags_of(actor).mask().intersects(&rule.excluded_tags)
-            {
-                continue;
-            }
-            self.guarded(Origin { label: Some(&resource.label), actor: Some(actor) }, |executor| {
-                if let Some(value) = reset {
-                    executor.change_resource(
-                        actor,
-                        Edit::current(id, ResourceOperation::Set, value),
-                        ChangeReason::Regeneration,
-                        actor,
-                    )?;
-                }
-                if adds {
-                    let amount = executor.reader().amount(&rule.amount, &Scene::of(actor).aimed(Some(actor)));
-                    let amount = amount.map_err(|fault| {
-                        Box::new(fault.at(&format!("resources.{}.regeneration", resource.label.id)))
-                    })?;
-                    executor.change_resource(
-                        actor,
-                        Edit::current(id, ResourceOperation::Add, amount),
-                        ChangeReason::Regeneration,
-                        actor,
-                    )?;
-                }
-                Ok(())
-            })?;
-        }
-        Ok(())
     }
 }

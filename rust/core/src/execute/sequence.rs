@@ -146,7 +146,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let mut dropped = Actors::new();
         for index in 0..sequence.count {
             let proc = Proc::new(self.serial(), index, &sequence);
-            if !self.run_proc(&proc, scene, selected, &mut dropped)? {
+            if !self.run_proc(&proc, scene, &mut dropped)? {
                 break;
             }
         }
@@ -166,14 +166,8 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// Returns whether the sequence goes on. `dropped` are the lost targets that `StopRepeat` has let go.
     #[inline]
-    fn run_proc(
-        &mut self,
-        proc: &Proc<'a, '_>,
-        scene: &Scene,
-        selected: &[ActorId],
-        dropped: &mut Actors,
-    ) -> Run<bool> {
-        let effect = proc.sequence.effect;
+    fn run_proc(&mut self, proc: &Proc<'a, '_>, scene: &Scene, dropped: &mut Actors) -> Run<bool> {
+        let Sequence { effect, selected, .. } = *proc.sequence;
         let mut scene = Scene {
             target: None,
             selected: selected.first().copied(),

@@ -1,6 +1,6 @@
 //! The order of an encounter: its start, its rounds and its turns.
 
-use super::resources::{RoundGain, RoundGains};
+use super::regeneration::{RoundGain, RoundGains};
 use super::{Executor, Observer, Refusal, Run};
 use crate::definitions::{Boundary, ChangeLifetime, Controller, FlowOwnerBinding, On, Period, RegenerationTiming};
 use crate::record::{ActorRef, EventKind, PoolView};
@@ -120,10 +120,7 @@ impl<O: Observer> Executor<'_, O> {
         self.emit(|_| EventKind::RoundStarted { round });
         self.decide_outcome()?;
         self.engine_boundary(EngineBoundary::RoundStarted, None)?;
-        match self.state.head.moments.contains(Moment::Boundary(Boundary::StartRound)) {
-            true => self.noting_round_gains(|executor| executor.pass_boundary(Boundary::StartRound, None)),
-            false => Ok(RoundGains::new()),
-        }
+        self.pass_round_start()
     }
 
     fn end_round(&mut self, round: u32) -> Run {
