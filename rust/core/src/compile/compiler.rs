@@ -62,7 +62,7 @@ pub(super) struct Compiler {
     /// Those that stop some pool from being reset as a turn starts.
     pub pool_keeping_tags: TagMask,
     pub flow_invocations: Table<FlowId, Vec<Invocation>>,
-    pub outlines: Arc<Table<AttachmentId, super::outline::Outline>>,
+    pub outlines: Arc<Table<AttachmentId, super::status::outline::Outline>>,
     pub recipes: Arc<[Definition<RecipeDefinition>]>,
     pub bundles: Arc<[Definition<BundleDefinition>]>,
     pub upgrades: Arc<[Definition<UpgradeDefinition>]>,
@@ -80,7 +80,7 @@ pub(super) struct Compiler {
     /// The tags so far that are not spelt as their skeleton, by that.
     pub odd_tags: BTreeMap<String, String>,
     /// What the engine's own tags come to, so that their names are spelt out only once.
-    pub implied_tags: HashMap<super::implied::Implied, TagMask>,
+    pub implied_tags: HashMap<super::effect::implied::Implied, TagMask>,
     /// Each tag as written so far, with one copy of its name.
     pub written_tags: HashMap<Name, TagId>,
     /// Of all formulas so far, with named ones written out.

@@ -1,54 +1,19 @@
 //! Turns definitions into [`Rules`], refusing whatever can be known to be wrong before play.
 
-mod action;
-mod actor;
-mod after_fight;
-mod attachment;
-mod calculation;
 mod card;
-mod children;
 mod compiler;
-mod compose;
-mod continuation;
-mod control;
-mod cost;
-mod course;
-mod deck;
-mod default_target;
-mod draft;
 mod effect;
-mod flow_step;
-mod forge;
 mod formula;
 mod game;
-mod implied;
-mod influence;
 mod inherit;
-mod lookup;
-mod mutation;
 mod number;
-mod offer;
-mod outline;
-mod parts;
-mod patch;
-mod payload;
-mod pipeline;
 mod place;
-mod query;
-mod recipe;
 mod redirects;
 mod references;
-mod roll;
-mod scopes;
-mod selection;
-mod sight;
-mod sketch;
 mod sources;
 mod specialise;
+mod status;
 mod tags;
-mod targeting;
-mod upgrade;
-mod variable;
 mod zone;
 
 use std::collections::HashSet;
@@ -57,8 +22,8 @@ pub(crate) use game::{MAX_ACTORS, MAX_CARDS};
 
 use self::compiler::Compiler;
 use self::formula::RESERVED;
+use self::formula::sight::Sees;
 use self::place::Place;
-use self::sight::Sees;
 use self::sources::{Sources, table};
 use crate::Problem;
 use crate::definitions::*;
@@ -175,7 +140,7 @@ impl Compiler {
             );
         }
         self.check_recipes();
-        let cards: deck::Cards = sources.cards.iter().map(|card| self.stored_card(card)).collect();
+        let cards: game::deck::Cards = sources.cards.iter().map(|card| self.stored_card(card)).collect();
         table::<CardRuleId, _, _>(self, kind::BUNDLES, &sources.bundles, Self::check_bundle);
         let upgrades = table(self, kind::UPGRADES, &sources.upgrades, Self::upgrade);
         let compartments = self.compartments(sources);
@@ -184,7 +149,7 @@ impl Compiler {
             compiler.entity(at, entity, &resources)
         });
         let attachments = attachments.into_iter().collect();
-        let stock = offer::Stock { cards: &cards, attachments: &attachments };
+        let stock = game::offer::Stock { cards: &cards, attachments: &attachments };
         let pools = table(self, kind::REWARD_POOLS, &sources.reward_pools, |compiler, at, pool| {
             compiler.reward_pool(at, pool, &stock)
         });
@@ -220,7 +185,7 @@ impl Compiler {
                     resources.iter().filter(|(_, resource)| is_due(resource)).map(|(id, _)| id).collect()
                 },
             );
-        let kept = forge::KeptCompiler {
+        let kept = card::variant::KeptCompiler {
             compiler: Self { problems: Vec::new(), ..self.clone() }.into(),
             cards: sources.cards.clone(),
             origin: sources.modes.first()?.origin.clone(),

@@ -6,8 +6,8 @@ use cardwright_tags::{TagDefinition, TagRuleDefinition};
 use serde::de::DeserializeOwned;
 
 use super::compiler::Compiler;
-use super::outline::Outline;
 use super::place::Place;
+use super::status::outline::Outline;
 use crate::definitions::*;
 use crate::json::Step;
 use crate::package::{Definition, Library, Stored};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use cardwright_tags::{TagDefinition, TagError, TagId, TagMask, TagRegistry, TagRuleDefinition, TagRules};
 
 use super::compiler::Compiler;
-use super::implied::Implied;
+use super::effect::implied::Implied;
 use super::place::Place;
 use crate::definitions::*;
 use crate::json::Step;

@@ -1,0 +1,228 @@
+//! Cards. Their short form and their components lower to the same [`Action`].
+
+mod action;
+mod cost;
+pub(crate) mod variant;
+
+use std::sync::Arc;
+
+use super::compiler::{Compiler, label, name, shared};
+use super::formula::sight::Sees;
+use super::place::Place;
+
+use crate::definitions::*;
+use crate::package::Stored;
+use crate::rules::*;
+
+/// What a card's components other than its effects come to.
+#[derive(Default)]
+pub(super) struct Parts {
+    cost_options: Vec<CostOption>,
+    conditions: Vec<Condition>,
+    targeting: Option<Targeting>,
+    query: Option<Arc<ActorQuery>>,
+    disposition: Option<FlowId>,
+    triggers: Vec<CardTrigger>,
+    influences: Vec<Arc<Influence>>,
+}
+
+impl Parts {
+    pub(super) fn new() -> Self {
+        Self { cost_options: vec![CostOption::default()], ..Self::default() }
+    }
+}
+
+impl Compiler {
+    pub(super) fn stored_card(&mut self, card: &Stored) -> Option<CardRule> {
+        let definition = card.read(&mut self.problems);
+        self.card(&Place::of_card(card), definition.as_ref()?)
+    }
+
+    pub(super) fn card(&mut self, at: &Place, card: &CardDefinition) -> Option<CardRule> {
+        let slots = card.transformation_slots.iter().map(|slot| Some(&slot.slot_id));
+        self.ensure_distinct(at, ("transformationSlots", "slotId"), slots);
+        if card.component_bundles.is_empty() {
+            return self.whole_card(at, card);
+        }
+        self.each(at, "componentBundles", &card.component_bundles, |compiler, at, own| {
+            compiler.check_bundle_use(at, (&own.bundle_id, own.namespace.as_ref()), &own.effect_bindings)
+        })?;
+        match self::variant::draft::Draft::new(self, card).map(|draft| draft.card) {
+            Ok(card) => self.whole_card(at, &card),
+            Err(reason) => self.refuse(&at.field("componentBundles"), reason),
+        }
+    }
+
+    fn whole_card(&mut self, at: &Place, card: &CardDefinition) -> Option<CardRule> {
+        let label = label(SourceKind::Card, at.id(), &card.display_name);
+        let tags = self.carried_tags(at, "tags", &card.tags);
+        self.ensure_distinct(at, ("components", "componentId"), card.components.iter().map(CardComponent::id));
+        let mut components: smallvec::SmallVec<[_; 8]> = card.components.iter().enumerate().collect();
+        components.sort_by_key(|(_, component)| component.rank());
+
+        let mut parts = Parts::new();
+        parts.conditions.extend(self.mode_conditions(&tags));
+        let mut is_whole = self
+            .optional(at, "cost", card.cost.as_ref(), Self::short_cost)
+            .map(|cost| parts.cost_options[0].costs = cost.map_or_else(Vec::new, |cost| vec![cost]));
+        for (index, component) in &components {
+            is_whole = is_whole.and(self.card_part(&at.item("components", *index), component, &label, &mut parts));
+        }
+        self.open_costs_to_changes(&tags, &mut parts.cost_options[0].costs);
+        let effect_components = components.iter().filter_map(|(index, component)| match component {
+            CardComponent::Effect(component) => Some((*index, &component.effect)),
+            _ => None,
+        });
+        let roots = card.effects.iter().chain(effect_components.clone().map(|(_, effect)| effect));
+        let (wants, speaks_of_target) =
+            (self.wants(roots), parts.conditions.iter().any(|own| own.formula.reads_target()));
+        let targeting =
+            parts.targeting.unwrap_or(if speaks_of_target { wants.targeting_with_target() } else { wants.targeting() });
+
+        let mut scope = self.action_scope(tags.clone(), "card", Sees::PAID | Sees::CARD);
+        scope.influences = parts.influences;
+        let by_component = card.components.iter().filter_map(|component| match component {
+            CardComponent::Effect(own) => Some((own.component_id.as_ref()?, &own.effect)),
+            _ => None,
+        });
+        let by_id = card.effects.iter().filter_map(|effect| Some((effect.effect_id.as_ref()?, effect)));
+        scope.named_effects = by_component.chain(by_id).map(|(id, effect)| (id.clone(), effect.clone())).collect();
+        scope.aim_at(targeting, parts.query.as_deref(), wants);
+        let mut effects = self.root_effects(at, &card.effects, &mut scope);
+        effects.iter_mut().for_each(|effects| effects.reserve_exact(effect_components.clone().count()));
+        for (index, effect) in effect_components {
+            match (self.root_effect(&at.item("components", index).field("effect"), effect, &mut scope), &mut effects) {
+                (Some(effect), Some(effects)) => effects.push(effect),
+                _ => effects = None,
+            }
+        }
+        let allowed =
+            self.each(at, "allowedActorDefinitionIds", &card.allowed_actor_definition_ids, |compiler, at, id| {
+                compiler.entity_id(at, id)
+            });
+        let base_prices = self.prices(&at.field("basePrices"), &card.base_prices);
+        let decompose_rewards = self.prices(&at.field("decomposeRewards"), &card.decompose_rewards);
+        let disposition = parts.disposition.or(self.mode.disposition);
+        if !self.mode.is_broken && is_whole.is_some() {
+            self.require(disposition, at, "the card needs a `disposition` component, since the mode has no default");
+        }
+        let effects = effects?;
+        self.check_description(at, &card.description, &effects);
+        is_whole?;
+        let mut action = Action {
+            plain_terms: None,
+            label,
+            description: name(&card.description),
+            tags,
+            tag_names: self.tag_names(&card.tags),
+            cost_options: parts.cost_options,
+            conditions: parts.conditions,
+            targeting,
+            query: parts.query,
+            effects,
+            cooldown: 0,
+            charges: None,
+            is_for_run: false,
+            channel: self.channel(at, &card.channel),
+            metadata: shared(&card.metadata),
+        };
+        if card.allowed_actor_definition_ids.is_empty() {
+            action.note_plainness();
+        }
+        Some(CardRule {
+            action,
+            rarity: card.rarity,
+            base_prices,
+            decompose_rewards,
+            disposition: disposition?,
+            triggers: parts.triggers,
+            allowed_entities: allowed?,
+            name_suffix: None,
+            alterations: Box::default(),
+        })
+    }
+
+    pub(super) fn card_part(
+        &mut self,
+        at: &Place,
+        component: &CardComponent,
+        card: &Label,
+        parts: &mut Parts,
+    ) -> Option<()> {
+        match component {
+            CardComponent::Effect(_) => {}
+            CardComponent::Trigger(component) => parts.triggers.push(self.card_trigger(at, component)?),
+            CardComponent::Cost(component) => {
+                let costs = self.add_costs(at, component.costs.as_ref(), &mut parts.cost_options);
+                let payments = &component.zone_payments;
+                self.ensure_distinct(
+                    at,
+                    ("zonePayments", "paymentId"),
+                    payments.iter().map(|own| Some(&own.payment_id)),
+                );
+                costs.and(self.each(at, "zonePayments", payments, |compiler, at, own| {
+                    compiler.add_zone_payment(at, own, &mut parts.cost_options)
+                }))?;
+            }
+            CardComponent::Condition(component) => parts.conditions.push(Condition {
+                formula: self.formula(&at.field("expression"), &component.expression, Sees::TARGET)?,
+                reason: name(&component.failure_reason),
+                is_of_mode: false,
+            }),
+            CardComponent::Targeting(component) => {
+                self.ensure(parts.targeting.is_none(), at, "a card has at most one targeting component")?;
+                parts.targeting = Some(self.targeting(at, component)?);
+                if let Some(query) = &component.query {
+                    let (targeting, query) = self.target_by_query(at, component, query)?;
+                    (parts.targeting, parts.query) = (Some(targeting), Some(query));
+                }
+            }
+            CardComponent::Disposition(component) => {
+                self.ensure(parts.disposition.is_none(), at, "a card has at most one disposition component")?;
+                let (at, id) = (&at.field("cardZoneResolutionFlowId"), &component.card_zone_resolution_flow_id);
+                parts.disposition = Some(self.invocable_flow(at, id, Invocation::CardResolution)?);
+            }
+            CardComponent::Influence(component) => {
+                let InfluenceComponent {
+                    component_id,
+                    channel,
+                    bucket,
+                    priority,
+                    required_tags,
+                    excluded_tags,
+                    value,
+                    formula,
+                    ..
+                } = component.clone();
+                let (influence_id, scope, per_stack) = (component_id, InfluenceScope::Actor, false);
+                let influence = InfluenceDefinition {
+                    influence_id,
+                    channel,
+                    bucket,
+                    priority,
+                    required_tags,
+                    excluded_tags,
+                    scope,
+                    value,
+                    formula,
+                    per_stack,
+                };
+                parts.influences.push(Arc::new(self.influence(at, &influence, card, Sees::PAID)?));
+            }
+        }
+        Some(())
+    }
+
+    fn card_trigger(&mut self, at: &Place, component: &TriggerComponent) -> Option<CardTrigger> {
+        let TriggerComponent { zone_ids, this_card, trigger, .. } = component;
+        let zones = self.each(at, "zoneIds", zone_ids, |compiler, at, id| compiler.zone_id(at, id));
+        let unused =
+            [("zoneIds", !zone_ids.is_empty() && *this_card), ("subject", trigger.subject.is_some() && *this_card)];
+        self.refuse_unused(at, "a trigger with `thisCard`", &unused);
+        let is_about_card = matches!(trigger.on, Some(On::CardPlayed | On::CardMoved));
+        self.refuse_unused(at, "a trigger on no card's event", &[("thisCard", *this_card && !is_about_card)]);
+        let trigger = self.trigger(at, None, trigger, &[])?;
+        self.card_moments = self.card_moments.union([trigger.moment].into_iter().collect());
+        Some(CardTrigger { trigger, zones: Some(zones?).filter(|_| !this_card) })
+    }
+}

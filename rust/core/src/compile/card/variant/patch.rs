@@ -1,0 +1,266 @@
+//! An upgrade's patches, applied to a draft.
+
+use super::draft::{Draft, Drafted, ensure};
+use crate::Magnitude;
+use crate::compile::Compiler;
+use crate::definitions::*;
+use crate::rules::X_COST;
+use crate::rules::{PERMANENT, Store, Targeting};
+
+/// What a numeric patch does to a number.
+#[derive(Clone, Copy)]
+struct Edit(AttributeOperation, Magnitude);
+
+impl Edit {
+    fn within(self, base: Magnitude, least: Magnitude, most: Magnitude) -> Drafted<Magnitude> {
+        let result = self.0.apply(base, self.1);
+        ensure((least..=most).contains(&result), format_args!("the result, {result}, is out of range")).map(|()| result)
+    }
+
+    fn real(self, base: Option<Magnitude>) -> Drafted<Option<Magnitude>> {
+        self.within(base.unwrap_or(Magnitude::ZERO), Magnitude::MIN, Magnitude::MAX).map(Some)
+    }
+
+    fn whole(self, base: i32, least: i32, most: i32) -> Drafted<i32> {
+        let result = self.0.apply(Magnitude::from(base), self.1).round();
+        Self(AttributeOperation::Set, result)
+            .within(Magnitude::ZERO, Magnitude::from(least), Magnitude::from(most))
+            .map(|result| result.get() as i32)
+    }
+
+    /// `usual` is what an absent count stands for. A count with no end, given as none, keeps it unless it is set.
+    fn count(self, count: &mut Option<i32>, usual: Option<i32>, least: i32) -> Drafted {
+        let base = count.or(usual).filter(|base| *base != PERMANENT);
+        if base.is_some() || self.0 == AttributeOperation::Set {
+            *count = Some(self.whole(base.unwrap_or(0), least, i32::MAX)?);
+        }
+        Ok(())
+    }
+}
+
+impl EffectAttribute {
+    /// The parameter that would override it.
+    fn parameter(self) -> Option<Parameter> {
+        Some(match self {
+            Self::Chance | Self::Repeat => return None,
+            Self::FlatValue => Parameter::Amount,
+            Self::StatusStacks => Parameter::StatusStacks,
+            Self::StatusDuration => Parameter::StatusDuration,
+            Self::ModifierStacks => Parameter::ModifierStacks,
+            Self::ModifierDuration => Parameter::ModifierDuration,
+            Self::CardCount => Parameter::CardCount,
+        })
+    }
+
+    fn edit(self, effect: &mut EffectDefinition, edit: Edit, compiler: &Compiler) -> Drafted {
+        let applied = match effect.kind {
+            EffectType::ApplyStatus => effect.status_id.as_ref().map(|id| (Store::Status, id)),
+            EffectType::ApplyModifier => effect.modifier_id.as_ref().map(|id| (Store::Modifier, id)),
+            _ => None,
+        };
+        let id = applied.and_then(|(store, id)| compiler.names.require_attachment(store, id).ok());
+        let (stacks, duration) = match (id.map(|id| &compiler.outlines[id]), effect.kind) {
+            (Some(own), _) => (Some(own.default_stacks), Some(own.default_duration)),
+            (None, EffectType::RemoveStatus | EffectType::RemoveModifier) => (None, Some(0)),
+            // The effect has no such number, which the card's own checks will say.
+            (None, _) => (Some(0), Some(0)),
+        };
+        let is_overridden = effect.parameters.iter().any(|own| Some(own.parameter) == self.parameter());
+        ensure(!is_overridden, format_args!("a parameter overrides {self:?}; use `effect_parameter_numeric`"))?;
+        match self {
+            Self::FlatValue => effect.flat_value = edit.real(effect.flat_value)?,
+            Self::Chance => effect.chance = edit.within(effect.chance, Magnitude::ZERO, Magnitude::ONE)?,
+            Self::Repeat => {
+                let repeat = edit.whole(effect.repeat.unwrap_or(1) as i32, 1, crate::rules::MAX_REPEAT as i32)?;
+                effect.repeat = Some(repeat as u32);
+            }
+            Self::StatusStacks => edit.count(&mut effect.status_stacks, stacks, 1)?,
+            Self::StatusDuration => edit.count(&mut effect.status_duration, duration, -1)?,
+            Self::ModifierStacks => edit.count(&mut effect.modifier_stacks, stacks, 1)?,
+            Self::ModifierDuration => edit.count(&mut effect.modifier_duration, duration, -1)?,
+            Self::CardCount => {
+                let usual = effect.choice.as_ref().map_or(1, |choice| cards_shown(choice.random));
+                effect.card_count =
+                    Some(edit.whole(effect.card_count.unwrap_or(usual), 1, crate::rules::MAX_CARD_COUNT)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn has_parameter(effect: &EffectDefinition, parameter: Parameter) -> bool {
+    effect.parameters.iter().any(|own| own.parameter == parameter)
+}
+
+fn lacking(noun: &str, id: &Option<String>) -> String {
+    id.as_ref().map_or_else(|| format!("the card has no such {noun}"), |id| format!("the card has no {noun} `{id}`"))
+}
+
+/// Of the components that the patch can mean, those of one kind.
+macro_rules! of_kind {
+    ($draft:expr, $id:expr, $kind:ident) => {
+        $draft.named($id).filter_map(|own| if let CardComponent::$kind(own) = own { Some(own) } else { None })
+    };
+}
+
+impl Draft<'_> {
+    /// The component with this id, or all of them.
+    fn named(&mut self, id: &Option<String>) -> impl Iterator<Item = &mut CardComponent> {
+        self.card.components.iter_mut().filter(move |own| id.is_none() || own.id() == id.as_deref())
+    }
+
+    /// The effect with this component or effect id, or else the first root effect that `fits`.
+    fn effect(
+        &mut self,
+        id: &Option<String>,
+        fits: impl Fn(&EffectDefinition) -> bool,
+    ) -> Drafted<&mut EffectDefinition> {
+        let components = &mut self.card.components;
+        let is_meant = |own: &CardComponent| {
+            own.effect().is_some_and(|effect| if id.is_some() { own.id() == id.as_deref() } else { fits(effect) })
+        };
+        let found = match (components.iter().position(is_meant), id) {
+            (Some(root), _) => components[root].effects_mut().first_mut(),
+            (None, Some(id)) => {
+                components.iter_mut().flat_map(|own| own.effects_mut()).find_map(|own| own.find_mut(id))
+            }
+            (None, None) => None,
+        };
+        found.ok_or_else(|| lacking("effect", id))
+    }
+
+    /// `graft` is for a component that the patch brings.
+    pub(crate) fn patch(&mut self, patch: &Patch, graft: Graft) -> Drafted {
+        match patch {
+            Patch::EffectNumeric(EffectPatch { component_id, operation, value, attribute }) => {
+                let fits = |effect: &EffectDefinition| attribute.parameter().is_none_or(|own| effect.kind.takes(own));
+                let compiler = self.compiler;
+                attribute.edit(self.effect(component_id, fits)?, Edit(*operation, *value), compiler)?;
+            }
+            Patch::EffectParameterNumeric(ParameterPatch { component_id, operation, value, parameter }) => {
+                let effect = self.effect(component_id, |effect| has_parameter(effect, *parameter))?;
+                let own = effect.parameters.iter_mut().find(|own| own.parameter == *parameter);
+                let own = own.ok_or_else(|| format!("the effect has no {parameter:?} parameter"))?;
+                ensure(own.input_quantity_id.is_none(), "the parameter takes an input, and has no base to change")?;
+                own.flat_value = Edit(*operation, *value).real(own.flat_value)?;
+            }
+            Patch::CostAmount(patch) => self.patch_cost(patch)?,
+            Patch::InfluenceNumeric(InfluencePatch { component_id: id, operation, value }) => {
+                let own = of_kind!(self, id, Influence).next().ok_or_else(|| lacking("influence", id))?;
+                ensure(own.formula.is_none(), "the influence is a formula")?;
+                own.value = Edit(*operation, *value).real(own.value)?;
+            }
+            Patch::TargetingNumeric(TargetingPatch { component_id: id, operation, value, attribute }) => {
+                if id.is_none() {
+                    self.spell_out_targeting();
+                }
+                let own = of_kind!(self, id, Targeting).next().ok_or_else(|| lacking("targeting component", id))?;
+                let count = match attribute {
+                    TargetingAttribute::MinimumTargets => &mut own.minimum_targets,
+                    TargetingAttribute::MaximumTargets => &mut own.maximum_targets,
+                };
+                *count = Edit(*operation, *value).whole((*count).try_into().unwrap_or(i32::MAX), 0, i32::MAX)? as u32;
+            }
+            Patch::EffectContinuation(ContinuationPatch { component_id, continuation }) => {
+                let effect = self.effect(component_id, |effect| has_parameter(effect, Parameter::Amount))?;
+                effect.continuation = continuation.clone().map(Box::new);
+            }
+            Patch::Disposition(patch) => self.patch_disposition(patch)?,
+            Patch::Tags(TagsPatch { add, remove }) => {
+                let tags = &mut self.card.tags;
+                for tag in remove {
+                    ensure(tags.contains(tag), format_args!("the card lacks the tag `{tag}`"))?;
+                    tags.retain(|own| own != tag);
+                }
+                for tag in add {
+                    ensure(!tags.contains(tag), format_args!("the card already has the tag `{tag}`"))?;
+                    tags.push(tag.clone());
+                }
+            }
+            Patch::Component(patch) => self.patch_component(patch, graft)?,
+            Patch::Bundle(BundlePatch { operation, namespace, bundle_id, effect_bindings }) => {
+                if *operation != PartOperation::Add {
+                    ensure(self.namespaces.contains(namespace), format_args!("the card has no bundle `{namespace}`"))?;
+                    let prefix = format!("{namespace}.");
+                    self.namespaces.retain(|own| own != namespace);
+                    self.card.components.retain(|own| !own.id().is_some_and(|id| id.starts_with(&prefix)));
+                }
+                if let Some(id) = bundle_id {
+                    let is_untold = graft.is_untold && *operation == PartOperation::Add;
+                    self.add_bundle(id, namespace, effect_bindings, is_untold)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a card that takes one enemy by default the component that says so.
+    fn spell_out_targeting(&mut self) {
+        if of_kind!(self, &None, Targeting).next().is_some() {
+            return;
+        }
+        let roots = self.card.components.iter().filter_map(CardComponent::effect);
+        if let Targeting::Chosen(choice) = self.compiler.wants(roots).targeting() {
+            let written = serde_json::json!({ "type": "targeting", "side": format!("{:?}", choice.side), "allowSelf": choice.allows_self });
+            self.card.components.extend(serde_json::from_value::<CardComponent>(written).ok());
+        }
+    }
+
+    fn patch_cost(&mut self, CostPatch { component_id, operation, value, resource_id }: &CostPatch) -> Drafted {
+        let usual = self.compiler.mode.cost_resource.map(|id| &*self.compiler.names.resources[id]);
+        // A card that states no cost has one of nothing.
+        if component_id.is_none() && of_kind!(self, &None, Cost).next().is_none() {
+            self.card
+                .components
+                .push(super::draft::short_cost(resource_id.clone(), NumberOrFormula::Number(Magnitude::ZERO)));
+        }
+        let lists = of_kind!(self, component_id, Cost).filter_map(|own| own.costs.as_mut());
+        let costs = lists
+            .flat_map(|(CostsDefinition::List(costs) | CostsDefinition::Options(CostOptions { costs, .. }))| costs);
+        let wanted = resource_id.as_deref().or(usual);
+        let mut matching = costs.filter(|cost| cost.resource_id.as_deref().or(usual) == wanted);
+        let (Some(cost), None) = (matching.next(), matching.next()) else {
+            return Err(format!("the card must have exactly one cost in `{}` there", wanted.unwrap_or_default()));
+        };
+        ensure(!cost.formula.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(X_COST)), "the cost is X")?;
+        Edit(*operation, *value).within(cost.amount, Magnitude::ZERO, Magnitude::MAX).map(|amount| cost.amount = amount)
+    }
+
+    fn patch_disposition(&mut self, patch: &DispositionPatch) -> Drafted {
+        let (id, flow) = (&patch.component_id, patch.card_zone_resolution_flow_id.clone());
+        if let Some(own) = of_kind!(self, id, Disposition).next() {
+            own.card_zone_resolution_flow_id = flow;
+            return Ok(());
+        }
+        ensure(id.is_none(), lacking("disposition", id))?;
+        self.card.components.push(CardComponent::Disposition(DispositionComponent {
+            component_id: None,
+            order: 0,
+            capability_ids: Vec::new(),
+            card_zone_resolution_flow_id: flow,
+        }));
+        Ok(())
+    }
+
+    fn patch_component(&mut self, patch: &ComponentPatch, graft: Graft) -> Drafted {
+        let id = patch.component_id.as_deref().or(patch.component.as_ref().and_then(CardComponent::id));
+        let components = &mut self.card.components;
+        let old =
+            components.iter().position(|own| id.is_some() && own.id() == id).map(|index| components.remove(index));
+        match (patch.operation, &old) {
+            (PartOperation::Add, Some(_)) => return Err(format!("the card already has `{}`", id.unwrap_or_default())),
+            (PartOperation::Remove | PartOperation::Replace, None) => {
+                return Err(lacking("component", &id.map(str::to_owned)));
+            }
+            _ => {}
+        }
+        if let Some(mut new) = patch.component.clone() {
+            new.graft(&Graft { is_untold: graft.is_untold && old.is_none(), ..graft });
+            *new.id_mut() = new.id().or(id).map(str::to_owned);
+            // A replacement that states no order of its own keeps the place.
+            old.filter(|_| new.rank().0 == 0).into_iter().for_each(|old| new.set_order(old.rank().0));
+            components.push(new);
+        }
+        Ok(())
+    }
+}

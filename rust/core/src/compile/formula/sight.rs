@@ -1,0 +1,78 @@
+//! What the formulas in a place can read.
+
+use std::ops::BitOr;
+
+use crate::rules::*;
+use crate::table::Names;
+
+/// The groups of variables that a place can see, beyond the general ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Sees(u32);
+
+impl Sees {
+    pub(crate) const GENERAL: Self = Self(0);
+    pub(crate) const TARGET: Self = Self(1);
+    pub(crate) const INDICES: Self = Self(1 << 1);
+    pub(crate) const HOLDER: Self = Self(1 << 2);
+    pub(crate) const PARENT: Self = Self(1 << 3);
+    pub(crate) const PARENT_RESOURCE: Self = Self(1 << 4);
+    pub(crate) const RESULTS: Self = Self(1 << 5);
+    /// Pipelines and influences serve many effects, so they may name any effect's rolls and captures.
+    pub(crate) const ANY_ROLL: Self = Self(1 << 6);
+    pub(crate) const BUCKET: Self = Self(1 << 7);
+    pub(crate) const PAID: Self = Self(1 << 8);
+    pub(crate) const EVENT: Self = Self(1 << 9);
+    pub(crate) const FLOW: Self = Self(1 << 10);
+    pub(crate) const CARD: Self = Self(1 << 11);
+    pub(crate) const ACTOR_IDS: Self = Self(1 << 12);
+    pub(crate) const PRICE: Self = Self(1 << 13);
+    pub(crate) const CANDIDATE: Self = Self(1 << 14);
+    /// Takes something away: queries do not nest, so that none is slow or endless.
+    pub(crate) const IN_QUERY: Self = Self(1 << 15);
+    /// Likewise: a cost cannot read costs.
+    pub(crate) const IN_COST: Self = Self(1 << 16);
+    /// The effect goes to its owner by default, and `target` stays whom it was aimed at.
+    pub(crate) const SELECTED: Self = Self(1 << 17);
+    /// A named formula on its own: what it may see is checked wherever it is used.
+    pub(crate) const DEFERRED: Self = Self(!(Self::ACTOR_IDS.0 | Self::IN_QUERY.0 | Self::IN_COST.0));
+
+    pub(crate) fn has(self, group: Self) -> bool {
+        self.0 & group.0 == group.0
+    }
+
+    pub(crate) fn without(self, groups: Self) -> Self {
+        Self(self.0 & !groups.0)
+    }
+}
+
+impl BitOr for Sees {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Sight<'a> {
+    pub sees: Sees,
+    pub rolls: &'a [RollRule],
+    pub captures: &'a [CaptureName],
+    /// None where they are not known yet.
+    pub outputs: Option<&'a Names<OutputId>>,
+    /// That of the bundle which the effect came from, whose own outputs it means first.
+    pub namespace: Option<&'a str>,
+}
+
+impl Sight<'_> {
+    pub(crate) fn output(&self, id: &str) -> Option<OutputId> {
+        let Some(outputs) = self.outputs else { return Some(OutputId::default()) };
+        self.namespace.and_then(|namespace| outputs.id(&format!("{namespace}__{id}"))).or_else(|| outputs.id(id))
+    }
+}
+
+impl From<Sees> for Sight<'_> {
+    fn from(sees: Sees) -> Self {
+        Self { sees, ..Self::default() }
+    }
+}

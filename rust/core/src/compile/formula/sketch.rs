@@ -1,0 +1,137 @@
+//! What can be told of an effect's formulas before its target is known: their sign, and whom they read.
+
+use std::collections::BTreeMap;
+
+use crate::Magnitude;
+use crate::compile::Compiler;
+use crate::definitions::{EffectDefinition, EffectType, ResourceOperation};
+use crate::formula::{self, Binary, Expression, Reference, Resolve, SyntaxError, Unary};
+
+/// Named formulas past this many are not looked into, which also ends one that uses itself.
+const MAX_NAMED_USES: usize = 8;
+
+/// The signs that a number may have.
+#[derive(Clone, Copy)]
+struct Signs {
+    positive: bool,
+    negative: bool,
+}
+
+impl Signs {
+    const ANY: Self = Self { positive: true, negative: true };
+    const POSITIVE: Self = Self { positive: true, negative: false };
+
+    fn of_number(value: Magnitude) -> Self {
+        Self { positive: value > 0.0, negative: value < 0.0 }
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self { positive: self.positive || other.positive, negative: self.negative || other.negative }
+    }
+
+    fn flipped(self) -> Self {
+        Self { positive: self.negative, negative: self.positive }
+    }
+
+    fn of(expression: &Sketch) -> Self {
+        match expression {
+            Expression::Number(value) => Self::of_number(*value),
+            // Of the engine's variables, only the differences are commonly below zero.
+            Expression::Variable(path) if path.ends_with("change") || path.ends_with("delta") => Self::ANY,
+            Expression::Variable(_) | Expression::Unary(Unary::Not | Unary::Abs, _) => Self::POSITIVE,
+            Expression::Unary(Unary::Negate, operand) => Self::of(operand).flipped(),
+            Expression::Unary(_, operand) => Self::of(operand),
+            Expression::If(parts) => Self::of(&parts[1]).or(Self::of(&parts[2])),
+            Expression::Binary(operator, operands) => {
+                let (a, b) = (Self::of(&operands[0]), Self::of(&operands[1]));
+                match operator {
+                    Binary::Add => a.or(b),
+                    Binary::Subtract => a.or(b.flipped()),
+                    Binary::Multiply | Binary::Divide => Self {
+                        positive: (a.positive && b.positive) || (a.negative && b.negative),
+                        negative: (a.positive && b.negative) || (a.negative && b.positive),
+                    },
+                    Binary::Min => Self { positive: a.positive && b.positive, ..a.or(b) },
+                    Binary::Max => Self { negative: a.negative && b.negative, ..a.or(b) },
+                    Binary::Remainder | Binary::Pow => Self { positive: true, ..a },
+                    _ => Self::POSITIVE,
+                }
+            }
+        }
+    }
+}
+
+/// A formula whose variables are only their paths. That of a lookup is its first argument.
+type Sketch = Expression<String>;
+
+struct Sketcher<'a> {
+    named_formulas: &'a BTreeMap<String, Option<String>>,
+    named_uses: usize,
+    nesting: usize,
+}
+
+impl Resolve for Sketcher<'_> {
+    type Variable = String;
+    const LOOKUPS: &'static [&'static str] = &super::LOOKUPS;
+    const COLLECTIONS: &'static [&'static str] = formula::COLLECTIONS;
+
+    fn nesting(&mut self) -> &mut usize {
+        &mut self.nesting
+    }
+
+    fn name(&mut self, path: &[&str]) -> Result<Sketch, SyntaxError> {
+        let (path, named_formulas) = (path.join("."), self.named_formulas);
+        match named_formulas.get(&path) {
+            Some(Some(text)) if self.named_uses < MAX_NAMED_USES => {
+                self.named_uses += 1;
+                formula::parse(text, self)
+            }
+            _ => Ok(Expression::Variable(path.to_ascii_lowercase())),
+        }
+    }
+
+    fn lookup(&mut self, _: &str, arguments: &[Reference]) -> Result<Sketch, SyntaxError> {
+        Ok(Expression::Variable(arguments.first().map(|path| path.join(".").to_ascii_lowercase()).unwrap_or_default()))
+    }
+}
+
+impl EffectDefinition {
+    fn amount_formulas(&self) -> impl Iterator<Item = &String> {
+        self.parameters.iter().map(|parameter| &parameter.formula_value).chain([&self.formula_value]).flatten()
+    }
+}
+
+impl Compiler {
+    /// A formula that does not parse is reported where it is compiled.
+    fn sketch(&self, text: &str) -> Option<Sketch> {
+        formula::parse(text, &mut Sketcher { named_formulas: &self.named_formulas, named_uses: 0, nesting: 0 }).ok()
+    }
+
+    /// Whether it adds an amount that is never above zero.
+    pub(crate) fn adds_a_loss(&self, effect: &EffectDefinition) -> bool {
+        if effect.kind != EffectType::ModifyResource || effect.operation.unwrap_or_default() != ResourceOperation::Add {
+            return false;
+        }
+        let flats = effect.parameters.iter().map(|parameter| parameter.flat_value).chain([effect.flat_value]);
+        let formulas = effect.amount_formulas().filter_map(|text| self.sketch(text)).map(|sketch| Signs::of(&sketch));
+        let signs = flats.flatten().map(Signs::of_number).chain(formulas).reduce(Signs::or);
+        signs.is_some_and(|signs| signs.negative && !signs.positive)
+    }
+
+    /// Whether its amount is worked out from its owner's own pool of that resource, as in "double your block".
+    pub(crate) fn builds_on_own(&self, effect: &EffectDefinition, resource: &str) -> bool {
+        let pool = format!("owner.resources.{}.current", resource.to_ascii_lowercase());
+        let mut sketches = effect.amount_formulas().filter_map(|text| self.sketch(text));
+        sketches.any(|sketch| sketch.reads(|path| *path == pool))
+    }
+
+    pub(crate) fn reads_target(&self, effect: &EffectDefinition) -> bool {
+        let others = [&effect.condition, &effect.count_formula, &effect.repeat_formula].into_iter().flatten();
+        let mut sketches = effect.amount_formulas().chain(others).filter_map(|text| self.sketch(text));
+        sketches.any(|sketch| {
+            sketch.reads(|path| {
+                matches!(path.split('.').collect::<Vec<_>>()[..], ["target", ..] | ["results", _, "target", ..])
+            })
+        })
+    }
+}

@@ -1,0 +1,235 @@
+//! Resources, entities and their AI.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::Magnitude;
+use crate::compile::compiler::{Compiler, label, name, shared};
+use crate::compile::formula::sight::Sees;
+use crate::compile::place::Place;
+use crate::definitions::*;
+use crate::rules::*;
+use crate::table::{Id, Table};
+
+const DEFAULT_MAXIMUM: Magnitude = Magnitude::new(100.0);
+
+pub(crate) type Resources = Table<ResourceId, Option<Resource>>;
+
+impl EntityDefinition {
+    /// Each stat, by the name that formulas know it by.
+    pub(crate) fn all_stats(&self) -> impl Iterator<Item = (String, Magnitude)> {
+        let components = self.components.iter().filter_map(|component| match component {
+            EntityComponent::Stats(stats) => Some((&stats.component_id, &stats.values)),
+            _ => None,
+        });
+        let groups = [(&None, &self.stats)].into_iter().chain(components);
+        groups.flat_map(|(component, values)| values.iter().map(move |(id, value)| (stat_name(component, id), *value)))
+    }
+}
+
+impl Compiler {
+    pub(crate) fn resource_rule(&mut self, at: &Place, definition: &ResourceDefinition) -> Option<Resource> {
+        let ResourceDefinition { default_min: minimum, default_max, default_current, .. } = *definition;
+        let maximum = default_max.unwrap_or(DEFAULT_MAXIMUM.max(default_current.unwrap_or(Magnitude::ZERO)));
+        let policies = &definition.threshold_policies;
+        self.ensure_distinct(at, ("thresholdPolicies", "policyId"), policies.iter().map(|own| Some(&own.policy_id)));
+        self.each(at, "thresholdPolicies", policies, |compiler, at, policy| {
+            let pairs = (policy.threshold_source == ThresholdSource::Constant) == policy.threshold_value.is_some();
+            compiler.ensure(pairs, at, "the `thresholdSource` Constant and a `thresholdValue` go together")
+        });
+        let mut thresholds = policies.clone();
+        thresholds.sort_by_key(|policy| (Reverse(policy.priority), policy.policy_id.clone()));
+        let regeneration = self.optional(at, "regeneration", definition.regeneration.as_ref(), |compiler, at, own| {
+            let excluded_tags = compiler.asked_tags(at, "excludedTags", &own.excluded_tags);
+            if own.reset_to == Some(Bound::Minimum) && own.timing == RegenerationTiming::StartTurn {
+                compiler.pool_keeping_tags.union_with(&excluded_tags);
+            }
+            let amount =
+                compiler.amount(at, Some(own.amount_per_turn), ("formula", &own.formula), Sees::TARGET.into())?;
+            Some(own.enabled.then_some(RegenerationRule {
+                timing: own.timing,
+                reset_to: own.reset_to,
+                amount,
+                excluded_tags,
+            }))
+        });
+        let defeating = || policies.iter().filter(|policy| policy.consequence == Consequence::DefeatOwner);
+        let is_at_minimum = |policy: &ThresholdDefinition| {
+            (policy.threshold_source, policy.tolerance) == (ThresholdSource::Minimum, Magnitude::ZERO)
+                && matches!(policy.comparison, Comparison::LessThan | Comparison::LessThanOrEqual | Comparison::Equal)
+        };
+        let is_open = default_max.is_none()
+            && definition.regeneration.as_ref().is_none_or(|own| own.reset_to != Some(Bound::Maximum))
+            && policies.iter().all(|policy| policy.threshold_source != ThresholdSource::Maximum);
+        let resource = Resource {
+            label: label(SourceKind::Resource, at.id(), &definition.display_name),
+            short_name: name(&definition.short_name),
+            category: name(&definition.category),
+            metadata: shared(&definition.metadata),
+            default_pool: Pool { current: default_current.unwrap_or(maximum), minimum, maximum, is_open },
+            starts_full: !is_open || default_current.is_none(),
+            can_be_negative: definition.can_be_negative,
+            can_exceed_max: definition.can_exceed_max,
+            is_persistent: definition.persistent,
+            cost_multiplier: definition.cost_multiplier,
+            tags: self.carried_tags(at, "tags", &definition.tags),
+            regeneration: regeneration?.flatten(),
+            is_safe_above_minimum: defeating().all(is_at_minimum),
+            can_defeat: defeating().next().is_some(),
+            thresholds,
+        };
+        self.ensure_pool(at, &resource, resource.default_pool).map(|()| resource)
+    }
+
+    fn ensure_pool(&mut self, at: &Place, resource: &Resource, pool: Pool) -> Option<()> {
+        resource.check_pool(pool).map_or_else(|fault| self.refuse(at, fault), Some)
+    }
+
+    /// Lays the pools written at `at` over `pools`.
+    pub(crate) fn add_pools(
+        &mut self,
+        at: &Place,
+        written: &BTreeMap<String, PoolDefinition>,
+        resources: &Resources,
+        pools: &mut [Option<Pool>],
+    ) {
+        for (id, definition) in written {
+            let at = &at.field(id);
+            let Some(id) = self.resource(at, id) else { continue };
+            let Some(resource) = &resources[id] else { continue };
+            let pool = resource.pool(match *definition {
+                PoolDefinition::Full(amount) => {
+                    PoolFields { current: Some(amount), min: None, max: resource.starts_full.then_some(amount) }
+                }
+                PoolDefinition::Fields(fields) => fields,
+            });
+            self.ensure_pool(at, resource, pool);
+            pools[id.index()] = Some(pool);
+        }
+    }
+
+    fn value_rules(&mut self, at: &Place, component: &StatsComponent) -> Vec<(StatId, ValueRule)> {
+        let rules = component.value_rules.iter().filter_map(|(id, rule)| {
+            let at = &at.field(id);
+            self.ensure_bounds(at, rule.minimum, rule.maximum);
+            if !component.values.contains_key(id) {
+                return self.unknown(at, "stat in this component called", id, []);
+            }
+            Some((self.names.stats.id(&stat_name(&component.component_id, id))?, *rule))
+        });
+        rules.collect()
+    }
+
+    pub(crate) fn entity(&mut self, at: &Place, entity: &EntityDefinition, resources: &Resources) -> Option<Entity> {
+        let mut pools = vec![None; resources.len()];
+        for id in &self.mode.actor_resources {
+            pools[id.index()] = resources[*id].as_ref().map(|resource| resource.default_pool);
+        }
+        self.add_pools(&at.field("resources"), &entity.resources, resources, &mut pools);
+        let mut ai = self.optional(at, "ai", entity.ai.as_ref(), Self::ai);
+        let mut abilities =
+            self.each(at, "abilities", &entity.abilities, |compiler, at, id| compiler.action_id(at, id));
+        let (mut value_rules, mut compartment_profile) = (Vec::new(), None);
+        let ids = entity.components.iter().map(|component| match component {
+            EntityComponent::Resources(own) => own.component_id.as_ref(),
+            EntityComponent::Stats(own) => own.component_id.as_ref(),
+            EntityComponent::Ai(own) => own.component_id.as_ref(),
+            EntityComponent::Abilities(own) => own.component_id.as_ref(),
+            EntityComponent::DeckCompartments(own) => own.component_id.as_ref(),
+        });
+        self.ensure_distinct(at, ("components", "componentId"), ids);
+        for (index, component) in entity.components.iter().enumerate() {
+            let at = &at.item("components", index);
+            match component {
+                EntityComponent::Resources(own) => {
+                    self.add_pools(&at.field("pools"), &own.pools, resources, &mut pools)
+                }
+                EntityComponent::Stats(own) => value_rules.extend(self.value_rules(&at.field("valueRules"), own)),
+                EntityComponent::Abilities(own) => {
+                    let more =
+                        self.each(at, "abilityIds", &own.ability_ids, |compiler, at, id| compiler.action_id(at, id));
+                    abilities = abilities.zip(more).map(|lists| <[_; 2]>::from(lists).concat());
+                }
+                EntityComponent::DeckCompartments(CompartmentsComponent { profile_id: id, .. }) => {
+                    let is_first = compartment_profile.replace(id.as_str().into()).is_none();
+                    self.ensure(is_first, at, "an entity has at most one profile of compartments");
+                    if self.compartment_profiles.id(id).is_none() {
+                        let known = self.compartment_profiles.clone();
+                        self.unknown::<()>(&at.field("profileId"), "compartment profile", id, known.texts());
+                    }
+                }
+                EntityComponent::Ai(own) => {
+                    self.ensure(!matches!(ai, Some(Some(_))), at, "an entity has at most one AI");
+                    ai = self.ai(at, own).map(Some);
+                }
+            }
+        }
+        let mut stats = vec![None; self.names.stats.len()];
+        for (name, value) in entity.all_stats() {
+            let is_new = stats[self.names.stats.id(&name)?.index()].replace(value).is_none();
+            self.ensure(is_new, at, format_args!("the stat `{name}` is given twice"));
+        }
+        let in_statuses = at.field("statuses");
+        let statuses: Vec<_> = (entity.statuses.iter())
+            .map(|(id, stacks)| {
+                self.ensure(*stacks > 0, &in_statuses.field(id), "stacks must be above zero");
+                Some((self.attachment_id(&in_statuses.field(id), Store::Status, id)?, *stacks))
+            })
+            .collect();
+        Some(Entity {
+            name: entity.display_name.as_deref().unwrap_or(at.id()).into(),
+            tags: self.tag_ids(at, "tags", &entity.tags),
+            pools,
+            stats,
+            value_rules,
+            statuses: statuses.into_iter().collect::<Option<_>>()?,
+            ai: ai?,
+            abilities: abilities?,
+            compartment_profile,
+            metadata: shared(&entity.metadata),
+        })
+    }
+
+    fn ai(&mut self, at: &Place, ai: &AiDefinition) -> Option<Ai> {
+        let opening =
+            self.each(at, "opening", &ai.opening, |compiler, at, own| compiler.ai_move(at, own, Strategy::Cycle));
+        let moves = self.each(at, "moves", &ai.moves, |compiler, at, own| compiler.ai_move(at, own, ai.strategy));
+        Some(Ai {
+            strategy: ai.strategy,
+            opening_length: ai.opening.len(),
+            moves: opening?.into_iter().chain(moves?).collect(),
+        })
+    }
+
+    fn ai_move(&mut self, at: &Place, definition: &MoveDefinition, strategy: Strategy) -> Option<AiMove> {
+        let fields = match definition {
+            MoveDefinition::Action(id) => &MoveFields { action_id: id.clone(), ..MoveFields::default() },
+            MoveDefinition::Fields(fields) => fields,
+        };
+        let unused = [
+            ("weight", fields.weight.is_some() && strategy != Strategy::Weighted),
+            ("priority", fields.priority.is_some() && strategy == Strategy::Cycle),
+        ];
+        self.refuse_unused(at, format_args!("the strategy {strategy:?}"), &unused);
+        let weight = fields.weight.unwrap_or(1.0);
+        self.ensure(weight > 0.0, &at.field("weight"), "a weight must be above zero");
+        let condition = self.optional_formula(at, ("condition", &fields.condition), Sees::TARGET);
+        let aim = self.aim(at, fields.target.unwrap_or_default(), &fields.selection_resource_id, Sees::GENERAL);
+        let is_unranked = fields.selection_resource_id.is_some() && !matches!(aim, None | Some(Aim::Ranked { .. }));
+        self.refuse_unused(at, "a selector that does not rank", &[("selectionResourceId", is_unranked)]);
+        self.ensure(
+            !aim.is_some_and(Aim::is_group),
+            &at.field("target"),
+            "a move picks one target; aim the action's effects at a group",
+        );
+        let in_id = if let MoveDefinition::Action(_) = definition { *at } else { at.field("actionId") };
+        Some(AiMove {
+            action: self.action_id(&in_id, &fields.action_id)?,
+            condition: condition?,
+            priority: fields.priority.unwrap_or(0),
+            weight,
+            max_consecutive: fields.max_consecutive.unwrap_or(u32::MAX),
+            aim: aim?,
+        })
+    }
+}

@@ -1,0 +1,169 @@
+//! What is offered to buckets: a pipeline's bindings, and the influences of modes, cards and attachments.
+
+use crate::compile::compiler::Compiler;
+use crate::compile::formula::sight::Sees;
+use crate::compile::place::Place;
+use crate::definitions::*;
+use crate::problem::{nearest, warn_bounded};
+use crate::rules::*;
+use crate::table::Id;
+
+/// Pipelines and influences serve every calculation, so what they read is checked as each one runs.
+pub(crate) const SEES: Sees = Sees::ANY_ROLL;
+
+impl Compiler {
+    fn binding_address(
+        &mut self,
+        at: &Place,
+        (channel, bucket): (&str, &str),
+        pipeline: &PipelineDefinition,
+    ) -> Option<(ChannelId, BucketName)> {
+        let own = &pipeline.channel;
+        let agrees =
+            self.ensure(channel == own, &at.field("channel"), format_args!("the pipeline's channel is `{own}`"));
+        let buckets = || pipeline.buckets.iter().map(|bucket| &*bucket.bucket_id);
+        if !buckets().any(|known| known == bucket) {
+            return self.unknown(&at.field("bucket"), "bucket", bucket, buckets());
+        }
+        agrees.map(|()| (self.names.channels.intern(channel), self.names.buckets.intern(bucket)))
+    }
+
+    pub(crate) fn resource_binding(
+        &mut self,
+        at: &Place,
+        binding: &ResourceBinding,
+        pipeline: &PipelineDefinition,
+    ) -> Option<Influence> {
+        let ResourceBinding { priority, scope, field, scale, offset, missing_resource: missing, settlement, .. } =
+            *binding;
+        let address = self.binding_address(at, (&binding.channel, &binding.bucket), pipeline);
+        let filter = self.tag_filter(at, &binding.required_tags, &binding.excluded_tags);
+        if settlement.is_some() && filter.is_empty() {
+            let message =
+                "with no tag filter, this also absorbs heals and gains; require `effect.damage` to avoid that";
+            self.warn(at, "unfiltered_settlement", message);
+        }
+        let resource = self.resource(&at.field("resourceId"), &binding.resource_id)?;
+        let (channel, bucket) = address?;
+        let (id, name) = (self.names.resources[resource].clone(), self.resource_names[resource].clone());
+        Some(Influence {
+            id: binding.binding_id.as_str().into(),
+            rank: 0,
+            has_order_key: true,
+            source: Label { kind: SourceKind::Resource, id, name },
+            channel,
+            bucket,
+            priority,
+            filter,
+            scope,
+            value: InfluenceValue::Bound {
+                to: BoundValue::Resource(resource, field),
+                scale,
+                offset,
+                missing,
+                settlement,
+            },
+        })
+    }
+
+    pub(crate) fn stat_binding(
+        &mut self,
+        at: &Place,
+        binding: &StatBinding,
+        pipeline: &PipelineDefinition,
+    ) -> Option<Influence> {
+        let StatBinding { priority, scope, scale, offset, missing_value: missing, .. } = *binding;
+        let filter = self.tag_filter(at, &binding.required_tags, &binding.excluded_tags);
+        let name = stat_name(&binding.component_id, &binding.value_id);
+        let stat = self.names.stats.intern(&name);
+        if stat.index() >= self.declared_stats && !self.mode.is_provisional {
+            warn_bounded(&mut self.problems, || {
+                let meant = nearest(&name, self.names.stats.texts().take(self.declared_stats));
+                at.field("valueId")
+                    .problem("unused_binding", format!("no entity has the stat `{name}`"))
+                    .suggesting(meant)
+            });
+        }
+        let (channel, bucket) = self.binding_address(at, (&binding.channel, &binding.bucket), pipeline)?;
+        Some(Influence {
+            id: binding.binding_id.as_str().into(),
+            rank: 0,
+            has_order_key: true,
+            source: crate::compile::compiler::label(SourceKind::Stat, &name, &None),
+            channel,
+            bucket,
+            priority,
+            filter,
+            scope,
+            value: InfluenceValue::Bound { to: BoundValue::Stat(stat), scale, offset, missing, settlement: None },
+        })
+    }
+
+    /// Some pipeline of the channel must have the bucket; whether the one that runs does is checked in play.
+    fn influence_address(&mut self, at: &Place, channel: &str, bucket: &str) -> Option<(ChannelId, BucketName)> {
+        let address = (self.names.channels.intern(channel), self.names.buckets.intern(bucket));
+        let Some(pipelines) = self.pipelines.iter().map(|(_, own)| own.clone()).collect::<Option<Vec<_>>>() else {
+            return Some(address);
+        };
+        let on_channel = pipelines.iter().filter(|pipeline| pipeline.channel == address.0);
+        let buckets: Vec<&str> = on_channel.flat_map(|pipeline| &pipeline.math.buckets).map(|own| &*own.name).collect();
+        if buckets.is_empty() {
+            warn_bounded(&mut self.problems, || {
+                let meant = nearest(channel, pipelines.iter().map(|own| &*self.names.channels[own.channel]));
+                let message = format!("no pipeline has the channel `{channel}`");
+                at.field("channel").problem("unused_influence", message).suggesting(meant)
+            });
+        } else if !buckets.contains(&bucket) {
+            return self.unknown(&at.field("bucket"), &format!("`{channel}` bucket"), bucket, buckets);
+        }
+        Some(address)
+    }
+
+    pub(crate) fn influence(
+        &mut self,
+        at: &Place,
+        definition: &InfluenceDefinition,
+        source: &Label,
+        sees: Sees,
+    ) -> Option<Influence> {
+        let address = self.influence_address(at, &definition.channel, &definition.bucket);
+        let filter = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
+        let sees = sees | SEES | Sees::TARGET | Sees::INDICES;
+        let value = match (definition.value, self.optional_formula(at, ("formula", &definition.formula), sees)?) {
+            (Some(value), None) => InfluenceValue::Literal { value, per_stack: definition.per_stack },
+            (None, Some(formula)) => InfluenceValue::Formula(formula),
+            (None, None) => self.require(None, at, "an influence needs a `value` or a `formula`")?,
+            (Some(_), Some(_)) => return self.refuse(at, "give `value` or `formula`, not both"),
+        };
+        let (channel, bucket) = address?;
+        Some(Influence {
+            id: definition.influence_id.as_deref().unwrap_or_default().into(),
+            rank: 0,
+            has_order_key: source.kind == SourceKind::Card,
+            source: source.clone(),
+            channel,
+            bucket,
+            priority: definition.priority,
+            filter,
+            scope: definition.scope,
+            value,
+        })
+    }
+
+    pub(crate) fn influences(
+        &mut self,
+        at: &Place,
+        definitions: &[InfluenceDefinition],
+        source: &Label,
+        sees: Sees,
+    ) -> Option<Vec<Influence>> {
+        self.ensure_distinct(
+            at,
+            ("influences", "influenceId"),
+            definitions.iter().map(|own| own.influence_id.as_ref()),
+        );
+        self.each(at, "influences", definitions, |compiler, at, influence| {
+            compiler.influence(at, influence, source, sees)
+        })
+    }
+}

@@ -1,0 +1,211 @@
+//! An effect's numbers: its amount, its parameters and their budgets.
+
+pub(crate) mod calculation;
+mod continuation;
+mod influence;
+mod pipeline;
+mod roll;
+
+use self::calculation::Site;
+use super::compiler::Compiler;
+use super::formula::sight::Sight;
+use super::place::Place;
+use crate::Magnitude;
+use crate::calculation::{Conversion, StageScope};
+use crate::definitions::*;
+use crate::rules::*;
+
+const DEFAULT_CHANNEL: &str = "effect_amount";
+impl Compiler {
+    pub(super) fn numbers(&mut self, at: &Place, effect: &EffectDefinition, site: Site) -> Option<Vec<Number>> {
+        let (kind, parameters) = (effect.kind, &effect.parameters);
+        let overrides = |parameter| parameters.iter().any(|own| own.parameter == parameter);
+        self.ensure_distinct(
+            at,
+            ("parameters", "parameter"),
+            parameters.iter().map(|own| Some(format!("{:?}", own.parameter))),
+        );
+        let amount = overrides(Parameter::Amount);
+        let rivals = [
+            ("flatValue", effect.flat_value.is_some() && amount),
+            ("formulaValue", effect.formula_value.is_some() && amount),
+            ("calculationChannel", effect.calculation_channel.is_some() && amount),
+            ("calculationPipelineId", effect.calculation_pipeline_id.is_some() && amount),
+            ("statusStacks", effect.status_stacks.is_some() && overrides(Parameter::StatusStacks)),
+            ("statusDuration", effect.status_duration.is_some() && overrides(Parameter::StatusDuration)),
+            ("modifierStacks", effect.modifier_stacks.is_some() && overrides(Parameter::ModifierStacks)),
+            ("modifierDuration", effect.modifier_duration.is_some() && overrides(Parameter::ModifierDuration)),
+        ];
+        self.refuse_unused(at, "an effect whose `parameters` give that number", &rivals);
+        let is_counted = effect.status_stacks.or(effect.modifier_stacks).or(effect.card_count).is_some()
+            || [Parameter::StatusStacks, Parameter::ModifierStacks, Parameter::CardCount].into_iter().any(overrides);
+        self.refuse_unused(
+            at,
+            "an effect that has a count",
+            &[("countFormula", effect.count_formula.is_some() && is_counted)],
+        );
+        let numbers = self.each(at, "parameters", parameters, |compiler, at, definition| {
+            let (parameter, name) = (definition.parameter, kind.as_str());
+            compiler.ensure(
+                kind.takes(parameter),
+                &at.field("parameter"),
+                format_args!("{name} has no {parameter:?}"),
+            )?;
+            compiler.parameter(at, definition, site)
+        });
+        let plain = (kind.changes_resource() && !amount).then(|| self.plain_amount(at, effect, site));
+        let mut numbers = numbers?;
+        if let Some(plain) = plain {
+            numbers.reserve_exact(1);
+            numbers.push(plain?);
+        }
+        numbers.sort_by_key(|number| number.parameter);
+        Some(numbers)
+    }
+
+    pub(super) fn amount(
+        &mut self,
+        at: &Place,
+        flat: Option<Magnitude>,
+        formula: (&str, &Option<String>),
+        sight: Sight,
+    ) -> Option<Amount> {
+        Some(Amount { flat: flat.unwrap_or(Magnitude::ZERO), formula: self.optional_formula(at, formula, sight)? })
+    }
+
+    /// The amount of a resource effect that has no `Amount` parameter.
+    fn plain_amount(&mut self, at: &Place, effect: &EffectDefinition, site: Site) -> Option<Number> {
+        let base = self.amount(at, effect.flat_value, ("formulaValue", &effect.formula_value), site.sight);
+        let channel = effect.calculation_channel.as_deref().unwrap_or(DEFAULT_CHANNEL);
+        let id = ("calculationPipelineId", &effect.calculation_pipeline_id);
+        let pipeline = self.choose_pipeline(at, id, channel, SCALAR_UNIT)?;
+        let calculation = self.calculation(at, pipeline, &[], site)?;
+        Some(Number {
+            parameter: Parameter::Amount,
+            base: base?,
+            input: None,
+            calculation,
+            budget: None,
+            skips_at_zero: false,
+        })
+    }
+
+    pub(super) fn parameter(&mut self, at: &Place, definition: &ParameterDefinition, site: Site) -> Option<Number> {
+        let ParameterDefinition { parameter, conversion, flat_value, .. } = *definition;
+        let is_count = parameter != Parameter::Amount;
+        let can_skip = matches!(parameter, Parameter::StatusStacks | Parameter::ModifierStacks | Parameter::CardCount);
+        self.refuse_unused(at, format_args!("{parameter:?}"), &[("skipAtZero", definition.skip_at_zero && !can_skip)]);
+        let has_base =
+            (flat_value.is_some() || definition.formula_value.is_some() || definition.input_quantity_id.is_some())
+                .then_some(());
+        let input =
+            self.optional(at, "inputQuantityId", definition.input_quantity_id.as_deref(), |compiler, at, id| {
+                compiler.input(at, id, definition, site)
+            });
+        let checks = [
+            self.require(has_base, at, "a parameter needs a `flatValue` or a `formulaValue`"),
+            self.ensure_bounds(&at.field("conversion"), conversion.minimum, conversion.maximum),
+            self.ensure(
+                !is_count || conversion.require_integer,
+                &at.field("conversion"),
+                format_args!("{parameter:?} needs `conversion.requireInteger`"),
+            ),
+        ];
+        let action_rolls: Vec<_> =
+            site.sight.rolls.iter().filter(|roll| roll.scope == RollScope::Action).cloned().collect();
+        let sight = match definition.distribution {
+            Some(_) => Sight { rolls: &action_rolls, ..site.before_any_impact().sight },
+            None => site.sight,
+        };
+        let base = self.amount(at, flat_value, ("formulaValue", &definition.formula_value), sight);
+        let id = ("pipelineId", &definition.pipeline_id);
+        let pipeline = self.choose_pipeline(at, id, &definition.channel, &definition.unit_id)?;
+        let positions = self.stage_positions(at, "stageIds", &definition.stage_ids, &pipeline)?;
+        let mut calculation = Calculation {
+            conversion: Some(conversion).filter(|own| *own != Conversion::default()),
+            capture_only: is_count || definition.capture_only,
+            ..self.calculation(at, pipeline, &positions, site)?
+        };
+        if conversion.require_integer && !calculation.rounds {
+            (calculation.rounds, calculation.plan) = (true, None);
+        }
+        let budget =
+            self.optional(at, "distribution", definition.distribution.as_ref(), |compiler, at, distribution| {
+                compiler.budget(at, (definition, distribution), (&calculation, &positions), site)
+            });
+        checks.into_iter().collect::<Option<()>>()?;
+        Some(Number {
+            parameter,
+            base: base?,
+            input: input?,
+            calculation,
+            budget: budget?.map(Box::new),
+            skips_at_zero: definition.skip_at_zero,
+        })
+    }
+
+    fn input(&mut self, at: &Place, id: &str, definition: &ParameterDefinition, site: Site) -> Option<Input> {
+        let Some(&(_, input, is_count)) = site.inputs.iter().find(|(own, ..)| own == id) else {
+            return self.unknown(at, "input here called", id, site.inputs.iter().map(|(own, ..)| own.as_str()));
+        };
+        let has_base = definition.flat_value.is_some() || definition.formula_value.is_some();
+        self.ensure(!has_base, at, "an input replaces the base, so give no `flatValue` or `formulaValue`")?;
+        self.ensure(
+            !is_count || definition.unit_id == super::status::recipe::STACKS_UNIT,
+            at,
+            "a count of stacks has the unit `stacks`",
+        )?;
+        let is_divided_payload = matches!(input, Input::Payload(_)) && definition.distribution.is_some();
+        self.ensure(!is_divided_payload, at, "a payload cannot be distributed").map(|()| input)
+    }
+
+    fn budget(
+        &mut self,
+        at: &Place,
+        (parameter, distribution): (&ParameterDefinition, &Distribution),
+        (impact, impact_stages): (&Calculation, &[usize]),
+        site: Site,
+    ) -> Option<Budget> {
+        let (allocation, in_allocation) = (distribution.allocation, &at.field("allocation"));
+        let (pipeline, in_stages) = (&impact.pipeline, &at.field("sourceStageIds"));
+        let quantum = allocation.checked_quantum();
+        let is_stacks = parameter.parameter != Parameter::Amount;
+        let actor_stage = pipeline.math.selected(impact.stages).find(|stage| stage.scope == StageScope::Actor);
+        let checks = [
+            self.ensure(parameter.pipeline_id.is_some(), at, "a distributed parameter needs a `pipelineId`"),
+            self.ensure(quantum.is_ok(), in_allocation, quantum.err().unwrap_or_default()),
+            self.ensure(
+                !is_stacks || quantum == Ok(Some(Magnitude::ONE)),
+                in_allocation,
+                "stacks need the mode Quantized with quantum 1",
+            ),
+            self.ensure(
+                !allocation.allow_target_scoped_input,
+                in_allocation,
+                "an effect's budget cannot depend on a target",
+            ),
+            self.ensure(
+                actor_stage.is_none(),
+                at,
+                "`stageIds` must name the stages that each share runs, and none of scope Actor",
+            ),
+        ];
+        let mut source = self.stage_positions(at, "sourceStageIds", &distribution.source_stage_ids, pipeline)?;
+        let mut rest = impact_stages.to_vec();
+        source.sort_unstable();
+        rest.sort_unstable();
+        let is_split = !source.is_empty()
+            && !rest.is_empty()
+            && source.iter().chain(&rest).copied().eq(0..pipeline.math.stages.len());
+        self.ensure(
+            is_split,
+            in_stages,
+            "`sourceStageIds` must name the pipeline's first stages, and `stageIds` all the rest",
+        )?;
+        let capture = self.calculation(at, pipeline.clone(), &source, site)?;
+        self.ensure_targetless(in_stages, &capture, site.sight.rolls, "a budget")?;
+        checks.into_iter().collect::<Option<()>>()?;
+        let capture = Calculation { conversion: impact.conversion, capture_only: true, ..capture };
+        Some(Budget { scope: distribution.scope, capture, allocation })
+    }
+}

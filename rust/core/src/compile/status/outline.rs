@@ -1,0 +1,35 @@
+//! Statuses, modifiers and relics before they are compiled.
+
+use crate::definitions::{AttachmentDefinition, Evaluation};
+use crate::package::Definition;
+use crate::rules::Store;
+
+/// What other definitions need to know of a status, modifier or relic before it is compiled.
+#[derive(Clone, Debug)]
+pub(crate) struct Outline {
+    pub store: Store,
+    pub id: String,
+    pub tags: Vec<String>,
+    pub default_stacks: i32,
+    pub default_duration: i32,
+    pub payloads: Vec<(String, Evaluation)>,
+    pub recipes: Vec<String>,
+}
+
+impl Outline {
+    pub(crate) fn of(store: Store, definition: &Definition<AttachmentDefinition>) -> Self {
+        let value = || definition.value.iter();
+        Self {
+            store,
+            id: definition.id.clone(),
+            tags: value().flat_map(|own| own.tags.clone()).collect(),
+            default_stacks: value().next().map_or(1, |own| own.default_stacks),
+            default_duration: value().find_map(|own| own.default_duration).unwrap_or(crate::rules::PERMANENT),
+            payloads: value()
+                .flat_map(|own| &own.payload_parameters)
+                .map(|own| (own.parameter_id.clone(), own.evaluation))
+                .collect(),
+            recipes: value().flat_map(|own| own.consumption.allowed_recipe_ids.clone()).collect(),
+        }
+    }
+}

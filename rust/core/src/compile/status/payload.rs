@@ -1,0 +1,179 @@
+//! Payload parameters, and the bindings that applications give them.
+
+use std::sync::Arc;
+
+use cardwright_tags::TagMask;
+use serde_json::json;
+
+use crate::Magnitude;
+use crate::Name;
+use crate::compile::compiler::Compiler;
+use crate::compile::effect::ActionScope;
+use crate::compile::formula::sight::{Sees, Sight};
+use crate::compile::number::calculation::Site;
+use crate::compile::place::Place;
+use crate::definitions::*;
+use crate::rules::*;
+
+const MAX_PAYLOADS: usize = 16;
+
+impl Compiler {
+    pub(crate) fn payloads(
+        &mut self,
+        at: &Place,
+        definitions: &[PayloadDefinition],
+        tags: &TagMask,
+    ) -> Option<Vec<PayloadRule>> {
+        self.ensure(definitions.len() <= MAX_PAYLOADS, &at.field("payloadParameters"), "there are at most 16 payloads");
+        self.ensure_distinct(
+            at,
+            ("payloadParameters", "parameterId"),
+            definitions.iter().map(|own| Some(&own.parameter_id)),
+        );
+        self.each(at, "payloadParameters", definitions, |compiler, at, payload| {
+            let (numeric, in_numeric) = (&payload.numeric, &at.field("numeric"));
+            let is_plain = numeric.parameter == Parameter::Amount
+                && numeric.distribution.is_none()
+                && numeric.pipeline_id.is_some();
+            compiler.ensure(
+                is_plain,
+                in_numeric,
+                "a payload is an `Amount` with a `pipelineId` and no `distribution`",
+            )?;
+            // Applications may bind the base, so it can be left out.
+            let numeric = ParameterDefinition {
+                flat_value: Some(numeric.flat_value.unwrap_or(Magnitude::ZERO)),
+                capture_only: true,
+                ..numeric.clone()
+            };
+            let site = Site { tags, card_influences: &[], inputs: &[], sight: Sees::TARGET.into() };
+            let Number { base, calculation, .. } = compiler.parameter(in_numeric, &numeric, site)?;
+            compiler.ensure(
+                !calculation.pipeline.math.stages.is_empty(),
+                in_numeric,
+                "a payload's pipeline needs stages",
+            )?;
+            let PayloadDefinition { evaluation, missing_source, .. } = *payload;
+            let name = compiler.names.payloads.intern(&payload.parameter_id);
+            Some(PayloadRule { name, evaluation, missing_source, base, calculation })
+        })
+    }
+
+    pub(crate) fn payload_bindings(
+        &mut self,
+        at: &Place,
+        effect: &EffectDefinition,
+        attachment: Option<AttachmentId>,
+        (action, sight): (&ActionScope, Sight),
+    ) -> Option<PayloadBindings> {
+        let bindings = &effect.payload_bindings;
+        self.ensure_distinct(
+            at,
+            ("payloadBindings", "parameterId"),
+            bindings.iter().map(|own| Some(&own.parameter_id)),
+        );
+        let Some(attachment) = attachment else { return Some(Vec::new()) };
+        let declared = self.outlines[attachment].payloads.clone();
+        if declared.is_empty() && bindings.is_empty() {
+            return Some(Vec::new());
+        }
+        let mut tags = self.carried_tags(at, "tags", &effect.tags);
+        tags.union_with(&action.tags);
+        let mut bound = self.each(at, "payloadBindings", bindings, |compiler, at, binding| {
+            let id = &binding.parameter_id;
+            let Some((_, evaluation)) = declared.iter().find(|(own, _)| own == id) else {
+                return compiler.unknown(
+                    &at.field("parameterId"),
+                    "payload",
+                    id,
+                    declared.iter().map(|(own, _)| own.as_str()),
+                );
+            };
+            // A dynamic payload is calculated long after this action is over.
+            let sight = if *evaluation == Evaluation::Dynamic { Sees::TARGET.into() } else { sight };
+            Some((compiler.names.payloads.intern(id), compiler.bound_base(at, binding, (action, &tags), sight)?))
+        })?;
+        for (id, _) in declared.iter().filter(|(id, _)| bindings.iter().all(|own| own.parameter_id != *id)) {
+            bound.push((self.names.payloads.intern(id), self.keyed(None, tags.clone(), action.influences.clone())));
+        }
+        Some(bound)
+    }
+
+    fn bound_base(
+        &mut self,
+        at: &Place,
+        binding: &PayloadBinding,
+        (action, tags): (&ActionScope, &TagMask),
+        sight: Sight,
+    ) -> Option<Arc<BoundBase>> {
+        let (mut flat, mut formula, mut tags) = (binding.flat_value, &binding.formula_value, tags.clone());
+        let is_written = flat.is_some() || formula.is_some();
+        self.ensure(
+            is_written != binding.card_effect_component_id.is_some(),
+            at,
+            "give a value, or else a `cardEffectComponentId`",
+        )?;
+        if let (Some(id), Some(parameters)) = (&binding.card_effect_component_id, &action.fragment) {
+            if let Some(name) = id.strip_prefix('$').filter(|name| parameters.iter().all(|own| own != name)) {
+                return self.unknown(&at.field("cardEffectComponentId"), "parameter of the bundle called", name, []);
+            }
+        } else if let Some(id) = &binding.card_effect_component_id {
+            let Some((_, effect)) = action.named_effects.iter().find(|(own, _)| own == id) else {
+                let known = action.named_effects.iter().map(|(own, _)| own.as_str());
+                return self.unknown(&at.field("cardEffectComponentId"), "effect component", id, known);
+            };
+            self.ensure(effect.kind.changes_resource(), at, format_args!("`{id}` has no amount"))?;
+            let amount = effect.parameters.iter().find(|own| own.parameter == Parameter::Amount);
+            (flat, formula) =
+                amount.map_or((effect.flat_value, &effect.formula_value), |own| (own.flat_value, &own.formula_value));
+            let mutation = self.resource_mutation(at, effect);
+            tags = self.effect_tags(at, effect, mutation.as_ref(), &action.tags);
+        }
+        let amount = self.amount(at, flat, ("formulaValue", formula), sight)?;
+        Some(self.keyed(Some(amount), tags, action.influences.clone()))
+    }
+
+    fn keyed(&self, amount: Option<Amount>, tags: TagMask, influences: Vec<Arc<Influence>>) -> Arc<BoundBase> {
+        let names = |tags: &TagMask| {
+            let mut names: Vec<_> = tags.iter().map(|tag| self.names.tags.name(tag)).collect();
+            names.sort_unstable();
+            names
+        };
+        let written = |own: &Arc<Influence>| {
+            let (value, formula) = match &own.value {
+                InfluenceValue::Literal { value, .. } => (Some(value), None),
+                InfluenceValue::Formula(formula) => (None, Some(&formula.text)),
+                InfluenceValue::Bound { .. } => (None, None),
+            };
+            json!([own.source.id, own.source.name, {
+            "influenceId": own.id, "channel": self.names.channels[own.channel], "bucket": self.names.buckets[own.bucket],
+            "priority": own.priority, "value": value, "formula": formula,
+            "requiredTags": names(&own.filter.required), "excludedTags": names(&own.filter.excluded),
+            }])
+        };
+        let formula = amount.as_ref().and_then(|own| Some(&own.formula.as_ref()?.text));
+        let written: Vec<_> = influences.iter().map(written).collect();
+        let key = json!([amount.as_ref().map(|own| own.flat), formula, names(&tags), written]).to_string().into();
+        Arc::new(BoundBase { key, amount, tags, influences })
+    }
+
+    /// The dynamic base that a save names.
+    pub(crate) fn bound_base_of_key(&mut self, at: &Place, key: &str) -> Option<Arc<BoundBase>> {
+        let Key(flat, formula, names, written) = serde_json::from_str(key).ok()?;
+        let (mut tags, known_tags) = (TagMask::default(), self.names.tags.len());
+        for name in names {
+            tags.insert(self.names.tags.id(&name)?);
+        }
+        let amount = self.amount(at, flat, ("formulaValue", &formula), Sees::TARGET.into())?;
+        let influences = written.into_iter().map(|(id, name, influence)| {
+            self.influence(at, &influence, &Label { kind: SourceKind::Card, id, name }, Sees::PAID).map(Arc::new)
+        });
+        let influences = influences.collect::<Option<_>>()?;
+        let is_sound = self.names.tags.len() == known_tags && !self.mode.is_provisional;
+        is_sound.then(|| Arc::new(BoundBase { key: key.into(), amount: flat.map(|_| amount), tags, influences }))
+    }
+}
+
+/// A binding as saves name it: its literal base, its formula, its tags, and each influence after its card's id and name.
+#[derive(serde::Deserialize)]
+struct Key(Option<Magnitude>, Option<String>, Vec<String>, #[serde(default)] Vec<(Name, Name, InfluenceDefinition)>);

@@ -1,0 +1,120 @@
+//! Condensation recipes. Their effects are compiled into each effect that uses them, so they carry its action's tags.
+
+use crate::compile::compiler::Compiler;
+use crate::compile::place::Place;
+use crate::definitions::*;
+use crate::package::Definition;
+use crate::rules::*;
+
+const MAX_AGGREGATES: usize = 16;
+const DEFAULT_MAXIMUM_INSTANCES: u32 = 1024;
+pub(crate) const STACKS_UNIT: &str = "stacks";
+
+/// An input that effects may name, and whether it is a bare count of stacks.
+pub(crate) type NamedInput = (String, Input, bool);
+
+impl RecipeDefinition {
+    pub(crate) fn inputs(&self) -> Vec<NamedInput> {
+        let named = |(index, own): (usize, &AggregateDefinition)| {
+            (
+                format!("condensation.{}", own.parameter_id),
+                Input::Aggregate(index),
+                own.kind == AggregateKind::StackCount,
+            )
+        };
+        self.aggregates.iter().enumerate().map(named).collect()
+    }
+}
+
+impl Compiler {
+    pub(crate) fn find_recipe(&mut self, at: &Place, id: &str) -> Option<Definition<RecipeDefinition>> {
+        let recipes = self.recipes.clone();
+        self.find_definition(at, "condensation recipe", &recipes, id).cloned()
+    }
+
+    pub(crate) fn condensation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
+        let unused = [
+            ("repeat", effect.repeat.is_some_and(|repeat| repeat > 1)),
+            ("repeatFormula", effect.repeat_formula.is_some()),
+            ("chainedEffects", !effect.chained_effects.is_empty()),
+            ("randomInputs", !effect.random_inputs.is_empty()),
+            ("executionScope", effect.execution_scope == ExecutionScope::OncePerParentProc),
+            ("executionGroupId", effect.execution_group_id.is_some()),
+        ];
+        self.refuse_unused(at, "CONDENSE_STACKS, which runs once in an action", &unused);
+        let id =
+            self.require(effect.condensation_recipe_id.as_ref(), at, "CONDENSE_STACKS needs a `condensationRecipeId`")?;
+        let definition = self.find_recipe(&at.field("condensationRecipeId"), id)?;
+        let recipe = self.recipe(&Place::of(kind::RECIPES, &definition), definition.value.as_ref()?)?;
+        Some(Mutation::Condense(Box::new(recipe)))
+    }
+
+    pub(crate) fn recipe(&mut self, at: &Place, recipe: &RecipeDefinition) -> Option<Recipe> {
+        self.require(recipe.effects.first(), &at.field("effects"), "a recipe needs at least one effect");
+        self.ensure(
+            recipe.aggregates.len() <= MAX_AGGREGATES,
+            &at.field("aggregates"),
+            "a recipe has at most 16 aggregates",
+        );
+        self.ensure_distinct(
+            at,
+            ("aggregates", "parameterId"),
+            recipe.aggregates.iter().map(|own| Some(&own.parameter_id)),
+        );
+        let aggregates = self.each(at, "aggregates", &recipe.aggregates, |compiler, at, own| {
+            let pairs = (own.kind == AggregateKind::Payload) == own.payload_parameter_id.is_some();
+            compiler.ensure(pairs, at, "the kind Payload and a `payloadParameterId` go together")?;
+            compiler.optional(at, "payloadParameterId", own.payload_parameter_id.as_deref(), |compiler, at, id| {
+                compiler.find(at, "payload", |names| &names.payloads, id)
+            })
+        });
+        let (selection, in_selection) = (&recipe.selection, &at.field("selection"));
+        let pairs = (recipe.owner_binding == RecipeOwner::Explicit) == selection.owner.is_some();
+        self.ensure(pairs, at, "the `ownerBinding` Explicit and `selection.owner` go together");
+        let source =
+            self.optional(in_selection, "sourceEntityId", selection.source_entity_id.as_deref(), Self::actor_name);
+        let eligible = self.eligible(in_selection, at.id(), selection);
+        Some(Recipe {
+            id: at.id().into(),
+            holder: match recipe.owner_binding {
+                RecipeOwner::SourceEntity => RecipeHolder::Source,
+                RecipeOwner::Any => RecipeHolder::Any,
+                RecipeOwner::Run => RecipeHolder::Fixed(HolderRule::Run),
+                RecipeOwner::TargetEntity | RecipeOwner::Explicit => {
+                    RecipeHolder::Fixed(self.holder(&in_selection.field("owner"), selection.owner.as_ref())?)
+                }
+            },
+            eligible,
+            source: source?,
+            maximum_instances: selection.maximum_instances.unwrap_or(DEFAULT_MAXIMUM_INSTANCES) as usize,
+            selection_timing: recipe
+                .selection_timing
+                .or(recipe.conflict.map(|_| SelectionTiming::ActionStart))
+                .unwrap_or(SelectionTiming::Current),
+            evaluation_timing: recipe.evaluation_timing,
+            on_empty: recipe.empty_selection.unwrap_or(SkipOrFail::Skip),
+            on_conflict: recipe.conflict.unwrap_or(SkipOrFail::Fail),
+            on_no_change: recipe.zero_application,
+            aggregates: aggregates?,
+        })
+    }
+
+    fn eligible(&mut self, at: &Place, recipe: &str, selection: &RecipeSelection) -> Vec<AttachmentId> {
+        let (outlines, filter) =
+            (self.outlines.clone(), self.tag_filter(at, &selection.required_tags, &selection.excluded_tags));
+        let known = || outlines.iter().filter(|(_, own)| own.store != Store::Relic).map(|(_, own)| own.id.as_str());
+        for (index, id) in selection.definition_ids.iter().enumerate().filter(|(_, id)| known().all(|own| own != *id)) {
+            self.unknown::<()>(&at.item("definitionIds", index), "status or modifier", id, known());
+        }
+        let allowing = outlines.iter().filter(|(_, own)| own.recipes.iter().any(|allowed| allowed == recipe));
+        let selected = allowing.filter(|(_, own)| {
+            let store = if own.store == Store::Status { RecipeStore::Status } else { RecipeStore::Modifier };
+            let mut tags = cardwright_tags::TagMask::default();
+            own.tags.iter().for_each(|tag| self.imply_tag(&mut tags, tag));
+            (selection.stores.is_empty() || selection.stores.contains(&store))
+                && (selection.definition_ids.is_empty() || selection.definition_ids.contains(&own.id))
+                && filter.passes(&tags)
+        });
+        selected.map(|(id, _)| id).collect()
+    }
+}
