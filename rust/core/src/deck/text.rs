@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::collection::Collected;
 use super::{Collection, Loadout, LoadoutCard};
 use crate::problem::clip;
-use crate::state::MAX_MARKS;
+use crate::state::MAX_CARD_EDITS;
 
 const WAIVED: &str = "waived";
 const MAX_COLLECTED: usize = 65_536;
@@ -81,7 +81,7 @@ fn copy(line: &str) -> Option<(u32, String, Vec<String>)> {
     let (number, rest) = line.split_once(char::is_whitespace)?;
     let ((id, mut rest), mut upgrades) = (take_id(rest)?, Vec::new());
     while !rest.is_empty() {
-        let (upgrade, after) = take_id(rest).filter(|_| upgrades.len() < MAX_MARKS)?;
+        let (upgrade, after) = take_id(rest).filter(|_| upgrades.len() < MAX_CARD_EDITS)?;
         upgrades.push(upgrade);
         rest = after;
     }

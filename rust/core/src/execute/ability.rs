@@ -35,7 +35,7 @@ impl<'r> Reader<'r, '_> {
 
     /// The checks that do not depend on the way of paying or on the targets.
     pub(crate) fn check_ability(&self, actor: ActorId, id: ActionId) -> Checked<'r, Lender> {
-        if actor == ActorId::PLAYER && self.state.has_finished_fight() {
+        if actor == ActorId::RUN_OWNER && self.state.has_finished_fight() {
             return Reader { state: &self.state.onward(self.rules), ..*self }.check_ability(actor, id);
         }
         let (rules, action) = (self.rules, &self.rules.actions[id]);
@@ -57,7 +57,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     pub(super) fn check_use(&self, id: ActionId, terms: &Terms, price: &mut Price) -> Checked<'r, (ActorId, Lender)> {
-        let actor = self.active_actor().or_else(|_| self.check_between_encounters().map(|()| ActorId::PLAYER))?;
+        let actor = self.active_actor().or_else(|_| self.check_between_encounters().map(|()| ActorId::RUN_OWNER))?;
         if self.state.has_finished_fight() {
             return Reader { state: &self.state.onward(self.rules), ..*self }.check_use(id, terms, price);
         }

@@ -37,7 +37,7 @@ impl<O: Observer> Executor<'_, O> {
             }
             strategy if strategy == InsertionStrategy::CreationOrder || !is_ordered => {
                 held.sort_unstable_by_key(|card| card.id);
-                held.iter_mut().for_each(|card| card.is_veiled = false);
+                held.iter_mut().for_each(|card| card.is_undecided = false);
             }
             _ => {}
         }
@@ -76,7 +76,7 @@ impl<O: Observer> Executor<'_, O> {
 
     pub(super) fn reorder(&mut self, pile: Pile, order: &[u32]) -> Run {
         let held = &mut self.state.piles[pile.index];
-        if held.iter().map(|card| &card.id).eq(order) && held.iter().all(|card| !card.is_veiled) {
+        if held.iter().map(|card| &card.id).eq(order) && held.iter().all(|card| !card.is_undecided) {
             return Ok(());
         }
         for (position, id) in order.iter().enumerate() {
@@ -88,7 +88,7 @@ impl<O: Observer> Executor<'_, O> {
                     self.rules.names.zones[pile.zone]
                 ),
             }
-            held[position].is_veiled = false;
+            held[position].is_undecided = false;
         }
         if order.len() != held.len() {
             fail!(FlowFailed, "the new order of zone `{}` names no card", self.rules.names.zones[pile.zone]);

@@ -196,7 +196,7 @@ impl<O: Observer> Executor<'_, O> {
             instance: after.id,
             actor: match after.holder {
                 Holder::Actor(actor) => Some(self.name(actor)),
-                Holder::Run => Some(self.name(ActorId::PLAYER)),
+                Holder::Run => Some(self.name(ActorId::RUN_OWNER)),
                 Holder::Side(_) | Holder::Global => None,
             },
             side: if let Holder::Side(side) = after.holder { Some(self.rules.names.sides[side].clone()) } else { None },

@@ -59,7 +59,7 @@ impl<O: Observer> Executor<'_, O> {
             self.state.attachments.iter().filter(|own| self.rules.attachments[own.rule].store != Store::Status);
         let due: Instances =
             lasting.filter(|own| is_due(self.rules, own)).filter(is_visited).map(|own| (own.id, own.rule)).collect();
-        self.wear(boundary, only.unwrap_or(ActorId::PLAYER), &due)
+        self.wear(boundary, only.unwrap_or(ActorId::RUN_OWNER), &due)
     }
 
     fn goes_on(&self, boundary: Boundary) -> bool {
@@ -81,7 +81,7 @@ impl<O: Observer> Executor<'_, O> {
     /// Oldest card first, so that the order gives no hidden pile away.
     fn fire_cards(&mut self, boundary: Boundary, bearer: ActorId) -> Run {
         let (rules, mut due) = (self.rules, SmallVec::<[Link; 16]>::new());
-        for pile in self.state.all_piles(rules).filter(|pile| pile.owner.unwrap_or(ActorId::PLAYER) == bearer) {
+        for pile in self.state.all_piles(rules).filter(|pile| pile.owner.unwrap_or(ActorId::RUN_OWNER) == bearer) {
             for card in self.state.cards(pile) {
                 for (own, trigger) in rules.card(card).triggers.iter().zip(0..) {
                     if own.trigger.moment == Moment::Boundary(boundary) && own.listens_from(rules, Some(pile.zone)) {
@@ -131,6 +131,6 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn tick_modifiers(&mut self, tick: Tick, newest: u32) -> Run {
         let is_due = |own: &&Attachment| own.id <= newest && self.rules.attachments[own.rule].tick == tick;
         let due: SmallVec<[u32; 8]> = self.state.attachments.iter().filter(is_due).map(|own| own.id).collect();
-        due.into_iter().try_for_each(|instance| self.wear_one(instance, ActorId::PLAYER, 0, 1))
+        due.into_iter().try_for_each(|instance| self.wear_one(instance, ActorId::RUN_OWNER, 0, 1))
     }
 }

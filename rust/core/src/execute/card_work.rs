@@ -9,7 +9,7 @@ use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, UpgradeCategory};
 use crate::rules::*;
 
-use crate::state::{Card, MarkKind, active_upgrades};
+use crate::state::{Card, CardEditKind, active_upgrades};
 
 impl Reader<'_, '_> {
     /// `wanted` if it is for the card, or else the `Base` upgrades that list the card.
@@ -33,17 +33,17 @@ impl Reader<'_, '_> {
         card: &Card,
         (wanted, replaces): (Option<UpgradeId>, bool),
         lifetime: ChangeLifetime,
-    ) -> Option<MarkKind> {
+    ) -> Option<CardEditKind> {
         let (rules, state) = (self.rules, self.state);
         let mut marks = self.upgrades_meant(card.rule, wanted).flat_map(|id| {
             let slot = rules.upgrades[id].slot.as_ref().filter(|_| replaces);
             let shares_slot = |own: UpgradeId| slot.is_some() && rules.upgrades[own].slot.as_ref() == slot;
             let rivals =
-                active_upgrades(state.marks_of(card.id).iter()).into_iter().filter(|(_, own)| shares_slot(*own));
+                active_upgrades(state.edits_of(card.id).iter()).into_iter().filter(|(_, own)| shares_slot(*own));
             let oldest = rivals.map(|(mark, _)| mark.id).min();
-            [MarkKind::Apply(id)].into_iter().chain(oldest.map(|old| MarkKind::Replace(old, id)))
+            [CardEditKind::Apply(id)].into_iter().chain(oldest.map(|old| CardEditKind::Replace(old, id)))
         });
-        marks.find(|kind| state.try_mark(rules, card, *kind, lifetime).is_ok())
+        marks.find(|kind| state.try_edit(rules, card, *kind, lifetime).is_ok())
     }
 }
 
@@ -110,9 +110,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             let Some(spot) = spot else { continue };
             if let Some(Recost { resource, operation, value }) = cost {
                 let value = self.reader().amount(value, &Scene { card: Some(card.variant), ..*scene })?;
-                self.mark(spot, MarkKind::Cost(*resource, *operation, value), lifetime)?;
+                self.mark(spot, CardEditKind::Cost(*resource, *operation, value), lifetime)?;
             }
-            tags.iter().try_for_each(|&(tag, is_held)| self.mark(spot, MarkKind::Tag(tag, is_held), lifetime))?;
+            tags.iter().try_for_each(|&(tag, is_held)| self.mark(spot, CardEditKind::Tag(tag, is_held), lifetime))?;
             self.note_handled(*self.state.card(spot));
         }
         Ok(())

@@ -26,7 +26,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// Pays for an action, then runs its effects or starts to channel them.
     #[inline(always)]
-    pub(super) fn begin(&mut self, (deed, action): (Deed, &'a Action), performance: &Performance) -> Run {
+    pub(super) fn begin(&mut self, (deed, action): (ActionRef, &'a Action), performance: &Performance) -> Run {
         match action.channel.is_none() && self.state.timers.is_empty() {
             _ if self.work.denial.is_some() => self.deny(performance.actor, &action.label, &performance.price.into()),
             true => self.perform(action, performance),
@@ -35,7 +35,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline(never)]
-    fn begin_timed(&mut self, deed: Deed, action: &'a Action, performance: &Performance) -> Run {
+    fn begin_timed(&mut self, deed: ActionRef, action: &'a Action, performance: &Performance) -> Run {
         let Performance { actor, card, price, is_free, targets } = *performance;
         self.interrupt(actor, TagTrigger::Action(&action.tags));
         self.with_timers(actor, |rules, timers| rules.action_started(&action.tags, timers));
@@ -52,7 +52,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             let turns = channel.turns;
             self.state.channels.push(Channel {
                 actor,
-                deed,
+                action: deed,
                 turns_left: turns,
                 targets: targets.into(),
                 paid: price.into(),
@@ -82,8 +82,8 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.state.channels.iter_mut().for_each(|channel| channel.is_due = channel.actor == actor);
         while let Some(index) = self.state.channels.iter().position(|channel| channel.is_due) {
             self.state.channels[index].is_due = false;
-            let Channel { deed, turns_left, targets, paid, .. } = self.state.channels[index].clone();
-            let (action, turns_left) = (self.rules.deed(deed), turns_left - 1);
+            let Channel { action: deed, turns_left, targets, paid, .. } = self.state.channels[index].clone();
+            let (action, turns_left) = (self.rules.action(deed), turns_left - 1);
             self.origin = Origin { label: Some(&action.label), actor: Some(actor) };
             // Like an intent, it waits for a turn in which its actor can act.
             if let Some(refusal) =
@@ -99,7 +99,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             let takes_effect = (turns_left == 0 || action.channel.as_ref().is_some_and(|own| own.each_turn))
                 && self.state.fight().is_some();
             self.guarded(self.origin, |executor| {
-                let card = if let Deed::Card(_, variant) = deed { Some(variant) } else { None };
+                let card = if let ActionRef::Card(_, variant) = deed { Some(variant) } else { None };
                 let scene = Scene {
                     is_performed: true,
                     paid: &paid,
@@ -114,8 +114,8 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     fn end_channel(&mut self, index: usize, interrupted_by: Option<TagRuleId>) {
-        let Channel { actor, deed, turns_left, .. } = self.state.channels.remove(index);
-        let (action, is_finished) = (self.rules.deed(deed), turns_left == 0);
+        let Channel { actor, action: deed, turns_left, .. } = self.state.channels.remove(index);
+        let (action, is_finished) = (self.rules.action(deed), turns_left == 0);
         self.with_timers(actor, |rules, timers| match is_finished {
             true => rules.action_finished(&action.tags, timers),
             false => rules.action_interrupted(&action.tags, timers),
@@ -137,7 +137,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 Some((
                     index,
                     self.rules.tag_rules.interruption(
-                        &self.rules.deed(own.deed).tags,
+                        &self.rules.action(own.action).tags,
                         &self.state.as_tag_subject(self.rules, actor),
                         trigger,
                     )?,
@@ -145,7 +145,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             })
         {
             if let TagTrigger::Action(action) = trigger {
-                let running = &self.rules.deed(self.state.channels[index].deed).tags;
+                let running = &self.rules.action(self.state.channels[index].action).tags;
                 self.with_timers(actor, |rules, timers| rules.action_cancelled(running, action.mask(), timers));
             }
             self.end_channel(index, Some(rule));

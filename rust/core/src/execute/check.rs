@@ -54,7 +54,7 @@ impl<'r> Reader<'r, '_> {
     pub(crate) fn check_between_encounters(&self) -> Checked<'r> {
         match self.state.fight() {
             Some(_) => Err(Refusal::InEncounter),
-            None if !self.state.is_alive(ActorId::PLAYER) => Err(Refusal::RunOver),
+            None if !self.state.is_alive(ActorId::RUN_OWNER) => Err(Refusal::RunOver),
             None => Ok(()),
         }
     }

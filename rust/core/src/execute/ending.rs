@@ -17,7 +17,7 @@ impl<O: Observer> Executor<'_, O> {
         self.has_field_changed = false;
         let (mut ending, Some(fight)) = (self.ending.take(), self.state.fight()) else { return Ok(()) };
         for (index, (condition, own)) in self.rules.encounters[fight.rule].endings.iter().enumerate() {
-            let holds = self.reader().evaluate(condition, &Scene::of(ActorId::PLAYER)).map_err(|fault| {
+            let holds = self.reader().evaluate(condition, &Scene::of(ActorId::RUN_OWNER)).map_err(|fault| {
                 Box::new(fault.at(&format!("encounters.{}.endings[{index}]", self.rules.names.encounters[fight.rule])))
             })?;
             ending = ending.or((holds > 0.0).then_some(*own));
@@ -38,7 +38,7 @@ impl<O: Observer> Executor<'_, O> {
         let Some(fight) = self.state.fight() else { return false };
         let is_won = self.rules.encounters[fight.rule].endings.iter().any(|(condition, own)| {
             let holds =
-                || self.reader().evaluate(condition, &Scene::of(ActorId::PLAYER)).is_ok_and(|value| value > 0.0);
+                || self.reader().evaluate(condition, &Scene::of(ActorId::RUN_OWNER)).is_ok_and(|value| value > 0.0);
             own.outcome == EndingOutcome::Victory && holds()
         });
         is_won
@@ -47,17 +47,17 @@ impl<O: Observer> Executor<'_, O> {
     }
 
     pub(super) fn fell_player(&mut self) {
-        if self.state.is_alive(ActorId::PLAYER) {
-            self.state[ActorId::PLAYER].life = Life::Defeated;
-            self.emit(|executor| EventKind::ActorDefeated { actor: executor.name(ActorId::PLAYER) });
+        if self.state.is_alive(ActorId::RUN_OWNER) {
+            self.state[ActorId::RUN_OWNER].life = Life::Defeated;
+            self.emit(|executor| EventKind::ActorDefeated { actor: executor.name(ActorId::RUN_OWNER) });
         }
     }
 
     fn outcome(&self, ruled: Option<EndingOutcome>) -> Option<Outcome> {
         let (state, mode) = (&*self.state, &self.rules.mode);
         let has_lost = match mode.defeat_when {
-            DefeatWhen::PlayerDefeated => !state.is_alive(ActorId::PLAYER),
-            DefeatWhen::SideDefeated => state.living().all(|actor| state.are_enemies(ActorId::PLAYER, actor)),
+            DefeatWhen::PlayerDefeated => !state.is_alive(ActorId::RUN_OWNER),
+            DefeatWhen::SideDefeated => state.living().all(|actor| state.are_enemies(ActorId::RUN_OWNER, actor)),
         };
         // A rule decides how a fight ends that the player has survived, even if no enemy is left.
         let has_won = match ruled {
@@ -65,7 +65,7 @@ impl<O: Observer> Executor<'_, O> {
             Some(ruled) => ruled == EndingOutcome::Victory,
             None => {
                 let is_solo = state.head.encounter.is_some_and(|own| self.rules.encounters[own.rule].is_solo);
-                !is_solo && state.living_enemies(ActorId::PLAYER).next().is_none()
+                !is_solo && state.living_enemies(ActorId::RUN_OWNER).next().is_none()
             }
         };
         match (has_won, has_lost, mode.simultaneous_defeat) {
@@ -82,7 +82,7 @@ impl<O: Observer> Executor<'_, O> {
             self.guarded(Origin::default(), Self::end_tag_timing)?;
         }
         self.pass_boundary(Boundary::EndEncounter, None)?;
-        self.regenerate(ActorId::PLAYER, RegenerationTiming::OutOfCombat, false, &[])?;
+        self.regenerate(ActorId::RUN_OWNER, RegenerationTiming::OutOfCombat, false, &[])?;
         self.put_cards_away()?;
         self.leave_encounter();
         Ok(())

@@ -34,7 +34,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 if self.state.is_alive(target) && self.reseat(target, position) {
                     self.emit(|own| EventKind::ActorMoved {
                         actor: own.name(target),
-                        seats: own.names(&own.state.seats),
+                        seats: own.names(&own.state.lineup),
                     });
                 }
             }
@@ -63,14 +63,14 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.state.recount_tags(self.rules, actor);
         self.emit(|executor| EventKind::ActorJoined {
             actor: executor.state.actor_ref(executor.rules, actor),
-            seats: executor.names(&executor.state.seats),
+            seats: executor.names(&executor.state.lineup),
         });
         self.attach_innate_statuses(actor)?;
         self.replace_intent(actor, None).map(|()| actor)
     }
 
     fn dismiss(&mut self, actor: ActorId) -> Run {
-        if actor == ActorId::PLAYER {
+        if actor == ActorId::RUN_OWNER {
             fail!(InvalidTarget, "the run's player cannot leave the field; use END_ENCOUNTER");
         } else if self.state.is_alive(actor) {
             (self.state[actor].life, self.state[actor].ai.intent) = (Life::Gone, None);
@@ -84,12 +84,12 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Seats the actor before the living ally at `position`, or else after its last ally. Says whether its position changed.
     fn reseat(&mut self, actor: ActorId, position: usize) -> bool {
         let (before, state) = (self.state.position(actor), &mut *self.state);
-        let Some(from) = state.seats.iter().position(|seat| *seat == actor) else { return false };
-        state.seats.remove(from);
-        let allies = || state.seats.iter().enumerate().filter(|(_, seat)| !state.are_enemies(actor, **seat));
+        let Some(from) = state.lineup.iter().position(|seat| *seat == actor) else { return false };
+        state.lineup.remove(from);
+        let allies = || state.lineup.iter().enumerate().filter(|(_, seat)| !state.are_enemies(actor, **seat));
         let ahead_of = allies().filter(|(_, seat)| state.is_alive(**seat)).nth(position).map(|(index, _)| index);
         let seat = ahead_of.or_else(|| allies().next_back().map(|(index, _)| index + 1)).unwrap_or(from);
-        state.seats.insert(seat, actor);
+        state.lineup.insert(seat, actor);
         state.position(actor) != before
     }
 }

@@ -20,7 +20,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         active: Option<ActorId>,
         input: &[CardRuleId],
     ) -> Run {
-        let idle = self.rules.zones.idle_boundaries[usize::from(active.is_some_and(|own| own != ActorId::PLAYER))];
+        let idle = self.rules.zones.idle_boundaries[usize::from(active.is_some_and(|own| own != ActorId::RUN_OWNER))];
         if idle.checked_shr(boundary.index() as u32).is_none_or(|bits| bits & 1 == 0) {
             return self.run_zone_boundary(boundary, active, input);
         }
@@ -36,10 +36,10 @@ impl<'a, O: Observer> Executor<'a, O> {
         let zones = &self.rules.zones;
         // The turns of others concern a run owner's system only in the flows that ask for them.
         let is_foreign =
-            zones.owner_binding == FlowOwnerBinding::RunOwner && active.is_some_and(|own| own != ActorId::PLAYER);
+            zones.owner_binding == FlowOwnerBinding::RunOwner && active.is_some_and(|own| own != ActorId::RUN_OWNER);
         let owner = match (zones.owner_binding, active) {
             (FlowOwnerBinding::ActiveActor, Some(active)) => active,
-            _ => ActorId::PLAYER,
+            _ => ActorId::RUN_OWNER,
         };
         if zones.boundary_expires[boundary] && !is_foreign {
             self.guarded(Origin { label: Some(&zones.lifetime_label), actor: None }, |executor| {
@@ -84,7 +84,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             spots.extend(expiring.map(|(position, _)| Spot { pile, position }));
         }
         (self.flow_step, self.is_effect_move) = (None, false);
-        self.transfer(&spots, None, ActorId::PLAYER, true)?;
+        self.transfer(&spots, None, ActorId::RUN_OWNER, true)?;
         self.work.spare_spots.push(spots);
         Ok(())
     }
@@ -135,8 +135,8 @@ impl<'a, O: Observer> Executor<'a, O> {
         let actor = call.iteration.or(call.active).unwrap_or(call.owner);
         match &flow.eligible {
             Eligible::Any => true,
-            Eligible::Player => actor == ActorId::PLAYER,
-            Eligible::Others => actor != ActorId::PLAYER,
+            Eligible::Player => actor == ActorId::RUN_OWNER,
+            Eligible::Others => actor != ActorId::RUN_OWNER,
             Eligible::Named(names) => names.contains(&self.state[actor].name),
         }
     }
@@ -148,9 +148,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             fail!(LimitExceeded, "the flow ran more than {MAX_FLOW_STEPS} steps");
         }
         // Another actor's flow that moves the player's cards reads the player as their owner.
-        let is_foreign = call.owner != ActorId::PLAYER && call.active.is_none();
+        let is_foreign = call.owner != ActorId::RUN_OWNER && call.active.is_none();
         let call = &FlowCall {
-            pile_owner: (is_foreign && self.rules.zones.is_on_players_piles(step)).then_some(ActorId::PLAYER),
+            pile_owner: (is_foreign && self.rules.zones.is_on_players_piles(step)).then_some(ActorId::RUN_OWNER),
             ..*call
         };
         if step.condition.is_none() && self.run_plain_move(step, call)? {
@@ -251,7 +251,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline]
     pub(super) fn pile(&self, rule: PileRule, call: &FlowCall) -> Result<Pile, Fault> {
         let owner = match rule.owner {
-            PileOwner::Player => Some(ActorId::PLAYER),
+            PileOwner::Player => Some(ActorId::RUN_OWNER),
             PileOwner::Flow => Some(call.owner),
             PileOwner::Source => Some(call.source),
             PileOwner::Target => call.target,

@@ -51,7 +51,7 @@ impl<'r> Reader<'r, '_> {
     pub(super) fn has_intent(&self, actor: ActorId, tag: cardwright_tags::TagId) -> bool {
         let intent = self.state[actor].ai.intent.map(|own| &self.rules.actions[own.action]);
         let channels = self.state.channels.iter().filter(|own| own.actor == actor).filter_map(|own| {
-            let action = self.rules.deed(own.deed);
+            let action = self.rules.action(own.action);
             (own.turns_left == 1 || action.channel.as_ref()?.each_turn).then_some(action)
         });
         let is_free = |action| self.reads_bare_intents || self.check_unhindered(actor, action).is_ok();

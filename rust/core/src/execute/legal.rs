@@ -38,7 +38,7 @@ impl<'r> Reader<'r, '_> {
         let Some(choice) = choice else { return };
         // Conditions hold for a set if they hold for each of its targets.
         let is_candidate = |target: &ActorId| self.can_target(actor, choice, *target) && is_allowed(&[*target]);
-        let candidates = self.state.seats.iter().copied().filter(is_candidate);
+        let candidates = self.state.lineup.iter().copied().filter(is_candidate);
         if maximum == 1 {
             return candidates.for_each(|target| found(&[target]));
         }
@@ -120,7 +120,7 @@ impl<'r> Reader<'r, '_> {
                     Some(terms) if self.plain_price(actor, terms).is_none() => {}
                     Some(PlainTerms { target: None, .. }) => list(Terms::new(0, &[])),
                     Some(PlainTerms { target: Some(choice), .. }) => {
-                        for &target in &self.state.seats {
+                        for &target in &self.state.lineup {
                             if self.can_target(actor, choice, target) {
                                 list(Terms::new(0, &[target]));
                             }

@@ -35,8 +35,8 @@ impl<'s> Reader<'_, 's> {
         };
         let costs: Vec<Cost> = item.price.iter().map(cost).collect();
         let reader = Reader { state: &self.state.onward(self.rules), ..*self };
-        let checked = reader.check_amounts(ActorId::PLAYER, &costs, &item.price).and_then(|()| match item.reward {
-            Reward::Action(action) => reader.check_conditions(ActorId::PLAYER, &self.rules.actions[action], &[]),
+        let checked = reader.check_amounts(ActorId::RUN_OWNER, &costs, &item.price).and_then(|()| match item.reward {
+            Reward::Action(action) => reader.check_conditions(ActorId::RUN_OWNER, &self.rules.actions[action], &[]),
             Reward::Card(_) | Reward::Relic(_) => Ok(()),
         });
         checked.map_err(|refusal| self.refused(refusal))?;
@@ -81,7 +81,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                     || (only_cards && !matches!(entry.reward, Reward::Card(_)))
                     || drawn.iter().any(|own| own.reward == entry.reward)
                     || (entry.is_unique && reader.is_owned(entry.reward));
-                if !is_barred && reader.holds(&entry.condition, &Scene::of(ActorId::PLAYER))? {
+                if !is_barred && reader.holds(&entry.condition, &Scene::of(ActorId::RUN_OWNER))? {
                     candidates.push(entry);
                 }
             }
@@ -141,7 +141,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     pub(super) fn claim(&mut self, name: OfferName, index: u32) -> Run {
         let OfferItem { reward, price, .. } = self.reader().check_claim(name, index)?.clone();
-        let (rules, player) = (self.rules, ActorId::PLAYER);
+        let (rules, player) = (self.rules, ActorId::RUN_OWNER);
         let label = rules.reward_label(reward);
         self.origin = Origin { label: Some(label), actor: Some(player) };
         self.emit(|_| EventKind::OfferClaimed {

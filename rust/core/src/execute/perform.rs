@@ -130,7 +130,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         payments: &'a [ZonePayment],
         disposition: Option<(Pile, FlowId)>,
     ) -> Run {
-        let (action, actor, last_mark) = (&self.rules.card(card).action, performance.actor, self.state.head.last_mark);
+        let (action, actor, last_edit) = (&self.rules.card(card).action, performance.actor, self.state.head.last_edit);
         self.set_origin(Origin { label: Some(&action.label), actor: Some(actor) });
         self.work.resolving.push(card.id);
         self.work.memory.in_play.extend(disposition.map(|(pile, _)| (card.id, pile.index)));
@@ -151,7 +151,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             self.pay_with_cards(actor, payment, card.id)?;
         }
         self.begin(
-            (Deed::Card(card.rule, card.variant), action),
+            (ActionRef::Card(card.rule, card.variant), action),
             &Performance { card: Some(card), targets, ..performance },
         )?;
         self.work.resolving.pop();
@@ -172,7 +172,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
         }
         self.unmark("expired", |_, mark| {
-            mark.card == card.id && mark.lifetime == ChangeLifetime::UntilPlayed && mark.id <= last_mark
+            mark.card == card.id && mark.lifetime == ChangeLifetime::UntilPlayed && mark.id <= last_edit
         });
         Ok(())
     }
@@ -209,7 +209,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             let used = CounterKey::Used { actor, action: id };
             self.state.set_counter(used, self.state.counter(used) + 1);
         }
-        self.begin((Deed::Action(id), action), &Performance::new(actor, price, targets))
+        self.begin((ActionRef::Action(id), action), &Performance::new(actor, price, targets))
     }
 
     /// Whom the effects' `TARGET` means. `selected` holds those that had to be found.

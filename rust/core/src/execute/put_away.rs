@@ -35,7 +35,8 @@ impl<O: Observer> Executor<'_, O> {
     fn bring_strays_home(&mut self) -> Run {
         let zones = &self.rules.zones;
         let is_home = |pile: &Pile| {
-            zones.after_fight[pile.zone] == AfterFight::Home && pile.owner.is_none_or(|owner| owner == ActorId::PLAYER)
+            zones.after_fight[pile.zone] == AfterFight::Home
+                && pile.owner.is_none_or(|owner| owner == ActorId::RUN_OWNER)
         };
         let is_away = |pile: &Pile| !is_home(pile) && zones.after_fight[pile.zone] != AfterFight::Kept;
         if self.state.all_piles(self.rules).filter(is_away).all(|pile| self.state.cards(pile).is_empty()) {
@@ -67,7 +68,7 @@ impl<O: Observer> Executor<'_, O> {
         let origin = Origin { label: Some(&self.rules.zones.lifetime_label), actor: None };
         self.set_origin(origin);
         (self.flow_step, self.is_effect_move) = (None, false);
-        self.transfer(&spots, to.map(|pile| (pile, Default::default())), ActorId::PLAYER, true)?;
+        self.transfer(&spots, to.map(|pile| (pile, Default::default())), ActorId::RUN_OWNER, true)?;
         self.work.spare_spots.push(spots);
         self.guarded(origin, |_| Ok(()))
     }

@@ -107,7 +107,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             let outlives_bearer = link.bearer == subject && (event == On::Defeat || trigger.even_if_defeated);
             if is_concerned && (outlives_bearer || state.is_alive(link.bearer)) {
                 let is_card = matches!(link.host, Host::Card(_));
-                let seat = state.seats.iter().position(|own| *own == link.bearer);
+                let seat = state.lineup.iter().position(|own| *own == link.bearer);
                 let Some(seat) = seat.or(is_card.then_some(0)) else { return };
                 let order =
                     (Reverse(trigger.priority), Reverse(priority), seat, is_card, link.instance, reactions.len());
@@ -131,7 +131,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             for (card, pile) in lying.chain(occurrence.card.as_ref().map(|card| (card, None))) {
                 for (own, index) in rules.card(card).triggers.iter().zip(0..) {
                     if own.listens_from(rules, pile.map(|pile| pile.zone)) && answers(&own.trigger) {
-                        let bearer = pile.map_or(subject, |pile| pile.owner.unwrap_or(ActorId::PLAYER));
+                        let bearer = pile.map_or(subject, |pile| pile.owner.unwrap_or(ActorId::RUN_OWNER));
                         queue(
                             Link { instance: card.id, host: Host::Card(card.variant), trigger: index, bearer },
                             &own.trigger,

@@ -170,7 +170,7 @@ impl<'r, 's> Reader<'r, 's> {
             Role::Owner => Some(scene.owner),
             Role::Target => scene.target,
             Role::Selected => scene.selected,
-            Role::Player => Some(ActorId::PLAYER),
+            Role::Player => Some(ActorId::RUN_OWNER),
             Role::EventSource => scene.event.map(|event| event.source),
             Role::EventTarget => scene.event.map(|event| event.target),
             Role::Candidate => scene.candidate,

@@ -22,7 +22,7 @@ pub(crate) enum RunOrder {
     SetDeck(Composition),
     SetPreparation(bool),
     /// A change to the ledger of a card instance.
-    Transform(u32, MarkKind),
+    Transform(u32, CardEditKind),
     Allocate(Vec<(u32, CompartmentId)>),
     Retry,
     Concede,
@@ -124,7 +124,7 @@ impl<O: Observer> Executor<'_, O> {
             self.leave_field();
         }
         self.reader().check_run_order(order)?;
-        let actor = self.state.fight().map_or(ActorId::PLAYER, |fight| fight.active);
+        let actor = self.state.fight().map_or(ActorId::RUN_OWNER, |fight| fight.active);
         match order {
             RunOrder::SetDeck(composition) => {
                 self.state.deck.clone_from(composition);

@@ -26,7 +26,7 @@ impl State {
 
 impl<O: Observer> Executor<'_, O> {
     pub(super) fn start_run(&mut self, setup: &Setup) -> Run {
-        let (run, player) = (&self.rules.runs[self.state.head.run], ActorId::PLAYER);
+        let (run, player) = (&self.rules.runs[self.state.head.run], ActorId::RUN_OWNER);
         if !setup.excluded.is_empty() {
             self.state.progress_mut().excluded.clone_from(&setup.excluded);
         }

@@ -72,7 +72,7 @@ impl<O: Observer> Executor<'_, O> {
             self.transfer(spots, None, call.source, is_wholesale)?;
             return rewards.into_iter().try_for_each(|&(resource, amount)| {
                 let edit = Edit::current(resource, ResourceOperation::Add, amount);
-                self.change_resource(ActorId::PLAYER, edit, ChangeReason::Reward, call.source).map(drop)
+                self.change_resource(ActorId::RUN_OWNER, edit, ChangeReason::Reward, call.source).map(drop)
             });
         };
         let to = Some((destination.pile, destination.insertion));
@@ -130,7 +130,7 @@ impl<O: Observer> Executor<'_, O> {
         }
         moving.iter().for_each(|card| _ = self.work.memory.end_play(card.id));
         if !is_unseen && self.work.dice.is_hypothetical() {
-            moving.iter_mut().for_each(|card| card.is_veiled = false);
+            moving.iter_mut().for_each(|card| card.is_undecided = false);
         }
         self.arrive((&moving, spots), to, source, is_unseen)?;
         self.work.moving = moving;
@@ -173,7 +173,7 @@ impl<O: Observer> Executor<'_, O> {
         if is_output {
             self.note_unseen_creation(&moving, pile);
         }
-        self.arrive((&moving, &[]), Some((pile, insertion)), pile.owner.unwrap_or(ActorId::PLAYER), false)?;
+        self.arrive((&moving, &[]), Some((pile, insertion)), pile.owner.unwrap_or(ActorId::RUN_OWNER), false)?;
         self.work.moving = moving;
         Ok(())
     }
@@ -192,8 +192,8 @@ impl<O: Observer> Executor<'_, O> {
         }
         if let Some((pile, insertion)) = to {
             self.insert(moving, pile, insertion)?;
-        } else if !self.state.marks.is_empty() {
-            self.state.marks.retain(|mark| moving.iter().all(|card| card.id != mark.card));
+        } else if !self.state.card_edits.is_empty() {
+            self.state.card_edits.retain(|mark| moving.iter().all(|card| card.id != mark.card));
         }
         let (from, into) = (|index: usize| left.get(index).map(|spot| spot.pile), to.map(|(pile, _)| pile));
         if O::EVENTS || self.is_awaited(On::CardMoved) {

@@ -37,7 +37,12 @@ impl<O: Observer> Executor<'_, O> {
         self.seat(id);
         self.emit(|executor| EventKind::EncounterStarted {
             encounter: executor.rules.names.encounters[id].clone(),
-            actors: executor.state.seats.iter().map(|actor| executor.state.actor_ref(executor.rules, *actor)).collect(),
+            actors: executor
+                .state
+                .lineup
+                .iter()
+                .map(|actor| executor.state.actor_ref(executor.rules, *actor))
+                .collect(),
         });
         self.state.actor_ids().try_for_each(|actor| self.attach_innate_statuses(actor))?;
         // Everyone has arrived and the cards are dealt before a starting status does anything.
@@ -63,7 +68,7 @@ impl<O: Observer> Executor<'_, O> {
             let actor = self.state.add_actor(self.rules, participant, &self.rules.entities[participant.entity].pools);
             self.state.recount_tags(self.rules, actor);
         }
-        let active = ActorId::PLAYER;
+        let active = ActorId::RUN_OWNER;
         self.state.head.encounter = Some(Encounter {
             rule: id,
             began_at: self.state.head.commands,
@@ -136,7 +141,7 @@ impl<O: Observer> Executor<'_, O> {
         let Some(fight) = self.fight_mut() else { return Ok(()) };
         let (is_first, previous) = (fight.activations == 0, fight.active);
         (fight.active, fight.activations) = (actor, fight.activations.saturating_add(1));
-        fight.player_turns = fight.player_turns.saturating_add(u32::from(actor == ActorId::PLAYER));
+        fight.player_turns = fight.player_turns.saturating_add(u32::from(actor == ActorId::RUN_OWNER));
         self.state[actor].turns_left -= 1;
         let is_new = std::mem::take(&mut self.state[actor].is_new);
         (self.is_in_turn, self.is_turn_over) = (true, false);
@@ -146,7 +151,7 @@ impl<O: Observer> Executor<'_, O> {
         let zones = &self.rules.zones;
         // Only the player's turns deal a run owner's hand, so it is the first of those that has one already.
         let is_dealt =
-            is_first || (is_new && actor == ActorId::PLAYER && zones.owner_binding == FlowOwnerBinding::RunOwner);
+            is_first || (is_new && actor == ActorId::RUN_OWNER && zones.owner_binding == FlowOwnerBinding::RunOwner);
         if !(is_dealt && zones.skips_first_activation) {
             self.engine_boundary(EngineBoundary::ActivationStarted, Some(actor))?;
         }

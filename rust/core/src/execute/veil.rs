@@ -46,7 +46,7 @@ impl<O: Observer> Executor<'_, O> {
         let mut unseen: Vec<Card> = held.iter().filter(|card| !seen.contains(&card.id)).copied().collect();
         unseen.sort_unstable_by_key(|card| card.id);
         for (place, card) in held.iter_mut().filter(|card| !seen.contains(&card.id)).zip(unseen) {
-            *place = Card { is_veiled: true, ..card };
+            *place = Card { is_undecided: true, ..card };
         }
     }
 
@@ -55,7 +55,7 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn look_at(&mut self, spot: Spot) {
         self.work.dice.has_revealed |=
             self.state.cards(spot.pile).len() > 1 && self.state.hides_order(self.rules, spot.pile);
-        if self.state.card(spot).is_veiled {
+        if self.state.card(spot).is_undecided {
             self.unveil(spot);
         }
     }
@@ -63,9 +63,9 @@ impl<O: Observer> Executor<'_, O> {
     #[cold]
     fn unveil(&mut self, spot: Spot) {
         let (held, streams) = (&mut self.state.piles[spot.pile.index], &mut self.state.head.streams);
-        let veiled: Vec<usize> = (0..held.len()).filter(|position| held[*position].is_veiled).collect();
+        let veiled: Vec<usize> = (0..held.len()).filter(|position| held[*position].is_undecided).collect();
         held.swap(spot.position, veiled[self.work.dice.below(streams, Purpose::Shuffle, veiled.len())]);
-        held[spot.position].is_veiled = false;
+        held[spot.position].is_undecided = false;
     }
 
     /// Notes what the player learns, or does not learn, as cards leave a pile whose contents are hidden.
@@ -92,7 +92,8 @@ impl<O: Observer> Executor<'_, O> {
             self.state.progress_mut().unseen.drawn.retain(|(card, _)| !shown.contains(card));
         // Outside a step, cards are destroyed by their lifetime, which the player knows.
         } else if to.is_none() && self.flow_step.is_some() {
-            let plain = cards.map(|(pile, card)| (pile, Card { variant: card.rule.into(), is_veiled: false, ..card }));
+            let plain =
+                cards.map(|(pile, card)| (pile, Card { variant: card.rule.into(), is_undecided: false, ..card }));
             let plain = plain.collect();
             remember(&mut self.state.progress_mut().unseen.destroyed, plain);
         }
@@ -137,7 +138,7 @@ impl<O: Observer> Executor<'_, O> {
     /// Shuffles the veiled ones of these cards among their own positions.
     fn order_at_random(&mut self, spots: &[Spot]) {
         if self.work.dice.is_hypothetical() {
-            let veiled: Vec<Spot> = spots.iter().copied().filter(|spot| self.state.card(*spot).is_veiled).collect();
+            let veiled: Vec<Spot> = spots.iter().copied().filter(|spot| self.state.card(*spot).is_undecided).collect();
             let mut cards: Vec<Card> = veiled.iter().map(|spot| *self.state.card(*spot)).collect();
             self.work.dice.shuffle(&mut self.state.head.streams, &mut cards);
             for (spot, card) in veiled.into_iter().zip(cards) {

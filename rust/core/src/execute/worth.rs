@@ -42,7 +42,7 @@ impl Reader<'_, '_> {
         let mut after = self.state.onward(self.rules).into_owned();
         let mut executor = Executor::<Silent>::new(self.rules, &mut after, work);
         executor.reach_present(&[]);
-        if executor.pay(ActorId::PLAYER, price).is_err() {
+        if executor.pay(ActorId::RUN_OWNER, price).is_err() {
             return false;
         }
         let mut before = executor.state.clone();
@@ -56,7 +56,7 @@ impl Reader<'_, '_> {
 impl<O: Observer> Executor<'_, O> {
     /// Gives the player a reward that it has `paid` for.
     pub(super) fn give(&mut self, reward: Reward, paid: &Price) -> Run {
-        let (rules, player) = (self.rules, ActorId::PLAYER);
+        let (rules, player) = (self.rules, ActorId::RUN_OWNER);
         match (reward, rules.zones.grant_flow) {
             (Reward::Card(card), Some(flow)) => {
                 self.run_flow(flow, &FlowCall { input: Input::Copies(card), ..FlowCall::new(player, player, None) })

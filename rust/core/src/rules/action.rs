@@ -124,17 +124,17 @@ pub(crate) struct ChannelRule {
 
 /// Names an [`Action`].
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-pub(crate) enum Deed {
+pub(crate) enum ActionRef {
     Card(CardRuleId, #[serde(skip)] super::VariantId),
     Action(ActionId),
 }
 
 impl Rules {
     #[inline]
-    pub(crate) fn deed(&self, deed: Deed) -> &Action {
-        match deed {
-            Deed::Card(_, variant) => &self.variant(variant).action,
-            Deed::Action(action) => &self.actions[action],
+    pub(crate) fn action(&self, action: ActionRef) -> &Action {
+        match action {
+            ActionRef::Card(_, variant) => &self.variant(variant).action,
+            ActionRef::Action(action) => &self.actions[action],
         }
     }
 }

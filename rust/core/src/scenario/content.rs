@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Scenario;
-use super::seats::Seat;
+use super::lineup::LineupEntry;
 use crate::Content;
 use crate::definitions::{ModeDefinition, PLAYER_SIDE, PipelineDefinition, STANDARD_MODE, ZoneSystemDefinition, kind};
 use crate::json::Step;
@@ -75,12 +75,12 @@ impl Scenario<'_> {
     }
 
     fn generate_encounter(&self, library: &mut Library) {
-        let seats = self.seats();
-        let Some(player) = seats.iter().find(|seat| seat.side == PLAYER_SIDE) else { return };
-        let base = |seat: &Seat| library.value(kind::ENTITIES, seat.actor.entity.as_ref()?).cloned();
-        let bases: Vec<_> = seats.iter().map(base).collect();
+        let lineup = self.lineup();
+        let Some(player) = lineup.iter().find(|staged| staged.side == PLAYER_SIDE) else { return };
+        let base = |staged: &LineupEntry| library.value(kind::ENTITIES, staged.actor.entity.as_ref()?).cloned();
+        let bases: Vec<_> = lineup.iter().map(base).collect();
         let mut others = Vec::new();
-        for (Seat { id, side, actor, origin }, base) in seats.iter().zip(bases) {
+        for (LineupEntry { id, side, actor, origin }, base) in lineup.iter().zip(bases) {
             let mut entity = base.clone().unwrap_or_else(|| json!({}));
             actor.stats.iter().for_each(|(stat, value)| *stat_in(&mut entity, stat) = json!(value));
             if !actor.tags.is_empty() {
@@ -95,7 +95,8 @@ impl Scenario<'_> {
                 entity["ai"] = json!({ "moves": actor.actions });
             }
             // One that changes nothing of its entity is that entity, also to `is_entity`.
-            let is_unchanged = |own: &&str| base.as_ref() == Some(&entity) && seats.iter().all(|seat| seat.id != *own);
+            let is_unchanged =
+                |own: &&str| base.as_ref() == Some(&entity) && lineup.iter().all(|staged| staged.id != *own);
             let entity_id = actor.entity.as_deref().filter(is_unchanged).unwrap_or(id);
             library.insert_generated(kind::ENTITIES, id, entity, origin.clone());
             if *id != player.id {

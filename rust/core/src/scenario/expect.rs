@@ -100,8 +100,10 @@ impl Check<'_> {
             Ok(formula) => formula,
             Err(problems) => return self.problems.extend(problems),
         };
-        match (Reader::new(engine.rules(), engine.visible()).evaluate(&formula, &Scene::of(ActorId::PLAYER)), expected)
-        {
+        match (
+            Reader::new(engine.rules(), engine.visible()).evaluate(&formula, &Scene::of(ActorId::RUN_OWNER)),
+            expected,
+        ) {
             (Err(fault), _) => self.report(&path, *fault),
             (Ok(actual), Expected::Truth(expected)) if (actual > 0.0) != expected => {
                 self.fail(&path, actual > 0.0, expected)
@@ -119,7 +121,7 @@ impl Check<'_> {
             (&**self.session.engine().rules(), self.session.engine().visible(), ["expectZones", key]);
         let owned =
             key.split_once('.').and_then(|(actor, zone)| Some((Viewer { rules, state }.find_actor(actor).ok()?, zone)));
-        let (actor, zone) = owned.unwrap_or((ActorId::PLAYER, key));
+        let (actor, zone) = owned.unwrap_or((ActorId::RUN_OWNER, key));
         match rules.names.zones.require("zone", zone) {
             Ok(zone) => {
                 let cards = state.cards(rules.zones.pile(zone, actor)).iter().enumerate().map(|(index, card)| {

@@ -4,8 +4,8 @@ mod cards;
 mod content;
 mod expect;
 mod file;
+mod lineup;
 mod play;
-mod seats;
 mod stage;
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::cards::card_with_upgrades;
 use super::content::STAGED;
 use super::file::{Seed, StagedPool, StagedStatus, StatusFields};
-use super::seats::Seat;
+use super::lineup::LineupEntry;
 use super::{Scenario, invalid, problem};
 use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, Controller, PLAYER_SIDE, PoolFields};
@@ -13,7 +13,7 @@ use crate::execute::Engine;
 use crate::json::{Origin, Step};
 use crate::rules::Pool;
 use crate::rules::*;
-use crate::state::{ActorId, Attachment, Holder, MarkKind, State};
+use crate::state::{ActorId, Attachment, CardEditKind, Holder, State};
 use crate::view::Viewer;
 use crate::{Content, Error, ErrorCode, Problem, Session, StartOptions};
 
@@ -27,9 +27,9 @@ impl Scenario<'_> {
                 text.trim().parse().map_err(|_| invalid(&origin, "a seed is a whole number from 0 to 2^64 - 1"))?
             }
         };
-        let seats = self.seats();
-        match (self.setting("run", |case| &case.run), seats.iter().any(|seat| seat.side == PLAYER_SIDE)) {
-            (Some((run, origin)), _) if seats.is_empty() => {
+        let lineup = self.lineup();
+        match (self.setting("run", |case| &case.run), lineup.iter().any(|staged| staged.side == PLAYER_SIDE)) {
+            (Some((run, origin)), _) if lineup.is_empty() => {
                 let options = self.setting("options", |case| &case.options).map(|(options, origin)| {
                     StartOptions::deserialize(options).map_err(|error| invalid(&origin, &error.to_string()))
                 });
@@ -45,7 +45,7 @@ impl Scenario<'_> {
                 let engine = content.run(STAGED).and_then(|(rules, run)| {
                     let encounter = rules.names.encounters.require("encounter", STAGED)?;
                     Engine::staged(rules.clone(), run, encounter, seed, |rules, state| {
-                        Stager { rules, state, problems: &mut problems }.arrange(&seats)
+                        Stager { rules, state, problems: &mut problems }.arrange(&lineup)
                     })
                 });
                 match engine {
@@ -69,20 +69,20 @@ impl Stager<'_> {
         self.problems.extend(stage(self.rules, self.state).err().map(|error| problem(origin, error)));
     }
 
-    fn arrange(&mut self, seats: &[Seat]) {
-        self.state.seats.clear();
-        for seat in seats {
-            match (Viewer { rules: self.rules, state: self.state }).find_actor(&seat.id) {
-                Ok(id) => self.actor(id, seat),
-                Err(error) => self.problems.push(problem(&seat.origin, error)),
+    fn arrange(&mut self, lineup: &[LineupEntry]) {
+        self.state.lineup.clear();
+        for staged in lineup {
+            match (Viewer { rules: self.rules, state: self.state }).find_actor(&staged.id) {
+                Ok(id) => self.actor(id, staged),
+                Err(error) => self.problems.push(problem(&staged.origin, error)),
             }
         }
     }
 
-    fn actor(&mut self, id: ActorId, Seat { actor, origin, .. }: &Seat) {
+    fn actor(&mut self, id: ActorId, LineupEntry { actor, origin, .. }: &LineupEntry) {
         let at = |field: &str| origin.child(Step::Field(field));
-        self.state.seats.push(id);
-        if id == ActorId::PLAYER && matches!(actor.controller, Some(Controller::Ai)) {
+        self.state.lineup.push(id);
+        if id == ActorId::RUN_OWNER && matches!(actor.controller, Some(Controller::Ai)) {
             self.problems.push(invalid(&at("controller"), "the steps decide for the player, so no AI can"));
         }
         if let Some(entity) = &actor.entity {
@@ -170,7 +170,7 @@ fn stage_attachment(
     if !(0..=most).contains(&stacks) || (duration <= 0 && duration != PERMANENT) {
         return Err(refusal(format!("`{name}` takes up to {most} stacks, and a duration above zero or -1")));
     }
-    let holder = if store == Store::Relic && actor == ActorId::PLAYER { Holder::Run } else { Holder::Actor(actor) };
+    let holder = if store == Store::Relic && actor == ActorId::RUN_OWNER { Holder::Run } else { Holder::Actor(actor) };
     state.attachments.retain(|own| (own.rule, own.holder) != (id, holder));
     if stacks > 0 {
         state.head.last_attachment += 1;
@@ -185,11 +185,11 @@ fn stage_card(rules: &Rules, state: &mut State, actor: ActorId, zone: &str, card
     let (card, upgrades) = card_with_upgrades(rules, card);
     let mut card = state.new_card(rules.names.cards.require("card", card)?, CardLifetime::Run);
     for upgrade in upgrades.into_iter().flatten() {
-        let kind = MarkKind::Apply(rules.names.upgrades.require("upgrade", upgrade)?);
-        let variant = state.try_mark(rules, &card, kind, ChangeLifetime::Run);
+        let kind = CardEditKind::Apply(rules.names.upgrades.require("upgrade", upgrade)?);
+        let variant = state.try_edit(rules, &card, kind, ChangeLifetime::Run);
         card.variant = variant.map_err(|reason| Error::new(ErrorCode::InvalidTransformation, &*reason))?;
-        state.push_mark(card.id, kind, ChangeLifetime::Run);
-        state.head.entry_mark = state.head.last_mark;
+        state.push_edit(card.id, kind, ChangeLifetime::Run);
+        state.head.entry_edit = state.head.last_edit;
     }
     state.piles[pile.index].push(card);
     Ok(())

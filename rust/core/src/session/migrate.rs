@@ -50,14 +50,14 @@ impl Session {
         let (old, mut state) = (&**self.engine.rules(), self.engine.committed().clone());
         if state.fight().is_some() || self.engine.pending().is_some() {
             return Err(refused("an encounter or a choice is pending"));
-        } else if !state.is_alive(ActorId::PLAYER) {
+        } else if !state.is_alive(ActorId::RUN_OWNER) {
             return Err(refused("the player is defeated; retry first"));
         }
         state.clear_field(old);
         for (id, _) in old.runs[state.head.run].lasting.iter().filter(|(_, lasts)| !**lasts) {
             // It starts afresh in each fight, so there is nothing to carry unless it was changed between them.
             let start = old.runs[state.head.run].pools[id.index()];
-            state.pool_slot(ActorId::PLAYER, id).take_if(|pool| Some(*pool) == start);
+            state.pool_slot(ActorId::RUN_OWNER, id).take_if(|pool| Some(*pool) == start);
         }
         let mut stored = StoredState::of(old, &state);
         let mut carrier = Carrier::to(content.any_rules().map_err(refused)?);

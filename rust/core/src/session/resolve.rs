@@ -5,7 +5,7 @@ use crate::deck::DeckDraft;
 use crate::definitions::Invocation;
 use crate::execute::{Answer, Engine, Order, Play, Reader, RunOrder, Terms};
 use crate::rules::{Action, MAX_CARD_COUNT};
-use crate::state::{ActorId, MarkKind};
+use crate::state::{ActorId, CardEditKind};
 use crate::view::Viewer;
 use crate::{Error, ErrorCode};
 
@@ -128,9 +128,9 @@ impl<'a> Viewer<'a> {
             Command::TransformCard { card, upgrade, transformation } => {
                 let upgrade = upgrade.as_ref().map(|id| names.upgrades.require("upgrade", id)).transpose()?;
                 let kind = match (upgrade, *transformation) {
-                    (Some(upgrade), None) => MarkKind::Apply(upgrade),
-                    (Some(upgrade), Some(old)) => MarkKind::Replace(old, upgrade),
-                    (None, Some(old)) => MarkKind::Remove(old),
+                    (Some(upgrade), None) => CardEditKind::Apply(upgrade),
+                    (Some(upgrade), Some(old)) => CardEditKind::Replace(old, upgrade),
+                    (None, Some(old)) => CardEditKind::Remove(old),
                     (None, None) => {
                         return Err(Error::new(
                             ErrorCode::InvalidCommand,
@@ -210,7 +210,7 @@ impl<'a> Viewer<'a> {
     fn edited(&self, mut draft: DeckDraft, command: &Command) -> Result<DeckDraft, Error> {
         match command {
             Command::ApplyLoadout { loadout } => return Ok(draft.with_loadout(loadout.clone())),
-            Command::EditDeck { actor: Some(actor), .. } if self.find_actor(actor)? != ActorId::PLAYER => {
+            Command::EditDeck { actor: Some(actor), .. } if self.find_actor(actor)? != ActorId::RUN_OWNER => {
                 ensure(false, "only the run's player has a deck")?;
             }
             Command::EditDeck {

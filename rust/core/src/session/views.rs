@@ -80,7 +80,7 @@ impl Session {
 
     /// Everyone on the field, the defeated included, in seat order.
     pub fn actors(&self) -> Vec<ActorView> {
-        self.engine.visible().seats.iter().map(|actor| self.actor_view(*actor)).collect()
+        self.engine.visible().lineup.iter().map(|actor| self.actor_view(*actor)).collect()
     }
 
     /// One actor.
@@ -119,7 +119,7 @@ impl Session {
     /// One zone. Where each actor has a pile of it, `owner`'s, or else the player's.
     pub fn zone(&self, id: &str, owner: Option<&str>) -> Result<ZoneView, Error> {
         let viewer = self.viewer();
-        let owner = owner.map_or(Ok(ActorId::PLAYER), |owner| viewer.find_actor(owner))?;
+        let owner = owner.map_or(Ok(ActorId::RUN_OWNER), |owner| viewer.find_actor(owner))?;
         Ok(viewer.zone(viewer.rules.zones.pile(viewer.rules.names.zones.require("zone", id)?, owner), false))
     }
 
@@ -152,7 +152,7 @@ impl Session {
     /// An ability of the active actor, or a run action, with its numbers against `target` if one is given.
     pub fn action(&self, id: &str, target: Option<&str>) -> Result<ActionView, Error> {
         let viewer = Viewer { state: &self.engine.onward(), ..self.viewer() };
-        let actor = viewer.state.fight().map_or(ActorId::PLAYER, |fight| fight.active);
+        let actor = viewer.state.fight().map_or(ActorId::RUN_OWNER, |fight| fight.active);
         let target = target.map(|target| viewer.find_actor(target)).transpose()?;
         let mut view = viewer.action(actor, viewer.rules.names.actions.require("action", id)?, target);
         self.judge_use(&mut view);

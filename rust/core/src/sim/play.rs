@@ -37,7 +37,7 @@ impl<'s> Table<'s> {
     pub(super) fn empty_tally(&self) -> Tally {
         let Simulation { engine, encounter, settings, .. } = self.simulation;
         let details = Details::new(engine.rules(), settings.counts_cards, encounter.is_none());
-        Tally::new(encounter.is_none(), health(engine.rules(), engine.visible(), ActorId::PLAYER).1, details)
+        Tally::new(encounter.is_none(), health(engine.rules(), engine.visible(), ActorId::RUN_OWNER).1, details)
     }
 
     /// None if it was stopped.
@@ -53,16 +53,16 @@ impl<'s> Table<'s> {
         }
         let (rules, state) = (self.engine.rules(), self.engine.committed());
         let outcome = state.head.encounter.and_then(|own| own.outcome);
-        let is_dead = outcome == Some(Outcome::Defeat) || !state.is_alive(ActorId::PLAYER);
+        let is_dead = outcome == Some(Outcome::Defeat) || !state.is_alive(ActorId::RUN_OWNER);
         played.is_won = match encounter {
             Some(_) => outcome == Some(Outcome::Victory),
             None => state.has_finished_course(rules) && !is_dead,
         };
         played.is_unfinished = !played.is_won && !is_dead && outcome != Some(Outcome::Draw);
-        played.health = if is_dead || played.is_unfinished { 0.0 } else { health(rules, state, ActorId::PLAYER).0 };
+        played.health = if is_dead || played.is_unfinished { 0.0 } else { health(rules, state, ActorId::RUN_OWNER).0 };
         if let Some(fight) = state.fight() {
             // The command that ended the last round has already begun the next.
-            let surplus_turns = u32::from(fight.round > settings.max_rounds && fight.active == ActorId::PLAYER);
+            let surplus_turns = u32::from(fight.round > settings.max_rounds && fight.active == ActorId::RUN_OWNER);
             played.turns = played.turns.saturating_sub(surplus_turns);
             self.notes.give_up(surplus_turns);
         }

@@ -1,4 +1,4 @@
-//! Actors, their seats, resources and stats.
+//! Actors, their lineup, resources and stats.
 
 use std::ops::{Index, IndexMut};
 
@@ -13,12 +13,12 @@ use crate::rules::*;
 use crate::table::{Id, typed_ids};
 
 typed_ids! {
-    /// An actor's place in the state. It does not change when seats do.
+    /// An actor's place in the state. It does not change when lineup do.
     ActorId,
 }
 
 impl ActorId {
-    pub(crate) const PLAYER: Self = Self(0);
+    pub(crate) const RUN_OWNER: Self = Self(0);
 }
 
 /// Marks a receipt's context as an actor of an earlier encounter.
@@ -116,7 +116,7 @@ impl State {
         self.pools.extend_from_slice(pools);
         self.stats.extend_from_slice(&rules.entities[entity].stats);
         let id = self.push_actor(rules, Actor::new(name, Some(entity), side, controller));
-        self.seats.push(id);
+        self.lineup.push(id);
         id
     }
 
@@ -144,14 +144,14 @@ impl State {
         self.actors.truncate(1);
         self.actors.iter_mut().for_each(|player| (player.turns_left, player.is_new) = (1, true));
         self.tags.truncate(1);
-        self.seats.retain(|seat| *seat == ActorId::PLAYER);
+        self.lineup.retain(|seat| *seat == ActorId::RUN_OWNER);
         self.pools.truncate(self.head.resources_per_actor);
         self.stats.truncate(self.head.stats_per_actor);
         self.piles.truncate(rules.zones.shared.len() + rules.zones.personal.len());
         self.counters.clear();
-        if !self.marks.is_empty() && !rules.zones.personal.is_empty() {
+        if !self.card_edits.is_empty() && !rules.zones.personal.is_empty() {
             let piles = &self.piles;
-            self.marks.retain(|mark| piles.iter().flatten().any(|card| card.id == mark.card));
+            self.card_edits.retain(|edit| piles.iter().flatten().any(|card| card.id == edit.card));
         }
         let run = &rules.runs[self.head.run];
         for (index, (pool, start)) in self.pools.iter_mut().zip(&run.pools).enumerate() {
@@ -166,17 +166,17 @@ impl State {
         self.entry.attachments.clear();
         self.entry.lots.clear();
         self.entry.cards.clear();
-        self.entry.marks.clear();
+        self.entry.card_edits.clear();
         self.channels.clear();
         self.timers.truncate(1);
         self.timers.iter_mut().for_each(|timers| timers.clear());
         self.attachments.retain_mut(|attachment| {
-            attachment.source = attachment.source.filter(|source| *source == ActorId::PLAYER);
-            let is_others = matches!(attachment.holder, Holder::Actor(actor) if actor != ActorId::PLAYER);
+            attachment.source = attachment.source.filter(|source| *source == ActorId::RUN_OWNER);
+            let is_others = matches!(attachment.holder, Holder::Actor(actor) if actor != ActorId::RUN_OWNER);
             !is_others && (!has_fought || rules.attachments[attachment.rule].store != Store::Status)
         });
         self.lots.retain_mut(|lot| {
-            lot.source = lot.source.filter(|source| *source == ActorId::PLAYER);
+            lot.source = lot.source.filter(|source| *source == ActorId::RUN_OWNER);
             if let super::LotValue::Fixed(quantity) = &mut lot.value {
                 // The next fight's actors take these numbers, and the stages were not run for them.
                 let contexts = quantity.receipts.iter_mut().filter_map(|receipt| receipt.context.as_mut());
@@ -185,12 +185,12 @@ impl State {
             self.attachments.iter().any(|attachment| attachment.id == lot.attachment)
         });
         self.note_moments(rules);
-        self.recount_tags(rules, ActorId::PLAYER);
+        self.recount_tags(rules, ActorId::RUN_OWNER);
     }
 
     /// To be called on a clear field.
     pub(crate) fn note_entry(&mut self) {
-        self.head.entry_mark = self.head.last_mark;
+        self.head.entry_edit = self.head.last_edit;
         self.entry.members.extend_from_slice(&self.deck.members);
         self.entry.pools.extend_from_slice(&self.pools[..self.head.resources_per_actor]);
         self.entry.stats.extend_from_slice(&self.stats[..self.head.stats_per_actor]);
@@ -206,7 +206,7 @@ impl State {
         self.lots.clone_from(&self.entry.lots);
         self.return_entry_cards();
         self.head.encounter = None;
-        self[ActorId::PLAYER].life = Life::Alive;
+        self[ActorId::RUN_OWNER].life = Life::Alive;
     }
 
     pub(crate) fn actor_ids(&self) -> impl Iterator<Item = ActorId> + use<> {
@@ -238,7 +238,7 @@ impl State {
     /// In seat order.
     #[inline]
     pub(crate) fn living(&self) -> impl Iterator<Item = ActorId> {
-        self.seats.iter().copied().filter(|actor| self.is_alive(*actor))
+        self.lineup.iter().copied().filter(|actor| self.is_alive(*actor))
     }
 
     #[inline]
@@ -248,7 +248,7 @@ impl State {
 
     /// Its place among the living of its side.
     pub(crate) fn position(&self, actor: ActorId) -> usize {
-        let earlier = self.seats.iter().take_while(|seat| **seat != actor);
+        let earlier = self.lineup.iter().take_while(|seat| **seat != actor);
         earlier.filter(|seat| self.is_alive(**seat) && !self.are_enemies(actor, **seat)).count()
     }
 
@@ -263,7 +263,7 @@ impl State {
     #[inline]
     pub(crate) fn next_to_act(&self, first_side: SideId) -> Option<ActorId> {
         let mut of_other_side = None;
-        for &seat in &self.seats {
+        for &seat in &self.lineup {
             if self[seat].turns_left > 0 && self.is_alive(seat) {
                 if self[seat].side == first_side {
                     return Some(seat);
@@ -286,7 +286,7 @@ impl State {
 
     /// The pool as it was when the actor joined the encounter.
     pub(crate) fn arrival_pool(&self, rules: &Rules, actor: ActorId, resource: ResourceId) -> Option<Pool> {
-        let pools = if actor == ActorId::PLAYER { &self.entry.pools } else { &self.entity_of(rules, actor)?.pools };
+        let pools = if actor == ActorId::RUN_OWNER { &self.entry.pools } else { &self.entity_of(rules, actor)?.pools };
         *pools.get(resource.index())?
     }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{ActorId, Attachment, Card, Lot, Mark, Member, Pile, State};
+use super::{ActorId, Attachment, Card, CardEdit, Lot, Member, Pile, State};
 use crate::Magnitude;
 use crate::rules::*;
 
@@ -16,15 +16,16 @@ pub(crate) struct Entry {
     pub lots: Vec<Lot>,
     /// Each with the index of its pile, in the piles' order.
     pub cards: Vec<(u32, Card)>,
-    pub marks: Vec<Mark>,
+    pub card_edits: Vec<CardEdit>,
 }
 
 impl ZoneSystem {
     /// Where the system would have put a card of this pile as a fight ends, if it takes them all.
     pub(crate) fn collects_into(&self, pile: Pile) -> Option<Pile> {
-        let is_collected = self.after_fight[pile.zone] == AfterFight::Collected && pile.owner == Some(ActorId::PLAYER);
+        let is_collected =
+            self.after_fight[pile.zone] == AfterFight::Collected && pile.owner == Some(ActorId::RUN_OWNER);
         let (home, _) = self.after_fight.iter().find(|(_, own)| is_collected && **own == AfterFight::Home)?;
-        Some(self.pile(home, ActorId::PLAYER))
+        Some(self.pile(home, ActorId::RUN_OWNER))
     }
 }
 
@@ -32,33 +33,33 @@ impl State {
     /// To be called on a clear field.
     pub(super) fn note_entry_cards(&mut self) {
         for (pile, index) in self.piles.iter().zip(0..) {
-            self.entry.cards.extend(pile.iter().map(|card| (index, Card { is_veiled: false, ..*card })));
+            self.entry.cards.extend(pile.iter().map(|card| (index, Card { is_undecided: false, ..*card })));
         }
-        self.entry.marks.extend_from_slice(&self.marks);
+        self.entry.card_edits.extend_from_slice(&self.card_edits);
     }
 
     pub(super) fn return_entry_cards(&mut self) {
         self.piles.iter_mut().for_each(Vec::clear);
         self.entry.cards.iter().for_each(|(pile, card)| self.piles[*pile as usize].push(*card));
-        self.marks.clone_from(&self.entry.marks);
+        self.card_edits.clone_from(&self.entry.card_edits);
         self.deck.members.clone_from(&self.entry.members);
     }
 
     /// For a fight whose start was not seen: supposes that the player's lasting cards came from where they would be
     /// put away.
     pub(crate) fn assume_entry_cards(&mut self, rules: &Rules) {
-        let is_early = |mark: &&Mark| mark.id <= self.head.entry_mark;
+        let is_early = |edit: &&CardEdit| edit.id <= self.head.entry_edit;
         let mut cards = Vec::new();
-        for pile in self.all_piles(rules).filter(|pile| pile.owner.is_none_or(|owner| owner == ActorId::PLAYER)) {
+        for pile in self.all_piles(rules).filter(|pile| pile.owner.is_none_or(|owner| owner == ActorId::RUN_OWNER)) {
             let origin = rules.zones.collects_into(pile).unwrap_or(pile);
             cards.extend(self.cards(pile).iter().filter(|card| card.outlasts_fight()).map(|card| {
-                let variant = rules.marked(card.rule, self.marks_of(card.id).iter().filter(is_early));
+                let variant = rules.edited(card.rule, self.edits_of(card.id).iter().filter(is_early));
                 (origin, Card { variant: variant.unwrap_or(card.rule.into()), ..*card })
             }));
         }
         cards.sort_by_key(|(pile, card)| (pile.index, (!rules.zones.zones[pile.zone].is_ordered).then_some(card.id)));
-        let is_kept = |mark: &&Mark| is_early(mark) && cards.iter().any(|(_, card)| card.id == mark.card);
-        self.entry.marks = self.marks.iter().filter(is_kept).copied().collect();
+        let is_kept = |edit: &&CardEdit| is_early(edit) && cards.iter().any(|(_, card)| card.id == edit.card);
+        self.entry.card_edits = self.card_edits.iter().filter(is_kept).copied().collect();
         self.entry.cards = cards.into_iter().map(|(pile, card)| (pile.index as u32, card)).collect();
     }
 }

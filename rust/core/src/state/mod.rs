@@ -1,10 +1,10 @@
 //! Everything that changes in play, as one plain value. Copying it gives rollback, previews and branches.
 
 mod actors;
+mod card_edits;
 mod course;
 mod entry;
 mod lots;
-mod marks;
 mod piles;
 mod run;
 mod secrets;
@@ -13,11 +13,11 @@ mod tags;
 use std::borrow::Cow;
 
 pub(crate) use actors::*;
+pub(crate) use card_edits::*;
 use cardwright_tags::{TagCounts, TagTimers};
 pub(crate) use course::*;
 pub(crate) use entry::*;
 pub(crate) use lots::*;
-pub(crate) use marks::*;
 pub(crate) use piles::*;
 pub(crate) use run::*;
 pub(crate) use secrets::*;
@@ -72,9 +72,9 @@ pub(crate) struct Head {
     pub is_preparing: bool,
     pub last_attachment: u32,
     pub last_card: u32,
-    pub last_mark: u32,
-    /// The last mark from before the encounter, for a retry.
-    pub entry_mark: u32,
+    pub last_edit: u32,
+    /// The last edit from before the encounter, for a retry.
+    pub entry_edit: u32,
     pub encounter: Option<Encounter>,
     /// The moments at which some attachment or card has something to do.
     #[serde(skip)]
@@ -152,7 +152,7 @@ pub(crate) enum CounterKey {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Channel {
     pub actor: ActorId,
-    pub deed: Deed,
+    pub action: ActionRef,
     /// How the card differed from its definition as it was played.
     pub alterations: Box<[Alteration]>,
     pub turns_left: u32,
@@ -170,7 +170,7 @@ pub(crate) struct State {
     pub head: Head,
     /// The player comes first.
     pub actors: Vec<Actor>,
-    pub seats: Vec<ActorId>,
+    pub lineup: Vec<ActorId>,
     /// A row of all resources for each actor.
     pools: Vec<Option<Pool>>,
     /// A row of all stats for each actor.
@@ -182,7 +182,7 @@ pub(crate) struct State {
     /// The shared zones, then each actor's personal ones. Index 0 of a pile is its top.
     pub piles: Vec<Vec<Card>>,
     /// By card, then oldest first.
-    pub marks: Vec<Mark>,
+    pub card_edits: Vec<CardEdit>,
     pub counters: Vec<(CounterKey, u32)>,
     /// Oldest first.
     pub channels: Vec<Channel>,
@@ -209,13 +209,13 @@ impl Clone for State {
         let Self {
             head,
             actors,
-            seats,
+            lineup,
             pools,
             stats,
             attachments,
             lots,
             piles,
-            marks,
+            card_edits,
             counters,
             channels,
             timers,
@@ -226,19 +226,19 @@ impl Clone for State {
         } = source;
         self.head = *head;
         copy(&mut self.actors, actors);
-        copy(&mut self.seats, seats);
+        copy(&mut self.lineup, lineup);
         copy(&mut self.pools, pools);
         copy(&mut self.stats, stats);
         copy(&mut self.attachments, attachments);
         copy(&mut self.counters, counters);
-        copy(&mut self.marks, marks);
+        copy(&mut self.card_edits, card_edits);
         self.piles.resize_with(piles.len(), Vec::new);
         self.piles.iter_mut().zip(piles).for_each(|(own, pile)| copy(own, pile));
         copy(&mut self.entry.pools, &entry.pools);
         copy(&mut self.entry.stats, &entry.stats);
         copy(&mut self.entry.attachments, &entry.attachments);
         copy(&mut self.entry.cards, &entry.cards);
-        copy(&mut self.entry.marks, &entry.marks);
+        copy(&mut self.entry.card_edits, &entry.card_edits);
         if !(lots.is_empty() && self.lots.is_empty() && entry.lots.is_empty() && self.entry.lots.is_empty()) {
             self.lots.clone_from(lots);
             self.entry.lots.clone_from(&entry.lots);
@@ -313,7 +313,7 @@ impl State {
         match holder {
             Holder::Actor(own) => own == actor,
             Holder::Side(side) => self[actor].side == side,
-            Holder::Run => actor == ActorId::PLAYER,
+            Holder::Run => actor == ActorId::RUN_OWNER,
             Holder::Global => true,
         }
     }
@@ -323,8 +323,8 @@ impl State {
     pub(crate) fn bearers(&self, holder: Holder) -> impl Iterator<Item = ActorId> {
         let (single, several) = match holder {
             Holder::Actor(actor) => (Some(actor), &[][..]),
-            Holder::Run => (Some(ActorId::PLAYER), &[][..]),
-            Holder::Side(_) | Holder::Global => (None, &self.seats[..]),
+            Holder::Run => (Some(ActorId::RUN_OWNER), &[][..]),
+            Holder::Side(_) | Holder::Global => (None, &self.lineup[..]),
         };
         single.into_iter().chain(several.iter().copied().filter(move |actor| self.covers(holder, *actor)))
     }

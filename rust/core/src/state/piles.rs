@@ -13,13 +13,13 @@ pub(crate) struct Card {
     pub id: u32,
     /// Its definition.
     pub rule: CardRuleId,
-    /// How it plays, which follows from its marks.
+    /// How it plays, which follows from its edits.
     #[serde(skip)]
     pub variant: VariantId,
     pub lifetime: CardLifetime,
     /// Only in previews: it lies at one of its pile's veiled positions, and which is not yet decided.
     #[serde(skip)]
-    pub is_veiled: bool,
+    pub is_undecided: bool,
 }
 
 /// One owner's cards in one zone.
@@ -44,7 +44,7 @@ impl ZoneSystem {
         let Zone { scope, position, .. } = self.zones[zone];
         match scope {
             OwnerScope::Global => Pile { index: position, zone, owner: None },
-            OwnerScope::RunOwner => Pile { index: position, zone, owner: Some(ActorId::PLAYER) },
+            OwnerScope::RunOwner => Pile { index: position, zone, owner: Some(ActorId::RUN_OWNER) },
             OwnerScope::Actor => Pile {
                 index: self.shared.len() + actor.index() * self.personal.len() + position,
                 zone,
@@ -65,7 +65,7 @@ impl State {
         let zones = &rules.zones;
         let personal =
             self.actor_ids().flat_map(move |actor| zones.personal.iter().map(move |zone| zones.pile(*zone, actor)));
-        zones.shared.iter().map(|zone| zones.pile(*zone, ActorId::PLAYER)).chain(personal)
+        zones.shared.iter().map(|zone| zones.pile(*zone, ActorId::RUN_OWNER)).chain(personal)
     }
 
     #[inline]
@@ -97,7 +97,7 @@ impl State {
             .enumerate()
             .find_map(|(index, pile)| Some((index, pile.iter().position(|card| card.id == id)?)))?;
         let pile = match index.checked_sub(zones.shared.len()) {
-            None => zones.pile(zones.shared[index], ActorId::PLAYER),
+            None => zones.pile(zones.shared[index], ActorId::RUN_OWNER),
             Some(index) => zones
                 .pile(zones.personal[index % zones.personal.len()], ActorId::from_index(index / zones.personal.len())),
         };
@@ -106,7 +106,7 @@ impl State {
 
     pub(crate) fn new_card(&mut self, rule: CardRuleId, lifetime: CardLifetime) -> Card {
         self.head.last_card = self.head.last_card.saturating_add(1);
-        Card { id: self.head.last_card, rule, variant: rule.into(), lifetime, is_veiled: false }
+        Card { id: self.head.last_card, rule, variant: rule.into(), lifetime, is_undecided: false }
     }
 
     /// Whether the player may know which cards the pile holds.

@@ -68,7 +68,7 @@ impl Card {
     /// Whether it is the player's, and outlasts encounters.
     #[inline]
     pub(crate) fn is_owned(&self, pile: Pile) -> bool {
-        pile.owner == Some(ActorId::PLAYER) && self.outlasts_fight()
+        pile.owner == Some(ActorId::RUN_OWNER) && self.outlasts_fight()
     }
 
     #[inline]

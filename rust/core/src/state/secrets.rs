@@ -178,7 +178,7 @@ impl State {
         arrange(&mut cards);
         for pile in piles {
             for place in self.piles[pile.index].iter_mut().filter(|card| is_unknown(card)) {
-                *place = Card { is_veiled: false, ..cards.pop().unwrap_or(*place) };
+                *place = Card { is_undecided: false, ..cards.pop().unwrap_or(*place) };
             }
         }
     }
@@ -190,7 +190,9 @@ impl State {
             return;
         }
         let mut pools = self.secret_pools(rules);
-        pools.iter_mut().for_each(|pool| pool.retain(|pile| pile.owner.is_none_or(|owner| owner == ActorId::PLAYER)));
+        pools
+            .iter_mut()
+            .for_each(|pool| pool.retain(|pile| pile.owner.is_none_or(|owner| owner == ActorId::RUN_OWNER)));
         pools.retain(|pool| pool.iter().any(|pile| !self.cards(*pile).is_empty()));
         let stays = |index: usize| pools.iter().flatten().any(|pile| pile.index == index);
         let place = |card: u32| self.find_card(rules, card).map(|spot| spot.pile.index);

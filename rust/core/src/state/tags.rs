@@ -54,7 +54,7 @@ impl State {
 
     /// The actions that the actor channels, oldest first.
     pub(crate) fn channelled<'r>(&self, rules: &'r Rules, actor: ActorId) -> impl Iterator<Item = &'r Action> {
-        self.channels.iter().filter(move |channel| channel.actor == actor).map(|channel| rules.deed(channel.deed))
+        self.channels.iter().filter(move |channel| channel.actor == actor).map(|channel| rules.action(channel.action))
     }
 
     /// Counts the tags that the actor has while it channels `channelled`, and tells `granted` of each grant.

@@ -124,6 +124,6 @@ impl<'a> Viewer<'a> {
             let likely = likely.filter(|_| matches!(action.targeting, Targeting::Chosen(_)));
             reader.check_targets(actor, action, likely.as_slice())?;
         }
-        Ok(self.state.seats.iter().filter(|seat| targets.contains(seat)).map(|target| self.name(*target)).collect())
+        Ok(self.state.lineup.iter().filter(|seat| targets.contains(seat)).map(|target| self.name(*target)).collect())
     }
 }

@@ -122,7 +122,7 @@ impl Viewer<'_> {
             entity: brief.entity,
             name: brief.name,
             side: brief.side,
-            is_player: actor == ActorId::PLAYER,
+            is_player: actor == ActorId::RUN_OWNER,
             is_alive: state.is_alive(actor),
             has_left: state[actor].life == Life::Gone,
             is_active: state.fight().is_some_and(|fight| fight.active == actor),
@@ -139,7 +139,7 @@ impl Viewer<'_> {
             channels: (state.channels.iter().filter(|own| own.actor == actor))
                 .map(|own| IntentView {
                     turns_left: own.turns_left,
-                    ..self.announced(actor, rules.deed(own.deed), own.targets.first().copied())
+                    ..self.announced(actor, rules.action(own.action), own.targets.first().copied())
                 })
                 .collect(),
             abilities: Reader::new(rules, state)

@@ -69,7 +69,7 @@ impl<'a> Viewer<'a> {
     pub(crate) fn blank_card(rules: &Rules, rule: CardRuleId, variant: VariantId) -> CardView {
         let mut state = State::empty(rules, RunId::default(), 0);
         let actor = state.add_stand_in(rules, SideId::PLAYER);
-        let card = Card { id: 0, rule, variant, lifetime: CardLifetime::Run, is_veiled: false };
+        let card = Card { id: 0, rule, variant, lifetime: CardLifetime::Run, is_undecided: false };
         Viewer { rules, state: &state }.definition(&card, actor, None)
     }
 
@@ -112,7 +112,7 @@ impl<'a> Viewer<'a> {
     /// With numbers against `target`, or else against an enemy that has no status.
     pub(crate) fn card(&self, spot: Spot, target: Option<ActorId>) -> CardView {
         let card = self.state.card(spot);
-        let actor = spot.pile.owner.or(self.state.fight().map(|fight| fight.active)).unwrap_or(ActorId::PLAYER);
+        let actor = spot.pile.owner.or(self.state.fight().map(|fight| fight.active)).unwrap_or(ActorId::RUN_OWNER);
         let (targets, refusal) = match self.playable_targets(card.id, target) {
             Ok(targets) => (targets, None),
             Err(refusal) => (Vec::new(), Some(refusal.explain(self.rules, self.state))),

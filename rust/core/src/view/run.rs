@@ -88,12 +88,12 @@ impl Viewer<'_> {
             id: self.rules.names.runs[head.run].clone(),
             name: rule.name.clone(),
             mode: rule.mode.clone(),
-            player: self.name(ActorId::PLAYER),
+            player: self.name(ActorId::RUN_OWNER),
             seed: head.streams.seed.to_string(),
             commands: head.commands,
             encounters: head.encounters,
             is_preparing: head.is_preparing,
-            is_over: self.state.fight().is_none() && !self.state.is_alive(ActorId::PLAYER),
+            is_over: self.state.fight().is_none() && !self.state.is_alive(ActorId::RUN_OWNER),
             metadata: rule.metadata.clone(),
         }
     }
@@ -121,7 +121,7 @@ impl Viewer<'_> {
         };
         let modules = policy.groups.iter().zip(&state.deck.modules);
         Some(DeckComposition {
-            actor_id: self.name(ActorId::PLAYER),
+            actor_id: self.name(ActorId::RUN_OWNER),
             policy_id: policy.id.clone(),
             content_revision: self.rules.revision_text(),
             source_sequence: state.head.encounter?.began_at,

@@ -6,7 +6,7 @@ use super::{CardView, FreeForm, Viewer};
 use crate::definitions::ChangeLifetime;
 use crate::record::{CardRef, Translate};
 use crate::rules::*;
-use crate::state::{ActorId, Card, MarkKind, Spot, active_upgrades};
+use crate::state::{ActorId, Card, CardEditKind, Spot, active_upgrades};
 use crate::{Error, ErrorCode, Name};
 
 /// An upgrade: one that a card has, or a definition by itself.
@@ -97,20 +97,20 @@ impl CompartmentView {
 
 impl Viewer<'_> {
     pub(super) fn upgrades(&self, card: u32) -> Vec<UpgradeView> {
-        let view = |(mark, id): (&crate::state::Mark, _)| UpgradeView {
-            transformation: mark.id,
-            is_lasting: mark.lifetime == ChangeLifetime::Run,
+        let view = |(edit, id): (&crate::state::CardEdit, _)| UpgradeView {
+            transformation: edit.id,
+            is_lasting: edit.lifetime == ChangeLifetime::Run,
             ..UpgradeView::of(self.rules, id)
         };
-        active_upgrades(self.state.marks_of(card).iter()).into_iter().map(view).collect()
+        active_upgrades(self.state.edits_of(card).iter()).into_iter().map(view).collect()
     }
 
     pub(crate) fn upgrade_options(&self, spot: Spot) -> Vec<UpgradeOption> {
         let (rules, card) = (self.rules, self.state.card(spot));
         let lifetime = if self.state.fight().is_some() { ChangeLifetime::Encounter } else { ChangeLifetime::Run };
         let options = rules.upgrades.iter().filter(|(_, own)| own.is_for(card.rule)).map(|(id, _)| {
-            let variant = self.state.try_mark(rules, card, MarkKind::Apply(id), lifetime);
-            let actor = spot.pile.owner.unwrap_or(ActorId::PLAYER);
+            let variant = self.state.try_edit(rules, card, CardEditKind::Apply(id), lifetime);
+            let actor = spot.pile.owner.unwrap_or(ActorId::RUN_OWNER);
             let upgraded =
                 |variant| CardView { instance: card.id, ..self.definition(&Card { variant, ..*card }, actor, None) };
             UpgradeOption {
@@ -125,8 +125,8 @@ impl Viewer<'_> {
     pub(crate) fn compartments(&self) -> Vec<CompartmentView> {
         let (rules, state) = (self.rules, self.state);
         let compartments = state.compartments(rules).map(|(id, own)| {
-            let placed = state.marks.iter().filter(|mark| mark.kind == MarkKind::Lend(id));
-            let cards = placed.filter_map(|mark| Some(rules.card_ref(state.card(state.find_card(rules, mark.card)?))));
+            let placed = state.card_edits.iter().filter(|edit| edit.kind == CardEditKind::Lend(id));
+            let cards = placed.filter_map(|edit| Some(rules.card_ref(state.card(state.find_card(rules, edit.card)?))));
             CompartmentView {
                 id: own.id.clone(),
                 name: own.name.clone(),

@@ -38,7 +38,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     #[inline(always)]
     fn open_pile(&self, index: usize) -> Pile {
-        Pile { index, zone: self.rules.zones.shared[index], owner: Some(ActorId::PLAYER) }
+        Pile { index, zone: self.rules.zones.shared[index], owner: Some(ActorId::RUN_OWNER) }
     }
 
     #[inline(always)]

@@ -63,7 +63,7 @@ impl Reader<'_, '_> {
         }
         // Candidates are written first and counted after, since a branch on each would often be mispredicted.
         let (mut enemies, mut enemy_count, mut count) = ([actor; MAX_SEATS], 0, 0);
-        for &seat in &state.seats {
+        for &seat in &state.lineup {
             *enemies.get_mut(enemy_count)? = seat;
             enemy_count += usize::from(self.can_target(actor, &TargetChoice::ONE_ENEMY, seat));
         }

@@ -2,7 +2,7 @@
 
 use std::collections::btree_map::{BTreeMap, Entry};
 
-use super::marks::{StoredChange, StoredMark, restore_marks};
+use super::card_edits::{StoredCardEdit, StoredChange, restore_edits};
 use super::run::StoredReward;
 use super::{StoredCard, StoredLifetime, StoredState};
 use crate::Name;
@@ -90,31 +90,31 @@ impl<'a> Carrier<'a> {
     }
 
     /// Keeps each of the card's changes that it can still have. The card itself always stays.
-    fn marks(&mut self, card: &mut StoredCard) -> bool {
+    fn edits(&mut self, card: &mut StoredCard) -> bool {
         let Some(rule) = self.rules.names.cards.id(&card.id) else { return true };
-        let marks = std::mem::take(&mut card.marks);
-        let taken_back: Vec<u32> = marks.iter().filter_map(|mark| mark.change.takes_back()).collect();
-        for mark in marks {
-            match taken_back.contains(&mark.id) {
-                true => self.without_losses(|carrier| carrier.mark(card, rule, mark)),
-                false => self.mark(card, rule, mark),
+        let edits = std::mem::take(&mut card.edits);
+        let taken_back: Vec<u32> = edits.iter().filter_map(|edit| edit.change.takes_back()).collect();
+        for edit in edits {
+            match taken_back.contains(&edit.id) {
+                true => self.without_losses(|carrier| carrier.edit(card, rule, edit)),
+                false => self.edit(card, rule, edit),
             }
         }
         true
     }
 
-    fn mark(&mut self, card: &mut StoredCard, rule: CardRuleId, mut mark: StoredMark) {
-        let exists = match &mut mark.change {
+    fn edit(&mut self, card: &mut StoredCard, rule: CardRuleId, mut edit: StoredCardEdit) {
+        let exists = match &mut edit.change {
             StoredChange::Apply(id) | StoredChange::Replace(_, id) => self.upgrade(id, &card.id),
             StoredChange::Cost(resource, ..) => self.resource(resource),
             _ => true,
         };
         let rules = self.rules;
-        let mut append = |mark| {
-            card.marks.push(mark);
-            restore_marks(rules, (card.instance, rule), &card.marks).map(drop).inspect_err(|_| drop(card.marks.pop()))
+        let mut append = |edit| {
+            card.edits.push(edit);
+            restore_edits(rules, (card.instance, rule), &card.edits).map(drop).inspect_err(|_| drop(card.edits.pop()))
         };
-        match exists.then(|| append(mark.clone())) {
+        match exists.then(|| append(edit.clone())) {
             Some(Ok(())) => return,
             Some(Err(error)) => {
                 self.lose(format!("a copy of `{}` loses a change: {}", rules.names.cards[rule], error.message))
@@ -122,9 +122,9 @@ impl<'a> Carrier<'a> {
             None => {}
         }
         // The loss of a replacement must not bring back what it replaced.
-        if let StoredChange::Replace(old, _) = mark.change {
-            mark.change = StoredChange::Remove(old);
-            _ = append(mark);
+        if let StoredChange::Replace(old, _) = edit.change {
+            edit.change = StoredChange::Remove(old);
+            _ = append(edit);
         }
     }
 
@@ -156,9 +156,9 @@ impl StoredState {
         let mut places: Vec<_> = compartments.flat_map(|own| std::iter::repeat_n(own, own.capacity)).collect();
         let mut cards: Vec<_> = self.piles.iter_mut().flat_map(|pile| &mut pile.cards).collect();
         cards.sort_by_key(|card| card.instance);
-        for StoredCard { id: card, marks, .. } in cards {
-            marks.retain(|mark| {
-                let StoredChange::Lend(profile, id) = &mark.change else { return true };
+        for StoredCard { id: card, edits, .. } in cards {
+            edits.retain(|edit| {
+                let StoredChange::Lend(profile, id) = &edit.change else { return true };
                 let place = places.iter().position(|own| (&own.profile, &own.id) == (profile, id));
                 if place.map(|place| places.swap_remove(place)).is_none() {
                     carrier.lose(format!("compartment `{id}` has no room for a copy of `{card}`"));
@@ -230,7 +230,7 @@ impl StoredState {
                     carrier.lose(format!("a copy of `{}` lasts until a boundary that no longer exists", card.id));
                     return false;
                 }
-                carrier.card(&mut card.id) && carrier.marks(card)
+                carrier.card(&mut card.id) && carrier.edits(card)
             });
             carrier.carry("zones", &mut pile.zone, |rules, id| rules.names.zones.id(id).is_some())
         });

@@ -76,7 +76,7 @@ impl StoredLot {
             }
             receipts.iter_mut().for_each(|receipt| receipt.pipeline = names.pipelines[pipeline.id].clone());
         }
-        self.restore(rules, |_| Ok(ActorId::PLAYER)).is_ok()
+        self.restore(rules, |_| Ok(ActorId::RUN_OWNER)).is_ok()
     }
 
     pub(super) fn restore(&self, rules: &Rules, find: impl Fn(&Name) -> Result<ActorId, Error>) -> Result<Lot, Error> {

@@ -1,9 +1,9 @@
 //! The state by string ids, as saves hold it. Reading it back checks everything that the executor relies on.
 
+mod card_edits;
 mod carry;
 mod format_1;
 mod lots;
-mod marks;
 mod parts;
 mod piles;
 mod run;
@@ -15,8 +15,8 @@ pub(super) use carry::Carrier;
 pub(super) use format_1::complete_format_1;
 use serde::{Deserialize, Serialize};
 
+use self::card_edits::{StoredCardEdit, StoredChange};
 use self::lots::StoredLot;
-use self::marks::{StoredChange, StoredMark};
 use self::run::{StoredDeck, StoredProgress};
 use crate::Magnitude;
 use crate::definitions::{Controller, Period};
@@ -145,8 +145,8 @@ stored! {
         id: Name,
         #[serde(default, skip_serializing_if = "is_default")]
         lifetime: StoredLifetime,
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        marks: Vec<StoredMark>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty", rename = "marks")]
+        edits: Vec<StoredCardEdit>,
     }
 
     enum StoredCounter {
@@ -156,14 +156,14 @@ stored! {
         Used { actor: Name, action: Name },
     }
 
-    enum StoredDeed {
+    enum StoredActionRef {
         Card(Name, Vec<StoredChange>),
         Action(Name),
     }
 
     struct StoredChannel {
         actor: Name,
-        deed: StoredDeed,
+        deed: StoredActionRef,
         turns_left: u32,
         targets: Vec<Name>,
         paid: Vec<(Name, Magnitude)>,

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::marks::{StoredChange, StoredMark, restore_marks, variant_of};
+use super::card_edits::{StoredCardEdit, StoredChange, restore_edits, variant_of};
 use super::run::{restore_prices, spell_prices};
 use super::{
-    StoredActor, StoredAttachment, StoredCard, StoredChannel, StoredCounter, StoredDeed, StoredEncounter, StoredHolder,
-    StoredLifetime, ensure,
+    StoredActionRef, StoredActor, StoredAttachment, StoredCard, StoredChannel, StoredCounter, StoredEncounter,
+    StoredHolder, StoredLifetime, ensure,
 };
 use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, Controller};
@@ -70,7 +70,10 @@ impl StoredActor {
         let participant =
             Participant { name, entity, side: names.sides.require("side", &self.side)?, controller: self.controller };
         let id = state.add_actor(rules, &participant, &restore_pools(rules, &self.resources)?);
-        ensure(id != ActorId::PLAYER || self.controller == Controller::Player, "the player is under an AI's control")?;
+        ensure(
+            id != ActorId::RUN_OWNER || self.controller == Controller::Player,
+            "the player is under an AI's control",
+        )?;
         for (stat, value) in &self.stats {
             ensure(value.is_finite(), "a stat is not a finite number")?;
             *state.stat_slot(id, names.stats.require("stat", stat)?) = Some(*value);
@@ -184,7 +187,7 @@ impl StoredAttachment {
 }
 
 impl StoredCard {
-    pub(super) fn of(rules: &Rules, card: &Card, marks: &[Mark]) -> Self {
+    pub(super) fn of(rules: &Rules, card: &Card, edits: &[CardEdit]) -> Self {
         let lifetime = match card.lifetime {
             CardLifetime::Run => StoredLifetime::Run,
             CardLifetime::Permanent => StoredLifetime::Permanent,
@@ -194,11 +197,11 @@ impl StoredCard {
             instance: card.id,
             id: rules.names.cards[card.rule].clone(),
             lifetime,
-            marks: marks.iter().map(|mark| StoredMark::of(rules, mark)).collect(),
+            edits: edits.iter().map(|edit| StoredCardEdit::of(rules, edit)).collect(),
         }
     }
 
-    pub(super) fn restore(&self, rules: &Rules) -> Result<(Card, Vec<Mark>), Error> {
+    pub(super) fn restore(&self, rules: &Rules) -> Result<(Card, Vec<CardEdit>), Error> {
         let lifetime = match &self.lifetime {
             StoredLifetime::Run => CardLifetime::Run,
             StoredLifetime::Permanent => CardLifetime::Permanent,
@@ -207,22 +210,22 @@ impl StoredCard {
             }
         };
         let (id, rule) = (self.instance, rules.names.cards.require("card", &self.id)?);
-        let (marks, variant) = restore_marks(rules, (id, rule), &self.marks)?;
-        Ok((Card { id, rule, variant, lifetime, is_veiled: false }, marks))
+        let (edits, variant) = restore_edits(rules, (id, rule), &self.edits)?;
+        Ok((Card { id, rule, variant, lifetime, is_undecided: false }, edits))
     }
 }
 
 impl StoredChannel {
     pub(super) fn of(rules: &Rules, state: &State, channel: &Channel) -> Self {
         let (name, id) =
-            (|actor: &ActorId| state.name_of(rules, *actor).clone(), rules.deed(channel.deed).label.id.clone());
-        let changes = channel.alterations.iter().map(|own| StoredChange::of(rules, Mark::standing_for(*own).kind));
+            (|actor: &ActorId| state.name_of(rules, *actor).clone(), rules.action(channel.action).label.id.clone());
+        let changes = channel.alterations.iter().map(|own| StoredChange::of(rules, CardEdit::standing_for(*own).kind));
         Self {
             actor: name(&channel.actor),
-            deed: if let Deed::Card(..) = channel.deed {
-                StoredDeed::Card(id, changes.collect())
+            deed: if let ActionRef::Card(..) = channel.action {
+                StoredActionRef::Card(id, changes.collect())
             } else {
-                StoredDeed::Action(id)
+                StoredActionRef::Action(id)
             },
             turns_left: channel.turns_left,
             targets: channel.targets.iter().map(name).collect(),
@@ -236,21 +239,23 @@ impl StoredChannel {
         find: impl Fn(&Name) -> Result<ActorId, Error>,
     ) -> Result<Channel, Error> {
         ensure(self.turns_left > 0, "a channelled action has no turn left")?;
-        let (deed, alterations) = match &self.deed {
-            StoredDeed::Action(id) => (Deed::Action(rules.names.actions.require("action", id)?), Box::default()),
-            StoredDeed::Card(id, changes) => {
-                ensure(changes.len() <= MAX_MARKS, "a card has too many changes")?;
-                let mark = |own: &StoredChange| {
-                    Ok(Mark { card: 0, id: 0, kind: own.restore(rules)?, lifetime: ChangeLifetime::Run })
+        let (action, alterations) = match &self.deed {
+            StoredActionRef::Action(id) => {
+                (ActionRef::Action(rules.names.actions.require("action", id)?), Box::default())
+            }
+            StoredActionRef::Card(id, changes) => {
+                ensure(changes.len() <= MAX_CARD_EDITS, "a card has too many changes")?;
+                let edit = |own: &StoredChange| {
+                    Ok(CardEdit { card: 0, id: 0, kind: own.restore(rules)?, lifetime: ChangeLifetime::Run })
                 };
-                let (card, marks) = (rules.names.cards.require("card", id)?, changes.iter().map(mark));
-                let variant = variant_of(rules, card, &marks.collect::<Result<Vec<_>, Error>>()?)?;
-                (Deed::Card(card, variant), rules.variant(variant).alterations.clone())
+                let (card, edits) = (rules.names.cards.require("card", id)?, changes.iter().map(edit));
+                let variant = variant_of(rules, card, &edits.collect::<Result<Vec<_>, Error>>()?)?;
+                (ActionRef::Card(card, variant), rules.variant(variant).alterations.clone())
             }
         };
         Ok(Channel {
             actor: find(&self.actor)?,
-            deed,
+            action,
             alterations,
             turns_left: self.turns_left,
             targets: self.targets.iter().map(find).collect::<Result<_, _>>()?,

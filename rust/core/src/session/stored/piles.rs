@@ -10,17 +10,17 @@ use crate::{Error, Name};
 /// Cards, each with the index of its pile.
 type Placed = Vec<(u32, Card)>;
 
-/// `marks` are by card, as the state has them.
-pub(super) fn store_piles(rules: &Rules, state: &State, cards: &[(u32, Card)], marks: &[Mark]) -> Vec<StoredPile> {
+/// `edits` are by card, as the state has them.
+pub(super) fn store_piles(rules: &Rules, state: &State, cards: &[(u32, Card)], edits: &[CardEdit]) -> Vec<StoredPile> {
     let piles: Vec<Pile> = state.all_piles(rules).collect();
-    let marks_of =
-        |card| &marks[marks.partition_point(|own| own.card < card)..marks.partition_point(|own| own.card <= card)];
+    let edits_of =
+        |card| &edits[edits.partition_point(|own| own.card < card)..edits.partition_point(|own| own.card <= card)];
     let stored = cards.chunk_by(|a, b| a.0 == b.0).filter_map(|own| {
         let pile = piles.get(own[0].0 as usize)?;
         Some(StoredPile {
             zone: rules.names.zones[pile.zone].clone(),
             owner: pile.owner.map(|owner| state.name_of(rules, owner).clone()),
-            cards: own.iter().map(|(_, card)| StoredCard::of(rules, card, marks_of(card.id))).collect(),
+            cards: own.iter().map(|(_, card)| StoredCard::of(rules, card, edits_of(card.id))).collect(),
         })
     });
     stored.collect()
@@ -35,11 +35,11 @@ impl StoredState {
         find: impl Fn(&Name) -> Result<ActorId, Error>,
     ) -> Result<(), Error> {
         let cards;
-        (cards, state.marks) = self.restore_piles(rules, &self.piles, &find)?;
+        (cards, state.card_edits) = self.restore_piles(rules, &self.piles, &find)?;
         cards.into_iter().for_each(|(pile, card)| state.piles[pile as usize].push(card));
         if self.encounter.is_some() {
-            (state.entry.cards, state.entry.marks) =
-                self.restore_piles(rules, &self.entry_piles, |_| Ok(ActorId::PLAYER))?;
+            (state.entry.cards, state.entry.card_edits) =
+                self.restore_piles(rules, &self.entry_piles, |_| Ok(ActorId::RUN_OWNER))?;
         }
         let (destroyed, _) = self.restore_piles(rules, &self.unseen_destroyed, &find)?;
         let drawn = self.unseen_drawn.iter().map(|(card, pool)| {
@@ -56,23 +56,23 @@ impl StoredState {
         rules: &Rules,
         piles: &[StoredPile],
         find: impl Fn(&Name) -> Result<ActorId, Error>,
-    ) -> Result<(Placed, Vec<Mark>), Error> {
-        let (mut cards, mut all_marks, mut instances) = (Vec::new(), Vec::new(), BTreeSet::new());
+    ) -> Result<(Placed, Vec<CardEdit>), Error> {
+        let (mut cards, mut all_edits, mut instances) = (Vec::new(), Vec::new(), BTreeSet::new());
         for stored in piles {
-            let owner = stored.owner.as_ref().map_or(Ok(ActorId::PLAYER), &find)?;
+            let owner = stored.owner.as_ref().map_or(Ok(ActorId::RUN_OWNER), &find)?;
             let pile = rules.zones.pile(rules.names.zones.require("zone", &stored.zone)?, owner);
             for card in &stored.cards {
                 ensure(
                     (1..=self.last_card).contains(&card.instance) && instances.insert(card.instance),
                     "a card instance is repeated or out of range",
                 )?;
-                let (card, marks) = card.restore(rules)?;
+                let (card, edits) = card.restore(rules)?;
                 cards.push((pile.index as u32, card));
-                all_marks.extend(marks);
+                all_edits.extend(edits);
             }
         }
-        all_marks.sort_by_key(|mark: &Mark| mark.card);
-        ensure(all_marks.iter().all(|mark| mark.id <= self.last_mark), "a card's changes are out of range")?;
-        Ok((cards, all_marks))
+        all_edits.sort_by_key(|edit: &CardEdit| edit.card);
+        ensure(all_edits.iter().all(|edit| edit.id <= self.last_mark), "a card's changes are out of range")?;
+        Ok((cards, all_edits))
     }
 }

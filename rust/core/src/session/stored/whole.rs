@@ -32,11 +32,11 @@ impl StoredState {
             is_preparing: head.is_preparing,
             last_attachment: head.last_attachment,
             last_card: head.last_card,
-            last_mark: head.last_mark,
-            entry_mark: head.entry_mark,
+            last_mark: head.last_edit,
+            entry_mark: head.entry_edit,
             encounter: head.encounter.map(|encounter| StoredEncounter::of(rules, state, encounter)),
             actors: state.actor_ids().map(|actor| StoredActor::of(rules, state, actor)).collect(),
-            seats: state.seats.iter().copied().map(name).collect(),
+            seats: state.lineup.iter().copied().map(name).collect(),
             attachments: state.attachments.iter().map(attachment).collect(),
             lots: state.lots.iter().map(|lot| StoredLot::of(rules, state, lot)).collect(),
             entry_lots: state.entry.lots.iter().map(|lot| StoredLot::of(rules, state, lot)).collect(),
@@ -45,8 +45,8 @@ impl StoredState {
             entry_stats: spell_stats(rules, |id| *state.entry.stats.get(id.index())?),
             entry_attachments: state.entry.attachments.iter().map(attachment).collect(),
             progress: StoredProgress::of(rules, &state.progress),
-            piles: store_piles(rules, state, &cards.collect::<Vec<_>>(), &state.marks),
-            entry_piles: store_piles(rules, state, &state.entry.cards, &state.entry.marks),
+            piles: store_piles(rules, state, &cards.collect::<Vec<_>>(), &state.card_edits),
+            entry_piles: store_piles(rules, state, &state.entry.cards, &state.entry.card_edits),
             unseen_drawn: unseen
                 .drawn
                 .iter()
@@ -69,7 +69,7 @@ impl StoredState {
         (head.streams, head.commands, head.last_attachment, head.last_card) =
             (self.streams, self.commands, self.last_attachment, self.last_card);
         (head.encounters, head.is_preparing) = (self.encounters, self.is_preparing);
-        (head.last_mark, head.entry_mark) = (self.last_mark, self.entry_mark);
+        (head.last_edit, head.entry_edit) = (self.last_mark, self.entry_mark);
         ensure(
             self.last_attachment.max(self.last_card).max(self.last_mark) <= MAX_INSTANCE,
             "an instance number is out of range",
@@ -78,10 +78,10 @@ impl StoredState {
         self.actors.iter().try_for_each(|actor| actor.add_to(rules, &mut state))?;
         let unseated = state.clone();
         let find = |id: &Name| Viewer { rules, state: &unseated }.find_actor(id);
-        state.seats = self.seats.iter().map(find).collect::<Result<_, _>>()?;
-        let distinct_seats = state.seats.iter().collect::<BTreeSet<_>>().len();
+        state.lineup = self.seats.iter().map(find).collect::<Result<_, _>>()?;
+        let distinct_actors = state.lineup.iter().collect::<BTreeSet<_>>().len();
         ensure(
-            distinct_seats == state.seats.len() && distinct_seats == self.actors.len(),
+            distinct_actors == state.lineup.len() && distinct_actors == self.actors.len(),
             "its seats do not match its actors",
         )?;
         for (id, actor) in unseated.actor_ids().zip(&self.actors) {

@@ -83,7 +83,7 @@ impl Idling {
     /// Counts a plan that is about to be made, and tells whether it is one too many.
     fn is_futile(&mut self, real: &Engine) -> bool {
         let (rules, state) = (real.rules(), real.visible());
-        let enemies = state.living().filter(|actor| state.are_enemies(ActorId::PLAYER, *actor));
+        let enemies = state.living().filter(|actor| state.are_enemies(ActorId::RUN_OWNER, *actor));
         let enemy_health = enemies.map(|actor| health(rules, state, actor).0).sum();
         if enemy_health < std::mem::replace(&mut self.enemy_health, enemy_health) {
             self.plans = 0;

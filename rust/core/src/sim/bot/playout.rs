@@ -37,15 +37,15 @@ impl World {
     pub(super) fn standing(&self) -> Standing {
         let (rules, state) = (self.rules(), self.state());
         let outcome = state.head.encounter.and_then(|own| own.outcome);
-        let is_lost = outcome.map_or(!state.is_alive(ActorId::PLAYER), |outcome| outcome != Outcome::Victory);
-        let full = health(rules, state, ActorId::PLAYER).1.max(1.0);
+        let is_lost = outcome.map_or(!state.is_alive(ActorId::RUN_OWNER), |outcome| outcome != Outcome::Victory);
+        let full = health(rules, state, ActorId::RUN_OWNER).1.max(1.0);
         let mut standing = Standing { own: 0.0, enemy: 0.0, full, enemies: 0.0, is_lost };
         for actor in state.living() {
             let current = health(rules, state, actor).0;
-            if state.are_enemies(ActorId::PLAYER, actor) {
+            if state.are_enemies(ActorId::RUN_OWNER, actor) {
                 (standing.enemy, standing.enemies) = (standing.enemy + current, standing.enemies + 1.0);
             } else {
-                standing.own += current * if actor == ActorId::PLAYER { 1.0 } else { ALLY_WEIGHT };
+                standing.own += current * if actor == ActorId::RUN_OWNER { 1.0 } else { ALLY_WEIGHT };
             }
         }
         standing

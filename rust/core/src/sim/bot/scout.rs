@@ -48,7 +48,7 @@ impl<'w> Scout<'w> {
         let (encounter, own) = (stop[random.below(stop.len())], &mut *self.world);
         own.alter(|rules, state| {
             state.head.streams = Streams::new(random.next());
-            let pool = rules.mode.target_resource.and_then(|own| state.pool_slot(ActorId::PLAYER, own).as_mut());
+            let pool = rules.mode.target_resource.and_then(|own| state.pool_slot(ActorId::RUN_OWNER, own).as_mut());
             pool.into_iter().for_each(|pool| pool.current = (Magnitude::new(TRIAL_HEALTH) * pool.maximum).ceil());
         });
         let full = own.standing().full;

@@ -54,7 +54,7 @@ struct Line {
     /// The sum of the orders' likenesses, which does not depend on their sequence.
     sum: u64,
     /// With that, what they led to. Lines that agree in it are one.
-    mark: u64,
+    digest: u64,
     /// How many orders it took until unknown cards were at hand. Sooner leaves more to decide with them.
     drew_at: usize,
 }
@@ -111,7 +111,7 @@ impl Planner<'_> {
         let (known, last_card) = (self.at_hand().collect::<Vec<_>>(), self.world.state().head.last_card);
         let turn = turn_of(self.world.state());
         let is_known = |card: u32| card > last_card || known.contains(&card);
-        let mut level = vec![Line { orders: Vec::new(), sum: 0, mark: 0, drew_at: usize::MAX }];
+        let mut level = vec![Line { orders: Vec::new(), sum: 0, digest: 0, drew_at: usize::MAX }];
         let (mut ends, mut fork) = (Vec::new(), self.world.state().clone());
         while !level.is_empty() {
             let mut next: Vec<Line> = Vec::new();
@@ -144,8 +144,8 @@ impl Planner<'_> {
                     let is_unsure = self.world.engine.pending().is_some() && self.world.engine.has_revealed();
                     let has_drawn = is_unsure || !self.at_hand().all(is_known);
                     let drew_at = line.drew_at.min(if has_drawn { orders.len() } else { usize::MAX });
-                    let child = Line { orders, sum, mark: self.mark(sum), drew_at };
-                    match next.iter_mut().find(|other| other.mark == child.mark) {
+                    let child = Line { orders, sum, digest: self.digest(sum), drew_at };
+                    match next.iter_mut().find(|other| other.digest == child.digest) {
                         Some(other) if other.drew_at > child.drew_at => *other = child,
                         Some(_) => {}
                         None => next.push(child),
@@ -175,11 +175,11 @@ impl Planner<'_> {
         piles.flat_map(|pile| state.cards(pile)).map(|card| card.id)
     }
 
-    fn mark(&self, sum: u64) -> u64 {
+    fn digest(&self, sum: u64) -> u64 {
         let (rules, state) = (self.world.rules(), self.world.state());
         let pools =
             state.living().flat_map(|actor| rules.resources.iter().filter_map(move |(id, _)| state.pool(actor, id)));
-        let pools = pools.fold(sum, |mark, pool| SplitMix::nth(mark, pool.current.get().to_bits()));
+        let pools = pools.fold(sum, |digest, pool| SplitMix::nth(digest, pool.current.get().to_bits()));
         let stacks = state.attachments.iter().map(|own| SplitMix::nth(own.rule.index() as u64, own.stacks as u64));
         stacks.fold(pools, u64::wrapping_add)
     }

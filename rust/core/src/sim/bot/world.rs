@@ -172,14 +172,14 @@ pub(super) fn any_answer(choice: &Choice, luck: u64) -> Option<Answer> {
 
 /// Replaces all future rolls, all hidden order, and the division of cards among piles whose contents are hidden.
 /// After a supposed answer, the engine has veiled what is unknown; the rest the player has seen, or it is invented.
-fn forget(rules: &Rules, state: &mut State, seed: u64, only_veiled: bool) {
+fn forget(rules: &Rules, state: &mut State, seed: u64, only_undecided: bool) {
     state.head.streams = Streams::new(SplitMix::nth(seed, 2));
     let shuffle = |cards: &mut [Card]| shuffle_by_rank(cards, SplitMix::nth(seed, 3));
     for pile in state.all_piles(rules) {
         if state.cards(pile).is_empty() || !state.shows_contents(rules, pile) {
             continue;
-        } else if only_veiled {
-            state.redeal(pile, |card| card.is_veiled, shuffle);
+        } else if only_undecided {
+            state.redeal(pile, |card| card.is_undecided, shuffle);
         } else if state.hides_order(rules, pile) {
             shuffle(&mut state.piles[pile.index]);
         }

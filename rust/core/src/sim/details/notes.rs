@@ -116,7 +116,7 @@ impl Notes {
 
     pub(crate) fn before(&self, engine: &Engine, order: &Order, counts_cards: bool) -> Before {
         let (rules, state) = (engine.rules(), engine.committed());
-        let health = health(rules, state, ActorId::PLAYER).0;
+        let health = health(rules, state, ActorId::RUN_OWNER).0;
         let mut before = Before { health, turn: turn(state), played: None, picked: None, discovered: Vec::new() };
         if counts_cards {
             (before.played, before.picked) = (played_row(engine, order), claimed_row(engine, order));
@@ -149,7 +149,7 @@ impl Notes {
         }
         let Some(fight) = state.head.encounter else { return };
         let is_dead = fight.outcome == Some(Outcome::Defeat);
-        let health = if is_dead { 0.0 } else { health(rules, state, ActorId::PLAYER).0 };
+        let health = if is_dead { 0.0 } else { health(rules, state, ActorId::RUN_OWNER).0 };
         let (outcome, turns) = (fight.outcome, fight.player_turns);
         if state.head.encounters != before.turn.0 {
             self.fights.push(FightNotes { encounter: fight.rule, outcome, turns, entry_health: before.health, health });
@@ -165,7 +165,7 @@ impl Notes {
         let cards = state
             .owned_cards(rules)
             .filter(|own| rules.deck.is_none() || group_of(&state.entry.members, own.id).is_some());
-        let relics = state.borne_by(ActorId::PLAYER).filter(|own| rules.attachments[own.rule].store == Store::Relic);
+        let relics = state.borne_by(ActorId::RUN_OWNER).filter(|own| rules.attachments[own.rule].store == Store::Relic);
         for reward in cards.map(|own| Reward::Card(own.rule)).chain(relics.map(|own| Reward::Relic(own.rule))) {
             row(rules, reward).into_iter().for_each(|row| self.item(row).was_taken_along = true);
         }

@@ -5,7 +5,7 @@ use super::file::StagedActor;
 use crate::definitions::{ENEMY_SIDE, PLAYER_SIDE, side_name};
 use crate::json::{Origin, Step};
 
-pub(super) struct Seat<'a> {
+pub(super) struct LineupEntry<'a> {
     pub id: String,
     pub side: &'a str,
     pub actor: &'a StagedActor,
@@ -14,19 +14,19 @@ pub(super) struct Seat<'a> {
 
 impl<'a> Scenario<'a> {
     /// In written order.
-    pub(super) fn seats(&self) -> Vec<Seat<'a>> {
+    pub(super) fn lineup(&self) -> Vec<LineupEntry<'a>> {
         let Some((actors, origin)) = self.setting("actors", |case| &case.actors) else { return Vec::new() };
         let has_player = actors.values().any(|actor| actor.side.as_deref().map(side_name) == Some(PLAYER_SIDE));
-        let seats = origin.keys().enumerate().filter_map(|(index, id)| {
+        let lineup = origin.keys().enumerate().filter_map(|(index, id)| {
             let actor = actors.get(id)?;
             let usual_side = if index == 0 && !has_player { PLAYER_SIDE } else { ENEMY_SIDE };
-            Some(Seat {
+            Some(LineupEntry {
                 id: id.to_owned(),
                 side: side_name(actor.side.as_deref().unwrap_or(usual_side)),
                 actor,
                 origin: origin.child(Step::Field(id)),
             })
         });
-        seats.collect()
+        lineup.collect()
     }
 }
