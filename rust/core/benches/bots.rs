@@ -52,13 +52,13 @@ fn measure(title: &str, situations: &[(Session, Command)]) {
     let effort = Settings::default().effort;
     let mut times: [Vec<f64>; 3] = Default::default();
     for (session, command) in situations {
-        times[0].push(microseconds(session, |own| own.submit(command).unwrap()));
+        times[0].push(microseconds(session, |copy| copy.submit(command).unwrap()));
         for (bot, times) in [Bot::Greedy, Bot::Search].into_iter().zip(&mut times[1..]) {
-            times.push(microseconds(session, |own| own.suggest(bot, effort, 1).unwrap()));
+            times.push(microseconds(session, |copy| copy.suggest(bot, effort, 1).unwrap()));
         }
     }
-    times.iter_mut().for_each(|own| own.sort_by(f64::total_cmp));
-    let [submit, greedy, search] = times.map(|own| [50, 99].map(|percent| own[own.len() * percent / 100]));
+    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+    let [submit, greedy, search] = times.map(|times| [50, 99].map(|percent| times[times.len() * percent / 100]));
     println!("{title}: {} decisions; submitting takes {:.1} µs at the median", situations.len(), submit[0]);
     for (name, [median, slow]) in [("greedy".to_owned(), greedy), (format!("search, effort {effort}"), search)] {
         println!(
@@ -72,7 +72,7 @@ fn measure(title: &str, situations: &[(Session, Command)]) {
 
 fn main() {
     measure("The duel", &situations("content/duel", "duel", Some("duel"), true));
-    measure("Three enemies", &situations("godot_project/bench/combat", "mortal", Some("pack"), true));
+    measure("Three enemies", &situations("benchmarks/fights", "warden", Some("three"), true));
     measure("The demo's fights", &situations("content/demo", "crossing", None, true));
     measure("The demo, between fights", &situations("content/demo", "crossing", None, false));
 }

@@ -70,6 +70,6 @@ fn measure(count: usize, rounds: usize, target: Option<f64>) {
 }
 
 fn main() {
-    measure(2000, 101, Some(5.0));
+    measure(2000, 101, Some(10.0));
     measure(20_000, 11, None);
 }

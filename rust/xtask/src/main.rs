@@ -35,7 +35,7 @@ enum Task {
         filter: Option<String>,
     },
     /// Measure speed: everything, or only the named measures
-    Bench { measures: Vec<bench::Measure> },
+    Bench(bench::Options),
     /// Fuzz every parser, or only the named ones
     Fuzz {
         targets: Vec<fuzz::Target>,
@@ -82,7 +82,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test { stages, filter } => Ok(suite::run(&stages, filter.as_deref())),
-        Task::Bench { measures } => bench::run(&measures).map(|()| ExitCode::SUCCESS),
+        Task::Bench(options) => bench::run(&options).map(|()| ExitCode::SUCCESS),
         Task::Fuzz { targets, minutes } => fuzz::run(&targets, minutes).map(|()| ExitCode::SUCCESS),
         Task::Cross(options) => cross::run(&options).map(|()| ExitCode::SUCCESS),
         Task::Format => suite::format().map(|()| ExitCode::SUCCESS),

@@ -26,7 +26,7 @@ fn the_duel_allocates_nothing() {
 
 #[test]
 fn multi_hit_and_reactions_against_three_enemies_allocate_nothing() {
-    assert_eq!(allocations_once_warm("godot_project/bench/combat", "mortal", "pack"), 0);
+    assert_eq!(allocations_once_warm("benchmarks/fights", "warden", "three"), 0);
 }
 
 /// What ending the turn allocates, when the trigger of each enemy hurts the hero and then fails.

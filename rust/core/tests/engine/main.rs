@@ -2,6 +2,7 @@
 
 mod allocation;
 mod arena;
+mod benchmarks;
 mod bots;
 mod choices;
 mod content_forms;

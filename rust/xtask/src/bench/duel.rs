@@ -5,11 +5,12 @@ use std::thread;
 use anyhow::{Result, anyhow, ensure};
 
 use super::disguise;
-use super::fights::{Fights, Played, Simulator, Target, Yardstick, compare_times, report_rounds};
+use super::fights::{Fights, Played, Simulator, Yardstick, compare_times};
+use super::verdict::{Target, report_rounds};
 
 /// What sts_lightspeed, a hard-coded simulator in C++, takes.
 const TARGET: Target = Target::AtMost(13.0);
-const DUEL: Fights = Fights { package: "content/duel", run: "duel", encounter: "duel", count: 200_000, threads: 1 };
+const DUEL: Fights = Fights::of("content/duel", "duel", "duel", 200_000);
 const YARDSTICK_FIGHTS: u32 = 2_000_000;
 /// Each answer with a bound on its standard deviation.
 const ANSWERS: [(&str, f64); 4] = [("winRate", 0.42), ("meanTurns", 1.5), ("meanHealth", 25.0), ("meanCommands", 5.0)];
@@ -35,25 +36,12 @@ fn require_same_game(baseline: &Played, ours: &Played) -> Result<()> {
 
 pub(super) fn in_disguise() -> Result<()> {
     let (simulator, folder, id) = (Simulator::build()?, disguise::of_the_duel()?, disguise::renamed("duel"));
-    let disguised = Fights { package: &folder.path().to_string_lossy(), run: &id, encounter: &id, ..DUEL };
+    let disguised = Fights { package: &folder.path().to_string_lossy(), run: &id, encounter: Some(&id), ..DUEL };
     report_rounds(Target::Within(0.8, 1.2), || {
         let (duel, disguised) = (simulator.play(&DUEL)?, simulator.play(&disguised)?);
         let (ratio, times) = compare_times(&duel, &disguised)?;
         let (theirs, ours) = (duel.figure("meanCommands")?, disguised.figure("meanCommands")?);
         Ok((ratio, format!("{times}; {ours:.1} commands, against {theirs:.1}")))
-    })
-}
-
-pub(super) fn against_three_enemies() -> Result<()> {
-    let simulator = Simulator::build()?;
-    let pack =
-        Fights { package: "godot_project/bench/combat", run: "mortal", encounter: "pack", count: 50_000, ..DUEL };
-    report_rounds(Target::None, || {
-        let (duel, pack) = (simulator.play(&DUEL)?, simulator.play(&pack)?);
-        let (time, commands) = (pack.microseconds_per_fight()?, pack.figure("meanCommands")?);
-        let baseline = duel.microseconds_per_fight()? / duel.figure("meanCommands")?;
-        let note = format!("a command, over the duel's; {time:.1} µs a fight of {commands:.1} commands");
-        Ok((time / commands / baseline, note))
     })
 }
 

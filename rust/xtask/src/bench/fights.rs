@@ -2,16 +2,14 @@
 
 use std::env::consts::EXE_SUFFIX;
 use std::env::{self};
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{files, process};
-
-const ROUNDS: usize = 5;
+use crate::{archive, cache, files, process};
 
 /// What a program printed about its fights.
 pub(super) struct Played(Value);
@@ -25,15 +23,22 @@ impl Played {
         self.0[key].as_f64().with_context(|| format!("`{key}` is missing from {}", self.0))
     }
 
-    /// All but the speed and the number of threads.
+    /// All but the speed, the number of threads and the content's revision.
     pub(super) fn answers(&self) -> Vec<(&String, &Value)> {
         let fields = self.0.as_object().into_iter().flatten();
-        fields.filter(|(key, _)| !["fightsPerSecond", "threads"].contains(&key.as_str())).collect()
+        fields.filter(|(key, _)| !["fightsPerSecond", "threads", "revision"].contains(&key.as_str())).collect()
     }
 
     /// By the program's own clock, which leaves out starting and loading.
     pub(super) fn microseconds_per_fight(&self) -> Result<f64> {
         Ok(1e6 / self.figure("fightsPerSecond")?)
+    }
+
+    pub(super) fn microseconds_per_command(&self) -> Result<f64> {
+        // A report of whole runs gives the commands of a run, and the speed of a fight.
+        let fights = self.figure("fights")?;
+        let commands = self.figure("meanCommands")? * self.figure("runs").unwrap_or(fights);
+        Ok(self.microseconds_per_fight()? * fights / commands)
     }
 }
 
@@ -63,35 +68,71 @@ pub(super) struct Fights<'a> {
     /// Relative to the repository.
     pub package: &'a str,
     pub run: &'a str,
-    pub encounter: &'a str,
+    /// Without one, whole runs are played.
+    pub encounter: Option<&'a str>,
+    pub bot: &'a str,
     pub count: u32,
     pub threads: u32,
+}
+
+impl<'a> Fights<'a> {
+    /// By the random bot, on one thread.
+    pub(super) const fn of(package: &'a str, run: &'a str, encounter: &'a str, count: u32) -> Self {
+        Self { package, run, encounter: Some(encounter), bot: "random", count, threads: 1 }
+    }
 }
 
 /// The release build of `cardwright`.
 pub(super) struct Simulator(PathBuf);
 
 impl Simulator {
+    /// Of the working tree.
     pub(super) fn build() -> Result<Self> {
-        let mut cargo = process::cargo();
-        cargo.args(["build", "--release", "--package", "cardwright"]);
-        process::artifact(&mut cargo, &format!("cardwright{EXE_SUFFIX}")).map(Self)
+        Self::build_with(&mut process::cargo())
     }
 
-    pub(super) fn play(&self, Fights { package, run, encounter, count, threads }: &Fights) -> Result<Played> {
+    fn build_with(cargo: &mut Command) -> Result<Self> {
+        cargo.args(["build", "--release", "--package", "cardwright"]);
+        process::artifact(cargo, &format!("cardwright{EXE_SUFFIX}")).map(Self)
+    }
+
+    /// The program in that file, or else a build of that git revision, which is cached.
+    pub(super) fn named(file_or_revision: &str) -> Result<Self> {
+        if Path::new(file_or_revision).is_file() {
+            return Ok(Self(path::absolute(file_or_revision)?));
+        }
+        let commit = process::read(git().args(["rev-parse", "--verify", &format!("{file_or_revision}^{{commit}}")]))
+            .with_context(|| format!("`{file_or_revision}` is neither a file nor a revision of this repository"))?;
+        let folder = cache::folder(&format!("cardwright-{}", commit.trim()))?;
+        let program = folder.join(format!("cardwright{EXE_SUFFIX}"));
+        cache::ensure(&folder, || program.is_file(), || Self::build_commit(commit.trim(), &program))?;
+        Ok(Self(program))
+    }
+
+    fn build_commit(commit: &str, program: &Path) -> Result<()> {
+        let scratch = TempDir::new()?;
+        let [zip, source, target] = ["source.zip", "source", "target"].map(|name| scratch.path().join(name));
+        process::run(git().args(["archive", commit, "--output"]).arg(&zip))?;
+        archive::unpack(&zip, &source)?;
+        let built = Self::build_with(process::cargo().current_dir(source).env("CARGO_TARGET_DIR", target))?;
+        files::copy(&built.0, program)
+    }
+
+    pub(super) fn play(&self, Fights { package, run, encounter, bot, count, threads }: &Fights) -> Result<Played> {
         let mut command = Command::new(&self.0);
-        command.current_dir(files::repository()).args(["sim", package, "--run", run, "--encounter", encounter]);
-        command.args(["--fights", &count.to_string(), "--threads", &threads.to_string()]);
-        Played::by(command.args(["--seed", "1", "--json"]))
+        command.current_dir(files::repository()).args(["sim", package, "--run", run, "--bot", bot]);
+        match encounter {
+            Some(encounter) => command.args(["--encounter", encounter, "--fights", &count.to_string()]),
+            None => command.args(["--runs", &count.to_string()]),
+        };
+        Played::by(command.args(["--threads", &threads.to_string(), "--seed", "1", "--json"]))
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Target {
-    None,
-    AtMost(f64),
-    AtLeast(f64),
-    Within(f64, f64),
+fn git() -> Command {
+    let mut command = Command::new("git");
+    command.current_dir(files::repository());
+    command
 }
 
 /// The ratio of the second time to the first, and both in words.
@@ -100,41 +141,19 @@ pub(super) fn compare_times(baseline: &Played, measured: &Played) -> Result<(f64
     Ok((measured / baseline, format!("{measured:.2} µs a fight, against {baseline:.3} µs")))
 }
 
-/// Prints each round's ratio and note, and then the median against `target`.
-pub(super) fn report_rounds(target: Target, mut round: impl FnMut() -> Result<(f64, String)>) -> Result<()> {
-    let mut ratios = Vec::new();
-    for number in 1..=ROUNDS {
-        let (ratio, note) = round()?;
-        println!("round {number}  {ratio:5.2}x  ({note})");
-        ratios.push(ratio);
-    }
-    println!("{}", verdict(ratios, target));
-    Ok(())
-}
-
-fn verdict(mut ratios: Vec<f64>, target: Target) -> String {
-    ratios.sort_by(f64::total_cmp);
-    let (least, median, most) = (ratios[0], ratios[ratios.len() / 2], ratios[ratios.len() - 1]);
-    let figures = format!("median   {median:5.2}x  ({least:.2} to {most:.2})");
-    let (words, is_met) = match target {
-        Target::None => return figures,
-        Target::AtMost(most) => (format!("at most {most}x"), median <= most),
-        Target::AtLeast(least) => (format!("at least {least}x"), median >= least),
-        Target::Within(least, most) => (format!("{least}x to {most}x"), (least..=most).contains(&median)),
-    };
-    format!("{figures}  target {words} {}", if is_met { "met" } else { "MISSED" })
-}
-
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]
-    fn the_median_decides_whether_a_target_is_met() {
-        let judge = |target| verdict(vec![90.0, 12.0, 11.0, 14.0, 13.0], target);
-        assert_eq!(judge(Target::AtMost(13.0)), "median   13.00x  (11.00 to 90.00)  target at most 13x met");
-        for missed in [Target::AtMost(12.5), Target::AtLeast(13.5), Target::Within(11.0, 12.0)] {
-            assert!(judge(missed).ends_with("MISSED"));
+    fn a_command_is_timed_alike_in_fights_and_in_whole_runs() {
+        // Both take one second for 4,000 commands.
+        let fights = json!({ "runs": null, "fights": 200, "meanCommands": 20, "fightsPerSecond": 200 });
+        let runs = json!({ "runs": 50, "fights": 200, "meanCommands": 80, "fightsPerSecond": 200 });
+        for report in [fights, runs] {
+            assert_eq!(Played(report).microseconds_per_command().unwrap(), 250.0);
         }
     }
 }

@@ -5,18 +5,31 @@ mod duel;
 mod editor;
 mod fights;
 mod scripts;
+mod suite;
+mod verdict;
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
+use clap::{Args, ValueEnum};
+
+#[derive(Args)]
+pub(crate) struct Options {
+    measures: Vec<Measure>,
+    /// For `suite`: the `cardwright` to time, as a file or a git revision [default: a build of the working tree]
+    #[arg(long, value_name = "TOOL")]
+    tool: Option<String>,
+    /// For `suite`: the `cardwright` whose duel is the one to beat, as a file or a git revision
+    #[arg(long, value_name = "TOOL", default_value = "e4eeba7")]
+    against: String,
+}
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum Measure {
+enum Measure {
+    /// Fights of many shapes, each over the duel or over itself without unused rules
+    Suite,
     /// The reference duel's time per fight over the yardstick's
     Duel,
     /// The duel with every id renamed and every amount doubled, over the duel
     Disguise,
-    /// A command against three enemies, with multi-hit and reactions, over one of the duel
-    Three,
     /// How the duel scales to two threads, over how two yardsticks do
     Threads,
     /// One decision of the greedy and of the search bot, over submitting a command
@@ -25,6 +38,8 @@ pub(crate) enum Measure {
     Scale,
     /// A card play from GDScript over `Dictionary.has`
     PlayGodot,
+    /// The slowest previews from GDScript over `Dictionary.has`
+    PreviewGodot,
     /// Loading and compiling 2,000 cards over `serde_json`'s parsing of them
     Load,
     /// Tag checks from Rust over a bit test
@@ -36,18 +51,19 @@ pub(crate) enum Measure {
 }
 
 /// A missed target is printed, not failed: timings are too noisy to gate on.
-pub(crate) fn run(chosen: &[Measure]) -> Result<()> {
-    for measure in if chosen.is_empty() { Measure::value_variants() } else { chosen } {
+pub(crate) fn run(Options { measures, tool, against }: &Options) -> Result<()> {
+    for measure in if measures.is_empty() { Measure::value_variants() } else { measures } {
         let name = measure.to_possible_value().context("a measure has no name")?;
         println!("== {}", name.get_name());
         match measure {
+            Measure::Suite => suite::run(tool.as_deref(), against),
             Measure::Duel => duel::against_the_yardstick(),
             Measure::Disguise => duel::in_disguise(),
-            Measure::Three => duel::against_three_enemies(),
             Measure::Threads => duel::on_two_threads(),
             Measure::Bots => scripts::in_rust("cardwright-core", "bots"),
             Measure::Scale => scripts::in_rust("cardwright-core", "scale"),
-            Measure::PlayGodot => scripts::in_godot("res://bench/combat.gd", false),
+            Measure::PlayGodot => scripts::in_godot("res://bench/plays.gd", false),
+            Measure::PreviewGodot => scripts::in_godot("res://bench/previews.gd", false),
             Measure::Load => scripts::in_rust("cardwright-core", "load"),
             Measure::Tags => scripts::in_rust("cardwright-tags", "checks"),
             Measure::TagsGodot => scripts::tags_in_godot(),
