@@ -76,6 +76,8 @@ fn the_schemas_refuse_what_the_compiler_refuses() {
     for (name, value) in [
         ("cards", json!({ "jab": { "cots": 1 } })),
         ("cards", json!({ "jab": { "effects": [{ "type": "DAMGE" }] } })),
+        ("cards", json!({ "jab": { "effects": [{ "type": "HEAL", "statusId": "weak" }] } })),
+        ("cards", json!({ "jab": { "effects": [{ "statusId": "weak" }] } })),
         ("package", json!({ "packageId": "game" })),
         ("scenario", json!({ "steps": [{ "paly": "jab" }] })),
     ] {

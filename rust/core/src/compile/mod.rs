@@ -149,7 +149,7 @@ impl Compiler {
             compiler.entity(at, entity, &resources)
         });
         let attachments = attachments.into_iter().collect();
-        let stock = game::offer::Stock { cards: &cards, attachments: &attachments };
+        let stock = game::reward_pool::Stock { cards: &cards, attachments: &attachments };
         let pools = table(self, kind::REWARD_POOLS, &sources.reward_pools, |compiler, at, pool| {
             compiler.reward_pool(at, pool, &stock)
         });

@@ -156,12 +156,23 @@ impl Compiler {
     ) -> TagMask {
         let mut tags = self.carried_tags(at, "tags", &effect.tags);
         tags.union_with(action);
-        self.imply(&mut tags, Implied::Type(effect.kind));
+        self.imply(&mut tags, Implied::Type(effect.effect_type()));
         if let Some(&Mutation::Resource { resource, field, operation }) = mutation {
             let operation = Some(operation).filter(|_| !self.adds_a_loss(effect));
             self.imply(&mut tags, Implied::Change(resource, field, operation));
         }
         tags
+    }
+
+    /// Whether any of `tags` is, or descends from, a `wanted` one.
+    pub(super) fn has_any_tag(&self, tags: &[String], wanted: &TagMask) -> bool {
+        // A tag that nothing has used yet has only the ancestors that its name gives it.
+        let registry = &self.names.tags;
+        let known = |name: &String| {
+            std::iter::successors(Some(name.as_str()), |name| Some(name.rsplit_once('.')?.0))
+                .find_map(|name| registry.id(name))
+        };
+        tags.iter().filter_map(known).any(|tag| registry.closure(tag).intersects(wanted))
     }
 
     /// For views, as they were written.

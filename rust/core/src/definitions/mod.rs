@@ -4,11 +4,9 @@ mod actor;
 mod attachment;
 mod card;
 mod compartment;
-mod control;
 mod course;
 mod deck;
 mod effect;
-mod effect_type;
 mod flow_step;
 mod game;
 mod number;
@@ -23,11 +21,9 @@ pub(crate) use actor::*;
 pub(crate) use attachment::*;
 pub(crate) use card::*;
 pub(crate) use compartment::*;
-pub(crate) use control::*;
 pub(crate) use course::*;
 pub(crate) use deck::*;
 pub(crate) use effect::*;
-pub(crate) use effect_type::*;
 pub(crate) use flow_step::*;
 pub(crate) use game::*;
 pub(crate) use number::*;
@@ -54,6 +50,16 @@ macro_rules! definition {
     )*};
 }
 pub(crate) use definition;
+
+/// Declares a struct that holds some of an object's fields. The schema pass has already refused the unknown ones.
+macro_rules! partial_definition {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+        #[serde(rename_all = "camelCase")]
+        $item
+    )*};
+}
+use partial_definition;
 
 /// Declares a choice among named values.
 macro_rules! keywords {

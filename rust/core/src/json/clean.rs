@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::origin::{Origin, Step};
 use super::scalar::{Refusal, check_length, check_scalar, push_text};
-use super::shape::{ANY, FREE_FORM, Record, Shape, ShapeId, Shapes};
+use super::shape::{ANY, FREE_FORM, Record, Shape, ShapeId, Shapes, Tagged};
 use super::tree::{Data, Node};
 use crate::problem::{Problem, Report, add_bounded, clip, nearest};
 
@@ -50,6 +50,9 @@ pub(crate) fn clean(shapes: &Shapes, origin: Origin, report: &mut Report) -> Cle
     Cleaned { text: is_readable.then_some(text), is_whole, depth, origin: origin.with_dropped(dropped) }
 }
 
+/// The position of a member that is no field of its record.
+const NO_POSITION: u32 = u32::MAX;
+
 /// A member of an object under its declared name.
 struct Member<'a> {
     name: &'a str,
@@ -93,13 +96,13 @@ impl<'a> Cleaner<'a> {
             (Data::Array(elements), _) => self.list(ANY, elements),
             (Data::Object(members), Shape::Object(record)) => {
                 self.count(node, members.len(), 0..=MAX_ENTRIES.min(record.most))?;
-                self.object(record, node)
+                self.object(record, None, node)
             }
-            (Data::Object(_), Shape::Tagged { tag, variants }) => {
-                let record = self.variant(tag, variants, node)?;
-                self.object(record, node)
+            (Data::Object(_), Shape::Tagged(tagged)) => {
+                let record = self.variant(tagged, node)?;
+                self.object(record, Some(tagged), node)
             }
-            (Data::Object(_), _) => self.object(FREE_FORM, node),
+            (Data::Object(_), _) => self.object(FREE_FORM, None, node),
             _ => check_scalar(shape, node, &mut self.text).map_or_else(|why| self.refuse(node, || why), Some),
         }
     }
@@ -139,23 +142,27 @@ impl<'a> Cleaner<'a> {
         Some(())
     }
 
-    fn variant(&mut self, tag: &str, variants: &[(String, ShapeId)], node: &'a Node) -> Option<&'a Record> {
-        let Some(written) = node.field(tag) else {
-            self.missing(tag, node);
-            return None;
-        };
-        let record = self.shapes.variant(variants, written);
-        if record.is_none() {
-            self.trail.push(Step::Field(written.key()));
-            self.refuse(written, || Refusal::unknown_name(written, variants.iter().map(|(name, _)| name)));
-            self.trail.pop();
+    /// A faulty tag that has a default is reported later, as any optional field is, so the other fields are checked too.
+    fn variant(&mut self, tagged: &'a Tagged, node: &'a Node) -> Option<&'a Record> {
+        let written = node.field(&tagged.tag);
+        if let Some((_, record)) = tagged.variant(written).or(tagged.default_variant()) {
+            return Some(record);
         }
-        record
+        match written {
+            None => self.missing(&tagged.tag, node),
+            Some(written) => {
+                self.trail.push(Step::Field(written.key()));
+                self.refuse(written, || Refusal::unknown_name(written, tagged.variants.iter().map(|(name, _)| name)));
+                self.trail.pop();
+            }
+        }
+        None
     }
 
-    fn object(&mut self, record: &'a Record, node: &'a Node) -> Option<()> {
+    /// `tagged` is the enum that the record is a variant of, if any.
+    fn object(&mut self, record: &'a Record, tagged: Option<&'a Tagged>, node: &'a Node) -> Option<()> {
         let mut members = SmallVec::new();
-        self.sort_members(record, node, &mut members);
+        self.sort_members(record, tagged, node, &mut members);
         let mut is_readable = self.has_required(record, node, &members);
         self.text.push('{');
         for member in members.iter().filter(|member| member.role != Role::Optional || !member.node.is_null()) {
@@ -169,8 +176,14 @@ impl<'a> Cleaner<'a> {
     }
 
     /// Kept apart from `object`, as the next is, so that the frames of the recursion stay small.
-    fn sort_members(&mut self, record: &'a Record, node: &'a Node, members: &mut SmallVec<[Member<'a>; 8]>) {
-        for node in node.members() {
+    fn sort_members(
+        &mut self,
+        record: &'a Record,
+        tagged: Option<&'a Tagged>,
+        object: &'a Node,
+        members: &mut SmallVec<[Member<'a>; 8]>,
+    ) {
+        for node in object.members() {
             match (record.position(node.key()), record.rest) {
                 (Some(position), _) => {
                     let field = &record.fields[position];
@@ -184,14 +197,14 @@ impl<'a> Cleaner<'a> {
                     });
                 }
                 (None, Some(shape)) => {
-                    members.push(Member { name: node.key(), position: 0, node, shape, role: Role::MapEntry })
+                    members.push(Member { name: node.key(), position: NO_POSITION, node, shape, role: Role::MapEntry })
                 }
-                (None, None) => self.unknown(record, node),
+                (None, None) => members.extend(self.stray(record, tagged, object, node)),
             }
         }
-        match record.rest {
-            None => members.sort_by_key(|member| member.position),
-            Some(_) => members.sort_by_key(|member| member.name),
+        match members.iter().all(|member| member.position != NO_POSITION) {
+            true => members.sort_by_key(|member| member.position),
+            false => members.sort_by_key(|member| member.name),
         }
         members.dedup_by(|later, first| {
             let is_repeat = later.position == first.position && later.name == first.name;
@@ -200,6 +213,43 @@ impl<'a> Cleaner<'a> {
             }
             is_repeat
         });
+    }
+
+    /// Reports a member that the record lacks, unless it is an empty field of another variant.
+    ///
+    /// Where the tag has a default, all variants look like one type to a serialiser, which writes out every field.
+    #[cold]
+    fn stray(
+        &mut self,
+        record: &Record,
+        tagged: Option<&'a Tagged>,
+        object: &Node,
+        member: &'a Node,
+    ) -> Option<Member<'a>> {
+        let tagged = tagged.filter(|tagged| tagged.default.is_some());
+        let Some((tagged, (_, field))) =
+            tagged.and_then(|tagged| Some((tagged, tagged.variants_with(member.key()).next()?)))
+        else {
+            self.unknown(record, member);
+            return None;
+        };
+        let is_empty = match (&member.data, &self.shapes.all[field.shape]) {
+            (Data::Null, _) | (Data::Bool(false), Shape::Bool) => true,
+            (Data::Array(elements), Shape::List { .. }) => elements.is_empty(),
+            _ => false,
+        };
+        // With a faulty tag, nobody can tell which fields belong.
+        if !is_empty && let Some((variant, _)) = tagged.variant(object.field(&tagged.tag)) {
+            let owners: Vec<_> = tagged.variants_with(&field.name).map(|(name, _)| name).collect();
+            let message =
+                format!("`{}` means nothing to {variant}; it is a field of {}", field.name, owners.join(", "));
+            self.trail.push(Step::Field(member.key()));
+            // The value stays whole: it lacks nothing that its variant reads.
+            self.report.add(|| self.origin.problem_at(member, member.span, &self.trail, "unused_field", message));
+            self.trail.pop();
+        }
+        let (name, shape) = (field.name.as_str(), field.shape);
+        is_empty.then_some(Member { name, position: NO_POSITION, node: member, shape, role: Role::Optional })
     }
 
     fn has_required(&mut self, record: &Record, node: &Node, members: &[Member]) -> bool {

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value};
 
-use super::shape::{ANY, Field, Record, Shape, ShapeId, Shapes};
+use super::shape::{ANY, Field, Record, Shape, ShapeId, Shapes, Tagged};
 
 type Schema = Map<String, Value>;
 
@@ -72,7 +72,8 @@ impl Lowering<'_> {
 
     fn shape(&mut self, mut schema: Schema) -> Shape {
         if let Some(options) = schema.remove("oneOf").or_else(|| schema.remove("anyOf")) {
-            return self.alternatives(&schema, list(Some(&options)));
+            let options = list(Some(&options));
+            return self.tagged(&schema, options).map_or_else(|| self.alternatives(&schema, options), Shape::Tagged);
         }
         match schema.get("type") {
             Some(Value::String(name)) => self.typed(name, &schema),
@@ -87,6 +88,28 @@ impl Lowering<'_> {
         }
     }
 
+    /// Recognises a tagged enum by the field that holds a constant in each of the options. The option that does not
+    /// require that field is the default.
+    fn tagged(&mut self, shared: &Schema, options: &[Value]) -> Option<Tagged> {
+        let options: Vec<Schema> =
+            options.iter().map(|option| Some(self.inlined(option.as_object()?.clone()))).collect::<Option<_>>()?;
+        let (tag, names) = properties(options.first()?).find_map(|(tag, _)| {
+            let name = |option: &Schema| Some(option.get("properties")?.get(tag)?.get("const")?.as_str()?.to_owned());
+            Some((tag, options.iter().map(name).collect::<Option<Vec<_>>>()?))
+        })?;
+        let common = self.record(shared);
+        let records = options.iter().map(|option| {
+            let Record { mut fields, rest, most, .. } = self.record(option);
+            fields.retain(|field| common.field(&field.name).is_none());
+            Record::new([fields, common.fields.clone()].concat(), rest, most)
+        });
+        Some(Tagged {
+            tag: tag.clone(),
+            variants: names.into_iter().zip(records).collect(),
+            default: options.iter().position(|option| !is_required(option, tag)),
+        })
+    }
+
     fn alternatives(&mut self, shared: &Schema, options: &[Value]) -> Shape {
         let (mut names, mut objects, mut ids) = (Vec::new(), Vec::new(), Vec::new());
         for option in options {
@@ -95,18 +118,17 @@ impl Lowering<'_> {
             let whole = self.inlined(option.clone());
             match whole.get("type").and_then(Value::as_str) {
                 Some("string") if !constants(&whole).is_empty() => names.extend(constants(&whole)),
-                Some("object") => objects.push((self.id(&Value::Object(option)), whole)),
+                Some("object") => objects.push(self.id(&Value::Object(option))),
                 _ => ids.push(self.id(&Value::Object(option))),
             }
         }
         if !names.is_empty() {
             ids.insert(0, self.add(Shape::Names(names)));
         }
-        match (tagged(&objects), objects.as_slice()) {
-            (Some(shape), _) => ids.push(self.add(shape)),
-            (None, []) => {}
-            (None, [(id, _)]) => ids.push(*id),
-            (None, _) => ids.push(self.add(Shape::Object(Record::free_form()))),
+        match objects[..] {
+            [] => {}
+            [id] => ids.push(id),
+            _ => ids.push(self.add(Shape::Object(Record::free_form()))),
         }
         Shape::Either(ids)
     }
@@ -132,7 +154,7 @@ impl Lowering<'_> {
         let fields = properties(schema).map(|(name, property)| Field {
             name: name.clone(),
             shape: self.id(property),
-            is_required: list(schema.get("required")).iter().any(|required| required == name),
+            is_required: is_required(schema, name),
         });
         let fields: Vec<Field> = fields.collect();
         let patterned = schema.get("patternProperties").and_then(|patterns| patterns.as_object()?.values().next());
@@ -142,27 +164,20 @@ impl Lowering<'_> {
     }
 }
 
-/// Finds the required field that holds one constant in each of the objects.
-fn tagged(objects: &[(ShapeId, Schema)]) -> Option<Shape> {
-    let (_, first) = objects.first()?;
-    list(first.get("required")).iter().filter_map(Value::as_str).find_map(|tag| {
-        let variants = objects
-            .iter()
-            .map(|(id, schema)| Some((schema.get("properties")?.get(tag)?.get("const")?.as_str()?.to_owned(), *id)));
-        Some(Shape::Tagged { tag: tag.to_owned(), variants: variants.collect::<Option<_>>()? })
-    })
-}
-
 /// Adds the keywords of `other` to `schema`, whose own take precedence.
 fn absorb(schema: &mut Schema, other: &Schema) {
     for (keyword, value) in other {
         match (keyword.as_str(), schema.get_mut(keyword), value) {
-            ("properties", Some(Value::Object(own)), Value::Object(more)) => own.extend(more.clone()),
-            ("required", Some(Value::Array(own)), Value::Array(more)) => own.extend(more.clone()),
+            ("properties", Some(Value::Object(present)), Value::Object(more)) => present.extend(more.clone()),
+            ("required", Some(Value::Array(present)), Value::Array(more)) => present.extend(more.clone()),
             (_, None, _) => _ = schema.insert(keyword.clone(), value.clone()),
             _ => {}
         }
     }
+}
+
+fn is_required(schema: &Schema, field: &str) -> bool {
+    list(schema.get("required")).iter().any(|required| required == field)
 }
 
 fn list(value: Option<&Value>) -> &[Value] {

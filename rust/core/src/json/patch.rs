@@ -47,7 +47,9 @@ fn declared_name<'a>(record: &'a Record, member: &'a Node) -> &'a str {
 fn record_for<'a>(shapes: &'a Shapes, id: ShapeId, base: Option<&Node>, patch: &Node) -> Option<&'a Record> {
     match shapes.select(id, patch)? {
         Shape::Object(record) => Some(record),
-        Shape::Tagged { tag, variants } => shapes.variant(variants, patch.field(tag).or_else(|| base?.field(tag))?),
+        Shape::Tagged(tagged) => {
+            tagged.variant(patch.field(&tagged.tag).or_else(|| base?.field(&tagged.tag))).map(|(_, record)| record)
+        }
         _ => None,
     }
 }

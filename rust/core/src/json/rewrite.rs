@@ -64,12 +64,11 @@ impl Walk<'_> {
                 text.map(|text| Data::String(Some(Arc::new(text))))
             }
             (Some(Shape::List { element, .. }), Data::Array(elements)) => {
-                Some(Data::Array(elements.iter().map(|own| self.value(*element, field, own)).collect()))
+                Some(Data::Array(elements.iter().map(|item| self.value(*element, field, item)).collect()))
             }
             (Some(Shape::Object(record)), _) => Some(self.object(record, node)),
-            (Some(Shape::Tagged { tag, variants }), _) => {
-                let record = node.field(tag).and_then(|tag| self.shapes.variant(variants, tag));
-                record.map(|record| self.object(record, node))
+            (Some(Shape::Tagged(tagged)), _) => {
+                tagged.variant(node.field(&tagged.tag)).map(|(_, record)| self.object(record, node))
             }
             _ => None,
         };

@@ -26,11 +26,7 @@ pub(super) enum Shape {
         length: RangeInclusive<usize>,
     },
     Object(Record),
-    /// An internally tagged enum. Each variant's record includes the tag.
-    Tagged {
-        tag: String,
-        variants: Vec<(String, ShapeId)>,
-    },
+    Tagged(Tagged),
     /// Alternatives told apart by JSON type.
     Either(Vec<ShapeId>),
 }
@@ -46,7 +42,7 @@ impl Shape {
             Self::Integer(_) | Self::Float(_) => 4,
             Self::Text(_) | Self::Names(_) => 8,
             Self::List { .. } => 16,
-            Self::Object(_) | Self::Tagged { .. } => 32,
+            Self::Object(_) | Self::Tagged(_) => 32,
             Self::Either(_) => 0,
         };
         let given = match node.data {
@@ -75,6 +71,7 @@ pub(super) struct Record {
 
 pub(super) const FREE_FORM: &Record = &Record::free_form();
 
+#[derive(Clone)]
 pub(super) struct Field {
     pub(super) name: String,
     pub(super) shape: ShapeId,
@@ -100,6 +97,33 @@ impl Record {
 
     pub(super) fn field(&self, key: &str) -> Option<&Field> {
         self.position(key).map(|position| &self.fields[position])
+    }
+}
+
+/// An internally tagged enum: an object whose `tag` field says which other fields it has.
+pub(super) struct Tagged {
+    pub(super) tag: String,
+    /// By the tag's value. Each record includes the tag, and the fields that all variants have.
+    pub(super) variants: Vec<(String, Record)>,
+    /// The position of the variant that is meant when the tag is left out.
+    pub(super) default: Option<usize>,
+}
+
+impl Tagged {
+    /// The variant that the tag's value names, or the default one if no value is given.
+    pub(super) fn variant(&self, tag: Option<&Node>) -> Option<&(String, Record)> {
+        let Some(tag) = tag.filter(|tag| !tag.is_null()) else { return self.default_variant() };
+        let written = tag.as_str()?;
+        self.variants.iter().find(|(name, _)| same_name(written, name))
+    }
+
+    pub(super) fn default_variant(&self) -> Option<&(String, Record)> {
+        self.variants.get(self.default?)
+    }
+
+    /// Each variant that has the field, by name.
+    pub(super) fn variants_with(&self, key: &str) -> impl Iterator<Item = (&str, &Field)> {
+        self.variants.iter().filter_map(move |(name, record)| Some((name.as_str(), record.field(key)?)))
     }
 }
 
@@ -130,15 +154,6 @@ impl Shapes {
         best
     }
 
-    /// The record of the variant that a tag's value names.
-    pub(super) fn variant(&self, variants: &[(String, ShapeId)], tag: &Node) -> Option<&Record> {
-        let written = tag.as_str()?;
-        match &self.all[variants.iter().find(|(name, _)| same_name(written, name))?.1] {
-            Shape::Object(record) => Some(record),
-            _ => None,
-        }
-    }
-
     /// What `id` accepts, as a message names it.
     pub(super) fn describe(&self, id: ShapeId) -> String {
         match &self.all[id] {
@@ -150,7 +165,7 @@ impl Shapes {
             Shape::Text(_) => "text".to_owned(),
             Shape::Names(names) => format!("one of {}", names.join(", ")),
             Shape::List { .. } => "a list".to_owned(),
-            Shape::Object(_) | Shape::Tagged { .. } => "an object".to_owned(),
+            Shape::Object(_) | Shape::Tagged(_) => "an object".to_owned(),
             Shape::Either(options) => {
                 let options = options.iter().filter(|&&option| !matches!(self.all[option], Shape::Null));
                 options.map(|&option| self.describe(option)).collect::<Vec<_>>().join(" or ")

@@ -134,9 +134,10 @@ impl Writer<'_> {
     }
 
     fn shown(&self, effect: &Effect, shown: Shown) -> String {
-        let default_duration = match effect.mutation {
-            Mutation::Attach { attachment, .. } => Some(self.rules.attachments[attachment].default_duration),
-            _ => None,
+        let default_duration = if let Mutation::Attach { attachment, .. } = effect.mutation {
+            Some(self.rules.attachments[attachment].default_duration)
+        } else {
+            None
         };
         let number = match shown {
             Shown::Value => self.number(effect).map(|number| number.value),

@@ -14,6 +14,7 @@ mod deck;
 mod deck_draft;
 mod dialect;
 mod duel;
+mod effect_types;
 mod encounters;
 mod files_fixtures;
 mod files_lookalikes;

@@ -47,18 +47,17 @@ impl Compiler {
         action: &mut ActionScope,
         lineage: Lineage,
     ) -> Option<Vec<(ChildTiming, Effect)>> {
-        if let Some(id) =
-            definition.condensation_recipe_id.as_ref().filter(|_| definition.kind == EffectType::CondenseStacks)
+        if let EffectKind::CondenseStacks(CondenseStacksEffect { condensation_recipe_id: Some(id) }) = &definition.kind
         {
             self.ensure(!action.is_in_recipe, at, "a recipe's effects cannot condense again")?;
             let recipe = self.find_recipe(&at.field("condensationRecipeId"), id)?;
             let lineage = Lineage { invocations: 1, ..lineage };
             return self.recipe_effects(&Place::of(kind::RECIPES, &recipe), recipe.value.as_ref()?, action, lineage);
         }
-        if definition.choice.is_none() && definition.chained_effects.is_empty() {
+        if definition.choice().is_none() && definition.chained_effects.is_empty() {
             return Some(Vec::new());
         }
-        let options = definition.choice.iter().flat_map(|choice| &choice.options).zip(0..);
+        let options = definition.choice().into_iter().flat_map(|choice| &choice.options).zip(0..);
         let of_options = self.each(&at.field("choice"), "options", options, |compiler, at, (option, index)| {
             compiler.each(at, "effects", &option.effects, |compiler, at, child| {
                 let is_late = child.child_timing == ChildTiming::AfterParentImpact;

@@ -1,9 +1,7 @@
 //! Whom a card, an action or an effect goes to when it states no target.
 
-use cardwright_tags::TagMask;
-
 use super::ActionScope;
-use super::implied::Implied;
+use super::kinds::Benefit;
 use crate::compile::compiler::Compiler;
 use crate::definitions::*;
 use crate::rules::*;
@@ -11,10 +9,10 @@ use crate::rules::*;
 impl EffectDefinition {
     /// Whether it, or an effect below it, finds actors other than its owner by itself.
     fn reaches_others(&self) -> bool {
-        let options = self.choice.iter().flat_map(|choice| &choice.options).flat_map(|option| &option.effects);
+        let options = self.choice().into_iter().flat_map(|choice| &choice.options).flat_map(|option| &option.effects);
         self.targets.is_some()
             || !matches!(self.target, None | Some(Selector::Owner | Selector::Target))
-            || self.choice.as_ref().is_some_and(|choice| choice.kind == ChoiceType::Target)
+            || self.choice().is_some_and(|choice| choice.kind == ChoiceType::Target)
             || options.chain(&self.chained_effects).any(Self::reaches_others)
     }
 }
@@ -22,13 +20,13 @@ impl EffectDefinition {
 /// Visits those of an effect and the ones that inherit its target that need somebody to be chosen. Drawing a card or
 /// asking a question does not, unless the effect says `TARGET` itself.
 fn visit_aimed(effect: &EffectDefinition, visit: &mut impl FnMut(&EffectDefinition)) {
-    match (effect.selector(), &effect.choice) {
+    match (effect.selector(), effect.choice()) {
         (Some(Selector::Target), _) => visit(effect),
         (Some(_), _) => {}
-        (None, _) if !effect.kind.concerns_performer() => visit(effect),
+        (None, _) if effect.effect_type().concern() != Concern::Performer => visit(effect),
         (None, Some(choice)) if choice.kind == ChoiceType::Target => {}
         (None, choice) => {
-            let options = choice.iter().flat_map(|choice| &choice.options).flat_map(|option| &option.effects);
+            let options = choice.into_iter().flat_map(|choice| &choice.options).flat_map(|option| &option.effects);
             options.chain(&effect.chained_effects).for_each(|child| visit_aimed(child, visit));
         }
     }
@@ -61,21 +59,18 @@ impl Party {
 
     /// Who `TARGET` is for the children of an effect on `self`.
     pub(crate) fn below(self, effect: &EffectDefinition, mutation: Option<&Mutation>) -> Self {
-        match mutation {
-            Some(Mutation::Choose(rule)) => {
-                if let ChoiceSubject::Target(choice) = rule.subject {
-                    Self::on(choice.side)
-                } else {
-                    self
-                }
-            }
-            _ if effect.kind == EffectType::Summon => Self::Unknown,
-            _ if effect.kind == EffectType::Damage
-                && matches!(effect.target, Some(Selector::EventSource | Selector::EventTarget)) =>
-            {
-                Self::Enemies
-            }
-            _ => self,
+        let is_reprisal = effect.effect_type() == EffectType::Damage
+            && matches!(effect.target, Some(Selector::EventSource | Selector::EventTarget));
+        if let Some(Mutation::Choose(rule)) = mutation
+            && let ChoiceSubject::Target(choice) = rule.subject
+        {
+            Self::on(choice.side)
+        } else if effect.effect_type() == EffectType::Summon {
+            Self::Unknown
+        } else if is_reprisal {
+            Self::Enemies
+        } else {
+            self
         }
     }
 }
@@ -126,70 +121,6 @@ impl ActionScope {
 }
 
 impl Compiler {
-    fn resource_of(&self, effect: &EffectDefinition) -> Option<ResourceId> {
-        effect.target_resource.as_ref().map_or(self.mode.target_resource, |id| self.names.resources.id(id))
-    }
-
-    fn is_gain(&self, effect: &EffectDefinition) -> bool {
-        match effect.operation.unwrap_or_default() {
-            ResourceOperation::Add => !self.adds_a_loss(effect),
-            ResourceOperation::Subtract => false,
-            ResourceOperation::Set => {
-                self.resource_of(effect).is_some_and(|id| self.builds_on_own(effect, &self.names.resources[id]))
-            }
-        }
-    }
-
-    /// Whether the effect states no target, and gives something that the mode's `helpfulTags` call a help.
-    pub(crate) fn is_helpful(&self, effect: &EffectDefinition) -> bool {
-        if effect.selector().is_some() {
-            return false;
-        }
-        let tags_of = |store, id: &Option<String>| self.attachment_tags(store, id.as_ref()?).map(<[_]>::to_vec);
-        let tags = match effect.kind {
-            EffectType::ApplyStatus => tags_of(Store::Status, &effect.status_id),
-            EffectType::ApplyModifier => tags_of(Store::Modifier, &effect.modifier_id),
-            EffectType::Heal | EffectType::ModifyResource if self.is_gain(effect) => {
-                let change =
-                    |id| Implied::Change(id, effect.resource_field.unwrap_or_default(), Some(ResourceOperation::Add));
-                self.resource_of(effect)
-                    .map(|id| [Implied::Type(effect.kind).names(self), change(id).names(self)].concat())
-            }
-            _ => None,
-        };
-        tags.is_some_and(|tags| self.has_any(&tags, &self.mode.helpful_tags))
-    }
-
-    /// Whether the effect states no target, and removes only statuses that the mode's `harmfulTags` call a harm.
-    fn is_cleanse(&self, effect: &EffectDefinition) -> bool {
-        let is_harmful = |tags: &[String]| self.has_any(tags, &self.mode.harmful_tags);
-        let is_harmful_status = |id: &String| self.attachment_tags(Store::Status, id).is_some_and(is_harmful);
-        effect.selector().is_none()
-            && match (effect.kind, &effect.dispel) {
-                (EffectType::RemoveStatus, _) => effect.status_id.as_ref().is_some_and(is_harmful_status),
-                (EffectType::DispelStatus, Some(dispel)) => {
-                    is_harmful(&dispel.required_tags)
-                        || (!dispel.status_ids.is_empty() && dispel.status_ids.iter().all(is_harmful_status))
-                }
-                _ => false,
-            }
-    }
-
-    fn attachment_tags(&self, store: Store, id: &str) -> Option<&[String]> {
-        let id = self.names.attachments[store as usize].id(id)?;
-        Some(&self.outlines[self.names.attachment_id(store, id)].tags)
-    }
-
-    fn has_any(&self, tags: &[String], wanted: &TagMask) -> bool {
-        // A tag that nothing has used yet has only the ancestors that its name gives it.
-        let registry = &self.names.tags;
-        let known = |name: &String| {
-            std::iter::successors(Some(name.as_str()), |name| Some(name.rsplit_once('.')?.0))
-                .find_map(|name| registry.id(name))
-        };
-        tags.iter().filter_map(known).any(|tag| registry.closure(tag).intersects(wanted))
-    }
-
     pub(crate) fn wants<'a>(&self, effects: impl Iterator<Item = &'a EffectDefinition>) -> Wants {
         let mut wants = Wants::default();
         for effect in effects {
@@ -198,14 +129,15 @@ impl Compiler {
                 continue;
             }
             wants.selects = true;
-            visit_aimed(effect, &mut |aimed| match (aimed.kind, self.is_helpful(aimed)) {
-                (EffectType::Heal, _) => wants.heals = true,
-                _ if self.is_cleanse(aimed) => wants.heals = true,
-                (EffectType::ModifyResource, true) if self.resource_of(aimed) == self.mode.target_resource => {
-                    wants.heals = true
+            visit_aimed(effect, &mut |aimed| {
+                let is_on_health = |fields| self.resource_of(fields) == self.mode.target_resource;
+                match self.benefit(aimed) {
+                    _ if aimed.effect_type() == EffectType::Heal => wants.heals = true,
+                    Benefit::Cleanse => wants.heals = true,
+                    Benefit::Help if aimed.kind.literals().amount.is_some_and(is_on_health) => wants.heals = true,
+                    Benefit::Help if !self.reads_target(aimed) => wants.helps = true,
+                    Benefit::Help | Benefit::None => wants.harms = true,
                 }
-                (_, true) if !self.reads_target(aimed) => wants.helps = true,
-                _ => wants.harms = true,
             });
         }
         wants

@@ -3,7 +3,7 @@
 mod children;
 mod default_target;
 pub(crate) mod implied;
-mod kinds;
+pub(crate) mod kinds;
 mod scopes;
 mod targeting;
 
@@ -14,11 +14,11 @@ use cardwright_tags::TagMask;
 
 use self::default_target::Party;
 use self::implied::Implied;
+use self::kinds::Benefit;
 use super::compiler::{Compiler, name, shared};
 use super::formula::sight::{Sees, Sight};
 use super::number::calculation::Site;
 use super::place::Place;
-use crate::Magnitude;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::{Id, Names};
@@ -125,6 +125,8 @@ impl Compiler {
             self.report(at, "limit_exceeded", format_args!("effects nest at most {MAX_DEPTH} deep"));
             return None;
         }
+        let (effect_type, literals) = (definition.effect_type(), definition.kind.literals());
+        let continuation = literals.amount.and_then(|amount| amount.continuation.as_deref());
         let graft = definition.graft.as_deref();
         action.is_untold = graft.map_or(action.is_untold && action.is_in_recipe, |graft| graft.is_untold);
         let node = action.new_node();
@@ -135,7 +137,7 @@ impl Compiler {
         let selector = definition.selector().unwrap_or_default();
         let mut aim = self.aim(at, selector, &definition.selection_resource_id, action.sees);
         let inherited = lineage.parent.map_or(action.party, |parent| parent.party);
-        let goes_to_owner = inherited == Party::Enemies && self.is_helpful(definition);
+        let goes_to_owner = inherited == Party::Enemies && self.benefit(definition) == Benefit::Help;
         if goes_to_owner {
             aim = Some(Aim::Owner);
         }
@@ -184,29 +186,31 @@ impl Compiler {
 
         let attached = if let Some(Mutation::Attach { attachment, .. }) = mutation { Some(attachment) } else { None };
         let with_rolls = Sight { rolls: rolls.as_deref().unwrap_or_default(), ..sight };
-        let count_formula = self.optional_formula(at, ("countFormula", &definition.count_formula), with_rolls);
+        let count_formula = self.optional(at, "countFormula", literals.count_formula, |compiler, at, text| {
+            compiler.formula(at, text, with_rolls)
+        });
         let payload_bindings = self.payload_bindings(at, definition, attached, (action, with_rolls));
 
         let has_several_targets = aim.is_some_and(Aim::is_group)
             || loss.and_then(|(_, retarget)| retarget).is_some_and(Aim::is_group)
             || (aim == Some(Aim::Selected) && lineage.parent.is_none() && action.has_several_targets);
         self.check_distribution(at, definition, has_several_targets, lineage.parent);
-        let needs_one_target = definition.continuation.is_some() || definition.kind == EffectType::CondenseStacks;
+        let needs_one_target = continuation.is_some() || effect_type == EffectType::CondenseStacks;
         self.ensure(
             !(needs_one_target && has_several_targets),
             at,
             "overflow and condensation need exactly one target",
         );
-        let concerns_owner =
-            definition.kind.concerns_performer() && definition.target.is_none() && definition.target_loss.is_none();
+        let concerns_owner = effect_type.concern() == Concern::Performer
+            && definition.target.is_none()
+            && definition.target_loss.is_none();
         let is_root_like = lineage.parent.is_none_or(|parent| parent.is_once);
-        let is_once =
-            concerns_owner && is_root_like && definition.targets.is_none() && definition.kind != EffectType::Cue;
+        let is_once = concerns_owner && is_root_like && definition.targets.is_none() && effect_type != EffectType::Cue;
         let party = aim
             .map_or(inherited, |aim| inherited.of(aim, query.as_ref().and_then(Option::as_deref)))
             .below(definition, mutation.as_ref());
         let parent =
-            Some(Parent { changes_resource: definition.kind.changes_resource(), has_several_targets, party, is_once });
+            Some(Parent { changes_resource: effect_type.changes_resource(), has_several_targets, party, is_once });
         let below = Lineage { depth: lineage.depth + 1, invocations, parent };
         let children = self.children(at, definition, action, below);
 
@@ -231,7 +235,7 @@ impl Compiler {
             node,
             id: name(&definition.effect_id),
             place: graft.map_or_else(|| at.text(), |graft| graft.place.clone()).into(),
-            kind: definition.kind,
+            kind: effect_type,
             plainness: Plainness::None,
             mutation: mutation?,
             passes_tag_gate,
@@ -241,7 +245,7 @@ impl Compiler {
             // A card that is played for it finds a target of its own.
             outlasts_target: aim == Some(Aim::Owner)
                 || concerns_owner
-                || (definition.kind == EffectType::PlayCard && definition.target_loss.is_none()),
+                || (effect_type == EffectType::PlayCard && definition.target_loss.is_none()),
             is_once,
             has_own_piles: definition.selector().is_none() && (is_root_like || inherited == Party::Enemies),
             count_formula: count_formula?,
@@ -252,19 +256,14 @@ impl Compiler {
             chance_scope: definition.chance_scope,
             chance_slot,
             repeat: repeat?.map_or(Repeat::Fixed(definition.repeat.unwrap_or(1)), Repeat::Computed),
-            execution_scope: if definition.kind == EffectType::CondenseStacks {
+            execution_scope: if effect_type == EffectType::CondenseStacks {
                 ExecutionScope::OncePerAction
             } else {
                 definition.execution_scope
             },
             execution_slot,
             rolls: rolls?,
-            literals: Values {
-                amount: Magnitude::ZERO,
-                stacks: definition.status_stacks.or(definition.modifier_stacks),
-                duration: definition.status_duration.or(definition.modifier_duration),
-                card_count: definition.card_count,
-            },
+            literals: literals.values(),
             numbers: numbers?,
             before,
             after,
@@ -288,7 +287,7 @@ impl Compiler {
         effect: &mut Effect,
         action: &ActionScope,
     ) -> Option<()> {
-        if let Some(written) = &definition.continuation {
+        if let Some(written) = definition.kind.literals().amount.and_then(|amount| amount.continuation.as_ref()) {
             let at = &at.field("continuation");
             let has_amount = definition.parameters.iter().any(|own| own.parameter == Parameter::Amount);
             let is_current = matches!(effect.mutation, Mutation::Resource { field: ResourceField::Current, .. });

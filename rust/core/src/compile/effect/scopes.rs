@@ -100,9 +100,10 @@ impl Compiler {
         let rolls = rolls.collect();
         let chance = self.slot(at, ("chanceGroupId", chance_group), (chance_scope, chance), action);
         // Every use of one recipe in an action shares its one attempt.
-        let execution = match &definition.condensation_recipe_id {
-            None => self.slot(at, ("executionGroupId", execution_group), execution_scope, action),
-            recipe => self.slot(at, ("condensationRecipeId", recipe), (), action),
+        let execution = if let EffectKind::CondenseStacks(fields) = &definition.kind {
+            self.slot(at, ("condensationRecipeId", &fields.condensation_recipe_id), (), action)
+        } else {
+            self.slot(at, ("executionGroupId", execution_group), execution_scope, action)
         };
         (chance, execution, rolls)
     }
@@ -118,11 +119,12 @@ impl Compiler {
             let Some(distribution) = &parameter.distribution else { continue };
             let in_parameter = at.item("parameters", index);
             let at = &in_parameter.field("distribution");
-            let is_supported = !matches!(definition.kind, EffectType::RemoveModifier | EffectType::ModifyAttribute)
-                && matches!(
-                    parameter.parameter,
-                    Parameter::Amount | Parameter::StatusStacks | Parameter::ModifierStacks
-                );
+            let is_supported =
+                !matches!(definition.effect_type(), EffectType::RemoveModifier | EffectType::ModifyAttribute)
+                    && matches!(
+                        parameter.parameter,
+                        Parameter::Amount | Parameter::StatusStacks | Parameter::ModifierStacks
+                    );
             self.ensure(is_supported, at, "only an amount, or the stacks of an application, can be distributed");
             self.ensure(!has_several_targets, at, "each impact of a distributed effect must have exactly one target");
             if distribution.scope == DistributionScope::ParentSequence {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::Magnitude;
 use crate::compile::Compiler;
-use crate::definitions::{EffectDefinition, EffectType, ResourceOperation};
+use crate::definitions::{EffectDefinition, EffectKind, ResourceOperation};
 use crate::formula::{self, Binary, Expression, Reference, Resolve, SyntaxError, Unary};
 
 /// Named formulas past this many are not looked into, which also ends one that uses itself.
@@ -96,8 +96,9 @@ impl Resolve for Sketcher<'_> {
 }
 
 impl EffectDefinition {
-    fn amount_formulas(&self) -> impl Iterator<Item = &String> {
-        self.parameters.iter().map(|parameter| &parameter.formula_value).chain([&self.formula_value]).flatten()
+    fn amount_formulas(&self) -> impl Iterator<Item = &str> {
+        let literal = self.kind.literals().amount.map(|amount| &amount.formula_value);
+        self.parameters.iter().map(|parameter| &parameter.formula_value).chain(literal).filter_map(Option::as_deref)
     }
 }
 
@@ -109,10 +110,11 @@ impl Compiler {
 
     /// Whether it adds an amount that is never above zero.
     pub(crate) fn adds_a_loss(&self, effect: &EffectDefinition) -> bool {
-        if effect.kind != EffectType::ModifyResource || effect.operation.unwrap_or_default() != ResourceOperation::Add {
+        let EffectKind::ModifyResource(fields) = &effect.kind else { return false };
+        if fields.operation.unwrap_or_default() != ResourceOperation::Add {
             return false;
         }
-        let flats = effect.parameters.iter().map(|parameter| parameter.flat_value).chain([effect.flat_value]);
+        let flats = effect.parameters.iter().map(|parameter| parameter.flat_value).chain([fields.flat_value]);
         let formulas = effect.amount_formulas().filter_map(|text| self.sketch(text)).map(|sketch| Signs::of(&sketch));
         let signs = flats.flatten().map(Signs::of_number).chain(formulas).reduce(Signs::or);
         signs.is_some_and(|signs| signs.negative && !signs.positive)
@@ -126,7 +128,10 @@ impl Compiler {
     }
 
     pub(crate) fn reads_target(&self, effect: &EffectDefinition) -> bool {
-        let others = [&effect.condition, &effect.count_formula, &effect.repeat_formula].into_iter().flatten();
+        let others =
+            [effect.condition.as_deref(), effect.kind.literals().count_formula, effect.repeat_formula.as_deref()]
+                .into_iter()
+                .flatten();
         let mut sketches = effect.amount_formulas().chain(others).filter_map(|text| self.sketch(text));
         sketches.any(|sketch| {
             sketch.reads(|path| {

@@ -3,7 +3,7 @@
 mod actor;
 mod course;
 pub(crate) mod deck;
-pub(crate) mod offer;
+pub(crate) mod reward_pool;
 
 use std::sync::Arc;
 

@@ -18,31 +18,32 @@ use crate::rules::*;
 const DEFAULT_CHANNEL: &str = "effect_amount";
 impl Compiler {
     pub(super) fn numbers(&mut self, at: &Place, effect: &EffectDefinition, site: Site) -> Option<Vec<Number>> {
-        let (kind, parameters) = (effect.kind, &effect.parameters);
+        let (kind, parameters, literals) = (effect.effect_type(), &effect.parameters, effect.kind.literals());
         let overrides = |parameter| parameters.iter().any(|own| own.parameter == parameter);
         self.ensure_distinct(
             at,
             ("parameters", "parameter"),
             parameters.iter().map(|own| Some(format!("{:?}", own.parameter))),
         );
-        let amount = overrides(Parameter::Amount);
+        let replaced = literals.amount.filter(|_| overrides(Parameter::Amount));
+        let is_replaced = |count| literals.count(count).is_some() && overrides(count);
         let rivals = [
-            ("flatValue", effect.flat_value.is_some() && amount),
-            ("formulaValue", effect.formula_value.is_some() && amount),
-            ("calculationChannel", effect.calculation_channel.is_some() && amount),
-            ("calculationPipelineId", effect.calculation_pipeline_id.is_some() && amount),
-            ("statusStacks", effect.status_stacks.is_some() && overrides(Parameter::StatusStacks)),
-            ("statusDuration", effect.status_duration.is_some() && overrides(Parameter::StatusDuration)),
-            ("modifierStacks", effect.modifier_stacks.is_some() && overrides(Parameter::ModifierStacks)),
-            ("modifierDuration", effect.modifier_duration.is_some() && overrides(Parameter::ModifierDuration)),
+            ("flatValue", replaced.is_some_and(|amount| amount.flat_value.is_some())),
+            ("formulaValue", replaced.is_some_and(|amount| amount.formula_value.is_some())),
+            ("calculationChannel", replaced.is_some_and(|amount| amount.calculation_channel.is_some())),
+            ("calculationPipelineId", replaced.is_some_and(|amount| amount.calculation_pipeline_id.is_some())),
+            ("statusStacks", is_replaced(Parameter::StatusStacks)),
+            ("statusDuration", is_replaced(Parameter::StatusDuration)),
+            ("modifierStacks", is_replaced(Parameter::ModifierStacks)),
+            ("modifierDuration", is_replaced(Parameter::ModifierDuration)),
         ];
         self.refuse_unused(at, "an effect whose `parameters` give that number", &rivals);
-        let is_counted = effect.status_stacks.or(effect.modifier_stacks).or(effect.card_count).is_some()
-            || [Parameter::StatusStacks, Parameter::ModifierStacks, Parameter::CardCount].into_iter().any(overrides);
+        let counts = [Parameter::StatusStacks, Parameter::ModifierStacks, Parameter::CardCount];
+        let is_counted = counts.into_iter().any(|count| literals.count(count).is_some() || overrides(count));
         self.refuse_unused(
             at,
             "an effect that has a count",
-            &[("countFormula", effect.count_formula.is_some() && is_counted)],
+            &[("countFormula", literals.count_formula.is_some() && is_counted)],
         );
         let numbers = self.each(at, "parameters", parameters, |compiler, at, definition| {
             let (parameter, name) = (definition.parameter, kind.as_str());
@@ -53,7 +54,7 @@ impl Compiler {
             )?;
             compiler.parameter(at, definition, site)
         });
-        let plain = (kind.changes_resource() && !amount).then(|| self.plain_amount(at, effect, site));
+        let plain = literals.amount.filter(|_| replaced.is_none()).map(|fields| self.plain_amount(at, fields, site));
         let mut numbers = numbers?;
         if let Some(plain) = plain {
             numbers.reserve_exact(1);
@@ -73,8 +74,17 @@ impl Compiler {
         Some(Amount { flat: flat.unwrap_or(Magnitude::ZERO), formula: self.optional_formula(at, formula, sight)? })
     }
 
+    pub(crate) fn number_or_formula(&mut self, at: &Place, written: &NumberOrFormula, sight: Sight) -> Option<Amount> {
+        Some(match written {
+            NumberOrFormula::Number(flat) => Amount { flat: *flat, formula: None },
+            NumberOrFormula::Formula(text) => {
+                Amount { flat: Magnitude::ZERO, formula: Some(self.formula(at, text, sight)?) }
+            }
+        })
+    }
+
     /// The amount of a resource effect that has no `Amount` parameter.
-    fn plain_amount(&mut self, at: &Place, effect: &EffectDefinition, site: Site) -> Option<Number> {
+    fn plain_amount(&mut self, at: &Place, effect: &ResourceEffect, site: Site) -> Option<Number> {
         let base = self.amount(at, effect.flat_value, ("formulaValue", &effect.formula_value), site.sight);
         let channel = effect.calculation_channel.as_deref().unwrap_or(DEFAULT_CHANNEL);
         let id = ("calculationPipelineId", &effect.calculation_pipeline_id);

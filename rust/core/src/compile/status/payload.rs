@@ -66,7 +66,7 @@ impl Compiler {
         attachment: Option<AttachmentId>,
         (action, sight): (&ActionScope, Sight),
     ) -> Option<PayloadBindings> {
-        let bindings = &effect.payload_bindings;
+        let bindings = effect.kind.literals().payload_bindings;
         self.ensure_distinct(
             at,
             ("payloadBindings", "parameterId"),
@@ -122,11 +122,13 @@ impl Compiler {
                 let known = action.named_effects.iter().map(|(own, _)| own.as_str());
                 return self.unknown(&at.field("cardEffectComponentId"), "effect component", id, known);
             };
-            self.ensure(effect.kind.changes_resource(), at, format_args!("`{id}` has no amount"))?;
+            let Some(fields) = effect.kind.literals().amount else {
+                return self.refuse(at, format_args!("`{id}` has no amount"));
+            };
             let amount = effect.parameters.iter().find(|own| own.parameter == Parameter::Amount);
             (flat, formula) =
-                amount.map_or((effect.flat_value, &effect.formula_value), |own| (own.flat_value, &own.formula_value));
-            let mutation = self.resource_mutation(at, effect);
+                amount.map_or((fields.flat_value, &fields.formula_value), |own| (own.flat_value, &own.formula_value));
+            let mutation = self.change_resource(at, effect.effect_type(), fields);
             tags = self.effect_tags(at, effect, mutation.as_ref(), &action.tags);
         }
         let amount = self.amount(at, flat, ("formulaValue", formula), sight)?;

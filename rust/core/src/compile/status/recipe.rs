@@ -32,23 +32,6 @@ impl Compiler {
         self.find_definition(at, "condensation recipe", &recipes, id).cloned()
     }
 
-    pub(crate) fn condensation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
-        let unused = [
-            ("repeat", effect.repeat.is_some_and(|repeat| repeat > 1)),
-            ("repeatFormula", effect.repeat_formula.is_some()),
-            ("chainedEffects", !effect.chained_effects.is_empty()),
-            ("randomInputs", !effect.random_inputs.is_empty()),
-            ("executionScope", effect.execution_scope == ExecutionScope::OncePerParentProc),
-            ("executionGroupId", effect.execution_group_id.is_some()),
-        ];
-        self.refuse_unused(at, "CONDENSE_STACKS, which runs once in an action", &unused);
-        let id =
-            self.require(effect.condensation_recipe_id.as_ref(), at, "CONDENSE_STACKS needs a `condensationRecipeId`")?;
-        let definition = self.find_recipe(&at.field("condensationRecipeId"), id)?;
-        let recipe = self.recipe(&Place::of(kind::RECIPES, &definition), definition.value.as_ref()?)?;
-        Some(Mutation::Condense(Box::new(recipe)))
-    }
-
     pub(crate) fn recipe(&mut self, at: &Place, recipe: &RecipeDefinition) -> Option<Recipe> {
         self.require(recipe.effects.first(), &at.field("effects"), "a recipe needs at least one effect");
         self.ensure(

@@ -40,7 +40,7 @@ impl Draft<'_> {
         let AnchorSelector { effect_types, component_ids, required_effect_tags } = &rule.selector;
         let is_anchor = |component: &CardComponent| {
             component.effect().is_some_and(|effect| {
-                (effect_types.is_empty() || effect_types.contains(&effect.kind))
+                (effect_types.is_empty() || effect_types.contains(&effect.effect_type()))
                     && (component_ids.is_empty() || component_ids.iter().any(|id| component.id() == Some(id)))
                     && required_effect_tags.iter().all(|tag| self.carries(&effect.tags, tag))
             })

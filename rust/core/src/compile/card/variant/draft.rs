@@ -148,7 +148,7 @@ impl<'c> Draft<'c> {
         self.check_tags(&wanted.required_tags, &wanted.excluded_tags)?;
         check_names("capability", &wanted.required_capabilities, &wanted.excluded_capabilities, |name| {
             self.card.components.iter().any(|component| {
-                let kind = component.effect().map(|effect| effect.kind.as_str());
+                let kind = component.effect().map(|effect| effect.effect_type().as_str());
                 component.capabilities().iter().any(|own| own == name)
                     || (kind.is_some() && name.strip_prefix("effect.") == kind)
             })

@@ -66,7 +66,8 @@ impl CardComponent {
 impl EffectDefinition {
     /// Each child, with the path to it.
     fn children_mut(&mut self) -> impl Iterator<Item = (String, &mut Self)> {
-        let options = self.choice.iter_mut().flat_map(|choice| &mut choice.options).enumerate();
+        let choice = if let EffectKind::Choose(fields) = &mut self.kind { fields.choice.as_mut() } else { None };
+        let options = choice.into_iter().flat_map(|choice| &mut choice.options).enumerate();
         let of_options = options.flat_map(|(option, own)| {
             let effects = own.effects.iter_mut().enumerate();
             effects.map(move |(index, child)| (format!("choice.options[{option}].effects[{index}]"), child))
@@ -88,7 +89,8 @@ impl EffectDefinition {
 
     /// Rewrites the effects of the card that its payload bindings name.
     pub(crate) fn rebind(&mut self, renamed: &BTreeMap<String, String>) {
-        for id in self.payload_bindings.iter_mut().filter_map(|own| own.card_effect_component_id.as_mut()) {
+        let bindings = self.kind.literals_mut().payload_bindings;
+        for id in bindings.iter_mut().filter_map(|own| own.card_effect_component_id.as_mut()) {
             if let Some(new) = renamed.get(id) {
                 id.clone_from(new);
             }
@@ -106,6 +108,7 @@ impl EffectDefinition {
 
     /// What `target` says, or what the effect's type makes of its absence.
     pub(crate) fn selector(&self) -> Option<Selector> {
-        self.target.or((self.kind.concerns_owner() || self.targets.is_some()).then_some(Selector::Owner))
+        self.target
+            .or((self.effect_type().concern() == Concern::Owner || self.targets.is_some()).then_some(Selector::Owner))
     }
 }

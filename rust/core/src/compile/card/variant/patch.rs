@@ -3,9 +3,10 @@
 use super::draft::{Draft, Drafted, ensure};
 use crate::Magnitude;
 use crate::compile::Compiler;
+use crate::compile::effect::kinds::LiteralsMut;
 use crate::definitions::*;
 use crate::rules::X_COST;
-use crate::rules::{PERMANENT, Store, Targeting};
+use crate::rules::{PERMANENT, Targeting};
 
 /// What a numeric patch does to a number.
 #[derive(Clone, Copy)]
@@ -39,53 +40,59 @@ impl Edit {
 }
 
 impl EffectAttribute {
-    /// The parameter that would override it.
-    fn parameter(self) -> Option<Parameter> {
-        Some(match self {
-            Self::Chance | Self::Repeat => return None,
-            Self::FlatValue => Parameter::Amount,
-            Self::StatusStacks => Parameter::StatusStacks,
-            Self::StatusDuration => Parameter::StatusDuration,
-            Self::ModifierStacks => Parameter::ModifierStacks,
-            Self::ModifierDuration => Parameter::ModifierDuration,
-            Self::CardCount => Parameter::CardCount,
-        })
+    /// The effect's field, and the parameter that would override it.
+    fn field(self) -> (&'static str, Option<Parameter>) {
+        match self {
+            Self::Chance => ("chance", None),
+            Self::Repeat => ("repeat", None),
+            Self::FlatValue => ("flatValue", Some(Parameter::Amount)),
+            Self::StatusStacks => ("statusStacks", Some(Parameter::StatusStacks)),
+            Self::StatusDuration => ("statusDuration", Some(Parameter::StatusDuration)),
+            Self::ModifierStacks => ("modifierStacks", Some(Parameter::ModifierStacks)),
+            Self::ModifierDuration => ("modifierDuration", Some(Parameter::ModifierDuration)),
+            Self::CardCount => ("cardCount", Some(Parameter::CardCount)),
+        }
     }
 
     fn edit(self, effect: &mut EffectDefinition, edit: Edit, compiler: &Compiler) -> Drafted {
-        let applied = match effect.kind {
-            EffectType::ApplyStatus => effect.status_id.as_ref().map(|id| (Store::Status, id)),
-            EffectType::ApplyModifier => effect.modifier_id.as_ref().map(|id| (Store::Modifier, id)),
-            _ => None,
-        };
-        let id = applied.and_then(|(store, id)| compiler.names.require_attachment(store, id).ok());
-        let (stacks, duration) = match (id.map(|id| &compiler.outlines[id]), effect.kind) {
-            (Some(own), _) => (Some(own.default_stacks), Some(own.default_duration)),
-            (None, EffectType::RemoveStatus | EffectType::RemoveModifier) => (None, Some(0)),
-            // The effect has no such number, which the card's own checks will say.
-            (None, _) => (Some(0), Some(0)),
-        };
-        let is_overridden = effect.parameters.iter().any(|own| Some(own.parameter) == self.parameter());
+        let (effect_type, (field, parameter)) = (effect.effect_type(), self.field());
+        let is_overridden = parameter.is_some_and(|parameter| has_parameter(effect, parameter));
         ensure(!is_overridden, format_args!("a parameter overrides {self:?}; use `effect_parameter_numeric`"))?;
+        let (stacks, duration) = usual_counts(effect, compiler);
+        let card_count = effect.choice().map_or(1, |choice| cards_shown(choice.random));
+        // Where the effect's type lacks the number, the edit goes to one of these.
+        let (mut stray_amount, mut stray_count) = (None, None);
+        let LiteralsMut { amount, counts, .. } = effect.kind.literals_mut();
+        let amount = amount.map_or(&mut stray_amount, |amount| &mut amount.flat_value);
+        let count = counts.into_iter().find(|(count, _)| Some(*count) == parameter);
+        let count = count.map_or(&mut stray_count, |(_, value)| value);
         match self {
-            Self::FlatValue => effect.flat_value = edit.real(effect.flat_value)?,
+            Self::FlatValue => *amount = edit.real(*amount)?,
             Self::Chance => effect.chance = edit.within(effect.chance, Magnitude::ZERO, Magnitude::ONE)?,
             Self::Repeat => {
                 let repeat = edit.whole(effect.repeat.unwrap_or(1) as i32, 1, crate::rules::MAX_REPEAT as i32)?;
                 effect.repeat = Some(repeat as u32);
             }
-            Self::StatusStacks => edit.count(&mut effect.status_stacks, stacks, 1)?,
-            Self::StatusDuration => edit.count(&mut effect.status_duration, duration, -1)?,
-            Self::ModifierStacks => edit.count(&mut effect.modifier_stacks, stacks, 1)?,
-            Self::ModifierDuration => edit.count(&mut effect.modifier_duration, duration, -1)?,
+            Self::StatusStacks | Self::ModifierStacks => edit.count(count, stacks, 1)?,
+            Self::StatusDuration | Self::ModifierDuration => edit.count(count, duration, -1)?,
             Self::CardCount => {
-                let usual = effect.choice.as_ref().map_or(1, |choice| cards_shown(choice.random));
-                effect.card_count =
-                    Some(edit.whole(effect.card_count.unwrap_or(usual), 1, crate::rules::MAX_CARD_COUNT)?);
+                *count = Some(edit.whole(count.unwrap_or(card_count), 1, crate::rules::MAX_CARD_COUNT)?)
             }
         }
-        Ok(())
+        let is_stray = stray_amount.is_some() || stray_count.is_some();
+        ensure(!is_stray, format_args!("`{field}` means nothing to {}", effect_type.as_str()))
     }
+}
+
+/// The stacks and the duration that the effect has if it states none. `None` is a count without end.
+fn usual_counts(effect: &EffectDefinition, compiler: &Compiler) -> (Option<i32>, Option<i32>) {
+    let applied = effect.kind.literals().applied;
+    if let Some(id) = applied.and_then(|(store, id)| compiler.names.require_attachment(store, id).ok()) {
+        let outline = &compiler.outlines[id];
+        return (Some(outline.default_stacks), Some(outline.default_duration));
+    }
+    let removes_all = matches!(effect.effect_type(), EffectType::RemoveStatus | EffectType::RemoveModifier);
+    ((!removes_all).then_some(0), Some(0))
 }
 
 fn has_parameter(effect: &EffectDefinition, parameter: Parameter) -> bool {
@@ -133,7 +140,9 @@ impl Draft<'_> {
     pub(crate) fn patch(&mut self, patch: &Patch, graft: Graft) -> Drafted {
         match patch {
             Patch::EffectNumeric(EffectPatch { component_id, operation, value, attribute }) => {
-                let fits = |effect: &EffectDefinition| attribute.parameter().is_none_or(|own| effect.kind.takes(own));
+                let fits = |effect: &EffectDefinition| {
+                    attribute.field().1.is_none_or(|parameter| effect.effect_type().takes(parameter))
+                };
                 let compiler = self.compiler;
                 attribute.edit(self.effect(component_id, fits)?, Edit(*operation, *value), compiler)?;
             }
@@ -163,7 +172,10 @@ impl Draft<'_> {
             }
             Patch::EffectContinuation(ContinuationPatch { component_id, continuation }) => {
                 let effect = self.effect(component_id, |effect| has_parameter(effect, Parameter::Amount))?;
-                effect.continuation = continuation.clone().map(Box::new);
+                match effect.kind.literals_mut().amount {
+                    Some(amount) => amount.continuation = continuation.clone().map(Box::new),
+                    None => ensure(continuation.is_none(), "only an effect that changes a resource can overflow")?,
+                }
             }
             Patch::Disposition(patch) => self.patch_disposition(patch)?,
             Patch::Tags(TagsPatch { add, remove }) => {

@@ -1,166 +1,243 @@
-//! The fields that depend on an effect's type.
+//! What depends on an effect's type. Each match here names every type, so a new one cannot be overlooked.
+#![deny(clippy::wildcard_enum_match_arm)]
 
-mod control;
+mod attachment;
+mod cards;
+mod field;
+mod number;
+mod question;
+
+use smallvec::{SmallVec, smallvec};
 
 use crate::compile::compiler::Compiler;
+use crate::compile::formula::sight::Sight;
 use crate::compile::place::Place;
-use crate::definitions::EffectType::*;
+use crate::definitions::EffectKind::*;
 use crate::definitions::*;
 use crate::rules::*;
 
+/// What an effect does for whoever gets it, as far as its default target depends on that.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Benefit {
+    /// It harms, or there is no telling.
+    None,
+    /// It gives something that the mode's `helpfulTags` call a help.
+    Help,
+    /// It removes only statuses that the mode's `harmfulTags` call a harm.
+    Cleanse,
+}
+
+/// The numbers that an effect states in the fields of its type, as opposed to its `parameters`.
+#[derive(Default)]
+pub(crate) struct Literals<'a> {
+    pub amount: Option<&'a ResourceEffect>,
+    /// Each with the parameter that would replace it.
+    counts: SmallVec<[(Parameter, Option<i32>); 2]>,
+    pub count_formula: Option<&'a str>,
+    /// The status or modifier that it applies, whose defaults stand in for absent counts.
+    pub applied: Option<(Store, &'a str)>,
+    pub payload_bindings: &'a [PayloadBinding],
+}
+
+impl Literals<'_> {
+    pub(crate) fn count(&self, wanted: Parameter) -> Option<i32> {
+        self.counts.iter().find(|(parameter, _)| *parameter == wanted)?.1
+    }
+
+    pub(crate) fn values(&self) -> Values {
+        Values {
+            stacks: self.count(Parameter::StatusStacks).or(self.count(Parameter::ModifierStacks)),
+            duration: self.count(Parameter::StatusDuration).or(self.count(Parameter::ModifierDuration)),
+            card_count: self.count(Parameter::CardCount),
+            ..Values::default()
+        }
+    }
+}
+
+/// The [`Literals`] that upgrades and bundles change.
+#[derive(Default)]
+pub(crate) struct LiteralsMut<'a> {
+    pub amount: Option<&'a mut ResourceEffect>,
+    pub counts: SmallVec<[(Parameter, &'a mut Option<i32>); 2]>,
+    pub payload_bindings: &'a mut [PayloadBinding],
+}
+
 impl Compiler {
-    pub(crate) fn ensure_duration(&mut self, at: &Place, duration: Option<i32>) -> Option<()> {
-        let is_valid = duration.is_none_or(|duration| duration > 0 || duration == PERMANENT);
-        self.ensure(is_valid, at, "a duration is above zero, or -1 for permanent")
+    /// Compiles the fields of the effect's type to what it does in play.
+    pub(crate) fn mutation(&mut self, at: &Place, effect: &EffectDefinition, sight: Sight) -> Option<Mutation> {
+        let (effect_type, on_field) = (effect.effect_type(), |change| Mutation::Field(Box::new(change)));
+        match &effect.kind {
+            Damage(fields) | Heal(fields) | ModifyResource(fields) => self.change_resource(at, effect_type, fields),
+            ModifyAttribute(fields) => self.modify_attribute(at, effect, fields),
+            ApplyStatus(fields) => self.apply_status(at, fields),
+            RemoveStatus(fields) => self.remove_status(at, fields),
+            DispelStatus(fields) => self.dispel_status(at, fields),
+            ApplyModifier(fields) => self.apply_modifier(at, fields),
+            RemoveModifier(fields) => self.remove_modifier(at, fields),
+            GainRelic(fields) => self.gain_relic(at, fields),
+            RemoveRelic(fields) => self.remove_relic(at, fields),
+            CondenseStacks(fields) => self.condense_stacks(at, effect, fields),
+            CardZoneFlow(fields) => self.card_zone_flow(at, fields, sight),
+            UpgradeCard(fields) => self.upgrade_card(at, fields, sight),
+            ModifyCard(fields) => self.modify_card(at, fields, sight),
+            PlayCard(fields) => self.play_card(at, fields, sight),
+            Offer(fields) => self.offer(at, effect, fields, sight),
+            Choose(fields) => self.choose(at, effect, fields, sight),
+            Cue(_) => Some(Mutation::Cue),
+            EndTurn(_) => Some(on_field(FieldChange::EndTurn)),
+            GrantTurn(_) => Some(on_field(FieldChange::GrantTurn)),
+            RemoveActor(_) => Some(on_field(FieldChange::Remove)),
+            ActNow(fields) => self.named_action(at, fields).map(FieldChange::ActNow).map(on_field),
+            SetIntent(fields) => self.named_action(at, fields).map(FieldChange::SetIntent).map(on_field),
+            EffectKind::Summon(fields) => self.summon(at, fields, sight).map(on_field),
+            MoveActor(fields) => self.move_actor(at, fields, sight).map(on_field),
+            EndEncounter(fields) => self.end_encounter(at, fields).map(on_field),
+        }
     }
 
-    fn refuse_foreign_fields(&mut self, at: &Place, effect: &EffectDefinition) {
-        let (kind, resource) = (effect.kind, effect.kind.changes_resource());
-        let status = matches!(kind, ApplyStatus | RemoveStatus);
-        let modifier = matches!(kind, ApplyModifier | RemoveModifier);
-        let fields = [
-            ("flatValue", effect.flat_value.is_some() && !resource),
-            ("formulaValue", effect.formula_value.is_some() && !resource),
-            ("calculationChannel", effect.calculation_channel.is_some() && !resource),
-            ("calculationPipelineId", effect.calculation_pipeline_id.is_some() && !resource),
-            ("targetResource", effect.target_resource.is_some() && !resource),
-            ("resourceField", effect.resource_field.is_some() && !resource),
-            ("operation", effect.operation.is_some() && !resource),
-            ("statusId", effect.status_id.is_some() && !status),
-            ("statusStacks", effect.status_stacks.is_some() && !status),
-            ("statusDuration", effect.status_duration.is_some() && kind != ApplyStatus),
-            ("dispel", effect.dispel.is_some() && kind != DispelStatus),
-            ("modifierId", effect.modifier_id.is_some() && !modifier),
-            ("modifierStacks", effect.modifier_stacks.is_some() && !modifier),
-            ("modifierOwner", effect.modifier_owner.is_some() && !modifier),
-            ("modifierDuration", effect.modifier_duration.is_some() && kind != ApplyModifier),
-            ("relicId", effect.relic_id.is_some() && !matches!(kind, GainRelic | RemoveRelic)),
-            ("cardZoneFlowId", effect.card_zone_flow_id.is_some() && !matches!(kind, CardZoneFlow | Choose)),
-            ("cardCount", effect.card_count.is_some() && !kind.takes(Parameter::CardCount)),
-            ("payloadBindings", !effect.payload_bindings.is_empty() && !matches!(kind, ApplyStatus | ApplyModifier)),
-            ("condensationRecipeId", effect.condensation_recipe_id.is_some() && kind != CondenseStacks),
-            ("attributeMutation", effect.attribute_mutation.is_some() && kind != ModifyAttribute),
-            ("offer", effect.offer.is_some() && kind != Offer),
-            ("choice", effect.choice.is_some() && kind != Choose),
-            ("cardDefinitionId", effect.card_definition_id.is_some() && kind != CardZoneFlow),
-            ("cardInstanceIds", effect.card_instance_ids.is_some() && kind != CardZoneFlow),
-            ("countFormula", effect.count_formula.is_some() && !(status || modifier || kind == CardZoneFlow)),
-            ("cards", effect.cards.is_some() && !matches!(kind, CardZoneFlow | UpgradeCard | ModifyCard | PlayCard)),
-            ("upgradeId", effect.upgrade_id.is_some() && kind != UpgradeCard),
-            ("replacesInSlot", effect.replaces_in_slot && kind != UpgradeCard),
-            ("cardChange", effect.card_change.is_some() && kind != ModifyCard),
-            ("lifetime", effect.lifetime.is_some() && !matches!(kind, UpgradeCard | ModifyCard)),
-            ("play", effect.play.is_some() && kind != PlayCard),
-            ("actionId", effect.action_id.is_some() && !matches!(kind, ActNow | SetIntent)),
-            ("summon", effect.summon.is_some() && kind != EffectType::Summon),
-            ("position", effect.position.is_some() && !matches!(kind, EffectType::Summon | MoveActor)),
-            ("ending", effect.ending.is_some() && kind != EndEncounter),
-        ];
-        self.refuse_unused(at, kind.as_str(), &fields);
-    }
-
-    pub(crate) fn mutation(
-        &mut self,
-        at: &Place,
-        effect: &EffectDefinition,
-        sight: crate::compile::formula::sight::Sight,
-    ) -> Option<Mutation> {
-        self.refuse_foreign_fields(at, effect);
-        self.ensure_duration(&at.field("statusDuration"), effect.status_duration);
-        self.ensure_duration(&at.field("modifierDuration"), effect.modifier_duration);
-        let (store, field, id, holder) = match effect.kind {
-            Damage | Heal | ModifyResource => return self.resource_mutation(at, effect),
-            DispelStatus => return self.dispel(&at.field("dispel"), &effect.dispel.clone().unwrap_or_default()),
-            CardZoneFlow if effect.cards.is_none() => return self.flow_mutation(at, effect),
-            CardZoneFlow | UpgradeCard | ModifyCard | PlayCard => return self.card_work(at, effect, sight),
-            EndTurn | GrantTurn | ActNow | SetIntent | EffectType::Summon | RemoveActor | MoveActor | EndEncounter => {
-                return self.field_change(at, effect, sight);
+    /// An effect that states its target has none.
+    pub(crate) fn benefit(&self, effect: &EffectDefinition) -> Benefit {
+        if effect.selector().is_some() {
+            return Benefit::None;
+        }
+        let (benefit, holds) = match &effect.kind {
+            Heal(fields) | ModifyResource(fields) => (Benefit::Help, self.is_helpful_gain(effect, fields)),
+            ApplyStatus(fields) => (Benefit::Help, self.is_helpful_attachment(Store::Status, &fields.status_id)),
+            ApplyModifier(fields) => (Benefit::Help, self.is_helpful_attachment(Store::Modifier, &fields.modifier_id)),
+            RemoveStatus(fields) => {
+                (Benefit::Cleanse, fields.status_id.as_ref().is_some_and(|id| self.is_harmful_status(id)))
             }
-            CondenseStacks => return self.condensation(at, effect),
-            Cue => return Some(Mutation::Cue),
-            ModifyAttribute => return self.stat_mutation(at, effect),
-            Offer => return self.offer(at, effect, sight),
-            Choose => return self.choice(at, effect, sight),
-            ApplyStatus | RemoveStatus => (Store::Status, "statusId", &effect.status_id, Some(HolderRule::Target)),
-            GainRelic | RemoveRelic => (Store::Relic, "relicId", &effect.relic_id, Some(HolderRule::Run)),
-            ApplyModifier | RemoveModifier => {
-                let holder = self.holder(&at.field("modifierOwner"), effect.modifier_owner.as_ref());
-                (Store::Modifier, "modifierId", &effect.modifier_id, holder)
+            DispelStatus(fields) => {
+                (Benefit::Cleanse, fields.dispel.as_ref().is_some_and(|dispel| self.dispels_only_harm(dispel)))
             }
+            Damage(_)
+            | ModifyAttribute(_)
+            | RemoveModifier(_)
+            | GainRelic(_)
+            | RemoveRelic(_)
+            | CondenseStacks(_)
+            | CardZoneFlow(_)
+            | UpgradeCard(_)
+            | ModifyCard(_)
+            | PlayCard(_)
+            | Offer(_)
+            | Choose(_)
+            | Cue(_)
+            | EndTurn(_)
+            | GrantTurn(_)
+            | RemoveActor(_)
+            | ActNow(_)
+            | SetIntent(_)
+            | EffectKind::Summon(_)
+            | MoveActor(_)
+            | EndEncounter(_) => return Benefit::None,
         };
-        let id = self.require(id.as_ref(), at, format_args!("{} needs a `{field}`", effect.kind.as_str()))?;
-        let (attachment, holder) = (self.attachment_id(&at.field(field), store, id)?, holder?);
-        Some(match effect.kind {
-            ApplyStatus | ApplyModifier | GainRelic => Mutation::Attach { attachment, holder },
-            _ => Mutation::Detach { attachment, holder },
-        })
+        if holds { benefit } else { Benefit::None }
     }
+}
 
-    pub(crate) fn resource_mutation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
-        Some(Mutation::Resource {
-            resource: self.resource_or(at, ("targetResource", &effect.target_resource), self.mode.target_resource)?,
-            field: effect.resource_field.unwrap_or_default(),
-            operation: match effect.kind {
-                Damage => ResourceOperation::Subtract,
-                Heal => ResourceOperation::Add,
-                _ => effect.operation.unwrap_or_default(),
+impl EffectKind {
+    pub(crate) fn literals(&self) -> Literals<'_> {
+        use Parameter::*;
+        let none = Literals::default();
+        match self {
+            Damage(fields) | Heal(fields) | ModifyResource(fields) => Literals { amount: Some(fields), ..none },
+            ApplyStatus(fields) => Literals {
+                counts: smallvec![(StatusStacks, fields.status_stacks), (StatusDuration, fields.status_duration)],
+                count_formula: fields.count_formula.as_deref(),
+                applied: fields.status_id.as_deref().map(|id| (Store::Status, id)),
+                payload_bindings: &fields.payload_bindings,
+                ..none
             },
-        })
-    }
-
-    fn stat_mutation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
-        self.require(effect.parameters.first(), at, "MODIFY_ATTRIBUTE needs an `Amount` parameter");
-        let written =
-            self.require(effect.attribute_mutation.as_ref(), at, "MODIFY_ATTRIBUTE needs an `attributeMutation`")?;
-        let name = stat_name(&written.component_id, &written.value_id);
-        let stat = match self.mode.is_provisional {
-            true => self.names.stats.intern(&name),
-            false => self.find(&at.field("attributeMutation").field("valueId"), "stat", |names| &names.stats, &name)?,
-        };
-        Some(Mutation::Stat {
-            stat,
-            operation: written.operation,
-            is_for_run: written.lifetime == AttributeLifetime::RunBase,
-        })
-    }
-
-    pub(crate) fn holder(&mut self, at: &Place, owner: Option<&ModifierOwner>) -> Option<HolderRule> {
-        let Some(ModifierOwner { kind, id }) = owner else { return Some(HolderRule::Target) };
-        let in_id = &at.field("id");
-        Some(match (kind, id) {
-            (OwnerKind::Entity, None) => HolderRule::Target,
-            (OwnerKind::Entity, Some(id)) => HolderRule::Actor(self.actor_name(in_id, id)?),
-            (OwnerKind::Side, None) => HolderRule::TargetSide,
-            (OwnerKind::Side, Some(id)) => HolderRule::Side(self.find(in_id, "side", |names| &names.sides, id)?),
-            (OwnerKind::Run | OwnerKind::Global, _) => {
-                self.refuse_unused(at, format_args!("the kind {kind:?}"), &[("id", id.is_some())]);
-                if *kind == OwnerKind::Run { HolderRule::Run } else { HolderRule::Global }
+            ApplyModifier(fields) => Literals {
+                counts: smallvec![
+                    (ModifierStacks, fields.modifier_stacks),
+                    (ModifierDuration, fields.modifier_duration)
+                ],
+                count_formula: fields.count_formula.as_deref(),
+                applied: fields.modifier_id.as_deref().map(|id| (Store::Modifier, id)),
+                payload_bindings: &fields.payload_bindings,
+                ..none
+            },
+            RemoveStatus(RemoveStatusEffect { status_stacks, count_formula, .. }) => Literals {
+                counts: smallvec![(StatusStacks, *status_stacks)],
+                count_formula: count_formula.as_deref(),
+                ..none
+            },
+            RemoveModifier(RemoveModifierEffect { modifier_stacks, count_formula, .. }) => Literals {
+                counts: smallvec![(ModifierStacks, *modifier_stacks)],
+                count_formula: count_formula.as_deref(),
+                ..none
+            },
+            CardZoneFlow(CardZoneFlowEffect { card_count, count_formula, .. }) => Literals {
+                counts: smallvec![(CardCount, *card_count)],
+                count_formula: count_formula.as_deref(),
+                ..none
+            },
+            Offer(OfferEffect { card_count, .. }) | Choose(ChooseEffect { card_count, .. }) => {
+                Literals { counts: smallvec![(CardCount, *card_count)], ..none }
             }
-        })
+            ModifyAttribute(_)
+            | DispelStatus(_)
+            | GainRelic(_)
+            | RemoveRelic(_)
+            | CondenseStacks(_)
+            | UpgradeCard(_)
+            | ModifyCard(_)
+            | PlayCard(_)
+            | Cue(_)
+            | EndTurn(_)
+            | GrantTurn(_)
+            | RemoveActor(_)
+            | ActNow(_)
+            | SetIntent(_)
+            | EffectKind::Summon(_)
+            | MoveActor(_)
+            | EndEncounter(_) => none,
+        }
     }
 
-    fn dispel(&mut self, at: &Place, dispel: &Dispel) -> Option<Mutation> {
-        let statuses = self.each(at, "statusIds", &dispel.status_ids, |compiler, at, id| {
-            compiler.attachment_id(at, Store::Status, id)
-        });
-        let source = self.optional(at, "sourceEntityId", dispel.source_entity_id.as_deref(), Self::actor_name);
-        Some(Mutation::Dispel(Box::new(DispelRule {
-            required_tags: self.asked_tags(at, "requiredTags", &dispel.required_tags),
-            statuses: statuses?,
-            source: source?,
-            maximum: dispel.maximum_instances.map_or(usize::MAX, |maximum| maximum as usize),
-            order: dispel.order,
-        })))
-    }
-
-    pub(crate) fn effect_flow(&mut self, at: &Place, effect: &EffectDefinition) -> Option<FlowId> {
-        let id = self.require(effect.card_zone_flow_id.as_ref(), at, "the effect needs a `cardZoneFlowId`")?;
-        self.invocable_flow(&at.field("cardZoneFlowId"), id, Invocation::Effect)
-    }
-
-    fn flow_mutation(&mut self, at: &Place, effect: &EffectDefinition) -> Option<Mutation> {
-        let card = self.optional(at, "cardDefinitionId", effect.card_definition_id.as_deref(), Self::card_id);
-        let flow = self.effect_flow(at, effect)?;
-        Some(Mutation::Flow { flow, card: card?, instances: effect.card_instance_ids.clone() })
+    pub(crate) fn literals_mut(&mut self) -> LiteralsMut<'_> {
+        use Parameter::*;
+        let none = LiteralsMut::default();
+        match self {
+            Damage(fields) | Heal(fields) | ModifyResource(fields) => LiteralsMut { amount: Some(fields), ..none },
+            ApplyStatus(ApplyStatusEffect { status_stacks, status_duration, payload_bindings, .. }) => {
+                let counts = smallvec![(StatusStacks, status_stacks), (StatusDuration, status_duration)];
+                LiteralsMut { counts, payload_bindings, ..none }
+            }
+            ApplyModifier(ApplyModifierEffect { modifier_stacks, modifier_duration, payload_bindings, .. }) => {
+                let counts = smallvec![(ModifierStacks, modifier_stacks), (ModifierDuration, modifier_duration)];
+                LiteralsMut { counts, payload_bindings, ..none }
+            }
+            RemoveStatus(fields) => {
+                LiteralsMut { counts: smallvec![(StatusStacks, &mut fields.status_stacks)], ..none }
+            }
+            RemoveModifier(fields) => {
+                LiteralsMut { counts: smallvec![(ModifierStacks, &mut fields.modifier_stacks)], ..none }
+            }
+            CardZoneFlow(CardZoneFlowEffect { card_count, .. })
+            | Offer(OfferEffect { card_count, .. })
+            | Choose(ChooseEffect { card_count, .. }) => {
+                LiteralsMut { counts: smallvec![(CardCount, card_count)], ..none }
+            }
+            ModifyAttribute(_)
+            | DispelStatus(_)
+            | GainRelic(_)
+            | RemoveRelic(_)
+            | CondenseStacks(_)
+            | UpgradeCard(_)
+            | ModifyCard(_)
+            | PlayCard(_)
+            | Cue(_)
+            | EndTurn(_)
+            | GrantTurn(_)
+            | RemoveActor(_)
+            | ActNow(_)
+            | SetIntent(_)
+            | EffectKind::Summon(_)
+            | MoveActor(_)
+            | EndEncounter(_) => none,
+        }
     }
 }

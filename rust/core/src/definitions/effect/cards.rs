@@ -1,6 +1,6 @@
-//! The settings of effects that change cards, play them, or change who is on the field.
+//! The effects that move, change or play cards.
 
-use super::{Controller, NumberOrFormula, definition, keywords, yes};
+use crate::definitions::{CardQueryUse, NumberOrFormula, definition, keywords, partial_definition, yes};
 
 keywords! {
     /// How long a change to a card lasts. Only `Run` outlasts an encounter.
@@ -18,13 +18,48 @@ keywords! {
         Add,
         Set,
     }
+}
 
-    pub(crate) enum EndingOutcome {
-        Victory,
-        /// The player falls.
-        Defeat,
-        /// Nobody wins, and the run can go on.
-        Draw,
+partial_definition! {
+    pub(crate) struct CardZoneFlowEffect {
+        pub card_zone_flow_id: Option<String>,
+        /// The flow reads it as `requestedCount`: 1 unless given.
+        #[schemars(range(min = 1, max = 4096))]
+        pub card_count: Option<i32>,
+        /// A computed card count, without a pipeline. Rounded down; zero skips the effect.
+        pub count_formula: Option<String>,
+        /// The card that the flow's `$input` creates.
+        pub card_definition_id: Option<String>,
+        /// The cards that the flow's `Explicit` selection takes.
+        pub card_instance_ids: Option<Vec<u32>>,
+        /// The flow takes these as its `Explicit` cards, or creates copies of them as `$input`.
+        pub cards: Option<Box<CardQueryUse>>,
+    }
+
+    pub(crate) struct UpgradeCardEffect {
+        /// The cards that the effect is about.
+        pub cards: Option<Box<CardQueryUse>>,
+        /// Unless given, the first `Base` upgrade that lists the card and fits it.
+        pub upgrade_id: Option<String>,
+        /// Where the slot is full, its oldest upgrade makes room.
+        #[serde(default)]
+        pub replaces_in_slot: bool,
+        /// Unless given, `Encounter` within one, and otherwise `Run`.
+        pub lifetime: Option<ChangeLifetime>,
+    }
+
+    pub(crate) struct ModifyCardEffect {
+        /// The cards that the effect is about.
+        pub cards: Option<Box<CardQueryUse>>,
+        pub card_change: Option<Box<CardChangeDefinition>>,
+        /// Unless given, `Encounter` within one, and otherwise `Run`.
+        pub lifetime: Option<ChangeLifetime>,
+    }
+
+    pub(crate) struct PlayCardEffect {
+        /// The cards that the effect is about.
+        pub cards: Option<Box<CardQueryUse>>,
+        pub play: Option<PlayDefinition>,
     }
 }
 
@@ -71,30 +106,5 @@ definition! {
         pub free: bool,
         /// Where the card goes, instead of where it usually does.
         pub card_zone_resolution_flow_id: Option<String>,
-    }
-
-    /// It joins the side of the effect's target, and is the `TARGET` of the effect's children.
-    pub(crate) struct SummonDefinition {
-        pub entity_id: String,
-        #[serde(default)]
-        pub controller: Controller,
-        /// Without it, its first turn is in the next round.
-        #[serde(default)]
-        pub acts_this_round: bool,
-    }
-
-    pub(crate) struct EndingDefinition {
-        pub outcome: EndingOutcome,
-        /// A name for this way of ending, such as `escaped`, which events and views carry.
-        pub ending_id: Option<String>,
-    }
-
-    /// A way for an encounter to end, beside the defeat of a side.
-    pub(crate) struct EncounterEnding {
-        /// A formula, which may name actors by id. It is tested between actions, and as a round starts.
-        pub condition: String,
-        pub outcome: EndingOutcome,
-        /// A name for this way of ending, which events and views carry.
-        pub ending_id: Option<String>,
     }
 }

@@ -1,0 +1,62 @@
+//! The effects on turns, on who is on the field, and on how the encounter ends.
+
+use crate::definitions::{Controller, NumberOrFormula, definition, keywords, partial_definition};
+
+keywords! {
+    pub(crate) enum EndingOutcome {
+        Victory,
+        /// The player falls.
+        Defeat,
+        /// Nobody wins, and the run can go on.
+        Draw,
+    }
+}
+
+partial_definition! {
+    pub(crate) struct ActionEffect {
+        /// The action that the target takes, or intends to take.
+        pub action_id: Option<String>,
+    }
+
+    pub(crate) struct SummonEffect {
+        pub summon: Option<Box<SummonDefinition>>,
+        /// Its place among the living of the side, from 0: the last unless given.
+        pub position: Option<NumberOrFormula>,
+    }
+
+    pub(crate) struct MoveActorEffect {
+        /// The target's new place among the living of its side, from 0.
+        pub position: Option<NumberOrFormula>,
+    }
+
+    pub(crate) struct EndEncounterEffect {
+        pub ending: Option<EndingDefinition>,
+    }
+}
+
+definition! {
+    /// It joins the side of the effect's target, and is the `TARGET` of the effect's children.
+    pub(crate) struct SummonDefinition {
+        pub entity_id: String,
+        #[serde(default)]
+        pub controller: Controller,
+        /// Without it, its first turn is in the next round.
+        #[serde(default)]
+        pub acts_this_round: bool,
+    }
+
+    pub(crate) struct EndingDefinition {
+        pub outcome: EndingOutcome,
+        /// A name for this way of ending, such as `escaped`, which events and views carry.
+        pub ending_id: Option<String>,
+    }
+
+    /// A way for an encounter to end, beside the defeat of a side.
+    pub(crate) struct EncounterEnding {
+        /// A formula, which may name actors by id. It is tested between actions, and as a round starts.
+        pub condition: String,
+        pub outcome: EndingOutcome,
+        /// A name for this way of ending, which events and views carry.
+        pub ending_id: Option<String>,
+    }
+}
