@@ -54,7 +54,7 @@ func test_a_complete_simulation_gives_its_reports_and_its_shard():
 	var options = {"count": 6, "first": 4, "cards": true, "excluded_cards": ["rage"]}
 	var simulation = CombatSimulation.start(expedition, &"run", options)
 	simulation.wait()
-	assert_contains(simulation.get_csv(), '"A","card","cut","Cut",6,')
+	assert_contains(simulation.get_csv(), "A,card,cut,Cut,6,")
 	assert_contains(simulation.get_html(), "<h1>6 runs of run, seed 0, without rage, numbers 4 to 9</h1>")
 	var shard = JSON.parse_string(simulation.get_shard())
 	assert_eq([shard.format, shard.subject.excludedCards], ["cardwright-shard", ["rage"]])

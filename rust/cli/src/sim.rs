@@ -6,18 +6,14 @@ use std::thread;
 use std::time::Instant;
 
 use cardwright_core::Content;
-use cardwright_core::sim::{Bot, MAX_EFFORT, Settings, Simulation, Tally, read_loadout};
+use cardwright_core::sim::{Bot, Job, MAX_EFFORT, Settings, Shard, Simulation, read_loadout};
 use clap::{ArgGroup, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use rayon::prelude::*;
 
 use crate::failure::Failure;
 use crate::input::{self, NotedFiles};
 use crate::reports::{Files, Simulated, Speed};
 use crate::words::counted;
-
-/// Enough batches that no thread waits long for the last one.
-const BATCHES_PER_THREAD: u64 = 16;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("count").required(true).args(["fights", "runs"])))]
@@ -104,21 +100,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Simulated, Failure> {
 
     let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
     let (threads, start) = (arguments.threads.unwrap_or_else(cores).min(count), Instant::now());
-    let tally = play(&simulation, &numbers, threads, arguments.largest_batch())?;
-    let fights_per_second = tally.summary().fights as f64 / start.elapsed().as_secs_f64().max(1e-9);
-    files.write(&simulation.shard(numbers.start, tally), Some(Speed { threads, fights_per_second }))
+    let shard = play(simulation, numbers, threads)?;
+    let fights_per_second = shard.report().summary().fights as f64 / start.elapsed().as_secs_f64().max(1e-9);
+    files.write(&shard, Some(Speed { threads, fights_per_second }))
 }
 
 impl Arguments {
-    /// No larger than it takes to hide the cost of warming up an engine, so that the progress bar moves.
-    fn largest_batch(&self) -> u64 {
-        match ([Some(self.bot), self.versus_bot].contains(&Some(Bot::Search)), self.runs) {
-            (true, Some(_)) => 1,
-            (false, None) => 4096,
-            _ => 32,
-        }
-    }
-
     fn prepare(
         &self,
         content: &Content,
@@ -150,21 +137,14 @@ fn implied_run<'a>(content: &'a Content, encounter: Option<&'a str>) -> Result<&
     }
 }
 
-fn play(simulation: &Simulation, numbers: &Range<u64>, threads: u64, largest_batch: u64) -> Result<Tally, Failure> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build().map_err(|error| {
-        Failure::new("no_threads", format!("{} cannot be started: {error}", counted(threads, "thread")))
-    })?;
-    let count = numbers.end - numbers.start;
+fn play(simulation: Simulation, numbers: Range<u64>, threads: u64) -> Result<Shard, Failure> {
     // It draws on standard error, and only if that is a terminal.
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}, {eta} left");
-    let bar = ProgressBar::new(count).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let bar = bar.with_finish(ProgressFinish::AndClear);
-    let size = (count / (threads * BATCHES_PER_THREAD)).clamp(1, largest_batch);
-    let batch = |index: u64| {
-        let first = numbers.start + index * size;
-        let tally = simulation.fights(first..first.saturating_add(size).min(numbers.end));
-        bar.inc(tally.count());
-        tally
-    };
-    Ok(pool.install(|| (0..count.div_ceil(size)).into_par_iter().map(batch).reduce(Tally::default, Tally::merged)))
+    let bar = ProgressBar::new(numbers.end - numbers.start).with_finish(ProgressFinish::AndClear);
+    let bar = bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let job = Job::start(simulation, numbers, threads, move |played| bar.inc(played)).map_err(|error| {
+        Failure::new("no_threads", format!("{} cannot be started: {error}", counted(threads, "thread")))
+    })?;
+    job.wait();
+    Ok(job.shard().expect("nothing cancels the job"))
 }

@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::fs;
 
 use serde_json::{Value, json};
@@ -39,6 +40,13 @@ fn figures(dir: &TempDir, line: &str) -> Value {
     assert_eq!(status, 0, "{output}");
     output.as_object_mut().unwrap().retain(|key, _| key != "threads" && key != "fightsPerSecond");
     output
+}
+
+/// These columns of each row of `out.csv`. The reader refuses a row whose length is not the header's.
+fn csv_cells<const N: usize>(dir: &TempDir, columns: [&str; N]) -> Vec<[String; N]> {
+    let rows =
+        csv::Reader::from_path(dir.path().join("out.csv")).unwrap().into_deserialize::<HashMap<String, String>>();
+    rows.map(Result::unwrap).map(|row| columns.map(|column| row[column].clone())).collect()
 }
 
 #[test]
@@ -172,10 +180,9 @@ fn a_version_1_shard_still_opens() {
 fn text_from_content_stays_text_in_html_and_csv() {
     let game = game();
     figures(&game, "sim new --runs 20 --seed 1 --versus old --csv out.csv --html out.html");
-    let [csv, html] = ["out.csv", "out.html"].map(|name| fs::read_to_string(game.path().join(name)).unwrap());
-    assert_says(&csv, &[r#""A","card","b","'=1+1",20,"#, r#""' @a"";'-b""#, r#""B-A","difference""#]);
-    let columns = csv.lines().next().unwrap().split(',').count();
-    assert!(csv.lines().all(|line| line.split(',').count() == columns), "{csv}");
+    let names = [NAMES[0], "'=1+1", "' @a\";'-b"].map(|name| ["card", name]);
+    assert_eq!(csv_cells(&game, ["kind", "name"])[2..5], names);
+    let html = fs::read_to_string(game.path().join("out.html")).unwrap();
     assert_says(&html, &["&#60;script&#62;alert(&#39;&#38;&#39;)", "<svg"]);
     assert!(!["<script", "src=", "href=", "url(", "@import"].iter().any(|part| html.contains(part)));
 }
@@ -206,13 +213,9 @@ fn a_side_that_never_finishes_gains_no_health_and_is_marked_in_the_csv() {
     fs::write(game.path().join("old/actions.json"), r#"{ "bite": {} }"#).unwrap();
     let line = "sim new --versus old --loadout blunt.json --encounter cellar --fights 5 --seed 1 --max-rounds 4";
     assert_eq!(figures(&game, &format!("{line} --csv out.csv"))["difference"]["health"]["value"], 0.0);
-    let csv = fs::read_to_string(game.path().join("out.csv")).unwrap();
-    let cells = |start: &str| {
-        let row = csv.lines().find(|row| row.starts_with(start)).unwrap();
-        let cell = |name| csv.lines().next().unwrap().split(',').zip(row.split(',')).find(|own| own.0 == name);
-        ["turns", "unfinished", "faulty"].map(|name| cell(name).unwrap().1)
-    };
-    assert_eq!([cells(r#""A","total""#), cells(r#""B","total""#)], [["1", "0", "0"], ["4", "5", "0"]]);
+    let rows = csv_cells(&game, ["side", "kind", "turns", "unfinished", "faulty"]);
+    let totals: Vec<_> = rows.into_iter().filter(|row| row[1] == "total").collect();
+    assert_eq!(totals, [["A", "total", "1", "0", "0"], ["B", "total", "4", "5", "0"]]);
 }
 
 #[test]
@@ -223,7 +226,7 @@ fn one_fight_gives_no_interval_of_a_mean_and_no_verdict() {
     assert_eq!(output["difference"]["health"], json!({ "value": 100.0 }));
     assert!(output["healthInterval"].is_null() && output["turnsInterval"].is_null(), "{output}");
     let [csv, html] = ["out.csv", "out.html"].map(|name| fs::read_to_string(game.path().join(name)).unwrap());
-    assert_says(&csv, &[r#""difference","cellar","",1,1,,,0,,,100,,,"#]);
+    assert_says(&csv, &["B-A,difference,cellar,,1,1,,,0,,,100,,,"]);
     assert!(html.contains("Too few to tell") && !html.contains("A clear difference"));
     assert_says(&text(&game, line).1, &["Final health  +100.00, from too few to tell"]);
 }

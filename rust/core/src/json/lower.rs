@@ -5,8 +5,9 @@
 use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value};
 
@@ -17,7 +18,7 @@ type Schema = Map<String, Value>;
 impl Shapes {
     pub(crate) fn of<T: JsonSchema + 'static>() -> Arc<Shapes> {
         static CACHE: Mutex<BTreeMap<TypeId, Arc<Shapes>>> = Mutex::new(BTreeMap::new());
-        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut cache = CACHE.lock();
         Arc::clone(cache.entry(TypeId::of::<T>()).or_insert_with(|| {
             let mut generator = SchemaGenerator::default();
             let root = generator.subschema_for::<T>();

@@ -12,10 +12,9 @@ mod rewrite;
 mod scalar;
 mod shape;
 mod source;
+mod syntax;
 #[cfg(test)]
 pub(crate) mod tests;
-mod text;
-mod tokens;
 mod tree;
 
 pub use clean::MAX_ENTRIES;
@@ -28,7 +27,7 @@ pub(crate) use rewrite::{Filled, Rewriter, Written, rewrite};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 pub(crate) use shape::Shapes;
-pub use text::{DecodeError, decode};
+pub(crate) use source::decode_or_explain;
 pub(crate) use tree::{Data, Node};
 
 use crate::problem::{Problem, Report};

@@ -1,17 +1,19 @@
-//! Builds the tree from tokens. Beyond strict JSON it allows comments and trailing commas only.
+//! Parses a file with `jsonc-parser`, and turns the result into a tree that owns its text.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use jsonc_parser::ast::{self, ObjectPropName, StringLit};
+use jsonc_parser::common::Ranged;
 use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, parse_to_ast};
 use serde_json::Number;
 
-use super::origin::{Origin, Step, push_step};
-use super::source::Source;
-use super::text::decode;
-use super::tokens::{Tokens, Unscanned};
+use super::origin::Origin;
+use super::source::{Source, decode};
+use super::syntax::{self, SYNTAX};
 use super::tree::{Data, Literal, Node, Span};
-use crate::problem::{Problem, clip};
+use crate::problem::Problem;
 
 /// The size of the largest file that is read.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
@@ -21,7 +23,7 @@ pub const MAX_DEPTH: usize = 84;
 /// How many values one file may hold, or all the files of a package and its dependencies.
 pub const MAX_VALUES: usize = 1_000_000;
 
-/// What one file may hold. The values are counted on over all the files that are parsed under it.
+/// What one file may hold. The count of values carries over to the next file that is parsed with the same limits.
 pub(crate) struct Limits {
     pub(crate) bytes: usize,
     pub(crate) depth: usize,
@@ -39,185 +41,84 @@ impl Limits {
     }
 }
 
-type Parsed<T> = Result<T, Box<Problem>>;
-
-pub(crate) fn parse(file: &str, bytes: &[u8], limits: &mut Limits) -> Parsed<Origin> {
+pub(crate) fn parse(file: &str, bytes: &[u8], limits: &mut Limits) -> Result<Origin, Box<Problem>> {
     if bytes.len() > limits.bytes {
         let message = format!("the file is larger than the limit of {} MiB", limits.bytes >> 20);
         return Err(Box::new(Problem::in_file(file, "file_too_large", message)));
     }
-    let text = decode(bytes).map_err(|error| Problem {
-        line: error.line,
-        column: error.column,
-        ..Problem::in_file(file, "invalid_encoding", error.message)
-    })?;
-    let source = Arc::new(Source::new(file, text));
-    let tokens = Tokens::new(&source.text);
-    let mut parser = Parser { source: &source, tokens, limits, siblings: Vec::new(), depth: 0 };
-    let first = parser.next()?;
-    if first.is_none() {
-        return Err(parser.syntax_error(parser.span(), "the file is empty; write at least `{}`".to_owned()));
-    }
-    parser.value(first, Literal::default())?;
-    match parser.next()? {
-        None => Ok(Origin::root(parser.siblings.swap_remove(0))),
-        extra => Err(parser.unexpected(&extra, "the end of the file")),
-    }
+    let source = Arc::new(Source::new(file, decode(file, bytes)?));
+    check_tokens(&source, limits)?;
+    let parsed = parse_to_ast(&source.text, &CollectOptions::default(), &SYNTAX);
+    let Some(value) = parsed.map_err(|error| syntax::explain(&source, &error))?.value else {
+        let (end, message) = (source.text.len(), "the file is empty; write at least `{}`".to_owned());
+        return Err(syntax::problem(&source, end..end, "invalid_json", message));
+    };
+    Ok(Origin::root(node(&source, Literal::default(), value)))
 }
 
-struct Parser<'a> {
-    source: &'a Arc<Source>,
-    tokens: Tokens<'a>,
-    limits: &'a mut Limits,
-    /// The finished children of every open list and object, so that each allocates once.
-    siblings: Vec<Node>,
-    depth: usize,
-}
-
-impl<'a> Parser<'a> {
-    #[inline(always)]
-    fn next(&mut self) -> Parsed<Option<Token<'a>>> {
-        self.tokens.next().map_err(|error| self.unscanned(*error))
-    }
-
-    fn span(&self) -> Span {
-        self.tokens.span
-    }
-
-    /// Adds the value to `siblings`.
-    #[inline(always)]
-    fn value(&mut self, token: Option<Token<'a>>, key: Literal) -> Parsed<()> {
-        let span = self.span();
-        self.limits.values_read += 1;
-        if self.limits.is_spent() {
-            return Err(self.too_many_values());
-        }
-        let data = match token {
-            Some(Token::Null) => Data::Null,
-            Some(Token::Boolean(value)) => Data::Bool(value),
-            Some(Token::Number(text)) => Data::Number(canonical_number(text)),
-            Some(Token::String(text)) => Data::String(self.literal(text).unescaped),
-            Some(Token::OpenBracket) => Data::Array(self.children(false)?),
-            Some(Token::OpenBrace) => Data::Object(self.children(true)?),
-            other => return Err(self.unexpected(&other, "a value")),
-        };
-        self.siblings.push(Node { source: Arc::clone(self.source), key, span, data });
-        Ok(())
-    }
-
-    fn children(&mut self, is_object: bool) -> Parsed<Arc<[Node]>> {
-        if self.depth >= self.limits.depth {
-            let message = format!("lists and objects are nested deeper than the limit of {}", self.limits.depth);
-            return Err(self.fault(self.span(), "nested_too_deep", message));
-        }
-        let closes = |token: &Option<Token>| match token {
-            Some(Token::CloseBrace) => is_object,
-            Some(Token::CloseBracket) => !is_object,
-            _ => false,
-        };
-        let first = self.siblings.len();
-        self.depth += 1;
-        let mut token = self.next()?;
-        while !closes(&token) {
-            let (index, key) = (self.siblings.len() - first, self.span());
-            let parsed = if is_object {
-                let key = self.key(token)?;
-                self.after_key().and_then(|token| self.value(token, key))
-            } else {
-                self.value(token, Literal::default())
-            };
-            parsed.map_err(|problem| self.within(is_object.then_some(key), index, problem))?;
-            token = self.next()?;
-            if matches!(token, Some(Token::Comma)) {
-                token = self.next()?;
-            } else if !closes(&token) {
-                return Err(self.unexpected(&token, if is_object { "`,` or `}`" } else { "`,` or `]`" }));
-            }
-        }
-        self.depth -= 1;
-        Ok(self.siblings.drain(first..).collect())
-    }
-
-    #[inline(always)]
-    fn key(&self, token: Option<Token<'a>>) -> Parsed<Literal> {
+/// Refuses what the parser would let through: a file that is too deep or has too many values, and a line break inside
+/// a string. It runs first, because the parser would spend the stack and the memory that the limits protect.
+fn check_tokens(source: &Source, limits: &mut Limits) -> Result<(), Box<Problem>> {
+    let mut depth = 0usize;
+    for (token, span) in syntax::tokens(&source.text) {
         match token {
-            Some(Token::String(text)) => Ok(self.literal(text)),
-            other => Err(self.unexpected(&other, "a name in double quotes, or `}`")),
+            Token::OpenBrace | Token::OpenBracket => depth += 1,
+            Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
+            // The string before it was counted, but is a key and not a value.
+            Token::Colon => limits.values_read = limits.values_read.saturating_sub(1),
+            Token::String(_) if source.text[span.clone()].bytes().any(|byte| byte < b' ') => {
+                let message = "this text lacks its closing quote, or holds a line break or tab (write \\n or \\t)";
+                return Err(syntax::problem(source, span, "invalid_json", message.to_owned()));
+            }
+            _ => {}
+        }
+        let starts_value = !matches!(token, Token::CloseBrace | Token::CloseBracket | Token::Colon | Token::Comma);
+        limits.values_read += usize::from(starts_value);
+        if limits.is_spent() {
+            let message = format!("here the content passes the limit of {} values", limits.values);
+            return Err(syntax::problem(source, span, "file_too_large", message));
+        } else if depth > limits.depth {
+            let message = format!("lists and objects are nested deeper than the limit of {}", limits.depth);
+            return Err(syntax::problem(source, span, "nested_too_deep", message));
         }
     }
-
-    /// The token after the colon.
-    #[inline(always)]
-    fn after_key(&mut self) -> Parsed<Option<Token<'a>>> {
-        match self.next()? {
-            Some(Token::Colon) => self.next(),
-            other => Err(self.unexpected(&other, "`:`")),
-        }
-    }
-
-    #[inline(always)]
-    fn literal(&self, text: Cow<'a, str>) -> Literal {
-        let unescaped = match text {
-            Cow::Borrowed(_) => None,
-            Cow::Owned(text) => Some(Arc::new(text)),
-        };
-        Literal { span: self.span(), unescaped }
-    }
-
-    #[cold]
-    fn too_many_values(&self) -> Box<Problem> {
-        let message = format!("here the content passes the limit of {} values", self.limits.values);
-        self.fault(self.span(), "file_too_large", message)
-    }
-
-    /// A problem gains its path on the way out.
-    #[cold]
-    fn within(&self, key: Option<Span>, index: usize, mut problem: Box<Problem>) -> Box<Problem> {
-        let name = key.map(|key| &self.source.text[key.start as usize + 1..key.end as usize - 1]);
-        let mut path = "$".to_owned();
-        push_step(&mut path, name.map_or(Step::Index(index), Step::Field));
-        problem.path.replace_range(..1, &path);
-        problem
-    }
-
-    #[cold]
-    fn unscanned(&self, Unscanned { span, message }: Unscanned) -> Box<Problem> {
-        self.syntax_error(span, message)
-    }
-
-    #[cold]
-    fn unexpected(&self, token: &Option<Token>, expected: &str) -> Box<Problem> {
-        let found = match token {
-            Some(_) => format!("`{}`", clip(&self.source.text[self.span().range()])),
-            None => "the end of the file".to_owned(),
-        };
-        self.syntax_error(self.span(), format!("expected {expected}, but found {found}"))
-    }
-
-    #[cold]
-    fn syntax_error(&self, span: Span, mut message: String) -> Box<Problem> {
-        if let Some(advice) = self.source.text.get(span.range()).and_then(advice) {
-            message.extend(["; ", advice]);
-        }
-        self.fault(span, "invalid_json", message)
-    }
-
-    #[cold]
-    fn fault(&self, span: Span, code: &'static str, message: String) -> Box<Problem> {
-        Box::new(self.source.problem(span.range(), code, message))
-    }
+    Ok(())
 }
 
-/// The way out of the slips that come with pasted or exported text.
-fn advice(written: &str) -> Option<&'static str> {
-    match written.trim_start_matches(['-', '+']) {
-        "NaN" | "Infinity" => Some("write a finite number"),
-        text if text.starts_with(['“', '”', '„']) => Some("use straight quotes (\")"),
-        text if text.starts_with('`') => Some("remove the Markdown fence around the text"),
-        text if text.starts_with(['<', '=', '>']) => Some("resolve the merge conflict, or check that the file is JSON"),
-        text if text.starts_with(char::is_control) => Some("remove the invisible control character here"),
-        text if text.starts_with('#') => Some("start a comment with //"),
-        _ => None,
+fn node(source: &Arc<Source>, key: Literal, value: ast::Value) -> Node {
+    let mut span = span_of(&value);
+    let data = match value {
+        ast::Value::NullKeyword(_) => Data::Null,
+        ast::Value::BooleanLit(flag) => Data::Bool(flag.value),
+        ast::Value::NumberLit(number) => Data::Number(canonical_number(number.value)),
+        ast::Value::StringLit(text) => Data::String(literal(text).unescaped),
+        ast::Value::Array(list) => {
+            Data::Array(list.elements.into_iter().map(|element| node(source, Literal::default(), element)).collect())
+        }
+        ast::Value::Object(object) => {
+            let members = object.properties.into_iter().map(|member| match member.name {
+                ObjectPropName::String(key) => node(source, literal(key), member.value),
+                ObjectPropName::Word(_) => unreachable!("`SYNTAX` allows only quoted keys"),
+            });
+            Data::Object(members.collect())
+        }
+    };
+    // A problem with a list or an object marks only its opening bracket.
+    if matches!(data, Data::Array(_) | Data::Object(_)) {
+        span.end = span.start + 1;
+    }
+    Node { source: Arc::clone(source), key, span, data }
+}
+
+fn span_of(value: &impl Ranged) -> Span {
+    Span { start: value.start() as u32, end: value.end() as u32 }
+}
+
+fn literal(text: StringLit) -> Literal {
+    let span = span_of(&text);
+    match text.value {
+        Cow::Borrowed(_) => Literal { span, unescaped: None },
+        Cow::Owned(unescaped) => Literal { span, unescaped: Some(Arc::new(unescaped)) },
     }
 }
 

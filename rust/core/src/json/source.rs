@@ -12,6 +12,29 @@ const CONTEXT: usize = 100;
 
 type LineAndColumn = (u32, u32);
 
+/// The text of a file, with `\n` for each line ending. It is read as UTF-8, unless a byte-order mark says UTF-16.
+pub(super) fn decode(file: &str, bytes: &[u8]) -> Result<String, Box<Problem>> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+    let (offset, message) = if let Some(offset) = text.find('\0') {
+        let advice = "remove it or, if the file is UTF-32 or UTF-16 without a byte-order mark, save it as UTF-8";
+        (offset, format!("here is a zero byte, an invisible control character; {advice}"))
+    } else if is_malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        (offset, format!("this is not valid {}; save the file as UTF-8", encoding.name()))
+    } else {
+        return Ok(text);
+    };
+    let (line, column) = advance((1, 1), &text.as_bytes()[..offset]);
+    Err(Box::new(Problem { line, column, ..Problem::in_file(file, "invalid_encoding", message) }))
+}
+
+/// As [`decode`], for a file whose faults are told in one sentence.
+pub(crate) fn decode_or_explain(bytes: &[u8]) -> Result<String, String> {
+    decode("", bytes)
+        .map_err(|problem| format!("{} (line {}, column {})", problem.message, problem.line, problem.column))
+}
+
 pub(super) struct Source {
     file: String,
     pub(super) text: String,

@@ -103,25 +103,67 @@ fn a_file_as_people_write_it_reads_like_a_clean_one() {
     assert_eq!(read.value, Some(serde_json::from_value(clean).unwrap()));
 }
 
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
 #[test]
 fn every_encoding_and_line_ending_gives_the_same_text() {
     for ending in ["\n", "\r\n", "\r"] {
-        for mark in ["", "\u{FEFF}"] {
-            let text = format!("{mark}{}", SAMPLE.replace('\n', ending));
-            let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-            for bytes in [text.as_bytes().to_vec(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
-                assert_eq!(decode(&bytes).as_deref(), Ok(SAMPLE));
-            }
+        let text = SAMPLE.replace('\n', ending);
+        let marked = format!("\u{FEFF}{text}");
+        for bytes in [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), marked.into(), text.into()] {
+            assert_eq!(decode_or_explain(&bytes).as_deref(), Ok(SAMPLE));
         }
     }
 }
 
 #[test]
-fn bytes_that_are_not_text_are_refused_with_their_place() {
-    let problem = &read::<Card>("card.json", b"{\r\n\"\xD0\xA3caf\xE9\"").problems[0];
-    assert_eq!((problem.code, problem.line, problem.column), ("invalid_encoding", 2, 6));
-    assert!(decode(b"{\0}").is_err() && decode(b"{\0\0\xD8").is_err());
-    assert!(decode(b"{\0\0\0").unwrap_err().message.contains("UTF-32"));
+fn bytes_that_are_not_text_are_refused_with_their_place_and_cause() {
+    for (bytes, place, cause) in [
+        (&b"{\r\n\"\xD0\xA3caf\xE9\""[..], (2, 6), "not valid UTF-8"),
+        (b"\xFF\xFE{\0}", (1, 2), "not valid UTF-16"),
+        (b"\xFF\xFE{\0\0\xD8", (1, 2), "not valid UTF-16"),
+        (b"\xFF\xFE\0\0{\0\0\0", (1, 1), "UTF-32"),
+        (&utf16(SAMPLE, u16::to_le_bytes), (1, 2), "UTF-16 without a byte-order mark, save it as UTF-8"),
+        (&utf16(SAMPLE, u16::to_be_bytes), (1, 1), "UTF-16 without a byte-order mark, save it as UTF-8"),
+        (b"{}\n\0", (2, 1), "zero byte"),
+    ] {
+        let problem = &read::<Card>("card.json", bytes).problems[0];
+        assert_eq!((problem.code, (problem.line, problem.column)), ("invalid_encoding", place));
+        assert!(problem.message.contains(cause), "{problem}");
+    }
+}
+
+#[test]
+fn a_syntax_error_gives_its_place_its_path_and_what_to_do() {
+    for (text, place, path, message) in [
+        ("{\"a\": [1,\n  2 3]}", (2, 5), "$.a[1]", "expected `,` or `]`, but found `3`"),
+        ("{\"a\": 1 // one\n \"b\": 2}", (2, 2), "$.a", "expected `,` or `}`, but found `\"b\"`"),
+        ("{\"a\": {\"b\" 1}}", (1, 12), "$.a.b", "expected `:`, but found `1`"),
+        ("{\"a\": 1, b: 2}", (1, 10), "$", "expected a name in double quotes, or `}`, but found `b`"),
+        ("{\"a\": [{}}", (1, 10), "$.a[0]", "expected `]`, but found `}`"),
+        ("{\"a\": {}\n", (2, 1), "$.a", "expected `}`, but found the end of the file"),
+        ("{\"a\": ", (1, 7), "$.a", "expected a value, but found the end of the file"),
+        ("{} {}", (1, 4), "$", "expected the end of the file, but found `{`"),
+        ("{\"a\": \"b,\n\"c\": 1}", (1, 7), "$.a", "lacks its closing quote"),
+        ("[0, NaN]", (1, 5), "$[1]", "write a finite number"),
+        ("{“a”: 1}", (1, 2), "$", "use straight quotes"),
+        ("```json\n{}\n```", (1, 1), "$", "remove the Markdown fence"),
+        ("// nothing\n", (2, 1), "$", "the file is empty"),
+    ] {
+        let problem = &read::<Value>("f", text.as_bytes()).problems[0];
+        assert_eq!(((problem.line, problem.column), &*problem.path), (place, path), "{text}");
+        assert!(problem.code == "invalid_json" && problem.message.contains(message), "{problem}");
+    }
+}
+
+#[test]
+fn the_limit_counts_values_and_not_keys_or_comments() {
+    let parse_within =
+        |values| parse("f", br#"{"a": [1, "b"], /* c */ "d": {}}"#, &mut Limits { values, ..Limits::file() });
+    assert!(parse_within(5).is_ok());
+    assert_eq!(parse_within(4).unwrap_err().code, "file_too_large");
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use atomic_write_file::AtomicWriteFile;
+use parking_lot::Mutex;
 
 use super::Session;
 use super::envelope::{check_length, damaged, open_envelope};
@@ -71,7 +71,7 @@ fn read(path: &Path) -> std::io::Result<Result<Vec<u8>, Error>> {
 }
 
 fn text_of(bytes: &[u8]) -> Result<String, Error> {
-    crate::json::decode(bytes).map_err(damaged)
+    crate::json::decode_or_explain(bytes).map_err(damaged)
 }
 
 impl Session {
@@ -81,7 +81,7 @@ impl Session {
         let (path, save) = (path.as_ref(), self.save_text());
         let unloadable = |error: Error| failed(path, format_args!("not written, since it would not load: {error}"));
         open_envelope(&save).map_err(unloadable)?;
-        let _saving = SAVING.lock().unwrap_or_else(PoisonError::into_inner);
+        let _saving = SAVING.lock();
         let previous = match read(path) {
             Ok(bytes) => Some(bytes.and_then(|bytes| open_envelope(&text_of(&bytes)?).map(|_| bytes))),
             Err(error) if error.kind() == ErrorKind::NotFound => None,

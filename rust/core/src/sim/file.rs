@@ -23,7 +23,7 @@ pub(super) fn decode(
     if bytes.len() > limit {
         return Err(too_large(name, &format!("{} MiB", limit >> 20)));
     }
-    json::decode(bytes).map_err(|error| damaged(error.to_string()))
+    json::decode_or_explain(bytes).map_err(damaged)
 }
 
 pub(super) fn too_large(name: &str, limit: &str) -> FileError {

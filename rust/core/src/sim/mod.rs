@@ -4,6 +4,8 @@ mod bot;
 mod details;
 mod file;
 mod interval;
+#[cfg(feature = "jobs")]
+mod job;
 mod loadout;
 mod play;
 mod report;
@@ -22,6 +24,8 @@ pub use bot::Bot;
 pub use details::{EncounterSummary, ItemSummary, Rate};
 pub use file::FileError;
 pub use interval::Interval;
+#[cfg(feature = "jobs")]
+pub use job::Job;
 pub use loadout::read_loadout;
 pub use report::Report;
 pub use shard::Shard;

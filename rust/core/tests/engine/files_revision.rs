@@ -48,14 +48,15 @@ fn the_split_into_files_keeps_the_revision() {
 
 #[test]
 fn the_encoding_keeps_the_revision() {
-    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
         |text| text.into(),
-        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| format!("\u{FEFF}{text}").into(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     let expected = revision(clean());
-    for (encode, mark) in encodings.into_iter().flat_map(|encode| [(encode, ""), (encode, "\u{FEFF}")]) {
-        let save = |text: &str| encode(&format!("{mark}{}", text.replace('\n', "\r\n")));
+    for encode in encodings {
+        let save = |text: &str| encode(&text.replace('\n', "\r\n"));
         let files = [("package.json", save(MANIFEST)), ("cards.json", save(&clean()))];
         assert_eq!(open_clean(&files).revision(), expected);
     }

@@ -1,8 +1,11 @@
-use cardwright_core::sim::{Bot, Simulation, Tally};
+use std::sync::mpsc::channel;
+
+use cardwright_core::sim::{Bot, Job, Simulation, Tally};
 use serde_json::json;
 
 use crate::bots::{settings, summary};
 use crate::run_support::*;
+use crate::support::duel;
 
 #[test]
 fn tallies_merge_exactly_in_any_order_and_through_text() {
@@ -16,6 +19,42 @@ fn tallies_merge_exactly_in_any_order_and_through_text() {
     let carried = |tally: Tally| serde_json::from_str::<Tally>(&serde_json::to_string(&tally).unwrap()).unwrap();
     let parts = [2..4, 0..1, 1..2].map(|numbers| carried(simulation.fights(numbers)));
     assert_eq!(parts.into_iter().fold(Tally::default(), Tally::merged), simulation.fights(0..4));
+}
+
+fn duels() -> Simulation {
+    Simulation::new(&duel(), "duel", "duel", Bot::Random, 1).unwrap()
+}
+
+#[test]
+fn a_job_plays_each_number_once_on_any_number_of_threads() {
+    for (numbers, threads) in [(7..108, 1), (7..108, 3), (u64::MAX - 2..u64::MAX, 8)] {
+        let (report, reports) = channel();
+        let job = Job::start(duels(), numbers.clone(), threads, move |played| report.send(played).unwrap()).unwrap();
+        job.wait();
+        assert_eq!((job.is_done(), job.progress()), (true, 1.0));
+        assert_eq!(reports.try_iter().sum::<u64>(), numbers.end - numbers.start);
+        assert_eq!(job.tally(), (duels().fights(numbers), true));
+    }
+}
+
+#[test]
+fn a_cancelled_job_keeps_what_it_played_and_gives_no_shard() {
+    let (report, reports) = channel();
+    let job = Job::start(duels(), 0..u64::MAX, 1, move |played| report.send(played).unwrap()).unwrap();
+    let first_batch = reports.recv().unwrap();
+    job.cancel();
+    job.wait();
+    let played = first_batch + reports.try_iter().sum::<u64>();
+    assert_eq!(job.tally(), (duels().fights(0..played), false));
+    assert!(job.is_done() && job.shard().is_none());
+}
+
+#[test]
+#[should_panic = "planted"]
+fn a_panic_on_a_worker_reaches_the_caller() {
+    let job = Job::start(duels(), 0..100, 2, |_| panic!("planted")).unwrap();
+    job.wait();
+    job.tally();
 }
 
 #[test]

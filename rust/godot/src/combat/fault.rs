@@ -28,6 +28,10 @@ impl Fault {
         Error::new(ErrorCode::InvalidCommand, message).into()
     }
 
+    pub(super) fn no_threads(error: std::io::Error) -> Self {
+        Self::new("no_threads", format!("a thread cannot be started: {error}"))
+    }
+
     pub(super) fn in_file(self, path: &str) -> Problem {
         Problem::in_file(path, self.code, self.message)
     }

@@ -1,22 +1,24 @@
 //! Godot's strings for the words that come up again and again. They are quick to share, but slow to make.
 
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
 use godot::prelude::*;
 use parking_lot::Mutex;
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Content supplies some of the words, so a cache starts afresh at this size.
 const MAX_WORDS: usize = 4096;
 /// Longer text, such as a description or a hash, seldom comes again.
 const MAX_WORD_BYTES: usize = 32;
 
-struct Cache<T>(Mutex<FxHashMap<Box<str>, T>>);
+struct Cache<T>(Mutex<HashMap<Box<str>, T, FixedState>>);
 
 static NAMES: Cache<StringName> = Cache::new();
 static WORDS: Cache<GString> = Cache::new();
 
 impl<T: for<'a> From<&'a str>> Cache<T> {
     const fn new() -> Self {
-        Self(Mutex::new(FxHashMap::with_hasher(FxBuildHasher)))
+        Self(Mutex::new(HashMap::with_hasher(FixedState::with_seed(0))))
     }
 
     fn with<R>(&self, text: &str, take: impl FnOnce(&T) -> R) -> R {
@@ -31,7 +33,7 @@ impl<T: for<'a> From<&'a str>> Cache<T> {
     }
 
     fn forget(&self) {
-        *self.0.lock() = FxHashMap::default();
+        *self.0.lock() = HashMap::default();
     }
 }
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use cardwright_tags::{TagHolder, TagId, TagLibrary};
+use foldhash::{HashMap, HashSet};
 use godot::classes::{Engine, Script};
 use godot::prelude::*;
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
 
 use super::set::{SetData, TagSet, describe_origin, describe_playback};
 use super::table::Table;
@@ -23,7 +23,7 @@ const SEARCH_TIME: Duration = Duration::from_millis(2);
 struct Owners {
     open: Vec<InstanceId>,
     /// For a set, the node and the variable that hold it.
-    found: FxHashMap<InstanceId, String>,
+    found: HashMap<InstanceId, String>,
 }
 
 fn debugger() -> Option<Gd<Object>> {
@@ -105,7 +105,7 @@ impl Owners {
 
     fn search(&mut self, sets: &[Arc<SetData>]) {
         if self.open.is_empty() {
-            let living = rustc_hash::FxHashSet::from_iter(sets.iter().filter_map(|set| set.id));
+            let living = HashSet::from_iter(sets.iter().filter_map(|set| set.id));
             self.found.retain(|id, _| living.contains(id));
             let tree = Engine::singleton().get_main_loop().filter(|_| self.found.len() < living.len());
             let root = tree.and_then(|tree| tree.get("root").try_to::<Gd<Node>>().ok());

@@ -1,8 +1,8 @@
 //! From `StringName` to tag without reading the text, which would cost more than all the rest of a check.
 
 use cardwright_tags::TagId;
+use foldhash::HashMap;
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::library::SharedLibrary;
 use super::result::Fault;
@@ -13,7 +13,7 @@ const MAX_NAMES: usize = 8192;
 #[derive(Default)]
 pub(super) struct NameCache {
     /// Each entry keeps its name alive, so that no other name can get its address.
-    by_address: FxHashMap<usize, (Meaning, StringName)>,
+    by_address: HashMap<usize, (Meaning, StringName)>,
 }
 
 #[derive(Clone, Copy)]

@@ -1,19 +1,20 @@
 //! Reaches an object's data by its address, which costs a fraction of `Gd::bind`.
 
 use std::any::Any;
+use std::collections::HashMap;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicPtr, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 
+use foldhash::fast::FixedState;
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 use parking_lot::{RwLock, RwLockReadGuard};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
-type Rows = FxHashMap<usize, Arc<dyn Any + Send + Sync>>;
+type Rows = HashMap<usize, Arc<dyn Any + Send + Sync>, FixedState>;
 
 /// One table for every class, so that a call on two objects takes one lock.
-static TABLE: RwLock<Rows> = RwLock::new(Rows::with_hasher(FxBuildHasher));
+static TABLE: RwLock<Rows> = RwLock::new(Rows::with_hasher(FixedState::with_seed(0)));
 
 /// A way past the table's lock, for a caller that holds the object. An object keeps its slot for life, and one that
 /// finds its slot taken goes without. Slots are written only under the table's write lock.

@@ -4,9 +4,9 @@
 #![no_main]
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 use std::{env, fs, panic};
 
@@ -14,6 +14,7 @@ use cardwright_stress::targets::{self, Target};
 use cardwright_stress::{Dice, Mutator};
 use cpu_time::ProcessTime;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+use parking_lot::Mutex;
 
 struct Campaign {
     target: &'static Target,
@@ -34,7 +35,7 @@ static CAMPAIGN: LazyLock<Campaign> = LazyLock::new(|| {
     }
     panic::set_hook(Box::new(|panic| {
         let place = panic.location().map(|place| format!("{}-{}", place.file(), place.line())).unwrap_or_default();
-        *LAST_PANIC.lock().unwrap() = (place.replace(['/', '\\'], "-"), panic.to_string());
+        *LAST_PANIC.lock() = (place.replace(['/', '\\'], "-"), panic.to_string());
     }));
     let [budget, patience] =
         ["FUZZ_SECONDS", "FUZZ_PATIENCE"].map(|name| Duration::from_secs(setting(name).parse().unwrap()));
@@ -55,7 +56,7 @@ impl Campaign {
             }
             Ok(is_accepted) => _ = ACCEPTED.fetch_add(is_accepted.into(), Relaxed),
             Err(_) => {
-                let (place, message) = &*LAST_PANIC.lock().unwrap();
+                let (place, message) = &*LAST_PANIC.lock();
                 self.keep(place, message, input);
             }
         }

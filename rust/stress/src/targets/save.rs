@@ -1,9 +1,9 @@
 //! A save's payload, which is sealed with the right checksum so that it reaches the decoder; or else a whole save.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 
 use cardwright_core::{Content, ErrorCode, Session};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -24,7 +24,7 @@ pub(super) fn run(input: &[u8]) -> bool {
         Ok(Payload { revision }) => {
             let checksum = blake3::hash(text.as_bytes()).to_string();
             let save = json!({ "format": "cardwright-save", "version": 2, "checksum": checksum, "payload": text });
-            let content = CONTENTS.lock().unwrap().get(&revision).cloned();
+            let content = CONTENTS.lock().get(&revision).cloned();
             Session::restore_sharing(&save.to_string(), content.as_ref())
         }
         Err(_) => Session::restore(&text),
@@ -43,7 +43,7 @@ pub(super) fn run(input: &[u8]) -> bool {
 }
 
 fn payload(session: &Session) -> Vec<u8> {
-    CONTENTS.lock().unwrap().insert(session.content().revision(), session.content().clone());
+    CONTENTS.lock().insert(session.content().revision(), session.content().clone());
     let save: Value = serde_json::from_str(&session.save_text()).unwrap();
     let mut payload: Value = serde_json::from_str(save["payload"].as_str().unwrap()).unwrap();
     payload["content"] = "".into();

@@ -1,95 +1,143 @@
 //! A report as one table, with a row for the whole and for each encounter, card and relic.
 
+use csv::{Terminator, WriterBuilder};
+use serde::{Serialize, Serializer};
+
 use super::Report;
-use crate::sim::{Interval, Rate};
+use crate::sim::{Difference, EncounterSummary, Interval, ItemSummary, Rate, Summary};
 
-const COLUMNS: &str = "side,kind,id,name,count,win_rate,win_rate_low,win_rate_high,turns,turns_low,turns_high,health,\
-    health_low,health_high,health_lost,offered,picked,pick_rate,played,play_rate,win_rate_without,win_rate_if_picked,\
-    win_rate_if_passed,remark,unfinished,faulty";
+/// The fields are the columns, in order. Those that a kind of row lacks stay empty.
+#[derive(Clone, Copy, Default, Serialize)]
+struct Row<'a> {
+    side: &'a str,
+    kind: &'a str,
+    id: Text<'a>,
+    name: Text<'a>,
+    count: u64,
+    win_rate: Option<Figure>,
+    win_rate_low: Option<Figure>,
+    win_rate_high: Option<Figure>,
+    turns: Option<Figure>,
+    turns_low: Option<Figure>,
+    turns_high: Option<Figure>,
+    health: Option<Figure>,
+    health_low: Option<Figure>,
+    health_high: Option<Figure>,
+    health_lost: Option<Figure>,
+    offered: Option<u64>,
+    picked: Option<u64>,
+    pick_rate: Option<Figure>,
+    played: Option<u64>,
+    play_rate: Option<Figure>,
+    win_rate_without: Option<Figure>,
+    win_rate_if_picked: Option<Figure>,
+    win_rate_if_passed: Option<Figure>,
+    remark: Option<&'a str>,
+    unfinished: Option<u64>,
+    faulty: Option<u64>,
+}
 
-/// Cells by their column.
-#[derive(Default)]
-struct Row(Vec<(String, String)>);
+/// A number written with at most six decimals and no exponent.
+#[derive(Clone, Copy)]
+struct Figure(f64);
 
-impl Row {
-    fn new(side: &str, kind: &str, id: &str, name: &str) -> Self {
-        Self::default().text("side", side).text("kind", kind).text("id", id).text("name", name)
-    }
-
-    fn text(mut self, column: &str, text: &str) -> Self {
-        self.0.push((column.to_owned(), quoted(text)));
-        self
-    }
-
-    fn number(mut self, column: &str, number: impl Into<Option<f64>>) -> Self {
-        let rounded = number.into().map(|number| (number * 1e6).round() / 1e6);
-        self.0.extend(rounded.map(|number| (column.to_owned(), number.to_string())));
-        self
-    }
-
-    fn estimate(self, column: &str, value: f64, interval: impl Into<Option<Interval>>) -> Self {
-        let (low, high) = interval.into().map(|own| (own.low, own.high)).unzip();
-        self.number(column, value).number(&format!("{column}_low"), low).number(&format!("{column}_high"), high)
-    }
-
-    fn wins(self, rate: Rate) -> Self {
-        let row = self.number("count", rate.of as f64);
-        rate.value.into_iter().fold(row, |row, value| row.estimate("win_rate", value, rate.interval))
-    }
-
-    fn line(&self) -> String {
-        let cell = |column| self.0.iter().find(|(own, _)| own == column).map_or("", |(_, cell)| cell);
-        COLUMNS.split(',').map(cell).collect::<Vec<_>>().join(",") + "\r\n"
+impl Serialize for Figure {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&((self.0 * 1e6).round() / 1e6))
     }
 }
 
-/// A spreadsheet runs a cell that starts like a formula, quoted or not, so such a start gets an apostrophe. Where
-/// lists are separated by semicolons or tabs, a cell also starts after one of those.
-fn quoted(text: &str) -> String {
-    let starts_formula = |part: &str| {
-        part.trim_start_matches(|c: char| c.is_whitespace() || c.is_control() || c == '"')
-            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
-    };
-    let parts = text.split_inclusive([';', '\t', '\r', '\n']);
-    let text: String = parts.flat_map(|part| [if starts_formula(part) { "'" } else { "" }, part]).collect();
-    format!("\"{}\"", text.replace('"', "\"\""))
+/// Text from content, written so that a spreadsheet cannot take it for a formula.
+#[derive(Clone, Copy, Default)]
+struct Text<'a>(&'a str);
+
+impl Serialize for Text<'_> {
+    /// A spreadsheet runs a cell that starts like a formula, quoted or not, so such a start gets an apostrophe. One
+    /// that expects semicolons or tabs between cells also starts a cell after each of those.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let starts_formula = |part: &str| {
+            part.trim_start_matches(|c: char| c.is_whitespace() || c.is_control() || c == '"')
+                .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        };
+        let parts = self.0.split_inclusive([';', '\t', '\r', '\n']);
+        let text: String = parts.flat_map(|part| [if starts_formula(part) { "'" } else { "" }, part]).collect();
+        serializer.serialize_str(&text)
+    }
+}
+
+/// A value, and the two ends of its interval.
+type EstimateCells = [Option<Figure>; 3];
+
+fn estimate(value: f64, interval: Option<Interval>) -> EstimateCells {
+    [Some(value), interval.map(|interval| interval.low), interval.map(|interval| interval.high)]
+        .map(|number| number.map(Figure))
+}
+
+impl<'a> Row<'a> {
+    fn with_estimates(mut self, win_rate: EstimateCells, turns: EstimateCells, health: EstimateCells) -> Self {
+        [self.win_rate, self.win_rate_low, self.win_rate_high] = win_rate;
+        [self.turns, self.turns_low, self.turns_high] = turns;
+        [self.health, self.health_low, self.health_high] = health;
+        self
+    }
+
+    fn of_wins(side: &'a str, kind: &'a str, id: &'a str, name: &'a str, wins: Rate) -> Self {
+        let win_rate = wins.value.map(|value| estimate(value, Some(wins.interval))).unwrap_or_default();
+        let row = Self { side, kind, id: Text(id), name: Text(name), count: wins.of, ..Self::default() };
+        row.with_estimates(win_rate, [None; 3], [None; 3])
+    }
+
+    fn total(self, side: &'a str, summary: &Summary) -> Self {
+        let (unfinished, faulty) = (Some(summary.unfinished_fights), Some(summary.faulty_fights));
+        Self { side, kind: "total", unfinished, faulty, ..self }.with_estimates(
+            estimate(summary.win_rate, Some(summary.win_rate_interval)),
+            estimate(summary.mean_turns, summary.turns_interval),
+            estimate(summary.mean_health, summary.health_interval),
+        )
+    }
+
+    fn difference(self, difference: Difference) -> Self {
+        let [win_rate, turns, health] = [difference.win_rate, difference.turns, difference.health]
+            .map(|measure| estimate(measure.value, measure.interval));
+        Self { side: "B-A", kind: "difference", ..self }.with_estimates(win_rate, turns, health)
+    }
+
+    fn encounter(side: &'a str, encounter: &'a EncounterSummary) -> Self {
+        Self {
+            turns: Some(Figure(encounter.mean_turns)),
+            health_lost: Some(Figure(encounter.mean_health_lost)),
+            ..Self::of_wins(side, "encounter", &encounter.id, &encounter.name, encounter.win_rate)
+        }
+    }
+
+    fn item(side: &'a str, item: &'a ItemSummary) -> Self {
+        Self {
+            offered: Some(item.pick_rate.of),
+            picked: Some(item.pick_rate.hits),
+            pick_rate: item.pick_rate.value.map(Figure),
+            played: Some(item.played),
+            play_rate: item.play_rate.value.map(Figure),
+            win_rate_without: item.win_rate_without.value.map(Figure),
+            win_rate_if_picked: item.win_rate_if_picked.value.map(Figure),
+            win_rate_if_passed: item.win_rate_if_passed.value.map(Figure),
+            remark: item.remark,
+            ..Self::of_wins(side, item.kind, &item.id, &item.name, item.win_rate_with)
+        }
+    }
 }
 
 pub(super) fn table(report: &Report) -> String {
-    let id = report.subject.encounter.as_ref().unwrap_or(&report.subject.run);
-    let (count, mut rows) = (report.summary.runs.unwrap_or(report.summary.fights) as f64, Vec::new());
-    for (side, _, summary) in report.sides() {
-        rows.push(
-            Row::new(side, "total", id, "")
-                .number("count", count)
-                .estimate("win_rate", summary.win_rate, summary.win_rate_interval)
-                .estimate("turns", summary.mean_turns, summary.turns_interval)
-                .estimate("health", summary.mean_health, summary.health_interval)
-                .number("unfinished", summary.unfinished_fights as f64)
-                .number("faulty", summary.faulty_fights as f64),
-        );
-        rows.extend(summary.encounters.iter().map(|own| {
-            let row = Row::new(side, "encounter", &own.id, &own.name).wins(own.win_rate);
-            row.number("turns", own.mean_turns).number("health_lost", own.mean_health_lost)
-        }));
-        rows.extend(summary.cards.iter().map(|own| {
-            Row::new(side, own.kind, &own.id, &own.name)
-                .wins(own.win_rate_with)
-                .number("offered", own.pick_rate.of as f64)
-                .number("picked", own.pick_rate.hits as f64)
-                .number("pick_rate", own.pick_rate.value)
-                .number("played", own.played as f64)
-                .number("play_rate", own.play_rate.value)
-                .number("win_rate_without", own.win_rate_without.value)
-                .number("win_rate_if_picked", own.win_rate_if_picked.value)
-                .number("win_rate_if_passed", own.win_rate_if_passed.value)
-                .text("remark", own.remark.unwrap_or(""))
-        }));
+    let id = Text(report.subject.encounter.as_ref().unwrap_or(&report.subject.run));
+    let whole = Row { id, count: report.summary.runs.unwrap_or(report.summary.fights), ..Row::default() };
+    let sides = report.sides().flat_map(|(side, _, summary)| {
+        let encounters = summary.encounters.iter().map(move |encounter| Row::encounter(side, encounter));
+        let items = summary.cards.iter().map(move |item| Row::item(side, item));
+        [whole.total(side, summary)].into_iter().chain(encounters).chain(items)
+    });
+    let mut writer = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(Vec::new());
+    for row in sides.chain(report.summary.difference.map(|difference| whole.difference(difference))) {
+        writer.serialize(row).expect("a row is a flat struct, and it is written to memory");
     }
-    rows.extend(report.summary.difference.map(|own| {
-        let measures = [("win_rate", own.win_rate), ("turns", own.turns), ("health", own.health)];
-        let row = Row::new("B-A", "difference", id, "").number("count", count);
-        measures.into_iter().fold(row, |row, (column, own)| row.estimate(column, own.value, own.interval))
-    }));
-    format!("{COLUMNS}\r\n") + &rows.iter().map(Row::line).collect::<String>()
+    let bytes = writer.into_inner().expect("it is written to memory");
+    String::from_utf8(bytes).expect("every cell is text")
 }

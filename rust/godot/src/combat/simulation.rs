@@ -1,12 +1,9 @@
 //! `CombatSimulation`: a bot's fights or whole runs, off the main thread.
 
-mod job;
-
-use cardwright_core::sim::{Settings, Simulation};
+use cardwright_core::sim::{Job, Settings, Shard, Simulation};
 use godot::prelude::*;
 use serde_json::Value;
 
-use self::job::Job;
 use super::content::CombatContent;
 use super::fault::{Fault, OPENING, READING};
 use super::options::{Keys, Options};
@@ -64,7 +61,8 @@ impl CombatSimulation {
             let first = keys.whole("first", 0..=MAX_NUMBER)?.unwrap_or(0);
             let spare_cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().max(2) as u64 - 1);
             let threads = keys.whole("threads", 1..=1024)?.unwrap_or_else(spare_cores);
-            let job = Job::start(prepare(content, &run.to_string(), keys)?, first..first + count, threads)?;
+            let simulation = prepare(content, &run.to_string(), keys)?;
+            let job = Job::start(simulation, first..first + count, threads, |_| {}).map_err(Fault::no_threads)?;
             Ok(Some(Gd::from_object(Self { job })))
         })
     }
@@ -109,7 +107,7 @@ impl CombatSimulation {
     #[func]
     fn get_result(&self) -> Option<Gd<CombatSimulationResult>> {
         READING.attempt(|| {
-            let (tally, is_complete) = self.job.tally()?;
+            let (tally, is_complete) = self.job.tally();
             let mut fields = in_snake_case(serde_json::to_value(tally.summary()).unwrap_or_default());
             for side in ["", "/versus"] {
                 if let Some(Value::Object(side)) = fields.pointer_mut(side) {
@@ -123,19 +121,25 @@ impl CombatSimulation {
     /// The results as a table in CSV; empty until it is complete.
     #[func]
     fn get_csv(&self) -> GString {
-        READING.attempt(|| Ok(GString::from(&self.job.shard()?.report().csv())))
+        READING.attempt(|| Ok(GString::from(&self.shard()?.report().csv())))
     }
 
     /// A report with charts, as one self-contained page of HTML; empty until it is complete.
     #[func]
     fn get_html(&self) -> GString {
-        READING.attempt(|| Ok(GString::from(&self.job.shard()?.report().html())))
+        READING.attempt(|| Ok(GString::from(&self.shard()?.report().html())))
     }
 
     /// The text of a shard file, for `cardwright merge`; empty until it is complete.
     #[func]
     fn get_shard(&self) -> GString {
-        READING.attempt(|| Ok(GString::from(&self.job.shard()?.text())))
+        READING.attempt(|| Ok(GString::from(&self.shard()?.text())))
+    }
+}
+
+impl CombatSimulation {
+    fn shard(&self) -> Result<Shard, Fault> {
+        self.job.shard().ok_or_else(|| Fault::argument("the simulation is not complete".to_owned()))
     }
 }
 
