@@ -44,6 +44,19 @@ func test_it_says_why_a_card_may_not_go_somewhere_and_never_creates_one():
 	assert_eq(loadout.check_add(&"attacks", &"jab").code, "too_many")
 
 
+func test_check_add_follows_each_way_of_changing_the_loadout():
+	var before = loadout.selection
+	assert_true(loadout.check_add(&"attacks", &"jab").ok)
+	loadout.selection = "[attacks]\njab\njab\nkick"
+	assert_eq(loadout.check_add(&"attacks", &"jab").code, "too_many")
+	loadout.selection = before
+	assert_true(loadout.check_add(&"attacks", &"jab").ok)
+	loadout.owned_cards = "1 frost"
+	assert_eq(loadout.check_add(&"attacks", &"jab").code, "not_owned")
+	loadout.format_version = 99
+	assert_eq(loadout.check_add(&"attacks", &"jab").code, "newer_loadout")
+
+
 func test_each_change_emits_changed_and_a_handler_may_read():
 	var counts = []
 	loadout.changed.connect(func(): counts.append(loadout.get_count(&"attacks")))

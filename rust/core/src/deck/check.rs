@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashSet;
+
 use super::plan::{Claims, Owned, Planner, accepts, owned_in, policy_in, repair};
 use super::{DeckProblem, Loadout, LoadoutCard};
 use crate::error::{Fault, fail};
@@ -50,43 +52,53 @@ impl Planner<'_> {
         group.minimum.min(if group.allows_duplicates { ids.count() } else { ids.collect::<BTreeSet<_>>().len() })
     }
 
-    /// What is wrong with one entry, given the entries before it.
-    pub(super) fn entry_problem(
+    /// Whether the group with this index takes a card. `copy` is its position among the owned, if it is owned, and
+    /// `is_repeat` says that the group has that card already.
+    pub(super) fn check_fit(
+        &self,
+        index: usize,
+        id: &str,
+        copy: Option<usize>,
+        is_repeat: bool,
+        claims: &Claims,
+    ) -> Result<(), DeckProblem> {
+        let (group, card) = (&self.policy.groups[index], self.card_name(id));
+        let copy = copy.map(|position| &self.owned[position]);
+        let is_accepted = |rule| accepts(self.rules, self.policy, group, claims.modules[index], rule);
+        let is_locked_in = copy.is_some_and(|copy| copy.locked_in == Some(index as u32));
+        let (code, message) = match self.rules.names.cards.id(id) {
+            None => ("unknown_card", format!("the content has no card `{card}`")),
+            Some(rule) if !is_accepted(copy.map_or(rule, |copy| copy.card)) => {
+                ("not_in_catalog", format!("{card} is not among the cards that {} takes", group.name))
+            }
+            _ if is_repeat && !group.allows_duplicates && !is_locked_in => {
+                ("duplicate_card", format!("{} takes only one copy of {card}", group.name))
+            }
+            _ => return Ok(()),
+        };
+        Err(problem(code, &group.id, Some(id), message))
+    }
+
+    /// For each entry of the group with this index, what is wrong with it.
+    pub(super) fn entry_problems(
         &self,
         index: usize,
         entries: &[LoadoutCard],
-        position: usize,
         claims: &Claims,
-    ) -> Option<DeckProblem> {
-        let (group, entry) = (&self.policy.groups[index], &entries[position]);
-        let (name, card) = (&group.name, self.card_name(&entry.id));
-        let (code, message) = match (self.rules.names.cards.id(&entry.id), claims.groups[index][position]) {
-            (None, _) => ("unknown_card", format!("the content has no card `{card}`")),
-            (Some(base), claim)
-                if !accepts(
-                    self.rules,
-                    self.policy,
-                    group,
-                    claims.modules[index],
-                    claim.map_or(base, |own| self.owned[own].card),
-                ) =>
-            {
-                ("not_in_catalog", format!("{card} is not among the cards that {name} takes"))
-            }
-            (_, claim)
-                if !group.allows_duplicates
-                    && claim.is_none_or(|own| self.owned[own].locked_in != Some(index as u32))
-                    && entries[..position].iter().any(|other| other.id == entry.id) =>
-            {
-                ("duplicate_card", format!("{name} takes only one copy of {card}"))
-            }
-            (_, None) if entry.instance.is_some() => {
-                ("not_owned", format!("that copy of {card} is not owned, or is used twice"))
-            }
-            (_, None) => ("not_owned", format!("no spare copy of {card} is owned")),
-            _ => return None,
-        };
-        Some(problem(code, &group.id, Some(&entry.id), message))
+    ) -> impl Iterator<Item = Option<DeckProblem>> {
+        let (group, mut seen) = (&self.policy.groups[index], HashSet::default());
+        entries.iter().zip(&claims.groups[index]).map(move |(entry, &copy)| {
+            let is_repeat = !group.allows_duplicates && !seen.insert(&entry.id);
+            let not_owned = || {
+                let card = self.card_name(&entry.id);
+                let message = match entry.instance {
+                    Some(_) => format!("that copy of {card} is not owned, or is used twice"),
+                    None => format!("no spare copy of {card} is owned"),
+                };
+                problem("not_owned", &group.id, Some(&entry.id), message)
+            };
+            self.check_fit(index, &entry.id, copy, is_repeat, claims).err().or_else(|| copy.is_none().then(not_owned))
+        })
     }
 
     pub(super) fn problems(&self, loadout: &Loadout, claims: &Claims) -> Vec<DeckProblem> {
@@ -110,8 +122,7 @@ impl Planner<'_> {
                 }
                 _ => {}
             }
-            let faulty = (0..entries.len()).filter_map(|position| self.entry_problem(index, entries, position, claims));
-            problems.extend(faulty.take(most));
+            problems.extend(self.entry_problems(index, entries, claims).flatten().take(most));
             let locked = self.owned.iter().filter(|own| own.locked_in == Some(index as u32)).count();
             let (count, minimum, maximum) = (entries.len(), self.minimum(index, claims), group.maximum.max(locked));
             if count < minimum {

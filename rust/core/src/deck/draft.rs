@@ -1,9 +1,10 @@
 //! A loadout being edited.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::check::{problem, unknown_group, unknown_module};
 use super::plan::{Owned, Planner, lock_starting, owned_in, policy_of};
+use super::vacancies::Vacancies;
 use super::{DeckProblem, Loadout, LoadoutCard};
 use crate::Error;
 use crate::rules::*;
@@ -19,6 +20,8 @@ pub struct DeckDraft {
     /// The copies belong to a session, so they can be told apart. Starting cards cannot: their order may change.
     pub(super) names_instances: bool,
     loadout: Loadout,
+    /// Worked out at the first question about adding, and dropped when the loadout or the owned cards change.
+    vacancies: OnceLock<Arc<Vacancies>>,
 }
 
 impl DeckDraft {
@@ -29,14 +32,30 @@ impl DeckDraft {
         let mut owned: Vec<_> = cards.map(|(card, instance)| Owned::plain(instance, *card)).collect();
         lock_starting(rules, policy, &mut owned);
         let loadout = Planner { rules, policy, owned: &owned }.starting();
-        Ok(Self { rules: rules.clone(), policy: policy.clone(), owned: owned.into(), names_instances: false, loadout })
+        Ok(Self::new(rules, policy, owned.into(), false, loadout))
     }
 
     pub(crate) fn of_state(rules: &Arc<Rules>, state: &State) -> Result<Self, Error> {
         let policy = &super::policy_in(rules, state)?;
         let owned: Arc<[_]> = owned_in(rules, policy, state).into();
         let loadout = Planner { rules, policy, owned: &owned }.loadout(&state.deck);
-        Ok(Self { rules: rules.clone(), policy: policy.clone(), owned, names_instances: true, loadout })
+        Ok(Self::new(rules, policy, owned, true, loadout))
+    }
+
+    fn new(
+        rules: &Arc<Rules>,
+        policy: &Arc<DeckPolicy>,
+        owned: Arc<[Owned]>,
+        names_instances: bool,
+        loadout: Loadout,
+    ) -> Self {
+        let (rules, policy) = (rules.clone(), policy.clone());
+        Self { rules, policy, owned, names_instances, loadout, vacancies: OnceLock::new() }
+    }
+
+    fn loadout_mut(&mut self) -> &mut Loadout {
+        self.vacancies.take();
+        &mut self.loadout
     }
 
     pub(super) fn planner(&self) -> Planner<'_> {
@@ -65,13 +84,14 @@ impl DeckDraft {
     /// The same draft with another loadout, which follows the content's redirects. Nothing in it is dropped, however
     /// wrong it is.
     #[must_use]
-    pub fn with_loadout(self, loadout: Loadout) -> Self {
-        Self { loadout: self.planner().renamed(loadout), ..self }
+    pub fn with_loadout(mut self, loadout: Loadout) -> Self {
+        *self.loadout_mut() = self.planner().renamed(loadout);
+        self
     }
 
     /// `owned` is oldest first.
     pub(super) fn with_owned(self, owned: Arc<[Owned]>, names_instances: bool) -> Self {
-        Self { owned, names_instances, ..self }
+        Self { owned, names_instances, vacancies: OnceLock::new(), ..self }
     }
 
     pub(super) fn waiving(mut self, groups: &[String]) -> Self {
@@ -96,35 +116,22 @@ impl DeckDraft {
     }
 
     /// Whether a copy from the reserve may join the group, and if not, why.
+    ///
+    /// The first call after an edit indexes the draft. Later ones take about the same time whatever its size.
     pub fn check_add(&self, group: &str, card: &LoadoutCard) -> Result<(), DeckProblem> {
-        self.clone().add(group, card)
+        self.copy_to_add(group, card).map(drop)
+    }
+
+    fn copy_to_add(&self, group: &str, card: &LoadoutCard) -> Result<Owned, DeckProblem> {
+        let vacancies = self.vacancies.get_or_init(|| Arc::new(Vacancies::of(self.planner(), &self.loadout)));
+        Ok(self.owned[vacancies.admit(self.planner(), self.group_index(group)?, card)?])
     }
 
     /// Moves one copy from the reserve into the group.
     pub fn add(&mut self, group: &str, card: &LoadoutCard) -> Result<(), DeckProblem> {
-        let (index, planner) = (self.group_index(group)?, self.planner());
-        let reserve =
-            planner.claim(&self.loadout).holders.into_iter().zip(planner.owned).filter(|(holder, _)| holder.is_none());
-        let mut copies = reserve.map(|(_, own)| own).filter(|own| planner.card_id(own.card) == card.id);
-        let copy = copies.find(|own| card.instance.is_none_or(|instance| instance == own.instance));
-        let mut loadout = self.loadout.clone();
-        let entries = &mut loadout.groups.entry(group.to_owned()).or_default().cards;
-        // No card has instance 0, so without a spare copy the entry cannot take one that another entry relies on.
-        entries.push(LoadoutCard::new(
-            &card.id,
-            copy.map_or(Some(0), |copy| self.names_instances.then_some(copy.instance)),
-        ));
-        let (position, rule) = (entries.len() - 1, &self.policy.groups[index]);
-        let mut found =
-            planner.entry_problem(index, Planner::entries(&loadout, rule), position, &planner.claim(&loadout));
-        if let Some(missing) = found.as_mut().filter(|found| found.code == "not_owned") {
-            missing.message = format!("the reserve has no such copy of {}", planner.card_name(&card.id));
-        }
-        let is_full = || {
-            problem("too_many", group, Some(&card.id), format!("{} is full, with {} cards", rule.name, rule.maximum))
-        };
-        found.or_else(|| (position >= rule.maximum).then(is_full)).map_or(Ok(()), Err)?;
-        self.loadout = loadout;
+        let copy = self.copy_to_add(group, card)?;
+        let entry = LoadoutCard::new(&card.id, self.names_instances.then_some(copy.instance));
+        self.loadout_mut().groups.entry(group.to_owned()).or_default().cards.push(entry);
         Ok(())
     }
 
@@ -149,10 +156,11 @@ impl DeckDraft {
             ));
         };
         copy(position).and_then(|own| planner.lock_problem(own)).map_or(Ok(()), Err)?;
-        if let Some(own) = self.loadout.groups.get_mut(group) {
-            own.cards.remove(position);
-            if own.cards.is_empty() && index.is_none() {
-                self.loadout.groups.remove(group);
+        let groups = &mut self.loadout_mut().groups;
+        if let Some(written) = groups.get_mut(group) {
+            written.cards.remove(position);
+            if written.cards.is_empty() && index.is_none() {
+                groups.remove(group);
             }
         }
         Ok(())
@@ -160,8 +168,9 @@ impl DeckDraft {
 
     /// Drops the groups that the policy no longer has, and the modules of groups that no longer take one.
     pub fn drop_stale_groups(&mut self) {
-        self.loadout.groups.retain(|id, own| {
-            let group = self.policy.groups.iter().find(|group| *group.id == **id);
+        let policy = self.policy.clone();
+        self.loadout_mut().groups.retain(|id, own| {
+            let group = policy.groups.iter().find(|group| *group.id == **id);
             own.module = own.module.take().filter(|_| group.is_some_and(|group| group.starting_module().is_some()));
             group.is_some()
         });
@@ -189,7 +198,7 @@ impl DeckDraft {
             return Err(unknown_module(rule, module));
         };
         let mut changed = self.clone();
-        let own = changed.loadout.groups.entry(group.to_owned()).or_default();
+        let own = changed.loadout_mut().groups.entry(group.to_owned()).or_default();
         if own.module.replace(module.to_owned()).as_deref() != Some(module) {
             own.cards.clone().iter().try_for_each(|card| changed.remove(group, card))?;
             for card in planner.references(&chosen.starting) {

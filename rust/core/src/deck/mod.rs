@@ -6,6 +6,7 @@ mod draft;
 mod plan;
 mod rename;
 mod text;
+mod vacancies;
 mod view;
 
 use std::collections::BTreeMap;

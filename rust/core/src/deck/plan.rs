@@ -108,7 +108,7 @@ pub(crate) fn accepts(
     match &group.catalog {
         Catalog::Cards(cards) => cards.contains(&card),
         Catalog::Tags(filter) => filter.passes(&rules.cards[card].action.tags),
-        Catalog::Modules { .. } => module.is_some_and(|module| policy.modules[module].cards.contains(&card)),
+        Catalog::Modules { .. } => module.is_some_and(|module| policy.modules[module].catalog.contains(&card)),
     }
 }
 
@@ -120,6 +120,7 @@ pub(crate) struct Planner<'a> {
 }
 
 /// What a loadout's references come to.
+#[derive(Debug)]
 pub(super) struct Claims {
     /// For each group and each of its entries, the position of its card among the owned.
     pub groups: Vec<Vec<Option<usize>>>,
@@ -159,6 +160,12 @@ impl<'a> Planner<'a> {
     pub(super) fn upgrade_ids(&self, own: &Owned) -> impl Iterator<Item = &'a str> {
         let rules = self.rules;
         rules.variant(own.variant).upgrades().map(|upgrade| &*rules.upgrades[upgrade].label.id)
+    }
+
+    /// Where a copy is among the owned, if it is a copy of the card `id`.
+    pub(super) fn position_of(&self, instance: u32, id: &str) -> Option<usize> {
+        let position = self.owned.binary_search_by_key(&instance, |copy| copy.instance).ok()?;
+        (self.card_id(self.owned[position].card) == id).then_some(position)
     }
 
     pub(super) fn references(&self, cards: &[CardRuleId]) -> Vec<LoadoutCard> {
@@ -224,9 +231,8 @@ impl<'a> Planner<'a> {
         let mut groups = Vec::new();
         for (index, group) in self.policy.groups.iter().enumerate() {
             let named = Self::entries(loadout, group).iter().map(|entry| {
-                let position = self.owned.binary_search_by_key(&entry.instance?, |own| own.instance).ok()?;
-                let is_free = holders[position].is_none() && self.card_id(self.owned[position].card) == entry.id;
-                is_free.then(|| holders[position] = Some(index)).map(|()| position)
+                let position = self.position_of(entry.instance?, &entry.id)?;
+                holders[position].is_none().then(|| holders[position] = Some(index)).map(|()| position)
             });
             groups.push(named.collect::<Vec<_>>());
         }

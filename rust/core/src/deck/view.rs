@@ -126,7 +126,7 @@ impl DeckDraft {
                 .iter()
                 .filter(|own| accepts(rules, policy, group, chosen, own.card))
                 .map(|own| planner.card_id(own.card));
-            let cards = entries.iter().zip(&claims.groups[index]).enumerate();
+            let cards = entries.iter().zip(&claims.groups[index]).zip(planner.entry_problems(index, entries, &claims));
             GroupView {
                 id: group.id.clone(),
                 name: group.name.clone(),
@@ -139,11 +139,7 @@ impl DeckDraft {
                 } else {
                     Vec::new()
                 },
-                cards: cards
-                    .map(|(position, (entry, claim))| {
-                        card(&entry.id, *claim, planner.entry_problem(index, entries, position, &claims))
-                    })
-                    .collect(),
+                cards: cards.map(|((entry, claim), problem)| card(&entry.id, *claim, problem)).collect(),
                 accepts: accepted.collect::<std::collections::BTreeSet<_>>().into_iter().map(Name::from).collect(),
             }
         });

@@ -1,5 +1,7 @@
 //! A compiled deck policy.
 
+use std::collections::BTreeSet;
+
 use cardwright_tags::TagMask;
 
 use super::{CardRuleId, Metadata, ModuleId, TagFilter};
@@ -32,7 +34,7 @@ pub(crate) struct Group {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Catalog {
-    Cards(Vec<CardRuleId>),
+    Cards(BTreeSet<CardRuleId>),
     Tags(TagFilter),
     Modules { choices: Vec<ModuleId>, starting: ModuleId },
 }
@@ -42,7 +44,10 @@ pub(crate) struct Module {
     pub id: Name,
     pub name: Name,
     pub description: Option<Name>,
+    /// In written order.
     pub cards: Vec<CardRuleId>,
+    /// The same cards, for looking one up.
+    pub catalog: BTreeSet<CardRuleId>,
     pub starting: Vec<CardRuleId>,
     pub metadata: Metadata,
 }

@@ -1,4 +1,4 @@
-use cardwright_core::deck::{Loadout, LoadoutCard};
+use cardwright_core::deck::{Collection, DeckDraft, Loadout, LoadoutCard};
 use cardwright_core::{Command, ErrorCode, Session, StartOptions};
 use proptest::prelude::*;
 use serde_json::json;
@@ -135,4 +135,42 @@ fn stale_groups_and_modules_can_be_dropped() {
     assert_eq!(draft.problems().iter().map(|own| own.code).collect::<Vec<_>>(), ["unknown_group", "unknown_module"]);
     draft.drop_stale_groups();
     assert_eq!(draft.loadout(), DECKS.deck("run").unwrap().loadout());
+}
+
+/// What asking about each of `size` different cards allocates, while the first half of them are in the group.
+fn allocations_to_check_every_card(size: usize) -> u64 {
+    let ids: Vec<_> = (0..size).map(|index| format!("card_{index}")).collect();
+    let content = variant("decks", |all| {
+        ids.iter().for_each(|id| all["cards"][id] = json!({ "tags": ["spell"] }));
+        all["runs"]["run"]["startingCards"].as_array_mut().unwrap().extend(ids.iter().map(|id| json!(id)));
+        policy(all)["groups"][1] = json!({ "groupId": "secondary", "minimum": 0, "maximum": size,
+            "allowDuplicateDefinitions": false, "startingCardIds": ids[..size / 2],
+            "catalog": { "requiredTags": ["spell"] } });
+    });
+    let (draft, mut refusals) = (content.deck("run").unwrap(), Vec::new());
+    let check = |id: &String| draft.check_add("secondary", &id.as_str().into()).err().map(|problem| problem.code);
+    let count = allocation_counter::measure(|| refusals = ids.iter().map(check).collect()).count_total;
+    assert_eq!(refusals, [vec![Some("duplicate_card"); size / 2], vec![None; size / 2]].concat());
+    count
+}
+
+#[test]
+fn checking_every_card_of_a_collection_grows_with_the_collection_and_no_faster() {
+    let [few, many] = [30, 300].map(allocations_to_check_every_card);
+    assert!(many <= few * 11, "{few} allocations, then {many}");
+}
+
+#[test]
+fn what_can_be_added_follows_each_edit_of_a_draft_and_not_of_its_clone() {
+    let mut draft = DECKS.deck("run").unwrap();
+    let card = LoadoutCard::from("card");
+    let refusal = |draft: &DeckDraft| draft.check_add("primary", &card).err().map(|problem| problem.code);
+    assert_eq!(refusal(&draft), Some("too_many"));
+    let full = draft.clone();
+    draft.remove("primary", &card).unwrap();
+    assert_eq!((refusal(&draft), refusal(&full)), (None, Some("too_many")));
+    assert_eq!(refusal(&draft.clone().with_loadout(full.loadout().clone())), Some("too_many"));
+    assert_eq!(refusal(&draft.clone().owning(&Collection::default())), Some("not_owned"));
+    draft.add("primary", &card).unwrap();
+    assert_eq!(refusal(&draft), Some("too_many"));
 }

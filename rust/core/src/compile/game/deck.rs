@@ -44,6 +44,7 @@ impl Compiler {
             id: at.id().into(),
             name: module.display_name.as_deref().unwrap_or(at.id()).into(),
             description: name(&module.description),
+            catalog: cards.iter().copied().collect(),
             cards,
             starting,
             metadata: shared(&module.metadata),
@@ -88,7 +89,7 @@ impl Compiler {
         match (&group.card_ids, &group.catalog, &group.module_ids) {
             (Some(ids), None, None) => {
                 self.ensure_unrepeated(at, "cardIds", ids);
-                self.card_list(at, "cardIds", ids).map(Catalog::Cards)
+                self.card_list(at, "cardIds", ids).map(|cards| Catalog::Cards(cards.into_iter().collect()))
             }
             (None, Some(query), None) => {
                 Some(Catalog::Tags(self.tag_filter(&at.field("catalog"), &query.required_tags, &query.excluded_tags)))

@@ -1,6 +1,6 @@
 //! Reading and editing a loadout.
 
-use cardwright_core::deck::{DeckDraft, LoadoutCard};
+use cardwright_core::deck::{DeckDraft, Loadout, LoadoutCard};
 use cardwright_core::{Error, ErrorCode};
 use godot::prelude::*;
 
@@ -35,8 +35,8 @@ impl DeckLoadout {
     #[func]
     fn get_card_ids(&self, group: StringName) -> PackedStringArray {
         READING.attempt(|| {
-            let mut loadout = self.draft().map(|draft| draft.loadout().clone()).or_else(|_| self.fields().written())?;
-            let mut cards = loadout.groups.remove(&group.to_string()).unwrap_or_default().cards;
+            let group = self.read_loadout(|loadout| loadout.groups.get(&group.to_string()).cloned())?;
+            let mut cards = group.unwrap_or_default().cards;
             cards.sort_by(|left, right| left.id.cmp(&right.id));
             Ok(cards.iter().map(|card| GString::from(&card.id)).collect())
         })
@@ -45,7 +45,12 @@ impl DeckLoadout {
     /// How many cards a group holds; with `card`, how many copies of that one.
     #[func]
     fn get_count(&self, group: StringName, #[opt(default = "")] card: GString) -> i64 {
-        self.get_card_ids(group).as_slice().iter().filter(|id| card.is_empty() || **id == card).count() as i64
+        let (group, card) = (group.to_string(), card.to_string());
+        let count = |loadout: &Loadout| {
+            let entries = loadout.groups.get(&group).map_or(&[][..], |group| &group.cards);
+            entries.iter().filter(|entry| card.is_empty() || entry.id == card).count() as i64
+        };
+        READING.attempt(|| self.read_loadout(count))
     }
 
     /// The owned cards that are in no group, oldest first.
@@ -145,6 +150,14 @@ impl DeckLoadout {
 }
 
 impl DeckLoadout {
+    /// Reads the loadout after the content's redirects or, if the content cannot be opened, as it was written.
+    fn read_loadout<T>(&self, read: impl FnOnce(&Loadout) -> T) -> Result<T, Fault> {
+        match self.draft() {
+            Ok(draft) => Ok(read(draft.loadout())),
+            Err(_) => Ok(read(&self.fields().written()?)),
+        }
+    }
+
     fn edit(this: &Gd<Self>, edit: impl FnOnce(&mut DeckDraft) -> Result<(), Fault>) -> Gd<CombatResult> {
         Self::change(this, |fields| {
             let before = fields.draft()?;

@@ -1,13 +1,17 @@
 //! `DeckLoadout`: making one, and its stored properties.
 
+mod cache;
 mod cards;
 mod fields;
 mod tools;
+
+use std::sync::Arc;
 
 use cardwright_core::deck::DeckDraft;
 use godot::prelude::*;
 use parking_lot::Mutex;
 
+use self::cache::CachedFields;
 use self::fields::{DeckOwnership, Fields, Owner};
 use super::fault::{Fault, READING};
 use super::result::CombatResult;
@@ -42,7 +46,7 @@ pub(super) struct DeckLoadout {
     /// Null unless it came from a session. It is there for `duplicate()`.
     #[var(get, set, usage_flags = [STORAGE])]
     ownership: PhantomVar<Option<Gd<DeckOwnership>>>,
-    state: Mutex<Fields>,
+    state: Mutex<CachedFields>,
     base: Base<Resource>,
 }
 
@@ -163,8 +167,8 @@ impl DeckLoadout {
         self.state.lock().clone()
     }
 
-    fn draft(&self) -> Result<DeckDraft, Fault> {
-        self.state.lock().draft()
+    fn draft(&self) -> Result<Arc<DeckDraft>, Fault> {
+        self.state.lock().shared_draft()
     }
 
     /// Emits `changed` if `change` says that it changed anything. `this` keeps it alive if a handler drops it.
@@ -180,7 +184,7 @@ impl DeckLoadout {
 
     fn over(fields: Fields) -> Gd<Self> {
         let loadout = Self::new_gd();
-        *loadout.bind().state.lock() = fields;
+        **loadout.bind().state.lock() = fields;
         loadout
     }
 
