@@ -18,6 +18,8 @@ var events: CombatEventPlayer = CombatEventPlayer.new()
 ## What is ticked in the pending choice. It is kept here while the player looks at the fight.
 var picks: Array[int] = []
 
+var _last_save: CombatSaveTask
+
 
 func _init() -> void:
 	add_child(events)
@@ -31,7 +33,14 @@ func start(run_seed: String) -> bool:
 
 
 func has_save() -> bool:
+	finish_saving()
 	return FileAccess.file_exists(save_path)
+
+
+## Saves are written in the background, so call this before looking at the file or removing it.
+func finish_saving() -> void:
+	if _last_save != null:
+		_last_save.wait()
 
 
 func resume() -> bool:
@@ -70,6 +79,13 @@ func _record(result: CombatResult) -> bool:
 ## A run that is won leaves nothing to continue.
 func _save() -> void:
 	if session.get_course().is_complete:
+		finish_saving()
 		DirAccess.remove_absolute(save_path)
-	elif not session.save_file(save_path).ok:
+	else:
+		_last_save = session.save_file_async(save_path)
+		_last_save.finished.connect(_on_saved)
+
+
+func _on_saved(result: CombatResult) -> void:
+	if not result.ok:
 		complained.emit(tr("The game could not be saved."))

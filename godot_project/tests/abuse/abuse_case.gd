@@ -57,6 +57,7 @@ func makers():
 		func(): return _fighting().get_tags(&"hero"),
 		func(): return _fighting().get_actor(&"rat").intent,
 		func(): return _fighting().end_turn(),
+		func(): return start_trek().save_file_async(scratch_path("run.save")),
 		func(): return start_trek().get_loadout(),
 		func(): return DeckLoadout.create(TREK, &"trek"),
 		func(): return trek,

@@ -13,6 +13,8 @@ func before_each():
 
 func after_each():
 	Engine.time_scale = 1.0
+	if is_instance_valid(game):
+		game.play.finish_saving()
 
 
 func open_game(run_seed = "", language = "en"):

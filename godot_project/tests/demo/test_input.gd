@@ -171,6 +171,7 @@ func test_a_damaged_save_falls_back_on_the_one_before():
 	await open_session(squabble())
 	var before = game.play.session.state_hash()
 	await click(card_view(&"oilskin"))
+	game.play.finish_saving()
 	write(scratch_path("run.save"), "{")
 	await open_game()
 	await click(part("Continue"))

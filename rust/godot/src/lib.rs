@@ -42,6 +42,7 @@ mod entry {
 
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
+                crate::combat::finish_saves();
                 crate::tags::stop();
                 crate::convert::forget_strings();
             }

@@ -1,7 +1,9 @@
 //! The commands of a run, each with the hash that it led to. Undo and replay both play them again.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use rpds::VectorSync;
 use serde::{Deserialize, Serialize};
 
 use super::data::Patch;
@@ -59,28 +61,32 @@ impl JournalEntry {
     }
 }
 
-fn weight(entries: &[JournalEntry]) -> u64 {
-    entries.iter().map(JournalEntry::weight).sum()
+fn weight<'a>(entries: impl IntoIterator<Item = &'a JournalEntry>) -> u64 {
+    entries.into_iter().map(JournalEntry::weight).sum()
 }
 
 /// The data before `entries`, given that after them.
-pub(super) fn data_before(entries: &[JournalEntry], after: &GameData) -> GameData {
+pub(super) fn data_before<'a>(
+    entries: impl DoubleEndedIterator<Item = &'a JournalEntry>,
+    after: &GameData,
+) -> GameData {
     let mut data = after.clone();
-    entries.iter().rev().for_each(|entry| _ = entry.take_back(&mut data));
+    entries.rev().for_each(|entry| _ = entry.take_back(&mut data));
     data
 }
 
 /// The entries with the values that they wrote, given the data after them.
-fn unpacked(entries: &[JournalEntry], after: &GameData) -> impl Iterator<Item = JournalEntry> {
+fn unpacked<'a>(entries: impl Iterator<Item = &'a JournalEntry>, after: &GameData) -> Vec<JournalEntry> {
     let mut data = after.clone();
-    let written: Vec<_> = entries.iter().rev().map(|entry| entry.take_back(&mut data)).collect();
-    entries.iter().zip(written.into_iter().rev()).map(|(entry, text)| {
-        let mut entry = JournalEntry { earlier: None, ..entry.clone() };
-        if let (Command::SetData { value, .. }, Some(text)) = (&mut entry.command, text) {
+    let mut entries: Vec<_> = entries.cloned().collect();
+    for entry in entries.iter_mut().rev() {
+        let written = entry.take_back(&mut data);
+        entry.earlier = None;
+        if let (Command::SetData { value, .. }, Some(text)) = (&mut entry.command, written) {
             *value = serde_json::from_str(&text).unwrap_or_default();
         }
-        entry
-    })
+    }
+    entries
 }
 
 /// Packs entries that still hold their values, given the data before them.
@@ -114,38 +120,62 @@ pub struct Divergence {
     pub error: Option<Error>,
 }
 
+/// How many of `entries` precede the command that is still waiting for answers; all, if there is none.
+pub(super) fn settled_count<'a>(
+    mut entries: impl DoubleEndedIterator<Item = &'a JournalEntry> + ExactSizeIterator,
+) -> usize {
+    entries.rposition(|entry| !entry.asked).map_or(0, |last| last + 1)
+}
+
+/// Its lists share their elements with its clones, so neither cloning nor recording afterwards copies the history.
 #[derive(Clone, Debug)]
 pub(super) struct Journal {
-    pub entries: Vec<JournalEntry>,
+    pub entries: VectorSync<JournalEntry>,
     /// The state after that many entries. The first is as far back as play can be reproduced: the run's start, or
     /// its last change of revision or rules version.
-    pub checkpoints: Vec<(usize, Arc<State>)>,
-    /// If the run's start asked a question: how it started. The first checkpoint is then the state before that.
+    pub checkpoints: VectorSync<(usize, State)>,
+    /// The options that the run started with, if its start asked a question. The first checkpoint is then the state
+    /// before the start.
     pub start: Option<StartOptions>,
 }
 
 impl Journal {
-    pub(super) fn starting_at(entries: Vec<JournalEntry>, state: &State) -> Self {
-        Self { checkpoints: vec![(entries.len(), Arc::new(state.clone()))], entries, start: None }
+    /// A journal that can be replayed only from `state`, which `entries` led to.
+    pub(super) fn starting_at(entries: VectorSync<JournalEntry>, state: &State) -> Self {
+        Self { checkpoints: [(entries.len(), state.clone())].into_iter().collect(), entries, start: None }
+    }
+
+    fn between(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = &JournalEntry> + ExactSizeIterator {
+        range.map(|index| &self.entries[index])
     }
 
     /// Where the command that is still waiting for answers begins; the end if there is none.
     pub(super) fn settled(&self) -> usize {
-        let settled = self.entries.iter().rposition(|entry| !entry.asked).map_or(0, |last| last + 1);
-        settled.max(self.checkpoints.last().map_or(0, |(position, _)| *position))
+        let last_checkpoint = self.checkpoints.last().map_or(0, |(position, _)| *position);
+        settled_count(self.between(0..self.entries.len())).max(last_checkpoint)
+    }
+
+    /// Keeps the first `length` entries, and the checkpoints among them.
+    fn truncate(&mut self, length: usize) {
+        while self.entries.len() > length {
+            self.entries.drop_last_mut();
+        }
+        while self.checkpoints.last().is_some_and(|(position, _)| *position > length) {
+            self.checkpoints.drop_last_mut();
+        }
     }
 
     /// `earlier` is what a write of data has replaced.
     pub(super) fn record(&mut self, command: &Command, earlier: Option<&str>, engine: &Engine) {
         if *command == Command::Cancel {
-            return self.entries.truncate(self.settled());
+            return self.truncate(self.settled());
         }
         let (revealed, asked, hash) = (engine.has_revealed(), engine.pending().is_some(), engine.hash().to_string());
         let mut entry = JournalEntry { command: command.clone(), hash, revealed, asked, earlier: None };
         if let Command::SetData { key, .. } = command {
             entry.pack(earlier, engine.committed().progress.data.get(key).map(|text| &**text));
         }
-        self.entries.push(entry);
+        self.entries.push_back_mut(entry);
         if earlier.is_some() {
             self.forget_old_data();
         }
@@ -154,10 +184,10 @@ impl Journal {
 
     fn note_checkpoint(&mut self, position: usize, engine: &Engine) {
         let is_due = |(last, _): &(usize, _)| {
-            position >= last + CHECKPOINT_INTERVAL || weight(&self.entries[*last..position]) >= DATA_BUDGET / 4
+            position >= last + CHECKPOINT_INTERVAL || weight(self.between(*last..position)) >= DATA_BUDGET / 4
         };
         if engine.pending().is_none() && self.checkpoints.last().is_some_and(is_due) {
-            self.checkpoints.push((position, Arc::new(engine.committed().clone())));
+            self.checkpoints.push_back_mut((position, engine.committed().clone()));
         }
     }
 
@@ -171,11 +201,14 @@ impl Journal {
             Some(*sum)
         });
         let light = self.entries.len() - sums.take_while(|sum| *sum <= DATA_BUDGET / 2).count();
-        let first = self.checkpoints.partition_point(|(position, _)| *position < light);
-        self.checkpoints.drain(..first.min(self.checkpoints.len() - 1));
-        let cut = self.checkpoints[0].0;
-        self.entries.drain(..cut);
-        self.checkpoints.iter_mut().for_each(|(position, _)| *position -= cut);
+        let first = self.checkpoints.iter().take_while(|(position, _)| *position < light).count();
+        let first = first.min(self.checkpoints.len() - 1);
+        let cut = self.checkpoints[first].0;
+        if first > 0 || cut > 0 {
+            let kept = self.checkpoints.iter().skip(first);
+            self.checkpoints = kept.map(|(position, state)| (position - cut, state.clone())).collect();
+            self.entries = self.entries.iter().skip(cut).cloned().collect();
+        }
         self.start = self.start.take().filter(|_| cut == 0);
     }
 
@@ -194,8 +227,8 @@ impl Journal {
         let first = self.go_to_checkpoint(engine).map_err(|error| {
             Box::new(Divergence { index: 0, command: None, expected: String::new(), actual: None, error: Some(error) })
         })?;
-        let entries = self.entries[first..].to_vec();
-        for (index, JournalEntry { command, hash, .. }) in (first..).zip(unpacked(&entries, data)) {
+        let entries = unpacked(self.between(first..self.entries.len()), data);
+        for (index, JournalEntry { command, hash, .. }) in (first..).zip(entries) {
             let played = command.resolve(engine).and_then(|order| Ok(engine.submit_in_place(&order)?));
             let actual = played.is_ok().then(|| engine.hash().to_string());
             if actual.as_ref() != Some(&hash) {
@@ -218,23 +251,23 @@ impl Session {
     /// Every command of the run that went through and was not taken back. The oldest are forgotten if the game
     /// keeps replacing much of its data.
     pub fn journal(&self) -> Vec<JournalEntry> {
-        unpacked(&self.journal.entries, &self.engine.committed().progress.data).collect()
+        unpacked(self.journal.entries.iter(), &self.engine.committed().progress.data)
     }
 
     /// The journal's commands, without the values of its writes.
     pub(crate) fn commands(&self) -> impl DoubleEndedIterator<Item = &Command> + ExactSizeIterator {
-        self.journal.entries.iter().map(|entry| &entry.command)
+        self.journal.between(0..self.journal.entries.len()).map(|entry| &entry.command)
     }
 
     /// Where the last command begins, if it may be taken back.
     fn undo_point(&self, even_if_revealed: bool) -> Result<usize, Error> {
-        let (entries, earliest) =
-            (&self.journal.entries, self.journal.checkpoints.first().map_or(0, |(first, _)| *first));
-        let Some(last) = entries.len().checked_sub(1).filter(|last| *last >= earliest) else {
+        let journal = &self.journal;
+        let earliest = journal.checkpoints.first().map_or(0, |(first, _)| *first);
+        let Some(last) = journal.entries.len().checked_sub(1).filter(|last| *last >= earliest) else {
             return Err(Error::new(ErrorCode::NothingToUndo, "there is no command to take back"));
         };
-        let point = entries[..last].iter().rposition(|entry| !entry.asked).map_or(0, |before| before + 1).max(earliest);
-        if !even_if_revealed && entries[point..].iter().any(|entry| entry.revealed) {
+        let point = settled_count(journal.between(0..last)).max(earliest);
+        if !even_if_revealed && journal.between(point..last + 1).any(|entry| entry.revealed) {
             return Err(Error::new(ErrorCode::AlreadyRevealed, "the last command revealed a roll or a hidden card"));
         }
         Ok(point)
@@ -248,25 +281,26 @@ impl Session {
     /// Takes back the last command, with its choices. Its one event tells scenes to rebuild.
     pub fn undo(&mut self, even_if_revealed: bool) -> Result<Vec<Event>, Error> {
         let point = self.undo_point(even_if_revealed)?;
-        let (journal, mut engine) = (&mut self.journal, self.engine.clone());
-        let undone = journal.entries.split_off(point);
-        journal.checkpoints.retain(|(position, _)| *position <= point);
-        let data = data_before(&undone, &engine.committed().progress.data);
+        let (mut journal, mut engine) = (self.journal.clone(), self.engine.clone());
+        journal.truncate(point);
+        let undone = self.journal.between(point..self.journal.entries.len());
+        let data = data_before(undone, &engine.committed().progress.data);
         if let Err(divergence) = journal.play_out(&mut engine, &data) {
-            journal.entries.extend(undone);
             return Err(Error::new(
                 ErrorCode::CannotReplay,
                 format!("the journal diverges at command {}", divergence.index),
             ));
         }
-        self.engine = engine;
+        (self.journal, self.engine) = (journal, engine);
         Ok(vec![Event { kind: EventKind::StateReset, cause: Default::default() }])
     }
 
     /// Plays the journal again from as far back as it can be, and gives how many commands that was.
     pub fn verify_journal(&self) -> Result<u64, Box<Divergence>> {
         let (mut journal, mut engine) = (self.journal.clone(), self.engine.clone());
-        journal.checkpoints.truncate(1);
+        while journal.checkpoints.len() > 1 {
+            journal.checkpoints.drop_last_mut();
+        }
         journal.play_out(&mut engine, &self.engine.committed().progress.data)?;
         let (index, expected, actual) = (journal.entries.len() as u64, self.state_hash(), engine.hash().to_string());
         if actual != expected {

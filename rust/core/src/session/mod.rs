@@ -29,7 +29,10 @@ use crate::record::{Event, Trace};
 use crate::view::{DeckChange, Preview, preview};
 use crate::{Content, Error};
 
-/// A whole run: what the player owns, and at most one encounter. A clone is an independent branch.
+/// A whole run: what the player owns, and at most one encounter.
+///
+/// A clone is an independent branch. It costs about a copy of the state, however long the run has been, so slow work
+/// such as saving can be done on a clone in another thread.
 #[derive(Clone, Debug)]
 pub struct Session {
     content: Content,
@@ -55,7 +58,7 @@ impl Session {
     }
 
     pub(crate) fn around(content: &Content, engine: Engine) -> Self {
-        Self { content: content.clone(), journal: Journal::starting_at(Vec::new(), engine.committed()), engine }
+        Self { content: content.clone(), journal: Journal::starting_at(Default::default(), engine.committed()), engine }
     }
 
     pub(crate) fn engine(&self) -> &Engine {

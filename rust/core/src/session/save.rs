@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::envelope::{FORMAT_VERSION, MAX_SAVE_BYTES, RULES_VERSION, check_size, damaged, open_envelope, seal};
-use super::journal::{Divergence, Journal, JournalEntry, data_before, is_overweight, pack_all};
+use super::journal::{Divergence, Journal, JournalEntry, data_before, is_overweight, pack_all, settled_count};
 use super::stored::{StoredState, complete_format_1};
 use super::{Session, StartOptions, rules_1};
 use crate::execute::Engine;
@@ -61,9 +61,9 @@ impl Payload {
             }
             Ok::<_, Error>(state)
         };
-        let mut journal = Journal { entries: self.journal, checkpoints: Vec::new(), start: self.start };
-        let mut unfinished = journal.entries.split_off(journal.settled());
-        let is_starting = journal.start.is_some() && journal.entries.is_empty();
+        let (mut entries, mut start, mut checkpoints) = (self.journal, self.start, Vec::new());
+        let mut unfinished = entries.split_off(settled_count(entries.iter()));
+        let is_starting = start.is_some() && entries.is_empty();
         let unstarted = || State::unstarted(rules, run, self.state.seed());
         let state = if is_starting { unstarted() } else { restore(&self.state)? };
         let is_current = self.rules_version == RULES_VERSION;
@@ -71,26 +71,27 @@ impl Payload {
             // Other rules may ask other questions, so the old answers mean nothing, and the old hashes neither.
             unfinished.truncate(usize::from(!is_starting));
         }
-        let is_overweight = is_overweight(&journal.entries);
+        let is_overweight = is_overweight(&entries);
         if is_overweight {
-            journal.entries.clear();
+            entries.clear();
         }
         if is_current && !is_overweight && !is_starting {
             let position = self.origin.0 as usize;
-            let since = journal.entries.get(position..).ok_or_else(|| damaged("its journal is cut short"))?;
-            let mut origin =
-                if journal.start.is_some() && position == 0 { unstarted() } else { restore(&self.origin.1)? };
-            origin.progress_mut().data = data_before(since, &state.progress.data);
-            journal.checkpoints.extend((!since.is_empty()).then(|| (position, origin.into())));
+            let since = entries.get(position..).ok_or_else(|| damaged("its journal is cut short"))?;
+            let mut origin = if start.is_some() && position == 0 { unstarted() } else { restore(&self.origin.1)? };
+            origin.progress_mut().data = data_before(since.iter(), &state.progress.data);
+            checkpoints.extend((!since.is_empty()).then_some((position, origin)));
         } else if !is_starting {
-            journal.start = None;
+            start = None;
         }
-        journal.checkpoints.push((journal.entries.len(), state.into()));
+        checkpoints.push((entries.len(), state));
+        let mut journal =
+            Journal { entries: entries.into_iter().collect(), checkpoints: checkpoints.into_iter().collect(), start };
         let mut engine = Engine::resume(rules.clone(), State::default());
         journal.go_to_checkpoint(&mut engine).map_err(damaged)?;
         // Later rules may start without a question.
         if is_starting && !engine.is_starting() {
-            journal = Journal::starting_at(Vec::new(), engine.committed());
+            journal = Journal::starting_at(Default::default(), engine.committed());
         }
         let mut session = Session { engine, content, journal };
         match unfinished.iter().try_for_each(|entry| session.submit_silently(&entry.command)) {
@@ -121,7 +122,7 @@ impl Session {
             revision: rules.revision_text(),
             content: self.content.canonical_text(),
             state: StoredState::of(rules, self.engine.committed()),
-            journal: self.journal.entries[first..].to_vec(),
+            journal: self.journal.entries.iter().skip(first).cloned().collect(),
             origin: (position as u32, StoredState::of(rules, origin).without_data()),
             start: self.journal.start.clone().filter(|_| first == 0),
             format_version: FORMAT_VERSION,
@@ -153,7 +154,9 @@ impl Session {
         // Restoring records a waiting command afresh, and it is the saved hashes that are to be checked.
         let waiting = payload.journal.iter().rev().take_while(|entry| entry.asked).cloned().collect::<Vec<_>>();
         let mut session = payload.into_session(None)?;
-        session.journal.entries.iter_mut().rev().zip(waiting).for_each(|(entry, recorded)| entry.hash = recorded.hash);
+        for (index, recorded) in (0..session.journal.entries.len()).rev().zip(waiting) {
+            session.journal.entries[index].hash = recorded.hash;
+        }
         Ok(session.verify_journal())
     }
 }

@@ -1,3 +1,4 @@
+use allocation_counter::measure;
 use cardwright_core::ErrorCode::*;
 use cardwright_core::{Command, EventKind, Session};
 
@@ -73,4 +74,21 @@ fn a_journal_that_diverges_still_loads_but_refuses_undo_and_changes_nothing() {
     let before = session.save_text();
     assert_eq!(session.verify_journal().unwrap_err().index, 0);
     assert_eq!((session.undo(true).unwrap_err().code, session.save_text()), (CannotReplay, before));
+}
+
+#[test]
+fn a_clone_costs_no_more_after_a_long_run_and_neither_does_the_next_command() {
+    let bytes_after = |commands| {
+        let (mut session, roll) = (known_hand(&RUN), Command::Roll { minimum: 1, maximum: 6 });
+        (0..commands).for_each(|_| session.submit_silently(&roll).unwrap());
+        let mut snapshot = None;
+        let cloning = measure(|| snapshot = Some(session.clone())).bytes_total;
+        let playing = measure(|| session.submit_silently(&roll).unwrap()).bytes_total;
+        assert_eq!(snapshot.unwrap().journal().len() + 1, session.journal().len());
+        (cloning, playing)
+    };
+    let (short, long) = (bytes_after(8), bytes_after(5000));
+    assert_eq!(long.0, short.0);
+    // Each entry has a hash of 64 bytes, so this is less than a copy of 32 of them.
+    assert!(long.1 < short.1 + 2048, "{short:?}, then {long:?}");
 }

@@ -11,6 +11,7 @@ mod options;
 mod pseudolocalization;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
 mod result;
+mod saving;
 mod scenario;
 mod session;
 mod simulation;
@@ -21,3 +22,4 @@ mod views;
 mod worker;
 
 pub(crate) use options::Options;
+pub(crate) use saving::finish_saves;

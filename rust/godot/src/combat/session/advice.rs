@@ -21,9 +21,8 @@ impl CombatSession {
             let mut settings = Settings::default();
             settings.bot = Bot::Search;
             Keys::of(&options.to_godot(), &["bot", "effort", "seed"])?.bot(&mut settings)?;
-            // On a copy, so that a bot which thinks on a worker thread does not hold up the scene's readings.
-            let session = self.state.lock().session.clone();
-            Ok(session
+            Ok(self
+                .snapshot()
                 .suggest(settings.bot, settings.effort, settings.seed)?
                 .as_ref()
                 .map(to_dictionary)

@@ -116,7 +116,8 @@ impl CombatSession {
     fn preview(this: Gd<Self>, command: Variant) -> Gd<CombatPreview> {
         let preview = guard(|| {
             let command = arguments::command(&command)?;
-            Ok(View::of(Self::with_session(&this, |session| session.preview(&command))))
+            let snapshot = this.bind().snapshot();
+            Ok(View::of(snapshot.preview(&command)))
         });
         preview.unwrap_or_else(|fault| {
             let mut fields = to_dictionary(&cardwright_core::view::Preview::default());

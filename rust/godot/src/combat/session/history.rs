@@ -8,8 +8,9 @@ use godot::prelude::*;
 use super::state::State;
 use super::{CombatSession, Notice};
 use crate::combat::content::CombatContent;
-use crate::combat::fault::{Fault, guard};
+use crate::combat::fault::{Fault, READING, guard};
 use crate::combat::result::CombatResult;
+use crate::combat::saving::{self, CombatSaveTask, Outcome};
 use crate::combat::text::translate;
 use crate::combat::views::{CombatMigration, View};
 use crate::convert::to_dictionary;
@@ -21,7 +22,7 @@ impl CombatSession {
     /// `revealed` a roll or a hidden card, and whether it `asked` for a choice.
     #[func]
     fn get_journal(&self) -> Array<VarDictionary> {
-        self.read(|session| Ok(session.journal().iter().map(to_dictionary).collect()))
+        READING.attempt(|| Ok(self.snapshot().journal().iter().map(to_dictionary).collect()))
     }
 
     /// Whether `undo()` would be refused, and why.
@@ -41,15 +42,21 @@ impl CombatSession {
     /// `<path>.bak`, and a damaged one as `<path>.damaged`. A save from a later release is not overwritten.
     #[func(gd_self)]
     fn save_file(this: Gd<Self>, path: GString) -> Gd<CombatResult> {
-        CombatResult::of_work(|| {
-            let path = save_path(&path)?;
-            Ok(Self::with_session(&this, |session| session.save_file(path))?)
-        })
+        CombatResult::of_work(|| this.bind().begin_save(&path).wait().clone())
     }
 
-    /// Goes on from `save_file()`, or returns null. It never changes the file.
+    /// As `save_file()`, but it only takes a copy of the run, and the file is written in the background. Saves are
+    /// written in the order asked for. One that has not begun gives way to a newer one for the same path.
+    #[func]
+    fn save_file_async(&self, path: GString) -> Gd<CombatSaveTask> {
+        CombatSaveTask::watching(self.begin_save(&path))
+    }
+
+    /// Goes on from `save_file()`, or returns null. It waits for saves that are still being written, and never changes
+    /// the file.
     #[func]
     fn load_file(path: GString) -> Option<Gd<CombatSession>> {
+        saving::flush();
         Self::open(|| Ok(State::new(Session::load_file(save_path(&path)?, None)?, String::new())))
     }
 
@@ -58,7 +65,7 @@ impl CombatSession {
     fn plan_migration(this: Gd<Self>, content: Option<Gd<CombatContent>>) -> Gd<CombatMigration> {
         report(guard(|| {
             let (content, _) = CombatContent::given(content)?;
-            Ok(Self::with_session(&this, |session| session.plan_migration(&content))?)
+            Ok(this.bind().snapshot().plan_migration(&content)?)
         }))
     }
 
@@ -76,6 +83,16 @@ impl CombatSession {
             own.signals.extend([Notice::Reset].into_iter().chain(retired.into_iter().map(Notice::Tags)));
             Ok(migration)
         }))
+    }
+}
+
+impl CombatSession {
+    fn begin_save(&self, path: &GString) -> Outcome {
+        match save_path(path) {
+            // It joins the queue under the lock, so that saves from several threads are written in the order of play.
+            Ok(path) => saving::begin(&self.state.lock().session, path),
+            Err(error) => Outcome::new(Err(error.into()).into()),
+        }
     }
 }
 

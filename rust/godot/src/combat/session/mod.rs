@@ -105,7 +105,7 @@ impl CombatSession {
     /// The whole run as JSON text, with the content that it plays. It works at any moment, also in mid-choice.
     #[func]
     fn save_text(&self) -> GString {
-        self.read(|session| Ok(session.save_text().as_str().into()))
+        READING.attempt(|| Ok(self.snapshot().save_text().as_str().into()))
     }
 
     /// A hash, in hexadecimal, of the content and of everything that later play depends on.
@@ -132,7 +132,12 @@ impl CombatSession {
         })
     }
 
-    /// For a `read` that translates nothing, since it runs under the lock.
+    /// A copy for slow work, which must not hold the lock: a worker that did would stall the main thread's readings.
+    fn snapshot(&self) -> Session {
+        self.state.lock().session.clone()
+    }
+
+    /// Runs a quick reading under the lock. It must translate nothing, since a translation can run a script.
     fn read<T: Default>(&self, read: impl FnOnce(&Session) -> Result<T, Fault>) -> T {
         READING.attempt(|| read(&self.state.lock().session))
     }
