@@ -30,7 +30,7 @@ fn describe(name: &str, field: &mut Value, named: &Map<String, Value>) {
     if *field == true {
         *field = Value::Object(Map::new());
     }
-    let of_type = |own: &Value| named.get(own["$ref"].as_str()?.rsplit('/').next()?)?.get("description").cloned();
+    let of_type = |option: &Value| named.get(option["$ref"].as_str()?.rsplit('/').next()?)?.get("description").cloned();
     let options = field["anyOf"].as_array().into_iter().flatten();
     let description = [&*field].into_iter().chain(options).find_map(of_type).or_else(|| look_up(name).map(Value::from));
     if let (Some(field), Some(description)) = (field.as_object_mut(), description) {
@@ -40,5 +40,5 @@ fn describe(name: &str, field: &mut Value, named: &Map<String, Value>) {
 
 fn look_up(name: &str) -> Option<&'static str> {
     let mut entries = ENTRIES.lines().filter_map(|line| line.split_once(": "));
-    entries.find(|(names, _)| names.split(' ').any(|own| own == name)).map(|(_, description)| description)
+    entries.find(|(names, _)| names.split(' ').any(|listed| listed == name)).map(|(_, description)| description)
 }

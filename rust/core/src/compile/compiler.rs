@@ -1,35 +1,54 @@
-//! The compiler's working state, and the checks that every kind needs.
+//! The state of one compilation: of all content under one mode, or later of a single card variant or formula.
 //!
 //! A function that returns `None` has reported why. Callers compile all parts before they use `?`, so that one
 //! fault never hides another.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::fmt::Display;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cardwright_tags::{TagId, TagMask};
 use foldhash::HashMap;
 
+use super::catalog::Catalog;
+use super::diagnostics::Diagnostics;
+use super::effect::implied::Implied;
 use super::place::Place;
-use crate::Problem;
 use crate::calculation::{PipelineId, StageSet};
 use crate::definitions::*;
-use crate::package::Definition;
-use crate::problem::{add_bounded, warn_bounded};
 use crate::rules::*;
-use crate::table::{Name, Names, Table};
+use crate::table::{Name, Table};
+
+/// While content loads, the compiler owns `mode` and `cache` and fills them in. Afterwards it borrows them from a
+/// [`FrozenCompiler`](super::frozen::FrozenCompiler).
+#[derive(Clone)]
+pub(super) struct Compiler<'c> {
+    pub catalog: &'c Catalog,
+    pub mode: Cow<'c, ModeContext>,
+    pub cache: Cow<'c, Cache>,
+    /// Copies share each table until they add a name to it.
+    pub names: Symbols,
+    pub diagnostics: Diagnostics,
+    /// The moments that the card triggers compiled so far listen for.
+    pub card_moments: Moments,
+    /// The size of all formulas compiled so far, with named ones written out.
+    pub formula_parts: usize,
+}
 
 /// What the mode decides for the definitions compiled under it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ModeContext {
+    /// Every pipeline, enabled or not. `None` is one that failed to compile.
+    pub pipelines: Table<PipelineId, Option<Arc<PipelineRule>>>,
     pub enabled_pipelines: Vec<PipelineId>,
+    pub flow_invocations: Table<FlowId, Vec<Invocation>>,
+    /// The tags that stop some pool from being reset as a turn starts.
+    pub pool_keeping_tags: TagMask,
     /// No run fixes the mode, so any pipeline may yet be enabled.
     pub is_provisional: bool,
     /// The mode is missing or faulty, and that has been reported.
     pub is_broken: bool,
     pub influences: Vec<Arc<Influence>>,
-    /// Those without influences of a card, which most effects share with many others.
-    pub calculations: HashMap<(PipelineId, StageSet, TagMask), Calculation>,
     pub constraints: Vec<Constraint>,
     pub cost_resource: Option<ResourceId>,
     /// The resources that statuses can add to the cost of some cards.
@@ -39,7 +58,7 @@ pub(super) struct ModeContext {
     pub actor_resources: Vec<ResourceId>,
     /// The groups of the mode's deck policy.
     pub deck_groups: Option<Vec<String>>,
-    /// Whether some flow reads one of its sets.
+    /// Whether some flow reads one of the deck's instance sets.
     pub reads_deck: bool,
     pub helpful_tags: TagMask,
     pub harmful_tags: TagMask,
@@ -47,51 +66,16 @@ pub(super) struct ModeContext {
     pub is_detached: bool,
 }
 
+/// Results that many definitions need, so that each is worked out and stored once.
 #[derive(Clone, Default)]
-pub(super) struct Compiler {
-    pub names: Symbols,
-    pub problems: Vec<Problem>,
-    /// A file was unreadable, so an id that seems undefined may well exist.
-    pub is_library_partial: bool,
-    pub mode: ModeContext,
-    /// None for one that is unreadable.
-    pub named_formulas: BTreeMap<String, Option<String>>,
-    pub pipelines: Table<PipelineId, Option<Arc<PipelineRule>>>,
-    pub resource_names: Table<ResourceId, Name>,
-    pub resource_tags: Table<ResourceId, Vec<String>>,
-    /// Those that stop some pool from being reset as a turn starts.
-    pub pool_keeping_tags: TagMask,
-    pub flow_invocations: Table<FlowId, Vec<Invocation>>,
-    pub outlines: Arc<Table<AttachmentId, super::status::outline::Outline>>,
-    pub recipes: Arc<[Definition<RecipeDefinition>]>,
-    pub bundles: Arc<[Definition<BundleDefinition>]>,
-    pub upgrades: Arc<[Definition<UpgradeDefinition>]>,
-    pub compartments: Vec<CompartmentDefinition>,
-    pub compartment_profiles: Names<CompartmentId>,
-    pub card_queries: Arc<[Definition<CardQueryDefinition>]>,
-    pub actor_queries: Arc<[Definition<ActorQueryDefinition>]>,
-    /// Those of every card trigger so far.
-    pub card_moments: Moments,
-    /// How many stats entities declare; bindings may name further ones.
-    pub declared_stats: usize,
-    /// Names that pipelines and influences read, which some effect must declare.
-    pub wanted_rolls: Vec<(RollUse, Problem)>,
-    pub declared_rolls: HashSet<RollUse>,
-    /// The tags so far that are not spelt as their skeleton, by that.
-    pub odd_tags: BTreeMap<String, String>,
-    /// What the engine's own tags come to, so that their names are spelt out only once.
-    pub implied_tags: HashMap<super::effect::implied::Implied, TagMask>,
-    /// Each tag as written so far, with one copy of its name.
+pub(super) struct Cache {
+    /// The calculations that no influence of a card takes part in.
+    pub calculations: HashMap<(PipelineId, StageSet, TagMask), Calculation>,
+    pub implied_tags: HashMap<Implied, TagMask>,
+    /// The tags that content has written. Views share these copies of their names.
     pub written_tags: HashMap<Name, TagId>,
-    /// Of all formulas so far, with named ones written out.
-    pub formula_parts: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum RollUse {
-    Input(RollName),
-    Capture(CaptureName),
-    Checkpoint(crate::calculation::StageId),
+    /// The tags whose spelling differs from its folded form, by that form: for the warning about lookalikes.
+    pub unfolded_tags: BTreeMap<String, String>,
 }
 
 pub(super) fn shared(data: &FreeForm) -> Metadata {
@@ -111,70 +95,17 @@ pub(super) fn is_identifier(text: &str) -> bool {
     (1..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
-impl Compiler {
-    #[cold]
-    pub(super) fn report(&mut self, at: &Place, code: &'static str, message: impl Display) {
-        add_bounded(&mut self.problems, || at.problem(code, message.to_string()));
+impl<'c> Compiler<'c> {
+    pub(super) fn new(catalog: &'c Catalog, mode: Cow<'c, ModeContext>, cache: Cow<'c, Cache>, names: Symbols) -> Self {
+        let diagnostics = Diagnostics::new(catalog.is_partial);
+        Self { catalog, mode, cache, names, diagnostics, card_moments: Moments::default(), formula_parts: 0 }
     }
 
-    pub(super) fn warn(&mut self, at: &Place, code: &'static str, message: impl Display) {
-        warn_bounded(&mut self.problems, || at.problem(code, message.to_string()));
-    }
-
-    /// Reports a combination that makes no sense.
-    pub(super) fn refuse<T>(&mut self, at: &Place, message: impl Display) -> Option<T> {
-        self.report(at, "invalid_definition", message);
-        None
-    }
-
-    #[inline]
-    pub(super) fn ensure(&mut self, holds: bool, at: &Place, message: impl Display) -> Option<()> {
-        if holds { Some(()) } else { self.refuse(at, message) }
-    }
-
-    /// Reports an absent field that this definition needs.
-    pub(super) fn require<T>(&mut self, value: Option<T>, at: &Place, message: impl Display) -> Option<T> {
-        if value.is_none() && !at.is_partial {
-            self.report(at, "missing_field", message);
+    /// Adds to the cache, unless it is frozen.
+    pub(super) fn remember(&mut self, add: impl FnOnce(&mut Cache)) {
+        if let Cow::Owned(cache) = &mut self.cache {
+            add(cache);
         }
-        value
-    }
-
-    /// Reports each field that is present although `user` would ignore it.
-    #[inline(always)]
-    pub(super) fn refuse_unused(&mut self, at: &Place, user: impl Display, fields: &[(&str, bool)]) {
-        for &(field, is_unused) in fields {
-            if is_unused {
-                self.report_unused(at, &user, field);
-            }
-        }
-    }
-
-    #[cold]
-    fn report_unused(&mut self, at: &Place, user: &dyn Display, field: &str) {
-        self.report(&at.field(field), "unused_field", format_args!("`{field}` means nothing to {user}"));
-    }
-
-    /// Reports each item of `list` whose `field` repeats an earlier one's.
-    #[inline]
-    pub(super) fn ensure_distinct<K: Ord + Display>(
-        &mut self,
-        at: &Place,
-        (list, field): (&str, &str),
-        keys: impl IntoIterator<Item = Option<K>>,
-    ) -> Option<()> {
-        let keys = keys.into_iter();
-        if keys.size_hint().1.is_some_and(|most| most < 2) {
-            return Some(());
-        }
-        let (mut seen, problems) = (BTreeSet::new(), self.problems.len());
-        for (index, key) in keys.enumerate() {
-            if let Some(key) = key.and_then(|key| seen.replace(key)) {
-                let message = format_args!("two entries of `{list}` have the {field} `{key}`");
-                self.report(&at.item(list, index).field(field), "duplicate_id", message);
-            }
-        }
-        (self.problems.len() == problems).then_some(())
     }
 
     /// Compiles every item of a list, and gives them all if none failed.

@@ -16,14 +16,14 @@ impl Extends for ModeDefinition {
     }
 
     fn inherit(&mut self, base: &Self) {
-        let (own, theirs) = (&mut self.defaults, base.defaults.clone());
-        own.cost_resource = own.cost_resource.take().or(theirs.cost_resource);
-        own.target_resource = own.target_resource.take().or(theirs.target_resource);
-        own.card_zone_resolution_flow_id =
-            own.card_zone_resolution_flow_id.take().or(theirs.card_zone_resolution_flow_id);
-        own.actor_resources.extend(theirs.actor_resources);
-        own.helpful_tags.extend(theirs.helpful_tags);
-        own.harmful_tags.extend(theirs.harmful_tags);
+        let (defaults, theirs) = (&mut self.defaults, base.defaults.clone());
+        defaults.cost_resource = defaults.cost_resource.take().or(theirs.cost_resource);
+        defaults.target_resource = defaults.target_resource.take().or(theirs.target_resource);
+        defaults.card_zone_resolution_flow_id =
+            defaults.card_zone_resolution_flow_id.take().or(theirs.card_zone_resolution_flow_id);
+        defaults.actor_resources.extend(theirs.actor_resources);
+        defaults.helpful_tags.extend(theirs.helpful_tags);
+        defaults.harmful_tags.extend(theirs.harmful_tags);
         self.calculation_pipeline_ids.extend_from_slice(&base.calculation_pipeline_ids);
         add_missing(&mut self.influences, &base.influences, |influence| influence.influence_id.as_ref());
         self.card_zone_system_id = self.card_zone_system_id.take().or_else(|| base.card_zone_system_id.clone());
@@ -32,7 +32,9 @@ impl Extends for ModeDefinition {
         self.on_rule_error = self.on_rule_error.or(base.on_rule_error);
         self.deck_compartment_policy_id =
             self.deck_compartment_policy_id.take().or_else(|| base.deck_compartment_policy_id.clone());
-        add_missing(&mut self.action_constraints, &base.action_constraints, |own| own.constraint_id.as_ref());
+        add_missing(&mut self.action_constraints, &base.action_constraints, |constraint| {
+            constraint.constraint_id.as_ref()
+        });
         self.defeat_when = self.defeat_when.or(base.defeat_when);
         self.simultaneous_defeat = self.simultaneous_defeat.or(base.simultaneous_defeat);
     }
@@ -44,14 +46,15 @@ impl Extends for ZoneSystemDefinition {
     }
 
     fn inherit(&mut self, base: &Self) {
-        // Its own zones come first, which must not make one of them the starting zone.
+        // The base's first zone stays the default starting zone, although the new zones are listed before it.
         self.first_zone = base.first_zone.clone().or_else(|| base.zones.first().map(|zone| zone.zone_id.clone()));
         self.starting_zone_id = self.starting_zone_id.take().or_else(|| base.starting_zone_id.clone());
         self.flow_owner_binding = self.flow_owner_binding.or(base.flow_owner_binding);
         self.skips_first_activation = self.skips_first_activation.or(base.skips_first_activation);
         self.gameplay_grant_flow_id =
             self.gameplay_grant_flow_id.take().or_else(|| base.gameplay_grant_flow_id.clone());
-        for (id, capacity) in base.capacities.iter().filter(|(id, _)| self.zones.iter().all(|own| own.zone_id != **id))
+        for (id, capacity) in
+            base.capacities.iter().filter(|(id, _)| self.zones.iter().all(|zone| zone.zone_id != **id))
         {
             self.capacities.entry(id.clone()).or_insert(*capacity);
         }
@@ -60,13 +63,13 @@ impl Extends for ZoneSystemDefinition {
     }
 }
 
-fn add_missing<T: Clone>(own: &mut Vec<T>, base: &[T], id: impl Fn(&T) -> Option<&String>) {
+fn add_missing<T: Clone>(items: &mut Vec<T>, base: &[T], id: impl Fn(&T) -> Option<&String>) {
     let missing: Vec<T> = base
         .iter()
-        .filter(|theirs| id(theirs).is_none() || own.iter().all(|own| id(own) != id(theirs)))
+        .filter(|theirs| id(theirs).is_none() || items.iter().all(|item| id(item) != id(theirs)))
         .cloned()
         .collect();
-    own.extend(missing);
+    items.extend(missing);
 }
 
 /// Completes each definition from its bases. One whose base is missing, or leads back to it, becomes unreadable.
@@ -76,13 +79,13 @@ pub(super) fn resolve<T: Extends>(mut definitions: Vec<Definition<T>>, report: &
     while std::mem::take(&mut has_progressed) {
         for index in 0..definitions.len() {
             let Some(wanted) = base_of(&mut definitions[index]) else { continue };
-            let Some(base) = definitions.iter_mut().find(|own| own.id == wanted) else { continue };
+            let Some(base) = definitions.iter_mut().find(|definition| definition.id == wanted) else { continue };
             if base_of(base).is_none() {
-                let (base, own) = (base.value.clone(), &mut definitions[index].value);
-                *own = own.take().zip(base).map(|(mut own, base)| {
-                    own.inherit(&base);
-                    *own.base() = None;
-                    own
+                let (base, derived) = (base.value.clone(), &mut definitions[index].value);
+                *derived = derived.take().zip(base).map(|(mut derived, base)| {
+                    derived.inherit(&base);
+                    *derived.base() = None;
+                    derived
                 });
                 has_progressed = true;
             }

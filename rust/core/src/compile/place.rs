@@ -10,7 +10,8 @@ pub(super) struct Place<'a> {
     kind: &'a str,
     id: &'a str,
     origin: &'a Origin,
-    /// A faulty part was left out, so a complaint about something missing may only follow from that.
+    /// A faulty part of the definition was dropped. Missing fields are then not reported, since that may be their
+    /// cause.
     pub is_partial: bool,
     below: Option<(&'a Place<'a>, &'a str, Option<usize>)>,
 }
@@ -53,7 +54,7 @@ impl<'a> Place<'a> {
         self.origin.problem(&self.steps(), code, message)
     }
 
-    /// As errors in play name it: `cards.smash.effects[1]`.
+    /// The path by which errors in play name this place, such as `cards.smash.effects[1]`.
     pub(super) fn text(&self) -> String {
         let Some((parent, field, index)) = self.below else {
             let mut text = String::with_capacity(self.id.len() + 64);

@@ -14,8 +14,13 @@ use crate::rules::RedirectTable;
 const INNER_KINDS: [&str; 4] = ["zones", "offers", "deck-groups", "stats"];
 
 pub(super) fn table(library: &Library) -> RedirectTable {
-    let read = |own| Redirects::deserialize(library.value(kind::REDIRECTS, own)?).ok();
-    RedirectTable(library.ids(kind::REDIRECTS).filter_map(|own| Some((own.to_owned(), read(own)?))).collect())
+    let read = |renamed_kind| Redirects::deserialize(library.value(kind::REDIRECTS, renamed_kind)?).ok();
+    RedirectTable(
+        library
+            .ids(kind::REDIRECTS)
+            .filter_map(|renamed_kind| Some((renamed_kind.to_owned(), read(renamed_kind)?)))
+            .collect(),
+    )
 }
 
 pub(super) fn check(library: &Library, report: &mut Report) {

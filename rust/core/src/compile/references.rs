@@ -3,27 +3,10 @@
 use super::compiler::Compiler;
 use super::place::Place;
 use crate::definitions::*;
-use crate::package::Definition;
-use crate::problem::{add_bounded, clip, nearest};
 use crate::rules::*;
 use crate::table::{Id, Names};
 
-impl Compiler {
-    /// Reports a name that is not among the `known`.
-    pub(super) fn unknown<'k, T>(
-        &mut self,
-        at: &Place,
-        noun: &str,
-        name: &str,
-        known: impl IntoIterator<Item = &'k str>,
-    ) -> Option<T> {
-        if !self.is_library_partial {
-            let problem = || at.problem("unknown_reference", format!("there is no {noun} `{}`", clip(name)));
-            add_bounded(&mut self.problems, || problem().suggesting(nearest(name, known)));
-        }
-        None
-    }
-
+impl Compiler<'_> {
     pub(super) fn find<I: Id>(
         &mut self,
         at: &Place,
@@ -31,10 +14,8 @@ impl Compiler {
         table: impl Fn(&Symbols) -> &Names<I>,
         name: &str,
     ) -> Option<I> {
-        table(&self.names).id(name).or_else(|| {
-            let known = table(&self.names).clone();
-            self.unknown(at, noun, name, known.texts())
-        })
+        let known = table(&self.names);
+        known.id(name).or_else(|| self.diagnostics.unknown(at, noun, name, known.texts()))
     }
 
     pub(super) fn resource(&mut self, at: &Place, name: &str) -> Option<ResourceId> {
@@ -75,8 +56,12 @@ impl Compiler {
 
     pub(super) fn invocable_flow(&mut self, at: &Place, name: &str, invocation: Invocation) -> Option<FlowId> {
         let flow = self.flow_id(at, name)?;
-        let allowed = self.flow_invocations[flow].contains(&invocation);
-        self.ensure(allowed, at, format_args!("flow `{name}` does not list `{invocation:?}` in `allowedInvocations`"))?;
+        let allowed = self.mode.flow_invocations[flow].contains(&invocation);
+        self.diagnostics.ensure(
+            allowed,
+            at,
+            format_args!("flow `{name}` does not list `{invocation:?}` in `allowedInvocations`"),
+        )?;
         Some(flow)
     }
 
@@ -90,22 +75,11 @@ impl Compiler {
         match name {
             Some(name) => self.resource(&at.field(field), name),
             None if self.mode.is_broken => default,
-            None => {
-                self.require(default, at, format_args!("`{field}` is needed, since the mode has no default for it"))
-            }
+            None => self.diagnostics.require(
+                default,
+                at,
+                format_args!("`{field}` is needed, since the mode has no default for it"),
+            ),
         }
-    }
-
-    pub(super) fn find_definition<'a, T>(
-        &mut self,
-        at: &Place,
-        noun: &str,
-        definitions: &'a [Definition<T>],
-        id: &str,
-    ) -> Option<&'a Definition<T>> {
-        definitions
-            .iter()
-            .find(|definition| definition.id == id)
-            .or_else(|| self.unknown(at, noun, id, definitions.iter().map(|definition| definition.id.as_str())))
     }
 }

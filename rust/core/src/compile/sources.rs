@@ -1,4 +1,4 @@
-//! All definitions of a library, and the names that they declare.
+//! All definitions of a library.
 
 use std::sync::Arc;
 
@@ -7,13 +7,12 @@ use serde::de::DeserializeOwned;
 
 use super::compiler::Compiler;
 use super::place::Place;
-use super::status::outline::Outline;
 use crate::definitions::*;
 use crate::json::Step;
 use crate::package::{Definition, Library, Stored};
 use crate::problem::Report;
-use crate::rules::{EngineBoundary, Store};
-use crate::table::{Id, Name, Names, Table};
+use crate::rules::Store;
+use crate::table::Table;
 
 pub(super) struct Sources {
     pub actions: Vec<Definition<ActionDefinition>>,
@@ -52,12 +51,8 @@ pub(super) fn read<T: DeserializeOwned + Send>(
     library.stored(kind).map(|stored| stored.definition(&mut report.problems)).collect()
 }
 
-fn readable<T>(definitions: &[Definition<T>]) -> impl Iterator<Item = &T> {
+pub(super) fn readable<T>(definitions: &[Definition<T>]) -> impl Iterator<Item = &T> {
     definitions.iter().filter_map(|definition| definition.value.as_ref())
-}
-
-fn ids<I: Id, T>(definitions: &[Definition<T>]) -> Names<I> {
-    definitions.iter().map(|definition| definition.id.as_str()).collect()
 }
 
 /// Adds each card's own `upgrade`, as `<cardId>+`. Those come first, since they are what upgrading a card means.
@@ -69,9 +64,9 @@ fn with_short_upgrades(
     let mut upgrades = Vec::new();
     for card in cards.iter().filter(|card| card.mentions("upgrade")) {
         let card = card.definition::<CardDefinition>(&mut Vec::new());
-        let Some(own) = card.value.as_ref().and_then(|card| card.upgrade.as_deref()) else { continue };
+        let Some(upgrade) = card.value.as_ref().and_then(|card| card.upgrade.as_deref()) else { continue };
         let (id, origin) = (format!("{}+", card.id), card.origin.child(Step::Field("upgrade")));
-        if !own.card_definition_ids.is_empty() {
+        if !upgrade.card_definition_ids.is_empty() {
             let message = "`cardDefinitionIds` means nothing to a card's own upgrade".to_owned();
             report.add(|| origin.problem(&[Step::Field("cardDefinitionIds")], "unused_field", message));
         }
@@ -79,11 +74,12 @@ fn with_short_upgrades(
             report.add(|| origin.problem(&[], "duplicate_id", format!("`{}` also defines `{id}`", kind::UPGRADES)));
             continue;
         }
-        let name_suffix = own.name_suffix.clone().or(Some("+".to_owned()));
-        // Its id is no name to show, and would give translators one more text for each card.
-        let display_name = own.display_name.clone().or(name_suffix.clone());
+        let name_suffix = upgrade.name_suffix.clone().or(Some("+".to_owned()));
+        // The suffix serves as its name. The id, which is the usual fallback, would add a text to translate for each
+        // card.
+        let display_name = upgrade.display_name.clone().or(name_suffix.clone());
         let card_definition_ids = vec![card.id.clone()];
-        let value = Some(UpgradeDefinition { card_definition_ids, display_name, name_suffix, ..own.clone() });
+        let value = Some(UpgradeDefinition { card_definition_ids, display_name, name_suffix, ..upgrade.clone() });
         upgrades.push(Definition { id, value, is_whole: card.is_whole, is_inline: card.is_inline, origin });
     }
     upgrades.extend(named);
@@ -91,13 +87,16 @@ fn with_short_upgrades(
 }
 
 /// Compiles every definition of a kind.
-pub(super) fn table<I, D, T>(
-    compiler: &mut Compiler,
+pub(super) fn table<'c, I, D, T>(
+    compiler: &mut Compiler<'c>,
     kind: &str,
     definitions: &[Definition<D>],
-    mut compile: impl FnMut(&mut Compiler, &Place, &D) -> Option<T>,
+    mut compile: impl FnMut(&mut Compiler<'c>, &Place, &D) -> Option<T>,
 ) -> Table<I, Option<T>> {
-    definitions.iter().map(|own| compile(compiler, &Place::of(kind, own), own.value.as_ref()?)).collect()
+    definitions
+        .iter()
+        .map(|definition| compile(compiler, &Place::of(kind, definition), definition.value.as_ref()?))
+        .collect()
 }
 
 impl Sources {
@@ -132,7 +131,7 @@ impl Sources {
         }
     }
 
-    /// In the order of their ids.
+    /// Statuses, modifiers and relics, in the order in which [`AttachmentId`](crate::rules::AttachmentId) numbers them.
     pub(super) fn attachments(&self) -> [(Store, &'static str, &[Definition<AttachmentDefinition>]); 3] {
         [
             (Store::Status, kind::STATUSES, &self.statuses),
@@ -154,63 +153,5 @@ impl Sources {
         let chosen =
             choices.map(|wanted| self.modes.iter().filter(|mode| wanted(&mode.id)).map(Some).collect::<Vec<_>>());
         chosen.into_iter().find(|modes| !modes.is_empty()).unwrap_or_else(|| vec![None])
-    }
-}
-
-impl Compiler {
-    /// A compiler that knows every id, so that definitions can refer to each other in any order.
-    pub(super) fn declaring(sources: &Sources, library: &Library) -> Self {
-        let mut compiler = Self { is_library_partial: !library.is_complete(), ..Self::default() };
-        compiler.mode.is_provisional = sources.runs.is_empty();
-        compiler.declare_tags(&sources.tags);
-        compiler.recipes = sources.recipes.clone();
-        (compiler.bundles, compiler.upgrades) = (sources.bundles.clone(), sources.upgrades.clone());
-        (compiler.card_queries, compiler.actor_queries) = (sources.card_queries.clone(), sources.actor_queries.clone());
-        compiler.compartment_profiles = ids(&sources.compartment_profiles);
-        let attachments = sources.attachments().into_iter();
-        compiler.outlines = Arc::new(
-            attachments.flat_map(|(store, _, all)| all.iter().map(move |own| Outline::of(store, own))).collect(),
-        );
-        let names = &mut compiler.names;
-        names.actions = ids(&sources.actions);
-        names.attachments = sources.attachments().map(|(_, _, definitions)| ids(definitions));
-        names.boundaries = EngineBoundary::NAMES.into_iter().collect();
-        names.cards = sources.cards.iter().map(|card| card.id.clone()).collect();
-        names.encounters = ids(&sources.encounters);
-        names.entities = ids(&sources.entities);
-        names.pipelines = ids(&sources.pipelines);
-        names.resources = ids(&sources.resources);
-        names.runs = ids(&sources.runs);
-        names.upgrades = ids(&sources.upgrades);
-        names.payloads =
-            compiler.outlines.iter().flat_map(|(_, own)| &own.payloads).map(|(id, _)| id.as_str()).collect();
-        names.modules = ids(&sources.deck_modules);
-        names.pools = ids(&sources.reward_pools);
-        names.sides = [PLAYER_SIDE, ENEMY_SIDE].into_iter().collect();
-        let players = sources.player_ids();
-        names.actors = [""].iter().chain(&players).copied().collect();
-        for seat in readable(&sources.encounters).flat_map(|encounter| encounter.seats(&players)) {
-            names.actors.intern(&seat.actor_id);
-            names.sides.intern(&seat.side);
-        }
-        for (stat, _) in readable(&sources.entities).flat_map(EntityDefinition::all_stats) {
-            names.stats.intern(&stat);
-        }
-        compiler.declared_stats = names.stats.len();
-        let display_name = |resource: &Definition<ResourceDefinition>| {
-            Name::from(resource.value.as_ref().and_then(|own| own.display_name.as_deref()).unwrap_or(&resource.id))
-        };
-        compiler.resource_tags =
-            sources.resources.iter().map(|own| own.value.iter().flat_map(|own| own.tags.clone()).collect()).collect();
-        compiler.resource_names = sources.resources.iter().map(display_name).collect();
-        for formula in &sources.formulas {
-            let text = formula.value.as_ref().map(|formula| match formula {
-                NamedFormula::Text(text) | NamedFormula::Described(DescribedFormula { expression: text, .. }) => {
-                    text.clone()
-                }
-            });
-            compiler.named_formulas.insert(formula.id.clone(), text);
-        }
-        compiler
     }
 }

@@ -10,38 +10,41 @@ use super::place::Place;
 use crate::definitions::*;
 use crate::json::Step;
 use crate::package::Definition;
-use crate::problem::{add_bounded, skeleton, warn_bounded};
+use crate::problem::skeleton;
 use crate::rules::*;
 use crate::table::Name;
 
-impl Compiler {
-    /// Tags need no declaration: using one registers it.
+impl Compiler<'_> {
+    /// The id of a tag. Tags need no declaration, so a new one is registered.
     pub(super) fn register_tag(&mut self, name: &str) -> Result<TagId, TagError> {
         self.names.tags.id(name).map_or_else(|| Arc::make_mut(&mut self.names.tags).register(name), Ok)
     }
 
-    /// Tags need no declaration, so `ATTACK` would quietly become a tag that no rule about `attack` sees.
+    /// Warns of a new tag that looks like a known one: no rule about `attack` would see `ATTACK`.
     fn warn_of_lookalike_tag(&mut self, at: &Place, name: &str) {
         let folded = skeleton(name);
         let usual = self.names.tags.id(&folded).map(|_| &folded);
-        if let Some(twin) = usual.or(self.odd_tags.get(&folded)).filter(|twin| *twin != name) {
+        if let Some(twin) = usual.or(self.cache.unfolded_tags.get(&folded)).filter(|twin| *twin != name) {
             let cause = if twin.to_lowercase() == name.to_lowercase() { ": letter case counts" } else { "" };
             let problem = || at.problem("lookalike_tag", format!("`{name}` is another tag than `{twin}`{cause}"));
-            warn_bounded(&mut self.problems, || problem().suggesting(Some(twin)));
+            self.diagnostics.add_warning(|| problem().suggesting(Some(twin)));
         } else if folded != name {
-            self.odd_tags.insert(folded, name.to_owned());
+            self.remember(|cache| _ = cache.unfolded_tags.insert(folded, name.to_owned()));
         }
     }
 
     fn written_tag(&mut self, at: &Place, name: &str) -> Option<TagId> {
-        if let Some(&id) = self.written_tags.get(name) {
+        if let Some(&id) = self.cache.written_tags.get(name) {
             return Some(id);
         }
         if self.names.tags.id(name).is_none() {
             self.warn_of_lookalike_tag(at, name);
         }
-        let id = self.register_tag(name).map_err(|error| self.report(at, error.code.as_str(), error.message)).ok()?;
-        self.written_tags.insert(name.into(), id);
+        let id = self
+            .register_tag(name)
+            .map_err(|error| self.diagnostics.report(at, error.code.as_str(), error.message))
+            .ok()?;
+        self.remember(|cache| _ = cache.written_tags.insert(name.into(), id));
         Some(id)
     }
 
@@ -49,7 +52,7 @@ impl Compiler {
         names.iter().enumerate().filter_map(|(index, name)| self.written_tag(&at.item(list, index), name)).collect()
     }
 
-    /// Everything that a carrier of these tags answers to.
+    /// These tags with all that they imply, as a card or an effect carries them.
     #[inline]
     pub(super) fn carried_tags(&mut self, at: &Place, list: &str, names: &[String]) -> TagMask {
         let mut mask = TagMask::default();
@@ -129,21 +132,24 @@ impl Compiler {
     }
 
     fn report_tag_error<T>(&mut self, definitions: &[Definition<T>], error: TagError) {
-        let culprit = definitions.iter().find(|own| Some(&own.id) == error.definition.as_ref()).or(definitions.first());
+        let culprit = definitions
+            .iter()
+            .find(|definition| Some(&definition.id) == error.definition.as_ref())
+            .or(definitions.first());
         let path: Vec<_> = error.path.iter().map(|step| step.parse().map_or(Step::Field(step), Step::Index)).collect();
-        if let Some(own) = culprit {
-            add_bounded(&mut self.problems, || own.origin.problem(&path, error.code.as_str(), error.message.clone()));
+        if let Some(definition) = culprit {
+            self.diagnostics.add(|| definition.origin.problem(&path, error.code.as_str(), error.message.clone()));
         }
     }
 
     pub(super) fn imply(&mut self, mask: &mut TagMask, implied: Implied) {
-        if let Some(known) = self.implied_tags.get(&implied) {
+        if let Some(known) = self.cache.implied_tags.get(&implied) {
             return mask.union_with(known);
         }
         let mut tags = TagMask::default();
         implied.names(self).iter().for_each(|name| self.imply_tag(&mut tags, name));
         mask.union_with(&tags);
-        self.implied_tags.insert(implied, tags);
+        self.remember(|cache| _ = cache.implied_tags.insert(implied, tags));
     }
 
     /// The tags that the effect's calculations and events carry.
@@ -175,9 +181,9 @@ impl Compiler {
         tags.iter().filter_map(known).any(|tag| registry.closure(tag).intersects(wanted))
     }
 
-    /// For views, as they were written.
+    /// The tags as they were written, for views.
     pub(super) fn tag_names(&self, names: &[String]) -> Vec<Name> {
-        let shared = |name: &str| Some(self.written_tags.get_key_value(name)?.0.clone());
+        let shared = |name: &str| Some(self.cache.written_tags.get_key_value(name)?.0.clone());
         names.iter().map(|name| shared(name).unwrap_or_else(|| name.as_str().into())).collect()
     }
 }

@@ -264,12 +264,12 @@ definition! {
     }
 }
 
-/// What an effect remembers of its origin once it is part of a transformed card.
+/// Where an effect of a card variant came from.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Graft {
+pub(crate) struct Provenance {
     /// Where it was written.
     pub place: String,
     pub namespace: Option<String>,
-    /// The card's own description does not tell of it.
-    pub is_untold: bool,
+    /// The card's written description does not cover it, so a sentence is generated for it.
+    pub is_undescribed: bool,
 }

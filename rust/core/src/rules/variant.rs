@@ -63,7 +63,7 @@ pub(crate) struct Compartment {
 }
 
 /// The part of the compiler that play still needs.
-pub(crate) trait Forge: Send + Sync {
+pub(crate) trait RuntimeCompiler: Send + Sync {
     /// None of the alterations is of a cost.
     fn card(&self, base: CardRuleId, alterations: &[Alteration]) -> Result<CardRule, String>;
     fn bound_base(&self, key: &str) -> Option<Arc<BoundBase>>;
@@ -74,14 +74,14 @@ pub(crate) trait Forge: Send + Sync {
 type Known = HashMap<Box<[Alteration]>, Result<VariantId, Name>>;
 
 pub(crate) struct Variants {
-    pub forge: Box<dyn Forge>,
+    pub compiler: Box<dyn RuntimeCompiler>,
     compiled: boxcar::Vec<CardRule>,
     known: RwLock<HashMap<CardRuleId, Known>>,
 }
 
 impl Variants {
-    pub(crate) fn new(forge: Box<dyn Forge>) -> Self {
-        Self { forge, compiled: boxcar::Vec::new(), known: RwLock::default() }
+    pub(crate) fn new(compiler: Box<dyn RuntimeCompiler>) -> Self {
+        Self { compiler, compiled: boxcar::Vec::new(), known: RwLock::default() }
     }
 }
 
@@ -105,18 +105,18 @@ impl Rules {
     /// The card with these alterations, or why it cannot have them.
     pub(crate) fn alter(&self, base: CardRuleId, alterations: &[Alteration]) -> Result<VariantId, Name> {
         let Some((last, earlier)) = alterations.split_last() else { return Ok(base.into()) };
-        let Variants { forge, compiled, known } = &self.variants;
+        let Variants { compiler, compiled, known } = &self.variants;
         let found = known
             .read()
             .unwrap_or_else(PoisonError::into_inner)
             .get(&base)
-            .and_then(|own| own.get(alterations).cloned());
+            .and_then(|variants| variants.get(alterations).cloned());
         found.unwrap_or_else(|| {
             let card = match *last {
                 Alteration::Cost(resource, operation, bits) => self.alter(base, earlier).map(|plain| {
                     self.variant(plain).repriced(resource, operation, Magnitude::new(f64::from_bits(bits)))
                 }),
-                _ => forge.card(base, alterations).map_err(Name::from),
+                _ => compiler.card(base, alterations).map_err(Name::from),
             };
             let keep = |card| {
                 let index = compiled.push(CardRule { alterations: alterations.into(), ..card });
@@ -150,6 +150,8 @@ impl CardRule {
     }
 
     pub(crate) fn upgrades(&self) -> impl Iterator<Item = UpgradeId> {
-        self.alterations.iter().filter_map(|own| if let Alteration::Upgrade(id) = own { Some(*id) } else { None })
+        self.alterations
+            .iter()
+            .filter_map(|alteration| if let Alteration::Upgrade(id) = alteration { Some(*id) } else { None })
     }
 }

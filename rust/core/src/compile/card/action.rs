@@ -1,27 +1,27 @@
 //! Actions, and what cards have in common with them.
 
 use crate::compile::compiler::{Compiler, label, name, shared};
-use crate::compile::formula::sight::Sees;
+use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 
 use crate::Magnitude;
 use crate::definitions::*;
 use crate::formula::{Expression, Unary};
-use crate::problem::{clip, nearest, warn_bounded};
+use crate::problem::{clip, nearest};
 use crate::rules::*;
 
-impl Compiler {
+impl Compiler<'_> {
     /// The mode's constraints that concern these tags, as conditions.
     pub(crate) fn mode_conditions(&self, tags: &cardwright_tags::TagMask) -> impl Iterator<Item = Condition> {
-        self.mode.constraints.iter().filter(|own| own.filter.passes(tags)).map(|own| {
-            let formula = match own.condition.clone() {
+        self.mode.constraints.iter().filter(|constraint| constraint.filter.passes(tags)).map(|constraint| {
+            let formula = match constraint.condition.clone() {
                 None => Formula { expression: Expression::Number(Magnitude::ZERO), text: "false".into() },
                 Some(Formula { expression, text }) => Formula {
                     expression: Expression::Unary(Unary::Not, Box::new(expression)),
                     text: format!("!({text})").into(),
                 },
             };
-            Condition { formula, reason: own.reason.clone(), is_of_mode: true }
+            Condition { formula, reason: constraint.reason.clone(), is_of_mode: true }
         })
     }
 
@@ -37,8 +37,10 @@ impl Compiler {
     pub(crate) fn check_description(&mut self, at: &Place, description: &Option<String>, effects: &[Effect]) {
         let Some(description) = description else { return };
         let effects = flatten(effects);
-        for placeholder in placeholders(description).filter(|own| find_placeholder(&effects, own).is_none()) {
-            warn_bounded(&mut self.problems, || {
+        for placeholder in
+            placeholders(description).filter(|placeholder| find_placeholder(&effects, placeholder).is_none())
+        {
+            self.diagnostics.add_warning(|| {
                 let message = format!(
                     "`{{{}}}` is neither an `effectId` nor an effect's number, counted from 0",
                     clip(placeholder)
@@ -53,20 +55,24 @@ impl Compiler {
         let tags = self.carried_tags(at, "tags", &action.tags);
         let mut cost_options = vec![CostOption::default()];
         let costs = self.add_costs(at, action.costs.as_ref(), &mut cost_options);
-        let condition = self.optional_formula(at, ("condition", &action.condition), Sees::TARGET);
-        self.refuse_unused(
+        let condition = self.optional_formula(at, ("condition", &action.condition), Visible::TARGET);
+        self.diagnostics.refuse_unused(
             at,
             "an action without a `condition`",
             &[("failureReason", action.failure_reason.is_some() && action.condition.is_none())],
         );
         let is_for_run = action.action_type == ActionType::Run;
         let unused = [("channel", action.channel.is_some()), ("requiresTarget", action.requires_target == Some(true))];
-        self.refuse_unused(at, "a RUN action", &unused.map(|(field, is_given)| (field, is_given && is_for_run)));
-        let wants = self.wants(action.effects.iter());
+        self.diagnostics.refuse_unused(
+            at,
+            "a RUN action",
+            &unused.map(|(field, is_given)| (field, is_given && is_for_run)),
+        );
+        let needs = self.target_needs(action.effects.iter());
         let speaks_of_target = action.multi_target || condition.iter().flatten().any(Formula::reads_target);
         let mut targeting = match (
             if is_for_run { Some(false) } else { action.requires_target },
-            if speaks_of_target { wants.targeting_with_target() } else { wants.targeting() },
+            if speaks_of_target { needs.targeting_with_target() } else { needs.targeting() },
         ) {
             (Some(true), Targeting::None | Targeting::Automatic(_)) => Targeting::Chosen(TargetChoice::ONE_ENEMY),
             (Some(false), Targeting::Chosen(_)) => Targeting::Automatic(Aim::Owner),
@@ -74,20 +80,24 @@ impl Compiler {
         };
         match &mut targeting {
             Targeting::Chosen(choice) if action.multi_target => choice.maximum = u32::MAX,
-            _ => self.refuse_unused(at, "an action that takes no target", &[("multiTarget", action.multi_target)]),
+            _ => self.diagnostics.refuse_unused(
+                at,
+                "an action that takes no target",
+                &[("multiTarget", action.multi_target)],
+            ),
         }
-        let mut scope = self.action_scope(tags.clone(), "action", Sees::PAID);
-        scope.aim_at(targeting, None, wants);
+        let mut scope = self.action_scope(tags.clone(), "action", Visible::PAID);
+        scope.aim_at(targeting, None, needs);
         let effects = self.root_effects(at, &action.effects, &mut scope)?;
         self.check_description(at, &action.description, &effects);
         costs?;
-        let own_condition =
+        let written_condition =
             condition?.map(|formula| Condition { formula, reason: name(&action.failure_reason), is_of_mode: false });
         let mut compiled = Action {
             plain_terms: None,
             label: label(SourceKind::Action, at.id(), &action.display_name),
             description: name(&action.description),
-            conditions: self.mode_conditions(&tags).chain(own_condition).collect(),
+            conditions: self.mode_conditions(&tags).chain(written_condition).collect(),
             tags,
             tag_names: self.tag_names(&action.tags),
             cost_options,

@@ -2,30 +2,31 @@
 
 use crate::Magnitude;
 use crate::compile::compiler::Compiler;
-use crate::compile::formula::sight::Sees;
+use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 
-impl Compiler {
+impl Compiler<'_> {
     pub(crate) fn short_cost(&mut self, at: &Place, cost: &NumberOrFormula) -> Option<Cost> {
         let resource = self.resource_or(at, ("a cost component", &None), self.mode.cost_resource)?;
         let amount = match cost {
             NumberOrFormula::Number(flat) => {
-                self.ensure(*flat >= 0.0, at, "a cost cannot be negative")?;
+                self.diagnostics.ensure(*flat >= 0.0, at, "a cost cannot be negative")?;
                 Amount { flat: *flat, formula: None }
             }
             NumberOrFormula::Formula(text) if text.eq_ignore_ascii_case(X_COST) => {
                 return Some(Cost { resource, amount: Amount::default(), is_all: true, allows_overdraft: false });
             }
             NumberOrFormula::Formula(text) => {
-                Amount { flat: Magnitude::ZERO, formula: Some(self.formula(at, text, Sees::IN_COST)?) }
+                Amount { flat: Magnitude::ZERO, formula: Some(self.formula(at, text, Visible::IN_COST)?) }
             }
         };
         Some(Cost { resource, amount, is_all: false, allows_overdraft: false })
     }
 
-    /// A cost change needs a cost to work on, so a card that one can reach gets a cost of zero in its resource.
+    /// Gives the card a cost of zero in each resource that a status could make it cost, so that there is a cost to
+    /// change.
     pub(crate) fn open_costs_to_changes(&self, tags: &cardwright_tags::TagMask, costs: &mut Vec<Cost>) {
         for &(resource, _) in self.mode.changed_costs.iter().filter(|(_, filter)| filter.passes(tags)) {
             if costs.iter().all(|cost| cost.resource != resource) {
@@ -39,10 +40,10 @@ impl Compiler {
             let resource = compiler.resource_or(at, ("resourceId", &cost.resource_id), compiler.mode.cost_resource);
             let is_all = cost.formula.as_ref().is_some_and(|text| text.eq_ignore_ascii_case(X_COST));
             let amount = if is_all {
-                compiler.refuse_unused(at, "a cost of X", &[("amount", cost.amount != 0.0)]);
+                compiler.diagnostics.refuse_unused(at, "a cost of X", &[("amount", cost.amount != 0.0)]);
                 Some(Amount::default())
             } else {
-                compiler.amount(at, Some(cost.amount), ("formula", &cost.formula), Sees::IN_COST.into())
+                compiler.amount(at, Some(cost.amount), ("formula", &cost.formula), Visible::IN_COST.into())
             };
             Some(Cost { resource: resource?, amount: amount?, is_all, allows_overdraft: cost.allow_overdraft })
         })
@@ -63,7 +64,7 @@ impl Compiler {
                 self.each(at, "alternativeCosts", alternative_costs, |compiler, at, alternative| {
                     let id = alternative.option_id.as_str();
                     if options.iter().any(|option| option.id.as_deref() == Some(id)) {
-                        compiler.report(
+                        compiler.diagnostics.report(
                             &at.field("optionId"),
                             "duplicate_id",
                             format_args!("there are two cost options `{id}`"),
@@ -94,7 +95,7 @@ impl Compiler {
         let filter = self.tag_filter(at, &payment.required_tags, &payment.excluded_tags);
         let wanted = payment.cost_option_id.as_deref();
         let Some(option) = options.iter_mut().find(|option| option.id.as_deref() == wanted) else {
-            return self.unknown(&at.field("costOptionId"), "cost option", wanted?, []);
+            return self.diagnostics.unknown(&at.field("costOptionId"), "cost option", wanted?, []);
         };
         let (id, count, allows_resolving_card) =
             (payment.payment_id.as_str().into(), payment.count as usize, payment.allow_resolving_card);

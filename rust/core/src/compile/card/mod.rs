@@ -2,19 +2,19 @@
 
 mod action;
 mod cost;
-pub(crate) mod variant;
+mod variant;
 
 use std::sync::Arc;
 
 use super::compiler::{Compiler, label, name, shared};
-use super::formula::sight::Sees;
+use super::formula::environment::Visible;
 use super::place::Place;
 
 use crate::definitions::*;
 use crate::package::Stored;
 use crate::rules::*;
 
-/// What a card's components other than its effects come to.
+/// A card's compiled components, other than its effects.
 #[derive(Default)]
 pub(super) struct Parts {
     cost_options: Vec<CostOption>,
@@ -32,31 +32,35 @@ impl Parts {
     }
 }
 
-impl Compiler {
+impl Compiler<'_> {
     pub(super) fn stored_card(&mut self, card: &Stored) -> Option<CardRule> {
-        let definition = card.read(&mut self.problems);
+        let definition = card.read(&mut self.diagnostics.problems);
         self.card(&Place::of_card(card), definition.as_ref()?)
     }
 
     pub(super) fn card(&mut self, at: &Place, card: &CardDefinition) -> Option<CardRule> {
         let slots = card.transformation_slots.iter().map(|slot| Some(&slot.slot_id));
-        self.ensure_distinct(at, ("transformationSlots", "slotId"), slots);
+        self.diagnostics.ensure_distinct(at, ("transformationSlots", "slotId"), slots);
         if card.component_bundles.is_empty() {
             return self.whole_card(at, card);
         }
-        self.each(at, "componentBundles", &card.component_bundles, |compiler, at, own| {
-            compiler.check_bundle_use(at, (&own.bundle_id, own.namespace.as_ref()), &own.effect_bindings)
+        self.each(at, "componentBundles", &card.component_bundles, |compiler, at, usage| {
+            compiler.check_bundle_use(at, (&usage.bundle_id, usage.namespace.as_ref()), &usage.effect_bindings)
         })?;
         match self::variant::draft::Draft::new(self, card).map(|draft| draft.card) {
             Ok(card) => self.whole_card(at, &card),
-            Err(reason) => self.refuse(&at.field("componentBundles"), reason),
+            Err(reason) => self.diagnostics.refuse(&at.field("componentBundles"), reason),
         }
     }
 
     fn whole_card(&mut self, at: &Place, card: &CardDefinition) -> Option<CardRule> {
         let label = label(SourceKind::Card, at.id(), &card.display_name);
         let tags = self.carried_tags(at, "tags", &card.tags);
-        self.ensure_distinct(at, ("components", "componentId"), card.components.iter().map(CardComponent::id));
+        self.diagnostics.ensure_distinct(
+            at,
+            ("components", "componentId"),
+            card.components.iter().map(CardComponent::id),
+        );
         let mut components: smallvec::SmallVec<[_; 8]> = card.components.iter().enumerate().collect();
         components.sort_by_key(|(_, component)| component.rank());
 
@@ -74,20 +78,20 @@ impl Compiler {
             _ => None,
         });
         let roots = card.effects.iter().chain(effect_components.clone().map(|(_, effect)| effect));
-        let (wants, speaks_of_target) =
-            (self.wants(roots), parts.conditions.iter().any(|own| own.formula.reads_target()));
+        let (needs, speaks_of_target) =
+            (self.target_needs(roots), parts.conditions.iter().any(|condition| condition.formula.reads_target()));
         let targeting =
-            parts.targeting.unwrap_or(if speaks_of_target { wants.targeting_with_target() } else { wants.targeting() });
+            parts.targeting.unwrap_or(if speaks_of_target { needs.targeting_with_target() } else { needs.targeting() });
 
-        let mut scope = self.action_scope(tags.clone(), "card", Sees::PAID | Sees::CARD);
+        let mut scope = self.action_scope(tags.clone(), "card", Visible::PAID | Visible::CARD);
         scope.influences = parts.influences;
         let by_component = card.components.iter().filter_map(|component| match component {
-            CardComponent::Effect(own) => Some((own.component_id.as_ref()?, &own.effect)),
+            CardComponent::Effect(fields) => Some((fields.component_id.as_ref()?, &fields.effect)),
             _ => None,
         });
         let by_id = card.effects.iter().filter_map(|effect| Some((effect.effect_id.as_ref()?, effect)));
         scope.named_effects = by_component.chain(by_id).map(|(id, effect)| (id.clone(), effect.clone())).collect();
-        scope.aim_at(targeting, parts.query.as_deref(), wants);
+        scope.aim_at(targeting, parts.query.as_deref(), needs);
         let mut effects = self.root_effects(at, &card.effects, &mut scope);
         effects.iter_mut().for_each(|effects| effects.reserve_exact(effect_components.clone().count()));
         for (index, effect) in effect_components {
@@ -104,7 +108,11 @@ impl Compiler {
         let decompose_rewards = self.prices(&at.field("decomposeRewards"), &card.decompose_rewards);
         let disposition = parts.disposition.or(self.mode.disposition);
         if !self.mode.is_broken && is_whole.is_some() {
-            self.require(disposition, at, "the card needs a `disposition` component, since the mode has no default");
+            self.diagnostics.require(
+                disposition,
+                at,
+                "the card needs a `disposition` component, since the mode has no default",
+            );
         }
         let effects = effects?;
         self.check_description(at, &card.description, &effects);
@@ -155,22 +163,22 @@ impl Compiler {
             CardComponent::Cost(component) => {
                 let costs = self.add_costs(at, component.costs.as_ref(), &mut parts.cost_options);
                 let payments = &component.zone_payments;
-                self.ensure_distinct(
+                self.diagnostics.ensure_distinct(
                     at,
                     ("zonePayments", "paymentId"),
-                    payments.iter().map(|own| Some(&own.payment_id)),
+                    payments.iter().map(|payment| Some(&payment.payment_id)),
                 );
-                costs.and(self.each(at, "zonePayments", payments, |compiler, at, own| {
-                    compiler.add_zone_payment(at, own, &mut parts.cost_options)
+                costs.and(self.each(at, "zonePayments", payments, |compiler, at, payment| {
+                    compiler.add_zone_payment(at, payment, &mut parts.cost_options)
                 }))?;
             }
             CardComponent::Condition(component) => parts.conditions.push(Condition {
-                formula: self.formula(&at.field("expression"), &component.expression, Sees::TARGET)?,
+                formula: self.formula(&at.field("expression"), &component.expression, Visible::TARGET)?,
                 reason: name(&component.failure_reason),
                 is_of_mode: false,
             }),
             CardComponent::Targeting(component) => {
-                self.ensure(parts.targeting.is_none(), at, "a card has at most one targeting component")?;
+                self.diagnostics.ensure(parts.targeting.is_none(), at, "a card has at most one targeting component")?;
                 parts.targeting = Some(self.targeting(at, component)?);
                 if let Some(query) = &component.query {
                     let (targeting, query) = self.target_by_query(at, component, query)?;
@@ -178,7 +186,11 @@ impl Compiler {
                 }
             }
             CardComponent::Disposition(component) => {
-                self.ensure(parts.disposition.is_none(), at, "a card has at most one disposition component")?;
+                self.diagnostics.ensure(
+                    parts.disposition.is_none(),
+                    at,
+                    "a card has at most one disposition component",
+                )?;
                 let (at, id) = (&at.field("cardZoneResolutionFlowId"), &component.card_zone_resolution_flow_id);
                 parts.disposition = Some(self.invocable_flow(at, id, Invocation::CardResolution)?);
             }
@@ -207,7 +219,7 @@ impl Compiler {
                     formula,
                     per_stack,
                 };
-                parts.influences.push(Arc::new(self.influence(at, &influence, card, Sees::PAID)?));
+                parts.influences.push(Arc::new(self.influence(at, &influence, card, Visible::PAID)?));
             }
         }
         Some(())
@@ -218,9 +230,13 @@ impl Compiler {
         let zones = self.each(at, "zoneIds", zone_ids, |compiler, at, id| compiler.zone_id(at, id));
         let unused =
             [("zoneIds", !zone_ids.is_empty() && *this_card), ("subject", trigger.subject.is_some() && *this_card)];
-        self.refuse_unused(at, "a trigger with `thisCard`", &unused);
+        self.diagnostics.refuse_unused(at, "a trigger with `thisCard`", &unused);
         let is_about_card = matches!(trigger.on, Some(On::CardPlayed | On::CardMoved));
-        self.refuse_unused(at, "a trigger on no card's event", &[("thisCard", *this_card && !is_about_card)]);
+        self.diagnostics.refuse_unused(
+            at,
+            "a trigger on no card's event",
+            &[("thisCard", *this_card && !is_about_card)],
+        );
         let trigger = self.trigger(at, None, trigger, &[])?;
         self.card_moments = self.card_moments.union([trigger.moment].into_iter().collect());
         Some(CardTrigger { trigger, zones: Some(zones?).filter(|_| !this_card) })

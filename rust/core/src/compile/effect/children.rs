@@ -2,12 +2,12 @@
 
 use super::{ActionScope, Lineage, Parent};
 use crate::compile::compiler::Compiler;
-use crate::compile::formula::sight::Sees;
+use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 
-impl Compiler {
+impl Compiler<'_> {
     fn recipe_effects(
         &mut self,
         at: &Place,
@@ -20,7 +20,11 @@ impl Compiler {
         action.is_in_recipe = true;
         let effects = self.each(at, "effects", &recipe.effects, |compiler, at, effect| {
             let is_late = effect.child_timing == ChildTiming::AfterParentImpact;
-            compiler.ensure(is_late, &at.field("childTiming"), "a recipe's effects run after its consumption");
+            compiler.diagnostics.ensure(
+                is_late,
+                &at.field("childTiming"),
+                "a recipe's effects run after its consumption",
+            );
             Some((effect.child_timing, compiler.effect(at, effect, action, lineage)?))
         });
         action.is_in_recipe = false;
@@ -28,18 +32,19 @@ impl Compiler {
         effects
     }
 
-    /// A recipe that nothing uses must be sound too.
+    /// Checks every recipe, even one that nothing uses.
     pub(crate) fn check_recipes(&mut self) {
-        for definition in self.recipes.clone().iter() {
+        for definition in self.catalog.recipes.iter() {
             let (at, Some(recipe)) = (&Place::of(kind::RECIPES, definition), &definition.value) else { continue };
-            let mut scope = ActionScope { sees: Sees::PAID | Sees::HOLDER | Sees::EVENT, ..ActionScope::default() };
+            let mut scope =
+                ActionScope { visible: Visible::PAID | Visible::HOLDER | Visible::EVENT, ..ActionScope::default() };
             let parent = Some(Parent::default());
             self.recipe(at, recipe);
             self.recipe_effects(at, recipe, &mut scope, Lineage { depth: 2, invocations: 1, parent });
         }
     }
 
-    /// A choice's options come before the chained effects.
+    /// Compiles an effect's children. Those of a choice's options come before the chained effects.
     pub(crate) fn children(
         &mut self,
         at: &Place,
@@ -49,10 +54,10 @@ impl Compiler {
     ) -> Option<Vec<(ChildTiming, Effect)>> {
         if let EffectKind::CondenseStacks(CondenseStacksEffect { condensation_recipe_id: Some(id) }) = &definition.kind
         {
-            self.ensure(!action.is_in_recipe, at, "a recipe's effects cannot condense again")?;
+            self.diagnostics.ensure(!action.is_in_recipe, at, "a recipe's effects cannot condense again")?;
             let recipe = self.find_recipe(&at.field("condensationRecipeId"), id)?;
             let lineage = Lineage { invocations: 1, ..lineage };
-            return self.recipe_effects(&Place::of(kind::RECIPES, &recipe), recipe.value.as_ref()?, action, lineage);
+            return self.recipe_effects(&Place::of(kind::RECIPES, recipe), recipe.value.as_ref()?, action, lineage);
         }
         if definition.choice().is_none() && definition.chained_effects.is_empty() {
             return Some(Vec::new());
@@ -61,7 +66,7 @@ impl Compiler {
         let of_options = self.each(&at.field("choice"), "options", options, |compiler, at, (option, index)| {
             compiler.each(at, "effects", &option.effects, |compiler, at, child| {
                 let is_late = child.child_timing == ChildTiming::AfterParentImpact;
-                compiler.ensure(
+                compiler.diagnostics.ensure(
                     is_late,
                     &at.field("childTiming"),
                     "an option's effects cannot run before it is picked",

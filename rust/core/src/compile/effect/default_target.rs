@@ -17,7 +17,7 @@ impl EffectDefinition {
     }
 }
 
-/// Visits those of an effect and the ones that inherit its target that need somebody to be chosen. Drawing a card or
+/// Visits the effects that need a chosen target, among this one and the children that inherit its target. Drawing or
 /// asking a question does not, unless the effect says `TARGET` itself.
 fn visit_aimed(effect: &EffectDefinition, visit: &mut impl FnMut(&EffectDefinition)) {
     match (effect.selector(), effect.choice()) {
@@ -34,19 +34,19 @@ fn visit_aimed(effect: &EffectDefinition, visit: &mut impl FnMut(&EffectDefiniti
 
 /// Who an effect's `TARGET` is, as far as that is known before play.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Party {
+pub(crate) enum KnownTarget {
     Owner,
     Enemies,
     #[default]
     Unknown,
 }
 
-impl Party {
+impl KnownTarget {
     fn on(side: TargetSide) -> Self {
         if side == TargetSide::Enemies { Self::Enemies } else { Self::Unknown }
     }
 
-    /// Whom this aim finds, where `self` is who `TARGET` is.
+    /// Whom `aim` finds, given that `TARGET` is `self`.
     pub(crate) fn of(self, aim: Aim, query: Option<&ActorQuery>) -> Self {
         match aim {
             Aim::Selected => self,
@@ -75,9 +75,9 @@ impl Party {
     }
 }
 
-/// What the root effects of a card or an action want of a target.
+/// What the root effects of a card or an action do to their target, which decides who can be chosen.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Wants {
+pub(crate) struct TargetNeeds {
     /// Some effect has `TARGET` for its aim.
     selects: bool,
     harms: bool,
@@ -88,7 +88,7 @@ pub(crate) struct Wants {
     reaches_others: bool,
 }
 
-impl Wants {
+impl TargetNeeds {
     /// One enemy if something is done to the target, and anyone if all that it gets is healing.
     pub(crate) fn targeting(self) -> Targeting {
         match self {
@@ -108,38 +108,38 @@ impl Wants {
 }
 
 impl ActionScope {
-    pub(crate) fn aim_at(&mut self, targeting: Targeting, query: Option<&ActorQuery>, wants: Wants) {
+    pub(crate) fn aim_at(&mut self, targeting: Targeting, query: Option<&ActorQuery>, needs: TargetNeeds) {
         self.has_several_targets = targeting.allows_several();
-        self.party = match targeting {
-            Targeting::None => Party::Owner,
-            Targeting::Chosen(choice) if choice.side == TargetSide::Any && wants.harms => Party::Enemies,
-            Targeting::Chosen(choice) => Party::on(choice.side),
-            Targeting::Automatic(aim) => Party::Owner.of(aim, query),
+        self.known_target = match targeting {
+            Targeting::None => KnownTarget::Owner,
+            Targeting::Chosen(choice) if choice.side == TargetSide::Any && needs.harms => KnownTarget::Enemies,
+            Targeting::Chosen(choice) => KnownTarget::on(choice.side),
+            Targeting::Automatic(aim) => KnownTarget::Owner.of(aim, query),
         };
-        self.has_recoil = wants.reaches_others || (wants.harms && self.party != Party::Owner);
+        self.has_recoil = needs.reaches_others || (needs.harms && self.known_target != KnownTarget::Owner);
     }
 }
 
-impl Compiler {
-    pub(crate) fn wants<'a>(&self, effects: impl Iterator<Item = &'a EffectDefinition>) -> Wants {
-        let mut wants = Wants::default();
+impl Compiler<'_> {
+    pub(crate) fn target_needs<'a>(&self, effects: impl Iterator<Item = &'a EffectDefinition>) -> TargetNeeds {
+        let mut needs = TargetNeeds::default();
         for effect in effects {
-            wants.reaches_others |= effect.reaches_others();
+            needs.reaches_others |= effect.reaches_others();
             if effect.selector().unwrap_or_default() != Selector::Target {
                 continue;
             }
-            wants.selects = true;
+            needs.selects = true;
             visit_aimed(effect, &mut |aimed| {
                 let is_on_health = |fields| self.resource_of(fields) == self.mode.target_resource;
                 match self.benefit(aimed) {
-                    _ if aimed.effect_type() == EffectType::Heal => wants.heals = true,
-                    Benefit::Cleanse => wants.heals = true,
-                    Benefit::Help if aimed.kind.literals().amount.is_some_and(is_on_health) => wants.heals = true,
-                    Benefit::Help if !self.reads_target(aimed) => wants.helps = true,
-                    Benefit::Help | Benefit::None => wants.harms = true,
+                    _ if aimed.effect_type() == EffectType::Heal => needs.heals = true,
+                    Benefit::Cleanse => needs.heals = true,
+                    Benefit::Help if aimed.kind.literals().amount.is_some_and(is_on_health) => needs.heals = true,
+                    Benefit::Help if !self.reads_target(aimed) => needs.helps = true,
+                    Benefit::Help | Benefit::None => needs.harms = true,
                 }
             });
         }
-        wants
+        needs
     }
 }

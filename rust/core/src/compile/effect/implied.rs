@@ -4,13 +4,14 @@ use crate::compile::Compiler;
 use crate::definitions::{EffectType, ResourceField, ResourceOperation};
 use crate::rules::ResourceId;
 
-/// A cause for the engine to give tags.
+/// A fact about an effect, for which the engine gives it tags.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Implied {
     /// The kind of action, such as `card`.
     Origin(&'static str),
     Type(EffectType),
-    /// An addition of a negative amount has no operation: it is no gain, and a bonus to subtracting would shrink it.
+    /// A change to a resource. Adding a negative amount has no operation: it is no gain, and a bonus to subtracting
+    /// would shrink it.
     Change(ResourceId, ResourceField, Option<ResourceOperation>),
 }
 
@@ -31,7 +32,7 @@ impl Implied {
                 names.extend(
                     operation.map(|operation| format!("resource.{}", ["add", "subtract", "set"][operation as usize])),
                 );
-                names.extend(compiler.resource_tags[resource].iter().map(|tag| format!("resource.tag.{tag}")));
+                names.extend(compiler.catalog.resource_tags[resource].iter().map(|tag| format!("resource.tag.{tag}")));
                 names
             }
         }

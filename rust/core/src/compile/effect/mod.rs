@@ -12,12 +12,12 @@ use std::sync::Arc;
 
 use cardwright_tags::TagMask;
 
-use self::default_target::Party;
+use self::default_target::KnownTarget;
 use self::implied::Implied;
 use self::kinds::Benefit;
 use super::compiler::{Compiler, name, shared};
-use super::formula::sight::{Sees, Sight};
-use super::number::calculation::Site;
+use super::formula::environment::{Environment, Visible};
+use super::number::calculation::CalculationSite;
 use super::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
@@ -27,14 +27,14 @@ use crate::table::{Id, Names};
 #[derive(Default)]
 pub(super) struct ActionScope {
     pub tags: TagMask,
-    pub sees: Sees,
+    pub visible: Visible,
     pub influences: Vec<Arc<Influence>>,
     pub has_several_targets: bool,
     /// Who `TARGET` is for the root effects.
-    pub party: Party,
-    /// It does something to others, so what it takes from its owner is recoil.
+    pub known_target: KnownTarget,
+    /// The action affects others, so whatever it takes from its owner counts as recoil.
     pub has_recoil: bool,
-    /// The one of its tags that says what kind of action it is.
+    /// Its tag `effect.origin.*`, which says what kind of action it is.
     pub origin: TagMask,
     pub inputs: Vec<super::status::recipe::NamedInput>,
     /// A card's root effects, for payload bindings.
@@ -46,11 +46,11 @@ pub(super) struct ActionScope {
     pub groups: BTreeMap<(&'static str, String), (Slot, String)>,
     pub slots: usize,
     pub nodes: u32,
-    pub untold_nodes: u32,
-    /// Set where a component is checked apart from any card, to the parameters of its bundle.
+    pub undescribed_nodes: u32,
+    /// The parameters of the bundle, while one of its components is checked apart from any card.
     pub fragment: Option<Vec<String>>,
-    /// A recipe's effects are told of as the effect that uses it is.
-    pub is_untold: bool,
+    /// The card's description does not cover the current effect. A recipe's effects inherit this from their user.
+    pub is_undescribed: bool,
 }
 
 impl ActionScope {
@@ -61,7 +61,7 @@ impl ActionScope {
 
     fn new_node(&mut self) -> u32 {
         let (first, count) =
-            if self.is_untold { (FIRST_UNTOLD_NODE, &mut self.untold_nodes) } else { (0, &mut self.nodes) };
+            if self.is_undescribed { (FIRST_UNTOLD_NODE, &mut self.undescribed_nodes) } else { (0, &mut self.nodes) };
         *count += 1;
         first + *count - 1
     }
@@ -81,18 +81,18 @@ pub(super) struct Parent {
     pub changes_resource: bool,
     pub has_several_targets: bool,
     /// Who `TARGET` is for its children.
-    pub party: Party,
+    pub known_target: KnownTarget,
     /// It runs once for all the chosen targets.
     pub is_once: bool,
 }
 
-impl Compiler {
-    /// `origin` says what kind of action it is, for the tag `effect.origin.<origin>`.
-    pub(super) fn action_scope(&mut self, mut tags: TagMask, origin: &'static str, sees: Sees) -> ActionScope {
-        let mut own = TagMask::default();
-        self.imply(&mut own, Implied::Origin(origin));
-        tags.union_with(&own);
-        ActionScope { tags, origin: own, sees, ..ActionScope::default() }
+impl Compiler<'_> {
+    /// Starts an action. `origin` says what kind it is, for the tag `effect.origin.<origin>`.
+    pub(super) fn action_scope(&mut self, mut tags: TagMask, origin: &'static str, visible: Visible) -> ActionScope {
+        let mut origin_tags = TagMask::default();
+        self.imply(&mut origin_tags, Implied::Origin(origin));
+        tags.union_with(&origin_tags);
+        ActionScope { tags, origin: origin_tags, visible, ..ActionScope::default() }
     }
 
     pub(super) fn root_effect(
@@ -120,46 +120,51 @@ impl Compiler {
         action: &mut ActionScope,
         lineage: Lineage,
     ) -> Option<Effect> {
-        let problems = self.problems.len();
+        let problems = self.diagnostics.count();
         if lineage.depth > MAX_DEPTH {
-            self.report(at, "limit_exceeded", format_args!("effects nest at most {MAX_DEPTH} deep"));
+            self.diagnostics.report(at, "limit_exceeded", format_args!("effects nest at most {MAX_DEPTH} deep"));
             return None;
         }
         let (effect_type, literals) = (definition.effect_type(), definition.kind.literals());
         let continuation = literals.amount.and_then(|amount| amount.continuation.as_deref());
-        let graft = definition.graft.as_deref();
-        action.is_untold = graft.map_or(action.is_untold && action.is_in_recipe, |graft| graft.is_untold);
+        let provenance = definition.provenance.as_deref();
+        action.is_undescribed =
+            provenance.map_or(action.is_undescribed && action.is_in_recipe, |provenance| provenance.is_undescribed);
         let node = action.new_node();
         let invocations = self.check_scopes(at, definition, lineage);
         let output = self.declare_ids(at, definition, action);
         let (chance_slot, execution_slot, roll_slots) = self.slots(at, definition, action);
 
         let selector = definition.selector().unwrap_or_default();
-        let mut aim = self.aim(at, selector, &definition.selection_resource_id, action.sees);
-        let inherited = lineage.parent.map_or(action.party, |parent| parent.party);
-        let goes_to_owner = inherited == Party::Enemies && self.benefit(definition) == Benefit::Help;
+        let mut aim = self.aim(at, selector, &definition.selection_resource_id, action.visible);
+        let inherited = lineage.parent.map_or(action.known_target, |parent| parent.known_target);
+        let goes_to_owner = inherited == KnownTarget::Enemies && self.benefit(definition) == Benefit::Help;
         if goes_to_owner {
             aim = Some(Aim::Owner);
         }
         let reads_selected = goes_to_owner && self.reads_target(definition);
-        let loss = self.target_loss(at, definition, action.sees);
+        let loss = self.target_loss(at, definition, action.visible);
         let gate = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
 
-        let mut sees = action.sees | Sees::RESULTS;
+        let mut visible = action.visible | Visible::RESULTS;
         if let Some(parent) = lineage.parent.filter(|_| definition.child_timing == ChildTiming::AfterParentImpact) {
-            sees = sees | if parent.changes_resource { Sees::PARENT | Sees::PARENT_RESOURCE } else { Sees::PARENT };
+            visible = visible
+                | if parent.changes_resource { Visible::PARENT | Visible::PARENT_RESOURCE } else { Visible::PARENT };
         }
-        let sight = Sight {
-            sees: sees | Sees::TARGET | Sees::INDICES | if reads_selected { Sees::SELECTED } else { Sees::GENERAL },
+        let env = Environment {
+            visible: visible
+                | Visible::TARGET
+                | Visible::INDICES
+                | if reads_selected { Visible::SELECTED } else { Visible::GENERAL },
             outputs: Some(&action.outputs).filter(|_| action.fragment.is_none()),
-            namespace: graft.and_then(|graft| graft.namespace.as_deref()),
-            ..Sight::default()
+            namespace: provenance.and_then(|provenance| provenance.namespace.as_deref()),
+            ..Environment::default()
         };
-        let mutation = self.mutation(at, definition, sight);
+        let mutation = self.mutation(at, definition, env);
         let mut tags = self.effect_tags(at, definition, mutation.as_ref(), &action.tags);
         let passes_tag_gate = gate.passes(&tags);
         let is_on_owner =
-            definition.targets.is_none() && aim.is_some_and(|aim| inherited.of(aim, None) == Party::Owner);
+            definition.targets.is_none() && aim.is_some_and(|aim| inherited.of(aim, None) == KnownTarget::Owner);
         // Recoil is no part of the attack, so the bonuses and the reactions that go by the attack's tags pass it over.
         if action.has_recoil
             && is_on_owner
@@ -168,24 +173,26 @@ impl Compiler {
         {
             tags = self.effect_tags(at, definition, mutation.as_ref(), &action.origin);
         }
-        let condition = self.optional_formula(at, ("condition", &definition.condition), sight);
-        let before_targets =
-            Sight { sees: if selector == Selector::Target { sees | Sees::TARGET } else { sees }, ..sight };
+        let condition = self.optional_formula(at, ("condition", &definition.condition), env);
+        let before_targets = Environment {
+            visible: if selector == Selector::Target { visible | Visible::TARGET } else { visible },
+            ..env
+        };
         let repeat = self.optional_formula(at, ("repeatFormula", &definition.repeat_formula), before_targets);
         let query = self.optional(at, "targets", definition.targets.as_deref(), |compiler, at, query| {
-            let is_free = definition.target.is_none_or(|own| own == Selector::Target);
-            compiler.ensure(is_free, at, "beside `targets`, `target` can only be TARGET")?;
+            let is_free = definition.target.is_none_or(|target| target == Selector::Target);
+            compiler.diagnostics.ensure(is_free, at, "beside `targets`, `target` can only be TARGET")?;
             compiler.actor_query(at, query, before_targets).inspect(|query| aim = Some(query.aim()))
         });
-        let site = Site { tags: &tags, card_influences: &action.influences, inputs: &action.inputs, sight };
+        let site = CalculationSite { tags: &tags, card_influences: &action.influences, inputs: &action.inputs, env };
         let rolls = self.rolls(at, definition, &roll_slots, site);
         // Without its rolls, each formula that reads one would be reported as well.
-        let numbers = rolls
-            .as_ref()
-            .and_then(|rolls| self.numbers(at, definition, Site { sight: Sight { rolls, ..sight }, ..site }));
+        let numbers = rolls.as_ref().and_then(|rolls| {
+            self.numbers(at, definition, CalculationSite { env: Environment { rolls, ..env }, ..site })
+        });
 
         let attached = if let Some(Mutation::Attach { attachment, .. }) = mutation { Some(attachment) } else { None };
-        let with_rolls = Sight { rolls: rolls.as_deref().unwrap_or_default(), ..sight };
+        let with_rolls = Environment { rolls: rolls.as_deref().unwrap_or_default(), ..env };
         let count_formula = self.optional(at, "countFormula", literals.count_formula, |compiler, at, text| {
             compiler.formula(at, text, with_rolls)
         });
@@ -196,7 +203,7 @@ impl Compiler {
             || (aim == Some(Aim::Selected) && lineage.parent.is_none() && action.has_several_targets);
         self.check_distribution(at, definition, has_several_targets, lineage.parent);
         let needs_one_target = continuation.is_some() || effect_type == EffectType::CondenseStacks;
-        self.ensure(
+        self.diagnostics.ensure(
             !(needs_one_target && has_several_targets),
             at,
             "overflow and condensation need exactly one target",
@@ -206,15 +213,19 @@ impl Compiler {
             && definition.target_loss.is_none();
         let is_root_like = lineage.parent.is_none_or(|parent| parent.is_once);
         let is_once = concerns_owner && is_root_like && definition.targets.is_none() && effect_type != EffectType::Cue;
-        let party = aim
+        let known_target = aim
             .map_or(inherited, |aim| inherited.of(aim, query.as_ref().and_then(Option::as_deref)))
             .below(definition, mutation.as_ref());
-        let parent =
-            Some(Parent { changes_resource: effect_type.changes_resource(), has_several_targets, party, is_once });
+        let parent = Some(Parent {
+            changes_resource: effect_type.changes_resource(),
+            has_several_targets,
+            known_target,
+            is_once,
+        });
         let below = Lineage { depth: lineage.depth + 1, invocations, parent };
         let children = self.children(at, definition, action, below);
 
-        if self.problems[problems..].iter().any(crate::Problem::is_error) {
+        if self.diagnostics.has_error_since(problems) {
             return None;
         }
         let children = children?;
@@ -234,7 +245,7 @@ impl Compiler {
             continuation: None,
             node,
             id: name(&definition.effect_id),
-            place: graft.map_or_else(|| at.text(), |graft| graft.place.clone()).into(),
+            place: provenance.map_or_else(|| at.text(), |provenance| provenance.place.clone()).into(),
             kind: effect_type,
             plainness: Plainness::None,
             mutation: mutation?,
@@ -242,12 +253,12 @@ impl Compiler {
             tags,
             aim: aim?,
             query: query?,
-            // A card that is played for it finds a target of its own.
+            // A card that this effect plays finds a target of its own.
             outlasts_target: aim == Some(Aim::Owner)
                 || concerns_owner
                 || (effect_type == EffectType::PlayCard && definition.target_loss.is_none()),
             is_once,
-            has_own_piles: definition.selector().is_none() && (is_root_like || inherited == Party::Enemies),
+            has_own_piles: definition.selector().is_none() && (is_root_like || inherited == KnownTarget::Enemies),
             count_formula: count_formula?,
             on_loss,
             retarget,
@@ -289,19 +300,23 @@ impl Compiler {
     ) -> Option<()> {
         if let Some(written) = definition.kind.literals().amount.and_then(|amount| amount.continuation.as_ref()) {
             let at = &at.field("continuation");
-            let has_amount = definition.parameters.iter().any(|own| own.parameter == Parameter::Amount);
+            let has_amount = definition.parameters.iter().any(|written| written.parameter == Parameter::Amount);
             let is_current = matches!(effect.mutation, Mutation::Resource { field: ResourceField::Current, .. });
-            self.ensure(
+            self.diagnostics.ensure(
                 has_amount && is_current,
                 at,
                 "it needs an `Amount` parameter that changes a resource's current value",
             )?;
-            let site =
-                Site { tags: &effect.tags, card_influences: &action.influences, inputs: &[], sight: Sight::default() };
+            let site = CalculationSite {
+                tags: &effect.tags,
+                card_influences: &action.influences,
+                inputs: &[],
+                env: Environment::default(),
+            };
             effect.continuation = Some(Box::new(self.continuation(at, written, effect, site)?));
         }
         // A payload is captured through the whole machinery.
-        if !matches!(effect.mutation, Mutation::Attach { attachment, .. } if !self.outlines[attachment].payloads.is_empty())
+        if !matches!(effect.mutation, Mutation::Attach { attachment, .. } if !self.catalog.outlines[attachment].payloads.is_empty())
         {
             effect.plainness = effect.find_plainness();
         }

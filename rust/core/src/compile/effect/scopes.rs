@@ -7,23 +7,27 @@ use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 
-impl Compiler {
+impl Compiler<'_> {
     /// Returns how many impacts the repeats down to this effect can make on one target.
     pub(crate) fn check_scopes(&mut self, at: &Place, definition: &EffectDefinition, lineage: Lineage) -> u32 {
         if lineage.parent.is_none() {
             let is_early = definition.child_timing == ChildTiming::BeforeParentImpact;
             let is_per_proc = definition.execution_scope == ExecutionScope::OncePerParentProc;
-            self.ensure(!is_early, &at.field("childTiming"), "a root effect has no parent to run before");
-            self.ensure(!is_per_proc, &at.field("executionScope"), "a root effect has no parent proc");
+            self.diagnostics.ensure(!is_early, &at.field("childTiming"), "a root effect has no parent to run before");
+            self.diagnostics.ensure(!is_per_proc, &at.field("executionScope"), "a root effect has no parent proc");
         }
         let has_two_repeats = definition.repeat.is_some() && definition.repeat_formula.is_some();
-        self.ensure(!has_two_repeats, &at.field("repeatFormula"), "give `repeat` or `repeatFormula`, not both");
+        self.diagnostics.ensure(
+            !has_two_repeats,
+            &at.field("repeatFormula"),
+            "give `repeat` or `repeatFormula`, not both",
+        );
         let invoked = if definition.execution_scope == ExecutionScope::OncePerAction { 1 } else { lineage.invocations };
         let impacts = invoked * definition.repeat.unwrap_or(1);
         if impacts > MAX_STEPS {
             let message =
                 format_args!("nested repeats make {impacts} impacts, but an action has at most {MAX_STEPS} steps");
-            self.report(&at.field("repeat"), "limit_exceeded", message);
+            self.diagnostics.report(&at.field("repeat"), "limit_exceeded", message);
             return 1;
         }
         impacts
@@ -37,20 +41,24 @@ impl Compiler {
     ) -> Option<OutputId> {
         if let Some(id) = &definition.effect_id {
             if action.effect_ids.contains(id) {
-                self.report(&at.field("effectId"), "duplicate_id", format_args!("the action has two effects `{id}`"));
+                self.diagnostics.report(
+                    &at.field("effectId"),
+                    "duplicate_id",
+                    format_args!("the action has two effects `{id}`"),
+                );
             }
             action.effect_ids.push(id.clone());
         }
         let (id, at) = (definition.output_id.as_ref()?, &at.field("outputId"));
         let is_name = !id.is_empty() && id.chars().all(|character| character.is_alphanumeric() || character == '_');
-        self.ensure(is_name, at, "an `outputId` is made of letters, digits and underscores");
+        self.diagnostics.ensure(is_name, at, "an `outputId` is made of letters, digits and underscores");
         if action.outputs.id(id).is_some() {
-            self.report(at, "duplicate_id", format_args!("the action has two outputs `{id}`"));
+            self.diagnostics.report(at, "duplicate_id", format_args!("the action has two outputs `{id}`"));
         }
         Some(action.outputs.intern(id))
     }
 
-    /// A slot of its own, or its group's, whose members must agree on `terms`.
+    /// Allots the slot that remembers a roll or an attempt. A group shares one, and its members must agree on `terms`.
     fn slot(
         &mut self,
         at: &Place,
@@ -63,7 +71,7 @@ impl Compiler {
         let terms = format!("{terms:?}");
         let (slot, agreed) = action.groups.entry((field, group.clone())).or_insert_with(|| (fresh, terms.clone()));
         let message = format_args!("the members of group `{group}` must have the same scope and probability");
-        self.ensure(*agreed == terms, &at.field(field), message);
+        self.diagnostics.ensure(*agreed == terms, &at.field(field), message);
         *slot
     }
 
@@ -77,15 +85,19 @@ impl Compiler {
         let is_shared = matches!(chance_scope, ChanceScope::PerAction | ChanceScope::PerProc);
         let is_once = execution_scope != ExecutionScope::EveryInvocation;
         let (chance_group, execution_group) = (&definition.chance_group_id, &definition.execution_group_id);
-        self.refuse_unused(
+        self.diagnostics.refuse_unused(
             at,
             format_args!("{chance_scope:?}"),
             &[("chanceGroupId", chance_group.is_some() && !is_shared)],
         );
-        self.refuse_unused(at, "EveryInvocation", &[("executionGroupId", execution_group.is_some() && !is_once)]);
+        self.diagnostics.refuse_unused(
+            at,
+            "EveryInvocation",
+            &[("executionGroupId", execution_group.is_some() && !is_once)],
+        );
         let rolls = definition.random_inputs.iter().enumerate().map(|(index, input)| {
             let at = &at.item("randomInputs", index);
-            self.refuse_unused(
+            self.diagnostics.refuse_unused(
                 at,
                 "the scope Impact",
                 &[("groupId", input.group_id.is_some() && input.scope == RollScope::Impact)],
@@ -125,14 +137,22 @@ impl Compiler {
                         parameter.parameter,
                         Parameter::Amount | Parameter::StatusStacks | Parameter::ModifierStacks
                     );
-            self.ensure(is_supported, at, "only an amount, or the stacks of an application, can be distributed");
-            self.ensure(!has_several_targets, at, "each impact of a distributed effect must have exactly one target");
+            self.diagnostics.ensure(
+                is_supported,
+                at,
+                "only an amount, or the stacks of an application, can be distributed",
+            );
+            self.diagnostics.ensure(
+                !has_several_targets,
+                at,
+                "each impact of a distributed effect must have exactly one target",
+            );
             if distribution.scope == DistributionScope::ParentSequence {
                 let is_single = definition.repeat.unwrap_or(1) == 1 && definition.repeat_formula.is_none();
-                self.ensure(parent.is_some(), at, "a root effect has no parent sequence");
-                self.ensure(is_single, at, "a child that shares its parent's sequence cannot repeat");
+                self.diagnostics.ensure(parent.is_some(), at, "a root effect has no parent sequence");
+                self.diagnostics.ensure(is_single, at, "a child that shares its parent's sequence cannot repeat");
                 let is_spread = parent.is_some_and(|parent| parent.has_several_targets);
-                self.ensure(!is_spread, at, "each impact of the parent must have exactly one target");
+                self.diagnostics.ensure(!is_spread, at, "each impact of the parent must have exactly one target");
             }
         }
     }

@@ -3,17 +3,23 @@
 use std::sync::Arc;
 
 use crate::compile::compiler::Compiler;
-use crate::compile::formula::sight::Sees;
+use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 
 use crate::definitions::*;
 use crate::rules::*;
 
-impl Compiler {
-    pub(crate) fn aim(&mut self, at: &Place, selector: Selector, resource: &Option<String>, sees: Sees) -> Option<Aim> {
+impl Compiler<'_> {
+    pub(crate) fn aim(
+        &mut self,
+        at: &Place,
+        selector: Selector,
+        resource: &Option<String>,
+        visible: Visible,
+    ) -> Option<Aim> {
         if matches!(selector, Selector::EventSource | Selector::EventTarget) {
-            self.ensure(
-                sees.has(Sees::EVENT),
+            self.diagnostics.ensure(
+                visible.has(Visible::EVENT),
                 at,
                 "only a reaction's effects can target the event's source or target",
             )?;
@@ -37,33 +43,33 @@ impl Compiler {
         &mut self,
         at: &Place,
         definition: &EffectDefinition,
-        sees: Sees,
+        visible: Visible,
     ) -> Option<(LossPolicy, Option<Aim>)> {
         let (policy, selector) =
             definition.target_loss.as_ref().map_or((None, None), |loss| (loss.policy, loss.retarget));
         let policy = policy.unwrap_or_default();
         let is_ranked = |selector| matches!(selector, Selector::LowestResourceEnemy | Selector::HighestResourceEnemy);
         let ranks = is_ranked(definition.selector().unwrap_or_default()) || selector.is_some_and(is_ranked);
-        self.refuse_unused(
+        self.diagnostics.refuse_unused(
             at,
             "a selector that does not rank",
             &[("selectionResourceId", definition.selection_resource_id.is_some() && !ranks)],
         );
         let in_loss = &at.field("targetLoss");
         let pairs = (policy == LossPolicy::Retarget) == selector.is_some();
-        self.ensure(pairs, in_loss, "the policy Retarget and a `retarget` selector go together")?;
+        self.diagnostics.ensure(pairs, in_loss, "the policy Retarget and a `retarget` selector go together")?;
         let Some(selector) = selector else { return Some((policy, None)) };
         let is_automatic =
             !matches!(selector, Selector::Owner | Selector::Target | Selector::EventSource | Selector::EventTarget);
-        self.ensure(
+        self.diagnostics.ensure(
             is_automatic,
             &in_loss.field("retarget"),
             "`retarget` must be an automatic selector, such as RANDOM_ENEMY",
         )?;
-        Some((policy, Some(self.aim(at, selector, &definition.selection_resource_id, sees)?)))
+        Some((policy, Some(self.aim(at, selector, &definition.selection_resource_id, visible)?)))
     }
 
-    /// A query that only filters leaves the choice to the player.
+    /// Compiles a targeting by `query`. One that only filters leaves the choice to the player.
     pub(crate) fn target_by_query(
         &mut self,
         at: &Place,
@@ -76,8 +82,8 @@ impl Compiler {
             ("allowSelf", component.allow_self),
             ("relativeOffset", component.relative_offset.is_some()),
         ];
-        self.refuse_unused(at, "a targeting by `query`", &rivals);
-        let query = self.actor_query(&at.field("query"), query, Sees::GENERAL.into())?;
+        self.diagnostics.refuse_unused(at, "a targeting by `query`", &rivals);
+        let query = self.actor_query(&at.field("query"), query, Visible::GENERAL.into())?;
         if query.only_filters() {
             let (minimum, maximum) = (component.minimum_targets, component.maximum_targets);
             Some((Targeting::Chosen(TargetChoice { minimum, maximum, ..query.choice }), query))
@@ -86,7 +92,7 @@ impl Compiler {
                 ("minimumTargets", component.minimum_targets != 1),
                 ("maximumTargets", component.maximum_targets != 1),
             ];
-            self.refuse_unused(at, "a query that selects by itself", &counts);
+            self.diagnostics.refuse_unused(at, "a query that selects by itself", &counts);
             Some((Targeting::Automatic(query.aim()), query))
         }
     }
@@ -94,10 +100,14 @@ impl Compiler {
     pub(crate) fn targeting(&mut self, at: &Place, component: &TargetingComponent) -> Option<Targeting> {
         let TargetingComponent { target, minimum_targets: minimum, maximum_targets: maximum, side, allow_self, .. } =
             *component;
-        let aim = self.aim(at, target, &component.selection_resource_id, Sees::GENERAL)?;
+        let aim = self.aim(at, target, &component.selection_resource_id, Visible::GENERAL)?;
         let is_unranked = component.selection_resource_id.is_some() && !matches!(aim, Aim::Ranked { .. });
-        self.refuse_unused(at, "a selector that does not rank", &[("selectionResourceId", is_unranked)]);
-        self.ensure(minimum <= maximum, &at.field("minimumTargets"), "`minimumTargets` is above `maximumTargets`")?;
+        self.diagnostics.refuse_unused(at, "a selector that does not rank", &[("selectionResourceId", is_unranked)]);
+        self.diagnostics.ensure(
+            minimum <= maximum,
+            &at.field("minimumTargets"),
+            "`minimumTargets` is above `maximumTargets`",
+        )?;
         match (aim, component.relative_offset) {
             (Aim::Selected, Some(offset)) => Some(Targeting::Automatic(Aim::SeatOffset(offset))),
             (Aim::Selected, None) => {
@@ -105,7 +115,7 @@ impl Compiler {
             }
             (automatic, offset) => {
                 let unused = [("relativeOffset", offset.is_some()), ("side", side != TargetSide::default())];
-                self.refuse_unused(at, "an automatic selector", &unused);
+                self.diagnostics.refuse_unused(at, "an automatic selector", &unused);
                 Some(Targeting::Automatic(automatic))
             }
         }

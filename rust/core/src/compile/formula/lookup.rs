@@ -1,24 +1,25 @@
 //! The functions of formulas whose arguments are names: tags, definitions and queries.
 
-use super::sight::Sees;
+use super::environment::Visible;
 use super::{Resolved, Resolver, find, keyword, shape};
 use crate::definitions::ActorQueryUse;
 use crate::formula::{Reference, SyntaxError};
 use crate::rules::*;
 
-impl Resolver<'_, '_, '_> {
+impl Resolver<'_, '_> {
     /// The card that a path starts with, as the variable that reads it, and the rest of the path.
     #[allow(clippy::type_complexity, reason = "it is the counterpart of `role`")]
     pub(crate) fn card<'p, 't>(
         &self,
         path: &'p [&'t str],
     ) -> Resolved<Option<(fn(CardValue) -> Variable, &'p [&'t str])>> {
-        let is = |position: usize, word: &str| path.get(position).is_some_and(|own| own.eq_ignore_ascii_case(word));
+        let is =
+            |position: usize, word: &str| path.get(position).is_some_and(|segment| segment.eq_ignore_ascii_case(word));
         if is(0, "card") {
-            self.need(Sees::CARD, "card", "in the effects of a card, and in a condition over cards")?;
+            self.need(Visible::CARD, "card", "in the effects of a card, and in a condition over cards")?;
             return Ok(Some((Variable::Card, &path[1..])));
         } else if is(0, "event") && is(1, "card") {
-            self.need(Sees::EVENT, "event", "in a reaction")?;
+            self.need(Visible::EVENT, "event", "in a reaction")?;
             return Ok(Some((Variable::EventCard, &path[2..])));
         }
         Ok(None)
@@ -37,7 +38,7 @@ impl Resolver<'_, '_, '_> {
     }
 
     fn outside_cost(&self, value: CardValue) -> Resolved<CardValue> {
-        if matches!(value, CardValue::Cost) && self.sight.sees.has(Sees::IN_COST) {
+        if matches!(value, CardValue::Cost) && self.env.visible.has(Visible::IN_COST) {
             return Err(SyntaxError::new("a cost cannot depend on what cards cost; read `card.base_cost`"));
         }
         Ok(value)
@@ -75,22 +76,22 @@ impl Resolver<'_, '_, '_> {
     }
 
     fn query(&mut self, function: &str, role: Role, id: &str) -> Resolved<Variable> {
-        if self.sight.sees.has(Sees::IN_QUERY) {
+        if self.env.visible.has(Visible::IN_QUERY) {
             return Err(SyntaxError::new(format!("`{function}` cannot be used within a query")));
         }
-        let (at, sight, known) = (self.at, self.sight, self.compiler.problems.len());
+        let (at, env, known) = (self.at, self.env, self.compiler.diagnostics.count());
         let variable = match function {
             "actor_count" => {
-                let query = self.compiler.actor_query(at, &ActorQueryUse::Named(id.to_owned()), sight);
+                let query = self.compiler.actor_query(at, &ActorQueryUse::Named(id.to_owned()), env);
                 query.map(|query| Variable::Actors(role, query))
             }
             _ => {
                 let summed = (function == "card_cost").then(|| self.outside_cost(CardValue::Cost)).transpose()?;
-                self.compiler.filtering_card_query(at, id, sight).map(|query| Variable::Cards(role, query, summed))
+                self.compiler.filtering_card_query(at, id, env).map(|query| Variable::Cards(role, query, summed))
             }
         };
-        // What is wrong is told once, as the formula's fault.
-        variable.ok_or_else(|| match self.compiler.problems.split_off(known).into_iter().find(|own| own.is_error()) {
+        // The query's first error becomes the formula's error, so that it is reported only once.
+        variable.ok_or_else(|| match self.compiler.diagnostics.take_error_since(known) {
             Some(problem) => SyntaxError { message: problem.message, suggestion: problem.suggestion },
             None => SyntaxError::new(format!("query `{id}` is faulty")),
         })

@@ -1,17 +1,17 @@
 //! Gives the names in a formula their meaning, and refuses those that its place cannot see.
 
+mod analysis;
+pub(crate) mod environment;
 mod lookup;
 mod query;
-pub(crate) mod sight;
-mod sketch;
 mod variable;
 
-use self::sight::{Sees, Sight};
+use self::environment::{Environment, Visible};
 use super::compiler::Compiler;
 use super::place::Place;
 use crate::Magnitude;
 use crate::formula::{self, Expression, Reference, Resolve, SyntaxError};
-use crate::problem::{add_bounded, is_full, nearest};
+use crate::problem::nearest;
 use crate::rules::*;
 use crate::table::{Id, Names};
 
@@ -60,25 +60,25 @@ const MAX_NAMED_DEPTH: usize = 8;
 const MAX_NAMED_USES: usize = 256;
 const MAX_TOTAL_PARTS: usize = 1_000_000;
 
-impl Compiler {
-    pub(super) fn formula<'a>(&mut self, at: &Place, text: &str, sight: impl Into<Sight<'a>>) -> Option<Formula> {
-        if is_full(&self.problems) || self.formula_parts > MAX_TOTAL_PARTS {
+impl Compiler<'_> {
+    pub(super) fn formula<'a>(&mut self, at: &Place, text: &str, env: impl Into<Environment<'a>>) -> Option<Formula> {
+        if self.diagnostics.is_full() || self.formula_parts > MAX_TOTAL_PARTS {
             return None;
         }
         let mut resolver =
-            Resolver { compiler: self, at, sight: sight.into(), open: Vec::new(), named_uses: 0, nesting: 0 };
+            Resolver { compiler: self, at, env: env.into(), open: Vec::new(), named_uses: 0, nesting: 0 };
         match formula::parse(text, &mut resolver) {
             Ok(expression) => {
                 expression.walk(&mut |_| self.formula_parts += 1);
                 if self.formula_parts > MAX_TOTAL_PARTS {
                     let limit = format_args!("all formulas together have at most {MAX_TOTAL_PARTS} parts");
-                    self.report(at, "limit_exceeded", format_args!("{limit}, named formulas written out"));
+                    self.diagnostics.report(at, "limit_exceeded", format_args!("{limit}, named formulas written out"));
                 }
                 Some(Formula { expression, text: text.into() })
             }
             Err(error) => {
                 let problem = || at.problem("invalid_formula", error.message).suggesting(error.suggestion.as_deref());
-                add_bounded(&mut self.problems, problem);
+                self.diagnostics.add(problem);
                 None
             }
         }
@@ -89,16 +89,16 @@ impl Compiler {
         &mut self,
         at: &Place,
         (field, text): (&str, &Option<String>),
-        sight: impl Into<Sight<'a>>,
+        env: impl Into<Environment<'a>>,
     ) -> Option<Option<Formula>> {
-        self.optional(at, field, text.as_deref(), |compiler, at, text| compiler.formula(at, text, sight))
+        self.optional(at, field, text.as_deref(), |compiler, at, text| compiler.formula(at, text, env))
     }
 }
 
-pub(super) struct Resolver<'a, 'c, 's> {
-    pub compiler: &'c mut Compiler,
-    pub at: &'c Place<'a>,
-    pub sight: Sight<'s>,
+pub(super) struct Resolver<'a, 'c> {
+    pub compiler: &'a mut Compiler<'c>,
+    pub at: &'a Place<'a>,
+    pub env: Environment<'a>,
     /// The named formulas being written out.
     open: Vec<String>,
     named_uses: usize,
@@ -127,40 +127,41 @@ pub(super) fn shape(expected: &str) -> SyntaxError {
     SyntaxError::new(format!("expected `{expected}`"))
 }
 
-impl Resolver<'_, '_, '_> {
-    pub(super) fn need(&self, group: Sees, name: &str, home: &str) -> Resolved<()> {
+impl Resolver<'_, '_> {
+    pub(super) fn need(&self, group: Visible, name: &str, home: &str) -> Resolved<()> {
         let refusal = || SyntaxError::new(format!("`{name}` cannot be read here: it exists only {home}"));
-        self.sight.sees.has(group).then_some(()).ok_or_else(refusal)
+        self.env.visible.has(group).then_some(()).ok_or_else(refusal)
     }
 
     /// The actor that a path starts with, and the rest of the path.
     pub(super) fn role<'p, 't>(&self, path: &'p [&'t str]) -> Resolved<Option<(Role, &'p [&'t str])>> {
-        let is = |position: usize, word: &str| path.get(position).is_some_and(|own| own.eq_ignore_ascii_case(word));
-        if self.sight.sees.has(Sees::ACTOR_IDS)
+        let is =
+            |position: usize, word: &str| path.get(position).is_some_and(|segment| segment.eq_ignore_ascii_case(word));
+        if self.env.visible.has(Visible::ACTOR_IDS)
             && let Some(actor) = self.compiler.names.actors.id(path[0])
         {
             return Ok(Some((Role::Named(actor), &path[1..])));
         }
         if is(0, "event") && (is(1, "source") || is(1, "target")) {
-            self.need(Sees::EVENT, "event", "in a reaction")?;
+            self.need(Visible::EVENT, "event", "in a reaction")?;
             return Ok(Some((if is(1, "source") { Role::EventSource } else { Role::EventTarget }, &path[2..])));
         }
         if is(0, "target") {
-            self.need(Sees::TARGET, "target", "where one target is known")?;
+            self.need(Visible::TARGET, "target", "where one target is known")?;
         }
         if is(0, "candidate") {
-            self.need(Sees::CANDIDATE, "candidate", "in an actor query")?;
+            self.need(Visible::CANDIDATE, "candidate", "in an actor query")?;
             return Ok(Some((Role::Candidate, &path[1..])));
         }
-        let target = if self.sight.sees.has(Sees::SELECTED) { Role::Selected } else { Role::Target };
+        let target = if self.env.visible.has(Visible::SELECTED) { Role::Selected } else { Role::Target };
         let roles = [("source", Role::Source), ("owner", Role::Owner), ("target", target), ("run", Role::Player)];
         Ok(roles.into_iter().find(|(word, _)| is(0, word)).map(|(_, role)| (role, &path[1..])))
     }
 
     fn named(&mut self, name: &str) -> Resolved<Expression<Variable>> {
-        let Some(text) = self.compiler.named_formulas.get(name).cloned() else {
-            let actors = self.compiler.names.actors.iter().filter(|_| self.sight.sees.has(Sees::ACTOR_IDS));
-            let named = self.compiler.named_formulas.keys().map(String::as_str);
+        let Some(text) = self.compiler.catalog.named_formulas.get(name) else {
+            let actors = self.compiler.names.actors.iter().filter(|_| self.env.visible.has(Visible::ACTOR_IDS));
+            let named = self.compiler.catalog.named_formulas.keys().map(String::as_str);
             let known = RESERVED.into_iter().chain(named).chain(actors.map(|(_, actor)| &**actor));
             return Err(SyntaxError::new(format!("there is no variable `{name}`")).suggesting(nearest(name, known)));
         };
@@ -180,7 +181,7 @@ impl Resolver<'_, '_, '_> {
     }
 }
 
-impl Resolve for Resolver<'_, '_, '_> {
+impl Resolve for Resolver<'_, '_> {
     type Variable = Variable;
     const LOOKUPS: &'static [&'static str] = &LOOKUPS;
     const COLLECTIONS: &'static [&'static str] = formula::COLLECTIONS;
@@ -201,7 +202,7 @@ impl Resolve for Resolver<'_, '_, '_> {
                 Ok(Expression::Number(Magnitude::from(truth == "true")))
             }
             Some(root) => self.variable(root, &path[1..]).map(Expression::Variable),
-            None if self.compiler.named_formulas.contains_key(&path.join(".")) => self.named(&path.join(".")),
+            None if self.compiler.catalog.named_formulas.contains_key(&path.join(".")) => self.named(&path.join(".")),
             None => self.named(path[0]).and_then(|_| Err(shape(path[0]))),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sight::{Sees, Sight};
+use super::environment::{Environment, Visible};
 use crate::Magnitude;
 use crate::compile::compiler::{Compiler, name};
 use crate::compile::place::Place;
@@ -12,15 +12,15 @@ use crate::rules::*;
 const SHORT_QUERIES: [(&str, CardSource); 3] =
     [("THIS", CardSource::This), ("EVENT", CardSource::Event), ("PARENT", CardSource::Parent)];
 
-impl Sight<'_> {
+impl Environment<'_> {
     /// What a query's own formulas see.
-    fn within_query(self, subject: Sees) -> Self {
-        Self { sees: self.sees | subject | Sees::IN_QUERY, ..self }
+    fn within_query(self, subject: Visible) -> Self {
+        Self { visible: self.visible | subject | Visible::IN_QUERY, ..self }
     }
 }
 
 impl ActorQuery {
-    /// Whether it only says who qualifies.
+    /// Whether it only filters actors, without ordering, counting or drawing them.
     pub(crate) fn only_filters(&self) -> bool {
         self.order_by.is_none() && !self.is_random && self.choice.maximum == u32::MAX
     }
@@ -30,70 +30,89 @@ impl ActorQuery {
     }
 }
 
-impl Compiler {
-    /// What no place uses must be sound too.
+impl Compiler<'_> {
+    /// Checks every named query, even one that nothing uses.
     pub(crate) fn check_named_queries(&mut self) {
-        for definition in self.card_queries.clone().iter() {
+        for definition in self.catalog.card_queries.iter() {
             let at = &Place::of(kind::CARD_QUERIES, definition);
             let is_free = SHORT_QUERIES.iter().all(|(short, _)| !short.eq_ignore_ascii_case(at.id()));
-            self.ensure(is_free, at, format_args!("the name `{}` is reserved", at.id()));
-            definition.value.iter().for_each(|query| drop(self.written_card_query(at, query, Sees::DEFERRED.into())));
+            self.diagnostics.ensure(is_free, at, format_args!("the name `{}` is reserved", at.id()));
+            definition
+                .value
+                .iter()
+                .for_each(|query| drop(self.written_card_query(at, query, Visible::DEFERRED.into())));
         }
-        for definition in self.actor_queries.clone().iter() {
+        for definition in self.catalog.actor_queries.iter() {
             let at = &Place::of(kind::ACTOR_QUERIES, definition);
-            definition.value.iter().for_each(|query| drop(self.written_actor_query(at, query, Sees::DEFERRED.into())));
+            definition
+                .value
+                .iter()
+                .for_each(|query| drop(self.written_actor_query(at, query, Visible::DEFERRED.into())));
         }
     }
 
-    pub(crate) fn card_query(&mut self, at: &Place, query: &CardQueryUse, sight: Sight) -> Option<Arc<CardQuery>> {
+    pub(crate) fn card_query(&mut self, at: &Place, query: &CardQueryUse, env: Environment) -> Option<Arc<CardQuery>> {
         match query {
-            CardQueryUse::Written(query) => self.written_card_query(at, query, sight),
-            CardQueryUse::Named(id) => self.named_card_query(at, id, sight),
+            CardQueryUse::Written(query) => self.written_card_query(at, query, env),
+            CardQueryUse::Named(id) => self.named_card_query(at, id, env),
         }
     }
 
-    fn named_card_query(&mut self, at: &Place, id: &str, sight: Sight) -> Option<Arc<CardQuery>> {
+    fn named_card_query(&mut self, at: &Place, id: &str, env: Environment) -> Option<Arc<CardQuery>> {
         if let Some((_, from)) = SHORT_QUERIES.into_iter().find(|(short, _)| short.eq_ignore_ascii_case(id)) {
-            return self.written_card_query(at, &CardQueryDefinition { from, ..Default::default() }, sight);
+            return self.written_card_query(at, &CardQueryDefinition { from, ..Default::default() }, env);
         }
-        let queries = self.card_queries.clone();
-        let definition = self.find_definition(at, "card query", &queries, id)?;
-        self.written_card_query(&Place::of(kind::CARD_QUERIES, definition), definition.value.as_ref()?, sight)
+
+        let definition = self.diagnostics.find_definition(at, "card query", &self.catalog.card_queries, id)?;
+        self.written_card_query(&Place::of(kind::CARD_QUERIES, definition), definition.value.as_ref()?, env)
     }
 
-    /// For a formula or a flow's selection, which cannot ask or draw.
-    pub(crate) fn filtering_card_query(&mut self, at: &Place, id: &str, sight: Sight) -> Option<Arc<CardQuery>> {
-        let query = self.named_card_query(at, id, sight)?;
+    /// Compiles a named query for a formula or a flow's selection. It can only filter, since those cannot ask or draw.
+    pub(crate) fn filtering_card_query(&mut self, at: &Place, id: &str, env: Environment) -> Option<Arc<CardQuery>> {
+        let query = self.named_card_query(at, id, env)?;
         let message = format_args!("query `{id}` has a `pick`, which only an effect can make");
-        self.ensure(query.pick == CardPick::All, at, message).map(|()| query)
+        self.diagnostics.ensure(query.pick == CardPick::All, at, message).map(|()| query)
     }
 
-    fn written_card_query(&mut self, at: &Place, query: &CardQueryDefinition, sight: Sight) -> Option<Arc<CardQuery>> {
+    fn written_card_query(
+        &mut self,
+        at: &Place,
+        query: &CardQueryDefinition,
+        env: Environment,
+    ) -> Option<Arc<CardQuery>> {
         let CardQueryDefinition { from, pick, minimum, .. } = *query;
         let unused = [
             ("count", query.count.is_some() && pick == CardPick::All),
             ("minimum", minimum.is_some() && pick != CardPick::Choice),
             ("prompt", query.prompt.is_some() && pick != CardPick::Choice),
         ];
-        self.refuse_unused(at, format_args!("the pick {pick:?}"), &unused);
+        self.diagnostics.refuse_unused(at, format_args!("the pick {pick:?}"), &unused);
         let (group, home) = match from {
-            CardSource::Zones => (Sees::GENERAL, ""),
-            CardSource::This => (Sees::CARD, "the effects of a card"),
-            CardSource::Event => (Sees::EVENT, "a reaction"),
-            CardSource::Parent => (Sees::PARENT, "an after-child"),
+            CardSource::Zones => (Visible::GENERAL, ""),
+            CardSource::This => (Visible::CARD, "the effects of a card"),
+            CardSource::Event => (Visible::EVENT, "a reaction"),
+            CardSource::Parent => (Visible::PARENT, "an after-child"),
         };
-        let is_seen = self.ensure(sight.sees.has(group), at, format_args!("a query from {from:?} belongs in {home}"));
+        let is_seen = self.diagnostics.ensure(
+            env.visible.has(group),
+            at,
+            format_args!("a query from {from:?} belongs in {home}"),
+        );
         let output = self.optional(at, "outputId", query.output_id.as_deref(), |compiler, at, id| {
-            compiler.ensure(from == CardSource::Zones, at, "give `from` or `outputId`, not both")?;
-            compiler.ensure(sight.sees.has(Sees::RESULTS), at, "only an effect can read an earlier output")?;
-            sight.output(id).or_else(|| compiler.unknown(at, "earlier output", id, []))
+            compiler.diagnostics.ensure(from == CardSource::Zones, at, "give `from` or `outputId`, not both")?;
+            compiler.diagnostics.ensure(
+                env.visible.has(Visible::RESULTS),
+                at,
+                "only an effect can read an earlier output",
+            )?;
+            env.output(id).or_else(|| compiler.diagnostics.unknown(at, "earlier output", id, []))
         });
         let zones = self.each(at, "zoneIds", &query.zone_ids, |compiler, at, id| compiler.zone_id(at, id));
         let definitions = self.card_list(at, "definitionIds", &query.definition_ids);
         let tags = self.tag_filter(at, &query.required_tags, &query.excluded_tags);
-        let condition = self.optional_formula(at, ("condition", &query.condition), sight.within_query(Sees::CARD));
+        let condition = self.optional_formula(at, ("condition", &query.condition), env.within_query(Visible::CARD));
         let count = query.count.as_ref().unwrap_or(&NumberOrFormula::Number(Magnitude::ONE));
-        let count = self.number_or_formula(&at.field("count"), count, sight.within_query(Sees::GENERAL));
+        let count = self.number_or_formula(&at.field("count"), count, env.within_query(Visible::GENERAL));
         is_seen?;
         Some(Arc::new(CardQuery {
             source: from,
@@ -113,13 +132,18 @@ impl Compiler {
         }))
     }
 
-    pub(crate) fn actor_query(&mut self, at: &Place, query: &ActorQueryUse, sight: Sight) -> Option<Arc<ActorQuery>> {
+    pub(crate) fn actor_query(
+        &mut self,
+        at: &Place,
+        query: &ActorQueryUse,
+        env: Environment,
+    ) -> Option<Arc<ActorQuery>> {
         match query {
-            ActorQueryUse::Written(query) => self.written_actor_query(at, query, sight),
+            ActorQueryUse::Written(query) => self.written_actor_query(at, query, env),
             ActorQueryUse::Named(id) => {
-                let queries = self.actor_queries.clone();
-                let definition = self.find_definition(at, "actor query", &queries, id)?;
-                self.written_actor_query(&Place::of(kind::ACTOR_QUERIES, definition), definition.value.as_ref()?, sight)
+                let definition =
+                    self.diagnostics.find_definition(at, "actor query", &self.catalog.actor_queries, id)?;
+                self.written_actor_query(&Place::of(kind::ACTOR_QUERIES, definition), definition.value.as_ref()?, env)
             }
         }
     }
@@ -128,7 +152,7 @@ impl Compiler {
         &mut self,
         at: &Place,
         query: &ActorQueryDefinition,
-        sight: Sight,
+        env: Environment,
     ) -> Option<Arc<ActorQuery>> {
         let ActorQueryDefinition { side, allow_self, descending, random, count, .. } = *query;
         let unused = [
@@ -136,13 +160,13 @@ impl Compiler {
             ("orderBy", query.order_by.is_some() && random),
             ("allowSelf", allow_self && side == TargetSide::Enemies),
         ];
-        self.refuse_unused(at, "this query", &unused);
-        let sight = sight.within_query(Sees::CANDIDATE);
-        let condition = self.optional_formula(at, ("condition", &query.condition), sight);
+        self.diagnostics.refuse_unused(at, "this query", &unused);
+        let env = env.within_query(Visible::CANDIDATE);
+        let condition = self.optional_formula(at, ("condition", &query.condition), env);
         let maximum = count.unwrap_or(if random { 1 } else { u32::MAX });
         Some(Arc::new(ActorQuery {
             choice: TargetChoice { minimum: 0, maximum, side, allows_self: allow_self },
-            order_by: self.optional_formula(at, ("orderBy", &query.order_by), sight)?,
+            order_by: self.optional_formula(at, ("orderBy", &query.order_by), env)?,
             condition: condition?,
             is_descending: descending,
             is_random: random,

@@ -1,8 +1,8 @@
 //! The variables of formulas, by their paths.
 
-use super::sight::Sees;
+use super::environment::Visible;
 use super::{Resolved, Resolver, find, keyword, shape};
-use crate::compile::compiler::RollUse;
+use crate::compile::diagnostics::RollUse;
 use crate::definitions::ResourceField;
 use crate::formula::SyntaxError;
 use crate::problem::nearest;
@@ -27,7 +27,7 @@ const TOTAL_FIELDS: [(&str, ChangeField); 7] = [
     ("applications", ChangeField::Applications),
 ];
 
-impl Resolver<'_, '_, '_> {
+impl Resolver<'_, '_> {
     pub(crate) fn actor_value(&mut self, path: &[&str]) -> Resolved<ActorValue> {
         #[derive(Clone, Copy)]
         enum Group {
@@ -82,7 +82,7 @@ impl Resolver<'_, '_, '_> {
 
     fn want(&mut self, used: RollUse, noun: &str, name: &str) {
         let problem = self.at.problem("invalid_formula", format!("no random input has the {noun} `{name}`"));
-        self.compiler.wanted_rolls.push((used, problem));
+        self.compiler.diagnostics.wanted_rolls.push((used, problem));
     }
 
     fn roll(&mut self, id: &str, rest: &[&str]) -> Resolved<Variable> {
@@ -97,18 +97,18 @@ impl Resolver<'_, '_, '_> {
             _ => return Err(shape("rolls.<id>.success")),
         };
         let detail = if let RollValue::Detail(detail) = value { Some(detail) } else { None };
-        if let Some(rule) = self.sight.rolls.iter().find(|rule| rule.name == roll) {
-            if detail.is_some_and(|detail| !rule.details().any(|own| own == detail)) {
+        if let Some(rule) = self.env.rolls.iter().find(|rule| rule.name == roll) {
+            if detail.is_some_and(|detail| !rule.details().any(|declared| declared == detail)) {
                 return Err(SyntaxError::new(format!("random input `{id}` has no `{}`", rest.join("."))));
             }
-        } else if !self.sight.sees.has(Sees::ANY_ROLL) {
-            let own = self.sight.rolls.iter().map(|rule| &*names.rolls[rule.name]);
+        } else if !self.env.visible.has(Visible::ANY_ROLL) {
+            let declared = self.env.rolls.iter().map(|rule| &*names.rolls[rule.name]);
             let message = format!(
                 "`rolls.{id}` cannot be read here: an effect's numbers see its own random inputs, and a budget only \
                  those of scope Action"
             );
-            return Err(SyntaxError::new(message).suggesting(nearest(id, own)));
-        } else if !self.sight.sees.has(Sees::DEFERRED) {
+            return Err(SyntaxError::new(message).suggesting(nearest(id, declared)));
+        } else if !self.env.visible.has(Visible::DEFERRED) {
             self.want(RollUse::Input(roll), "id", id);
             match detail {
                 Some(RollDetail::Capture(name)) => self.want(RollUse::Capture(name), "capture", rest[1]),
@@ -121,26 +121,26 @@ impl Resolver<'_, '_, '_> {
 
     fn capture(&mut self, id: &str) -> Resolved<Variable> {
         let capture = self.compiler.names.captures.intern(id);
-        if !self.sight.captures.contains(&capture) && !self.sight.sees.has(Sees::DEFERRED) {
-            self.need(Sees::ANY_ROLL, &format!("captures.{id}"), "in a probability that declares it")?;
+        if !self.env.captures.contains(&capture) && !self.env.visible.has(Visible::DEFERRED) {
+            self.need(Visible::ANY_ROLL, &format!("captures.{id}"), "in a probability that declares it")?;
             self.want(RollUse::Capture(capture), "capture", id);
         }
         Ok(Variable::Capture(capture))
     }
 
     fn result(&self, [id, whom, which, field]: [&str; 4]) -> Resolved<Variable> {
-        self.need(Sees::RESULTS, "results", "in an effect, and not in a budget or a shared probability")?;
-        let output = self.sight.output(id).ok_or_else(|| {
-            let nearest = self.sight.outputs.and_then(|outputs| outputs.nearest(id));
+        self.need(Visible::RESULTS, "results", "in an effect, and not in a budget or a shared probability")?;
+        let output = self.env.output(id).ok_or_else(|| {
+            let nearest = self.env.outputs.and_then(|outputs| outputs.nearest(id));
             SyntaxError::new(format!("there is no earlier output `{id}`")).suggesting(nearest)
         })?;
         let on_any_target = keyword(whom, &[("target", false), ("any", true)])?;
         if !on_any_target {
-            self.need(Sees::TARGET, "results.*.target", "where one target is known")?;
+            self.need(Visible::TARGET, "results.*.target", "where one target is known")?;
         }
         let total = keyword(which, &[("last", false), ("total", true)])?;
         let field = keyword(field, if total { &TOTAL_FIELDS } else { &CHANGE_FIELDS })?;
-        let on_selected = self.sight.sees.has(Sees::SELECTED);
+        let on_selected = self.env.visible.has(Visible::SELECTED);
         Ok(Variable::Result { output, on_any_target, on_selected, total, field })
     }
 
@@ -151,26 +151,26 @@ impl Resolver<'_, '_, '_> {
             ("captures", [id]) => return self.capture(id),
             ("results", &[id, whom, which, field]) => return self.result([id, whom, which, field]),
             ("results", _) => return Err(shape("results.<outputId>.target.last.applied_change")),
-            ("repeat_index", []) => (Sees::INDICES, "for an impact", Variable::RepeatIndex),
-            ("target_index", []) => (Sees::INDICES, "for an impact", Variable::TargetIndex),
-            ("stacks", []) => (Sees::HOLDER, "in a status, modifier or relic", Variable::Stacks),
-            ("duration", []) => (Sees::HOLDER, "in a status, modifier or relic", Variable::Duration),
+            ("repeat_index", []) => (Visible::INDICES, "for an impact", Variable::RepeatIndex),
+            ("target_index", []) => (Visible::INDICES, "for an impact", Variable::TargetIndex),
+            ("stacks", []) => (Visible::HOLDER, "in a status, modifier or relic", Variable::Stacks),
+            ("duration", []) => (Visible::HOLDER, "in a status, modifier or relic", Variable::Duration),
             ("continuation", [field]) => {
-                (Sees::ANY_ROLL, "in an overflow pipeline", Variable::Parent(keyword(field, &CHANGE_FIELDS[..3])?))
+                (Visible::ANY_ROLL, "in an overflow pipeline", Variable::Parent(keyword(field, &CHANGE_FIELDS[..3])?))
             }
-            ("list_price", []) => (Sees::PRICE, "in an offer's `price`", Variable::ListPrice),
+            ("list_price", []) => (Visible::PRICE, "in an offer's `price`", Variable::ListPrice),
             ("parent", [field]) if field.eq_ignore_ascii_case("choice") => {
-                (Sees::PARENT, "in an after-child", Variable::Parent(ChangeField::Choice))
+                (Visible::PARENT, "in an after-child", Variable::Parent(ChangeField::Choice))
             }
             ("parent", [field]) => match keyword(field, &CHANGE_FIELDS)? {
                 field @ (ChangeField::StackDelta | ChangeField::Cards) => {
-                    (Sees::PARENT, "in an after-child", Variable::Parent(field))
+                    (Visible::PARENT, "in an after-child", Variable::Parent(field))
                 }
-                field => (Sees::PARENT_RESOURCE, "in an after-child of a resource effect", Variable::Parent(field)),
+                field => (Visible::PARENT_RESOURCE, "in an after-child of a resource effect", Variable::Parent(field)),
             },
             ("paid", [id]) => {
                 let resource = find(&self.compiler.names.resources, "resource", id)?;
-                (Sees::PAID, "in the effects of a card or action", Variable::Paid(resource))
+                (Visible::PAID, "in the effects of a card or action", Variable::Paid(resource))
             }
             ("event", [field]) => {
                 let variable = match field.to_ascii_lowercase().as_str() {
@@ -182,7 +182,7 @@ impl Resolver<'_, '_, '_> {
                             .suggesting(nearest(field, known))
                     })?),
                 };
-                (Sees::EVENT, "in a reaction", variable)
+                (Visible::EVENT, "in a reaction", variable)
             }
             ("calculation" | "bucket", _) => {
                 let values = [
@@ -194,9 +194,11 @@ impl Resolver<'_, '_, '_> {
                     ("bucket.contributions.maximum", BucketValue::Maximum),
                 ];
                 let value = keyword(&format!("{root}.{}", rest.join(".")), &values)?;
-                (Sees::BUCKET, "in a bucket's formula", Variable::Bucket(value))
+                (Visible::BUCKET, "in a bucket's formula", Variable::Bucket(value))
             }
-            ("requestedCount" | "requestedCardCount", []) => (Sees::FLOW, "in a zone flow", Variable::RequestedCount),
+            ("requestedCount" | "requestedCardCount", []) => {
+                (Visible::FLOW, "in a zone flow", Variable::RequestedCount)
+            }
             _ => {
                 return Err(SyntaxError::new(format!("there is no variable `{}`", [&[root], rest].concat().join("."))));
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::Magnitude;
 use crate::compile::compiler::{Compiler, label, name, shared};
-use crate::compile::formula::sight::Sees;
+use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
@@ -27,39 +27,51 @@ impl EntityDefinition {
     }
 }
 
-impl Compiler {
+impl Compiler<'_> {
     pub(crate) fn resource_rule(&mut self, at: &Place, definition: &ResourceDefinition) -> Option<Resource> {
         let ResourceDefinition { default_min: minimum, default_max, default_current, .. } = *definition;
         let maximum = default_max.unwrap_or(DEFAULT_MAXIMUM.max(default_current.unwrap_or(Magnitude::ZERO)));
         let policies = &definition.threshold_policies;
-        self.ensure_distinct(at, ("thresholdPolicies", "policyId"), policies.iter().map(|own| Some(&own.policy_id)));
+        self.diagnostics.ensure_distinct(
+            at,
+            ("thresholdPolicies", "policyId"),
+            policies.iter().map(|policy| Some(&policy.policy_id)),
+        );
         self.each(at, "thresholdPolicies", policies, |compiler, at, policy| {
             let pairs = (policy.threshold_source == ThresholdSource::Constant) == policy.threshold_value.is_some();
-            compiler.ensure(pairs, at, "the `thresholdSource` Constant and a `thresholdValue` go together")
+            compiler.diagnostics.ensure(pairs, at, "the `thresholdSource` Constant and a `thresholdValue` go together")
         });
         let mut thresholds = policies.clone();
         thresholds.sort_by_key(|policy| (Reverse(policy.priority), policy.policy_id.clone()));
-        let regeneration = self.optional(at, "regeneration", definition.regeneration.as_ref(), |compiler, at, own| {
-            let excluded_tags = compiler.asked_tags(at, "excludedTags", &own.excluded_tags);
-            if own.reset_to == Some(Bound::Minimum) && own.timing == RegenerationTiming::StartTurn {
-                compiler.pool_keeping_tags.union_with(&excluded_tags);
-            }
-            let amount =
-                compiler.amount(at, Some(own.amount_per_turn), ("formula", &own.formula), Sees::TARGET.into())?;
-            Some(own.enabled.then_some(RegenerationRule {
-                timing: own.timing,
-                reset_to: own.reset_to,
-                amount,
-                excluded_tags,
-            }))
-        });
+        let regeneration =
+            self.optional(at, "regeneration", definition.regeneration.as_ref(), |compiler, at, written| {
+                let excluded_tags = compiler.asked_tags(at, "excludedTags", &written.excluded_tags);
+                if written.reset_to == Some(Bound::Minimum) && written.timing == RegenerationTiming::StartTurn {
+                    compiler.mode.to_mut().pool_keeping_tags.union_with(&excluded_tags);
+                }
+                let amount = compiler.amount(
+                    at,
+                    Some(written.amount_per_turn),
+                    ("formula", &written.formula),
+                    Visible::TARGET.into(),
+                )?;
+                Some(written.enabled.then_some(RegenerationRule {
+                    timing: written.timing,
+                    reset_to: written.reset_to,
+                    amount,
+                    excluded_tags,
+                }))
+            });
         let defeating = || policies.iter().filter(|policy| policy.consequence == Consequence::DefeatOwner);
         let is_at_minimum = |policy: &ThresholdDefinition| {
             (policy.threshold_source, policy.tolerance) == (ThresholdSource::Minimum, Magnitude::ZERO)
                 && matches!(policy.comparison, Comparison::LessThan | Comparison::LessThanOrEqual | Comparison::Equal)
         };
         let is_open = default_max.is_none()
-            && definition.regeneration.as_ref().is_none_or(|own| own.reset_to != Some(Bound::Maximum))
+            && definition
+                .regeneration
+                .as_ref()
+                .is_none_or(|regeneration| regeneration.reset_to != Some(Bound::Maximum))
             && policies.iter().all(|policy| policy.threshold_source != ThresholdSource::Maximum);
         let resource = Resource {
             label: label(SourceKind::Resource, at.id(), &definition.display_name),
@@ -82,7 +94,7 @@ impl Compiler {
     }
 
     fn ensure_pool(&mut self, at: &Place, resource: &Resource, pool: Pool) -> Option<()> {
-        resource.check_pool(pool).map_or_else(|fault| self.refuse(at, fault), Some)
+        resource.check_pool(pool).map_or_else(|fault| self.diagnostics.refuse(at, fault), Some)
     }
 
     /// Lays the pools written at `at` over `pools`.
@@ -111,9 +123,9 @@ impl Compiler {
     fn value_rules(&mut self, at: &Place, component: &StatsComponent) -> Vec<(StatId, ValueRule)> {
         let rules = component.value_rules.iter().filter_map(|(id, rule)| {
             let at = &at.field(id);
-            self.ensure_bounds(at, rule.minimum, rule.maximum);
+            self.diagnostics.ensure_bounds(at, rule.minimum, rule.maximum);
             if !component.values.contains_key(id) {
-                return self.unknown(at, "stat in this component called", id, []);
+                return self.diagnostics.unknown(at, "stat in this component called", id, []);
             }
             Some((self.names.stats.id(&stat_name(&component.component_id, id))?, *rule))
         });
@@ -131,48 +143,53 @@ impl Compiler {
             self.each(at, "abilities", &entity.abilities, |compiler, at, id| compiler.action_id(at, id));
         let (mut value_rules, mut compartment_profile) = (Vec::new(), None);
         let ids = entity.components.iter().map(|component| match component {
-            EntityComponent::Resources(own) => own.component_id.as_ref(),
-            EntityComponent::Stats(own) => own.component_id.as_ref(),
-            EntityComponent::Ai(own) => own.component_id.as_ref(),
-            EntityComponent::Abilities(own) => own.component_id.as_ref(),
-            EntityComponent::DeckCompartments(own) => own.component_id.as_ref(),
+            EntityComponent::Resources(fields) => fields.component_id.as_ref(),
+            EntityComponent::Stats(fields) => fields.component_id.as_ref(),
+            EntityComponent::Ai(fields) => fields.component_id.as_ref(),
+            EntityComponent::Abilities(fields) => fields.component_id.as_ref(),
+            EntityComponent::DeckCompartments(fields) => fields.component_id.as_ref(),
         });
-        self.ensure_distinct(at, ("components", "componentId"), ids);
+        self.diagnostics.ensure_distinct(at, ("components", "componentId"), ids);
         for (index, component) in entity.components.iter().enumerate() {
             let at = &at.item("components", index);
             match component {
-                EntityComponent::Resources(own) => {
-                    self.add_pools(&at.field("pools"), &own.pools, resources, &mut pools)
+                EntityComponent::Resources(fields) => {
+                    self.add_pools(&at.field("pools"), &fields.pools, resources, &mut pools)
                 }
-                EntityComponent::Stats(own) => value_rules.extend(self.value_rules(&at.field("valueRules"), own)),
-                EntityComponent::Abilities(own) => {
+                EntityComponent::Stats(fields) => value_rules.extend(self.value_rules(&at.field("valueRules"), fields)),
+                EntityComponent::Abilities(fields) => {
                     let more =
-                        self.each(at, "abilityIds", &own.ability_ids, |compiler, at, id| compiler.action_id(at, id));
+                        self.each(at, "abilityIds", &fields.ability_ids, |compiler, at, id| compiler.action_id(at, id));
                     abilities = abilities.zip(more).map(|lists| <[_; 2]>::from(lists).concat());
                 }
                 EntityComponent::DeckCompartments(CompartmentsComponent { profile_id: id, .. }) => {
                     let is_first = compartment_profile.replace(id.as_str().into()).is_none();
-                    self.ensure(is_first, at, "an entity has at most one profile of compartments");
-                    if self.compartment_profiles.id(id).is_none() {
-                        let known = self.compartment_profiles.clone();
-                        self.unknown::<()>(&at.field("profileId"), "compartment profile", id, known.texts());
+                    self.diagnostics.ensure(is_first, at, "an entity has at most one profile of compartments");
+                    if self.catalog.compartment_profiles.id(id).is_none() {
+                        let known = &self.catalog.compartment_profiles;
+                        self.diagnostics.unknown::<()>(
+                            &at.field("profileId"),
+                            "compartment profile",
+                            id,
+                            known.texts(),
+                        );
                     }
                 }
-                EntityComponent::Ai(own) => {
-                    self.ensure(!matches!(ai, Some(Some(_))), at, "an entity has at most one AI");
-                    ai = self.ai(at, own).map(Some);
+                EntityComponent::Ai(fields) => {
+                    self.diagnostics.ensure(!matches!(ai, Some(Some(_))), at, "an entity has at most one AI");
+                    ai = self.ai(at, fields).map(Some);
                 }
             }
         }
         let mut stats = vec![None; self.names.stats.len()];
         for (name, value) in entity.all_stats() {
             let is_new = stats[self.names.stats.id(&name)?.index()].replace(value).is_none();
-            self.ensure(is_new, at, format_args!("the stat `{name}` is given twice"));
+            self.diagnostics.ensure(is_new, at, format_args!("the stat `{name}` is given twice"));
         }
         let in_statuses = at.field("statuses");
         let statuses: Vec<_> = (entity.statuses.iter())
             .map(|(id, stacks)| {
-                self.ensure(*stacks > 0, &in_statuses.field(id), "stacks must be above zero");
+                self.diagnostics.ensure(*stacks > 0, &in_statuses.field(id), "stacks must be above zero");
                 Some((self.attachment_id(&in_statuses.field(id), Store::Status, id)?, *stacks))
             })
             .collect();
@@ -191,9 +208,10 @@ impl Compiler {
     }
 
     fn ai(&mut self, at: &Place, ai: &AiDefinition) -> Option<Ai> {
-        let opening =
-            self.each(at, "opening", &ai.opening, |compiler, at, own| compiler.ai_move(at, own, Strategy::Cycle));
-        let moves = self.each(at, "moves", &ai.moves, |compiler, at, own| compiler.ai_move(at, own, ai.strategy));
+        let opening = self
+            .each(at, "opening", &ai.opening, |compiler, at, written| compiler.ai_move(at, written, Strategy::Cycle));
+        let moves =
+            self.each(at, "moves", &ai.moves, |compiler, at, written| compiler.ai_move(at, written, ai.strategy));
         Some(Ai {
             strategy: ai.strategy,
             opening_length: ai.opening.len(),
@@ -210,14 +228,14 @@ impl Compiler {
             ("weight", fields.weight.is_some() && strategy != Strategy::Weighted),
             ("priority", fields.priority.is_some() && strategy == Strategy::Cycle),
         ];
-        self.refuse_unused(at, format_args!("the strategy {strategy:?}"), &unused);
+        self.diagnostics.refuse_unused(at, format_args!("the strategy {strategy:?}"), &unused);
         let weight = fields.weight.unwrap_or(1.0);
-        self.ensure(weight > 0.0, &at.field("weight"), "a weight must be above zero");
-        let condition = self.optional_formula(at, ("condition", &fields.condition), Sees::TARGET);
-        let aim = self.aim(at, fields.target.unwrap_or_default(), &fields.selection_resource_id, Sees::GENERAL);
+        self.diagnostics.ensure(weight > 0.0, &at.field("weight"), "a weight must be above zero");
+        let condition = self.optional_formula(at, ("condition", &fields.condition), Visible::TARGET);
+        let aim = self.aim(at, fields.target.unwrap_or_default(), &fields.selection_resource_id, Visible::GENERAL);
         let is_unranked = fields.selection_resource_id.is_some() && !matches!(aim, None | Some(Aim::Ranked { .. }));
-        self.refuse_unused(at, "a selector that does not rank", &[("selectionResourceId", is_unranked)]);
-        self.ensure(
+        self.diagnostics.refuse_unused(at, "a selector that does not rank", &[("selectionResourceId", is_unranked)]);
+        self.diagnostics.ensure(
             !aim.is_some_and(Aim::is_group),
             &at.field("target"),
             "a move picks one target; aim the action's effects at a group",

@@ -8,7 +8,7 @@ use crate::table::Table;
 
 type Actions = Table<ActionId, Option<Action>>;
 
-impl Compiler {
+impl Compiler<'_> {
     pub(crate) fn course(
         &mut self,
         at: &Place,
@@ -19,14 +19,14 @@ impl Compiler {
             let ways = if stop.options.is_empty() {
                 vec![compiler.way(at, stop, actions)?]
             } else {
-                let own_fields = [
+                let way_fields = [
                     ("encounterId", stop.encounter_id.is_some()),
                     ("encounterIds", !stop.encounter_ids.is_empty()),
                     ("actionId", stop.action_id.is_some()),
                     ("then", !stop.then.is_empty()),
                     ("opensPreparation", stop.opens_preparation),
                 ];
-                compiler.refuse_unused(at, "a stop with `options`", &own_fields);
+                compiler.diagnostics.refuse_unused(at, "a stop with `options`", &way_fields);
                 compiler.each(at, "options", &stop.options, |compiler, at, way| compiler.way(at, way, actions))?
             };
             Some(CourseStop { name: name(&stop.display_name), ways, metadata: shared(&stop.metadata) })
@@ -34,22 +34,22 @@ impl Compiler {
     }
 
     fn way(&mut self, at: &Place, way: &StopDefinition, actions: &Actions) -> Option<Way> {
-        self.refuse_unused(at, "an option", &[("options", !way.options.is_empty())]);
+        self.diagnostics.refuse_unused(at, "an option", &[("options", !way.options.is_empty())]);
         let encounter = |compiler: &mut Self, at: &Place, id: &String| {
             compiler.find(at, "encounter", |names| &names.encounters, id)
         };
         let first = match (&way.encounter_id, &way.encounter_ids[..], &way.action_id) {
-            (Some(id), [], None) => encounter(self, &at.field("encounterId"), id).map(|own| Leg::Fight(vec![own])),
+            (Some(id), [], None) => encounter(self, &at.field("encounterId"), id).map(|id| Leg::Fight(vec![id])),
             (None, ids @ [_, ..], None) => self.each(at, "encounterIds", ids, encounter).map(Leg::Fight),
             (None, [], Some(id)) => self.run_action(&at.field("actionId"), id, actions),
             (None, [], None) => {
                 let message = "give an `encounterId`, an `actionId` or `options`; a way past needs a `displayName`";
-                self.require(way.display_name.as_ref(), at, message).map(|_| Leg::Pass)
+                self.diagnostics.require(way.display_name.as_ref(), at, message).map(|_| Leg::Pass)
             }
             _ => {
                 let message =
                     "give only one of `encounterId`, `encounterIds` and `actionId`; `then` lists what follows";
-                self.refuse(at, message)
+                self.diagnostics.refuse(at, message)
             }
         };
         let then = self.each(at, "then", &way.then, |compiler, at, id| compiler.run_action(at, id, actions));
@@ -64,7 +64,11 @@ impl Compiler {
     fn run_action(&mut self, at: &Place, name: &str, actions: &Actions) -> Option<Leg> {
         let id = self.action_id(at, name)?;
         let is_for_run = actions[id].as_ref()?.is_for_run;
-        self.ensure(is_for_run, at, format_args!("a course uses only `RUN` actions, and `{name}` is not one"))?;
+        self.diagnostics.ensure(
+            is_for_run,
+            at,
+            format_args!("a course uses only `RUN` actions, and `{name}` is not one"),
+        )?;
         Some(Leg::Action(id))
     }
 }

@@ -14,29 +14,30 @@ const MAX_DECK_SIZE: u32 = 512;
 pub(crate) type Cards = Table<CardRuleId, Option<CardRule>>;
 type Modules = Table<ModuleId, Option<Module>>;
 
-impl Compiler {
+impl Compiler<'_> {
     pub(crate) fn card_list(&mut self, at: &Place, list: &str, ids: &[String]) -> Option<Vec<CardRuleId>> {
         self.each(at, list, ids, |compiler, at, id| compiler.card_id(at, id))
     }
 
-    pub(crate) fn ensure_unrepeated<T: Ord + std::fmt::Debug>(&mut self, at: &Place, list: &str, items: &[T]) {
-        let mut seen = BTreeSet::new();
-        for (index, item) in items.iter().enumerate().filter(|(_, item)| !seen.insert(*item)) {
-            self.report(&at.item(list, index), "duplicate_id", format_args!("`{list}` names {item:?} twice"));
-        }
-    }
-
-    /// `at` holds `startingCardIds`.
+    /// Reports each of the `startingCardIds` below `at` that the catalog does not list.
     fn ensure_drawn_from(&mut self, at: &Place, starting: &[CardRuleId], is_listed: impl Fn(CardRuleId) -> bool) {
         for (index, card) in starting.iter().enumerate().filter(|(_, card)| !is_listed(**card)) {
             let card = self.names.cards[*card].clone();
-            self.ensure(false, &at.item("startingCardIds", index), format_args!("`{card}` is not in the catalog"));
+            self.diagnostics.ensure(
+                false,
+                &at.item("startingCardIds", index),
+                format_args!("`{card}` is not in the catalog"),
+            );
         }
     }
 
     pub(crate) fn module(&mut self, at: &Place, module: &ModuleDefinition) -> Option<Module> {
-        self.ensure_unrepeated(at, "cardIds", &module.card_ids);
-        self.require(module.starting_card_ids.first(), &at.field("startingCardIds"), "a module needs a starting card");
+        self.diagnostics.ensure_unrepeated(at, "cardIds", &module.card_ids);
+        self.diagnostics.require(
+            module.starting_card_ids.first(),
+            &at.field("startingCardIds"),
+            "a module needs a starting card",
+        );
         let cards = self.card_list(at, "cardIds", &module.card_ids);
         let (starting, cards) = (self.card_list(at, "startingCardIds", &module.starting_card_ids)?, cards?);
         self.ensure_drawn_from(at, &starting, |card| cards.contains(&card));
@@ -59,17 +60,25 @@ impl Compiler {
         cards: &Cards,
     ) -> Option<DeckPolicy> {
         let (groups, in_groups) = (&policy.groups, &at.field("groups"));
-        self.require(groups.first(), in_groups, "a policy needs at least one group");
-        self.ensure(groups.len() <= MAX_GROUPS, in_groups, format_args!("a policy has at most {MAX_GROUPS} groups"));
+        self.diagnostics.require(groups.first(), in_groups, "a policy needs at least one group");
+        self.diagnostics.ensure(
+            groups.len() <= MAX_GROUPS,
+            in_groups,
+            format_args!("a policy has at most {MAX_GROUPS} groups"),
+        );
         let total: u64 = groups.iter().map(|group| u64::from(group.maximum)).sum();
-        self.ensure(
+        self.diagnostics.ensure(
             total <= MAX_DECK_SIZE.into(),
             in_groups,
             format_args!("the maxima total {total}, and the most is {MAX_DECK_SIZE}"),
         );
-        self.ensure_distinct(at, ("groups", "groupId"), groups.iter().map(|group| Some(&group.group_id)));
-        self.require(policy.edit_windows.first(), &at.field("editWindows"), "a policy needs at least one edit window");
-        self.ensure_unrepeated(at, "editWindows", &policy.edit_windows);
+        self.diagnostics.ensure_distinct(at, ("groups", "groupId"), groups.iter().map(|group| Some(&group.group_id)));
+        self.diagnostics.require(
+            policy.edit_windows.first(),
+            &at.field("editWindows"),
+            "a policy needs at least one edit window",
+        );
+        self.diagnostics.ensure_unrepeated(at, "editWindows", &policy.edit_windows);
         Some(DeckPolicy {
             id: at.id().into(),
             groups: self.each(at, "groups", groups, |compiler, at, group| compiler.group(at, group, modules, cards))?,
@@ -85,37 +94,48 @@ impl Compiler {
             ("startingCardIds", group.starting_card_ids.is_some() && is_modular),
             ("startingModuleId", group.starting_module_id.is_some() && !is_modular),
         ];
-        self.refuse_unused(at, "this form of group", &unused);
+        self.diagnostics.refuse_unused(at, "this form of group", &unused);
         match (&group.card_ids, &group.catalog, &group.module_ids) {
             (Some(ids), None, None) => {
-                self.ensure_unrepeated(at, "cardIds", ids);
+                self.diagnostics.ensure_unrepeated(at, "cardIds", ids);
                 self.card_list(at, "cardIds", ids).map(|cards| Catalog::Cards(cards.into_iter().collect()))
             }
             (None, Some(query), None) => {
                 Some(Catalog::Tags(self.tag_filter(&at.field("catalog"), &query.required_tags, &query.excluded_tags)))
             }
             (None, None, Some(ids)) => {
-                self.ensure_unrepeated(at, "moduleIds", ids);
+                self.diagnostics.ensure_unrepeated(at, "moduleIds", ids);
                 let choices = self.each(at, "moduleIds", ids, |compiler, at, id| {
                     compiler.find(at, "deck module", |names| &names.modules, id)
                 });
-                let starting =
-                    self.require(group.starting_module_id.as_ref(), at, "a module group needs a `startingModuleId`")?;
-                self.ensure(ids.contains(starting), &at.field("startingModuleId"), "it must be among `moduleIds`")?;
+                let starting = self.diagnostics.require(
+                    group.starting_module_id.as_ref(),
+                    at,
+                    "a module group needs a `startingModuleId`",
+                )?;
+                self.diagnostics.ensure(
+                    ids.contains(starting),
+                    &at.field("startingModuleId"),
+                    "it must be among `moduleIds`",
+                )?;
                 Some(Catalog::Modules { choices: choices?, starting: self.names.modules.id(starting)? })
             }
-            _ => self.refuse(at, "a group takes exactly one of `cardIds`, `moduleIds` and `catalog`"),
+            _ => self.diagnostics.refuse(at, "a group takes exactly one of `cardIds`, `moduleIds` and `catalog`"),
         }
     }
 
     fn group(&mut self, at: &Place, definition: &GroupDefinition, modules: &Modules, cards: &Cards) -> Option<Group> {
         let id = definition.group_id.as_str();
-        self.ensure(
+        self.diagnostics.ensure(
             !id.trim().is_empty() && id.chars().count() <= 128,
             &at.field("groupId"),
             "an id is 1 to 128 characters, not all blank",
         );
-        self.ensure(definition.minimum <= definition.maximum, &at.field("minimum"), "`minimum` is above `maximum`");
+        self.diagnostics.ensure(
+            definition.minimum <= definition.maximum,
+            &at.field("minimum"),
+            "`minimum` is above `maximum`",
+        );
         let starting = definition.starting_card_ids.as_ref().map(|ids| self.card_list(at, "startingCardIds", ids));
         let group = Group {
             id: id.into(),
@@ -133,7 +153,7 @@ impl Compiler {
         match &group.catalog {
             Catalog::Cards(listed) => self.ensure_drawn_from(at, starting, |card| listed.contains(&card)),
             Catalog::Tags(filter) => self.ensure_drawn_from(at, starting, |card| {
-                cards[card].as_ref().is_none_or(|own| filter.passes(&own.action.tags))
+                cards[card].as_ref().is_none_or(|rule| filter.passes(&rule.action.tags))
             }),
             Catalog::Modules { choices, .. } => {
                 for (index, module) in choices.iter().enumerate() {
@@ -153,13 +173,13 @@ impl Compiler {
     fn ensure_starts_valid(&mut self, at: &Place, group: &Group, starting: &[CardRuleId]) {
         let (count, Group { minimum, maximum, .. }) = (starting.len(), group);
         let fits = count <= *maximum && (count >= *minimum || group.waives_minimum);
-        self.ensure(
+        self.diagnostics.ensure(
             fits,
             at,
             format_args!("the starting list has {count} cards, and the group takes {minimum} to {maximum}"),
         );
         let is_distinct = starting.iter().collect::<BTreeSet<_>>().len() == count;
-        self.ensure(
+        self.diagnostics.ensure(
             is_distinct || group.allows_duplicates,
             at,
             "the starting list repeats a card, which the group forbids",
@@ -167,12 +187,14 @@ impl Compiler {
     }
 
     pub(crate) fn instance_set(&mut self, at: &Place, id: &str) -> Option<InstanceSet> {
-        self.mode.reads_deck = true;
+        self.mode.to_mut().reads_deck = true;
         let groups = match &self.mode.deck_groups {
             _ if self.mode.is_detached => return Some(InstanceSet::Active),
             Some(groups) => groups,
             None => {
-                return self.refuse(at, format_args!("the set `{id}` needs a mode with a `deckCompositionPolicyId`"));
+                return self
+                    .diagnostics
+                    .refuse(at, format_args!("the set `{id}` needs a mode with a `deckCompositionPolicyId`"));
             }
         };
         let of_groups = groups
@@ -185,6 +207,6 @@ impl Compiler {
         sets.iter()
             .find(|(name, _)| name == id)
             .map(|(_, set)| *set)
-            .or_else(|| self.unknown(at, "instance set", id, sets.iter().map(|(name, _)| name.as_str())))
+            .or_else(|| self.diagnostics.unknown(at, "instance set", id, sets.iter().map(|(name, _)| name.as_str())))
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use self::actor::Resources;
 use super::compiler::{Compiler, label, shared};
-use super::formula::sight::Sees;
+use super::formula::environment::Visible;
 use super::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
@@ -21,7 +21,7 @@ pub(crate) const MAX_ACTORS: usize = 256;
 pub(crate) const MAX_CARDS: usize = 65_536;
 
 /// A participant, and where it was written.
-pub(super) struct Seat {
+pub(super) struct Entrant {
     list: &'static str,
     index: usize,
     pub fields: ParticipantFields,
@@ -30,10 +30,10 @@ pub(super) struct Seat {
 }
 
 impl EncounterDefinition {
-    /// The participants in seat order, each with its actor id.
-    pub(super) fn seats(&self, player_ids: &[&str]) -> Vec<Seat> {
+    /// The participants in order of position, each with its actor id.
+    pub(super) fn entrants(&self, player_ids: &[&str]) -> Vec<Entrant> {
         let lists = [("allies", &self.allies, PLAYER_SIDE), ("enemies", &self.enemies, ENEMY_SIDE)];
-        let mut seats = Vec::new();
+        let mut entrants = Vec::new();
         for (list, participants, usual_side) in lists {
             for (index, participant) in participants.iter().take(MAX_ACTORS).enumerate() {
                 let fields = match participant {
@@ -43,38 +43,43 @@ impl EncounterDefinition {
                     ParticipantDefinition::Fields(fields) => fields.clone(),
                 };
                 let side = side_name(fields.side.as_deref().unwrap_or(usual_side)).to_owned();
-                seats.push(Seat { list, index, fields, actor_id: String::new(), side });
+                entrants.push(Entrant { list, index, fields, actor_id: String::new(), side });
             }
         }
-        for position in 0..seats.len() {
-            let ParticipantFields { entity_id, actor_id, .. } = &seats[position].fields;
-            let namesakes = |seats: &[Seat]| {
-                seats
+        for position in 0..entrants.len() {
+            let ParticipantFields { entity_id, actor_id, .. } = &entrants[position].fields;
+            let namesakes = |entrants: &[Entrant]| {
+                entrants
                     .iter()
-                    .filter(|seat| seat.fields.actor_id.is_none() && seat.fields.entity_id == *entity_id)
+                    .filter(|entrant| entrant.fields.actor_id.is_none() && entrant.fields.entity_id == *entity_id)
                     .count()
             };
-            seats[position].actor_id = match actor_id {
+            entrants[position].actor_id = match actor_id {
                 Some(id) => id.clone(),
-                None if namesakes(&seats) == 1 && !player_ids.contains(&entity_id.as_str()) => entity_id.clone(),
-                None => format!("{entity_id}_{}", namesakes(&seats[..=position])),
+                None if namesakes(&entrants) == 1 && !player_ids.contains(&entity_id.as_str()) => entity_id.clone(),
+                None => format!("{entity_id}_{}", namesakes(&entrants[..=position])),
             };
         }
-        seats
+        entrants
     }
 }
 
-impl Compiler {
+impl Compiler<'_> {
     /// Reads what the mode says of pipelines and resources. Its flow is resolved once the zones are known.
     pub(super) fn enter_mode(&mut self, at: &Place, mode: &ModeDefinition, sources: &super::Sources) -> Option<Mode> {
         let enabled = self.each(at, "calculationPipelineIds", &mode.calculation_pipeline_ids, |compiler, at, id| {
             compiler.find(at, "pipeline", |names| &names.pipelines, id)
         });
-        let influences = self.influences(at, &mode.influences, &label(SourceKind::Mode, at.id(), &None), Sees::GENERAL);
-        let constraints = self.constraints(at, &mode.action_constraints, Sees::GENERAL);
+        let influences =
+            self.influences(at, &mode.influences, &label(SourceKind::Mode, at.id(), &None), Visible::GENERAL);
+        let constraints = self.constraints(at, &mode.action_constraints, Visible::GENERAL);
         let (field, id) = ("deckCompartmentPolicyId", mode.deck_compartment_policy_id.as_deref());
         let compartment_policy = self.optional(at, field, id, |compiler, at, id| {
-            compiler.find_definition(at, "compartment policy", &sources.compartment_policies, id)?.value.clone()
+            compiler
+                .diagnostics
+                .find_definition(at, "compartment policy", &sources.compartment_policies, id)?
+                .value
+                .clone()
         });
         let (defaults, at) = (&mode.defaults, &at.field("defaults"));
         let cost = self.optional(at, "costResource", defaults.cost_resource.as_deref(), Self::resource);
@@ -87,17 +92,19 @@ impl Compiler {
             defaults.card_zone_resolution_flow_id.as_deref(),
             |compiler, at, id| compiler.invocable_flow(at, id, Invocation::CardResolution),
         );
-        self.mode.enabled_pipelines = enabled?;
-        self.mode.enabled_pipelines.sort_unstable();
-        self.mode.enabled_pipelines.dedup();
-        self.mode.constraints = constraints?;
-        self.mode.helpful_tags = self.asked_tags(at, "helpfulTags", &defaults.helpful_tags);
-        self.mode.harmful_tags = self.asked_tags(at, "harmfulTags", &defaults.harmful_tags);
-        self.mode.influences = influences?.into_iter().map(Arc::new).collect();
-        (self.mode.cost_resource, self.mode.target_resource) = (cost?, target?);
-        (self.mode.actor_resources, self.mode.disposition) = (common?, disposition?);
+        let helpful_tags = self.asked_tags(at, "helpfulTags", &defaults.helpful_tags);
+        let harmful_tags = self.asked_tags(at, "harmfulTags", &defaults.harmful_tags);
+        let context = self.mode.to_mut();
+        context.enabled_pipelines = enabled?;
+        context.enabled_pipelines.sort_unstable();
+        context.enabled_pipelines.dedup();
+        context.constraints = constraints?;
+        (context.helpful_tags, context.harmful_tags) = (helpful_tags, harmful_tags);
+        context.influences = influences?.into_iter().map(Arc::new).collect();
+        (context.cost_resource, context.target_resource) = (cost?, target?);
+        (context.actor_resources, context.disposition) = (common?, disposition?);
         Some(Mode {
-            influences: self.mode.influences.clone(),
+            influences: context.influences.clone(),
             on_rule_error: mode.on_rule_error.unwrap_or_default(),
             defeat_when: mode.defeat_when.unwrap_or_default(),
             simultaneous_defeat: mode.simultaneous_defeat.unwrap_or_default(),
@@ -113,38 +120,46 @@ impl Compiler {
         encounter: &EncounterDefinition,
         player_ids: &[&str],
     ) -> Option<EncounterRule> {
-        let seats = encounter.seats(player_ids);
-        let has_no_enemy = seats.iter().all(|seat| seat.side == PLAYER_SIDE);
+        let entrants = encounter.entrants(player_ids);
+        let has_no_enemy = entrants.iter().all(|entrant| entrant.side == PLAYER_SIDE);
         if has_no_enemy && encounter.endings.is_empty() && !at.is_partial {
-            self.warn(
+            self.diagnostics.warn(
                 &at.field("enemies"),
                 "no_enemy",
                 "with no enemy and no `endings`, the encounter is won as it starts",
             );
         }
-        if seats.len() >= MAX_ACTORS {
-            self.report(at, "limit_exceeded", format_args!("an encounter has at most {MAX_ACTORS} actors"));
+        if entrants.len() >= MAX_ACTORS {
+            self.diagnostics.report(at, "limit_exceeded", format_args!("an encounter has at most {MAX_ACTORS} actors"));
         }
-        let participants: Vec<_> = (seats.iter().enumerate())
-            .map(|(position, seat)| {
-                let (at, id) = (&at.item(seat.list, seat.index), seat.actor_id.as_str());
-                if player_ids.contains(&id) || seats[..position].iter().any(|other| other.actor_id == id) {
-                    self.report(at, "duplicate_id", format_args!("another actor already has the id `{id}`"));
+        let participants: Vec<_> = (entrants.iter().enumerate())
+            .map(|(position, entrant)| {
+                let (at, id) = (&at.item(entrant.list, entrant.index), entrant.actor_id.as_str());
+                if player_ids.contains(&id) || entrants[..position].iter().any(|other| other.actor_id == id) {
+                    self.diagnostics.report(
+                        at,
+                        "duplicate_id",
+                        format_args!("another actor already has the id `{id}`"),
+                    );
                 }
                 Some(Participant {
-                    entity: self.entity_id(at, &seat.fields.entity_id)?,
+                    entity: self.entity_id(at, &entrant.fields.entity_id)?,
                     name: self.names.actors.intern(id),
-                    side: self.names.sides.intern(&seat.side),
-                    controller: seat.fields.controller,
+                    side: self.names.sides.intern(&entrant.side),
+                    controller: entrant.fields.controller,
                 })
             })
             .collect();
         let first_side = side_name(encounter.first_side.as_deref().unwrap_or(PLAYER_SIDE));
-        let is_present = first_side == PLAYER_SIDE || seats.iter().any(|seat| seat.side == first_side);
-        self.ensure(is_present, &at.field("firstSide"), format_args!("nobody is on the side `{first_side}`"));
-        let endings = self.each(at, "endings", &encounter.endings, |compiler, at, own| {
-            let condition = compiler.formula(&at.field("condition"), &own.condition, Sees::ACTOR_IDS)?;
-            Some((condition, compiler.ending(own.outcome, &own.ending_id)))
+        let is_present = first_side == PLAYER_SIDE || entrants.iter().any(|entrant| entrant.side == first_side);
+        self.diagnostics.ensure(
+            is_present,
+            &at.field("firstSide"),
+            format_args!("nobody is on the side `{first_side}`"),
+        );
+        let endings = self.each(at, "endings", &encounter.endings, |compiler, at, ending| {
+            let condition = compiler.formula(&at.field("condition"), &ending.condition, Visible::ACTOR_IDS)?;
+            Some((condition, compiler.ending(ending.outcome, &ending.ending_id)))
         });
         Some(EncounterRule {
             name: encounter.display_name.as_deref().unwrap_or(at.id()).into(),
@@ -173,12 +188,12 @@ impl Compiler {
             compiler.attachment_id(at, Store::Relic, id)
         });
         let entity = self.entity_id(&at.field("playerId"), &run.player_id);
-        let own_pools = entity.and_then(|entity| entities[entity].as_ref()).map(|entity| entity.pools.clone());
-        let mut pools = own_pools.unwrap_or_else(|| vec![None; resources.len()]);
+        let entity_pools = entity.and_then(|entity| entities[entity].as_ref()).map(|entity| entity.pools.clone());
+        let mut pools = entity_pools.unwrap_or_else(|| vec![None; resources.len()]);
         self.add_pools(&at.field("resources"), &run.resources, resources, &mut pools);
         let cards = cards?;
         if cards.iter().map(|(_, count)| count).sum::<usize>() > MAX_CARDS {
-            self.report(
+            self.diagnostics.report(
                 &at.field("startingCards"),
                 "limit_exceeded",
                 format_args!("a run has at most {MAX_CARDS} cards"),
@@ -186,10 +201,12 @@ impl Compiler {
             return None;
         }
         let lasting = resources.iter().map(|(id, resource)| {
-            // One that is reset with each turn is only sized by the run.
-            let is_reset = |own: &Resource| own.regeneration.as_ref().is_some_and(|own| own.reset_to.is_some());
+            // A resource that the run lists outlasts fights, unless it is reset each turn: then the run only sets its
+            // size.
+            let is_reset =
+                |resource: &Resource| resource.regeneration.as_ref().is_some_and(|rule| rule.reset_to.is_some());
             let is_runs = run.resources.contains_key(&*self.names.resources[id]);
-            resource.as_ref().is_some_and(|own| own.is_persistent || (is_runs && !is_reset(own)))
+            resource.as_ref().is_some_and(|resource| resource.is_persistent || (is_runs && !is_reset(resource)))
         });
         let (lasting, name) = (lasting.collect(), self.names.actors.intern(&run.player_id));
         Some(RunRule {

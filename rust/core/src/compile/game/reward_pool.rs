@@ -7,36 +7,36 @@ use cardwright_tags::TagMask;
 use super::deck::Cards;
 use crate::Magnitude;
 use crate::compile::compiler::Compiler;
-use crate::compile::formula::sight::Sees;
+use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::Table;
 
-/// What pools draw on.
-pub(crate) struct Stock<'a> {
+/// The compiled cards and relics that pools draw from.
+pub(crate) struct RewardSources<'a> {
     pub cards: &'a Cards,
     pub attachments: &'a Table<AttachmentId, Option<AttachmentRule>>,
 }
 
-impl Stock<'_> {
+impl RewardSources<'_> {
     fn listed(&self, reward: Reward) -> Option<(&TagMask, Rarity, &Prices)> {
         match reward {
             Reward::Card(id) => self.cards[id].as_ref().map(|card| (&card.action.tags, card.rarity, &card.base_prices)),
             Reward::Relic(id) => self.attachments[id]
                 .as_ref()
-                .filter(|own| own.store == Store::Relic)
-                .map(|own| (&own.tags, own.rarity, &own.base_prices)),
+                .filter(|relic| relic.store == Store::Relic)
+                .map(|relic| (&relic.tags, relic.rarity, &relic.base_prices)),
             Reward::Action(_) => None,
         }
     }
 }
 
-impl Compiler {
+impl Compiler<'_> {
     /// Amounts by resource, as written at `at`.
     pub(crate) fn prices(&mut self, at: &Place, written: &BTreeMap<String, Magnitude>) -> Prices {
         let prices = written.iter().filter_map(|(id, amount)| {
-            self.ensure(*amount >= 0.0, &at.field(id), "the amount cannot be negative")?;
+            self.diagnostics.ensure(*amount >= 0.0, &at.field(id), "the amount cannot be negative")?;
             Some((self.resource(&at.field(id), id)?, *amount))
         });
         prices.collect()
@@ -46,22 +46,27 @@ impl Compiler {
         self.find(at, "reward pool", |names| &names.pools, id)
     }
 
-    pub(crate) fn reward_pool(&mut self, at: &Place, pool: &RewardPoolDefinition, stock: &Stock) -> Option<RewardPool> {
+    pub(crate) fn reward_pool(
+        &mut self,
+        at: &Place,
+        pool: &RewardPoolDefinition,
+        rewards: &RewardSources,
+    ) -> Option<RewardPool> {
         let entries =
-            self.each(at, "entries", &pool.entries, |compiler, at, entry| compiler.pool_entry(at, entry, stock));
+            self.each(at, "entries", &pool.entries, |compiler, at, entry| compiler.pool_entry(at, entry, rewards));
         let fallback = self.optional(at, "fallbackPoolId", pool.fallback_pool_id.as_deref(), Self::pool_id);
         let mut entries = entries?;
         let written: Vec<_> = entries.iter().map(|entry| entry.reward).collect();
-        let cards: Vec<_> = stock.cards.iter().map(|(id, _)| Reward::Card(id)).collect();
-        let relics: Vec<_> = stock.attachments.iter().map(|(id, _)| Reward::Relic(id)).collect();
+        let cards: Vec<_> = rewards.cards.iter().map(|(id, _)| Reward::Card(id)).collect();
+        let relics: Vec<_> = rewards.attachments.iter().map(|(id, _)| Reward::Relic(id)).collect();
         for (field, query, all) in [("cards", &pool.cards, cards), ("relics", &pool.relics, relics)] {
             let Some(query) = query else { continue };
             let filter = self.tag_filter(&at.field(field), &query.required_tags, &query.excluded_tags);
             entries.extend(all.into_iter().filter(|reward| !written.contains(reward)).filter_map(|reward| {
-                let (tags, rarity, prices) = stock.listed(reward)?;
-                let weight = query
-                    .rarity_weights
-                    .map_or(1.0, |own| [own.common, own.uncommon, own.rare, own.legendary][rarity as usize]);
+                let (tags, rarity, prices) = rewards.listed(reward)?;
+                let weight = query.rarity_weights.map_or(1.0, |weights| {
+                    [weights.common, weights.uncommon, weights.rare, weights.legendary][rarity as usize]
+                });
                 (weight > 0.0 && filter.passes(tags)).then(|| PoolEntry {
                     reward,
                     weight,
@@ -71,26 +76,26 @@ impl Compiler {
                 })
             }));
         }
-        if entries.is_empty() && !self.problems.iter().any(crate::Problem::is_error) {
-            self.warn(at, "empty_pool", "nothing can be drawn from this pool");
+        if entries.is_empty() && !self.diagnostics.has_error_since(0) {
+            self.diagnostics.warn(at, "empty_pool", "nothing can be drawn from this pool");
         }
         entries.iter_mut().for_each(|entry| entry.is_unique = pool.exclude_owned);
         Some(RewardPool { entries, fallback: fallback? })
     }
 
-    fn pool_entry(&mut self, at: &Place, entry: &PoolEntryDefinition, stock: &Stock) -> Option<PoolEntry> {
-        self.ensure(entry.weight > 0.0, &at.field("weight"), "a weight must be above zero");
-        let condition = self.optional_formula(at, ("condition", &entry.condition), Sees::GENERAL);
+    fn pool_entry(&mut self, at: &Place, entry: &PoolEntryDefinition, rewards: &RewardSources) -> Option<PoolEntry> {
+        self.diagnostics.ensure(entry.weight > 0.0, &at.field("weight"), "a weight must be above zero");
+        let condition = self.optional_formula(at, ("condition", &entry.condition), Visible::GENERAL);
         let prices = entry.prices.as_ref().map(|prices| self.prices(&at.field("prices"), prices));
         let reward = match (&entry.card_id, &entry.relic_id, &entry.action_id) {
             (Some(id), None, None) => Reward::Card(self.card_id(&at.field("cardId"), id)?),
             (None, Some(id), None) => Reward::Relic(self.attachment_id(&at.field("relicId"), Store::Relic, id)?),
             (None, None, Some(id)) => Reward::Action(self.action_id(&at.field("actionId"), id)?),
             _ => {
-                return self.refuse(at, "an entry takes exactly one of `cardId`, `relicId` and `actionId`");
+                return self.diagnostics.refuse(at, "an entry takes exactly one of `cardId`, `relicId` and `actionId`");
             }
         };
-        let prices = prices.or_else(|| stock.listed(reward).map(|(.., prices)| prices.clone())).unwrap_or_default();
+        let prices = prices.or_else(|| rewards.listed(reward).map(|(.., prices)| prices.clone())).unwrap_or_default();
         Some(PoolEntry { reward, weight: entry.weight, prices, condition: condition?, is_unique: false })
     }
 }

@@ -8,31 +8,30 @@ use smallvec::SmallVec;
 use crate::calculation::{StageScope, StageSet};
 use crate::compile::compiler::Compiler;
 use crate::compile::effect::implied::Implied;
-use crate::compile::formula::sight::{Sees, Sight};
+use crate::compile::formula::environment::{Environment, Visible};
 use crate::compile::place::Place;
 use crate::definitions::EffectType;
 use crate::definitions::*;
-use crate::problem::add_bounded;
 use crate::rules::*;
 
 /// What the calculations of one effect share.
 #[derive(Clone, Copy)]
-pub(crate) struct Site<'a> {
+pub(crate) struct CalculationSite<'a> {
     pub tags: &'a TagMask,
     pub card_influences: &'a [Arc<Influence>],
     pub inputs: &'a [crate::compile::status::recipe::NamedInput],
-    pub sight: Sight<'a>,
+    pub env: Environment<'a>,
 }
 
-impl Site<'_> {
-    /// For a number that several impacts share.
+impl CalculationSite<'_> {
+    /// Hides the variables that differ from impact to impact, for a number that several impacts share.
     pub(crate) fn before_any_impact(self) -> Self {
-        let hidden = Sees::TARGET | Sees::INDICES | Sees::RESULTS | Sees::PARENT | Sees::PARENT_RESOURCE;
-        Self { sight: Sight { sees: self.sight.sees.without(hidden), ..self.sight }, ..self }
+        let hidden = Visible::TARGET | Visible::INDICES | Visible::RESULTS | Visible::PARENT | Visible::PARENT_RESOURCE;
+        Self { env: Environment { visible: self.env.visible.without(hidden), ..self.env }, ..self }
     }
 }
 
-impl Compiler {
+impl Compiler<'_> {
     pub(crate) fn choose_pipeline(
         &mut self,
         at: &Place,
@@ -46,17 +45,17 @@ impl Compiler {
                 let id = self.find(at, "pipeline", |names| &names.pipelines, name)?;
                 let is_enabled =
                     self.mode.enabled_pipelines.contains(&id) || self.mode.is_provisional || self.mode.is_broken;
-                self.ensure(
+                self.diagnostics.ensure(
                     is_enabled,
                     at,
                     format_args!("the mode's `calculationPipelineIds` does not enable `{name}`"),
                 )?;
-                let pipeline = self.pipelines[id].clone()?;
-                let own = self.names.channels[pipeline.channel].clone();
-                self.ensure(
-                    *own == *channel,
+                let pipeline = self.mode.pipelines[id].clone()?;
+                let actual = self.names.channels[pipeline.channel].clone();
+                self.diagnostics.ensure(
+                    *actual == *channel,
                     at,
-                    format_args!("pipeline `{name}` has the channel `{own}`, not `{channel}`"),
+                    format_args!("pipeline `{name}` has the channel `{actual}`, not `{channel}`"),
                 )?;
                 pipeline
             }
@@ -65,8 +64,9 @@ impl Compiler {
         if *self.names.units[pipeline.math.unit] == *unit {
             return Some(pipeline);
         }
-        let (name, own) = (&pipeline.math.name, self.names.units[pipeline.math.unit].clone());
-        self.refuse(&at.field("unitId"), format_args!("pipeline `{name}` works in the unit `{own}`, not `{unit}`"))
+        let (name, actual) = (&pipeline.math.name, self.names.units[pipeline.math.unit].clone());
+        self.diagnostics
+            .refuse(&at.field("unitId"), format_args!("pipeline `{name}` works in the unit `{actual}`, not `{unit}`"))
     }
 
     fn pipeline_of_channel(&mut self, at: &Place, id_field: &str, channel: &str) -> Option<Arc<PipelineRule>> {
@@ -74,19 +74,25 @@ impl Compiler {
         let on_channel = |pipeline: &Arc<PipelineRule>| Some(pipeline.channel) == wanted;
         let mut found = SmallVec::<[_; 2]>::new();
         for &id in &mode.enabled_pipelines {
-            found.extend(Some(self.pipelines[id].as_ref()?).filter(|own| on_channel(own)));
+            found.extend(Some(self.mode.pipelines[id].as_ref()?).filter(|pipeline| on_channel(pipeline)));
         }
         if found.is_empty() && mode.is_provisional {
-            found.extend(self.pipelines.iter().filter_map(|(_, own)| own.as_ref()).find(|own| on_channel(own)));
+            found.extend(
+                self.mode
+                    .pipelines
+                    .iter()
+                    .filter_map(|(_, pipeline)| pipeline.as_ref())
+                    .find(|pipeline| on_channel(pipeline)),
+            );
         }
         let (message, nearest) = match found[..] {
             [only] => return Some(only.clone()),
-            [] if mode.is_broken || self.is_library_partial => return None,
+            [] if mode.is_broken || self.catalog.is_partial => return None,
             [] => (format!("no enabled pipeline has the channel `{channel}`"), self.names.channels.nearest(channel)),
             _ => (format!("several enabled pipelines have the channel `{channel}`; name one in `{id_field}`"), None),
         };
         let meant = nearest.filter(|near| *near != channel);
-        add_bounded(&mut self.problems, || at.problem("unknown_reference", message).suggesting(meant));
+        self.diagnostics.add(|| at.problem("unknown_reference", message).suggesting(meant));
         None
     }
 
@@ -100,9 +106,9 @@ impl Compiler {
     ) -> Option<Vec<usize>> {
         let stages = &pipeline.math.stages;
         self.each(at, list, ids.iter().enumerate(), |compiler, at, (index, id)| {
-            compiler.ensure(!ids[..index].contains(id), at, format_args!("stage `{id}` is named twice"))?;
+            compiler.diagnostics.ensure(!ids[..index].contains(id), at, format_args!("stage `{id}` is named twice"))?;
             stages.iter().position(|stage| *stage.name == **id).or_else(|| {
-                compiler.unknown(
+                compiler.diagnostics.unknown(
                     at,
                     &format!("`{}` stage", pipeline.math.name),
                     id,
@@ -117,11 +123,11 @@ impl Compiler {
         at: &Place,
         pipeline: Arc<PipelineRule>,
         positions: &[usize],
-        site: Site,
+        site: CalculationSite,
     ) -> Option<Calculation> {
         let stages = if positions.is_empty() { StageSet::ALL } else { positions.iter().copied().collect() };
         let key = site.card_influences.is_empty().then(|| (pipeline.math.id, stages, site.tags.clone()));
-        if let Some(known) = key.as_ref().and_then(|key| self.mode.calculations.get(key)) {
+        if let Some(known) = key.as_ref().and_then(|key| self.cache.calculations.get(key)) {
             return Some(known.clone());
         }
         let mut fixed = Vec::new();
@@ -139,7 +145,7 @@ impl Compiler {
                     let source = influence.source.id.clone();
                     let message =
                         format_args!("pipeline `{name}` has no bucket `{bucket}`, which `{source}` influences");
-                    return self.refuse(at, message);
+                    return self.diagnostics.refuse(at, message);
                 }
             }
         }
@@ -158,7 +164,7 @@ impl Compiler {
             capture_only: false,
         };
         calculation.plan = calculation.find_plan();
-        self.mode.calculations.extend(key.map(|key| (key, calculation.clone())));
+        self.remember(|cache| cache.calculations.extend(key.map(|key| (key, calculation.clone()))));
         Some(calculation)
     }
 
@@ -181,13 +187,14 @@ impl Compiler {
         let mut stages = calculation.pipeline.math.selected(calculation.stages);
         let culprit = if let Some(stage) = stages.find(|stage| stage.scope == StageScope::Target) {
             format!("stage `{}` has the scope Target", stage.name)
-        } else if let Some((_, binding)) = calculation.fixed.iter().find(|(_, own)| is_target_binding(own)) {
+        } else if let Some((_, binding)) = calculation.fixed.iter().find(|(_, influence)| is_target_binding(influence))
+        {
             format!("binding `{}` reads the target", binding.id)
-        } else if let Some(formula) = calculation.formulas().find(|own| own.expression.reads(is_per_impact)) {
+        } else if let Some(formula) = calculation.formulas().find(|formula| formula.expression.reads(is_per_impact)) {
             format!("the formula `{}` differs from impact to impact", formula.text)
         } else {
             return Some(());
         };
-        self.ensure(false, at, format_args!("{what} cannot depend on an impact, but {culprit}"))
+        self.diagnostics.ensure(false, at, format_args!("{what} cannot depend on an impact, but {culprit}"))
     }
 }

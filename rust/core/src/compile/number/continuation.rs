@@ -1,27 +1,31 @@
 //! Overflow: the calculation of what is left, and the effect that carries it on.
 
-use super::calculation::Site;
+use super::calculation::CalculationSite;
 use crate::Magnitude;
 use crate::calculation::StageScope;
 use crate::compile::compiler::Compiler;
-use crate::compile::formula::sight::Sees;
+use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 
-impl Compiler {
+impl Compiler<'_> {
     /// Target stages of `pipeline`, as `list` names them.
     fn target_stages(
         &mut self,
         at: &Place,
         (list, ids): (&str, &[String]),
         pipeline: &std::sync::Arc<PipelineRule>,
-        site: Site,
+        site: CalculationSite,
     ) -> Option<Calculation> {
         let positions = self.stage_positions(at, list, ids, pipeline)?;
-        let is_targeted =
-            !positions.is_empty() && positions.iter().all(|own| pipeline.math.stages[*own].scope == StageScope::Target);
-        self.ensure(is_targeted, &at.field(list), "name at least one stage, and only stages of scope Target")?;
+        let is_targeted = !positions.is_empty()
+            && positions.iter().all(|position| pipeline.math.stages[*position].scope == StageScope::Target);
+        self.diagnostics.ensure(
+            is_targeted,
+            &at.field(list),
+            "name at least one stage, and only stages of scope Target",
+        )?;
         self.calculation(at, pipeline.clone(), &positions, site)
     }
 
@@ -30,14 +34,14 @@ impl Compiler {
         at: &Place,
         written: &ContinuationDefinition,
         effect: &Effect,
-        site: Site,
+        site: CalculationSite,
     ) -> Option<Continuation> {
         let selector = written.selector.unwrap_or(Selector::RandomEnemy);
-        let aim = self.aim(at, selector, &written.selection_resource_id, Sees::GENERAL)?;
+        let aim = self.aim(at, selector, &written.selection_resource_id, Visible::GENERAL)?;
         let is_single = matches!(aim, Aim::RandomEnemy | Aim::Ranked { .. });
-        self.ensure(is_single, &at.field("selector"), "it must be RANDOM_ENEMY or a ranked selector");
+        self.diagnostics.ensure(is_single, &at.field("selector"), "it must be RANDOM_ENEMY or a ranked selector");
         let is_unranked = written.selection_resource_id.is_some() && aim == Aim::RandomEnemy;
-        self.refuse_unused(at, "a selector that does not rank", &[("selectionResourceId", is_unranked)]);
+        self.diagnostics.refuse_unused(at, "a selector that does not rank", &[("selectionResourceId", is_unranked)]);
 
         let amount = effect.numbers.first()?;
         let (impact, unit) =
@@ -53,8 +57,12 @@ impl Compiler {
         let is_apart = pipeline
             .math
             .selected(overflow.stages)
-            .all(|own| impact.math.stages.iter().all(|other| other.id != own.id));
-        self.ensure(is_apart, &at.field("overflowStageIds"), "these stages must not occur in the amount's pipeline")?;
+            .all(|stage| impact.math.stages.iter().all(|other| other.id != stage.id));
+        self.diagnostics.ensure(
+            is_apart,
+            &at.field("overflowStageIds"),
+            "these stages must not occur in the amount's pipeline",
+        )?;
 
         let Calculation { conversion, capture_only, .. } = amount.calculation;
         let calculation = Calculation { conversion, capture_only, ..hop? };

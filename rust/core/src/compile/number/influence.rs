@@ -1,29 +1,31 @@
 //! What is offered to buckets: a pipeline's bindings, and the influences of modes, cards and attachments.
 
 use crate::compile::compiler::Compiler;
-use crate::compile::formula::sight::Sees;
+use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 use crate::definitions::*;
-use crate::problem::{nearest, warn_bounded};
+use crate::problem::nearest;
 use crate::rules::*;
-use crate::table::Id;
 
-/// Pipelines and influences serve every calculation, so what they read is checked as each one runs.
-pub(crate) const SEES: Sees = Sees::ANY_ROLL;
+/// What pipelines and influences can read. They serve every calculation, so they may name any effect's rolls.
+pub(crate) const SHARED_VARIABLES: Visible = Visible::ANY_ROLL;
 
-impl Compiler {
+impl Compiler<'_> {
     fn binding_address(
         &mut self,
         at: &Place,
         (channel, bucket): (&str, &str),
         pipeline: &PipelineDefinition,
     ) -> Option<(ChannelId, BucketName)> {
-        let own = &pipeline.channel;
-        let agrees =
-            self.ensure(channel == own, &at.field("channel"), format_args!("the pipeline's channel is `{own}`"));
+        let actual = &pipeline.channel;
+        let agrees = self.diagnostics.ensure(
+            channel == actual,
+            &at.field("channel"),
+            format_args!("the pipeline's channel is `{actual}`"),
+        );
         let buckets = || pipeline.buckets.iter().map(|bucket| &*bucket.bucket_id);
         if !buckets().any(|known| known == bucket) {
-            return self.unknown(&at.field("bucket"), "bucket", bucket, buckets());
+            return self.diagnostics.unknown(&at.field("bucket"), "bucket", bucket, buckets());
         }
         agrees.map(|()| (self.names.channels.intern(channel), self.names.buckets.intern(bucket)))
     }
@@ -41,11 +43,11 @@ impl Compiler {
         if settlement.is_some() && filter.is_empty() {
             let message =
                 "with no tag filter, this also absorbs heals and gains; require `effect.damage` to avoid that";
-            self.warn(at, "unfiltered_settlement", message);
+            self.diagnostics.warn(at, "unfiltered_settlement", message);
         }
         let resource = self.resource(&at.field("resourceId"), &binding.resource_id)?;
         let (channel, bucket) = address?;
-        let (id, name) = (self.names.resources[resource].clone(), self.resource_names[resource].clone());
+        let (id, name) = (self.names.resources[resource].clone(), self.catalog.resource_names[resource].clone());
         Some(Influence {
             id: binding.binding_id.as_str().into(),
             rank: 0,
@@ -76,9 +78,9 @@ impl Compiler {
         let filter = self.tag_filter(at, &binding.required_tags, &binding.excluded_tags);
         let name = stat_name(&binding.component_id, &binding.value_id);
         let stat = self.names.stats.intern(&name);
-        if stat.index() >= self.declared_stats && !self.mode.is_provisional {
-            warn_bounded(&mut self.problems, || {
-                let meant = nearest(&name, self.names.stats.texts().take(self.declared_stats));
+        if self.catalog.stats.id(&name).is_none() && !self.mode.is_provisional {
+            self.diagnostics.add_warning(|| {
+                let meant = self.catalog.stats.nearest(&name);
                 at.field("valueId")
                     .problem("unused_binding", format!("no entity has the stat `{name}`"))
                     .suggesting(meant)
@@ -99,22 +101,26 @@ impl Compiler {
         })
     }
 
-    /// Some pipeline of the channel must have the bucket; whether the one that runs does is checked in play.
+    /// Resolves a channel and a bucket. Some pipeline of the channel must have the bucket; play checks the one that
+    /// runs.
     fn influence_address(&mut self, at: &Place, channel: &str, bucket: &str) -> Option<(ChannelId, BucketName)> {
         let address = (self.names.channels.intern(channel), self.names.buckets.intern(bucket));
-        let Some(pipelines) = self.pipelines.iter().map(|(_, own)| own.clone()).collect::<Option<Vec<_>>>() else {
+        let Some(pipelines) =
+            self.mode.pipelines.iter().map(|(_, pipeline)| pipeline.clone()).collect::<Option<Vec<_>>>()
+        else {
             return Some(address);
         };
         let on_channel = pipelines.iter().filter(|pipeline| pipeline.channel == address.0);
-        let buckets: Vec<&str> = on_channel.flat_map(|pipeline| &pipeline.math.buckets).map(|own| &*own.name).collect();
+        let buckets: Vec<&str> =
+            on_channel.flat_map(|pipeline| &pipeline.math.buckets).map(|bucket| &*bucket.name).collect();
         if buckets.is_empty() {
-            warn_bounded(&mut self.problems, || {
-                let meant = nearest(channel, pipelines.iter().map(|own| &*self.names.channels[own.channel]));
+            self.diagnostics.add_warning(|| {
+                let meant = nearest(channel, pipelines.iter().map(|pipeline| &*self.names.channels[pipeline.channel]));
                 let message = format!("no pipeline has the channel `{channel}`");
                 at.field("channel").problem("unused_influence", message).suggesting(meant)
             });
         } else if !buckets.contains(&bucket) {
-            return self.unknown(&at.field("bucket"), &format!("`{channel}` bucket"), bucket, buckets);
+            return self.diagnostics.unknown(&at.field("bucket"), &format!("`{channel}` bucket"), bucket, buckets);
         }
         Some(address)
     }
@@ -124,16 +130,16 @@ impl Compiler {
         at: &Place,
         definition: &InfluenceDefinition,
         source: &Label,
-        sees: Sees,
+        visible: Visible,
     ) -> Option<Influence> {
         let address = self.influence_address(at, &definition.channel, &definition.bucket);
         let filter = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
-        let sees = sees | SEES | Sees::TARGET | Sees::INDICES;
-        let value = match (definition.value, self.optional_formula(at, ("formula", &definition.formula), sees)?) {
+        let visible = visible | SHARED_VARIABLES | Visible::TARGET | Visible::INDICES;
+        let value = match (definition.value, self.optional_formula(at, ("formula", &definition.formula), visible)?) {
             (Some(value), None) => InfluenceValue::Literal { value, per_stack: definition.per_stack },
             (None, Some(formula)) => InfluenceValue::Formula(formula),
-            (None, None) => self.require(None, at, "an influence needs a `value` or a `formula`")?,
-            (Some(_), Some(_)) => return self.refuse(at, "give `value` or `formula`, not both"),
+            (None, None) => self.diagnostics.require(None, at, "an influence needs a `value` or a `formula`")?,
+            (Some(_), Some(_)) => return self.diagnostics.refuse(at, "give `value` or `formula`, not both"),
         };
         let (channel, bucket) = address?;
         Some(Influence {
@@ -155,15 +161,15 @@ impl Compiler {
         at: &Place,
         definitions: &[InfluenceDefinition],
         source: &Label,
-        sees: Sees,
+        visible: Visible,
     ) -> Option<Vec<Influence>> {
-        self.ensure_distinct(
+        self.diagnostics.ensure_distinct(
             at,
             ("influences", "influenceId"),
-            definitions.iter().map(|own| own.influence_id.as_ref()),
+            definitions.iter().map(|influence| influence.influence_id.as_ref()),
         );
         self.each(at, "influences", definitions, |compiler, at, influence| {
-            compiler.influence(at, influence, source, sees)
+            compiler.influence(at, influence, source, visible)
         })
     }
 }

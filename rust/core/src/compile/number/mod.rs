@@ -6,9 +6,9 @@ mod influence;
 mod pipeline;
 mod roll;
 
-use self::calculation::Site;
+use self::calculation::CalculationSite;
 use super::compiler::Compiler;
-use super::formula::sight::Sight;
+use super::formula::environment::Environment;
 use super::place::Place;
 use crate::Magnitude;
 use crate::calculation::{Conversion, StageScope};
@@ -16,14 +16,19 @@ use crate::definitions::*;
 use crate::rules::*;
 
 const DEFAULT_CHANNEL: &str = "effect_amount";
-impl Compiler {
-    pub(super) fn numbers(&mut self, at: &Place, effect: &EffectDefinition, site: Site) -> Option<Vec<Number>> {
+impl Compiler<'_> {
+    pub(super) fn numbers(
+        &mut self,
+        at: &Place,
+        effect: &EffectDefinition,
+        site: CalculationSite,
+    ) -> Option<Vec<Number>> {
         let (kind, parameters, literals) = (effect.effect_type(), &effect.parameters, effect.kind.literals());
-        let overrides = |parameter| parameters.iter().any(|own| own.parameter == parameter);
-        self.ensure_distinct(
+        let overrides = |parameter| parameters.iter().any(|written| written.parameter == parameter);
+        self.diagnostics.ensure_distinct(
             at,
             ("parameters", "parameter"),
-            parameters.iter().map(|own| Some(format!("{:?}", own.parameter))),
+            parameters.iter().map(|written| Some(format!("{:?}", written.parameter))),
         );
         let replaced = literals.amount.filter(|_| overrides(Parameter::Amount));
         let is_replaced = |count| literals.count(count).is_some() && overrides(count);
@@ -37,17 +42,17 @@ impl Compiler {
             ("modifierStacks", is_replaced(Parameter::ModifierStacks)),
             ("modifierDuration", is_replaced(Parameter::ModifierDuration)),
         ];
-        self.refuse_unused(at, "an effect whose `parameters` give that number", &rivals);
+        self.diagnostics.refuse_unused(at, "an effect whose `parameters` give that number", &rivals);
         let counts = [Parameter::StatusStacks, Parameter::ModifierStacks, Parameter::CardCount];
         let is_counted = counts.into_iter().any(|count| literals.count(count).is_some() || overrides(count));
-        self.refuse_unused(
+        self.diagnostics.refuse_unused(
             at,
             "an effect that has a count",
             &[("countFormula", literals.count_formula.is_some() && is_counted)],
         );
         let numbers = self.each(at, "parameters", parameters, |compiler, at, definition| {
             let (parameter, name) = (definition.parameter, kind.as_str());
-            compiler.ensure(
+            compiler.diagnostics.ensure(
                 kind.takes(parameter),
                 &at.field("parameter"),
                 format_args!("{name} has no {parameter:?}"),
@@ -69,23 +74,28 @@ impl Compiler {
         at: &Place,
         flat: Option<Magnitude>,
         formula: (&str, &Option<String>),
-        sight: Sight,
+        env: Environment,
     ) -> Option<Amount> {
-        Some(Amount { flat: flat.unwrap_or(Magnitude::ZERO), formula: self.optional_formula(at, formula, sight)? })
+        Some(Amount { flat: flat.unwrap_or(Magnitude::ZERO), formula: self.optional_formula(at, formula, env)? })
     }
 
-    pub(crate) fn number_or_formula(&mut self, at: &Place, written: &NumberOrFormula, sight: Sight) -> Option<Amount> {
+    pub(crate) fn number_or_formula(
+        &mut self,
+        at: &Place,
+        written: &NumberOrFormula,
+        env: Environment,
+    ) -> Option<Amount> {
         Some(match written {
             NumberOrFormula::Number(flat) => Amount { flat: *flat, formula: None },
             NumberOrFormula::Formula(text) => {
-                Amount { flat: Magnitude::ZERO, formula: Some(self.formula(at, text, sight)?) }
+                Amount { flat: Magnitude::ZERO, formula: Some(self.formula(at, text, env)?) }
             }
         })
     }
 
     /// The amount of a resource effect that has no `Amount` parameter.
-    fn plain_amount(&mut self, at: &Place, effect: &ResourceEffect, site: Site) -> Option<Number> {
-        let base = self.amount(at, effect.flat_value, ("formulaValue", &effect.formula_value), site.sight);
+    fn plain_amount(&mut self, at: &Place, effect: &ResourceEffect, site: CalculationSite) -> Option<Number> {
+        let base = self.amount(at, effect.flat_value, ("formulaValue", &effect.formula_value), site.env);
         let channel = effect.calculation_channel.as_deref().unwrap_or(DEFAULT_CHANNEL);
         let id = ("calculationPipelineId", &effect.calculation_pipeline_id);
         let pipeline = self.choose_pipeline(at, id, channel, SCALAR_UNIT)?;
@@ -100,11 +110,20 @@ impl Compiler {
         })
     }
 
-    pub(super) fn parameter(&mut self, at: &Place, definition: &ParameterDefinition, site: Site) -> Option<Number> {
+    pub(super) fn parameter(
+        &mut self,
+        at: &Place,
+        definition: &ParameterDefinition,
+        site: CalculationSite,
+    ) -> Option<Number> {
         let ParameterDefinition { parameter, conversion, flat_value, .. } = *definition;
         let is_count = parameter != Parameter::Amount;
         let can_skip = matches!(parameter, Parameter::StatusStacks | Parameter::ModifierStacks | Parameter::CardCount);
-        self.refuse_unused(at, format_args!("{parameter:?}"), &[("skipAtZero", definition.skip_at_zero && !can_skip)]);
+        self.diagnostics.refuse_unused(
+            at,
+            format_args!("{parameter:?}"),
+            &[("skipAtZero", definition.skip_at_zero && !can_skip)],
+        );
         let has_base =
             (flat_value.is_some() || definition.formula_value.is_some() || definition.input_quantity_id.is_some())
                 .then_some(());
@@ -113,26 +132,26 @@ impl Compiler {
                 compiler.input(at, id, definition, site)
             });
         let checks = [
-            self.require(has_base, at, "a parameter needs a `flatValue` or a `formulaValue`"),
-            self.ensure_bounds(&at.field("conversion"), conversion.minimum, conversion.maximum),
-            self.ensure(
+            self.diagnostics.require(has_base, at, "a parameter needs a `flatValue` or a `formulaValue`"),
+            self.diagnostics.ensure_bounds(&at.field("conversion"), conversion.minimum, conversion.maximum),
+            self.diagnostics.ensure(
                 !is_count || conversion.require_integer,
                 &at.field("conversion"),
                 format_args!("{parameter:?} needs `conversion.requireInteger`"),
             ),
         ];
         let action_rolls: Vec<_> =
-            site.sight.rolls.iter().filter(|roll| roll.scope == RollScope::Action).cloned().collect();
-        let sight = match definition.distribution {
-            Some(_) => Sight { rolls: &action_rolls, ..site.before_any_impact().sight },
-            None => site.sight,
+            site.env.rolls.iter().filter(|roll| roll.scope == RollScope::Action).cloned().collect();
+        let env = match definition.distribution {
+            Some(_) => Environment { rolls: &action_rolls, ..site.before_any_impact().env },
+            None => site.env,
         };
-        let base = self.amount(at, flat_value, ("formulaValue", &definition.formula_value), sight);
+        let base = self.amount(at, flat_value, ("formulaValue", &definition.formula_value), env);
         let id = ("pipelineId", &definition.pipeline_id);
         let pipeline = self.choose_pipeline(at, id, &definition.channel, &definition.unit_id)?;
         let positions = self.stage_positions(at, "stageIds", &definition.stage_ids, &pipeline)?;
         let mut calculation = Calculation {
-            conversion: Some(conversion).filter(|own| *own != Conversion::default()),
+            conversion: Some(conversion).filter(|conversion| *conversion != Conversion::default()),
             capture_only: is_count || definition.capture_only,
             ..self.calculation(at, pipeline, &positions, site)?
         };
@@ -154,19 +173,34 @@ impl Compiler {
         })
     }
 
-    fn input(&mut self, at: &Place, id: &str, definition: &ParameterDefinition, site: Site) -> Option<Input> {
-        let Some(&(_, input, is_count)) = site.inputs.iter().find(|(own, ..)| own == id) else {
-            return self.unknown(at, "input here called", id, site.inputs.iter().map(|(own, ..)| own.as_str()));
+    fn input(
+        &mut self,
+        at: &Place,
+        id: &str,
+        definition: &ParameterDefinition,
+        site: CalculationSite,
+    ) -> Option<Input> {
+        let Some(&(_, input, is_count)) = site.inputs.iter().find(|(name, ..)| name == id) else {
+            return self.diagnostics.unknown(
+                at,
+                "input here called",
+                id,
+                site.inputs.iter().map(|(name, ..)| name.as_str()),
+            );
         };
         let has_base = definition.flat_value.is_some() || definition.formula_value.is_some();
-        self.ensure(!has_base, at, "an input replaces the base, so give no `flatValue` or `formulaValue`")?;
-        self.ensure(
+        self.diagnostics.ensure(
+            !has_base,
+            at,
+            "an input replaces the base, so give no `flatValue` or `formulaValue`",
+        )?;
+        self.diagnostics.ensure(
             !is_count || definition.unit_id == super::status::recipe::STACKS_UNIT,
             at,
             "a count of stacks has the unit `stacks`",
         )?;
         let is_divided_payload = matches!(input, Input::Payload(_)) && definition.distribution.is_some();
-        self.ensure(!is_divided_payload, at, "a payload cannot be distributed").map(|()| input)
+        self.diagnostics.ensure(!is_divided_payload, at, "a payload cannot be distributed").map(|()| input)
     }
 
     fn budget(
@@ -174,7 +208,7 @@ impl Compiler {
         at: &Place,
         (parameter, distribution): (&ParameterDefinition, &Distribution),
         (impact, impact_stages): (&Calculation, &[usize]),
-        site: Site,
+        site: CalculationSite,
     ) -> Option<Budget> {
         let (allocation, in_allocation) = (distribution.allocation, &at.field("allocation"));
         let (pipeline, in_stages) = (&impact.pipeline, &at.field("sourceStageIds"));
@@ -182,19 +216,23 @@ impl Compiler {
         let is_stacks = parameter.parameter != Parameter::Amount;
         let actor_stage = pipeline.math.selected(impact.stages).find(|stage| stage.scope == StageScope::Actor);
         let checks = [
-            self.ensure(parameter.pipeline_id.is_some(), at, "a distributed parameter needs a `pipelineId`"),
-            self.ensure(quantum.is_ok(), in_allocation, quantum.err().unwrap_or_default()),
-            self.ensure(
+            self.diagnostics.ensure(
+                parameter.pipeline_id.is_some(),
+                at,
+                "a distributed parameter needs a `pipelineId`",
+            ),
+            self.diagnostics.ensure(quantum.is_ok(), in_allocation, quantum.err().unwrap_or_default()),
+            self.diagnostics.ensure(
                 !is_stacks || quantum == Ok(Some(Magnitude::ONE)),
                 in_allocation,
                 "stacks need the mode Quantized with quantum 1",
             ),
-            self.ensure(
+            self.diagnostics.ensure(
                 !allocation.allow_target_scoped_input,
                 in_allocation,
                 "an effect's budget cannot depend on a target",
             ),
-            self.ensure(
+            self.diagnostics.ensure(
                 actor_stage.is_none(),
                 at,
                 "`stageIds` must name the stages that each share runs, and none of scope Actor",
@@ -207,13 +245,13 @@ impl Compiler {
         let is_split = !source.is_empty()
             && !rest.is_empty()
             && source.iter().chain(&rest).copied().eq(0..pipeline.math.stages.len());
-        self.ensure(
+        self.diagnostics.ensure(
             is_split,
             in_stages,
             "`sourceStageIds` must name the pipeline's first stages, and `stageIds` all the rest",
         )?;
         let capture = self.calculation(at, pipeline.clone(), &source, site)?;
-        self.ensure_targetless(in_stages, &capture, site.sight.rolls, "a budget")?;
+        self.ensure_targetless(in_stages, &capture, site.env.rolls, "a budget")?;
         checks.into_iter().collect::<Option<()>>()?;
         let capture = Calculation { conversion: impact.conversion, capture_only: true, ..capture };
         Some(Budget { scope: distribution.scope, capture, allocation })

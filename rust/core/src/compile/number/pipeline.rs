@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use super::influence::SEES;
-use crate::Magnitude;
+use super::influence::SHARED_VARIABLES;
 use crate::calculation::{Bucket, Conversion, Operation, Pipeline, PipelineId, SetConflict, Stage, StageSet};
 use crate::compile::compiler::Compiler;
-use crate::compile::formula::sight::Sees;
+use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 use crate::table::Id;
 
-impl Compiler {
+impl Compiler<'_> {
     pub(crate) fn pipeline(
         &mut self,
         at: &Place,
@@ -22,17 +21,35 @@ impl Compiler {
         let PipelineDefinition { stages, buckets, .. } = definition;
         let (resources, stats) = (&definition.resource_influence_bindings, &definition.stat_influence_bindings);
         let checks = [
-            self.require(buckets.first(), &at.field("buckets"), "a pipeline needs at least one bucket").map(drop),
-            self.ensure(stages.len() <= StageSet::CAPACITY, &at.field("stages"), "a pipeline has at most 64 stages"),
-            self.ensure_distinct(at, ("stages", "stageId"), stages.iter().map(|stage| Some(&stage.stage_id))),
-            self.ensure_distinct(at, ("buckets", "bucketId"), buckets.iter().map(|bucket| Some(&bucket.bucket_id))),
-            self.ensure_distinct(at, ("buckets", "order"), buckets.iter().map(|bucket| Some(bucket.order))),
-            self.ensure_distinct(
+            self.diagnostics
+                .require(buckets.first(), &at.field("buckets"), "a pipeline needs at least one bucket")
+                .map(drop),
+            self.diagnostics.ensure(
+                stages.len() <= StageSet::CAPACITY,
+                &at.field("stages"),
+                "a pipeline has at most 64 stages",
+            ),
+            self.diagnostics.ensure_distinct(
+                at,
+                ("stages", "stageId"),
+                stages.iter().map(|stage| Some(&stage.stage_id)),
+            ),
+            self.diagnostics.ensure_distinct(
+                at,
+                ("buckets", "bucketId"),
+                buckets.iter().map(|bucket| Some(&bucket.bucket_id)),
+            ),
+            self.diagnostics.ensure_distinct(at, ("buckets", "order"), buckets.iter().map(|bucket| Some(bucket.order))),
+            self.diagnostics.ensure_distinct(
                 at,
                 ("resourceInfluenceBindings", "bindingId"),
                 resources.iter().map(|b| Some(&b.binding_id)),
             ),
-            self.ensure_distinct(at, ("statInfluenceBindings", "bindingId"), stats.iter().map(|b| Some(&b.binding_id))),
+            self.diagnostics.ensure_distinct(
+                at,
+                ("statInfluenceBindings", "bindingId"),
+                stats.iter().map(|b| Some(&b.binding_id)),
+            ),
         ];
         let compiled = self.each(at, "buckets", buckets, |compiler, at, bucket| {
             Some((bucket.order, compiler.bucket(at, bucket, stages)?))
@@ -86,9 +103,13 @@ impl Compiler {
         let mut running: Vec<usize> = buckets.iter().map(|bucket| bucket.stage).collect();
         running.dedup();
         self.each(at, "stages", declared.iter().enumerate(), |compiler, at, (index, stage)| {
-            let (id, runs) = (&stage.stage_id, running.iter().filter(|own| **own == index).count());
-            compiler.require((runs > 0).then_some(()), at, format_args!("stage `{id}` has no bucket"))?;
-            compiler.ensure(runs == 1, at, format_args!("another stage's bucket runs between those of stage `{id}`"))
+            let (id, runs) = (&stage.stage_id, running.iter().filter(|running| **running == index).count());
+            compiler.diagnostics.require((runs > 0).then_some(()), at, format_args!("stage `{id}` has no bucket"))?;
+            compiler.diagnostics.ensure(
+                runs == 1,
+                at,
+                format_args!("another stage's bucket runs between those of stage `{id}`"),
+            )
         })?;
         for bucket in buckets {
             bucket.stage = running.iter().position(|stage| *stage == bucket.stage)?;
@@ -101,33 +122,26 @@ impl Compiler {
         Some(stages.collect())
     }
 
-    pub(crate) fn ensure_bounds(
-        &mut self,
-        at: &Place,
-        minimum: Option<Magnitude>,
-        maximum: Option<Magnitude>,
-    ) -> Option<()> {
-        let is_ordered = minimum.zip(maximum).is_none_or(|(minimum, maximum)| minimum <= maximum);
-        self.ensure(is_ordered, &at.field("minimum"), "`minimum` is above `maximum`")
-    }
-
     fn bucket(&mut self, at: &Place, bucket: &BucketDefinition, stages: &[StageDefinition]) -> Option<Bucket<Formula>> {
         let BucketDefinition { operation, minimum, maximum, rounding, midpoint_rounding, set_conflict, .. } = *bucket;
-        let bounds = self.ensure_bounds(at, minimum, maximum);
-        let formula =
-            self.optional_formula(at, ("formula", &bucket.formula), SEES | Sees::TARGET | Sees::INDICES | Sees::BUCKET);
+        let bounds = self.diagnostics.ensure_bounds(at, minimum, maximum);
+        let formula = self.optional_formula(
+            at,
+            ("formula", &bucket.formula),
+            SHARED_VARIABLES | Visible::TARGET | Visible::INDICES | Visible::BUCKET,
+        );
         let unused = [
             ("formula", bucket.formula.is_some() && operation != Operation::Formula),
             ("setConflict", set_conflict != SetConflict::default() && operation != Operation::Set),
         ];
-        self.refuse_unused(at, format_args!("the operation {operation:?}"), &unused);
+        self.diagnostics.refuse_unused(at, format_args!("the operation {operation:?}"), &unused);
         let has_formula = (operation != Operation::Formula || bucket.formula.is_some()).then_some(());
-        let has_formula = self.require(has_formula, at, "the operation Formula needs a `formula`");
+        let has_formula = self.diagnostics.require(has_formula, at, "the operation Formula needs a `formula`");
         let stage = match &bucket.stage_id {
             None if stages.is_empty() => Some(0),
-            None => self.require(None, at, "the pipeline has stages, so the bucket needs a `stageId`"),
+            None => self.diagnostics.require(None, at, "the pipeline has stages, so the bucket needs a `stageId`"),
             Some(id) => stages.iter().position(|stage| stage.stage_id == *id).or_else(|| {
-                self.unknown(&at.field("stageId"), "stage", id, stages.iter().map(|stage| &*stage.stage_id))
+                self.diagnostics.unknown(&at.field("stageId"), "stage", id, stages.iter().map(|stage| &*stage.stage_id))
             }),
         };
         bounds.and(has_formula)?;

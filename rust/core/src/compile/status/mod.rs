@@ -9,12 +9,12 @@ use std::cmp::Reverse;
 use cardwright_tags::TagMask;
 
 use super::compiler::{Compiler, label, name, shared};
-use super::formula::sight::Sees;
+use super::formula::environment::Visible;
 use super::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 
-impl Compiler {
+impl Compiler<'_> {
     pub(super) fn attachment(
         &mut self,
         at: &Place,
@@ -32,46 +32,46 @@ impl Compiler {
             ("consumption", !definition.consumption.allowed_recipe_ids.is_empty() && store == Store::Relic),
             ("defaultDuration", definition.default_duration.is_some() && store == Store::Relic),
         ];
-        self.refuse_unused(at, format_args!("a {}", store.noun()), &unused);
-        self.ensure_duration(&at.field("defaultDuration"), definition.default_duration);
+        self.diagnostics.refuse_unused(at, format_args!("a {}", store.noun()), &unused);
+        self.diagnostics.ensure_duration(&at.field("defaultDuration"), definition.default_duration);
         let default_duration = definition.default_duration.unwrap_or(PERMANENT);
         if default_duration > 0 && definition.duration_tick_boundary == Some(Boundary::Unspecified) {
-            self.warn(
+            self.diagnostics.warn(
                 &at.field("defaultDuration"),
                 "endless_duration",
                 "with the `durationTickBoundary` Unspecified this never runs out",
             );
         }
         let max_stacks = definition.max_stacks;
-        self.ensure(
+        self.diagnostics.ensure(
             max_stacks.is_none_or(|most| definition.default_stacks <= most),
             &at.field("defaultStacks"),
             "`defaultStacks` is above `maxStacks`",
         );
         if let Some(decay) = definition.stack_decay {
-            self.ensure(
+            self.diagnostics.ensure(
                 decay.boundary != Boundary::Unspecified,
                 &at.field("stackDecay"),
                 "decay needs a real boundary",
             );
         }
 
-        let influences = self.influences(at, &definition.influences, &label, Sees::HOLDER);
-        self.ensure_distinct(
+        let influences = self.influences(at, &definition.influences, &label, Visible::HOLDER);
+        self.diagnostics.ensure_distinct(
             at,
             ("triggers", "triggerId"),
-            definition.triggers.iter().map(|own| own.trigger_id.as_ref()),
+            definition.triggers.iter().map(|trigger| trigger.trigger_id.as_ref()),
         );
-        let triggers = self.each(at, "triggers", &definition.triggers, |compiler, at, own| {
-            compiler.trigger(at, Some(store), own, &definition.payload_parameters)
+        let triggers = self.each(at, "triggers", &definition.triggers, |compiler, at, trigger| {
+            compiler.trigger(at, Some(store), trigger, &definition.payload_parameters)
         });
-        let constraints = self.constraints(at, &definition.action_constraints, Sees::HOLDER);
+        let constraints = self.constraints(at, &definition.action_constraints, Visible::HOLDER);
         let cost_changes = self.each(at, "costChanges", &definition.cost_changes, Self::cost_change);
         let tags = self.carried_tags(at, "tags", &definition.tags);
         let granted_tags = self.tag_ids(at, "grantedTags", &definition.granted_tags);
 
-        let abilities = self.each(at, "abilities", &definition.abilities, |compiler, at, own| {
-            Some((compiler.action_id(&at.field("actionId"), &own.action_id)?, own.stack_cost))
+        let abilities = self.each(at, "abilities", &definition.abilities, |compiler, at, ability| {
+            Some((compiler.action_id(&at.field("actionId"), &ability.action_id)?, ability.stack_cost))
         });
         let payloads = self.payloads(at, &definition.payload_parameters, &tags);
         let recipes = &definition.consumption.allowed_recipe_ids;
@@ -82,7 +82,7 @@ impl Compiler {
         triggers.sort_by_key(|trigger| (Reverse(trigger.priority), trigger.id.clone()));
         let works = works(definition, &triggers);
         let keeps_pool =
-            granted_tags.iter().any(|tag| self.names.tags.closure(*tag).intersects(&self.pool_keeping_tags));
+            granted_tags.iter().any(|tag| self.names.tags.closure(*tag).intersects(&self.mode.pool_keeping_tags));
         let upkeep = definition.stack_decay.map(|decay| Moment::Boundary(decay.boundary));
         let checks =
             (!definition.action_constraints.is_empty() || !definition.abilities.is_empty()).then_some(Moment::Check);
@@ -122,16 +122,16 @@ impl Compiler {
         })
     }
 
-    fn cost_change(&mut self, at: &Place, own: &CostChangeDefinition) -> Option<CostChange> {
-        let (filter, sees) =
-            (self.tag_filter(at, &own.required_tags, &own.excluded_tags), Sees::HOLDER | Sees::IN_COST);
-        let condition = self.optional_formula(at, ("condition", &own.condition), sees);
-        let change = self.recost(at, (&own.resource_id, own.operation, &own.value), sees.into())?;
-        self.mode.changed_costs.push((change.resource, filter.clone()));
+    fn cost_change(&mut self, at: &Place, written: &CostChangeDefinition) -> Option<CostChange> {
+        let (filter, visible) =
+            (self.tag_filter(at, &written.required_tags, &written.excluded_tags), Visible::HOLDER | Visible::IN_COST);
+        let condition = self.optional_formula(at, ("condition", &written.condition), visible);
+        let change = self.recost(at, (&written.resource_id, written.operation, &written.value), visible.into())?;
+        self.mode.to_mut().changed_costs.push((change.resource, filter.clone()));
         Some(CostChange { filter, condition: condition?, change })
     }
 
-    /// Without a `store`, it is a card's.
+    /// Compiles a trigger of a status, modifier or relic, or of a card if there is no `store`.
     pub(super) fn trigger(
         &mut self,
         at: &Place,
@@ -142,15 +142,17 @@ impl Compiler {
         let moment = match (trigger.boundary.filter(|boundary| *boundary != Boundary::Unspecified), trigger.on) {
             (Some(boundary), None) => Some(Moment::Boundary(boundary)),
             (None, Some(on)) => Some(Moment::Event(on)),
-            (None, None) => self.require(None, at, "a trigger needs a `boundary`, or an event to react `on`"),
-            (Some(_), Some(_)) => self.refuse(at, "give `boundary` or `on`, not both"),
+            (None, None) => {
+                self.diagnostics.require(None, at, "a trigger needs a `boundary`, or an event to react `on`")
+            }
+            (Some(_), Some(_)) => self.diagnostics.refuse(at, "give `boundary` or `on`, not both"),
         };
         if moment.is_some() {
             self.refuse_foreign_filters(at, trigger);
         }
-        let host = if store.is_some() { Sees::HOLDER } else { Sees::CARD };
-        let sees = if trigger.boundary.is_some() { host } else { host | Sees::EVENT };
-        let condition = self.optional_formula(at, ("condition", &trigger.condition), sees);
+        let host = if store.is_some() { Visible::HOLDER } else { Visible::CARD };
+        let visible = if trigger.boundary.is_some() { host } else { host | Visible::EVENT };
+        let condition = self.optional_formula(at, ("condition", &trigger.condition), visible);
         let resource = self.optional(at, "resourceId", trigger.resource_id.as_deref(), Self::resource);
         let status = self.optional(at, "statusId", trigger.status_id.as_deref(), |compiler, at, id| {
             compiler.attachment_id(at, Store::Status, id)
@@ -158,7 +160,7 @@ impl Compiler {
         let from_zone = self.optional(at, "sourceZoneId", trigger.source_zone_id.as_deref(), Self::zone_id);
         let to_zone = self.optional(at, "targetZoneId", trigger.target_zone_id.as_deref(), Self::zone_id);
         let filter = self.tag_filter(at, &trigger.required_tags, &trigger.excluded_tags);
-        let mut scope = self.action_scope(TagMask::default(), store.map_or("card", Store::noun), sees);
+        let mut scope = self.action_scope(TagMask::default(), store.map_or("card", Store::noun), visible);
         let ids = payloads.iter().map(|payload| &payload.parameter_id);
         scope.inputs =
             ids.map(|id| (format!("payload.{id}"), Input::Payload(self.names.payloads.intern(id)), false)).collect();
@@ -172,8 +174,11 @@ impl Compiler {
             filter,
             resource: resource?,
             status: if trigger.on == Some(On::Gained) {
-                let store =
-                    self.require(store, at, "a card is never `Gained`; react to `CardMoved` with `thisCard`")?;
+                let store = self.diagnostics.require(
+                    store,
+                    at,
+                    "a card is never `Gained`; react to `CardMoved` with `thisCard`",
+                )?;
                 self.names.require_attachment(store, at.id()).ok()
             } else {
                 status?
@@ -186,7 +191,8 @@ impl Compiler {
             cancels: trigger.cancel,
             is_reentrant: trigger.reentrant,
             even_if_defeated: trigger.even_if_defeated,
-            replays: trigger.on == Some(On::CardPlayed) && flatten(&effects).iter().any(|own| own.mutation.replays()),
+            replays: trigger.on == Some(On::CardPlayed)
+                && flatten(&effects).iter().any(|effect| effect.mutation.replays()),
             effects,
         })
     }
@@ -212,33 +218,34 @@ impl Compiler {
             ("targetZoneId", trigger.target_zone_id.is_some() && on != Some(CardMoved)),
         ];
         let user = on.map_or("a boundary trigger".to_owned(), |on| format!("a trigger on {on:?}"));
-        self.refuse_unused(at, user, &unused);
+        self.diagnostics.refuse_unused(at, user, &unused);
     }
 
     pub(super) fn constraints(
         &mut self,
         at: &Place,
         all: &[ConstraintDefinition],
-        sees: Sees,
+        visible: Visible,
     ) -> Option<Vec<Constraint>> {
-        self.ensure_distinct(
+        self.diagnostics.ensure_distinct(
             at,
             ("actionConstraints", "constraintId"),
-            all.iter().map(|own| own.constraint_id.as_ref()),
+            all.iter().map(|constraint| constraint.constraint_id.as_ref()),
         );
-        self.each(at, "actionConstraints", all, |compiler, at, own| compiler.constraint(at, own, sees))
+        self.each(at, "actionConstraints", all, |compiler, at, constraint| compiler.constraint(at, constraint, visible))
     }
 
-    fn constraint(&mut self, at: &Place, constraint: &ConstraintDefinition, sees: Sees) -> Option<Constraint> {
+    fn constraint(&mut self, at: &Place, constraint: &ConstraintDefinition, visible: Visible) -> Option<Constraint> {
         let filter = TagFilter {
             required: self.asked_tags(at, "requiredActionTags", &constraint.required_action_tags),
             excluded: self.asked_tags(at, "excludedActionTags", &constraint.excluded_action_tags),
         };
-        let condition = self.optional_formula(at, ("condition", &constraint.condition), sees)?;
+        let condition = self.optional_formula(at, ("condition", &constraint.condition), visible)?;
         Some(Constraint { place: at.text().into(), filter, condition, reason: name(&constraint.reason) })
     }
 }
 
+/// In whose turns an attachment has its effect, as its influences and triggers show.
 fn works(definition: &AttachmentDefinition, triggers: &[Trigger]) -> Works {
     use On::*;
     // Healing and gains come from the bearer's own side.
@@ -274,7 +281,7 @@ fn works(definition: &AttachmentDefinition, triggers: &[Trigger]) -> Works {
     }
 }
 
-/// `keeps_pool` is whether it grants a tag that stops a pool from being reset as a turn starts.
+/// When its duration counts down. `keeps_pool` is whether it grants a tag that stops a pool's reset as a turn starts.
 fn tick(store: Store, definition: &AttachmentDefinition, works: Works, keeps_pool: bool) -> Tick {
     let each_turn = match works {
         Works::InOpposingTurns => Tick::At(Boundary::StartActivation),

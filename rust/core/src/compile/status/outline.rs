@@ -22,14 +22,14 @@ impl Outline {
         Self {
             store,
             id: definition.id.clone(),
-            tags: value().flat_map(|own| own.tags.clone()).collect(),
-            default_stacks: value().next().map_or(1, |own| own.default_stacks),
-            default_duration: value().find_map(|own| own.default_duration).unwrap_or(crate::rules::PERMANENT),
+            tags: value().flat_map(|written| written.tags.clone()).collect(),
+            default_stacks: value().next().map_or(1, |written| written.default_stacks),
+            default_duration: value().find_map(|written| written.default_duration).unwrap_or(crate::rules::PERMANENT),
             payloads: value()
-                .flat_map(|own| &own.payload_parameters)
-                .map(|own| (own.parameter_id.clone(), own.evaluation))
+                .flat_map(|written| &written.payload_parameters)
+                .map(|payload| (payload.parameter_id.clone(), payload.evaluation))
                 .collect(),
-            recipes: value().flat_map(|own| own.consumption.allowed_recipe_ids.clone()).collect(),
+            recipes: value().flat_map(|written| written.consumption.allowed_recipe_ids.clone()).collect(),
         }
     }
 }

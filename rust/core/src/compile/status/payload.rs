@@ -9,33 +9,37 @@ use crate::Magnitude;
 use crate::Name;
 use crate::compile::compiler::Compiler;
 use crate::compile::effect::ActionScope;
-use crate::compile::formula::sight::{Sees, Sight};
-use crate::compile::number::calculation::Site;
+use crate::compile::formula::environment::{Environment, Visible};
+use crate::compile::number::calculation::CalculationSite;
 use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 
 const MAX_PAYLOADS: usize = 16;
 
-impl Compiler {
+impl Compiler<'_> {
     pub(crate) fn payloads(
         &mut self,
         at: &Place,
         definitions: &[PayloadDefinition],
         tags: &TagMask,
     ) -> Option<Vec<PayloadRule>> {
-        self.ensure(definitions.len() <= MAX_PAYLOADS, &at.field("payloadParameters"), "there are at most 16 payloads");
-        self.ensure_distinct(
+        self.diagnostics.ensure(
+            definitions.len() <= MAX_PAYLOADS,
+            &at.field("payloadParameters"),
+            "there are at most 16 payloads",
+        );
+        self.diagnostics.ensure_distinct(
             at,
             ("payloadParameters", "parameterId"),
-            definitions.iter().map(|own| Some(&own.parameter_id)),
+            definitions.iter().map(|payload| Some(&payload.parameter_id)),
         );
         self.each(at, "payloadParameters", definitions, |compiler, at, payload| {
             let (numeric, in_numeric) = (&payload.numeric, &at.field("numeric"));
             let is_plain = numeric.parameter == Parameter::Amount
                 && numeric.distribution.is_none()
                 && numeric.pipeline_id.is_some();
-            compiler.ensure(
+            compiler.diagnostics.ensure(
                 is_plain,
                 in_numeric,
                 "a payload is an `Amount` with a `pipelineId` and no `distribution`",
@@ -46,9 +50,9 @@ impl Compiler {
                 capture_only: true,
                 ..numeric.clone()
             };
-            let site = Site { tags, card_influences: &[], inputs: &[], sight: Sees::TARGET.into() };
+            let site = CalculationSite { tags, card_influences: &[], inputs: &[], env: Visible::TARGET.into() };
             let Number { base, calculation, .. } = compiler.parameter(in_numeric, &numeric, site)?;
-            compiler.ensure(
+            compiler.diagnostics.ensure(
                 !calculation.pipeline.math.stages.is_empty(),
                 in_numeric,
                 "a payload's pipeline needs stages",
@@ -64,16 +68,16 @@ impl Compiler {
         at: &Place,
         effect: &EffectDefinition,
         attachment: Option<AttachmentId>,
-        (action, sight): (&ActionScope, Sight),
+        (action, env): (&ActionScope, Environment),
     ) -> Option<PayloadBindings> {
         let bindings = effect.kind.literals().payload_bindings;
-        self.ensure_distinct(
+        self.diagnostics.ensure_distinct(
             at,
             ("payloadBindings", "parameterId"),
-            bindings.iter().map(|own| Some(&own.parameter_id)),
+            bindings.iter().map(|binding| Some(&binding.parameter_id)),
         );
         let Some(attachment) = attachment else { return Some(Vec::new()) };
-        let declared = self.outlines[attachment].payloads.clone();
+        let declared = &self.catalog.outlines[attachment].payloads;
         if declared.is_empty() && bindings.is_empty() {
             return Some(Vec::new());
         }
@@ -81,19 +85,19 @@ impl Compiler {
         tags.union_with(&action.tags);
         let mut bound = self.each(at, "payloadBindings", bindings, |compiler, at, binding| {
             let id = &binding.parameter_id;
-            let Some((_, evaluation)) = declared.iter().find(|(own, _)| own == id) else {
-                return compiler.unknown(
+            let Some((_, evaluation)) = declared.iter().find(|(name, _)| name == id) else {
+                return compiler.diagnostics.unknown(
                     &at.field("parameterId"),
                     "payload",
                     id,
-                    declared.iter().map(|(own, _)| own.as_str()),
+                    declared.iter().map(|(name, _)| name.as_str()),
                 );
             };
             // A dynamic payload is calculated long after this action is over.
-            let sight = if *evaluation == Evaluation::Dynamic { Sees::TARGET.into() } else { sight };
-            Some((compiler.names.payloads.intern(id), compiler.bound_base(at, binding, (action, &tags), sight)?))
+            let env = if *evaluation == Evaluation::Dynamic { Visible::TARGET.into() } else { env };
+            Some((compiler.names.payloads.intern(id), compiler.bound_base(at, binding, (action, &tags), env)?))
         })?;
-        for (id, _) in declared.iter().filter(|(id, _)| bindings.iter().all(|own| own.parameter_id != *id)) {
+        for (id, _) in declared.iter().filter(|(id, _)| bindings.iter().all(|binding| binding.parameter_id != *id)) {
             bound.push((self.names.payloads.intern(id), self.keyed(None, tags.clone(), action.influences.clone())));
         }
         Some(bound)
@@ -104,34 +108,40 @@ impl Compiler {
         at: &Place,
         binding: &PayloadBinding,
         (action, tags): (&ActionScope, &TagMask),
-        sight: Sight,
+        env: Environment,
     ) -> Option<Arc<BoundBase>> {
         let (mut flat, mut formula, mut tags) = (binding.flat_value, &binding.formula_value, tags.clone());
         let is_written = flat.is_some() || formula.is_some();
-        self.ensure(
+        self.diagnostics.ensure(
             is_written != binding.card_effect_component_id.is_some(),
             at,
             "give a value, or else a `cardEffectComponentId`",
         )?;
         if let (Some(id), Some(parameters)) = (&binding.card_effect_component_id, &action.fragment) {
-            if let Some(name) = id.strip_prefix('$').filter(|name| parameters.iter().all(|own| own != name)) {
-                return self.unknown(&at.field("cardEffectComponentId"), "parameter of the bundle called", name, []);
+            if let Some(name) = id.strip_prefix('$').filter(|name| parameters.iter().all(|declared| declared != name)) {
+                return self.diagnostics.unknown(
+                    &at.field("cardEffectComponentId"),
+                    "parameter of the bundle called",
+                    name,
+                    [],
+                );
             }
         } else if let Some(id) = &binding.card_effect_component_id {
-            let Some((_, effect)) = action.named_effects.iter().find(|(own, _)| own == id) else {
-                let known = action.named_effects.iter().map(|(own, _)| own.as_str());
-                return self.unknown(&at.field("cardEffectComponentId"), "effect component", id, known);
+            let Some((_, effect)) = action.named_effects.iter().find(|(name, _)| name == id) else {
+                let known = action.named_effects.iter().map(|(name, _)| name.as_str());
+                return self.diagnostics.unknown(&at.field("cardEffectComponentId"), "effect component", id, known);
             };
             let Some(fields) = effect.kind.literals().amount else {
-                return self.refuse(at, format_args!("`{id}` has no amount"));
+                return self.diagnostics.refuse(at, format_args!("`{id}` has no amount"));
             };
-            let amount = effect.parameters.iter().find(|own| own.parameter == Parameter::Amount);
-            (flat, formula) =
-                amount.map_or((fields.flat_value, &fields.formula_value), |own| (own.flat_value, &own.formula_value));
+            let amount = effect.parameters.iter().find(|amount| amount.parameter == Parameter::Amount);
+            (flat, formula) = amount.map_or((fields.flat_value, &fields.formula_value), |amount| {
+                (amount.flat_value, &amount.formula_value)
+            });
             let mutation = self.change_resource(at, effect.effect_type(), fields);
             tags = self.effect_tags(at, effect, mutation.as_ref(), &action.tags);
         }
-        let amount = self.amount(at, flat, ("formulaValue", formula), sight)?;
+        let amount = self.amount(at, flat, ("formulaValue", formula), env)?;
         Some(self.keyed(Some(amount), tags, action.influences.clone()))
     }
 
@@ -141,34 +151,34 @@ impl Compiler {
             names.sort_unstable();
             names
         };
-        let written = |own: &Arc<Influence>| {
-            let (value, formula) = match &own.value {
+        let written = |influence: &Arc<Influence>| {
+            let (value, formula) = match &influence.value {
                 InfluenceValue::Literal { value, .. } => (Some(value), None),
                 InfluenceValue::Formula(formula) => (None, Some(&formula.text)),
                 InfluenceValue::Bound { .. } => (None, None),
             };
-            json!([own.source.id, own.source.name, {
-            "influenceId": own.id, "channel": self.names.channels[own.channel], "bucket": self.names.buckets[own.bucket],
-            "priority": own.priority, "value": value, "formula": formula,
-            "requiredTags": names(&own.filter.required), "excludedTags": names(&own.filter.excluded),
+            json!([influence.source.id, influence.source.name, {
+            "influenceId": influence.id, "channel": self.names.channels[influence.channel], "bucket": self.names.buckets[influence.bucket],
+            "priority": influence.priority, "value": value, "formula": formula,
+            "requiredTags": names(&influence.filter.required), "excludedTags": names(&influence.filter.excluded),
             }])
         };
-        let formula = amount.as_ref().and_then(|own| Some(&own.formula.as_ref()?.text));
+        let formula = amount.as_ref().and_then(|amount| Some(&amount.formula.as_ref()?.text));
         let written: Vec<_> = influences.iter().map(written).collect();
-        let key = json!([amount.as_ref().map(|own| own.flat), formula, names(&tags), written]).to_string().into();
+        let key = json!([amount.as_ref().map(|amount| amount.flat), formula, names(&tags), written]).to_string().into();
         Arc::new(BoundBase { key, amount, tags, influences })
     }
 
-    /// The dynamic base that a save names.
+    /// Recompiles the base of a dynamic payload from the key by which a save names it.
     pub(crate) fn bound_base_of_key(&mut self, at: &Place, key: &str) -> Option<Arc<BoundBase>> {
         let Key(flat, formula, names, written) = serde_json::from_str(key).ok()?;
         let (mut tags, known_tags) = (TagMask::default(), self.names.tags.len());
         for name in names {
             tags.insert(self.names.tags.id(&name)?);
         }
-        let amount = self.amount(at, flat, ("formulaValue", &formula), Sees::TARGET.into())?;
+        let amount = self.amount(at, flat, ("formulaValue", &formula), Visible::TARGET.into())?;
         let influences = written.into_iter().map(|(id, name, influence)| {
-            self.influence(at, &influence, &Label { kind: SourceKind::Card, id, name }, Sees::PAID).map(Arc::new)
+            self.influence(at, &influence, &Label { kind: SourceKind::Card, id, name }, Visible::PAID).map(Arc::new)
         });
         let influences = influences.collect::<Option<_>>()?;
         let is_sound = self.names.tags.len() == known_tags && !self.mode.is_provisional;

@@ -15,45 +15,47 @@ pub(crate) type NamedInput = (String, Input, bool);
 
 impl RecipeDefinition {
     pub(crate) fn inputs(&self) -> Vec<NamedInput> {
-        let named = |(index, own): (usize, &AggregateDefinition)| {
+        let named = |(index, aggregate): (usize, &AggregateDefinition)| {
             (
-                format!("condensation.{}", own.parameter_id),
+                format!("condensation.{}", aggregate.parameter_id),
                 Input::Aggregate(index),
-                own.kind == AggregateKind::StackCount,
+                aggregate.kind == AggregateKind::StackCount,
             )
         };
         self.aggregates.iter().enumerate().map(named).collect()
     }
 }
 
-impl Compiler {
-    pub(crate) fn find_recipe(&mut self, at: &Place, id: &str) -> Option<Definition<RecipeDefinition>> {
-        let recipes = self.recipes.clone();
-        self.find_definition(at, "condensation recipe", &recipes, id).cloned()
+impl<'c> Compiler<'c> {
+    pub(crate) fn find_recipe(&mut self, at: &Place, id: &str) -> Option<&'c Definition<RecipeDefinition>> {
+        self.diagnostics.find_definition(at, "condensation recipe", &self.catalog.recipes, id)
     }
 
     pub(crate) fn recipe(&mut self, at: &Place, recipe: &RecipeDefinition) -> Option<Recipe> {
-        self.require(recipe.effects.first(), &at.field("effects"), "a recipe needs at least one effect");
-        self.ensure(
+        self.diagnostics.require(recipe.effects.first(), &at.field("effects"), "a recipe needs at least one effect");
+        self.diagnostics.ensure(
             recipe.aggregates.len() <= MAX_AGGREGATES,
             &at.field("aggregates"),
             "a recipe has at most 16 aggregates",
         );
-        self.ensure_distinct(
+        self.diagnostics.ensure_distinct(
             at,
             ("aggregates", "parameterId"),
-            recipe.aggregates.iter().map(|own| Some(&own.parameter_id)),
+            recipe.aggregates.iter().map(|aggregate| Some(&aggregate.parameter_id)),
         );
-        let aggregates = self.each(at, "aggregates", &recipe.aggregates, |compiler, at, own| {
-            let pairs = (own.kind == AggregateKind::Payload) == own.payload_parameter_id.is_some();
-            compiler.ensure(pairs, at, "the kind Payload and a `payloadParameterId` go together")?;
-            compiler.optional(at, "payloadParameterId", own.payload_parameter_id.as_deref(), |compiler, at, id| {
-                compiler.find(at, "payload", |names| &names.payloads, id)
-            })
+        let aggregates = self.each(at, "aggregates", &recipe.aggregates, |compiler, at, aggregate| {
+            let pairs = (aggregate.kind == AggregateKind::Payload) == aggregate.payload_parameter_id.is_some();
+            compiler.diagnostics.ensure(pairs, at, "the kind Payload and a `payloadParameterId` go together")?;
+            compiler.optional(
+                at,
+                "payloadParameterId",
+                aggregate.payload_parameter_id.as_deref(),
+                |compiler, at, id| compiler.find(at, "payload", |names| &names.payloads, id),
+            )
         });
         let (selection, in_selection) = (&recipe.selection, &at.field("selection"));
         let pairs = (recipe.owner_binding == RecipeOwner::Explicit) == selection.owner.is_some();
-        self.ensure(pairs, at, "the `ownerBinding` Explicit and `selection.owner` go together");
+        self.diagnostics.ensure(pairs, at, "the `ownerBinding` Explicit and `selection.owner` go together");
         let source =
             self.optional(in_selection, "sourceEntityId", selection.source_entity_id.as_deref(), Self::actor_name);
         let eligible = self.eligible(in_selection, at.id(), selection);
@@ -84,18 +86,21 @@ impl Compiler {
 
     fn eligible(&mut self, at: &Place, recipe: &str, selection: &RecipeSelection) -> Vec<AttachmentId> {
         let (outlines, filter) =
-            (self.outlines.clone(), self.tag_filter(at, &selection.required_tags, &selection.excluded_tags));
-        let known = || outlines.iter().filter(|(_, own)| own.store != Store::Relic).map(|(_, own)| own.id.as_str());
-        for (index, id) in selection.definition_ids.iter().enumerate().filter(|(_, id)| known().all(|own| own != *id)) {
-            self.unknown::<()>(&at.item("definitionIds", index), "status or modifier", id, known());
+            (&self.catalog.outlines, self.tag_filter(at, &selection.required_tags, &selection.excluded_tags));
+        let known = || {
+            outlines.iter().filter(|(_, outline)| outline.store != Store::Relic).map(|(_, outline)| outline.id.as_str())
+        };
+        for (index, id) in selection.definition_ids.iter().enumerate().filter(|(_, id)| known().all(|name| name != *id))
+        {
+            self.diagnostics.unknown::<()>(&at.item("definitionIds", index), "status or modifier", id, known());
         }
-        let allowing = outlines.iter().filter(|(_, own)| own.recipes.iter().any(|allowed| allowed == recipe));
-        let selected = allowing.filter(|(_, own)| {
-            let store = if own.store == Store::Status { RecipeStore::Status } else { RecipeStore::Modifier };
+        let allowing = outlines.iter().filter(|(_, outline)| outline.recipes.iter().any(|allowed| allowed == recipe));
+        let selected = allowing.filter(|(_, outline)| {
+            let store = if outline.store == Store::Status { RecipeStore::Status } else { RecipeStore::Modifier };
             let mut tags = cardwright_tags::TagMask::default();
-            own.tags.iter().for_each(|tag| self.imply_tag(&mut tags, tag));
+            outline.tags.iter().for_each(|tag| self.imply_tag(&mut tags, tag));
             (selection.stores.is_empty() || selection.stores.contains(&store))
-                && (selection.definition_ids.is_empty() || selection.definition_ids.contains(&own.id))
+                && (selection.definition_ids.is_empty() || selection.definition_ids.contains(&outline.id))
                 && filter.passes(&tags)
         });
         selected.map(|(id, _)| id).collect()

@@ -4,7 +4,7 @@ use crate::definitions::ZoneDefinition;
 use crate::rules::*;
 use crate::table::{Id, Table};
 
-/// `ending` are the flows that a fight's end triggers.
+/// What becomes of each zone's cards when a fight ends. `ending` lists the flows that run then.
 pub(crate) fn roles(
     zones: &[ZoneDefinition],
     flows: &Table<FlowId, Flow>,

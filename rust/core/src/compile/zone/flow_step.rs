@@ -1,18 +1,18 @@
 //! One step of a zone flow.
 
 use super::Zones;
-use super::selection::sees;
+use super::selection::flow_variables;
 use crate::compile::compiler::Compiler;
 use crate::compile::place::Place;
 use crate::definitions::StepOperation::*;
 use crate::definitions::*;
 use crate::rules::*;
 
-impl Compiler {
+impl Compiler<'_> {
     pub(crate) fn flow_step(&mut self, at: &Place, step: &StepDefinition, zones: &Zones) -> Option<FlowStep> {
         self.ensure_zone_id(&at.field("stepId"), &step.step_id);
         self.refuse_foreign_step_fields(at, step);
-        let condition = self.optional_formula(at, ("condition", &step.condition), sees());
+        let condition = self.optional_formula(at, ("condition", &step.condition), flow_variables());
         let operation = match step.operation {
             Move => self.move_step(at, step, zones),
             Destroy => self
@@ -24,7 +24,8 @@ impl Compiler {
             ExecuteFlow => self.callee(at, ("nestedFlowId", &step.nested_flow_id)).map(FlowOperation::Execute),
             ForEachParticipant => {
                 let flow = self.callee(at, ("nestedFlowId", &step.nested_flow_id));
-                let participants = self.require(step.participants, at, "ForEachParticipant needs `participants`");
+                let participants =
+                    self.diagnostics.require(step.participants, at, "ForEachParticipant needs `participants`");
                 flow.zip(participants).map(|(flow, participants)| FlowOperation::ForEach { flow, participants })
             }
         };
@@ -46,15 +47,18 @@ impl Compiler {
             ("targetZoneId", step.target_zone_id.is_some() && !places),
             ("selection", step.selection.is_some() && calls),
             ("insertion", step.insertion.is_some() && !places),
-            ("onInsufficient", step.on_insufficient.is_some_and(|own| own != OnInsufficient::default()) && !takes),
-            ("onOverflow", step.on_overflow.is_some_and(|own| own != OnOverflow::default()) && !places),
+            (
+                "onInsufficient",
+                step.on_insufficient.is_some_and(|policy| policy != OnInsufficient::default()) && !takes,
+            ),
+            ("onOverflow", step.on_overflow.is_some_and(|policy| policy != OnOverflow::default()) && !places),
             ("cardDefinitionId", step.card_definition_id.is_some() && operation != Create),
             ("grantsRewards", step.grants_rewards && operation != Destroy),
             ("lifetime", step.lifetime.is_some() && operation != Create),
             ("nestedFlowId", step.nested_flow_id.is_some() && !calls),
             ("participants", step.participants.is_some() && operation != ForEachParticipant),
         ];
-        self.refuse_unused(at, format_args!("the operation {operation:?}"), &unused);
+        self.diagnostics.refuse_unused(at, format_args!("the operation {operation:?}"), &unused);
         let falls_back = step.on_insufficient == Some(OnInsufficient::ExecuteFallbackAndRetry);
         let unused = [
             ("fallbackFlowId", step.fallback_flow_id.is_some() && !falls_back),
@@ -67,7 +71,7 @@ impl Compiler {
             ("sourceOwnerId", step.source_owner_id.is_some() && step.source_owner != OwnerBinding::Explicit),
             ("targetOwnerId", step.target_owner_id.is_some() && step.target_owner != OwnerBinding::Explicit),
         ];
-        self.refuse_unused(at, "the step's policies and owners", &unused);
+        self.diagnostics.refuse_unused(at, "the step's policies and owners", &unused);
         if let Some(selection) = step.selection.as_ref().filter(|_| matches!(operation, Create | Shuffle | Reorder)) {
             let at = &at.field("selection");
             let strategy = selection.strategy;
@@ -76,7 +80,7 @@ impl Compiler {
                 Shuffle => strategy == SelectionStrategy::All,
                 _ => matches!(strategy, SelectionStrategy::All | SelectionStrategy::Explicit),
             };
-            self.ensure(is_plain, at, format_args!("{operation:?} cannot select by {strategy:?}"));
+            self.diagnostics.ensure(is_plain, at, format_args!("{operation:?} cannot select by {strategy:?}"));
             let unused = [
                 ("selectAllMatches", selection.select_all_matches),
                 ("instanceIds", !selection.instance_ids.is_empty() && strategy != SelectionStrategy::Explicit),
@@ -85,14 +89,14 @@ impl Compiler {
                 ("fromTopFormula", selection.from_top_formula.is_some()),
                 ("prompt", selection.prompt.is_some()),
             ];
-            self.refuse_unused(at, format_args!("the operation {operation:?}"), &unused);
+            self.diagnostics.refuse_unused(at, format_args!("the operation {operation:?}"), &unused);
             let filter = self.card_filter(at, selection);
-            self.ensure(
-                !filter.is_some_and(|own| own.is_selective),
+            self.diagnostics.ensure(
+                !filter.is_some_and(|filter| filter.is_selective),
                 at,
                 format_args!("{operation:?} cannot filter cards, by set or otherwise"),
             );
-            self.ensure(
+            self.diagnostics.ensure(
                 operation == Create || selection.counts() == 0,
                 at,
                 format_args!("{operation:?} takes no count"),
@@ -101,11 +105,11 @@ impl Compiler {
     }
 
     pub(crate) fn callee(&mut self, at: &Place, (field, id): (&str, &Option<String>)) -> Option<FlowId> {
-        let id = self.require(id.as_ref(), at, format_args!("the step needs a `{field}`"))?;
+        let id = self.diagnostics.require(id.as_ref(), at, format_args!("the step needs a `{field}`"))?;
         self.flow_id(&at.field(field), id)
     }
 
-    /// `end` is `source` or `target`.
+    /// Compiles one end of a step: a zone and its owner. `end` is `source` or `target`, as the step's fields begin.
     fn pile(
         &mut self,
         at: &Place,
@@ -115,7 +119,7 @@ impl Compiler {
     ) -> Option<PileRule> {
         let (zone_field, owner_field, id_field) =
             (format!("{end}ZoneId"), format!("{end}Owner"), format!("{end}OwnerId"));
-        let id = self.require(zone.as_ref(), at, format_args!("the step needs a `{zone_field}`"))?;
+        let id = self.diagnostics.require(zone.as_ref(), at, format_args!("the step needs a `{zone_field}`"))?;
         let zone = self.zone_id(&at.field(&zone_field), id)?;
         let scope = zones[zone].scope;
         let fits = match binding {
@@ -124,7 +128,7 @@ impl Compiler {
             OwnerBinding::FlowOwner => true,
             _ => scope == OwnerScope::Actor,
         };
-        self.ensure(
+        self.diagnostics.ensure(
             fits,
             &at.field(&owner_field),
             format_args!("zone `{id}` has the scope {scope:?}, so {binding:?} has no pile of it"),
@@ -137,7 +141,11 @@ impl Compiler {
             OwnerBinding::TargetActor => PileOwner::Target,
             OwnerBinding::IterationActor => PileOwner::Iteration,
             OwnerBinding::Explicit => {
-                let owner = self.require(owner.as_ref(), at, format_args!("an Explicit owner needs a `{id_field}`"))?;
+                let owner = self.diagnostics.require(
+                    owner.as_ref(),
+                    at,
+                    format_args!("an Explicit owner needs a `{id_field}`"),
+                )?;
                 PileOwner::Named(self.actor_name(&at.field(&id_field), owner)?)
             }
         };
@@ -150,7 +158,7 @@ impl Compiler {
 
     fn ordered_source(&mut self, at: &Place, step: &StepDefinition, zones: &Zones) -> Option<PileRule> {
         let pile = self.source(at, step, zones)?;
-        self.ensure(
+        self.diagnostics.ensure(
             zones[pile.zone].is_ordered,
             &at.field("sourceZoneId"),
             "an Unordered zone has no order to change",
@@ -162,9 +170,13 @@ impl Compiler {
         let pile = self.pile(at, "target", (&step.target_zone_id, step.target_owner, &step.target_owner_id), zones)?;
         let (insertion, at) = (step.insertion.unwrap_or_default(), &at.field("insertion"));
         let pairs = (insertion.strategy == InsertionStrategy::AtIndex) == insertion.index.is_some();
-        self.ensure(pairs, at, "the strategy AtIndex and an `index` go together")?;
+        self.diagnostics.ensure(pairs, at, "the strategy AtIndex and an `index` go together")?;
         let appends = matches!(insertion.strategy, InsertionStrategy::Bottom | InsertionStrategy::PreserveSourceOrder);
-        self.ensure(appends || zones[pile.zone].is_ordered, at, "an Unordered zone has no positions to insert at")?;
+        self.diagnostics.ensure(
+            appends || zones[pile.zone].is_ordered,
+            at,
+            "an Unordered zone has no positions to insert at",
+        )?;
         Some((pile, insertion))
     }
 
@@ -183,7 +195,7 @@ impl Compiler {
             }
         };
         let (take, (to, insertion)) = (take?, destination?);
-        self.ensure(
+        self.diagnostics.ensure(
             take.from.is_none_or(|from| from.zone != to.zone),
             &at.field("targetZoneId"),
             "Move needs two different zones",
@@ -198,34 +210,39 @@ impl Compiler {
             self.optional(at, "selection", counted, |compiler, at, selection| compiler.count(at, selection, Create));
         let lifetime = self.optional(at, "lifetime", step.lifetime.as_ref(), |compiler, at, lifetime| {
             let pairs = (lifetime.strategy == LifetimeStrategy::UntilBoundary) == lifetime.boundary.is_some();
-            compiler.ensure(pairs, at, "the strategy UntilBoundary and a `boundary` go together")?;
+            compiler.diagnostics.ensure(pairs, at, "the strategy UntilBoundary and a `boundary` go together")?;
             Some(match (&lifetime.boundary, lifetime.strategy) {
                 (Some(boundary), _) => CardLifetime::Until(compiler.boundary(&at.field("boundary"), boundary)),
                 (None, LifetimeStrategy::Permanent) => CardLifetime::Permanent,
                 (None, _) => CardLifetime::Run,
             })
         });
-        let card = match self.require(step.card_definition_id.as_deref(), at, "Create needs a `cardDefinitionId`")? {
+        let card = match self.diagnostics.require(
+            step.card_definition_id.as_deref(),
+            at,
+            "Create needs a `cardDefinitionId`",
+        )? {
             INPUT_CARDS => None,
             id => Some(self.card_id(&at.field("cardDefinitionId"), id)?),
         };
         let (to, insertion) = destination?;
         let lifetime = lifetime?.unwrap_or_default();
         let stops_when_full = match step.on_overflow {
-            // A card that is to last is never dropped unasked: it may have been paid for.
+            // By default a full zone fails the step for a lasting card, which the player may have paid for.
             None => zones[to.zone].allows_card_play || matches!(lifetime, CardLifetime::Until(_)),
             Some(OnOverflow::AllowPartial) => true,
             Some(OnOverflow::RejectTransaction) => false,
-            Some(OnOverflow::RedirectOverflow) => {
-                self.refuse(&at.field("onOverflow"), "Create cannot redirect cards that do not exist yet")?
-            }
+            Some(OnOverflow::RedirectOverflow) => self
+                .diagnostics
+                .refuse(&at.field("onOverflow"), "Create cannot redirect cards that do not exist yet")?,
         };
         Some(FlowOperation::Create { card, count: count?, to, insertion, lifetime, stops_when_full })
     }
 
     fn reorder_step(&mut self, at: &Place, step: &StepDefinition, zones: &Zones) -> Option<FlowOperation> {
         let pile = self.ordered_source(at, step, zones);
-        let selection = self.require(step.selection.as_ref(), at, "Reorder needs a `selection`: All or Explicit")?;
+        let selection =
+            self.diagnostics.require(step.selection.as_ref(), at, "Reorder needs a `selection`: All or Explicit")?;
         let is_explicit = selection.strategy == SelectionStrategy::Explicit;
         let pick = if is_explicit { Pick::Explicit(selection.instance_ids.clone()) } else { Pick::Top };
         Some(FlowOperation::Reorder { pile: pile?, pick })

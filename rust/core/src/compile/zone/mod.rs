@@ -15,46 +15,59 @@ const MAX_FLOW_NESTING: usize = 32;
 
 pub(super) type Zones = Table<ZoneId, Zone>;
 
-/// To list or refuse the plays from such a zone would tell which cards it holds.
+/// Whether the player cannot see a zone's cards. Listing or refusing plays from such a zone would reveal them.
 fn is_secret(visibility: Visibility) -> bool {
     matches!(visibility.contents, ContentsVisibility::None | ContentsVisibility::ToolCapability)
 }
 
-impl Compiler {
+impl Compiler<'_> {
     /// Makes the system's names known, so that formulas anywhere can use them.
     pub(super) fn declare_zones(&mut self, system: &ZoneSystemDefinition) {
         self.names.zones = system.zones.iter().map(|zone| zone.zone_id.as_str()).collect();
         self.names.flows = system.flows.iter().map(|flow| flow.flow_id.as_str()).collect();
         let first_named = |id: &str| system.flows.iter().find(|flow| flow.flow_id == id);
         let flows = self.names.flows.iter().filter_map(|(_, id)| first_named(id));
-        self.flow_invocations = flows.map(|flow| flow.allowed_invocations.clone()).collect();
+        self.mode.to_mut().flow_invocations = flows.map(|flow| flow.allowed_invocations.clone()).collect();
     }
 
     pub(super) fn ensure_zone_id(&mut self, at: &Place, id: &str) {
         let is_valid = id.starts_with(char::is_alphanumeric)
-            && id.chars().all(|own| !own.is_ascii() || own.is_ascii_alphanumeric() || matches!(own, '.' | '_' | '-'));
-        self.ensure(is_valid, at, "an id here is a letter or digit, then letters, digits, `.`, `_` and `-`");
+            && id.chars().all(|letter| {
+                !letter.is_ascii() || letter.is_ascii_alphanumeric() || matches!(letter, '.' | '_' | '-')
+            });
+        self.diagnostics.ensure(
+            is_valid,
+            at,
+            "an id here is a letter or digit, then letters, digits, `.`, `_` and `-`",
+        );
     }
 
     pub(super) fn zone_system(&mut self, at: &Place, system: &ZoneSystemDefinition) -> Option<ZoneSystem> {
-        let has_zone = self.require(system.zones.first(), &at.field("zones"), "a zone system needs at least one zone");
-        let distinct_zones =
-            self.ensure_distinct(at, ("zones", "zoneId"), system.zones.iter().map(|own| Some(&own.zone_id)));
-        let distinct_flows =
-            self.ensure_distinct(at, ("flows", "flowId"), system.flows.iter().map(|own| Some(&own.flow_id)));
+        let has_zone =
+            self.diagnostics.require(system.zones.first(), &at.field("zones"), "a zone system needs at least one zone");
+        let distinct_zones = self.diagnostics.ensure_distinct(
+            at,
+            ("zones", "zoneId"),
+            system.zones.iter().map(|zone| Some(&zone.zone_id)),
+        );
+        let distinct_flows = self.diagnostics.ensure_distinct(
+            at,
+            ("flows", "flowId"),
+            system.flows.iter().map(|flow| Some(&flow.flow_id)),
+        );
         let (mut shared_zones, mut personal) = (Vec::new(), Vec::new());
         let zones = self.each(at, "zones", system.zones.iter().enumerate(), |compiler, at, (index, zone)| {
             compiler.ensure_zone_id(&at.field("zoneId"), &zone.zone_id);
             let is_ordered = zone.ordering == ZoneOrdering::Ordered;
             let shows_order = zone.visibility.order == OrderVisibility::Visible;
-            compiler.ensure(
+            compiler.diagnostics.ensure(
                 is_ordered || !shows_order,
                 &at.field("visibility"),
                 "an Unordered zone has no order to show",
             );
             if zone.allows_card_play && is_secret(zone.visibility) {
                 let message = "the player cannot see into this zone, so only an effect can play its cards";
-                compiler.warn(&at.field("allowsCardPlay"), "secret_play_zone", message);
+                compiler.diagnostics.warn(&at.field("allowsCardPlay"), "secret_play_zone", message);
             }
             let group = if zone.owner_scope == OwnerScope::Actor { &mut personal } else { &mut shared_zones };
             group.push(ZoneId::from_index(index));
@@ -93,13 +106,14 @@ impl Compiler {
         let boundaries = || self.names.boundaries.iter().map(|(boundary, _)| boundary);
         let boundary_flows: Table<BoundaryId, Vec<FlowId>> = boundaries()
             .map(|boundary| {
-                let mut own: Vec<_> = flows.iter().filter(|(_, flow)| flow.triggers.contains(&boundary)).collect();
-                own.sort_by_key(|(_, flow)| (flow.priority, &flow.label.id));
-                own.into_iter().map(|(id, _)| id).collect()
+                let mut triggered: Vec<_> =
+                    flows.iter().filter(|(_, flow)| flow.triggers.contains(&boundary)).collect();
+                triggered.sort_by_key(|(_, flow)| (flow.priority, &flow.label.id));
+                triggered.into_iter().map(|(id, _)| id).collect()
             })
             .collect();
         let expires_at = |boundary| {
-            operations().any(|own| matches!(own, FlowOperation::Create { lifetime, .. } if *lifetime == CardLifetime::Until(boundary)))
+            operations().any(|operation| matches!(operation, FlowOperation::Create { lifetime, .. } if *lifetime == CardLifetime::Until(boundary)))
         };
         let creates_input = creates_input(&flows, &boundary_flows[EngineBoundary::RunStarted.id()]);
         Some(ZoneSystem {
@@ -134,7 +148,7 @@ impl Compiler {
             && let Some(nearest) = crate::problem::nearest(name, EngineBoundary::NAMES)
         {
             let problem = || at.problem("unknown_boundary", format!("the engine never raises `{name}`"));
-            crate::problem::warn_bounded(&mut self.problems, || problem().suggesting(Some(nearest)));
+            self.diagnostics.add_warning(|| problem().suggesting(Some(nearest)));
         }
         self.names.boundaries.intern(name)
     }
@@ -142,19 +156,31 @@ impl Compiler {
     fn flow(&mut self, at: &Place, flow: &FlowDefinition, zones: &Zones) -> Option<Flow> {
         self.ensure_zone_id(&at.field("flowId"), &flow.flow_id);
         let invocations = &flow.allowed_invocations;
-        self.require(invocations.first(), &at.field("allowedInvocations"), "a flow must allow some invocation");
+        self.diagnostics.require(
+            invocations.first(),
+            &at.field("allowedInvocations"),
+            "a flow must allow some invocation",
+        );
         let can_invoke = !flow.player_invokable || invocations.contains(&Invocation::GameplayCommand);
-        self.ensure(can_invoke, &at.field("playerInvokable"), "the flow must allow the invocation `GameplayCommand`");
+        self.diagnostics.ensure(
+            can_invoke,
+            &at.field("playerInvokable"),
+            "the flow must allow the invocation `GameplayCommand`",
+        );
         let can_trigger = flow.triggers.is_empty() || invocations.contains(&Invocation::Boundary);
-        self.ensure(can_trigger, &at.field("triggers"), "a flow with `triggers` must allow the invocation `Boundary`");
+        self.diagnostics.ensure(
+            can_trigger,
+            &at.field("triggers"),
+            "a flow with `triggers` must allow the invocation `Boundary`",
+        );
         let triggers =
             self.each(at, "triggers", &flow.triggers, |compiler, at, name| Some(compiler.boundary(at, name)));
         let pairs = (flow.actor_scope == ActorScope::Explicit) != flow.eligible_actor_ids.is_empty();
-        self.ensure(pairs, at, "the `actorScope` Explicit and `eligibleActorIds` go together");
+        self.diagnostics.ensure(pairs, at, "the `actorScope` Explicit and `eligibleActorIds` go together");
         let named =
             self.each(at, "eligibleActorIds", &flow.eligible_actor_ids, |compiler, at, id| compiler.actor_name(at, id));
-        self.require(flow.steps.first(), &at.field("steps"), "a flow needs at least one step");
-        self.ensure_distinct(at, ("steps", "stepId"), flow.steps.iter().map(|step| Some(&step.step_id)));
+        self.diagnostics.require(flow.steps.first(), &at.field("steps"), "a flow needs at least one step");
+        self.diagnostics.ensure_distinct(at, ("steps", "stepId"), flow.steps.iter().map(|step| Some(&step.step_id)));
         let steps = self.each(at, "steps", &flow.steps, |compiler, at, step| compiler.flow_step(at, step, zones))?;
         Some(Flow {
             label: label(SourceKind::Flow, &flow.flow_id, &None),
@@ -173,10 +199,10 @@ impl Compiler {
         })
     }
 
-    /// Calls must not loop, and a callee must allow whatever its caller does.
+    /// Checks that calls between flows do not loop, and that a callee allows every invocation that its caller does.
     fn check_calls(&mut self, at: &Place, flows: &Table<FlowId, Flow>) -> Option<()> {
         let heights = call_heights(flows);
-        let problems = self.problems.len();
+        let problems = self.diagnostics.count();
         for (id, flow) in flows.iter() {
             let in_flow = at.item("flows", id.index());
             for (index, step) in flow.steps.iter().enumerate() {
@@ -184,13 +210,15 @@ impl Compiler {
                 for (field, callee) in step.operation.callees() {
                     let (at, name) = (&in_step.field(field), &flows[callee].label.id);
                     let ends = heights[callee.index()] < MAX_FLOW_NESTING;
-                    self.ensure(
+                    self.diagnostics.ensure(
                         ends,
                         at,
                         format_args!("calls through `{name}` loop, or nest more than {MAX_FLOW_NESTING} deep"),
                     );
-                    for invocation in flow.invocations.iter().filter(|own| !flows[callee].invocations.contains(own)) {
-                        self.ensure(
+                    for invocation in
+                        flow.invocations.iter().filter(|invocation| !flows[callee].invocations.contains(invocation))
+                    {
+                        self.diagnostics.ensure(
                             false,
                             at,
                             format_args!("flow `{name}` must allow `{invocation:?}`, as its caller does"),
@@ -199,7 +227,7 @@ impl Compiler {
                 }
             }
         }
-        (self.problems.len() == problems).then_some(())
+        (self.diagnostics.count() == problems).then_some(())
     }
 }
 

@@ -2,14 +2,14 @@
 
 use super::Zones;
 use crate::compile::compiler::{Compiler, name};
-use crate::compile::formula::sight::Sees;
+use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 use crate::definitions::StepOperation::*;
 use crate::definitions::*;
 use crate::rules::*;
 
-pub(crate) fn sees() -> Sees {
-    Sees::FLOW | Sees::TARGET
+pub(crate) fn flow_variables() -> Visible {
+    Visible::FLOW | Visible::TARGET
 }
 
 impl SelectionDefinition {
@@ -19,22 +19,27 @@ impl SelectionDefinition {
     }
 }
 
-impl Compiler {
+impl Compiler<'_> {
     pub(crate) fn count(
         &mut self,
         at: &Place,
         selection: &SelectionDefinition,
         operation: StepOperation,
     ) -> Option<Count> {
-        self.ensure(selection.counts() <= 1, at, "give only one of `count`, `targetZoneCount` and their formulas")?;
+        self.diagnostics.ensure(
+            selection.counts() <= 1,
+            at,
+            "give only one of `count`, `targetZoneCount` and their formulas",
+        )?;
         let fills = selection.target_zone_count.is_some() || selection.target_zone_count_formula.is_some();
-        self.ensure(!fills || operation == Move, at, "only Move can fill a target zone")?;
+        self.diagnostics.ensure(!fills || operation == Move, at, "only Move can fill a target zone")?;
         let (literal, formula) = match fills {
             true => (selection.target_zone_count, ("targetZoneCountFormula", &selection.target_zone_count_formula)),
             false => (selection.count, ("countFormula", &selection.count_formula)),
         };
-        let whole =
-            self.optional_formula(at, formula, sees())?.map_or(Whole::Fixed(literal.unwrap_or(1)), Whole::Computed);
+        let whole = self
+            .optional_formula(at, formula, flow_variables())?
+            .map_or(Whole::Fixed(literal.unwrap_or(1)), Whole::Computed);
         Some(if fills { Count::FillTo(whole) } else { Count::Exactly(whole) })
     }
 
@@ -42,10 +47,11 @@ impl Compiler {
         let definitions =
             self.each(at, "definitionIds", &selection.definition_ids, |compiler, at, id| compiler.card_id(at, id));
         let tags = self.tag_filter(at, &selection.required_tags, &selection.excluded_tags);
-        let condition = self.optional_formula(at, ("condition", &selection.condition), sees() | Sees::CARD)?;
+        let condition =
+            self.optional_formula(at, ("condition", &selection.condition), flow_variables() | Visible::CARD)?;
         let set = self.optional(at, "instanceSetId", selection.instance_set_id.as_deref(), Self::instance_set)?;
         let query = self.optional(at, "cardQueryId", selection.card_query_id.as_deref(), |compiler, at, id| {
-            compiler.filtering_card_query(at, id, sees().into())
+            compiler.filtering_card_query(at, id, flow_variables().into())
         })?;
         let definitions = definitions?;
         Some(CardFilter {
@@ -85,8 +91,12 @@ impl Compiler {
             ),
             ("prompt", selection.prompt.is_some() && strategy != By::Choice),
         ];
-        self.refuse_unused(in_selection, format_args!("the strategy {strategy:?}"), &unused);
-        self.ensure(!takes_every || selection.counts() == 0, in_selection, "a selection of everything takes no count");
+        self.diagnostics.refuse_unused(in_selection, format_args!("the strategy {strategy:?}"), &unused);
+        self.diagnostics.ensure(
+            !takes_every || selection.counts() == 0,
+            in_selection,
+            "a selection of everything takes no count",
+        );
         let lacking = match strategy {
             By::ByDefinition if selection.definition_ids.is_empty() => Some("`definitionIds`"),
             By::ByTags if selection.required_tags.is_empty() && selection.excluded_tags.is_empty() => {
@@ -98,14 +108,19 @@ impl Compiler {
             _ => None,
         };
         if let Some(lacking) = lacking {
-            self.require::<()>(None, in_selection, format_args!("{strategy:?} needs {lacking}"));
+            self.diagnostics.require::<()>(None, in_selection, format_args!("{strategy:?} needs {lacking}"));
         }
         if let Some(Some(from)) = from.filter(|_| matches!(strategy, By::Top | By::Bottom)) {
-            self.ensure(zones[from.zone].is_ordered, in_selection, "an Unordered zone has no top or bottom");
+            self.diagnostics.ensure(
+                zones[from.zone].is_ordered,
+                in_selection,
+                "an Unordered zone has no top or bottom",
+            );
         }
         let filter = self.card_filter(in_selection, selection);
         let count = if takes_every { Some(Count::Every) } else { self.count(in_selection, selection, step.operation) };
-        let from_top = self.optional_formula(in_selection, ("fromTopFormula", &selection.from_top_formula), sees());
+        let from_top =
+            self.optional_formula(in_selection, ("fromTopFormula", &selection.from_top_formula), flow_variables());
         let pick = match strategy {
             By::Bottom | By::Last => Pick::Bottom,
             By::Random => Pick::Random,
@@ -130,7 +145,7 @@ impl Compiler {
                     (step.retry_after_fallback.unwrap_or(true), step.move_available_before_fallback);
                 let is_counted = !matches!(strategy, SelectionStrategy::All | SelectionStrategy::Explicit);
                 let message = "this needs `retryAfterFallback`, and a selection other than All or Explicit";
-                self.ensure(
+                self.diagnostics.ensure(
                     !takes_available_first || (retries && is_counted),
                     &at.field("moveAvailableBeforeFallback"),
                     message,

@@ -149,7 +149,7 @@ partial_definition! {
         /// Reaches the game in the effect's `impact` events.
         pub metadata: FreeForm,
         #[serde(skip)]
-        pub graft: Option<Box<super::Graft>>,
+        pub provenance: Option<Box<super::Provenance>>,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Composition rules: they add a bundle's effects around the root effects that all patches have left.
 
-use super::draft::{Draft, Drafted, ensure, namespace_or};
+use super::draft::{Draft, DraftResult, ensure, namespace_or};
 use crate::definitions::*;
 
 /// What the rules add, kept apart until all have run so that none sees another's work.
@@ -13,9 +13,9 @@ struct Additions {
 }
 
 impl Draft<'_> {
-    pub(crate) fn compose(&mut self, upgrades: &[(&str, &UpgradeDefinition)]) -> Drafted {
+    pub(crate) fn compose(&mut self, upgrades: &[(&str, &UpgradeDefinition)]) -> DraftResult {
         let mut additions = Additions::default();
-        for (id, upgrade) in upgrades.iter().filter(|(_, own)| !own.composition_rules.is_empty()) {
+        for (id, upgrade) in upgrades.iter().filter(|(_, upgrade)| !upgrade.composition_rules.is_empty()) {
             let mut rules: Vec<_> = upgrade.composition_rules.iter().collect();
             rules.sort_by_key(|rule| (rule.priority, &rule.rule_id));
             let mut has_matched = false;
@@ -49,16 +49,22 @@ impl Draft<'_> {
         components.filter(|(_, component)| is_anchor(component)).map(|(index, _)| index).collect()
     }
 
-    fn expand(&mut self, rule: &CompositionRule, anchors: &[usize], is_untold: bool, to: &mut Additions) -> Drafted {
+    fn expand(
+        &mut self,
+        rule: &CompositionRule,
+        anchors: &[usize],
+        is_undescribed: bool,
+        to: &mut Additions,
+    ) -> DraftResult {
         let is_for_card = matches!(rule.scope, CompositionScope::BeforeSequence | CompositionScope::AfterSequence);
         let binds_anchor = rule.effect_bindings.values().any(|id| id == ANCHOR);
         ensure(!is_for_card || !binds_anchor || anchors.len() < 2, "`$anchor` could mean several effects")?;
         for &anchor in anchors.iter().take(if is_for_card { 1 } else { usize::MAX }) {
             let id = self.card.components[anchor].id_mut().get_or_insert_with(|| format!("${anchor}")).clone();
             let mut bindings = rule.effect_bindings.clone();
-            bindings.values_mut().filter(|own| *own == ANCHOR).for_each(|own| own.clone_from(&id));
+            bindings.values_mut().filter(|bound| *bound == ANCHOR).for_each(|bound| bound.clone_from(&id));
             let namespace = self.free_namespace(&namespace_or(rule.namespace.as_ref(), &rule.rule_id));
-            let members = self.members(&rule.bundle_id, &namespace, &bindings, is_untold)?;
+            let members = self.members(&rule.bundle_id, &namespace, &bindings, is_undescribed)?;
             match rule.scope {
                 CompositionScope::BeforeSequence => to.first.extend(members),
                 CompositionScope::AfterSequence => to.last.extend(members),

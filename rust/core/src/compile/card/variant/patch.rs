@@ -1,6 +1,6 @@
 //! An upgrade's patches, applied to a draft.
 
-use super::draft::{Draft, Drafted, ensure};
+use super::draft::{Draft, DraftResult, ensure};
 use crate::Magnitude;
 use crate::compile::Compiler;
 use crate::compile::effect::kinds::LiteralsMut;
@@ -13,24 +13,24 @@ use crate::rules::{PERMANENT, Targeting};
 struct Edit(AttributeOperation, Magnitude);
 
 impl Edit {
-    fn within(self, base: Magnitude, least: Magnitude, most: Magnitude) -> Drafted<Magnitude> {
+    fn within(self, base: Magnitude, least: Magnitude, most: Magnitude) -> DraftResult<Magnitude> {
         let result = self.0.apply(base, self.1);
         ensure((least..=most).contains(&result), format_args!("the result, {result}, is out of range")).map(|()| result)
     }
 
-    fn real(self, base: Option<Magnitude>) -> Drafted<Option<Magnitude>> {
+    fn real(self, base: Option<Magnitude>) -> DraftResult<Option<Magnitude>> {
         self.within(base.unwrap_or(Magnitude::ZERO), Magnitude::MIN, Magnitude::MAX).map(Some)
     }
 
-    fn whole(self, base: i32, least: i32, most: i32) -> Drafted<i32> {
+    fn whole(self, base: i32, least: i32, most: i32) -> DraftResult<i32> {
         let result = self.0.apply(Magnitude::from(base), self.1).round();
         Self(AttributeOperation::Set, result)
             .within(Magnitude::ZERO, Magnitude::from(least), Magnitude::from(most))
             .map(|result| result.get() as i32)
     }
 
-    /// `usual` is what an absent count stands for. A count with no end, given as none, keeps it unless it is set.
-    fn count(self, count: &mut Option<i32>, usual: Option<i32>, least: i32) -> Drafted {
+    /// Edits a count of stacks or turns, which is `usual` if it is absent. Only `Set` changes an unlimited one.
+    fn count(self, count: &mut Option<i32>, usual: Option<i32>, least: i32) -> DraftResult {
         let base = count.or(usual).filter(|base| *base != PERMANENT);
         if base.is_some() || self.0 == AttributeOperation::Set {
             *count = Some(self.whole(base.unwrap_or(0), least, i32::MAX)?);
@@ -54,7 +54,7 @@ impl EffectAttribute {
         }
     }
 
-    fn edit(self, effect: &mut EffectDefinition, edit: Edit, compiler: &Compiler) -> Drafted {
+    fn edit(self, effect: &mut EffectDefinition, edit: Edit, compiler: &Compiler) -> DraftResult {
         let (effect_type, (field, parameter)) = (effect.effect_type(), self.field());
         let is_overridden = parameter.is_some_and(|parameter| has_parameter(effect, parameter));
         ensure(!is_overridden, format_args!("a parameter overrides {self:?}; use `effect_parameter_numeric`"))?;
@@ -88,7 +88,7 @@ impl EffectAttribute {
 fn usual_counts(effect: &EffectDefinition, compiler: &Compiler) -> (Option<i32>, Option<i32>) {
     let applied = effect.kind.literals().applied;
     if let Some(id) = applied.and_then(|(store, id)| compiler.names.require_attachment(store, id).ok()) {
-        let outline = &compiler.outlines[id];
+        let outline = &compiler.catalog.outlines[id];
         return (Some(outline.default_stacks), Some(outline.default_duration));
     }
     let removes_all = matches!(effect.effect_type(), EffectType::RemoveStatus | EffectType::RemoveModifier);
@@ -96,7 +96,7 @@ fn usual_counts(effect: &EffectDefinition, compiler: &Compiler) -> (Option<i32>,
 }
 
 fn has_parameter(effect: &EffectDefinition, parameter: Parameter) -> bool {
-    effect.parameters.iter().any(|own| own.parameter == parameter)
+    effect.parameters.iter().any(|written| written.parameter == parameter)
 }
 
 fn lacking(noun: &str, id: &Option<String>) -> String {
@@ -106,14 +106,16 @@ fn lacking(noun: &str, id: &Option<String>) -> String {
 /// Of the components that the patch can mean, those of one kind.
 macro_rules! of_kind {
     ($draft:expr, $id:expr, $kind:ident) => {
-        $draft.named($id).filter_map(|own| if let CardComponent::$kind(own) = own { Some(own) } else { None })
+        $draft
+            .named($id)
+            .filter_map(|component| if let CardComponent::$kind(fields) = component { Some(fields) } else { None })
     };
 }
 
 impl Draft<'_> {
     /// The component with this id, or all of them.
     fn named(&mut self, id: &Option<String>) -> impl Iterator<Item = &mut CardComponent> {
-        self.card.components.iter_mut().filter(move |own| id.is_none() || own.id() == id.as_deref())
+        self.card.components.iter_mut().filter(move |component| id.is_none() || component.id() == id.as_deref())
     }
 
     /// The effect with this component or effect id, or else the first root effect that `fits`.
@@ -121,23 +123,26 @@ impl Draft<'_> {
         &mut self,
         id: &Option<String>,
         fits: impl Fn(&EffectDefinition) -> bool,
-    ) -> Drafted<&mut EffectDefinition> {
+    ) -> DraftResult<&mut EffectDefinition> {
         let components = &mut self.card.components;
-        let is_meant = |own: &CardComponent| {
-            own.effect().is_some_and(|effect| if id.is_some() { own.id() == id.as_deref() } else { fits(effect) })
+        let is_meant = |component: &CardComponent| {
+            component
+                .effect()
+                .is_some_and(|effect| if id.is_some() { component.id() == id.as_deref() } else { fits(effect) })
         };
         let found = match (components.iter().position(is_meant), id) {
             (Some(root), _) => components[root].effects_mut().first_mut(),
-            (None, Some(id)) => {
-                components.iter_mut().flat_map(|own| own.effects_mut()).find_map(|own| own.find_mut(id))
-            }
+            (None, Some(id)) => components
+                .iter_mut()
+                .flat_map(|component| component.effects_mut())
+                .find_map(|component| component.find_mut(id)),
             (None, None) => None,
         };
         found.ok_or_else(|| lacking("effect", id))
     }
 
-    /// `graft` is for a component that the patch brings.
-    pub(crate) fn patch(&mut self, patch: &Patch, graft: Graft) -> Drafted {
+    /// Applies one patch. A component that it adds gets `provenance`.
+    pub(crate) fn patch(&mut self, patch: &Patch, provenance: Provenance) -> DraftResult {
         match patch {
             Patch::EffectNumeric(EffectPatch { component_id, operation, value, attribute }) => {
                 let fits = |effect: &EffectDefinition| {
@@ -148,25 +153,26 @@ impl Draft<'_> {
             }
             Patch::EffectParameterNumeric(ParameterPatch { component_id, operation, value, parameter }) => {
                 let effect = self.effect(component_id, |effect| has_parameter(effect, *parameter))?;
-                let own = effect.parameters.iter_mut().find(|own| own.parameter == *parameter);
-                let own = own.ok_or_else(|| format!("the effect has no {parameter:?} parameter"))?;
-                ensure(own.input_quantity_id.is_none(), "the parameter takes an input, and has no base to change")?;
-                own.flat_value = Edit(*operation, *value).real(own.flat_value)?;
+                let written = effect.parameters.iter_mut().find(|written| written.parameter == *parameter);
+                let written = written.ok_or_else(|| format!("the effect has no {parameter:?} parameter"))?;
+                ensure(written.input_quantity_id.is_none(), "the parameter takes an input, and has no base to change")?;
+                written.flat_value = Edit(*operation, *value).real(written.flat_value)?;
             }
             Patch::CostAmount(patch) => self.patch_cost(patch)?,
             Patch::InfluenceNumeric(InfluencePatch { component_id: id, operation, value }) => {
-                let own = of_kind!(self, id, Influence).next().ok_or_else(|| lacking("influence", id))?;
-                ensure(own.formula.is_none(), "the influence is a formula")?;
-                own.value = Edit(*operation, *value).real(own.value)?;
+                let influence = of_kind!(self, id, Influence).next().ok_or_else(|| lacking("influence", id))?;
+                ensure(influence.formula.is_none(), "the influence is a formula")?;
+                influence.value = Edit(*operation, *value).real(influence.value)?;
             }
             Patch::TargetingNumeric(TargetingPatch { component_id: id, operation, value, attribute }) => {
                 if id.is_none() {
                     self.spell_out_targeting();
                 }
-                let own = of_kind!(self, id, Targeting).next().ok_or_else(|| lacking("targeting component", id))?;
+                let targeting =
+                    of_kind!(self, id, Targeting).next().ok_or_else(|| lacking("targeting component", id))?;
                 let count = match attribute {
-                    TargetingAttribute::MinimumTargets => &mut own.minimum_targets,
-                    TargetingAttribute::MaximumTargets => &mut own.maximum_targets,
+                    TargetingAttribute::MinimumTargets => &mut targeting.minimum_targets,
+                    TargetingAttribute::MaximumTargets => &mut targeting.maximum_targets,
                 };
                 *count = Edit(*operation, *value).whole((*count).try_into().unwrap_or(i32::MAX), 0, i32::MAX)? as u32;
             }
@@ -182,51 +188,51 @@ impl Draft<'_> {
                 let tags = &mut self.card.tags;
                 for tag in remove {
                     ensure(tags.contains(tag), format_args!("the card lacks the tag `{tag}`"))?;
-                    tags.retain(|own| own != tag);
+                    tags.retain(|held| held != tag);
                 }
                 for tag in add {
                     ensure(!tags.contains(tag), format_args!("the card already has the tag `{tag}`"))?;
                     tags.push(tag.clone());
                 }
             }
-            Patch::Component(patch) => self.patch_component(patch, graft)?,
+            Patch::Component(patch) => self.patch_component(patch, provenance)?,
             Patch::Bundle(BundlePatch { operation, namespace, bundle_id, effect_bindings }) => {
                 if *operation != PartOperation::Add {
                     ensure(self.namespaces.contains(namespace), format_args!("the card has no bundle `{namespace}`"))?;
                     let prefix = format!("{namespace}.");
-                    self.namespaces.retain(|own| own != namespace);
-                    self.card.components.retain(|own| !own.id().is_some_and(|id| id.starts_with(&prefix)));
+                    self.namespaces.retain(|taken| taken != namespace);
+                    self.card.components.retain(|component| !component.id().is_some_and(|id| id.starts_with(&prefix)));
                 }
                 if let Some(id) = bundle_id {
-                    let is_untold = graft.is_untold && *operation == PartOperation::Add;
-                    self.add_bundle(id, namespace, effect_bindings, is_untold)?;
+                    let is_undescribed = provenance.is_undescribed && *operation == PartOperation::Add;
+                    self.add_bundle(id, namespace, effect_bindings, is_undescribed)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Gives a card that takes one enemy by default the component that says so.
+    /// Writes out the card's default targeting as a component, so that a patch has something to change.
     fn spell_out_targeting(&mut self) {
         if of_kind!(self, &None, Targeting).next().is_some() {
             return;
         }
         let roots = self.card.components.iter().filter_map(CardComponent::effect);
-        if let Targeting::Chosen(choice) = self.compiler.wants(roots).targeting() {
+        if let Targeting::Chosen(choice) = self.compiler.target_needs(roots).targeting() {
             let written = serde_json::json!({ "type": "targeting", "side": format!("{:?}", choice.side), "allowSelf": choice.allows_self });
             self.card.components.extend(serde_json::from_value::<CardComponent>(written).ok());
         }
     }
 
-    fn patch_cost(&mut self, CostPatch { component_id, operation, value, resource_id }: &CostPatch) -> Drafted {
+    fn patch_cost(&mut self, CostPatch { component_id, operation, value, resource_id }: &CostPatch) -> DraftResult {
         let usual = self.compiler.mode.cost_resource.map(|id| &*self.compiler.names.resources[id]);
-        // A card that states no cost has one of nothing.
+        // A card that states no cost counts as costing zero.
         if component_id.is_none() && of_kind!(self, &None, Cost).next().is_none() {
             self.card
                 .components
                 .push(super::draft::short_cost(resource_id.clone(), NumberOrFormula::Number(Magnitude::ZERO)));
         }
-        let lists = of_kind!(self, component_id, Cost).filter_map(|own| own.costs.as_mut());
+        let lists = of_kind!(self, component_id, Cost).filter_map(|component| component.costs.as_mut());
         let costs = lists
             .flat_map(|(CostsDefinition::List(costs) | CostsDefinition::Options(CostOptions { costs, .. }))| costs);
         let wanted = resource_id.as_deref().or(usual);
@@ -234,14 +240,14 @@ impl Draft<'_> {
         let (Some(cost), None) = (matching.next(), matching.next()) else {
             return Err(format!("the card must have exactly one cost in `{}` there", wanted.unwrap_or_default()));
         };
-        ensure(!cost.formula.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(X_COST)), "the cost is X")?;
+        ensure(!cost.formula.as_ref().is_some_and(|text| text.eq_ignore_ascii_case(X_COST)), "the cost is X")?;
         Edit(*operation, *value).within(cost.amount, Magnitude::ZERO, Magnitude::MAX).map(|amount| cost.amount = amount)
     }
 
-    fn patch_disposition(&mut self, patch: &DispositionPatch) -> Drafted {
+    fn patch_disposition(&mut self, patch: &DispositionPatch) -> DraftResult {
         let (id, flow) = (&patch.component_id, patch.card_zone_resolution_flow_id.clone());
-        if let Some(own) = of_kind!(self, id, Disposition).next() {
-            own.card_zone_resolution_flow_id = flow;
+        if let Some(disposition) = of_kind!(self, id, Disposition).next() {
+            disposition.card_zone_resolution_flow_id = flow;
             return Ok(());
         }
         ensure(id.is_none(), lacking("disposition", id))?;
@@ -254,11 +260,13 @@ impl Draft<'_> {
         Ok(())
     }
 
-    fn patch_component(&mut self, patch: &ComponentPatch, graft: Graft) -> Drafted {
+    fn patch_component(&mut self, patch: &ComponentPatch, provenance: Provenance) -> DraftResult {
         let id = patch.component_id.as_deref().or(patch.component.as_ref().and_then(CardComponent::id));
         let components = &mut self.card.components;
-        let old =
-            components.iter().position(|own| id.is_some() && own.id() == id).map(|index| components.remove(index));
+        let old = components
+            .iter()
+            .position(|component| id.is_some() && component.id() == id)
+            .map(|index| components.remove(index));
         match (patch.operation, &old) {
             (PartOperation::Add, Some(_)) => return Err(format!("the card already has `{}`", id.unwrap_or_default())),
             (PartOperation::Remove | PartOperation::Replace, None) => {
@@ -267,7 +275,10 @@ impl Draft<'_> {
             _ => {}
         }
         if let Some(mut new) = patch.component.clone() {
-            new.graft(&Graft { is_untold: graft.is_untold && old.is_none(), ..graft });
+            new.set_provenance(&Provenance {
+                is_undescribed: provenance.is_undescribed && old.is_none(),
+                ..provenance
+            });
             *new.id_mut() = new.id().or(id).map(str::to_owned);
             // A replacement that states no order of its own keeps the place.
             old.filter(|_| new.rank().0 == 0).into_iter().for_each(|old| new.set_order(old.rank().0));

@@ -6,7 +6,7 @@ use super::draft::MAX_NAMESPACE_CHARS;
 use crate::compile::card::Parts;
 use crate::compile::compiler::{Compiler, is_identifier, label, name, shared};
 use crate::compile::effect::{Lineage, Parent};
-use crate::compile::formula::sight::Sees;
+use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 use crate::compile::sources::Sources;
 use crate::definitions::*;
@@ -15,10 +15,10 @@ use crate::table::Table;
 
 const MAX_RULES: usize = 32;
 const MAX_MEMBERS: usize = 64;
-impl Compiler {
+impl Compiler<'_> {
     /// Compiles a component apart from any card, which also declares every name that it uses.
     fn check_component(&mut self, at: &Place, component: &CardComponent, parameters: &[String]) {
-        let mut scope = self.action_scope(Default::default(), "card", Sees::PAID | Sees::CARD);
+        let mut scope = self.action_scope(Default::default(), "card", Visible::PAID | Visible::CARD);
         scope.fragment = Some(parameters.to_vec());
         if let Some(effect) = component.effect() {
             let parent = Some(Parent { changes_resource: true, ..Parent::default() });
@@ -29,10 +29,14 @@ impl Compiler {
 
     pub(crate) fn check_bundle(&mut self, at: &Place, bundle: &BundleDefinition) -> Option<()> {
         let (members, parameters) = (&bundle.components, &bundle.effect_component_parameters);
-        self.require(members.first(), &at.field("components"), "a bundle needs a component");
-        self.ensure(members.len() <= MAX_MEMBERS, &at.field("components"), "a bundle has at most 64 components");
-        self.ensure_distinct(at, ("components", "componentId"), members.iter().map(CardComponent::id));
-        self.ensure_unrepeated(at, "effectComponentParameters", parameters);
+        self.diagnostics.require(members.first(), &at.field("components"), "a bundle needs a component");
+        self.diagnostics.ensure(
+            members.len() <= MAX_MEMBERS,
+            &at.field("components"),
+            "a bundle has at most 64 components",
+        );
+        self.diagnostics.ensure_distinct(at, ("components", "componentId"), members.iter().map(CardComponent::id));
+        self.diagnostics.ensure_unrepeated(at, "effectComponentParameters", parameters);
         for (index, member) in members.iter().enumerate() {
             self.check_component(&at.item("components", index), member, parameters);
         }
@@ -41,14 +45,14 @@ impl Compiler {
 
     fn check_namespace(&mut self, at: &Place, namespace: &str) -> Option<()> {
         let is_valid = is_identifier(namespace) && namespace.len() <= MAX_NAMESPACE_CHARS;
-        self.ensure(
+        self.diagnostics.ensure(
             is_valid,
             at,
             format_args!("the namespace `{namespace}` is not 1 to 47 letters, digits and underscores"),
         )
     }
 
-    /// Returns whether the bundle holds only effects.
+    /// Checks a bundle's id, namespace and bindings where it is used. Returns whether the bundle holds only effects.
     pub(crate) fn check_bundle_use(
         &mut self,
         at: &Place,
@@ -56,12 +60,16 @@ impl Compiler {
         bindings: &BTreeMap<String, String>,
     ) -> Option<bool> {
         let is_named = namespace.map_or(Some(()), |namespace| self.check_namespace(at, namespace));
-        let bundles = self.bundles.clone();
-        let bundle = self.find_definition(&at.field("bundleId"), "bundle", &bundles, id)?.value.as_ref()?;
+
+        let bundle = self
+            .diagnostics
+            .find_definition(&at.field("bundleId"), "bundle", &self.catalog.bundles, id)?
+            .value
+            .as_ref()?;
         let parameters = &bundle.effect_component_parameters;
-        let agree = bindings.len() == parameters.len() && parameters.iter().all(|own| bindings.contains_key(own));
+        let agree = bindings.len() == parameters.len() && parameters.iter().all(|name| bindings.contains_key(name));
         let message = format_args!("`effectBindings` must bind exactly the parameters of `{id}`: {parameters:?}");
-        self.ensure(agree, &at.field("effectBindings"), message).and(is_named)?;
+        self.diagnostics.ensure(agree, &at.field("effectBindings"), message).and(is_named)?;
         Some(bundle.components.iter().all(|member| member.effect().is_some()))
     }
 
@@ -77,35 +85,43 @@ impl Compiler {
 
     fn check_patch(&mut self, at: &Place, patch: &Patch) -> Option<()> {
         match patch {
-            Patch::CostAmount(own) => {
-                self.resource_or(at, ("resourceId", &own.resource_id), self.mode.cost_resource)?;
+            Patch::CostAmount(patch) => {
+                self.resource_or(at, ("resourceId", &patch.resource_id), self.mode.cost_resource)?;
             }
-            Patch::Disposition(own) => {
+            Patch::Disposition(patch) => {
                 let at = &at.field("cardZoneResolutionFlowId");
-                self.invocable_flow(at, &own.card_zone_resolution_flow_id, Invocation::CardResolution)?;
+                self.invocable_flow(at, &patch.card_zone_resolution_flow_id, Invocation::CardResolution)?;
             }
-            Patch::EffectContinuation(ContinuationPatch { continuation: Some(own), .. }) => {
+            Patch::EffectContinuation(ContinuationPatch { continuation: Some(overflow), .. }) => {
                 let at = &at.field("continuation");
-                self.optional(at, "overflowPipelineId", own.overflow_pipeline_id.as_deref(), |compiler, at, id| {
-                    compiler.find(at, "pipeline", |names| &names.pipelines, id)
-                })?;
+                self.optional(
+                    at,
+                    "overflowPipelineId",
+                    overflow.overflow_pipeline_id.as_deref(),
+                    |compiler, at, id| compiler.find(at, "pipeline", |names| &names.pipelines, id),
+                )?;
             }
             Patch::Tags(TagsPatch { add, remove }) => {
                 self.card_tags(at, "add", add);
                 self.card_tags(at, "remove", remove);
             }
             Patch::Component(ComponentPatch { operation, component_id, component }) => {
-                component.iter().for_each(|own| self.check_component(&at.field("component"), own, &[]));
+                component.iter().for_each(|component| self.check_component(&at.field("component"), component, &[]));
                 let pairs = (*operation == PartOperation::Remove) == component.is_none();
-                self.ensure(pairs, at, "Add and Replace need a `component`, and Remove takes none")?;
-                let is_named = component_id.is_some() || component.as_ref().is_some_and(|own| own.id().is_some());
-                self.ensure(is_named || *operation == PartOperation::Add, at, "the patch needs a `componentId`")?;
+                self.diagnostics.ensure(pairs, at, "Add and Replace need a `component`, and Remove takes none")?;
+                let is_named =
+                    component_id.is_some() || component.as_ref().is_some_and(|component| component.id().is_some());
+                self.diagnostics.ensure(
+                    is_named || *operation == PartOperation::Add,
+                    at,
+                    "the patch needs a `componentId`",
+                )?;
             }
             Patch::Bundle(BundlePatch { operation, namespace, bundle_id, effect_bindings }) => {
                 let pairs = (*operation == PartOperation::Remove) == bundle_id.is_none();
-                self.ensure(pairs, at, "Add and Replace need a `bundleId`, and Remove takes none")?;
+                self.diagnostics.ensure(pairs, at, "Add and Replace need a `bundleId`, and Remove takes none")?;
                 let is_unbound = bundle_id.is_none() && !effect_bindings.is_empty();
-                self.refuse_unused(at, "Remove", &[("effectBindings", is_unbound)]);
+                self.diagnostics.refuse_unused(at, "Remove", &[("effectBindings", is_unbound)]);
                 self.check_bundle_use(at, (bundle_id.as_ref()?, Some(namespace)), effect_bindings)?;
             }
             _ => {}
@@ -118,14 +134,22 @@ impl Compiler {
         self.check_requirements(&at.field("requirements"), &upgrade.requirements);
         self.each(at, "patches", &upgrade.patches, Self::check_patch);
         let rules = &upgrade.composition_rules;
-        self.ensure(rules.len() <= MAX_RULES, &at.field("compositionRules"), "an upgrade has at most 32 rules");
-        self.ensure_distinct(at, ("compositionRules", "ruleId"), rules.iter().map(|rule| Some(&rule.rule_id)));
+        self.diagnostics.ensure(
+            rules.len() <= MAX_RULES,
+            &at.field("compositionRules"),
+            "an upgrade has at most 32 rules",
+        );
+        self.diagnostics.ensure_distinct(
+            at,
+            ("compositionRules", "ruleId"),
+            rules.iter().map(|rule| Some(&rule.rule_id)),
+        );
         self.each(at, "compositionRules", rules, |compiler, at, rule| {
             compiler.check_requirements(&at.field("when"), &rule.when);
             compiler.tag_ids(&at.field("selector"), "requiredEffectTags", &rule.selector.required_effect_tags);
             let namespace = rule.namespace.as_ref();
             let only_effects = compiler.check_bundle_use(at, (&rule.bundle_id, namespace), &rule.effect_bindings)?;
-            compiler.ensure(only_effects, &at.field("bundleId"), "a rule's bundle holds only effects")
+            compiler.diagnostics.ensure(only_effects, &at.field("bundleId"), "a rule's bundle holds only effects")
         });
         Some(Upgrade {
             label: label(SourceKind::Upgrade, at.id(), &upgrade.display_name),
@@ -137,9 +161,10 @@ impl Compiler {
         })
     }
 
-    /// An upgrade that names its cards and asks nothing more of them must fit them as they are defined.
+    /// Applies each upgrade to the cards that it lists, and reports those that cannot take it. One with required tags
+    /// or capabilities is skipped, since another upgrade may supply them.
     pub(crate) fn try_upgrades(&mut self, sources: &Sources, upgrades: &Table<UpgradeId, Option<Upgrade>>) {
-        if self.problems.iter().any(crate::Problem::is_error) {
+        if self.diagnostics.has_error_since(0) {
             return;
         }
         for ((id, upgrade), definition) in upgrades.iter().zip(sources.upgrades.iter()) {
@@ -149,7 +174,11 @@ impl Compiler {
                 let card = &sources.cards[crate::table::Id::index(*card)];
                 if let Err(reason) = self.altered_card(card, &[Alteration::Upgrade(id)]) {
                     let at = &Place::of(kind::UPGRADES, definition);
-                    self.report(at, "invalid_definition", format_args!("card `{}` cannot take it: {reason}", card.id));
+                    self.diagnostics.report(
+                        at,
+                        "invalid_definition",
+                        format_args!("card `{}` cannot take it: {reason}", card.id),
+                    );
                 }
             }
         }
@@ -158,23 +187,29 @@ impl Compiler {
     pub(crate) fn compartments(&mut self, sources: &Sources) -> Table<CompartmentId, Compartment> {
         let mut compartments = Vec::new();
         for profile in &sources.compartment_profiles {
-            let (at, Some(own)) = (&Place::of(kind::COMPARTMENT_PROFILES, profile), &profile.value) else { continue };
-            let ids = own.compartments.iter().map(|own| Some(&own.compartment_id));
-            self.ensure_distinct(at, ("compartments", "compartmentId"), ids);
-            for (index, own) in own.compartments.iter().enumerate() {
+            let (at, Some(written)) = (&Place::of(kind::COMPARTMENT_PROFILES, profile), &profile.value) else {
+                continue;
+            };
+            let ids = written.compartments.iter().map(|compartment| Some(&compartment.compartment_id));
+            self.diagnostics.ensure_distinct(at, ("compartments", "compartmentId"), ids);
+            for (index, compartment) in written.compartments.iter().enumerate() {
                 let at = &at.item("compartments", index);
-                self.card_tags(at, "grantedTags", &own.granted_tags);
-                self.tag_filter(at, &own.required_tags, &own.excluded_tags);
-                self.ensure_distinct(at, ("grants", "grantId"), own.grants.iter().map(|own| Some(&own.grant_id)));
-                self.each(at, "grants", &own.grants, |compiler, at, grant| {
+                self.card_tags(at, "grantedTags", &compartment.granted_tags);
+                self.tag_filter(at, &compartment.required_tags, &compartment.excluded_tags);
+                self.diagnostics.ensure_distinct(
+                    at,
+                    ("grants", "grantId"),
+                    compartment.grants.iter().map(|grant| Some(&grant.grant_id)),
+                );
+                self.each(at, "grants", &compartment.grants, |compiler, at, grant| {
                     compiler.check_bundle_use(at, (&grant.bundle_id, None), &grant.effect_bindings)
                 });
-                self.compartments.push(own.clone());
+
                 compartments.push(Compartment {
                     profile: profile.id.as_str().into(),
-                    id: own.compartment_id.as_str().into(),
-                    name: own.display_name.as_deref().unwrap_or(&own.compartment_id).into(),
-                    capacity: own.capacity as usize,
+                    id: compartment.compartment_id.as_str().into(),
+                    name: compartment.display_name.as_deref().unwrap_or(&compartment.compartment_id).into(),
+                    capacity: compartment.capacity as usize,
                 });
             }
         }

@@ -5,9 +5,9 @@ use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 
-impl Compiler {
+impl Compiler<'_> {
     pub(super) fn apply_status(&mut self, at: &Place, fields: &ApplyStatusEffect) -> Option<Mutation> {
-        self.ensure_duration(&at.field("statusDuration"), fields.status_duration);
+        self.diagnostics.ensure_duration(&at.field("statusDuration"), fields.status_duration);
         let attachment = self.needed_attachment(at, EffectType::ApplyStatus, Store::Status, &fields.status_id)?;
         Some(Mutation::Attach { attachment, holder: HolderRule::Target })
     }
@@ -18,7 +18,7 @@ impl Compiler {
     }
 
     pub(super) fn apply_modifier(&mut self, at: &Place, fields: &ApplyModifierEffect) -> Option<Mutation> {
-        self.ensure_duration(&at.field("modifierDuration"), fields.modifier_duration);
+        self.diagnostics.ensure_duration(&at.field("modifierDuration"), fields.modifier_duration);
         let holder = self.holder(&at.field("modifierOwner"), fields.modifier_owner.as_ref());
         let attachment = self.needed_attachment(at, EffectType::ApplyModifier, Store::Modifier, &fields.modifier_id)?;
         Some(Mutation::Attach { attachment, holder: holder? })
@@ -70,11 +70,14 @@ impl Compiler {
             ("executionScope", effect.execution_scope == ExecutionScope::OncePerParentProc),
             ("executionGroupId", effect.execution_group_id.is_some()),
         ];
-        self.refuse_unused(at, "CONDENSE_STACKS, which runs once in an action", &unused);
-        let id =
-            self.require(fields.condensation_recipe_id.as_ref(), at, "CONDENSE_STACKS needs a `condensationRecipeId`")?;
+        self.diagnostics.refuse_unused(at, "CONDENSE_STACKS, which runs once in an action", &unused);
+        let id = self.diagnostics.require(
+            fields.condensation_recipe_id.as_ref(),
+            at,
+            "CONDENSE_STACKS needs a `condensationRecipeId`",
+        )?;
         let definition = self.find_recipe(&at.field("condensationRecipeId"), id)?;
-        let recipe = self.recipe(&Place::of(kind::RECIPES, &definition), definition.value.as_ref()?)?;
+        let recipe = self.recipe(&Place::of(kind::RECIPES, definition), definition.value.as_ref()?)?;
         Some(Mutation::Condense(Box::new(recipe)))
     }
 
@@ -87,13 +90,9 @@ impl Compiler {
         id: &Option<String>,
     ) -> Option<AttachmentId> {
         let field = ["statusId", "modifierId", "relicId"][store as usize];
-        let id = self.require(id.as_ref(), at, format_args!("{} needs a `{field}`", effect_type.as_str()))?;
+        let id =
+            self.diagnostics.require(id.as_ref(), at, format_args!("{} needs a `{field}`", effect_type.as_str()))?;
         self.attachment_id(&at.field(field), store, id)
-    }
-
-    pub(crate) fn ensure_duration(&mut self, at: &Place, duration: Option<i32>) -> Option<()> {
-        let is_valid = duration.is_none_or(|duration| duration > 0 || duration == PERMANENT);
-        self.ensure(is_valid, at, "a duration is above zero, or -1 for permanent")
     }
 
     pub(crate) fn holder(&mut self, at: &Place, owner: Option<&ModifierOwner>) -> Option<HolderRule> {
@@ -105,7 +104,7 @@ impl Compiler {
             (OwnerKind::Side, None) => HolderRule::TargetSide,
             (OwnerKind::Side, Some(id)) => HolderRule::Side(self.find(in_id, "side", |names| &names.sides, id)?),
             (OwnerKind::Run | OwnerKind::Global, _) => {
-                self.refuse_unused(at, format_args!("the kind {kind:?}"), &[("id", id.is_some())]);
+                self.diagnostics.refuse_unused(at, format_args!("the kind {kind:?}"), &[("id", id.is_some())]);
                 if *kind == OwnerKind::Run { HolderRule::Run } else { HolderRule::Global }
             }
         })
@@ -127,6 +126,6 @@ impl Compiler {
 
     fn attachment_tags(&self, store: Store, id: &str) -> Option<&[String]> {
         let id = self.names.attachments[store as usize].id(id)?;
-        Some(&self.outlines[self.names.attachment_id(store, id)].tags)
+        Some(&self.catalog.outlines[self.names.attachment_id(store, id)].tags)
     }
 }

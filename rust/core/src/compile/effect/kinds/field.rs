@@ -2,34 +2,34 @@
 
 use crate::compile::MAX_ACTORS;
 use crate::compile::compiler::Compiler;
-use crate::compile::formula::sight::Sight;
+use crate::compile::formula::environment::Environment;
 use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 
-impl Compiler {
+impl Compiler<'_> {
     pub(super) fn named_action(&mut self, at: &Place, fields: &ActionEffect) -> Option<Option<ActionId>> {
         self.optional(at, "actionId", fields.action_id.as_deref(), Self::action_id)
     }
 
-    pub(super) fn summon(&mut self, at: &Place, fields: &SummonEffect, sight: Sight) -> Option<FieldChange> {
+    pub(super) fn summon(&mut self, at: &Place, fields: &SummonEffect, env: Environment) -> Option<FieldChange> {
         let position = self.optional(at, "position", fields.position.as_ref(), |compiler, at, position| {
-            compiler.number_or_formula(at, position, sight)
+            compiler.number_or_formula(at, position, env)
         })?;
-        let summon = self.require(fields.summon.as_ref(), at, "SUMMON needs a `summon`")?;
+        let summon = self.diagnostics.require(fields.summon.as_ref(), at, "SUMMON needs a `summon`")?;
         let SummonDefinition { ref entity_id, controller, acts_this_round } = **summon;
         let entity = self.entity_id(&at.field("summon").field("entityId"), entity_id)?;
         let names = (1..=MAX_ACTORS).map(|number| self.names.actors.intern(&format!("{entity_id}_{number}")));
         Some(FieldChange::Summon(Summon { entity, names: names.collect(), controller, acts_this_round, position }))
     }
 
-    pub(super) fn move_actor(&mut self, at: &Place, fields: &MoveActorEffect, sight: Sight) -> Option<FieldChange> {
-        let position = self.require(fields.position.as_ref(), at, "MOVE_ACTOR needs a `position`")?;
-        self.number_or_formula(&at.field("position"), position, sight).map(FieldChange::Move)
+    pub(super) fn move_actor(&mut self, at: &Place, fields: &MoveActorEffect, env: Environment) -> Option<FieldChange> {
+        let position = self.diagnostics.require(fields.position.as_ref(), at, "MOVE_ACTOR needs a `position`")?;
+        self.number_or_formula(&at.field("position"), position, env).map(FieldChange::Move)
     }
 
     pub(super) fn end_encounter(&mut self, at: &Place, fields: &EndEncounterEffect) -> Option<FieldChange> {
-        let ending = self.require(fields.ending.as_ref(), at, "END_ENCOUNTER needs an `ending`")?;
+        let ending = self.diagnostics.require(fields.ending.as_ref(), at, "END_ENCOUNTER needs an `ending`")?;
         Some(FieldChange::End(self.ending(ending.outcome, &ending.ending_id)))
     }
 

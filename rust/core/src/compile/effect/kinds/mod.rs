@@ -10,7 +10,7 @@ mod question;
 use smallvec::{SmallVec, smallvec};
 
 use crate::compile::compiler::Compiler;
-use crate::compile::formula::sight::Sight;
+use crate::compile::formula::environment::Environment;
 use crate::compile::place::Place;
 use crate::definitions::EffectKind::*;
 use crate::definitions::*;
@@ -62,9 +62,9 @@ pub(crate) struct LiteralsMut<'a> {
     pub payload_bindings: &'a mut [PayloadBinding],
 }
 
-impl Compiler {
+impl Compiler<'_> {
     /// Compiles the fields of the effect's type to what it does in play.
-    pub(crate) fn mutation(&mut self, at: &Place, effect: &EffectDefinition, sight: Sight) -> Option<Mutation> {
+    pub(crate) fn mutation(&mut self, at: &Place, effect: &EffectDefinition, env: Environment) -> Option<Mutation> {
         let (effect_type, on_field) = (effect.effect_type(), |change| Mutation::Field(Box::new(change)));
         match &effect.kind {
             Damage(fields) | Heal(fields) | ModifyResource(fields) => self.change_resource(at, effect_type, fields),
@@ -77,20 +77,20 @@ impl Compiler {
             GainRelic(fields) => self.gain_relic(at, fields),
             RemoveRelic(fields) => self.remove_relic(at, fields),
             CondenseStacks(fields) => self.condense_stacks(at, effect, fields),
-            CardZoneFlow(fields) => self.card_zone_flow(at, fields, sight),
-            UpgradeCard(fields) => self.upgrade_card(at, fields, sight),
-            ModifyCard(fields) => self.modify_card(at, fields, sight),
-            PlayCard(fields) => self.play_card(at, fields, sight),
-            Offer(fields) => self.offer(at, effect, fields, sight),
-            Choose(fields) => self.choose(at, effect, fields, sight),
+            CardZoneFlow(fields) => self.card_zone_flow(at, fields, env),
+            UpgradeCard(fields) => self.upgrade_card(at, fields, env),
+            ModifyCard(fields) => self.modify_card(at, fields, env),
+            PlayCard(fields) => self.play_card(at, fields, env),
+            Offer(fields) => self.offer(at, effect, fields, env),
+            Choose(fields) => self.choose(at, effect, fields, env),
             Cue(_) => Some(Mutation::Cue),
             EndTurn(_) => Some(on_field(FieldChange::EndTurn)),
             GrantTurn(_) => Some(on_field(FieldChange::GrantTurn)),
             RemoveActor(_) => Some(on_field(FieldChange::Remove)),
             ActNow(fields) => self.named_action(at, fields).map(FieldChange::ActNow).map(on_field),
             SetIntent(fields) => self.named_action(at, fields).map(FieldChange::SetIntent).map(on_field),
-            EffectKind::Summon(fields) => self.summon(at, fields, sight).map(on_field),
-            MoveActor(fields) => self.move_actor(at, fields, sight).map(on_field),
+            EffectKind::Summon(fields) => self.summon(at, fields, env).map(on_field),
+            MoveActor(fields) => self.move_actor(at, fields, env).map(on_field),
             EndEncounter(fields) => self.end_encounter(at, fields).map(on_field),
         }
     }

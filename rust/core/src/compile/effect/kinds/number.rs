@@ -6,7 +6,7 @@ use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
 
-impl Compiler {
+impl Compiler<'_> {
     pub(crate) fn change_resource(
         &mut self,
         at: &Place,
@@ -30,9 +30,12 @@ impl Compiler {
         effect: &EffectDefinition,
         fields: &ModifyAttributeEffect,
     ) -> Option<Mutation> {
-        self.require(effect.parameters.first(), at, "MODIFY_ATTRIBUTE needs an `Amount` parameter");
-        let written =
-            self.require(fields.attribute_mutation.as_ref(), at, "MODIFY_ATTRIBUTE needs an `attributeMutation`")?;
+        self.diagnostics.require(effect.parameters.first(), at, "MODIFY_ATTRIBUTE needs an `Amount` parameter");
+        let written = self.diagnostics.require(
+            fields.attribute_mutation.as_ref(),
+            at,
+            "MODIFY_ATTRIBUTE needs an `attributeMutation`",
+        )?;
         let name = stat_name(&written.component_id, &written.value_id);
         let stat = match self.mode.is_provisional {
             true => self.names.stats.intern(&name),
@@ -54,7 +57,7 @@ impl Compiler {
         let is_gain = match fields.operation.unwrap_or_default() {
             ResourceOperation::Add => !self.adds_a_loss(effect),
             ResourceOperation::Subtract => false,
-            ResourceOperation::Set => self.builds_on_own(effect, &self.names.resources[resource]),
+            ResourceOperation::Set => self.reads_owners_pool(effect, &self.names.resources[resource]),
         };
         let gain = Implied::Change(resource, fields.resource_field.unwrap_or_default(), Some(ResourceOperation::Add));
         let is_helpful = |implied: Implied| self.has_any_tag(&implied.names(self), &self.mode.helpful_tags);

@@ -2,7 +2,7 @@
 
 use crate::Magnitude;
 use crate::compile::compiler::{Compiler, name};
-use crate::compile::formula::sight::{Sees, Sight};
+use crate::compile::formula::environment::{Environment, Visible};
 use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
@@ -13,23 +13,25 @@ impl EffectDefinition {
     }
 }
 
-impl Compiler {
+impl Compiler<'_> {
     pub(super) fn offer(
         &mut self,
         at: &Place,
         effect: &EffectDefinition,
         fields: &OfferEffect,
-        sight: Sight,
+        env: Environment,
     ) -> Option<Mutation> {
-        let offer = self.require(fields.offer.as_ref(), at, "OFFER needs an `offer`")?;
+        let offer = self.diagnostics.require(fields.offer.as_ref(), at, "OFFER needs an `offer`")?;
         let is_sized_twice = offer.size.is_some() && (fields.card_count.is_some() || !effect.parameters.is_empty());
         let at = &at.field("offer");
-        self.ensure(!is_sized_twice, &at.field("size"), "give `size` or a card count, not both");
-        let size = self.optional(at, "size", offer.size.as_ref(), |compiler, at, size| {
-            compiler.number_or_formula(at, size, sight)
-        });
-        let price =
-            self.optional_formula(at, ("price", &offer.price), Sight { sees: sight.sees | Sees::PRICE, ..sight });
+        self.diagnostics.ensure(!is_sized_twice, &at.field("size"), "give `size` or a card count, not both");
+        let size = self
+            .optional(at, "size", offer.size.as_ref(), |compiler, at, size| compiler.number_or_formula(at, size, env));
+        let price = self.optional_formula(
+            at,
+            ("price", &offer.price),
+            Environment { visible: env.visible | Visible::PRICE, ..env },
+        );
         let (name, pool) =
             (self.names.offers.intern(&offer.offer_id), self.pool_id(&at.field("poolId"), &offer.pool_id)?);
         Some(Mutation::Offer(Box::new(OfferRule { name, pool, size: size?, picks: offer.picks, price: price? })))
@@ -40,9 +42,9 @@ impl Compiler {
         in_effect: &Place,
         effect: &EffectDefinition,
         fields: &ChooseEffect,
-        sight: Sight,
+        env: Environment,
     ) -> Option<Mutation> {
-        let choice = self.require(fields.choice.as_ref(), in_effect, "CHOOSE needs a `choice`")?;
+        let choice = self.diagnostics.require(fields.choice.as_ref(), in_effect, "CHOOSE needs a `choice`")?;
         let (kind, at) = (choice.kind, &in_effect.field("choice"));
         let unused = [
             ("options", !choice.options.is_empty() && kind != ChoiceType::Option),
@@ -51,9 +53,9 @@ impl Compiler {
             ("maximum", choice.maximum.is_some() && kind != ChoiceType::Number),
             ("poolId", choice.pool_id.is_some() && kind != ChoiceType::Card),
         ];
-        self.refuse_unused(at, format_args!("the kind {kind:?}"), &unused);
+        self.diagnostics.refuse_unused(at, format_args!("the kind {kind:?}"), &unused);
         let for_players = [("optional", choice.optional), ("prompt", choice.prompt.is_some())];
-        self.refuse_unused(
+        self.diagnostics.refuse_unused(
             at,
             "a random choice",
             &for_players.map(|(field, is_given)| (field, is_given && choice.random)),
@@ -63,18 +65,18 @@ impl Compiler {
             ("cardCount", fields.card_count.is_some()),
             ("parameters", !effect.parameters.is_empty()),
         ];
-        self.refuse_unused(
+        self.diagnostics.refuse_unused(
             in_effect,
             format_args!("the kind {kind:?}"),
             &for_cards.map(|(field, is_given)| (field, is_given && kind != ChoiceType::Card)),
         );
         let subject = match kind {
             ChoiceType::Option => {
-                self.require(choice.options.first(), at, "the choice needs `options`")?;
+                self.diagnostics.require(choice.options.first(), at, "the choice needs `options`")?;
                 ChoiceSubject::Option(self.each(at, "options", &choice.options, |compiler, at, option| {
                     Some((
                         option.label.as_str().into(),
-                        compiler.optional_formula(at, ("condition", &option.condition), sight)?,
+                        compiler.optional_formula(at, ("condition", &option.condition), env)?,
                     ))
                 })?)
             }
@@ -91,17 +93,17 @@ impl Compiler {
                 let minimum = self.number_or_formula(
                     &at.field("minimum"),
                     choice.minimum.as_ref().unwrap_or(&NumberOrFormula::Number(Magnitude::ZERO)),
-                    sight,
+                    env,
                 );
-                let maximum = self.require(choice.maximum.as_ref(), at, "the choice needs a `maximum`")?;
+                let maximum = self.diagnostics.require(choice.maximum.as_ref(), at, "the choice needs a `maximum`")?;
                 ChoiceSubject::Number {
-                    maximum: self.number_or_formula(&at.field("maximum"), maximum, sight)?,
+                    maximum: self.number_or_formula(&at.field("maximum"), maximum, env)?,
                     minimum: minimum?,
                 }
             }
             ChoiceType::Card => {
                 let flow = self.effect_flow(in_effect, &fields.card_zone_flow_id);
-                let pool = self.require(choice.pool_id.as_ref(), at, "the choice needs a `poolId`")?;
+                let pool = self.diagnostics.require(choice.pool_id.as_ref(), at, "the choice needs a `poolId`")?;
                 ChoiceSubject::Card { pool: self.pool_id(&at.field("poolId"), pool)?, flow: flow? }
             }
         };

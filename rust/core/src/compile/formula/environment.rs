@@ -7,9 +7,9 @@ use crate::table::Names;
 
 /// The groups of variables that a place can see, beyond the general ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Sees(u32);
+pub(crate) struct Visible(u32);
 
-impl Sees {
+impl Visible {
     pub(crate) const GENERAL: Self = Self(0);
     pub(crate) const TARGET: Self = Self(1);
     pub(crate) const INDICES: Self = Self(1 << 1);
@@ -27,11 +27,11 @@ impl Sees {
     pub(crate) const ACTOR_IDS: Self = Self(1 << 12);
     pub(crate) const PRICE: Self = Self(1 << 13);
     pub(crate) const CANDIDATE: Self = Self(1 << 14);
-    /// Takes something away: queries do not nest, so that none is slow or endless.
+    /// Inside a query, where further queries are forbidden so that none is slow or endless.
     pub(crate) const IN_QUERY: Self = Self(1 << 15);
-    /// Likewise: a cost cannot read costs.
+    /// Inside a cost, where reading a card's cost is forbidden.
     pub(crate) const IN_COST: Self = Self(1 << 16);
-    /// The effect goes to its owner by default, and `target` stays whom it was aimed at.
+    /// The effect goes to its owner by default, but `target` in its formulas still means the chosen target.
     pub(crate) const SELECTED: Self = Self(1 << 17);
     /// A named formula on its own: what it may see is checked wherever it is used.
     pub(crate) const DEFERRED: Self = Self(!(Self::ACTOR_IDS.0 | Self::IN_QUERY.0 | Self::IN_COST.0));
@@ -45,7 +45,7 @@ impl Sees {
     }
 }
 
-impl BitOr for Sees {
+impl BitOr for Visible {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -53,26 +53,27 @@ impl BitOr for Sees {
     }
 }
 
+/// All that decides which names a formula can use.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Sight<'a> {
-    pub sees: Sees,
+pub(crate) struct Environment<'a> {
+    pub visible: Visible,
     pub rolls: &'a [RollRule],
     pub captures: &'a [CaptureName],
-    /// None where they are not known yet.
+    /// The outputs of earlier effects. `None` while a component is checked apart from any card, when any name passes.
     pub outputs: Option<&'a Names<OutputId>>,
-    /// That of the bundle which the effect came from, whose own outputs it means first.
+    /// The namespace of the bundle that the effect came from. Output names are looked up there first.
     pub namespace: Option<&'a str>,
 }
 
-impl Sight<'_> {
+impl Environment<'_> {
     pub(crate) fn output(&self, id: &str) -> Option<OutputId> {
         let Some(outputs) = self.outputs else { return Some(OutputId::default()) };
         self.namespace.and_then(|namespace| outputs.id(&format!("{namespace}__{id}"))).or_else(|| outputs.id(id))
     }
 }
 
-impl From<Sees> for Sight<'_> {
-    fn from(sees: Sees) -> Self {
-        Self { sees, ..Self::default() }
+impl From<Visible> for Environment<'_> {
+    fn from(visible: Visible) -> Self {
+        Self { visible, ..Self::default() }
     }
 }

@@ -1,4 +1,5 @@
-//! What can be told of an effect's formulas before its target is known: their sign, and whom they read.
+//! What an effect's formulas reveal before they are compiled: their sign, and whom they read. The default target
+//! depends on that, and compiling a formula depends on the default target, so this parse has to come first.
 
 use std::collections::BTreeMap;
 
@@ -33,7 +34,7 @@ impl Signs {
         Self { positive: self.negative, negative: self.positive }
     }
 
-    fn of(expression: &Sketch) -> Self {
+    fn of(expression: &Unresolved) -> Self {
         match expression {
             Expression::Number(value) => Self::of_number(*value),
             // Of the engine's variables, only the differences are commonly below zero.
@@ -61,16 +62,16 @@ impl Signs {
     }
 }
 
-/// A formula whose variables are only their paths. That of a lookup is its first argument.
-type Sketch = Expression<String>;
+/// A formula whose variables are left as their written paths. A lookup stands as the path of its first argument.
+type Unresolved = Expression<String>;
 
-struct Sketcher<'a> {
+struct PathResolver<'a> {
     named_formulas: &'a BTreeMap<String, Option<String>>,
     named_uses: usize,
     nesting: usize,
 }
 
-impl Resolve for Sketcher<'_> {
+impl Resolve for PathResolver<'_> {
     type Variable = String;
     const LOOKUPS: &'static [&'static str] = &super::LOOKUPS;
     const COLLECTIONS: &'static [&'static str] = formula::COLLECTIONS;
@@ -79,7 +80,7 @@ impl Resolve for Sketcher<'_> {
         &mut self.nesting
     }
 
-    fn name(&mut self, path: &[&str]) -> Result<Sketch, SyntaxError> {
+    fn name(&mut self, path: &[&str]) -> Result<Unresolved, SyntaxError> {
         let (path, named_formulas) = (path.join("."), self.named_formulas);
         match named_formulas.get(&path) {
             Some(Some(text)) if self.named_uses < MAX_NAMED_USES => {
@@ -90,7 +91,7 @@ impl Resolve for Sketcher<'_> {
         }
     }
 
-    fn lookup(&mut self, _: &str, arguments: &[Reference]) -> Result<Sketch, SyntaxError> {
+    fn lookup(&mut self, _: &str, arguments: &[Reference]) -> Result<Unresolved, SyntaxError> {
         Ok(Expression::Variable(arguments.first().map(|path| path.join(".").to_ascii_lowercase()).unwrap_or_default()))
     }
 }
@@ -102,10 +103,14 @@ impl EffectDefinition {
     }
 }
 
-impl Compiler {
-    /// A formula that does not parse is reported where it is compiled.
-    fn sketch(&self, text: &str) -> Option<Sketch> {
-        formula::parse(text, &mut Sketcher { named_formulas: &self.named_formulas, named_uses: 0, nesting: 0 }).ok()
+impl Compiler<'_> {
+    /// Parses a formula without resolving its names. A syntax error is reported later, when it is compiled.
+    fn parse_unresolved(&self, text: &str) -> Option<Unresolved> {
+        formula::parse(
+            text,
+            &mut PathResolver { named_formulas: &self.catalog.named_formulas, named_uses: 0, nesting: 0 },
+        )
+        .ok()
     }
 
     /// Whether it adds an amount that is never above zero.
@@ -115,16 +120,17 @@ impl Compiler {
             return false;
         }
         let flats = effect.parameters.iter().map(|parameter| parameter.flat_value).chain([fields.flat_value]);
-        let formulas = effect.amount_formulas().filter_map(|text| self.sketch(text)).map(|sketch| Signs::of(&sketch));
+        let formulas =
+            effect.amount_formulas().filter_map(|text| self.parse_unresolved(text)).map(|formula| Signs::of(&formula));
         let signs = flats.flatten().map(Signs::of_number).chain(formulas).reduce(Signs::or);
         signs.is_some_and(|signs| signs.negative && !signs.positive)
     }
 
     /// Whether its amount is worked out from its owner's own pool of that resource, as in "double your block".
-    pub(crate) fn builds_on_own(&self, effect: &EffectDefinition, resource: &str) -> bool {
+    pub(crate) fn reads_owners_pool(&self, effect: &EffectDefinition, resource: &str) -> bool {
         let pool = format!("owner.resources.{}.current", resource.to_ascii_lowercase());
-        let mut sketches = effect.amount_formulas().filter_map(|text| self.sketch(text));
-        sketches.any(|sketch| sketch.reads(|path| *path == pool))
+        let mut formulas = effect.amount_formulas().filter_map(|text| self.parse_unresolved(text));
+        formulas.any(|formula| formula.reads(|path| *path == pool))
     }
 
     pub(crate) fn reads_target(&self, effect: &EffectDefinition) -> bool {
@@ -132,9 +138,9 @@ impl Compiler {
             [effect.condition.as_deref(), effect.kind.literals().count_formula, effect.repeat_formula.as_deref()]
                 .into_iter()
                 .flatten();
-        let mut sketches = effect.amount_formulas().chain(others).filter_map(|text| self.sketch(text));
-        sketches.any(|sketch| {
-            sketch.reads(|path| {
+        let mut formulas = effect.amount_formulas().chain(others).filter_map(|text| self.parse_unresolved(text));
+        formulas.any(|formula| {
+            formula.reads(|path| {
                 matches!(path.split('.').collect::<Vec<_>>()[..], ["target", ..] | ["results", _, "target", ..])
             })
         })
