@@ -118,7 +118,7 @@ impl Content {
 
     /// As [`describe_card`](Self::describe_card), with these upgrades in this order.
     pub fn describe_upgraded_card(&self, id: &str, upgrades: &[&str]) -> Result<CardView, Error> {
-        let rules = self.any_rules()?;
+        let rules = &renewed(self.any_rules()?);
         let upgrades = upgrades.iter().map(|id| rules.names.upgrades.require("upgrade", id).map(Alteration::Upgrade));
         let (card, upgrades) = (rules.names.cards.require("card", id)?, upgrades.collect::<Result<Vec<_>, _>>()?);
         let variant =
@@ -147,7 +147,7 @@ impl Content {
 
     /// A draft over the run's starting cards, with the policy's starting selection: for editing a deck before play.
     pub fn deck(&self, run: &str) -> Result<crate::deck::DeckDraft, Error> {
-        let (rules, run) = self.run(run)?;
+        let (ref rules, run) = self.run(run)?;
         crate::deck::DeckDraft::of_run(rules, run)
     }
 
@@ -184,12 +184,17 @@ impl Content {
     }
 
     /// The run, and the rules under its mode. A deck may know a run by an earlier id.
-    pub(crate) fn run(&self, id: &str) -> Result<(&Arc<Rules>, RunId), Error> {
+    pub(crate) fn run(&self, id: &str) -> Result<(Arc<Rules>, RunId), Error> {
         let any = self.any_rules()?;
         let run = any.names.runs.require("run", self.current_id(kind::RUNS, id))?;
-        let own = self.0.rules.iter().find(|(mode, _)| *mode == any.runs[run].mode);
-        Ok((own.map_or(any, |(_, rules)| rules), run))
+        let of_mode = self.0.rules.iter().find(|(mode, _)| *mode == any.runs[run].mode);
+        Ok((renewed(of_mode.map_or(any, |(_, rules)| rules)), run))
     }
+}
+
+/// The content keeps its first generation of card variants, so whatever may add to them starts from this.
+fn renewed(rules: &Arc<Rules>) -> Arc<Rules> {
+    rules.renewed().unwrap_or_else(|| rules.clone())
 }
 
 impl std::fmt::Debug for Content {

@@ -107,13 +107,19 @@ impl<N: Into<Name>, I: Id> FromIterator<N> for Names<I> {
     }
 }
 
-/// One value for each id of a kind.
-#[derive(Clone, Debug)]
-pub(crate) struct Table<I, T>(Vec<T>, PhantomData<I>);
+/// One value for each id of a kind. Copies share the values until one changes them.
+#[derive(Debug)]
+pub(crate) struct Table<I, T>(Arc<[T]>, PhantomData<I>);
+
+impl<I, T> Clone for Table<I, T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+}
 
 impl<I, T> Default for Table<I, T> {
     fn default() -> Self {
-        Self(Vec::new(), PhantomData)
+        Self(Arc::default(), PhantomData)
     }
 }
 
@@ -131,15 +137,21 @@ impl<I: Id, T> Table<I, T> {
         self.0.get(id.index())
     }
 
-    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.0.iter_mut()
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T>
+    where
+        T: Clone,
+    {
+        Arc::make_mut(&mut self.0).iter_mut()
     }
 }
 
-impl<I, T> Table<I, Option<T>> {
+impl<I, T: Clone> Table<I, Option<T>> {
     /// The table, if every entry compiled.
-    pub(crate) fn complete(self) -> Option<Table<I, T>> {
-        self.0.into_iter().collect()
+    pub(crate) fn complete(mut self) -> Option<Table<I, T>> {
+        let entries = Arc::make_mut(&mut self.0);
+        let take = |entry: &mut Option<T>| entry.take().expect("none is missing");
+        // An iterator of known length fills the table directly, where collecting into an `Option` would copy it again.
+        entries.iter().all(Option::is_some).then(|| entries.iter_mut().map(take).collect())
     }
 }
 

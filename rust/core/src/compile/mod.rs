@@ -216,7 +216,7 @@ impl Compiler<'_> {
             mode,
             zones,
             tag_rules,
-            variants: Variants::new(Box::new(frozen)),
+            variants: Variants::new(Box::new(frozen), cards.len()),
             upgrades: upgrades.complete()?,
             compartments,
             pipeline_fingerprints: self

@@ -43,7 +43,7 @@ pub(crate) struct CardRule {
     /// What its upgrades put after its name.
     pub name_suffix: Option<Name>,
     /// How it differs from its definition.
-    pub alterations: Box<[super::Alteration]>,
+    pub alterations: std::sync::Arc<[super::Alteration]>,
 }
 
 #[derive(Clone, Debug)]

@@ -39,7 +39,7 @@ impl Pool {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Resource {
     pub label: Label,
     pub short_name: Option<Name>,
@@ -86,7 +86,7 @@ impl Resource {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct RegenerationRule {
     pub timing: RegenerationTiming,
     pub reset_to: Option<Bound>,
@@ -94,7 +94,7 @@ pub(crate) struct RegenerationRule {
     pub excluded_tags: TagMask,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Entity {
     pub name: Name,
     pub tags: Vec<TagId>,
@@ -110,7 +110,7 @@ pub(crate) struct Entity {
     pub metadata: Metadata,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Ai {
     pub strategy: Strategy,
     /// The opening moves, then the others.
@@ -118,7 +118,7 @@ pub(crate) struct Ai {
     pub opening_length: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct AiMove {
     pub action: ActionId,
     pub condition: Option<Formula>,
@@ -128,7 +128,7 @@ pub(crate) struct AiMove {
     pub aim: Aim,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct EncounterRule {
     pub name: Name,
     pub participants: Vec<Participant>,
@@ -147,7 +147,7 @@ pub(crate) struct Participant {
     pub controller: Controller,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct RunRule {
     pub name: Name,
     pub mode: Name,

@@ -66,7 +66,7 @@ impl Boundary {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct AttachmentRule {
     pub store: Store,
     pub label: Label,
@@ -179,7 +179,7 @@ pub(crate) struct Constraint {
     pub reason: Option<Name>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct CostChange {
     pub filter: TagFilter,
     pub condition: Option<Formula>,

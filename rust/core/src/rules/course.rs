@@ -3,7 +3,7 @@
 use super::{ActionId, EncounterId, Metadata};
 use crate::table::Name;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct CourseStop {
     pub name: Option<Name>,
     /// At least one.
@@ -12,7 +12,7 @@ pub(crate) struct CourseStop {
 }
 
 /// One way through a stop.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Way {
     pub name: Option<Name>,
     /// Each takes one `advance`. There is at least one, and only the first can be a fight.
@@ -21,7 +21,7 @@ pub(crate) struct Way {
     pub metadata: Metadata,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Leg {
     /// One of these, at random.
     Fight(Vec<EncounterId>),

@@ -15,6 +15,7 @@ mod stored_stacks;
 mod symbols;
 mod variable;
 mod variant;
+mod variant_cache;
 mod zone;
 
 pub(crate) use action::*;
@@ -35,6 +36,7 @@ pub use symbols::Store;
 pub(crate) use symbols::*;
 pub(crate) use variable::*;
 pub(crate) use variant::*;
+pub(crate) use variant_cache::*;
 pub(crate) use zone::*;
 
 use crate::definitions::{DefeatWhen, OnRuleError, SimultaneousDefeat};
@@ -43,8 +45,8 @@ use crate::table::Table;
 /// Free-form data, shared with the events and views that carry it.
 pub(crate) type Metadata = Option<std::sync::Arc<serde_json::Value>>;
 
-/// All content, as it plays under one mode.
-#[derive(Debug)]
+/// All content, as it plays under one mode. A clone shares the tables: see [`Self::renewed`].
+#[derive(Clone, Debug)]
 pub(crate) struct Rules {
     pub revision: [u8; 32],
     pub names: Symbols,

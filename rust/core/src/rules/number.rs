@@ -73,7 +73,7 @@ impl PipelineRule {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Influence {
     pub id: Name,
     /// Sorts before the id. Only bindings and card components have one.
@@ -89,7 +89,7 @@ pub(crate) struct Influence {
     pub value: InfluenceValue,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum InfluenceValue {
     Literal { value: Magnitude, per_stack: bool },
     Formula(Formula),

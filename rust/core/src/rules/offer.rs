@@ -34,13 +34,13 @@ impl Rules {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct RewardPool {
     pub entries: Vec<PoolEntry>,
     pub fallback: Option<PoolId>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct PoolEntry {
     pub reward: Reward,
     pub weight: f64,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 /// By kind, the next id of each old one.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct RedirectTable(pub BTreeMap<String, BTreeMap<String, String>>);
 
 impl RedirectTable {

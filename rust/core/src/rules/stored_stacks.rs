@@ -11,7 +11,7 @@ use crate::table::Name;
 /// The lots of one payload of one instance.
 pub(crate) const MAX_LOTS: usize = 256;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct PayloadRule {
     pub name: PayloadName,
     pub evaluation: Evaluation,

@@ -1,7 +1,6 @@
-//! Transformed cards. Each is compiled when an instance first needs it, and kept outside the state.
+//! Card variants: what upgrades and other changes make of a card. Each is compiled when an instance first needs it.
 
-use std::collections::HashMap;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -14,8 +13,8 @@ use crate::definitions::{CostOperation, UpgradeCategory};
 use crate::table::{Id, Name, typed_ids};
 
 typed_ids! {
-    /// A card as it plays: a definition, or a transformation of one. The numbers of the latter depend on the order in
-    /// which they were first needed, so they are never hashed, saved or sorted by.
+    /// A card as it plays: a definition, or a transformation of one. The numbers of the latter hold only within one
+    /// generation of [`Variants`](super::Variants), so they are never hashed, saved or sorted by.
     VariantId,
 }
 
@@ -37,7 +36,7 @@ pub(crate) enum Alteration {
     Cost(ResourceId, CostOperation, u64),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Upgrade {
     pub label: Label,
     pub description: Option<Name>,
@@ -62,33 +61,14 @@ pub(crate) struct Compartment {
     pub capacity: usize,
 }
 
-/// The part of the compiler that play still needs.
+/// The part of the compiler that play still needs. It is a trait because the compiler depends on this module.
 pub(crate) trait RuntimeCompiler: Send + Sync {
-    /// None of the alterations is of a cost.
+    /// Compiles a variant, or says why the card cannot be altered so. None of the alterations is of a cost.
     fn card(&self, base: CardRuleId, alterations: &[Alteration]) -> Result<CardRule, String>;
+    /// Recompiles the base of a dynamic payload from the key by which a save names it.
     fn bound_base(&self, key: &str) -> Option<Arc<BoundBase>>;
     /// A formula that is rooted at actor ids, as a scenario's expectations are.
     fn query(&self, text: &str, origin: &crate::json::Origin) -> Result<super::Formula, Vec<crate::Problem>>;
-}
-
-type Known = HashMap<Box<[Alteration]>, Result<VariantId, Name>>;
-
-pub(crate) struct Variants {
-    pub compiler: Box<dyn RuntimeCompiler>,
-    compiled: boxcar::Vec<CardRule>,
-    known: RwLock<HashMap<CardRuleId, Known>>,
-}
-
-impl Variants {
-    pub(crate) fn new(compiler: Box<dyn RuntimeCompiler>) -> Self {
-        Self { compiler, compiled: boxcar::Vec::new(), known: RwLock::default() }
-    }
-}
-
-impl std::fmt::Debug for Variants {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{} variants", self.compiled.count())
-    }
 }
 
 impl Rules {
@@ -99,36 +79,39 @@ impl Rules {
 
     #[inline(never)]
     fn transformed(&self, id: VariantId) -> &CardRule {
-        &self.variants.compiled[id.index() - self.cards.len()]
+        self.variants.get(id.index() - self.cards.len())
     }
 
     /// The card with these alterations, or why it cannot have them.
     pub(crate) fn alter(&self, base: CardRuleId, alterations: &[Alteration]) -> Result<VariantId, Name> {
         let Some((last, earlier)) = alterations.split_last() else { return Ok(base.into()) };
-        let Variants { compiler, compiled, known } = &self.variants;
-        let found = known
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(&base)
-            .and_then(|variants| variants.get(alterations).cloned());
-        found.unwrap_or_else(|| {
+        let index = self.variants.find_or_add(base, alterations, || {
             let card = match *last {
-                Alteration::Cost(resource, operation, bits) => self.alter(base, earlier).map(|plain| {
-                    self.variant(plain).repriced(resource, operation, Magnitude::new(f64::from_bits(bits)))
-                }),
-                _ => compiler.card(base, alterations).map_err(Name::from),
+                Alteration::Cost(resource, operation, bits) => {
+                    let unpriced = self.variant(self.alter(base, earlier)?);
+                    unpriced.repriced(resource, operation, Magnitude::new(f64::from_bits(bits)))
+                }
+                Alteration::Upgrade(_) | Alteration::Lend(_) | Alteration::Tag(..) => {
+                    self.variants.compiler().card(base, alterations)?.sharing_with(&self.cards[base])
+                }
             };
-            let keep = |card| {
-                let index = compiled.push(CardRule { alterations: alterations.into(), ..card });
-                VariantId::from_index(self.cards.len() + index)
-            };
-            let mut known = known.write().unwrap_or_else(PoisonError::into_inner);
-            known.entry(base).or_default().entry(alterations.into()).or_insert_with(|| card.map(keep)).clone()
-        })
+            Ok(card)
+        })?;
+        Ok(VariantId::from_index(self.cards.len() + index))
     }
 }
 
 impl CardRule {
+    /// Drops a variant's copies of what it has in common with its definition.
+    fn sharing_with(mut self, base: &Self) -> Self {
+        let (action, original) = (&mut self.action, &base.action);
+        (action.label, action.metadata) = (original.label.clone(), original.metadata.clone());
+        if action.description == original.description {
+            action.description.clone_from(&original.description);
+        }
+        self
+    }
+
     fn repriced(&self, resource: ResourceId, operation: CostOperation, value: Magnitude) -> Self {
         let mut card = self.clone();
         let costs = &mut card.action.cost_options[0].costs;

@@ -7,7 +7,7 @@ use crate::table::{Name, Table};
 /// The steps that one flow may run, those of the flows that it calls included.
 pub(crate) const MAX_FLOW_STEPS: u32 = 1000;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ZoneSystem {
     pub owner_binding: FlowOwnerBinding,
     pub skips_first_activation: bool,
@@ -58,7 +58,7 @@ pub(crate) enum AfterFight {
     Other,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Flow {
     pub label: Label,
     pub description: Option<Name>,
@@ -70,7 +70,7 @@ pub(crate) struct Flow {
     pub steps: Vec<FlowStep>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Eligible {
     Any,
     Player,
@@ -78,7 +78,7 @@ pub(crate) enum Eligible {
     Named(Vec<ActorName>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct FlowStep {
     pub id: Name,
     pub place: Name,
@@ -105,7 +105,7 @@ pub(crate) struct PileRule {
     pub owner: PileOwner,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum FlowOperation {
     Move {
         take: Take,
@@ -149,7 +149,7 @@ pub(crate) enum CardLifetime {
 }
 
 /// Which cards a step takes, and what it does when there are too few.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Take {
     /// None takes explicit cards from wherever they are.
     pub from: Option<PileRule>,
@@ -159,7 +159,7 @@ pub(crate) struct Take {
     pub shortage: Shortage,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Pick {
     Top,
     Bottom,
@@ -168,7 +168,7 @@ pub(crate) enum Pick {
     Choice { minimum: Option<u32>, from_top: Option<Whole>, prompt: Option<Name> },
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct CardFilter {
     pub definitions: Vec<CardRuleId>,
     pub tags: TagFilter,
@@ -179,14 +179,14 @@ pub(crate) struct CardFilter {
     pub is_selective: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Count {
     Every,
     Exactly(Whole),
     FillTo(Whole),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Whole {
     Fixed(u32),
     Computed(Formula),

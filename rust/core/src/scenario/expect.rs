@@ -96,7 +96,7 @@ impl Check<'_> {
 
     fn formula(&mut self, text: &str, expected: Expected, tolerance: Option<Magnitude>) {
         let (engine, path) = (self.session.engine(), ["expect", text]);
-        let formula = match engine.rules().variants.compiler.query(text, &self.at(&path)) {
+        let formula = match engine.rules().variants.compiler().query(text, &self.at(&path)) {
             Ok(formula) => formula,
             Err(problems) => return self.problems.extend(problems),
         };

@@ -216,6 +216,7 @@ impl Journal {
     pub(super) fn go_to_checkpoint(&self, engine: &mut Engine) -> Result<usize, Error> {
         let Some((position, state)) = self.checkpoints.last() else { return Ok(0) };
         engine.reset(state);
+        engine.relink();
         if let Some(options) = self.start.as_ref().filter(|_| *position == 0) {
             engine.submit::<Silent>(&Order::Start(options.resolve(engine.rules())?))?;
         }
@@ -229,6 +230,7 @@ impl Journal {
         })?;
         let entries = unpacked(self.between(first..self.entries.len()), data);
         for (index, JournalEntry { command, hash, .. }) in (first..).zip(entries) {
+            engine.renew();
             let played = command.resolve(engine).and_then(|order| Ok(engine.submit_in_place(&order)?));
             let actual = played.is_ok().then(|| engine.hash().to_string());
             if actual.as_ref() != Some(&hash) {

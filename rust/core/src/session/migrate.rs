@@ -62,7 +62,7 @@ impl Session {
         let mut stored = StoredState::of(old, &state);
         let mut carrier = Carrier::to(content.any_rules().map_err(refused)?);
         carrier.carry(kind::RUNS, &mut stored.run, |rules, id| rules.names.runs.id(id).is_some());
-        let (rules, run) = content.run(&stored.run).map_err(refused)?;
+        let (ref rules, run) = content.run(&stored.run).map_err(refused)?;
         carrier.rules = rules;
         stored.carry(&mut carrier, (old, state.head.run), run);
         let journey = carry_journey(&state.progress.journey, (old, state.head.run), run, &mut carrier);

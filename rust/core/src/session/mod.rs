@@ -49,7 +49,7 @@ impl Session {
 
     /// As [`start`](Self::start), with a loadout, modifiers or exclusions.
     pub fn start_with(content: &Content, run: &str, seed: u64, options: &StartOptions) -> Result<Self, Error> {
-        let (rules, run) = content.run(run)?;
+        let (ref rules, run) = content.run(run)?;
         let engine = Engine::start(rules.clone(), run, seed, &options.resolve(rules)?)?;
         let start = engine.is_starting().then(|| options.clone());
         let mut session = Self::around(content, engine);
@@ -86,6 +86,7 @@ impl Session {
     }
 
     fn run<O: Observer>(&mut self, command: &Command) -> Result<Log, Error> {
+        self.engine.renew();
         let order = command.resolve(&self.engine)?;
         let key = if let Command::SetData { key, .. } = command { Some(key) } else { None };
         let earlier = key.and_then(|key| self.engine.committed().progress.data.get(key).cloned());
@@ -116,7 +117,7 @@ impl Session {
     /// What the command would do, as far as the player can know. It changes nothing.
     pub fn preview(&self, command: &Command) -> Preview {
         match command.resolve(&self.engine).and_then(|order| Ok(self.engine.check(&order).map(|()| order)?)) {
-            Ok(order) => Preview { deck: self.deck_change(&order), ..preview(&self.engine, &order) },
+            Ok(order) => Preview { deck: self.deck_change(&order), ..preview(&self.engine.renewed(), &order) },
             Err(error) => Preview::refused(error),
         }
     }

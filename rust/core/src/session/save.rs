@@ -50,7 +50,7 @@ impl Payload {
             Some(loaded) => loaded.clone(),
             None => Content::compile(Content::loader().add_canonical(&self.content).finish()),
         };
-        let (rules, run) = content.run(&self.state.run).map_err(damaged)?;
+        let (ref rules, run) = content.run(&self.state.run).map_err(damaged)?;
         let restore = |stored: &StoredState| {
             let mut state = stored.restore(rules).map_err(damaged)?;
             if self.format_version == 1 {

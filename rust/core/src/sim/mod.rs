@@ -97,7 +97,7 @@ impl Simulation {
     /// Fails if an id is unknown, or the run cannot start as the settings say.
     pub fn with(content: &Content, run_id: &str, settings: &Settings) -> Result<Self, Error> {
         check_effort(settings.effort)?;
-        let (rules, run) = content.run(run_id)?;
+        let (ref rules, run) = content.run(run_id)?;
         let encounter =
             settings.encounter.as_ref().map(|id| rules.names.encounters.require("encounter", id)).transpose()?;
         if encounter.is_none() && rules.runs[run].course.is_empty() {

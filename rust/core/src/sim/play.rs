@@ -1,5 +1,6 @@
 //! Playing one fight or one run.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::bot::{Player, health};
@@ -8,7 +9,7 @@ use super::tally::{FaultyFight, Played, Tally};
 use super::{Bot, Simulation};
 use crate::execute::{Engine, Order, Picker, RunOrder};
 use crate::random::Streams;
-use crate::state::ActorId;
+use crate::state::{ActorId, State};
 use crate::{Error, Outcome};
 
 /// A fight, or a stop of a course, that is still going after this many commands is given up.
@@ -74,10 +75,17 @@ impl<'s> Table<'s> {
     fn begin(&mut self, seed: u64) -> bool {
         let Simulation { engine: started, unstarted, setup, settings, .. } = self.simulation;
         let Self { engine, legal, player, fault, .. } = self;
+        if let Some(rules) = engine.rules().renewed() {
+            *engine = Engine::resume(rules, State::default());
+            *player = Player::new(settings.bot, settings.effort, engine);
+        }
         player.begin(seed);
         // A start that draws and asks nothing is the same for every seed.
         if started.pending().is_none() && started.committed().head.streams == Streams::new(settings.seed) {
             engine.reset_with_seed(started.committed(), seed);
+            if !Arc::ptr_eq(engine.rules(), started.rules()) {
+                engine.relink();
+            }
             *fault = started.rule_faults().next().cloned();
             return true;
         } else if let Err(error) = engine.restart(unstarted, seed, setup) {

@@ -6,6 +6,7 @@ mod course;
 mod entry;
 mod lots;
 mod piles;
+mod relink;
 mod run;
 mod secrets;
 mod tags;
@@ -154,7 +155,7 @@ pub(crate) struct Channel {
     pub actor: ActorId,
     pub action: ActionRef,
     /// How the card differed from its definition as it was played.
-    pub alterations: Box<[Alteration]>,
+    pub alterations: std::sync::Arc<[Alteration]>,
     pub turns_left: u32,
     pub targets: Actors,
     pub paid: Price,

@@ -52,6 +52,7 @@ mod target_sets;
 mod trace;
 mod twin;
 mod upgrades;
+mod variant_cache;
 mod views;
 mod zones;
 mod zones_generated;

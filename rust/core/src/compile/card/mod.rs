@@ -146,7 +146,7 @@ impl Compiler<'_> {
             triggers: parts.triggers,
             allowed_entities: allowed?,
             name_suffix: None,
-            alterations: Box::default(),
+            alterations: Arc::default(),
         })
     }
 

@@ -4,6 +4,7 @@ mod allowed;
 mod dead_end;
 mod force;
 mod in_place;
+mod renew;
 mod start;
 mod way_out;
 

@@ -94,7 +94,7 @@ impl StoredLot {
             })
         };
         let bound = |key: &Name| {
-            rules.variants.compiler.bound_base(key).ok_or_else(|| Error::unknown("payload binding", key, None))
+            rules.variants.compiler().bound_base(key).ok_or_else(|| Error::unknown("payload binding", key, None))
         };
         let value = match &self.value {
             StoredValue::Live(key) => LotValue::Live(key.as_ref().map(bound).transpose()?),

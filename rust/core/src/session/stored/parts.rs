@@ -241,7 +241,7 @@ impl StoredChannel {
         ensure(self.turns_left > 0, "a channelled action has no turn left")?;
         let (action, alterations) = match &self.deed {
             StoredActionRef::Action(id) => {
-                (ActionRef::Action(rules.names.actions.require("action", id)?), Box::default())
+                (ActionRef::Action(rules.names.actions.require("action", id)?), Default::default())
             }
             StoredActionRef::Card(id, changes) => {
                 ensure(changes.len() <= MAX_CARD_EDITS, "a card has too many changes")?;
