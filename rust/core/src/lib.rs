@@ -34,7 +34,11 @@ pub mod deck;
 
 pub mod record;
 
+mod query;
+
 mod execute;
+
+mod engine;
 
 pub mod view;
 
@@ -58,6 +62,8 @@ pub use content::Content;
 pub use error::{Blocker, Error, ErrorCode};
 pub use problem::{Problem, Severity};
 pub use record::{Event, EventKind};
+#[cfg(debug_assertions)]
+pub use rules::without_passes;
 pub use rules::{SourceKind, Store};
 pub use session::{Command, Divergence, JournalEntry, Migration, Placement, Session, StartOptions};
 pub use state::Outcome;

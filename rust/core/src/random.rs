@@ -111,8 +111,7 @@ pub(crate) struct Dice {
     pub source: Source,
     /// How many outcomes that the player could not know this execution has used.
     pub surprises: usize,
-    /// Whether the player has learnt something from this execution that it could not have known.
-    pub has_revealed: bool,
+
     cursors: [Option<Cursor>; PURPOSES],
 }
 
@@ -147,7 +146,7 @@ impl Dice {
     fn scripted(&mut self, options: u32, weight: impl Fn(u32) -> f64) -> Option<u32> {
         let position = self.surprises;
         self.surprises += usize::from(options > 1);
-        self.has_revealed |= options > 1;
+
         let Source::Script(forks) = &mut self.source else { return None };
         if options < 2 {
             return Some(0);
@@ -216,7 +215,7 @@ impl Dice {
                 .rev()
                 .for_each(|last| items.swap(last, self.below(streams, Purpose::Shuffle, last + 1)));
         }
-        (self.surprises, self.has_revealed) = (self.surprises + items.len() - 1, true);
+        self.surprises += items.len() - 1;
         self.draw(streams, Purpose::Shuffle, |cursor| {
             (1..items.len()).rev().for_each(|last| items.swap(last, cursor.below(last as u32 + 1)));
         });

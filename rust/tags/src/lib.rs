@@ -46,8 +46,8 @@ pub use query::{
 };
 pub use registry::{TagDefinition, TagRegistry};
 pub use rules::{
-    TagDisplacement, TagMemories, TagRefusal, TagRefusalReason, TagRuleDefinition, TagRuleId, TagRules, TagTimers,
-    TagTrigger,
+    TagDisplacement, TagMemories, TagReach, TagRefusal, TagRefusalReason, TagRuleDefinition, TagRuleId, TagRules,
+    TagTimers, TagTrigger,
 };
 pub use source::{TagCarrier, TagNumbers, TagSource, TagSubject, TagView};
 pub use sync::{TagDetail, TagReceiver, TagReplica, TagSender, TagStream};

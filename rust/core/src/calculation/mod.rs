@@ -14,7 +14,7 @@ pub(crate) use pipeline::{
     Bucket, BucketInputs, BucketRun, Contribution, Pass, Pipeline, SetConflict, Stage, StageSet,
 };
 pub use pipeline::{Operation, StageScope};
-pub(crate) use quantity::{Contexts, Quantity, Receipt};
+pub(crate) use quantity::{Parties, Quantity, Receipt};
 
 crate::table::typed_ids! {
     PipelineId,

@@ -118,8 +118,6 @@ pub(crate) struct Bucket<F> {
     pub set_conflict: SetConflict,
     /// Only its bounds and rounding apply.
     pub finish: Conversion,
-    /// Without an influence, it leaves the value as it is.
-    pub is_inert: bool,
 }
 
 /// `F` is the type of the formulas in `Formula` buckets.
@@ -138,12 +136,14 @@ pub(crate) struct Pipeline<F> {
 
 /// How one use of a pipeline goes through it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pass {
+pub(crate) struct Pass<'p> {
     pub stages: StageSet,
     /// Whether the buckets' rounding applies.
     pub rounds: bool,
     /// Whether a negative base is a loss. If not, it is a hit or a heal that has shrunk below nothing.
     pub is_signed: bool,
+    /// The buckets that [work alone](Bucket::works_alone). Given those, it skips the buckets that would change nothing.
+    pub busy_buckets: Option<&'p [usize]>,
 }
 
 /// One influence's part in one calculation. `T` says where it came from.
@@ -198,7 +198,7 @@ impl<F> Pipeline<F> {
     pub(crate) fn run<T>(
         &self,
         base: Magnitude,
-        Pass { stages, rounds, is_signed }: Pass,
+        Pass { stages, rounds, is_signed, busy_buckets }: Pass,
         mut contributions: &mut [Contribution<T>],
         evaluate: impl Fn(&F, &BucketInputs) -> Result<Magnitude, Fault>,
         mut record: impl FnMut(BucketRun),
@@ -208,27 +208,30 @@ impl<F> Pipeline<F> {
             (true, false) => value.max(Magnitude::ZERO),
             (true, true) => value.min(Magnitude::ZERO),
         };
-        let mut value = base;
-        for (index, bucket) in self.buckets.iter().enumerate() {
+        let (mut value, mut next) = (base, 0);
+        loop {
+            // Without an influence, any other bucket could only round the value or keep its sign.
+            if let Some(busy) = busy_buckets
+                && keep_sign(value) == value
+                && (!rounds || value.is_whole())
+            {
+                let next_busy = busy.iter().copied().find(|bucket| *bucket >= next).unwrap_or(usize::MAX);
+                next = contributions.first().map_or(next_busy, |first| first.bucket.min(next_busy));
+            }
+            let (index, Some(bucket)) = (next, self.buckets.get(next)) else { return Ok(value) };
+            next += 1;
             if !stages.contains(bucket.stage) {
                 continue;
             }
-            if bucket.is_inert
-                && keep_sign(value) == value
-                && contributions.first().is_none_or(|next| next.bucket != index)
-            {
-                record(BucketRun { bucket: index, input: value, operated: value, bounded: value, output: value });
-                continue;
-            }
             let count = contributions.iter().take_while(|contribution| contribution.bucket == index).count();
-            let own;
-            (own, contributions) = contributions.split_at_mut(count);
+            let offered;
+            (offered, contributions) = contributions.split_at_mut(count);
             let operated = match &bucket.formula {
                 Some(formula) => {
-                    evaluate(formula, &BucketInputs { base, input: value, contributions: summarise(own) })?
+                    evaluate(formula, &BucketInputs { base, input: value, contributions: summarise(offered) })?
                 }
-                None if own.is_empty() => value,
-                None => bucket.operate(value, own)?,
+                None if offered.is_empty() => value,
+                None => bucket.operate(value, offered)?,
             };
             if !operated.is_finite() {
                 fail!(
@@ -248,7 +251,6 @@ impl<F> Pipeline<F> {
             record(BucketRun { bucket: index, input: value, operated, bounded, output });
             value = output;
         }
-        Ok(value)
     }
 
     pub(crate) fn has_floor(&self) -> bool {
@@ -279,6 +281,12 @@ fn summarise<T>(contributions: &[Contribution<T>]) -> Summary {
 }
 
 impl<F> Bucket<F> {
+    /// Whether it can change a whole number that no influence touches.
+    pub(crate) fn works_alone(&self) -> bool {
+        self.formula.is_some() || self.finish.minimum.is_some() || self.finish.maximum.is_some()
+    }
+
+    #[inline(always)]
     fn operate<T>(&self, input: Magnitude, contributions: &mut [Contribution<T>]) -> Result<Magnitude, Fault> {
         let winner = if self.operation == Operation::Set { self.set_winner(contributions)? } else { 0 };
         let mut value = input;

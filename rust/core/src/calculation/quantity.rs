@@ -9,7 +9,7 @@ use crate::error::{Fault, fail};
 
 /// Whom and what a calculation is for. The numbers are opaque here.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Contexts {
+pub(crate) struct Parties {
     pub revision: u64,
     pub actor: Option<u32>,
     pub target: Option<u32>,
@@ -33,7 +33,7 @@ pub(crate) struct Quantity {
     pub receipts: SmallVec<[Receipt; 3]>,
 }
 
-impl Contexts {
+impl Parties {
     fn of(&self, scope: StageScope) -> Option<u32> {
         match scope {
             StageScope::Shared => None,
@@ -52,7 +52,7 @@ impl Quantity {
             fail!(IncompatibleQuantity, "the quantities have different units, or their sum overflows");
         }
         for receipt in self.receipts {
-            if !sum.receipts.iter().any(|own| (own.stage, own.context) == (receipt.stage, receipt.context)) {
+            if !sum.receipts.iter().any(|kept| (kept.stage, kept.context) == (receipt.stage, receipt.context)) {
                 sum.receipts.push(receipt);
             }
         }
@@ -80,7 +80,7 @@ impl Quantity {
 
 impl<F> Pipeline<F> {
     /// Whether `input` may go through the selected stages.
-    pub(crate) fn admit(&self, input: &Quantity, stages: StageSet, contexts: Contexts) -> Result<(), Fault> {
+    pub(crate) fn admit(&self, input: &Quantity, stages: StageSet, parties: Parties) -> Result<(), Fault> {
         let pipeline = &self.name;
         if self.stages.is_empty() {
             fail!(IncompatibleQuantity, "pipeline `{pipeline}` has no stages, so it cannot take a quantity");
@@ -88,7 +88,7 @@ impl<F> Pipeline<F> {
         if input.unit != self.unit {
             fail!(IncompatibleQuantity, "the quantity has another unit than pipeline `{pipeline}`");
         }
-        if input.revision != contexts.revision {
+        if input.revision != parties.revision {
             fail!(IncompatibleQuantity, "the quantity comes from another content revision");
         }
         input.check_receipts()?;
@@ -101,7 +101,7 @@ impl<F> Pipeline<F> {
             if stage.scope != receipt.scope {
                 fail!(IncompatibleQuantity, "stage `{}` has another scope in pipeline `{pipeline}`", stage.name);
             }
-            if stages.contains(position) && receipt.context == contexts.of(stage.scope) {
+            if stages.contains(position) && receipt.context == parties.of(stage.scope) {
                 fail!(IncompatibleQuantity, "stage `{}` has already been applied in this context", stage.name);
             }
         }
@@ -114,7 +114,7 @@ impl<F> Pipeline<F> {
         value: Magnitude,
         input: Option<&Quantity>,
         stages: StageSet,
-        contexts: Contexts,
+        parties: Parties,
     ) -> Quantity {
         let mut receipts = input.map(|input| input.receipts.clone()).unwrap_or_default();
         receipts.extend(self.selected(stages).map(|stage| Receipt {
@@ -122,8 +122,8 @@ impl<F> Pipeline<F> {
             pipeline_fingerprint: self.fingerprint,
             stage: stage.id,
             scope: stage.scope,
-            context: contexts.of(stage.scope),
+            context: parties.of(stage.scope),
         }));
-        Quantity { value, unit: self.unit, revision: contexts.revision, receipts }
+        Quantity { value, unit: self.unit, revision: parties.revision, receipts }
     }
 }

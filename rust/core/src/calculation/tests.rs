@@ -17,7 +17,6 @@ fn pipeline(id: usize) -> Pipeline<()> {
     let parts = [(ORIGIN, StageScope::Actor, Operation::Add), (IMPACT, StageScope::Target, Operation::ConsumeCapacity)];
     let stages = parts.map(|(stage, scope, _)| Stage { id: StageId::from_index(stage), name: "stage".into(), scope });
     let buckets = parts.map(|(stage, _, operation)| Bucket {
-        is_inert: false,
         name: "bucket".into(),
         stage,
         operation,
@@ -36,8 +35,8 @@ fn pipeline(id: usize) -> Pipeline<()> {
     }
 }
 
-fn against(target: u32) -> Contexts {
-    Contexts { revision: 1, actor: Some(0), target: Some(target) }
+fn against(target: u32) -> Parties {
+    Parties { revision: 1, actor: Some(0), target: Some(target) }
 }
 
 fn captured(value: f64) -> Quantity {
@@ -50,7 +49,7 @@ fn feed(pipeline: &Pipeline<()>, input: &Quantity, stage: usize, target: u32, of
     pipeline.admit(input, stages, against(target))?;
     let value = pipeline.run(
         input.value,
-        Pass { stages, rounds: true, is_signed: true },
+        Pass { stages, rounds: true, is_signed: true, busy_buckets: None },
         &mut [Contribution::new(stage, 0, Magnitude::new(offer), ())],
         |_, _| Ok(Magnitude::ZERO),
         drop,

@@ -14,7 +14,7 @@ mod place;
 mod redirects;
 mod references;
 mod sources;
-mod specialise;
+
 mod status;
 mod tags;
 mod zone;
@@ -50,7 +50,7 @@ pub(crate) fn compile(library: &Library) -> (Vec<(Name, Rules)>, Vec<Problem>) {
     let modes = sources.modes_in_use();
     for &mode in &modes {
         let mut compiler = declared.clone();
-        let rules = compiler.rules(&catalog, &sources, library, mode);
+        let rules = compiler.rules(&catalog, &sources, library, mode).map(Rules::lowered);
         compiled.push(mode.map(|mode| Name::from(mode.id.as_str())).zip(rules));
         let is_hopeless = compiler.diagnostics.is_full();
         problems.append(&mut compiler.diagnostics.problems);
@@ -194,13 +194,8 @@ impl Compiler<'_> {
         self.try_upgrades(sources, &upgrades);
         self.diagnostics.check_wanted_rolls(!self.mode.is_provisional);
         let tag_rules = self.tag_rules(&sources.tag_rules)?;
-        let ((mode, mut zones), cards) = (foundation?, cards.complete()?);
-        zones.specialise(&cards, &self.names);
-        let has_endings = encounters
-            .iter()
-            .any(|(_, encounter)| encounter.as_ref().is_some_and(|encounter| !encounter.endings.is_empty()));
-        let (resources, mut attachments) = (resources.complete()?, attachments.complete()?);
-        specialise::rank_influences(&mut attachments);
+        let ((mode, zones), cards) = (foundation?, cards.complete()?);
+        let (resources, attachments) = (resources.complete()?, attachments.complete()?);
         let regenerating =
             [RegenerationTiming::StartTurn, RegenerationTiming::EndTurn, RegenerationTiming::OutOfCombat].map(
                 |timing| {
@@ -230,11 +225,11 @@ impl Compiler<'_> {
             attachments,
             pools: pools.complete()?,
             deck,
-            card_moments: self.card_moments,
+            cards_hear_moves: self.cards_hear_moves,
             cards,
             actions: actions.complete()?,
             entities: entities.complete()?,
-            has_endings,
+            lowering: Default::default(),
             encounters: encounters.complete()?,
             runs: runs.complete()?,
             names: std::mem::take(&mut self.names),

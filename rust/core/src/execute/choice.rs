@@ -1,26 +1,22 @@
-//! Choices, by re-execution: a command that lacks an answer stops, and runs again from the start once it has one.
+//! Choices, by re-execution: a command that lacks an answer pauses, and runs again from the start once it has one.
 
 use std::ops::RangeInclusive;
 
-use serde::Serialize;
-
-use super::{Executor, Observer, Run, Stop};
+use super::halt::ExecResult;
+use super::{Executor, Halt, Observer};
 use crate::Name;
 use crate::error::{Fault, fail};
+use crate::query::Answer;
+use crate::random::Purpose;
 use crate::state::ActorId;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) enum Answer {
-    Pick(u32),
-    Confirm,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum ChoiceKind {
     /// The candidates are card ids. Offering them in the pile's order shows where they lie.
     Cards {
         in_pile_order: bool,
     },
+    #[default]
     Options,
     Targets,
     Number,
@@ -29,13 +25,13 @@ pub(crate) enum ChoiceKind {
 }
 
 /// A question, with the picks made so far.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Choice {
     pub kind: ChoiceKind,
     pub actor: ActorId,
     pub prompt: Option<Name>,
     pub candidates: Vec<u32>,
-    /// What each candidate stands for, unless they are card instances.
+    /// What each candidate stands for, unless they are card instances or numbers.
     pub labels: Vec<Name>,
     pub minimum: usize,
     pub maximum: usize,
@@ -43,30 +39,11 @@ pub(crate) struct Choice {
 }
 
 impl Choice {
-    pub(super) fn new(
-        kind: ChoiceKind,
-        actor: ActorId,
-        prompt: Option<Name>,
-        candidates: Vec<u32>,
-        size: RangeInclusive<usize>,
-    ) -> Self {
-        Self {
-            kind,
-            actor,
-            prompt,
-            candidates,
-            minimum: *size.start(),
-            maximum: *size.end(),
-            labels: Vec::new(),
-            picked: Vec::new(),
-        }
-    }
-
     pub(crate) fn offers_card(&self, card: u32) -> bool {
         matches!(self.kind, ChoiceKind::Cards { .. }) && self.candidates.contains(&card)
     }
 
-    pub(super) fn check_all(mut self, answers: &[Answer]) -> Result<(), Fault> {
+    pub(crate) fn check_all(mut self, answers: &[Answer]) -> Result<(), Fault> {
         for &answer in answers {
             self.check(answer)?;
             self.picked.extend(if let Answer::Pick(pick) = answer { Some(pick) } else { None });
@@ -85,15 +62,13 @@ impl Choice {
     /// The answers that are allowed next.
     pub(crate) fn answers(&self) -> impl Iterator<Item = Answer> {
         let unpicked =
-            self.candidates.iter().filter(|own| self.picked.len() < self.maximum && !self.picked.contains(own));
+            self.candidates.iter().filter(|pick| self.picked.len() < self.maximum && !self.picked.contains(pick));
         unpicked.copied().map(Answer::Pick).chain((self.picked.len() >= self.minimum).then_some(Answer::Confirm))
     }
-}
 
-impl Choice {
     /// Each way to finish answering, the fewest picks first, and each set of picks in one order only.
-    pub(super) fn whole_answers(&self) -> impl Iterator<Item = Vec<Answer>> {
-        let left: Vec<u32> = self.candidates.iter().copied().filter(|own| !self.picked.contains(own)).collect();
+    pub(crate) fn whole_answers(&self) -> impl Iterator<Item = Vec<Answer>> {
+        let left: Vec<u32> = self.candidates.iter().copied().filter(|pick| !self.picked.contains(pick)).collect();
         let (count, most) = (left.len(), left.len().min(self.maximum - self.picked.len()));
         let next = move |positions: &Vec<usize>| {
             let size = positions.len();
@@ -114,34 +89,48 @@ impl Choice {
 }
 
 impl<O: Observer> Executor<'_, O> {
-    /// The picks, in the order made. A single pick needs no confirming, an empty choice is not asked,
-    /// and an AI picks at random. Nothing is asked in a fight that is already decided.
-    pub(super) fn choose(&mut self, mut choice: Choice) -> Run<Vec<u32>> {
-        if self.state[choice.actor].controller == crate::definitions::Controller::Ai {
-            let (dice, streams, left) = (&mut self.work.dice, &mut self.state.head.streams, &mut choice.candidates);
-            return Ok((0..choice.maximum)
-                .map(|_| left.remove(dice.below(streams, crate::random::Purpose::Ai, left.len())))
-                .collect());
+    /// The first of two actors that a seat controls; otherwise the first, which then picks at random.
+    pub(crate) fn chooser(&self, first: ActorId, second: ActorId) -> ActorId {
+        [first, second].into_iter().find(|actor| self.state().seat_of(*actor).is_some()).unwrap_or(first)
+    }
+
+    /// A question with no candidate yet, in the memory of the last one.
+    pub(crate) fn new_choice(&mut self, kind: ChoiceKind, actor: ActorId, prompt: Option<&Name>) -> Choice {
+        let mut choice = Choice { kind, actor, prompt: prompt.cloned(), ..std::mem::take(&mut self.work.choice) };
+        choice.candidates.clear();
+        choice.labels.clear();
+        choice.picked.clear();
+        choice
+    }
+
+    /// Asks for so many picks, and leaves the answered question in the workspace. A single pick needs no confirming,
+    /// an empty choice is not asked, and an AI picks at random. Nothing is asked in a fight that is already decided.
+    pub(crate) fn choose(&mut self, choice: Choice, size: RangeInclusive<usize>) -> ExecResult {
+        let (is_ai, maximum) = (self.state().seat_of(choice.actor).is_none(), *size.end());
+        self.work.choice = Choice { minimum: *size.start(), maximum, ..choice };
+        if is_ai {
+            let Choice { candidates, picked, .. } = &mut self.work.choice;
+            picked
+                .extend((0..maximum).map(|_| candidates.remove(self.writer.roll_below(Purpose::Ai, candidates.len()))));
+            return Ok(());
         }
         if self.is_decided() {
-            return Ok(Vec::new());
+            return Ok(());
         }
-        while choice.maximum > 0 && !(choice.maximum == 1 && choice.picked.len() == 1) {
-            let shows_places = choice.kind == ChoiceKind::Cards { in_pile_order: true };
+        let choice = &mut self.work.choice;
+        while maximum > 0 && !(maximum == 1 && choice.picked.len() == 1) {
             if self.work.known_answers == Some(self.answers_used) {
-                self.reach_present(if shows_places { &choice.candidates } else { &[] });
+                let shows_places = choice.kind == ChoiceKind::Cards { in_pile_order: true };
+                self.writer.reach_present(if shows_places { &choice.candidates } else { &[] });
             }
-            let Some(&answer) = self.work.answers.get(self.answers_used) else {
-                self.work.choice = Some(Box::new(choice));
-                return Err(Stop::Paused);
-            };
+            let Some(&answer) = self.work.answers.get(self.answers_used) else { return Err(Halt::Paused) };
             self.answers_used += 1;
-            choice.check(answer).map_err(Stop::Refused)?;
+            choice.check(answer).map_err(Halt::Refused)?;
             match answer {
                 Answer::Pick(pick) => choice.picked.push(pick),
                 Answer::Confirm => break,
             }
         }
-        Ok(choice.picked)
+        Ok(())
     }
 }

@@ -2,15 +2,16 @@
 
 use serde::Serialize;
 
-use super::secrecy::Insight;
-use super::{Executor, Observer, Order, Run, RunOrder, Workspace};
+use super::halt::ExecResult;
+use super::{Executor, Observer, Workspace};
 use crate::error::Fault;
+use crate::query::{Insight, Order, RunOrder};
 use crate::record::EventKind;
-use crate::rules::Label;
-use crate::state::{ActorId, Price};
+use crate::rules::*;
+use crate::state::ActorId;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub(super) enum Leniency {
+pub(crate) enum Leniency {
     /// The mode decides what becomes of a rule that fails.
     #[default]
     Usual,
@@ -20,9 +21,15 @@ pub(super) enum Leniency {
     Denying(Fault),
 }
 
+impl Leniency {
+    pub(crate) fn is_lenient(&self) -> bool {
+        !matches!(self, Self::Usual)
+    }
+}
+
 impl Order {
     /// Whether it may run an action that the player has asked for.
-    pub(super) fn can_be_denied(&self) -> bool {
+    pub(crate) fn can_be_denied(&self) -> bool {
         match self {
             Self::Play(_) | Self::Use(..) | Self::Advance(_) => true,
             Self::Run(order) => matches!(**order, RunOrder::Claim(..) | RunOrder::Flow { .. }),
@@ -34,25 +41,26 @@ impl Order {
 impl Workspace {
     /// To be called before each execution.
     #[inline]
-    pub(super) fn begin_leniently(&mut self) {
-        self.denial = if let Leniency::Denying(fault) = &self.leniency { Some(fault.clone()) } else { None };
+    pub(crate) fn begin_leniently(&mut self) {
+        let work = &mut self.work;
+        work.denial = if let Leniency::Denying(fault) = &work.leniency { Some(fault.clone()) } else { None };
         // The action that is to be denied must get past its checks, as it did when the player asked for them.
-        self.memory.secrecy.insight = if self.denial.is_some() { Insight::Player } else { Insight::Full };
-    }
-
-    pub(super) fn take_denial(&mut self) -> Option<Fault> {
-        self.memory.secrecy.insight = Insight::Full;
-        self.denial.take()
+        self.writing.knowledge.insight = if work.denial.is_some() { Insight::Player } else { Insight::Full };
     }
 }
 
 impl<O: Observer> Executor<'_, O> {
+    pub(crate) fn take_denial(&mut self) -> Option<Fault> {
+        self.writer.space.knowledge.insight = Insight::Full;
+        self.work.denial.take()
+    }
+
     /// Takes the price of the action that is denied, in place of running it.
     #[cold]
-    pub(super) fn deny(&mut self, actor: ActorId, action: &Label, price: &Price) -> Run {
-        let Some(fault) = self.work.take_denial() else { return Ok(()) };
-        self.emit(|executor| EventKind::ActionDenied {
-            actor: executor.name(actor),
+    pub(crate) fn deny(&mut self, actor: ActorId, action: &Label, price: &Amounts) -> ExecResult {
+        let Some(fault) = self.take_denial() else { return Ok(()) };
+        self.writer.emit(|writer| EventKind::ActionDenied {
+            actor: writer.name(actor),
             action: action.id.clone(),
             error: (*fault).clone(),
         });

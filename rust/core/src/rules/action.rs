@@ -3,6 +3,7 @@
 use cardwright_tags::{TagId, TagMask};
 
 use super::{ActionId, Aim, Amount, CardRuleId, Effect, EntityId, FlowId, Formula, Label, Metadata, ResourceId, Rules};
+use crate::Magnitude;
 use crate::definitions::{Rarity, TargetSide};
 use crate::table::Name;
 
@@ -20,7 +21,8 @@ pub(crate) struct Action {
     pub cost_options: Vec<CostOption>,
     pub conditions: Vec<Condition>,
     pub targeting: Targeting,
-    pub plain_terms: Option<super::PlainTerms>,
+    /// Set by lowering.
+    pub tag_reach: cardwright_tags::TagReach,
     /// It limits who can be chosen, or makes an automatic selection.
     pub query: Option<std::sync::Arc<super::ActorQuery>>,
     pub effects: Vec<Effect>,
@@ -39,6 +41,8 @@ pub(crate) struct CardRule {
     pub decompose_rewards: super::Prices,
     pub disposition: FlowId,
     pub triggers: Vec<CardTrigger>,
+    /// Set by lowering.
+    pub listening: super::CardListening,
     pub allowed_entities: Vec<EntityId>,
     /// What its upgrades put after its name.
     pub name_suffix: Option<Name>,
@@ -53,11 +57,27 @@ pub(crate) struct CardTrigger {
     pub zones: Option<Vec<super::ZoneId>>,
 }
 
+impl CardTrigger {
+    /// Whether it works while its card lies in the zone; with none, whether it answers that card's own events.
+    pub(crate) fn listens_from(&self, system: &super::ZoneSystem, zone: Option<super::ZoneId>) -> bool {
+        match (&self.zones, zone) {
+            (Some(zones), Some(zone)) if zones.is_empty() => system.zones[zone].allows_card_play,
+            (Some(zones), Some(zone)) => zones.contains(&zone),
+            (zones, zone) => zones.is_none() && zone.is_none(),
+        }
+    }
+}
+
+/// So much of each resource.
+pub(crate) type Amounts = [(ResourceId, Magnitude)];
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CostOption {
     pub id: Option<Name>,
     pub costs: Vec<Cost>,
     pub zone_payments: Vec<ZonePayment>,
+    /// Set by lowering: what the costs come to while nothing changes them, if that takes no formula.
+    pub listed_price: Option<Box<Amounts>>,
 }
 
 #[derive(Clone, Debug)]
@@ -79,6 +99,13 @@ pub(crate) struct Cost {
     /// It costs `X`, and the amount means nothing.
     pub is_all: bool,
     pub allows_overdraft: bool,
+}
+
+impl Cost {
+    /// What an amount comes to under its resource's multiplier.
+    pub(crate) fn scaled(amount: Magnitude, multiplier: Magnitude) -> Magnitude {
+        (amount * multiplier).max(Magnitude::ZERO)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -103,6 +130,10 @@ pub(crate) struct TargetChoice {
     pub maximum: u32,
     pub side: TargetSide,
     pub allows_self: bool,
+}
+
+impl TargetChoice {
+    pub(crate) const ONE_ENEMY: Self = Self { minimum: 1, maximum: 1, side: TargetSide::Enemies, allows_self: false };
 }
 
 impl Targeting {

@@ -37,17 +37,6 @@ pub(crate) enum Works {
 }
 
 impl Tick {
-    pub(crate) fn moments(self) -> Moments {
-        match self {
-            Self::Never | Self::Node => Moments::default(),
-            Self::At(boundary) => [Moment::Boundary(boundary)].into_iter().collect(),
-            Self::AfterBothSides => {
-                [Boundary::StartActivation, Boundary::EndActivation].map(Moment::Boundary).into_iter().collect()
-            }
-            Self::Command => [Moment::Command].into_iter().collect(),
-        }
-    }
-
     /// The boundary of this tick, for a bearer with this controller.
     pub(crate) fn boundary(self, controller: Controller) -> Option<Boundary> {
         match (self, controller) {
@@ -93,59 +82,22 @@ pub(crate) struct AttachmentRule {
     pub decay: Option<StackDecay>,
     pub priority: i32,
     pub is_dispellable: bool,
-    pub influences: Vec<Influence>,
+    pub influences: Vec<std::sync::Arc<Influence>>,
     pub payloads: Vec<super::PayloadRule>,
     pub payload_reapply: crate::definitions::PayloadReapply,
     /// By priority descending, then id.
     pub triggers: Vec<Trigger>,
     pub constraints: Vec<Constraint>,
     pub cost_changes: Vec<CostChange>,
-    /// The moments at which it has something to do, apart from counting down a duration.
-    pub moments: Moments,
+    /// Set by lowering: its hooks, apart from those of a running duration.
+    pub listening: super::Listening,
 }
 
+/// When a trigger fires.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Moment {
     Boundary(Boundary),
     Event(On),
-    /// Whenever an action is checked.
-    Check,
-    /// Whenever a cost is worked out.
-    Price,
-    /// The end of each command.
-    Command,
-}
-
-/// A set of moments.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Moments(u64);
-
-impl Moments {
-    #[inline]
-    fn bit(moment: Moment) -> u64 {
-        match moment {
-            Moment::Boundary(boundary) => 1 << boundary as u32,
-            Moment::Event(on) => 1 << (16 + on as u32),
-            Moment::Price => 1 << 13,
-            Moment::Check => 1 << 14,
-            Moment::Command => 1 << 15,
-        }
-    }
-
-    pub(crate) fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    #[inline]
-    pub(crate) fn contains(self, moment: Moment) -> bool {
-        self.0 & Self::bit(moment) != 0
-    }
-}
-
-impl FromIterator<Moment> for Moments {
-    fn from_iter<T: IntoIterator<Item = Moment>>(moments: T) -> Self {
-        Self(moments.into_iter().fold(0, |bits, moment| bits | Self::bit(moment)))
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -133,7 +133,7 @@ pub(crate) struct Effect {
     pub id: Option<Name>,
     pub place: Name,
     pub kind: EffectType,
-    pub plainness: super::Plainness,
+    pub lowered: super::LoweredEffect,
     pub mutation: Mutation,
     pub tags: TagMask,
     pub passes_tag_gate: bool,
@@ -236,14 +236,37 @@ impl Mutation {
     /// Whether a change's numbers tell all that it did.
     #[inline]
     pub(crate) fn is_measured(&self) -> bool {
-        matches!(
-            self,
+        match self {
             Self::Resource { .. }
-                | Self::Stat { .. }
-                | Self::Cue
-                | Self::Attach { .. }
-                | Self::Detach { .. }
-                | Self::Dispel(_)
-        )
+            | Self::Stat { .. }
+            | Self::Cue
+            | Self::Attach { .. }
+            | Self::Detach { .. }
+            | Self::Dispel(_) => true,
+            Self::Offer(_)
+            | Self::Condense(_)
+            | Self::Choose(_)
+            | Self::Cards(_)
+            | Self::Field(_)
+            | Self::Flow { .. } => false,
+        }
+    }
+
+    /// What its impacts are about, for the triggers that name a resource or a status.
+    #[inline]
+    pub(crate) fn topic(&self) -> Option<super::Topic> {
+        match *self {
+            Self::Resource { resource, .. } => Some(super::Topic::Resource(resource)),
+            Self::Attach { attachment, .. } | Self::Detach { attachment, .. } => Some(super::Topic::Status(attachment)),
+            Self::Stat { .. }
+            | Self::Cue
+            | Self::Dispel(_)
+            | Self::Offer(_)
+            | Self::Condense(_)
+            | Self::Choose(_)
+            | Self::Cards(_)
+            | Self::Field(_)
+            | Self::Flow { .. } => None,
+        }
     }
 }

@@ -6,9 +6,10 @@ mod attachment;
 mod course;
 mod deck;
 mod effect;
+mod lower;
 mod number;
 mod offer;
-mod plain;
+
 mod query;
 mod redirects;
 mod stored_stacks;
@@ -25,10 +26,12 @@ use cardwright_tags::TagMask;
 pub(crate) use course::*;
 pub(crate) use deck::*;
 pub(crate) use effect::*;
+#[cfg(debug_assertions)]
+pub use lower::without_passes;
+pub(crate) use lower::*;
 pub use number::SourceKind;
 pub(crate) use number::*;
 pub(crate) use offer::*;
-pub(crate) use plain::*;
 pub(crate) use query::*;
 pub(crate) use redirects::*;
 pub(crate) use stored_stacks::*;
@@ -60,13 +63,12 @@ pub(crate) struct Rules {
     pub variants: Variants,
     pub upgrades: Table<UpgradeId, Upgrade>,
     pub compartments: Table<CompartmentId, Compartment>,
-    /// The moments at which some card has a trigger, or can come to have one.
-    pub card_moments: Moments,
+    /// Whether some card has a trigger on `CardMoved`, or can come to have one.
+    pub cards_hear_moves: bool,
     pub actions: Table<ActionId, Action>,
     pub entities: Table<EntityId, Entity>,
     pub encounters: Table<EncounterId, EncounterRule>,
-    /// Whether any of them has conditions of its own to end on.
-    pub has_endings: bool,
+
     pub runs: Table<RunId, RunRule>,
     pub zones: ZoneSystem,
     pub pipeline_fingerprints: Table<crate::calculation::PipelineId, u64>,
@@ -74,6 +76,7 @@ pub(crate) struct Rules {
     /// The mode's policy.
     pub deck: Option<std::sync::Arc<DeckPolicy>>,
     pub tag_rules: std::sync::Arc<cardwright_tags::TagRules>,
+    pub lowering: std::sync::Arc<Lowering>,
 }
 
 #[derive(Clone, Debug, Default)]

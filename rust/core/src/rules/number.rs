@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{BucketName, CaptureName, ChannelId, Formula, ResourceId, RollName, Slot, StatId, TagFilter};
 use crate::Magnitude;
-use crate::calculation::{Allocation, Conversion, Pass, Pipeline, StageSet};
+use crate::calculation::{Allocation, Conversion, Pipeline, StageSet};
 use crate::definitions::{DistributionScope, InfluenceScope, Missing, Parameter, ResourceField, RollScope, Settlement};
 use crate::table::Name;
 
@@ -78,8 +78,7 @@ pub(crate) struct Influence {
     pub id: Name,
     /// Sorts before the id. Only bindings and card components have one.
     pub has_order_key: bool,
-    /// Among the influences of all statuses, modifiers and relics, its place by id and then by source.
-    pub rank: u32,
+
     pub source: Label,
     pub channel: ChannelId,
     pub bucket: BucketName,
@@ -123,23 +122,19 @@ impl Influence {
 pub(crate) struct Calculation {
     pub pipeline: Arc<PipelineRule>,
     pub stages: StageSet,
-    /// See [`Pass`].
+    /// See [`Pass`](crate::calculation::Pass).
     pub rounds: bool,
     pub is_signed: bool,
     pub tags: TagMask,
     /// The bindings and the influences of the mode and the card that pass the filters, each with its bucket.
     pub fixed: Arc<[(usize, Arc<Influence>)]>,
-    pub plan: Option<super::Plan>,
+    /// Shared by the calculations that differ only in what follows.
+    pub plan: Arc<std::sync::OnceLock<super::Plan>>,
     pub conversion: Option<Conversion>,
     pub capture_only: bool,
 }
 
 impl Calculation {
-    #[inline]
-    pub(crate) fn pass(&self) -> Pass {
-        Pass { stages: self.stages, rounds: self.rounds, is_signed: self.is_signed }
-    }
-
     pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
         let buckets = self.pipeline.math.buckets.iter().filter(|bucket| self.stages.contains(bucket.stage));
         let influences = self.fixed.iter().filter_map(|(_, influence)| match &influence.value {

@@ -30,6 +30,8 @@ pub(crate) struct BoundBase {
     pub tags: cardwright_tags::TagMask,
     /// Those of the card.
     pub influences: Vec<Arc<super::Influence>>,
+    /// The calculation of the one payload that it is bound to, from its first use on.
+    pub calculation: std::sync::OnceLock<Calculation>,
 }
 
 impl Serialize for BoundBase {
@@ -84,18 +86,30 @@ pub(crate) struct Continuation {
 
 impl Calculation {
     /// The same calculation with an application's tags, which other bindings may then reach, and its influences.
-    pub(crate) fn bound(&self, rules: &Rules, bound: &BoundBase) -> Self {
+    fn bound(&self, rules: &Rules, bound: &BoundBase) -> Self {
         let (pipeline, mut tags) = (&*self.pipeline, self.tags.clone());
         tags.union_with(&bound.tags);
         let fixed =
             pipeline.bindings.iter().chain(&rules.mode.influences).chain(&bound.influences).filter_map(|influence| {
                 let bucket = pipeline
                     .bucket(influence.bucket)
-                    .filter(|own| self.stages.contains(pipeline.math.buckets[*own].stage))?;
+                    .filter(|bucket| self.stages.contains(pipeline.math.buckets[*bucket].stage))?;
                 (influence.channel == pipeline.channel && influence.filter.passes(&tags))
                     .then(|| (bucket, influence.clone()))
             });
-        Self { fixed: fixed.collect(), plan: None, rounds: self.rounds || pipeline.rounds(&tags), tags, ..self.clone() }
+        Self {
+            fixed: fixed.collect(),
+            plan: Arc::default(),
+            rounds: self.rounds || pipeline.rounds(&tags),
+            tags,
+            ..self.clone()
+        }
+    }
+}
+
+impl BoundBase {
+    pub(crate) fn calculation(&self, rules: &Rules, of_payload: &Calculation) -> &Calculation {
+        self.calculation.get_or_init(|| of_payload.bound(rules, self))
     }
 }
 

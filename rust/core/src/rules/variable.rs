@@ -57,7 +57,7 @@ pub(crate) enum ActorValue {
     IsEntity(super::EntityId),
 }
 
-/// One number of a [`crate::execute::Change`].
+/// One number of a [`crate::query::Change`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum ChangeField {
     Requested,

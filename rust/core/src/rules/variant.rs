@@ -86,7 +86,7 @@ impl Rules {
     pub(crate) fn alter(&self, base: CardRuleId, alterations: &[Alteration]) -> Result<VariantId, Name> {
         let Some((last, earlier)) = alterations.split_last() else { return Ok(base.into()) };
         let index = self.variants.find_or_add(base, alterations, || {
-            let card = match *last {
+            let mut card = match *last {
                 Alteration::Cost(resource, operation, bits) => {
                     let unpriced = self.variant(self.alter(base, earlier)?);
                     unpriced.repriced(resource, operation, Magnitude::new(f64::from_bits(bits)))
@@ -95,6 +95,7 @@ impl Rules {
                     self.variants.compiler().card(base, alterations)?.sharing_with(&self.cards[base])
                 }
             };
+            self.lowering.card(&mut card, &self.zones);
             Ok(card)
         })?;
         Ok(VariantId::from_index(self.cards.len() + index))
@@ -126,9 +127,7 @@ impl CardRule {
                 CostOperation::Set => cost.amount = Amount { flat: std::mem::take(&mut value), formula: None },
             }
         }
-        if card.allowed_entities.is_empty() {
-            card.action.note_plainness();
-        }
+
         card
     }
 

@@ -28,10 +28,8 @@ pub(crate) struct ZoneSystem {
     pub personal: Vec<ZoneId>,
     pub playable: Vec<ZoneId>,
     pub after_fight: Table<ZoneId, AfterFight>,
-    /// The piles of those, where they are the player's own and it can see their contents.
-    pub open_playable: Vec<usize>,
-    /// The first boundaries, one bit each, at which nothing expires and no flow runs: in the player's turn, and in others'.
-    pub idle_boundaries: [u64; 2],
+    /// Set by lowering: whether a card expires or a flow runs at each boundary, in the run owner's turn and in others'.
+    pub boundary_has_work: Table<BoundaryId, [bool; 2]>,
 }
 
 #[derive(Debug)]
@@ -43,6 +41,8 @@ pub(crate) struct Zone {
     pub allows_card_play: bool,
     pub capacity: usize,
     pub visibility: Visibility,
+    /// Set by lowering: the player may know what each of its piles holds.
+    pub is_open: bool,
     pub presentation: Metadata,
 }
 
@@ -78,13 +78,20 @@ pub(crate) enum Eligible {
     Named(Vec<ActorName>),
 }
 
+impl Eligible {
+    /// Whether it is meant for the turns of others than the run's owner.
+    pub(crate) fn asks_for_others(&self) -> bool {
+        matches!(self, Self::Others | Self::Named(_))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct FlowStep {
     pub id: Name,
     pub place: Name,
     pub condition: Option<Formula>,
     pub operation: FlowOperation,
-    pub plain: Option<super::PlainMove>,
+    pub lowered: super::LoweredStep,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -215,14 +222,7 @@ impl ZoneSystem {
 
     /// Whether the step works on a pile of the run's player, and on none that each actor has.
     pub(crate) fn is_on_players_piles(&self, step: &FlowStep) -> bool {
-        let piles = match &step.operation {
-            FlowOperation::Move { take, to, .. } => [take.from, Some(*to)],
-            FlowOperation::Destroy { take, .. } => [take.from, None],
-            FlowOperation::Create { to: pile, .. }
-            | FlowOperation::Shuffle(pile)
-            | FlowOperation::Reorder { pile, .. } => [Some(*pile), None],
-            FlowOperation::Execute(_) | FlowOperation::ForEach { .. } => [None, None],
-        };
+        let piles = step.operation.piles();
         let has = |scope| piles.iter().flatten().any(|pile| self.zones[pile.zone].scope == scope);
         match piles {
             [None, None] => self.personal.is_empty(),
@@ -232,6 +232,20 @@ impl ZoneSystem {
 }
 
 impl FlowOperation {
+    /// The piles that it names.
+    pub(crate) fn piles(&self) -> [Option<PileRule>; 2] {
+        match self {
+            Self::Move { take, to, .. } => [take.from, Some(*to)],
+            Self::Destroy { take, .. } => [take.from, None],
+            Self::Create { to: pile, .. } | Self::Shuffle(pile) | Self::Reorder { pile, .. } => [Some(*pile), None],
+            Self::Execute(_) | Self::ForEach { .. } => [None, None],
+        }
+    }
+
+    pub(crate) fn take_mut(&mut self) -> Option<&mut Take> {
+        if let Self::Move { take, .. } | Self::Destroy { take, .. } = self { Some(take) } else { None }
+    }
+
     /// The flows that it may run, each with the field that names it.
     pub(crate) fn callees(&self) -> impl Iterator<Item = (&'static str, FlowId)> {
         let fallback = match self {

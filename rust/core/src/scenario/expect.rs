@@ -9,8 +9,8 @@ use super::cards::{card_with_upgrades, find_card};
 use super::file::{CardText, Expected, ScenarioStep, TraceFigures};
 use super::{invalid, problem};
 use crate::Magnitude;
-use crate::execute::{Reader, Scene};
 use crate::json::{Origin, Step};
+use crate::query::{Context, Reader};
 use crate::record::{Event, EventKind, Trace};
 use crate::state::ActorId;
 use crate::view::Viewer;
@@ -101,7 +101,7 @@ impl Check<'_> {
             Err(problems) => return self.problems.extend(problems),
         };
         match (
-            Reader::new(engine.rules(), engine.visible()).evaluate(&formula, &Scene::of(ActorId::RUN_OWNER)),
+            Reader::new(engine.rules(), engine.visible()).evaluate(&formula, &Context::of(ActorId::RUN_OWNER)),
             expected,
         ) {
             (Err(fault), _) => self.report(&path, *fault),

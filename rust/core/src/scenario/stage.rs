@@ -9,7 +9,7 @@ use super::lineup::LineupEntry;
 use super::{Scenario, invalid, problem};
 use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, Controller, PLAYER_SIDE, PoolFields};
-use crate::execute::Engine;
+use crate::engine::Engine;
 use crate::json::{Origin, Step};
 use crate::rules::Pool;
 use crate::rules::*;

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::data::Patch;
 use super::{Command, Session, StartOptions};
-use crate::execute::{Engine, Order, Silent};
+use crate::engine::Engine;
+use crate::execute::Silent;
+use crate::query::Order;
 use crate::record::{Event, EventKind};
 use crate::state::{GameData, State};
 use crate::{Error, ErrorCode};

@@ -8,7 +8,7 @@ use super::journal::Journal;
 use super::stored::{Carrier, StoredState};
 use crate::deck::{Planner, lock_selected, owned_in};
 use crate::definitions::kind;
-use crate::execute::Engine;
+use crate::engine::Engine;
 use crate::rules::Rules;
 use crate::state::{ActorId, State};
 use crate::table::Id;

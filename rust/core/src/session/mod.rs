@@ -24,7 +24,9 @@ pub(crate) use trial::try_runs;
 
 use self::journal::Journal;
 use crate::deck::DeckDraft;
-use crate::execute::{Engine, Events, Log, Observer, Order, RunOrder, Silent, Tracing};
+use crate::engine::Engine;
+use crate::execute::{Events, Log, Observer, Silent, Tracing};
+use crate::query::{Order, RunOrder};
 use crate::record::{Event, Trace};
 use crate::view::{DeckChange, Preview, preview};
 use crate::{Content, Error};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::deck::Loadout;
-use crate::execute::Setup;
+use crate::query::Setup;
 use crate::rules::{Reward, Rules};
 use crate::{Error, ErrorCode, Store};
 

@@ -3,7 +3,8 @@
 use super::Command;
 use crate::deck::DeckDraft;
 use crate::definitions::Invocation;
-use crate::execute::{Answer, Engine, Order, Play, Reader, RunOrder, Terms};
+use crate::engine::Engine;
+use crate::query::{Answer, Order, Play, Reader, RunOrder, Terms};
 use crate::rules::{Action, MAX_CARD_COUNT};
 use crate::state::{ActorId, CardEditKind};
 use crate::view::Viewer;

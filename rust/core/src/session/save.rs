@@ -6,7 +6,7 @@ use super::envelope::{FORMAT_VERSION, MAX_SAVE_BYTES, RULES_VERSION, check_size,
 use super::journal::{Divergence, Journal, JournalEntry, data_before, is_overweight, pack_all, settled_count};
 use super::stored::{StoredState, complete_format_1};
 use super::{Session, StartOptions, rules_1};
-use crate::execute::Engine;
+use crate::engine::Engine;
 use crate::state::{GameData, State};
 use crate::{Content, Error, ErrorCode};
 

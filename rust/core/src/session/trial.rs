@@ -1,7 +1,7 @@
 //! Starts each run of new content once, so that one which cannot start is a problem before anyone tries to play it.
 
 use crate::definitions::kind;
-use crate::execute::Engine;
+use crate::engine::Engine;
 use crate::problem::Report;
 use crate::{Content, Error, Problem};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cardwright_tags::{TagCounts, TagRegistry, TagView};
 
 use super::{Command, Session};
-use crate::execute::Pending;
+use crate::engine::Pending;
 use crate::state::{ActorId, Spot};
 use crate::view::*;
 use crate::{Error, ErrorCode};

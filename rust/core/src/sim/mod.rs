@@ -34,7 +34,8 @@ pub use tally::{FaultyFight, Tally};
 
 use self::play::Table;
 use self::subject::Subject;
-use crate::execute::{Engine, Setup};
+use crate::engine::Engine;
+use crate::query::Setup;
 use crate::random::SplitMix;
 use crate::rules::EncounterId;
 use crate::state::State;

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::Simulation;
 use super::bot::{Player, health};
 use super::details::{Details, Notes};
 use super::tally::{FaultyFight, Played, Tally};
-use super::{Bot, Simulation};
-use crate::execute::{Engine, Order, Picker, RunOrder};
+use crate::engine::Engine;
+use crate::query::{Order, RunOrder};
 use crate::random::Streams;
 use crate::state::{ActorId, State};
 use crate::{Error, Outcome};
@@ -21,7 +22,7 @@ pub(super) struct Table<'s> {
     stop: &'s AtomicBool,
     engine: Engine,
     legal: Vec<Order>,
-    picker: Picker,
+
     player: Player,
     fault: Option<Error>,
     pub notes: Notes,
@@ -31,8 +32,8 @@ impl<'s> Table<'s> {
     pub(super) fn new(simulation: &'s Simulation, stop: &'s AtomicBool) -> Self {
         let (engine, settings) = (simulation.engine.clone(), &simulation.settings);
         let player = Player::new(settings.bot, settings.effort, &engine);
-        let (legal, picker, notes) = Default::default();
-        Self { simulation, stop, engine, legal, picker, player, fault: None, notes }
+        let (legal, notes) = Default::default();
+        Self { simulation, stop, engine, legal, player, fault: None, notes }
     }
 
     pub(super) fn empty_tally(&self) -> Tally {
@@ -47,10 +48,7 @@ impl<'s> Table<'s> {
         let (Simulation { encounter, settings, .. }, mut played) = (self.simulation, Played::default());
         self.notes.clear();
         if self.begin(seed) {
-            match encounter.map(Order::StartEncounter) {
-                Some(start) if settings.bot == Bot::Random && !settings.counts_cards => self.brawl(start, &mut played),
-                start => self.play_through(start, &mut played),
-            }
+            self.play_through(encounter.map(Order::StartEncounter), &mut played);
         }
         let (rules, state) = (self.engine.rules(), self.engine.committed());
         let outcome = state.head.encounter.and_then(|own| own.outcome);
@@ -102,29 +100,6 @@ impl<'s> Table<'s> {
             submit(engine, &answer, fault);
         }
         false
-    }
-
-    /// The random bot's single fight, with nothing to think about or to count. It allocates nothing once warm.
-    fn brawl(&mut self, start: Order, played: &mut Played) {
-        let Self { engine, legal, picker, player, fault, .. } = self;
-        let (mut order, mut commands, max_rounds) = (start, 0, self.simulation.settings.max_rounds);
-        let mut is_wary = false;
-        loop {
-            is_wary |= !submit(engine, &order, fault);
-            if !is_fighting(engine, max_rounds) || commands == MAX_COMMANDS {
-                break;
-            }
-            let next = if is_wary {
-                engine.legal_orders(legal);
-                wary_order(player, engine, legal)
-            } else {
-                engine.pick_order(picker, |count| player.random.below(count))
-            };
-            let Some(next) = next else { break };
-            (order, commands) = (next, commands + 1);
-        }
-        (played.fights, played.commands) = (1, commands);
-        played.turns = engine.committed().head.encounter.map_or(0, |own| own.player_turns);
     }
 
     /// One fight if there is a `start`, and otherwise the course.

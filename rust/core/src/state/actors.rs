@@ -1,4 +1,4 @@
-//! Actors, their lineup, resources and stats.
+//! Actors, their order on the field, resources and stats.
 
 use std::ops::{Index, IndexMut};
 
@@ -13,7 +13,7 @@ use crate::rules::*;
 use crate::table::{Id, typed_ids};
 
 typed_ids! {
-    /// An actor's place in the state. It does not change when lineup do.
+    /// An actor's place in the state. It does not change when positions do.
     ActorId,
 }
 
@@ -68,11 +68,24 @@ pub(crate) struct Actor {
     /// Its first turn of the encounter is still to come.
     pub is_new: bool,
     pub ai: AiMemory,
+    /// Part of the summary of what is in play: the hooks of what it alone bears.
+    #[serde(skip)]
+    pub hooks: Hooks,
 }
 
 impl Actor {
     fn new(name: ActorName, entity: Option<EntityId>, side: SideId, controller: Controller) -> Self {
-        Self { name, entity, side, controller, life: Life::Alive, turns_left: 1, is_new: true, ai: AiMemory::default() }
+        Self {
+            name,
+            entity,
+            side,
+            controller,
+            life: Life::Alive,
+            turns_left: 1,
+            is_new: true,
+            ai: AiMemory::default(),
+            hooks: Hooks::NONE,
+        }
     }
 }
 
@@ -110,7 +123,7 @@ impl Pool {
 }
 
 impl State {
-    /// Seats an actor last. Its tags are still to be counted.
+    /// Puts an actor last on the field. Its tags are still to be counted.
     pub(crate) fn add_actor(&mut self, rules: &Rules, participant: &Participant, pools: &[Option<Pool>]) -> ActorId {
         let Participant { name, entity, side, controller } = *participant;
         self.pools.extend_from_slice(pools);
@@ -120,7 +133,7 @@ impl State {
         id
     }
 
-    /// An unseated actor with every resource at its default, every stat at zero, and no status.
+    /// An actor off the field, with every resource at its default, every stat at zero, and no status.
     pub(crate) fn add_stand_in(&mut self, rules: &Rules, side: SideId) -> ActorId {
         self.pools.extend(rules.resources.iter().map(|(_, resource)| Some(resource.default_pool)));
         self.stats.extend(std::iter::repeat_n(Some(Magnitude::ZERO), self.head.stats_per_actor));
@@ -144,7 +157,7 @@ impl State {
         self.actors.truncate(1);
         self.actors.iter_mut().for_each(|player| (player.turns_left, player.is_new) = (1, true));
         self.tags.truncate(1);
-        self.lineup.retain(|seat| *seat == ActorId::RUN_OWNER);
+        self.lineup.retain(|other| *other == ActorId::RUN_OWNER);
         self.pools.truncate(self.head.resources_per_actor);
         self.stats.truncate(self.head.stats_per_actor);
         self.piles.truncate(rules.zones.shared.len() + rules.zones.personal.len());
@@ -184,8 +197,11 @@ impl State {
             }
             self.attachments.iter().any(|attachment| attachment.id == lot.attachment)
         });
-        self.note_moments(rules);
         self.recount_tags(rules, ActorId::RUN_OWNER);
+        if has_fought {
+            self.summarise_cards(rules);
+        }
+        self.summarise_field(rules);
     }
 
     /// To be called on a clear field.
@@ -221,6 +237,14 @@ impl State {
         &rules.names.actors[self[actor].name]
     }
 
+    /// The fault of reading or changing a resource or a stat that the actor does not have.
+    #[cold]
+    pub(crate) fn lacks(&self, rules: &Rules, actor: ActorId, noun: &str, id: &str) -> crate::error::Fault {
+        let actor = self.name_of(rules, actor);
+        crate::error::fault(crate::ErrorCode::MissingValue, format_args!("`{actor}` has no {noun} `{id}`"))
+    }
+
+    #[inline]
     pub(crate) fn entity_of<'r>(&self, rules: &'r Rules, actor: ActorId) -> Option<&'r Entity> {
         self[actor].entity.map(|entity| &rules.entities[entity])
     }
@@ -235,7 +259,7 @@ impl State {
         self[a].side != self[b].side
     }
 
-    /// In seat order.
+    /// In their order on the field.
     #[inline]
     pub(crate) fn living(&self) -> impl Iterator<Item = ActorId> {
         self.lineup.iter().copied().filter(|actor| self.is_alive(*actor))
@@ -248,11 +272,11 @@ impl State {
 
     /// Its place among the living of its side.
     pub(crate) fn position(&self, actor: ActorId) -> usize {
-        let earlier = self.lineup.iter().take_while(|seat| **seat != actor);
-        earlier.filter(|seat| self.is_alive(**seat) && !self.are_enemies(actor, **seat)).count()
+        let earlier = self.lineup.iter().take_while(|other| **other != actor);
+        earlier.filter(|other| self.is_alive(**other) && !self.are_enemies(actor, **other)).count()
     }
 
-    /// The living in the order of their turns: the side that goes first, then the others, each by seat.
+    /// The living in the order of their turns: the side that goes first, then the others, each by position.
     #[inline]
     pub(crate) fn activation_order(&self, first_side: SideId) -> impl Iterator<Item = ActorId> {
         let first = self.living().filter(move |actor| self[*actor].side == first_side);
@@ -263,12 +287,12 @@ impl State {
     #[inline]
     pub(crate) fn next_to_act(&self, first_side: SideId) -> Option<ActorId> {
         let mut of_other_side = None;
-        for &seat in &self.lineup {
-            if self[seat].turns_left > 0 && self.is_alive(seat) {
-                if self[seat].side == first_side {
-                    return Some(seat);
+        for &other in &self.lineup {
+            if self[other].turns_left > 0 && self.is_alive(other) {
+                if self[other].side == first_side {
+                    return Some(other);
                 }
-                of_other_side = of_other_side.or(Some(seat));
+                of_other_side = of_other_side.or(Some(other));
             }
         }
         of_other_side

@@ -191,6 +191,11 @@ if id == resource && (operation == CostOperation::Set || own.lifetime == later.l
             self.card_edits.retain(|edit| !fallen.contains(&edit.id));
             rules.edited(card.rule, self.edits_of(card.id).iter())
         });
-        self.card_mut(spot).variant = variant.unwrap_or(card.rule.into());
+        self.set_variant(rules, spot, variant.unwrap_or(card.rule.into()));
+    }
+
+    pub(crate) fn set_variant(&mut self, rules: &Rules, spot: Spot, variant: VariantId) {
+        self.card_mut(spot).variant = variant;
+        self.note_card(rules, &self.card(spot).clone());
     }
 }

@@ -4,10 +4,12 @@ mod actors;
 mod card_edits;
 mod course;
 mod entry;
+mod in_play;
 mod lots;
 mod piles;
 mod relink;
 mod run;
+mod seats;
 mod secrets;
 mod tags;
 
@@ -21,6 +23,7 @@ pub(crate) use entry::*;
 pub(crate) use lots::*;
 pub(crate) use piles::*;
 pub(crate) use run::*;
+pub(crate) use seats::*;
 pub(crate) use secrets::*;
 use serde::{Deserialize, Serialize};
 pub(crate) use tags::Grantor;
@@ -28,7 +31,7 @@ pub(crate) use tags::Grantor;
 use crate::Magnitude;
 use crate::definitions::Period;
 use crate::random::Streams;
-use crate::rules::PERMANENT;
+
 use crate::rules::*;
 
 /// How an encounter ended, for the player.
@@ -77,9 +80,8 @@ pub(crate) struct Head {
     /// The last edit from before the encounter, for a retry.
     pub entry_edit: u32,
     pub encounter: Option<Encounter>,
-    /// The moments at which some attachment or card has something to do.
     #[serde(skip)]
-    pub moments: Moments,
+    pub in_play: in_play::InPlay,
     #[serde(skip)]
     resources_per_actor: usize,
     #[serde(skip)]
@@ -93,6 +95,18 @@ pub(crate) enum Holder {
     Side(SideId),
     Run,
     Global,
+}
+
+impl Holder {
+    /// None if it can cover several actors.
+    #[inline]
+    pub(crate) fn only_bearer(self) -> Option<ActorId> {
+        match self {
+            Self::Actor(actor) => Some(actor),
+            Self::Run => Some(ActorId::RUN_OWNER),
+            Self::Side(_) | Self::Global => None,
+        }
+    }
 }
 
 /// An instance of a status, modifier or relic.
@@ -109,6 +123,9 @@ pub(crate) struct Attachment {
     /// The stacks that were applied for good, and so stay when the duration runs out.
     pub lasting_stacks: i32,
     pub fresh: Fresh,
+    /// Part of the summary of what is in play.
+    #[serde(skip)]
+    pub hooks: Hooks,
 }
 
 /// What has been applied and has not yet had a turn to work in. A boundary wears away only what lies above it.
@@ -126,14 +143,17 @@ impl Attachment {
         stacks: i32,
         duration: i32,
     ) -> Self {
-        Self { id, rule, holder, source: Some(source), stacks, duration, lasting_stacks: 0, fresh: Fresh::default() }
-    }
-
-    /// The moments at which it has something to do.
-    #[inline]
-    pub(crate) fn moments(&self, rules: &Rules) -> Moments {
-        let rule = &rules.attachments[self.rule];
-        if self.duration == PERMANENT { rule.moments } else { rule.moments.union(rule.tick.moments()) }
+        Self {
+            id,
+            rule,
+            holder,
+            source: Some(source),
+            stacks,
+            duration,
+            lasting_stacks: 0,
+            fresh: Fresh::default(),
+            hooks: Hooks::NONE,
+        }
     }
 }
 
@@ -234,7 +254,7 @@ impl Clone for State {
         copy(&mut self.counters, counters);
         copy(&mut self.card_edits, card_edits);
         self.piles.resize_with(piles.len(), Vec::new);
-        self.piles.iter_mut().zip(piles).for_each(|(own, pile)| copy(own, pile));
+        self.piles.iter_mut().zip(piles).for_each(|(kept, pile)| copy(kept, pile));
         copy(&mut self.entry.pools, &entry.pools);
         copy(&mut self.entry.stats, &entry.stats);
         copy(&mut self.entry.attachments, &entry.attachments);
@@ -272,9 +292,22 @@ impl State {
     /// A state with no actor and no card yet.
     pub(crate) fn empty(rules: &Rules, run: RunId, seed: u64) -> Self {
         let (resources_per_actor, stats_per_actor) = (rules.resources.len(), rules.names.stats.len());
-        let (streams, moments) = (Streams::new(seed), rules.card_moments);
-        let head = Head { run, streams, moments, resources_per_actor, stats_per_actor, ..Head::default() };
+        let streams = Streams::new(seed);
+        let head = Head { run, streams, resources_per_actor, stats_per_actor, ..Head::default() };
         Self { head, piles: vec![Vec::new(); rules.zones.shared.len()], ..Self::default() }
+    }
+
+    /// The player by itself, before the run gives it anything.
+    pub(crate) fn unstarted(rules: &Rules, run: RunId, seed: u64) -> Self {
+        let mut state = Self::empty(rules, run, seed);
+        let player = state.add_actor(rules, &rules.runs[run].player, &rules.runs[run].pools);
+        state.recount_tags(rules, player);
+        state
+    }
+
+    #[inline]
+    pub(crate) fn fight_mut(&mut self) -> Option<&mut Encounter> {
+        self.head.encounter.as_mut().filter(|encounter| encounter.outcome.is_none())
     }
 
     /// The encounter, while it is undecided.
@@ -300,11 +333,7 @@ impl State {
         state
     }
 
-    /// To be called whenever an attachment or its duration comes or goes.
-    pub(crate) fn note_moments(&mut self, rules: &Rules) {
-        self.head.moments = self.attachments.iter().fold(rules.card_moments, |all, own| all.union(own.moments(rules)));
-    }
-
+    #[inline]
     pub(crate) fn attachment_index(&self, id: u32) -> Option<usize> {
         self.attachments.binary_search_by_key(&id, |attachment| attachment.id).ok()
     }
@@ -312,7 +341,7 @@ impl State {
     #[inline]
     pub(crate) fn covers(&self, holder: Holder, actor: ActorId) -> bool {
         match holder {
-            Holder::Actor(own) => own == actor,
+            Holder::Actor(bearer) => bearer == actor,
             Holder::Side(side) => self[actor].side == side,
             Holder::Run => actor == ActorId::RUN_OWNER,
             Holder::Global => true,
@@ -322,11 +351,8 @@ impl State {
     /// The actors that a holder covers, seated or not if it is a single one.
     #[inline]
     pub(crate) fn bearers(&self, holder: Holder) -> impl Iterator<Item = ActorId> {
-        let (single, several) = match holder {
-            Holder::Actor(actor) => (Some(actor), &[][..]),
-            Holder::Run => (Some(ActorId::RUN_OWNER), &[][..]),
-            Holder::Side(_) | Holder::Global => (None, &self.lineup[..]),
-        };
+        let single = holder.only_bearer();
+        let several = if single.is_none() { &self.lineup[..] } else { &[] };
         single.into_iter().chain(several.iter().copied().filter(move |actor| self.covers(holder, *actor)))
     }
 
@@ -337,11 +363,11 @@ impl State {
     }
 
     pub(crate) fn counter(&self, key: CounterKey) -> u32 {
-        self.counters.iter().find(|(own, _)| *own == key).map_or(0, |(_, value)| *value)
+        self.counters.iter().find(|(kept, _)| *kept == key).map_or(0, |(_, value)| *value)
     }
 
     pub(crate) fn set_counter(&mut self, key: CounterKey, value: u32) {
-        match self.counters.iter_mut().find(|(own, _)| *own == key) {
+        match self.counters.iter_mut().find(|(kept, _)| *kept == key) {
             Some(counter) => counter.1 = value,
             None => self.counters.push((key, value)),
         }

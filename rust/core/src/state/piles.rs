@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{ActorId, State};
-use crate::definitions::{ContentsVisibility, Controller, OrderVisibility, OwnerScope};
+use crate::definitions::OwnerScope;
 use crate::rules::*;
 use crate::table::Id;
 
@@ -17,7 +17,7 @@ pub(crate) struct Card {
     #[serde(skip)]
     pub variant: VariantId,
     pub lifetime: CardLifetime,
-    /// Only in previews: it lies at one of its pile's veiled positions, and which is not yet decided.
+    /// Only in previews: it lies at one of its pile's undecided positions, and chance has yet to say which.
     #[serde(skip)]
     pub is_undecided: bool,
 }
@@ -35,6 +35,28 @@ pub(crate) struct Pile {
 pub(crate) struct Spot {
     pub pile: Pile,
     pub position: usize,
+}
+
+/// Neighbouring cards of one pile.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub pile: Pile,
+    pub start: usize,
+    pub count: usize,
+}
+
+impl Span {
+    pub(crate) fn spots(&self) -> impl Iterator<Item = Spot> + Clone + use<> {
+        let pile = self.pile;
+        (self.start..self.start + self.count).map(move |position| Spot { pile, position })
+    }
+}
+
+impl From<Spot> for Span {
+    #[inline]
+    fn from(spot: Spot) -> Self {
+        Self { pile: spot.pile, start: spot.position, count: 1 }
+    }
 }
 
 impl ZoneSystem {
@@ -109,19 +131,36 @@ impl State {
         Card { id: self.head.last_card, rule, variant: rule.into(), lifetime, is_undecided: false }
     }
 
-    /// Whether the player may know which cards the pile holds.
-    pub(crate) fn shows_contents(&self, rules: &Rules, pile: Pile) -> bool {
-        match rules.zones.zones[pile.zone].visibility.contents {
-            ContentsVisibility::All => true,
-            ContentsVisibility::Owner => pile.owner.is_none_or(|owner| self[owner].controller == Controller::Player),
-            ContentsVisibility::None | ContentsVisibility::ToolCapability => false,
-        }
+    #[inline]
+    pub(crate) fn cards_in(&self, span: &Span) -> &[Card] {
+        &self.piles[span.pile.index][span.start..span.start + span.count]
     }
 
-    /// Whether the pile has an order that the player may not know.
-    #[inline]
-    pub(crate) fn hides_order(&self, rules: &Rules, pile: Pile) -> bool {
-        let zone = &rules.zones.zones[pile.zone];
-        zone.is_ordered && (zone.visibility.order != OrderVisibility::Visible || !self.shows_contents(rules, pile))
+    /// Takes the cards out of their piles, and appends them to `to` if there is one. Returns how many they are.
+    #[inline(always)]
+    pub(crate) fn shift_cards(&mut self, spans: &[Span], to: Option<Pile>) -> usize {
+        /// No card has this id, so it marks those that are leaving a pile.
+        const LEAVING: u32 = 0;
+        let mut count = 0;
+        for span in spans {
+            let range = span.start..span.start + span.count;
+            count += span.count;
+            match to.map(|to| self.piles.get_disjoint_mut([span.pile.index, to.index])) {
+                Some(Ok([source, target])) => target.extend_from_slice(&source[range]),
+                Some(Err(_)) => self.piles[span.pile.index].extend_from_within(range),
+                None => {}
+            }
+        }
+        if let [only] = spans {
+            let source = &mut self.piles[only.pile.index];
+            source.copy_within(only.start + only.count.., only.start);
+            source.truncate(source.len() - count);
+            return count;
+        }
+        spans.iter().flat_map(Span::spots).for_each(|spot| self.card_mut(spot).id = LEAVING);
+        for same_pile in spans.chunk_by(|a, b| a.pile.index == b.pile.index) {
+            self.piles[same_pile[0].pile.index].retain(|card| card.id != LEAVING);
+        }
+        count
     }
 }

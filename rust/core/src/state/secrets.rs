@@ -159,6 +159,7 @@ impl State {
                 rule.map_or(card, |rule| Card { rule, variant: rule.into(), ..card })
             });
             self.refill(&pool, invented.collect(), &is_unknown, &arrange);
+            self.summarise(rules);
         }
     }
 

@@ -101,6 +101,7 @@ impl State {
     pub(crate) fn swap_in_tags(&mut self, rules: &Rules, actor: ActorId, spare: &mut TagCounts) {
         let memories = self.count_tags(rules, actor, self.channelled(rules, actor), spare, |_, _| {});
         std::mem::swap(spare, &mut self.tags[actor.index()]);
+        self.note_tags(rules, actor);
         if let Some(timers) = self.timers.get_mut(actor.index()) {
             timers.remember(memories);
         }

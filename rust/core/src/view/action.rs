@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Description, FreeForm, Viewer};
 use crate::Magnitude;
-use crate::execute::{Reader, Refusal};
+use crate::query::{Reader, Refusal};
 use crate::record::Translate;
 use crate::rules::*;
 use crate::state::{ActorId, CounterKey, Price};
@@ -96,9 +96,10 @@ impl<'a> Viewer<'a> {
     }
 
     pub(super) fn cost(&self, actor: ActorId, action: &Action, option: &CostOption) -> CostView {
-        let (mut price, mut resources) = (Price::new(), BTreeMap::new());
-        let is_affordable = Reader::new(self.rules, self.state).check_price(actor, action, option, &mut price).is_ok();
-        for (resource, amount) in price {
+        let (mut buffer, mut resources) = (Price::new(), BTreeMap::new());
+        let reader = Reader::new(self.rules, self.state);
+        let is_affordable = reader.check_price(actor, action, option, &mut buffer).is_ok();
+        for &(resource, amount) in reader.price(actor, action, option, &mut buffer).unwrap_or_default() {
             *resources.entry(self.rules.names.resources[resource].clone()).or_default() += amount;
         }
         CostView { option: option.id.clone(), resources, is_affordable }
@@ -112,7 +113,7 @@ impl<'a> Viewer<'a> {
         hovered: Option<ActorId>,
     ) -> Result<Vec<Name>, Refusal<'a>> {
         let reader = Reader::new(self.rules, self.state);
-        reader.first_affordable(actor, action, card, &mut Price::new())?;
+        reader.first_affordable(actor, action, card)?;
         let (mut targets, mut is_playable) = (Vec::new(), false);
         reader.target_sets(actor, action, |set| {
             is_playable = true;

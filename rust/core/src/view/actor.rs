@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{ActionView, Description, FreeForm, StatusView, Viewer};
 use crate::Magnitude;
-use crate::execute::Reader;
+use crate::query::Reader;
 use crate::record::{PoolView, Translate};
 use crate::rules::{Action, Resource};
 use crate::state::{ActorId, Life};

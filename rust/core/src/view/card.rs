@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{CostView, Description, FreeForm, UpgradeView, Viewer};
-use crate::execute::{Reader, Refusal};
+use crate::query::{Reader, Refusal};
 use crate::record::{Translate, number_text, translate_name};
 use crate::rules::*;
 use crate::state::{ActorId, Card, Spot, State};

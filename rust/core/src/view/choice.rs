@@ -49,7 +49,10 @@ impl Viewer<'_> {
             actor: self.name(choice.actor),
             prompt: choice.prompt.clone(),
             candidates: choice.candidates.clone(),
-            labels: choice.labels.iter().chain(cards.iter().map(|card| &card.id)).cloned().collect(),
+            labels: match choice.kind {
+                ChoiceKind::Number => choice.candidates.iter().map(|number| number.to_string().into()).collect(),
+                _ => choice.labels.iter().chain(cards.iter().map(|card| &card.id)).cloned().collect(),
+            },
             cards,
             minimum: choice.minimum as u32,
             maximum: choice.maximum as u32,

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{FreeForm, Viewer};
 use crate::error::Fault;
-use crate::execute::Reader;
+use crate::query::Reader;
 use crate::record::Translate;
 use crate::rules::{Leg, Way};
 use crate::{Error, Name};

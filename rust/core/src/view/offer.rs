@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Viewer;
 use crate::Magnitude;
-use crate::execute::Reader;
+use crate::query::Reader;
 use crate::record::Translate;
 use crate::state::Offer;
 use crate::{Error, Name, SourceKind};

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::Magnitude;
-use crate::execute::{Engine, Events, Order, Reached, Silent};
+use crate::engine::{Engine, Reached};
+use crate::execute::{Events, Silent};
+use crate::query::Order;
 use crate::random::{Source, Streams, next_script};
 use crate::record::{Event, Translate};
 use crate::rules::{Rules, Store};

@@ -30,11 +30,23 @@ fn snap(value: f64, size: f64) -> f64 {
         1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
         1e20, 1e21, 1e22,
     ];
+    // Sixteenths, such as the results of x0.75 and x1.5, are short decimals already.
+    if size < 1e9 && small_whole(value * 16.0).is_some() {
+        return value;
+    }
     // Twelve digits, or four decimals where there is room for them among the fifteen digits that an `f64` keeps.
     let places_within = |limit: f64| POWERS_OF_TEN.partition_point(|power| size * power < limit).saturating_sub(1);
     let power = POWERS_OF_TEN[places_within(1e12).max(places_within(1e15).min(4))];
     let decimal = (value * power).round_ties_even() / power;
     if (decimal - value).abs() <= (size * ERROR).min(0.25 / power) { decimal } else { value }
+}
+
+/// The value, if it is a whole number that fits an `i32`, as most are. It is never a negative zero.
+#[inline(always)]
+fn small_whole(value: f64) -> Option<f64> {
+    // Adding 1.5 x 2^52 leaves the nearest whole number in the low bits. A cast would also have to saturate.
+    let whole = f64::from((value + 6_755_399_441_055_744.0).to_bits() as i32);
+    (whole == value).then_some(whole)
 }
 
 impl Magnitude {
@@ -69,14 +81,13 @@ impl Magnitude {
     /// Whether it has no fraction.
     #[inline]
     pub fn is_whole(self) -> bool {
-        self.0.fract() == 0.0
+        small_whole(self.0).is_some() || self.0.fract() == 0.0
     }
 
     /// The result `value` of an operation. `refine` is asked only if that is not a small whole number.
     #[inline]
     fn result(value: f64, refine: impl FnOnce() -> f64) -> Self {
-        let small = f64::from(value as i32);
-        if small == value { Self(small) } else { Self::limited(refine()) }
+        small_whole(value).map_or_else(|| Self::limited(refine()), Self)
     }
 
     fn limited(value: f64) -> Self {
@@ -91,7 +102,7 @@ impl Magnitude {
     /// Most numbers are small and whole, and need no call.
     #[inline]
     fn rounded(self, round: impl FnOnce(f64) -> f64) -> Self {
-        if f64::from(self.0 as i32) == self.0 { self } else { Self::new(round(self.0)) }
+        if small_whole(self.0).is_some() { self } else { Self::new(round(self.0)) }
     }
 
     /// Rounded down.

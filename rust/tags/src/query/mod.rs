@@ -146,6 +146,12 @@ impl TagQuery {
         }
     }
 
+    /// Tags of which a source must hold one for the query to match, if it names any such.
+    pub(crate) fn key_tags(&self) -> Option<&[TagId]> {
+        let one_of = Some(&self.any.listed[..]).filter(|listed| !listed.is_empty() && self.any.terms.is_empty());
+        self.all.listed.get(..1).or(one_of)
+    }
+
     fn clauses(&self) -> [&Clause; 3] {
         [&self.all, &self.any, &self.none]
     }

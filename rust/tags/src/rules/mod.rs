@@ -4,6 +4,7 @@ mod actions;
 mod compile;
 mod definition;
 mod effects;
+mod reach;
 mod refusal;
 mod removal;
 mod threshold;
@@ -11,6 +12,7 @@ mod timers;
 
 pub use actions::TagTrigger;
 pub use definition::TagRuleDefinition;
+pub use reach::TagReach;
 pub use refusal::{TagRefusal, TagRefusalReason};
 pub use removal::TagDisplacement;
 pub(crate) use removal::{HeldEffect, Landing};

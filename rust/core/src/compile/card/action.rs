@@ -93,8 +93,8 @@ impl Compiler<'_> {
         costs?;
         let written_condition =
             condition?.map(|formula| Condition { formula, reason: name(&action.failure_reason), is_of_mode: false });
-        let mut compiled = Action {
-            plain_terms: None,
+        Some(Action {
+            tag_reach: Default::default(),
             label: label(SourceKind::Action, at.id(), &action.display_name),
             description: name(&action.description),
             conditions: self.mode_conditions(&tags).chain(written_condition).collect(),
@@ -109,8 +109,6 @@ impl Compiler<'_> {
             is_for_run,
             channel: self.channel(at, &action.channel),
             metadata: shared(&action.metadata),
-        };
-        compiled.note_plainness();
-        Some(compiled)
+        })
     }
 }

@@ -117,8 +117,8 @@ impl Compiler<'_> {
         let effects = effects?;
         self.check_description(at, &card.description, &effects);
         is_whole?;
-        let mut action = Action {
-            plain_terms: None,
+        let action = Action {
+            tag_reach: Default::default(),
             label,
             description: name(&card.description),
             tags,
@@ -134,9 +134,7 @@ impl Compiler<'_> {
             channel: self.channel(at, &card.channel),
             metadata: shared(&card.metadata),
         };
-        if card.allowed_actor_definition_ids.is_empty() {
-            action.note_plainness();
-        }
+
         Some(CardRule {
             action,
             rarity: card.rarity,
@@ -144,6 +142,7 @@ impl Compiler<'_> {
             decompose_rewards,
             disposition: disposition?,
             triggers: parts.triggers,
+            listening: Default::default(),
             allowed_entities: allowed?,
             name_suffix: None,
             alterations: Arc::default(),
@@ -238,7 +237,7 @@ impl Compiler<'_> {
             &[("thisCard", *this_card && !is_about_card)],
         );
         let trigger = self.trigger(at, None, trigger, &[])?;
-        self.card_moments = self.card_moments.union([trigger.moment].into_iter().collect());
+        self.cards_hear_moves |= trigger.moment == Moment::Event(On::CardMoved);
         Some(CardTrigger { trigger, zones: Some(zones?).filter(|_| !this_card) })
     }
 }

@@ -247,7 +247,7 @@ impl Compiler<'_> {
             id: name(&definition.effect_id),
             place: provenance.map_or_else(|| at.text(), |provenance| provenance.place.clone()).into(),
             kind: effect_type,
-            plainness: Plainness::None,
+            lowered: Default::default(),
             mutation: mutation?,
             passes_tag_gate,
             tags,
@@ -284,9 +284,7 @@ impl Compiler<'_> {
             metadata: shared(&definition.metadata),
         };
         self.finish_effect(at, definition, &mut effect, action)?;
-        if reads_selected {
-            effect.plainness = Plainness::None;
-        }
+
         Some(effect)
     }
 
@@ -314,11 +312,6 @@ impl Compiler<'_> {
                 env: Environment::default(),
             };
             effect.continuation = Some(Box::new(self.continuation(at, written, effect, site)?));
-        }
-        // A payload is captured through the whole machinery.
-        if !matches!(effect.mutation, Mutation::Attach { attachment, .. } if !self.catalog.outlines[attachment].payloads.is_empty())
-        {
-            effect.plainness = effect.find_plainness();
         }
         Some(())
     }

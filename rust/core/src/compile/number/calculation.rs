@@ -152,18 +152,18 @@ impl Compiler<'_> {
         let tags = site.tags.clone();
         let is_of_kind = |kind| self.names.tags.id(&Implied::type_tag(kind)).is_some_and(|tag| tags.contains(tag));
         let is_signed = !is_of_kind(EffectType::Damage) && !is_of_kind(EffectType::Heal);
-        let mut calculation = Calculation {
+        let calculation = Calculation {
             rounds: pipeline.rounds(&tags),
             is_signed,
             pipeline,
             stages,
             tags,
             fixed: fixed.into(),
-            plan: None,
+            plan: Arc::default(),
             conversion: None,
             capture_only: false,
         };
-        calculation.plan = calculation.find_plan();
+
         self.remember(|cache| cache.calculations.extend(key.map(|key| (key, calculation.clone()))));
         Some(calculation)
     }

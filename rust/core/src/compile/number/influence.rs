@@ -50,7 +50,7 @@ impl Compiler<'_> {
         let (id, name) = (self.names.resources[resource].clone(), self.catalog.resource_names[resource].clone());
         Some(Influence {
             id: binding.binding_id.as_str().into(),
-            rank: 0,
+
             has_order_key: true,
             source: Label { kind: SourceKind::Resource, id, name },
             channel,
@@ -89,7 +89,7 @@ impl Compiler<'_> {
         let (channel, bucket) = self.binding_address(at, (&binding.channel, &binding.bucket), pipeline)?;
         Some(Influence {
             id: binding.binding_id.as_str().into(),
-            rank: 0,
+
             has_order_key: true,
             source: crate::compile::compiler::label(SourceKind::Stat, &name, &None),
             channel,
@@ -144,7 +144,7 @@ impl Compiler<'_> {
         let (channel, bucket) = address?;
         Some(Influence {
             id: definition.influence_id.as_deref().unwrap_or_default().into(),
-            rank: 0,
+
             has_order_key: source.kind == SourceKind::Card,
             source: source.clone(),
             channel,

@@ -155,9 +155,7 @@ impl Compiler<'_> {
             capture_only: is_count || definition.capture_only,
             ..self.calculation(at, pipeline, &positions, site)?
         };
-        if conversion.require_integer && !calculation.rounds {
-            (calculation.rounds, calculation.plan) = (true, None);
-        }
+        calculation.rounds |= conversion.require_integer;
         let budget =
             self.optional(at, "distribution", definition.distribution.as_ref(), |compiler, at, distribution| {
                 compiler.budget(at, (definition, distribution), (&calculation, &positions), site)

@@ -146,10 +146,6 @@ impl Compiler<'_> {
         };
         bounds.and(has_formula)?;
         Some(Bucket {
-            is_inert: operation != Operation::Formula
-                && minimum.is_none()
-                && maximum.is_none()
-                && rounding == Default::default(),
             name: bucket.bucket_id.as_str().into(),
             stage: stage?,
             operation,

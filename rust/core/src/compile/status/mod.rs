@@ -83,10 +83,6 @@ impl Compiler<'_> {
         let works = works(definition, &triggers);
         let keeps_pool =
             granted_tags.iter().any(|tag| self.names.tags.closure(*tag).intersects(&self.mode.pool_keeping_tags));
-        let upkeep = definition.stack_decay.map(|decay| Moment::Boundary(decay.boundary));
-        let checks =
-            (!definition.action_constraints.is_empty() || !definition.abilities.is_empty()).then_some(Moment::Check);
-        let prices = (!definition.cost_changes.is_empty()).then_some(Moment::Price);
         Some(AttachmentRule {
             store,
             label,
@@ -112,10 +108,10 @@ impl Compiler<'_> {
             decay: definition.stack_decay,
             priority: definition.priority,
             is_dispellable: definition.dispellable,
-            influences: influences?,
+            influences: influences?.into_iter().map(std::sync::Arc::new).collect(),
             payloads: payloads?,
             payload_reapply: definition.payload_reapply,
-            moments: triggers.iter().map(|trigger| trigger.moment).chain(upkeep).chain(checks).chain(prices).collect(),
+            listening: Default::default(),
             triggers,
             constraints: constraints?,
             cost_changes: cost_changes?,

@@ -166,7 +166,7 @@ impl Compiler<'_> {
         let formula = amount.as_ref().and_then(|amount| Some(&amount.formula.as_ref()?.text));
         let written: Vec<_> = influences.iter().map(written).collect();
         let key = json!([amount.as_ref().map(|amount| amount.flat), formula, names(&tags), written]).to_string().into();
-        Arc::new(BoundBase { key, amount, tags, influences })
+        Arc::new(BoundBase { key, amount, tags, influences, calculation: Default::default() })
     }
 
     /// Recompiles the base of a dynamic payload from the key by which a save names it.
@@ -182,7 +182,15 @@ impl Compiler<'_> {
         });
         let influences = influences.collect::<Option<_>>()?;
         let is_sound = self.names.tags.len() == known_tags && !self.mode.is_provisional;
-        is_sound.then(|| Arc::new(BoundBase { key: key.into(), amount: flat.map(|_| amount), tags, influences }))
+        is_sound.then(|| {
+            Arc::new(BoundBase {
+                key: key.into(),
+                amount: flat.map(|_| amount),
+                tags,
+                influences,
+                calculation: Default::default(),
+            })
+        })
     }
 }
 

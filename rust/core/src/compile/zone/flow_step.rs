@@ -34,7 +34,7 @@ impl Compiler<'_> {
             place: at.text().into(),
             condition: condition?,
             operation: operation?,
-            plain: None,
+            lowered: Default::default(),
         })
     }
 

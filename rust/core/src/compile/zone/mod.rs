@@ -72,6 +72,7 @@ impl Compiler<'_> {
             let group = if zone.owner_scope == OwnerScope::Actor { &mut personal } else { &mut shared_zones };
             group.push(ZoneId::from_index(index));
             Some(Zone {
+                is_open: false,
                 scope: zone.owner_scope,
                 position: group.len() - 1,
                 is_ordered,
@@ -132,8 +133,7 @@ impl Compiler<'_> {
                 &flows,
                 &boundary_flows[EngineBoundary::EncounterEnded.id()],
             ),
-            open_playable: Vec::new(),
-            idle_boundaries: [0; 2],
+            boundary_has_work: Default::default(),
             lifetime_label: label(SourceKind::Flow, "$lifetime", &None),
             boundary_flows,
             shared: shared_zones,

@@ -169,6 +169,7 @@ impl StoredAttachment {
             "a status has no stacks or no duration",
         )?;
         Ok(Attachment {
+            hooks: Hooks::NONE,
             id: self.instance,
             rule: rules.names.require_attachment(self.store, &self.id)?,
             holder: match &self.holder {

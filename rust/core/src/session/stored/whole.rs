@@ -125,8 +125,9 @@ impl StoredState {
         }
         state.channels = self.channels.iter().map(|own| own.restore(rules, find)).collect::<Result<_, _>>()?;
         state.timers.iter_mut().zip(&self.timers).for_each(|(timers, stored)| timers.clone_from(stored));
-        state.note_moments(rules);
+
         state.actor_ids().for_each(|actor| state.recount_tags(rules, actor));
+        state.summarise(rules);
         Ok(state)
     }
 }

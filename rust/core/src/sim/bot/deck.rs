@@ -2,7 +2,8 @@
 
 use super::scout::Scout;
 use crate::deck::{DeckDraft, LoadoutCard, accepts, owned_in};
-use crate::execute::{Engine, Order, Reader, RunOrder};
+use crate::engine::Engine;
+use crate::query::{Order, Reader, RunOrder};
 use crate::random::SplitMix;
 use crate::rules::{Leg, Rules};
 use crate::state::{Member, State, group_of};

@@ -1,7 +1,7 @@
 //! The bot that looks one command ahead.
 
 use super::world::World;
-use crate::execute::Order;
+use crate::query::Order;
 use crate::random::SplitMix;
 
 /// The score if the plan were all that the player did in this round; none if it fails.

@@ -16,7 +16,9 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::world::health;
 use self::world::{World, turn_of};
-use crate::execute::{Engine, Order, RunOrder, Silent};
+use crate::engine::Engine;
+use crate::execute::Silent;
+use crate::query::{Order, RunOrder};
 use crate::random::SplitMix;
 use crate::state::ActorId;
 use crate::{Error, ErrorCode};

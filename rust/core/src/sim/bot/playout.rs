@@ -2,7 +2,7 @@
 
 use super::world::{MAX_ANSWERS, World, any_answer, health, subject};
 use crate::Outcome;
-use crate::execute::Order;
+use crate::query::Order;
 use crate::random::SplitMix;
 use crate::state::ActorId;
 use crate::table::Id;

@@ -5,7 +5,8 @@ use super::race::race;
 use super::scout::{MAX_ROUNDS, Scout};
 use super::world::health;
 use super::{Recent, deck};
-use crate::execute::{Engine, Order};
+use crate::engine::Engine;
+use crate::query::Order;
 use crate::random::SplitMix;
 use crate::state::ActorId;
 

@@ -2,7 +2,8 @@
 
 use super::world::World;
 use crate::Magnitude;
-use crate::execute::{Engine, Order};
+use crate::engine::Engine;
+use crate::query::Order;
 use crate::random::{SplitMix, Streams};
 use crate::rules::{EncounterId, Leg};
 use crate::state::ActorId;

@@ -3,7 +3,7 @@
 use super::greedy::glance;
 use super::race::race;
 use super::world::{World, likeness, subject, turn_of};
-use crate::execute::Order;
+use crate::query::Order;
 use crate::random::SplitMix;
 use crate::table::Id;
 

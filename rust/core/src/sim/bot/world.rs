@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::execute::{Answer, Choice, ChoiceKind, Engine, Order, Play, Reached, Silent, shuffle_by_rank};
+use crate::engine::{Engine, Reached};
+use crate::execute::{Choice, ChoiceKind, Silent, shuffle_by_rank};
+use crate::query::{Answer, Order, Play};
 use crate::random::{Source, SplitMix, Streams};
 use crate::rules::Rules;
 use crate::state::{ActorId, Card, State, group_of};
@@ -37,7 +39,7 @@ pub(super) fn turn_of(state: &State) -> Option<u32> {
 
 impl World {
     pub(super) fn new(rules: &Arc<Rules>) -> Self {
-        let (engine, real) = (Engine::imagined(rules.clone()), Engine::resume(rules.clone(), State::default()));
+        let (engine, real) = (Engine::for_playouts(rules.clone()), Engine::resume(rules.clone(), State::default()));
         Self { engine, luck: 0, orders: Vec::new(), shunned: Vec::new(), real, scratch: State::default() }
     }
 
@@ -83,7 +85,7 @@ impl World {
                     self.scratch.clone_from(state);
                     return Some(());
                 }
-                (Reached::Choice(choice), _) => answers.push(any_answer(&choice, self.luck)?),
+                (Reached::Choice(choice), _) => answers.push(any_answer(choice, self.luck)?),
             }
         }
         None
@@ -171,7 +173,7 @@ pub(super) fn any_answer(choice: &Choice, luck: u64) -> Option<Answer> {
 }
 
 /// Replaces all future rolls, all hidden order, and the division of cards among piles whose contents are hidden.
-/// After a supposed answer, the engine has veiled what is unknown; the rest the player has seen, or it is invented.
+/// After a supposed answer, the engine has left undecided what is unknown; the rest the player has seen, or it is invented.
 fn forget(rules: &Rules, state: &mut State, seed: u64, only_undecided: bool) {
     state.head.streams = Streams::new(SplitMix::nth(seed, 2));
     let shuffle = |cards: &mut [Card]| shuffle_by_rank(cards, SplitMix::nth(seed, 3));

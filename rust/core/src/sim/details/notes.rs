@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::Outcome;
-use crate::execute::{Answer, ChoiceKind, Engine, Order, RunOrder};
+use crate::engine::Engine;
+use crate::execute::ChoiceKind;
+use crate::query::{Answer, Order, RunOrder};
 use crate::rules::{CardRuleId, EncounterId, Reward, Rules, Store};
 use crate::sim::bot::health;
 use crate::state::{ActorId, State, group_of};

@@ -1,0 +1,82 @@
+//! What may be ordered now.
+
+use std::borrow::Cow;
+
+use super::Engine;
+use crate::error::{Fault, fail};
+use crate::query::{Order, Reader, RunOrder};
+use crate::state::Price;
+
+impl Engine {
+    /// Plays, abilities, then ending the turn; the answers to a pending choice; or, between fights, a repair of
+    /// the deck, claims and the course's openings.
+    #[inline]
+    pub(crate) fn legal_orders(&self, orders: &mut Vec<Order>) {
+        orders.clear();
+        let reader = Reader::new(&self.rules, &self.committed);
+        if let Some(pending) = &self.pending {
+            orders.extend(pending.choice.answers().map(Order::Answer));
+        } else if let Ok(actor) = reader.active_actor() {
+            reader.legal_plays(actor, orders);
+            reader.legal_uses(actor, orders);
+            orders.push(Order::EndTurn);
+        } else {
+            self.list_between_fights(orders);
+        }
+    }
+
+    #[inline(never)]
+    fn list_between_fights(&self, orders: &mut Vec<Order>) {
+        let onward = self.onward();
+        let reader = Reader::new(&self.rules, &onward);
+        orders.extend(self.deck_repair(&reader));
+        reader.legal_claims(orders);
+        match self.blocked_openings() {
+            Some(blocked) => orders.push(Order::Advance(blocked.len() as u32)),
+            None => reader.legal_advances(orders),
+        }
+    }
+
+    /// Whether it takes more than the state to tell if `order` is allowed, so that the executor cannot.
+    #[inline]
+    pub(super) fn needs_own_check(&self, order: &Order) -> bool {
+        match order {
+            Order::Cancel => true,
+            Order::Advance(option) => self.is_pass(*option),
+            _ => false,
+        }
+    }
+
+    /// Why `order` would be refused, without running it.
+    pub(crate) fn check(&self, order: &Order) -> Result<(), Fault> {
+        let is_retry = matches!(order, Order::Run(order) if **order == RunOrder::Retry);
+        let state = if is_retry { Cow::Borrowed(&*self.committed) } else { self.onward() };
+        let reader = Reader::new(&self.rules, &state);
+        let checked = match (order, self.answered(order)?) {
+            (Order::Cancel, _) if self.is_starting() => {
+                fail!(ChoicePending, "the run's start cannot be taken back, so its question must be answered")
+            }
+            (Order::Cancel, _) if !self.can_cancel() => {
+                fail!(AlreadyRevealed, "the command has already revealed something, so it must be finished")
+            }
+            (_, Some((pending, answers))) => return pending.choice.clone().check_all(answers),
+            (Order::StartEncounter(_), _) => return reader.check_start(),
+            (Order::Start(_), _) => return Ok(()),
+            (&Order::Advance(option), _) => {
+                return reader
+                    .check_advance(option, self.is_pass(option) && self.blocked_openings().is_some())
+                    .map(drop);
+            }
+            (Order::Run(order), _) => return reader.check_run_order(order),
+            (Order::Play(play), _) => reader.check_play(play, &mut Price::new()).map(drop),
+            (Order::Use(action, terms), _) => reader.check_use(*action, terms, &mut Price::new()).map(drop),
+            (_, None) => reader.active_actor().map(drop),
+        };
+        checked.map_err(|refusal| reader.refused(refusal))
+    }
+
+    /// Whether a command is pending that may be taken back, since it has revealed nothing.
+    pub(crate) fn can_cancel(&self) -> bool {
+        self.pending().is_some_and(|pending| !pending.has_revealed) && !self.is_starting()
+    }
+}

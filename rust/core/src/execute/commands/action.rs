@@ -1,0 +1,98 @@
+//! Taking an action, with a card or without: pay, then run the effects.
+
+use crate::definitions::ResourceOperation;
+use crate::execute::halt::ExecResult;
+use crate::execute::turn::Falls;
+use crate::execute::writer::PoolEdit;
+use crate::execute::{Executor, Observer};
+use crate::query::Context;
+use crate::record::{ChangeReason, EventKind};
+use crate::rules::*;
+use crate::state::{ActorId, Actors, Card};
+
+/// One playing of a card, or taking of an action.
+#[derive(Clone, Copy)]
+pub(crate) struct Performance<'p> {
+    pub actor: ActorId,
+    pub card: Option<&'p Card>,
+    pub price: &'p Amounts,
+    /// Formulas still read the price as paid.
+    pub is_free: bool,
+    pub targets: &'p [ActorId],
+}
+
+impl<'p> Performance<'p> {
+    #[inline]
+    pub(crate) fn new(actor: ActorId, price: &'p Amounts, targets: &'p [ActorId]) -> Self {
+        Self { actor, card: None, price, is_free: false, targets }
+    }
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    pub(crate) fn take_action(
+        &mut self,
+        actor: ActorId,
+        id: ActionId,
+        price: &Amounts,
+        chosen: &[ActorId],
+    ) -> ExecResult {
+        let action = &self.rules.actions[id];
+        let mut selected = None;
+        let targets = self.targets_of(action, &actor, chosen, &mut selected)?;
+        self.writer.emit(|writer| EventKind::ActionTaken {
+            actor: writer.name(actor),
+            action: action.label.id.clone(),
+            targets: writer.names(targets),
+        });
+        self.writer.count_action(actor, id, action);
+
+        self.begin((ActionRef::Action(id), action), &Performance::new(actor, price, targets))
+    }
+
+    /// Whom the effects' `TARGET` means. `selected` holds those that had to be found.
+    #[inline(always)]
+    pub(super) fn targets_of<'t>(
+        &mut self,
+        action: &Action,
+        actor: &'t ActorId,
+        chosen: &'t [ActorId],
+        selected: &'t mut Option<Actors>,
+    ) -> ExecResult<&'t [ActorId]> {
+        Ok(match (action.targeting, &action.query) {
+            (Targeting::None, _) => &[],
+            (Targeting::Chosen(_), _) => chosen,
+            (Targeting::Automatic(Aim::Owner), _) => std::slice::from_ref(actor),
+            (Targeting::Automatic(aim), None) => selected.insert(self.select(aim, &Context::of(*actor))?),
+            (Targeting::Automatic(_), Some(query)) => selected.insert(self.query_actors(query, &Context::of(*actor))?),
+        })
+    }
+
+    /// Pays for an action, then runs its effects or starts to channel them.
+    #[inline(always)]
+    pub(super) fn begin(&mut self, (id, action): (ActionRef, &'a Action), performance: &Performance) -> ExecResult {
+        match self.state().is_in_reach(action.tag_reach) {
+            _ if self.work.denial.is_some() => self.deny(performance.actor, &action.label, performance.price),
+            true => self.begin_under_tag_rules(id, action, performance),
+            false => self.perform(action, performance),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn pay(&mut self, actor: ActorId, price: &Amounts) -> ExecResult {
+        let first_reaction = self.writer.reactions().len();
+        for &(resource, amount) in price.iter().filter(|(_, amount)| *amount > 0.0) {
+            let edit = PoolEdit::current(resource, ResourceOperation::Subtract, amount);
+            self.change_resource([actor; 2], edit, ChangeReason::Cost, Falls::AtOnce)?;
+        }
+        self.react(first_reaction)
+    }
+
+    pub(crate) fn perform(&mut self, action: &'a Action, performance: &Performance) -> ExecResult {
+        let Performance { actor, card, price, is_free, targets } = *performance;
+        self.pay(actor, if is_free { &[] } else { price })?;
+        let has_found_nobody =
+            targets.is_empty() && matches!(action.targeting, Targeting::Automatic(Aim::Query { .. }));
+        let context = Context { is_performed: true, has_found_nobody, paid: price, ..Context::of(actor) };
+        self.run_effects(&action.effects, &mut context.on(card), targets)
+    }
+}

@@ -1,0 +1,68 @@
+//! What each order does.
+
+mod ability;
+mod action;
+mod channel;
+mod course;
+mod offer;
+mod payment;
+mod play;
+mod run;
+mod start;
+mod worth;
+
+pub(crate) use action::Performance;
+
+use crate::error::fail;
+use crate::execute::halt::ExecResult;
+use crate::execute::writer::Origin;
+use crate::execute::{Executor, Observer};
+use crate::query::Order;
+use crate::record::EventKind;
+use crate::rules::*;
+
+impl<O: Observer> Executor<'_, O> {
+    #[inline]
+    pub(crate) fn run_order(&mut self, order: &Order) -> ExecResult {
+        let newest = self.state().head.last_attachment;
+        let is_fighting =
+            self.state().fight().is_some() || matches!(order, Order::StartEncounter(_) | Order::Advance(_));
+        self.frame.is_in_turn = self.state().fight().is_some();
+        self.frame.is_turn_open = self.frame.is_in_turn;
+        if self.work.known_answers.is_none() {
+            self.writer.reach_present(&[]);
+        }
+        match order {
+            Order::Start(setup) => return self.start_run(setup),
+            Order::StartEncounter(encounter) => self.start_encounter(*encounter)?,
+            Order::Advance(option) => self.follow_course(*option)?,
+            Order::Play(play) => self.play_card(play)?,
+            Order::Use(action, terms) => self.use_action(*action, terms)?,
+            Order::EndTurn => self.end_turn()?,
+            Order::Run(order) => self.carry_out(order)?,
+            Order::Cancel => {
+                self.writer.emit(|_| EventKind::StateReset);
+                return Ok(());
+            }
+            Order::Answer(_) | Order::Answers(_) => fail!(NoChoicePending, "nothing is waiting for an answer"),
+        }
+        if self.state().is_hooked(Hooks::COMMAND) && !matches!(order, Order::Run(_)) {
+            self.tick_modifiers(Tick::Command, newest)?;
+            self.end_turn_if_over()?;
+        }
+        if is_fighting && self.state().has_finished_fight() {
+            self.finish_encounter()?;
+        }
+        self.writer.count_command();
+        Ok(())
+    }
+
+    /// Winds up something that the player ordered.
+    #[inline(always)]
+    pub(crate) fn finish_order(&mut self) -> ExecResult {
+        self.react(0)?;
+        self.writer.set_origin(Origin::default());
+        self.decide_outcome()?;
+        self.end_turn_if_over()
+    }
+}

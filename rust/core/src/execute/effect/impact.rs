@@ -1,0 +1,287 @@
+//! One effect meeting one target. The effect takes only the [steps](Steps) that lowering has found it to need.
+
+use super::{Landed, Proc, Resolved, Rolls};
+use crate::Magnitude;
+use crate::definitions::{ChanceScope, On, ResourceOperation};
+use crate::execute::halt::ExecResult;
+use crate::execute::triggers::Verdict;
+use crate::execute::turn::Falls;
+use crate::execute::{Executor, Observer};
+use crate::query::{Change, Context, Occurrence, Output, Share};
+use crate::record::{EventKind, SkipReason};
+use crate::rules::*;
+use crate::state::{ActorId, Actors};
+use crate::table::Id;
+
+impl<'a, O: Observer> Executor<'a, O> {
+    #[inline]
+    pub(crate) fn run_impact(&mut self, proc: &Proc<'a, '_>, context: &Context, dropped: &mut Actors) -> ExecResult {
+        let effect = proc.sequence.effect;
+        self.open_step(proc, context)?;
+        if effect.needs(Steps::QUALIFY)
+            && let Some(reason) = self.disqualification(proc, context)?
+        {
+            return self.miss(proc, context, reason);
+        }
+        if self.state().is_in_reach(effect.lowered.tag_reach) && self.is_immune(effect, context) {
+            return self.miss(proc, context, SkipReason::Immune);
+        }
+        match effect.needs(Steps::ROLL.union(Steps::SHARE).union(Steps::BEFORE)) {
+            true => self.prepare_and_land(proc, context, dropped),
+            false => self.land(proc, context, None, dropped),
+        }
+    }
+
+    #[inline(never)]
+    fn disqualification(&mut self, proc: &Proc<'a, '_>, context: &Context) -> ExecResult<Option<SkipReason>> {
+        let effect = proc.sequence.effect;
+        let rolls_last = effect.chance_scope == ChanceScope::PerTarget;
+        Ok(if !rolls_last && !self.passes_chance(proc, context)? {
+            Some(SkipReason::Chance)
+        } else if !effect.passes_tag_gate {
+            Some(SkipReason::Tags)
+        } else if !self.reader().holds(&effect.condition, context)? {
+            Some(SkipReason::Condition)
+        } else if rolls_last && !self.passes_chance(proc, context)? {
+            Some(SkipReason::Chance)
+        } else {
+            None
+        })
+    }
+
+    #[inline(never)]
+    fn is_immune(&self, effect: &Effect, context: &Context) -> bool {
+        let (rules, state, tags) = (&*self.rules.tag_rules, self.state(), &effect.lowered.event_tags);
+        let target = context.target.unwrap_or(context.owner);
+        state.timers.get(target.index()).is_some_and(|timers| {
+            let [attacker, defender] = [context.source, target].map(|party| state.as_tag_subject(self.rules, party));
+            rules.check_effect(tags, &attacker, &defender).is_err()
+                || rules.check_effect_cooldowns(tags, timers).is_err()
+        })
+    }
+
+    /// Makes the rolls, takes the share and runs the children that come first.
+    #[inline(never)]
+    fn prepare_and_land(&mut self, proc: &Proc<'a, '_>, context: &Context, dropped: &mut Actors) -> ExecResult {
+        let (effect, mut rolls) = (proc.sequence.effect, Rolls::new());
+        self.roll_inputs(proc, context, &mut rolls)?;
+        let context = &Context { rolls: &rolls, ..*context };
+        let share = self.share(proc, context)?;
+        if share.as_ref().is_some_and(|share| share.quantity.value == 0.0 && !effect.kind.changes_resource()) {
+            return self.miss(proc, context, SkipReason::ZeroContribution);
+        }
+        self.run_children(&effect.before, proc, context, None)?;
+        self.land(proc, context, share.as_ref(), dropped)
+    }
+
+    /// Ends the open step with no change made.
+    #[inline(never)]
+    pub(crate) fn miss(&mut self, proc: &Proc<'a, '_>, context: &Context, reason: SkipReason) -> ExecResult {
+        let effect = proc.sequence.effect;
+        if let (SkipReason::Chance | SkipReason::Cancelled | SkipReason::Immune, Some(target)) =
+            (reason, context.target)
+        {
+            self.writer.emit(|writer| EventKind::ImpactMissed {
+                effect: effect.kind.as_str(),
+                effect_id: effect.id.clone(),
+                source: writer.name(context.source),
+                target: writer.name(target),
+                reason,
+            });
+        }
+        self.close_step(proc, Some(reason));
+        Ok(())
+    }
+
+    /// `parent` is what the parent's impact did, for the children that come after it.
+    #[inline(never)]
+    pub(crate) fn run_children(
+        &mut self,
+        children: &'a [Effect],
+        proc: &Proc<'a, '_>,
+        context: &Context,
+        parent: Option<&Change>,
+    ) -> ExecResult {
+        let (inner, choice) = (Context { parent, rolls: &[], ..*context }, parent.and_then(|parent| parent.choice));
+        let picked = choice.map(|actor| ActorId::from_index(actor as usize));
+        let selected = match (&proc.sequence.effect.mutation, parent) {
+            (Mutation::Choose(_), Some(_)) if choice.is_none() => return Ok(()),
+            (Mutation::Choose(rule), Some(_)) if matches!(rule.subject, ChoiceSubject::Target(_)) => picked.as_slice(),
+            (Mutation::Field(change), Some(_)) if matches!(**change, FieldChange::Summon(_)) => match picked {
+                Some(_) => picked.as_slice(),
+                None => return Ok(()),
+            },
+            _ if proc.sequence.effect.is_once => proc.sequence.selected,
+            _ => context.target.as_slice(),
+        };
+        for child in children.iter().filter(|child| child.option.is_none() || child.option == choice) {
+            self.run_effect(child, &inner, selected, Some(proc))?;
+        }
+        Ok(())
+    }
+
+    /// The part of an impact after the children that come first. A step is open.
+    fn land(
+        &mut self,
+        proc: &Proc<'a, '_>,
+        context: &Context,
+        share: Option<&Share>,
+        dropped: &mut Actors,
+    ) -> ExecResult {
+        let (effect, target) = (proc.sequence.effect, context.target.unwrap_or(context.owner));
+        let (mut resolved, mut is_intercepted) = (Resolved::new(effect), false);
+        // An interceptor that lets the effect pass may have changed what it rests on, so the checks then run again.
+        loop {
+            if self.has_performer_fallen(context) {
+                return self.miss(proc, context, SkipReason::RepeatStopped);
+            }
+            if !self.is_present(effect, target) {
+                return self.land_elsewhere(proc, context, share, dropped);
+            }
+            if let Mutation::Condense(recipe) = &effect.mutation {
+                return self.condense(recipe, proc, context, target);
+            }
+            if effect.needs(Steps::CALCULATE) && !self.resolve(effect, context, share, &mut resolved)? {
+                return self.miss(proc, context, SkipReason::ZeroContribution);
+            }
+            if is_intercepted || !self.state().is_hooked_for(effect.lowered.interceptors, target) {
+                break;
+            }
+            is_intercepted = true;
+            match self.intercept_impact(effect, [context.source, target], &resolved.values)? {
+                Verdict::Untouched => break,
+                Verdict::Passed => resolved.reset(effect),
+                Verdict::Cancelled => return self.miss(proc, context, SkipReason::Cancelled),
+            }
+        }
+        let (first_reaction, first_fall) = (self.writer.reactions().len(), self.work.falls.len());
+        if O::EVENTS {
+            self.announce(proc, context, &mut resolved);
+        }
+        let first_record = self.writer.space.recorder.length().events;
+        if self.state().is_in_reach(effect.lowered.tag_reach) {
+            self.writer.displace(&effect.lowered.event_tags, target, context.source);
+        }
+        let falls = if proc.is_group { Falls::WithGroup } else { Falls::AtOnce };
+        let mut change = self.apply(effect, context, &mut resolved, falls)?;
+        change.applications = Magnitude::ONE;
+        self.trace_records(first_record);
+        self.close_step(proc, None);
+        self.conclude(effect, context, &resolved.values, &change);
+        if proc.is_group {
+            let (reactions, falls) = (first_reaction..self.writer.reactions().len(), first_fall..self.work.falls.len());
+            self.work.landed.push(Landed { target, target_index: context.target_index, change, reactions, falls });
+            return Ok(());
+        }
+        if effect.needs(Steps::AFTER) {
+            self.run_children(&effect.after, proc, context, Some(&change))?;
+        }
+        self.react(first_reaction)?;
+        if effect.needs(Steps::CONTINUE) {
+            self.continue_from(proc, context, (&change, &resolved), share)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A new target takes the impact with its rolls and share; the children that come first do not run again.
+    #[cold]
+    fn land_elsewhere(
+        &mut self,
+        proc: &Proc<'a, '_>,
+        context: &Context,
+        share: Option<&Share>,
+        dropped: &mut Actors,
+    ) -> ExecResult {
+        let hit = |executor: &mut Self, proc: &Proc<'a, '_>, context: &Context, dropped: &mut Actors| {
+            executor.open_step(proc, context)?;
+            executor.land(proc, context, share, dropped)
+        };
+        self.lose_target(proc, context, dropped, hit).map(drop)
+    }
+
+    #[inline(never)]
+    fn intercept_impact(&mut self, effect: &'a Effect, parties: [ActorId; 2], values: &Values) -> ExecResult<Verdict> {
+        let occurrence = self.occurrence(effect, parties, values, None);
+        self.intercept(On::BeforeApplication, parties[1], &occurrence, &effect.lowered.event_tags)
+    }
+
+    #[inline(never)]
+    fn announce(&mut self, proc: &Proc<'a, '_>, context: &Context, resolved: &mut Resolved) {
+        let (effect, rules) = (proc.sequence.effect, self.rules);
+        self.note_forecast(proc, context, resolved);
+        let successes = context.rolls.iter().filter(|rolled| rolled.thrown.roll.success);
+        self.writer.emit(|writer| EventKind::Impact {
+            effect: effect.kind.as_str(),
+            effect_id: effect.id.clone(),
+            source: writer.name(context.source),
+            target: writer.name(context.target.unwrap_or(context.owner)),
+            hit: proc.index,
+            amount: effect.headline(rules, &resolved.values),
+            account: resolved.account.take(),
+            rolls: successes.map(|rolled| rules.names.rolls[rolled.name].clone()).collect(),
+            metadata: effect.metadata.clone(),
+        });
+    }
+
+    /// Counts an impact that has applied, and queues the reactions to it.
+    #[inline(always)]
+    fn conclude(&mut self, effect: &'a Effect, context: &Context, values: &Values, change: &Change) {
+        let target = context.target.unwrap_or(context.owner);
+        if effect.needs(Steps::OUTPUT) {
+            self.remember(effect, context, target, *change);
+        }
+        self.frame.changes_made +=
+            u32::from(change.applied != 0.0 || change.stack_delta != 0.0 || !effect.mutation.is_measured());
+        if self.frame.has_fresh_own_status && effect.kind.changes_resource() {
+            self.writer.count_use(effect, context.source);
+        }
+        if self.state().is_hooked(effect.lowered.listeners) {
+            self.raise_impact(effect, [context.source, target], values, change);
+        }
+    }
+
+    /// Keeps the change for the formulas that name the effect's `outputId`.
+    #[inline(never)]
+    pub(crate) fn remember(&mut self, effect: &Effect, context: &Context, target: ActorId, last: Change) {
+        let Some(id) = effect.output else { return };
+        let (outputs, first) = (&mut self.work.memory.outputs, context.first_output as usize);
+        let earlier = outputs[first..].iter().position(|output| (output.id, output.target) == (id, target));
+        let total = earlier.map_or(last, |position| outputs.remove(first + position).total.plus(last));
+        outputs.push(Output { id, target, last, total });
+    }
+
+    #[inline(never)]
+    fn raise_impact(&mut self, effect: &'a Effect, parties: [ActorId; 2], values: &Values, change: &Change) {
+        for (event, subject) in [(On::ImpactDealt, parties[0]), (On::ImpactReceived, parties[1])] {
+            if self.writer.is_awaited(event, effect.mutation.topic(), subject) {
+                let occurrence = self.occurrence(effect, parties, values, Some(change));
+                self.writer.raise(event, subject, &occurrence, &effect.lowered.event_tags);
+            }
+        }
+    }
+
+    /// Without a `change`, the impact is only about to happen.
+    #[inline]
+    fn occurrence(
+        &self,
+        effect: &Effect,
+        [source, target]: [ActorId; 2],
+        values: &Values,
+        change: Option<&Change>,
+    ) -> Occurrence {
+        let requested = match effect.mutation {
+            Mutation::Resource { operation: ResourceOperation::Add, .. } => values.amount,
+            Mutation::Resource { operation: ResourceOperation::Subtract, .. } => -values.amount,
+            _ => Magnitude::ZERO,
+        };
+        let topic = effect.mutation.topic();
+        Occurrence {
+            amount: effect.headline(self.rules, values).unwrap_or_default(),
+            change: change.copied().unwrap_or(Change { requested, ..Change::default() }),
+            resource: if let Some(Topic::Resource(resource)) = topic { Some(resource) } else { None },
+            status: if let Some(Topic::Status(status)) = topic { Some(status) } else { None },
+            ..Occurrence::between(source, target)
+        }
+    }
+}

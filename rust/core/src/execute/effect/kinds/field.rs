@@ -1,0 +1,83 @@
+//! Effects on turns and on who is on the field.
+
+use smallvec::SmallVec;
+
+use crate::compile::MAX_ACTORS;
+use crate::error::fail;
+use crate::execute::halt::ExecResult;
+use crate::execute::{Executor, Observer};
+use crate::query::{Change, Context};
+use crate::rules::*;
+use crate::state::ActorId;
+use crate::table::Id;
+
+impl<'a, O: Observer> Executor<'a, O> {
+    /// A summon's change holds the new actor as its choice.
+    #[inline(never)]
+    pub(crate) fn change_field(
+        &mut self,
+        change: &'a FieldChange,
+        context: &Context,
+        target: ActorId,
+    ) -> ExecResult<Change> {
+        let Some(fight) = self.state().head.encounter else { fail!(NotInEncounter, "the effect needs an encounter") };
+        if fight.outcome.is_some() {
+            return Ok(Change::default());
+        }
+        match *change {
+            FieldChange::EndTurn if self.frame.is_in_turn && target == fight.active => self.frame.is_turn_over = true,
+            FieldChange::EndTurn => self.writer.add_turns(target, -1),
+            FieldChange::GrantTurn => self.writer.add_turns(target, 1),
+            FieldChange::ActNow(action) => self.nested_action(|executor| executor.act_now(target, action))?,
+            FieldChange::SetIntent(action) => self.replace_intent(target, action)?,
+            FieldChange::Summon(ref summon) => {
+                let choice = Some(self.summon(summon, context, target)?.index() as u32);
+                return Ok(Change { choice, ..Change::default() });
+            }
+            FieldChange::Remove => self.dismiss(target)?,
+            FieldChange::Move(ref position) => {
+                let position = self.reader().whole(position, context)? as usize;
+                if self.state().is_alive(target) {
+                    self.writer.move_actor(target, position);
+                }
+            }
+            FieldChange::End(ending) => {
+                self.frame.ending.get_or_insert(ending);
+                self.frame.has_field_changed = true;
+            }
+        }
+        Ok(Change::default())
+    }
+
+    #[inline(never)]
+    fn summon(&mut self, summon: &Summon, context: &Context, summoner: ActorId) -> ExecResult<ActorId> {
+        let mut taken: SmallVec<[_; 64]> = self.state().actor_ids().map(|actor| self.state()[actor].name).collect();
+        taken.sort_unstable();
+        let name = summon.names.iter().find(|name| taken.binary_search(name).is_err());
+        let Some(&name) = name.filter(|_| self.state().actors.len() < MAX_ACTORS) else {
+            fail!(LimitExceeded, "an encounter has at most {MAX_ACTORS} actors, the fallen included")
+        };
+        let position = summon.position.as_ref().map(|position| self.reader().whole(position, context)).transpose()?;
+        let Summon { entity, controller, .. } = *summon;
+        let participant = Participant { name, entity, side: self.state()[summoner].side, controller };
+        // Between rounds, the round to come is already the next one.
+        let acts_this_round = summon.acts_this_round || !self.frame.is_in_turn;
+        let actor = self.writer.summon(
+            &participant,
+            position.map_or(usize::MAX, |position| position as usize),
+            acts_this_round,
+        );
+        self.attach_innate_statuses(actor)?;
+        self.replace_intent(actor, None).map(|()| actor)
+    }
+
+    fn dismiss(&mut self, actor: ActorId) -> ExecResult {
+        if actor == ActorId::RUN_OWNER {
+            fail!(InvalidTarget, "the run's player cannot leave the field; use END_ENCOUNTER");
+        } else if self.state().is_alive(actor) {
+            self.writer.dismiss(actor);
+            self.frame.has_field_changed = true;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,183 @@
+//! Running reactions, interceptors and the triggers of boundaries.
+
+use cardwright_tags::TagMask;
+use smallvec::SmallVec;
+
+use super::chain::Permission;
+use crate::definitions::{EffectType, On, TriggerLimit};
+use crate::execute::halt::ExecResult;
+use crate::execute::writer::{Host, Link, Reaction};
+use crate::execute::{Executor, Halt, Observer};
+use crate::query::{Context, Occurrence};
+use crate::record::EventKind;
+use crate::rules::*;
+use crate::state::{ActorId, Card, CounterKey};
+
+/// What interceptors made of something that was about to happen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Verdict {
+    Untouched,
+    Passed,
+    Cancelled,
+}
+
+impl<'a, O: Observer> Executor<'a, O> {
+    /// Runs the reactions that were queued from position `first` on.
+    #[inline(always)]
+    pub(crate) fn react(&mut self, first: usize) -> ExecResult {
+        if self.writer.reactions().len() > first { self.run_reactions(first).map(drop) } else { Ok(()) }
+    }
+
+    /// Runs, at once, the triggers that wait for something to be about to happen. The first to cancel it ends that.
+    pub(crate) fn intercept(
+        &mut self,
+        event: On,
+        subject: ActorId,
+        occurrence: &Occurrence,
+        tags: &TagMask,
+    ) -> ExecResult<Verdict> {
+        let first = self.writer.reactions().len();
+        self.writer.raise(event, subject, occurrence, tags);
+        self.run_reactions(first)
+    }
+
+    #[inline(never)]
+    fn run_reactions(&mut self, first: usize) -> ExecResult<Verdict> {
+        let (rules, end) = (self.rules, self.writer.reactions().len());
+        self.spend_of_command(end - first, |executor| {
+            Some(&executor.writer.reactions().get(first)?.link.trigger(rules).place)
+        })?;
+        self.writer.reactions_mut()[first..].sort_unstable_by_key(|reaction| reaction.order);
+        let mut verdict = Verdict::Untouched;
+        for index in first..end {
+            let reaction = self.writer.reactions()[index];
+            let (link, occurrence, trigger) = (reaction.link, &reaction.occurrence, reaction.link.trigger(rules));
+            // One fall takes one revive.
+            if trigger.moment == Moment::Event(On::BeforeDefeat) && !self.is_falling(occurrence) {
+                break;
+            }
+            match self.work.chain.permission(link, trigger, occurrence) {
+                Permission::Afterwards => self.work.chain.postpone(reaction),
+                Permission::Now if self.can_react(&reaction) && self.fire(link, Some(occurrence))? => {
+                    verdict = if trigger.cancels { Verdict::Cancelled } else { Verdict::Passed };
+                }
+                Permission::Now | Permission::Never => {}
+            }
+            if verdict == Verdict::Cancelled {
+                break;
+            }
+        }
+        self.writer.reactions_mut().truncate(first);
+        Ok(verdict)
+    }
+
+    fn can_react(&self, reaction: &Reaction) -> bool {
+        reaction.outlives_bearer || self.state().is_alive(reaction.link.bearer)
+    }
+
+    /// Drops the reactions from position `first` on, but for those to `event`.
+    pub(crate) fn keep_only_reactions(&mut self, first: usize, event: On) {
+        let is_other = |reaction: &mut Reaction| reaction.link.trigger(self.rules).moment != Moment::Event(event);
+        self.writer.reactions_mut().extract_if(first.., is_other).for_each(drop);
+    }
+
+    /// Takes all that is queued, for [`Self::run_each_alone`].
+    pub(crate) fn take_reactions(&mut self) -> SmallVec<[Reaction; 8]> {
+        self.writer.reactions_mut().drain(..).collect()
+    }
+
+    /// Runs each reaction as an action of its own, as a boundary does with its triggers.
+    pub(crate) fn run_each_alone(&mut self, mut reactions: SmallVec<[Reaction; 8]>) -> ExecResult {
+        reactions.sort_unstable_by_key(|reaction| reaction.order);
+        for reaction in &reactions {
+            if self.state().fight().is_some() && self.can_react(reaction) {
+                let Reaction { link, ref occurrence, .. } = *reaction;
+                self.guarded(link.origin(self.rules), |executor| executor.fire(link, Some(occurrence)).map(drop))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a trigger that is running or waiting may still bring an actor onto the field.
+    pub(crate) fn awaits_summon(&self) -> bool {
+        fn summons(effect: &Effect) -> bool {
+            effect.kind == EffectType::Summon || effect.before.iter().chain(&effect.after).any(summons)
+        }
+        let mut waiting = self.writer.reactions().iter().map(|reaction| reaction.link.trigger(self.rules));
+        waiting.any(|trigger| trigger.moment == Moment::Event(On::Defeat) && trigger.effects.iter().any(summons))
+    }
+
+    /// The card of a trigger, unless it has left the zones that the trigger works in.
+    fn listening_card(&self, link: Link, variant: VariantId, event: Option<&Occurrence>) -> Option<Card> {
+        let trigger = &self.rules.variant(variant).triggers[link.trigger as usize];
+        let Some(zones) = &trigger.zones else { return event?.card };
+        let spot = self.state().find_card(self.rules, link.instance)?;
+        let has_left_hand =
+            self.work.memory.is_being_played(link.instance, spot.pile) && self.rules.zones.are_hands(zones);
+        (trigger.listens_from(&self.rules.zones, Some(spot.pile.zone)) && !has_left_hand)
+            .then(|| *self.state().card(spot))
+    }
+
+    /// Runs a trigger as an action of its own, if it still can. Returns whether it did.
+    pub(crate) fn fire(&mut self, link: Link, event: Option<&Occurrence>) -> ExecResult<bool> {
+        let trigger = link.trigger(self.rules);
+        self.work.chain.enter(link, trigger, event, self.writer.state());
+        let has_fired = self.fire_once(link, trigger, event)?;
+        while let Some(next) = self.work.chain.next_or_leave(trigger) {
+            if self.can_react(&next) {
+                self.fire_once(next.link, next.link.trigger(self.rules), Some(&next.occurrence))?;
+            }
+        }
+        Ok(has_fired)
+    }
+
+    fn fire_once(&mut self, link: Link, trigger: &'a Trigger, event: Option<&Occurrence>) -> ExecResult<bool> {
+        let (Link { instance, bearer, .. }, mut card) = (link, None);
+        let mut context = Context { event, target: Some(bearer), ..Context::of(bearer) };
+        match link.host {
+            Host::Attachment(_) => {
+                let Some(index) = self.state().attachment_index(instance) else { return Ok(false) };
+                let held = &self.state().attachments[index];
+                context = Context { source: held.source.unwrap_or(bearer), ..context.within(held, bearer) };
+            }
+            Host::Card(variant) => {
+                let Some(listening) = self.listening_card(link, variant, event) else { return Ok(false) };
+                context = context.on(Some(card.insert(listening)));
+            }
+        }
+        if (trigger.limit.is_some() || trigger.condition.is_some() || context.this_card.is_some())
+            && !self.admit_firing(link, trigger, &context)?
+        {
+            return Ok(false);
+        }
+        let outer = self.writer.origin();
+        self.writer.set_origin(link.origin(self.rules));
+        self.writer.emit(|writer| EventKind::TriggerFired { actor: writer.name(bearer), trigger: trigger.id.clone() });
+        self.run_effects(&trigger.effects, &mut context, &[bearer])?;
+        self.writer.set_origin(outer);
+        Ok(true)
+    }
+
+    /// Tests the trigger's limit and its condition, and counts the firing if both allow it.
+    #[inline(never)]
+    fn admit_firing(&mut self, link: Link, trigger: &Trigger, context: &Context) -> ExecResult<bool> {
+        let counter = trigger.limit.map(|TriggerLimit { count, per }| match link.host {
+            Host::Attachment(_) => (CounterKey::Fired { attachment: link.instance, trigger: link.trigger, per }, count),
+            Host::Card(_) => (CounterKey::CardFired { card: link.instance, trigger: link.trigger, per }, count),
+        });
+        if counter.is_some_and(|(key, limit)| self.state().counter(key) >= limit) {
+            return Ok(false);
+        }
+        // A secret card gives itself away by acting.
+        if let Some(spot) = context.this_card.and_then(|card| self.state().find_card(self.rules, card.id)) {
+            self.reader().may_read(spot.pile);
+        }
+        if !self.reader().holds(&trigger.condition, context).map_err(|fault| Halt::from(fault).at(&trigger.place))? {
+            return Ok(false);
+        }
+        if let Some((key, _)) = counter {
+            self.writer.count(key);
+        }
+        Ok(true)
+    }
+}

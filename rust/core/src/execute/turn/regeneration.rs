@@ -1,0 +1,124 @@
+//! Pools that reset or refill by themselves, and what a reset must not wipe.
+
+use smallvec::SmallVec;
+
+use super::Falls;
+use crate::Magnitude;
+use crate::definitions::{Bound, Boundary, RegenerationTiming, ResourceOperation};
+use crate::execute::halt::ExecResult;
+use crate::execute::writer::{Origin, PoolEdit};
+use crate::execute::{Executor, Observer};
+use crate::query::Context;
+use crate::record::ChangeReason;
+use crate::rules::*;
+use crate::state::ActorId;
+
+/// What the start of a round added to a pool that is reset as its owner's turn starts.
+pub(crate) struct RoundGain {
+    pub actor: ActorId,
+    resource: ResourceId,
+    amount: Magnitude,
+}
+
+pub(crate) type RoundGains = SmallVec<[RoundGain; 16]>;
+
+impl<O: Observer> Executor<'_, O> {
+    #[inline]
+    pub(crate) fn regenerate(
+        &mut self,
+        actor: ActorId,
+        timing: RegenerationTiming,
+        is_first_turn: bool,
+        gains: &[RoundGain],
+    ) -> ExecResult {
+        match &self.rules.regenerating[timing as usize][..] {
+            [] => Ok(()),
+            due => self.regenerate_each(actor, due, is_first_turn, gains),
+        }
+    }
+
+    /// Runs the start of a round, and gives what it changed that a reset would wipe before it could be of use: any pool of
+    /// the actor who goes first, and those that fill up for a player.
+    #[inline]
+    pub(crate) fn pass_round_start(&mut self) -> ExecResult<RoundGains> {
+        let mut gains = RoundGains::new();
+        if !self.state().is_hooked(Hooks::boundary(Boundary::StartRound)) {
+            return Ok(gains);
+        }
+        for actor in self.state().living() {
+            for &resource in &self.rules.regenerating[RegenerationTiming::StartTurn as usize] {
+                gains.extend(self.state().pool(actor, resource).map(|pool| RoundGain {
+                    actor,
+                    resource,
+                    amount: -pool.current,
+                }));
+            }
+        }
+        self.pass_boundary(Boundary::StartRound, None)?;
+        let first = self.state().next_to_act(self.first_side());
+        gains.retain_mut(|gain| {
+            let Some(pool) = self.state().pool(gain.actor, gain.resource) else { return false };
+            let reset_to = self.rules.resources[gain.resource].regeneration.as_ref().and_then(|rule| rule.reset_to);
+            let is_players = self.state().seat_of(gain.actor).is_some();
+            gain.amount += pool.current;
+            gain.amount != 0.0 && (Some(gain.actor) == first || (is_players && reset_to == Some(Bound::Maximum)))
+        });
+        Ok(gains)
+    }
+
+    #[inline]
+    fn regenerate_pool(&mut self, actor: ActorId, edit: PoolEdit) -> ExecResult {
+        self.change_resource([actor; 2], edit, ChangeReason::Regeneration, Falls::AtOnce).map(drop)
+    }
+
+    fn regenerate_each(
+        &mut self,
+        actor: ActorId,
+        due: &[ResourceId],
+        is_first_turn: bool,
+        gains: &[RoundGain],
+    ) -> ExecResult {
+        for &id in due {
+            let resource = &self.rules.resources[id];
+            let Some(rule) = &resource.regeneration else { continue };
+            let Some(&pool) = self.state().pool(actor, id) else { continue };
+            let gain = gains.iter().find(|gain| (gain.actor, gain.resource) == (actor, id));
+            let reset = rule.reset_to.map(|bound| match (bound, is_first_turn) {
+                (Bound::Minimum, false) => {
+                    gain.map_or(pool.minimum, |gain| pool.minimum + gain.amount.max(Magnitude::ZERO))
+                }
+                (Bound::Maximum, false) => gain.map_or(pool.maximum, |gain| pool.maximum + gain.amount),
+                // What was gained or lost as the encounter began would otherwise be wiped before its owner could act.
+                (Bound::Minimum, true) => pool.current,
+                (Bound::Maximum, true) => {
+                    let arrival = self.state().arrival_pool(self.rules, actor, id).unwrap_or(pool);
+                    pool.maximum + (pool.current - arrival.current.min(arrival.maximum))
+                }
+            });
+            let (reset, adds) = (
+                reset.filter(|value| *value != pool.current),
+                rule.amount.flat != 0.0 || rule.amount.formula.is_some(),
+            );
+            if (reset.is_none() && !adds)
+                || !self.state().is_alive(actor)
+                || self.state().tags_of(actor).mask().intersects(&rule.excluded_tags)
+            {
+                continue;
+            }
+            self.guarded(Origin::new(&resource.label, actor), |executor| {
+                if let Some(value) = reset {
+                    executor.regenerate_pool(actor, PoolEdit::current(id, ResourceOperation::Set, value))?;
+                }
+                if adds {
+                    let amount = executor.reader().amount(&rule.amount, &Context::of(actor).aimed(Some(actor)));
+                    let amount = amount.map_err(|fault| {
+                        Box::new(fault.at(&format!("resources.{}.regeneration", resource.label.id)))
+                    })?;
+                    executor.regenerate_pool(actor, PoolEdit::current(id, ResourceOperation::Add, amount))?;
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+}

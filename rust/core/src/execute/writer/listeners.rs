@@ -1,0 +1,165 @@
+//! Finding the triggers that an event wakes. They are queued when it happens, and run once its impact is over.
+
+use std::cmp::Reverse;
+
+use cardwright_tags::TagMask;
+
+use super::{Origin, Writer};
+use crate::definitions::{On, Subject};
+use crate::execute::Observer;
+use crate::query::Occurrence;
+use crate::rules::*;
+use crate::state::{ActorId, Card, Pile, State};
+
+/// What has a trigger.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Host {
+    Attachment(AttachmentId),
+    Card(VariantId),
+}
+
+/// One trigger of one instance, on one bearer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Link {
+    pub instance: u32,
+    pub host: Host,
+    pub trigger: u32,
+    pub bearer: ActorId,
+}
+
+impl Link {
+    #[inline]
+    pub(crate) fn trigger(self, rules: &Rules) -> &Trigger {
+        match self.host {
+            Host::Attachment(rule) => &rules.attachments[rule].triggers[self.trigger as usize],
+            Host::Card(variant) => &rules.variant(variant).triggers[self.trigger as usize].trigger,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn origin(self, rules: &Rules) -> Origin<'_> {
+        match self.host {
+            Host::Attachment(rule) => Origin::new(&rules.attachments[rule].label, self.bearer),
+            Host::Card(variant) => Origin::new(&rules.variant(variant).action.label, self.bearer),
+        }
+    }
+
+    /// A card's trigger is the same one however the card has changed.
+    pub(crate) fn is_same_trigger(&self, other: &Self) -> bool {
+        let identity = |link: &Self| (std::mem::discriminant(&link.host), link.instance, link.trigger, link.bearer);
+        identity(self) == identity(other)
+    }
+}
+
+/// A trigger that an event has woken.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reaction {
+    pub link: Link,
+    pub occurrence: Occurrence,
+    /// Trigger priority and then attachment priority descending, the bearer's position, attachments before cards, age,
+    /// and last the order of raising.
+    pub order: (Reverse<i32>, Reverse<i32>, u32, bool, u32, u32),
+    pub outlives_bearer: bool,
+}
+
+/// An event that is being raised.
+struct Raised<'e> {
+    event: On,
+    /// Whom it is about.
+    subject: ActorId,
+    occurrence: &'e Occurrence,
+    tags: &'e TagMask,
+}
+
+impl Raised<'_> {
+    /// Queues a trigger that accepts the event, if the event concerns its bearer.
+    #[inline]
+    fn wake(&self, state: &State, link: Link, (trigger, host_priority): (&Trigger, i32), queue: &mut Vec<Reaction>) {
+        let (bearer, subject) = (link.bearer, self.subject);
+        let is_concerned = match trigger.subject {
+            Subject::Bearer => bearer == subject,
+            Subject::Allies => bearer != subject && !state.are_enemies(bearer, subject),
+            Subject::Enemies => state.are_enemies(bearer, subject),
+            Subject::Anyone => true,
+        };
+        let outlives_bearer = bearer == subject && (self.event == On::Defeat || trigger.even_if_defeated);
+        if is_concerned && (outlives_bearer || state.is_alive(bearer)) {
+            let is_card = matches!(link.host, Host::Card(_));
+            let position = state.lineup.iter().position(|actor| *actor == bearer);
+            let Some(position) = position.or(is_card.then_some(0)) else { return };
+            let (first, second) = (Reverse(trigger.priority), Reverse(host_priority));
+            let order = (first, second, position as u32, is_card, link.instance, queue.len() as u32);
+            queue.push(Reaction { link, occurrence: *self.occurrence, order, outlives_bearer });
+        }
+    }
+
+    /// Wakes the triggers of a card that lies in `pile`; with none, those that answer its own events.
+    fn wake_card(&self, rules: &Rules, state: &State, (card, pile): (&Card, Option<Pile>), queue: &mut Vec<Reaction>) {
+        for (card_trigger, index) in rules.card(card).triggers.iter().zip(0..) {
+            if card_trigger.trigger.accepts(self.event, self.occurrence, self.tags)
+                && card_trigger.listens_from(&rules.zones, pile.map(|pile| pile.zone))
+            {
+                let bearer = pile.map_or(self.subject, |pile| pile.owner.unwrap_or(ActorId::RUN_OWNER));
+                let link = Link { instance: card.id, host: Host::Card(card.variant), trigger: index, bearer };
+                self.wake(state, link, (&card_trigger.trigger, 0), queue);
+            }
+        }
+    }
+}
+
+impl<O: Observer> Writer<'_, O> {
+    #[inline(always)]
+    pub(crate) fn reactions(&self) -> &[Reaction] {
+        &self.space.reactions
+    }
+
+    #[inline(always)]
+    pub(crate) fn reactions_mut(&mut self) -> &mut Vec<Reaction> {
+        &mut self.space.reactions
+    }
+
+    pub(crate) fn set_muted(&mut self, is_muted: bool) {
+        self.is_muted = is_muted;
+    }
+
+    /// Whether some trigger may answer an event about `subject`. Asking first spares building the event.
+    #[inline(always)]
+    pub(crate) fn is_awaited(&self, event: On, topic: Option<Topic>, subject: ActorId) -> bool {
+        self.state.is_hooked_for(Hooks::raised_by(event, topic), subject)
+    }
+
+    /// Likewise, for an event about a card, which that card may answer itself.
+    #[inline(always)]
+    pub(crate) fn is_awaited_of_card(&self, hooks: Hooks, subject: ActorId, card: &CardRule) -> bool {
+        self.state.is_hooked_for(hooks, subject) || card.listening.about_itself.meets(hooks)
+    }
+
+    /// Queues the triggers that answer an event about `subject`.
+    #[inline(never)]
+    pub(crate) fn raise(&mut self, event: On, subject: ActorId, occurrence: &Occurrence, tags: &TagMask) {
+        if self.is_muted {
+            return;
+        }
+        let (rules, state, queue) = (self.rules, &*self.state, &mut self.space.reactions);
+        let (raised, hooks) = (Raised { event, subject, occurrence, tags }, occurrence.hooks(event));
+        for attachment in state.attachments.iter().filter(|attachment| attachment.hooks.meets(hooks)) {
+            let (rule, host) = (&rules.attachments[attachment.rule], Host::Attachment(attachment.rule));
+            if !rule.listening.on_others.meets(hooks) && !state.covers(attachment.holder, subject) {
+                continue;
+            }
+            for (trigger, index) in rule.triggers.iter().zip(0..) {
+                if trigger.accepts(event, occurrence, tags) {
+                    for bearer in state.bearers(attachment.holder) {
+                        let link = Link { instance: attachment.id, host, trigger: index, bearer };
+                        raised.wake(state, link, (trigger, rule.priority), queue);
+                    }
+                }
+            }
+        }
+        state.each_hooked_card(rules, hooks, |card, pile| raised.wake_card(rules, state, (card, Some(pile)), queue));
+        if let Some(card) = occurrence.card.as_ref().filter(|card| rules.card(card).listening.about_itself.meets(hooks))
+        {
+            raised.wake_card(rules, state, (card, None), queue);
+        }
+    }
+}

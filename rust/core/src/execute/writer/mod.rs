@@ -1,0 +1,169 @@
+//! The one door through which the state changes.
+//!
+//! Each method makes one change, keeps the summary of what is in play up to date, emits the change's events and queues
+//! the reactions to it. It never runs a rule: that is the executor's job.
+
+mod actors;
+mod attachments;
+mod card_edits;
+mod cards;
+mod channels;
+mod deck;
+mod duration;
+mod encounter;
+mod hidden;
+mod listeners;
+mod pile_order;
+mod progress;
+mod resources;
+mod savepoint;
+mod tags;
+
+pub(crate) use attachments::Application;
+pub(crate) use cards::{Arrival, Model, MoveCause};
+pub(crate) use hidden::WhatIf;
+pub(crate) use listeners::{Host, Link, Reaction};
+pub(crate) use pile_order::shuffle_by_rank;
+pub(crate) use resources::PoolEdit;
+pub(crate) use savepoint::Savepoint;
+
+use cardwright_tags::TagCounts;
+
+use crate::Name;
+use crate::execute::observe::{EventAudience, Recorder};
+use crate::execute::{Observer, Spare};
+use crate::query::Knowledge;
+use crate::random::{Dice, Purpose, Streams};
+use crate::record::{Cause, Event, EventKind};
+use crate::rules::*;
+use crate::state::{ActorId, Card, Pile, State};
+
+/// What is running, for the events that it causes.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Origin<'a> {
+    pub label: Option<&'a Label>,
+    pub actor: Option<ActorId>,
+}
+
+impl<'a> Origin<'a> {
+    #[inline(always)]
+    pub(crate) fn new(label: &'a Label, actor: ActorId) -> Self {
+        Self { label: Some(label), actor: Some(actor) }
+    }
+}
+
+/// The writer's part of the workspace.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct WriterSpace {
+    pub recorder: Recorder,
+    pub knowledge: Knowledge,
+    pub dice: Dice,
+    pub what_if: WhatIf,
+    /// The triggers that events have woken, and that have yet to run.
+    reactions: Vec<Reaction>,
+    /// The cards that are on the move, each with the pile that it has left.
+    moving: Spare<Vec<(Card, Option<Pile>)>>,
+    spare_tags: Spare<TagCounts>,
+}
+
+pub(crate) struct Writer<'a, O> {
+    pub space: &'a mut WriterSpace,
+    rules: &'a Rules,
+    state: &'a mut State,
+    origin: Origin<'a>,
+    /// No trigger hears of anything for now.
+    is_muted: bool,
+    observer: std::marker::PhantomData<O>,
+}
+
+impl<'a, O: Observer> Writer<'a, O> {
+    #[inline(always)]
+    pub(crate) fn new(rules: &'a Rules, state: &'a mut State, space: &'a mut WriterSpace) -> Self {
+        space.reactions.clear();
+        space.knowledge.clear();
+        space.dice.surprises = 0;
+        if O::EVENTS {
+            space.recorder.clear();
+        }
+        Self { space, rules, state, origin: Origin::default(), is_muted: false, observer: std::marker::PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn state(&self) -> &State {
+        self.state
+    }
+
+    #[inline(always)]
+    pub(crate) fn origin(&self) -> Origin<'a> {
+        self.origin
+    }
+
+    /// Sets the cause that is attached to events.
+    #[inline(always)]
+    pub(crate) fn set_origin(&mut self, origin: Origin<'a>) {
+        if O::EVENTS {
+            self.origin = origin;
+        }
+    }
+
+    /// Records an event that everyone may know of. It is built only if someone is watching.
+    #[inline(always)]
+    pub(crate) fn emit(&mut self, event: impl FnOnce(&Self) -> EventKind) {
+        if O::EVENTS {
+            self.emit_to(EventAudience::EVERYONE, event);
+        }
+    }
+
+    /// Never inlined, so that no event takes room in the frames of the executor's recursion.
+    #[inline(never)]
+    fn emit_to(&mut self, audience: EventAudience, event: impl FnOnce(&Self) -> EventKind) {
+        let event = Event { kind: event(self), cause: self.cause() };
+        self.space.recorder.push(event, audience);
+    }
+
+    pub(crate) fn cause(&self) -> Cause {
+        let (kind, id) = self.origin.label.map(|label| (label.kind, label.id.clone())).unwrap_or_default();
+        Cause { kind, id, actor: self.origin.actor.map(|actor| self.name(actor)) }
+    }
+
+    pub(crate) fn name(&self, actor: ActorId) -> Name {
+        self.state.name_of(self.rules, actor).clone()
+    }
+
+    pub(crate) fn names(&self, actors: &[ActorId]) -> Vec<Name> {
+        actors.iter().map(|actor| self.name(*actor)).collect()
+    }
+
+    /// Draws from the state's streams, in the player's sight.
+    #[inline]
+    pub(crate) fn roll<T>(&mut self, roll: impl FnOnce(&mut Dice, &mut Streams) -> T) -> T {
+        let WriterSpace { dice, knowledge, .. } = self.space;
+        let surprises = dice.surprises;
+        let result = roll(dice, &mut self.state.head.streams);
+        knowledge.reveal_if(dice.surprises > surprises);
+        result
+    }
+
+    /// Uniform in `0..bound`.
+    pub(crate) fn roll_below(&mut self, purpose: Purpose, bound: usize) -> usize {
+        self.roll(|dice, streams| dice.below(streams, purpose, bound))
+    }
+
+    /// Jumps to the player's first turn, and lets a scenario alter the state as it likes, without events or reactions.
+    pub(crate) fn stage(&mut self, arrange: impl FnOnce(&Rules, &mut State)) {
+        let (rules, state) = (self.rules, &mut *self.state);
+        self.space.reactions.clear();
+        state.attachments.iter_mut().for_each(|held| held.fresh = Default::default());
+        if let Some(fight) = state.fight_mut() {
+            (fight.round, fight.activations, fight.player_turns) = (1, 1, 1);
+        }
+        state[ActorId::RUN_OWNER].turns_left = 0;
+        state.actors.iter_mut().for_each(|actor| actor.is_new = false);
+        arrange(rules, state);
+        state.assume_entry_cards(rules);
+        state.deck.modules =
+            rules.deck.iter().flat_map(|policy| &policy.groups).map(|group| group.starting_module()).collect();
+        state.actor_ids().for_each(|actor| state.recount_tags(rules, actor));
+        state.summarise(rules);
+    }
+}

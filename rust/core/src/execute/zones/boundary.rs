@@ -1,0 +1,69 @@
+//! What happens to the cards at a boundary.
+
+use super::{FlowCall, FlowInput};
+use crate::definitions::FlowOwnerBinding;
+use crate::execute::halt::ExecResult;
+use crate::execute::writer::Origin;
+use crate::execute::{Executor, Observer};
+use crate::rules::*;
+use crate::state::{ActorId, Card};
+
+impl<O: Observer> Executor<'_, O> {
+    /// Destroys the cards that expire at a boundary, then runs its flows, each as an action of its own.
+    #[inline(always)]
+    pub(crate) fn pass_zone_boundary(
+        &mut self,
+        boundary: BoundaryId,
+        active: Option<ActorId>,
+        input: &[CardRuleId],
+    ) -> ExecResult {
+        let is_others_turn = active.is_some_and(|actor| actor != ActorId::RUN_OWNER);
+        match self.rules.zones.boundary_has_work[boundary][usize::from(is_others_turn)] || !are_passes_on() {
+            true => self.run_zone_boundary(boundary, active, input),
+            false => Ok(()),
+        }
+    }
+
+    fn run_zone_boundary(&mut self, boundary: BoundaryId, active: Option<ActorId>, input: &[CardRuleId]) -> ExecResult {
+        let zones = &self.rules.zones;
+        // The turns of others concern a run owner's system only in the flows that ask for them.
+        let is_foreign = zones.owner_binding == FlowOwnerBinding::RunOwner
+            && active.is_some_and(|actor| actor != ActorId::RUN_OWNER);
+        let owner = match (zones.owner_binding, active) {
+            (FlowOwnerBinding::ActiveActor, Some(active)) => active,
+            _ => ActorId::RUN_OWNER,
+        };
+        if zones.boundary_expires[boundary] && !is_foreign {
+            self.guarded(Origin { label: Some(&zones.lifetime_label), actor: None }, |executor| {
+                executor.expire_cards(boundary)
+            })?;
+        }
+        let was_fighting = self.state().fight().is_some();
+        for &flow in &zones.boundary_flows[boundary] {
+            if was_fighting && self.state().fight().is_none() {
+                break;
+            }
+            if is_foreign && !zones.flows[flow].eligible.asks_for_others() {
+                continue;
+            }
+            let count = if input.is_empty() { 1 } else { input.len() as u32 };
+            let call = FlowCall {
+                input: FlowInput::List(input),
+                count,
+                active,
+                ..FlowCall::new(owner, active.unwrap_or(owner), None)
+            };
+            self.guarded(Origin::new(&zones.flows[flow].label, owner), |executor| executor.run_flow(flow, &call))?;
+        }
+        Ok(())
+    }
+
+    fn expire_cards(&mut self, boundary: BoundaryId) -> ExecResult {
+        let expires = |card: &Card| card.lifetime == CardLifetime::Until(boundary);
+        if self.state().piles.iter().flatten().any(expires) {
+            self.sweep(None, |_, card| expires(card))
+        } else {
+            Ok(())
+        }
+    }
+}

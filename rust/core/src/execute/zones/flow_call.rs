@@ -1,0 +1,65 @@
+//! What a zone flow is run with.
+
+use crate::query::Context;
+use crate::rules::*;
+use crate::state::{ActorId, Card, Pile};
+
+/// The cards that `$input` stands for.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum FlowInput<'c> {
+    #[default]
+    None,
+    Copies(CardRuleId),
+    List(&'c [CardRuleId]),
+    /// So many of each.
+    CopiesOf(&'c [Card], u32),
+}
+
+/// What a flow's caller tells it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct FlowCall<'c> {
+    pub owner: ActorId,
+
+    pub source: ActorId,
+    pub target: Option<ActorId>,
+    pub iteration: Option<ActorId>,
+    /// At a turn's boundary, whose turn it is.
+    pub active: Option<ActorId>,
+    pub count: u32,
+    pub input: FlowInput<'c>,
+    pub instances: Option<&'c [u32]>,
+    /// Where the caller last saw those instances, which spares a search.
+    pub likely_pile: Option<Pile>,
+    /// The cards that its steps take or create are what an effect handled. Those of a fallback or an overflow are not.
+    pub is_output: bool,
+}
+
+impl FlowCall<'_> {
+    #[inline]
+    pub(crate) fn new(owner: ActorId, source: ActorId, target: Option<ActorId>) -> Self {
+        Self { owner, source, target, count: 1, ..Self::default() }
+    }
+
+    #[inline]
+    pub(crate) fn of_effect(context: &Context) -> Self {
+        Self { is_output: true, ..Self::new(context.pile_owner(), context.source, context.target) }
+    }
+}
+
+/// One step of a flow that is running.
+#[derive(Clone, Copy)]
+pub(super) struct StepCall<'a, 'c> {
+    pub rule: &'a FlowStep,
+    pub call: &'c FlowCall<'c>,
+}
+
+impl StepCall<'_, '_> {
+    /// What the step's formulas read. Another actor's flow that moves the run owner's cards reads that as their owner.
+    #[inline]
+    pub(super) fn context(self, rules: &Rules) -> Context<'static> {
+        let FlowCall { owner, source, target, iteration, active, count, .. } = *self.call;
+        let is_foreign = owner != ActorId::RUN_OWNER && active.is_none() && rules.zones.is_on_players_piles(self.rule);
+        let owner = iteration.unwrap_or(if is_foreign { ActorId::RUN_OWNER } else { owner });
+        Context { source, owner, target, requested_count: count, ..Context::default() }
+    }
+}

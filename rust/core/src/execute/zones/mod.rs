@@ -1,0 +1,10 @@
+//! Zone flows: which cards their steps take, and where those go.
+
+mod boundary;
+mod flow;
+mod flow_call;
+mod put_away;
+mod selection;
+mod transfer;
+
+pub(crate) use flow_call::{FlowCall, FlowInput};

@@ -1,0 +1,70 @@
+//! What becomes of the cards as a fight ends. The system's flows put them away, and what those miss goes home.
+
+use smallvec::SmallVec;
+
+use crate::definitions::ChangeLifetime;
+use crate::execute::halt::ExecResult;
+use crate::execute::writer::Origin;
+use crate::execute::{Executor, Observer};
+use crate::rules::*;
+use crate::state::{ActorId, Card, Pile};
+
+impl<O: Observer> Executor<'_, O> {
+    pub(crate) fn put_cards_away(&mut self) -> ExecResult {
+        // The turn or round that a card was to last for is over too.
+        let is_spent = |card: &Card| {
+            !card.outlasts_fight() && card.lifetime != CardLifetime::Until(EngineBoundary::EncounterStarted.id())
+        };
+        if self.state().piles.iter().flatten().any(is_spent) {
+            self.sweep_and_react(None, |_, card| is_spent(card))?;
+        }
+        self.pass_zone_boundary(EngineBoundary::EncounterEnded.id(), None, &[])?;
+        self.bring_strays_home()?;
+        self.writer.undo_edits("expired", |_, edit| edit.lifetime != ChangeLifetime::Run);
+        self.writer.drop_lost_members();
+        self.writer.prune_unseen();
+        Ok(())
+    }
+
+    /// Whether the cards come home from a fight. A capacity does not keep them out, unless the step has another place
+    /// for those that do not fit.
+    #[inline]
+    pub(crate) fn is_homecoming(&self, to: Pile, overflow: Overflow) -> bool {
+        self.state().has_finished_fight()
+            && self.rules.zones.after_fight[to.zone] == AfterFight::Home
+            && !matches!(overflow, Overflow::Redirect(_))
+    }
+
+    fn bring_strays_home(&mut self) -> ExecResult {
+        let zones = &self.rules.zones;
+        let is_home = |pile: &Pile| {
+            zones.after_fight[pile.zone] == AfterFight::Home
+                && pile.owner.is_none_or(|owner| owner == ActorId::RUN_OWNER)
+        };
+        let is_away = |pile: &Pile| !is_home(pile) && zones.after_fight[pile.zone] != AfterFight::Kept;
+        if self.state().all_piles(self.rules).filter(is_away).all(|pile| self.state().cards(pile).is_empty()) {
+            return Ok(());
+        }
+        let homes: SmallVec<[Pile; 4]> = self.state().all_piles(self.rules).filter(is_home).collect();
+        let from_home = self
+            .state()
+            .entry
+            .cards
+            .iter()
+            .filter_map(|(pile, card)| Some((card.id, *homes.iter().find(|home| home.index == *pile as usize)?)));
+        let origins: std::collections::BTreeMap<u32, Pile> = from_home.collect();
+        homes.into_iter().try_for_each(|home| {
+            self.sweep_and_react(Some(home), |pile, card| {
+                is_away(&pile) && origins.get(&card.id).copied().or_else(|| zones.collects_into(pile)) == Some(home)
+            })
+        })
+    }
+
+    /// A reaction that fails does not bring the cards back.
+    fn sweep_and_react(&mut self, to: Option<Pile>, is_meant: impl Fn(Pile, &Card) -> bool) -> ExecResult {
+        let origin = Origin { label: Some(&self.rules.zones.lifetime_label), actor: None };
+        self.writer.set_origin(origin);
+        self.sweep(to, is_meant)?;
+        self.react_guarded(origin)
+    }
+}

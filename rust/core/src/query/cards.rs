@@ -1,0 +1,135 @@
+//! Finds the cards that a query means.
+
+use smallvec::SmallVec;
+
+use super::{Context, Handled, Reader};
+use crate::Magnitude;
+use crate::definitions::CardSource;
+use crate::error::Fault;
+use crate::record::CardRef;
+use crate::rules::*;
+use crate::state::{ActorId, Card, Pile, Spot};
+use crate::table::Id;
+
+impl CardFilter {
+    /// Apart from its query, which has a filter of its own.
+    fn tells_cards_apart(&self) -> bool {
+        !self.definitions.is_empty() || !self.tags.is_empty() || self.set.is_some() || self.condition.is_some()
+    }
+}
+
+impl Reader<'_, '_> {
+    pub(crate) fn card_value(&self, variant: VariantId, value: CardValue, payer: ActorId) -> Result<Magnitude, Fault> {
+        let card = self.rules.variant(variant);
+        Ok(match value {
+            CardValue::Cost => self.total_cost(payer, &card.action)?,
+            CardValue::BaseCost => card.action.cost_options[0]
+                .costs
+                .iter()
+                .fold(Magnitude::ZERO, |sum, cost| sum + cost.amount.flat.max(Magnitude::ZERO)),
+            CardValue::Upgrades => Magnitude::from(card.upgrades().count()),
+            CardValue::Rarity => Magnitude::from(card.rarity as u8),
+            CardValue::HasTag(tag) => Magnitude::from(card.action.tags.contains(tag)),
+            CardValue::HasUpgrade(upgrade) => Magnitude::from(card.upgrades().any(|held| held == upgrade)),
+            CardValue::CanUpgrade(upgrade) => Magnitude::from(self.can_upgrade(card, upgrade)),
+            CardValue::Is(id) => Magnitude::from(card.action.label.id == self.rules.names.cards[id]),
+        })
+    }
+
+    /// The part of a filter that needs no formula.
+    pub(crate) fn is_of_kind(&self, filter: &CardFilter, card: &Card, pile: Option<Pile>) -> bool {
+        (filter.definitions.is_empty() || filter.definitions.contains(&card.rule))
+            && filter.set.is_none_or(|set| pile.is_some_and(|pile| self.state.is_in_set(set, card, pile)))
+            && filter.tags.passes(&self.rules.card(card).action.tags)
+    }
+
+    pub(crate) fn card_passes(
+        &self,
+        filter: &CardFilter,
+        card: &Card,
+        pile: Option<Pile>,
+        context: &Context,
+    ) -> Result<bool, Fault> {
+        Ok(pile.is_none_or(|pile| !filter.tells_cards_apart() || self.may_read(pile))
+            && self.is_of_kind(filter, card, pile)
+            && (filter.condition.is_none()
+                || self.holds(&filter.condition, &Context { card: Some(card.variant), ..*context })?)
+            && filter.query.as_ref().map_or(Ok(true), |query| self.card_matches(query, card, pile, context))?)
+    }
+
+    pub(crate) fn card_matches(
+        &self,
+        query: &CardQuery,
+        card: &Card,
+        pile: Option<Pile>,
+        context: &Context,
+    ) -> Result<bool, Fault> {
+        let is_in_zone = query.zones.is_empty() || pile.is_some_and(|pile| query.zones.contains(&pile.zone));
+        Ok(is_in_zone && self.card_passes(&query.filter, card, pile, context)?)
+    }
+
+    /// The piles that a query of zones looks through. `actor` decides only where each actor has a pile.
+    pub(crate) fn queried_piles(&self, query: &CardQuery, actor: ActorId) -> SmallVec<[Pile; 8]> {
+        let zones = &self.rules.zones;
+        let all = (0..zones.zones.len()).map(ZoneId::from_index).filter(|_| query.zones.is_empty());
+        let mut piles = SmallVec::new();
+        for pile in all.chain(query.zones.iter().copied()).map(|zone| zones.pile(zone, actor)) {
+            piles.extend((!piles.contains(&pile)).then_some(pile));
+        }
+        piles
+    }
+
+    /// Calls `found` with each match, whatever the query's pick.
+    pub(crate) fn each_card(
+        &self,
+        query: &CardQuery,
+        actor: ActorId,
+        context: &Context,
+        mut found: impl FnMut(&Card, Option<Spot>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let mut offer = |card: &Card, spot: Option<Spot>| match self.card_matches(
+            query,
+            card,
+            spot.map(|spot| spot.pile),
+            context,
+        )? {
+            true => found(card, spot),
+            false => Ok(()),
+        };
+        let mut offer_as_it_is_now = |known: &Card| {
+            let spot = self.state.find_card(self.rules, known.id);
+            offer(spot.map_or(known, |spot| self.state.card(spot)), spot)
+        };
+        let handled = match (query.output, query.source) {
+            (Some(_), _) => &self.memory.cards[context.first_card as usize..],
+            (_, CardSource::Parent) => &self.memory.cards[context.parent.map_or(0..0, |parent| parent.handled())],
+            (_, CardSource::This) => return context.this_card.map_or(Ok(()), offer_as_it_is_now),
+            (_, CardSource::Event) => {
+                return context.event.and_then(|event| event.card.as_ref()).map_or(Ok(()), offer_as_it_is_now);
+            }
+            (_, CardSource::Zones) => {
+                return self.queried_piles(query, actor).into_iter().try_for_each(|pile| {
+                    let is_hand = !query.zones.is_empty() && self.rules.zones.are_hands(&query.zones);
+                    let is_there = |card: &Card| !(is_hand && self.memory.is_being_played(card.id, pile));
+                    let mut cards = self.state.cards(pile).iter().enumerate().filter(|(_, card)| is_there(card));
+                    cards.try_for_each(|(position, card)| offer(card, Some(Spot { pile, position })))
+                });
+            }
+        };
+        let is_meant = |entry: &Handled| query.output.is_none() || entry.output == query.output;
+        let is_first =
+            |index: usize, id| !handled[..index].iter().any(|earlier| earlier.card.id == id && is_meant(earlier));
+        let meant =
+            handled.iter().enumerate().filter(|(index, entry)| is_meant(entry) && is_first(*index, entry.card.id));
+        meant.into_iter().try_for_each(|(_, entry)| offer_as_it_is_now(&entry.card))
+    }
+}
+
+impl Rules {
+    pub(crate) fn card_ref(&self, card: &Card) -> CardRef {
+        let CardRule { action: Action { label, .. }, name_suffix, .. } = self.card(card);
+        let name =
+            name_suffix.as_ref().map_or_else(|| label.name.clone(), |suffix| format!("{}{suffix}", label.name).into());
+        CardRef { instance: card.id, id: label.id.clone(), name, name_suffix: name_suffix.clone() }
+    }
+}

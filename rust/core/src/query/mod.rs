@@ -1,0 +1,56 @@
+//! Pure reads of the rules and the state: formulas, calculations, checks and legal commands.
+//!
+//! Nothing here changes the state or names the executor, so views and bots can ask the same questions as play does.
+
+mod ability;
+mod account;
+mod calculate;
+mod card_edits;
+mod cards;
+mod change;
+mod check;
+mod context;
+mod cost;
+mod formula;
+mod hindrance;
+mod knowledge;
+mod legal;
+mod memory;
+mod occurrence;
+mod order;
+mod refusal;
+mod targets;
+
+pub(crate) use ability::Lender;
+pub(crate) use calculate::{Detail, Working};
+pub(crate) use change::Change;
+pub(crate) use context::{Carried, Context, Share};
+pub(crate) use knowledge::{Insight, Knowledge};
+pub(crate) use memory::{Handled, Memo, Memory, Output, Rolled, Thrown};
+pub(crate) use occurrence::Occurrence;
+pub(crate) use order::{Answer, Order, Play, RunOrder, Setup, Terms};
+pub(crate) use refusal::{Checked, Refusal};
+
+use crate::rules::Rules;
+use crate::state::State;
+
+/// A state, with all that is needed to read it.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'r, 's> {
+    pub rules: &'r Rules,
+    pub state: &'s State,
+    pub memory: &'s Memory,
+    pub knowledge: &'s Knowledge,
+    /// Whether `has_intent` takes an intent as it is, without asking if something holds it back.
+    pub reads_bare_intents: bool,
+}
+
+impl<'r, 's> Reader<'r, 's> {
+    /// For reading outside any action. Its checks are those that the player may ask for.
+    #[inline]
+    pub(crate) fn new(rules: &'r Rules, state: &'s State) -> Self {
+        static MEMORY: Memory = Memory::new();
+        static KNOWLEDGE: Knowledge = Knowledge::new(Insight::Player);
+        Self { rules, state, memory: &MEMORY, knowledge: &KNOWLEDGE, reads_bare_intents: false }
+    }
+}

@@ -1,0 +1,170 @@
+//! Whom an action may be aimed at.
+
+use super::{Checked, Context, Reader, Refusal};
+use crate::definitions::TargetSide;
+use crate::error::Fault;
+use crate::rules::*;
+use crate::state::{ActorId, Actors, Life};
+
+/// How many sets of targets are listed in order, for one way of playing one card. Others can still be submitted.
+const MAX_TARGET_SETS: usize = 256;
+
+impl<'r> Reader<'r, '_> {
+    #[inline(always)]
+    pub(crate) fn can_target(&self, actor: ActorId, choice: &TargetChoice, target: ActorId) -> bool {
+        let is_on_side = || match choice.side {
+            TargetSide::Enemies => self.state.are_enemies(actor, target),
+            TargetSide::Allies => !self.state.are_enemies(actor, target),
+            TargetSide::Any => true,
+        };
+        (if target == actor { choice.allows_self } else { is_on_side() }) && self.state.is_alive(target)
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_target(&self, actor: ActorId, choice: &TargetChoice, target: ActorId) -> Checked<'r> {
+        let reason = match choice.side {
+            _ if self.can_target(actor, choice, target) => return Ok(()),
+            _ if self.state[target].life == Life::Gone => "has left",
+            _ if !self.state.is_alive(target) => "is already defeated",
+            _ if target == actor => "cannot aim this at itself",
+            TargetSide::Allies => "is not an ally",
+            TargetSide::Enemies | TargetSide::Any => "is not an enemy",
+        };
+        Err(Refusal::BadTarget(target, reason))
+    }
+
+    #[inline]
+    pub(crate) fn check_targets(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
+        match &action.targeting {
+            Targeting::Chosen(choice)
+                if (choice.minimum as usize..=choice.maximum as usize).contains(&targets.len()) =>
+            {
+                for (index, target) in targets.iter().enumerate() {
+                    self.check_target(actor, choice, *target)?;
+                    if targets[..index].contains(target) {
+                        return Err(Refusal::BadTarget(*target, "is chosen twice"));
+                    }
+                }
+            }
+            // Dropping a card on oneself is a natural way to play one that takes no target.
+            Targeting::None | Targeting::Automatic(_) if targets.is_empty() || targets == [actor] => {}
+            _ => return Err(Refusal::TargetCount(action, targets.len())),
+        }
+        self.check_conditions(actor, action, targets)
+    }
+
+    #[inline(always)]
+    fn has_conditions(&self, action: &Action) -> bool {
+        !action.conditions.is_empty() || action.query.is_some() || self.state.is_in_reach(action.tag_reach)
+    }
+
+    /// Tag rules and conditions must hold for each chosen target.
+    #[inline(always)]
+    pub(crate) fn check_conditions(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
+        if self.has_conditions(action) { self.check_each_condition(actor, action, targets) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn check_each_condition(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
+        for &target in targets.iter().filter(|_| self.state.is_in_reach(action.tag_reach)) {
+            let [acting, aimed_at] = [actor, target].map(|party| self.state.as_tag_subject(self.rules, party));
+            let checked = self.rules.tag_rules.check_target(&action.tags, &acting, &aimed_at);
+            checked.map_err(|refusal| Refusal::TagRule(refusal, [actor, target]))?;
+        }
+        for &target in targets.iter().filter(|_| matches!(action.targeting, Targeting::Chosen(_))) {
+            let context = &Context { candidate: Some(target), ..Context::of(actor) };
+            if self.holds_as_known(action.query.as_ref().and_then(|query| query.condition.as_ref()), context)?
+                == Some(false)
+            {
+                return Err(Refusal::BadTarget(target, "is not one that the card can be aimed at"));
+            }
+        }
+        for condition in &action.conditions {
+            for target in targets.iter().copied().map(Some).chain(targets.is_empty().then_some(None)) {
+                if self.holds_as_known(Some(&condition.formula), &Context::of(actor).aimed(target))? == Some(false) {
+                    return Err(Refusal::Condition(condition));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Calls `found` with each legal set of targets, smaller sets first.
+    #[inline(always)]
+    pub(crate) fn target_sets(&self, actor: ActorId, action: &'r Action, mut found: impl FnMut(&[ActorId])) {
+        let has_conditions = self.has_conditions(action);
+        let is_allowed =
+            |targets: &[ActorId]| !has_conditions || self.check_each_condition(actor, action, targets).is_ok();
+        let choice = if let Targeting::Chosen(choice) = &action.targeting { Some(choice) } else { None };
+        if choice.is_none_or(|choice| choice.minimum == 0) && is_allowed(&[]) {
+            found(&[]);
+        }
+        let Some(choice) = choice else { return };
+        // Conditions hold for a set if they hold for each of its targets.
+        let is_candidate = |target: &ActorId| self.can_target(actor, choice, *target) && is_allowed(&[*target]);
+        let candidates = self.state.lineup.iter().copied().filter(is_candidate);
+        match choice.maximum {
+            1 => candidates.for_each(|target| found(&[target])),
+            _ => sets_of_several(&candidates.collect::<Actors>(), choice, &mut found),
+        }
+    }
+
+    /// The living actors that pass, in their order on the field, with the query's side seen from `asker`.
+    pub(crate) fn qualifying_actors(
+        &self,
+        query: &ActorQuery,
+        asker: ActorId,
+        context: &Context,
+    ) -> Result<Actors, Fault> {
+        let mut found = Actors::new();
+        for actor in self.state.living().filter(|actor| self.can_target(asker, &query.choice, *actor)) {
+            found.extend(
+                self.holds(&query.condition, &Context { candidate: Some(actor), ..*context })?.then_some(actor),
+            );
+        }
+        Ok(found)
+    }
+}
+
+/// Where the sets are too many to list, it ends with enough of the largest that every candidate is in one.
+#[inline(never)]
+fn sets_of_several(candidates: &[ActorId], choice: &TargetChoice, found: &mut dyn FnMut(&[ActorId])) {
+    let (largest, mut covered, mut left) =
+        (candidates.len().min(choice.maximum as usize), Actors::new(), MAX_TARGET_SETS);
+    for size in choice.minimum.max(1) as usize..=largest {
+        subsets(candidates, size, &mut Actors::new(), &mut left, &mut |set| {
+            for target in set.iter().filter(|_| size == largest) {
+                covered.extend((!covered.contains(target)).then_some(*target));
+            }
+            found(set);
+        });
+    }
+    for index in (0..candidates.len()).filter(|_| left == 0) {
+        if !covered.contains(&candidates[index]) {
+            let set = &candidates[index.min(candidates.len() - largest)..][..largest];
+            covered.extend_from_slice(set);
+            found(set);
+        }
+    }
+}
+
+fn subsets(
+    candidates: &[ActorId],
+    size: usize,
+    chosen: &mut Actors,
+    left: &mut usize,
+    found: &mut impl FnMut(&[ActorId]),
+) {
+    if size == 0 && *left > 0 {
+        *left -= 1;
+        return found(chosen);
+    }
+    for first in 0..(candidates.len() + 1).saturating_sub(size) {
+        if *left == 0 {
+            return;
+        }
+        chosen.push(candidates[first]);
+        subsets(&candidates[first + 1..], size - 1, chosen, left, found);
+        chosen.pop();
+    }
+}

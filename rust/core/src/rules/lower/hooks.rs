@@ -1,0 +1,186 @@
+//! Hooks: the points in play at which a status, a modifier, a relic or a card has something to do.
+//!
+//! The state keeps the union of the hooks that are in play, so an event that nothing awaits costs one test.
+
+use std::ops::{BitOr, BitOrAssign};
+
+use crate::definitions::{Boundary, On, OwnerScope, Subject};
+use crate::rules::*;
+use crate::table::Id;
+
+/// A set of hooks. There can be any number of events and topics, so several may share a bit. The set therefore tells
+/// for certain only that a hook is absent.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Hooks(u64);
+
+/// What an event is about, for a trigger that answers only some events of a kind.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Topic {
+    Resource(ResourceId),
+    Status(AttachmentId),
+    FromZone(ZoneId),
+    ToZone(ZoneId),
+}
+
+impl Hooks {
+    pub(crate) const NONE: Self = Self(0);
+    /// Whenever an action is checked.
+    pub(crate) const CHECK: Self = Self(1 << 8);
+    /// Whenever a cost is worked out.
+    pub(crate) const PRICE: Self = Self(1 << 9);
+    /// Whenever abilities are listed.
+    pub(crate) const ABILITIES: Self = Self(1 << 10);
+    /// The end of each command.
+    pub(crate) const COMMAND: Self = Self(1 << 11);
+
+    #[inline(always)]
+    pub(crate) const fn boundary(boundary: Boundary) -> Self {
+        Self(1 << boundary as u32)
+    }
+
+    /// The hook of a trigger that answers `event`, whatever it is about or else only for one topic.
+    #[inline(always)]
+    fn event(event: On, topic: Option<Topic>) -> Self {
+        let event = event as usize;
+        // The offsets keep the first few topics of each kind and event apart.
+        let topic = match topic {
+            None => return Self(1 << (16 + event % 16)),
+            Some(Topic::Resource(resource)) => resource.index(),
+            Some(Topic::Status(status)) => status.index() + 8,
+            Some(Topic::FromZone(zone)) => zone.index() + 26,
+            Some(Topic::ToZone(zone)) => zone.index(),
+        };
+        Self(1 << (32 + (6 * event + topic) % 32))
+    }
+
+    /// The hooks of all triggers that could answer an event about this topic.
+    #[inline(always)]
+    pub(crate) fn raised_by(event: On, topic: Option<Topic>) -> Self {
+        Self::event(event, None) | Self::event(event, topic)
+    }
+
+    /// Likewise, for a card that comes from or goes to nowhere if a zone is missing.
+    #[inline(always)]
+    pub(crate) fn raised_by_move(from: Option<ZoneId>, to: Option<ZoneId>) -> Self {
+        Self::raised_by(On::CardMoved, from.map(Topic::FromZone)) | Self::event(On::CardMoved, to.map(Topic::ToZone))
+    }
+
+    /// Whether the two sets may have a hook in common.
+    #[inline(always)]
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0 || !are_passes_on()
+    }
+
+    fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::NONE }
+    }
+}
+
+impl BitOr for Hooks {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Hooks {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl Trigger {
+    fn hook(&self) -> Hooks {
+        let topic = (self.resource.map(Topic::Resource))
+            .or(self.status.map(Topic::Status))
+            .or(self.to_zone.map(Topic::ToZone))
+            .or(self.from_zone.map(Topic::FromZone));
+        match self.moment {
+            Moment::Boundary(boundary) => Hooks::boundary(boundary),
+            Moment::Event(event) => Hooks::event(event, topic),
+        }
+    }
+}
+
+impl Tick {
+    /// Those that an instance has while its duration is running.
+    #[inline]
+    pub(crate) fn hooks(self) -> Hooks {
+        match self {
+            Self::Never | Self::Node => Hooks::NONE,
+            Self::At(boundary) => Hooks::boundary(boundary),
+            Self::AfterBothSides => {
+                Hooks::boundary(Boundary::StartActivation) | Hooks::boundary(Boundary::EndActivation)
+            }
+            Self::Command => Hooks::COMMAND,
+        }
+    }
+}
+
+/// The hooks of a definition.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Listening {
+    pub all: Hooks,
+    /// Those that concern other actors than its bearer too.
+    pub on_others: Hooks,
+}
+
+impl Listening {
+    fn add(&mut self, trigger: &Trigger, has_any_bearer: bool) {
+        self.all |= trigger.hook();
+        self.on_others |= trigger.hook().when(has_any_bearer || trigger.subject != Subject::Bearer);
+    }
+
+    pub(super) fn of_attachment(rule: &AttachmentRule) -> Self {
+        let all = rule.decay.map_or(Hooks::NONE, |decay| Hooks::boundary(decay.boundary))
+            | Hooks::CHECK.when(!rule.constraints.is_empty())
+            | Hooks::PRICE.when(!rule.cost_changes.is_empty())
+            | Hooks::ABILITIES.when(!rule.abilities.is_empty());
+        let mut listening = Self { all, on_others: Hooks::NONE };
+        rule.triggers.iter().for_each(|trigger| listening.add(trigger, false));
+        listening
+    }
+}
+
+/// The hooks of one card, or of several together.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct CardListening {
+    /// Those of the triggers that work while it lies in some zone. Its bearer is taken to be the run's owner.
+    pub lying: Listening,
+    /// Those of the triggers that answer its own play or move.
+    pub about_itself: Hooks,
+    /// A bit for each zone that the first work from. Zones past the 64th share bits.
+    zones: u64,
+}
+
+impl CardListening {
+    pub(super) fn of(triggers: &[CardTrigger], system: &ZoneSystem) -> Self {
+        let mut listening = Self::default();
+        for card_trigger in triggers {
+            listening.about_itself |= card_trigger.trigger.hook().when(card_trigger.listens_from(system, None));
+            for (id, zone) in system.zones.iter().filter(|(id, _)| card_trigger.listens_from(system, Some(*id))) {
+                listening.lying.add(&card_trigger.trigger, zone.scope == OwnerScope::Actor);
+                listening.zones |= 1 << (id.index() % 64);
+            }
+        }
+        listening
+    }
+
+    #[inline]
+    pub(crate) fn may_listen_from(&self, zone: ZoneId) -> bool {
+        self.zones >> (zone.index() % 64) & 1 == 1 || !are_passes_on()
+    }
+}
+
+impl BitOrAssign for CardListening {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        self.lying.all |= other.lying.all;
+        self.lying.on_others |= other.lying.on_others;
+        self.about_itself |= other.about_itself;
+        self.zones |= other.zones;
+    }
+}

@@ -1,0 +1,183 @@
+//! A summary of what is in play, by which the executor skips the work that nothing asks for.
+//!
+//! It follows from the rest of the state, so it is neither hashed nor saved. It may name more than there is, which
+//! costs only time, but never less. The writer keeps it up to date; whoever else builds a state calls
+//! [`State::summarise`].
+
+use cardwright_tags::{TagMask, TagReach};
+
+use super::{ActorId, Attachment, Card, Holder, Pile, State};
+use crate::rules::*;
+use crate::table::Id;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct InPlay {
+    /// Those of every attachment, and of every card that lies somewhere.
+    hooks: Hooks,
+    /// Those among them that can concern any actor. The others are kept with their actors.
+    shared_hooks: Hooks,
+    pub cards: CardListening,
+    /// Each of the first 256 tags that some card has.
+    card_tags: [u64; 4],
+    /// Some actor has held one of the tags that tag rules wait for.
+    has_key_tag: bool,
+    /// The encounter has conditions of its own to end on.
+    pub has_endings: bool,
+}
+
+impl InPlay {
+    #[inline]
+    fn add_card(&mut self, card: &CardRule) {
+        self.cards |= card.listening;
+        (0..self.card_tags.len()).for_each(|index| self.card_tags[index] |= card.action.tags.word(index));
+    }
+}
+
+impl Attachment {
+    #[inline]
+    fn current_hooks(&self, rule: &AttachmentRule) -> Hooks {
+        if self.duration == PERMANENT { rule.listening.all } else { rule.listening.all | rule.tick.hooks() }
+    }
+}
+
+impl State {
+    /// Whether anything in play may have one of these hooks.
+    #[inline(always)]
+    pub(crate) fn is_hooked(&self, hooks: Hooks) -> bool {
+        self.head.in_play.hooks.meets(hooks)
+    }
+
+    /// Likewise, for something that happens to `actor`.
+    #[inline(always)]
+    pub(crate) fn is_hooked_for(&self, hooks: Hooks, actor: ActorId) -> bool {
+        self.is_hooked(hooks) && (self.head.in_play.shared_hooks | self[actor].hooks).meets(hooks)
+    }
+
+    /// The attachments that the actor bears and that may have one of these hooks, oldest first.
+    #[inline]
+    pub(crate) fn hooked_on(&self, hooks: Hooks, actor: ActorId) -> impl Iterator<Item = &Attachment> {
+        self.attachments.iter().filter(move |held| held.hooks.meets(hooks) && self.covers(held.holder, actor))
+    }
+
+    /// Calls `found` with each card that may have one of these hooks where it lies.
+    #[inline]
+    pub(crate) fn each_hooked_card(&self, rules: &Rules, hooks: Hooks, mut found: impl FnMut(&Card, Pile)) {
+        let cards = &self.head.in_play.cards;
+        if cards.lying.all.meets(hooks) {
+            self.all_piles(rules).filter(|pile| cards.may_listen_from(pile.zone)).for_each(|pile| {
+                let hooked = self.cards(pile).iter().filter(|card| rules.card(card).listening.lying.all.meets(hooks));
+                hooked.for_each(|card| found(card, pile));
+            });
+        }
+    }
+
+    /// Whether tag rules may have a say about an action or an effect of this reach.
+    #[inline(always)]
+    pub(crate) fn is_in_reach(&self, reach: TagReach) -> bool {
+        let least = if self.head.in_play.has_key_tag { TagReach::WithKeyTag } else { TagReach::Always };
+        reach >= least || !are_passes_on()
+    }
+
+    /// Whether one of these tags is certainly on no card.
+    #[inline(always)]
+    pub(crate) fn lacks_some_card_tag(&self, tags: &[u64; 4]) -> bool {
+        let held = &self.head.in_play.card_tags;
+        are_passes_on() && (0..held.len()).fold(0, |missing, index| missing | tags[index] & !held[index]) != 0
+    }
+
+    /// Whether the filter certainly turns no card away.
+    #[inline]
+    pub(crate) fn passes_all_cards(&self, filter: &TagFilter) -> bool {
+        let held = TagMask::from_inline(self.head.in_play.card_tags);
+        let excludes_none = filter.excluded.to_inline().is_some() && !filter.excluded.intersects(&held);
+        are_passes_on() && excludes_none && filter.required.is_empty()
+    }
+
+    /// Works the summary out afresh.
+    pub(crate) fn summarise(&mut self, rules: &Rules) {
+        self.summarise_cards(rules);
+        self.summarise_field(rules);
+    }
+
+    /// The part of that which rests on the cards. The rest is still to be done.
+    pub(super) fn summarise_cards(&mut self, rules: &Rules) {
+        let in_play = &mut self.head.in_play;
+        (in_play.cards, in_play.card_tags) = Default::default();
+        self.piles.iter().flatten().for_each(|card| in_play.add_card(rules.card(card)));
+    }
+
+    pub(super) fn summarise_field(&mut self, rules: &Rules) {
+        self.head.in_play.has_key_tag = false;
+        self.actor_ids().for_each(|actor| self.note_tags(rules, actor));
+        self.note_encounter(rules);
+        self.collect_hooks(rules);
+    }
+
+    /// To be called once an attachment has gone.
+    pub(crate) fn collect_hooks(&mut self, rules: &Rules) {
+        (self.head.in_play.hooks, self.head.in_play.shared_hooks) = Default::default();
+        self.actors.iter_mut().for_each(|actor| actor.hooks = Hooks::NONE);
+        self.add_hooks(self.head.in_play.cards.lying, Holder::Run);
+        (0..self.attachments.len()).for_each(|index| self.note_attachment(rules, index));
+    }
+
+    /// To be called once the attachment at `index` has come, or its duration has changed.
+    #[inline]
+    pub(crate) fn note_attachment(&mut self, rules: &Rules, index: usize) {
+        let attachment = &mut self.attachments[index];
+        let (rule, holder) = (&rules.attachments[attachment.rule], attachment.holder);
+        let all = attachment.current_hooks(rule);
+        attachment.hooks = all;
+        self.add_hooks(Listening { all, ..rule.listening }, holder);
+    }
+
+    /// To be called once a card has come, or has changed.
+    #[inline]
+    pub(crate) fn note_card(&mut self, rules: &Rules, card: &Card) {
+        self.head.in_play.add_card(rules.card(card));
+        self.add_hooks(self.head.in_play.cards.lying, Holder::Run);
+    }
+
+    /// To be called once the actor's tags have changed.
+    #[inline]
+    pub(super) fn note_tags(&mut self, rules: &Rules, actor: ActorId) {
+        self.head.in_play.has_key_tag |= self.tags_of(actor).mask().intersects(&rules.lowering.key_tags);
+    }
+
+    /// To be called once an encounter has begun.
+    #[inline]
+    pub(crate) fn note_encounter(&mut self, rules: &Rules) {
+        let rule = self.head.encounter.map(|encounter| &rules.encounters[encounter.rule]);
+        self.head.in_play.has_endings = rule.is_some_and(|rule| !rule.endings.is_empty());
+    }
+
+    #[inline(always)]
+    fn add_hooks(&mut self, listening: Listening, holder: Holder) {
+        let in_play = &mut self.head.in_play;
+        in_play.hooks |= listening.all;
+        in_play.shared_hooks |= listening.on_others;
+        match holder.only_bearer().and_then(|actor| self.actors.get_mut(actor.index())) {
+            Some(actor) => actor.hooks |= listening.all,
+            None => in_play.shared_hooks |= listening.all,
+        }
+    }
+
+    /// Whether the summary leaves nothing out. Debug builds assert that before each command.
+    pub(crate) fn is_summarised(&self, rules: &Rules) -> bool {
+        let (kept, mut needed) = (self.head.in_play, self.head.in_play);
+        self.piles.iter().flatten().for_each(|card| needed.add_card(rules.card(card)));
+        let is_heard = |hooks: Hooks, actor: ActorId| {
+            let heard = kept.shared_hooks | self[actor].hooks;
+            (heard | hooks, kept.hooks | hooks) == (heard, kept.hooks)
+        };
+        let is_noted = |attachment: &Attachment| {
+            let hooks = attachment.current_hooks(&rules.attachments[attachment.rule]);
+            attachment.hooks == hooks && self.bearers(attachment.holder).all(|actor| is_heard(hooks, actor))
+        };
+        let has_key_tag = self.tags.iter().any(|tags| tags.mask().intersects(&rules.lowering.key_tags));
+        needed == kept
+            && self.attachments.iter().all(is_noted)
+            && (self.actors.is_empty() || is_heard(kept.cards.lying.all, ActorId::RUN_OWNER))
+            && (kept.has_key_tag || !has_key_tag)
+    }
+}
