@@ -14,6 +14,8 @@ fn allocations_once_warm(package: &str, run: &str, encounter: &str) -> u64 {
     let content = Content::open(&DiskFiles, &repository_path(package));
     let simulation = Simulation::new(&content, run, encounter, Bot::Random, 1).unwrap();
     let count = |fights| measure(|| drop(simulation.fights(0..fights))).count_total;
+    // The content makes the plan of each calculation at its first use.
+    count(1300);
     let (warming, all) = (count(1000), count(1300));
     assert!(warming > 0, "the counter must see the engine being made");
     all - warming
