@@ -32,7 +32,7 @@ pub(crate) struct ZoneSystem {
     pub boundary_has_work: Table<BoundaryId, [bool; 2]>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Zone {
     pub scope: OwnerScope,
     /// Its position in `shared` or `personal`.
