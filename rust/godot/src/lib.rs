@@ -34,7 +34,10 @@ mod entry {
         fn on_stage_init(stage: InitStage) {
             match stage {
                 InitStage::Servers => crate::help::allow_in_exported_games(),
-                InitStage::Scene => crate::tags::start(),
+                InitStage::Scene => {
+                    crate::convert::keep_strings();
+                    crate::tags::start();
+                }
                 InitStage::Editor => crate::tags::declare_project_setting(),
                 _ => {}
             }

@@ -67,6 +67,11 @@ pub struct Account {
 
 /// At most four decimals, and no trailing zeros.
 pub(crate) fn number_text(value: Magnitude) -> String {
+    // Most numbers are whole, and formatting a float to four decimals is slow.
+    let whole = value.get() as i32;
+    if f64::from(whole) == value.get() {
+        return whole.to_string();
+    }
     let text = format!("{value:.4}");
     match text.trim_end_matches('0').trim_end_matches('.') {
         "-0" => "0".to_owned(),

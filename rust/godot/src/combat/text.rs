@@ -9,7 +9,7 @@ use godot::prelude::*;
 use serde::Serialize;
 
 use super::pseudolocalization;
-use crate::convert::to_dictionary;
+use crate::convert::to_variant;
 
 /// A `Translation` may be a script, so the caller must hold no lock.
 pub(super) fn translate(text: &str) -> String {
@@ -26,9 +26,14 @@ pub(super) trait Localized: Serialize + Clone + Send + Sync + 'static {
     fn translate(&mut self, translate: Translate);
 
     /// The value as a script gets it. The caller must hold no lock.
-    fn into_dictionary(mut self) -> VarDictionary {
+    fn into_dictionary(self) -> VarDictionary {
+        self.into_variant().to()
+    }
+
+    /// The same dictionary, for a caller that only passes it on.
+    fn into_variant(mut self) -> Variant {
         self.translate(&translate);
-        to_dictionary(&self)
+        to_variant(&self)
     }
 }
 

@@ -28,7 +28,7 @@ impl Reader {
             VariantType::BOOL => value.to::<bool>().into(),
             VariantType::INT => value.to::<i64>().into(),
             VariantType::FLOAT => Number::from_f64(value.to()).ok_or_else(|| format!("it holds {value}"))?.into(),
-            VariantType::STRING | VariantType::STRING_NAME => value.to_string().into(),
+            VariantType::STRING | VariantType::STRING_NAME => text(value).into(),
             VariantType::DICTIONARY => self.read_fields(&value.to(), depth)?.into(),
             VariantType::ARRAY => self.read_items(value.to::<AnyArray>().iter_shared(), depth)?,
             VariantType::PACKED_STRING_ARRAY
@@ -51,9 +51,14 @@ impl Reader {
 
     fn read_fields(&mut self, fields: &AnyDictionary, depth: usize) -> Result<Map<String, Value>, String> {
         let read = |(key, value): (Variant, Variant)| match key.get_type() {
-            VariantType::STRING | VariantType::STRING_NAME => Ok((key.to_string(), self.read(&value, depth + 1)?)),
+            VariantType::STRING | VariantType::STRING_NAME => Ok((text(&key), self.read(&value, depth + 1)?)),
             _ => Err("it has a key that is not text".to_owned()),
         };
-        fields.iter_shared().map(read).collect()
+        // Iterating over a dictionary takes several calls into Godot for each key.
+        fields.keys_array().iter_shared().zip(fields.values_array().iter_shared()).map(read).collect()
     }
+}
+
+fn text(value: &Variant) -> String {
+    value.stringify().into()
 }

@@ -7,5 +7,5 @@ mod to_variant;
 
 pub(crate) use from_variant::to_json;
 pub(crate) use problems::describe_problems;
-pub(crate) use strings::{cached_name, forget_strings};
-pub(crate) use to_variant::to_dictionary;
+pub(crate) use strings::{cached_name, forget_strings, keep_strings};
+pub(crate) use to_variant::{to_dictionary, to_variant};

@@ -5,11 +5,18 @@ use serde::Serialize;
 use serde::de::value::Error;
 use serde::ser::{self, Error as _, Serializer};
 
-use super::strings::{key, string};
+use super::strings::{Converted, key, string};
 
 /// A struct or map as a dictionary. Call it inside a guard: it panics if the value is neither.
 pub(crate) fn to_dictionary(value: &impl Serialize) -> VarDictionary {
-    value.serialize(VALUE).expect("the core's values can all be serialised").to()
+    to_variant(value).to()
+}
+
+pub(crate) fn to_variant(value: &impl Serialize) -> Variant {
+    match value.serialize(VALUE).expect("the core's values can all be serialised") {
+        Converted::New(value) => value,
+        Converted::Cached(value) => (*value).clone(),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -21,23 +28,23 @@ const VALUE: ToVariant = ToVariant { is_key: false };
 const KEY: ToVariant = ToVariant { is_key: true };
 
 /// An enum's variant with data is a dictionary with one entry.
-fn under(variant: Option<&str>, value: Variant) -> Variant {
+fn under(variant: Option<&str>, value: Converted) -> Converted {
     match variant {
-        Some(variant) => vdict! { &key(variant) => &value }.to_variant(),
+        Some(variant) => Converted::New(vdict! { &*key(variant) => &*value }.to_variant()),
         None => value,
     }
 }
 
 macro_rules! scalars {
     ($($method:ident($kind:ty) => $convert:expr,)*) => {
-        $(fn $method(self, value: $kind) -> Result<Variant, Error> {
-            Ok($convert(value).to_variant())
+        $(fn $method(self, value: $kind) -> Result<Converted, Error> {
+            Ok(Converted::New($convert(value).to_variant()))
         })*
     };
 }
 
 impl Serializer for ToVariant {
-    type Ok = Variant;
+    type Ok = Converted;
     type Error = Error;
     type SerializeSeq = Items;
     type SerializeTuple = Items;
@@ -63,39 +70,39 @@ impl Serializer for ToVariant {
     }
 
     /// One that Godot's integers cannot hold keeps its digits as text.
-    fn serialize_u64(self, value: u64) -> Result<Variant, Error> {
-        Ok(i64::try_from(value).map_or_else(|_| value.to_string().to_variant(), Variant::from))
+    fn serialize_u64(self, value: u64) -> Result<Converted, Error> {
+        Ok(Converted::New(i64::try_from(value).map_or_else(|_| value.to_string().to_variant(), Variant::from)))
     }
 
-    fn serialize_str(self, value: &str) -> Result<Variant, Error> {
+    fn serialize_str(self, value: &str) -> Result<Converted, Error> {
         Ok(if self.is_key { key(value) } else { string(value) })
     }
 
-    fn serialize_none(self) -> Result<Variant, Error> {
-        Ok(Variant::nil())
+    fn serialize_none(self) -> Result<Converted, Error> {
+        Ok(Converted::New(Variant::nil()))
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Variant, Error> {
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Converted, Error> {
         value.serialize(self)
     }
 
-    fn serialize_unit(self) -> Result<Variant, Error> {
-        Ok(Variant::nil())
+    fn serialize_unit(self) -> Result<Converted, Error> {
+        Ok(Converted::New(Variant::nil()))
     }
 
-    fn serialize_unit_struct(self, _: &str) -> Result<Variant, Error> {
-        Ok(Variant::nil())
+    fn serialize_unit_struct(self, _: &str) -> Result<Converted, Error> {
+        Ok(Converted::New(Variant::nil()))
     }
 
-    fn serialize_unit_variant(self, _: &str, _: u32, variant: &str) -> Result<Variant, Error> {
+    fn serialize_unit_variant(self, _: &str, _: u32, variant: &str) -> Result<Converted, Error> {
         self.serialize_str(variant)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result<Variant, Error> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result<Converted, Error> {
         value.serialize(self)
     }
 
-    fn serialize_newtype_variant<T>(self, _: &str, _: u32, variant: &str, value: &T) -> Result<Variant, Error>
+    fn serialize_newtype_variant<T>(self, _: &str, _: u32, variant: &str, value: &T) -> Result<Converted, Error>
     where
         T: Serialize + ?Sized,
     {
@@ -143,22 +150,22 @@ struct Fields {
     fields: VarDictionary,
     /// Its keys come from content or from the game, so they are `String`s, which sort by their letters.
     is_map: bool,
-    next_key: Option<Variant>,
+    next_key: Option<Converted>,
     variant: Option<&'static str>,
 }
 
 macro_rules! collect_items {
     ($($kind:ident::$method:ident),*) => {
         $(impl ser::$kind for Items {
-            type Ok = Variant;
+            type Ok = Converted;
             type Error = Error;
 
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
-                value.serialize(VALUE).map(|value| self.items.push(&value))
+                value.serialize(VALUE).map(|value| self.items.push(&*value))
             }
 
-            fn end(self) -> Result<Variant, Error> {
-                Ok(under(self.variant, self.items.to_variant()))
+            fn end(self) -> Result<Converted, Error> {
+                Ok(under(self.variant, Converted::New(self.items.to_variant())))
             }
         })*
     };
@@ -174,14 +181,14 @@ collect_items!(
 macro_rules! collect_fields {
     ($($kind:ident),*) => {
         $(impl ser::$kind for Fields {
-            type Ok = Variant;
+            type Ok = Converted;
             type Error = Error;
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<(), Error> {
                 ser::SerializeMap::serialize_entry(self, name, value)
             }
 
-            fn end(self) -> Result<Variant, Error> {
+            fn end(self) -> Result<Converted, Error> {
                 ser::SerializeMap::end(self)
             }
         })*
@@ -191,7 +198,7 @@ macro_rules! collect_fields {
 collect_fields!(SerializeStruct, SerializeStructVariant);
 
 impl ser::SerializeMap for Fields {
-    type Ok = Variant;
+    type Ok = Converted;
     type Error = Error;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Error> {
@@ -200,10 +207,10 @@ impl ser::SerializeMap for Fields {
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
         let key = self.next_key.take().ok_or_else(|| Error::custom("a value has no key"))?;
-        value.serialize(VALUE).map(|value| self.fields.set(&key, &value))
+        value.serialize(VALUE).map(|value| self.fields.set(&*key, &*value))
     }
 
-    fn end(self) -> Result<Variant, Error> {
-        Ok(under(self.variant, self.fields.to_variant()))
+    fn end(self) -> Result<Converted, Error> {
+        Ok(under(self.variant, Converted::New(self.fields.to_variant())))
     }
 }

@@ -23,7 +23,7 @@ use super::fault::{Fault, OPENING, READING, guard};
 use super::options::Options;
 use super::result::CombatResult;
 use super::text::Localized;
-use crate::convert::{cached_name, to_dictionary};
+use crate::convert::{cached_name, to_variant};
 use crate::signals::SignalQueue;
 use crate::tags::TagSet;
 
@@ -40,7 +40,8 @@ pub(super) struct CombatSession {
 }
 
 enum Notice {
-    Event(Event),
+    /// Those of one command.
+    Events(Arc<[Event]>),
     /// The `state_reset` of a migration, for which the core has no event.
     Reset,
     /// An actor's live tags may have signals waiting.
@@ -180,25 +181,27 @@ impl CombatSession {
     fn commit(&self, play: impl FnOnce(&mut State) -> Result<Vec<Event>, Fault>) -> Result<Arc<[Event]>, Fault> {
         let mut state = self.state.lock();
         let events: Arc<[Event]> = play(&mut state)?.into();
-        self.signals.extend(events.iter().cloned().map(Notice::Event).chain(state.tag_sets().map(Notice::Tags)));
+        self.signals.extend([Notice::Events(events.clone())].into_iter().chain(state.tag_sets().map(Notice::Tags)));
         Ok(events)
     }
 
     fn announce(this: &Gd<Self>, notice: Notice) {
         match notice {
-            Notice::Event(event) => Self::emit(this, || event.into_dictionary()),
-            Notice::Reset => Self::emit(this, || {
-                to_dictionary(&serde_json::json!({ "type": "state_reset", "cause": Cause::default() }))
-            }),
+            Notice::Events(events) => Self::emit(this, events.iter().map(|event| event.clone().into_variant())),
+            Notice::Reset => {
+                let event = serde_json::json!({ "type": "state_reset", "cause": Cause::default() });
+                Self::emit(this, std::iter::once_with(|| to_variant(&event)));
+            }
             Notice::Tags(set) => TagSet::emit_queued(&set),
         }
     }
 
-    fn emit(this: &Gd<Self>, event: impl FnOnce() -> VarDictionary) {
-        let signal = cached_name("event_emitted");
-        let mut object = this.clone().upcast::<Object>();
+    /// `events` is lazy, so no dictionary is made unless something listens.
+    fn emit(this: &Gd<Self>, events: impl Iterator<Item = Variant>) {
+        let (signal, mut object) = (cached_name("event_emitted"), this.clone().upcast::<Object>());
+        let object = &mut *object;
         if object.has_connections(&signal) {
-            object.emit_signal(&signal, &[event().to_variant()]);
+            events.for_each(|event| _ = object.emit_signal(&signal, &[event]));
         }
     }
 }
