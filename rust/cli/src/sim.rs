@@ -91,7 +91,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Simulated, Failure> {
     if versus.is_some() || versus_loadout.is_some() || versus_bot.is_some() {
         let content = versus.as_deref().map_or_else(|| Ok(content.clone()), |dir| open(&disk, dir))?;
         let (bot, loadout) = (versus_bot.unwrap_or(arguments.bot), versus_loadout.as_ref().or(loadout.as_ref()));
-        let rival = arguments.prepare(&content, run, bot, loadout).map_err(|own| own.within("the rival"))?;
+        let rival = arguments.prepare(&content, run, bot, loadout).map_err(|failure| failure.within("the rival"))?;
         simulation = simulation.versus(rival);
     }
     let mut inputs = disk.into_paths();

@@ -63,7 +63,7 @@ impl TagLibrary {
         let registry = TagRegistry::new(file.tags).map_err(|errors| in_section("tags", errors))?;
         let mut errors = Vec::new();
         let names = Vec::from_iter(file.tracks.keys());
-        let rules = TagRules::compile(file.rules, &registry, |name| find_track(&names, |own| own, name))
+        let rules = TagRules::compile(file.rules, &registry, |name| find_track(&names, |listed| listed, name))
             .map_err(|found| errors = in_section("rules", found));
         let mut values = BTreeMap::new();
         for (name, written) in &file.values {

@@ -240,7 +240,7 @@ fn no_output_replaces_an_input_or_another_output() {
     fs::hard_link(game.path().join("a"), game.path().join("link")).unwrap();
     let read = || {
         ["a", "b", "lean.tres", "new/cards.json", "old/cards.json", "fresh"]
-            .map(|own| fs::read(game.path().join(own)).ok())
+            .map(|name| fs::read(game.path().join(name)).ok())
     };
     let before = read();
     for (line, reason) in [

@@ -44,9 +44,9 @@ impl Planner<'_> {
             return group.minimum;
         }
         let within_reach =
-            self.owned.iter().zip(&claims.holders).filter(|(_, holder)| holder.is_none_or(|own| own == index));
+            self.owned.iter().zip(&claims.holders).filter(|(_, holder)| holder.is_none_or(|holder| holder == index));
         let fitting = within_reach
-            .map(|(own, _)| own.card)
+            .map(|(copy, _)| copy.card)
             .filter(|card| accepts(self.rules, self.policy, group, claims.modules[index], *card));
         let ids = fitting.map(|card| self.card_id(card));
         group.minimum.min(if group.allows_duplicates { ids.count() } else { ids.collect::<BTreeSet<_>>().len() })
@@ -112,7 +112,7 @@ impl Planner<'_> {
         for (index, group) in self.policy.groups.iter().enumerate() {
             let (entries, name) = (Self::entries(loadout, group), &group.name);
             match (
-                loadout.groups.get(&*group.id).and_then(|own| own.module.as_ref()),
+                loadout.groups.get(&*group.id).and_then(|written| written.module.as_ref()),
                 claims.modules[index],
                 &group.catalog,
             ) {
@@ -123,7 +123,7 @@ impl Planner<'_> {
                 _ => {}
             }
             problems.extend(self.entry_problems(index, entries, claims).flatten().take(most));
-            let locked = self.owned.iter().filter(|own| own.locked_in == Some(index as u32)).count();
+            let locked = self.owned.iter().filter(|copy| copy.locked_in == Some(index as u32)).count();
             let (count, minimum, maximum) = (entries.len(), self.minimum(index, claims), group.maximum.max(locked));
             if count < minimum {
                 problems.push(problem(
@@ -145,8 +145,8 @@ impl Planner<'_> {
             .owned
             .iter()
             .zip(&claims.holders)
-            .filter(|(own, holder)| own.locked_in.is_some_and(|group| **holder != Some(group as usize)));
-        problems.extend(unlocked.filter_map(|(own, _)| self.lock_problem(own)));
+            .filter(|(copy, holder)| copy.locked_in.is_some_and(|group| **holder != Some(group as usize)));
+        problems.extend(unlocked.filter_map(|(copy, _)| self.lock_problem(copy)));
         problems
     }
 
@@ -173,7 +173,7 @@ impl Planner<'_> {
             .owned
             .iter()
             .zip(claims.holders)
-            .filter_map(|(own, group)| Some(Member { card: own.instance, group: group? as u32 }));
+            .filter_map(|(copy, group)| Some(Member { card: copy.instance, group: group? as u32 }));
         Ok(Composition { members: members.collect(), modules: claims.modules })
     }
 }

@@ -56,13 +56,13 @@ impl DeckDraft {
     /// The cards that it is checked against, each in the group that it now has.
     pub fn collection(&self) -> Collection {
         let planner = self.planner();
-        let copies = planner.owned.iter().zip(planner.claim(self.loadout()).holders).map(|(own, holder)| {
+        let copies = planner.owned.iter().zip(planner.claim(self.loadout()).holders).map(|(owned, holder)| {
             let copy = Collected {
-                id: planner.card_id(own.card).to_owned(),
-                upgrades: planner.upgrade_ids(own).map(str::to_owned).collect(),
+                id: planner.card_id(owned.card).to_owned(),
+                upgrades: planner.upgrade_ids(owned).map(str::to_owned).collect(),
                 group: holder.map(|group| planner.policy.groups[group].id.to_string()),
             };
-            (own.instance, copy)
+            (owned.instance, copy)
         });
         let written = planner.rules.deck.iter().flat_map(|policy| &policy.groups);
         let waived = planner
@@ -70,8 +70,8 @@ impl DeckDraft {
             .groups
             .iter()
             .zip(written)
-            .filter(|(own, written)| own.waives_minimum && !written.waives_minimum);
-        Collection { copies: copies.collect(), waived: waived.map(|(own, _)| own.id.to_string()).collect() }
+            .filter(|(group, written)| group.waives_minimum && !written.waives_minimum);
+        Collection { copies: copies.collect(), waived: waived.map(|(group, _)| group.id.to_string()).collect() }
     }
 
     /// The same draft, checked against those cards instead of its own. Cards that the content no longer has are left out.
@@ -85,7 +85,8 @@ impl DeckDraft {
             let upgrades: Vec<_> =
                 upgrades.filter_map(|id| rules.names.upgrades.id(&id)).map(Alteration::Upgrade).collect();
             let group = copy.group.as_ref().map(|id| planner.current_group(id));
-            let group = policy.groups.iter().position(|own| Some(&*own.id) == group).map(|group| group as u32);
+            let group =
+                policy.groups.iter().position(|candidate| Some(&*candidate.id) == group).map(|group| group as u32);
             Some(Owned {
                 instance,
                 card,
@@ -105,13 +106,13 @@ impl DeckDraft {
         let planner = self.planner();
         let claims = planner.claim(self.loadout());
         let kept = planner.owned.iter().zip(&claims.holders);
-        let kept = kept.filter(|(own, holder)| own.locked_in.is_none_or(|group| **holder == Some(group as usize)));
+        let kept = kept.filter(|(copy, holder)| copy.locked_in.is_none_or(|group| **holder == Some(group as usize)));
         let entries = planner.policy.groups.iter().flat_map(|group| super::Planner::entries(self.loadout(), group));
         let unclaimed = entries.zip(claims.groups.iter().flatten()).filter(|(_, claim)| claim.is_none());
         let gained = unclaimed.filter_map(|(entry, _)| planner.rules.names.cards.id(&entry.id));
-        let first = planner.owned.last().map_or(1, |own| own.instance + 1);
+        let first = planner.owned.last().map_or(1, |copy| copy.instance + 1);
         let gained = gained.zip(first..).map(|(card, instance)| Owned::plain(instance, card));
-        let owned = kept.map(|(own, _)| *own).chain(gained).collect();
+        let owned = kept.map(|(copy, _)| *copy).chain(gained).collect();
         self.with_owned(owned, false)
     }
 }

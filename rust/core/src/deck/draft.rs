@@ -72,7 +72,7 @@ impl DeckDraft {
 
     /// An owned copy, by its instance.
     pub fn owned_card(&self, instance: u32) -> Option<LoadoutCard> {
-        let owned = self.owned.iter().find(|own| own.instance == instance)?;
+        let owned = self.owned.iter().find(|copy| copy.instance == instance)?;
         Some(LoadoutCard::new(self.planner().card_id(owned.card), Some(instance)))
     }
 
@@ -140,13 +140,13 @@ impl DeckDraft {
         let (index, planner) = (self.group_index(group).ok(), self.planner());
         let claims = planner.claim(&self.loadout);
         let copy = |position: usize| Some(&planner.owned[claims.groups[index?][position]?]);
-        let entries = self.loadout.groups.get(group).map_or(&[][..], |own| &own.cards);
+        let entries = self.loadout.groups.get(group).map_or(&[][..], |written| &written.cards);
         let is_meant = |position: &usize| {
-            let instance = entries[*position].instance.or(copy(*position).map(|own| own.instance));
+            let instance = entries[*position].instance.or(copy(*position).map(|owned| owned.instance));
             entries[*position].id == card.id && card.instance.is_none_or(|wanted| instance == Some(wanted))
         };
         // Among equals, one that stands for nothing goes first, and a locked one last.
-        let rank = |position: &usize| copy(*position).map(|own| own.locked_in.is_some());
+        let rank = |position: &usize| copy(*position).map(|owned| owned.locked_in.is_some());
         let Some(position) = (0..entries.len()).rev().filter(is_meant).min_by_key(rank) else {
             return Err(problem(
                 "not_in_group",
@@ -155,7 +155,7 @@ impl DeckDraft {
                 format!("{} is not in that group", planner.card_name(&card.id)),
             ));
         };
-        copy(position).and_then(|own| planner.lock_problem(own)).map_or(Ok(()), Err)?;
+        copy(position).and_then(|owned| planner.lock_problem(owned)).map_or(Ok(()), Err)?;
         let groups = &mut self.loadout_mut().groups;
         if let Some(written) = groups.get_mut(group) {
             written.cards.remove(position);
@@ -169,9 +169,10 @@ impl DeckDraft {
     /// Drops the groups that the policy no longer has, and the modules of groups that no longer take one.
     pub fn drop_stale_groups(&mut self) {
         let policy = self.policy.clone();
-        self.loadout_mut().groups.retain(|id, own| {
+        self.loadout_mut().groups.retain(|id, written| {
             let group = policy.groups.iter().find(|group| *group.id == **id);
-            own.module = own.module.take().filter(|_| group.is_some_and(|group| group.starting_module().is_some()));
+            written.module =
+                written.module.take().filter(|_| group.is_some_and(|group| group.starting_module().is_some()));
             group.is_some()
         });
     }
@@ -194,13 +195,14 @@ impl DeckDraft {
         let (index, planner) = (self.group_index(group)?, self.planner());
         let rule = &self.policy.groups[index];
         let choices = if let Catalog::Modules { choices, .. } = &rule.catalog { &choices[..] } else { &[] };
-        let Some(chosen) = choices.iter().map(|id| &self.policy.modules[*id]).find(|own| *own.id == *module) else {
+        let Some(chosen) = choices.iter().map(|id| &self.policy.modules[*id]).find(|choice| *choice.id == *module)
+        else {
             return Err(unknown_module(rule, module));
         };
         let mut changed = self.clone();
-        let own = changed.loadout_mut().groups.entry(group.to_owned()).or_default();
-        if own.module.replace(module.to_owned()).as_deref() != Some(module) {
-            own.cards.clone().iter().try_for_each(|card| changed.remove(group, card))?;
+        let written = changed.loadout_mut().groups.entry(group.to_owned()).or_default();
+        if written.module.replace(module.to_owned()).as_deref() != Some(module) {
+            written.cards.clone().iter().try_for_each(|card| changed.remove(group, card))?;
             for card in planner.references(&chosen.starting) {
                 changed
                     .add(group, &card)

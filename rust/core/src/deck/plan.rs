@@ -46,17 +46,19 @@ pub(crate) fn repair(rules: &Rules, state: &State) -> Option<Composition> {
     policy.groups.iter().enumerate().find(is_short)?;
     let (mut deck, mut owned) = (state.deck.clone(), owned_in(rules, policy, state));
     for (index, group) in policy.groups.iter().enumerate().filter(is_short) {
-        let is_member = |own: &&Owned| group_of(&deck.members, own.instance) == Some(index as u32);
-        let mut held: Vec<_> = owned.iter().filter(is_member).map(|own| own.card).collect();
+        let is_member = |copy: &&Owned| group_of(&deck.members, copy.instance) == Some(index as u32);
+        let mut held: Vec<_> = owned.iter().filter(is_member).map(|copy| copy.card).collect();
         // What could never be taken out again goes in last.
-        owned.sort_by_key(|own| (locks(rules, policy, index as u32, own.card), own.instance));
-        for own in &owned {
+        owned.sort_by_key(|copy| (locks(rules, policy, index as u32, copy.card), copy.instance));
+        for copy in &owned {
             let fits = held.len() < group.minimum
-                && accepts(rules, policy, group, deck.modules[index], own.card)
-                && (group.allows_duplicates || !held.contains(&own.card));
-            if let (true, Err(position)) = (fits, deck.members.binary_search_by_key(&own.instance, |own| own.card)) {
-                deck.members.insert(position, Member { card: own.instance, group: index as u32 });
-                held.push(own.card);
+                && accepts(rules, policy, group, deck.modules[index], copy.card)
+                && (group.allows_duplicates || !held.contains(&copy.card));
+            if let (true, Err(position)) =
+                (fits, deck.members.binary_search_by_key(&copy.instance, |member| member.card))
+            {
+                deck.members.insert(position, Member { card: copy.instance, group: index as u32 });
+                held.push(copy.card);
             }
         }
     }
@@ -75,7 +77,7 @@ pub(crate) fn owned_in(rules: &Rules, policy: &DeckPolicy, state: &State) -> Vec
         }
     });
     let mut owned: Vec<_> = owned.collect();
-    owned.sort_unstable_by_key(|own| own.instance);
+    owned.sort_unstable_by_key(|copy| copy.instance);
     owned
 }
 
@@ -88,8 +90,8 @@ pub(crate) fn lock_starting(rules: &Rules, policy: &DeckPolicy, owned: &mut [Own
 /// Locks the cards that would be locked once `loadout` is the deck.
 pub(crate) fn lock_selected(rules: &Rules, policy: &DeckPolicy, owned: &mut [Owned], loadout: &Loadout) {
     let holders = Planner { rules, policy, owned }.claim(loadout).holders;
-    for (own, holder) in owned.iter_mut().zip(holders) {
-        own.locked_in = holder.map(|group| group as u32).filter(|group| locks(rules, policy, *group, own.card));
+    for (copy, holder) in owned.iter_mut().zip(holders) {
+        copy.locked_in = holder.map(|group| group as u32).filter(|group| locks(rules, policy, *group, copy.card));
     }
 }
 
@@ -146,7 +148,7 @@ impl Likeness {
 
 impl<'a> Planner<'a> {
     pub(super) fn entries<'l>(loadout: &'l Loadout, group: &Group) -> &'l [LoadoutCard] {
-        loadout.groups.get(&*group.id).map_or(&[], |own| &own.cards)
+        loadout.groups.get(&*group.id).map_or(&[], |written| &written.cards)
     }
 
     pub(super) fn card_id(&self, card: CardRuleId) -> &'a str {
@@ -157,9 +159,9 @@ impl<'a> Planner<'a> {
         self.rules.names.cards.id(id).map_or(id, |card| &self.rules.cards[card].action.label.name)
     }
 
-    pub(super) fn upgrade_ids(&self, own: &Owned) -> impl Iterator<Item = &'a str> {
+    pub(super) fn upgrade_ids(&self, copy: &Owned) -> impl Iterator<Item = &'a str> {
         let rules = self.rules;
-        rules.variant(own.variant).upgrades().map(|upgrade| &*rules.upgrades[upgrade].label.id)
+        rules.variant(copy.variant).upgrades().map(|upgrade| &*rules.upgrades[upgrade].label.id)
     }
 
     /// Where a copy is among the owned, if it is a copy of the card `id`.
@@ -181,7 +183,7 @@ impl<'a> Planner<'a> {
                 module.map(|module| &module.starting).or(group.starting.as_ref()).map(|cards| self.references(cards));
             loadout.groups.insert(
                 group.id.to_string(),
-                LoadoutGroup { module: module.map(|own| own.id.to_string()), cards: cards.unwrap_or_default() },
+                LoadoutGroup { module: module.map(|module| module.id.to_string()), cards: cards.unwrap_or_default() },
             );
         }
         let mut holders = self.claim(&loadout).holders;
@@ -189,7 +191,7 @@ impl<'a> Planner<'a> {
             let is_open = group.adds_gained_cards
                 && group.starting.is_none()
                 && !matches!(group.catalog, Catalog::Modules { .. });
-            let Some(own) = loadout.groups.get_mut(&*group.id).filter(|_| is_open) else { continue };
+            let Some(written) = loadout.groups.get_mut(&*group.id).filter(|_| is_open) else { continue };
             let is_locked = |owned: &Owned| locks(self.rules, self.policy, index as u32, owned.card);
             let spare = self.owned.iter().zip(&mut holders).filter(|(owned, holder)| {
                 holder.is_none() && accepts(self.rules, self.policy, group, None, owned.card)
@@ -199,10 +201,10 @@ impl<'a> Planner<'a> {
             let mut room = group.maximum.saturating_sub(spare.iter().filter(|(owned, _)| is_locked(owned)).count());
             for (owned, holder) in spare {
                 let id = self.card_id(owned.card);
-                let is_new = || group.allows_duplicates || own.cards.iter().all(|card| card.id != id);
+                let is_new = || group.allows_duplicates || written.cards.iter().all(|card| card.id != id);
                 if is_locked(owned) || (room > 0 && is_new()) {
                     room -= usize::from(!is_locked(owned));
-                    own.cards.push(id.into());
+                    written.cards.push(id.into());
                     *holder = Some(index);
                 }
             }
@@ -214,8 +216,8 @@ impl<'a> Planner<'a> {
     pub(crate) fn loadout(&self, composition: &Composition) -> Loadout {
         let groups = self.policy.groups.iter().zip(&composition.modules).enumerate().map(|(index, (group, module))| {
             let held =
-                self.owned.iter().filter(|own| group_of(&composition.members, own.instance) == Some(index as u32));
-            let cards = held.map(|own| LoadoutCard::new(self.card_id(own.card), Some(own.instance))).collect();
+                self.owned.iter().filter(|copy| group_of(&composition.members, copy.instance) == Some(index as u32));
+            let cards = held.map(|copy| LoadoutCard::new(self.card_id(copy.card), Some(copy.instance))).collect();
             (
                 group.id.to_string(),
                 LoadoutGroup { module: module.map(|module| self.policy.modules[module].id.to_string()), cards },
@@ -237,9 +239,9 @@ impl<'a> Planner<'a> {
             groups.push(named.collect::<Vec<_>>());
         }
         let mut unused = BTreeMap::<&str, Vec<usize>>::new();
-        for (position, own) in self.owned.iter().enumerate().rev().filter(|(position, _)| holders[*position].is_none())
+        for (position, copy) in self.owned.iter().enumerate().rev().filter(|(position, _)| holders[*position].is_none())
         {
-            unused.entry(self.card_id(own.card)).or_default().push(position);
+            unused.entry(self.card_id(copy.card)).or_default().push(position);
         }
         let has_saved = loadout.groups.values().flat_map(|group| &group.cards).any(|entry| entry.saved.is_some());
         for &likeness in if has_saved { &Likeness::ALL[..] } else { &[Likeness::Any] } {
@@ -247,7 +249,8 @@ impl<'a> Planner<'a> {
                 let entries = Self::entries(loadout, group).iter().zip(claims);
                 for (entry, claim) in entries.filter(|(entry, claim)| entry.instance.is_none() && claim.is_none()) {
                     let Some(copies) = unused.get_mut(entry.id.as_str()) else { continue };
-                    let oldest = copies.iter().rposition(|own| self.is_like(entry, &self.owned[*own], likeness));
+                    let oldest =
+                        copies.iter().rposition(|position| self.is_like(entry, &self.owned[*position], likeness));
                     *claim = oldest.map(|oldest| copies.remove(oldest));
                     claim.iter().for_each(|position| holders[*position] = Some(index));
                 }
@@ -260,13 +263,13 @@ impl<'a> Planner<'a> {
         Claims { groups, modules: self.policy.groups.iter().map(module).collect(), holders }
     }
 
-    fn is_like(&self, entry: &LoadoutCard, own: &Owned, likeness: Likeness) -> bool {
+    fn is_like(&self, entry: &LoadoutCard, copy: &Owned, likeness: Likeness) -> bool {
         let Some(saved) = &entry.saved else { return likeness == Likeness::Any };
-        let has_its_upgrades = || self.upgrade_ids(own).eq(saved.upgrades.iter().map(String::as_str));
+        let has_its_upgrades = || self.upgrade_ids(copy).eq(saved.upgrades.iter().map(String::as_str));
         match likeness {
-            Likeness::Unchanged => own.instance == saved.instance && has_its_upgrades(),
+            Likeness::Unchanged => copy.instance == saved.instance && has_its_upgrades(),
             Likeness::UpgradedAlike => !saved.upgrades.is_empty() && has_its_upgrades(),
-            Likeness::ChangedSince => own.instance == saved.instance,
+            Likeness::ChangedSince => copy.instance == saved.instance,
             Likeness::Alike => has_its_upgrades(),
             Likeness::Any => true,
         }

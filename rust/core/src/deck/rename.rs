@@ -37,7 +37,9 @@ impl<'a> Planner<'a> {
     pub(super) fn current_upgrade(&self, id: &str, card: &str) -> String {
         let exists = |id: &str| self.rules.names.upgrades.id(id).is_some();
         match self.rules.redirects.follow(kind::UPGRADES, id, exists) {
-            own if !exists(own) && own.strip_suffix('+') == Some(card) => format!("{}+", self.current_card(card)),
+            current if !exists(current) && current.strip_suffix('+') == Some(card) => {
+                format!("{}+", self.current_card(card))
+            }
             current => current.to_owned(),
         }
     }

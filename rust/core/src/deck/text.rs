@@ -60,7 +60,8 @@ impl Collection {
         let (mut copies, mut waived, mut group) = (BTreeMap::new(), BTreeSet::new(), None);
         for (line, number) in lines(text) {
             let fault = |reason: &str| format!("line {number} of `owned_cards`, `{}`, {reason}", clip(line));
-            if let Some((id, note)) = heading(line).filter(|(_, note)| note.as_ref().is_none_or(|own| own == WAIVED)) {
+            if let Some((id, note)) = heading(line).filter(|(_, note)| note.as_ref().is_none_or(|note| note == WAIVED))
+            {
                 waived.extend(note.map(|_| id.clone()));
                 group = Some(id);
                 continue;

@@ -97,16 +97,16 @@ impl DeckDraft {
         let claims = planner.claim(loadout);
         let card = |id: &str, position: Option<usize>, problem| {
             let copy = position.map(|position| &owned[position]);
-            let variant = copy.map(|own| rules.variant(own.variant));
+            let variant = copy.map(|copy| rules.variant(copy.variant));
             let name_suffix = variant.and_then(|card| card.name_suffix.clone()).unwrap_or_default();
             let name = variant.map_or_else(|| planner.card_name(id), |card| &card.action.label.name);
             DeckCard {
                 id: id.into(),
                 name: format!("{name}{name_suffix}").into(),
                 name_suffix,
-                upgrades: copy.into_iter().flat_map(|own| planner.upgrade_ids(own)).map(Name::from).collect(),
-                instance: copy.filter(|_| self.names_instances).map(|own| own.instance),
-                is_locked: copy.is_some_and(|own| own.locked_in.is_some()),
+                upgrades: copy.into_iter().flat_map(|copy| planner.upgrade_ids(copy)).map(Name::from).collect(),
+                instance: copy.filter(|_| self.names_instances).map(|copy| copy.instance),
+                is_locked: copy.is_some_and(|copy| copy.locked_in.is_some()),
                 problem,
             }
         };
@@ -124,8 +124,8 @@ impl DeckDraft {
             let (entries, chosen) = (Planner::entries(loadout, group), claims.modules[index]);
             let accepted = owned
                 .iter()
-                .filter(|own| accepts(rules, policy, group, chosen, own.card))
-                .map(|own| planner.card_id(own.card));
+                .filter(|copy| accepts(rules, policy, group, chosen, copy.card))
+                .map(|copy| planner.card_id(copy.card));
             let cards = entries.iter().zip(&claims.groups[index]).zip(planner.entry_problems(index, entries, &claims));
             GroupView {
                 id: group.id.clone(),

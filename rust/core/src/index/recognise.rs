@@ -20,9 +20,9 @@ pub fn is_package(files: &dyn Files, dir: &str) -> bool {
 }
 
 fn judge_fields(manifest: &Node) -> (bool, bool) {
-    let dependencies = manifest.field("dependencies").map(|own| &own.data);
+    let dependencies = manifest.field("dependencies").map(|field| &field.data);
     let needs_standard =
-        matches!(dependencies, Some(Data::Array(items)) if items.iter().any(|own| own.as_str() == Some("standard")));
+        matches!(dependencies, Some(Data::Array(items)) if items.iter().any(|item| item.as_str() == Some("standard")));
     let has_versions_by_name = matches!(dependencies, Some(Data::Object(_)));
     (
         needs_standard || manifest.field("packageId").is_some(),

@@ -60,10 +60,12 @@ impl TagUses {
                 (0..items.len()).for_each(|index| self.walk(&origin.child(Step::Index(index)), holds_tags));
             }
             _ => {
-                for member in node.members().iter().filter(|own| !FREE_FIELDS.iter().any(|name| own.is_field(name))) {
+                for member in
+                    node.members().iter().filter(|member| !FREE_FIELDS.iter().any(|name| member.is_field(name)))
+                {
                     if holds_tags && KEYED_BY_TAG.iter().any(|name| member.is_field(name)) {
                         let amounts = origin.member(member);
-                        member.members().iter().for_each(|own| self.note(own.key(), &amounts.member(own)));
+                        member.members().iter().for_each(|amount| self.note(amount.key(), &amounts.member(amount)));
                         continue;
                     }
                     self.walk(&origin.member(member), holds_tags || member.key().to_lowercase().ends_with("tags"));

@@ -76,9 +76,9 @@ impl Kind {
             let target = reference.as_str().and_then(|name| definitions.get(name.rsplit('/').next()?)?.as_object());
             for (keyword, value) in target.into_iter().flatten() {
                 match (schema.entry(keyword).or_insert_with(|| value.clone()), value) {
-                    (own, _) if own == value => {}
-                    (Value::Object(own), Value::Object(more)) => own.extend(more.clone()),
-                    (Value::Array(own), Value::Array(more)) => own.extend(more.clone()),
+                    (earlier, _) if earlier == value => {}
+                    (Value::Object(earlier), Value::Object(more)) => earlier.extend(more.clone()),
+                    (Value::Array(earlier), Value::Array(more)) => earlier.extend(more.clone()),
                     _ => {}
                 }
             }

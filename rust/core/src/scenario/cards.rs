@@ -19,7 +19,7 @@ pub(super) fn find_card(session: &Session, id: &str) -> Result<Option<u32>, Erro
     let (id, upgrades) = card_with_upgrades(rules, id);
     let wanted = rules.names.cards.require("card", id)?;
     let has_upgrades = |card: &Card, ids: &[&str]| {
-        rules.card(card).upgrades().map(|own| &*rules.names.upgrades[own]).eq(ids.iter().copied())
+        rules.card(card).upgrades().map(|upgrade| &*rules.names.upgrades[upgrade]).eq(ids.iter().copied())
     };
     let active = state.fight().map(|fight| fight.active);
     let playable = rules.zones.playable.iter().filter_map(|zone| rules.zones.own_pile(*zone, active?));

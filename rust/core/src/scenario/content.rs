@@ -35,13 +35,14 @@ impl Scenario<'_> {
     /// Makes every mode use the inline pipelines and, if there is just one, the inline zone system.
     fn enable_inline_rules(&self, library: &mut Library) {
         let pipelines = library.definitions::<PipelineDefinition>(kind::PIPELINES);
-        let channel = |id: &str| Some(&pipelines.iter().find(|own| own.id == id)?.value.as_ref()?.channel);
-        let inline: Vec<_> = pipelines.iter().filter(|own| own.is_inline).map(|own| own.id.as_str()).collect();
+        let channel = |id: &str| Some(&pipelines.iter().find(|pipeline| pipeline.id == id)?.value.as_ref()?.channel);
+        let inline: Vec<_> =
+            pipelines.iter().filter(|pipeline| pipeline.is_inline).map(|pipeline| pipeline.id.as_str()).collect();
         let mut systems = library.definitions::<ZoneSystemDefinition>(kind::ZONE_SYSTEMS);
         systems.retain(|system| system.is_inline);
         // One that redefines a package's own system already has its modes, and may not suit the others.
         let is_system_bound = library.definitions::<ModeDefinition>(kind::MODES).into_iter().any(|mode| {
-            let named = mode.value.and_then(|own| own.card_zone_system_id);
+            let named = mode.value.and_then(|mode| mode.card_zone_system_id);
             !mode.is_inline && systems.iter().any(|system| Some(&system.id) == named.as_ref())
         });
         for mode in library.definitions::<ModeDefinition>(kind::MODES) {
@@ -50,13 +51,13 @@ impl Scenario<'_> {
                 continue;
             };
             let written = value.clone();
-            let is_displaced = |id: &str| inline.iter().any(|own| channel(own) == channel(id));
+            let is_displaced = |id: &str| inline.iter().any(|inline_id| channel(inline_id) == channel(id));
             if !inline.is_empty() {
                 let kept =
                     definition.calculation_pipeline_ids.iter().map(String::as_str).filter(|id| !is_displaced(id));
                 value["calculationPipelineIds"] = kept.chain(inline.iter().copied()).collect();
             }
-            let base = library.value(kind::MODES, &mode.id).and_then(|own| own.get("extends"));
+            let base = library.value(kind::MODES, &mode.id).and_then(|mode| mode.get("extends"));
             if let ([system], false, None, false) = (&systems[..], mode.is_inline, base, is_system_bound) {
                 value["cardZoneSystemId"] = system.id.as_str().into();
                 let flows = system.value.iter().flat_map(|system| &system.flows);
@@ -96,7 +97,7 @@ impl Scenario<'_> {
             }
             // One that changes nothing of its entity is that entity, also to `is_entity`.
             let is_unchanged =
-                |own: &&str| base.as_ref() == Some(&entity) && lineup.iter().all(|staged| staged.id != *own);
+                |name: &&str| base.as_ref() == Some(&entity) && lineup.iter().all(|staged| staged.id != *name);
             let entity_id = actor.entity.as_deref().filter(is_unchanged).unwrap_or(id);
             library.insert_generated(kind::ENTITIES, id, entity, origin.clone());
             if *id != player.id {
@@ -119,9 +120,10 @@ impl Scenario<'_> {
 /// Where the entity states a stat: in one of its components, or else in its short form.
 fn stat_in<'e>(entity: &'e mut Value, stat: &str) -> &'e mut Value {
     let components = entity["components"].as_array().into_iter().flatten().enumerate();
-    let found = components.filter(|(_, own)| own["type"] == "stats").find_map(|(index, own)| {
-        let component = own["componentId"].as_str().map(str::to_owned);
-        let id = own["values"].as_object()?.keys().find(|id| crate::definitions::stat_name(&component, id) == stat)?;
+    let found = components.filter(|(_, fields)| fields["type"] == "stats").find_map(|(index, fields)| {
+        let component = fields["componentId"].as_str().map(str::to_owned);
+        let id =
+            fields["values"].as_object()?.keys().find(|id| crate::definitions::stat_name(&component, id) == stat)?;
         Some((index, id.clone()))
     });
     match found {
@@ -133,6 +135,6 @@ fn stat_in<'e>(entity: &'e mut Value, stat: &str) -> &'e mut Value {
 /// What is staged takes the place of the entity's own, in either of its forms.
 fn drop_components(entity: &mut Value, kind: &str) {
     if let Some(components) = entity.get_mut("components").and_then(Value::as_array_mut) {
-        components.retain(|own| own["type"] != kind);
+        components.retain(|component| component["type"] != kind);
     }
 }

@@ -60,7 +60,7 @@ impl Check<'_> {
             let outcome = self.session.encounter().and_then(|encounter| encounter.outcome);
             self.compare(
                 &["expectOutcome"],
-                outcome.map_or(json!("ongoing"), |own| json!(own)),
+                outcome.map_or(json!("ongoing"), |outcome| json!(outcome)),
                 json!(expected.to_lowercase()),
                 None,
             );
@@ -72,7 +72,7 @@ impl Check<'_> {
         step.expect.len()
             + step.expect_zones.len()
             + step.expect_events.len()
-            + single.into_iter().filter(|own| *own).count()
+            + single.into_iter().filter(|is_given| *is_given).count()
     }
 
     fn at(&self, path: &[&str]) -> Origin {
@@ -127,9 +127,11 @@ impl Check<'_> {
                 let cards = state.cards(rules.zones.pile(zone, actor)).iter().enumerate().map(|(index, card)| {
                     let id = &*rules.names.cards[card.rule];
                     let upgrades: Vec<&str> =
-                        rules.card(card).upgrades().map(|own| &*rules.names.upgrades[own]).collect();
+                        rules.card(card).upgrades().map(|upgrade| &*rules.names.upgrades[upgrade]).collect();
                     match expected.get(index).map(|text| (text, card_with_upgrades(rules, text))) {
-                        Some((text, (own, Some(wanted)))) if own == id && wanted == upgrades => text.clone(),
+                        Some((text, (wanted_id, Some(wanted)))) if wanted_id == id && wanted == upgrades => {
+                            text.clone()
+                        }
                         Some((_, (_, Some(_)))) => format!("{id} with {}", upgrades.join(", ")),
                         _ => id.to_owned(),
                     }
@@ -181,7 +183,7 @@ impl Check<'_> {
                 self.trace
                     .continuations
                     .iter()
-                    .map(|own| own.stop_reason.map_or(json!("hop"), |own| json!(own)))
+                    .map(|decision| decision.stop_reason.map_or(json!("hop"), |reason| json!(reason)))
                     .collect(),
             ),
             (
@@ -195,14 +197,14 @@ impl Check<'_> {
                 steps
                     .iter()
                     .flat_map(|step| &step.sequence_budgets)
-                    .flat_map(|own| &own.shares)
+                    .flat_map(|budget| &budget.shares)
                     .map(|share| share.get())
                     .collect(),
             ),
             (
                 "outcomes",
                 json!(figures.outcomes),
-                steps.iter().map(|step| step.skip_reason.map_or(json!("applied"), |own| json!(own))).collect(),
+                steps.iter().map(|step| step.skip_reason.map_or(json!("applied"), |reason| json!(reason))).collect(),
             ),
             (
                 "accounts",
@@ -229,7 +231,7 @@ impl Check<'_> {
                 {
                     expected
                         .iter()
-                        .for_each(|own| self.compare(&["expectText", field], json!(actual), json!(own), None));
+                        .for_each(|wanted| self.compare(&["expectText", field], json!(actual), json!(wanted), None));
                 }
             }
             Err(error) => self.report(&["expectText"], error),

@@ -20,7 +20,7 @@ pub(super) struct ScenarioFile {
     /// `standard`, or paths relative to this file. Just `standard` unless given.
     pub packages: Option<Vec<String>>,
     #[serde(flatten)]
-    pub own: Case,
+    pub shared: Case,
     /// Several scenarios. Each adds its `content` and `steps` to those above, and replaces what else it gives.
     #[serde(default)]
     #[schemars(length(max = 1000))]

@@ -54,15 +54,15 @@ pub fn run_then(files: &dyn Files, path: &str, mut go_on: impl FnMut(Session)) -
         Ok(read) => read,
         Err(problems) => return vec![report(None, (None, problems))],
     };
-    let shared = Part { case: &file.own, origin: origin.clone() };
+    let shared = Part { case: &file.shared, origin: origin.clone() };
     let scenario = |case| Scenario { files, path, file: &file, shared: &shared, case };
     if file.cases.is_empty() {
-        return vec![report(file.own.name.as_deref(), scenario(None).play())];
+        return vec![report(file.shared.name.as_deref(), scenario(None).play())];
     }
     let cases = file.cases.iter().enumerate().map(|(index, case)| {
         let part = Part { case, origin: origin.child(Step::Field("cases")).child(Step::Index(index)) };
         let scenario = Scenario { case: Some(&part), ..scenario(None) };
-        report(case.name.as_deref().or(file.own.name.as_deref()), scenario.play())
+        report(case.name.as_deref().or(file.shared.name.as_deref()), scenario.play())
     });
     cases.collect()
 }

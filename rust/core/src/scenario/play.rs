@@ -38,13 +38,13 @@ impl Scenario<'_> {
 
     /// What a case inherits from the top of the file may be meant for the other cases, so only its own fields count.
     fn unused_field(&self) -> Option<Problem> {
-        let own = self.case.unwrap_or(self.shared).case;
+        let case = self.case.unwrap_or(self.shared).case;
         let has_run = self.setting("run", |case| &case.run).is_some();
         let is_refused = self.setting("contentRefused", |case| &case.content_refused).is_some();
         let unused = [
-            ("steps", is_refused && !own.steps.is_empty(), "with `contentRefused`, no step is played"),
-            ("mode", has_run && own.mode.is_some(), "`mode` is for `actors`; a `run` names its own"),
-            ("options", !has_run && own.options.is_some(), "`options` belong to a `run`"),
+            ("steps", is_refused && !case.steps.is_empty(), "with `contentRefused`, no step is played"),
+            ("mode", has_run && case.mode.is_some(), "`mode` is for `actors`; a `run` names its own"),
+            ("options", !has_run && case.options.is_some(), "`options` belong to a `run`"),
         ];
         let (field, _, message) = unused.into_iter().find(|(_, is_unused, _)| *is_unused)?;
         Some(invalid(&self.origin().child(Step::Field(field)), message))
@@ -146,7 +146,7 @@ impl Player {
         let failed = |message: String| Err(Box::new(origin.problem(&[], "failed_expectation", message)));
         let refused = refused.filter(|refused| !matches!(refused, Refused::Whether(false)));
         if let Some(Refused::Code(code)) =
-            refused.filter(|own| matches!(own, Refused::Code(code) if ErrorCode::parse(code).is_none()))
+            refused.filter(|refused| matches!(refused, Refused::Code(code) if ErrorCode::parse(code).is_none()))
         {
             let nearest = crate::problem::nearest(code, ErrorCode::ALL.iter().map(|known| known.as_str()));
             return Err(Box::new(problem(origin, Error::unknown("error code", code, nearest))));

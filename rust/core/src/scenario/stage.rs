@@ -108,7 +108,7 @@ impl Stager<'_> {
             }
         }
         for (index, relic) in actor.relics.iter().enumerate() {
-            let copies = actor.relics[..=index].iter().filter(|own| *own == relic).count() as i32;
+            let copies = actor.relics[..=index].iter().filter(|held| *held == relic).count() as i32;
             self.attempt(&at("relics").child(Step::Index(index)), |rules, state| {
                 let each = rules.attachments[rules.names.require_attachment(Store::Relic, relic)?].default_stacks;
                 let fields = StatusFields { stacks: Some(each.saturating_mul(copies)), duration: None };
@@ -171,7 +171,7 @@ fn stage_attachment(
         return Err(refusal(format!("`{name}` takes up to {most} stacks, and a duration above zero or -1")));
     }
     let holder = if store == Store::Relic && actor == ActorId::RUN_OWNER { Holder::Run } else { Holder::Actor(actor) };
-    state.attachments.retain(|own| (own.rule, own.holder) != (id, holder));
+    state.attachments.retain(|attachment| (attachment.rule, attachment.holder) != (id, holder));
     if stacks > 0 {
         state.head.last_attachment += 1;
         state.attachments.push(Attachment::new(state.head.last_attachment, id, (holder, actor), stacks, duration));

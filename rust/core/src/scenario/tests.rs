@@ -17,7 +17,10 @@ fn a_field_that_would_be_ignored_is_refused() {
         ),
     ] {
         let problems = run(&MemoryFiles::new([("test.json", file.to_string())]), "test.json").remove(0).problems;
-        assert_eq!(problems.iter().map(|own| (own.code, &*own.path)).collect::<Vec<_>>(), [("invalid_scenario", path)]);
+        assert_eq!(
+            problems.iter().map(|problem| (problem.code, &*problem.path)).collect::<Vec<_>>(),
+            [("invalid_scenario", path)]
+        );
     }
 }
 

@@ -59,7 +59,7 @@ fn step(session: &mut Session, command: &Command) -> Result<String, Error> {
     let (before, outcome_before) = (figures(session), outcome(session));
     session.submit_silently(command)?;
     let mut after = figures(session);
-    let is_present = |formula: &String| session.actors().iter().any(|own| formula.starts_with(&root(&own.id)));
+    let is_present = |formula: &String| session.actors().iter().any(|actor| formula.starts_with(&root(&actor.id)));
     for formula in before.keys().filter(|formula| formula.ends_with(".stacks") && is_present(formula)) {
         after.entry(formula.clone()).or_default();
     }

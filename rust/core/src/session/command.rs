@@ -245,8 +245,8 @@ impl Command {
     pub fn from_json(value: &Value) -> Result<Self, Error> {
         let mut written = with_integers(value);
         // The game's own data stays exactly as it is.
-        if let Some((kept, own)) = written.get_mut("value").zip(value.get("value")) {
-            kept.clone_from(own);
+        if let Some((kept, original)) = written.get_mut("value").zip(value.get("value")) {
+            kept.clone_from(original);
         }
         let refusal = |reason| Error::new(ErrorCode::InvalidCommand, format!("that is not a command: {reason}"));
         let command = Self::deserialize(written).map_err(|error| refusal(error.to_string()))?;

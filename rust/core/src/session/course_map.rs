@@ -24,12 +24,12 @@ struct NamedStop<'a> {
     ways: Vec<NamedWay<'a>>,
 }
 
-fn named<'a>(own: &'a Rules, run: RunId, new: &'a Rules) -> Vec<NamedStop<'a>> {
+fn named<'a>(rules: &'a Rules, run: RunId, new: &'a Rules) -> Vec<NamedStop<'a>> {
     let encounter = |id: &EncounterId| {
-        new.redirects.follow(kind::ENCOUNTERS, &own.names.encounters[*id], |id| new.names.encounters.id(id).is_some())
+        new.redirects.follow(kind::ENCOUNTERS, &rules.names.encounters[*id], |id| new.names.encounters.id(id).is_some())
     };
     let action =
-        |id| new.redirects.follow(kind::ACTIONS, &own.names.actions[id], |id| new.names.actions.id(id).is_some());
+        |id| new.redirects.follow(kind::ACTIONS, &rules.names.actions[id], |id| new.names.actions.id(id).is_some());
     let leg = |leg: &Leg| match leg {
         Leg::Fight(all) => NamedLeg(kind::ENCOUNTERS, all.iter().map(encounter).collect()),
         Leg::Action(id) => NamedLeg(kind::ACTIONS, vec![action(*id)]),
@@ -38,7 +38,7 @@ fn named<'a>(own: &'a Rules, run: RunId, new: &'a Rules) -> Vec<NamedStop<'a>> {
     let way = |way: &'a Way| NamedWay { name: way.name.as_deref(), legs: way.legs.iter().map(leg).collect() };
     let stop =
         |stop: &'a CourseStop| NamedStop { name: stop.name.as_deref(), ways: stop.ways.iter().map(way).collect() };
-    own.runs[run].course.iter().map(stop).collect()
+    rules.runs[run].course.iter().map(stop).collect()
 }
 
 impl NamedLeg<'_> {
@@ -57,7 +57,7 @@ impl NamedWay<'_> {
 
 impl NamedStop<'_> {
     fn likeness(&self, other: &Self) -> u32 {
-        let shares_way = self.ways.iter().any(|way| other.ways.iter().any(|own| way.likeness(own) > 0));
+        let shares_way = self.ways.iter().any(|way| other.ways.iter().any(|other_way| way.likeness(other_way) > 0));
         u32::from(self.name.is_some() && self.name == other.name) + u32::from(shares_way) + 2 * u32::from(self == other)
     }
 
@@ -98,7 +98,7 @@ fn align(old: &[NamedStop], new: &[NamedStop]) -> Vec<Option<usize>> {
 /// The option of `new` that is most like that of `old`. Among equals, the one at the same position.
 fn same_way(old: &NamedStop, taken: Option<u32>, new: &NamedStop) -> Option<u32> {
     let way = &old.ways[taken? as usize];
-    let ranked = new.ways.iter().zip(0..).map(|(own, index)| (way.likeness(own), Some(index) == taken, index));
+    let ranked = new.ways.iter().zip(0..).map(|(new_way, index)| (way.likeness(new_way), Some(index) == taken, index));
     ranked.filter(|(likeness, ..)| *likeness > 0).max().map(|(.., index)| index)
 }
 
@@ -111,8 +111,8 @@ fn carry_leg(journey: &Journey, old: &NamedWay, new: &NamedWay, moved: &mut Jour
         return rolled.is_some();
     }
     let find = |leg: usize| {
-        let copies = new.legs.iter().enumerate().skip(1).filter(|(_, own)| **own == old.legs[leg]);
-        let done = old.legs[1..leg].iter().filter(|own| **own == old.legs[leg]).count();
+        let copies = new.legs.iter().enumerate().skip(1).filter(|(_, candidate)| **candidate == old.legs[leg]);
+        let done = old.legs[1..leg].iter().filter(|candidate| **candidate == old.legs[leg]).count();
         copies.map(|(index, _)| index as u32).nth(done)
     };
     moved.leg = (leg..old.legs.len()).find_map(find);
@@ -156,7 +156,7 @@ pub(super) fn carry_journey(
     {
         let (mut other_side, outcome) =
             if index < stop { (place..new.len(), "comes again") } else { (0..place, "is missed") };
-        if other_side.any(|own| is_new[own] && new[own] == old[index]) {
+        if other_side.any(|position| is_new[position] && new[position] == old[index]) {
             carrier.lose(format!("stop {index} of the course has moved past the player, and {outcome}"));
         }
     }

@@ -111,7 +111,7 @@ mod tests {
             parts in prop::collection::vec("[aéè字]{0,40}", 1..6),
             picks in prop::array::uniform2(prop::collection::vec(0..6usize, 0..8)),
         ) {
-            let [earlier, later] = picks.map(|own| own.iter().map(|pick| &*parts[pick % parts.len()]).collect::<String>());
+            let [earlier, later] = picks.map(|picks| picks.iter().map(|pick| &*parts[pick % parts.len()]).collect::<String>());
             prop_assert_eq!(Patch::between(&earlier, &later).apply(&later), earlier);
         }
     }

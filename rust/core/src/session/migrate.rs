@@ -98,18 +98,20 @@ impl Session {
         let (mut loadout, names) = (self.deck()?.loadout().clone(), &rules.names);
         for (id, mut group) in std::mem::take(&mut loadout.groups) {
             group.module =
-                group.module.map(|own| rename(kind::DECK_MODULES, &own, &|id| names.modules.id(id).is_some()));
+                group.module.map(|module| rename(kind::DECK_MODULES, &module, &|id| names.modules.id(id).is_some()));
             for card in &mut group.cards {
                 card.id = rename(kind::CARDS, &card.id, &|id| names.cards.id(id).is_some());
             }
             let id = rename("deck-groups", &id, &|id| new.groups.iter().any(|group| *group.id == *id));
-            loadout.groups.entry(id).and_modify(|own| own.cards.append(&mut group.cards)).or_insert(group);
+            loadout.groups.entry(id).and_modify(|merged| merged.cards.append(&mut group.cards)).or_insert(group);
         }
         // What the run was excused of stays excused: a group that had lost cards, and locked cards without room.
         let (before, mut policy) = (&self.engine.committed().deck, (**new).clone());
-        for (_, short) in old.groups.iter().enumerate().filter(|(index, own)| before.size_of(*index) < own.minimum) {
-            let id = rules.redirects.follow("deck-groups", &short.id, |id| new.groups.iter().any(|own| *own.id == *id));
-            policy.groups.iter_mut().filter(|own| *own.id == *id).for_each(|own| own.waives_minimum = true);
+        for (_, short) in old.groups.iter().enumerate().filter(|(index, group)| before.size_of(*index) < group.minimum)
+        {
+            let id =
+                rules.redirects.follow("deck-groups", &short.id, |id| new.groups.iter().any(|group| *group.id == *id));
+            policy.groups.iter_mut().filter(|group| *group.id == *id).for_each(|group| group.waives_minimum = true);
         }
         let mut owned = owned_in(rules, &policy, state);
         lock_selected(rules, &policy, &mut owned, &loadout);

@@ -21,7 +21,7 @@ fn ensure(holds: bool, fault: impl std::fmt::Display) -> Result<(), Error> {
 
 fn fits_depth(value: &serde_json::Value, depth: usize) -> bool {
     let mut inner =
-        value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|own| own.values()));
+        value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|fields| fields.values()));
     depth > 0 && inner.all(|value| fits_depth(value, depth - 1))
 }
 
@@ -103,7 +103,7 @@ impl<'a> Viewer<'a> {
         let option = action.zip(option.as_deref()).map_or(Ok(0), |(action, id)| {
             let ids = || action.cost_options.iter().map(|option| option.id.as_deref());
             ids()
-                .position(|own| own == Some(id))
+                .position(|candidate| candidate == Some(id))
                 .ok_or_else(|| Error::unknown("cost option", id, crate::problem::nearest(id, ids().flatten())))
         })?;
         Ok(Terms {
@@ -147,7 +147,9 @@ impl<'a> Viewer<'a> {
                     allocations.len() <= MAX_CARD_COUNT as usize,
                     format_args!("at most {MAX_CARD_COUNT} cards are placed"),
                 )?;
-                let placed = allocations.iter().map(|own| Ok((own.card, self.find_compartment(&own.compartment)?)));
+                let placed = allocations
+                    .iter()
+                    .map(|placement| Ok((placement.card, self.find_compartment(&placement.compartment)?)));
                 RunOrder::Allocate(placed.collect::<Result<_, Error>>()?)
             }
             Command::Claim { offer, item } => RunOrder::Claim(names.offers.require("offer", offer)?, *item),

@@ -66,7 +66,7 @@ pub(super) fn update_state(rules: &Rules, state: &mut State) {
         let of_entity = state.entity_of(rules, actor).map_or(&[][..], |entity| &entity.pools);
         let defined = if actor == ActorId::RUN_OWNER { &rules.runs[state.head.run].pools[..] } else { of_entity };
         for ((resource, _), defined) in rules.resources.iter().zip(defined) {
-            let Some(defined) = defined.filter(|own| own.is_open) else { continue };
+            let Some(defined) = defined.filter(|defined| defined.is_open) else { continue };
             // A bare number in the entity was the maximum too.
             let open = |pool: &mut Pool| pool.is_open = [defined.maximum, defined.current].contains(&pool.maximum);
             state.pool_slot(actor, resource).iter_mut().for_each(open);

@@ -42,7 +42,7 @@ fn clear_strays(path: &Path) {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
         let found = entry.file_name();
-        let Some((stem, suffix)) = found.to_str().and_then(|own| own.strip_prefix('.')?.rsplit_once('.')) else {
+        let Some((stem, suffix)) = found.to_str().and_then(|found| found.strip_prefix('.')?.rsplit_once('.')) else {
             continue;
         };
         let is_temporary = matches!(stem.strip_prefix(name), Some("" | BACKUP | DAMAGED))

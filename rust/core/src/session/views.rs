@@ -35,7 +35,7 @@ impl Session {
     fn judge_use(&self, view: &mut ActionView) {
         if view.refusal.is_none() && !self.is_in_encounter() {
             let refusal = self.check(&Command::use_action(&*view.id, [""; 0])).err();
-            view.refusal = refusal.filter(|own| own.code == ErrorCode::NoEffect);
+            view.refusal = refusal.filter(|refusal| refusal.code == ErrorCode::NoEffect);
         }
         view.is_usable = self.hold_up(&mut view.refusal);
     }

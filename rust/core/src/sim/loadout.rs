@@ -34,7 +34,7 @@ fn from_json(text: &str) -> Result<Loadout, String> {
     }
     let read = json::read::<Value>("", text.as_bytes());
     match read.problems.first() {
-        Some(own) => Err(format!("{} at line {} column {}", own.message, own.line, own.column)),
+        Some(problem) => Err(format!("{} at line {} column {}", problem.message, problem.line, problem.column)),
         None => Loadout::deserialize(read.value.unwrap_or_default()).map_err(|error| error.to_string()),
     }
 }
@@ -56,7 +56,7 @@ fn from_resource(text: &str) -> Result<Loadout, String> {
                 'n' => '\n',
                 'r' => '\r',
                 't' => '\t',
-                own @ ('"' | '\'' | '\\') => own,
+                escaped @ ('"' | '\'' | '\\') => escaped,
                 other => return Err(format!("its `selection` has the escape `\\{other}`; write the character itself")),
             },
             other => other,

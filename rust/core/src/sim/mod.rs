@@ -137,7 +137,8 @@ impl Simulation {
 
     /// As [`fights`](Self::fights), but it returns soon after `stop` is set, with those that were finished.
     pub fn fights_until(&self, numbers: Range<u64>, stop: &AtomicBool) -> Tally {
-        let (mut table, mut rival) = (Table::new(self, stop), self.rival.as_deref().map(|own| Table::new(own, stop)));
+        let (mut table, mut rival) =
+            (Table::new(self, stop), self.rival.as_deref().map(|rival| Table::new(rival, stop)));
         let mut tally = table.empty_tally().against(rival.as_ref().map(Table::empty_tally));
         for index in numbers {
             let seed = self.seed_of(index);

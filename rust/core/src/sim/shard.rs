@@ -92,7 +92,11 @@ impl Shard {
         if let Some(pair) = whole.ranges.windows(2).find(|pair| pair[1][0] < pair[0][1]) {
             return refused(format!("has number {}, which an earlier shard has too", pair[1][0]));
         }
-        let ranges = whole.ranges.chunk_by(|a, b| a[1] == b[0]).map(|own| [own[0][0], own[own.len() - 1][1]]).collect();
+        let ranges = whole
+            .ranges
+            .chunk_by(|a, b| a[1] == b[0])
+            .map(|adjoining| [adjoining[0][0], adjoining[adjoining.len() - 1][1]])
+            .collect();
         Ok(Self(Fields { ranges, tally: whole.tally.merged(other.tally), ..whole }))
     }
 

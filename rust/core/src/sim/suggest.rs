@@ -17,7 +17,7 @@ impl Session {
         let moves_on = |command: &&Command| {
             matches!(command, Command::EndTurn | Command::Advance { .. } | Command::StartEncounter { .. })
         };
-        let latest = self.commands().rev().take_while(|own| !moves_on(own));
+        let latest = self.commands().rev().take_while(|command| !moves_on(command));
         player.begin(SplitMix::nth(seed, self.commands().len() as u64));
         player.recent = latest.fold(Recent::default(), |recent, command| Recent {
             commands: recent.commands + 1,

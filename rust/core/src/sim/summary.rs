@@ -134,7 +134,7 @@ impl Tally {
             faults: self.faults.clone(),
             encounters: self.details.encounters(),
             cards: self.details.items(self.wins, self.count),
-            versus: self.rivalry.as_ref().map(|own| Box::new(own.tally.summary())),
+            versus: self.rivalry.as_ref().map(|rivalry| Box::new(rivalry.tally.summary())),
             difference: self.rivalry.as_deref().map(Rivalry::difference),
         }
     }

@@ -148,7 +148,7 @@ impl Tally {
         }
         let Rivalry { tally, gained, lost, .. } = self.rivalry.as_deref()?;
         let is_paired = tally.rivalry.is_none() && (tally.is_of_runs, tally.count) == (self.is_of_runs, self.count);
-        let shared_wins = tally.wins.checked_sub(*gained).filter(|own| Some(*own) == self.wins.checked_sub(*lost));
+        let shared_wins = tally.wins.checked_sub(*gained).filter(|wins| Some(*wins) == self.wins.checked_sub(*lost));
         let is_possible = shared_wins.is_some() && *gained <= self.count - self.wins;
         if is_paired && is_possible { tally.flaw() } else { Some("its two sides do not match") }
     }
@@ -157,7 +157,7 @@ impl Tally {
     pub(super) fn is_like(&self, other: &Self) -> bool {
         (self.bin_width, self.bins.len()) == (other.bin_width, other.bins.len())
             && self.details.is_like(&other.details)
-            && self.rivalry.iter().zip(&other.rivalry).all(|(own, other)| own.tally.is_like(&other.tally))
+            && self.rivalry.iter().zip(&other.rivalry).all(|(rivalry, other)| rivalry.tally.is_like(&other.tally))
     }
 
     /// Adds other fights of the same simulation to these.
@@ -174,17 +174,17 @@ impl Tally {
         self.turns.merge(other.turns);
         self.health.merge(other.health);
         self.commands.merge(other.commands);
-        self.bins.iter_mut().zip(other.bins).for_each(|(own, more)| add_up(own, more));
+        self.bins.iter_mut().zip(other.bins).for_each(|(bin, more)| add_up(bin, more));
         self.details.merge(&other.details);
         self.faults.extend(other.faults);
         self.faults.sort_by_key(|fault| fault.index);
         self.faults.truncate(LISTED_FAULTS);
-        if let Some((own, other)) = self.rivalry.as_mut().zip(other.rivalry) {
-            own.tally = std::mem::take(&mut own.tally).merged(other.tally);
-            add_up(&mut own.gained, other.gained);
-            add_up(&mut own.lost, other.lost);
-            own.health.merge(other.health);
-            own.turns.merge(other.turns);
+        if let Some((rivalry, other)) = self.rivalry.as_mut().zip(other.rivalry) {
+            rivalry.tally = std::mem::take(&mut rivalry.tally).merged(other.tally);
+            add_up(&mut rivalry.gained, other.gained);
+            add_up(&mut rivalry.lost, other.lost);
+            rivalry.health.merge(other.health);
+            rivalry.turns.merge(other.turns);
         }
         self
     }

@@ -136,10 +136,10 @@ impl Viewer<'_> {
             statuses: state.borne_by(actor).map(|attachment| self.status(attachment)).collect(),
             tags,
             intent: self.intent(actor),
-            channels: (state.channels.iter().filter(|own| own.actor == actor))
-                .map(|own| IntentView {
-                    turns_left: own.turns_left,
-                    ..self.announced(actor, rules.action(own.action), own.targets.first().copied())
+            channels: (state.channels.iter().filter(|channel| channel.actor == actor))
+                .map(|channel| IntentView {
+                    turns_left: channel.turns_left,
+                    ..self.announced(actor, rules.action(channel.action), channel.targets.first().copied())
                 })
                 .collect(),
             abilities: Reader::new(rules, state)
@@ -173,7 +173,7 @@ impl Viewer<'_> {
             refusal: Reader::new(self.rules, self.state)
                 .check_unhindered(actor, action)
                 .err()
-                .map(|own| own.explain(self.rules, self.state)),
+                .map(|reason| reason.explain(self.rules, self.state)),
             metadata: action.metadata.clone(),
         }
     }

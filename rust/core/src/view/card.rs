@@ -88,7 +88,7 @@ impl<'a> Viewer<'a> {
             name: format!("{}{name_suffix}", action.label.name).into(),
             name_suffix,
             upgrades: card.upgrades().map(|id| UpgradeView::of(self.rules, id)).collect(),
-            compartment: card.alterations.iter().find_map(|own| match own {
+            compartment: card.alterations.iter().find_map(|alteration| match alteration {
                 Alteration::Lend(id) => Some(self.rules.compartments[*id].id.clone()),
                 _ => None,
             }),

@@ -6,7 +6,7 @@ use crate::rules::*;
 
 /// None for an effect that the player is not told about.
 pub(super) fn clause(rules: &Rules, effect: &Effect, on_self: bool, has_amount: bool) -> Option<Phrase> {
-    let either = |own, other| Phrase::new(if on_self { own } else { other });
+    let either = |for_self, other| Phrase::new(if on_self { for_self } else { other });
     Some(match effect.mutation {
         Mutation::Resource { resource, field, operation } => {
             let is_plain = field == ResourceField::Current && Some(resource) == rules.mode.target_resource;
@@ -100,7 +100,7 @@ fn card_clause(rules: &Rules, work: &CardWork) -> Phrase {
 }
 
 fn field_clause(rules: &Rules, change: &FieldChange, on_self: bool) -> Phrase {
-    let either = |own, other| Phrase::new(if on_self { own } else { other });
+    let either = |for_self, other| Phrase::new(if on_self { for_self } else { other });
     match change {
         FieldChange::EndTurn => either("End your turn", "Take away a turn"),
         FieldChange::GrantTurn => either("Take another turn", "Give another turn"),

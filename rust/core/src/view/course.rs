@@ -99,9 +99,14 @@ impl Viewer<'_> {
         let (kind, names) = match leg {
             Leg::Fight(all) => {
                 let known = rolled.or((all.len() == 1).then_some(0)).map(|index| all[index]);
-                ("encounter", known.map(|own| (&rules.names.encounters[own], &rules.encounters[own].name)))
+                (
+                    "encounter",
+                    known.map(|encounter| (&rules.names.encounters[encounter], &rules.encounters[encounter].name)),
+                )
             }
-            Leg::Action(own) => ("action", Some((&rules.names.actions[*own], &rules.actions[*own].label.name))),
+            Leg::Action(action) => {
+                ("action", Some((&rules.names.actions[*action], &rules.actions[*action].label.name)))
+            }
             Leg::Pass => ("pass", None),
         };
         let own_name = way.filter(|way| std::ptr::eq(&way.legs[0], leg)).and_then(|way| way.name.as_ref());

@@ -107,11 +107,12 @@ impl Viewer<'_> {
 
 /// Whether it runs whole for each repeat of a parent that deals damage several times.
 fn follows_each_hit(effect: &Effect, action: &Action) -> bool {
-    let is_parent = |own: &&Effect| own.before.iter().chain(&own.after).any(|child| child.node == effect.node);
+    let is_parent =
+        |candidate: &&Effect| candidate.before.iter().chain(&candidate.after).any(|child| child.node == effect.node);
     let parent = flatten(&action.effects).into_iter().find(is_parent);
     effect.execution_scope != ExecutionScope::OncePerAction
         && effect.distributed().is_none()
-        && parent.is_some_and(|own| own.kind == EffectType::Damage && !matches!(own.repeat, Repeat::Fixed(1)))
+        && parent.is_some_and(|parent| parent.kind == EffectType::Damage && !matches!(parent.repeat, Repeat::Fixed(1)))
 }
 
 impl Writer<'_> {
@@ -143,9 +144,10 @@ impl Writer<'_> {
             Shown::Value => self.number(effect).map(|number| number.value),
             Shown::Total => self.number(effect).and(self.forecast(effect)).map(|forecast| forecast.total),
             Shown::Repeat => self.forecast(effect).map(|forecast| Magnitude::from(forecast.repeat)),
-            Shown::Duration => {
-                self.forecast(effect).and_then(|own| own.values.duration.or(default_duration)).map(Magnitude::from)
-            }
+            Shown::Duration => self
+                .forecast(effect)
+                .and_then(|forecast| forecast.values.duration.or(default_duration))
+                .map(Magnitude::from),
             Shown::Chance => Some(effect.chance * 100.into()),
         };
         number.map_or_else(|| "?".to_owned(), number_text)

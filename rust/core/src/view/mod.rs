@@ -52,8 +52,14 @@ impl Viewer<'_> {
 
     pub(crate) fn find_compartment(&self, id: &str) -> Result<crate::rules::CompartmentId, Error> {
         let all = || self.state.compartments(self.rules);
-        let unknown = || Error::unknown("compartment", id, crate::problem::nearest(id, all().map(|(_, own)| &*own.id)));
-        all().find(|(_, own)| *own.id == *id).map(|(id, _)| id).ok_or_else(unknown)
+        let unknown = || {
+            Error::unknown(
+                "compartment",
+                id,
+                crate::problem::nearest(id, all().map(|(_, compartment)| &*compartment.id)),
+            )
+        };
+        all().find(|(_, compartment)| *compartment.id == *id).map(|(id, _)| id).ok_or_else(unknown)
     }
 
     /// Looks up an actor id that a caller gave.

@@ -117,7 +117,7 @@ impl Viewer<'_> {
     fn deck_composition(&self) -> Option<DeckComposition> {
         let (policy, state) = (self.rules.deck.as_ref()?, self.state);
         let members = |group: usize| {
-            state.entry.members.iter().filter(move |own| own.group as usize == group).map(|own| own.card)
+            state.entry.members.iter().filter(move |member| member.group as usize == group).map(|member| member.card)
         };
         let modules = policy.groups.iter().zip(&state.deck.modules);
         Some(DeckComposition {

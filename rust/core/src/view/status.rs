@@ -80,11 +80,11 @@ impl StatusView {
 }
 
 impl Viewer<'_> {
-    pub(super) fn status(&self, own: &Attachment) -> StatusView {
+    pub(super) fn status(&self, attachment: &Attachment) -> StatusView {
         StatusView::new(
-            &self.rules.attachments[own.rule],
-            (own.id, own.stacks, own.duration),
-            own.source.map(|source| self.name(source)),
+            &self.rules.attachments[attachment.rule],
+            (attachment.id, attachment.stacks, attachment.duration),
+            attachment.source.map(|source| self.name(source)),
         )
     }
 }

@@ -108,7 +108,7 @@ impl Viewer<'_> {
     pub(crate) fn upgrade_options(&self, spot: Spot) -> Vec<UpgradeOption> {
         let (rules, card) = (self.rules, self.state.card(spot));
         let lifetime = if self.state.fight().is_some() { ChangeLifetime::Encounter } else { ChangeLifetime::Run };
-        let options = rules.upgrades.iter().filter(|(_, own)| own.is_for(card.rule)).map(|(id, _)| {
+        let options = rules.upgrades.iter().filter(|(_, upgrade)| upgrade.is_for(card.rule)).map(|(id, _)| {
             let variant = self.state.try_edit(rules, card, CardEditKind::Apply(id), lifetime);
             let actor = spot.pile.owner.unwrap_or(ActorId::RUN_OWNER);
             let upgraded =
@@ -124,13 +124,13 @@ impl Viewer<'_> {
 
     pub(crate) fn compartments(&self) -> Vec<CompartmentView> {
         let (rules, state) = (self.rules, self.state);
-        let compartments = state.compartments(rules).map(|(id, own)| {
+        let compartments = state.compartments(rules).map(|(id, compartment)| {
             let placed = state.card_edits.iter().filter(|edit| edit.kind == CardEditKind::Lend(id));
             let cards = placed.filter_map(|edit| Some(rules.card_ref(state.card(state.find_card(rules, edit.card)?))));
             CompartmentView {
-                id: own.id.clone(),
-                name: own.name.clone(),
-                capacity: own.capacity as u32,
+                id: compartment.id.clone(),
+                name: compartment.name.clone(),
+                capacity: compartment.capacity as u32,
                 cards: cards.collect(),
             }
         });

@@ -152,8 +152,8 @@ impl CombatContent {
     /// An argument's content and path.
     pub(super) fn given(content: Option<Gd<Self>>) -> Result<(Content, String), Fault> {
         let content = content.ok_or_else(|| Fault::argument("`content` is null".to_owned()))?;
-        let own = content.bind();
-        Ok((own.content.clone()?, own.path.clone()))
+        let bound = content.bind();
+        Ok((bound.content.clone()?, bound.path.clone()))
     }
 
     fn read<T: Default>(&self, read: impl FnOnce(&Content) -> Result<T, Fault>) -> T {
@@ -162,7 +162,7 @@ impl CombatContent {
 }
 
 fn known_kind(kind: &StringName) -> Result<&'static str, Error> {
-    Content::kinds().find(|own| kind == own).ok_or_else(|| {
+    Content::kinds().find(|known| kind == known).ok_or_else(|| {
         let kinds = Content::kinds().collect::<Vec<_>>().join(", ");
         Error::new(ErrorCode::UnknownId, format!("there is no kind `{kind}`; the kinds are {kinds}"))
     })
@@ -181,7 +181,11 @@ fn translatable_texts(content: &Content) -> Result<BTreeSet<String>, Error> {
         upgraded.flatten().for_each(|mut view| view.translate(&note));
     }
     for kind in Content::kinds() {
-        content.ids(kind).iter().filter_map(|id| content.definition(kind, id)).for_each(|own| note_texts(own, &note));
+        content
+            .ids(kind)
+            .iter()
+            .filter_map(|id| content.definition(kind, id))
+            .for_each(|definition| note_texts(definition, &note));
     }
     Ok(texts.into_inner())
 }

@@ -137,7 +137,7 @@ impl Keys {
     /// Reads `bot`, `effort` and `seed` over what `settings` has.
     pub(super) fn bot(&mut self, settings: &mut Settings) -> Result<(), Fault> {
         settings.bot = self.text("bot")?.map_or(Ok(settings.bot), |name| name.parse::<Bot>())?;
-        settings.effort = self.whole("effort", 1..=MAX_EFFORT.into())?.map_or(settings.effort, |own| own as u32);
+        settings.effort = self.whole("effort", 1..=MAX_EFFORT.into())?.map_or(settings.effort, |effort| effort as u32);
         settings.seed = self.value("seed").map_or(Ok(settings.seed), |seed| arguments::seed(&seed))?;
         Ok(())
     }

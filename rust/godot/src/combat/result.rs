@@ -63,7 +63,10 @@ impl CombatResult {
             code: fault.map(|fault| fault.code.into()).unwrap_or_default(),
             message: fault.map(|fault| translate(&fault.message).as_str().into()).unwrap_or_default(),
             place: fault.and_then(|fault| fault.place.as_deref()).map(GString::from).unwrap_or_default(),
-            blocker: fault.and_then(|fault| fault.blocker.clone()).map(|own| own.into_dictionary()).unwrap_or_default(),
+            blocker: fault
+                .and_then(|fault| fault.blocker.clone())
+                .map(|blocker| blocker.into_dictionary())
+                .unwrap_or_default(),
             events: PhantomVar::default(),
             happened: outcome.ok(),
             converted: Mutex::default(),

@@ -148,7 +148,8 @@ fn prepare(content: Option<Gd<CombatContent>>, run: &str, mut keys: Keys) -> Res
     keys.bot(&mut settings)?;
     settings.encounter = keys.text("encounter")?.filter(|id| !id.is_empty());
     settings.counts_cards = keys.take("cards", "a bool")?.unwrap_or(false);
-    settings.max_rounds = keys.whole("max_rounds", 1..=u32::MAX.into())?.map_or(settings.max_rounds, |own| own as u32);
+    settings.max_rounds =
+        keys.whole("max_rounds", 1..=u32::MAX.into())?.map_or(settings.max_rounds, |rounds| rounds as u32);
     let rival = keys.value("versus");
     settings.start = keys.start_options()?;
     let simulation = Simulation::with(&CombatContent::given(content.clone())?.0, run, &settings)?;

@@ -89,7 +89,7 @@ impl SharedLibrary {
             Ok(bytes) => bytes,
             Err(problems) => return Arc::new(faulty(origin, problems)),
         };
-        if let Some((_, shared)) = KEPT.lock().iter().find(|(own, shared)| shared.origin == origin && *own == bytes) {
+        if let Some((_, shared)) = KEPT.lock().iter().find(|(kept, shared)| shared.origin == origin && *kept == bytes) {
             return Arc::clone(shared);
         }
         let shared = Arc::new(match file::compile(name, &bytes, TagLibrary::compile) {

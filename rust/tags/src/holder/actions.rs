@@ -15,11 +15,11 @@ impl TagHolder {
     ) -> Result<(), TagRefusal> {
         let (rules, track, actor) = (library.rules(), library.track(action), self.view());
         let carrier = &track.carrier(&call.numbers);
-        let running = self.running_actions().map(|own| (library.track(own).carried(), own == action));
+        let running = self.running_actions().map(|track| (library.track(track).carried(), track == action));
         rules.check_action_beside(carrier, actor, &self.timers, running.clone())?;
         if rules.may_not_last(track.carried()) && track.timeline(call.pace, 0).end != Some(0) {
             let mut cancelled =
-                running.filter_map(|(own, _)| rules.interruption(own, actor, TagTrigger::Action(carrier)));
+                running.filter_map(|(carried, _)| rules.interruption(carried, actor, TagTrigger::Action(carrier)));
             if track.has_effect_at_start() || cancelled.next().is_some() {
                 self.check_lasting(library, action, call)?;
             } else {
@@ -67,7 +67,8 @@ impl TagHolder {
     fn begin_action(&mut self, library: &TagLibrary, action: TagTrackId, call: TagCall) -> TagPlayed {
         let (rules, track) = (library.rules(), library.track(action));
         let trigger = TagTrigger::Action(&track.carrier(&call.numbers));
-        for running in self.playing.iter().filter(|own| own.interruption(library, &self.tally.view, trigger).is_some())
+        for running in
+            self.playing.iter().filter(|playback| playback.interruption(library, &self.tally.view, trigger).is_some())
         {
             rules.action_cancelled(library.track(running.track).carried(), track.carried(), &mut self.timers);
         }

@@ -35,8 +35,11 @@ impl TagHolder {
         self.begin_call(library);
         let (effect, landing) = self.plan(library, effect, attacker, &call)?;
         let (rules, track, grants) = (library.rules(), library.track(effect), self.grants.len());
-        let absorber = landing.absorbed_by.map(|own| match own.checked_sub(grants) {
-            Some(own) => self.held_tracks().nth(own).map(|own| TagPlayed { handle: own.handle, track: own.track }),
+        let absorber = landing.absorbed_by.map(|index| match index.checked_sub(grants) {
+            Some(index) => self
+                .held_tracks()
+                .nth(index)
+                .map(|playback| TagPlayed { handle: playback.handle, track: playback.track }),
             None => None,
         });
         self.renew(library, &landing);
@@ -77,7 +80,7 @@ impl TagHolder {
         call: &TagCall,
     ) -> Result<(TagTrackId, Landing), TagRefusal> {
         let (rules, nobody, no_numbers) = (library.rules(), TagMask::new(), TagNumbers::new());
-        let (attacker, carrier_of) = (attacker.unwrap_or(&nobody), |own| library.track(own).carrier(&call.numbers));
+        let (attacker, carrier_of) = (attacker.unwrap_or(&nobody), |track| library.track(track).carrier(&call.numbers));
         let effect = rules.downgraded(effect, carrier_of, attacker, self.view());
         let carrier = carrier_of(effect);
         rules.check_effect(&carrier, attacker, self.view())?;
@@ -90,10 +93,10 @@ impl TagHolder {
             source: &grant.source,
             remaining: grant.remaining,
         });
-        let tracks = self.held_tracks().map(|own| HeldEffect {
-            carrier: own.carrier(library),
-            source: &own.source,
-            remaining: own.remaining(library),
+        let tracks = self.held_tracks().map(|playback| HeldEffect {
+            carrier: playback.carrier(library),
+            source: &playback.source,
+            remaining: playback.remaining(library),
         });
         let remaining = library.track(effect).timeline(call.pace, 0).end;
         let (incoming, held) =
@@ -123,17 +126,19 @@ impl TagHolder {
     /// what it grants may decide on the others.
     pub(super) fn update_suspensions(&mut self, library: &TagLibrary) {
         loop {
-            let is_wrong = |own: &&TagPlayback| {
-                let is_due = library.rules().suspends(library.track(own.track).carried(), self.view());
-                is_due != own.is_suspended && (is_due || own.resumptions < MAX_RESUMPTIONS)
+            let is_wrong = |playback: &&TagPlayback| {
+                let is_due = library.rules().suspends(library.track(playback.track).carried(), self.view());
+                is_due != playback.is_suspended && (is_due || playback.resumptions < MAX_RESUMPTIONS)
             };
-            let Some((track, suspends)) = self.held_tracks().find(is_wrong).map(|own| (own.track, !own.is_suspended))
+            let Some((track, suspends)) =
+                self.held_tracks().find(is_wrong).map(|playback| (playback.track, !playback.is_suspended))
             else {
                 return;
             };
-            for own in self.playing.iter_mut().filter(|own| own.track == track && !own.is_action()) {
-                own.is_suspended = suspends;
-                own.resumptions = own.resumptions.saturating_add(u8::from(!suspends));
+            for playback in self.playing.iter_mut().filter(|playback| playback.track == track && !playback.is_action())
+            {
+                playback.is_suspended = suspends;
+                playback.resumptions = playback.resumptions.saturating_add(u8::from(!suspends));
             }
             self.recount(library);
         }

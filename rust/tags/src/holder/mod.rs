@@ -153,14 +153,16 @@ impl TagHolder {
         self.tally.set_values(library, |values| {
             self.bases.write_into(library, values);
             let adders = self.playing.iter().filter(|each| library.track(each.track).adds_to_values());
-            let amounts =
-                adders.flat_map(|each| each.gifts(library).flat_map(|gifts| &gifts.adds).map(move |own| (each, own)));
+            let amounts = adders
+                .flat_map(|each| each.gifts(library).flat_map(|gifts| &gifts.adds).map(move |amount| (each, amount)));
             for (playback, amount) in amounts.clone() {
                 let sum = values.get(amount.tag) + amount.of(&playback.carrier(library));
                 values.set(amount.tag, sum.max(crate::Magnitude::MIN).min(crate::Magnitude::MAX));
             }
             // Bounds apply to the whole sum, so that the order of tracks does not matter.
-            amounts.for_each(|(_, own)| values.set(own.tag, library.value_rule(own.tag).clamp(values.get(own.tag))));
+            amounts.for_each(|(_, amount)| {
+                values.set(amount.tag, library.value_rule(amount.tag).clamp(values.get(amount.tag)))
+            });
         });
         self.tally.review(library, &mut self.timers);
     }

@@ -33,7 +33,11 @@ impl TagHolder {
         let tracks = self.playing.iter().filter(|each| each.gifts(library).any(|gifts| grants_it(&gifts.grants)));
         origins.extend(tracks.map(TagOrigin::Track));
         let thresholds = self.tally.in_force().iter().map(|position| &library.rules().thresholds()[*position]);
-        origins.extend(thresholds.filter(|own| grants_it(&own.grants)).map(|own| TagOrigin::Threshold(own.rule)));
+        origins.extend(
+            thresholds
+                .filter(|threshold| grants_it(&threshold.grants))
+                .map(|threshold| TagOrigin::Threshold(threshold.rule)),
+        );
         origins
     }
 }

@@ -91,7 +91,11 @@ impl TagSave {
             }
         }
         let added = counts.iter().filter(|(_, [exact, _])| *exact > 0).map(|(tag, [exact, _])| (name(tag), exact));
-        let tags = view.values.iter().map(|(tag, _)| tag).chain(library.described_values().iter().map(|own| own.0));
+        let tags = view
+            .values
+            .iter()
+            .map(|(tag, _)| tag)
+            .chain(library.described_values().iter().map(|described| described.0));
         let values = tags.map(|tag| (name(tag), SavedValue { base: view.values.get(tag), delay: 0 }));
         Self { added: added.collect(), values: values.collect(), ..Self::default() }
     }
@@ -123,7 +127,7 @@ impl TagHolder {
             extension: playback.extension,
             suspended: playback.is_suspended,
         });
-        let values = self.bases.iter().map(|own| (name(own.tag), SavedValue { base: own.value, delay: own.delay }));
+        let values = self.bases.iter().map(|base| (name(base.tag), SavedValue { base: base.value, delay: base.delay }));
         let timer = |Timer { rule, state }| SavedTimer { rule: library.rules().name(rule).to_owned(), state };
         TagSave {
             format_version: FormatVersion,

@@ -75,7 +75,7 @@ impl TagFailure {
         let name = name_of(self.tag);
         match self.reason {
             TagFailureReason::Value { ref carried, value, relation, bound, .. } => {
-                let name = carried.as_ref().map_or_else(|| name.to_owned(), |own| format!("{CARRIED}{own}"));
+                let name = carried.as_ref().map_or_else(|| name.to_owned(), |carried| format!("{CARRIED}{carried}"));
                 format!("the value of `{name}` is {value} and must be {relation} {bound}")
             }
             TagFailureReason::Missing => format!("`{name}` is missing"),

@@ -130,7 +130,9 @@ impl TagQuery {
                 inputs.tags.insert(range.tag);
                 inputs.counts.insert(range.tag);
             }
-            Term::Value(Comparison { subject, bound, .. }) => [subject, bound].iter().for_each(|own| inputs.note(own)),
+            Term::Value(Comparison { subject, bound, .. }) => {
+                [subject, bound].iter().for_each(|operand| inputs.note(operand))
+            }
             Term::Nested(query) => query.clauses().iter().for_each(|clause| inputs.tags.union_with(&clause.tags)),
         });
         inputs

@@ -47,7 +47,8 @@ impl TagRules {
     pub(super) fn note_action_inputs(&mut self) {
         let gates =
             self.blocks.iter().chain(&self.requirements).flat_map(|gate| gate.target.iter().chain([&gate.actor]));
-        let interrupts = self.interrupts.iter().filter(|own| own.by_effect.is_none() || own.by_action.is_some());
+        let interrupts =
+            self.interrupts.iter().filter(|interrupt| interrupt.by_effect.is_none() || interrupt.by_action.is_some());
         for inputs in gates.chain(interrupts.map(|interrupt| &interrupt.actor)).map(TagQuery::inputs) {
             self.counts_for_actions.union_with(&inputs.counts);
             self.values_for_actions.union_with(&inputs.values);

@@ -126,7 +126,7 @@ impl TagRules {
         let mut landing = Landing::default();
         for removal in self.removals.iter().filter(|removal| removal.incoming.matches(&incoming.carrier)) {
             let is_meant =
-                |own: &usize| landing.removal_of(*own).is_none() && removal.held.matches(&held[*own].carrier);
+                |index: &usize| landing.removal_of(*index).is_none() && removal.held.matches(&held[*index].carrier);
             let mut meant = Vec::from_iter((0..held.len()).rev().filter(is_meant));
             match &removal.kind {
                 RemovalKind::Cleanse { limit, thresholds } => {
@@ -135,29 +135,29 @@ impl TagRules {
                     landing.cleansed_thresholds.extend(in_force.take(limit - meant.len()));
                 }
                 RemovalKind::Replace(group) => {
-                    meant.retain(|own| !group.is_per_source || held[*own].source == incoming.source);
+                    meant.retain(|index| !group.is_per_source || held[*index].source == incoming.source);
                     meant.push(held.len());
-                    let rank = |own: &usize| group.rank(*own, held.get(*own).unwrap_or(incoming));
+                    let rank = |index: &usize| group.rank(*index, held.get(*index).unwrap_or(incoming));
                     meant.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
                     let staying = Vec::from_iter(meant.drain(..group.limit.min(meant.len())));
-                    if let Some(lost) = meant.iter().position(|own| *own == held.len()) {
+                    if let Some(lost) = meant.iter().position(|index| *index == held.len()) {
                         if group.renew.is_none() {
                             return Err(TagRefusal { rule: removal.rule, reason: TagRefusalReason::Outranked });
                         }
                         meant.remove(lost);
                         landing.absorbed_by = staying.iter().copied().max();
                     }
-                    let renewed = staying.into_iter().filter(|own| group.renew.is_some() && *own < held.len());
+                    let renewed = staying.into_iter().filter(|index| group.renew.is_some() && *index < held.len());
                     landing
                         .renewed
-                        .extend(renewed.map(|own| (own, group.renewed(held[own].remaining, incoming.remaining))));
+                        .extend(renewed.map(|index| (index, group.renewed(held[index].remaining, incoming.remaining))));
                 }
             }
-            landing.removed.extend(meant.into_iter().map(|own| (own, removal.outcome())));
+            landing.removed.extend(meant.into_iter().map(|index| (index, removal.outcome())));
             landing.removed.sort_unstable_by_key(|removed| removed.0);
         }
         // Another rule may have removed the effect that was to go on, and then the new one has room after all.
-        landing.absorbed_by = landing.absorbed_by.filter(|own| landing.removal_of(*own).is_none());
+        landing.absorbed_by = landing.absorbed_by.filter(|index| landing.removal_of(*index).is_none());
         Ok(landing)
     }
 }

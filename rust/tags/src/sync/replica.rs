@@ -67,10 +67,11 @@ impl TagReplica {
     ) -> Result<(), TagRefusal> {
         let (rules, track, actor) = (library.rules(), library.track(action), &self.view);
         let carrier = &track.carrier(&call.numbers);
-        let mut running = self.running.iter().map(|own| (library.track(*own).carried(), *own == action));
+        let mut running = self.running.iter().map(|track| (library.track(*track).carried(), *track == action));
         rules.check_action_beside(carrier, actor, &self.timers, running.clone())?;
         // A replica does not know which tags would go with a cancelled action, so it leaves that case to the sender.
-        let cancels = running.any(|(own, _)| rules.interruption(own, actor, TagTrigger::Action(carrier)).is_some());
+        let cancels =
+            running.any(|(carried, _)| rules.interruption(carried, actor, TagTrigger::Action(carrier)).is_some());
         if !cancels && track.timeline(call.pace, 0).end != Some(0) {
             rules.check_lasting(track.carried(), actor)?;
         }
@@ -110,22 +111,26 @@ impl TagReplica {
         let rule = |rule: u32| ((rule as usize) < library.rules().names().len()).then_some(TagRuleId(rule));
         let small = u32::try_from(number).ok();
         match key {
-            Key::Count(own) => self.view.counts.shift(tag(own)?, [0, small?.into()]),
-            Key::ExactCount(own) => {
-                let exact = small.filter(|exact| tag(own).is_some_and(|tag| *exact <= self.view.count(tag)))?;
-                self.view.counts.shift(tag(own)?, [exact.into(), 0]);
+            Key::Count(index) => self.view.counts.shift(tag(index)?, [0, small?.into()]),
+            Key::ExactCount(index) => {
+                let exact = small.filter(|exact| tag(index).is_some_and(|tag| *exact <= self.view.count(tag)))?;
+                self.view.counts.shift(tag(index)?, [exact.into(), 0]);
             }
-            Key::Value(own) => {
+            Key::Value(index) => {
                 let value = in_range(Magnitude::new(f64::from_bits(number.swap_bytes()))).ok()?;
-                self.view.values.set(tag(own)?, value);
+                self.view.values.set(tag(index)?, value);
             }
-            Key::CooldownEnd(own) => self.timers.set_cooldown(rule(own)?, number.checked_sub(clock)?.try_into().ok()?),
-            Key::ComboPerforming(own) => {
-                self.timers.set(rule(own)?, TimerState::Performing { step: (number - 1).try_into().ok()? });
+            Key::CooldownEnd(index) => {
+                self.timers.set_cooldown(rule(index)?, number.checked_sub(clock)?.try_into().ok()?)
             }
-            Key::ComboAwaiting(own) => self.timers.set(rule(own)?, TimerState::Awaiting { step: small?, remaining: 1 }),
-            Key::Running(own) => {
-                self.running.push(((own as usize) < library.tracks().len()).then_some(TagTrackId(own))?)
+            Key::ComboPerforming(index) => {
+                self.timers.set(rule(index)?, TimerState::Performing { step: (number - 1).try_into().ok()? });
+            }
+            Key::ComboAwaiting(index) => {
+                self.timers.set(rule(index)?, TimerState::Awaiting { step: small?, remaining: 1 })
+            }
+            Key::Running(index) => {
+                self.running.push(((index as usize) < library.tracks().len()).then_some(TagTrackId(index))?)
             }
         }
         Some(())

@@ -171,22 +171,22 @@ impl Model {
     /// Says whether it lands.
     fn burn(&mut self, rules: &Rules, new: Burn) -> bool {
         let new = Burn { handle: self.handles + 1, ..new };
-        let is_rival = |own: &Burn| !rules.per_source || own.source == new.source;
-        let mut rivals = Vec::from_iter(self.burns.iter().filter(|own| is_rival(own)).chain([&new]));
-        rivals.sort_by_key(|own| match rules.keep {
-            "newer" => (0, own.handle),
-            "older" => (-(own.handle as i64), 0),
-            "longer" => (own.left.into(), own.handle),
-            _ => (own.power, own.handle),
+        let is_rival = |burn: &Burn| !rules.per_source || burn.source == new.source;
+        let mut rivals = Vec::from_iter(self.burns.iter().filter(|burn| is_rival(burn)).chain([&new]));
+        rivals.sort_by_key(|burn| match rules.keep {
+            "newer" => (0, burn.handle),
+            "older" => (-(burn.handle as i64), 0),
+            "longer" => (burn.left.into(), burn.handle),
+            _ => (burn.power, burn.handle),
         });
         let loser = (rivals.len() > rules.limit).then(|| rivals[0].handle);
         if loser == Some(new.handle) && rules.renew.is_none() {
             return false;
         }
-        self.burns.retain(|own| Some(own.handle) != loser);
-        for own in self.burns.iter_mut().filter(|own| is_rival(own) && rules.renew.is_some()) {
-            let wanted = if rules.renew == Some("extend") { own.left + new.left } else { new.left };
-            own.left = own.left.max(wanted.min(rules.max_ticks));
+        self.burns.retain(|burn| Some(burn.handle) != loser);
+        for burn in self.burns.iter_mut().filter(|burn| is_rival(burn) && rules.renew.is_some()) {
+            let wanted = if rules.renew == Some("extend") { burn.left + new.left } else { new.left };
+            burn.left = burn.left.max(wanted.min(rules.max_ticks));
         }
         if loser != Some(new.handle) {
             self.handles += 1;
@@ -341,10 +341,10 @@ proptest! {
         let (tag, cast) = (|name| library.registry().require(name).unwrap(), library.track_id("cast").unwrap());
         for step in script {
             take(step, &rules, &mut model, library, &mut holder);
-            let (view, burns) = (holder.view(), holder.playing().iter().filter(|own| !own.is_action()));
+            let (view, burns) = (holder.view(), holder.playing().iter().filter(|playback| !playback.is_action()));
             prop_assert_eq!(
-                Vec::from_iter(burns.map(|own| (own.handle.0, own.duration(library).unwrap() - own.elapsed))),
-                Vec::from_iter(model.burns.iter().map(|own| (own.handle, own.left)))
+                Vec::from_iter(burns.map(|playback| (playback.handle.0, playback.duration(library).unwrap() - playback.elapsed))),
+                Vec::from_iter(model.burns.iter().map(|burn| (burn.handle, burn.left)))
             );
             prop_assert_eq!(["heat", "poise"].map(|name| view.values.get(tag(name))), [model.heat.tenths, model.poise()].map(tenths));
             prop_assert_eq!((view.counts.count(tag("burning")) as usize, view.counts.has(tag("hot"))), (model.burning(), model.is_hot()));

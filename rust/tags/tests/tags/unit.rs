@@ -82,7 +82,7 @@ impl Unit {
     }
 
     pub(crate) fn playing(&self) -> Vec<&str> {
-        self.holder.playing().iter().map(|own| self.library.track(own.track).name()).collect()
+        self.holder.playing().iter().map(|playback| self.library.track(playback.track).name()).collect()
     }
 
     fn outcome(&self, answer: Result<TagPlayed, TagRefusal>) -> String {

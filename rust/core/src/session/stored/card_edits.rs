@@ -57,7 +57,10 @@ impl StoredChange {
             Self::Remove(id) => CardEditKind::Remove(*id),
             Self::Replace(id, upgrade) => CardEditKind::Replace(*id, names.upgrades.require("upgrade", upgrade)?),
             Self::Lend(profile, id) => {
-                let found = rules.compartments.iter().find(|(_, own)| (&own.profile, &own.id) == (profile, id));
+                let found = rules
+                    .compartments
+                    .iter()
+                    .find(|(_, compartment)| (&compartment.profile, &compartment.id) == (profile, id));
                 CardEditKind::Lend(found.ok_or_else(|| Error::unknown("compartment", id, None))?.0)
             }
             Self::Tag(tag, is_held) => {
@@ -87,8 +90,8 @@ pub(super) fn restore_edits(
         stored.len() <= MAX_CARD_EDITS && stored.is_sorted_by(|a, b| a.id < b.id),
         "a card's changes are out of order",
     )?;
-    let restore = |own: &StoredCardEdit| {
-        Ok(CardEdit { card, id: own.id, kind: own.change.restore(rules)?, lifetime: own.lifetime })
+    let restore = |edit: &StoredCardEdit| {
+        Ok(CardEdit { card, id: edit.id, kind: edit.change.restore(rules)?, lifetime: edit.lifetime })
     };
     let edits = stored.iter().map(restore).collect::<Result<Vec<_>, Error>>()?;
     let variant = variant_of(rules, rule, &edits)?;

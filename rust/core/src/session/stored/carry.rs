@@ -64,8 +64,8 @@ impl<'a> Carrier<'a> {
         for (old, id, value) in carried {
             match new.entry(id) {
                 Entry::Vacant(place) => _ = place.insert(value),
-                Entry::Occupied(own) => {
-                    self.lose(format!("{kind}: `{old}` gives way to `{}`, which the player has too", own.key()))
+                Entry::Occupied(taken) => {
+                    self.lose(format!("{kind}: `{old}` gives way to `{}`, which the player has too", taken.key()))
                 }
             }
         }
@@ -130,9 +130,9 @@ impl<'a> Carrier<'a> {
 
     /// A card's own upgrade follows the card to its new id.
     fn upgrade(&mut self, id: &mut Name, card: &str) -> bool {
-        let (names, own) = (&self.rules.names.upgrades, format!("{card}+"));
-        if id.ends_with('+') && names.id(id).is_none() && names.id(&own).is_some() {
-            *id = own.into();
+        let (names, plus) = (&self.rules.names.upgrades, format!("{card}+"));
+        if id.ends_with('+') && names.id(id).is_none() && names.id(&plus).is_some() {
+            *id = plus.into();
         }
         self.carry(kind::UPGRADES, id, |rules, id| rules.names.upgrades.id(id).is_some())
     }
@@ -152,14 +152,20 @@ impl StoredState {
         let rules = carrier.rules;
         let profile = rules.entities[rules.runs[run].player.entity].compartment_profile.as_ref();
         let profile = profile.filter(|_| rules.mode.compartment_policy.is_some());
-        let compartments = rules.compartments.iter().map(|(_, own)| own).filter(|own| Some(&own.profile) == profile);
-        let mut places: Vec<_> = compartments.flat_map(|own| std::iter::repeat_n(own, own.capacity)).collect();
+        let compartments = rules
+            .compartments
+            .iter()
+            .map(|(_, compartment)| compartment)
+            .filter(|compartment| Some(&compartment.profile) == profile);
+        let mut places: Vec<_> =
+            compartments.flat_map(|compartment| std::iter::repeat_n(compartment, compartment.capacity)).collect();
         let mut cards: Vec<_> = self.piles.iter_mut().flat_map(|pile| &mut pile.cards).collect();
         cards.sort_by_key(|card| card.instance);
         for StoredCard { id: card, edits, .. } in cards {
             edits.retain(|edit| {
                 let StoredChange::Lend(profile, id) = &edit.change else { return true };
-                let place = places.iter().position(|own| (&own.profile, &own.id) == (profile, id));
+                let place =
+                    places.iter().position(|compartment| (&compartment.profile, &compartment.id) == (profile, id));
                 if place.map(|place| places.swap_remove(place)).is_none() {
                     carrier.lose(format!("compartment `{id}` has no room for a copy of `{card}`"));
                 }
@@ -196,27 +202,30 @@ impl StoredState {
             let exists = |rules: &Rules, id: &str| rules.names.stats.id(id).is_some();
             actor.stats = carrier.each("stats", &mut actor.stats, |carrier, id| carrier.carry("stats", id, exists));
         }
-        self.attachments.retain_mut(|own| {
-            own.source = own.source.as_ref().map(|_| player.clone());
-            match &mut own.holder {
+        self.attachments.retain_mut(|attachment| {
+            attachment.source = attachment.source.as_ref().map(|_| player.clone());
+            match &mut attachment.holder {
                 super::StoredHolder::Actor(actor) => *actor = player.clone(),
                 super::StoredHolder::Side(side) if names.sides.id(side).is_none() => {
-                    carrier.lose(format!("`{}` is held by the side `{side}`, which no longer exists", own.id));
+                    carrier.lose(format!("`{}` is held by the side `{side}`, which no longer exists", attachment.id));
                     return false;
                 }
                 _ => {}
             }
-            carrier.attachment(own.store, &mut own.id)
+            carrier.attachment(attachment.store, &mut attachment.id)
         });
         self.lots.retain_mut(|lot| {
             // The loss of what carried it is listed already.
-            let Some(own) = self.attachments.iter().find(|own| own.instance == lot.attachment) else { return false };
-            let rule = names.require_attachment(own.store, &own.id);
+            let Some(attachment) = self.attachments.iter().find(|attachment| attachment.instance == lot.attachment)
+            else {
+                return false;
+            };
+            let rule = names.require_attachment(attachment.store, &attachment.id);
             let is_carried = rule.is_ok_and(|rule| lot.carry(rules, &rules.attachments[rule], &player));
             if !is_carried {
                 carrier.lose(format!(
                     "`{}` loses the stored values of its payload `{}`, which has changed",
-                    own.id, lot.payload
+                    attachment.id, lot.payload
                 ));
             }
             is_carried

@@ -35,11 +35,11 @@ stored! {
 impl StoredLot {
     pub(super) fn of(rules: &Rules, state: &State, lot: &Lot) -> Self {
         let names = &rules.names;
-        let receipt = |own: &Receipt| StoredReceipt {
-            pipeline: names.pipelines[own.pipeline].clone(),
-            stage: names.stages[own.stage].clone(),
-            scope: own.scope,
-            context: own.context,
+        let receipt = |receipt: &Receipt| StoredReceipt {
+            pipeline: names.pipelines[receipt.pipeline].clone(),
+            stage: names.stages[receipt.stage].clone(),
+            scope: receipt.scope,
+            context: receipt.context,
         };
         Self {
             attachment: lot.attachment,
@@ -47,10 +47,10 @@ impl StoredLot {
             stacks: lot.stacks,
             source: lot.source.map(|source| state.name_of(rules, source).clone()),
             value: match &lot.value {
-                LotValue::Fixed(own) => StoredValue::Fixed {
-                    value: own.value,
-                    unit: names.units[own.unit].clone(),
-                    receipts: own.receipts.iter().map(receipt).collect(),
+                LotValue::Fixed(fixed) => StoredValue::Fixed {
+                    value: fixed.value,
+                    unit: names.units[fixed.unit].clone(),
+                    receipts: fixed.receipts.iter().map(receipt).collect(),
                 },
                 LotValue::Live(bound) => StoredValue::Live(bound.as_ref().map(|bound| bound.key.clone())),
             },
@@ -61,7 +61,7 @@ impl StoredLot {
     /// still has its unit, and still passes the stages that the value has passed.
     pub(super) fn carry(&mut self, rules: &Rules, holder: &AttachmentRule, player: &Name) -> bool {
         let names = &rules.names;
-        let Some(payload) = holder.payloads.iter().find(|own| names.payloads[own.name] == self.payload) else {
+        let Some(payload) = holder.payloads.iter().find(|payload| names.payloads[payload.name] == self.payload) else {
             return false;
         };
         self.source = self.source.as_ref().map(|_| player.clone());
@@ -69,7 +69,7 @@ impl StoredLot {
             let (pipeline, selected) = (&payload.calculation.pipeline.math, payload.calculation.stages);
             let is_passed = |receipt: &StoredReceipt| {
                 let mut stages = pipeline.stages.iter().enumerate().filter(|(index, _)| selected.contains(*index));
-                stages.any(|(_, own)| names.stages[own.id] == receipt.stage && own.scope == receipt.scope)
+                stages.any(|(_, stage)| names.stages[stage.id] == receipt.stage && stage.scope == receipt.scope)
             };
             if names.units[pipeline.unit] != *unit || !receipts.iter().all(is_passed) {
                 return false;
@@ -82,15 +82,15 @@ impl StoredLot {
     pub(super) fn restore(&self, rules: &Rules, find: impl Fn(&Name) -> Result<ActorId, Error>) -> Result<Lot, Error> {
         ensure(self.stacks > 0, "a lot has no stacks")?;
         let names = &rules.names;
-        let receipt = |own: &StoredReceipt| {
+        let receipt = |stored: &StoredReceipt| {
             let (pipeline, stage) =
-                (names.pipelines.require("pipeline", &own.pipeline)?, names.stages.require("stage", &own.stage)?);
+                (names.pipelines.require("pipeline", &stored.pipeline)?, names.stages.require("stage", &stored.stage)?);
             Ok(Receipt {
                 pipeline,
                 pipeline_fingerprint: rules.pipeline_fingerprints[pipeline],
                 stage,
-                scope: own.scope,
-                context: own.context,
+                scope: stored.scope,
+                context: stored.context,
             })
         };
         let bound = |key: &Name| {

@@ -27,7 +27,7 @@ pub(super) fn restore_pools(rules: &Rules, stored: &BTreeMap<Name, Pool>) -> Res
     let mut pools = vec![None; rules.resources.len()];
     for (resource, pool) in stored {
         ensure(
-            [pool.current, pool.minimum, pool.maximum].iter().all(|own| own.is_finite()),
+            [pool.current, pool.minimum, pool.maximum].iter().all(|number| number.is_finite()),
             "a resource is not a finite number",
         )?;
         pools[rules.names.resources.require("resource", resource)?.index()] = Some(*pool);
@@ -139,23 +139,23 @@ impl StoredCounter {
 }
 
 impl StoredAttachment {
-    pub(super) fn of(rules: &Rules, state: &State, own: &Attachment) -> Self {
+    pub(super) fn of(rules: &Rules, state: &State, attachment: &Attachment) -> Self {
         let name = |actor| state.name_of(rules, actor).clone();
         Self {
-            instance: own.id,
-            store: rules.attachments[own.rule].store,
-            id: rules.attachments[own.rule].label.id.clone(),
-            holder: match own.holder {
+            instance: attachment.id,
+            store: rules.attachments[attachment.rule].store,
+            id: rules.attachments[attachment.rule].label.id.clone(),
+            holder: match attachment.holder {
                 Holder::Actor(actor) => StoredHolder::Actor(name(actor)),
                 Holder::Side(side) => StoredHolder::Side(rules.names.sides[side].clone()),
                 Holder::Run => StoredHolder::Run,
                 Holder::Global => StoredHolder::Global,
             },
-            source: own.source.map(name),
-            stacks: own.stacks,
-            duration: own.duration,
-            lasting_stacks: own.lasting_stacks,
-            fresh: own.fresh,
+            source: attachment.source.map(name),
+            stacks: attachment.stacks,
+            duration: attachment.duration,
+            lasting_stacks: attachment.lasting_stacks,
+            fresh: attachment.fresh,
         }
     }
 
@@ -220,7 +220,10 @@ impl StoredChannel {
     pub(super) fn of(rules: &Rules, state: &State, channel: &Channel) -> Self {
         let (name, id) =
             (|actor: &ActorId| state.name_of(rules, *actor).clone(), rules.action(channel.action).label.id.clone());
-        let changes = channel.alterations.iter().map(|own| StoredChange::of(rules, CardEdit::standing_for(*own).kind));
+        let changes = channel
+            .alterations
+            .iter()
+            .map(|alteration| StoredChange::of(rules, CardEdit::standing_for(*alteration).kind));
         Self {
             actor: name(&channel.actor),
             deed: if let ActionRef::Card(..) = channel.action {
@@ -246,8 +249,8 @@ impl StoredChannel {
             }
             StoredActionRef::Card(id, changes) => {
                 ensure(changes.len() <= MAX_CARD_EDITS, "a card has too many changes")?;
-                let edit = |own: &StoredChange| {
-                    Ok(CardEdit { card: 0, id: 0, kind: own.restore(rules)?, lifetime: ChangeLifetime::Run })
+                let edit = |change: &StoredChange| {
+                    Ok(CardEdit { card: 0, id: 0, kind: change.restore(rules)?, lifetime: ChangeLifetime::Run })
                 };
                 let (card, edits) = (rules.names.cards.require("card", id)?, changes.iter().map(edit));
                 let variant = variant_of(rules, card, &edits.collect::<Result<Vec<_>, Error>>()?)?;

@@ -14,13 +14,13 @@ type Placed = Vec<(u32, Card)>;
 pub(super) fn store_piles(rules: &Rules, state: &State, cards: &[(u32, Card)], edits: &[CardEdit]) -> Vec<StoredPile> {
     let piles: Vec<Pile> = state.all_piles(rules).collect();
     let edits_of =
-        |card| &edits[edits.partition_point(|own| own.card < card)..edits.partition_point(|own| own.card <= card)];
-    let stored = cards.chunk_by(|a, b| a.0 == b.0).filter_map(|own| {
-        let pile = piles.get(own[0].0 as usize)?;
+        |card| &edits[edits.partition_point(|edit| edit.card < card)..edits.partition_point(|edit| edit.card <= card)];
+    let stored = cards.chunk_by(|a, b| a.0 == b.0).filter_map(|entries| {
+        let pile = piles.get(entries[0].0 as usize)?;
         Some(StoredPile {
             zone: rules.names.zones[pile.zone].clone(),
             owner: pile.owner.map(|owner| state.name_of(rules, owner).clone()),
-            cards: own.iter().map(|(_, card)| StoredCard::of(rules, card, edits_of(card.id))).collect(),
+            cards: entries.iter().map(|(_, card)| StoredCard::of(rules, card, edits_of(card.id))).collect(),
         })
     });
     stored.collect()

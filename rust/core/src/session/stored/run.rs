@@ -65,7 +65,9 @@ pub(super) fn restore_prices(rules: &Rules, prices: &[(Name, Magnitude)]) -> Res
 pub(super) fn store_deck(rules: &Rules, state: &State) -> StoredDeck {
     let Some(policy) = &rules.deck else { return StoredDeck::new() };
     let groups = policy.groups.iter().zip(&state.deck.modules).zip(0..).map(|((group, module), index)| {
-        let cards = |members: &[Member]| members.iter().filter(|own| own.group == index).map(|own| own.card).collect();
+        let cards = |members: &[Member]| {
+            members.iter().filter(|member| member.group == index).map(|member| member.card).collect()
+        };
         let module = module.map(|module| policy.modules[module].id.clone());
         (
             group.id.clone(),
@@ -78,13 +80,13 @@ pub(super) fn store_deck(rules: &Rules, state: &State) -> StoredDeck {
 pub(super) fn restore_deck(stored: &StoredDeck, rules: &Rules, state: &mut State) -> Result<(), Error> {
     let empty = StoredGroup::default();
     for (group, index) in rules.deck.iter().flat_map(|policy| &policy.groups).zip(0..) {
-        let own = stored.get(&group.id).unwrap_or(&empty);
+        let saved = stored.get(&group.id).unwrap_or(&empty);
         state
             .deck
             .modules
-            .push(own.module.as_ref().map(|module| rules.names.modules.require("deck module", module)).transpose()?);
-        state.deck.members.extend(own.cards.iter().map(|card| Member { card: *card, group: index }));
-        state.entry.members.extend(own.entered.iter().map(|card| Member { card: *card, group: index }));
+            .push(saved.module.as_ref().map(|module| rules.names.modules.require("deck module", module)).transpose()?);
+        state.deck.members.extend(saved.cards.iter().map(|card| Member { card: *card, group: index }));
+        state.entry.members.extend(saved.entered.iter().map(|card| Member { card: *card, group: index }));
     }
     for members in [&mut state.deck.members, &mut state.entry.members] {
         members.sort_unstable();
@@ -114,16 +116,16 @@ impl StoredReward {
 
 impl StoredProgress {
     pub(super) fn of(rules: &Rules, progress: &Progress) -> Self {
-        let item = |own: &OfferItem| StoredItem {
-            reward: StoredReward::of(rules, own.reward),
-            price: spell_prices(rules, &own.price),
-            is_claimed: own.is_claimed,
-            is_unique: own.is_unique,
+        let item = |item: &OfferItem| StoredItem {
+            reward: StoredReward::of(rules, item.reward),
+            price: spell_prices(rules, &item.price),
+            is_claimed: item.is_claimed,
+            is_unique: item.is_unique,
         };
-        let offer = |own: &Offer| StoredOffer {
-            id: rules.names.offers[own.name].clone(),
-            items: own.items.iter().map(item).collect(),
-            picks_left: own.picks_left,
+        let offer = |offer: &Offer| StoredOffer {
+            id: rules.names.offers[offer.name].clone(),
+            items: offer.items.iter().map(item).collect(),
+            picks_left: offer.picks_left,
         };
         Self {
             offers: progress.offers.iter().map(offer).collect(),
@@ -134,18 +136,18 @@ impl StoredProgress {
     }
 
     pub(super) fn restore(&self, rules: &Rules) -> Result<Progress, Error> {
-        let item = |own: &StoredItem| {
+        let item = |item: &StoredItem| {
             Ok(OfferItem {
-                reward: own.reward.restore(rules)?,
-                price: restore_prices(rules, &own.price)?,
-                is_claimed: own.is_claimed,
-                is_unique: own.is_unique,
+                reward: item.reward.restore(rules)?,
+                price: restore_prices(rules, &item.price)?,
+                is_claimed: item.is_claimed,
+                is_unique: item.is_unique,
             })
         };
-        let offer = |own: &StoredOffer| {
-            ensure(own.picks_left > 0, "an offer has no pick left")?;
-            let items = own.items.iter().map(item).collect::<Result<_, Error>>()?;
-            Ok(Offer { name: rules.names.offers.require("offer", &own.id)?, items, picks_left: own.picks_left })
+        let offer = |offer: &StoredOffer| {
+            ensure(offer.picks_left > 0, "an offer has no pick left")?;
+            let items = offer.items.iter().map(item).collect::<Result<_, Error>>()?;
+            Ok(Offer { name: rules.names.offers.require("offer", &offer.id)?, items, picks_left: offer.picks_left })
         };
         let mut excluded = self.excluded.iter().map(|reward| reward.restore(rules)).collect::<Result<Vec<_>, _>>()?;
         excluded.sort_unstable();

@@ -21,7 +21,7 @@ impl StoredState {
     pub(in crate::session) fn of(rules: &Rules, state: &State) -> Self {
         let (names, head) = (&rules.names, &state.head);
         let name = |actor: ActorId| state.name_of(rules, actor).clone();
-        let attachment = |own| StoredAttachment::of(rules, state, own);
+        let attachment = |attachment| StoredAttachment::of(rules, state, attachment);
         let cards = state.piles.iter().zip(0..).flat_map(|(pile, index)| pile.iter().map(move |card| (index, *card)));
         let unseen = &state.progress.unseen;
         Self {
@@ -88,18 +88,19 @@ impl StoredState {
             let Some((action, ai_move, target)) = &actor.intent else { continue };
             let (action, moves) =
                 (rules.names.actions.require("action", action)?, state.ai_of(rules, id).map(|ai| &ai.moves));
-            let is_own =
-                |index: u32| moves.and_then(|all| all.get(index as usize)).is_some_and(|own| own.action == action);
+            let is_own = |index: u32| {
+                moves.and_then(|all| all.get(index as usize)).is_some_and(|candidate| candidate.action == action)
+            };
             ensure(ai_move.is_none_or(is_own), "an intent is no move of its actor")?;
             state[id].ai.intent =
                 Some(Intent { action, ai_move: *ai_move, target: target.as_ref().map(find).transpose()? });
         }
-        state.head.encounter = self.encounter.as_ref().map(|own| own.restore(rules, find)).transpose()?;
+        state.head.encounter = self.encounter.as_ref().map(|encounter| encounter.restore(rules, find)).transpose()?;
         for (stored, attachments) in
             [(&self.attachments, &mut state.attachments), (&self.entry_attachments, &mut state.entry.attachments)]
         {
-            *attachments = stored.iter().map(|own| own.restore(rules, find)).collect::<Result<_, _>>()?;
-            let ages = || [0].into_iter().chain(attachments.iter().map(|own| own.id));
+            *attachments = stored.iter().map(|attachment| attachment.restore(rules, find)).collect::<Result<_, _>>()?;
+            let ages = || [0].into_iter().chain(attachments.iter().map(|attachment| attachment.id));
             ensure(
                 ages().is_sorted_by(|a, b| a < b) && ages().all(|id| id <= self.last_attachment),
                 "its status instances are out of order",
@@ -123,7 +124,7 @@ impl StoredState {
             )?;
             state.counters.push((key.restore(rules, find)?, *value));
         }
-        state.channels = self.channels.iter().map(|own| own.restore(rules, find)).collect::<Result<_, _>>()?;
+        state.channels = self.channels.iter().map(|channel| channel.restore(rules, find)).collect::<Result<_, _>>()?;
         state.timers.iter_mut().zip(&self.timers).for_each(|(timers, stored)| timers.clone_from(stored));
 
         state.actor_ids().for_each(|actor| state.recount_tags(rules, actor));

@@ -124,20 +124,23 @@ pub(super) struct Details {
 }
 
 fn add_counts(sum: &mut Counts, more: Counts) {
-    sum.iter_mut().zip(more).for_each(|(own, more)| add_up(own, more));
+    sum.iter_mut().zip(more).for_each(|(count, more)| add_up(count, more));
 }
 
 impl Details {
     pub(super) fn new(rules: &Rules, counts_cards: bool, counts_encounters: bool) -> Self {
         let cards = rules.names.cards.iter().map(|(card, _)| (false, &rules.cards[card].action.label, true));
-        let attachments = rules.attachments.iter().map(|(_, own)| (true, &own.label, own.store == Store::Relic));
-        let items = cards.chain(attachments).enumerate().take_while(|_| counts_cards).filter(|(_, own)| own.2);
+        let attachments = rules.attachments.iter().map(|(_, rule)| (true, &rule.label, rule.store == Store::Relic));
+        let items = cards.chain(attachments).enumerate().take_while(|_| counts_cards).filter(|(_, item)| item.2);
         let items = items.map(|(row, (is_relic, label, _))| {
             (row, ItemTally { is_relic, id: label.id.clone(), name: label.name.clone(), ..ItemTally::default() })
         });
-        let encounters = rules.names.encounters.iter().take_while(|_| counts_encounters).map(|(own, id)| {
-            EncounterTally { id: id.clone(), name: rules.encounters[own].name.clone(), ..EncounterTally::default() }
-        });
+        let encounters =
+            rules.names.encounters.iter().take_while(|_| counts_encounters).map(|(encounter, id)| EncounterTally {
+                id: id.clone(),
+                name: rules.encounters[encounter].name.clone(),
+                ..EncounterTally::default()
+            });
         Self { items: items.collect(), encounters: encounters.collect() }
     }
 
@@ -167,8 +170,8 @@ impl Details {
     }
 
     pub(super) fn is_sound(&self) -> bool {
-        let items = self.items.values().flat_map(|own| [own.with, own.if_picked, own.if_passed]);
-        items.chain(self.encounters.iter().map(|own| own.wins)).all(|[hits, tries]| hits <= tries)
+        let items = self.items.values().flat_map(|item| [item.with, item.if_picked, item.if_passed]);
+        items.chain(self.encounters.iter().map(|encounter| encounter.wins)).all(|[hits, tries]| hits <= tries)
     }
 
     /// Whether both have the same cards, relics and encounters.
@@ -177,16 +180,16 @@ impl Details {
     }
 
     fn ids(&self) -> impl Iterator<Item = &Name> {
-        self.items.values().map(|own| &own.id).chain(self.encounters.iter().map(|own| &own.id))
+        self.items.values().map(|item| &item.id).chain(self.encounters.iter().map(|encounter| &encounter.id))
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
-        self.items.values_mut().zip(other.items.values()).for_each(|(own, other)| own.merge(other));
-        for (own, other) in self.encounters.iter_mut().zip(&other.encounters) {
-            add_counts(&mut own.wins, other.wins);
-            own.position.merge(other.position);
-            own.turns.merge(other.turns);
-            own.health_lost.merge(other.health_lost);
+        self.items.values_mut().zip(other.items.values()).for_each(|(item, other)| item.merge(other));
+        for (encounter, other) in self.encounters.iter_mut().zip(&other.encounters) {
+            add_counts(&mut encounter.wins, other.wins);
+            encounter.position.merge(other.position);
+            encounter.turns.merge(other.turns);
+            encounter.health_lost.merge(other.health_lost);
         }
     }
 
@@ -195,15 +198,15 @@ impl Details {
     }
 
     pub(super) fn encounters(&self) -> Vec<EncounterSummary> {
-        let mut met: Vec<_> = self.encounters.iter().filter(|own| own.wins[1] > 0).collect();
-        let mean = |own: &EncounterTally, moments: Moments, unit| moments.describe(own.wins[1], unit).0;
+        let mut met: Vec<_> = self.encounters.iter().filter(|encounter| encounter.wins[1] > 0).collect();
+        let mean = |encounter: &EncounterTally, moments: Moments, unit| moments.describe(encounter.wins[1], unit).0;
         met.sort_by(|a, b| mean(a, a.position, 1.0).total_cmp(&mean(b, b.position, 1.0)));
-        let summary = |own: &EncounterTally| EncounterSummary {
-            id: own.id.clone(),
-            name: own.name.clone(),
-            win_rate: Rate::new(own.wins),
-            mean_turns: mean(own, own.turns, 1.0),
-            mean_health_lost: mean(own, own.health_lost, HEALTH_STEPS),
+        let summary = |encounter: &EncounterTally| EncounterSummary {
+            id: encounter.id.clone(),
+            name: encounter.name.clone(),
+            win_rate: Rate::new(encounter.wins),
+            mean_turns: mean(encounter, encounter.turns, 1.0),
+            mean_health_lost: mean(encounter, encounter.health_lost, HEALTH_STEPS),
         };
         met.into_iter().map(summary).collect()
     }

@@ -74,7 +74,7 @@ fn played_row(engine: &Engine, order: &Order) -> Option<usize> {
 }
 
 fn turn(state: &State) -> Turn {
-    (state.head.encounters, state.head.encounter.map_or(0, |own| own.activations))
+    (state.head.encounters, state.head.encounter.map_or(0, |encounter| encounter.activations))
 }
 
 impl Notes {
@@ -123,7 +123,7 @@ impl Notes {
         if counts_cards {
             (before.played, before.picked) = (played_row(engine, order), claimed_row(engine, order));
             // A discovery between fights is a reward. One in a fight is a play.
-            let asked = engine.pending().map(|own| &own.choice).filter(|_| engine.visible().fight().is_none());
+            let asked = engine.pending().map(|pending| &pending.choice).filter(|_| engine.visible().fight().is_none());
             if let Some(choice) = asked.filter(|choice| choice.kind == ChoiceKind::Definitions) {
                 before.discovered.extend(choice.labels.iter().filter_map(|id| card_row(rules, id)));
                 let Order::Answer(Answer::Pick(pick)) = order else { return before };
@@ -142,7 +142,7 @@ impl Notes {
         }
         before.discovered.into_iter().for_each(|row| self.item(row).offered += 1);
         if let Some(row) = before.picked {
-            self.seen.retain(|own| *own != row);
+            self.seen.retain(|seen| *seen != row);
             let item = self.item(row);
             (item.picked, item.was_first_pick) = (item.picked + 1, item.was_first_pick || item.offered == 1);
         }
@@ -166,9 +166,11 @@ impl Notes {
     fn note_equipment(&mut self, rules: &Rules, state: &State) {
         let cards = state
             .owned_cards(rules)
-            .filter(|own| rules.deck.is_none() || group_of(&state.entry.members, own.id).is_some());
-        let relics = state.borne_by(ActorId::RUN_OWNER).filter(|own| rules.attachments[own.rule].store == Store::Relic);
-        for reward in cards.map(|own| Reward::Card(own.rule)).chain(relics.map(|own| Reward::Relic(own.rule))) {
+            .filter(|card| rules.deck.is_none() || group_of(&state.entry.members, card.id).is_some());
+        let relics = state
+            .borne_by(ActorId::RUN_OWNER)
+            .filter(|attachment| rules.attachments[attachment.rule].store == Store::Relic);
+        for reward in cards.map(|card| Reward::Card(card.rule)).chain(relics.map(|relic| Reward::Relic(relic.rule))) {
             row(rules, reward).into_iter().for_each(|row| self.item(row).was_taken_along = true);
         }
     }

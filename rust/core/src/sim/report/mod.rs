@@ -44,7 +44,7 @@ impl Report {
     /// Ours, then the rival's.
     fn sides(&self) -> impl Iterator<Item = (&'static str, &Side, &Summary)> {
         let rival = self.subject.rival.as_ref().zip(self.summary.versus.as_deref());
-        [("A", &self.subject.side, &self.summary)].into_iter().chain(rival.map(|(side, own)| ("B", side, own)))
+        [("A", &self.subject.side, &self.summary)].into_iter().chain(rival.map(|(side, summary)| ("B", side, summary)))
     }
 
     /// A side is named by its letter only where there are two.

@@ -17,9 +17,9 @@ pub(super) fn rate(rate: Rate) -> String {
 /// be told.
 pub(super) fn differences(difference: &Difference) -> [(&'static str, String, Option<bool>); 3] {
     let describe = |name, Estimate { value, interval, .. }: Estimate, scale: f64, unit: &str| {
-        let range = interval.map(|own| format!(" ({:+.2} to {:+.2})", own.low * scale, own.high * scale));
+        let range = interval.map(|range| format!(" ({:+.2} to {:+.2})", range.low * scale, range.high * scale));
         let text = format!("{:+.2}{unit}{}", value * scale, range.unwrap_or_default());
-        (name, text, interval.map(|own| own.low > 0.0 || own.high < 0.0))
+        (name, text, interval.map(|range| range.low > 0.0 || range.high < 0.0))
     };
     [
         describe("Win rate", difference.win_rate, 100.0, " points"),
@@ -60,7 +60,7 @@ fn figures(out: &mut Formatter<'_>, summary: &Summary, noun: &str) -> fmt::Resul
         ("Turns", summary.mean_turns, summary.turns_interval, summary.turns_deviation),
         ("Final health", summary.mean_health, summary.health_interval, summary.health_deviation),
     ] {
-        let spread = interval.map(|own| format!(" ({:.2} to {:.2}), sd {deviation:.2}", own.low, own.high));
+        let spread = interval.map(|range| format!(" ({:.2} to {:.2}), sd {deviation:.2}", range.low, range.high));
         writeln!(out, "{name:<14}{mean:.2}{}", spread.unwrap_or_default())?;
     }
     writeln!(out, "Commands      {:.2}", summary.mean_commands)?;
@@ -87,20 +87,20 @@ fn table<const N: usize>(out: &mut Formatter<'_>, head: [&str; N], rows: Vec<[St
 }
 
 fn encounters(out: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
-    let rows = summary.encounters.iter().map(|own| {
-        let (turns, lost) = (format!("{:.1}", own.mean_turns), format!("{:.1}", own.mean_health_lost));
-        [own.id.to_string(), own.win_rate.of.to_string(), rate(own.win_rate), turns, lost]
+    let rows = summary.encounters.iter().map(|encounter| {
+        let (turns, lost) = (format!("{:.1}", encounter.mean_turns), format!("{:.1}", encounter.mean_health_lost));
+        [encounter.id.to_string(), encounter.win_rate.of.to_string(), rate(encounter.win_rate), turns, lost]
     });
     table(out, ["Encounter", "Fought", "Won", "Turns", "Health lost"], rows.collect())
 }
 
 fn cards(out: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
     for (kind, title) in [("card", "Card"), ("relic", "Relic")] {
-        let rows = summary.cards.iter().filter(|own| own.kind == kind).map(|own| {
-            let [picked, played] = [own.pick_rate, own.play_rate].map(rate);
+        let rows = summary.cards.iter().filter(|item| item.kind == kind).map(|item| {
+            let [picked, played] = [item.pick_rate, item.play_rate].map(rate);
             let [with, without, if_picked, if_passed] =
-                [own.win_rate_with, own.win_rate_without, own.win_rate_if_picked, own.win_rate_if_passed].map(rate);
-            let (id, offered, remark) = (own.id.to_string(), own.pick_rate.of.to_string(), own.remark.unwrap_or(""));
+                [item.win_rate_with, item.win_rate_without, item.win_rate_if_picked, item.win_rate_if_passed].map(rate);
+            let (id, offered, remark) = (item.id.to_string(), item.pick_rate.of.to_string(), item.remark.unwrap_or(""));
             [id, offered, picked, played, with, without, if_picked, if_passed, remark.to_owned()]
         });
         let head = [title, "Offered", "Picked", "Played", "Won with", "without", "if picked", "if passed", ""];

@@ -138,7 +138,7 @@ impl Fields {
         self.stamp();
         self.selection = draft.loadout().to_text();
         match &mut self.owner {
-            Owner::Session(own) => *own = draft,
+            Owner::Session(kept) => *kept = draft,
             Owner::Saved(text) => {
                 *text = draft.collection().keeping(Collection::from_text(text).unwrap_or_default()).to_text()
             }

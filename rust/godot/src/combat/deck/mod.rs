@@ -145,7 +145,7 @@ impl DeckLoadout {
     #[func]
     fn set_ownership(&self, ownership: Option<Gd<DeckOwnership>>) {
         let owner = &mut self.state.lock().owner;
-        match ownership.map(|own| own.bind().draft.clone()) {
+        match ownership.map(|ownership| ownership.bind().draft.clone()) {
             Some(Some(draft)) => *owner = Owner::Session(draft),
             // It comes back empty from a file, after any `owned_cards`.
             _ if matches!(owner, Owner::Saved(_)) => {}

@@ -35,7 +35,7 @@ impl CombatSession {
     /// is taken back only `even_if_revealed`.
     #[func(gd_self)]
     fn undo(this: Gd<Self>, #[opt(default = false)] even_if_revealed: bool) -> Gd<CombatResult> {
-        CombatResult::of(Self::change(&this, |own| own.commit(|state| Ok(state.undo(even_if_revealed)?))))
+        CombatResult::of(Self::change(&this, |session| session.commit(|state| Ok(state.undo(even_if_revealed)?))))
     }
 
     /// Writes the save to a `user://` or absolute path, whole or not at all. The good save that was there is kept as
@@ -77,10 +77,10 @@ impl CombatSession {
         content: Option<Gd<CombatContent>>,
         #[opt(default = false)] accept_losses: bool,
     ) -> Gd<CombatMigration> {
-        report(Self::change(&this, |own| {
-            let mut state = own.state.lock();
+        report(Self::change(&this, |session| {
+            let mut state = session.state.lock();
             let (migration, retired) = state.migrate(CombatContent::given(content)?, accept_losses)?;
-            own.signals.extend([Notice::Reset].into_iter().chain(retired.into_iter().map(Notice::Tags)));
+            session.signals.extend([Notice::Reset].into_iter().chain(retired.into_iter().map(Notice::Tags)));
             Ok(migration)
         }))
     }

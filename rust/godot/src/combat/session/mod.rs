@@ -157,17 +157,17 @@ impl CombatSession {
     }
 
     fn run(this: &Gd<Self>, command: impl FnOnce() -> Result<Command, Fault>) -> Gd<CombatResult> {
-        CombatResult::of(Self::change(this, |own| {
+        CombatResult::of(Self::change(this, |session| {
             let command = command()?;
-            own.commit(|state| Ok(state.submit(&command)?))
+            session.commit(|state| Ok(state.submit(&command)?))
         }))
     }
 
     /// The one door through which scripts change a session. `this` keeps it alive if a handler drops it.
     fn change<T>(this: &Gd<Self>, work: impl FnOnce(&Self) -> Result<T, Fault>) -> Result<T, Fault> {
-        let own = this.bind();
-        let outcome = guard(|| work(&own));
-        own.signals.drain(|notice| {
+        let session = this.bind();
+        let outcome = guard(|| work(&session));
+        session.signals.drain(|notice| {
             // The command has happened, so its result must say so. Godot's log shows a panic in here.
             _ = guard(|| {
                 Self::announce(this, notice);

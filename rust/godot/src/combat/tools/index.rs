@@ -114,7 +114,8 @@ impl CombatIndex {
     /// Each place that names a tag of `registry` or a descendant, also by an earlier name.
     #[func]
     fn get_tag_uses(&self, registry: Option<Gd<TagRegistry>>, tag: GString) -> Array<VarDictionary> {
-        let uses = registry.map(|own| own.bind().read(|registry| self.index.tag_uses(registry, &tag.to_string())));
+        let uses =
+            registry.map(|registry| registry.bind().read(|registry| self.index.tag_uses(registry, &tag.to_string())));
         uses.iter().flatten().map(to_dictionary).collect()
     }
 }

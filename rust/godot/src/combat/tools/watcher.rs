@@ -95,7 +95,9 @@ impl CombatWatcher {
     /// How many problems the files had when they were last compiled; with `only_errors`, not counting warnings.
     #[func]
     fn get_problem_count(&self, #[opt(default = false)] only_errors: bool) -> i64 {
-        self.with_problems(|problems| problems.iter().filter(|own| own.is_error() || !only_errors).count() as i64)
+        self.with_problems(|problems| {
+            problems.iter().filter(|problem| problem.is_error() || !only_errors).count() as i64
+        })
     }
 
     /// One of those problems, as in `CombatContent.get_problems()`; empty if there is none at that position.

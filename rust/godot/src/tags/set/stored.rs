@@ -69,7 +69,7 @@ impl SetData {
         let save = state
             .tags
             .holder()
-            .map_or_else(|_| TagSave::of_view(&library, state.tags.view()), |own| own.save(&library));
+            .map_or_else(|_| TagSave::of_view(&library, state.tags.view()), |holder| holder.save(&library));
         match save == TagHolder::new(&library).save(&library) {
             true => state.unread.clone().unwrap_or_default(),
             false => write(&save).unwrap_or_default(),

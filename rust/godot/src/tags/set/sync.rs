@@ -87,15 +87,15 @@ fn receive(set: &SetData, packet: &[u8]) -> Result<(), Fault> {
 fn change_role(set: &SetData, is_replica: bool) -> Result<(), Fault> {
     let state = &mut *set.state.lock();
     let earlier = state.tags.view().clone();
-    let own = match &mut state.tags {
+    let holder = match &mut state.tags {
         Tags::View(_) => return Err(read_only()),
         Tags::Own(_) if !is_replica => return Ok(()),
         Tags::Own(holder) => Some(std::mem::take(holder)),
         Tags::Replica(_, kept) => kept.take(),
     };
     state.tags = match is_replica {
-        true => Tags::Replica(Box::default(), own),
-        false => Tags::Own(own.unwrap_or_else(|| Box::new(TagHolder::new(&state.library.read())))),
+        true => Tags::Replica(Box::default(), holder),
+        false => Tags::Own(holder.unwrap_or_else(|| Box::new(TagHolder::new(&state.library.read())))),
     };
     set.announce(state.tags.view(), TagEvent::between(&earlier, state.tags.view()));
     Ok(())
