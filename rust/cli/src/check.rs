@@ -20,7 +20,7 @@ pub(crate) struct Arguments {
 pub(crate) struct Checked {
     errors: u64,
     warnings: u64,
-    /// Content with errors has none.
+    /// The content's revision; none if it has errors.
     revision: Option<String>,
     /// How many there are of each kind, with those of dependencies.
     definitions: BTreeMap<&'static str, u64>,

@@ -12,7 +12,8 @@ use cardwright_core::sim::FileError;
 
 use crate::failure::Failure;
 
-/// Stops one byte past the largest limit, which is enough for `parse` to refuse the file.
+/// Reads a file and parses it. It stops one byte past the largest limit, which is enough for `parse` to refuse the
+/// file.
 pub(crate) fn read<T>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, FileError>) -> Result<T, Failure> {
     let (name, mut bytes) = (path.display().to_string(), Vec::new());
     File::open(path)

@@ -50,7 +50,7 @@ impl Format {
     }
 }
 
-/// Names and messages come from content, which must not be able to steer the terminal.
+/// Prints text without its control characters, so that names and messages from content cannot steer the terminal.
 fn write_text(mut stream: impl Write, text: &impl Display) -> io::Result<()> {
     let text = text.to_string().replace(|c: char| c.is_control() && c != '\n', " ");
     stream.write_all(text.as_bytes())

@@ -64,7 +64,7 @@ impl Files {
         let outputs: Vec<_> = [&self.csv, &self.html, &self.shard].into_iter().flatten().collect();
         let new: Vec<_> = outputs.iter().filter(|path| fs::symlink_metadata(path).is_err()).collect();
         let verdict = outputs.iter().enumerate().try_for_each(|(index, path)| {
-            // Only a file that exists can be told from another, however each is spelt or linked.
+            // Create the file for now: only files that exist can be compared, however their paths are spelt or linked.
             OpenOptions::new()
                 .append(true)
                 .create(true)
@@ -96,7 +96,7 @@ fn write(path: &Option<PathBuf>, text: impl FnOnce() -> String) -> Result<(), Fa
     path.as_ref().map_or(Ok(()), |path| fs::write(path, text()).map_err(|error| Failure::unwritable(path, &error)))
 }
 
-/// A device or a pipe has nothing to lose, and opening one may wait for ever.
+/// Whether two paths lead to one ordinary file. Devices and pipes are left out, since opening one may wait for ever.
 fn are_one_file(a: &Path, b: &Path) -> bool {
     a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(a == b)
 }

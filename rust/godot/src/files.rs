@@ -10,7 +10,7 @@ use godot::prelude::*;
 
 use crate::settings;
 
-/// Where the operating system has a `user://` or absolute path. Others, such as `res://`, may lie inside a pack.
+/// The operating system's path for a `user://` or absolute path. Others, such as `res://`, may lie inside a pack.
 pub(crate) fn native_path(path: &GString) -> Option<PathBuf> {
     let path = path.to_string();
     let native = if path.starts_with("user://") { settings::globalize(&path) } else { path };

@@ -8,7 +8,7 @@ pub(crate) fn call(method: &str, arguments: &[Variant]) -> Variant {
     settings.map_or_else(|| "".to_variant(), |mut settings| settings.call(method, arguments))
 }
 
-/// Where the operating system has a `res://` or `user://` path.
+/// The operating system's path for a `res://` or `user://` path.
 pub(crate) fn globalize(path: &str) -> String {
     call("globalize_path", vslice![path]).to_string()
 }

@@ -54,7 +54,7 @@ impl<S> SignalQueue<S> {
     }
 }
 
-/// Without it, one panic would silence the object for good.
+/// Ends the drain if emitting panics. Without it, the object would never emit again.
 struct ReopenOnPanic<'a, S>(&'a SignalQueue<S>);
 
 impl<S> Drop for ReopenOnPanic<'_, S> {

@@ -93,7 +93,7 @@ impl TagError {
         Self::new(TagErrorCode::InvalidDefinition, message)
     }
 
-    /// Paths are built on the way out, so this puts `field` in front.
+    /// Puts `field` at the front of the error's path, which is built from the inside out.
     pub(crate) fn in_field(mut self, field: impl ToString) -> Self {
         self.path.insert(0, field.to_string());
         self

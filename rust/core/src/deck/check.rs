@@ -10,7 +10,7 @@ use crate::error::{Fault, fail};
 use crate::rules::*;
 use crate::state::{Composition, Member, State};
 
-/// A refusal is one message, so it names only the first faulty entries of a group.
+/// How many faulty entries of one group a refusal names. It is a single message, so it must stay short.
 const MAX_TOLD_ENTRIES: usize = 20;
 
 pub(super) fn problem(code: &'static str, group: &str, card: Option<&str>, message: String) -> DeckProblem {
@@ -27,7 +27,7 @@ pub(super) fn unknown_module(group: &Group, module: &str) -> DeckProblem {
 
 /// Refuses a state whose deck has fallen short, as after a card was destroyed, while the reserve can make up for it.
 pub(crate) fn check_composition(rules: &Rules, state: &State) -> Result<(), Fault> {
-    // Membership only ever changes within the rules, so a deck that has its numbers has the rest.
+    // Only the groups' sizes need checking: every change of membership has already passed the policy's other rules.
     if repair(rules, state).is_none() {
         return Ok(());
     }
@@ -37,7 +37,8 @@ pub(crate) fn check_composition(rules: &Rules, state: &State) -> Result<(), Faul
 }
 
 impl Planner<'_> {
-    /// The group's minimum, less what it waives.
+    /// The fewest cards that the group needs. One that waives its minimum needs no more than the player can put into
+    /// it.
     pub(super) fn minimum(&self, index: usize, claims: &Claims) -> usize {
         let group = &self.policy.groups[index];
         if !group.waives_minimum {
@@ -105,7 +106,7 @@ impl Planner<'_> {
         self.some_problems(loadout, claims, usize::MAX)
     }
 
-    /// With those of at most `most` entries in each group.
+    /// The loadout's problems, listing at most `most` faulty entries of each group.
     fn some_problems(&self, loadout: &Loadout, claims: &Claims, most: usize) -> Vec<DeckProblem> {
         let strangers = loadout.groups.keys().filter(|id| self.policy.groups.iter().all(|group| *group.id != ***id));
         let mut problems: Vec<_> = strangers.map(|id| unknown_group(id)).collect();

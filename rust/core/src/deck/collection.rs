@@ -24,7 +24,7 @@ pub(super) struct Collected {
 }
 
 impl Collection {
-    /// The loadout with each entry told which copy it stood for, as far as its group had one of that card.
+    /// Records in each entry of the loadout which copy it stood for, where its group held a copy of that card.
     pub fn mark(&self, mut loadout: Loadout) -> Loadout {
         let mut unmarked = BTreeMap::<_, VecDeque<_>>::new();
         for (&instance, copy) in &self.copies {
@@ -39,7 +39,8 @@ impl Collection {
         loadout
     }
 
-    /// With the copies and the upgrades of `earlier` that the content lacks for now, since a patch may bring them back.
+    /// Adds the copies and upgrades of `earlier` that the present content lacks, since a later patch may bring them
+    /// back.
     #[must_use]
     pub fn keeping(mut self, earlier: Self) -> Self {
         for (instance, copy) in earlier.copies {

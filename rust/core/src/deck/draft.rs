@@ -17,7 +17,8 @@ pub struct DeckDraft {
     rules: Arc<Rules>,
     policy: Arc<DeckPolicy>,
     owned: Arc<[Owned]>,
-    /// The copies belong to a session, so they can be told apart. Starting cards cannot: their order may change.
+    /// Whether entries name their copy by its instance. That holds for a session's cards, but not for a run's starting
+    /// cards, whose numbers change when the content reorders them.
     pub(super) names_instances: bool,
     loadout: Loadout,
     /// Worked out at the first question about adding, and dropped when the loadout or the owned cards change.
@@ -25,7 +26,7 @@ pub struct DeckDraft {
 }
 
 impl DeckDraft {
-    /// Over the run's starting cards, with the policy's starting selection.
+    /// A draft of the policy's starting selection, checked against the run's starting cards.
     pub(crate) fn of_run(rules: &Arc<Rules>, run: RunId) -> Result<Self, Error> {
         let policy = policy_of(rules)?;
         let cards = rules.runs[run].starting_cards.iter().zip(1..);
@@ -145,7 +146,7 @@ impl DeckDraft {
             let instance = entries[*position].instance.or(copy(*position).map(|owned| owned.instance));
             entries[*position].id == card.id && card.instance.is_none_or(|wanted| instance == Some(wanted))
         };
-        // Among equals, one that stands for nothing goes first, and a locked one last.
+        // Among matching entries, remove first one that has no owned copy, and last one that is locked.
         let rank = |position: &usize| copy(*position).map(|owned| owned.locked_in.is_some());
         let Some(position) = (0..entries.len()).rev().filter(is_meant).min_by_key(rank) else {
             return Err(problem(

@@ -48,7 +48,7 @@ pub(crate) fn repair(rules: &Rules, state: &State) -> Option<Composition> {
     for (index, group) in policy.groups.iter().enumerate().filter(is_short) {
         let is_member = |copy: &&Owned| group_of(&deck.members, copy.instance) == Some(index as u32);
         let mut held: Vec<_> = owned.iter().filter(is_member).map(|copy| copy.card).collect();
-        // What could never be taken out again goes in last.
+        // Cards that the group would lock are the last to be added, since they could never be taken out again.
         owned.sort_by_key(|copy| (locks(rules, policy, index as u32, copy.card), copy.instance));
         for copy in &owned {
             let fits = held.len() < group.minimum
@@ -121,7 +121,7 @@ pub(crate) struct Planner<'a> {
     pub owned: &'a [Owned],
 }
 
-/// What a loadout's references come to.
+/// Which owned copy each entry of a loadout stands for.
 #[derive(Debug)]
 pub(super) struct Claims {
     /// For each group and each of its entries, the position of its card among the owned.
@@ -131,7 +131,8 @@ pub(super) struct Claims {
     pub holders: Vec<Option<usize>>,
 }
 
-/// How a copy can be like a saved one. In another run, its number may be that of a plain copy.
+/// The ways in which an owned copy can match a saved one. The instance alone does not settle it: in another run, that
+/// number may belong to a copy without the upgrades.
 #[derive(Clone, Copy, PartialEq)]
 enum Likeness {
     Unchanged,
@@ -197,7 +198,7 @@ impl<'a> Planner<'a> {
                 holder.is_none() && accepts(self.rules, self.policy, group, None, owned.card)
             });
             let spare: Vec<_> = spare.collect();
-            // The locked cards have their places, however old the others are.
+            // Reserve room for the locked cards first, so that older unlocked cards cannot crowd them out.
             let mut room = group.maximum.saturating_sub(spare.iter().filter(|(owned, _)| is_locked(owned)).count());
             for (owned, holder) in spare {
                 let id = self.card_id(owned.card);

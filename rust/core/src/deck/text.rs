@@ -89,7 +89,7 @@ fn copy(line: &str) -> Option<(u32, String, Vec<String>)> {
     Some((number.parse().ok().filter(|number| *number > 0)?, id, upgrades))
 }
 
-/// Those that are not blank, with their numbers, whichever way they end.
+/// The lines that are not blank, with their line numbers. Any style of line ending is accepted.
 fn lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
     text.lines().flat_map(|line| line.split('\r')).map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty())
 }

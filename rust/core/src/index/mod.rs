@@ -36,7 +36,7 @@ impl Location {
     }
 }
 
-/// Takes about as long to make as compiling does, and then answers at once.
+/// Look-ups in compiled content. It takes about as long to build as compiling does, and then answers at once.
 #[derive(Debug, Default)]
 pub struct Index {
     cards: cards::Catalog,

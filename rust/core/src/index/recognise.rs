@@ -4,7 +4,7 @@ use crate::Content;
 use crate::json::{self, Data, Limits, Node};
 use crate::package::{Files, MANIFEST, join};
 
-/// Other tools name a package by these, or list more that it needs. Ours has none of them.
+/// Fields of other tools' `package.json` files. Ours has none of them.
 const FOREIGN_FIELDS: [&str; 8] =
     ["name", "private", "main", "type", "scripts", "devDependencies", "workspaces", "packageManager"];
 
@@ -30,7 +30,7 @@ fn judge_fields(manifest: &Node) -> (bool, bool) {
     )
 }
 
-/// For a file that is not JSON, in any encoding.
+/// As `judge_fields`, for a file that cannot be parsed or even decoded: it searches the bytes for the fields' names.
 fn judge_text(bytes: &[u8]) -> (bool, bool) {
     let text: String = bytes.iter().filter(|byte| byte.is_ascii_graphic()).map(|byte| char::from(*byte)).collect();
     let has = |field: &str| text.to_lowercase().contains(&format!("\"{}\"", field.to_lowercase()));
@@ -48,7 +48,7 @@ mod tests {
     use super::*;
     use crate::package::MemoryFiles;
 
-    /// Alone in its folder, and beside a file that is named like content.
+    /// Whether the manifest is taken for ours: alone in its folder, and beside a file that is named like content.
     fn verdicts(manifest: &str) -> [bool; 2] {
         ["a/notes.txt", "a/tags.json"]
             .map(|other| is_package(&MemoryFiles::new([("a/package.json", manifest), (other, "{}")]), "a"))

@@ -8,7 +8,7 @@ use super::{Index, Location};
 use crate::definitions::kind;
 use crate::json::{Data, Origin, Step};
 
-/// Their text is for people or for the game, so a name in it is no use of a tag.
+/// Fields whose text is for people or for the game, so that a tag's name in them is not a use of the tag.
 const FREE_FIELDS: [&str; 10] = [
     "description",
     "displayName",

@@ -4,7 +4,7 @@
 use crate::formula::group_left_to_right;
 use crate::json::{Filled, Origin, Rewriter, Shapes, Written, rewrite};
 
-/// Beside those that end in `Formula`, and those that also take a number.
+/// Fields that hold a formula, other than those that end in `Formula` and those that also take a number.
 const FORMULA_FIELDS: [&str; 6] = ["formula", "formulaValue", "condition", "expression", "orderBy", "price"];
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, schemars::JsonSchema)]

@@ -24,7 +24,7 @@ pub(super) fn check_id(id: &str) -> Result<(), String> {
 /// A kind of definition: the name of its files, and the type of each definition.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Kind {
-    /// That of its file and folder, such as `cards`.
+    /// The name of its file and folder, such as `cards`.
     pub(crate) name: &'static str,
     pub(super) id_field: &'static str,
     /// How many definitions there may be.
@@ -45,7 +45,7 @@ impl Kind {
         }
     }
 
-    /// For a kind of which each definition has other content compiled again.
+    /// Lowers the limit on definitions, for a kind such as modes where each one makes the other content compile again.
     pub(crate) const fn at_most(self, most: usize) -> Self {
         Self { most, ..self }
     }

@@ -5,7 +5,7 @@ use super::kind::Kind;
 use super::manifest::MANIFEST;
 use crate::problem::{Problem, Report, nearest};
 
-/// These two limits are also what ends a loop of links.
+/// How deep and how many folders are searched. These two limits also end a loop of links.
 const MAX_FOLDER_DEPTH: usize = 16;
 const MAX_FOLDERS: usize = 10_000;
 
@@ -105,7 +105,7 @@ impl Walk<'_> {
     }
 }
 
-/// Sorted, so that problems come in the same order on every system.
+/// The entries that are not hidden, sorted so that problems come in the same order on every system.
 fn visible(mut entries: Vec<Entry>) -> Vec<Entry> {
     entries.retain(|entry| !entry.name.starts_with(['.', '_']));
     entries.sort();

@@ -56,7 +56,7 @@ impl Library {
         self.shelf(kind).map(Shelf::sorted).unwrap_or_default().iter()
     }
 
-    /// The same in their type, for a caller that leaves their problems to the compiler.
+    /// The definitions of a kind, read into their type. Their problems are left for the compiler to report.
     pub(crate) fn definitions<T: DeserializeOwned + Send>(&self, kind: &str) -> Vec<Definition<T>> {
         self.stored(kind).map(|stored| stored.definition(&mut Vec::new())).collect()
     }

@@ -15,7 +15,7 @@ const STANDARD: &str = "standard";
 /// The folder that problems name for the built-in package.
 const STANDARD_DIR: &str = "<standard>";
 const MAX_DEPENDENCY_DEPTH: usize = 32;
-/// For all the files of a package and its dependencies together.
+/// The most bytes in all the files of a package and its dependencies together.
 const MAX_CONTENT_BYTES: usize = 2 * MAX_FILE_BYTES;
 
 struct Package {
@@ -78,7 +78,8 @@ impl Loader {
 
     /// Adds what [`Library::canonical_text`] wrote.
     pub(crate) fn add_canonical(&mut self, text: &str) -> &mut Self {
-        // It joins every file one level further down, and may spell a value at greater length than its file did.
+        // The limits are wider than a file's: the canonical text nests each file one level deeper, and may write a
+        // value at greater length.
         self.limits =
             Limits { bytes: 2 * MAX_CONTENT_BYTES, depth: MAX_DEPTH + 1, values: 2 * MAX_VALUES, values_read: 0 };
         if let Some(document) = self.parse("<saved content>", text.as_bytes()) {
@@ -156,7 +157,7 @@ impl Loader {
         let problems_before = self.library.problems().len();
         let (info, dependencies) =
             document.and_then(|document| manifest::read(&document, &mut self.library.report)).unzip();
-        // A fault in the manifest may have cost a dependency.
+        // A faulty manifest may have left a dependency unloaded, so an id that seems undefined may well exist.
         self.library.is_complete &= self.library.problems().len() == problems_before;
         if let Some(info) = &info
             && let Some(twin) = self.find(&info.package_id)

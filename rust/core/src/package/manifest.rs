@@ -120,7 +120,7 @@ impl Dependency {
     }
 }
 
-/// Checked before all else, since a newer format's fields would only be noise.
+/// The problem of a manifest in a newer format. It is checked first, so that unknown fields are not reported instead.
 pub(super) fn newer_format(document: &Origin) -> Option<Problem> {
     let place = document.child(Step::Field("formatVersion"));
     let Data::Number(Some(number)) = &place.node()?.data else { return None };

@@ -155,11 +155,11 @@ impl Adding<'_> {
                 place.problem(&[], "unknown_value", message).suggesting(nearest(written, ["replace", "patch"]))
             });
         }
-        // After a slip, patching is the guess that brings no follow-on problems.
+        // Treat a misspelt value as a patch, which causes the fewest further problems.
         Some(Override::Patch)
     }
 
-    /// Whether the definition takes its id.
+    /// Whether the definition may be stored under its id, given any that is there already.
     fn check_permission(&mut self, id: &str, mode: Option<Override>, place: &Origin) -> bool {
         let Some(existing) = self.shelf.get(id) else {
             if mode.is_some() && self.is_complete {

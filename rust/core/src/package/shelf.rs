@@ -10,7 +10,8 @@ use crate::table::Name;
 
 pub(super) struct Shelf {
     pub(super) kind: Kind,
-    /// As they were added. That is often nearly the order of their ids, so one sort costs less than keeping a tree.
+    /// The definitions in the order added. That is often nearly the order of their ids, so one sort costs less than a
+    /// tree.
     added: Vec<Arc<Stored>>,
     positions: HashMap<Name, usize>,
     sorted: OnceLock<Vec<Arc<Stored>>>,

@@ -25,8 +25,8 @@ pub(super) struct Check<'a> {
     pub problems: &'a mut Vec<Problem>,
 }
 
-/// Without a tolerance, numbers must be equal. But one with four decimals or more may stand for a longer one, as 3.3333
-/// does for a third of ten.
+/// Whether a number meets an expectation. Without a tolerance they must be equal, except that one written with four
+/// decimals or more may stand for a longer one, as 3.3333 does for a third of ten.
 fn is_close(actual: Magnitude, expected: Magnitude, tolerance: Option<Magnitude>) -> bool {
     let is_cut_short = !expected.is_whole() && !(expected * 1000.into()).is_whole();
     let usual = if is_cut_short { (expected.abs() / 1000.into()).min(Magnitude::new(0.0001)) } else { Magnitude::ZERO };

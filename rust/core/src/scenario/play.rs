@@ -36,7 +36,8 @@ impl Scenario<'_> {
         (Some(player.session), player.problems)
     }
 
-    /// What a case inherits from the top of the file may be meant for the other cases, so only its own fields count.
+    /// The problem of a field that would have no effect. Only the case's own fields count, since what it inherits from
+    /// the top of the file may be meant for the other cases.
     fn unused_field(&self) -> Option<Problem> {
         let case = self.case.unwrap_or(self.shared).case;
         let has_run = self.setting("run", |case| &case.run).is_some();

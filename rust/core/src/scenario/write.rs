@@ -126,7 +126,7 @@ fn number(value: Magnitude) -> Value {
     value.to_string().parse().unwrap_or_default()
 }
 
-/// In the given order, which a JSON map would lose, and without those that say nothing.
+/// Writes an object's members in the given order, which a JSON map would lose, and leaves out the empty ones.
 fn members(fields: impl IntoIterator<Item = (&'static str, Value)>) -> Vec<String> {
     let is_blank = |value: &Value| value.is_null() || *value == json!([]) || *value == json!({});
     fields.into_iter().filter(|(_, value)| !is_blank(value)).map(|(key, value)| format!("\"{key}\": {value}")).collect()

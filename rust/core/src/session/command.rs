@@ -250,7 +250,7 @@ impl Command {
         }
         let refusal = |reason| Error::new(ErrorCode::InvalidCommand, format!("that is not a command: {reason}"));
         let command = Self::deserialize(written).map_err(|error| refusal(error.to_string()))?;
-        // serde lets any key pass beside a `type` that has no fields.
+        // Refuse stray keys ourselves, since serde accepts any key beside a `type` that has no fields.
         let has_no_fields = || serde_json::json!(command).as_object().is_some_and(|fields| fields.len() == 1);
         match value.as_object().and_then(|fields| fields.keys().find(|key| *key != "type")) {
             Some(key) if has_no_fields() => Err(refusal(format!("unknown field `{key}`, there are no fields"))),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// The shortest stretch that is looked for in the later text.
 const BLOCK: usize = 16;
-/// A shorter match may be with another record that looks alike.
+/// The length from which a match is trusted. A shorter one may be with another record that merely looks alike.
 const LONG_MATCH: usize = 256;
 /// About what a piece takes in a save, beside its text.
 const PIECE_BYTES: usize = 12;

@@ -10,7 +10,7 @@ pub(super) const FORMAT_VERSION: u32 = 2;
 /// Rises when the same content, seed and commands would play out differently.
 pub(super) const RULES_VERSION: u32 = 2;
 pub(super) const MAX_SAVE_BYTES: usize = 128 << 20;
-/// In the envelope, and again in the payload, where a command of the journal takes about nine.
+/// The most JSON values in the envelope, and also in the payload. One command of the journal takes about nine.
 const MAX_SAVE_VALUES: usize = 1_000_000;
 
 #[derive(Deserialize)]

@@ -19,7 +19,7 @@ use crate::{Error, ErrorCode};
 const CHECKPOINT_INTERVAL: usize = 32;
 /// What earlier values of the game's data may weigh, before the oldest commands are forgotten.
 const DATA_BUDGET: u64 = 256 << 10;
-/// The last write is kept whatever it weighs, so a journal can reach this.
+/// The most data that a journal can hold. It is above the budget, since the last write is kept whatever its size.
 const MAX_DATA_WEIGHT: u64 = 8 * DATA_BUDGET;
 
 /// One command that went through.
@@ -41,7 +41,8 @@ pub struct JournalEntry {
 }
 
 impl JournalEntry {
-    /// Keeps a write of `later` over `earlier` as the journal does.
+    /// Shrinks an entry that writes game data: drops the value `later`, and keeps a patch that turns it back into
+    /// `earlier`.
     fn pack(&mut self, earlier: Option<&str>, later: Option<&str>) {
         if let Command::SetData { value, .. } = &mut self.command {
             *value = serde_json::Value::Null;
@@ -49,7 +50,7 @@ impl JournalEntry {
         }
     }
 
-    /// Takes the entry's write, if it is one, back out of `data`. Gives the text that it wrote.
+    /// Undoes the entry's write of game data, if it is one, in `data`. Returns the text that it had written.
     fn take_back(&self, data: &mut GameData) -> Option<Arc<str>> {
         let Command::SetData { key, .. } = &self.command else { return None };
         let later = data.remove(key);
@@ -67,7 +68,7 @@ fn weight<'a>(entries: impl IntoIterator<Item = &'a JournalEntry>) -> u64 {
     entries.into_iter().map(JournalEntry::weight).sum()
 }
 
-/// The data before `entries`, given that after them.
+/// The game's data as it was before `entries`, worked out from the data after them.
 pub(super) fn data_before<'a>(
     entries: impl DoubleEndedIterator<Item = &'a JournalEntry>,
     after: &GameData,
@@ -101,7 +102,7 @@ pub(super) fn pack_all(entries: &mut [JournalEntry], mut data: GameData) {
     }
 }
 
-/// Whether these are more than a journal ever keeps.
+/// Whether the entries hold more game data than a journal ever keeps.
 pub(super) fn is_overweight(entries: &[JournalEntry]) -> bool {
     weight(entries) > MAX_DATA_WEIGHT
 }
@@ -167,7 +168,7 @@ impl Journal {
         }
     }
 
-    /// `earlier` is what a write of data has replaced.
+    /// Adds a command that went through. For a write of game data, `earlier` is the value that it replaced.
     pub(super) fn record(&mut self, command: &Command, earlier: Option<&str>, engine: &Engine) {
         if *command == Command::Cancel {
             return self.truncate(self.settled());

@@ -14,7 +14,7 @@ use crate::state::{ActorId, State};
 use crate::table::Id;
 use crate::{Content, Error, ErrorCode, Name};
 
-/// What moving to another revision comes to.
+/// What a run loses, and what is renamed, when it moves to another revision of the content.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Migration {
@@ -105,7 +105,7 @@ impl Session {
             let id = rename("deck-groups", &id, &|id| new.groups.iter().any(|group| *group.id == *id));
             loadout.groups.entry(id).and_modify(|merged| merged.cards.append(&mut group.cards)).or_insert(group);
         }
-        // What the run was excused of stays excused: a group that had lost cards, and locked cards without room.
+        // Keep the run's waivers: a group that had lost cards may stay short, and locked cards may overfill theirs.
         let (before, mut policy) = (&self.engine.committed().deck, (**new).clone());
         for (_, short) in old.groups.iter().enumerate().filter(|(index, group)| before.size_of(*index) < group.minimum)
         {

@@ -1,4 +1,4 @@
-//! A run in progress, spoken to with the ids that content uses.
+//! A run in progress. Its commands and views use the content's string ids.
 
 mod command;
 mod course_map;

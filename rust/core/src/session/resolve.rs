@@ -1,4 +1,4 @@
-//! Between commands, which use the content's ids, and the engine's orders.
+//! Converts between commands, which use the content's string ids, and the engine's orders, which use indices.
 
 use super::Command;
 use crate::deck::DeckDraft;
@@ -12,7 +12,7 @@ use crate::{Error, ErrorCode};
 
 const MAX_DATA_KEY_CHARS: usize = 128;
 const MAX_DATA_BYTES: usize = 1 << 20;
-/// Leaves room for what a save wraps around a value, within what its parser reads.
+/// How deeply a value of game data may nest. It leaves room for the save around it, within the parser's limit.
 const MAX_DATA_DEPTH: usize = 64;
 
 fn ensure(holds: bool, fault: impl std::fmt::Display) -> Result<(), Error> {

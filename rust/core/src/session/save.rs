@@ -114,7 +114,7 @@ impl Session {
         sealed.unwrap_or_else(|| seal(&self.payload(self.journal.settled(), (0, state))))
     }
 
-    /// With the journal from its entry `first` on.
+    /// The JSON of the save's payload, with the journal from its entry `first` on.
     fn payload(&self, first: usize, (position, origin): (usize, &State)) -> String {
         let rules = self.engine.rules();
         let payload = Payload {

@@ -31,7 +31,7 @@ fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 /// The bytes in a temporary file beside `path`, which takes its place once it is committed.
 fn stage(path: &Path, bytes: &[u8]) -> Result<AtomicWriteFile, Error> {
     let mut file = AtomicWriteFile::open(path).map_err(|error| failed(path, error))?;
-    // A full disk may only tell as the bytes reach it.
+    // Sync now, since a full disk may give its error only when the bytes reach it.
     file.write_all(bytes).and_then(|()| file.sync_all()).map_err(|error| failed(path, error))?;
     Ok(file)
 }
@@ -60,7 +60,7 @@ fn clear_strays(path: &Path) {
     }
 }
 
-/// The outer error is the system's; the inner one tells that the file is too large to be a save.
+/// Reads a save file. The outer error is the system's, and the inner one says that the file is too large to be a save.
 fn read(path: &Path) -> std::io::Result<Result<Vec<u8>, Error>> {
     let metadata = std::fs::metadata(path)?;
     // Reading a pipe or a device might never end.

@@ -16,8 +16,8 @@ impl Session {
         Viewer { rules: self.engine.rules(), state: self.engine.visible() }
     }
 
-    /// The state alone does not tell that a command is waiting, so the views' refusals are put right here.
-    /// Returns whether there is none.
+    /// Gives a view the refusal for a pending choice, which the state alone does not show. Returns whether no choice is
+    /// pending.
     fn hold_up(&self, refusal: &mut Option<Error>) -> bool {
         if self.engine.pending().is_some() {
             *refusal = Some(Pending::refusal());

@@ -27,7 +27,8 @@ pub fn read_loadout(name: &str, bytes: &[u8]) -> Result<Loadout, FileError> {
 }
 
 fn from_json(text: &str) -> Result<Loadout, String> {
-    // Only the strict reader knows where a wrong field is, and only ours takes comments and trailing commas.
+    // Try serde_json first, which gives the place of a wrong field. If the syntax stops it, use the content reader,
+    // which accepts comments and trailing commas.
     match serde_json::from_str(text) {
         Err(error) if !error.is_data() => {}
         strict => return strict.map_err(|error| error.to_string()),

@@ -15,13 +15,13 @@ const VERSION: u32 = 1;
 #[derive(Clone, Debug)]
 pub struct Shard(Fields);
 
-/// Apart from [`Shard`], so that nothing is deserialised without its checks.
+/// The contents of a shard file. Only this private type can be deserialised, so no [`Shard`] skips its checks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Fields {
     format: String,
     version: u32,
     subject: Subject,
-    /// Each first number, and the one after the last, in rising order.
+    /// The numbers of the fights or runs that were played, as half-open ranges in rising order.
     ranges: Vec<[u64; 2]>,
     tally: Tally,
 }
@@ -48,7 +48,7 @@ impl Shard {
         let damaged =
             |reason| FileError { code: "damaged_shard", message: format!("{name} is no whole shard: {reason}") };
         let text = decode(name, bytes, MAX_FILE_BYTES, damaged)?;
-        // Each value but the outermost follows one of these.
+        // Count the values before parsing them: each but the outermost follows a comma or an opening bracket.
         if text.bytes().filter(|byte| b",[{".contains(byte)).count() > MAX_VALUES {
             return Err(too_large(name, &format!("{MAX_VALUES} values")));
         }

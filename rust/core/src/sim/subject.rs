@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::{Bot, Settings};
 use crate::deck::Loadout;
 
-/// All that decides the results, but for the numbers played.
+/// Everything that decides a simulation's results, except for which fights or runs are played.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Subject {
-    /// Bots may play otherwise in another.
+    /// Cardwright's version, since bots may play differently in another.
     pub release: String,
     pub run: String,
     pub encounter: Option<String>,

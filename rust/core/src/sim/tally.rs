@@ -69,7 +69,7 @@ pub struct Tally {
     pub(super) health: Moments,
     pub(super) commands: Moments,
     pub(super) bin_width: u64,
-    /// Those with no health left, and then by health.
+    /// The histogram of final health. The first bin counts those that ended with none.
     pub(super) bins: Vec<u64>,
     pub(super) faults: Vec<FaultyFight>,
     pub(super) details: Details,
@@ -131,7 +131,7 @@ impl Tally {
         rivalry.turns.add(i64::from(theirs.turns) - i64::from(ours.turns));
     }
 
-    /// What shows that play did not lead to these sums, if anything does. For those that come from a file.
+    /// Why these sums cannot have come from play, if they cannot. It checks those that are read from a file.
     pub(super) fn flaw(&self) -> Option<&'static str> {
         let binned = self.bins.iter().try_fold(0u64, |sum, count| sum.checked_add(*count));
         let is_scaled = self.bin_width > 0 && (2..=1 + MAX_BINS).contains(&(self.bins.len() as u64));

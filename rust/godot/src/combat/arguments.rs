@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::fault::Fault;
 use crate::convert::to_json;
 
-/// From here on, a float may stand for a number that has lost digits.
+/// The smallest float that may stand for a whole number that has lost digits.
 pub(super) const FIRST_INEXACT_FLOAT: f64 = (1u64 << 53) as f64;
 
 pub(super) fn command(value: &Variant) -> Result<Command, Fault> {

@@ -162,7 +162,8 @@ fn prepare(content: Option<Gd<CombatContent>>, run: &str, mut keys: Keys) -> Res
     Ok(simulation.versus(Simulation::with(&content, run, &settings)?))
 }
 
-/// A summary's keys are all its own field names, which the command line spells in camel case.
+/// Renames every key from camel case, as the command line spells it. That is safe, since no key of a summary comes from
+/// content.
 fn in_snake_case(value: Value) -> Value {
     let rename = |key: &str| {
         let spell = |letter: char| letter.is_ascii_uppercase().then_some('_').into_iter().chain(letter.to_lowercase());

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::pseudolocalization;
 use crate::convert::to_variant;
 
-/// A `Translation` may be a script, so the caller must hold no lock.
+/// Translates a text. A `Translation` may be a script, so the caller must hold no lock.
 pub(super) fn translate(text: &str) -> String {
     if text.is_empty() {
         return String::new();

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use super::library::SharedLibrary;
 use super::result::Fault;
 
-/// A script that makes names up must not make the cache grow for ever.
+/// The most names that are cached, so that a script that makes names up cannot grow the cache for ever.
 const MAX_NAMES: usize = 8192;
 
 #[derive(Default)]
@@ -51,7 +51,8 @@ impl NameCache {
     }
 }
 
-/// Godot interns names, and a `StringName` is one pointer to its entry. gdext's `Hash` and `Eq` each call the engine.
+/// A name's identity: Godot interns names, and a `StringName` is one pointer to its entry. gdext's `Hash` and `Eq`
+/// would each call the engine.
 #[inline]
 #[expect(unsafe_code, reason = "gdext does not expose a StringName's identity")]
 fn address(name: &StringName) -> usize {

@@ -14,7 +14,7 @@ pub(super) struct PublishedMask {
 }
 
 impl PublishedMask {
-    /// Writers must take turns, which the set's lock sees to.
+    /// Publishes a new bitmap. Writers must take turns, which the set's lock ensures.
     pub(super) fn write(&self, mask: &TagMask) {
         let unreadable = self.version.load(Relaxed) | 1;
         self.version.store(unreadable, Relaxed);

@@ -104,7 +104,7 @@ impl TagHolder {
         }
     }
 
-    /// Recounts, lets the rules answer, and reports only the net change.
+    /// Recounts the tags after a change, applies the rules that react to them, and reports only the net change.
     fn settle(&mut self, library: &TagLibrary) {
         if !std::mem::replace(&mut self.is_started, true) {
             self.tally.doubt(0..library.rules().thresholds().len());
@@ -114,7 +114,7 @@ impl TagHolder {
         (self.next_edge, self.next_pulse) = (self.find_next_edge(library), self.find_next_pulse(library));
     }
 
-    /// The same, where only base values have changed.
+    /// As `settle`, but quicker, for when only base values have changed.
     fn settle_values(&mut self, library: &TagLibrary) {
         // If this ends a track, its next edge costs one needless recount and nothing more.
         self.sum_values(library);

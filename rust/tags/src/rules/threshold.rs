@@ -182,7 +182,7 @@ fn feeders(thresholds: &[Threshold], registry: &TagRegistry, with_immunities: bo
     thresholds.iter().enumerate().map(feeders_of).collect()
 }
 
-/// Each position after its feeders, or else a ring of them.
+/// A topological order, in which each position comes after those that feed it; or else a cycle among them.
 fn order(feeders: &[Vec<usize>]) -> Result<Vec<usize>, Vec<usize>> {
     let (mut order, mut placed) = (Vec::new(), vec![false; feeders.len()]);
     while let Some(waiting) = placed.iter().position(|placed| !placed) {

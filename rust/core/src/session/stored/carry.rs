@@ -41,7 +41,7 @@ impl<'a> Carrier<'a> {
         is_carried
     }
 
-    /// Carries something that nobody would miss.
+    /// Runs `carry` without reporting what it drops, for data that the player would not miss.
     pub(in crate::session) fn without_losses(&mut self, carry: impl FnOnce(&mut Self)) {
         let known = self.losses.len();
         carry(self);
@@ -174,7 +174,8 @@ impl StoredState {
         }
     }
 
-    /// Leaves the deck empty, for the caller to bind anew. `old` are the rules that it was stored under, with its run.
+    /// Rewrites the state for the carrier's revision, and leaves the deck empty for the caller to bind anew. `old` has
+    /// the rules and the run that it was stored under.
     pub(in crate::session) fn carry(&mut self, carrier: &mut Carrier, (old, old_run): (&Rules, RunId), run: RunId) {
         let (rules, names) = (carrier.rules, &carrier.rules.names);
         let player = names.actors[rules.runs[run].player.name].clone();

@@ -14,7 +14,7 @@ use crate::table::Id;
 use crate::view::Viewer;
 use crate::{Error, Name};
 
-/// No run gets this far, and it leaves play room to count on.
+/// The highest instance number that a save may hold. No run gets this far, and later numbers still fit.
 const MAX_INSTANCE: u32 = u32::MAX / 2;
 
 impl StoredState {

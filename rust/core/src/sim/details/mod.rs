@@ -114,7 +114,7 @@ struct EncounterTally {
     health_lost: Moments,
 }
 
-/// Each is empty where it is not counted.
+/// The sums for each card, relic and encounter. A list is empty if the simulation does not count those.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Details {

@@ -14,7 +14,7 @@ use super::subject::{Side, Subject};
 pub struct Report {
     #[serde(flatten)]
     pub(super) subject: Subject,
-    /// Each first number, and the one after the last.
+    /// The numbers of the fights or runs that were played, as half-open ranges.
     pub(super) ranges: Vec<[u64; 2]>,
     #[serde(flatten)]
     pub(super) summary: Summary,
@@ -41,7 +41,7 @@ impl Report {
         html::page(self)
     }
 
-    /// Ours, then the rival's.
+    /// The letter, settings and figures of each side: the main simulation, and then its rival if it has one.
     fn sides(&self) -> impl Iterator<Item = (&'static str, &Side, &Summary)> {
         let rival = self.subject.rival.as_ref().zip(self.summary.versus.as_deref());
         [("A", &self.subject.side, &self.summary)].into_iter().chain(rival.map(|(side, summary)| ("B", side, summary)))

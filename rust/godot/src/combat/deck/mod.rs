@@ -200,7 +200,8 @@ impl DeckLoadout {
         self.announce_later();
     }
 
-    /// For setters. gdext keeps their object bound, and a handler that dropped it meanwhile would abort Godot.
+    /// Emits `changed` in a deferred call. Setters need this: gdext keeps their object bound, and a handler that
+    /// dropped it meanwhile would abort Godot.
     fn announce_later(&self) {
         let mut object = self.to_gd().upcast::<Object>();
         if object.has_connections("changed") {
@@ -208,7 +209,7 @@ impl DeckLoadout {
         }
     }
 
-    /// The caller must hold no lock and no bind.
+    /// Emits `changed`. The caller must hold no lock and no bind, since a handler may call back.
     fn announce(this: &Gd<Self>) {
         this.clone().upcast::<Resource>().emit_changed();
     }

@@ -43,7 +43,8 @@ impl State {
         Ok(events)
     }
 
-    /// Also gives the tag sets that it has emptied and let go, since they belong to the old content's registry.
+    /// Moves the session to other content. It also returns the live tag sets, emptied, since they belong to the old
+    /// content's registry.
     pub(super) fn migrate(
         &mut self,
         (content, path): (Content, String),
