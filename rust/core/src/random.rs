@@ -1,10 +1,12 @@
 //! The one source of chance. Play draws from seeded streams; previews follow a script, or streams of their own.
 
+mod paths;
 mod split_mix;
 #[cfg(test)]
 mod tests;
 
 use crate::Magnitude;
+pub(crate) use paths::{Fork, Paths};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -64,27 +66,6 @@ impl Cursor {
     }
 }
 
-/// One chance event in a scripted execution.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Fork {
-    pub taken: u32,
-    pub options: u32,
-    /// The probability of the option taken.
-    pub weight: f64,
-}
-
-/// The script for the next path, depth first; none after the last.
-pub(crate) fn next_script(mut forks: Vec<Fork>) -> Option<Vec<Fork>> {
-    while let Some(last) = forks.last_mut() {
-        last.taken += 1;
-        if last.taken < last.options {
-            return Some(forks);
-        }
-        forks.pop();
-    }
-    None
-}
-
 /// Where outcomes come from.
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Source {
@@ -124,7 +105,7 @@ impl Dice {
     /// Lends the purpose's generator, standing where the state says, and notes how far it is taken.
     #[inline(always)]
     fn draw<T>(&mut self, streams: &mut Streams, purpose: Purpose, read: impl FnOnce(&mut Cursor) -> T) -> T {
-        let streams = if let Source::Sample(own) = &mut self.source { own } else { streams };
+        let streams = if let Source::Sample(sampled) = &mut self.source { sampled } else { streams };
         let (seed, drawn) = (streams.seed, &mut streams.drawn[purpose as usize]);
         let cursor = match &mut self.cursors[purpose as usize] {
             Some(cursor) if (cursor.seed, cursor.drawn) == (seed, *drawn) => cursor,

@@ -121,6 +121,7 @@ impl<O: Observer> Executor<'_, O> {
         while maximum > 0 && !(maximum == 1 && choice.picked.len() == 1) {
             if self.work.known_answers == Some(self.answers_used) {
                 let shows_places = choice.kind == ChoiceKind::Cards { in_pile_order: true };
+                self.work.steps_at_present = self.work.steps_taken;
                 self.writer.reach_present(if shows_places { &choice.candidates } else { &[] });
             }
             let Some(&answer) = self.work.answers.get(self.answers_used) else { return Err(Halt::Paused) };

@@ -11,6 +11,7 @@ mod guard;
 mod halt;
 mod leniency;
 mod limits;
+mod merge;
 mod observe;
 mod triggers;
 mod turn;

@@ -29,11 +29,13 @@ pub(crate) struct Work {
     pub skipped: Vec<Fault>,
     /// The steps of all executions so far, by which a command and a preview bound their work.
     pub steps_taken: u64,
+    /// What that count was at the last question that the player has been shown.
+    pub steps_at_present: u64,
     /// Why the player's action has no effect, until that action is reached.
     pub(super) denial: Option<Fault>,
 
     // Stacks, to which each running action adds its own.
-    pub(super) memory: Memory,
+    pub memory: Memory,
     pub(super) budgets: Vec<CapturedBudget>,
     pub(super) chain: Chain,
     /// The impacts of effects on several targets that wait for the rest to land, and the defeats that they caused.

@@ -102,6 +102,7 @@ impl Reader<'_, '_> {
         (wanted, replaces): (Option<UpgradeId>, bool),
         lifetime: ChangeLifetime,
     ) -> Option<CardEditKind> {
+        self.note_upgrade_tried(card);
         let (rules, state) = (self.rules, self.state);
         let mut edits = self.upgrades_meant(card.rule, wanted).flat_map(|id| {
             let slot = rules.upgrades[id].slot.as_ref().filter(|_| replaces);

@@ -50,6 +50,7 @@ impl Reader<'_, '_> {
         pile: Option<Pile>,
         context: &Context,
     ) -> Result<bool, Fault> {
+        self.note_filter(card, filter);
         Ok(pile.is_none_or(|pile| !filter.tells_cards_apart() || self.may_read(pile))
             && self.is_of_kind(filter, card, pile)
             && (filter.condition.is_none()
@@ -97,6 +98,7 @@ impl Reader<'_, '_> {
             false => Ok(()),
         };
         let mut offer_as_it_is_now = |known: &Card| {
+            self.note_card_sought(known.id);
             let spot = self.state.find_card(self.rules, known.id);
             offer(spot.map_or(known, |spot| self.state.card(spot)), spot)
         };

@@ -153,6 +153,7 @@ impl<'r, 's> Reader<'r, 's> {
             self.knowledge.note_secret_read();
         }
         let is_unknown = is_secret && self.knowledge.insight == Insight::Player;
+        pile.inspect(|pile| self.note_tags_read(*pile, &payment.filter));
         pile.into_iter().flat_map(|pile| state.cards(pile)).filter(move |card| {
             (payment.allows_resolving_card || card.id != resolving)
                 && (is_unknown || payment.filter.passes(&rules.card(card).action.tags))

@@ -102,6 +102,7 @@ impl<'s> Reader<'_, 's> {
                 context.card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card, value, context.owner))?
             }
             Variable::EventCard(value) => {
+                event().card.inspect(|card| self.note_value_read(card, value));
                 event().card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card.variant, value, event().source))?
             }
             Variable::Cards(role, ref query, summed) => {
@@ -110,6 +111,7 @@ impl<'s> Reader<'_, 's> {
                     if summed.is_some() && spot.is_some_and(|spot| !self.may_read(spot.pile)) {
                         return Ok(());
                     }
+                    summed.inspect(|value| self.note_value_read(card, *value));
                     summed
                         .map_or(Ok(Magnitude::ONE), |value| self.card_value(card.variant, value, actor))
                         .map(|value| sum += value)

@@ -54,6 +54,7 @@ impl<'r> Reader<'r, '_> {
 
     /// Whether the actor means to do something with this tag in its next turn, and is not held back.
     pub(crate) fn has_intent(&self, actor: ActorId, tag: cardwright_tags::TagId) -> bool {
+        self.note_intent_read(actor);
         let intent = self.state[actor].ai.intent.map(|intent| &self.rules.actions[intent.action]);
         let channels = self.state.channels.iter().filter(|channel| channel.actor == actor).filter_map(|channel| {
             let action = self.rules.action(channel.action);

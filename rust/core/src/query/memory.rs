@@ -1,6 +1,8 @@
 //! What the running actions remember: rolls, outputs and the cards that effects handled.
 
-use super::{Change, Reader};
+use std::sync::Arc;
+
+use super::{Change, Reader, Relevance};
 use crate::Magnitude;
 use crate::definitions::RollScope;
 use crate::random::Roll;
@@ -26,6 +28,8 @@ pub(crate) struct Memory {
     pub cards: Vec<Handled>,
     /// The cards being played, each with the index of its pile. It keeps its place there, but does not count.
     pub being_played: Vec<(u32, usize)>,
+    /// Only in a preview, whose executions it outlasts.
+    pub relevance: Option<Arc<Relevance>>,
 }
 
 impl Reader<'_, '_> {
@@ -45,6 +49,7 @@ impl Memory {
             roll_details: Vec::new(),
             cards: Vec::new(),
             being_played: Vec::new(),
+            relevance: None,
         }
     }
 

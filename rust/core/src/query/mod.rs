@@ -19,6 +19,7 @@ mod memory;
 mod occurrence;
 mod order;
 mod refusal;
+mod relevance;
 mod targets;
 
 pub(crate) use ability::Lender;
@@ -30,6 +31,7 @@ pub(crate) use memory::{Handled, Memo, Memory, Output, Rolled, Thrown};
 pub(crate) use occurrence::Occurrence;
 pub(crate) use order::{Answer, Order, Play, RunOrder, Setup, Terms};
 pub(crate) use refusal::{Checked, Refusal};
+pub(crate) use relevance::{Distinctions, FORMULA_WORK, Notes, Relevance, Usage};
 
 use crate::rules::Rules;
 use crate::state::State;

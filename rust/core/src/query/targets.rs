@@ -116,6 +116,7 @@ impl<'r> Reader<'r, '_> {
         asker: ActorId,
         context: &Context,
     ) -> Result<Actors, Fault> {
+        self.count_work(|| self.state.living().count() * super::FORMULA_WORK);
         let mut found = Actors::new();
         for actor in self.state.living().filter(|actor| self.can_target(asker, &query.choice, *actor)) {
             found.extend(

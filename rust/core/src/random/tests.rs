@@ -98,3 +98,31 @@ fn over_consecutive_seeds_the_first_draws_of_any_two_streams_are_independent() {
         assert!(statistic < CRITICAL, "streams {a} and {b}: {statistic}");
     }
 }
+
+/// Follows the paths of so many tosses of a die with three faces, until `is_enough` says to stop. Gives each outcome.
+fn follow_tosses(tosses: usize, is_enough: impl Fn(&Paths, usize) -> bool) -> Vec<Vec<usize>> {
+    let (mut paths, mut script, mut outcomes) = (Paths::default(), Some(Vec::new()), Vec::new());
+    while let Some(forks) = script.filter(|_| !is_enough(&paths, outcomes.len())) {
+        let mut dice = Dice { source: Source::Script(forks), ..Dice::default() };
+        outcomes.push((0..tosses).map(|_| dice.below(&mut Streams::new(0), Purpose::Chance, 3)).collect());
+        let Source::Script(forks) = dice.source else { unreachable!() };
+        script = paths.next_script(forks);
+    }
+    outcomes
+}
+
+#[test]
+fn each_path_is_followed_once() {
+    let outcomes = follow_tosses(4, |paths, followed| {
+        assert!(followed as u64 + paths.least_left() <= 81);
+        false
+    });
+    assert_eq!((outcomes.len(), outcomes.iter().collect::<std::collections::BTreeSet<_>>().len()), (81, 81));
+}
+
+#[test]
+fn too_many_paths_are_found_out_after_few() {
+    let followed = follow_tosses(20, |paths, _| paths.least_left() > 1024).len();
+    // Each of the first paths turns up two more for each of its last 16 tosses, at the least.
+    assert!(followed <= 1024 / 32 + 1, "{followed}");
+}

@@ -124,6 +124,12 @@ impl Session {
         }
     }
 
+    #[cfg(test)]
+    pub(crate) fn preview_without_merging(&self, command: &Command) -> Preview {
+        let order = command.resolve(&self.engine).and_then(|order| Ok(self.engine.check(&order).map(|()| order)?));
+        order.map_or_else(Preview::refused, |order| crate::view::preview_without_merging(&self.engine, &order))
+    }
+
     fn deck_change(&self, order: &Order) -> Option<DeckChange> {
         let Order::Run(order) = order else { return None };
         let (RunOrder::SetDeck(composition), draft) = (&**order, self.deck().ok()?) else { return None };

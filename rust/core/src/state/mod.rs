@@ -3,6 +3,7 @@
 mod actors;
 mod card_edits;
 mod course;
+mod deal;
 mod entry;
 mod in_play;
 mod lots;
@@ -19,6 +20,7 @@ pub(crate) use actors::*;
 pub(crate) use card_edits::*;
 use cardwright_tags::{TagCounts, TagTimers};
 pub(crate) use course::*;
+pub(crate) use deal::{Deal, Division};
 pub(crate) use entry::*;
 pub(crate) use lots::*;
 pub(crate) use piles::*;

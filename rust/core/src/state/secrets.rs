@@ -1,5 +1,6 @@
 //! Piles whose contents are hidden, and among which the player cannot tell how the cards are divided.
 
+use std::collections::BTreeMap;
 use std::mem::discriminant;
 
 use serde::Serialize;
@@ -9,15 +10,6 @@ use crate::definitions::{Invocation, OwnerScope};
 use crate::random::SplitMix;
 use crate::rules::*;
 use crate::table::Id;
-
-/// An invented division of the secret cards. It owes nothing to the real one.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Deal {
-    /// Counting from 0, as many deals as a pool has cards put each of them in each place.
-    pub number: u64,
-    /// The cards whose places the player knows.
-    pub known: Vec<u32>,
-}
 
 /// The newest that each list of [`Unseen`] keeps.
 pub(crate) const MAX_UNSEEN: usize = 1024;
@@ -83,7 +75,7 @@ impl Links {
 
 impl State {
     /// The piles whose contents are hidden, in groups that can exchange cards unseen.
-    fn secret_pools(&self, rules: &Rules) -> Vec<Vec<Pile>> {
+    pub(super) fn secret_pools(&self, rules: &Rules) -> Vec<Vec<Pile>> {
         let mut secret: Vec<Pile> = self.all_piles(rules).filter(|pile| !self.shows_contents(rules, *pile)).collect();
         if secret.iter().all(|pile| self.cards(*pile).is_empty()) {
             return Vec::new();
@@ -99,10 +91,10 @@ impl State {
                 if can_cross(rules, flow, from, to, source) {
                     links.join(source, first);
                     has_crossed = true;
-                } else if let Some(own) = source.owner.and_then(|owner| rules.zones.own_pile(to.zone, owner))
-                    && !self.shows_contents(rules, own)
+                } else if let Some(target) = source.owner.and_then(|owner| rules.zones.own_pile(to.zone, owner))
+                    && !self.shows_contents(rules, target)
                 {
-                    links.join(source, own);
+                    links.join(source, target);
                 }
             }
             targets().filter(|_| has_crossed).for_each(|target| links.join(target, first));
@@ -118,65 +110,63 @@ impl State {
         self.progress.unseen.destroyed.iter().filter(move |(pile, _)| is_its(*pile)).map(|(_, card)| *card)
     }
 
-    fn drawn_from(&self, card: u32) -> Option<Option<PoolId>> {
-        self.progress.unseen.drawn.iter().find(|(own, _)| *own == card).map(|(_, pool)| *pool)
+    /// The reward pool of each card that chance has created unseen, by id.
+    pub(super) fn created_unseen(&self) -> BTreeMap<u32, Option<PoolId>> {
+        self.progress.unseen.drawn.iter().copied().collect()
     }
 
-    /// The size of the largest pool of which the player cannot work out what each pile holds, or 0.
-    pub(crate) fn largest_unknown_pool(&self, rules: &Rules) -> usize {
-        let size = |pool: &Vec<Pile>| {
-            let sizes = pool.iter().map(|pile| self.cards(*pile).len()).chain([self.destroyed_in(pool).count()]);
-            let is_divided = sizes.clone().filter(|size| *size > 0).count() > 1;
-            let mut cards = pool.iter().flat_map(|pile| self.cards(*pile));
-            if is_divided || cards.any(|card| self.drawn_from(card.id).is_some()) { sizes.sum() } else { 0 }
-        };
-        self.secret_pools(rules).iter().map(size).max().unwrap_or(0)
+    /// Whether the player cannot work out what each of the pool's piles holds.
+    pub(super) fn is_unknown(&self, pool: &[Pile]) -> bool {
+        let sizes = pool.iter().map(|pile| self.cards(*pile).len()).chain([self.destroyed_in(pool).count()]);
+        let (mut cards, created) = (pool.iter().flat_map(|pile| self.cards(*pile)), self.created_unseen());
+        sizes.filter(|size| *size > 0).count() > 1 || cards.any(|card| created.contains_key(&card.id))
     }
 
-    pub(crate) fn deal_secrets(&mut self, rules: &Rules, deal: &Deal) {
-        let arrange = |cards: &mut [Card]| {
-            let count = cards.len().max(1) as u64;
-            cards.sort_unstable_by_key(|card| SplitMix::nth(deal.number / count, card.id.into()));
-            cards.rotate_left((deal.number % count) as usize);
+    /// The cards that could lie in the pool's unknown places. Their order is secret.
+    pub(super) fn unknown_cards(
+        &self,
+        pool: &[Pile],
+        is_unknown: impl Fn(&Card) -> bool,
+    ) -> impl Iterator<Item = Card> {
+        pool.iter().flat_map(|pile| self.cards(*pile)).copied().filter(is_unknown).chain(self.destroyed_in(pool))
+    }
+
+    /// As [`Self::unknown_cards`], with `key` deciding anew what chance has created.
+    pub(super) fn invented_cards(
+        &self,
+        rules: &Rules,
+        pool: &[Pile],
+        key: u64,
+        is_unknown: impl Fn(&Card) -> bool,
+    ) -> Vec<Card> {
+        let created = self.created_unseen();
+        let invent = |card: Card| {
+            let key = SplitMix::nth(!key, card.id.into());
+            let rule = created.get(&card.id).and_then(|origin| any_card_of(rules, *origin, key));
+            rule.map_or(card, |rule| Card { rule, variant: rule.into(), ..card })
         };
-        self.invent_secrets(rules, deal.number, |card| !deal.known.contains(&card.id), arrange);
+        self.unknown_cards(pool, is_unknown).map(invent).collect()
     }
 
     /// Replaces all that the player does not know of the secret piles. `key` decides what chance has put into them.
-    pub(crate) fn invent_secrets(
-        &mut self,
-        rules: &Rules,
-        key: u64,
-        is_unknown: impl Fn(&Card) -> bool,
-        arrange: impl Fn(&mut [Card]),
-    ) {
+    pub(crate) fn invent_secrets(&mut self, rules: &Rules, key: u64, arrange: impl Fn(&mut [Card])) {
         for pool in self.secret_pools(rules) {
-            let held = pool.iter().flat_map(|pile| self.cards(*pile)).copied().filter(&is_unknown);
-            let invented = held.chain(self.destroyed_in(&pool)).map(|card| {
-                let rule = self
-                    .drawn_from(card.id)
-                    .and_then(|own| any_card_of(rules, own, SplitMix::nth(!key, card.id.into())));
-                rule.map_or(card, |rule| Card { rule, variant: rule.into(), ..card })
-            });
-            self.refill(&pool, invented.collect(), &is_unknown, &arrange);
+            let mut cards = self.invented_cards(rules, &pool, key, |_| true);
+            arrange(&mut cards);
+            self.refill(&pool, cards, |_| true);
             self.summarise(rules);
         }
     }
 
     /// Takes the unknown cards out of the pile, has them arranged, and fills their places again.
     pub(crate) fn redeal(&mut self, pile: Pile, is_unknown: impl Fn(&Card) -> bool, arrange: impl Fn(&mut [Card])) {
-        let cards = self.cards(pile).iter().copied().filter(&is_unknown).collect();
-        self.refill(&[pile], cards, is_unknown, arrange);
+        let mut cards: Vec<Card> = self.cards(pile).iter().copied().filter(&is_unknown).collect();
+        arrange(&mut cards);
+        self.refill(&[pile], cards, is_unknown);
     }
 
-    fn refill(
-        &mut self,
-        piles: &[Pile],
-        mut cards: Vec<Card>,
-        is_unknown: impl Fn(&Card) -> bool,
-        arrange: impl Fn(&mut [Card]),
-    ) {
-        arrange(&mut cards);
+    /// Fills the unknown places of the piles, in order, from the end of `cards`.
+    pub(super) fn refill(&mut self, piles: &[Pile], mut cards: Vec<Card>, is_unknown: impl Fn(&Card) -> bool) {
         for pile in piles {
             for place in self.piles[pile.index].iter_mut().filter(|card| is_unknown(card)) {
                 *place = Card { is_undecided: false, ..cards.pop().unwrap_or(*place) };
@@ -199,7 +189,7 @@ impl State {
         let place = |card: u32| self.find_card(rules, card).map(|spot| spot.pile.index);
         let is_gone = |(pile, card): &&(u32, Card)| stays(*pile as usize) && place(card.id).is_none();
         let destroyed: Vec<_> = destroyed.iter().filter(is_gone).copied().collect();
-        let is_secret = |card: u32| place(card).is_some_and(stays) || destroyed.iter().any(|(_, own)| own.id == card);
+        let is_secret = |card: u32| place(card).is_some_and(stays) || destroyed.iter().any(|(_, gone)| gone.id == card);
         let drawn = drawn.iter().filter(|(card, _)| is_secret(*card)).copied().collect();
         self.progress_mut().unseen = Unseen { drawn, destroyed };
     }

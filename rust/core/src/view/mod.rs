@@ -26,6 +26,8 @@ pub use description::{Description, NumberView};
 pub use offer::{OfferItemView, OfferView};
 pub use phrase::{Phrase, Span};
 pub(crate) use preview::preview;
+#[cfg(test)]
+pub(crate) use preview::preview_without_merging;
 pub use preview::{ActorOutlook, DeckChange, MAX_PREVIEW_PATHS, Preview, Spread};
 pub use run::{DeckComposition, EncounterView, RunView};
 pub use status::StatusView;

@@ -146,7 +146,7 @@ fn a_preview_in_mid_choice_is_the_same_whatever_is_hidden() {
     let previews: Vec<_> = previews.collect();
     assert!(previews.iter().all(|own| *own == previews[0]));
     let [draw, gamble] = &previews[0];
-    assert_eq!((draw.certain, draw.paths, gamble.actors["foe"].resources["health"].mean), (false, 3, 7.0));
+    assert_eq!((draw.certain, draw.paths, gamble.actors["foe"].resources["health"].mean), (false, 1, 7.0));
 }
 
 #[test]

@@ -31,6 +31,7 @@ mod nesting;
 mod offers;
 mod parity;
 mod preview;
+mod preview_work;
 mod properties;
 mod queries;
 mod recording;

@@ -95,8 +95,8 @@ fn a_preview_is_exact_up_to_the_cap_and_flagged_beyond_it() {
 fn a_huge_action_gets_fewer_samples() {
     let preview = preview(card(json!([{ "type": "DAMAGE", "flatValue": 0, "repeat": 256, "chainedEffects": [
         { "type": "DAMAGE", "flatValue": 0, "repeat": 15, "chance": 0.001 }] }])));
-    // Each takes 4,096 of the 131,072 steps.
-    assert_eq!((preview.ok, preview.exact, preview.paths), (true, false, 32));
+    // Each takes 4,096 of the 20,480 steps.
+    assert_eq!((preview.ok, preview.exact, preview.paths), (true, false, 5));
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn a_draw_is_weighed_over_the_hidden_cards() {
 }
 
 #[test]
-fn a_draw_after_a_choice_within_its_reshuffle_is_weighed_too() {
+fn a_draw_after_a_choice_within_its_reshuffle_is_not_certain() {
     let mut definitions = card(json!([{ "type": "CARD_ZONE_FLOW", "target": "SELF", "cardZoneFlowId": "draw" }]));
     ["a", "b", "c"].iter().for_each(|id| definitions["cards"][id] = json!({}));
     definitions["card-zone-systems"] = json!({ "own": { "extends": "standard", "flows": [
@@ -134,7 +134,7 @@ fn a_draw_after_a_choice_within_its_reshuffle_is_weighed_too() {
         session.submit(&session.legal_commands()[0]).unwrap();
     }
     let preview = session.preview(&Command::Confirm);
-    assert_eq!((preview.certain, preview.paths), (false, 2));
+    assert_eq!((preview.exact, preview.certain), (true, false));
 }
 
 #[test]

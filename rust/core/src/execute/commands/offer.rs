@@ -47,7 +47,10 @@ impl<'s> Reader<'_, 's> {
 
     pub(crate) fn is_owned(&self, reward: Reward) -> bool {
         match reward {
-            Reward::Card(id) => self.state.owned_cards(self.rules).any(|card| card.rule == id),
+            Reward::Card(id) => {
+                self.note_ownership_read(id);
+                self.state.owned_cards(self.rules).any(|card| card.rule == id)
+            }
             Reward::Relic(relic) => self.state.attachments.iter().any(|held| held.rule == relic),
             Reward::Action(_) => false,
         }

@@ -32,6 +32,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// A card that cannot be played is passed over, giving false. One that takes targets gets the context's, if it can,
     /// or else any.
     pub(crate) fn play_for_effect(&mut self, known: Card, how: PlayRule, context: &Context) -> ExecResult<bool> {
+        self.reader().note_card_read(&known);
         let (actor, lies) = (context.owner, self.state().find_card(self.rules, known.id));
         let spot = lies.filter(|_| !how.is_copy);
         let is_resolving = !how.is_copy && (spot.is_none() || self.work.resolving.contains(&known.id));

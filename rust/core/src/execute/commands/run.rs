@@ -131,14 +131,16 @@ impl<O: Observer> Executor<'_, O> {
             RunOrder::SetData(key, value) => self.writer.set_data(key, value.as_deref()),
 
             &RunOrder::RollRange { minimum, count } => {
-                let value = minimum + self.writer.roll_below(Purpose::Game, count as usize) as i64;
+                let value = minimum
+                    + self.roll_unread(|executor| executor.writer.roll_below(Purpose::Game, count as usize)) as i64;
                 self.writer.emit(|_| EventKind::Rolled { value });
             }
             RunOrder::RollWeighted(weighted) => {
                 let weights: Vec<f64> = weighted.iter().map(|(weight, _)| *weight).collect();
-                let value = weighted[self.writer.roll(|dice, streams| dice.weighted(streams, Purpose::Game, &weights))]
-                    .1
-                    .into();
+                let picked = self.roll_unread(|executor| {
+                    executor.writer.roll(|dice, streams| dice.weighted(streams, Purpose::Game, &weights))
+                });
+                let value = weighted[picked].1.into();
                 self.writer.emit(|_| EventKind::Rolled { value });
             }
         }

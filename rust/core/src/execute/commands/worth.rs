@@ -8,7 +8,7 @@ use crate::execute::writer::{Application, MoveCause};
 use crate::execute::zones::{FlowCall, FlowInput};
 use crate::execute::{Executor, Observer, Silent, Workspace};
 use crate::query::Reader;
-use crate::random::{Source, next_script};
+use crate::random::{Paths, Source};
 use crate::rules::*;
 use crate::state::ActorId;
 
@@ -26,7 +26,7 @@ impl Reader<'_, '_> {
                 return false;
             }
         }
-        let (mut work, mut script) = (Workspace::default(), Vec::new());
+        let (mut work, mut paths, mut script) = (Workspace::default(), Paths::default(), Vec::new());
         for _ in 0..MAX_PATHS {
             work.writing.what_if.hypothesis = Some(Source::Script(script));
             let is_unchanged = self.changes_nothing(reward, price, &mut work);
@@ -35,7 +35,7 @@ impl Reader<'_, '_> {
                 break;
             };
             forks.truncate(work.writing.dice.surprises);
-            let Some(next) = next_script(forks) else { return true };
+            let Some(next) = paths.next_script(forks) else { return true };
             script = next;
         }
         false

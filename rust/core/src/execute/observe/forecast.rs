@@ -42,7 +42,7 @@ impl Forecast {
         let (mut state, mut work) = (state.clone(), Workspace::default());
         let target = target.unwrap_or_else(|| state.add_stand_in(rules, SideId::from_index(1)));
         work.writing.what_if.hypothesis = Some(Source::Script(Vec::new()));
-        work.writing.what_if.deal = Some(Deal { number: 0, known: card.iter().map(|card| card.id).collect() });
+        work.writing.what_if.deal = Some(Deal { known: card.iter().map(|card| card.id).collect(), ..Deal::default() });
         work.writing.recorder.forecasts = Some((target, Vec::new()));
         let mut executor = Executor::<Events>::new(rules, &mut state, &mut work);
         executor.writer.reach_present(&[]);

@@ -142,6 +142,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             Host::Card(variant) => {
                 let Some(listening) = self.listening_card(link, variant, event) else { return Ok(false) };
+                self.note_trigger(&listening);
                 context = context.on(Some(card.insert(listening)));
             }
         }

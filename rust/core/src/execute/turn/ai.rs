@@ -68,6 +68,10 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     fn decide(&mut self, actor: ActorId, ai: &Ai) -> ExecResult {
+        self.roll_intent(actor, ai, |executor| executor.pick_intent(actor, ai))
+    }
+
+    fn pick_intent(&mut self, actor: ActorId, ai: &Ai) -> ExecResult {
         let picked = self.pick_move(actor, ai).map_err(|fault| {
             let entity = self.state()[actor].entity.map_or("", |entity| &self.rules.names.entities[entity]);
             Box::new(fault.at(&format!("entities.{entity}.ai")))
@@ -132,6 +136,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// Carries out the intent, as the actor's turn.
     pub(crate) fn act(&mut self, actor: ActorId) -> ExecResult {
+        self.reader().note_intent_read(actor);
         let Some(intent) = self.writer.replace_intent(actor, None) else { return Ok(()) };
         let origin = Origin::new(&self.rules.actions[intent.action].label, actor);
         self.guarded(origin, |executor| {
@@ -145,6 +150,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// Takes `action`, or else carries out the intent and plans the next. Neither uses up a turn.
     pub(crate) fn act_now(&mut self, actor: ActorId, action: Option<ActionId>) -> ExecResult {
+        self.reader().note_intent_read(actor);
         let intent = match action {
             Some(action) => Some(self.aimed_intent(actor, action, None)?),
             None => self.writer.replace_intent(actor, None),

@@ -17,6 +17,7 @@ impl<O: Observer> Executor<'_, O> {
     /// Visits `only`, or else everyone in activation order. What is created meanwhile neither fires nor ticks.
     #[inline(always)]
     pub(crate) fn pass_boundary(&mut self, boundary: Boundary, only: Option<ActorId>) -> ExecResult {
+        self.note_boundary(boundary);
         let (state, hook) = (self.state(), Hooks::boundary(boundary));
         match only.map_or_else(|| state.is_hooked(hook), |actor| state.is_hooked_for(hook, actor)) {
             true => self.visit_all(boundary, only),

@@ -97,6 +97,7 @@ impl<O: Observer> Writer<'_, O> {
 
     /// A new card like `original`, with what has been done to it. Its place in a compartment is its own.
     pub(crate) fn copy_edits(&mut self, original: &Card, copy: &mut Card) {
+        self.space.what_if.relevance.iter().for_each(|relevance| relevance.note_copy(original));
         let edits: SmallVec<[CardEdit; 8]> = match self.state.find_card(self.rules, original.id) {
             Some(_) => self.state.edits_of(original.id).into(),
             // Its edits went with it, but its variant tells what they came to.

@@ -2,10 +2,13 @@
 //!
 //! A preview forgets hidden order, and decides each position by chance only when something looks at it.
 
+use std::sync::Arc;
+
 use super::{Arrival, MoveCause, Writer, WriterSpace};
 use crate::definitions::{InsertionStrategy, On};
 use crate::execute::Observer;
-use crate::random::{Purpose, Source, Streams};
+use crate::query::Relevance;
+use crate::random::{Source, Streams};
 use crate::rules::*;
 use crate::state::{Card, Deal, MAX_UNSEEN, Pile, Span, Spot};
 
@@ -16,6 +19,8 @@ pub(crate) struct WhatIf {
     pub hypothesis: Option<Source>,
     /// How the secret cards are divided from then on. Without it they stay where they are.
     pub deal: Option<Deal>,
+    /// For a preview: the notes that its readers keep too.
+    pub relevance: Option<Arc<Relevance>>,
     /// The state is a determinization: one that a bot has made up to agree with all that it knows.
     pub is_determinized: bool,
 }
@@ -23,6 +28,7 @@ pub(crate) struct WhatIf {
 impl WriterSpace {
     /// If the execution has turned hypothetical, has it wait for the present again.
     pub(crate) fn rewind_hypothesis(&mut self) {
+        self.what_if.relevance.iter().for_each(|relevance| relevance.forget_merges());
         match std::mem::take(&mut self.dice.source) {
             Source::Streams => {}
             Source::Sample(streams) => self.what_if.hypothesis = Some(Source::Sample(Streams::new(streams.seed))),
@@ -41,17 +47,19 @@ impl<O: Observer> Writer<'_, O> {
     /// dropped, and a preview turns hypothetical. `seen` cards keep their places.
     #[inline]
     pub(crate) fn reach_present(&mut self, seen: &[u32]) {
+        let has_read_secret = self.space.knowledge.has_read_secret();
         self.space.knowledge.settle_reads();
         if O::EVENTS {
             self.space.recorder.drop_events();
         }
         if self.space.what_if.hypothesis.is_some() {
-            self.turn_hypothetical(seen);
+            self.turn_hypothetical(seen, has_read_secret);
         }
     }
 
     #[inline(never)]
-    fn turn_hypothetical(&mut self, seen: &[u32]) {
+    fn turn_hypothetical(&mut self, seen: &[u32], has_read_secret: bool) {
+        self.space.what_if.relevance.iter().for_each(|relevance| relevance.reach_present(has_read_secret));
         if let Some(source) = self.space.what_if.hypothesis.take() {
             (self.space.dice.source, self.space.dice.surprises) = (source, 0);
             if let Some(deal) = &self.space.what_if.deal {
@@ -83,14 +91,6 @@ impl<O: Observer> Writer<'_, O> {
         if self.state.card(spot).is_undecided {
             self.decide_position(spot);
         }
-    }
-
-    #[cold]
-    fn decide_position(&mut self, spot: Spot) {
-        let (held, streams) = (&mut self.state.piles[spot.pile.index], &mut self.state.head.streams);
-        let undecided: Vec<usize> = (0..held.len()).filter(|position| held[*position].is_undecided).collect();
-        held.swap(spot.position, undecided[self.space.dice.below(streams, Purpose::Shuffle, undecided.len())]);
-        held[spot.position].is_undecided = false;
     }
 
     /// Notes what the player learns, or does not learn, as cards leave a pile whose contents are hidden.
@@ -161,15 +161,5 @@ impl<O: Observer> Writer<'_, O> {
             self.order_at_random(spans);
         }
         stays_unseen
-    }
-
-    /// Shuffles the undecided ones of these cards among their own positions.
-    #[cold]
-    fn order_at_random(&mut self, spans: &[Span]) {
-        let spots = spans.iter().flat_map(Span::spots);
-        let undecided: Vec<Spot> = spots.filter(|spot| self.state.card(*spot).is_undecided).collect();
-        let mut cards: Vec<Card> = undecided.iter().map(|spot| *self.state.card(*spot)).collect();
-        self.space.dice.shuffle(&mut self.state.head.streams, &mut cards);
-        undecided.into_iter().zip(cards).for_each(|(spot, card)| *self.state.card_mut(spot) = card);
     }
 }

@@ -18,6 +18,7 @@ mod progress;
 mod resources;
 mod savepoint;
 mod tags;
+mod undecided;
 
 pub(crate) use attachments::Application;
 pub(crate) use cards::{Arrival, Model, MoveCause};

@@ -26,6 +26,9 @@ impl<O: Observer> Writer<'_, O> {
 
     #[inline(never)]
     fn rearrange_arrivals(&mut self, &Arrival { pile, insertion }: &Arrival, count: usize) -> Result<(), Fault> {
+        if insertion.strategy == InsertionStrategy::RandomPosition && self.leave_undecided(pile, count) {
+            return Ok(());
+        }
         let (held, zones) = (&mut self.state.piles[pile.index], &self.rules.zones.zones);
         let earlier = held.len() - count;
         match insertion.strategy {
@@ -73,13 +76,14 @@ impl<O: Observer> Writer<'_, O> {
             return;
         }
         let is_hidden = self.state.hides_order(self.rules, pile);
+        let is_merged = !is_hidden && self.merge_orders(self.state.cards(pile).iter().copied());
         let (dice, streams, cards) =
             (&mut self.space.dice, &mut self.state.head.streams, &mut self.state.piles[pile.index]);
         if is_hidden && dice.is_hypothetical() {
             self.forget_order(pile, &[]);
         } else if self.space.what_if.is_determinized {
             shuffle_by_rank(cards, dice.below(streams, Purpose::Shuffle, u32::MAX as usize) as u64);
-        } else {
+        } else if !is_merged {
             dice.shuffle(streams, cards);
         }
         self.space.knowledge.reveal_if(!is_hidden);

@@ -67,6 +67,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             FlowOperation::Shuffle(pile) => return Ok(self.pile(*pile, call).map(|pile| self.writer.shuffle(pile))?),
             FlowOperation::Reorder { pile, pick: Pick::Explicit(written) } => {
+                self.note_named(call.instances.unwrap_or(written));
                 return Ok(self.writer.reorder(self.pile(*pile, call)?, call.instances.unwrap_or(written))?);
             }
             // All of a pile, in its own order, is the permutation that changes nothing.

@@ -129,13 +129,15 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Whether the step's filter may turn a card away.
     #[inline(always)]
     fn is_selective(&self, filter: &CardFilter, step: StepCall) -> bool {
-        filter.is_selective && !(step.rule.lowered.is_decided_by_tags && self.state().passes_all_cards(&filter.tags))
+        // A card that a preview has created can stand for others, which are not in play.
+        let passes_all = || self.state().passes_all_cards(&filter.tags) && self.work.memory.relevance.is_none();
+        filter.is_selective && !(step.rule.lowered.is_decided_by_tags && passes_all())
     }
 
     #[inline]
     fn passes(&self, filter: &CardFilter, spot: Spot, step: StepCall) -> Result<bool, Fault> {
         let card = self.state().card(spot);
-        match step.rule.lowered.is_decided_by_tags && are_passes_on() {
+        match step.rule.lowered.is_decided_by_tags && are_passes_on() && self.work.memory.relevance.is_none() {
             true => Ok(filter.tags.passes(&self.rules.card(card).action.tags)),
             false => self.reader().card_passes(filter, card, Some(spot.pile), &step.context(self.rules)),
         }
@@ -209,6 +211,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 }
             }
         }
+        self.note_search(pile, !matches!(take.pick, Pick::Random | Pick::Choice { from_top: None, .. }));
         if is_upward {
             self.work.spans[selection.first..].reverse();
         }
@@ -218,6 +221,9 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(always)]
     fn find_explicit(&mut self, take: &Take, from: Option<Pile>, ids: &[u32], step: StepCall) -> ExecResult<Selection> {
         let mut selection = self.new_selection();
+        if self.writer.space.dice.is_hypothetical() {
+            self.note_explicit(ids, step.call);
+        }
         for (index, &id) in ids.iter().enumerate() {
             let state = self.state();
             let spot = from.or(step.call.likely_pile).and_then(|pile| state.find_in(pile, id));
@@ -246,6 +252,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         let count = wanted.map_or(selection.count, |wanted| wanted.min(selection.count));
         match &take.pick {
             Pick::Top | Pick::Bottom | Pick::Explicit(_) => {}
+            Pick::Random
+                if self.merge_random_pick(
+                    self.work.spans[selection.first..].iter().flat_map(Span::spots).map(Some),
+                    count,
+                ) => {}
             Pick::Random => {
                 let candidates = &mut self.work.spans[selection.first..];
                 self.writer.roll(|dice, streams| dice.draw_to_front(streams, candidates, count));

@@ -147,7 +147,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.work.memory.being_played.retain(|&(id, pile)| {
             !spans.iter().any(|span| span.pile.index == pile && state.cards_in(span).iter().any(|card| card.id == id))
         });
-        if selection.count > 0 {
+        if selection.count > 0 && self.work.memory.relevance.is_some() {
+            self.move_in_preview(selection.first, to, cause, is_wholesale)?;
+        } else if selection.count > 0 {
             self.writer.move_cards(spans, to, cause, is_wholesale)?;
         }
         self.work.spans.truncate(selection.first);
@@ -175,7 +177,10 @@ impl<'a, O: Observer> Executor<'a, O> {
         if count > room {
             fail!(FlowFailed, "zone `{zone}` has room for {room} more cards, not {count}");
         }
+        let last_card = self.state().head.last_card;
         let note = |card| self.work.memory.cards.extend(cause.by_effect.then_some(Handled { card, output: None }));
-        Ok(self.writer.create_cards(models, (to, lifetime), cause, note)?)
+        self.writer.create_cards(models, (to, lifetime), cause, note)?;
+        self.note_creation(last_card, to, cause);
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use crate::execute::{Choice, ChoiceKind, Silent, shuffle_by_rank};
 use crate::query::{Answer, Order, Play};
 use crate::random::{Source, SplitMix, Streams};
 use crate::rules::Rules;
-use crate::state::{ActorId, Card, State, group_of};
+use crate::state::{ActorId, Card, Deal, Division, State, group_of};
 use crate::table::Id;
 
 /// A command that asks more than this is given up.
@@ -79,7 +79,8 @@ impl World {
         while answers.len() < MAX_ANSWERS {
             let source = Source::Sample(Streams::new(SplitMix::nth(seed, 1)));
             let order = Order::Answers(answers.clone());
-            self.real.suppose_deal(SplitMix::nth(seed, 4), &order);
+            let known = self.real.known_cards(&order);
+            self.real.suppose_deal(Deal { number: SplitMix::nth(seed, 4), division: Division::Random, known });
             match self.real.suppose::<Silent>(&order, source).0.ok()? {
                 (Reached::End, state) => {
                     self.scratch.clone_from(state);
@@ -186,5 +187,5 @@ fn forget(rules: &Rules, state: &mut State, seed: u64, only_undecided: bool) {
             shuffle(&mut state.piles[pile.index]);
         }
     }
-    state.invent_secrets(rules, SplitMix::nth(seed, 5), |_| true, shuffle);
+    state.invent_secrets(rules, SplitMix::nth(seed, 5), shuffle);
 }

@@ -59,7 +59,9 @@ impl<O: Observer> Executor<'_, O> {
                         found.push((*card, Some(spot)));
                     }
                 }
+                self.note_search(pile, true);
             }
+            self.note_found(found, false);
             return Ok(());
         }
         self.reader().each_card(query, actor, context, |card, spot| {
@@ -67,14 +69,19 @@ impl<O: Observer> Executor<'_, O> {
             Ok(())
         })?;
         let is_hidden = |spot: Spot| self.state().hides_order(self.rules, spot.pile);
-        if is_search && found.iter().any(|(_, spot)| spot.is_some_and(is_hidden)) {
+        let is_by_age = is_search && found.iter().any(|(_, spot)| spot.is_some_and(is_hidden));
+        if is_by_age {
             found.sort_unstable_by_key(|(card, _)| card.id);
         }
         let count = count.min(found.len());
+        let is_merged =
+            query.pick == CardPick::Random && self.merge_random_pick(found.iter().map(|(_, spot)| *spot), count);
+        self.note_found(found, is_by_age && !matches!(query.pick, CardPick::Random | CardPick::Choice));
         match query.pick {
             CardPick::All => return Ok(()),
             CardPick::Top => {}
             CardPick::Bottom => found.reverse(),
+            CardPick::Random if is_merged => {}
             CardPick::Random => self.writer.roll(|dice, streams| dice.draw_to_front(streams, found, count)),
             CardPick::Choice => {
                 found.retain(|(_, spot)| spot.is_some());

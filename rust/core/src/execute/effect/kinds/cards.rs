@@ -94,6 +94,10 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.with_cards((query, target), context, &|_, _, spot| spot.is_some(), |executor, found| {
             for &(card, spot) in found {
                 let Some(spot) = spot else { continue };
+                // Any card takes a literal change of cost alike.
+                if !tags.is_empty() || cost.is_some_and(|cost| cost.value.formula.is_some()) {
+                    executor.reader().note_card_read(&card);
+                }
                 if let Some(Recost { resource, operation, value }) = cost {
                     let value = executor.reader().amount(value, &Context { card: Some(card.variant), ..*context })?;
                     executor.edit_card(spot, CardEditKind::Cost(*resource, *operation, value), lifetime)?;
@@ -115,6 +119,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             |executor, found| {
                 for &(card, spot) in found {
                     executor.spend(1)?;
+                    executor.reader().note_card_sought(card.id);
                     // An earlier one may have played or moved it.
                     let has_left = spot.is_some_and(|spot| executor.state().find_in(spot.pile, card.id).is_none());
                     let mut is_played = false;

@@ -41,6 +41,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 executor.start_flow(*flow, &FlowCall { input, ..FlowCall::of_effect(context) })?;
                 let is_unseen = rule.is_random || executor.state().seat_of(chooser).is_none();
                 executor.writer.note_discovery(is_unseen.then_some(*pool), last_card);
+                executor.finish_discovery();
             }
             Ok(picked)
         })
@@ -81,7 +82,8 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             ChoiceSubject::Card { pool, .. } => {
                 let count = card_count.unwrap_or(cards_shown(rule.is_random)) as usize;
-                for (index, entry) in (0..).zip(self.draw_rewards(*pool, count, true)?) {
+                let is_by_chance = rule.is_random || self.state().seat_of(chooser).is_none();
+                for (index, entry) in (0..).zip(self.draw_discoveries(*pool, count, is_by_chance)?) {
                     offer(index, Some(self.rules.reward_label(entry.reward).id.clone()));
                 }
                 ChoiceKind::Definitions

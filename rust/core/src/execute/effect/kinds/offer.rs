@@ -16,7 +16,7 @@ const MAX_DRAWN: usize = 256;
 
 impl<'a, O: Observer> Executor<'a, O> {
     /// Up to `count` different entries, by weight. The fallback pools supply what the first lacks.
-    pub(super) fn draw_rewards(
+    pub(crate) fn draw_rewards(
         &mut self,
         first: PoolId,
         count: usize,
@@ -28,17 +28,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         let mut drawn = SmallVec::<[&PoolEntry; 8]>::new();
         let (mut candidates, mut weights) = (self.work.numbers.borrow(), self.work.weights.borrow());
         for pool in self.rules.pool_with_fallbacks(first) {
-            let (reader, context) = (self.reader(), &Context::of(ActorId::RUN_OWNER));
-            for (entry, index) in pool.entries.iter().zip(0..).take_while(|_| drawn.len() < count) {
-                let is_barred = self.state().progress.excluded.binary_search(&entry.reward).is_ok()
-                    || (only_cards && !matches!(entry.reward, Reward::Card(_)))
-                    || drawn.iter().any(|earlier| earlier.reward == entry.reward)
-                    || (entry.is_unique && reader.is_owned(entry.reward));
-                if !is_barred && reader.holds(&entry.condition, context)? {
-                    candidates.push(index);
-                }
+            if drawn.len() < count {
+                self.list_rewards(pool, (&drawn, only_cards), &mut candidates)?;
             }
             while drawn.len() < count && !candidates.is_empty() {
+                self.reader().count_work(|| candidates.len() / 2);
                 weights.clear();
                 weights.extend(candidates.iter().map(|index| pool.entries[*index as usize].weight));
                 let picked = self.writer.roll(|dice, streams| dice.weighted(streams, Purpose::Rewards, &weights));
@@ -50,6 +44,42 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.work.numbers.give_back(candidates);
         self.work.weights.give_back(weights);
         Ok(drawn)
+    }
+
+    /// Adds the index of each entry that can be drawn after those already `drawn`.
+    pub(crate) fn list_rewards(
+        &self,
+        pool: &RewardPool,
+        (drawn, only_cards): (&[&PoolEntry], bool),
+        candidates: &mut Vec<u32>,
+    ) -> Result<(), Fault> {
+        let (reader, context) = (self.reader(), &Context::of(ActorId::RUN_OWNER));
+        reader.count_work(|| pool.entries.len());
+        for (entry, index) in pool.entries.iter().zip(0..) {
+            let is_barred = self.state().progress.excluded.binary_search(&entry.reward).is_ok()
+                || (only_cards && !matches!(entry.reward, Reward::Card(_)))
+                || drawn.iter().any(|earlier| earlier.reward == entry.reward)
+                || (entry.is_unique && reader.is_owned(entry.reward));
+            if !is_barred && reader.holds(&entry.condition, context)? {
+                candidates.push(index);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn offered_price(
+        &self,
+        rule: &OfferRule,
+        entry: &PoolEntry,
+        context: &Context,
+    ) -> Result<Prices, Fault> {
+        let priced = rule.price.iter().flat_map(|formula| entry.prices.iter().map(move |price| (formula, price)));
+        let price = priced.map(|(formula, &(resource, list_price))| {
+            let price = self.reader().evaluate(formula, &Context { list_price, ..*context })?.max(Magnitude::ZERO);
+            // A discount on whole coins leaves whole coins.
+            Ok((resource, if list_price.is_whole() { price.floor() } else { price }))
+        });
+        price.collect()
     }
 
     #[inline(never)]
@@ -64,16 +94,10 @@ impl<'a, O: Observer> Executor<'a, O> {
             None => card_count.unwrap_or(1).unsigned_abs(),
         };
         let mut items = Vec::new();
-        for entry in self.draw_rewards(rule.pool, size as usize, false)? {
-            let priced = rule.price.iter().flat_map(|formula| entry.prices.iter().map(move |price| (formula, price)));
-            let price = priced.map(|(formula, &(resource, list_price))| {
-                let price = self.reader().evaluate(formula, &Context { list_price, ..*context })?.max(Magnitude::ZERO);
-                // A discount on whole coins leaves whole coins.
-                Ok((resource, if list_price.is_whole() { price.floor() } else { price }))
-            });
+        for entry in self.draw_offered(rule, size as usize, context)? {
             items.push(OfferItem {
                 reward: entry.reward,
-                price: price.collect::<Result<_, Fault>>()?,
+                price: self.offered_price(rule, entry, context)?,
                 is_claimed: false,
                 is_unique: entry.is_unique,
             });
