@@ -86,8 +86,9 @@ fn a_preview_is_exact_up_to_the_cap_and_flagged_beyond_it() {
     let (most, beyond) = (coins(10), coins(11));
     assert_eq!((most.exact, most.paths), (true, MAX_PREVIEW_PATHS));
     assert_spread(health(&most, "hero"), (90.0, 100.0), 95.0);
-    assert_eq!((beyond.exact, beyond.certain, beyond.paths), (false, false, MAX_PREVIEW_PATHS));
-    let standard_error = f64::sqrt(11.0 * 0.25 / f64::from(MAX_PREVIEW_PATHS));
+    assert_eq!((beyond.exact, beyond.certain), (false, false));
+    assert!((256..=MAX_PREVIEW_PATHS).contains(&beyond.paths), "{} samples", beyond.paths);
+    let standard_error = f64::sqrt(11.0 * 0.25 / f64::from(beyond.paths));
     assert!((health(&beyond, "hero").mean - 94.5).abs() < 4.0 * standard_error);
 }
 
@@ -95,8 +96,8 @@ fn a_preview_is_exact_up_to_the_cap_and_flagged_beyond_it() {
 fn a_huge_action_gets_fewer_samples() {
     let preview = preview(card(json!([{ "type": "DAMAGE", "flatValue": 0, "repeat": 256, "chainedEffects": [
         { "type": "DAMAGE", "flatValue": 0, "repeat": 15, "chance": 0.001 }] }])));
-    // Each takes 4,096 of the 20,480 steps.
-    assert_eq!((preview.ok, preview.exact, preview.paths), (true, false, 5));
+    // Each takes 4,096 of the 8,192 steps, and they are taken four at a time.
+    assert_eq!((preview.ok, preview.exact, preview.paths), (true, false, 4));
 }
 
 #[test]

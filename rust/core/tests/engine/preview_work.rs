@@ -148,8 +148,8 @@ fn queries_count_towards_the_cap_on_work() {
         assert!(preview.ok && !preview.exact);
         preview.paths
     };
-    assert!((32..MAX_PREVIEW_PATHS).contains(&samples("0")));
-    assert!((1..=5).contains(&samples("card_count(owner, 'curses')")));
+    assert!((16..MAX_PREVIEW_PATHS).contains(&samples("0")));
+    assert_eq!(samples("card_count(owner, 'curses')"), 4);
 }
 
 /// One secret card lies face down, and `count` more in a secret pile. One of them all is `odd`.

@@ -82,6 +82,10 @@ impl<O: Observer> Executor<'_, O> {
                 (None, Some(_)) => notes.distinctions.tell_all_cards_apart(),
                 (Some(_), Some(_)) => {}
             }
+            // Of two copies that wait to trigger, the first may move either itself or the other.
+            let is_merged = |fired: &u32| notes.merges.includes(*fired);
+            let is_moved_by_copy = !self.work.chain.is_empty() && notes.merges.fired.iter().any(is_merged);
+            notes.distinctions.instances |= is_moved_by_copy;
             self.note_watchers(&mut notes, from, to);
             self.note_moved_triggers(&mut notes, from, to);
         }

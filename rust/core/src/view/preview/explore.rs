@@ -13,28 +13,20 @@ use crate::state::{Deal, Division};
 
 /// Work is counted in units of about the time that it takes to test one card's tags. This is one step's.
 const STEP_WORK: u64 = 16;
-/// Following, and then sampling, each stop after the work of this many steps, so that no preview can stall a game.
-const MAX_STEPS: u64 = 20_480;
+/// Following stops after the work of this many steps, so that no preview can stall a game.
+const MAX_FOLLOWED_WORK: u64 = 20_480 * STEP_WORK;
+/// Sampling comes on top of that, and gains less from more.
+const MAX_SAMPLED_WORK: u64 = 8_192 * STEP_WORK;
+/// Samples are taken so many at a time, so that even a huge action gets some.
+const SAMPLE_BATCH: u32 = 4;
 /// Stands for the work before a question if that has read secret cards, which the number of samples would give away.
-const SECRET_PAST_WORK: u64 = MAX_STEPS * STEP_WORK / 128;
-
-#[derive(Clone, Copy)]
-pub(super) struct Limits {
-    pub paths: u32,
-    pub work: u64,
-    /// Whether outcomes that no rule tells apart are followed as one.
-    pub can_merge: bool,
-}
-
-impl Limits {
-    pub(super) const USUAL: Self = Self { paths: MAX_PREVIEW_PATHS, work: MAX_STEPS * STEP_WORK, can_merge: true };
-}
+const SECRET_PAST_WORK: u64 = MAX_FOLLOWED_WORK / 256;
 
 struct Explorer<'a> {
     engine: Engine,
     rules: &'a Rules,
     order: &'a Order,
-    limits: Limits,
+    can_merge: bool,
     relevance: Arc<Relevance>,
     /// Of copying the state and adding up an outcome, which each path does besides its steps.
     path_work: u64,
@@ -52,7 +44,8 @@ struct Followed {
     has_merged: bool,
 }
 
-pub(super) fn explore(engine: &Engine, order: &Order, limits: Limits) -> Preview {
+/// With `can_merge`, outcomes that no rule tells apart are followed as one.
+pub(super) fn explore(engine: &Engine, order: &Order, can_merge: bool) -> Preview {
     let (rules, state) = (&**engine.rules(), engine.visible());
     let known = engine.known_cards(order);
     let deals = state.deals_to_compare(rules, &known);
@@ -62,11 +55,11 @@ pub(super) fn explore(engine: &Engine, order: &Order, limits: Limits) -> Preview
         engine: engine.clone(),
         rules,
         order,
-        limits,
+        can_merge,
         relevance: Arc::default(),
         path_work: 4 * STEP_WORK + cards * if deals > 0 { 8 } else { 2 } + actors * (8 + attachments / 4),
-        // A step looks through the statuses and relics for influences and triggers.
-        step_work: STEP_WORK + attachments / 4,
+        // Statuses and relics make a step longer, by their influences and triggers.
+        step_work: STEP_WORK + attachments,
         work_done: 0,
         has_secrets: deals > 0,
     };
@@ -76,7 +69,7 @@ pub(super) fn explore(engine: &Engine, order: &Order, limits: Limits) -> Preview
 
 impl Explorer<'_> {
     fn start_afresh(&mut self) {
-        self.relevance = Arc::new(Relevance::new(self.limits.can_merge, self.engine.pending().is_some()));
+        self.relevance = Arc::new(Relevance::new(self.can_merge, self.engine.pending().is_some()));
         self.engine.keep_notes_in(Some(Arc::clone(&self.relevance)));
     }
 
@@ -116,8 +109,8 @@ impl Explorer<'_> {
                 return Some(followed);
             }
             let work_left = paths.least_left().saturating_mul((self.work_done - work_before) / runs);
-            if u64::from(followed.tally.paths()) + paths.least_left() > self.limits.paths.into()
-                || self.work_done.saturating_add(work_left) > self.limits.work
+            if u64::from(followed.tally.paths()) + paths.least_left() > MAX_PREVIEW_PATHS.into()
+                || self.work_done.saturating_add(work_left) > MAX_FOLLOWED_WORK
             {
                 return None;
             }
@@ -141,7 +134,7 @@ impl Explorer<'_> {
     fn in_any_deal(&mut self, deals: u64, known: &[u32]) -> Option<Preview> {
         let mut previews = (0..deals).map(|number| {
             self.engine.suppose_deal(Deal { number, division: Division::Covering, known: known.to_vec() });
-            (self.work_done < self.limits.work).then(|| self.exactly())?
+            (self.work_done < MAX_FOLLOWED_WORK).then(|| self.exactly())?
         });
         let first = previews.next()??;
         previews.all(|other| other.as_ref() == Some(&first)).then_some(first)
@@ -151,7 +144,9 @@ impl Explorer<'_> {
         self.start_afresh();
         self.work_done = 0;
         let mut tally = Tally::default();
-        while tally.paths() < self.limits.paths && self.work_done < self.limits.work {
+        while tally.paths() < MAX_PREVIEW_PATHS
+            && (self.work_done < MAX_SAMPLED_WORK || tally.paths() % SAMPLE_BATCH != 0)
+        {
             let number = tally.paths().into();
             if self.has_secrets {
                 self.engine.suppose_deal(Deal { number, division: Division::Random, known: known.to_vec() });

@@ -9,14 +9,14 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use self::explore::{Limits, explore};
+use self::explore::explore;
 use crate::engine::Engine;
 use crate::query::Order;
 use crate::record::{Event, Translate};
 use crate::{Error, Magnitude, Name};
 
 /// A preview follows every way for chance to go that a rule tells apart, if there are at most this many. Otherwise it
-/// takes this many samples. It does less of either for a command that takes long.
+/// takes up to this many samples. It does less of either for a command that takes long.
 pub const MAX_PREVIEW_PATHS: u32 = 1024;
 
 /// What a command would do.
@@ -98,11 +98,11 @@ impl Preview {
 }
 
 pub(crate) fn preview(engine: &Engine, order: &Order) -> Preview {
-    explore(engine, order, Limits::USUAL)
+    explore(engine, order, true)
 }
 
 /// The same by way of every outcome, for tests to compare with.
 #[cfg(test)]
 pub(crate) fn preview_without_merging(engine: &Engine, order: &Order) -> Preview {
-    explore(engine, order, Limits { can_merge: false, ..Limits::USUAL })
+    explore(engine, order, false)
 }
