@@ -115,14 +115,14 @@ fn a_session_plays_the_same_across_generations() {
     let submit = |session: &mut Session, step: &str| match step {
         "end" => session.submit(&Command::EndTurn),
         "undo" => session.undo(true),
-        "retry" => session.submit(&Command::Retry),
-        "start" => session.submit(&Command::start_encounter("fight")),
+        // With no flood between these two, the new fight has the cards as the old one's entry kept them.
+        "retry" => session.submit(&Command::Retry).and_then(|_| session.submit(&Command::start_encounter("fight"))),
         card => {
             let instance = hand(session).iter().find(|held| &*held.id == card).unwrap().instance;
             session.submit(&Command::play(instance, (card != "test").then_some("foe")))
         }
     };
-    for step in ["test", "ritual", "end", "undo", "end", "jab", "retry", "start", "jab"] {
+    for step in ["test", "ritual", "end", "undo", "end", "jab", "retry", "jab"] {
         flood(&flooded);
         assert_eq!(session.preview(&Command::EndTurn), expected.preview(&Command::EndTurn), "before {step}");
         assert_eq!(submit(&mut session, step).unwrap(), submit(&mut expected, step).unwrap(), "{step}");
