@@ -83,16 +83,21 @@ impl Conversion {
             Rounding::None => value,
             Rounding::Floor => value.floor(),
             Rounding::Ceiling => value.ceil(),
-            Rounding::Round if value.get().fract().abs() != 0.5 => value.round(),
-            Rounding::Round => match (self.midpoint_rounding, value > 0.0) {
-                (MidpointRounding::ToEven, _) => value.round(),
-                (MidpointRounding::AwayFromZero, true)
-                | (MidpointRounding::ToZero, false)
-                | (MidpointRounding::ToPositiveInfinity, _) => value.ceil(),
-                (MidpointRounding::AwayFromZero, false)
-                | (MidpointRounding::ToZero, true)
-                | (MidpointRounding::ToNegativeInfinity, _) => value.floor(),
-            },
+            Rounding::Round => self.round_to_nearest(value),
+        }
+    }
+
+    #[inline(never)]
+    fn round_to_nearest(&self, value: Magnitude) -> Magnitude {
+        match (self.midpoint_rounding, value > 0.0) {
+            _ if value.get().fract().abs() != 0.5 => value.round(),
+            (MidpointRounding::ToEven, _) => value.round(),
+            (MidpointRounding::AwayFromZero, true)
+            | (MidpointRounding::ToZero, false)
+            | (MidpointRounding::ToPositiveInfinity, _) => value.ceil(),
+            (MidpointRounding::AwayFromZero, false)
+            | (MidpointRounding::ToZero, true)
+            | (MidpointRounding::ToNegativeInfinity, _) => value.floor(),
         }
     }
 

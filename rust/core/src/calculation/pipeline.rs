@@ -33,6 +33,12 @@ pub enum Operation {
 }
 
 impl Operation {
+    /// Whether an influence of zero leaves the value exactly as it is.
+    #[inline(always)]
+    pub(crate) fn ignores_zero(self) -> bool {
+        matches!(self, Self::Add | Self::AddPercent | Self::ConsumeCapacity)
+    }
+
     /// The running value after one influence, and what of that influence was used. `input` is what entered the bucket.
     /// None for a negative capacity, and for the operations that do not take influences one by one.
     #[inline(always)]
@@ -44,6 +50,7 @@ impl Operation {
     ) -> Option<(Magnitude, Magnitude)> {
         let mut effective = offered;
         let value = match self {
+            _ if offered == 0.0 && self.ignores_zero() => value,
             Self::Add => value + offered,
             Self::AddPercent => value + input * offered,
             Self::Multiply => value * offered,
@@ -194,7 +201,7 @@ pub(crate) struct BucketInputs {
 
 impl<F> Pipeline<F> {
     /// `contributions` are sorted by bucket, then in the order in which they apply, and lie in selected stages.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run<T>(
         &self,
         base: Magnitude,

@@ -4,35 +4,40 @@ use std::borrow::Cow;
 
 use super::Engine;
 use crate::error::{Fault, fail};
-use crate::query::{Order, Reader, RunOrder};
+use crate::query::{Listing, Order, Reader, RunOrder};
 use crate::state::Price;
 
 impl Engine {
     /// Plays, abilities, then ending the turn; the answers to a pending choice; or, between fights, a repair of
     /// the deck, claims and the course's openings.
-    #[inline]
     pub(crate) fn legal_orders(&self, orders: &mut Vec<Order>) {
         orders.clear();
+        self.list_legal(orders);
+    }
+
+    /// Appends the [legal orders](Self::legal_orders) to any kind of list.
+    #[inline]
+    pub(crate) fn list_legal(&self, orders: &mut impl Listing) {
         let reader = Reader::new(&self.rules, &self.committed);
         if let Some(pending) = &self.pending {
-            orders.extend(pending.choice.answers().map(Order::Answer));
-        } else if let Ok(actor) = reader.active_actor() {
-            reader.legal_plays(actor, orders);
-            reader.legal_uses(actor, orders);
-            orders.push(Order::EndTurn);
+            pending.choice.answers().for_each(|answer| orders.add(Order::Answer(answer)));
+        } else if let Some(fight) = self.committed.fight() {
+            reader.legal_plays(fight.active, orders);
+            reader.legal_uses(fight.active, orders);
+            orders.add_end_of_turn();
         } else {
             self.list_between_fights(orders);
         }
     }
 
     #[inline(never)]
-    fn list_between_fights(&self, orders: &mut Vec<Order>) {
+    fn list_between_fights(&self, orders: &mut impl Listing) {
         let onward = self.onward();
         let reader = Reader::new(&self.rules, &onward);
-        orders.extend(self.deck_repair(&reader));
+        self.deck_repair(&reader).into_iter().for_each(|repair| orders.add(repair));
         reader.legal_claims(orders);
         match self.blocked_openings() {
-            Some(blocked) => orders.push(Order::Advance(blocked.len() as u32)),
+            Some(blocked) => orders.add(Order::Advance(blocked.len() as u32)),
             None => reader.legal_advances(orders),
         }
     }

@@ -41,12 +41,12 @@ pub(crate) struct Work {
     /// The impacts of effects on several targets that wait for the rest to land, and the defeats that they caused.
     pub(super) landed: Vec<Landed>,
     pub(super) falls: Vec<Fall>,
-    /// The cards that flow steps have selected.
-    pub(super) spans: Vec<Span>,
+
     /// The cards being played, outermost first. Selections pass them over.
     pub(super) resolving: Vec<u32>,
 
     pub(super) snapshots: Spare<Vec<State>>,
+    pub(super) spans: Buffers<Span>,
     pub(super) found_cards: Buffers<FoundCard>,
     pub(super) cards: Buffers<Card>,
     pub(super) numbers: Buffers<u32>,
@@ -62,7 +62,7 @@ impl Work {
         self.chain.clear();
         self.landed.clear();
         self.falls.clear();
-        self.spans.clear();
+
         self.resolving.clear();
     }
 }

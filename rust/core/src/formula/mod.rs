@@ -56,10 +56,20 @@ pub(crate) enum Binary {
 
 impl<V> Expression<V> {
     /// `if`, `&&` and `||` leave the side that they do not need unevaluated, so they can guard a division.
+    #[inline(always)]
     pub(crate) fn evaluate(&self, read: &impl Fn(&V) -> Result<Magnitude, Fault>) -> Result<Magnitude, Fault> {
+        match self {
+            Self::Number(value) => Ok(*value),
+            Self::Variable(variable) => read(variable),
+            _ => self.operate(read),
+        }
+    }
+
+    /// Apart from `evaluate`, so that a number or a variable costs no call.
+    fn operate(&self, read: &impl Fn(&V) -> Result<Magnitude, Fault>) -> Result<Magnitude, Fault> {
         let value = match self {
-            Self::Number(value) => return Ok(*value),
-            Self::Variable(variable) => return read(variable),
+            Self::Number(value) => *value,
+            Self::Variable(variable) => read(variable)?,
             Self::If(parts) => return parts[if parts[0].evaluate(read)? > 0.0 { 1 } else { 2 }].evaluate(read),
             Self::Unary(operator, operand) => operator.apply(operand.evaluate(read)?),
             Self::Binary(operator, operands) => match (operator, operands[0].evaluate(read)?) {

@@ -53,6 +53,6 @@ impl<'r> Reader<'r, '_> {
             return Err(Refusal::Unavailable(action, "is not among the actor's abilities"));
         }
         self.check_readiness(actor, id)?;
-        self.check_constraints(actor, action).map(|()| lender.filter(|_| !is_innate))
+        self.check_constraints(actor, self.with_checks(actor, action)).map(|()| lender.filter(|_| !is_innate))
     }
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Context, Reader, Share};
 use crate::calculation::{BucketRun, Contribution, Operation, Parties, Quantity};
-use crate::definitions::{InfluenceScope, Missing};
+use crate::definitions::Missing;
 use crate::error::{Fault, fail, fault};
 use crate::magnitude::PAST_THE_LIMIT;
 use crate::rules::*;
@@ -19,6 +19,8 @@ pub(crate) struct Contributor<'r> {
     pub actor: ActorId,
     rank: u32,
 }
+
+type Contributions<'r> = SmallVec<[Contribution<Contributor<'r>>; 16]>;
 
 /// How much of a calculation's working is kept.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +38,7 @@ pub(crate) enum Detail {
 pub(crate) struct Working<'r> {
     pub base: Magnitude,
     pub unconverted: Magnitude,
-    pub contributions: SmallVec<[Contribution<Contributor<'r>>; 16]>,
+    pub contributions: Contributions<'r>,
     pub runs: SmallVec<[BucketRun; 8]>,
 }
 
@@ -86,7 +88,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// Takes a new working through the pipeline.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn calculate(
         &self,
         calculation: &'r Calculation,
@@ -95,16 +97,19 @@ impl<'r> Reader<'r, '_> {
         working: &mut Working<'r>,
     ) -> Result<(), Fault> {
         let (Working { base, unconverted, contributions, runs }, plan) = (working, calculation.plan(self.rules));
-        self.gather(calculation, plan, context, |contribution| contributions.push(contribution))?;
-        // Stable, so that equals stay oldest instance first, and one source's unnamed influences in written order.
-        contributions.sort_by_key(|contribution| contribution.origin.rank);
+        let pass = calculation.pass(plan, detail == Detail::Full);
+        self.gather(calculation, plan, context, pass.busy_buckets.is_some(), contributions)?;
+        let contributions = &mut contributions[..];
+        if !contributions.is_sorted_by_key(|contribution| contribution.origin.rank) {
+            // Stable, so that equals stay oldest instance first, and one source's unnamed influences in written order.
+            contributions.sort_by_key(|contribution| contribution.origin.rank);
+        }
         let evaluate = |formula: &Formula, bucket: &_| self.evaluate_in_bucket(formula, context, bucket);
         let record = |run| {
             if detail != Detail::Result {
                 runs.push(run);
             }
         };
-        let pass = calculation.pass(plan, detail == Detail::Full);
         *unconverted = calculation.pipeline.math.run(*base, pass, contributions, evaluate, record)?;
         Ok(())
     }
@@ -129,31 +134,43 @@ impl<'r> Reader<'r, '_> {
         calculation: &Calculation,
         plan: &'r Plan,
         context: &Context,
-        mut add: impl FnMut(Contribution<Contributor<'r>>),
+        skips_idle: bool,
+        found: &mut Contributions<'r>,
     ) -> Result<(), Fault> {
-        let party = |influence: &Influence| match influence.scope {
-            InfluenceScope::Actor => Some(context.source),
-            InfluenceScope::Target => context.target,
-        };
-        for planned in &plan.fixed {
-            match (party(&planned.influence), &planned.influence.value) {
-                (Some(actor), _) => self.offer(calculation, planned, (actor, None), context, &mut add)?,
-                (None, InfluenceValue::Bound { .. }) => {
-                    fail!(CalculationFailed, "binding `{}` needs a target, and there is none", planned.influence.id)
-                }
-                (None, _) => {}
-            }
-        }
+        let party = |planned: &Planned| if planned.is_of_target { context.target } else { Some(context.source) };
         for attachment in &self.state.attachments {
             for planned in plan.influences_of(attachment.rule) {
-                if let Some(actor) = party(&planned.influence)
+                if let Some(actor) = party(planned)
                     && self.state.covers(attachment.holder, actor)
                 {
-                    self.offer(calculation, planned, (actor, Some(attachment)), context, &mut add)?;
+                    self.offer(calculation, planned, (actor, Some(attachment)), context, found)?;
                 }
+            }
+        }
+        for planned in &plan.fixed {
+            let is_zero =
+                |actor, (resource, field)| self.state.pool(actor, resource).is_some_and(|pool| pool.get(field) == 0.0);
+            match party(planned) {
+                Some(actor) if skips_idle && planned.idle_while_zero.is_some_and(|pool| is_zero(actor, pool)) => {}
+                Some(actor) => self.offer(calculation, planned, (actor, None), context, found)?,
+                None if matches!(planned.influence.value, InfluenceValue::Bound { .. }) => {
+                    fail!(CalculationFailed, "binding `{}` needs a target, and there is none", planned.influence.id)
+                }
+                None => {}
             }
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn influence_formula(
+        &self,
+        formula: &Formula,
+        (actor, attachment): (ActorId, Option<&Attachment>),
+        context: &Context,
+    ) -> Result<Magnitude, Fault> {
+        let owned = Context { owner: actor, ..*context };
+        self.evaluate(formula, &attachment.map_or(owned, |held| owned.within(held, actor)))
     }
 
     #[cold]
@@ -172,7 +189,7 @@ impl<'r> Reader<'r, '_> {
         planned: &'r Planned,
         (actor, attachment): (ActorId, Option<&Attachment>),
         context: &Context,
-        add: &mut impl FnMut(Contribution<Contributor<'r>>),
+        found: &mut Contributions<'r>,
     ) -> Result<(), Fault> {
         let (influence, rank) = (&*planned.influence, planned.rank);
         let Some(bucket) = planned.bucket else { return Err(self.lacks_bucket(calculation, influence)) };
@@ -180,10 +197,7 @@ impl<'r> Reader<'r, '_> {
             InfluenceValue::Literal { value, per_stack } => {
                 value * attachment.filter(|_| per_stack).map_or(Magnitude::ONE, |held| held.stacks.into())
             }
-            InfluenceValue::Formula(ref formula) => {
-                let owned = Context { owner: actor, ..*context };
-                self.evaluate(formula, &attachment.map_or(owned, |held| owned.within(held, actor)))?
-            }
+            InfluenceValue::Formula(ref formula) => self.influence_formula(formula, (actor, attachment), context)?,
             InfluenceValue::Bound { to, scale, offset, missing, .. } => {
                 let (raw, noun) = match to {
                     BoundValue::Resource(id, field) => {
@@ -204,7 +218,7 @@ impl<'r> Reader<'r, '_> {
         if !value.is_finite() {
             fail!(CalculationFailed, "the influence of `{}` is {PAST_THE_LIMIT}", influence.source.id);
         }
-        add(Contribution::new(bucket, influence.priority, value, Contributor { influence, actor, rank }));
+        found.push(Contribution::new(bucket, influence.priority, value, Contributor { influence, actor, rank }));
         Ok(())
     }
 }

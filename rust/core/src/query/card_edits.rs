@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Reader;
-use crate::definitions::{ChangeLifetime, UpgradeCategory};
+use crate::definitions::ChangeLifetime;
 use crate::error::{Fault, fail};
 use crate::rules::*;
 use crate::state::{ActorId, Card, CardEdit, CardEditKind, Spot, State, active_upgrades};
@@ -78,12 +78,8 @@ impl State {
 impl Reader<'_, '_> {
     /// `wanted` if it is for the card, or else the `Base` upgrades that list the card.
     fn upgrades_meant(&self, card: CardRuleId, wanted: Option<UpgradeId>) -> impl Iterator<Item = UpgradeId> {
-        let upgrades = &self.rules.upgrades;
-        let is_its_base =
-            move |upgrade: &Upgrade| upgrade.category == UpgradeCategory::Base && upgrade.cards.contains(&card);
-        let bases =
-            upgrades.iter().filter(move |(_, upgrade)| wanted.is_none() && is_its_base(upgrade)).map(|(id, _)| id);
-        wanted.filter(|id| upgrades[*id].is_for(card)).into_iter().chain(bases)
+        let bases = if wanted.is_none() { &self.rules.lowering.base_upgrades[card][..] } else { &[] };
+        wanted.filter(|id| self.rules.upgrades[*id].is_for(card)).into_iter().chain(bases.iter().copied())
     }
 
     pub(crate) fn can_upgrade(&self, card: &CardRule, wanted: Option<UpgradeId>) -> bool {

@@ -22,7 +22,7 @@ impl<'r> Reader<'r, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn playable_spot(&self, actor: ActorId, card: u32) -> Checked<'r, Spot> {
         let zones = &self.rules.zones;
         let mut piles = zones.playable.iter().filter_map(|zone| zones.own_pile(*zone, actor));
@@ -38,10 +38,19 @@ impl<'r> Reader<'r, '_> {
         let actor = self.active_actor()?;
         let spot = self.playable_spot(actor, play.card)?;
         let rule = self.rules.card(self.state.card(spot));
-        self.check_card(actor, rule)?;
-        let price = self.check_terms(actor, &rule.action, &play.terms, buffer)?;
-        self.check_zone_payments(actor, &rule.action.cost_options[play.terms.option as usize], play.card)?;
+        let due = self.with_checks(actor, &rule.action);
+        self.check_player(actor, rule, due.1)?;
+        let price = self.check_terms(actor, due, &play.terms, buffer)?;
+        if due.1.needs(Checks::CARD_PAYMENTS) {
+            self.check_zone_payments(actor, &rule.action.cost_options[play.terms.option as usize], play.card)?;
+        }
         Ok((actor, spot, price))
+    }
+
+    /// The action, with the checks that it needs for this actor now.
+    #[inline(always)]
+    pub(crate) fn with_checks<'x>(&self, actor: ActorId, action: &'x Action) -> (&'x Action, Checks) {
+        (action, action.checks & self.state.checks_in_force(actor))
     }
 
     /// Gives the price.
@@ -49,7 +58,7 @@ impl<'r> Reader<'r, '_> {
     pub(crate) fn check_terms<'p>(
         &self,
         actor: ActorId,
-        action: &'r Action,
+        (action, checks): (&'r Action, Checks),
         terms: &Terms,
         buffer: &'p mut Price,
     ) -> Checked<'r, &'p Amounts>
@@ -59,20 +68,23 @@ impl<'r> Reader<'r, '_> {
         let Some(option) = action.cost_options.get(terms.option as usize) else {
             return Err(Refusal::Unavailable(action, "has no such cost"));
         };
-        let price = self.check_price(actor, action, option, buffer)?;
-        self.check_targets(actor, action, &terms.targets)?;
+        let price = self.check_price(actor, (action, checks), option, buffer)?;
+        self.check_targets(actor, (action, checks), &terms.targets)?;
         Ok(price)
     }
 
     /// The checks that do not depend on the way of paying or on the targets.
-    #[inline(always)]
     pub(crate) fn check_card(&self, actor: ActorId, card: &'r CardRule) -> Checked<'r> {
-        if !card.allowed_entities.is_empty()
-            && !self.state[actor].entity.is_some_and(|entity| card.allowed_entities.contains(&entity))
-        {
+        self.check_player(actor, card, self.with_checks(actor, &card.action).1)
+    }
+
+    #[inline(always)]
+    pub(super) fn check_player(&self, actor: ActorId, card: &'r CardRule, checks: Checks) -> Checked<'r> {
+        let is_allowed = |entity| card.allowed_entities.contains(&entity);
+        if checks.contains(Checks::ENTITY) && !self.state[actor].entity.is_some_and(is_allowed) {
             return Err(Refusal::WrongEntity(&card.action));
         }
-        self.check_constraints(actor, &card.action)
+        self.check_constraints(actor, (&card.action, checks))
     }
 
     /// Whether its cooldown is over and it has a charge left.
@@ -91,11 +103,11 @@ impl<'r> Reader<'r, '_> {
 
     /// Whether tag rules and the actor's statuses allow the action, whatever its target.
     #[inline(always)]
-    pub(crate) fn check_constraints(&self, actor: ActorId, action: &Action) -> Checked<'r> {
-        if self.state.is_in_reach(action.tag_reach) {
+    pub(crate) fn check_constraints(&self, actor: ActorId, (action, checks): (&Action, Checks)) -> Checked<'r> {
+        if checks.needs(Checks::ANY_TAG_RULES) {
             self.check_tag_rules(actor, action)?;
         }
-        if self.state.is_hooked_for(Hooks::CHECK, actor) {
+        if checks.needs(Checks::CONSTRAINTS) {
             self.check_borne_constraints(actor, action)?;
         }
         Ok(())

@@ -46,13 +46,13 @@ impl<'r, 's> Reader<'r, 's> {
     pub(crate) fn price<'p>(
         &self,
         actor: ActorId,
-        action: &Action,
+        (action, checks): (&Action, Checks),
         option: &'p CostOption,
         buffer: &'p mut Price,
     ) -> Result<&'p Amounts, Fault> {
-        match &option.listed_price {
-            Some(listed) if !self.state.is_hooked_for(Hooks::PRICE, actor) => Ok(listed),
-            _ => self.work_out_price(actor, action, option, buffer).map(|()| &buffer[..]),
+        match checks.needs(Checks::INTRICATE_PRICE.union(Checks::COST_CHANGES)) {
+            true => self.work_out_price(actor, action, option, buffer).map(|()| &buffer[..]),
+            false => Ok(&option.listed_price),
         }
     }
 
@@ -74,7 +74,11 @@ impl<'r, 's> Reader<'r, 's> {
     /// The sum of the usual costs, whatever they are paid in.
     pub(super) fn total_cost(&self, actor: ActorId, action: &Action) -> Result<Magnitude, Fault> {
         let mut buffer = Price::new();
-        Ok(self.price(actor, action, &action.cost_options[0], &mut buffer)?.iter().map(|(_, amount)| *amount).sum())
+        Ok(self
+            .price(actor, self.with_checks(actor, action), &action.cost_options[0], &mut buffer)?
+            .iter()
+            .map(|(_, amount)| *amount)
+            .sum())
     }
 
     /// Gives the price, if the actor can pay it.
@@ -82,35 +86,42 @@ impl<'r, 's> Reader<'r, 's> {
     pub(crate) fn check_price<'p>(
         &self,
         actor: ActorId,
-        action: &Action,
+        (action, checks): (&Action, Checks),
         option: &'p CostOption,
         buffer: &'p mut Price,
     ) -> Checked<'r, &'p Amounts> {
-        let price = self.price(actor, action, option, buffer)?;
-        self.check_amounts(actor, price, |index| option.costs[index].allows_overdraft).map(|()| price)
+        let price = self.price(actor, (action, checks), option, buffer)?;
+        let is_intricate = checks.needs(Checks::INTRICATE_PRICE);
+        for index in 0..price.len() {
+            // Amounts of one resource add up.
+            let earlier = if is_intricate { &price[..index] } else { &[] };
+            self.check_amount(actor, price[index], earlier, is_intricate && option.costs[index].allows_overdraft)?;
+        }
+        Ok(price)
     }
 
-    /// Whether the actor has enough of each resource. Amounts of one resource add up.
+    /// Whether the actor has enough of a resource, beside what `earlier` amounts take of it.
     #[inline(always)]
-    pub(crate) fn check_amounts(
+    pub(crate) fn check_amount(
         &self,
         actor: ActorId,
-        price: &Amounts,
-        allows_overdraft: impl Fn(usize) -> bool,
+        (resource, amount): (ResourceId, Magnitude),
+        earlier: &Amounts,
+        allows_overdraft: bool,
     ) -> Checked<'r> {
-        for (index, &(resource, amount)) in price.iter().enumerate() {
-            let earlier = price[..index].iter().filter(|(other, _)| *other == resource);
-            let (needed, spare) = (earlier.fold(amount, |sum, (_, more)| sum + *more), self.spare(actor, resource));
-            if spare.is_none_or(|spare| spare < needed && !allows_overdraft(index)) && needed > 0.0 {
-                return Err(Refusal::Unaffordable { resource, needed, available: spare.unwrap_or_default() });
-            }
+        let needed = earlier.iter().filter(|(other, _)| *other == resource).fold(amount, |sum, (_, more)| sum + *more);
+        match self.spare(actor, resource) {
+            Some(spare) if spare >= needed || allows_overdraft => Ok(()),
+            _ if needed <= 0.0 => Ok(()),
+            spare => Err(Refusal::Unaffordable { resource, needed, available: spare.unwrap_or_default() }),
         }
-        Ok(())
     }
 
     #[inline(always)]
     fn spare(&self, actor: ActorId, resource: ResourceId) -> Option<Magnitude> {
-        self.state.pool(actor, resource).map(|pool| pool.current - pool.minimum)
+        self.state
+            .pool(actor, resource)
+            .map(|pool| if pool.minimum == 0.0 { pool.current } else { pool.current - pool.minimum })
     }
 
     /// Whether the actor can pay in this way, with resources and with cards. `card` is the instance being played, or 0.
@@ -118,25 +129,30 @@ impl<'r, 's> Reader<'r, 's> {
     pub(super) fn check_option(
         &self,
         actor: ActorId,
-        action: &Action,
+        (action, checks): (&Action, Checks),
         option: &'r CostOption,
         card: u32,
     ) -> Checked<'r> {
-        self.check_price(actor, action, option, &mut Price::new())?;
-        self.check_zone_payments(actor, option, card)
+        self.check_price(actor, (action, checks), option, &mut Price::new())?;
+        if checks.needs(Checks::CARD_PAYMENTS) { self.check_zone_payments(actor, option, card) } else { Ok(()) }
     }
 
     /// The first way to pay that the actor can afford, or else why it cannot afford the usual one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn first_affordable(
         &self,
         actor: ActorId,
-        action: &'r Action,
+        (action, checks): (&'r Action, Checks),
         card: u32,
     ) -> Checked<'r, &'r CostOption> {
-        let (usual, others) = (&action.cost_options[0], &action.cost_options[1..]);
-        let Err(refusal) = self.check_option(actor, action, usual, card) else { return Ok(usual) };
-        others.iter().find(|option| self.check_option(actor, action, option, card).is_ok()).ok_or(refusal)
+        let mut first_refusal = None;
+        for option in &action.cost_options {
+            match self.check_option(actor, (action, checks), option, card) {
+                Ok(()) => return Ok(option),
+                Err(refusal) => _ = first_refusal.get_or_insert(refusal),
+            }
+        }
+        Err(first_refusal.unwrap_or(Refusal::Unavailable(action, "has no cost to pay")))
     }
 
     /// The cards that could pay, in their pile's order.

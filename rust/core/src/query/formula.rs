@@ -31,7 +31,7 @@ impl<'s> Reader<'_, 's> {
         condition.as_ref().map_or(Ok(true), |formula| Ok(self.evaluate(formula, context)? > 0.0))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn amount(&self, amount: &Amount, context: &Context) -> Result<Magnitude, Fault> {
         let Some(formula) = &amount.formula else { return Ok(amount.flat) };
         let sum = amount.flat + self.evaluate(formula, context)?;

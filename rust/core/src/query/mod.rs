@@ -27,6 +27,7 @@ pub(crate) use calculate::{Detail, Working};
 pub(crate) use change::Change;
 pub(crate) use context::{Carried, Context, Share};
 pub(crate) use knowledge::{Insight, Knowledge};
+pub(crate) use legal::{Listing, PackedOrders};
 pub(crate) use memory::{Handled, Memo, Memory, Output, Rolled, Thrown};
 pub(crate) use occurrence::Occurrence;
 pub(crate) use order::{Answer, Order, Play, RunOrder, Setup, Terms};

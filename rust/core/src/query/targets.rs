@@ -12,12 +12,13 @@ const MAX_TARGET_SETS: usize = 256;
 impl<'r> Reader<'r, '_> {
     #[inline(always)]
     pub(crate) fn can_target(&self, actor: ActorId, choice: &TargetChoice, target: ActorId) -> bool {
+        let aimed_at = &self.state[target];
         let is_on_side = || match choice.side {
-            TargetSide::Enemies => self.state.are_enemies(actor, target),
-            TargetSide::Allies => !self.state.are_enemies(actor, target),
+            TargetSide::Enemies => aimed_at.side != self.state[actor].side,
+            TargetSide::Allies => aimed_at.side == self.state[actor].side,
             TargetSide::Any => true,
         };
-        (if target == actor { choice.allows_self } else { is_on_side() }) && self.state.is_alive(target)
+        (if target == actor { choice.allows_self } else { is_on_side() }) && aimed_at.is_alive()
     }
 
     #[inline(always)]
@@ -34,7 +35,12 @@ impl<'r> Reader<'r, '_> {
     }
 
     #[inline]
-    pub(crate) fn check_targets(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
+    pub(crate) fn check_targets(
+        &self,
+        actor: ActorId,
+        (action, checks): (&'r Action, Checks),
+        targets: &[ActorId],
+    ) -> Checked<'r> {
         match &action.targeting {
             Targeting::Chosen(choice)
                 if (choice.minimum as usize..=choice.maximum as usize).contains(&targets.len()) =>
@@ -50,23 +56,31 @@ impl<'r> Reader<'r, '_> {
             Targeting::None | Targeting::Automatic(_) if targets.is_empty() || targets == [actor] => {}
             _ => return Err(Refusal::TargetCount(action, targets.len())),
         }
-        self.check_conditions(actor, action, targets)
-    }
-
-    #[inline(always)]
-    fn has_conditions(&self, action: &Action) -> bool {
-        !action.conditions.is_empty() || action.query.is_some() || self.state.is_in_reach(action.tag_reach)
+        self.check_conditions(actor, (action, checks), targets)
     }
 
     /// Tag rules and conditions must hold for each chosen target.
     #[inline(always)]
-    pub(crate) fn check_conditions(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
-        if self.has_conditions(action) { self.check_each_condition(actor, action, targets) } else { Ok(()) }
+    pub(crate) fn check_conditions(
+        &self,
+        actor: ActorId,
+        (action, checks): (&'r Action, Checks),
+        targets: &[ActorId],
+    ) -> Checked<'r> {
+        match checks.needs(Checks::CONDITIONS.union(Checks::ANY_TAG_RULES)) {
+            true => self.check_each_condition(actor, (action, checks), targets),
+            false => Ok(()),
+        }
     }
 
     #[inline(never)]
-    fn check_each_condition(&self, actor: ActorId, action: &'r Action, targets: &[ActorId]) -> Checked<'r> {
-        for &target in targets.iter().filter(|_| self.state.is_in_reach(action.tag_reach)) {
+    fn check_each_condition(
+        &self,
+        actor: ActorId,
+        (action, checks): (&'r Action, Checks),
+        targets: &[ActorId],
+    ) -> Checked<'r> {
+        for &target in targets.iter().filter(|_| checks.needs(Checks::ANY_TAG_RULES)) {
             let [acting, aimed_at] = [actor, target].map(|party| self.state.as_tag_subject(self.rules, party));
             let checked = self.rules.tag_rules.check_target(&action.tags, &acting, &aimed_at);
             checked.map_err(|refusal| Refusal::TagRule(refusal, [actor, target]))?;
@@ -90,22 +104,39 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// Calls `found` with each legal set of targets, smaller sets first.
+    pub(crate) fn target_sets(&self, actor: ActorId, action: &'r Action, found: impl FnMut(&[ActorId])) {
+        self.each_target_set(actor, self.with_checks(actor, action), found);
+    }
+
     #[inline(always)]
-    pub(crate) fn target_sets(&self, actor: ActorId, action: &'r Action, mut found: impl FnMut(&[ActorId])) {
-        let has_conditions = self.has_conditions(action);
-        let is_allowed =
-            |targets: &[ActorId]| !has_conditions || self.check_each_condition(actor, action, targets).is_ok();
+    pub(super) fn each_target_set(
+        &self,
+        actor: ActorId,
+        (action, checks): (&'r Action, Checks),
+        mut found: impl FnMut(&[ActorId]),
+    ) {
         let choice = if let Targeting::Chosen(choice) = &action.targeting { Some(choice) } else { None };
-        if choice.is_none_or(|choice| choice.minimum == 0) && is_allowed(&[]) {
+        let takes_sets = checks.needs(Checks::TARGET_SETS);
+        if choice.is_none_or(|choice| takes_sets && choice.minimum == 0)
+            && self.check_conditions(actor, (action, checks), &[]).is_ok()
+        {
             found(&[]);
         }
         let Some(choice) = choice else { return };
-        // Conditions hold for a set if they hold for each of its targets.
-        let is_candidate = |target: &ActorId| self.can_target(actor, choice, *target) && is_allowed(&[*target]);
-        let candidates = self.state.lineup.iter().copied().filter(is_candidate);
-        match choice.maximum {
-            1 => candidates.for_each(|target| found(&[target])),
-            _ => sets_of_several(&candidates.collect::<Actors>(), choice, &mut found),
+        let mut candidates = (takes_sets && choice.maximum != 1).then(Actors::new);
+        for &target in &self.state.lineup {
+            // Conditions hold for a set if they hold for each of its targets.
+            if self.can_target(actor, choice, target)
+                && self.check_conditions(actor, (action, checks), &[target]).is_ok()
+            {
+                match &mut candidates {
+                    Some(candidates) => candidates.push(target),
+                    None => found(&[target]),
+                }
+            }
+        }
+        if let Some(candidates) = candidates {
+            sets_of_several(&candidates, choice, &mut found);
         }
     }
 
@@ -119,9 +150,11 @@ impl<'r> Reader<'r, '_> {
         self.count_work(|| self.state.living().count() * super::FORMULA_WORK);
         let mut found = Actors::new();
         for actor in self.state.living().filter(|actor| self.can_target(asker, &query.choice, *actor)) {
-            found.extend(
-                self.holds(&query.condition, &Context { candidate: Some(actor), ..*context })?.then_some(actor),
-            );
+            if query.condition.is_none()
+                || self.holds(&query.condition, &Context { candidate: Some(actor), ..*context })?
+            {
+                found.push(actor);
+            }
         }
         Ok(found)
     }

@@ -67,10 +67,8 @@ pub struct Account {
 
 /// At most four decimals, and no trailing zeros.
 pub(crate) fn number_text(value: Magnitude) -> String {
-    // Most numbers are whole, and formatting a float to four decimals is slow.
-    let whole = value.get() as i32;
-    if f64::from(whole) == value.get() {
-        return whole.to_string();
+    if value.is_whole() && value.abs() <= Magnitude::MAX {
+        return itoa::Buffer::new().format(value.get() as i64).to_owned();
     }
     let text = format!("{value:.4}");
     match text.trim_end_matches('0').trim_end_matches('.') {

@@ -22,7 +22,7 @@ pub(crate) struct Action {
     pub conditions: Vec<Condition>,
     pub targeting: Targeting,
     /// Set by lowering.
-    pub tag_reach: cardwright_tags::TagReach,
+    pub checks: super::Checks,
     /// It limits who can be chosen, or makes an automatic selection.
     pub query: Option<std::sync::Arc<super::ActorQuery>>,
     pub effects: Vec<Effect>,
@@ -76,8 +76,8 @@ pub(crate) struct CostOption {
     pub id: Option<Name>,
     pub costs: Vec<Cost>,
     pub zone_payments: Vec<ZonePayment>,
-    /// Set by lowering: what the costs come to while nothing changes them, if that takes no formula.
-    pub listed_price: Option<Box<Amounts>>,
+    /// Set by lowering: what the costs come to unless a formula or a status has a say.
+    pub listed_price: Box<Amounts>,
 }
 
 #[derive(Clone, Debug)]

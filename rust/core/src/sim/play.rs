@@ -8,6 +8,7 @@ use super::bot::{Player, health};
 use super::details::{Details, Notes};
 use super::tally::{FaultyFight, Played, Tally};
 use crate::engine::Engine;
+use crate::query::PackedOrders;
 use crate::query::{Order, RunOrder};
 use crate::random::Streams;
 use crate::state::{ActorId, State};
@@ -22,6 +23,7 @@ pub(super) struct Table<'s> {
     stop: &'s AtomicBool,
     engine: Engine,
     legal: Vec<Order>,
+    packed: PackedOrders,
 
     player: Player,
     fault: Option<Error>,
@@ -32,8 +34,8 @@ impl<'s> Table<'s> {
     pub(super) fn new(simulation: &'s Simulation, stop: &'s AtomicBool) -> Self {
         let (engine, settings) = (simulation.engine.clone(), &simulation.settings);
         let player = Player::new(settings.bot, settings.effort, &engine);
-        let (legal, notes) = Default::default();
-        Self { simulation, stop, engine, legal, player, fault: None, notes }
+        let (legal, packed, notes) = Default::default();
+        Self { simulation, stop, engine, legal, packed, player, fault: None, notes }
     }
 
     pub(super) fn empty_tally(&self) -> Tally {
@@ -51,7 +53,7 @@ impl<'s> Table<'s> {
             self.play_through(encounter.map(Order::StartEncounter), &mut played);
         }
         let (rules, state) = (self.engine.rules(), self.engine.committed());
-        let outcome = state.head.encounter.and_then(|own| own.outcome);
+        let outcome = state.head.encounter.and_then(|fight| fight.outcome);
         let is_dead = outcome == Some(Outcome::Defeat) || !state.is_alive(ActorId::RUN_OWNER);
         played.is_won = match encounter {
             Some(_) => outcome == Some(Outcome::Victory),
@@ -97,63 +99,84 @@ impl<'s> Table<'s> {
             }
             engine.legal_orders(legal);
             let Some(answer) = player.decide_surely(engine, legal) else { break };
-            submit(engine, &answer, fault);
+            submit(engine, answer, fault);
         }
         false
     }
 
     /// One fight if there is a `start`, and otherwise the course.
     fn play_through(&mut self, start: Option<Order>, played: &mut Played) {
-        let Self { engine, legal, player, fault, notes, .. } = self;
+        let Self { engine, legal, packed, player, fault, notes, .. } = self;
         let (settings, is_whole_run) = (&self.simulation.settings, start.is_none());
         let (mut next, mut commands_left, mut is_wary) = (start, MAX_COMMANDS, false);
         while !self.stop.load(Ordering::Relaxed) {
-            if let Some(order) = &next {
-                let before = notes.before(engine, order, settings.counts_cards);
-                if submit(engine, order, fault) {
-                    notes.after(engine, order, before, settings.counts_cards);
-                    commands_left = if matches!(order, Order::Advance(_)) { MAX_COMMANDS } else { commands_left };
-                } else {
-                    is_wary = true;
+            if let Some(order) = next {
+                // Within a fight there is nothing to note but the cards, until it is over.
+                let is_noted = settings.counts_cards || engine.committed().fight().is_none();
+                let before = is_noted.then(|| notes.before(engine, &order, settings.counts_cards));
+                let is_advance = matches!(order, Order::Advance(_));
+                match (submit(engine, order, fault), before) {
+                    (true, Some(before)) => {
+                        notes.after(engine, is_advance, before, settings.counts_cards);
+                        commands_left = if is_advance { MAX_COMMANDS } else { commands_left };
+                    }
+                    (true, None) => {}
+                    (false, _) => is_wary = true,
                 }
-                let state = engine.committed();
-                let is_between = is_whole_run
-                    && !state.has_finished_course(engine.rules())
-                    && state.head.encounter.is_none_or(|own| own.outcome == Some(Outcome::Victory));
-                if commands_left == 0 || !(is_between || is_fighting(engine, settings.max_rounds)) {
-                    break;
+                if commands_left == 0 || !is_fighting(engine, settings.max_rounds) {
+                    notes.update_fight(engine);
+                    let state = engine.committed();
+                    let is_between = is_whole_run
+                        && !state.has_finished_course(engine.rules())
+                        && state.head.encounter.is_none_or(|fight| fight.outcome == Some(Outcome::Victory));
+                    if commands_left == 0 || !is_between {
+                        break;
+                    }
                 }
             }
-            engine.legal_orders(legal);
-            if settings.counts_cards {
-                notes.see(engine, legal);
-            }
-            if fault.is_none() && matches!(legal.last(), Some(Order::Advance(option)) if engine.is_pass(*option)) {
-                // An option that passes its check and still leads nowhere has a rule that fails.
-                let blocked = engine.blocked_openings().into_iter().flatten().zip(0..);
-                let mut failed = blocked.filter(|(_, option)| engine.check(&Order::Advance(*option)).is_ok());
-                *fault = failed.next().map(|(error, _)| *error);
-            }
-            next = if is_wary { wary_order(player, engine, legal) } else { player.decide(engine, legal) };
+            next = if player.picks_blindly(engine) && !is_wary && !settings.counts_cards {
+                packed.clear();
+                engine.list_legal(packed);
+                Some(player.pick(packed))
+            } else {
+                engine.legal_orders(legal);
+                if settings.counts_cards {
+                    notes.see(engine, legal);
+                }
+                note_blocked_course(engine, legal, fault);
+                if is_wary { wary_order(player, engine, legal) } else { player.decide(engine, legal) }
+            };
             if next.is_none() {
                 break;
             }
             (played.commands, commands_left) = (played.commands + 1, commands_left - 1);
         }
+        notes.update_fight(engine);
         (played.fights, played.turns) = notes.fights_and_turns();
         played.fights = played.fights.max((!is_whole_run).into());
+    }
+}
+
+/// An option of the course that passes its check and still leads nowhere has a rule that fails.
+fn note_blocked_course(engine: &Engine, legal: &[Order], first_fault: &mut Option<Error>) {
+    if first_fault.is_none() && matches!(legal.last(), Some(Order::Advance(option)) if engine.is_pass(*option)) {
+        let blocked = engine.blocked_openings().into_iter().flatten().zip(0..);
+        let mut failed = blocked.filter(|(_, option)| engine.check(&Order::Advance(*option)).is_ok());
+        *first_fault = failed.next().map(|(error, _)| *error);
     }
 }
 
 /// What the bot does once a command has failed; none if that is to concede, which leaves the fight unfinished.
 #[cold]
 fn wary_order(player: &mut Player, engine: &Engine, legal: &[Order]) -> Option<Order> {
-    player.decide_surely(engine, legal).filter(|order| !matches!(order, Order::Run(own) if **own == RunOrder::Concede))
+    player
+        .decide_surely(engine, legal)
+        .filter(|order| !matches!(order, Order::Run(order) if **order == RunOrder::Concede))
 }
 
 /// Whether it went through. `first_fault` keeps the first failure, even one that the mode skipped.
-#[inline]
-fn submit(engine: &mut Engine, order: &Order, first_fault: &mut Option<Error>) -> bool {
+#[inline(always)]
+fn submit(engine: &mut Engine, order: Order, first_fault: &mut Option<Error>) -> bool {
     if let Err(fault) = engine.submit_in_place(order) {
         first_fault.get_or_insert(*fault);
         return false;

@@ -74,6 +74,11 @@ pub(crate) struct Actor {
 }
 
 impl Actor {
+    #[inline(always)]
+    pub(crate) fn is_alive(&self) -> bool {
+        matches!(self.life, Life::Alive | Life::Falling)
+    }
+
     fn new(name: ActorName, entity: Option<EntityId>, side: SideId, controller: Controller) -> Self {
         Self {
             name,
@@ -251,7 +256,7 @@ impl State {
 
     #[inline]
     pub(crate) fn is_alive(&self, actor: ActorId) -> bool {
-        matches!(self[actor].life, Life::Alive | Life::Falling)
+        self[actor].is_alive()
     }
 
     #[inline]
@@ -287,12 +292,13 @@ impl State {
     #[inline]
     pub(crate) fn next_to_act(&self, first_side: SideId) -> Option<ActorId> {
         let mut of_other_side = None;
-        for &other in &self.lineup {
-            if self[other].turns_left > 0 && self.is_alive(other) {
-                if self[other].side == first_side {
-                    return Some(other);
+        for &id in &self.lineup {
+            let actor = &self[id];
+            if actor.turns_left > 0 && actor.is_alive() {
+                if actor.side == first_side {
+                    return Some(id);
                 }
-                of_other_side = of_other_side.or(Some(other));
+                of_other_side.get_or_insert(id);
             }
         }
         of_other_side

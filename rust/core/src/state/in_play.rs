@@ -6,14 +6,14 @@
 
 use cardwright_tags::{TagMask, TagReach};
 
-use super::{ActorId, Attachment, Card, Holder, Pile, State};
+use super::{ActorId, Attachment, Card, Fresh, Holder, Pile, State};
 use crate::rules::*;
 use crate::table::Id;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct InPlay {
     /// Those of every attachment, and of every card that lies somewhere.
-    hooks: Hooks,
+    pub hooks: Hooks,
     /// Those among them that can concern any actor. The others are kept with their actors.
     shared_hooks: Hooks,
     pub cards: CardListening,
@@ -21,6 +21,10 @@ pub(crate) struct InPlay {
     card_tags: [u64; 4],
     /// Some actor has held one of the tags that tag rules wait for.
     has_key_tag: bool,
+    /// An attachment has gone since the hooks were collected.
+    pub has_stale_hooks: bool,
+    /// Some attachment may have stacks or turns that have yet to work.
+    pub may_be_fresh: bool,
     /// The encounter has conditions of its own to end on.
     pub has_endings: bool,
 }
@@ -71,11 +75,22 @@ impl State {
         }
     }
 
-    /// Whether tag rules may have a say about an action or an effect of this reach.
+    /// Whether tag rules may have a say about an effect of this reach.
     #[inline(always)]
     pub(crate) fn is_in_reach(&self, reach: TagReach) -> bool {
         let least = if self.head.in_play.has_key_tag { TagReach::WithKeyTag } else { TagReach::Always };
         reach >= least || !are_passes_on()
+    }
+
+    /// The checks that the state calls for, if the actor's action does too.
+    #[inline(always)]
+    pub(crate) fn checks_in_force(&self, actor: ActorId) -> Checks {
+        let hooks = self.head.in_play.shared_hooks | self[actor].hooks;
+        let mut checks = Checks::all();
+        checks.set(Checks::CONSTRAINTS, hooks.meets(Hooks::CHECK));
+        checks.set(Checks::COST_CHANGES, hooks.meets(Hooks::PRICE));
+        checks.set(Checks::KEYED_TAG_RULES, self.head.in_play.has_key_tag);
+        checks
     }
 
     /// Whether one of these tags is certainly on no card.
@@ -113,9 +128,10 @@ impl State {
         self.collect_hooks(rules);
     }
 
-    /// To be called once an attachment has gone.
+    /// Drops the hooks of the attachments that have gone.
     pub(crate) fn collect_hooks(&mut self, rules: &Rules) {
-        (self.head.in_play.hooks, self.head.in_play.shared_hooks) = Default::default();
+        let InPlay { hooks, shared_hooks, has_stale_hooks, .. } = &mut self.head.in_play;
+        (*hooks, *shared_hooks, *has_stale_hooks) = Default::default();
         self.actors.iter_mut().for_each(|actor| actor.hooks = Hooks::NONE);
         self.add_hooks(self.head.in_play.cards.lying, Holder::Run);
         (0..self.attachments.len()).for_each(|index| self.note_attachment(rules, index));
@@ -128,6 +144,7 @@ impl State {
         let (rule, holder) = (&rules.attachments[attachment.rule], attachment.holder);
         let all = attachment.current_hooks(rule);
         attachment.hooks = all;
+        self.head.in_play.may_be_fresh |= attachment.fresh != Fresh::default();
         self.add_hooks(Listening { all, ..rule.listening }, holder);
     }
 
@@ -172,7 +189,9 @@ impl State {
         };
         let is_noted = |attachment: &Attachment| {
             let hooks = attachment.current_hooks(&rules.attachments[attachment.rule]);
-            attachment.hooks == hooks && self.bearers(attachment.holder).all(|actor| is_heard(hooks, actor))
+            attachment.hooks == hooks
+                && (kept.may_be_fresh || attachment.fresh == Fresh::default())
+                && self.bearers(attachment.holder).all(|actor| is_heard(hooks, actor))
         };
         let has_key_tag = self.tags.iter().any(|tags| tags.mask().intersects(&rules.lowering.key_tags));
         needed == kept

@@ -146,6 +146,7 @@ impl State {
             let range = span.start..span.start + span.count;
             count += span.count;
             match to.map(|to| self.piles.get_disjoint_mut([span.pile.index, to.index])) {
+                Some(Ok([source, target])) if span.count == 1 => target.push(source[span.start]),
                 Some(Ok([source, target])) => target.extend_from_slice(&source[range]),
                 Some(Err(_)) => self.piles[span.pile.index].extend_from_within(range),
                 None => {}
@@ -153,7 +154,9 @@ impl State {
         }
         if let [only] = spans {
             let source = &mut self.piles[only.pile.index];
-            source.copy_within(only.start + only.count.., only.start);
+            if only.start + count < source.len() {
+                source.copy_within(only.start + count.., only.start);
+            }
             source.truncate(source.len() - count);
             return count;
         }

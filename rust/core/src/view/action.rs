@@ -98,8 +98,9 @@ impl<'a> Viewer<'a> {
     pub(super) fn cost(&self, actor: ActorId, action: &Action, option: &CostOption) -> CostView {
         let (mut buffer, mut resources) = (Price::new(), BTreeMap::new());
         let reader = Reader::new(self.rules, self.state);
-        let is_affordable = reader.check_price(actor, action, option, &mut buffer).is_ok();
-        for &(resource, amount) in reader.price(actor, action, option, &mut buffer).unwrap_or_default() {
+        let due = reader.with_checks(actor, action);
+        let is_affordable = reader.check_price(actor, due, option, &mut buffer).is_ok();
+        for &(resource, amount) in reader.price(actor, due, option, &mut buffer).unwrap_or_default() {
             *resources.entry(self.rules.names.resources[resource].clone()).or_default() += amount;
         }
         CostView { option: option.id.clone(), resources, is_affordable }
@@ -113,7 +114,7 @@ impl<'a> Viewer<'a> {
         hovered: Option<ActorId>,
     ) -> Result<Vec<Name>, Refusal<'a>> {
         let reader = Reader::new(self.rules, self.state);
-        reader.first_affordable(actor, action, card)?;
+        reader.first_affordable(actor, reader.with_checks(actor, action), card)?;
         let (mut targets, mut is_playable) = (Vec::new(), false);
         reader.target_sets(actor, action, |set| {
             is_playable = true;
@@ -123,7 +124,7 @@ impl<'a> Viewer<'a> {
             // Asking with a likely target gives the reason, such as a failed condition.
             let likely = hovered.or_else(|| self.state.living_enemies(actor).next());
             let likely = likely.filter(|_| matches!(action.targeting, Targeting::Chosen(_)));
-            reader.check_targets(actor, action, likely.as_slice())?;
+            reader.check_targets(actor, reader.with_checks(actor, action), likely.as_slice())?;
         }
         Ok(self.state.lineup.iter().filter(|seat| targets.contains(seat)).map(|target| self.name(*target)).collect())
     }

@@ -155,7 +155,8 @@ impl Viewer<'_> {
         let (rules, state) = (self.rules, self.state);
         let intent = state[actor].ai.intent.filter(|_| state.fight().is_some())?;
         let (action, target) = (&rules.actions[intent.action], intent.target);
-        let refusal = Reader::new(rules, state).check_constraints(actor, action).err();
+        let reader = Reader::new(rules, state);
+        let refusal = reader.check_constraints(actor, reader.with_checks(actor, action)).err();
         let view = self.announced(actor, action, target);
         Some(IntentView { refusal: refusal.map(|refusal| refusal.explain(rules, state)).or(view.refusal), ..view })
     }

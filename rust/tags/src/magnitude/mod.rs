@@ -16,7 +16,7 @@ const LIMIT: f64 = 9_007_199_254_740_992.0;
 ///
 /// Whole numbers are exact up to 2^53. Every operation snaps its result to the decimal that was meant, so `90 x 1.3` is
 /// 117 and `1 - 0.1 x 8` is 0.2. A result past the limit is infinite, and the rule that needed it fails.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(transparent)]
 pub struct Magnitude(f64);
 
@@ -81,13 +81,19 @@ impl Magnitude {
     /// Whether it has no fraction.
     #[inline]
     pub fn is_whole(self) -> bool {
-        small_whole(self.0).is_some() || self.0.fract() == 0.0
+        small_whole(self.0).is_some() || (self.0.abs() > 2e9 && self.0.fract() == 0.0)
     }
 
     /// The result `value` of an operation. `refine` is asked only if that is not a small whole number.
-    #[inline]
+    #[inline(always)]
     fn result(value: f64, refine: impl FnOnce() -> f64) -> Self {
-        small_whole(value).map_or_else(|| Self::limited(refine()), Self)
+        small_whole(value).map_or_else(|| Self::refined(refine), Self)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refined(refine: impl FnOnce() -> f64) -> Self {
+        Self::limited(refine())
     }
 
     fn limited(value: f64) -> Self {
@@ -172,7 +178,6 @@ impl Add for Magnitude {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        #[inline(never)]
         fn refine(a: f64, b: f64) -> f64 {
             match a + b {
                 // One past the limit rounds to it.
@@ -180,7 +185,7 @@ impl Add for Magnitude {
                 sum => snap(sum, sum.abs().max(a.abs()).max(b.abs())),
             }
         }
-        Self::result(self.0 + other.0, || refine(self.0, other.0))
+        Self::result(self.0 + other.0, move || refine(self.0, other.0))
     }
 }
 
@@ -198,14 +203,13 @@ impl Mul for Magnitude {
 
     #[inline]
     fn mul(self, other: Self) -> Self {
-        #[inline(never)]
         fn refine(a: f64, b: f64) -> f64 {
             match a * b {
                 product if product.abs() == LIMIT && libm::fma(a.abs(), b.abs(), -LIMIT) >= 1.0 => product * 2.0,
                 product => snap(product, product.abs()),
             }
         }
-        Self::result(self.0 * other.0, || refine(self.0, other.0))
+        Self::result(self.0 * other.0, move || refine(self.0, other.0))
     }
 }
 
@@ -267,12 +271,39 @@ impl PartialEq<f64> for Magnitude {
     }
 }
 
-impl PartialOrd<f64> for Magnitude {
-    #[inline]
-    fn partial_cmp(&self, other: &f64) -> Option<Ordering> {
-        self.0.partial_cmp(other)
-    }
+/// The provided comparisons go through `partial_cmp`, which does not compile to one instruction.
+macro_rules! compare_with {
+    ($($other:ty),*) => {$(
+        impl PartialOrd<$other> for Magnitude {
+            #[inline]
+            fn partial_cmp(&self, other: &$other) -> Option<Ordering> {
+                self.0.partial_cmp(&f64::from(*other))
+            }
+
+            #[inline]
+            fn lt(&self, other: &$other) -> bool {
+                self.0 < f64::from(*other)
+            }
+
+            #[inline]
+            fn le(&self, other: &$other) -> bool {
+                self.0 <= f64::from(*other)
+            }
+
+            #[inline]
+            fn gt(&self, other: &$other) -> bool {
+                self.0 > f64::from(*other)
+            }
+
+            #[inline]
+            fn ge(&self, other: &$other) -> bool {
+                self.0 >= f64::from(*other)
+            }
+        }
+    )*};
 }
+
+compare_with!(Magnitude, f64);
 
 macro_rules! from_counts {
     ($($count:ty),*) => {$(

@@ -94,7 +94,7 @@ impl Compiler<'_> {
         let written_condition =
             condition?.map(|formula| Condition { formula, reason: name(&action.failure_reason), is_of_mode: false });
         Some(Action {
-            tag_reach: Default::default(),
+            checks: Default::default(),
             label: label(SourceKind::Action, at.id(), &action.display_name),
             description: name(&action.description),
             conditions: self.mode_conditions(&tags).chain(written_condition).collect(),

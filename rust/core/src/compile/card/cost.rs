@@ -71,7 +71,7 @@ impl Compiler<'_> {
                         );
                     }
                     options.push(CostOption {
-                        listed_price: None,
+                        listed_price: Box::default(),
                         id: Some(id.into()),
                         costs: compiler.cost_list(at, &alternative.costs)?,
                         zone_payments: Vec::new(),

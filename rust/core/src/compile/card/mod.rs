@@ -118,7 +118,7 @@ impl Compiler<'_> {
         self.check_description(at, &card.description, &effects);
         is_whole?;
         let action = Action {
-            tag_reach: Default::default(),
+            checks: Default::default(),
             label,
             description: name(&card.description),
             tags,

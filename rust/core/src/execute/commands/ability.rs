@@ -15,7 +15,8 @@ impl<'r> Reader<'r, '_> {
             return Reader { state: &self.state.onward(self.rules), ..*self }.check_use(id, terms, price);
         }
         let lender = self.check_ability(actor, id)?;
-        *price = self.check_terms(actor, &self.rules.actions[id], terms, &mut Price::new())?.into();
+        *price =
+            self.check_terms(actor, self.with_checks(actor, &self.rules.actions[id]), terms, &mut Price::new())?.into();
         let is_paid = || price.iter().any(|(_, amount)| *amount > 0.0) || lender.is_some_and(|(_, stacks)| stacks > 0);
         if self.state.fight().is_none() && is_paid() && self.is_futile(Reward::Action(id), price) {
             return Err(Refusal::NoEffect(&self.rules.actions[id].label));

@@ -70,7 +70,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Pays for an action, then runs its effects or starts to channel them.
     #[inline(always)]
     pub(super) fn begin(&mut self, (id, action): (ActionRef, &'a Action), performance: &Performance) -> ExecResult {
-        match self.state().is_in_reach(action.tag_reach) {
+        match action.checks.needs(Checks::TAG_RULES) {
             _ if self.work.denial.is_some() => self.deny(performance.actor, &action.label, performance.price),
             true => self.begin_under_tag_rules(id, action, performance),
             false => self.perform(action, performance),
@@ -92,7 +92,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.pay(actor, if is_free { &[] } else { price })?;
         let has_found_nobody =
             targets.is_empty() && matches!(action.targeting, Targeting::Automatic(Aim::Query { .. }));
-        let context = Context { is_performed: true, has_found_nobody, paid: price, ..Context::of(actor) };
-        self.run_effects(&action.effects, &mut context.on(card), targets)
+        let (this_card, card) = (card, card.map(|card| card.variant));
+        let context =
+            &mut Context { is_performed: true, has_found_nobody, paid: price, this_card, card, ..Context::of(actor) };
+        self.run_effects(&action.effects, context, targets)
     }
 }

@@ -3,7 +3,7 @@
 use crate::error::{Fault, fail};
 use crate::execute::halt::ExecResult;
 use crate::execute::{Executor, Observer};
-use crate::query::{Order, Reader, Terms};
+use crate::query::{Listing, Order, Reader, Terms};
 use crate::random::Purpose;
 use crate::rules::*;
 use crate::state::Price;
@@ -49,9 +49,9 @@ impl<'r> Reader<'r, '_> {
         }
     }
 
-    pub(crate) fn legal_advances(&self, orders: &mut Vec<Order>) {
+    pub(crate) fn legal_advances(&self, orders: &mut impl Listing) {
         let open = self.openings().into_iter().zip(0..).filter(|((_, leg), _)| self.check_leg(leg).is_ok());
-        orders.extend(open.map(|(_, option)| Order::Advance(option)));
+        open.for_each(|(_, option)| orders.add(Order::Advance(option)));
     }
 }
 

@@ -4,7 +4,7 @@ use crate::error::{Fault, fail};
 use crate::execute::halt::ExecResult;
 use crate::execute::writer::Origin;
 use crate::execute::{Executor, Observer};
-use crate::query::{Order, Reader, Refusal, RunOrder};
+use crate::query::{Listing, Order, Reader, Refusal, RunOrder};
 use crate::rules::*;
 use crate::state::{ActorId, Offer, OfferItem};
 
@@ -26,9 +26,13 @@ impl<'s> Reader<'_, 's> {
         }
 
         let reader = Reader { state: &self.state.onward(self.rules), ..*self };
-        let checked =
-            reader.check_amounts(ActorId::RUN_OWNER, &item.price, |_| false).and_then(|()| match item.reward {
-                Reward::Action(action) => reader.check_conditions(ActorId::RUN_OWNER, &self.rules.actions[action], &[]),
+        let owner = ActorId::RUN_OWNER;
+        let checked = (0..item.price.len())
+            .try_for_each(|index| reader.check_amount(owner, item.price[index], &item.price[..index], false))
+            .and_then(|()| match item.reward {
+                Reward::Action(action) => {
+                    reader.check_conditions(owner, reader.with_checks(owner, &self.rules.actions[action]), &[])
+                }
                 Reward::Card(_) | Reward::Relic(_) => Ok(()),
             });
         checked.map_err(|refusal| self.refused(refusal))?;
@@ -38,10 +42,10 @@ impl<'s> Reader<'_, 's> {
         Ok(item)
     }
 
-    pub(crate) fn legal_claims(&self, orders: &mut Vec<Order>) {
+    pub(crate) fn legal_claims(&self, orders: &mut impl Listing) {
         for offer in &self.state.progress.offers {
             let claimable = (0..offer.items.len() as u32).filter(|item| self.check_claim(offer.name, *item).is_ok());
-            orders.extend(claimable.map(|item| Order::Run(Box::new(RunOrder::Claim(offer.name, item)))));
+            claimable.for_each(|item| orders.add(Order::Run(Box::new(RunOrder::Claim(offer.name, item)))));
         }
     }
 

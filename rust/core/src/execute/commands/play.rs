@@ -43,11 +43,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         let original = context.event.filter(|event| how.is_copy && event.card.is_some_and(|card| card.id == known.id));
         let card = lies.map_or(known, |spot| *self.state().card(spot));
         let (rule, reader, mut buffer) = (self.rules.card(&card), self.reader(), Price::new());
-        let option = &rule.action.cost_options[0];
+        let (option, due) = (&rule.action.cost_options[0], reader.with_checks(actor, &rule.action));
         let checked = reader.check_card(actor, rule).and_then(|()| match how.is_free {
-            true => Ok(reader.price(actor, &rule.action, option, &mut buffer)?),
+            true => Ok(reader.price(actor, due, option, &mut buffer)?),
             false => {
-                let price = reader.check_price(actor, &rule.action, option, &mut buffer)?;
+                let price = reader.check_price(actor, due, option, &mut buffer)?;
                 reader.check_zone_payments(actor, option, card.id).map(|()| price)
             }
         });

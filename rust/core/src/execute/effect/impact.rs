@@ -14,21 +14,61 @@ use crate::state::{ActorId, Actors};
 use crate::table::Id;
 
 impl<'a, O: Observer> Executor<'a, O> {
-    #[inline]
-    pub(crate) fn run_impact(&mut self, proc: &Proc<'a, '_>, context: &Context, dropped: &mut Actors) -> ExecResult {
-        let effect = proc.sequence.effect;
+    /// The steps that the effect needs against this target, as things stand.
+    #[inline(always)]
+    pub(crate) fn steps_for(&self, effect: &Effect, target: ActorId) -> Steps {
+        let (state, mut steps) = (self.state(), effect.lowered.steps);
+        steps.set(Steps::TAG_RULES, state.is_in_reach(effect.lowered.tag_reach));
+        steps.set(Steps::INTERCEPT, state.is_hooked_for(effect.lowered.interceptors, target));
+        steps
+    }
+
+    /// The performer and the target are there.
+    #[inline(never)]
+    pub(crate) fn run_any_impact(
+        &mut self,
+        proc: &Proc<'a, '_>,
+        context: &Context,
+        dropped: &mut Actors,
+    ) -> ExecResult {
+        let steps = self.steps_for(proc.sequence.effect, context.target.unwrap_or(context.owner));
+        match steps.needs(Steps::OF_SEQUENCE.complement()) {
+            true => self.run_impact_with(proc, steps, context, dropped),
+            false => self.run_impact(proc, Steps::empty(), context, dropped),
+        }
+    }
+
+    #[inline(never)]
+    fn run_impact_with(
+        &mut self,
+        proc: &Proc<'a, '_>,
+        steps: Steps,
+        context: &Context,
+        dropped: &mut Actors,
+    ) -> ExecResult {
+        self.run_impact(proc, steps, context, dropped)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn run_impact(
+        &mut self,
+        proc: &Proc<'a, '_>,
+        steps: Steps,
+        context: &Context,
+        dropped: &mut Actors,
+    ) -> ExecResult {
         self.open_step(proc, context)?;
-        if effect.needs(Steps::QUALIFY)
+        if steps.needs(Steps::QUALIFY)
             && let Some(reason) = self.disqualification(proc, context)?
         {
             return self.miss(proc, context, reason);
         }
-        if self.state().is_in_reach(effect.lowered.tag_reach) && self.is_immune(effect, context) {
+        if steps.needs(Steps::TAG_RULES) && self.is_immune(proc.sequence.effect, context) {
             return self.miss(proc, context, SkipReason::Immune);
         }
-        match effect.needs(Steps::ROLL.union(Steps::SHARE).union(Steps::BEFORE)) {
+        match steps.needs(Steps::ROLL.union(Steps::SHARE).union(Steps::BEFORE)) {
             true => self.prepare_and_land(proc, context, dropped),
-            false => self.land(proc, context, None, dropped),
+            false => self.land(proc, steps, context, None, dropped),
         }
     }
 
@@ -71,7 +111,20 @@ impl<'a, O: Observer> Executor<'a, O> {
             return self.miss(proc, context, SkipReason::ZeroContribution);
         }
         self.run_children(&effect.before, proc, context, None)?;
-        self.land(proc, context, share.as_ref(), dropped)
+        self.check_and_land(proc, context, share.as_ref(), dropped)
+    }
+
+    #[inline(never)]
+    fn check_and_land(
+        &mut self,
+        proc: &Proc<'a, '_>,
+        context: &Context,
+        share: Option<&Share>,
+        dropped: &mut Actors,
+    ) -> ExecResult {
+        // Rules may have run since the steps were worked out, so any of those that the state decides may be due.
+        let steps = proc.sequence.effect.lowered.steps | Steps::BEFORE | Steps::TAG_RULES | Steps::INTERCEPT;
+        self.land(proc, steps, context, share, dropped)
     }
 
     /// Ends the open step with no change made.
@@ -102,7 +155,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         context: &Context,
         parent: Option<&Change>,
     ) -> ExecResult {
-        let (inner, choice) = (Context { parent, rolls: &[], ..*context }, parent.and_then(|parent| parent.choice));
+        let (mut inner, choice) = (Context { parent, rolls: &[], ..*context }, parent.and_then(|parent| parent.choice));
         let picked = choice.map(|actor| ActorId::from_index(actor as usize));
         let selected = match (&proc.sequence.effect.mutation, parent) {
             (Mutation::Choose(_), Some(_)) if choice.is_none() => return Ok(()),
@@ -115,15 +168,17 @@ impl<'a, O: Observer> Executor<'a, O> {
             _ => context.target.as_slice(),
         };
         for child in children.iter().filter(|child| child.option.is_none() || child.option == choice) {
-            self.run_effect(child, &inner, selected, Some(proc))?;
+            self.run_effect(child, &mut inner, selected, Some(proc))?;
         }
         Ok(())
     }
 
     /// The part of an impact after the children that come first. A step is open.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn land(
         &mut self,
         proc: &Proc<'a, '_>,
+        steps: Steps,
         context: &Context,
         share: Option<&Share>,
         dropped: &mut Actors,
@@ -132,19 +187,22 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (mut resolved, mut is_intercepted) = (Resolved::new(effect), false);
         // An interceptor that lets the effect pass may have changed what it rests on, so the checks then run again.
         loop {
-            if self.has_performer_fallen(context) {
+            let checks = steps.needs(Steps::BEFORE) || is_intercepted;
+            if checks && self.has_performer_fallen(context) {
                 return self.miss(proc, context, SkipReason::RepeatStopped);
             }
-            if !self.is_present(effect, target) {
+            if checks && !self.is_present(effect, target) {
                 return self.land_elsewhere(proc, context, share, dropped);
             }
-            if let Mutation::Condense(recipe) = &effect.mutation {
+            if steps.needs(Steps::CONDENSE)
+                && let Mutation::Condense(recipe) = &effect.mutation
+            {
                 return self.condense(recipe, proc, context, target);
             }
-            if effect.needs(Steps::CALCULATE) && !self.resolve(effect, context, share, &mut resolved)? {
+            if !self.resolve(effect, steps, context, share, &mut resolved)? {
                 return self.miss(proc, context, SkipReason::ZeroContribution);
             }
-            if is_intercepted || !self.state().is_hooked_for(effect.lowered.interceptors, target) {
+            if is_intercepted || !steps.needs(Steps::INTERCEPT) {
                 break;
             }
             is_intercepted = true;
@@ -159,7 +217,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             self.announce(proc, context, &mut resolved);
         }
         let first_record = self.writer.space.recorder.length().events;
-        if self.state().is_in_reach(effect.lowered.tag_reach) {
+        if steps.needs(Steps::TAG_RULES) {
             self.writer.displace(&effect.lowered.event_tags, target, context.source);
         }
         let falls = if proc.is_group { Falls::WithGroup } else { Falls::AtOnce };
@@ -167,17 +225,20 @@ impl<'a, O: Observer> Executor<'a, O> {
         change.applications = Magnitude::ONE;
         self.trace_records(first_record);
         self.close_step(proc, None);
-        self.conclude(effect, context, &resolved.values, &change);
+        if steps.needs(Steps::OUTPUT) {
+            self.remember(effect, context, target, change);
+        }
+        self.conclude(effect, [context.source, target], resolved.values, change);
         if proc.is_group {
             let (reactions, falls) = (first_reaction..self.writer.reactions().len(), first_fall..self.work.falls.len());
             self.work.landed.push(Landed { target, target_index: context.target_index, change, reactions, falls });
             return Ok(());
         }
-        if effect.needs(Steps::AFTER) {
+        if steps.needs(Steps::AFTER) {
             self.run_children(&effect.after, proc, context, Some(&change))?;
         }
         self.react(first_reaction)?;
-        if effect.needs(Steps::CONTINUE) {
+        if steps.needs(Steps::CONTINUE) {
             self.continue_from(proc, context, (&change, &resolved), share)
         } else {
             Ok(())
@@ -195,7 +256,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     ) -> ExecResult {
         let hit = |executor: &mut Self, proc: &Proc<'a, '_>, context: &Context, dropped: &mut Actors| {
             executor.open_step(proc, context)?;
-            executor.land(proc, context, share, dropped)
+            executor.check_and_land(proc, context, share, dropped)
         };
         self.lose_target(proc, context, dropped, hit).map(drop)
     }
@@ -225,19 +286,18 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     /// Counts an impact that has applied, and queues the reactions to it.
-    #[inline(always)]
-    fn conclude(&mut self, effect: &'a Effect, context: &Context, values: &Values, change: &Change) {
-        let target = context.target.unwrap_or(context.owner);
-        if effect.needs(Steps::OUTPUT) {
-            self.remember(effect, context, target, *change);
-        }
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn conclude(&mut self, effect: &'a Effect, parties: [ActorId; 2], values: Values, change: Change) {
         self.frame.changes_made +=
             u32::from(change.applied != 0.0 || change.stack_delta != 0.0 || !effect.mutation.is_measured());
         if self.frame.has_fresh_own_status && effect.kind.changes_resource() {
-            self.writer.count_use(effect, context.source);
+            self.writer.count_use(effect, parties[0]);
         }
-        if self.state().is_hooked(effect.lowered.listeners) {
-            self.raise_impact(effect, [context.source, target], values, change);
+        for (party, event) in [On::ImpactDealt, On::ImpactReceived].into_iter().enumerate() {
+            if self.state().is_hooked_for(effect.lowered.listeners[party], parties[party]) {
+                let occurrence = self.occurrence(effect, parties, &values, Some(&change));
+                self.writer.raise(event, parties[party], &occurrence, &effect.lowered.event_tags);
+            }
         }
     }
 
@@ -249,16 +309,6 @@ impl<'a, O: Observer> Executor<'a, O> {
         let earlier = outputs[first..].iter().position(|output| (output.id, output.target) == (id, target));
         let total = earlier.map_or(last, |position| outputs.remove(first + position).total.plus(last));
         outputs.push(Output { id, target, last, total });
-    }
-
-    #[inline(never)]
-    fn raise_impact(&mut self, effect: &'a Effect, parties: [ActorId; 2], values: &Values, change: &Change) {
-        for (event, subject) in [(On::ImpactDealt, parties[0]), (On::ImpactReceived, parties[1])] {
-            if self.writer.is_awaited(event, effect.mutation.topic(), subject) {
-                let occurrence = self.occurrence(effect, parties, values, Some(change));
-                self.writer.raise(event, subject, &occurrence, &effect.lowered.event_tags);
-            }
-        }
     }
 
     /// Without a `change`, the impact is only about to happen.

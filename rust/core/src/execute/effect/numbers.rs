@@ -83,15 +83,17 @@ impl Effect {
 
 impl<'a, O: Observer> Executor<'a, O> {
     /// Calculates the effect's numbers. Returns false if a count that may do so came to nothing.
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn resolve(
         &mut self,
         effect: &'a Effect,
+        steps: Steps,
         context: &Context,
         share: Option<&Share>,
         resolved: &mut Resolved<'a>,
     ) -> ExecResult<bool> {
-        if let Some(formula) = &effect.count_formula {
+        let counts = steps.needs(Steps::COUNT);
+        if counts && let Some(formula) = &effect.count_formula {
             let count = self.world(context).evaluate(formula, context)?.floor();
             if count < 1.0 {
                 return Ok(false);
@@ -101,10 +103,10 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         for number in &effect.numbers {
             let (share, calculation) = (share.filter(|_| number.budget.is_some()), &number.calculation);
-            if let Some(input) = number.input.filter(|_| share.is_none()) {
+            if let Some(input) = number.input.filter(|_| counts && share.is_none()) {
                 resolved.input = Some(Box::new(self.input(input, context)?));
             }
-            let fed = share.or(resolved.input.as_deref().filter(|_| number.input.is_some()));
+            let fed = share.or(resolved.input.as_deref().filter(|_| counts && number.input.is_some()));
             // A share always meets the live target, whichever world its budget came from.
             let reader = if share.is_some() { self.reader() } else { self.world(context) };
             let base = match fed {
@@ -123,7 +125,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                     share.and_then(|share| share.account.clone()).unwrap_or_else(|| Account::starting_at(working.base));
                 resolved.account = Some(so_far.through(calculation, working));
             }
-            let is_count = number.parameter != Parameter::Amount;
+            let is_count = counts && number.parameter != Parameter::Amount;
             if is_count
                 && (share.is_some() || number.skips_at_zero)
                 && calculation.conversion.unwrap_or_default().shape(working.unconverted) == 0.0
@@ -132,7 +134,11 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             let value = calculation.convert(working.unconverted)?;
             effect.ensure_not_negative("result", value)?;
-            bind(&mut resolved.values, number.parameter, value)?;
+            if is_count {
+                bind(&mut resolved.values, number.parameter, value)?
+            } else {
+                resolved.values.amount = value
+            }
             if !calculation.capture_only {
                 note_settlements(working, &mut resolved.settlements);
             }
@@ -164,7 +170,6 @@ fn note_settlements<'r>(working: &Working<'r>, due: &mut SmallVec<[Settling<'r>;
 }
 
 /// A count has already been made whole. One that does not fit saturates, which is past any limit on stacks.
-#[inline]
 fn bind(values: &mut Values, parameter: Parameter, value: Magnitude) -> Result<(), Fault> {
     let whole = value.get() as i32;
     match parameter {

@@ -59,7 +59,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let carried = Carried { overflow: Some(&left), ..context.carried.copied().unwrap_or_default() };
         let context = Context { target: Some(next), carried: Some(&carried), ..*context };
         self.nested(|executor| {
-            executor.run_impact(&Proc { sequence: &sequence, ..*proc }, &context, &mut Actors::new())
+            executor.run_any_impact(&Proc { sequence: &sequence, ..*proc }, &context, &mut Actors::new())
         })
     }
 

@@ -23,7 +23,7 @@ struct Payload;
 
 impl<'a, O: Observer> Executor<'a, O> {
     /// The state that calculations read: the live one, or the one from before a recipe's consumption.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn world(&self, context: &Context) -> Reader<'a, '_> {
         let snapshot = context.carried.and_then(|carried| carried.world);
         Reader { state: snapshot.map_or(self.state(), |index| &self.work.snapshots[index]), ..self.reader() }

@@ -58,7 +58,7 @@ impl<'a, 's> Proc<'a, 's> {
 
 impl<'a, O: Observer> Executor<'a, O> {
     /// Runs the root effects of a card, an action or a trigger. What they remember lasts until they are over.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run_effects(
         &mut self,
         effects: &'a [Effect],
@@ -87,59 +87,113 @@ impl<'a, O: Observer> Executor<'a, O> {
     pub(crate) fn run_effect(
         &mut self,
         effect: &'a Effect,
-        context: &Context,
+        context: &mut Context,
         selected: &[ActorId],
         parent: Option<&Proc<'a, '_>>,
     ) -> ExecResult {
-        self.nested(|executor| executor.run_sequence(effect, context, selected, parent))
+        self.nested(|executor| executor.run_invocation(effect, context, selected, parent))
             .map_err(|halt| halt.at(&effect.place))
     }
 
-    #[inline]
+    /// The steps are compiled twice, so that an effect that needs none of them pays for none.
+    fn run_invocation(
+        &mut self,
+        effect: &'a Effect,
+        context: &mut Context,
+        selected: &[ActorId],
+        parent: Option<&Proc<'a, '_>>,
+    ) -> ExecResult {
+        let target = Self::sole_target(effect, context, selected)
+            .filter(|target| self.is_present(effect, *target) && !self.has_performer_fallen(context));
+        match target.is_none_or(|target| self.steps_for(effect, target).needs(Steps::all())) {
+            true => self.run_any_sequence(effect, context, selected, parent),
+            false => self.run_sequence(effect, Steps::empty(), context, selected, parent),
+        }
+    }
+
+    #[inline(never)]
+    fn run_any_sequence(
+        &mut self,
+        effect: &'a Effect,
+        context: &mut Context,
+        selected: &[ActorId],
+        parent: Option<&Proc<'a, '_>>,
+    ) -> ExecResult {
+        self.run_sequence(effect, effect.lowered.steps | Steps::TARGET, context, selected, parent)
+    }
+
+    /// The one actor that an effect is aimed at, where it takes no search to tell.
+    #[inline(always)]
+    fn sole_target(effect: &Effect, context: &Context, selected: &[ActorId]) -> Option<ActorId> {
+        match (effect.aim, selected) {
+            _ if effect.query.is_some() => None,
+            _ if effect.is_once => Some(selected.first().copied().unwrap_or(context.owner)),
+            (Aim::Owner, _) => Some(context.owner),
+            (Aim::Selected, &[only]) => Some(only),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn repeat_count(&self, effect: &Effect, context: &Context, selected: &[ActorId]) -> ExecResult<u32> {
-        let count = match &effect.repeat {
-            Repeat::Fixed(count) => return Ok(*count),
-            Repeat::Computed(formula) => self.reader().count(formula, &context.aimed(selected.first().copied()))?,
-        };
+        match &effect.repeat {
+            Repeat::Fixed(count) => Ok(*count),
+            Repeat::Computed(formula) => self.computed_repeats(formula, context, selected),
+        }
+    }
+
+    #[inline(never)]
+    fn computed_repeats(&self, formula: &Formula, context: &Context, selected: &[ActorId]) -> ExecResult<u32> {
+        let count = self.reader().count(formula, &context.aimed(selected.first().copied()))?;
         if count > MAX_REPEAT {
             fail!(LimitExceeded, "the effect would repeat {count} times, and the most is {MAX_REPEAT}");
         }
         Ok(count)
     }
 
+    /// It changes the context for each impact, and leaves it as the effect's siblings expect it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn run_sequence(
         &mut self,
         effect: &'a Effect,
-        context: &Context,
+        steps: Steps,
+        context: &mut Context,
         selected: &[ActorId],
         parent: Option<&Proc<'a, '_>>,
     ) -> ExecResult {
         let mut sequence =
             Sequence { id: self.frame.next_serial(), effect, count: 0, selected, entry: None, parent, hop: None };
-        if effect.needs(Steps::RESERVE) && !self.reserve(effect, parent.map(Proc::shared_id), context) {
+        if steps.needs(Steps::RESERVE) && !self.reserve(effect, parent.map(Proc::shared_id), context) {
             let is_recipe = matches!(effect.mutation, Mutation::Condense(_));
             let reason = if is_recipe { SkipReason::AlreadyAttempted } else { SkipReason::ScopeAlreadyAttempted };
             return self.skip_sequence(&sequence, context, reason);
         }
-        if selected.is_empty() && effect.aim == Aim::Selected && !context.has_found_nobody && !effect.is_once {
+        if steps.needs(Steps::TARGET)
+            && selected.is_empty()
+            && effect.aim == Aim::Selected
+            && !context.has_found_nobody
+            && !effect.is_once
+        {
             fail!(InvalidTarget, "the effect needs a target, and none was selected");
         }
-        sequence.count = self.repeat_count(effect, context, selected)?;
+        sequence.count = if steps.needs(Steps::REPEAT) { self.repeat_count(effect, context, selected)? } else { 1 };
         if sequence.count == 0 {
             return self.skip_sequence(&sequence, context, SkipReason::ZeroContribution);
         }
-        sequence.entry = effect.lends_entry_state.then(|| self.take_snapshot());
-        let mut context =
-            Context { selected: selected.first().copied(), has_own_piles: effect.has_own_piles, ..*context };
+        let has_budgets = steps.needs(Steps::SHARE.union(Steps::BEFORE).union(Steps::AFTER));
+        sequence.entry = (has_budgets && effect.lends_entry_state).then(|| self.take_snapshot());
+        let inherited = (context.selected, context.repeat_index, context.target_index);
+        (context.selected, context.has_own_piles) = (selected.first().copied(), effect.has_own_piles);
         let mut dropped = Actors::new();
         for index in 0..sequence.count {
             let proc = Proc::new(self.frame.next_serial(), index, &sequence);
-            if !self.run_proc(proc, &mut context, &mut dropped)? {
+            if !self.run_proc(proc, steps, context, &mut dropped)? {
                 break;
             }
         }
+        (context.selected, context.repeat_index, context.target_index) = inherited;
         self.drop_snapshot(sequence.entry);
-        if !self.work.budgets.is_empty() {
+        if has_budgets {
             self.work.budgets.retain(|budget| budget.sequence != sequence.id);
         }
         Ok(())
@@ -158,19 +212,35 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// Returns whether the sequence goes on. `dropped` are the lost targets that `StopRepeat` has let go.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn run_proc(&mut self, mut proc: Proc<'a, '_>, context: &mut Context, dropped: &mut Actors) -> ExecResult<bool> {
+    fn run_proc(
+        &mut self,
+        mut proc: Proc<'a, '_>,
+        steps: Steps,
+        context: &mut Context,
+        dropped: &mut Actors,
+    ) -> ExecResult<bool> {
         let Sequence { effect, selected, .. } = *proc.sequence;
-        (context.target, context.repeat_index, context.target_index) = (None, proc.index, 0);
+        let sole_target = Self::sole_target(effect, context, selected);
+        (context.target, context.repeat_index, context.target_index) = (sole_target, proc.index, 0);
+        if !steps.needs(Steps::TARGET) {
+            return self.run_impact(&proc, steps, context, dropped).map(|()| true);
+        }
+        context.target = None;
         if self.has_performer_fallen(context) {
             return self.skip_step(&proc, context, SkipReason::RepeatStopped).map(|()| false);
         }
-        let (owner, mut found) = ([context.owner], None);
+        let found;
         let targets = match (&effect.query, effect.aim) {
-            (Some(query), _) => &found.insert(self.query_actors(query, &context.aimed(context.selected))?)[..],
-            (None, _) if effect.is_once => selected.get(..1).unwrap_or(&owner),
-            (None, Aim::Owner) => &owner,
+            _ if sole_target.is_some() => sole_target.as_slice(),
             (None, Aim::Selected) => selected,
-            (None, aim) => found.insert(self.select(aim, context)?),
+            (None, aim) => {
+                found = self.select(aim, context)?;
+                &found[..]
+            }
+            (Some(query), _) => {
+                found = self.query_actors(query, &context.aimed(context.selected))?;
+                &found[..]
+            }
         };
         proc.is_group =
             (targets.len() > 1 || effect.retarget.is_some_and(Aim::is_group)) && effect.continuation.is_none();
@@ -187,7 +257,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 break;
             } else if self.is_present(effect, target) {
                 has_hit = true;
-                self.run_impact(proc, context, dropped)?;
+                self.run_any_impact(proc, context, dropped)?;
             } else if !dropped.contains(&target) {
                 has_hit |= self.find_no_target(proc, context, dropped)?;
             }
@@ -202,7 +272,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[cold]
     fn find_no_target(&mut self, proc: &Proc<'a, '_>, context: &Context, dropped: &mut Actors) -> ExecResult<bool> {
         self.open_step(proc, context)?;
-        self.lose_target(proc, context, dropped, Self::run_impact)
+        self.lose_target(proc, context, dropped, Self::run_any_impact)
     }
 
     #[inline]

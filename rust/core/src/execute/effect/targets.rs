@@ -15,6 +15,14 @@ fn one(actor: ActorId) -> Actors {
     Actors::from_buf_and_len([actor; 8], 1)
 }
 
+/// Quicker than `collect`, for a few.
+#[inline(always)]
+fn all_of(actors: impl Iterator<Item = ActorId>) -> Actors {
+    let mut all = Actors::new();
+    actors.for_each(|actor| all.push(actor));
+    all
+}
+
 impl<O: Observer> Executor<'_, O> {
     /// Automatic aims find only the living; the others may give the defeated.
     pub(crate) fn select(&mut self, aim: Aim, context: &Context) -> ExecResult<Actors> {
@@ -22,12 +30,12 @@ impl<O: Observer> Executor<'_, O> {
         Ok(match aim {
             Aim::Owner => one(owner),
 
-            Aim::EventSource => context.event.iter().map(|event| event.source).collect(),
-            Aim::EventTarget => context.event.iter().map(|event| event.target).collect(),
-            Aim::AllEnemies => state.living_enemies(owner).collect(),
-            Aim::AllAllies => state.living().filter(|actor| !state.are_enemies(owner, *actor)).collect(),
+            Aim::EventSource => context.event.map_or_else(Actors::new, |event| one(event.source)),
+            Aim::EventTarget => context.event.map_or_else(Actors::new, |event| one(event.target)),
+            Aim::AllEnemies => all_of(state.living_enemies(owner)),
+            Aim::AllAllies => all_of(state.living().filter(|actor| !state.are_enemies(owner, *actor))),
             Aim::FirstEnemy => state.living_enemies(owner).next().map_or_else(Actors::new, one),
-            Aim::RandomEnemy | Aim::Ranked { .. } => self.pick_enemy(aim, owner, &[])?.into_iter().collect(),
+            Aim::RandomEnemy | Aim::Ranked { .. } => self.pick_enemy(aim, owner, &[])?.map_or_else(Actors::new, one),
             Aim::SeatOffset(offset) => {
                 let (count, position) =
                     (state.living().count() as i64, state.living().position(|actor| actor == owner));
@@ -61,7 +69,7 @@ impl<O: Observer> Executor<'_, O> {
 
     /// One living enemy of `owner` that is not in `except`: by rank if the aim has one, and otherwise at random.
     pub(crate) fn pick_enemy(&mut self, aim: Aim, owner: ActorId, except: &[ActorId]) -> ExecResult<Option<ActorId>> {
-        let enemies: Actors = self.state().living_enemies(owner).filter(|enemy| !except.contains(enemy)).collect();
+        let enemies = all_of(self.state().living_enemies(owner).filter(|enemy| !except.contains(enemy)));
         let Aim::Ranked { resource, highest } = aim else {
             return Ok(
                 (!enemies.is_empty()).then(|| enemies[self.writer.roll_below(Purpose::Targeting, enemies.len())])

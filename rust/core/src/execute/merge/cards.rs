@@ -21,17 +21,17 @@ impl<O: Observer> Executor<'_, O> {
     #[cold]
     pub(crate) fn move_in_preview(
         &mut self,
-        first: usize,
-        to: Option<&Arrival>,
-        cause: &MoveCause,
+        selection: &[Span],
+        to: Option<Arrival>,
+        cause: MoveCause,
         is_wholesale: bool,
     ) -> ExecResult {
-        let spots = self.work.spans[first..].iter().flat_map(Span::spots);
+        let spots = selection.iter().flat_map(Span::spots);
         let moving: Vec<_> = spots.map(|spot| (self.state().card(spot).id, Some(spot.pile))).collect();
-        self.note_departures(&moving, to, cause);
+        self.note_departures(&moving, to.as_ref(), &cause);
         // The move itself can merge cards, as it decides their order.
-        self.writer.move_cards(&self.work.spans[first..], to, cause, is_wholesale)?;
-        self.note_arrivals(&moving, to, cause);
+        self.writer.move_cards(selection, to, cause, (is_wholesale, MoveSteps::all()))?;
+        self.note_arrivals(&moving, to.as_ref(), &cause);
         Ok(())
     }
 

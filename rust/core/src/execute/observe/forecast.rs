@@ -50,7 +50,10 @@ impl Forecast {
         executor.work.memory.being_played.extend(card.zip(spot).map(|(card, spot)| (card.id, spot.pile.index)));
         let mut buffer = Price::new();
         // A price that cannot be worked out reads as nothing paid.
-        let price = executor.reader().price(actor, action, &action.cost_options[0], &mut buffer).unwrap_or_default();
+        let reader = executor.reader();
+        let price = reader
+            .price(actor, reader.with_checks(actor, action), &action.cost_options[0], &mut buffer)
+            .unwrap_or_default();
         executor.estimate(&action.effects, &Context { paid: price, ..Context::of(actor) }.on(card), target, None);
         executor.work.memory.clear_results();
         executor.writer.space.knowledge.settle_reads();
@@ -104,7 +107,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.roll_inputs(proc, context, &mut rolls)?;
         let context = &Context { rolls: &rolls, ..*context };
         let share = self.share(proc, context)?;
-        if !self.resolve(proc.sequence.effect, context, share.as_ref(), &mut resolved)? {
+        if !self.resolve(proc.sequence.effect, Steps::all(), context, share.as_ref(), &mut resolved)? {
             (resolved.values.stacks, resolved.values.card_count) = (Some(0), Some(0));
         }
         Ok(self.forecast(proc, &resolved))

@@ -138,12 +138,13 @@ impl<'a, O: Observer> Executor<'a, O> {
             Host::Attachment(_) => {
                 let Some(index) = self.state().attachment_index(instance) else { return Ok(false) };
                 let held = &self.state().attachments[index];
-                context = Context { source: held.source.unwrap_or(bearer), ..context.within(held, bearer) };
+                (context.source, context.instance) = (held.source.unwrap_or(bearer), held.id);
+                (context.stacks, context.duration) = (held.stacks, held.duration);
             }
             Host::Card(variant) => {
                 let Some(listening) = self.listening_card(link, variant, event) else { return Ok(false) };
                 self.note_trigger(&listening);
-                context = context.on(Some(card.insert(listening)));
+                (context.card, context.this_card) = (Some(listening.variant), Some(&*card.insert(listening)));
             }
         }
         if (trigger.limit.is_some() || trigger.condition.is_some() || context.this_card.is_some())

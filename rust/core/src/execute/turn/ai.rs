@@ -82,7 +82,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn aimed_intent(&mut self, actor: ActorId, action: ActionId, ai_move: Option<u32>) -> ExecResult<Intent> {
         let mut intent = Intent { action, ai_move, target: None };
         if let Targeting::Chosen(_) = self.rules.actions[action].targeting {
@@ -101,26 +101,34 @@ impl<'a, O: Observer> Executor<'a, O> {
         if is_overused || reader.check_readiness(actor, candidate.action).is_err() {
             return Ok(false);
         }
-        match &candidate.condition {
-            None => Ok(true),
-            condition => reader.holds(condition, &Context::of(actor).aimed(self.state().living_enemies(actor).next())),
-        }
+        if candidate.condition.is_none() { Ok(true) } else { self.meets_condition(actor, candidate) }
+    }
+
+    #[inline(never)]
+    fn meets_condition(&self, actor: ActorId, candidate: &AiMove) -> Result<bool, Fault> {
+        self.reader().holds(&candidate.condition, &Context::of(actor).aimed(self.state().living_enemies(actor).next()))
     }
 
     fn pick_move(&mut self, actor: ActorId, ai: &Ai) -> Result<Option<usize>, Fault> {
         let next = self.state()[actor].ai.next_move as usize;
         let (opening, all) = (ai.opening_length, ai.moves.len());
-        let in_turn = match ai.strategy {
-            Strategy::Cycle => (next..all).chain(opening..next.min(all)),
-            Strategy::Priority | Strategy::Weighted => (next..opening).chain(0..0),
-        };
-        for index in in_turn {
-            if self.is_eligible(actor, &ai.moves[index])? {
-                return Ok(Some(index));
+        let in_turn =
+            if ai.strategy == Strategy::Cycle { [next..all, opening..next.min(all)] } else { [next..opening, 0..0] };
+        for moves in in_turn {
+            for index in moves {
+                if self.is_eligible(actor, &ai.moves[index])? {
+                    return Ok(Some(index));
+                }
             }
         }
+        if ai.strategy == Strategy::Cycle { Ok(None) } else { self.pick_by_priority(actor, ai) }
+    }
+
+    /// One of the eligible moves of the highest priority: the first, or one by weight.
+    #[inline(never)]
+    fn pick_by_priority(&mut self, actor: ActorId, ai: &Ai) -> Result<Option<usize>, Fault> {
         let mut best = SmallVec::<[usize; 16]>::new();
-        for (index, candidate) in ai.moves.iter().enumerate().skip(opening).filter(|_| ai.strategy != Strategy::Cycle) {
+        for (index, candidate) in ai.moves.iter().enumerate().skip(ai.opening_length) {
             let priority = best.first().map(|best| ai.moves[*best].priority);
             if priority <= Some(candidate.priority) && self.is_eligible(actor, candidate)? {
                 if priority < Some(candidate.priority) {
@@ -129,8 +137,10 @@ impl<'a, O: Observer> Executor<'a, O> {
                 best.push(index);
             }
         }
-        let weighed = best.iter().filter(|_| ai.strategy == Strategy::Weighted);
-        let weights: SmallVec<[f64; 16]> = weighed.map(|index| ai.moves[*index].weight).collect();
+        let mut weights = SmallVec::<[f64; 16]>::new();
+        best.iter()
+            .filter(|_| ai.strategy == Strategy::Weighted)
+            .for_each(|index| weights.push(ai.moves[*index].weight));
         Ok(best.get(self.writer.roll(|dice, streams| dice.weighted(streams, Purpose::Ai, &weights))).copied())
     }
 
@@ -215,11 +225,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         'a: 'p,
     {
         let reader = self.reader();
-        reader.check_constraints(actor, action)?;
+        let due = reader.with_checks(actor, action);
+        reader.check_constraints(actor, due)?;
         if matches!(action.targeting, Targeting::Chosen(_)) && targets.is_empty() {
             return Err(Refusal::TargetCount(action, 0));
         }
-        reader.check_conditions(actor, action, targets)?;
-        Ok(reader.price(actor, action, reader.first_affordable(actor, action, 0)?, buffer)?)
+        reader.check_conditions(actor, due, targets)?;
+        Ok(reader.price(actor, due, reader.first_affordable(actor, due, 0)?, buffer)?)
     }
 }

@@ -37,14 +37,20 @@ impl<O: Observer> Executor<'_, O> {
         }
     }
 
-    /// Runs the start of a round, and gives what it changed that a reset would wipe before it could be of use: any pool of
+    /// Runs the start of a round, and notes what it changed that a reset would wipe before it could be of use: any pool of
     /// the actor who goes first, and those that fill up for a player.
     #[inline]
-    pub(crate) fn pass_round_start(&mut self) -> ExecResult<RoundGains> {
-        let mut gains = RoundGains::new();
-        if !self.state().is_hooked(Hooks::boundary(Boundary::StartRound)) {
-            return Ok(gains);
+    pub(crate) fn pass_round_start(&mut self, gains: &mut RoundGains) -> ExecResult {
+        gains.clear();
+        if self.state().is_hooked(Hooks::boundary(Boundary::StartRound)) {
+            self.visit_round_start(gains)
+        } else {
+            Ok(())
         }
+    }
+
+    #[inline(never)]
+    fn visit_round_start(&mut self, gains: &mut RoundGains) -> ExecResult {
         for actor in self.state().living() {
             for &resource in &self.rules.regenerating[RegenerationTiming::StartTurn as usize] {
                 gains.extend(self.state().pool(actor, resource).map(|pool| RoundGain {
@@ -63,12 +69,7 @@ impl<O: Observer> Executor<'_, O> {
             gain.amount += pool.current;
             gain.amount != 0.0 && (Some(gain.actor) == first || (is_players && reset_to == Some(Bound::Maximum)))
         });
-        Ok(gains)
-    }
-
-    #[inline]
-    fn regenerate_pool(&mut self, actor: ActorId, edit: PoolEdit) -> ExecResult {
-        self.change_resource([actor; 2], edit, ChangeReason::Regeneration, Falls::AtOnce).map(drop)
+        Ok(())
     }
 
     fn regenerate_each(
@@ -80,20 +81,13 @@ impl<O: Observer> Executor<'_, O> {
     ) -> ExecResult {
         for &id in due {
             let resource = &self.rules.resources[id];
-            let Some(rule) = &resource.regeneration else { continue };
-            let Some(&pool) = self.state().pool(actor, id) else { continue };
-            let gain = gains.iter().find(|gain| (gain.actor, gain.resource) == (actor, id));
-            let reset = rule.reset_to.map(|bound| match (bound, is_first_turn) {
-                (Bound::Minimum, false) => {
-                    gain.map_or(pool.minimum, |gain| pool.minimum + gain.amount.max(Magnitude::ZERO))
+            let (Some(rule), Some(pool)) = (&resource.regeneration, self.state().pool(actor, id)) else { continue };
+            let reset = rule.reset_to.map(|bound| match bound {
+                _ if is_first_turn || !gains.is_empty() => {
+                    self.reset_keeping_gains((actor, id), pool, bound, is_first_turn, gains)
                 }
-                (Bound::Maximum, false) => gain.map_or(pool.maximum, |gain| pool.maximum + gain.amount),
-                // What was gained or lost as the encounter began would otherwise be wiped before its owner could act.
-                (Bound::Minimum, true) => pool.current,
-                (Bound::Maximum, true) => {
-                    let arrival = self.state().arrival_pool(self.rules, actor, id).unwrap_or(pool);
-                    pool.maximum + (pool.current - arrival.current.min(arrival.maximum))
-                }
+                Bound::Minimum => pool.minimum,
+                Bound::Maximum => pool.maximum,
             });
             let (reset, adds) = (
                 reset.filter(|value| *value != pool.current),
@@ -107,18 +101,44 @@ impl<O: Observer> Executor<'_, O> {
             }
             self.guarded(Origin::new(&resource.label, actor), |executor| {
                 if let Some(value) = reset {
-                    executor.regenerate_pool(actor, PoolEdit::current(id, ResourceOperation::Set, value))?;
+                    let edit = PoolEdit::current(id, ResourceOperation::Set, value);
+                    executor.change_resource([actor; 2], edit, ChangeReason::Regeneration, Falls::AtOnce)?;
                 }
-                if adds {
-                    let amount = executor.reader().amount(&rule.amount, &Context::of(actor).aimed(Some(actor)));
-                    let amount = amount.map_err(|fault| {
-                        Box::new(fault.at(&format!("resources.{}.regeneration", resource.label.id)))
-                    })?;
-                    executor.regenerate_pool(actor, PoolEdit::current(id, ResourceOperation::Add, amount))?;
-                }
-                Ok(())
+                if adds { executor.refill(actor, id, &rule.amount) } else { Ok(()) }
             })?;
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn reset_keeping_gains(
+        &self,
+        (actor, id): (ActorId, ResourceId),
+        pool: &Pool,
+        bound: Bound,
+        is_first_turn: bool,
+        gains: &[RoundGain],
+    ) -> Magnitude {
+        let gain = gains.iter().find(|gain| (gain.actor, gain.resource) == (actor, id));
+        match (bound, is_first_turn) {
+            (Bound::Minimum, false) => {
+                gain.map_or(pool.minimum, |gain| pool.minimum + gain.amount.max(Magnitude::ZERO))
+            }
+            (Bound::Maximum, false) => gain.map_or(pool.maximum, |gain| pool.maximum + gain.amount),
+            // What was gained or lost as the encounter began would otherwise be wiped before its owner could act.
+            (Bound::Minimum, true) => pool.current,
+            (Bound::Maximum, true) => {
+                let arrival = self.state().arrival_pool(self.rules, actor, id).unwrap_or(*pool);
+                pool.maximum + (pool.current - arrival.current.min(arrival.maximum))
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn refill(&mut self, actor: ActorId, id: ResourceId, amount: &Amount) -> ExecResult {
+        let place = || format!("resources.{}.regeneration", self.rules.names.resources[id]);
+        let amount = self.reader().amount(amount, &Context::of(actor).aimed(Some(actor)));
+        let edit = PoolEdit::current(id, ResourceOperation::Add, amount.map_err(|fault| Box::new(fault.at(&place())))?);
+        self.change_resource([actor; 2], edit, ChangeReason::Regeneration, Falls::AtOnce).map(drop)
     }
 }

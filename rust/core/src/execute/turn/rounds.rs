@@ -31,7 +31,7 @@ impl<O: Observer> Executor<'_, O> {
         self.decide_outcome()?;
         self.state().actor_ids().try_for_each(|actor| self.plan(actor))?;
         // Everyone keeps what came before its first turn in any case.
-        self.start_round()?;
+        self.start_round(&mut RoundGains::new())?;
         self.play_turns()
     }
 
@@ -55,18 +55,21 @@ impl<O: Observer> Executor<'_, O> {
 
     #[inline(always)]
     fn engine_boundary(&mut self, boundary: EngineBoundary, active: Option<ActorId>) -> ExecResult {
-        if self.state().fight().is_some() { self.pass_zone_boundary(boundary.id(), active, &[]) } else { Ok(()) }
+        match self.has_zone_work(boundary.id(), active) && self.state().fight().is_some() {
+            true => self.run_zone_boundary(boundary.id(), active, &[]),
+            false => Ok(()),
+        }
     }
 
     #[inline]
-    fn start_round(&mut self) -> ExecResult<RoundGains> {
+    fn start_round(&mut self, gains: &mut RoundGains) -> ExecResult {
         if self.state().fight().is_none() {
-            return Ok(RoundGains::new());
+            return Ok(());
         }
         self.writer.begin_round();
         self.decide_outcome()?;
         self.engine_boundary(EngineBoundary::RoundStarted, None)?;
-        self.pass_round_start()
+        self.pass_round_start(gains)
     }
 
     #[inline]
@@ -148,7 +151,7 @@ impl<O: Observer> Executor<'_, O> {
                 if rounds >= MAX_UNATTENDED_ROUNDS || next.is_some() {
                     self.writer.set_outcome(Outcome::Draw, None);
                 }
-                gains = self.start_round()?;
+                self.start_round(&mut gains)?;
                 continue;
             };
             turns += 1;

@@ -89,7 +89,7 @@ impl<O: Observer> Writer<'_, O> {
             self.state
                 .counters
                 .retain(|(key, _)| !matches!(key, CounterKey::Fired { attachment, .. } if *attachment == before.id));
-            self.state.collect_hooks(self.rules);
+            self.state.head.in_play.has_stale_hooks |= before.hooks != Hooks::NONE;
             self.emit(|writer| EventKind::StatusRemoved(writer.status_change(&before, &after)));
             self.announce_attachment(Some(On::StatusRemoved), [&before, &after], source);
         } else if (after.stacks, after.duration) != (before.stacks, before.duration) {

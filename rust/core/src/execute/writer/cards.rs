@@ -56,23 +56,22 @@ impl From<CardRuleId> for Model {
 impl<O: Observer> Writer<'_, O> {
     /// Takes the cards out of their piles, and puts them into another or destroys them. `is_wholesale` says that their
     /// order played no part in picking them.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn move_cards(
         &mut self,
         spans: &[Span],
-        to: Option<&Arrival>,
-        cause: &MoveCause,
-        is_wholesale: bool,
+        to: Option<Arrival>,
+        cause: MoveCause,
+        (is_wholesale, steps): (bool, MoveSteps),
     ) -> Result<(), Fault> {
-        let (target, mut is_watched, mut is_from_secret) = (to.map(|to| to.pile), O::EVENTS, false);
-        for span in spans {
-            is_watched = is_watched || target.is_none_or(|target| self.is_move_watched(span.pile, target));
-            is_from_secret |= !self.state.shows_contents(self.rules, span.pile);
-        }
-        if is_from_secret {
+        let target = to.map(|to| to.pile);
+        if steps.needs(MoveSteps::OTHER_PILES)
+            && spans.iter().any(|span| !self.state.shows_contents(self.rules, span.pile))
+        {
             self.note_secret_move(spans, target, cause);
         }
-        let is_unseen = is_wholesale && self.carry_unseen(spans, to);
+        let is_unseen = is_wholesale && steps.needs(MoveSteps::HIDDEN_ORDER) && self.carry_unseen(spans, to);
+        let is_watched = O::EVENTS || target.is_none_or(|target| self.is_move_watched(spans, target, steps));
         if is_watched {
             self.list_moving(spans, is_unseen);
         }
@@ -80,16 +79,20 @@ impl<O: Observer> Writer<'_, O> {
         if let Some(pile) = target.filter(|_| !is_unseen && self.space.dice.is_hypothetical()) {
             self.state.piles[pile.index].iter_mut().rev().take(count).for_each(|card| card.is_undecided = false);
         }
-        self.finish_move(to, count, is_watched.then_some(cause))
+        match steps.needs(MoveSteps::ARRANGE) || is_watched {
+            true => self.finish_move(to, count, is_watched.then_some(cause)),
+            false => Ok(()),
+        }
     }
 
     /// Whether a trigger or the deck needs to know of each card that goes this way.
     #[inline(always)]
-    fn is_move_watched(&self, from: Pile, to: Pile) -> bool {
-        let hooks = Hooks::raised_by_move(Some(from.zone), Some(to.zone));
-        self.state.is_hooked(hooks)
-            || self.state.head.in_play.cards.about_itself.meets(hooks)
-            || (self.rules.deck.is_some() && [from.owner, to.owner] != [Some(ActorId::RUN_OWNER); 2])
+    fn is_move_watched(&self, spans: &[Span], to: Pile, steps: MoveSteps) -> bool {
+        let listening = self.state.head.in_play.hooks | self.state.head.in_play.cards.about_itself;
+        let is_heard = |span: &Span| listening.meets(Hooks::raised_by_move(Some(span.pile.zone), Some(to.zone)));
+        let changes_owner = |span: &Span| [span.pile.owner, to.owner] != [Some(ActorId::RUN_OWNER); 2];
+        (listening.meets(Hooks::ANY_MOVE) && spans.iter().any(is_heard))
+            || (steps.needs(MoveSteps::OTHER_PILES) && self.rules.deck.is_some() && spans.iter().any(changes_owner))
     }
 
     #[inline(never)]
@@ -133,17 +136,17 @@ impl<O: Observer> Writer<'_, O> {
             self.note_unseen_creation(to.pile, count);
         }
         let cause = MoveCause { source: to.pile.owner.unwrap_or(ActorId::RUN_OWNER), ..*cause };
-        if count > 0 { self.finish_move(Some(to), count, Some(&cause)) } else { Ok(()) }
+        if count > 0 { self.finish_move(Some(*to), count, Some(cause)) } else { Ok(()) }
     }
 
     /// Puts the `count` cards that have been appended to a pile in their places. With a cause, it also tells of each.
-    #[inline(always)]
-    fn finish_move(&mut self, to: Option<&Arrival>, count: usize, cause: Option<&MoveCause>) -> Result<(), Fault> {
+    #[inline(never)]
+    fn finish_move(&mut self, to: Option<Arrival>, count: usize, cause: Option<MoveCause>) -> Result<(), Fault> {
         if let Some(to) = to {
-            self.place_arrivals(to, count)?;
+            self.place_arrivals(&to, count)?;
         }
         if let Some(cause) = cause {
-            self.announce_moves(to.map(|to| to.pile), cause);
+            self.announce_moves(to.map(|to| to.pile), &cause);
         }
         match to.map(|to| (to.pile, to.insertion.strategy)) {
             Some((pile, InsertionStrategy::ShuffleAfterInsert)) => self.shuffle(pile),

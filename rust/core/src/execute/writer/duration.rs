@@ -136,10 +136,17 @@ impl<O: Observer> Writer<'_, O> {
 
     #[inline]
     fn end_freshness(&mut self, has_worked: impl Fn(&State, &AttachmentRule, &Attachment) -> bool) {
+        if !std::mem::take(&mut self.state.head.in_play.may_be_fresh) && are_passes_on() {
+            return;
+        }
         for index in 0..self.state.attachments.len() {
             let held = &self.state.attachments[index];
-            if held.fresh != Fresh::default() && has_worked(self.state, &self.rules.attachments[held.rule], held) {
-                self.state.attachments[index].fresh = Fresh::default();
+            match held.fresh == Fresh::default() {
+                true => {}
+                false if has_worked(self.state, &self.rules.attachments[held.rule], held) => {
+                    self.state.attachments[index].fresh = Fresh::default()
+                }
+                false => self.state.head.in_play.may_be_fresh = true,
             }
         }
     }

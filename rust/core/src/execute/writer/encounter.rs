@@ -76,6 +76,9 @@ impl<O: Observer> Writer<'_, O> {
         let Some(fight) = self.state.fight_mut() else { return };
         fight.round = fight.round.saturating_add(1);
         let round = fight.round;
+        if self.state.head.in_play.has_stale_hooks {
+            self.state.collect_hooks(self.rules);
+        }
         self.reset_limits(Period::Round);
         self.emit(|_| EventKind::RoundStarted { round });
     }
@@ -101,6 +104,9 @@ impl<O: Observer> Writer<'_, O> {
 
     #[inline]
     fn reset_limits(&mut self, period: Period) {
+        if self.state.counters.is_empty() {
+            return;
+        }
         self.state.counters.retain(|(key, _)| match key {
             CounterKey::Fired { per, .. } | CounterKey::CardFired { per, .. } => *per != period,
             CounterKey::Cooldown { .. } | CounterKey::Used { .. } => true,
@@ -110,6 +116,9 @@ impl<O: Observer> Writer<'_, O> {
     /// As the actor's turn ends.
     #[inline]
     pub(crate) fn tick_cooldowns(&mut self, actor: ActorId) {
+        if self.state.counters.is_empty() {
+            return;
+        }
         self.state.counters.retain_mut(|(key, left)| {
             *left -= u32::from(matches!(key, CounterKey::Cooldown { actor: user, .. } if *user == actor));
             *left > 0

@@ -95,7 +95,7 @@ impl<O: Observer> Writer<'_, O> {
 
     /// Notes what the player learns, or does not learn, as cards leave a pile whose contents are hidden.
     #[inline(never)]
-    pub(super) fn note_secret_move(&mut self, spans: &[Span], to: Option<Pile>, cause: &MoveCause) {
+    pub(super) fn note_secret_move(&mut self, spans: &[Span], to: Option<Pile>, cause: MoveCause) {
         let (rules, state) = (self.rules, &*self.state);
         let is_shown = to.is_some_and(|pile| state.shows_contents(rules, pile));
         // Whether some secret card listens is itself a secret, so any card of the content counts.
@@ -146,12 +146,12 @@ impl<O: Observer> Writer<'_, O> {
     /// For cards taken regardless of their order: whether that order is hidden, and can stay so where they go.
     /// If it cannot, it is decided now.
     #[inline]
-    pub(crate) fn carry_unseen(&mut self, spans: &[Span], to: Option<&Arrival>) -> bool {
+    pub(crate) fn carry_unseen(&mut self, spans: &[Span], to: Option<Arrival>) -> bool {
         let is_single = matches!(spans, [Span { count: 1, .. }]);
         if is_single || !spans.iter().any(|span| self.state.hides_order(self.rules, span.pile)) {
             return false;
         }
-        let stays_unseen = to.is_none_or(|&Arrival { pile, insertion }| {
+        let stays_unseen = to.is_none_or(|Arrival { pile, insertion }| {
             let is_erased =
                 matches!(insertion.strategy, InsertionStrategy::ShuffleAfterInsert | InsertionStrategy::CreationOrder);
             is_erased || !self.rules.zones.zones[pile.zone].is_ordered || self.state.hides_order(self.rules, pile)

@@ -17,15 +17,7 @@ pub(crate) fn shuffle_by_rank(cards: &mut [Card], key: u64) {
 
 impl<O: Observer> Writer<'_, O> {
     /// Takes the last `count` cards of the pile to where the insertion puts them.
-    #[inline(always)]
-    pub(super) fn place_arrivals(&mut self, to: &Arrival, count: usize) -> Result<(), Fault> {
-        let stay_last =
-            to.insertion.strategy == InsertionStrategy::Bottom && self.rules.zones.zones[to.pile.zone].is_ordered;
-        if stay_last { Ok(()) } else { self.rearrange_arrivals(to, count) }
-    }
-
-    #[inline(never)]
-    fn rearrange_arrivals(&mut self, &Arrival { pile, insertion }: &Arrival, count: usize) -> Result<(), Fault> {
+    pub(super) fn place_arrivals(&mut self, &Arrival { pile, insertion }: &Arrival, count: usize) -> Result<(), Fault> {
         if insertion.strategy == InsertionStrategy::RandomPosition && self.leave_undecided(pile, count) {
             return Ok(());
         }

@@ -17,14 +17,21 @@ impl<O: Observer> Executor<'_, O> {
         active: Option<ActorId>,
         input: &[CardRuleId],
     ) -> ExecResult {
-        let is_others_turn = active.is_some_and(|actor| actor != ActorId::RUN_OWNER);
-        match self.rules.zones.boundary_has_work[boundary][usize::from(is_others_turn)] || !are_passes_on() {
-            true => self.run_zone_boundary(boundary, active, input),
-            false => Ok(()),
-        }
+        if self.has_zone_work(boundary, active) { self.run_zone_boundary(boundary, active, input) } else { Ok(()) }
     }
 
-    fn run_zone_boundary(&mut self, boundary: BoundaryId, active: Option<ActorId>, input: &[CardRuleId]) -> ExecResult {
+    #[inline(always)]
+    pub(crate) fn has_zone_work(&self, boundary: BoundaryId, active: Option<ActorId>) -> bool {
+        let is_others_turn = active.is_some_and(|actor| actor != ActorId::RUN_OWNER);
+        self.rules.zones.boundary_has_work[boundary][usize::from(is_others_turn)] || !are_passes_on()
+    }
+
+    pub(crate) fn run_zone_boundary(
+        &mut self,
+        boundary: BoundaryId,
+        active: Option<ActorId>,
+        input: &[CardRuleId],
+    ) -> ExecResult {
         let zones = &self.rules.zones;
         // The turns of others concern a run owner's system only in the flows that ask for them.
         let is_foreign = zones.owner_binding == FlowOwnerBinding::RunOwner

@@ -6,7 +6,7 @@ use super::{FlowCall, FlowInput};
 use crate::definitions::{Insertion, ParticipantDistribution, ParticipantOrder, Participants, Relationship};
 use crate::error::{Fault, fail};
 use crate::execute::halt::ExecResult;
-use crate::execute::writer::{Arrival, Model, MoveCause};
+use crate::execute::writer::{Arrival, Model};
 use crate::execute::{Executor, Observer};
 use crate::rules::*;
 use crate::state::{ActorId, Actors, Pile};
@@ -49,8 +49,19 @@ impl<'a, O: Observer> Executor<'a, O> {
         if step.rule.lowered.needed_tags.as_ref().is_some_and(|tags| self.state().lacks_some_card_tag(tags)) {
             return Ok(());
         }
+        if let (Some(route), FlowOperation::Move { take, insertion, .. }) =
+            (&step.rule.lowered.route, &step.rule.operation)
+            && self.move_along(route, (take, *insertion), step)?
+        {
+            return Ok(());
+        }
+        self.run_operation(step)
+    }
+
+    #[inline(never)]
+    fn run_operation(&mut self, step: StepCall<'a, '_>) -> ExecResult {
         if let Some(condition) = &step.rule.condition
-            && self.reader().evaluate(condition, &step.context(self.rules))? == 0.0
+            && !self.meets(condition, step)?
         {
             return Ok(());
         }
@@ -76,6 +87,11 @@ impl<'a, O: Observer> Executor<'a, O> {
             FlowOperation::ForEach { flow, participants } => return self.run_for_each(*flow, participants, call),
         };
         self.take_cards(take, &destination, step)
+    }
+
+    #[inline(never)]
+    fn meets(&self, condition: &Formula, step: StepCall) -> Result<bool, Fault> {
+        Ok(self.reader().evaluate(condition, &step.context(self.rules))? != 0.0)
     }
 
     /// Without a card or a count, the caller's decide.
@@ -105,8 +121,8 @@ impl<'a, O: Observer> Executor<'a, O> {
             FlowInput::Copies(card) => card.into(),
             FlowInput::None => CardRuleId::default().into(),
         };
-        let cause = &MoveCause { source: call.source, step: Some((step.rule, "")), by_effect: call.is_output };
-        self.create_cards((0..given.min(most)).map(model), (to, lifetime), cause)
+
+        self.create_cards((0..given.min(most)).map(model), (to, lifetime), &step.cause(""))
     }
 
     #[inline(never)]

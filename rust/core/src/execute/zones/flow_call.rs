@@ -1,5 +1,6 @@
 //! What a zone flow is run with.
 
+use crate::execute::writer::MoveCause;
 use crate::query::Context;
 use crate::rules::*;
 use crate::state::{ActorId, Card, Pile};
@@ -53,7 +54,13 @@ pub(super) struct StepCall<'a, 'c> {
     pub call: &'c FlowCall<'c>,
 }
 
-impl StepCall<'_, '_> {
+impl<'a> StepCall<'a, '_> {
+    /// `phase` is what events put after the step's id.
+    #[inline(always)]
+    pub(super) fn cause(self, phase: &'static str) -> MoveCause<'a> {
+        MoveCause { source: self.call.source, step: Some((self.rule, phase)), by_effect: self.call.is_output }
+    }
+
     /// What the step's formulas read. Another actor's flow that moves the run owner's cards reads that as their owner.
     #[inline]
     pub(super) fn context(self, rules: &Rules) -> Context<'static> {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::FlowCall;
 use super::flow_call::StepCall;
-use super::selection::Selection;
+use super::selection::{add_card, count_of, keep_first};
 use crate::definitions::ResourceOperation;
 use crate::error::fail;
 use crate::execute::halt::ExecResult;
@@ -33,7 +33,7 @@ impl Destination {
 }
 
 impl<'a, O: Observer> Executor<'a, O> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn room(&self, pile: Pile) -> usize {
         match self.rules.zones.zones[pile.zone].capacity {
             usize::MAX => usize::MAX,
@@ -46,13 +46,12 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(always)]
     pub(super) fn deliver(
         &mut self,
-        mut selection: Selection,
+        selection: &[Span],
         destination: &Destination,
         (step, phase): (StepCall<'a, '_>, &'static str),
         is_wholesale: bool,
     ) -> ExecResult {
-        let cause =
-            &MoveCause { source: step.call.source, step: Some((step.rule, phase)), by_effect: step.call.is_output };
+        let cause = &step.cause(phase);
         let (to, overflow) = match destination {
             Destination::Pile(to, overflow) => (to, *overflow),
             &Destination::Nowhere { grants_rewards } => {
@@ -60,42 +59,36 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
         };
         let room = self.room(to.pile);
-        if selection.count > room && !self.is_homecoming(to.pile, overflow) {
-            return self.overflow(&mut selection, (to, overflow), (cause, step.call), is_wholesale);
+        if count_of(selection) > room && !self.is_homecoming(to.pile, overflow) {
+            return self.overflow(selection, (to, overflow), (cause, step.call), is_wholesale);
         }
-        self.note_selection(selection, cause, is_wholesale);
-        self.transfer(selection, Some(to), cause, is_wholesale)
+        self.transfer(selection, Some(*to), *cause, (is_wholesale, MoveSteps::all()))
     }
 
-    /// Notes the cards as handled, if they are an effect's.
-    #[inline(always)]
-    fn note_selection(&mut self, selection: Selection, cause: &MoveCause, is_wholesale: bool) {
-        if cause.by_effect {
-            let (state, handled, spans) =
-                (self.writer.state(), &mut self.work.memory.cards, &self.work.spans[selection.first..]);
-            let first = handled.len();
-            spans.iter().for_each(|span| {
-                handled.extend(state.cards_in(span).iter().map(|&card| Handled { card, output: None }))
-            });
-            if is_wholesale && spans.first().is_some_and(|span| state.hides_order(self.rules, span.pile)) {
-                handled[first..].sort_unstable_by_key(|entry| entry.card.id);
-            }
+    #[inline(never)]
+    fn note_each_handled(&mut self, selection: &[Span], is_wholesale: bool) {
+        let (state, handled) = (self.writer.state(), &mut self.work.memory.cards);
+        let first = handled.len();
+        for span in selection {
+            handled.extend(state.cards_in(span).iter().map(|&card| Handled { card, output: None }));
+        }
+        if is_wholesale && selection.first().is_some_and(|span| state.hides_order(self.rules, span.pile)) {
+            handled[first..].sort_unstable_by_key(|entry| entry.card.id);
         }
     }
 
     #[inline(never)]
     fn destroy(
         &mut self,
-        selection: Selection,
+        selection: &[Span],
         grants_rewards: bool,
         cause: &MoveCause,
         is_wholesale: bool,
     ) -> ExecResult {
-        let cards = self.work.spans[selection.first..].iter().flat_map(|span| self.state().cards_in(span));
+        let cards = selection.iter().flat_map(|span| self.state().cards_in(span));
         let paying = cards.filter(|_| grants_rewards).map(|card| &self.rules.cards[card.rule]);
         let rewards: SmallVec<[_; 8]> = paying.flat_map(|card| &card.decompose_rewards).collect();
-        self.note_selection(selection, cause, is_wholesale);
-        self.transfer(selection, None, cause, is_wholesale)?;
+        self.transfer_any(selection, None, *cause, is_wholesale)?;
         for &(resource, amount) in rewards {
             let edit = PoolEdit::current(resource, ResourceOperation::Add, amount);
             self.change_resource([cause.source, ActorId::RUN_OWNER], edit, ChangeReason::Reward, Falls::AtOnce)?;
@@ -107,22 +100,24 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(never)]
     fn overflow(
         &mut self,
-        selection: &mut Selection,
+        selection: &[Span],
         (to, policy): (&Arrival, Overflow),
         (cause, call): (&MoveCause, &FlowCall),
         is_wholesale: bool,
     ) -> ExecResult {
-        let (room, spots) = (self.room(to.pile), self.work.spans[selection.first..].iter().flat_map(Span::spots));
+        let (room, spots) = (self.room(to.pile), selection.iter().flat_map(Span::spots));
         spots.clone().filter(|_| is_wholesale).for_each(|spot| self.writer.look_at(spot));
         if let Overflow::Reject = policy {
-            let (zone, count) = (&self.rules.names.zones[to.pile.zone], selection.count);
+            let (zone, count) = (&self.rules.names.zones[to.pile.zone], count_of(selection));
             fail!(FlowFailed, "zone `{zone}` has room for {room} more cards, not {count}");
         }
         let mut excess = self.work.numbers.borrow();
         excess.extend(spots.skip(room).map(|spot| self.writer.state().card(spot).id));
-        selection.truncate(&mut self.work.spans, room);
-        self.note_selection(*selection, cause, is_wholesale);
-        let result = self.transfer(*selection, Some(to), cause, false).and_then(|()| match policy {
+        let mut fitting = self.work.spans.borrow();
+        fitting.extend_from_slice(selection);
+        keep_first(&mut fitting, room);
+
+        let result = self.transfer_any(&fitting, Some(*to), *cause, false).and_then(|()| match policy {
             Overflow::Redirect(flow) => self.run_flow(
                 flow,
                 &FlowCall { instances: Some(&excess), count: excess.len() as u32, is_output: false, ..*call },
@@ -130,41 +125,68 @@ impl<'a, O: Observer> Executor<'a, O> {
             Overflow::Reject | Overflow::Partial => Ok(()),
         });
         self.work.numbers.give_back(excess);
+        self.work.spans.give_back(fitting);
         result
     }
 
-    /// Moves or destroys the selection, which is then gone from the workspace.
-    #[inline(always)]
-    pub(super) fn transfer(
+    #[inline(never)]
+    fn transfer_any(
         &mut self,
-        selection: Selection,
-        to: Option<&Arrival>,
-        cause: &MoveCause,
+        selection: &[Span],
+        to: Option<Arrival>,
+        cause: MoveCause,
         is_wholesale: bool,
     ) -> ExecResult {
-        let (spans, state) = (&self.work.spans[selection.first..], self.writer.state());
-        // A card that is being played and is moved meanwhile counts in its new pile, and stays there.
-        self.work.memory.being_played.retain(|&(id, pile)| {
-            !spans.iter().any(|span| span.pile.index == pile && state.cards_in(span).iter().any(|card| card.id == id))
-        });
-        if selection.count > 0 && self.work.memory.relevance.is_some() {
-            self.move_in_preview(selection.first, to, cause, is_wholesale)?;
-        } else if selection.count > 0 {
-            self.writer.move_cards(spans, to, cause, is_wholesale)?;
+        if selection.is_empty() {
+            Ok(())
+        } else {
+            self.transfer(selection, to, cause, (is_wholesale, MoveSteps::all()))
         }
-        self.work.spans.truncate(selection.first);
-        Ok(())
+    }
+
+    /// Moves or destroys the cards, of which there are some, and notes them as handled if they are an effect's.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn transfer(
+        &mut self,
+        selection: &[Span],
+        to: Option<Arrival>,
+        cause: MoveCause,
+        (is_wholesale, steps): (bool, MoveSteps),
+    ) -> ExecResult {
+        if cause.by_effect {
+            self.note_each_handled(selection, is_wholesale);
+        }
+        if self.work.memory.being_played.iter().any(|(_, pile)| selection.iter().any(|span| span.pile.index == *pile)) {
+            self.end_plays_of(selection);
+        }
+        if self.work.memory.relevance.is_some() {
+            return self.move_in_preview(selection, to, cause, is_wholesale);
+        }
+        Ok(self.writer.move_cards(selection, to, cause, (is_wholesale, steps))?)
+    }
+
+    /// A card that is moved while it is being played counts in its new pile, and stays there.
+    #[inline(never)]
+    fn end_plays_of(&mut self, selection: &[Span]) {
+        let state = self.writer.state();
+        self.work.memory.being_played.retain(|&(id, pile)| {
+            !selection
+                .iter()
+                .any(|span| span.pile.index == pile && state.cards_in(span).iter().any(|card| card.id == id))
+        });
     }
 
     /// Moves the cards that `is_meant` to a pile, or destroys them, by the engine's own doing.
     pub(super) fn sweep(&mut self, to: Option<Pile>, is_meant: impl Fn(Pile, &Card) -> bool) -> ExecResult {
-        let (mut selection, state) = (self.new_selection(), self.writer.state());
+        let (mut selection, state) = (self.work.spans.borrow(), self.writer.state());
         for pile in state.all_piles(self.rules) {
             for (position, _) in state.cards(pile).iter().enumerate().filter(|(_, card)| is_meant(pile, card)) {
-                selection.add(&mut self.work.spans, Spot { pile, position }.into(), false);
+                add_card(&mut selection, Spot { pile, position }, false);
             }
         }
-        self.transfer(selection, to.map(Arrival::from).as_ref(), &MoveCause::ENGINE, true)
+        let result = self.transfer_any(&selection, to.map(Arrival::from), MoveCause::ENGINE, true);
+        self.work.spans.give_back(selection);
+        result
     }
 
     pub(crate) fn create_cards(

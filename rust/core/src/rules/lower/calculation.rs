@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::are_passes_on;
 use crate::calculation::Pass;
-use crate::rules::{AttachmentId, Calculation, Influence, Rules};
+use crate::definitions::{InfluenceScope, ResourceField};
+use crate::rules::*;
 use crate::table::Id;
 
 /// An influence that passes a calculation's filters.
@@ -15,6 +15,9 @@ pub(crate) struct Planned {
     pub bucket: Option<usize>,
     /// Its place in the order of application. Influences that differ only in their instance have the same.
     pub rank: u32,
+    /// It is bound to this pool, and neither changes nor settles anything while that is zero, as with no block.
+    pub idle_while_zero: Option<(ResourceId, ResourceField)>,
+    pub is_of_target: bool,
 }
 
 #[derive(Debug)]
@@ -30,7 +33,14 @@ pub(crate) struct Plan {
 impl Plan {
     fn new(calculation: &Calculation, rules: &Rules) -> Self {
         let (pipeline, buckets) = (&*calculation.pipeline, &calculation.pipeline.math.buckets);
-        let planned = |influence: &Arc<Influence>, bucket| Planned { influence: influence.clone(), bucket, rank: 0 };
+        let planned = |influence: &Arc<Influence>, bucket: Option<usize>| Planned {
+            influence: influence.clone(),
+            bucket,
+            rank: 0,
+            idle_while_zero: idle_while_zero(influence)
+                .filter(|_| bucket.is_some_and(|bucket| buckets[bucket].operation.ignores_zero())),
+            is_of_target: influence.scope == InfluenceScope::Target,
+        };
         let if_reaching = |influence: &Arc<Influence>| {
             let bucket = pipeline.bucket(influence.bucket);
             let reaches = influence.channel == pipeline.channel
@@ -55,6 +65,14 @@ impl Plan {
     pub(crate) fn influences_of(&self, attachment: AttachmentId) -> &[Planned] {
         self.by_attachment.get(attachment.index()).map_or(&[], |list| list)
     }
+}
+
+fn idle_while_zero(influence: &Influence) -> Option<(ResourceId, ResourceField)> {
+    let InfluenceValue::Bound { to: BoundValue::Resource(resource, field), offset, settlement, .. } = influence.value
+    else {
+        return None;
+    };
+    (offset == 0.0 && settlement.is_none_or(|settlement| settlement.offset == 0.0)).then_some((resource, field))
 }
 
 fn rank(mut all: Vec<&mut Planned>) {

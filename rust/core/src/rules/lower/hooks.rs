@@ -33,6 +33,9 @@ impl Hooks {
     /// The end of each command.
     pub(crate) const COMMAND: Self = Self(1 << 11);
 
+    /// Every trigger on `CardMoved` has this one too, which is quicker to test than those of two zones.
+    pub(crate) const ANY_MOVE: Self = Self(1 << 12);
+
     #[inline(always)]
     pub(crate) const fn boundary(boundary: Boundary) -> Self {
         Self(1 << boundary as u32)
@@ -100,7 +103,7 @@ impl Trigger {
             .or(self.from_zone.map(Topic::FromZone));
         match self.moment {
             Moment::Boundary(boundary) => Hooks::boundary(boundary),
-            Moment::Event(event) => Hooks::event(event, topic),
+            Moment::Event(event) => Hooks::event(event, topic) | Hooks::ANY_MOVE.when(event == On::CardMoved),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! with the passes switched off.
 
 mod calculation;
+mod checks;
 mod effect;
 mod hooks;
 mod switch;
@@ -12,18 +13,22 @@ mod zone;
 use std::sync::Arc;
 
 pub(crate) use calculation::{Plan, Planned};
-use cardwright_tags::{TagMask, TagReach, TagRules};
+use cardwright_tags::{TagMask, TagRules};
+pub(crate) use checks::Checks;
 pub(crate) use effect::{LoweredEffect, Steps};
 pub(crate) use hooks::{CardListening, Hooks, Listening, Topic};
 pub(crate) use switch::are_passes_on;
 #[cfg(debug_assertions)]
 pub use switch::without_passes;
 
-pub(crate) use zone::LoweredStep;
+pub(crate) use zone::{LoweredStep, MoveSteps, Route};
 
-use super::{Action, AttachmentId, AttachmentRule, CardRule, Cost, ResourceId, Rules, Trigger, ZoneSystem};
+use super::{
+    Action, AttachmentId, AttachmentRule, CardRule, CardRuleId, ResourceId, Rules, Trigger, UpgradeId, ZoneSystem,
+};
 use crate::Magnitude;
-use crate::table::Table;
+use crate::definitions::UpgradeCategory;
+use crate::table::{Id, Table};
 
 /// What the passes need to know of the other rules. It is kept for the cards that play transforms.
 #[derive(Debug, Default)]
@@ -31,6 +36,8 @@ pub(crate) struct Lowering {
     tag_rules: Arc<TagRules>,
     /// See [`TagRules::key_tags`].
     pub key_tags: TagMask,
+    /// For each card, the `Base` upgrades that list it.
+    pub base_upgrades: Table<CardRuleId, Vec<UpgradeId>>,
     attachment_tags: Table<AttachmentId, TagMask>,
     cost_multipliers: Table<ResourceId, Magnitude>,
 }
@@ -38,7 +45,12 @@ pub(crate) struct Lowering {
 impl Rules {
     /// Runs every pass.
     pub(crate) fn lowered(mut self) -> Self {
+        let mut base_upgrades = vec![Vec::new(); self.cards.len()];
+        for (id, upgrade) in self.upgrades.iter().filter(|(_, upgrade)| upgrade.category == UpgradeCategory::Base) {
+            upgrade.cards.iter().for_each(|card| base_upgrades[card.index()].push(id));
+        }
         let lowering = Lowering {
+            base_upgrades: base_upgrades.into_iter().collect(),
             tag_rules: self.tag_rules.clone(),
             key_tags: self.tag_rules.key_tags(),
             attachment_tags: self.attachments.iter().map(|(_, rule)| rule.tags.clone()).collect(),
@@ -55,22 +67,13 @@ impl Rules {
 impl Lowering {
     pub(crate) fn card(&self, card: &mut CardRule, zones: &ZoneSystem) {
         self.action(&mut card.action);
+        card.action.checks.set(Checks::ENTITY, !card.allowed_entities.is_empty());
         card.triggers.iter_mut().for_each(|card_trigger| self.trigger(&mut card_trigger.trigger));
         card.listening = CardListening::of(&card.triggers, zones);
     }
 
     fn action(&self, action: &mut Action) {
-        action.tag_reach = match action.channel {
-            Some(_) => TagReach::Always,
-            None => self.tag_rules.reach_over_action(&action.tags),
-        };
-        let listed = |cost: &Cost| {
-            let price = Cost::scaled(cost.amount.flat, self.cost_multipliers[cost.resource]);
-            (!cost.is_all && cost.amount.formula.is_none()).then_some((cost.resource, price))
-        };
-        for option in &mut action.cost_options {
-            option.listed_price = option.costs.iter().map(listed).collect();
-        }
+        self.checks(action);
         action.effects.iter_mut().for_each(|effect| self.effect(effect));
     }
 

@@ -3,7 +3,9 @@
 use cardwright_tags::TagMask;
 use foldhash::HashSet;
 
-use crate::definitions::{ContentsVisibility, FlowOwnerBinding, Invocation, OwnerScope};
+use crate::definitions::{
+    ContentsVisibility, FlowOwnerBinding, InsertionStrategy, Invocation, OrderVisibility, OwnerScope,
+};
 use crate::rules::*;
 use crate::table::Table;
 
@@ -14,6 +16,57 @@ pub(crate) struct LoweredStep {
     pub needed_tags: Option<[u64; 4]>,
     /// Its filter tests only tags, so the tags of the cards in play may show that it turns none away.
     pub is_decided_by_tags: bool,
+    pub route: Option<Route>,
+}
+
+/// The way of a `Move` between piles of the run's owner, which are known before play.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Route {
+    /// Each zone, with the index of its pile.
+    pub from: Option<(ZoneId, usize)>,
+    pub to: (ZoneId, usize),
+    pub capacity: usize,
+    pub steps: MoveSteps,
+}
+
+bitflags::bitflags! {
+    /// The optional steps of a move.
+    #[derive(Clone, Copy, Debug)]
+    pub(crate) struct MoveSteps: u8 {
+        /// Note what the player learns of a secret pile, and tell the deck of a card that changes owner.
+        const OTHER_PILES = 1 << 0;
+        /// Note what the player learns of a hidden order.
+        const HIDDEN_ORDER = 1 << 1;
+        /// Put the cards elsewhere than at the bottom.
+        const ARRANGE = 1 << 2;
+    }
+}
+
+impl MoveSteps {
+    /// Whether any of these is needed.
+    #[inline(always)]
+    pub(crate) fn needs(self, steps: Self) -> bool {
+        self.intersects(steps) || !are_passes_on()
+    }
+}
+
+impl Route {
+    fn of(step: &FlowStep, zones: &Table<ZoneId, Zone>) -> Option<Self> {
+        let FlowOperation::Move { take, to, insertion, .. } = &step.operation else { return None };
+        let is_known = |pile: &PileRule| {
+            let zone = &zones[pile.zone];
+            zone.is_open
+                && zone.scope == OwnerScope::RunOwner
+                && matches!(pile.owner, PileOwner::Player | PileOwner::Flow)
+        };
+        let hides_order = |zone: &Zone| zone.is_ordered && zone.visibility.order != OrderVisibility::Visible;
+        let mut steps = MoveSteps::empty();
+        steps.set(MoveSteps::HIDDEN_ORDER, take.from.is_some_and(|from| hides_order(&zones[from.zone])));
+        steps.set(MoveSteps::ARRANGE, insertion.strategy != InsertionStrategy::Bottom || !zones[to.zone].is_ordered);
+        let located = |pile: PileRule| (pile.zone, zones[pile.zone].position);
+        let route = Self { from: take.from.map(located), to: located(*to), capacity: zones[to.zone].capacity, steps };
+        (step.condition.is_none() && take.from.iter().chain([to]).all(is_known)).then_some(route)
+    }
 }
 
 impl CardFilter {
@@ -84,6 +137,7 @@ impl ZoneSystem {
         let is_always_there = |pile: &PileRule| matches!(pile.owner, PileOwner::Player | PileOwner::Flow);
         for flow in self.flows.values_mut() {
             for step in &mut flow.steps {
+                let route = Route::of(step, zones);
                 let has_piles = step.operation.piles().iter().flatten().all(is_always_there);
                 let Some(take) = step.operation.take_mut() else { continue };
                 let is_open = match take.from {
@@ -96,6 +150,7 @@ impl ZoneSystem {
                 step.lowered = LoweredStep {
                     needed_tags: required.to_inline().filter(|_| is_skippable && !required.is_empty()),
                     is_decided_by_tags: is_open && take.filter.tests_only_tags(),
+                    route,
                 };
             }
         }

@@ -129,7 +129,27 @@ impl Player {
     /// One of `legal`, or an edit of the deck; none if there is nothing to do.
     pub(super) fn decide(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
         let order = self.think(real, legal)?;
-        self.recent = match &order {
+        self.remember(&order);
+        Some(order)
+    }
+
+    /// Whether it decides without a look at the orders, so that they need not be spelt out.
+    #[inline]
+    pub(super) fn picks_blindly(&self, real: &Engine) -> bool {
+        self.bot == Bot::Random && real.committed().fight().is_some()
+    }
+
+    /// What [`decide`](Self::decide) gives then.
+    #[inline(always)]
+    pub(super) fn pick(&mut self, legal: &crate::query::PackedOrders) -> Order {
+        let order = legal.get(self.random.below(legal.len()));
+        self.remember(&order);
+        order
+    }
+
+    #[inline(always)]
+    fn remember(&mut self, order: &Order) {
+        self.recent = match order {
             Order::EndTurn | Order::Advance(_) => {
                 // After a turn that had no end, the next is likely to have none either.
                 if self.recent.commands < PATIENCE {
@@ -139,10 +159,9 @@ impl Player {
             }
             _ => Recent {
                 commands: self.recent.commands + 1,
-                has_edited_deck: self.recent.has_edited_deck || deck::is_edit(&order),
+                has_edited_deck: self.recent.has_edited_deck || deck::is_edit(order),
             },
         };
-        Some(order)
     }
 
     /// As [`decide`](Self::decide), but it passes over what fails, and takes the way out if everything does.

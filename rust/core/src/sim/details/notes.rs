@@ -133,7 +133,7 @@ impl Notes {
         before
     }
 
-    pub(crate) fn after(&mut self, engine: &Engine, order: &Order, before: Before, counts_cards: bool) {
+    pub(crate) fn after(&mut self, engine: &Engine, is_advance: bool, before: Before, counts_cards: bool) {
         let (rules, state) = (engine.rules(), engine.committed());
         if let Some(row) = before.played {
             let item = self.item(row);
@@ -146,20 +146,33 @@ impl Notes {
             let item = self.item(row);
             (item.picked, item.was_first_pick) = (item.picked + 1, item.was_first_pick || item.offered == 1);
         }
-        if matches!(order, Order::Advance(_)) {
+        if is_advance {
             self.seen.clear();
         }
-        let Some(fight) = state.head.encounter else { return };
-        let is_dead = fight.outcome == Some(Outcome::Defeat);
-        let health = if is_dead { 0.0 } else { health(rules, state, ActorId::RUN_OWNER).0 };
-        let (outcome, turns) = (fight.outcome, fight.player_turns);
-        if state.head.encounters != before.turn.0 {
-            self.fights.push(FightNotes { encounter: fight.rule, outcome, turns, entry_health: before.health, health });
+        if let Some(fight) = state.head.encounter.filter(|_| state.head.encounters != before.turn.0) {
+            let entry_health = before.health;
+            self.fights.push(FightNotes {
+                encounter: fight.rule,
+                outcome: None,
+                turns: 0,
+                entry_health,
+                health: entry_health,
+            });
             if counts_cards {
                 self.note_equipment(rules, state);
             }
-        } else if let Some(notes) = self.fights.last_mut().filter(|notes| notes.outcome.is_none()) {
-            *notes = FightNotes { outcome, turns, health, ..*notes };
+        }
+    }
+
+    /// Brings the notes of the last fight up to date, unless they are final. To be called as it ends or is given up.
+    pub(crate) fn update_fight(&mut self, engine: &Engine) {
+        let (rules, state) = (engine.rules(), engine.committed());
+        if let (Some(fight), Some(notes)) = (state.head.encounter, self.fights.last_mut())
+            && notes.outcome.is_none()
+        {
+            let is_dead = fight.outcome == Some(Outcome::Defeat);
+            let health = if is_dead { 0.0 } else { health(rules, state, ActorId::RUN_OWNER).0 };
+            *notes = FightNotes { outcome: fight.outcome, turns: fight.player_turns, health, ..*notes };
         }
     }
 

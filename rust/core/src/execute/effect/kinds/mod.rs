@@ -22,7 +22,7 @@ use crate::rules::*;
 
 impl<'a, O: Observer> Executor<'a, O> {
     /// Makes the effect's change. `falls` says when those whom it defeats fall.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn apply(
         &mut self,
         effect: &'a Effect,
@@ -30,14 +30,14 @@ impl<'a, O: Observer> Executor<'a, O> {
         resolved: &mut Resolved<'a>,
         falls: Falls,
     ) -> ExecResult<Change> {
-        let (target, values) = (context.target.unwrap_or(context.owner), &resolved.values);
+        let (target, values) = (context.target.unwrap_or(context.owner), resolved.values);
         match effect.mutation {
             Mutation::Resource { resource, field, operation } => {
                 let edit = PoolEdit { resource, field, operation, amount: values.amount };
                 self.apply_to_resource(edit, [context.source, target], &mut resolved.settlements, falls)
             }
             Mutation::Attach { attachment, holder } => {
-                self.apply_attachment((attachment, holder), effect, values, context)
+                self.apply_attachment((attachment, holder), effect, &values, context)
             }
             Mutation::Detach { attachment, holder } => self.detach((attachment, holder), values.stacks, context),
             Mutation::Dispel(ref rule) => Ok(self.dispel(rule, target, context.source)),
