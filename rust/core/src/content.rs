@@ -92,7 +92,7 @@ impl Content {
 
     /// The JSON Schema of a file of that kind.
     pub fn schema(kind: &str) -> Option<Value> {
-        kinds().iter().find(|own| own.name == kind).map(|kind| crate::glossary::describe_fields(kind.schema()))
+        kinds().iter().find(|known| known.name == kind).map(|kind| crate::glossary::describe_fields(kind.schema()))
     }
 
     /// The ids of one kind, sorted.
@@ -130,7 +130,12 @@ impl Content {
     pub fn upgrade_ids(&self, card: &str) -> Result<Vec<Name>, Error> {
         let rules = self.any_rules()?;
         let card = rules.names.cards.require("card", card)?;
-        Ok(rules.upgrades.iter().filter(|(_, own)| own.is_for(card)).map(|(_, own)| own.label.id.clone()).collect())
+        Ok(rules
+            .upgrades
+            .iter()
+            .filter(|(_, upgrade)| upgrade.is_for(card))
+            .map(|(_, upgrade)| upgrade.label.id.clone())
+            .collect())
     }
 
     /// A status, modifier or relic with its default stacks and duration.

@@ -117,7 +117,7 @@ error_codes! {
 impl ErrorCode {
     /// The code with this spelling, in any letter case.
     pub fn parse(code: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|own| own.as_str().eq_ignore_ascii_case(code))
+        Self::ALL.iter().copied().find(|known| known.as_str().eq_ignore_ascii_case(code))
     }
 }
 

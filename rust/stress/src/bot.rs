@@ -34,8 +34,9 @@ fn between_fights(session: &Session, dice: &mut Dice) -> Command {
         4 | 5 => Command::upgrade_card(card, upgrade),
         6 => Command::remove_transformation(card, 1 + dice.below(3) as u32, dice.one_in(2).then_some(upgrade)),
         7 => {
-            let place =
-                dice.any(&session.compartments()).map(|own| Placement { card, compartment: own.id.to_string() });
+            let place = dice
+                .any(&session.compartments())
+                .map(|compartment| Placement { card, compartment: compartment.id.to_string() });
             Command::ApplyDeckCompartments { allocations: place.into_iter().collect() }
         }
         _ => Command::start_encounter(any_id(session, "encounters", dice)),

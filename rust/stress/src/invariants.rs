@@ -41,7 +41,7 @@ pub fn play_checked(mut session: Session, history: History, length: u32, dice: &
         match submit_checked(&mut session, &command, dice) {
             Outcome::Caused(caused) => events.extend(caused),
             Outcome::Illegal => {}
-            Outcome::Failed if failed.iter().filter(|own| **own == command).count() + 1 < MAX_FAILURES => {
+            Outcome::Failed if failed.iter().filter(|earlier| **earlier == command).count() + 1 < MAX_FAILURES => {
                 failed.push(command)
             }
             Outcome::Failed | Outcome::RanAway => break,
@@ -158,7 +158,10 @@ fn check_views(session: &Session) {
     for actor in &actors {
         let numbers = actor.resources.values().map(|pool| pool.current).chain(actor.stats.values().copied());
         assert!(numbers.into_iter().all(cardwright_core::Magnitude::is_finite), "a number is not finite: {actor:?}");
-        assert!(actor.statuses.iter().all(|own| own.stacks > 0 && own.duration != 0), "a spent status: {actor:?}");
+        assert!(
+            actor.statuses.iter().all(|status| status.stacks > 0 && status.duration != 0),
+            "a spent status: {actor:?}"
+        );
     }
     let mut seen = BTreeSet::new();
     for zone in session.inspect_zones() {

@@ -26,10 +26,12 @@ struct Site {
 /// An element of a list goes by the list's key and `[]`.
 fn visit(value: &Value, site: Site, found: &mut impl FnMut(Site, &Value)) {
     let members = value.as_object().into_iter().flatten();
-    let members = members.map(|(key, own)| (key.replace('~', "~0").replace('/', "~1"), key.clone(), own));
+    let members = members.map(|(key, child)| (key.replace('~', "~0").replace('/', "~1"), key.clone(), child));
     let elements = value.as_array().into_iter().flatten().enumerate();
-    for (step, key, own) in members.chain(elements.map(|(at, own)| (at.to_string(), format!("{}[]", site.key), own))) {
-        visit(own, Site { pointer: format!("{}/{step}", site.pointer), key, parent_key: site.key.clone() }, found);
+    for (step, key, child) in
+        members.chain(elements.map(|(at, child)| (at.to_string(), format!("{}[]", site.key), child)))
+    {
+        visit(child, Site { pointer: format!("{}/{step}", site.pointer), key, parent_key: site.key.clone() }, found);
     }
     found(site, value);
 }

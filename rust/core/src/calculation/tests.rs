@@ -105,7 +105,7 @@ fn shares(allocation: Allocation, total: f64, count: u32) -> Result<Vec<f64>, Er
 
 #[test]
 fn continuous_shares_lie_on_the_lattice_of_the_total() {
-    let lattice = |bits: [u32; 3]| bits.map(|own| f64::from(f32::from_bits(own))).to_vec();
+    let lattice = |bits: [u32; 3]| bits.map(|pattern| f64::from(f32::from_bits(pattern))).to_vec();
     assert_eq!(shares(Allocation::default(), 10.0, 3), Ok(lattice([0x40555558, 0x40555554, 0x40555554])));
     assert_eq!(shares(Allocation::default(), 1.0, 3), Ok(lattice([0x3eaaaaac, 0x3eaaaaac, 0x3eaaaaa8])));
 }

@@ -57,7 +57,7 @@ fn chances_are_pinned_and_certain_ones_draw_nothing() {
     let (mut dice, mut streams) = start(42);
     let rolls = [0.5, 0.0, 1.0, 0.25]
         .map(|chance| dice.chance(&mut streams, Magnitude::new(chance)))
-        .map(|own| (own.success, own.draw));
+        .map(|roll| (roll.success, roll.draw));
     assert_eq!(
         rolls,
         [(false, Some(0.7768638380587397)), (false, None), (true, None), (true, Some(0.20197555198691008))]
@@ -93,7 +93,7 @@ fn over_consecutive_seeds_the_first_draws_of_any_two_streams_are_independent() {
     let draws: Vec<_> = (0..SEEDS).map(first_draws).collect();
     for (a, b) in (0..ALL.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
         let (mut counts, expected) = ([0.0; 16], f64::from(SEEDS) / 16.0);
-        draws.iter().for_each(|own| counts[own[a] * 4 + own[b]] += 1.0);
+        draws.iter().for_each(|draw| counts[draw[a] * 4 + draw[b]] += 1.0);
         let statistic: f64 = counts.iter().map(|count| (count - expected) * (count - expected) / expected).sum();
         assert!(statistic < CRITICAL, "streams {a} and {b}: {statistic}");
     }

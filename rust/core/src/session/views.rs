@@ -78,7 +78,7 @@ impl Session {
         self.viewer().encounter()
     }
 
-    /// Everyone on the field, the defeated included, in seat order.
+    /// Everyone on the field, the defeated included, in their order on the field.
     pub fn actors(&self) -> Vec<ActorView> {
         self.engine.visible().lineup.iter().map(|actor| self.actor_view(*actor)).collect()
     }

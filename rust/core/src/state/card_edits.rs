@@ -64,10 +64,10 @@ pub(crate) fn active_upgrades<'m>(
 ) -> SmallVec<[(&'m CardEdit, UpgradeId); 8]> {
     let mut active = SmallVec::<[(&CardEdit, UpgradeId); 8]>::new();
     for edit in edits {
-        let position = |id| active.iter().position(|(own, _)| own.id == id);
+        let position = |id| active.iter().position(|(upgrade, _)| upgrade.id == id);
         match edit.kind {
             CardEditKind::Apply(upgrade) => active.push((edit, upgrade)),
-            CardEditKind::Remove(id) => active.retain(|(own, _)| own.id != id),
+            CardEditKind::Remove(id) => active.retain(|(upgrade, _)| upgrade.id != id),
             CardEditKind::Replace(id, upgrade) => match position(id) {
                 Some(position) => active[position] = (edit, upgrade),
                 None => active.push((edit, upgrade)),
@@ -79,7 +79,7 @@ pub(crate) fn active_upgrades<'m>(
 }
 
 impl Rules {
-    /// The variant that these edits make of a card. Marks that come to the same thing give the same variant.
+    /// The variant that these edits make of a card. Edits that come to the same thing give the same variant.
     pub(crate) fn edited<'m>(
         &self,
         card: CardRuleId,
@@ -93,11 +93,11 @@ impl Rules {
             match edit.kind {
                 CardEditKind::Lend(compartment) => alterations.push(Alteration::Lend(compartment)),
                 CardEditKind::Tag(tag, is_held) => {
-                    tags.retain(|(own, _)| *own != tag);
+                    tags.retain(|(changed, _)| *changed != tag);
                     tags.push((tag, is_held));
                 }
                 CardEditKind::Cost(resource, operation, value) => {
-                    match costs.iter_mut().find(|own| own.0 == resource) {
+                    match costs.iter_mut().find(|cost| cost.0 == resource) {
                         Some((.., sum)) if operation == CostOperation::Add => {
                             *sum = (*sum + value).max(Magnitude::MIN).min(Magnitude::MAX)
                         }
@@ -137,7 +137,7 @@ impl State {
         lifetime: ChangeLifetime,
     ) -> Result<VariantId, Name> {
         let (held, edit) = (self.edits_of(card.id), CardEdit { card: card.id, id: u32::MAX, kind, lifetime });
-        if kind.is_of_ledger() && held.iter().filter(|own| own.kind.is_of_ledger()).count() >= MAX_LEDGER {
+        if kind.is_of_ledger() && held.iter().filter(|edit| edit.kind.is_of_ledger()).count() >= MAX_LEDGER {
             return Err(format!("a card takes at most {MAX_LEDGER} changes to its upgrades").into());
         } else if held.len() >= MAX_CARD_EDITS || self.head.last_edit == u32::MAX {
             return Err(format!("a card takes at most {MAX_CARD_EDITS} changes").into());
@@ -145,7 +145,7 @@ impl State {
         let edits = held.iter().chain([&edit]);
         // What lasts must stand by itself, once the rest has expired.
         if lifetime == ChangeLifetime::Run {
-            rules.edited(card.rule, edits.clone().filter(|own| own.lifetime == ChangeLifetime::Run))?;
+            rules.edited(card.rule, edits.clone().filter(|edit| edit.lifetime == ChangeLifetime::Run))?;
         }
         rules.edited(card.rule, edits)
     }
@@ -157,12 +157,13 @@ impl State {
         for index in (first..first + self.edits_of(card).len()).rev() {
             let later = self.card_edits[index];
             let CardEditKind::Cost(resource, CostOperation::Add, added) = later.kind else { continue };
-            let stops_search = |own: &&mut CardEdit| {
-                matches!(own.kind, CardEditKind::Cost(id, operation, _)
-if id == resource && (operation == CostOperation::Set || own.lifetime == later.lifetime))
+            let stops_search = |edit: &&mut CardEdit| {
+                matches!(edit.kind, CardEditKind::Cost(id, operation, _)
+if id == resource && (operation == CostOperation::Set || edit.lifetime == later.lifetime))
             };
             let earlier = self.card_edits[first..index].iter_mut().rev().find(stops_search);
-            let earlier = earlier.filter(|own| own.lifetime == later.lifetime && can_merge(own) && can_merge(&later));
+            let earlier =
+                earlier.filter(|edit| edit.lifetime == later.lifetime && can_merge(edit) && can_merge(&later));
             if let Some(CardEdit { kind: CardEditKind::Cost(.., value), .. }) = earlier {
                 *value = (*value + added).max(Magnitude::MIN).min(Magnitude::MAX);
                 self.card_edits.remove(index);
@@ -183,8 +184,9 @@ if id == resource && (operation == CostOperation::Set || own.lifetime == later.l
         let variant = rules.edited(card.rule, self.edits_of(card.id).iter()).or_else(|_| {
             let (held, mut fallen) = (self.edits_of(card.id), SmallVec::<[u32; 8]>::new());
             for passing in held.iter().filter(|edit| edit.lifetime != ChangeLifetime::Run) {
-                let is_in = |own: &&CardEdit| own.id <= passing.id || own.lifetime == ChangeLifetime::Run;
-                if rules.edited(card.rule, held.iter().filter(is_in).filter(|own| !fallen.contains(&own.id))).is_err() {
+                let is_in = |edit: &&CardEdit| edit.id <= passing.id || edit.lifetime == ChangeLifetime::Run;
+                if rules.edited(card.rule, held.iter().filter(is_in).filter(|edit| !fallen.contains(&edit.id))).is_err()
+                {
                     fallen.push(passing.id);
                 }
             }

@@ -24,7 +24,7 @@ impl ZoneSystem {
     pub(crate) fn collects_into(&self, pile: Pile) -> Option<Pile> {
         let is_collected =
             self.after_fight[pile.zone] == AfterFight::Collected && pile.owner == Some(ActorId::RUN_OWNER);
-        let (home, _) = self.after_fight.iter().find(|(_, own)| is_collected && **own == AfterFight::Home)?;
+        let (home, _) = self.after_fight.iter().find(|(_, fate)| is_collected && **fate == AfterFight::Home)?;
         Some(self.pile(home, ActorId::RUN_OWNER))
     }
 }

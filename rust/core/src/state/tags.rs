@@ -43,12 +43,13 @@ impl State {
 
     /// A resource or stat that the actor lacks is 0, like a value that was never set.
     fn tag_value(&self, rules: &Rules, actor: ActorId, tag: TagId) -> Magnitude {
-        let value = rules.names.tag_values.iter().find(|(own, _)| *own == tag).and_then(|(_, value)| match *value {
-            ActorValue::Resource(resource, field) => Some(self.pool(actor, resource)?.get(field)),
-            ActorValue::ResourcePercent(resource) => Some(self.pool(actor, resource)?.percent()),
-            ActorValue::Stat(stat) => self.stat(actor, stat),
-            _ => None,
-        });
+        let value =
+            rules.names.tag_values.iter().find(|(valued, _)| *valued == tag).and_then(|(_, value)| match *value {
+                ActorValue::Resource(resource, field) => Some(self.pool(actor, resource)?.get(field)),
+                ActorValue::ResourcePercent(resource) => Some(self.pool(actor, resource)?.percent()),
+                ActorValue::Stat(stat) => self.stat(actor, stat),
+                _ => None,
+            });
         value.unwrap_or_default()
     }
 

@@ -67,7 +67,8 @@ fn no_advice_depends_on_hidden_order_or_future_rolls() {
                 assert_eq!(other.suggest(bot, 1, 0), session.suggest(bot, 1, 0), "{bot} after {compared}");
             }
             let mut real = session.clone();
-            let have_ended = [&mut real, &mut other].map(|own| own.submit(&Command::EndTurn).is_ok()) == [true; 2];
+            let have_ended =
+                [&mut real, &mut other].map(|session| session.submit(&Command::EndTurn).is_ok()) == [true; 2];
             other_futures += u32::from(have_ended && instances(&real, "hand") != instances(&other, "hand"));
             (compared, in_choices) = (compared + 1, in_choices + u32::from(is_asked));
         }

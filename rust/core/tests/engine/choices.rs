@@ -48,7 +48,7 @@ fn each_event_is_delivered_once_and_views_show_the_paused_state() {
     assert_eq!((all.last().unwrap().as_str(), health(&session)), ("choice_requested", 9.0));
     assert_eq!(types(&mut session, &Command::Pick { pick: 1 }), ["choice_requested"]);
     all.extend(types(&mut session, &Command::Choose { picks: vec![2] }));
-    let count = |wanted: &str| all.iter().filter(|own| *own == wanted).count();
+    let count = |wanted: &str| all.iter().filter(|id| *id == wanted).count();
     assert_eq!(
         (count("card_played"), count("resource_changed"), count("card_moved"), health(&session)),
         (1, 2, 3, 7.0)
@@ -144,7 +144,7 @@ fn a_preview_in_mid_choice_is_the_same_whatever_is_hidden() {
         previews
     });
     let previews: Vec<_> = previews.collect();
-    assert!(previews.iter().all(|own| *own == previews[0]));
+    assert!(previews.iter().all(|preview| *preview == previews[0]));
     let [draw, gamble] = &previews[0];
     assert_eq!((draw.certain, draw.paths, gamble.actors["foe"].resources["health"].mean), (false, 1, 7.0));
 }

@@ -112,7 +112,8 @@ fn no_number_of_warnings_refuses_content_or_hides_an_error() {
     assert_eq!(["unread_file", "unknown_placeholder", "too_many_problems"].map(count), [500, 500, 2]);
 
     let faulty = with(cards("1 +"));
-    let errors: Vec<_> = faulty.problems().iter().filter(|own| own.is_error()).map(|own| own.code).collect();
+    let errors: Vec<_> =
+        faulty.problems().iter().filter(|problem| problem.is_error()).map(|problem| problem.code).collect();
     assert_eq!(errors, ["invalid_formula"]);
 }
 

@@ -42,7 +42,9 @@ fn the_option_taken_decides_what_follows_and_a_save_keeps_the_place() {
     assert_eq!(place(&reloaded(&session)), (1, vec!["encounter giant".into()]));
     submit_all(&mut session, [advance(0)]);
     let events = win(&mut session);
-    assert!(events.iter().any(|own| matches!(own.kind, EventKind::CourseAdvanced { stop: 2, is_complete: true, .. })));
+    assert!(
+        events.iter().any(|event| matches!(event.kind, EventKind::CourseAdvanced { stop: 2, is_complete: true, .. }))
+    );
     let course = session.course().unwrap();
     assert_eq!((course.is_complete, course.stops[0].taken, &*course.stops[1].name), (true, 1, "Giant"));
     assert_eq!(session.legal_commands(), []);

@@ -132,7 +132,10 @@ fn stale_groups_and_modules_can_be_dropped() {
     let mut written = json!(draft.loadout());
     (written["groups"]["old"], written["groups"]["primary"]["module"]) = (json!({}), json!("alternate"));
     draft = draft.with_loadout(serde_json::from_value(written).unwrap());
-    assert_eq!(draft.problems().iter().map(|own| own.code).collect::<Vec<_>>(), ["unknown_group", "unknown_module"]);
+    assert_eq!(
+        draft.problems().iter().map(|problem| problem.code).collect::<Vec<_>>(),
+        ["unknown_group", "unknown_module"]
+    );
     draft.drop_stale_groups();
     assert_eq!(draft.loadout(), DECKS.deck("run").unwrap().loadout());
 }

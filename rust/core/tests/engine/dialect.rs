@@ -176,7 +176,11 @@ fn problems_point_where_they_would_without_the_dialect_and_name_unknown_fields()
         "kick": { "effects": [hit("1 + 2 * luck"), hit("1 + 2 * 3 ^ 2"), { "targetLoss": { "retarget": "RANDOM_ENEMY" }, "flatValue": 1 }] } } });
     let (theirs, ours) = (open(cards.clone()), Content::open(&MemoryFiles::new(files(&json!({}), &cards)), "game"));
     let told = |content: &Content| -> Vec<_> {
-        content.problems().iter().map(|own| (own.line, own.column, own.path.clone(), own.message.clone())).collect()
+        content
+            .problems()
+            .iter()
+            .map(|problem| (problem.line, problem.column, problem.path.clone(), problem.message.clone()))
+            .collect()
     };
     assert_eq!((told(&theirs), theirs.problems().len()), (told(&ours), 5));
     assert!(theirs.problems().iter().all(|problem| problem.file == "old/cards.json"));

@@ -65,7 +65,7 @@ fn a_tag_file_names_tags_in_its_rules_and_tracks() {
     let text = r#"{ "tags": { "root": {} }, "rules": { "root": { "block": { "actor": { "any": ["root"] } } } },
         "tracks": { "net": { "phases": [{ "name": "root", "ticks": 1, "grants": ["root"] }] } } }"#;
     let uses = Index::of_tag_file("tags.json", text.as_bytes()).tag_uses(&Default::default(), "root");
-    let paths: Vec<_> = uses.iter().map(|own| own.path.as_str()).collect();
+    let paths: Vec<_> = uses.iter().map(|usage| usage.path.as_str()).collect();
     assert_eq!(paths, ["$.tags.root", "$.rules.root.block.actor.any[0]", "$.tracks.net.phases[0].grants[0]"]);
 }
 

@@ -45,10 +45,10 @@ fn journey(seed: u64) -> Vec<Trace> {
     assert_eq!((resource(&branch, "ogre", "health"), burn(&branch)), (152.0, 0));
     assert_eq!((restored.save_text(), session.save_text()), (save.clone(), save));
 
-    for own in [&mut session, &mut restored] {
-        play(own, Command::EndTurn);
-        assert_eq!(play(own, Command::play(LANCE, ["ogre"])), ["ogre 5"; 3]);
-        assert_eq!(play(own, Command::play(DETONATE, ["ogre"])), ["ogre 45"]);
+    for twin in [&mut session, &mut restored] {
+        play(twin, Command::EndTurn);
+        assert_eq!(play(twin, Command::play(LANCE, ["ogre"])), ["ogre 5"; 3]);
+        assert_eq!(play(twin, Command::play(DETONATE, ["ogre"])), ["ogre 45"]);
     }
     assert_eq!((resource(&restored, "ogre", "health"), restored.state_hash()), (104.0, session.state_hash()));
     traces

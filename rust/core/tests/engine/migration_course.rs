@@ -17,7 +17,7 @@ fn game(course: &[Value], redirects: Value) -> Content {
 }
 
 fn fights(letters: &str) -> Content {
-    game(&letters.chars().map(|own| own.to_string().into()).collect::<Vec<_>>(), json!({}))
+    game(&letters.chars().map(|letter| letter.to_string().into()).collect::<Vec<_>>(), json!({}))
 }
 
 fn after(content: &Content, options: &[u32]) -> Session {

@@ -29,7 +29,7 @@ fn entries_and_rarities_are_drawn_in_proportion_to_their_weights() {
     ] {
         let content = stall(pool, json!({ "offerId": "loot", "poolId": "pool" }));
         let drawn: Vec<_> = (0..2000).map(|seed| opened(&content, seed).offers()[0].items[0].id.clone()).collect();
-        let count = |id: &str| drawn.iter().filter(|own| &***own == id).count();
+        let count = |id: &str| drawn.iter().filter(|card| &***card == id).count();
         // 1,500 are expected, with a standard deviation of 19.4.
         assert!((1420..=1580).contains(&count("a")) && count("c") == 0, "{} of 2000", count("a"));
     }
@@ -61,7 +61,10 @@ fn what_can_have_no_effect_is_neither_listed_nor_shown_as_available() {
         1,
     );
     let refusals = [session.offers().remove(0).items.remove(0).refusal, session.action("inn", None).unwrap().refusal];
-    assert_eq!((refusals.map(|own| own.unwrap().code.as_str()), session.legal_commands()), (["no_effect"; 2], vec![]));
+    assert_eq!(
+        (refusals.map(|refusal| refusal.unwrap().code.as_str()), session.legal_commands()),
+        (["no_effect"; 2], vec![])
+    );
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn shares_sum_to_their_budget_and_no_slot_is_applied_twice() {
                 let applied = trace.steps.iter().filter(|step| step.skip_reason.is_none());
                 let shares = applied.flat_map(|step| &step.impact_shares);
                 let slots: Vec<_> =
-                    shares.filter(|own| own.budget_id == budget.budget_id).map(|own| own.slot).collect();
+                    shares.filter(|share| share.budget_id == budget.budget_id).map(|share| share.slot).collect();
                 assert!(slots.is_sorted_by(|a, b| a < b), "{slots:?}");
             }
             !budgets.is_empty()

@@ -28,7 +28,7 @@ fn taking_all_or_choosing_shows_the_same_whatever_the_order() {
     for effect in [fetch(draw.clone()), fetch(choice), json!({ "type": "PLAY_CARD", "cards": draw })] {
         let shown = |mut session: Session| (session.submit(&play(&session)).unwrap(), session.pending_choice());
         let all: Vec<_> = twins(effect.clone()).into_iter().map(shown).collect();
-        assert!(all.iter().all(|own| *own == all[0]), "{effect}");
+        assert!(all.iter().all(|other| *other == all[0]), "{effect}");
     }
 }
 
@@ -47,7 +47,7 @@ fn a_pick_is_previewed_by_its_odds_and_cannot_be_taken_back() {
             outcomes.push(session.submit(&play(session)).unwrap());
             assert!(session.check_undo(false).is_err());
         }
-        assert!(outcomes.iter().any(|own| *own != outcomes[0]), "the twins must differ in what is hidden");
+        assert!(outcomes.iter().any(|other| *other != outcomes[0]), "the twins must differ in what is hidden");
     }
 }
 

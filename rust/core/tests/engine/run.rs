@@ -73,7 +73,7 @@ fn a_starting_modifier_lasts_its_number_of_nodes() {
     for expected in [vec![(3, 1)], vec![]] {
         submit_all(&mut session, [raise("node.ended")]);
         let held = session.actor("hero").unwrap().statuses;
-        assert_eq!(held.iter().map(|own| (own.stacks, own.duration)).collect::<Vec<_>>(), expected);
+        assert_eq!(held.iter().map(|modifier| (modifier.stacks, modifier.duration)).collect::<Vec<_>>(), expected);
     }
 }
 
@@ -100,7 +100,7 @@ fn the_games_data_is_saved_exactly_and_undone_like_any_command() {
     session.undo(false).unwrap();
     assert_eq!(reloaded(&session).data()["map"], value);
     let nested =
-        |depth| Command::SetData { key: "deep".into(), value: (1..depth).fold(json!(1), |own, _| json!([own])) };
+        |depth| Command::SetData { key: "deep".into(), value: (1..depth).fold(json!(1), |inner, _| json!([inner])) };
     assert_refused(&mut session, &nested(65), InvalidCommand);
     submit_all(&mut session, [nested(64)]);
     assert_eq!(reloaded(&session).verify_journal(), Ok(2));

@@ -42,7 +42,7 @@ pub(crate) fn small_game(definitions: Value) -> Content {
     for (kind, given) in definitions.as_object().unwrap() {
         let place = if kind == "run" { &mut all["runs"]["run"] } else { &mut all[kind] };
         *place = if place.is_null() { json!({}) } else { place.take() };
-        given.as_object().unwrap().iter().for_each(|(id, own)| place[id] = own.clone());
+        given.as_object().unwrap().iter().for_each(|(id, definition)| place[id] = definition.clone());
     }
     cardwright_stress::package(all)
 }

@@ -44,18 +44,18 @@ fn a_save_with_any_character_of_its_payload_altered_is_refused() {
 
 /// The JSON pointer of everything within `value`.
 fn places(value: &Value, place: String, all: &mut Vec<String>) {
-    let fields = value.as_object().into_iter().flatten().map(|(key, own)| (key.clone(), own));
-    let items = value.as_array().into_iter().flatten().enumerate().map(|(index, own)| (index.to_string(), own));
-    fields.chain(items).for_each(|(key, own)| places(own, format!("{place}/{key}"), all));
+    let fields = value.as_object().into_iter().flatten().map(|(key, child)| (key.clone(), child));
+    let items = value.as_array().into_iter().flatten().enumerate().map(|(index, child)| (index.to_string(), child));
+    fields.chain(items).for_each(|(key, child)| places(child, format!("{place}/{key}"), all));
     all.push(place);
 }
 
 fn stand_ins(value: &Value) -> Vec<Value> {
     match value {
-        Value::Bool(own) => vec![json!(!own)],
-        Value::Number(own) if own.is_f64() => vec![json!(-3e38), json!(3e38)],
+        Value::Bool(held) => vec![json!(!held)],
+        Value::Number(held) if held.is_f64() => vec![json!(-3e38), json!(3e38)],
         Value::Number(_) => vec![json!(0), json!(i32::MAX), json!(u32::MAX)],
-        Value::String(own) => vec![json!(if own == "hero" { "toad_1" } else { "hero" })],
+        Value::String(held) => vec![json!(if held == "hero" { "toad_1" } else { "hero" })],
         Value::Array(items) if !items.is_empty() => {
             vec![json!([]), items.iter().rev().cloned().collect(), items.iter().chain(items).cloned().collect()]
         }
@@ -77,7 +77,7 @@ fn play_on(save: &str, content: &Content) -> bool {
         session.zones(),
         session.offers(),
         session.encounter(),
-        session.deck().map(|own| own.view()),
+        session.deck().map(|deck| deck.view()),
     );
     _ = session.clone().undo(true);
     for command in [Command::EndTurn, Command::EndTurn, Command::Retry, Command::start_encounter("rat")] {

@@ -27,17 +27,18 @@ fn facts(session: &Session) -> Value {
         session.actors().into_iter().filter(|actor| actor.is_player || session.is_in_encounter()).map(|actor| {
             let pools =
                 actor.resources.iter().map(|(id, pool)| (id.to_string(), json!(format!("{:.3}", pool.current))));
-            let statuses: Vec<_> = actor.statuses.iter().map(|own| json!([own.id, own.stacks])).collect();
+            let statuses: Vec<_> = actor.statuses.iter().map(|status| json!([status.id, status.stacks])).collect();
             (actor.id.to_string(), json!([pools.collect::<Map<_, _>>(), statuses]))
         });
     let zones = session.zones().into_iter().filter(|zone| zone.count > 0).map(|zone| {
         let upgrades =
-            |card| session.card(card, None).unwrap().upgrades.into_iter().map(|own| own.id).collect::<Vec<_>>();
+            |card| session.card(card, None).unwrap().upgrades.into_iter().map(|upgrade| upgrade.id).collect::<Vec<_>>();
         let cards: Vec<_> =
-            zone.cards.iter().map(|own| json!([own.id, own.instance, upgrades(own.instance)])).collect();
+            zone.cards.iter().map(|card| json!([card.id, card.instance, upgrades(card.instance)])).collect();
         (zone.id.to_string(), json!([zone.count, cards]))
     });
-    let offers = session.offers().into_iter().map(|own| own.items.into_iter().map(|item| item.id).collect::<Vec<_>>());
+    let offers =
+        session.offers().into_iter().map(|offer| offer.items.into_iter().map(|item| item.id).collect::<Vec<_>>());
     with_floats(json!({
         "actors": actors.collect::<Map<_, _>>(), "zones": zones.collect::<Map<_, _>>(), "offers": offers.collect::<Vec<_>>(),
         "data": session.data(), "seed": session.run_view().seed, "stop": session.course().unwrap().stop,

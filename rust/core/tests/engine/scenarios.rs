@@ -17,7 +17,7 @@ fn every_scenario_file_passes() {
     assert!(reports.len() > 300);
 }
 
-/// Scenarios are traced. The silent observer takes short ways that a traced command never does, to the same states.
+/// Scenarios are traced. The silent observer must reach the same states.
 pub(crate) fn run_and_replay(files: &dyn Files, path: &str) -> Vec<Report> {
     scenario::run_then(files, path, |mut session: Session| {
         let traced = session.journal();

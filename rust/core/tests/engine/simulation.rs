@@ -81,13 +81,13 @@ fn the_figures_of_a_game_that_one_pick_decides_are_as_worked_out() {
     let mut settings = settings(None, Bot::Greedy, 1);
     settings.counts_cards = true;
     let summary = summary(&content, &settings, 100);
-    let (wins, card) = (summary.wins, |id: &str| summary.cards.iter().find(|own| &*own.id == id).unwrap());
+    let (wins, card) = (summary.wins, |id: &str| summary.cards.iter().find(|card| &*card.id == id).unwrap());
     assert!((30..70).contains(&wins), "{wins}");
     assert_eq!((summary.runs, summary.fights, summary.mean_health), (Some(100), 100, wins as f64 / 10.0));
     let figures = |id| {
-        let own = card(id);
-        let [with, without] = [own.win_rate_with, own.win_rate_without];
-        [own.pick_rate, own.play_rate, with, without, own.win_rate_if_picked, own.win_rate_if_passed]
+        let counted = card(id);
+        let [with, without] = [counted.win_rate_with, counted.win_rate_without];
+        [counted.pick_rate, counted.play_rate, with, without, counted.win_rate_if_picked, counted.win_rate_if_passed]
             .map(|rate| (rate.hits, rate.of))
     };
     let (won, lost) = ((wins, wins), (0, 100 - wins));
@@ -116,7 +116,8 @@ fn an_endless_fight_or_combo_is_given_up() {
         let summary = summary(&content, &settings, 2);
         assert_eq!((summary.unfinished_fights, summary.wins, summary.mean_turns), (2, 0, 3.0), "{bot}");
         assert_eq!((summary.mean_health, summary.health_histogram[0].count), (0.0, 2), "{bot}");
-        let fought: Vec<_> = summary.encounters.iter().map(|own| (own.mean_turns, own.mean_health_lost)).collect();
+        let fought: Vec<_> =
+            summary.encounters.iter().map(|encounter| (encounter.mean_turns, encounter.mean_health_lost)).collect();
         assert_eq!(fought, if encounter.is_some() { vec![] } else { vec![(3.0, 70.0)] }, "{bot}");
     }
 }

@@ -35,7 +35,7 @@ fn every_possible_target_is_shown_and_is_in_a_listed_set_of_the_full_size() {
         let targets = session.card(1, None).unwrap().targets;
         assert!(targets.len() == 23 && legal.iter().all(|command| session.check(command).is_ok()));
         for target in targets {
-            let holds = |own: &Command| matches!(own, Command::PlayCard { targets, .. } if targets.len() == 5 && targets.contains(&target.to_string()));
+            let holds = |command: &Command| matches!(command, Command::PlayCard { targets, .. } if targets.len() == 5 && targets.contains(&target.to_string()));
             assert!(legal.iter().any(holds), "{target}");
         }
     }

@@ -76,7 +76,7 @@ fn a_share_carries_the_receipts_of_its_budget_and_gains_those_of_its_target() {
     let receipts = |index: usize| -> Vec<_> {
         let quantity = &trace.calculations[index].quantity;
         assert_eq!((&*quantity.unit_id, &quantity.content_revision), ("scalar", &content.revision()));
-        quantity.incorporated_stages.iter().map(|own| (&*own.stage_id, own.scope, &*own.context_id)).collect()
+        quantity.incorporated_stages.iter().map(|stage| (&*stage.stage_id, stage.scope, &*stage.context_id)).collect()
     };
     let origin = ("origin", StageScope::Actor, "hero");
     assert_eq!(receipts(0), [origin]);
@@ -118,9 +118,12 @@ fn a_conversion_records_its_policy_and_a_signed_remainder() {
         let content =
             content(card(json!([{ "type": "DAMAGE", "parameters": [{ "parameter": "Amount", "flatValue": 2.7,
             "channel": "effect_amount", "unitId": "scalar", "stageIds": ["origin"], "conversion": conversion }] }])));
-        let own = trace(&content, 1).calculations.remove(0);
-        assert_eq!((own.unconverted_value.get(), own.value_policy.rounding, own.value.get()), (2.7, rounding, value));
-        assert_eq!(own.remainder, (27.0 - 10.0 * value) / 10.0);
+        let calculation = trace(&content, 1).calculations.remove(0);
+        assert_eq!(
+            (calculation.unconverted_value.get(), calculation.value_policy.rounding, calculation.value.get()),
+            (2.7, rounding, value)
+        );
+        assert_eq!(calculation.remainder, (27.0 - 10.0 * value) / 10.0);
     }
 }
 

@@ -15,7 +15,9 @@ fn play_twins(seed: u64, steps: usize, carry: impl Fn(String) -> String) -> Resu
         let command = bot.decide(&steady);
         let (events, twin_events) = (steady.submit(&command), twin.submit(&command));
         twin = Session::restore_sharing(&carry(twin.save_text()), Some(&RUN)).unwrap();
-        let shown = |own: &Session| (own.state_hash(), own.legal_commands(), own.actors(), own.pending_choice());
+        let shown = |session: &Session| {
+            (session.state_hash(), session.legal_commands(), session.actors(), session.pending_choice())
+        };
         if events != twin_events || shown(&steady) != shown(&twin) || steady.journal() != twin.journal() {
             return Err(step);
         }

@@ -21,7 +21,7 @@ fn up(upgrade: &str) -> Command {
 }
 
 fn upgrades(session: &Session, card: u32) -> Vec<String> {
-    session.card(card, None).unwrap().upgrades.iter().map(|own| own.id.to_string()).collect()
+    session.card(card, None).unwrap().upgrades.iter().map(|upgrade| upgrade.id.to_string()).collect()
 }
 
 fn without(upgrade: &str) -> Content {
@@ -94,7 +94,7 @@ fn rules_members_and_expansions_have_their_limits() {
 fn options_show_each_result_or_refusal_and_change_nothing() {
     let session = upgraded(&journey(), [up("lance+")]);
     let (before, options) = (session.state_hash(), session.upgrade_options(1).unwrap());
-    let option = |id| options.iter().find(|own| &*own.upgrade.id == id).unwrap();
+    let option = |id| options.iter().find(|option| &*option.upgrade.id == id).unwrap();
     assert_eq!(option("flurry").card.as_ref().unwrap().description.text, "Deal 12 damage over 3 hits.");
     assert!(option("lance+").refusal.as_ref().unwrap().message.contains("at most 1 time"));
     assert_eq!((options.len(), session.state_hash()), (4, before));

@@ -23,8 +23,9 @@ fn a_pending_choice_holds_up_every_card_and_ability() {
     let mut session = known_hand(&RUN);
     submit_all(&mut session, [stance()]);
     let refusal = session.check(&act("pickpocket")).err();
-    assert_eq!(refusal.as_ref().map(|own| own.code), Some(ChoicePending));
-    let listed = [session.actor("hero").unwrap(), session.actors().remove(0)].map(|mut own| own.abilities.remove(0));
+    assert_eq!(refusal.as_ref().map(|error| error.code), Some(ChoicePending));
+    let listed =
+        [session.actor("hero").unwrap(), session.actors().remove(0)].map(|mut error| error.abilities.remove(0));
     for ability in listed.into_iter().chain(session.action("pickpocket", None)) {
         assert_eq!((ability.is_usable, &ability.refusal), (false, &refusal));
     }
@@ -36,7 +37,7 @@ fn a_pending_choice_holds_up_offers_and_the_course() {
     let mut session = start(&variant("run", |all| all["runs"]["run"]["course"] = json!([{ "encounterId": "rat" }])));
     submit_all(&mut session, [act("loot"), act("purge")]);
     let refusals = [session.offers()[0].items[0].refusal.clone(), session.course().unwrap().options[0].refusal.clone()];
-    assert_eq!(refusals.map(|refusal| refusal.map(|own| own.code)), [Some(ChoicePending); 2]);
+    assert_eq!(refusals.map(|refusal| refusal.map(|error| error.code)), [Some(ChoicePending); 2]);
 }
 
 #[test]

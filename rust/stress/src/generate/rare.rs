@@ -107,7 +107,7 @@ impl Generator {
             0 => {
                 let options = ["One", "Other"].map(|label| {
                     let mut effects = self.children(place);
-                    effects.as_array_mut().into_iter().flatten().for_each(|own| own["childTiming"] = Value::Null);
+                    effects.as_array_mut().into_iter().flatten().for_each(|effect| effect["childTiming"] = Value::Null);
                     json!({ "label": label, "effects": effects })
                 });
                 effect["choice"] = json!({ "kind": "Option", "options": options });

@@ -79,7 +79,7 @@ pub(super) fn seeds(one_in: usize) -> Vec<Vec<u8>> {
     });
     let commented = below(&TEXTS, "tests/scenarios").map(|(_, text)| text).filter(|text| text.len() < 1500);
     let documents = packages.into_iter().chain(dialect).chain(generated).chain(cases().into_iter().step_by(one_in));
-    documents.map(|own| own.to_string()).chain(commented.map(str::to_owned)).map(String::into_bytes).collect()
+    documents.map(|document| document.to_string()).chain(commented.map(str::to_owned)).map(String::into_bytes).collect()
 }
 
 /// The definitions as a package in the `heroscript` dialect, which no inline content can be.
@@ -123,10 +123,14 @@ fn joined(mut whole: Value, case: &Value) -> Value {
             ("steps", Value::Array(steps), Value::Array(more)) => steps.extend_from_slice(more),
             ("content", content, Value::Object(kinds)) => {
                 for (kind, definitions) in kinds {
-                    definitions.as_object().into_iter().flatten().for_each(|(id, own)| content[kind][id] = own.clone());
+                    definitions
+                        .as_object()
+                        .into_iter()
+                        .flatten()
+                        .for_each(|(id, definition)| content[kind][id] = definition.clone());
                 }
             }
-            (_, own, _) => own.clone_from(value),
+            (_, place, _) => place.clone_from(value),
         }
     }
     whole.as_object_mut().map(|file| file.remove("name"));

@@ -71,7 +71,7 @@ pub(super) fn run(input: &[u8]) -> bool {
 fn regroup(formula: &str) {
     let manifest = json!({ "packageId": "old", "version": "1", "dialect": "heroscript" });
     let files = [("old/package.json", manifest), ("old/formulas.json", json!({ "f": formula }))];
-    let content = Content::open(&MemoryFiles::new(files.map(|(path, own)| (path, own.to_string()))), "old");
+    let content = Content::open(&MemoryFiles::new(files.map(|(path, document)| (path, document.to_string()))), "old");
     show(content.problems());
     if let Some(regrouped) = content.definition("formulas", "f").and_then(Value::as_str) {
         let bare = |text: &str| text.replace(['(', ')'], "");
@@ -82,7 +82,7 @@ fn regroup(formula: &str) {
 pub(super) fn seeds(one_in: usize) -> Vec<Vec<u8>> {
     let mut written = BTreeSet::new();
     cases().iter().for_each(|case| gather(case, &mut written));
-    let own = [
+    let edges = [
         "if(target.resources.health.percent <= 50 && !has_tag(source, \"a.b\"), 12, 4) % 5",
         "clamp(pow(2, 1e1), -min(1, 2, 3), max(floor(.5), ceil(sqrt(abs(round(2.5)))))) / twice",
         "results.hit.target.last.applied_change * rolls.luck.success + paid.energy - parent.limited_change",
@@ -90,17 +90,17 @@ pub(super) fn seeds(one_in: usize) -> Vec<Vec<u8>> {
         "event.amount + stacks + event.source.alive",
         "bucket.contributions.sum + calculation.base",
     ];
-    let everywhere = own.iter().flat_map(|formula| (0..=PLACES.len()).map(move |place| (place, *formula)));
+    let everywhere = edges.iter().flat_map(|formula| (0..=PLACES.len()).map(move |place| (place, *formula)));
     let somewhere = written.iter().map(String::as_str).enumerate().step_by(one_in);
     everywhere.chain(somewhere).map(|(place, formula)| [&[place as u8], formula.as_bytes()].concat()).collect()
 }
 
 fn gather(value: &Value, formulas: &mut BTreeSet<String>) {
-    value.as_array().into_iter().flatten().for_each(|own| gather(own, formulas));
-    for (key, own) in value.as_object().into_iter().flatten() {
+    value.as_array().into_iter().flatten().for_each(|child| gather(child, formulas));
+    for (key, child) in value.as_object().into_iter().flatten() {
         if key.to_lowercase().contains("formula") || key == "condition" {
-            formulas.extend(own.as_str().map(str::to_owned));
+            formulas.extend(child.as_str().map(str::to_owned));
         }
-        gather(own, formulas);
+        gather(child, formulas);
     }
 }

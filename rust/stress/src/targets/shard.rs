@@ -26,7 +26,9 @@ static PAIRS: LazyLock<Vec<[Shard; 2]>> = LazyLock::new(|| {
     }));
     let fight = || prepare(&faulty, Some("cellar"));
     let all = [prepare(&expedition, None), fight(), fight().versus(fight())];
-    all.iter().map(|own| [0, 3].map(|first| own.shard(first, own.fights(first..first + 3)))).collect()
+    all.iter()
+        .map(|simulation| [0, 3].map(|first| simulation.shard(first, simulation.fights(first..first + 3))))
+        .collect()
 });
 
 pub(super) fn run(input: &[u8]) -> bool {
@@ -56,15 +58,22 @@ fn check(shard: &Shard) {
 }
 
 fn check_figures(summary: &Summary) {
-    let rates =
-        summary.cards.iter().flat_map(|own| [own.pick_rate, own.play_rate, own.win_rate_with, own.win_rate_without]);
-    let rates = rates.chain(summary.encounters.iter().map(|own| own.win_rate));
-    let shares = rates.map(|own| own.interval).chain([summary.win_rate_interval]).flat_map(|own| [own.low, own.high]);
+    let rates = summary
+        .cards
+        .iter()
+        .flat_map(|card| [card.pick_rate, card.play_rate, card.win_rate_with, card.win_rate_without]);
+    let rates = rates.chain(summary.encounters.iter().map(|encounter| encounter.win_rate));
+    let shares =
+        rates.map(|rate| rate.interval).chain([summary.win_rate_interval]).flat_map(|rate| [rate.low, rate.high]);
     // Rounding may take an end a little past its bound.
-    assert!(shares.chain([summary.win_rate]).all(|own| (-1e-9..1.0 + 1e-9).contains(&own)), "a share is no share");
-    let differences = summary.difference.iter().flat_map(|own| [own.win_rate, own.health, own.turns]);
-    let means = differences.map(|own| own.interval).chain([summary.turns_interval, summary.health_interval]);
-    assert!(means.flatten().all(|own| own.low.is_finite() && own.high.is_finite()), "a figure is not finite");
+    assert!(shares.chain([summary.win_rate]).all(|share| (-1e-9..1.0 + 1e-9).contains(&share)), "a share is no share");
+    let differences =
+        summary.difference.iter().flat_map(|difference| [difference.win_rate, difference.health, difference.turns]);
+    let means = differences.map(|mean| mean.interval).chain([summary.turns_interval, summary.health_interval]);
+    assert!(
+        means.flatten().all(|interval| interval.low.is_finite() && interval.high.is_finite()),
+        "a figure is not finite"
+    );
     summary.versus.iter().for_each(|rival| check_figures(rival));
 }
 

@@ -6,7 +6,7 @@ use cardwright_stress::{Dice, Generator, History, package, play_advised, play_ch
 use serde_json::{Value, json};
 
 /// `CARDWRIGHT_GAMES` asks for more games than the `usual` few.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
+pub(crate) fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("CARDWRIGHT_GAMES").map_or(usual, |games| games.parse().unwrap())
 }
 

@@ -3,3 +3,4 @@
 mod fuzz;
 mod generated;
 mod golden;
+mod passes;

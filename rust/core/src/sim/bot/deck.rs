@@ -48,24 +48,24 @@ pub(super) fn is_time_to_edit(real: &Engine) -> bool {
 fn changes(rules: &Rules, state: &State) -> Vec<Change> {
     let Some(policy) = &rules.deck else { return Vec::new() };
     let (mut seen, mut changes) = (Vec::new(), Vec::new());
-    for own in owned_in(rules, policy, state).into_iter().rev().filter(|own| own.locked_in.is_none()) {
-        let held = group_of(&state.deck.members, own.instance);
+    for owned in owned_in(rules, policy, state).into_iter().rev().filter(|owned| owned.locked_in.is_none()) {
+        let held = group_of(&state.deck.members, owned.instance);
         let takes =
-            |group: &usize| accepts(rules, policy, &policy.groups[*group], state.deck.modules[*group], own.card);
+            |group: &usize| accepts(rules, policy, &policy.groups[*group], state.deck.modules[*group], owned.card);
         let group = held.or_else(|| (0..policy.groups.len()).find(takes).map(|group| group as u32));
-        let kind = (state.find_card(rules, own.instance).map(|spot| state.card(spot).variant), held);
+        let kind = (state.find_card(rules, owned.instance).map(|spot| state.card(spot).variant), held);
         if let Some(group) = group.filter(|_| !seen.contains(&kind)) {
             seen.push(kind);
-            changes.push(Change { member: Member { card: own.instance, group }, is_addition: held.is_none() });
+            changes.push(Change { member: Member { card: owned.instance, group }, is_addition: held.is_none() });
         }
     }
     changes
 }
 
 impl Change {
-    /// For imagined fights: it heeds no quota.
+    /// For trial fights: it heeds no quota.
     fn force(self, state: &mut State) {
-        match state.deck.members.binary_search_by_key(&self.member.card, |own| own.card) {
+        match state.deck.members.binary_search_by_key(&self.member.card, |member| member.card) {
             Ok(index) => _ = state.deck.members.remove(index),
             Err(index) => state.deck.members.insert(index, self.member),
         }
@@ -81,7 +81,8 @@ impl Change {
 /// Puts the newest cards into the deck, so that a reward which lands in the reserve is judged too.
 pub(super) fn admit_after(rules: &Rules, state: &mut State, last_card: u32) {
     if state.head.last_card > last_card {
-        let gained = changes(rules, state).into_iter().filter(|own| own.is_addition && own.member.card > last_card);
+        let gained =
+            changes(rules, state).into_iter().filter(|change| change.is_addition && change.member.card > last_card);
         gained.for_each(|change| change.force(state));
     }
 }
@@ -108,9 +109,9 @@ pub(super) fn improve(scout: &mut Scout, real: &Engine) -> Option<Order> {
     let spare = |group: u32| {
         let size = state.deck.size_of(group as usize);
         rules.deck.as_ref().is_some_and(|policy| size > policy.groups[group as usize].minimum)
-            || all.iter().any(|own| own.is_addition && own.member.group == group)
+            || all.iter().any(|change| change.is_addition && change.member.group == group)
     };
-    let changes: Vec<_> = all.iter().copied().filter(|own| spare(own.member.group)).collect();
+    let changes: Vec<_> = all.iter().copied().filter(|change| spare(change.member.group)).collect();
     if changes.is_empty() {
         return None;
     }
@@ -147,10 +148,10 @@ fn measure(scout: &mut Scout, changes: &[Change]) -> Vec<(f64, f64)> {
         scout.world.enter(seed, &[]);
         scout.world.alter(|rules, state| {
             let (added, removed): (Vec<_>, Vec<_>) =
-                changes.iter().zip(&mut made).partition(|(own, _)| own.is_addition);
+                changes.iter().zip(&mut made).partition(|(change, _)| change.is_addition);
             for (change, is_made) in added.into_iter().chain(removed) {
                 let size = state.deck.size_of(change.member.group as usize);
-                let least = rules.deck.as_ref().map_or(0, |own| own.groups[change.member.group as usize].minimum);
+                let least = rules.deck.as_ref().map_or(0, |policy| policy.groups[change.member.group as usize].minimum);
                 *is_made = random.below(RARITY) == 0 && (change.is_addition || size > least);
                 if *is_made {
                     change.force(state);
@@ -162,7 +163,7 @@ fn measure(scout: &mut Scout, changes: &[Change]) -> Vec<(f64, f64)> {
     let mean = |savings: &[f64]| savings.iter().sum::<f64>() / savings.len().max(1) as f64;
     let savings: Vec<f64> = trials.iter().map(|(_, saving)| *saving).collect();
     let overall = mean(&savings);
-    let variance = mean(&savings.iter().map(|own| (own - overall) * (own - overall)).collect::<Vec<_>>());
+    let variance = mean(&savings.iter().map(|saving| (saving - overall) * (saving - overall)).collect::<Vec<_>>());
     let estimate = |index: usize| {
         let [with, without] = [true, false].map(|is_made| {
             trials.iter().filter(|(made, _)| made[index] == is_made).map(|(_, saving)| *saving).collect::<Vec<_>>()

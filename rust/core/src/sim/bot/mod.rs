@@ -1,4 +1,4 @@
-//! Bots. They know no card, status or resource: they try commands in imagined worlds and look at what comes of them.
+//! Bots. They know no card, status or resource: they try commands in sampled worlds and look at what comes of them.
 
 mod deck;
 mod greedy;
@@ -40,7 +40,7 @@ pub enum Bot {
     Random,
     /// Whatever one command leaves it best off once the enemies have acted. It takes rewards at random.
     Greedy,
-    /// Plans whole turns, and judges them and its rewards by playing imagined fights.
+    /// Plans whole turns, and judges them and its rewards by playing trial fights.
     Search,
 }
 
@@ -179,7 +179,7 @@ impl Player {
                 // It could play on, but never end its turn.
                 return Some(Order::Run(Box::new(RunOrder::Concede)));
             }
-            left.retain(|own| *own != order);
+            left.retain(|other| *other != order);
             self.plan.clear();
         }
         let goes_on = left.into_iter().rev().find(|order| real.trial(order).is_ok()).or_else(|| real.way_out(legal));
@@ -197,7 +197,7 @@ impl Player {
         if std::mem::replace(&mut self.turn, turn) != turn || real.has_revealed() {
             self.plan.clear();
         }
-        let planned = self.plan.pop().filter(|own| legal.contains(own));
+        let planned = self.plan.pop().filter(|order| legal.contains(order));
         if planned.is_none() {
             self.plan.clear();
         }
@@ -209,7 +209,7 @@ impl Player {
             return planned;
         }
         let encounter = real.visible().head.encounters;
-        let known_rate = self.rate.filter(|(own, _)| *own == encounter).map(|(_, rate)| rate);
+        let known_rate = self.rate.filter(|(rated, _)| *rated == encounter).map(|(_, rate)| rate);
         if known_rate.is_none() {
             self.idling = Idling::default();
         }

@@ -7,7 +7,7 @@ use crate::random::SplitMix;
 use crate::state::ActorId;
 use crate::table::Id;
 
-/// The plays of one imagined turn.
+/// The plays of one trial turn.
 const MAX_PLAYS: usize = 24;
 /// What an ally's health is worth, beside the player's.
 const ALLY_WEIGHT: f64 = 0.5;
@@ -18,7 +18,7 @@ const DEFEAT: f64 = 0.5;
 /// Where a fight stands.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Standing {
-    pub own: f64,
+    pub health: f64,
     pub enemy: f64,
     pub full: f64,
     enemies: f64,
@@ -29,30 +29,30 @@ impl Standing {
     /// In points of the player's health, where one of an enemy's is worth `rate`.
     pub(super) fn score(self, rate: f64) -> f64 {
         let defeat = if self.is_lost { DEFEAT } else { 0.0 };
-        self.own - rate * self.enemy - self.full * (PRESENCE * self.enemies + defeat)
+        self.health - rate * self.enemy - self.full * (PRESENCE * self.enemies + defeat)
     }
 }
 
 impl World {
     pub(super) fn standing(&self) -> Standing {
         let (rules, state) = (self.rules(), self.state());
-        let outcome = state.head.encounter.and_then(|own| own.outcome);
+        let outcome = state.head.encounter.and_then(|encounter| encounter.outcome);
         let is_lost = outcome.map_or(!state.is_alive(ActorId::RUN_OWNER), |outcome| outcome != Outcome::Victory);
         let full = health(rules, state, ActorId::RUN_OWNER).1.max(1.0);
-        let mut standing = Standing { own: 0.0, enemy: 0.0, full, enemies: 0.0, is_lost };
+        let mut standing = Standing { health: 0.0, enemy: 0.0, full, enemies: 0.0, is_lost };
         for actor in state.living() {
             let current = health(rules, state, actor).0;
             if state.are_enemies(ActorId::RUN_OWNER, actor) {
                 (standing.enemy, standing.enemies) = (standing.enemy + current, standing.enemies + 1.0);
             } else {
-                standing.own += current * if actor == ActorId::RUN_OWNER { 1.0 } else { ALLY_WEIGHT };
+                standing.health += current * if actor == ActorId::RUN_OWNER { 1.0 } else { ALLY_WEIGHT };
             }
         }
         standing
     }
 
     pub(super) fn round(&self) -> u32 {
-        self.state().head.encounter.map_or(0, |own| own.round)
+        self.state().head.encounter.map_or(0, |encounter| encounter.round)
     }
 
     /// Gives each order that this world allows. False if a question is left that it could not answer.
@@ -85,7 +85,7 @@ impl World {
             self.engine.legal_orders(&mut self.orders);
             let (rules, state, key) = (self.rules(), self.state(), SplitMix::nth(self.luck, self.round().into()));
             let ranked = self.orders.iter().enumerate().filter_map(|(index, order)| {
-                let is_shunned = || subject(&self.engine, order).is_some_and(|own| self.shunned.contains(&own));
+                let is_shunned = || subject(&self.engine, order).is_some_and(|subject| self.shunned.contains(&subject));
                 let (number, terms) = match order {
                     _ if !self.shunned.is_empty() && is_shunned() => return None,
                     Order::Play(play) => (play.card.into(), &play.terms),

@@ -10,7 +10,7 @@ use crate::query::Order;
 use crate::random::SplitMix;
 use crate::state::ActorId;
 
-/// The imagined fights behind one decision.
+/// The trial fights behind one decision.
 const FIGHTS_PER_EFFORT: usize = 10;
 /// The share by which full health is worth less than its points: the last ones matter most.
 const SURPLUS: f64 = 0.25;
@@ -25,7 +25,8 @@ impl Scout<'_> {
         if self.world.is_asked() {
             return self.best(self.world.distinct_among(legal).into_iter().map(|answer| vec![answer]).collect());
         }
-        let (ways, claims): (Vec<_>, Vec<_>) = legal.iter().cloned().partition(|own| matches!(own, Order::Advance(_)));
+        let (ways, claims): (Vec<_>, Vec<_>) =
+            legal.iter().cloned().partition(|order| matches!(order, Order::Advance(_)));
         if !claims.is_empty() {
             let plans = self.with_answers(&claims).into_iter().chain([Vec::new()]).collect();
             if let plan @ [_, ..] = &self.best(plans)[..] {
@@ -105,11 +106,11 @@ impl Scout<'_> {
                 return;
             }
             let claims: Vec<_> =
-                world.distinct_orders().into_iter().filter(|own| matches!(own, Order::Run(_))).collect();
+                world.distinct_orders().into_iter().filter(|order| matches!(order, Order::Run(_))).collect();
             let claim = claims.get(SplitMix(world.luck).below(claims.len()));
             world.follow(claim.map_or(&[], std::slice::from_ref));
             let is_under_way = world.state().progress.journey.leg.is_some();
-            let next = world.distinct_orders().pop().filter(|own| is_under_way && matches!(own, Order::Advance(_)));
+            let next = world.distinct_orders().pop().filter(|order| is_under_way && matches!(order, Order::Advance(_)));
             if !next.is_some_and(|next| world.submit(&next) && world.settle()) {
                 return;
             }

@@ -1,4 +1,4 @@
-//! What the fights ahead would cost the player, as imagined ones have it.
+//! What the fights ahead would cost the player, as trial ones have it.
 
 use super::world::World;
 use crate::Magnitude;
@@ -8,7 +8,7 @@ use crate::random::{SplitMix, Streams};
 use crate::rules::{EncounterId, Leg};
 use crate::state::ActorId;
 
-/// The rounds after which an imagined fight is judged by how far it got.
+/// The rounds after which a trial fight is judged by how far it got.
 pub(super) const MAX_ROUNDS: u32 = 15;
 /// The share of its health that the player enters such a fight with, so that healing counts.
 const TRIAL_HEALTH: f64 = 0.8;
@@ -33,7 +33,7 @@ impl<'w> Scout<'w> {
             let legs = stop.ways.iter().flat_map(|way| &way.legs);
             legs.flat_map(|leg| if let Leg::Fight(all) = leg { all.clone() } else { Vec::new() }).collect::<Vec<_>>()
         });
-        let mut ahead: Vec<_> = fights.filter(|own| !own.is_empty()).collect();
+        let mut ahead: Vec<_> = fights.filter(|fights| !fights.is_empty()).collect();
         if let Some((_, Leg::Fight(all))) = journey.next_leg(state.course(real.rules())) {
             ahead.insert(0, vec![all[journey.rolled as usize]]);
         } else if state.course(real.rules()).is_empty() {
@@ -46,23 +46,23 @@ impl<'w> Scout<'w> {
     pub(super) fn cost_of_fight(&mut self, world: u64) -> f64 {
         let Some(stop) = self.ahead.get((world % self.ahead.len().max(1) as u64) as usize) else { return 0.0 };
         let mut random = SplitMix(SplitMix::nth(!self.seed, world));
-        let (encounter, own) = (stop[random.below(stop.len())], &mut *self.world);
-        own.alter(|rules, state| {
+        let (encounter, world) = (stop[random.below(stop.len())], &mut *self.world);
+        world.alter(|rules, state| {
             state.head.streams = Streams::new(random.next());
-            let pool = rules.mode.target_resource.and_then(|own| state.pool_slot(ActorId::RUN_OWNER, own).as_mut());
+            let pool = rules.mode.target_resource.and_then(|id| state.pool_slot(ActorId::RUN_OWNER, id).as_mut());
             pool.into_iter().for_each(|pool| pool.current = (Magnitude::new(TRIAL_HEALTH) * pool.maximum).ceil());
         });
-        let full = own.standing().full;
-        if !(own.submit(&Order::StartEncounter(encounter)) && own.settle()) {
+        let full = world.standing().full;
+        if !(world.submit(&Order::StartEncounter(encounter)) && world.settle()) {
             return full;
         }
-        let before = own.standing();
-        own.play_rounds(MAX_ROUNDS);
-        let after = own.standing();
+        let before = world.standing();
+        world.play_rounds(MAX_ROUNDS);
+        let after = world.standing();
         let progress =
             if after.enemy > 0.0 { (1.0 - after.enemy / before.enemy.max(after.enemy)).max(0.1) } else { 1.0 };
-        let cost =
-            (before.own - after.own).max(if after.is_lost { TRIAL_HEALTH * full } else { -0.5 * full }) / progress;
+        let cost = (before.health - after.health).max(if after.is_lost { TRIAL_HEALTH * full } else { -0.5 * full })
+            / progress;
         // Playouts lose more than the bot will, and most so in the hardest fights.
         cost / (1.0 + cost.abs() / full)
     }

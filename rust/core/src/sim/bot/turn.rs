@@ -41,7 +41,7 @@ pub(super) fn exchange_rate(world: &mut World, legal: &[Order], seed: u64) -> f6
             let before = world.standing();
             world.play_rounds(10);
             let after = world.standing();
-            (lost, dealt) = (lost + before.own - after.own, dealt + (before.enemy - after.enemy).max(0.0));
+            (lost, dealt) = (lost + before.health - after.health, dealt + (before.enemy - after.enemy).max(0.0));
             floor = 0.1 * before.full / before.enemy.max(before.full);
         }
     }
@@ -91,17 +91,17 @@ impl Planner<'_> {
 
     /// An open plan leaves the rest of the turn to a playout.
     fn score(&mut self, plan: &[Order], is_open: bool, world: u64) -> f64 {
-        let own = &mut *self.world;
-        let Some(rest) = own.enter(SplitMix::nth(self.seed, world), plan) else { return f64::MIN };
-        let (round, turn) = (own.round(), turn_of(own.state()));
-        if !own.follow(rest) {
+        let trial = &mut *self.world;
+        let Some(rest) = trial.enter(SplitMix::nth(self.seed, world), plan) else { return f64::MIN };
+        let (round, turn) = (trial.round(), turn_of(trial.state()));
+        if !trial.follow(rest) {
             return f64::MIN;
-        } else if is_open || turn_of(own.state()) != turn {
-            own.play_hand();
+        } else if is_open || turn_of(trial.state()) != turn {
+            trial.play_hand();
         }
-        own.play_on(round.saturating_add(HORIZON), true);
-        let standing = own.standing();
-        let missed = if standing.is_lost { round.saturating_add(HORIZON).saturating_sub(own.round()) } else { 0 };
+        trial.play_on(round.saturating_add(HORIZON), true);
+        let standing = trial.standing();
+        let missed = if standing.is_lost { round.saturating_add(HORIZON).saturating_sub(trial.round()) } else { 0 };
         standing.score(self.rate) - HASTE * standing.full * missed as f64
     }
 
@@ -180,7 +180,7 @@ impl Planner<'_> {
         let pools =
             state.living().flat_map(|actor| rules.resources.iter().filter_map(move |(id, _)| state.pool(actor, id)));
         let pools = pools.fold(sum, |digest, pool| SplitMix::nth(digest, pool.current.get().to_bits()));
-        let stacks = state.attachments.iter().map(|own| SplitMix::nth(own.rule.index() as u64, own.stacks as u64));
+        let stacks = state.attachments.iter().map(|held| SplitMix::nth(held.rule.index() as u64, held.stacks as u64));
         stacks.fold(pools, u64::wrapping_add)
     }
 

@@ -29,7 +29,7 @@ pub(super) struct World {
 /// The current and the greatest amount of what `DAMAGE` takes away.
 pub(crate) fn health(rules: &Rules, state: &State, actor: ActorId) -> (f64, f64) {
     let resource = rules.mode.target_resource.filter(|_| !state.actors.is_empty());
-    resource.and_then(|own| state.pool(actor, own)).map_or((0.0, 0.0), |pool| (pool.current.get(), pool.maximum.get()))
+    resource.and_then(|id| state.pool(actor, id)).map_or((0.0, 0.0), |pool| (pool.current.get(), pool.maximum.get()))
 }
 
 /// Which turn of the fight it is, if there is a fight.
@@ -62,7 +62,7 @@ impl World {
     /// in reality takes the leading answers; none if they fail.
     pub(super) fn enter<'p>(&mut self, seed: u64, plan: &'p [Order]) -> Option<&'p [Order]> {
         self.luck = SplitMix::nth(seed, 0);
-        let given = plan.iter().map_while(|order| if let Order::Answer(own) = order { Some(*own) } else { None });
+        let given = plan.iter().map_while(|order| if let Order::Answer(answer) = order { Some(*answer) } else { None });
         let is_asked = self.real.pending().is_some();
         let used = if is_asked { given.clone().count() } else { 0 };
         match is_asked {
@@ -131,7 +131,7 @@ impl World {
 pub(super) fn subject(engine: &Engine, order: &Order) -> Option<u64> {
     let state = engine.visible();
     let kind = |card| state.find_card(engine.rules(), card).map_or(0, |spot| state.card(spot).variant.index() as u64);
-    let names_cards = engine.pending().is_some_and(|own| matches!(own.choice.kind, ChoiceKind::Cards { .. }));
+    let names_cards = engine.pending().is_some_and(|pending| matches!(pending.choice.kind, ChoiceKind::Cards { .. }));
     let (tag, number) = match order {
         Order::Play(play) => (1, kind(play.card)),
         Order::Use(action, _) => (2, action.index() as u64),
@@ -156,9 +156,9 @@ pub(super) fn likeness(engine: &Engine, order: &Order) -> Option<u64> {
 fn distinct(engine: &Engine, orders: &[Order]) -> Vec<Order> {
     let mut seen = Vec::new();
     let is_new = |order: &&Order| {
-        let own = likeness(engine, order);
-        let is_new = own.is_none() || !seen.contains(&own);
-        seen.push(own);
+        let kind = likeness(engine, order);
+        let is_new = kind.is_none() || !seen.contains(&kind);
+        seen.push(kind);
         is_new
     };
     orders.iter().filter(is_new).cloned().collect()
