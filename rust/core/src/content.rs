@@ -141,7 +141,7 @@ impl Content {
     /// A status, modifier or relic with its default stacks and duration.
     pub fn describe_status(&self, store: Store, id: &str) -> Result<StatusView, Error> {
         let rules = self.any_rules()?;
-        Ok(StatusView::of_rule(&rules.attachments[rules.names.require_attachment(store, id)?]))
+        Ok(StatusView::of_rule(rules, &rules.attachments[rules.names.require_attachment(store, id)?]))
     }
 
     /// A resource's names and free-form data.

@@ -96,6 +96,7 @@ impl Catalog {
             sides: [PLAYER_SIDE, ENEMY_SIDE].into_iter().collect(),
             stats: self.stats.clone(),
             upgrades: ids(&sources.upgrades),
+            values: super::values::catalog::value_names(sources),
             ..Symbols::default()
         };
         for entrant in readable(&sources.encounters).flat_map(|encounter| encounter.entrants(&players)) {

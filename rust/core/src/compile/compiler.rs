@@ -31,6 +31,8 @@ pub(super) struct Compiler<'c> {
     pub diagnostics: Diagnostics,
     /// Whether one of the card triggers compiled so far is on `CardMoved`.
     pub cards_hear_moves: bool,
+    /// Absent outside the definitions that can have values.
+    pub own_values: Option<super::values::OwnValues>,
     /// The size of all formulas compiled so far, with named ones written out.
     pub formula_parts: usize,
 }
@@ -98,7 +100,7 @@ pub(super) fn is_identifier(text: &str) -> bool {
 impl<'c> Compiler<'c> {
     pub(super) fn new(catalog: &'c Catalog, mode: Cow<'c, ModeContext>, cache: Cow<'c, Cache>, names: Symbols) -> Self {
         let diagnostics = Diagnostics::new(catalog.is_partial);
-        Self { catalog, mode, cache, names, diagnostics, cards_hear_moves: false, formula_parts: 0 }
+        Self { catalog, mode, cache, names, diagnostics, cards_hear_moves: false, own_values: None, formula_parts: 0 }
     }
 
     /// Adds to the cache, unless it is frozen.

@@ -17,6 +17,7 @@ mod sources;
 
 mod status;
 mod tags;
+mod values;
 mod zone;
 
 use std::sync::Arc;

@@ -199,6 +199,9 @@ definition! {
         pub resources: BTreeMap<String, PoolDefinition>,
         #[serde(default)]
         pub stats: BTreeMap<String, Magnitude>,
+        /// More stats. Formulas read either kind as `<actor>.values.<name>`.
+        #[serde(default)]
+        pub values: super::ValuesDefinition,
         /// The stacks of each status that it starts every encounter with.
         #[serde(default)]
         pub statuses: BTreeMap<String, i32>,

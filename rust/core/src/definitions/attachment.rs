@@ -120,6 +120,9 @@ definition! {
         /// Classify the definition, for dispels and filters.
         #[serde(default)]
         pub tags: Vec<String>,
+        /// Named numbers, which its formulas and its description read as `values.<name>`.
+        #[serde(default)]
+        pub values: super::ValuesDefinition,
         /// The bearer has these while it has this.
         #[serde(default)]
         pub granted_tags: Vec<String>,

@@ -165,6 +165,9 @@ definition! {
         pub rarity: Rarity,
         #[serde(default)]
         pub tags: Vec<String>,
+        /// Named numbers, which its formulas and its description read as `values.<name>`.
+        #[serde(default)]
+        pub values: super::ValuesDefinition,
         /// In the mode's cost resource: a number, `"X"` for all of it, or a formula.
         pub cost: Option<NumberOrFormula>,
         #[serde(default, deserialize_with = "super::compact")]
@@ -265,6 +268,9 @@ definition! {
         pub action_type: ActionType,
         #[serde(default)]
         pub tags: Vec<String>,
+        /// Named numbers, which its formulas and its description read as `values.<name>`.
+        #[serde(default)]
+        pub values: super::ValuesDefinition,
         pub costs: Option<CostsDefinition>,
         #[serde(default, deserialize_with = "super::compact")]
         pub effects: Vec<EffectDefinition>,

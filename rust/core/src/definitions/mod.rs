@@ -41,6 +41,9 @@ use crate::package::Kind;
 /// Free-form data that reaches the game untouched.
 pub(crate) type FreeForm = Option<serde_json::Value>;
 
+/// A definition's named numbers.
+pub(crate) type ValuesDefinition = std::collections::BTreeMap<String, Magnitude>;
+
 /// Declares a definition struct with the conventions that all content follows.
 macro_rules! definition {
     ($($item:item)*) => {$(

@@ -146,6 +146,9 @@ definition! {
         /// What the card must be like before it.
         #[serde(default)]
         pub requirements: CardRequirements,
+        /// Sets these values of the card.
+        #[serde(default)]
+        pub values: super::ValuesDefinition,
         /// Applied in this order.
         #[serde(default)]
         pub patches: Vec<Patch>,

@@ -105,6 +105,13 @@ impl<'s> Reader<'_, 's> {
                 event().card.inspect(|card| self.note_value_read(card, value));
                 event().card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card.variant, value, event().source))?
             }
+            Variable::ValueOfCard(name) => {
+                context.card.map_or(Magnitude::ZERO, |card| self.rules.variant(card).action.values.get(name))
+            }
+            Variable::ValueOfEventCard(name) => event().card.map_or(Magnitude::ZERO, |card| {
+                self.note_card_read(&card);
+                self.rules.card(&card).action.values.get(name)
+            }),
             Variable::Cards(role, ref query, summed) => {
                 let (actor, mut sum) = (self.actor(role, context)?, Magnitude::ZERO);
                 self.each_card(query, actor, context, |card, spot| {
@@ -183,6 +190,10 @@ impl<'s> Reader<'_, 's> {
             ActorValue::Stat(stat) => state
                 .stat(actor, stat)
                 .ok_or_else(|| self.state.lacks(self.rules, actor, "stat", &self.rules.names.stats[stat]))?,
+            ActorValue::Value(stat) => state.stat(actor, stat).unwrap_or_default(),
+            ActorValue::AttachmentValue(rule, name) => {
+                instances(rule).map(|_| self.rules.attachments[rule].values.get(name)).sum()
+            }
             ActorValue::Stacks(rule) => {
                 Magnitude::from(instances(rule).map(|held| i64::from(held.stacks)).sum::<i64>())
             }

@@ -17,6 +17,7 @@ pub(crate) struct Action {
     pub description: Option<Name>,
     pub tags: TagMask,
     pub tag_names: Vec<Name>,
+    pub values: super::NamedValues,
     /// The usual way to pay, then the alternatives.
     pub cost_options: Vec<CostOption>,
     pub conditions: Vec<Condition>,

@@ -68,6 +68,7 @@ pub(crate) struct AttachmentRule {
     pub base_prices: super::Prices,
     pub tags: TagMask,
     pub tag_names: Vec<Name>,
+    pub values: super::NamedValues,
     pub granted_tags: Vec<TagId>,
     pub grants_per_stack: bool,
     /// Each with the stacks that a use takes.

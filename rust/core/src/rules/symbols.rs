@@ -37,6 +37,7 @@ typed_ids! {
     SideId,
     StatId,
     UpgradeId,
+    ValueName,
     ZoneId,
 }
 
@@ -95,6 +96,7 @@ pub(crate) struct Symbols {
     pub stats: Names<StatId>,
     pub units: Names<UnitId>,
     pub upgrades: Names<UpgradeId>,
+    pub values: Names<ValueName>,
     pub zones: Names<ZoneId>,
 }
 

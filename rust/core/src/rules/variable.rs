@@ -44,6 +44,10 @@ pub(crate) enum ActorValue {
     Resource(ResourceId, ResourceField),
     ResourcePercent(ResourceId),
     Stat(StatId),
+    /// A stat, which is 0 if the actor lacks it.
+    Value(StatId),
+    /// Summed over the instances.
+    AttachmentValue(AttachmentId, super::ValueName),
     Stacks(AttachmentId),
     Duration(AttachmentId),
     Instances(AttachmentId),
@@ -136,6 +140,8 @@ pub(crate) enum Variable {
     ListPrice,
     Card(CardValue),
     EventCard(CardValue),
+    ValueOfCard(super::ValueName),
+    ValueOfEventCard(super::ValueName),
     /// Sums a value over the cards found, or else counts them.
     Cards(Role, Arc<super::CardQuery>, Option<CardValue>),
     Actors(Role, Arc<super::ActorQuery>),

@@ -128,6 +128,7 @@ fn stat_in<'e>(entity: &'e mut Value, stat: &str) -> &'e mut Value {
     });
     match found {
         Some((index, id)) => &mut entity["components"][index]["values"][id],
+        None if entity["values"].get(stat).is_some() => &mut entity["values"][stat],
         None => &mut entity["stats"][stat],
     }
 }

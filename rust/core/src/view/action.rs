@@ -22,6 +22,8 @@ pub struct ActionView {
     pub name: Name,
     /// Its tags.
     pub tags: Vec<Name>,
+    /// Its `values`.
+    pub values: super::ValuesView,
     /// The usual way to pay, then the alternatives.
     pub costs: Vec<CostView>,
     /// Whether a target must be chosen.
@@ -81,6 +83,7 @@ impl<'a> Viewer<'a> {
             id: action.label.id.clone(),
             name: action.label.name.clone(),
             tags: action.tag_names.clone(),
+            values: action.values.view(rules),
             costs: action.cost_options.iter().map(|option| self.cost(actor, action, option)).collect(),
             needs_target: matches!(action.targeting, Targeting::Chosen(_)),
             targets,

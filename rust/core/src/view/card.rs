@@ -29,6 +29,8 @@ pub struct CardView {
     pub rarity: String,
     /// Its tags.
     pub tags: Vec<Name>,
+    /// Its `values`.
+    pub values: super::ValuesView,
     /// Where it lies.
     pub zone: Option<Name>,
     /// Whose pile that is.
@@ -94,6 +96,7 @@ impl<'a> Viewer<'a> {
             }),
             rarity: format!("{:?}", card.rarity),
             tags: action.tag_names.clone(),
+            values: action.values.view(self.rules),
             zone: None,
             owner: None,
             lifetime: "run".into(),

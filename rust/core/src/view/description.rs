@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::clauses::clause;
+use super::values::placeholder_value;
 use super::{Phrase, Span, Viewer};
 use crate::Magnitude;
 use crate::Name;
@@ -91,7 +92,10 @@ impl Viewer<'_> {
         let written = action.description.iter().map(|template| {
             placeholders(template).fold(Phrase::new(template), |phrase, key| match find_placeholder(&effects, key) {
                 Some((effect, shown)) => phrase.with_value(key, writer.shown(effect, shown)),
-                None => phrase,
+                None => match placeholder_value(&action.values.view(self.rules), key) {
+                    Some(value) => phrase.with_value(key, number_text(value)),
+                    None => phrase,
+                },
             })
         });
         let untold = effects.iter().filter(|effect| action.description.is_none() || effect.node >= FIRST_UNTOLD_NODE);

@@ -15,6 +15,7 @@ mod preview;
 mod run;
 mod status;
 mod upgrade;
+mod values;
 mod zone;
 
 pub use action::{ActionView, CostView};
@@ -32,6 +33,7 @@ pub use preview::{ActorOutlook, DeckChange, MAX_PREVIEW_PATHS, Preview, Spread};
 pub use run::{DeckComposition, EncounterView, RunView};
 pub use status::StatusView;
 pub use upgrade::{CompartmentView, UpgradeOption, UpgradeView};
+pub use values::ValuesView;
 pub use zone::ZoneView;
 
 use crate::rules::Rules;

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::values::placeholder_value;
 use super::{FreeForm, Viewer};
-use crate::record::{Translate, fill};
-use crate::rules::AttachmentRule;
+use crate::record::{Translate, fill, number_text};
+use crate::rules::{AttachmentRule, Rules};
 use crate::state::Attachment;
 use crate::{Name, Store};
 
@@ -30,6 +31,8 @@ pub struct StatusView {
     pub description: String,
     /// The definition's own tags.
     pub tags: Vec<Name>,
+    /// Its `values`.
+    pub values: super::ValuesView,
     /// As written.
     pub icon_path: Option<Name>,
     /// As written.
@@ -43,11 +46,16 @@ pub struct StatusView {
 }
 
 impl StatusView {
-    pub(crate) fn of_rule(rule: &AttachmentRule) -> Self {
-        Self::new(rule, (0, rule.default_stacks, rule.default_duration), None)
+    pub(crate) fn of_rule(rules: &Rules, rule: &AttachmentRule) -> Self {
+        Self::new(rule, (0, rule.default_stacks, rule.default_duration), None, rule.values.view(rules))
     }
 
-    fn new(rule: &AttachmentRule, (instance, stacks, duration): (u32, i32, i32), source: Option<Name>) -> Self {
+    fn new(
+        rule: &AttachmentRule,
+        (instance, stacks, duration): (u32, i32, i32),
+        source: Option<Name>,
+        values: super::ValuesView,
+    ) -> Self {
         let mut view = Self {
             store: rule.store,
             id: rule.label.id.clone(),
@@ -58,6 +66,7 @@ impl StatusView {
             source,
             description: String::new(),
             tags: rule.tag_names.clone(),
+            values,
             icon_path: rule.icon_path.clone(),
             color: rule.color.clone(),
             custom_data: rule.custom_data.clone(),
@@ -74,7 +83,7 @@ impl StatusView {
         self.description = fill(&translate(&self.template), |key| match key {
             "stacks" => Some(self.stacks.to_string()),
             "duration" => Some(self.duration.to_string()),
-            _ => None,
+            _ => placeholder_value(&self.values, key).map(number_text),
         });
     }
 }
@@ -85,6 +94,7 @@ impl Viewer<'_> {
             &self.rules.attachments[attachment.rule],
             (attachment.id, attachment.stacks, attachment.duration),
             attachment.source.map(|source| self.name(source)),
+            self.rules.attachments[attachment.rule].values.view(self.rules),
         )
     }
 }

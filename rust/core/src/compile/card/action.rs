@@ -40,9 +40,12 @@ impl Compiler<'_> {
         for placeholder in
             placeholders(description).filter(|placeholder| find_placeholder(&effects, placeholder).is_none())
         {
+            if self.is_own_value(placeholder) {
+                continue;
+            }
             self.diagnostics.add_warning(|| {
                 let message = format!(
-                    "`{{{}}}` is neither an `effectId` nor an effect's number, counted from 0",
+                    "`{{{}}}` is not one of the `values`, an `effectId` or an effect's number, counted from 0",
                     clip(placeholder)
                 );
                 let meant = nearest(placeholder, effects.iter().filter_map(|effect| effect.id.as_deref()));
@@ -52,6 +55,10 @@ impl Compiler<'_> {
     }
 
     pub(crate) fn action(&mut self, at: &Place, action: &ActionDefinition) -> Option<Action> {
+        self.with_values((SourceKind::Action, &action.values), |compiler| compiler.whole_action(at, action))
+    }
+
+    fn whole_action(&mut self, at: &Place, action: &ActionDefinition) -> Option<Action> {
         let tags = self.carried_tags(at, "tags", &action.tags);
         let mut cost_options = vec![CostOption::default()];
         let costs = self.add_costs(at, action.costs.as_ref(), &mut cost_options);
@@ -100,6 +107,7 @@ impl Compiler<'_> {
             conditions: self.mode_conditions(&tags).chain(written_condition).collect(),
             tags,
             tag_names: self.tag_names(&action.tags),
+            values: self.named_values(at, &action.values),
             cost_options,
             query: None,
             targeting,

@@ -1,6 +1,5 @@
 //! What cards and actions cost: resources, alternatives, and other cards.
 
-use crate::Magnitude;
 use crate::compile::compiler::Compiler;
 use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
@@ -18,9 +17,7 @@ impl Compiler<'_> {
             NumberOrFormula::Formula(text) if text.eq_ignore_ascii_case(X_COST) => {
                 return Some(Cost { resource, amount: Amount::default(), is_all: true, allows_overdraft: false });
             }
-            NumberOrFormula::Formula(text) => {
-                Amount { flat: Magnitude::ZERO, formula: Some(self.formula(at, text, Visible::IN_COST)?) }
-            }
+            NumberOrFormula::Formula(_) => self.number_or_formula(at, cost, Visible::IN_COST.into())?,
         };
         Some(Cost { resource, amount, is_all: false, allows_overdraft: false })
     }

@@ -41,14 +41,17 @@ impl Compiler<'_> {
     pub(super) fn card(&mut self, at: &Place, card: &CardDefinition) -> Option<CardRule> {
         let slots = card.transformation_slots.iter().map(|slot| Some(&slot.slot_id));
         self.diagnostics.ensure_distinct(at, ("transformationSlots", "slotId"), slots);
+        let whole_card = |compiler: &mut Self, card: &CardDefinition| {
+            compiler.with_values((SourceKind::Card, &card.values), |compiler| compiler.whole_card(at, card))
+        };
         if card.component_bundles.is_empty() {
-            return self.whole_card(at, card);
+            return whole_card(self, card);
         }
         self.each(at, "componentBundles", &card.component_bundles, |compiler, at, usage| {
             compiler.check_bundle_use(at, (&usage.bundle_id, usage.namespace.as_ref()), &usage.effect_bindings)
         })?;
         match self::variant::draft::Draft::new(self, card).map(|draft| draft.card) {
-            Ok(card) => self.whole_card(at, &card),
+            Ok(card) => whole_card(self, &card),
             Err(reason) => self.diagnostics.refuse(&at.field("componentBundles"), reason),
         }
     }
@@ -123,6 +126,7 @@ impl Compiler<'_> {
             description: name(&card.description),
             tags,
             tag_names: self.tag_names(&card.tags),
+            values: self.named_values(at, &card.values),
             cost_options: parts.cost_options,
             conditions: parts.conditions,
             targeting,

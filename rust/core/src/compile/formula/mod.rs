@@ -4,6 +4,7 @@ mod analysis;
 pub(crate) mod environment;
 mod lookup;
 mod query;
+mod value;
 mod variable;
 
 use self::environment::{Environment, Visible};
@@ -194,6 +195,9 @@ impl Resolve for Resolver<'_, '_> {
         if let Some((role, rest)) = self.role(path)? {
             return Ok(Expression::Variable(Variable::Actor(role, self.actor_value(rest)?)));
         }
+        if let Some(variable) = self.value_of_card(path)? {
+            return Ok(Expression::Variable(variable));
+        }
         if let Some((variable, rest)) = self.card(path)? {
             return Ok(Expression::Variable(variable(self.card_value(rest)?)));
         }
@@ -203,6 +207,7 @@ impl Resolve for Resolver<'_, '_> {
             }
             Some(root) => self.variable(root, &path[1..]).map(Expression::Variable),
             None if self.compiler.catalog.named_formulas.contains_key(&path.join(".")) => self.named(&path.join(".")),
+            None if path[0].eq_ignore_ascii_case(value::VALUES) => self.own_value(&path[1..]),
             None => self.named(path[0]).and_then(|_| Err(shape(path[0]))),
         }
     }

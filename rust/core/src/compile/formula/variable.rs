@@ -1,6 +1,7 @@
 //! The variables of formulas, by their paths.
 
 use super::environment::Visible;
+use super::value::VALUES;
 use super::{Resolved, Resolver, find, keyword, shape};
 use crate::compile::diagnostics::RollUse;
 use crate::definitions::ResourceField;
@@ -32,14 +33,15 @@ impl Resolver<'_, '_> {
         #[derive(Clone, Copy)]
         enum Group {
             Resources,
-            Stats,
+            Stats(fn(StatId) -> ActorValue),
             Attachments(Store),
             Zones,
             Plain(ActorValue),
         }
         let groups = [
             ("resources", Group::Resources),
-            ("stats", Group::Stats),
+            ("stats", Group::Stats(ActorValue::Stat)),
+            (VALUES, Group::Stats(ActorValue::Value)),
             ("statuses", Group::Attachments(Store::Status)),
             ("modifiers", Group::Attachments(Store::Modifier)),
             ("relics", Group::Attachments(Store::Relic)),
@@ -61,10 +63,14 @@ impl Resolver<'_, '_> {
                 keyword(field, &fields)
             }
             (Group::Resources, _) => Err(shape("<actor>.resources.<id>.current")),
-            (Group::Stats, [_, ..]) if self.compiler.mode.is_provisional => {
-                Ok(ActorValue::Stat(names.stats.intern(&rest.join("."))))
+            (Group::Stats(value), [_, ..]) if self.compiler.mode.is_provisional => {
+                Ok(value(names.stats.intern(&rest.join("."))))
             }
-            (Group::Stats, _) => find(&names.stats, "stat", &rest.join(".")).map(ActorValue::Stat),
+            (Group::Stats(value), _) => find(&names.stats, "stat", &rest.join(".")).map(value),
+            (Group::Attachments(store), [id, group, name]) if group.eq_ignore_ascii_case(VALUES) => {
+                let id = names.attachment_id(store, find(&names.attachments[store as usize], store.noun(), id)?);
+                Ok(ActorValue::AttachmentValue(id, self.value_name(name)?))
+            }
             (Group::Attachments(store), [id, field]) => {
                 let id = names.attachment_id(store, find(&names.attachments[store as usize], store.noun(), id)?);
                 let (stacks, duration) = (ActorValue::Stacks(id), ActorValue::Duration(id));

@@ -22,7 +22,7 @@ impl EntityDefinition {
             EntityComponent::Stats(stats) => Some((&stats.component_id, &stats.values)),
             _ => None,
         });
-        let groups = [(&None, &self.stats)].into_iter().chain(components);
+        let groups = [(&None, &self.stats), (&None, &self.values)].into_iter().chain(components);
         groups.flat_map(|(component, values)| values.iter().map(move |(id, value)| (stat_name(component, id), *value)))
     }
 }
@@ -133,6 +133,11 @@ impl Compiler<'_> {
     }
 
     pub(crate) fn entity(&mut self, at: &Place, entity: &EntityDefinition, resources: &Resources) -> Option<Entity> {
+        self.check_value_names(at, &entity.values);
+        self.with_values((SourceKind::Entity, &entity.values), |compiler| compiler.whole_entity(at, entity, resources))
+    }
+
+    fn whole_entity(&mut self, at: &Place, entity: &EntityDefinition, resources: &Resources) -> Option<Entity> {
         let mut pools = vec![None; resources.len()];
         for id in &self.mode.actor_resources {
             pools[id.index()] = resources[*id].as_ref().map(|resource| resource.default_pool);

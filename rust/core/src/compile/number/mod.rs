@@ -76,7 +76,8 @@ impl Compiler<'_> {
         formula: (&str, &Option<String>),
         env: Environment,
     ) -> Option<Amount> {
-        Some(Amount { flat: flat.unwrap_or(Magnitude::ZERO), formula: self.optional_formula(at, formula, env)? })
+        let formula = self.optional_formula(at, formula, env)?;
+        Some(self.folded(Amount { flat: flat.unwrap_or(Magnitude::ZERO), formula }))
     }
 
     pub(crate) fn number_or_formula(
@@ -88,7 +89,8 @@ impl Compiler<'_> {
         Some(match written {
             NumberOrFormula::Number(flat) => Amount { flat: *flat, formula: None },
             NumberOrFormula::Formula(text) => {
-                Amount { flat: Magnitude::ZERO, formula: Some(self.formula(at, text, env)?) }
+                let formula = Some(self.formula(at, text, env)?);
+                self.folded(Amount { flat: Magnitude::ZERO, formula })
             }
         })
     }

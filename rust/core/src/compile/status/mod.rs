@@ -22,6 +22,17 @@ impl Compiler<'_> {
         definition: &AttachmentDefinition,
     ) -> Option<AttachmentRule> {
         let kind = [SourceKind::Status, SourceKind::Modifier, SourceKind::Relic][store as usize];
+        self.with_values((kind, &definition.values), |compiler| {
+            compiler.whole_attachment(at, (store, kind), definition)
+        })
+    }
+
+    fn whole_attachment(
+        &mut self,
+        at: &Place,
+        (store, kind): (Store, SourceKind),
+        definition: &AttachmentDefinition,
+    ) -> Option<AttachmentRule> {
         let label = label(kind, at.id(), &definition.display_name);
         let unused = [
             ("durationTickBoundary", definition.duration_tick_boundary.is_some() && store != Store::Status),
@@ -95,6 +106,7 @@ impl Compiler<'_> {
             rarity: definition.rarity.unwrap_or_default(),
             base_prices: self.prices(&at.field("basePrices"), &definition.base_prices),
             tag_names: self.tag_names(&definition.tags),
+            values: self.named_values(at, &definition.values),
             granted_tags,
             grants_per_stack: definition.grants_per_stack,
             abilities: abilities?,

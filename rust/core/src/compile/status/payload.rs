@@ -165,13 +165,24 @@ impl Compiler<'_> {
         };
         let formula = amount.as_ref().and_then(|amount| Some(&amount.formula.as_ref()?.text));
         let written: Vec<_> = influences.iter().map(written).collect();
-        let key = json!([amount.as_ref().map(|amount| amount.flat), formula, names(&tags), written]).to_string().into();
+        let has_formula = formula.is_some() || !written.is_empty();
+        let mut key =
+            vec![json!(amount.as_ref().map(|amount| amount.flat)), json!(formula), json!(names(&tags)), json!(written)];
+        key.extend(
+            self.own_values.iter().filter(|own| has_formula && !own.written.is_empty()).map(|own| json!(own.written)),
+        );
+        let key = json!(key).to_string().into();
         Arc::new(BoundBase { key, amount, tags, influences, calculation: Default::default() })
     }
 
     /// Recompiles the base of a dynamic payload from the key by which a save names it.
     pub(crate) fn bound_base_of_key(&mut self, at: &Place, key: &str) -> Option<Arc<BoundBase>> {
-        let Key(flat, formula, names, written) = serde_json::from_str(key).ok()?;
+        let parts: Key = serde_json::from_str(key).ok()?;
+        self.with_values((SourceKind::Card, &parts.4.clone()), |compiler| compiler.bound_base_of_parts(at, key, parts))
+    }
+
+    fn bound_base_of_parts(&mut self, at: &Place, key: &str, parts: Key) -> Option<Arc<BoundBase>> {
+        let Key(flat, formula, names, written, _) = parts;
         let (mut tags, known_tags) = (TagMask::default(), self.names.tags.len());
         for name in names {
             tags.insert(self.names.tags.id(&name)?);
@@ -194,6 +205,13 @@ impl Compiler<'_> {
     }
 }
 
-/// A binding as saves name it: its literal base, its formula, its tags, and each influence after its card's id and name.
+/// A binding as saves name it: its literal base, its formula, its tags, each influence after its card's id and name,
+/// and the values that those formulas may read.
 #[derive(serde::Deserialize)]
-struct Key(Option<Magnitude>, Option<String>, Vec<String>, #[serde(default)] Vec<(Name, Name, InfluenceDefinition)>);
+struct Key(
+    Option<Magnitude>,
+    Option<String>,
+    Vec<String>,
+    #[serde(default)] Vec<(Name, Name, InfluenceDefinition)>,
+    #[serde(default)] ValuesDefinition,
+);

@@ -59,6 +59,8 @@ views! {
         description: GString,
         /// The definition's own tags.
         tags: PackedStringArray,
+        /// Its `values`, by name.
+        values: VarDictionary,
         /// The definition's `iconPath`.
         icon_path: GString,
         /// The definition's `color`.
@@ -97,6 +99,8 @@ views! {
         name: GString,
         /// Its tags.
         tags: PackedStringArray,
+        /// Its `values`, by name.
+        values: VarDictionary,
         /// As in `CombatCard.costs`.
         costs: Array<VarDictionary>,
         /// Whether a target must be chosen.

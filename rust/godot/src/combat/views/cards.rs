@@ -21,6 +21,8 @@ views! {
         rarity: StringName,
         /// Its tags.
         tags: PackedStringArray,
+        /// Its `values`, by name.
+        values: VarDictionary,
         /// Where it lies.
         zone: StringName,
         /// Whose pile that is; empty in a global zone.

@@ -126,6 +126,7 @@ impl<'c> Draft<'c> {
             ensure(taken <= *capacity as usize, format_args!("slot `{name}` is full"))?;
         }
         self.check(&upgrade.requirements)?;
+        self.set_values(upgrade)?;
         for (index, patch) in upgrade.patches.iter().enumerate() {
             let place = format!("{}.{id}.patches[{index}].component", kind::UPGRADES);
             let provenance = Provenance { place, namespace: None, is_undescribed: upgrade.card_description.is_none() };
@@ -133,6 +134,18 @@ impl<'c> Draft<'c> {
             self.sort();
         }
         self.card.description = upgrade.card_description.clone().or(self.card.description.take());
+        Ok(())
+    }
+
+    fn set_values(&mut self, upgrade: &UpgradeDefinition) -> DraftResult {
+        // Nothing that such an upgrade brings could read a new value, so one that the card lacks is a slip.
+        let only_sets = !upgrade.card_definition_ids.is_empty()
+            && upgrade.patches.is_empty()
+            && upgrade.composition_rules.is_empty();
+        for (name, value) in &upgrade.values {
+            let is_new = self.card.values.insert(name.clone(), *value).is_none();
+            ensure(!(is_new && only_sets), format_args!("the card has no value `{name}`"))?;
+        }
         Ok(())
     }
 

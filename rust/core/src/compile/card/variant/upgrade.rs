@@ -20,11 +20,13 @@ impl Compiler<'_> {
     fn check_component(&mut self, at: &Place, component: &CardComponent, parameters: &[String]) {
         let mut scope = self.action_scope(Default::default(), "card", Visible::PAID | Visible::CARD);
         scope.fragment = Some(parameters.to_vec());
-        if let Some(effect) = component.effect() {
-            let parent = Some(Parent { changes_resource: true, ..Parent::default() });
-            self.effect(&at.field("effect"), effect, &mut scope, Lineage { depth: 1, invocations: 1, parent });
-        }
-        self.card_part(at, component, &Label { kind: SourceKind::Card, ..Label::default() }, &mut Parts::new());
+        self.with_values((SourceKind::Upgrade, &Default::default()), |compiler| {
+            if let Some(effect) = component.effect() {
+                let parent = Some(Parent { changes_resource: true, ..Parent::default() });
+                compiler.effect(&at.field("effect"), effect, &mut scope, Lineage { depth: 1, invocations: 1, parent });
+            }
+            compiler.card_part(at, component, &Label { kind: SourceKind::Card, ..Label::default() }, &mut Parts::new());
+        });
     }
 
     pub(crate) fn check_bundle(&mut self, at: &Place, bundle: &BundleDefinition) -> Option<()> {
@@ -132,6 +134,7 @@ impl Compiler<'_> {
     pub(crate) fn upgrade(&mut self, at: &Place, upgrade: &UpgradeDefinition) -> Option<Upgrade> {
         let cards = self.card_list(at, "cardDefinitionIds", &upgrade.card_definition_ids);
         self.check_requirements(&at.field("requirements"), &upgrade.requirements);
+        self.check_value_names(at, &upgrade.values);
         self.each(at, "patches", &upgrade.patches, Self::check_patch);
         let rules = &upgrade.composition_rules;
         self.diagnostics.ensure(
