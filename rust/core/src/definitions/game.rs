@@ -130,6 +130,8 @@ pub harmful_tags: Vec<String>,
         /// Its fights, rewards, rests and shops, in order. Without one, the game decides what comes next.
         #[serde(default)]
         pub course: Vec<super::StopDefinition>,
+        /// A formula of what the player wants as much of as it can get, such as points. Bots pursue it instead of health.
+        pub objective: Option<String>,
         pub metadata: FreeForm,
     }
 
@@ -140,7 +142,7 @@ pub harmful_tags: Vec<String>,
         pub count: u32,
     }
 
-    /// One fight. Actors sit in this order: the player, `allies`, `enemies`.
+    /// One fight. Actors stand in this order: the player, `allies`, `enemies`.
     pub(crate) struct EncounterDefinition {
         pub display_name: Option<String>,
         /// On the side `enemy` unless they name another.
@@ -153,6 +155,8 @@ pub harmful_tags: Vec<String>,
         /// The first that holds ends it.
         #[serde(default)]
         pub endings: Vec<super::EncounterEnding>,
+        /// It takes the place of the run's `objective` in this encounter, and can name actors by id.
+        pub objective: Option<String>,
         pub metadata: FreeForm,
     }
 

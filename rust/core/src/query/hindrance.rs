@@ -7,6 +7,11 @@ use crate::rules::*;
 use crate::state::ActorId;
 use crate::table::Id;
 
+thread_local! {
+    /// A buffer for counting tags, since a reader cannot change its workspace.
+    static SPARE_COUNTS: std::cell::Cell<TagCounts> = Default::default();
+}
+
 impl<'r> Reader<'r, '_> {
     /// Whether tag rules let the actor start the action, whatever its target.
     #[inline(never)]
@@ -20,9 +25,10 @@ impl<'r> Reader<'r, '_> {
         if checked.is_ok() && action.channel.is_some() && rules.may_not_last(&action.tags) {
             let goes_on =
                 |other: &&Action| rules.interruption(&other.tags, subject, TagTrigger::Action(&action.tags)).is_none();
-            let mut tags = TagCounts::default();
+            let mut tags = SPARE_COUNTS.take();
             state.count_tags(self.rules, actor, channelled().filter(goes_on).chain([action]), &mut tags, |_, _| {});
             checked = rules.check_lasting(&action.tags, &state.tag_subject(self.rules, actor, &tags));
+            SPARE_COUNTS.set(tags);
         }
         checked.map_err(|refusal| Refusal::TagRule(refusal, [actor; 2]))
     }
@@ -31,10 +37,12 @@ impl<'r> Reader<'r, '_> {
     /// that its own channels grant concern only the start of one.
     pub(crate) fn check_unhindered(&self, actor: ActorId, action: &'r Action) -> Checked<'r> {
         if !self.rules.tag_rules.is_empty() {
-            let mut tags = TagCounts::default();
+            let mut tags = SPARE_COUNTS.take();
             self.state.count_tags(self.rules, actor, [], &mut tags, |_, _| {});
-            let tags = self.state.tag_subject(self.rules, actor, &tags);
-            let checked = self.rules.tag_rules.check_action(&action.tags, &tags, &TagTimers::default());
+            let subject = self.state.tag_subject(self.rules, actor, &tags);
+            let checked = self.rules.tag_rules.check_action(&action.tags, &subject, &TagTimers::default());
+            drop(subject);
+            SPARE_COUNTS.set(tags);
             let refusal = checked.err().filter(|refusal| matches!(refusal.reason, TagRefusalReason::Actor(_)));
             refusal
                 .map(|refusal| Refusal::TagRule(refusal, [actor; 2]))

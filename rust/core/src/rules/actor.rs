@@ -136,6 +136,7 @@ pub(crate) struct EncounterRule {
     pub endings: Vec<(Formula, super::Ending)>,
     /// It begins with no enemy, so only its endings can win it.
     pub is_solo: bool,
+    pub objective: Option<Formula>,
     pub metadata: Metadata,
 }
 
@@ -159,5 +160,6 @@ pub(crate) struct RunRule {
     pub starting_cards: Vec<CardRuleId>,
     pub starting_relics: Vec<AttachmentId>,
     pub course: Vec<super::CourseStop>,
+    pub objective: Option<Formula>,
     pub metadata: Metadata,
 }

@@ -7,6 +7,7 @@ mod interval;
 #[cfg(feature = "jobs")]
 mod job;
 mod loadout;
+mod objective;
 mod play;
 mod report;
 mod shard;

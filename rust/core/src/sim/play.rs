@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::Simulation;
 use super::bot::{Player, health};
 use super::details::{Details, Notes};
+use super::objective::{measure, objective_in};
 use super::tally::{FaultyFight, Played, Tally};
 use crate::engine::Engine;
-use crate::query::PackedOrders;
-use crate::query::{Order, RunOrder};
+use crate::query::{Order, PackedOrders, RunOrder};
 use crate::random::Streams;
 use crate::state::{ActorId, State};
 use crate::{Error, Outcome};
@@ -41,7 +41,10 @@ impl<'s> Table<'s> {
     pub(super) fn empty_tally(&self) -> Tally {
         let Simulation { engine, encounter, settings, .. } = self.simulation;
         let details = Details::new(engine.rules(), settings.counts_cards, encounter.is_none());
-        Tally::new(encounter.is_none(), health(engine.rules(), engine.visible(), ActorId::RUN_OWNER).1, details)
+        let (rules, state) = (engine.rules(), engine.visible());
+        let mut tally = Tally::new(encounter.is_none(), health(rules, state, ActorId::RUN_OWNER).1, details);
+        tally.objective = objective_in(rules, state, *encounter).map(|_| Default::default());
+        tally
     }
 
     /// None if it was stopped.
@@ -66,6 +69,12 @@ impl<'s> Table<'s> {
             let surplus_turns = u32::from(fight.round > settings.max_rounds && fight.active == ActorId::RUN_OWNER);
             played.turns = played.turns.saturating_sub(surplus_turns);
             self.notes.give_up(surplus_turns);
+        }
+        if let Some(objective) = objective_in(rules, state, *encounter) {
+            match measure(rules, state, objective) {
+                Ok(value) => played.objective = value,
+                Err(fault) => _ = self.fault.get_or_insert(*fault),
+            }
         }
         played.fault = self.fault.take().map(|error| Box::new(FaultyFight::new(index, seed, error)));
         (!self.stop.load(Ordering::Relaxed)).then_some(played)
@@ -190,4 +199,25 @@ fn submit(engine: &mut Engine, order: Order, first_fault: &mut Option<Error>) ->
 #[inline]
 fn is_fighting(engine: &Engine, max_rounds: u32) -> bool {
     engine.pending().is_some() || engine.committed().fight().is_some_and(|fight| fight.round <= max_rounds)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Content;
+    use crate::package::DiskFiles;
+    use crate::sim::Bot;
+
+    /// The same fights are played again, since a new one may need a longer buffer than any before it.
+    #[test]
+    fn choices_queries_and_summons_allocate_nothing_once_warm() {
+        let content = Content::open(&DiskFiles, concat!(env!("CARGO_MANIFEST_DIR"), "/../../benchmarks/large"));
+        for run in ["knight", "rogue", "mage", "alchemist", "berserker"] {
+            let (simulation, stop) = (Simulation::new(&content, run, "coven", Bot::Random, 1).unwrap(), false.into());
+            let mut table = Table::new(&simulation, &stop);
+            let mut play = || (0..30).for_each(|seed| assert!(table.play(seed, seed).is_some()));
+            let counts = [(); 6].map(|()| allocation_counter::measure(&mut play).count_total);
+            assert!(counts[0] > 0 && counts[5] == 0, "{run}: {counts:?}");
+        }
+    }
 }

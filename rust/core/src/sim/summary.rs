@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::sums::{HEALTH_STEPS, Moments};
+use super::sums::{Moments, STEPS};
 use super::tally::Rivalry;
 use super::{EncounterSummary, FaultyFight, Interval, ItemSummary, Tally};
 
@@ -35,6 +35,8 @@ pub struct Summary {
     pub health_interval: Option<Interval>,
     /// How often each amount was left. The first bin is that of 0.
     pub health_histogram: Vec<Bin>,
+    /// The mean of the content's objective at the end, won or lost; none if it has no objective.
+    pub objective: Option<Estimate>,
     /// The player's commands.
     pub mean_commands: f64,
     /// Those that hit a cap or stopped at a failed command. They count as lost.
@@ -88,21 +90,27 @@ pub struct Difference {
     pub health: Estimate,
     /// In the turns begun.
     pub turns: Estimate,
+    /// In the objective, if both have one.
+    pub objective: Option<Estimate>,
+}
+
+impl Moments {
+    fn mean(self, count: u64, unit: f64) -> Estimate {
+        let (value, _, interval) = self.describe(count, unit);
+        Estimate { value, interval }
+    }
 }
 
 impl Rivalry {
     fn difference(&self) -> Difference {
         let pairs = self.tally.count;
-        let mean = |moments: Moments, unit| {
-            let (value, _, interval) = moments.describe(pairs, unit);
-            Estimate { value, interval }
-        };
         let value = (self.gained as f64 - self.lost as f64) / pairs.max(1) as f64;
         let interval = (pairs > 1).then(|| Interval::of_paired_shares(self.gained, self.lost, pairs));
         Difference {
             win_rate: Estimate { value, interval },
-            health: mean(self.health, HEALTH_STEPS),
-            turns: mean(self.turns, 1.0),
+            health: self.health.mean(pairs, STEPS),
+            turns: self.turns.mean(pairs, 1.0),
+            objective: self.objective.map(|sums| sums.mean(pairs, STEPS)),
         }
     }
 }
@@ -111,7 +119,7 @@ impl Tally {
     /// Rates, means and intervals. With nothing played, the rates and means are 0.
     pub fn summary(&self) -> Summary {
         let (mean_turns, turns_deviation, turns_interval) = self.turns.describe(self.count, 1.0);
-        let (mean_health, health_deviation, health_interval) = self.health.describe(self.count, HEALTH_STEPS);
+        let (mean_health, health_deviation, health_interval) = self.health.describe(self.count, STEPS);
         let edge = |bins: u64| bins.saturating_mul(self.bin_width);
         let bin =
             |(count, index): (&u64, u64)| Bin { above: edge(index.max(1) - 1), up_to: edge(index), count: *count };
@@ -128,6 +136,7 @@ impl Tally {
             health_deviation,
             health_interval,
             health_histogram: self.bins.iter().zip(0..).map(bin).collect(),
+            objective: self.objective.map(|sums| sums.mean(self.count, STEPS)),
             mean_commands: self.commands.describe(self.count, 1.0).0,
             unfinished_fights: self.unfinished,
             faulty_fights: self.faulty,

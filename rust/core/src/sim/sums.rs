@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use super::interval::Interval;
 
-/// Health is summed in these fractions of a point.
-pub(super) const HEALTH_STEPS: f64 = 1024.0;
+/// Health and objectives are summed in these fractions of a point.
+pub(super) const STEPS: f64 = 1024.0;
 
+/// The difference of two results still fits.
 #[inline]
-pub(super) fn in_steps(health: f64) -> i64 {
-    (health * HEALTH_STEPS).clamp(-1e15, 1e15) as i64
+pub(super) fn in_steps(points: f64) -> i64 {
+    (points * STEPS).clamp(-4e18, 4e18) as i64
 }
 
 pub(super) fn add_up(sum: &mut u64, more: u64) {

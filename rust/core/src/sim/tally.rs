@@ -21,6 +21,7 @@ pub(super) struct Played {
     pub turns: u32,
     pub commands: u32,
     pub health: f64,
+    pub objective: f64,
     pub fault: Option<Box<FaultyFight>>,
 }
 
@@ -68,6 +69,8 @@ pub struct Tally {
     pub(super) turns: Moments,
     pub(super) health: Moments,
     pub(super) commands: Moments,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) objective: Option<Moments>,
     pub(super) bin_width: u64,
     /// The histogram of final health. The first bin counts those that ended with none.
     pub(super) bins: Vec<u64>,
@@ -86,6 +89,9 @@ pub(super) struct Rivalry {
     pub lost: u64,
     pub health: Moments,
     pub turns: Moments,
+    /// Kept if both sides have one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Moments>,
 }
 
 impl Tally {
@@ -96,7 +102,9 @@ impl Tally {
     }
 
     pub(super) fn against(self, rival: Option<Self>) -> Self {
-        Self { rivalry: rival.map(|tally| Box::new(Rivalry { tally, ..Rivalry::default() })), ..self }
+        let rivalry =
+            |tally: Self| Rivalry { objective: tally.objective.and(self.objective), tally, ..Rivalry::default() };
+        Self { rivalry: rival.map(rivalry).map(Box::new), ..self }
     }
 
     /// How many fights or whole runs it holds.
@@ -113,6 +121,7 @@ impl Tally {
         self.turns.add(played.turns.into());
         self.health.add(in_steps(played.health));
         self.commands.add(played.commands.into());
+        self.objective.iter_mut().for_each(|sums| sums.add(in_steps(played.objective)));
         let bin = (played.health.ceil() as u64).div_ceil(self.bin_width).min(self.bins.len() as u64 - 1);
         self.bins[bin as usize] += 1;
         self.details.add(notes, played.is_won, self.is_of_runs);
@@ -129,6 +138,7 @@ impl Tally {
         rivalry.lost += u64::from(ours.is_won && !theirs.is_won);
         rivalry.health.add(in_steps(theirs.health) - in_steps(ours.health));
         rivalry.turns.add(i64::from(theirs.turns) - i64::from(ours.turns));
+        rivalry.objective.iter_mut().for_each(|sums| sums.add(in_steps(theirs.objective) - in_steps(ours.objective)));
     }
 
     /// Why these sums cannot have come from play, if they cannot. It checks those that are read from a file.
@@ -156,6 +166,7 @@ impl Tally {
     /// Whether both count the same things, as they must to be merged.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         (self.bin_width, self.bins.len()) == (other.bin_width, other.bins.len())
+            && self.objective.is_some() == other.objective.is_some()
             && self.details.is_like(&other.details)
             && self.rivalry.iter().zip(&other.rivalry).all(|(rivalry, other)| rivalry.tally.is_like(&other.tally))
     }
@@ -174,6 +185,7 @@ impl Tally {
         self.turns.merge(other.turns);
         self.health.merge(other.health);
         self.commands.merge(other.commands);
+        self.objective.iter_mut().zip(other.objective).for_each(|(sums, more)| sums.merge(more));
         self.bins.iter_mut().zip(other.bins).for_each(|(bin, more)| add_up(bin, more));
         self.details.merge(&other.details);
         self.faults.extend(other.faults);
@@ -185,6 +197,7 @@ impl Tally {
             add_up(&mut rivalry.lost, other.lost);
             rivalry.health.merge(other.health);
             rivalry.turns.merge(other.turns);
+            rivalry.objective.iter_mut().zip(other.objective).for_each(|(sums, more)| sums.merge(more));
         }
         self
     }

@@ -147,7 +147,10 @@ impl State {
 
     fn push_actor(&mut self, rules: &Rules, actor: Actor) -> ActorId {
         self.actors.push(actor);
-        self.tags.push(TagCounts::default());
+        match self.tags.get_mut(self.actors.len() - 1) {
+            Some(spare) => spare.clear(),
+            None => self.tags.push(TagCounts::default()),
+        }
         if !rules.tag_rules.is_empty() {
             self.timers.push(Default::default());
         }
@@ -161,7 +164,7 @@ impl State {
         let has_fought = self.head.encounter.take().is_some();
         self.actors.truncate(1);
         self.actors.iter_mut().for_each(|player| (player.turns_left, player.is_new) = (1, true));
-        self.tags.truncate(1);
+
         self.lineup.retain(|other| *other == ActorId::RUN_OWNER);
         self.pools.truncate(self.head.resources_per_actor);
         self.stats.truncate(self.head.stats_per_actor);

@@ -193,7 +193,7 @@ impl State {
                 && (kept.may_be_fresh || attachment.fresh == Fresh::default())
                 && self.bearers(attachment.holder).all(|actor| is_heard(hooks, actor))
         };
-        let has_key_tag = self.tags.iter().any(|tags| tags.mask().intersects(&rules.lowering.key_tags));
+        let has_key_tag = self.actor_ids().any(|actor| self.tags_of(actor).mask().intersects(&rules.lowering.key_tags));
         needed == kept
             && self.attachments.iter().all(is_noted)
             && (self.actors.is_empty() || is_heard(kept.cards.lying.all, ActorId::RUN_OWNER))

@@ -214,7 +214,7 @@ pub(crate) struct State {
     pub deck: Composition,
     pub entry: Entry,
     pub progress: std::sync::Arc<Progress>,
-    /// For each actor. They follow from the rest of the state.
+    /// For each actor; any further ones are spare buffers. They follow from the rest of the state.
     #[serde(skip)]
     pub tags: Vec<TagCounts>,
 }
@@ -274,7 +274,8 @@ impl Clone for State {
         if !std::sync::Arc::ptr_eq(&self.progress, progress) {
             self.progress = progress.clone();
         }
-        self.tags.clone_from(tags);
+        self.tags.resize_with(self.tags.len().max(actors.len()), Default::default);
+        self.tags.iter_mut().zip(&tags[..actors.len()]).for_each(|(kept, counts)| kept.clone_from(counts));
         if !(channels.is_empty() && self.channels.is_empty() && timers.is_empty() && self.timers.is_empty()) {
             self.channels.clone_from(channels);
             self.timers.clone_from(timers);

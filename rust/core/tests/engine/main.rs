@@ -28,6 +28,7 @@ mod manual;
 mod migration;
 mod migration_course;
 mod nesting;
+mod objective;
 mod offers;
 mod parity;
 mod preview;

@@ -11,7 +11,8 @@ pub(crate) fn duel() -> Content {
     content
 }
 
-/// One megabyte: the smallest main thread among the platforms that Godot runs on.
+/// 512 KiB, which is what Godot gives a `Thread` on macOS. An unoptimised build, whose frames are far larger, gets twice that.
 pub(crate) fn on_a_small_stack<T: Send + 'static>(test: impl FnOnce() -> T + Send + 'static) -> T {
-    std::thread::Builder::new().stack_size(1 << 20).spawn(test).unwrap().join().unwrap()
+    let size = if cfg!(debug_assertions) { 1024 << 10 } else { 512 << 10 };
+    std::thread::Builder::new().stack_size(size).spawn(test).unwrap().join().unwrap()
 }

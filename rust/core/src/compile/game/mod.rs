@@ -161,7 +161,9 @@ impl Compiler<'_> {
             let condition = compiler.formula(&at.field("condition"), &ending.condition, Visible::ACTOR_IDS)?;
             Some((condition, compiler.ending(ending.outcome, &ending.ending_id)))
         });
+        let objective = self.objective(at, &encounter.objective, Visible::ACTOR_IDS);
         Some(EncounterRule {
+            objective,
             name: encounter.display_name.as_deref().unwrap_or(at.id()).into(),
             participants: participants.into_iter().collect::<Option<_>>()?,
             first_side: self.names.sides.id(first_side)?,
@@ -169,6 +171,10 @@ impl Compiler<'_> {
             is_solo: has_no_enemy && !encounter.endings.is_empty(),
             metadata: shared(&encounter.metadata),
         })
+    }
+
+    fn objective(&mut self, at: &Place, written: &Option<String>, visible: Visible) -> Option<Formula> {
+        self.formula(&at.field("objective"), written.as_ref()?, visible)
     }
 
     pub(super) fn run(
@@ -210,6 +216,7 @@ impl Compiler<'_> {
         });
         let (lasting, name) = (lasting.collect(), self.names.actors.intern(&run.player_id));
         Some(RunRule {
+            objective: self.objective(at, &run.objective, Visible::GENERAL),
             name: run.display_name.as_deref().unwrap_or(at.id()).into(),
             mode: run.mode_id.as_deref().unwrap_or(STANDARD_MODE).into(),
             player: Participant { name, entity: entity?, side: SideId::PLAYER, controller: Controller::Player },

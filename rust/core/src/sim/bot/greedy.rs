@@ -28,7 +28,7 @@ pub(super) fn decide(world: &mut World, legal: &[Order], is_fighting: bool, seed
         let plan = std::slice::from_ref(&order);
         let score = match is_fighting {
             true => glance(world, plan, seed, 1.0),
-            false => world.enter(seed, plan).is_some_and(|rest| world.follow(rest)).then(|| world.standing().health),
+            false => world.enter(seed, plan).is_some_and(|rest| world.follow(rest)).then(|| world.standing().worth),
         };
         (score.unwrap_or(f64::MIN), (!moves_on(&order), SplitMix::nth(seed, index)), order)
     });

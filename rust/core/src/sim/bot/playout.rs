@@ -4,6 +4,7 @@ use super::world::{MAX_ANSWERS, World, any_answer, health, subject};
 use crate::Outcome;
 use crate::query::Order;
 use crate::random::SplitMix;
+use crate::sim::objective::{measure, objective_in};
 use crate::state::ActorId;
 use crate::table::Id;
 
@@ -18,18 +19,21 @@ const DEFEAT: f64 = 0.5;
 /// Where a fight stands.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Standing {
-    pub health: f64,
+    /// The content's objective, or else the health of the player's side.
+    pub worth: f64,
+    pub has_objective: bool,
     pub enemy: f64,
+    /// What a defeat is measured in: the player's full health, or the size of the objective.
     pub full: f64,
     enemies: f64,
     pub is_lost: bool,
 }
 
 impl Standing {
-    /// In points of the player's health, where one of an enemy's is worth `rate`.
+    /// In points of worth, where a point of an enemy's health takes away `rate`.
     pub(super) fn score(self, rate: f64) -> f64 {
         let defeat = if self.is_lost { DEFEAT } else { 0.0 };
-        self.health - rate * self.enemy - self.full * (PRESENCE * self.enemies + defeat)
+        self.worth - rate * self.enemy - self.full * (PRESENCE * self.enemies + defeat)
     }
 }
 
@@ -39,14 +43,18 @@ impl World {
         let outcome = state.head.encounter.and_then(|encounter| encounter.outcome);
         let is_lost = outcome.map_or(!state.is_alive(ActorId::RUN_OWNER), |outcome| outcome != Outcome::Victory);
         let full = health(rules, state, ActorId::RUN_OWNER).1.max(1.0);
-        let mut standing = Standing { health: 0.0, enemy: 0.0, full, enemies: 0.0, is_lost };
+        let mut standing = Standing { worth: 0.0, has_objective: false, enemy: 0.0, full, enemies: 0.0, is_lost };
         for actor in state.living() {
             let current = health(rules, state, actor).0;
             if state.are_enemies(ActorId::RUN_OWNER, actor) {
                 (standing.enemy, standing.enemies) = (standing.enemy + current, standing.enemies + 1.0);
             } else {
-                standing.health += current * if actor == ActorId::RUN_OWNER { 1.0 } else { ALLY_WEIGHT };
+                standing.worth += current * if actor == ActorId::RUN_OWNER { 1.0 } else { ALLY_WEIGHT };
             }
+        }
+        if let Some(objective) = objective_in(rules, state, state.head.encounter.map(|encounter| encounter.rule)) {
+            let worth = measure(rules, state, objective).unwrap_or_default();
+            standing = Standing { worth, has_objective: true, full: worth.abs().max(1.0), ..standing };
         }
         standing
     }

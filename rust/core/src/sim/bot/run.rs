@@ -89,7 +89,10 @@ impl Scout<'_> {
         let wealth: f64 =
             others.filter_map(|(id, _)| state.pool(ActorId::RUN_OWNER, id)).map(|pool| pool.current.get()).sum();
         let current = health(rules, state, ActorId::RUN_OWNER).0;
-        let safety = current * (1.0 - SURPLUS * (current / standing.full).min(1.0));
+        let safety = match standing.has_objective {
+            true => standing.worth,
+            false => current * (1.0 - SURPLUS * (current / standing.full).min(1.0)),
+        };
         let last_card = self.last_card;
         self.world.alter(|rules, state| deck::admit_after(rules, state, last_card));
         safety + THRIFT * wealth - fights * self.cost_of_fight(world)

@@ -1,4 +1,4 @@
-//! What the fights ahead would cost the player, as trial ones have it.
+//! What the fights ahead would cost the player, going by trial fights.
 
 use super::world::World;
 use crate::Magnitude;
@@ -42,7 +42,7 @@ impl<'w> Scout<'w> {
         Self { world, effort, seed, ahead, last_card: state.head.last_card }
     }
 
-    /// The health that one of the fights ahead takes from the player as it stands in the world.
+    /// The health, or the objective, that one of the fights ahead takes from the player as it stands in the world.
     pub(super) fn cost_of_fight(&mut self, world: u64) -> f64 {
         let Some(stop) = self.ahead.get((world % self.ahead.len().max(1) as u64) as usize) else { return 0.0 };
         let mut random = SplitMix(SplitMix::nth(!self.seed, world));
@@ -59,10 +59,13 @@ impl<'w> Scout<'w> {
         let before = world.standing();
         world.play_rounds(MAX_ROUNDS);
         let after = world.standing();
+        if after.has_objective {
+            return before.worth - after.score(0.0);
+        }
         let progress =
             if after.enemy > 0.0 { (1.0 - after.enemy / before.enemy.max(after.enemy)).max(0.1) } else { 1.0 };
-        let cost = (before.health - after.health).max(if after.is_lost { TRIAL_HEALTH * full } else { -0.5 * full })
-            / progress;
+        let cost =
+            (before.worth - after.worth).max(if after.is_lost { TRIAL_HEALTH * full } else { -0.5 * full }) / progress;
         // Playouts lose more than the bot will, and most so in the hardest fights.
         cost / (1.0 + cost.abs() / full)
     }

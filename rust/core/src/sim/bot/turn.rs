@@ -41,7 +41,7 @@ pub(super) fn exchange_rate(world: &mut World, legal: &[Order], seed: u64) -> f6
             let before = world.standing();
             world.play_rounds(10);
             let after = world.standing();
-            (lost, dealt) = (lost + before.health - after.health, dealt + (before.enemy - after.enemy).max(0.0));
+            (lost, dealt) = (lost + before.worth - after.worth, dealt + (before.enemy - after.enemy).max(0.0));
             floor = 0.1 * before.full / before.enemy.max(before.full);
         }
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::notes::Notes;
 use super::interval::Interval;
-use super::sums::{HEALTH_STEPS, Moments, add_up, in_steps};
+use super::sums::{Moments, STEPS, add_up, in_steps};
 use crate::rules::{Rules, Store};
 use crate::table::Id;
 use crate::{Name, Outcome};
@@ -206,7 +206,7 @@ impl Details {
             name: encounter.name.clone(),
             win_rate: Rate::new(encounter.wins),
             mean_turns: mean(encounter, encounter.turns, 1.0),
-            mean_health_lost: mean(encounter, encounter.health_lost, HEALTH_STEPS),
+            mean_health_lost: mean(encounter, encounter.health_lost, STEPS),
         };
         met.into_iter().map(summary).collect()
     }

@@ -4,7 +4,7 @@ use csv::{Terminator, WriterBuilder};
 use serde::{Serialize, Serializer};
 
 use super::Report;
-use crate::sim::{Difference, EncounterSummary, Interval, ItemSummary, Rate, Summary};
+use crate::sim::{Difference, EncounterSummary, Estimate, Interval, ItemSummary, Rate, Summary};
 
 /// The fields are the columns, in order. Those that a kind of row lacks stay empty.
 #[derive(Clone, Copy, Default, Serialize)]
@@ -35,6 +35,9 @@ struct Row<'a> {
     remark: Option<&'a str>,
     unfinished: Option<u64>,
     faulty: Option<u64>,
+    objective: Option<Figure>,
+    objective_low: Option<Figure>,
+    objective_high: Option<Figure>,
 }
 
 /// A number written with at most six decimals and no exponent.
@@ -81,6 +84,12 @@ impl<'a> Row<'a> {
         self
     }
 
+    fn with_objective(mut self, objective: Option<Estimate>) -> Self {
+        [self.objective, self.objective_low, self.objective_high] =
+            objective.map(|mean| estimate(mean.value, mean.interval)).unwrap_or_default();
+        self
+    }
+
     fn of_wins(side: &'a str, kind: &'a str, id: &'a str, name: &'a str, wins: Rate) -> Self {
         let win_rate = wins.value.map(|value| estimate(value, Some(wins.interval))).unwrap_or_default();
         let row = Self { side, kind, id: Text(id), name: Text(name), count: wins.of, ..Self::default() };
@@ -89,7 +98,7 @@ impl<'a> Row<'a> {
 
     fn total(self, side: &'a str, summary: &Summary) -> Self {
         let (unfinished, faulty) = (Some(summary.unfinished_fights), Some(summary.faulty_fights));
-        Self { side, kind: "total", unfinished, faulty, ..self }.with_estimates(
+        Self { side, kind: "total", unfinished, faulty, ..self }.with_objective(summary.objective).with_estimates(
             estimate(summary.win_rate, Some(summary.win_rate_interval)),
             estimate(summary.mean_turns, summary.turns_interval),
             estimate(summary.mean_health, summary.health_interval),
@@ -99,7 +108,9 @@ impl<'a> Row<'a> {
     fn difference(self, difference: Difference) -> Self {
         let [win_rate, turns, health] = [difference.win_rate, difference.turns, difference.health]
             .map(|measure| estimate(measure.value, measure.interval));
-        Self { side: "B-A", kind: "difference", ..self }.with_estimates(win_rate, turns, health)
+        Self { side: "B-A", kind: "difference", ..self }
+            .with_objective(difference.objective)
+            .with_estimates(win_rate, turns, health)
     }
 
     fn encounter(side: &'a str, encounter: &'a EncounterSummary) -> Self {

@@ -13,19 +13,23 @@ pub(super) fn rate(rate: Rate) -> String {
     rate.value.map_or_else(|| "-".to_owned(), percent)
 }
 
-/// Each measure's name, the difference in words, and whether it is more than chance would give, if that can
+/// Each measure's name, its difference as a figure and in words, and whether it is more than chance would give, if that can
 /// be told.
-pub(super) fn differences(difference: &Difference) -> [(&'static str, String, Option<bool>); 3] {
-    let describe = |name, Estimate { value, interval, .. }: Estimate, scale: f64, unit: &str| {
+pub(super) fn differences(
+    difference: &Difference,
+) -> impl Iterator<Item = (&'static str, Estimate, String, Option<bool>)> {
+    let describe = |name, estimate @ Estimate { value, interval, .. }: Estimate, scale: f64, unit: &str| {
         let range = interval.map(|range| format!(" ({:+.2} to {:+.2})", range.low * scale, range.high * scale));
         let text = format!("{:+.2}{unit}{}", value * scale, range.unwrap_or_default());
-        (name, text, interval.map(|range| range.low > 0.0 || range.high < 0.0))
+        (name, estimate, text, interval.map(|range| range.low > 0.0 || range.high < 0.0))
     };
     [
         describe("Win rate", difference.win_rate, 100.0, " points"),
         describe("Turns", difference.turns, 1.0, ""),
         describe("Final health", difference.health, 1.0, ""),
     ]
+    .into_iter()
+    .chain(difference.objective.map(|estimate| describe("Objective", estimate, 1.0, "")))
 }
 
 impl fmt::Display for Report {
@@ -40,7 +44,7 @@ impl fmt::Display for Report {
         }
         if let Some(difference) = &self.summary.difference {
             writeln!(out, "\nB less A, on the same seeds")?;
-            for (name, text, is_clear) in differences(difference) {
+            for (name, _, text, is_clear) in differences(difference) {
                 let verdict = match is_clear {
                     Some(true) => "",
                     Some(false) => ", which may be chance",
@@ -62,6 +66,10 @@ fn figures(out: &mut Formatter<'_>, summary: &Summary, noun: &str) -> fmt::Resul
     ] {
         let spread = interval.map(|range| format!(" ({:.2} to {:.2}), sd {deviation:.2}", range.low, range.high));
         writeln!(out, "{name:<14}{mean:.2}{}", spread.unwrap_or_default())?;
+    }
+    if let Some(Estimate { value, interval }) = summary.objective {
+        let range = interval.map(|range| format!(" ({:.2} to {:.2})", range.low, range.high));
+        writeln!(out, "Objective     {value:.2}{}", range.unwrap_or_default())?;
     }
     writeln!(out, "Commands      {:.2}", summary.mean_commands)?;
     match summary.unfinished_fights {

@@ -26,6 +26,8 @@ views! {
         mean_turns: f64,
         /// Its interval.
         turns_interval: VarDictionary,
+        /// The mean of the content's objective at the end, as `value`, `low` and `high`; empty if it has none.
+        objective: VarDictionary,
         /// The player's commands.
         mean_commands: f64,
         /// Those that hit a cap or stopped at a failed command. They count as lost.
@@ -40,7 +42,7 @@ views! {
         cards: Array<VarDictionary>,
         /// With the option `versus`: the rival's figures; otherwise null.
         versus: Option<Gd<CombatSimulationResult>>,
-        /// The rival's `win_rate`, `health` and `turns` less ours, each with `value`, `low` and `high`.
+        /// The rival's `win_rate`, `health`, `turns` and `objective` less ours, each with `value`, `low` and `high`.
         difference: VarDictionary,
     }
 }

@@ -34,7 +34,7 @@ struct Comparison {
 /// The results of one side.
 struct Section<'a> {
     heading: String,
-    tiles: [Tile; 4],
+    tiles: Vec<Tile>,
     /// How many had a rule fail, such as "2 runs".
     faulty: String,
     faults: &'a [FaultyFight],
@@ -72,8 +72,7 @@ pub(super) fn page(report: &Report) -> String {
 }
 
 fn comparisons(difference: &Difference) -> impl Iterator<Item = Comparison> {
-    let estimates = [difference.win_rate, difference.turns, difference.health];
-    differences(difference).into_iter().zip(estimates).map(|((name, text, is_clear), estimate)| {
+    differences(difference).map(|(name, estimate, text, is_clear)| {
         let verdict = match is_clear {
             Some(true) => "A clear difference",
             Some(false) => "May be chance",
@@ -83,17 +82,21 @@ fn comparisons(difference: &Difference) -> impl Iterator<Item = Comparison> {
     })
 }
 
-fn tiles(summary: &Summary, noun: &str) -> [Tile; 4] {
+fn tiles(summary: &Summary, noun: &str) -> Vec<Tile> {
     let plain = |value: f64| format!("{value:.1}").replace("-0.0", "0.0");
     let tile = |name, value, interval: Option<Interval>, show: fn(f64) -> String| {
         let range = interval.map(|interval| format!("{} to {}", show(interval.low), show(interval.high)));
         Tile { name, value: show(value), note: range.unwrap_or_default() }
     };
     let unfinished = summary.unfinished_fights.to_string();
-    [
+    let mut tiles = vec![
         tile("Win rate", summary.win_rate, Some(summary.win_rate_interval), percent),
         tile("Final health", summary.mean_health, summary.health_interval, plain),
         tile("Turns", summary.mean_turns, summary.turns_interval, plain),
         Tile { name: "Unfinished", value: unfinished, note: format!("{noun}s, counted as lost") },
-    ]
+    ];
+    if let Some(objective) = summary.objective {
+        tiles.insert(1, tile("Objective", objective.value, objective.interval, plain));
+    }
+    tiles
 }
