@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::{fmt, fs};
 
-use cardwright_core::package::manifest_schema;
+use cardwright_core::index::is_package;
+use cardwright_core::package::{DiskFiles, join, manifest_schema};
 use cardwright_core::{Content, scenario};
 use serde::Serialize;
 
@@ -12,7 +13,7 @@ use crate::output::Findings;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// The folder to write to; it is created if need be
+    /// The folder to write to; it is created if need be. Inside a package, the schemas know its named effects
     out_dir: PathBuf,
 }
 
@@ -23,7 +24,10 @@ pub(crate) struct Written {
 
 pub(crate) fn run(Arguments { out_dir }: &Arguments) -> Result<Written, Failure> {
     fs::create_dir_all(out_dir).map_err(|error| Failure::unwritable(out_dir, &error))?;
-    let kinds = Content::kinds().filter_map(|kind| Some((kind, Content::schema(kind)?)));
+    let around = join(&out_dir.to_string_lossy(), "..");
+    let package = is_package(&DiskFiles, &around).then(|| Content::open(&DiskFiles, &around));
+    let schema = |kind| package.as_ref().map_or_else(|| Content::schema(kind), |package| package.schema_of(kind));
+    let kinds = Content::kinds().filter_map(|kind| Some((kind, schema(kind)?)));
     let schemas = kinds.chain([("package", manifest_schema()), ("scenario", scenario::schema())]);
     let files = schemas.map(|(name, schema)| {
         let path = out_dir.join(format!("{name}.schema.json"));

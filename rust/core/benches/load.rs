@@ -27,9 +27,23 @@ const CARDS: [&str; 8] = [
         { "type": "effect", "effect": { "type": "DAMAGE", "targetResource": "health", "flatValue": # } }]"#,
 ];
 
-fn cards(count: usize) -> String {
+/// The same cards with named effects.
+const SHORT_CARDS: [&str; 8] = [
+    r#""cost": 1, "tags": ["attack"], "effects": [{ "damage": # }]"#,
+    r#""cost": 1, "tags": ["skill"], "description": "Gain {0} block.", "effects": [{ "block": # }]"#,
+    r#""cost": 2, "rarity": "Uncommon", "tags": ["attack"], "effects": [{ "damage": # },
+        { "apply": "vulnerable", "stacks": 2 }]"#,
+    r#""cost": 1, "tags": ["attack"], "effects": [{ "damage": #, "repeat": 3,
+        "chainedEffects": [{ "apply": "poison", "chance": 0.25 }] }]"#,
+    r#""cost": 0, "tags": ["skill", "exhaust"], "metadata": { "art": "res://art/card_#.png" }, "effects": [{ "draw": 2 }]"#,
+    r#""cost": 1, "tags": ["attack"], "effects": [{ "damage": "source.resources.block.current + #" }]"#,
+    r#""cost": "X", "tags": ["attack"], "effects": [{ "damage": #, "target": "ALL_ENEMIES", "repeat": "paid.energy" }]"#,
+    r#""cost": 2, "tags": ["attack"], "effects": [{ "damage": # }]"#,
+];
+
+fn cards(forms: &[&str], count: usize) -> String {
     let card = |index: usize| {
-        let fields = CARDS[index % CARDS.len()].replace("\n       ", "").replace('#', &(index % 23 + 1).to_string());
+        let fields = forms[index % forms.len()].replace("\n       ", "").replace('#', &(index % 23 + 1).to_string());
         format!(r#"  "card_{index}": {{ "displayName": "Card {index}", {fields} }}"#)
     };
     format!("{{\n{}\n}}\n", (0..count).map(card).collect::<Vec<_>>().join(",\n"))
@@ -42,8 +56,8 @@ fn milliseconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (start.elapsed().as_secs_f64() * 1e3, result)
 }
 
-fn measure(count: usize, rounds: usize, target: Option<f64>) {
-    let cards = cards(count);
+fn measure((label, forms): (&str, &[&str]), count: usize, rounds: usize, target: Option<f64>) {
+    let cards = cards(forms, count);
     let files = MemoryFiles::new([
         ("game/package.json", r#"{ "packageId": "game", "version": "1.0.0", "dependencies": ["standard"] }"#),
         ("game/entities.json", r#"{ "hero": {} }"#),
@@ -61,7 +75,7 @@ fn measure(count: usize, rounds: usize, target: Option<f64>) {
     let [low, (ratio, ours, baseline), high] = [1, 2, 3].map(|quartile| rounds[rounds.len() * quartile / 4]);
     let verdict = target.map(|target| format!("; target {target}x{}", if ratio > target { ", MISSED" } else { "" }));
     println!(
-        "{count} cards, {} kB: {ours:.1} ms against {baseline:.1} ms, {ratio:.2}x (quartiles {:.2} and {:.2}){}",
+        "{count} {label}, {} kB: {ours:.1} ms against {baseline:.1} ms, {ratio:.2}x (quartiles {:.2} and {:.2}){}",
         cards.len() / 1000,
         low.0,
         high.0,
@@ -70,6 +84,8 @@ fn measure(count: usize, rounds: usize, target: Option<f64>) {
 }
 
 fn main() {
-    measure(2000, 101, Some(10.0));
-    measure(20_000, 11, None);
+    for forms in [("cards", &CARDS[..]), ("cards in short forms", &SHORT_CARDS)] {
+        measure(forms, 2000, 101, Some(10.0));
+        measure(forms, 20_000, 11, None);
+    }
 }

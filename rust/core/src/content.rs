@@ -6,6 +6,7 @@ use cardwright_tags::TagRegistry;
 use serde_json::Value;
 
 use crate::definitions::{kind, kinds};
+use crate::glossary::describe_fields;
 use crate::package::{Files, Library, Loader};
 use crate::rules::{Alteration, Rules, RunId};
 use crate::view::{CardView, ResourceView, StatusView, Viewer};
@@ -21,6 +22,7 @@ const STANDARD: &[(&str, &str)] = embedded![
     "card-zone-systems.json",
     "deck-composition-policies.json",
     "modes.json",
+    "named-effects.json",
     "resources.json",
     "status-effects.json",
 ];
@@ -90,9 +92,14 @@ impl Content {
         kinds().iter().map(|kind| kind.name)
     }
 
-    /// The JSON Schema of a file of that kind.
+    /// The JSON Schema of a file of that kind, with the named effects of `standard`.
     pub fn schema(kind: &str) -> Option<Value> {
-        kinds().iter().find(|known| known.name == kind).map(|kind| crate::glossary::describe_fields(kind.schema()))
+        Self::loader().add_standard().finish().schema(kind).map(describe_fields)
+    }
+
+    /// The JSON Schema of a file of that kind, with the named effects of this content.
+    pub fn schema_of(&self, kind: &str) -> Option<Value> {
+        self.0.library.schema(kind).map(describe_fields)
     }
 
     /// The ids of one kind, sorted.

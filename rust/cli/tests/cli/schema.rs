@@ -14,10 +14,13 @@ struct Validator {
 }
 
 impl Validator {
-    /// Compiling a schema also checks it against the metaschema.
     fn new() -> Self {
-        let dir = folder(&[]);
-        let (_, output) = crate::support::json(&dir, "schema new/folder");
+        Self::written(folder(&[]), "new/folder")
+    }
+
+    /// Compiling a schema also checks it against the metaschema.
+    fn written(dir: tempfile::TempDir, out_dir: &str) -> Self {
+        let (_, output) = crate::support::json(&dir, &format!("schema {out_dir}"));
         let (mut compiler, mut schemas, mut by_name) = (Compiler::new(), Schemas::new(), BTreeMap::new());
         for file in output["files"].as_array().unwrap() {
             let path = dir.path().join(file.as_str().unwrap());
@@ -78,11 +81,33 @@ fn the_schemas_refuse_what_the_compiler_refuses() {
         ("cards", json!({ "jab": { "effects": [{ "type": "DAMGE" }] } })),
         ("cards", json!({ "jab": { "effects": [{ "type": "HEAL", "statusId": "weak" }] } })),
         ("cards", json!({ "jab": { "effects": [{ "statusId": "weak" }] } })),
+        ("cards", json!({ "jab": { "effects": [{ "dmage": 3 }] } })),
+        ("cards", json!({ "jab": { "effects": [{ "damage": true }] } })),
+        ("cards", json!({ "jab": { "effects": [{ "apply": "weak", "amount": 2 }] } })),
+        ("cards", json!({ "jab": { "effects": [{ "if": "1", "then": [{ "dmage": 3 }] }] } })),
         ("package", json!({ "packageId": "game" })),
         ("scenario", json!({ "steps": [{ "paly": "jab" }] })),
     ] {
         assert!(validator.check(name, &value).is_err(), "{value}");
     }
+}
+
+#[test]
+fn inside_a_package_the_schemas_know_its_named_effects() {
+    let dir = folder(&[
+        ("package.json", r#"{ "packageId": "game", "version": "1", "dependencies": ["standard"] }"#),
+        (
+            "named-effects.json",
+            r#"{ "zap": { "arguments": { "hits": 1 }, "effects": [{ "damage": "$zap", "repeat": "$hits" }] } }"#,
+        ),
+    ]);
+    let validator = Validator::written(dir, "_schemas");
+    let check = |effect| validator.check("cards", &json!({ "jab": { "effects": [effect] } }));
+    check(json!({ "zap": 3, "hits": "paid.energy", "target": "ALL_ENEMIES" })).unwrap();
+    check(json!({ "damage": "2 * 3", "repeat": "paid.energy", "targetResource": "block" })).unwrap();
+    check(json!({ "if": "1", "then": [{ "zap": 1 }, { "endTurn": true }] })).unwrap();
+    check(json!({ "zap": 3, "hits": [] })).unwrap_err();
+    check(json!({ "zap": 3, "hit": 2 })).unwrap_err();
 }
 
 #[test]

@@ -159,6 +159,7 @@ pub(crate) mod kind {
     pub(crate) const FORMULAS: &str = "formulas";
     pub(crate) const MODES: &str = "modes";
     pub(crate) const MODIFIERS: &str = "modifiers";
+    pub(crate) const NAMED_EFFECTS: &str = "named-effects";
     pub(crate) const PIPELINES: &str = "calculation-pipelines";
     pub(crate) const RECIPES: &str = "condensation-recipes";
     pub(crate) const REDIRECTS: &str = "redirects";
@@ -194,6 +195,9 @@ pub(crate) fn kinds() -> &'static [Kind] {
             Kind::new::<NamedFormula>(kind::FORMULAS, "formulaId"),
             Kind::new::<ModeDefinition>(kind::MODES, "modeId").at_most(64),
             Kind::new::<AttachmentDefinition>(kind::MODIFIERS, "modifierId"),
+            Kind::new::<NamedEffectDefinition>(kind::NAMED_EFFECTS, "namedEffectId")
+                .naming_effects_of::<ActionDefinition>()
+                .at_most(1024),
             Kind::new::<AttachmentDefinition>(kind::RELICS, "relicId"),
             Kind::new::<ResourceDefinition>(kind::RESOURCES, "resourceId").at_most(256),
             Kind::new::<Redirects>(kind::REDIRECTS, "$kind"),

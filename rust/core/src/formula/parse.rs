@@ -11,6 +11,7 @@ use crate::problem::nearest;
 const MAX_LENGTH: usize = 4096;
 /// Bounds the recursion of parsing, evaluating and dropping a formula.
 const MAX_DEPTH: usize = 128;
+const MAX_BRACKETS: usize = 64;
 /// Named formulas are written out in place, so a few short ones could otherwise make a huge one.
 const MAX_PARTS: usize = 4096;
 
@@ -157,8 +158,9 @@ impl<'t, R: Resolve> Parser<'t, '_, R> {
 
     fn operand(&mut self) -> Parsed<R> {
         *self.resolver.nesting() += 1;
-        let operand = if *self.resolver.nesting() > MAX_DEPTH / 2 {
-            return Err(self.too_deep());
+        // The outermost operand lies in no bracket.
+        let operand = if *self.resolver.nesting() > MAX_BRACKETS + 1 {
+            return Err(self.error(&format!("a formula has at most {MAX_BRACKETS} levels of brackets and signs")));
         } else if self.eat("-") {
             Expression::Unary(Unary::Negate, Box::new(self.operand()?))
         } else if self.eat("!") {

@@ -74,7 +74,7 @@ fn faults_name_their_cause() {
         ("min(1)", "two or more"),
         ("clamp(1, 2)", "takes 3 arguments, not 2"),
         ("flor(1)", "no function `flor`"),
-        (&"(".repeat(1000), "at most 128"),
+        (&"(".repeat(1000), "at most 64"),
         (&"1+".repeat(1000), "at most 128"),
     ] {
         let message = value(text).unwrap_err();

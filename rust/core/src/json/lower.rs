@@ -98,7 +98,8 @@ impl Lowering<'_> {
             let name = |option: &Schema| Some(option.get("properties")?.get(tag)?.get("const")?.as_str()?.to_owned());
             Some((tag, options.iter().map(name).collect::<Option<Vec<_>>>()?))
         })?;
-        let common = self.record(shared);
+        let mut common = self.record(shared);
+        common.fields.iter_mut().for_each(|field| field.is_common = true);
         let records = options.iter().map(|option| {
             let Record { mut fields, rest, most, .. } = self.record(option);
             fields.retain(|field| common.field(&field.name).is_none());
@@ -108,6 +109,7 @@ impl Lowering<'_> {
             tag: tag.clone(),
             variants: names.into_iter().zip(records).collect(),
             default: options.iter().position(|option| !is_required(option, tag)),
+            has_short_forms: shared.contains_key(super::SHORT_FORMS),
         })
     }
 
@@ -156,6 +158,7 @@ impl Lowering<'_> {
             name: name.clone(),
             shape: self.id(property),
             is_required: is_required(schema, name),
+            is_common: false,
         });
         let fields: Vec<Field> = fields.collect();
         let patterned = schema.get("patternProperties").and_then(|patterns| patterns.as_object()?.values().next());

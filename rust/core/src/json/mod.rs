@@ -3,6 +3,7 @@
 //! Bytes are decoded, parsed into a tree that remembers its positions, and checked against the shape of the wanted
 //! type. That check yields clean text in one canonical spelling, which serde then deserialises.
 
+mod build;
 mod clean;
 mod lower;
 mod origin;
@@ -11,6 +12,7 @@ mod patch;
 mod rewrite;
 mod scalar;
 mod shape;
+mod short_forms;
 mod source;
 mod syntax;
 #[cfg(test)]
@@ -18,7 +20,7 @@ pub(crate) mod tests;
 mod tree;
 
 pub use clean::MAX_ENTRIES;
-pub(crate) use clean::{Cleaned, clean};
+pub(crate) use clean::{Cleaned, Stage, clean};
 pub use origin::{Origin, Step};
 pub(crate) use parse::{Limits, parse};
 pub use parse::{MAX_DEPTH, MAX_FILE_BYTES, MAX_VALUES};
@@ -27,6 +29,7 @@ pub(crate) use rewrite::{Filled, Rewriter, Written, rewrite};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 pub(crate) use shape::Shapes;
+pub(crate) use short_forms::{SHORT_FORMS, Slot};
 pub(crate) use source::decode_or_explain;
 pub(crate) use tree::{Data, Node};
 
@@ -60,6 +63,7 @@ pub(crate) fn read_parsed<T>(document: &Origin, report: &mut Report) -> (Option<
 where
     T: DeserializeOwned + JsonSchema + 'static,
 {
-    let cleaned = clean(&Shapes::of::<T>(), document.clone().without(|member| member.key() == "$schema"), report);
+    let cleaned =
+        clean(&Shapes::of::<T>(), document.clone().without(|member| member.key() == "$schema"), Stage::Plain, report);
     (cleaned.deserialize(|text| serde_json::from_str(text), &mut report.problems), cleaned.origin)
 }

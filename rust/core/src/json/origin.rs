@@ -26,11 +26,13 @@ pub struct Origin {
     ends_in_key: bool,
     /// The sorted addresses of list elements that the clean value lacks.
     dropped: Option<Arc<[usize]>>,
+    /// The definition as it was written, if this lies in its long form. Problems are told in its terms.
+    written: Option<Arc<Origin>>,
 }
 
 impl Origin {
     pub(super) fn root(node: Node) -> Self {
-        Self { node, is_written: true, path: "$".into(), ends_in_key: false, dropped: None }
+        Self { node, is_written: true, path: "$".into(), ends_in_key: false, dropped: None, written: None }
     }
 
     /// An error at the value that `path` leads to, or at its deepest ancestor that was written.
@@ -70,12 +72,27 @@ impl Origin {
     /// The place of one of this object's members.
     pub(crate) fn member(&self, member: &Node) -> Origin {
         let path = if self.ends_in_key { self.path(&[]).into() } else { self.path.clone() };
-        Origin { node: member.clone(), is_written: true, path, ends_in_key: true, dropped: self.dropped.clone() }
+        self.moved(member.clone(), path, true)
     }
 
     /// An error at the key under which this value was written.
     pub(crate) fn key_problem(&self, code: &'static str, message: String) -> Problem {
         self.problem_at(&self.node, self.node.key.span, &[], code, message)
+    }
+
+    /// An error at a value anywhere within a [long form](Self::for_long_form).
+    pub(crate) fn problem_at_value(&self, node: &Node, code: &'static str, message: String) -> Problem {
+        self.problem_at(node, node.span, &[], code, message)
+    }
+
+    /// As [`problem_at_value`](Self::problem_at_value), at the member's key.
+    pub(crate) fn problem_at_key(&self, member: &Node, code: &'static str, message: String) -> Problem {
+        self.problem_at(member, member.key.span, &[], code, message)
+    }
+
+    /// This definition, ready to take its long form through [`with_node`](Self::with_node).
+    pub(crate) fn for_long_form(&self) -> Origin {
+        Origin { written: Some(Arc::new(self.clone())), ..self.clone() }
     }
 
     /// This object less some members.
@@ -88,8 +105,8 @@ impl Origin {
     }
 
     /// `node` has the key of the one that it replaces.
-    pub(super) fn with_node(&self, node: Node) -> Origin {
-        Origin { node, is_written: true, path: Arc::clone(&self.path), ends_in_key: self.ends_in_key, dropped: None }
+    pub(crate) fn with_node(&self, node: Node) -> Origin {
+        Origin { dropped: None, ..self.moved(node, Arc::clone(&self.path), self.ends_in_key) }
     }
 
     pub(super) fn with_dropped(self, mut dropped: Vec<usize>) -> Origin {
@@ -105,7 +122,17 @@ impl Origin {
         code: &'static str,
         message: String,
     ) -> Problem {
-        Problem { path: self.path(trail), ..node.source.problem(span.range(), code, message) }
+        let mut steps = Vec::new();
+        let Some((written, found)) =
+            self.written.as_ref().and_then(|written| Some((written, find(&written.node, node, &mut steps)?)))
+        else {
+            return Problem { path: self.path(trail), ..node.source.problem(span.range(), code, message) };
+        };
+        let message = match found.span == node.span {
+            true => message.replacen(&format!("`{}`", node.key()), &format!("`{}`", found.key()), 1),
+            false => format!("in `{}`: {message}", clip(found.key())),
+        };
+        Problem { path: written.path(&steps), ..node.source.problem(span.range(), code, message) }
     }
 
     fn path(&self, trail: &[Step]) -> String {
@@ -116,8 +143,37 @@ impl Origin {
     }
 
     fn descend(&self, node: &Node, step: Step) -> Origin {
-        let path = self.path(&[step]).into();
-        Origin { node: node.clone(), is_written: true, path, ends_in_key: false, dropped: self.dropped.clone() }
+        self.moved(node.clone(), self.path(&[step]).into(), false)
+    }
+
+    fn moved(&self, node: Node, path: Arc<str>, ends_in_key: bool) -> Origin {
+        Origin {
+            node,
+            is_written: true,
+            path,
+            ends_in_key,
+            dropped: self.dropped.clone(),
+            written: self.written.clone(),
+        }
+    }
+}
+
+/// The written value that `wanted` is a copy of, or the member at whose key it was made, and the way there.
+fn find<'n>(node: &'n Node, wanted: &Node, steps: &mut Vec<Step<'n>>) -> Option<&'n Node> {
+    if Arc::ptr_eq(&node.source, &wanted.source) && (node.span == wanted.span || wanted.is_made_at(node)) {
+        return Some(node);
+    }
+    let mut enter = |step, child| {
+        steps.push(step);
+        find(child, wanted, steps).or_else(|| steps.pop().and(None))
+    };
+    match &node.data {
+        // A patch mixes files in an object, but takes a list whole.
+        Data::Array(elements) => {
+            let index = elements.partition_point(|element| element.span.start <= wanted.span.start).checked_sub(1)?;
+            enter(Step::Index(index), &elements[index])
+        }
+        _ => node.members().iter().find_map(|member| enter(Step::Field(member.key()), member)),
     }
 }
 

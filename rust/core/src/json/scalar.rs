@@ -7,7 +7,7 @@ use serde_json::{Number, Value};
 
 use super::shape::Shape;
 use super::tree::{Data, Node, same_name};
-use crate::problem::{clip, nearest};
+use crate::problem::{clip, some_of, suggest};
 
 /// Why a value is refused. `rule` continues a sentence that starts with the field's name.
 pub(super) struct Refusal {
@@ -25,12 +25,11 @@ impl Refusal {
         Self::new("wrong_type", format!("must be {expected}, not {}", node.describe()))
     }
 
-    pub(super) fn unknown_name<'a>(node: &Node, names: impl Iterator<Item = &'a String>) -> Self {
-        let names: Vec<&str> = names.map(String::as_str).collect();
-        let expected = format!("one of {}", names.join(", "));
+    pub(super) fn unknown_name<'a>(node: &Node, names: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let expected = format!("one of {}", some_of(names.clone()));
         let Some(written) = node.as_str() else { return Self::wrong_type(&expected, node) };
         let rule = format!("cannot be `{}`: it must be {expected}", clip(written));
-        Self { code: "unknown_value", rule, suggestion: nearest(written, names).map(str::to_owned) }
+        Self { code: "unknown_value", rule, suggestion: suggest(written, names).map(str::to_owned) }
     }
 }
 
@@ -52,7 +51,7 @@ pub(super) fn check_scalar(shape: &Shape, node: &Node, clean: &mut String) -> Re
         (Data::String(_), Shape::Names(names)) => {
             let name =
                 names.iter().find(|name| *name == text).or_else(|| names.iter().find(|name| same_name(text, name)));
-            push_text(clean, name.ok_or_else(|| Refusal::unknown_name(node, names.iter()))?, false);
+            push_text(clean, name.ok_or_else(|| Refusal::unknown_name(node, names.iter().map(String::as_str)))?, false);
         }
         (Data::String(unescaped), _) => {
             if let Shape::Text(length) = shape
@@ -69,7 +68,7 @@ pub(super) fn check_scalar(shape: &Shape, node: &Node, clean: &mut String) -> Re
 
 /// Appends a string literal. Text that was written without escapes needs none.
 pub(super) fn push_text(clean: &mut String, text: &str, had_escapes: bool) {
-    if had_escapes {
+    if had_escapes && text.bytes().any(|byte| byte < b' ' || matches!(byte, b'"' | b'\\')) {
         _ = write!(clean, "{}", Value::from(text));
     } else {
         clean.push('"');

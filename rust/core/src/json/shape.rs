@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use foldhash::HashMap;
 
 use super::tree::{Data, Node, same_name};
+use crate::problem::some_of;
 
 pub(super) type ShapeId = usize;
 
@@ -76,6 +77,8 @@ pub(super) struct Field {
     pub(super) name: String,
     pub(super) shape: ShapeId,
     pub(super) is_required: bool,
+    /// All variants of its enum have it.
+    pub(super) is_common: bool,
 }
 
 impl Record {
@@ -88,6 +91,17 @@ impl Record {
 
     pub(super) const fn free_form() -> Self {
         Self { fields: Vec::new(), positions: None, required: Vec::new(), rest: Some(ANY), most: usize::MAX }
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.fields.iter().map(|field| field.name.as_str())
+    }
+
+    /// The required fields, then those of the variant alone, then the rest.
+    pub(super) fn leading_names(&self) -> impl Iterator<Item = &str> {
+        let mut fields: Vec<_> = self.fields.iter().collect();
+        fields.sort_by_key(|field| (!field.is_required, field.is_common));
+        fields.into_iter().map(|field| field.name.as_str())
     }
 
     pub(super) fn position(&self, key: &str) -> Option<usize> {
@@ -107,9 +121,15 @@ pub(super) struct Tagged {
     pub(super) variants: Vec<(String, Record)>,
     /// The position of the variant that is meant when the tag is left out.
     pub(super) default: Option<usize>,
+    /// A short form may stand for it.
+    pub(super) has_short_forms: bool,
 }
 
 impl Tagged {
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.variants.iter().map(|(name, _)| name.as_str())
+    }
+
     /// The variant that the tag's value names, or the default one if no value is given.
     pub(super) fn variant(&self, tag: Option<&Node>) -> Option<&(String, Record)> {
         let Some(tag) = tag.filter(|tag| !tag.is_null()) else { return self.default_variant() };
@@ -163,7 +183,7 @@ impl Shapes {
             Shape::Integer(_) => "a whole number".to_owned(),
             Shape::Float(_) => "a number".to_owned(),
             Shape::Text(_) => "text".to_owned(),
-            Shape::Names(names) => format!("one of {}", names.join(", ")),
+            Shape::Names(names) => format!("one of {}", some_of(names.iter().map(String::as_str))),
             Shape::List { .. } => "a list".to_owned(),
             Shape::Object(_) | Shape::Tagged(_) => "an object".to_owned(),
             Shape::Either(options) => {

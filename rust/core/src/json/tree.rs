@@ -9,7 +9,7 @@ use super::source::Source;
 use crate::problem::clip;
 
 /// Byte offsets in a source.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Span {
     pub(super) start: u32,
     pub(super) end: u32,
@@ -82,6 +82,14 @@ impl Node {
         }
     }
 
+    /// A list's elements, or an object's members.
+    pub(crate) fn children(&self) -> &[Node] {
+        match &self.data {
+            Data::Array(children) | Data::Object(children) => children,
+            _ => &[],
+        }
+    }
+
     pub(crate) fn field(&self, name: &str) -> Option<&Node> {
         let members = self.members();
         members.iter().find(|member| member.key() == name).or_else(|| members.iter().find(|m| m.is_field(name)))
@@ -92,6 +100,10 @@ impl Node {
         match self.data {
             Data::Array(_) => "a list".to_owned(),
             Data::Object(_) => "an object".to_owned(),
+            Data::String(Some(ref text)) if self.is_made() => format!("the text {}", clip(&format!("{text:?}"))),
+            Data::Number(Some(ref number)) if self.is_made() => number.to_string(),
+            Data::Bool(value) => value.to_string(),
+            Data::Null => "null".to_owned(),
             Data::String(_) => format!("the text {}", clip(&self.source.text[self.span.range()])),
             _ => clip(&self.source.text[self.span.range()]),
         }

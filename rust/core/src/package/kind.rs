@@ -30,6 +30,8 @@ pub(crate) struct Kind {
     /// How many definitions there may be.
     pub(super) most: usize,
     pub(super) shapes: fn() -> Arc<Shapes>,
+    /// For the kind of named effects: the shapes against which their `effects` are checked.
+    pub(super) body: Option<fn() -> Arc<Shapes>>,
     subschema: fn(&mut SchemaGenerator) -> Schema,
 }
 
@@ -41,6 +43,7 @@ impl Kind {
             id_field,
             most: MAX_DEFINITIONS,
             shapes: Shapes::of::<T>,
+            body: None,
             subschema: SchemaGenerator::subschema_for::<T>,
         }
     }
@@ -50,8 +53,13 @@ impl Kind {
         Self { most, ..self }
     }
 
+    /// Makes it the kind of named effects. Their `effects` are checked as those of a `T` would be.
+    pub(crate) const fn naming_effects_of<T: JsonSchema + 'static>(self) -> Self {
+        Self { body: Some(Shapes::of::<T>), ..self }
+    }
+
     /// The JSON Schema of a file of this kind.
-    pub(crate) fn schema(&self) -> Value {
+    pub(super) fn schema(&self) -> Value {
         let mut generator = SchemaGenerator::default();
         let mut definition = (self.subschema)(&mut generator).to_value();
         let definitions = generator.take_definitions(true);

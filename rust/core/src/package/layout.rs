@@ -3,7 +3,7 @@
 use super::files::{Entry, Files, join};
 use super::kind::Kind;
 use super::manifest::MANIFEST;
-use crate::problem::{Problem, Report, nearest};
+use crate::problem::{Problem, Report, guess, nearest};
 
 /// How deep and how many folders are searched. These two limits also end a loop of links.
 const MAX_FOLDER_DEPTH: usize = 16;
@@ -38,14 +38,16 @@ pub(super) fn scan(files: &dyn Files, dir: &str, entries: Vec<Entry>, kinds: &[K
             }
             walk.found.clear();
         }
-        let meant = kind.is_none().then(|| nearest(stem, kinds.iter().map(|kind| kind.name))).flatten();
-        if let Some(meant) = meant.filter(|_| !walk.found.is_empty()) {
-            let suggestion = if is_dir { meant.to_owned() } else { format!("{meant}.json") };
+        let others = kinds.iter().filter(|_| kind.is_none()).map(|kind| kind.name);
+        let spelled = |meant: &str| if is_dir { meant.to_owned() } else { format!("{meant}.json") };
+        if let Some(suggestion) = nearest(stem, others.clone()).filter(|_| !walk.found.is_empty()).map(spelled) {
             let message = format!("`{name}` is not read, because `{stem}` is not a kind of content");
             report.add(|| Problem::in_file(&path, "unknown_kind", message).suggesting(Some(&suggestion)));
             layout.is_complete = false;
             continue;
         }
+        // A game may well keep data of its own under such a name, so a guess is only warned of.
+        let guessed = others.clone().next().and_then(|_| guess(stem, others)).map(spelled);
         for file in walk.found {
             let cause = match kind {
                 Some(kind) if strip_ending(&file, ".json").is_some() => {
@@ -55,7 +57,8 @@ pub(super) fn scan(files: &dyn Files, dir: &str, entries: Vec<Entry>, kinds: &[K
                 Some(_) => "its name does not end in `.json`".to_owned(),
                 None => format!("`{stem}` is not a kind of content; start the name with `_` if that is intended"),
             };
-            report.warn(|| Problem::in_file(&file, "unread_file", format!("this file is not read, because {cause}")));
+            let message = format!("this file is not read, because {cause}");
+            report.warn(|| Problem::in_file(&file, "unread_file", message).suggesting(guessed.as_deref()));
         }
     }
     layout

@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use super::kind::Kind;
 use super::manifest::PackageInfo;
+use super::named::NamedEffects;
 use super::shelf::Shelf;
 use super::stored::{Definition, Stored};
-use crate::json::{self, Limits, MAX_DEPTH, Origin};
+use crate::json::{self, Limits, MAX_DEPTH, Origin, Stage};
 use crate::problem::{Problem, Report};
 
 /// Begins a member of the object that is being written.
@@ -27,13 +28,45 @@ pub(crate) struct Library {
     pub(super) packages: Vec<PackageInfo>,
     pub(super) report: Report,
     pub(super) is_complete: bool,
+    named_effects: NamedEffects,
     canonical: OnceLock<String>,
 }
 
 impl Library {
     pub(super) fn new(kinds: &[Kind]) -> Self {
         let shelves = kinds.iter().map(|&kind| Shelf::new(kind)).collect();
-        Self { shelves, packages: Vec::new(), report: Report::default(), is_complete: true, canonical: OnceLock::new() }
+        Self {
+            shelves,
+            packages: Vec::new(),
+            report: Report::default(),
+            is_complete: true,
+            named_effects: NamedEffects::default(),
+            canonical: OnceLock::new(),
+        }
+    }
+
+    /// Writes out every short form. Nothing is replaced or patched after this.
+    pub(super) fn expand(&mut self) {
+        let report = &mut Report::default();
+        if let Some((shelf, body)) = self.shelves.iter().find_map(|shelf| Some((shelf, shelf.kind.body?))) {
+            self.named_effects = NamedEffects::new(shelf.sorted(), &body(), report);
+        }
+        for shelf in &mut self.shelves {
+            let shapes = shelf.kind.shapes;
+            for stored in shelf.with_short_forms() {
+                stored.expanded = Some(self.named_effects.expand(&shapes(), &stored.cleaned.origin, report));
+            }
+        }
+        // A name that seems unknown may be defined in a file that could not be read.
+        let is_certain = |problem: &Problem| self.is_complete || problem.code != "unknown_field";
+        report.problems.drain(..).filter(is_certain).for_each(|problem| self.report.add(|| problem));
+    }
+
+    /// The JSON Schema of a file of that kind, with the library's named effects.
+    pub(crate) fn schema(&self, kind: &str) -> Option<Value> {
+        let mut schema = self.shelf(kind)?.kind.schema();
+        self.named_effects.extend_schema(&mut schema);
+        Some(schema)
     }
 
     /// Everything that is wrong, in the order in which it was found.
@@ -83,10 +116,15 @@ impl Library {
         // In a file, a definition lies one level down.
         match json::parse("", value.to_string().as_bytes(), &mut Limits { depth: MAX_DEPTH - 1, ..Limits::file() }) {
             Ok(document) => {
-                let mut cleaned = json::clean(&(shelf.kind.shapes)(), document, &mut found);
-                cleaned.origin = origin.clone();
+                let shapes = (shelf.kind.shapes)();
+                let written = json::clean(&shapes, document, Stage::Written, &mut found);
+                let long =
+                    written.has_short_forms.then(|| self.named_effects.expand(&shapes, &written.origin, &mut found));
+                let placed = |cleaned| json::Cleaned { origin: origin.clone(), ..cleaned };
                 let is_inline = shelf.get(id).is_some_and(|replaced| replaced.is_inline);
-                shelf.put(Stored::new(id, cleaned, 0, is_inline));
+                let mut stored = Stored::new(id, placed(written), 0, is_inline);
+                stored.expanded = long.map(placed);
+                shelf.put(stored);
                 self.canonical.take();
             }
             Err(problem) => found.add(|| *problem),

@@ -92,7 +92,8 @@ impl Loader {
     /// Hands over all that was loaded, leaving the loader empty.
     pub(crate) fn finish(&mut self) -> Library {
         let mut library = std::mem::replace(self, Self::new(&self.kinds, self.embedded)).library;
-        // A fault in a patched definition is met twice: before the patch and after it.
+        library.expand();
+        // A fault is met twice in a definition that is patched or expanded: before that and after.
         let mut seen = HashSet::new();
         library.report.problems.retain(|problem| seen.insert((problem.place(), problem.message.clone())));
         library

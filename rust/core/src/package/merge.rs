@@ -6,8 +6,8 @@ use super::kind::{OVERRIDE, check_id};
 use super::library::Library;
 use super::shelf::Shelf;
 use super::stored::Stored;
-use crate::json::{Cleaned, Data, Node, Origin, Shapes, clean, merge_patch};
-use crate::problem::{Problem, Report, clip, nearest};
+use crate::json::{Cleaned, Data, Node, Origin, Shapes, Stage, clean, merge_patch};
+use crate::problem::{Problem, Report, clip, nearest, suggest};
 
 /// One source of definitions: a package, a scenario's inline content or a save's.
 #[derive(Clone, Default)]
@@ -40,7 +40,7 @@ impl Library {
                 Some(_) if member.is_null() => {}
                 Some(shelf) => self.add_definitions(shelf, &place, layer),
                 None => {
-                    let meant = nearest(member.key(), self.shelves.iter().map(|shelf| shelf.kind.name));
+                    let meant = suggest(member.key(), self.shelves.iter().map(|shelf| shelf.kind.name));
                     let message = format!("`{}` is not a kind of content", clip(member.key()));
                     self.give_up(place.key_problem("unknown_kind", message).suggesting(meant));
                 }
@@ -104,12 +104,12 @@ impl Adding<'_> {
                 Some(base) => origin = merge_patch(self.shapes, &base.cleaned.origin, &origin),
                 None => {
                     // Half a definition cannot be checked, but its id should resolve.
-                    let cleaned = clean(self.shapes, origin, &mut Report::default());
-                    return self.store(id, Cleaned { is_whole: false, ..cleaned });
+                    let cleaned = clean(self.shapes, origin, Stage::Written, &mut Report::default());
+                    return self.store(id, Cleaned { is_whole: false, has_short_forms: false, ..cleaned });
                 }
             }
         }
-        let cleaned = clean(self.shapes, origin, self.report);
+        let cleaned = clean(self.shapes, origin, Stage::Written, self.report);
         if is_allowed {
             self.store(id, cleaned);
         }

@@ -8,6 +8,7 @@ mod library;
 mod loader;
 mod manifest;
 mod merge;
+mod named;
 mod shelf;
 mod stored;
 #[cfg(test)]
@@ -22,4 +23,5 @@ pub(crate) use library::Library;
 pub(crate) use loader::Loader;
 pub(crate) use manifest::MANIFEST;
 pub use manifest::{PackageInfo, manifest_schema};
+pub(crate) use named::MAX_ARGUMENTS;
 pub(crate) use stored::{Definition, Stored};

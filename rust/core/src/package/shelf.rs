@@ -37,6 +37,16 @@ impl Shelf {
         }
     }
 
+    /// The definitions that have short forms, in order of id.
+    pub(super) fn with_short_forms(&mut self) -> Vec<&mut Stored> {
+        let short = self.added.iter_mut().filter(|stored| stored.cleaned.has_short_forms);
+        // Only the sorted list shares them, while the library is being loaded.
+        self.sorted.take();
+        let mut short: Vec<_> = short.filter_map(Arc::get_mut).collect();
+        short.sort_by(|a, b| a.id.cmp(&b.id));
+        short
+    }
+
     pub(super) fn get(&self, id: &str) -> Option<&Stored> {
         Some(&self.added[*self.positions.get(id)?])
     }

@@ -26,7 +26,10 @@ pub(crate) struct Definition<T> {
 
 pub(crate) struct Stored {
     pub(crate) id: Name,
+    /// As it was written.
     pub(super) cleaned: Cleaned,
+    /// With its short forms written out, if it has any.
+    pub(super) expanded: Option<Cleaned>,
     /// The clean text as a tree, which few definitions are ever asked for.
     value: OnceLock<Option<Value>>,
     /// Which package or inline object wrote it last.
@@ -36,12 +39,17 @@ pub(crate) struct Stored {
 
 impl Stored {
     pub(super) fn new(id: &str, cleaned: Cleaned, layer: usize, is_inline: bool) -> Self {
-        Self { id: id.into(), cleaned, value: OnceLock::new(), layer, is_inline }
+        Self { id: id.into(), cleaned, expanded: None, value: OnceLock::new(), layer, is_inline }
+    }
+
+    fn long_form(&self) -> &Cleaned {
+        self.expanded.as_ref().unwrap_or(&self.cleaned)
     }
 
     /// `T` is the type that its kind was made with.
     pub(crate) fn read<T: DeserializeOwned + Send>(&self, problems: &mut Vec<Problem>) -> Option<T> {
-        self.cleaned.deserialize(|text| deserialize(text, self.cleaned.depth), problems)
+        let long = self.long_form();
+        long.deserialize(|text| deserialize(text, long.depth), problems)
     }
 
     pub(crate) fn definition<T: DeserializeOwned + Send>(&self, problems: &mut Vec<Problem>) -> Definition<T> {
@@ -51,16 +59,16 @@ impl Stored {
     }
 
     pub(crate) fn is_whole(&self) -> bool {
-        self.cleaned.is_whole
+        self.long_form().is_whole
     }
 
     pub(crate) fn origin(&self) -> &Origin {
-        &self.cleaned.origin
+        &self.long_form().origin
     }
 
     /// Whether its text holds `word` anywhere, which is far quicker to tell than reading it.
     pub(crate) fn mentions(&self, word: &str) -> bool {
-        self.cleaned.text.as_ref().is_some_and(|text| text.contains(word))
+        self.long_form().text.as_ref().is_some_and(|text| text.contains(word))
     }
 
     pub(super) fn value(&self) -> Option<&Value> {

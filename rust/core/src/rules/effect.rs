@@ -113,6 +113,8 @@ pub(crate) enum Mutation {
         is_for_run: bool,
     },
     Cue,
+    /// Its members are the effect's after-children.
+    Group,
     Offer(Box<super::OfferRule>),
     /// The recipe's effects are the effect's after-children.
     Condense(Box<super::Recipe>),
@@ -132,6 +134,11 @@ pub(crate) struct Effect {
     pub node: u32,
     pub id: Option<Name>,
     pub place: Name,
+    /// The named effect that it was written as.
+    #[expect(dead_code, reason = "generated text does not word named effects yet")]
+    pub call: Option<std::sync::Arc<crate::definitions::Call>>,
+    /// A named effect wrote it, so the positions in a description pass it over.
+    pub is_inner: bool,
     pub kind: EffectType,
     pub lowered: super::LoweredEffect,
     pub mutation: Mutation,
@@ -176,6 +183,11 @@ pub(crate) struct Effect {
 }
 
 impl Effect {
+    /// The effect whose number stands for it: itself, or a group's first member.
+    pub(crate) fn main(&self) -> &Self {
+        self.after.first().filter(|_| matches!(self.mutation, Mutation::Group)).map_or(self, Self::main)
+    }
+
     /// No effect type has two parameters that can be distributed.
     #[inline]
     pub(crate) fn distributed(&self) -> Option<(&Number, &Budget)> {
@@ -223,7 +235,8 @@ pub(crate) fn find_placeholder<'a>(effects: &[&'a Effect], placeholder: &str) ->
         _ => (placeholder, Shown::Value),
     };
     let named = effects.iter().find(|effect| effect.id.as_deref() == Some(name));
-    Some((named.or_else(|| effects.get(name.parse::<usize>().ok()?))?, shown))
+    let effect = *named.or_else(|| effects.iter().filter(|effect| !effect.is_inner).nth(name.parse().ok()?))?;
+    Some((if matches!(shown, Shown::Repeat | Shown::Chance) { effect } else { effect.main() }, shown))
 }
 
 impl Mutation {
@@ -240,6 +253,7 @@ impl Mutation {
             Self::Resource { .. }
             | Self::Stat { .. }
             | Self::Cue
+            | Self::Group
             | Self::Attach { .. }
             | Self::Detach { .. }
             | Self::Dispel(_) => true,
@@ -260,6 +274,7 @@ impl Mutation {
             Self::Attach { attachment, .. } | Self::Detach { attachment, .. } => Some(super::Topic::Status(attachment)),
             Self::Stat { .. }
             | Self::Cue
+            | Self::Group
             | Self::Dispel(_)
             | Self::Offer(_)
             | Self::Condense(_)

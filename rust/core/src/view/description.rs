@@ -100,8 +100,11 @@ impl Viewer<'_> {
         });
         let untold = effects.iter().filter(|effect| action.description.is_none() || effect.node >= FIRST_UNTOLD_NODE);
         let phrases = written.chain(untold.flat_map(|effect| writer.sentence(effect, action))).collect();
-        let numbers =
-            effects.iter().zip(0..).filter_map(|(effect, index)| Some(NumberView { index, ..writer.number(effect)? }));
+        let positions = effects.iter().scan(0, |written, effect| {
+            *written += u32::from(!effect.is_inner);
+            Some((effect, written.saturating_sub(1)))
+        });
+        let numbers = positions.filter_map(|(effect, index)| Some(NumberView { index, ..writer.number(effect)? }));
         let numbers = numbers.collect();
         let mut description = Description { phrases, numbers, ..Description::default() };
         description.localize(&str::to_owned);

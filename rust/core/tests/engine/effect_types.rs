@@ -37,7 +37,7 @@ fn an_unknown_field_lists_only_the_fields_of_the_type() {
     let problem = only_problem(json!({ "effects": [{ "type": "APPLY_STATUS", "statusId": "weak", "zzz": 1 }] }));
     let lists = |field| problem.message.contains(field);
     assert_eq!(problem.code, "unknown_field");
-    assert_eq!(["statusStacks", "chance", "flatValue", "relicId"].map(lists), [true, true, false, false]);
+    assert_eq!(["statusStacks", "flatValue", "relicId"].map(lists), [true, false, false]);
 }
 
 #[test]

@@ -27,6 +27,7 @@ mod journey;
 mod manual;
 mod migration;
 mod migration_course;
+mod named_effects;
 mod nesting;
 mod objective;
 mod offers;

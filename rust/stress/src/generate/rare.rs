@@ -72,7 +72,9 @@ impl Generator {
 
     fn holding_effect(&mut self) -> Value {
         let owner = json!({ "kind": self.pick(&["Entity", "Side", "Run", "Global"]) });
-        match self.below(10) {
+        match self.below(11) {
+            10 => json!({ "type": "GROUP", "repeat": 2, "chainedEffects": [
+                { "type": "CUE" }, { "type": "APPLY_MODIFIER", "modifierId": "boon", "modifierOwner": owner } ] }),
             8 => json!({ "type": "CUE" }),
             9 => json!({ "type": "MODIFY_ATTRIBUTE", "target": "SELF",
                 "parameters": [{ "parameter": "Amount", "flatValue": 1.3, "channel": "fire", "unitId": "points" }],

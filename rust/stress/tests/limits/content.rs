@@ -69,7 +69,7 @@ fn many_definitions() {
 fn long_deep_and_multiplying_formulas() {
     let cost = |formula: String| card(&format!(r#""cost": "{formula}""#));
     assert_package_refused("a 1 MB formula", "at most 4096 bytes", &cost("1+".repeat(500_000) + "1"));
-    assert_package_refused("4,000 brackets", "at most 128 operations", &cost("(".repeat(4000)));
+    assert_package_refused("4,000 brackets", "at most 64 levels", &cost("(".repeat(4000)));
     let tenfold = (0..8).map(|level| format!(r#""f{level}": "{}0""#, format!("f{} + ", level + 1).repeat(10)));
     let tenfold = format!(r#"{{ {}, "f8": "1" }}"#, tenfold.collect::<Vec<_>>().join(","));
     assert_package_refused("a formula of 10^8 parts", "256 uses", &[("formulas", tenfold)]);
@@ -112,6 +112,6 @@ fn a_folder_of_scenarios_whose_links_loop() {
 fn named_formulas_that_are_each_as_deep_as_allowed_fit_a_small_stack() {
     let level = |level| format!(r#""f{level}": "{}f{}{}""#, "abs(".repeat(62), level + 1, ")".repeat(62));
     let formulas = format!(r#"{{ {}, "f7": "1" }}"#, (0..7).map(level).collect::<Vec<_>>().join(","));
-    let body = || assert_package_refused("434 levels of formulas", "at most 128 operations", &[("formulas", formulas)]);
+    let body = || assert_package_refused("434 levels of formulas", "at most 64 levels", &[("formulas", formulas)]);
     std::thread::Builder::new().stack_size(1 << 20).spawn(body).unwrap().join().unwrap();
 }

@@ -21,6 +21,10 @@ impl EffectDefinition {
 /// asking a question does not, unless the effect says `TARGET` itself.
 fn visit_aimed(effect: &EffectDefinition, visit: &mut impl FnMut(&EffectDefinition)) {
     match (effect.selector(), effect.choice()) {
+        (None | Some(Selector::Target), _) if effect.effect_type() == EffectType::Group => {
+            visit(effect);
+            effect.chained_effects.iter().for_each(|member| visit_aimed(member, visit));
+        }
         (Some(Selector::Target), _) => visit(effect),
         (Some(_), _) => {}
         (None, _) if effect.effect_type().concern() != Concern::Performer => visit(effect),
@@ -132,6 +136,9 @@ impl Compiler<'_> {
             visit_aimed(effect, &mut |aimed| {
                 let is_on_health = |fields| self.resource_of(fields) == self.mode.target_resource;
                 match self.benefit(aimed) {
+                    _ if aimed.effect_type() == EffectType::Group => {
+                        needs.harms |= aimed.target.is_some() || self.reads_target(aimed);
+                    }
                     _ if aimed.effect_type() == EffectType::Heal => needs.heals = true,
                     Benefit::Cleanse => needs.heals = true,
                     Benefit::Help if aimed.kind.literals().amount.is_some_and(is_on_health) => needs.heals = true,

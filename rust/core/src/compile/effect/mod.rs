@@ -2,6 +2,7 @@
 
 mod children;
 mod default_target;
+mod group;
 pub(crate) mod implied;
 pub(crate) mod kinds;
 mod scopes;
@@ -21,7 +22,7 @@ use super::number::calculation::CalculationSite;
 use super::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
-use crate::table::{Id, Names};
+use crate::table::{Id, Name, Names};
 
 /// What the effects of one action share while they are compiled.
 #[derive(Default)]
@@ -51,6 +52,8 @@ pub(super) struct ActionScope {
     pub fragment: Option<Vec<String>>,
     /// The card's description does not cover the current effect. A recipe's effects inherit this from their user.
     pub is_undescribed: bool,
+    /// The place of the effect whose children are being compiled.
+    pub parent_place: Option<Name>,
 }
 
 impl ActionScope {
@@ -79,6 +82,8 @@ pub(super) struct Lineage {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Parent {
     pub changes_resource: bool,
+    /// It is a group that has no parent's change to show to its members.
+    pub has_no_change: bool,
     pub has_several_targets: bool,
     /// Who `TARGET` is for its children.
     pub known_target: KnownTarget,
@@ -147,7 +152,8 @@ impl Compiler<'_> {
         let gate = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
 
         let mut visible = action.visible | Visible::RESULTS;
-        if let Some(parent) = lineage.parent.filter(|_| definition.child_timing == ChildTiming::AfterParentImpact) {
+        let is_after = definition.child_timing == ChildTiming::AfterParentImpact;
+        if let Some(parent) = lineage.parent.filter(|parent| is_after && !parent.has_no_change) {
             visible = visible
                 | if parent.changes_resource { Visible::PARENT | Visible::PARENT_RESOURCE } else { Visible::PARENT };
         }
@@ -216,14 +222,22 @@ impl Compiler<'_> {
         let known_target = aim
             .map_or(inherited, |aim| inherited.of(aim, query.as_ref().and_then(Option::as_deref)))
             .below(definition, mutation.as_ref());
+        let is_group = effect_type == EffectType::Group;
         let parent = Some(Parent {
-            changes_resource: effect_type.changes_resource(),
+            changes_resource: effect_type.changes_resource() || (is_group && visible.has(Visible::PARENT_RESOURCE)),
+            has_no_change: is_group && !visible.has(Visible::PARENT),
             has_several_targets,
             known_target,
             is_once,
         });
         let below = Lineage { depth: lineage.depth + 1, invocations, parent };
+        let place = definition.place(at, action);
+        let outer_place = action.parent_place.replace(place.clone());
+        // A group's members carry its tags, as a card's effects carry the card's.
+        let outer_tags = is_group.then(|| std::mem::replace(&mut action.tags, tags.clone()));
         let children = self.children(at, definition, action, below);
+        action.parent_place = outer_place;
+        outer_tags.into_iter().for_each(|tags| action.tags = tags);
 
         if self.diagnostics.has_error_since(problems) {
             return None;
@@ -245,7 +259,9 @@ impl Compiler<'_> {
             continuation: None,
             node,
             id: name(&definition.effect_id),
-            place: provenance.map_or_else(|| at.text(), |provenance| provenance.place.clone()).into(),
+            place,
+            call: definition.call.clone(),
+            is_inner: definition.is_inner,
             kind: effect_type,
             lowered: Default::default(),
             mutation: mutation?,

@@ -7,6 +7,7 @@ use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::{Map, Value, json};
 
 use crate::definitions::*;
+use crate::json::SHORT_FORMS;
 
 /// Whom a type of effect is about. That decides whom it goes to when it states no target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,6 +101,8 @@ effect_kinds! {
     ModifyAttribute(ModifyAttributeEffect) = "MODIFY_ATTRIBUTE", Target, [Amount];
     /// Changes nothing: its `impact` event tells the scene something, through `effectId` and `metadata`.
     Cue(NoFields) = "CUE", Performer, [];
+    /// Runs its `chainedEffects` as one effect. It has no impact of its own.
+    Group(NoFields) = "GROUP", Performer, [];
     /// Spends stacks through a recipe.
     CondenseStacks(CondenseStacksEffect) = "CONDENSE_STACKS", Target, [];
     /// Opens a reward or a shop.
@@ -173,6 +176,6 @@ impl JsonSchema for EffectKind {
         });
         let (variants, mut tag): (Vec<_>, _) = (variants.collect(), generator.subschema_for::<EffectType>());
         tag.insert("default".to_owned(), json!(EffectType::default()));
-        json_schema!({ "type": "object", "properties": { TAG: tag }, "oneOf": variants })
+        json_schema!({ "type": "object", "properties": { TAG: tag }, "oneOf": variants, (SHORT_FORMS): true })
     }
 }

@@ -4,6 +4,7 @@ mod attachment;
 mod cards;
 mod field;
 mod kinds;
+mod named;
 mod number;
 mod question;
 
@@ -11,6 +12,7 @@ pub(crate) use attachment::*;
 pub(crate) use cards::*;
 pub(crate) use field::*;
 pub(crate) use kinds::*;
+pub(crate) use named::*;
 pub(crate) use number::*;
 pub(crate) use question::*;
 
@@ -148,6 +150,14 @@ partial_definition! {
         pub chained_effects: Vec<EffectDefinition>,
         /// Reaches the game in the effect's `impact` events.
         pub metadata: FreeForm,
+        /// The named effect that it was written as.
+        #[serde(rename = "$call")]
+        #[schemars(skip)]
+        pub call: Option<std::sync::Arc<Call>>,
+        /// A named effect wrote it, so whoever uses that one does not know of it.
+        #[serde(rename = "$inner", default)]
+        #[schemars(skip)]
+        pub is_inner: bool,
         #[serde(skip)]
         pub provenance: Option<Box<super::Provenance>>,
     }

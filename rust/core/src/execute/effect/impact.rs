@@ -93,17 +93,22 @@ impl<'a, O: Observer> Executor<'a, O> {
     fn is_immune(&self, effect: &Effect, context: &Context) -> bool {
         let (rules, state, tags) = (&*self.rules.tag_rules, self.state(), &effect.lowered.event_tags);
         let target = context.target.unwrap_or(context.owner);
-        state.timers.get(target.index()).is_some_and(|timers| {
+        // Each member of a group meets the rules by itself.
+        let is_impact = !matches!(effect.mutation, Mutation::Group);
+        state.timers.get(target.index()).filter(|_| is_impact).is_some_and(|timers| {
             let [attacker, defender] = [context.source, target].map(|party| state.as_tag_subject(self.rules, party));
             rules.check_effect(tags, &attacker, &defender).is_err()
                 || rules.check_effect_cooldowns(tags, timers).is_err()
         })
     }
 
-    /// Makes the rolls, takes the share and runs the children that come first.
+    /// Makes the rolls, takes the share and runs the children that come first. A group runs only its members.
     #[inline(never)]
     fn prepare_and_land(&mut self, proc: &Proc<'a, '_>, context: &Context, dropped: &mut Actors) -> ExecResult {
         let (effect, mut rolls) = (proc.sequence.effect, Rolls::new());
+        if matches!(effect.mutation, Mutation::Group) {
+            return self.run_members(proc, context);
+        }
         self.roll_inputs(proc, context, &mut rolls)?;
         let context = &Context { rolls: &rolls, ..*context };
         let share = self.share(proc, context)?;

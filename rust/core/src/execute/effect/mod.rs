@@ -4,6 +4,7 @@ mod budget;
 mod group;
 mod impact;
 mod kinds;
+mod members;
 mod numbers;
 mod overflow;
 mod payload;

@@ -72,7 +72,7 @@ impl Effect {
                 Some(Magnitude::from(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks)))
             }
             Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(Magnitude::from),
-            Mutation::Condense(_) | Mutation::Cue | Mutation::Field(_) => None,
+            Mutation::Condense(_) | Mutation::Cue | Mutation::Group | Mutation::Field(_) => None,
             Mutation::Offer(_) | Mutation::Choose(_) | Mutation::Cards(_) => values.card_count.map(Magnitude::from),
             Mutation::Flow { ref instances, .. } => {
                 Some(values.card_count.map_or(Magnitude::from(instances.as_ref().map_or(1, Vec::len)), Magnitude::from))

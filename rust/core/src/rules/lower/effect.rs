@@ -23,7 +23,7 @@ bitflags::bitflags! {
         const ROLL = 1 << 5;
         /// Take its share of a budget.
         const SHARE = 1 << 6;
-        /// Run the children that come before it.
+        /// Run the children that come before it, or a group's members.
         const BEFORE = 1 << 7;
         /// Consume the stacks of a recipe.
         const CONDENSE = 1 << 8;
@@ -79,7 +79,7 @@ impl Lowering {
             (Steps::QUALIFY, effect.chance < 1.0 || !effect.passes_tag_gate || effect.condition.is_some()),
             (Steps::ROLL, !effect.rolls.is_empty()),
             (Steps::SHARE, effect.distributed().is_some()),
-            (Steps::BEFORE, !effect.before.is_empty()),
+            (Steps::BEFORE, !effect.before.is_empty() || matches!(effect.mutation, Mutation::Group)),
             (Steps::CONDENSE, matches!(effect.mutation, Mutation::Condense(_))),
             (Steps::COUNT, effect.count_formula.is_some() || effect.numbers.iter().any(is_count)),
             (Steps::OUTPUT, effect.output.is_some()),

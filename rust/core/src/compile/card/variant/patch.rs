@@ -118,7 +118,8 @@ impl Draft<'_> {
         self.card.components.iter_mut().filter(move |component| id.is_none() || component.id() == id.as_deref())
     }
 
-    /// The effect with this component or effect id, or else the first root effect that `fits`.
+    /// The effect with this component or effect id, or else the first root effect that `fits`. For a group, it is the
+    /// first member that fits.
     fn effect(
         &mut self,
         id: &Option<String>,
@@ -126,9 +127,9 @@ impl Draft<'_> {
     ) -> DraftResult<&mut EffectDefinition> {
         let components = &mut self.card.components;
         let is_meant = |component: &CardComponent| {
-            component
-                .effect()
-                .is_some_and(|effect| if id.is_some() { component.id() == id.as_deref() } else { fits(effect) })
+            component.effect().is_some_and(|effect| {
+                if id.is_some() { component.id() == id.as_deref() } else { effect.has_fitting(&fits) }
+            })
         };
         let found = match (components.iter().position(is_meant), id) {
             (Some(root), _) => components[root].effects_mut().first_mut(),
@@ -138,7 +139,7 @@ impl Draft<'_> {
                 .find_map(|component| component.find_mut(id)),
             (None, None) => None,
         };
-        found.ok_or_else(|| lacking("effect", id))
+        found.map(|effect| effect.fitting_mut(&fits)).ok_or_else(|| lacking("effect", id))
     }
 
     /// Applies one patch. A component that it adds gets `provenance`.

@@ -84,6 +84,7 @@ impl Compiler<'_> {
             Offer(fields) => self.offer(at, effect, fields, env),
             Choose(fields) => self.choose(at, effect, fields, env),
             Cue(_) => Some(Mutation::Cue),
+            Group(_) => self.effect_group(at, effect),
             EndTurn(_) => Some(on_field(FieldChange::EndTurn)),
             GrantTurn(_) => Some(on_field(FieldChange::GrantTurn)),
             RemoveActor(_) => Some(on_field(FieldChange::Remove)),
@@ -123,6 +124,7 @@ impl Compiler<'_> {
             | Offer(_)
             | Choose(_)
             | Cue(_)
+            | Group(_)
             | EndTurn(_)
             | GrantTurn(_)
             | RemoveActor(_)
@@ -186,6 +188,7 @@ impl EffectKind {
             | ModifyCard(_)
             | PlayCard(_)
             | Cue(_)
+            | Group(_)
             | EndTurn(_)
             | GrantTurn(_)
             | RemoveActor(_)
@@ -230,6 +233,7 @@ impl EffectKind {
             | ModifyCard(_)
             | PlayCard(_)
             | Cue(_)
+            | Group(_)
             | EndTurn(_)
             | GrantTurn(_)
             | RemoveActor(_)

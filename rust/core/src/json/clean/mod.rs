@@ -1,21 +1,38 @@
 //! Checks a tree against a shape, reporting every problem and writing all that is sound as canonical text.
 
+mod faults;
+
 use smallvec::SmallVec;
 
 use super::origin::{Origin, Step};
 use super::scalar::{Refusal, check_length, check_scalar, push_text};
 use super::shape::{ANY, FREE_FORM, Record, Shape, ShapeId, Shapes, Tagged};
+use super::short_forms::Slot;
 use super::tree::{Data, Node};
-use crate::problem::{Problem, Report, add_bounded, clip, nearest};
+use crate::problem::{Problem, Report, add_bounded};
 
 /// How many entries a list or a map may have, outside free-form data. It bounds the checks that compare entries.
 pub const MAX_ENTRIES: usize = 16_384;
+
+/// How far a tree's short forms have got.
+#[derive(Clone, Copy)]
+pub(crate) enum Stage<'a> {
+    /// It can have none.
+    Plain,
+    /// They are free-form for now, since a later package may yet define or change their names.
+    Written,
+    /// They have been written out, and `names` are those that there are. In a template, a text that holds a `$` may
+    /// stand for any value.
+    Expanded { names: &'a [String], is_template: bool },
+}
 
 pub(crate) struct Cleaned {
     /// Compact JSON with declared spellings, canonical numbers and sorted keys. `None` if something required is
     /// missing or faulty.
     pub(crate) text: Option<String>,
     pub(crate) is_whole: bool,
+    /// Some of it is unchecked until its short forms are written out.
+    pub(crate) has_short_forms: bool,
     /// How many lists and objects lie one inside another.
     pub(crate) depth: usize,
     /// Knows which list elements were dropped.
@@ -41,13 +58,28 @@ impl Cleaned {
     }
 }
 
-pub(crate) fn clean(shapes: &Shapes, origin: Origin, report: &mut Report) -> Cleaned {
-    let (text, trail) = (String::with_capacity(256), SmallVec::new());
-    let mut cleaner =
-        Cleaner { shapes, origin: &origin, report, text, trail, dropped: vec![], is_whole: true, depth: 0 };
+pub(crate) fn clean(shapes: &Shapes, origin: Origin, stage: Stage, report: &mut Report) -> Cleaned {
+    let mut cleaner = Cleaner {
+        shapes,
+        origin: &origin,
+        stage,
+        report,
+        text: String::with_capacity(256),
+        trail: SmallVec::new(),
+        dropped: vec![],
+        is_whole: true,
+        has_short_forms: false,
+        depth: 0,
+    };
     let is_readable = origin.node().and_then(|node| cleaner.value(shapes.root, node)).is_some();
-    let Cleaner { text, is_whole, depth, dropped, .. } = { cleaner };
-    Cleaned { text: is_readable.then_some(text), is_whole, depth, origin: origin.with_dropped(dropped) }
+    let Cleaner { text, is_whole, has_short_forms, depth, dropped, .. } = { cleaner };
+    Cleaned {
+        text: is_readable.then_some(text),
+        is_whole,
+        has_short_forms,
+        depth,
+        origin: origin.with_dropped(dropped),
+    }
 }
 
 /// The position of a member that is no field of its record.
@@ -74,16 +106,24 @@ enum Role {
 struct Cleaner<'a> {
     shapes: &'a Shapes,
     origin: &'a Origin,
+    stage: Stage<'a>,
     report: &'a mut Report,
     text: String,
     trail: SmallVec<[Step<'a>; 8]>,
     dropped: Vec<usize>,
     is_whole: bool,
+    has_short_forms: bool,
     depth: usize,
 }
 
 impl<'a> Cleaner<'a> {
     fn value(&mut self, id: ShapeId, node: &'a Node) -> Option<()> {
+        if matches!(self.stage, Stage::Expanded { is_template: true, .. })
+            && node.as_str().is_some_and(|text| text.contains('$'))
+        {
+            self.text.push_str("null");
+            return Some(());
+        }
         let Some(shape) = self.shapes.select(id, node) else {
             let shapes = self.shapes;
             return self.refuse(node, || Refusal::wrong_type(&shapes.describe(id), node));
@@ -98,6 +138,10 @@ impl<'a> Cleaner<'a> {
                 self.count(node, members.len(), 0..=MAX_ENTRIES.min(record.most))?;
                 self.object(record, None, node)
             }
+            (Data::Object(_), Shape::Tagged(tagged)) if self.is_left_for_later(tagged, node) => {
+                self.has_short_forms = true;
+                self.object(FREE_FORM, None, node)
+            }
             (Data::Object(_), Shape::Tagged(tagged)) => {
                 let record = self.variant(tagged, node)?;
                 self.object(record, Some(tagged), node)
@@ -105,6 +149,14 @@ impl<'a> Cleaner<'a> {
             (Data::Object(_), _) => self.object(FREE_FORM, None, node),
             _ => check_scalar(shape, node, &mut self.text).map_or_else(|why| self.refuse(node, || why), Some),
         }
+    }
+
+    /// Whether the object may be a short form, or have a short form's name for its tag.
+    fn is_left_for_later(&self, tagged: &Tagged, node: &Node) -> bool {
+        tagged.has_short_forms
+            && matches!(self.stage, Stage::Written)
+            && (Slot { shapes: self.shapes, tagged }.names_in(node).next().is_some()
+                || tagged.variant(node.field(&tagged.tag)).is_none())
     }
 
     fn count(&mut self, node: &Node, entries: usize, allowed: std::ops::RangeInclusive<usize>) -> Option<()> {
@@ -145,14 +197,20 @@ impl<'a> Cleaner<'a> {
     /// A faulty tag that has a default is reported later, as any optional field is, so the other fields are checked too.
     fn variant(&mut self, tagged: &'a Tagged, node: &'a Node) -> Option<&'a Record> {
         let written = node.field(&tagged.tag);
-        if let Some((_, record)) = tagged.variant(written).or(tagged.default_variant()) {
+        if let Some((_, record)) = tagged.variant(written) {
+            return Some(record);
+        }
+        if written.is_some_and(|written| self.refuse_short_form_as_tag(tagged, written)) {
+            return None;
+        }
+        if let Some((_, record)) = tagged.default_variant() {
             return Some(record);
         }
         match written {
             None => self.missing(&tagged.tag, node),
             Some(written) => {
                 self.trail.push(Step::Field(written.key()));
-                self.refuse(written, || Refusal::unknown_name(written, tagged.variants.iter().map(|(name, _)| name)));
+                self.refuse(written, || Refusal::unknown_name(written, tagged.names()));
                 self.trail.pop();
             }
         }
@@ -199,6 +257,14 @@ impl<'a> Cleaner<'a> {
                 (None, Some(shape)) => {
                     members.push(Member { name: node.key(), position: NO_POSITION, node, shape, role: Role::MapEntry })
                 }
+                // What expansion has added is for the compiler alone, so no schema has it.
+                (None, None) if node.is_made() && node.key().starts_with('$') => members.push(Member {
+                    name: node.key(),
+                    position: NO_POSITION,
+                    node,
+                    shape: ANY,
+                    role: Role::Optional,
+                }),
                 (None, None) => members.extend(self.stray(record, tagged, object, node)),
             }
         }
@@ -214,118 +280,4 @@ impl<'a> Cleaner<'a> {
             is_repeat
         });
     }
-
-    /// Reports a member that the record lacks, unless it is an empty field of another variant.
-    ///
-    /// Where the tag has a default, all variants look like one type to a serialiser, which writes out every field.
-    #[cold]
-    fn stray(
-        &mut self,
-        record: &Record,
-        tagged: Option<&'a Tagged>,
-        object: &Node,
-        member: &'a Node,
-    ) -> Option<Member<'a>> {
-        let tagged = tagged.filter(|tagged| tagged.default.is_some());
-        let Some((tagged, (_, field))) =
-            tagged.and_then(|tagged| Some((tagged, tagged.variants_with(member.key()).next()?)))
-        else {
-            self.unknown(record, member);
-            return None;
-        };
-        let is_empty = match (&member.data, &self.shapes.all[field.shape]) {
-            (Data::Null, _) | (Data::Bool(false), Shape::Bool) => true,
-            (Data::Array(elements), Shape::List { .. }) => elements.is_empty(),
-            _ => false,
-        };
-        // With a faulty tag, nobody can tell which fields belong.
-        if !is_empty && let Some((variant, _)) = tagged.variant(object.field(&tagged.tag)) {
-            let owners: Vec<_> = tagged.variants_with(&field.name).map(|(name, _)| name).collect();
-            let message =
-                format!("`{}` means nothing to {variant}; it is a field of {}", field.name, owners.join(", "));
-            self.trail.push(Step::Field(member.key()));
-            // The value stays whole: it lacks nothing that its variant reads.
-            self.report.add(|| self.origin.problem_at(member, member.span, &self.trail, "unused_field", message));
-            self.trail.pop();
-        }
-        let (name, shape) = (field.name.as_str(), field.shape);
-        is_empty.then_some(Member { name, position: NO_POSITION, node: member, shape, role: Role::Optional })
-    }
-
-    fn has_required(&mut self, record: &Record, node: &Node, members: &[Member]) -> bool {
-        if members.iter().filter(|member| member.role == Role::Required).count() == record.required.len() {
-            return true;
-        }
-        for field in record.required.iter().map(|&index| &record.fields[index]) {
-            // A misspelt field has been reported already, with this name as its suggestion.
-            let is_slip = |m: &Node| record.rest.is_none() && suggest(record, m.key()) == Some(&field.name);
-            let is_explained = || self.report.is_full() || node.members().iter().any(is_slip);
-            if members.iter().all(|member| member.name != field.name) && !is_explained() {
-                self.missing(&field.name, node);
-            }
-        }
-        self.is_whole = false;
-        false
-    }
-
-    fn add(&mut self, make: impl FnOnce(&Origin, &[Step]) -> Problem) {
-        self.is_whole = false;
-        self.report.add(|| make(self.origin, &self.trail));
-    }
-
-    #[cold]
-    fn refuse(&mut self, node: &Node, refusal: impl FnOnce() -> Refusal) -> Option<()> {
-        self.add(|origin, trail| {
-            let refusal = refusal();
-            let field =
-                trail.iter().rev().find_map(|step| if let Step::Field(name) = step { Some(*name) } else { None });
-            let mut subject = match field.or(origin.node().map(Node::key)) {
-                None | Some("") => "the file".to_owned(),
-                Some(name) => format!("`{}`", clip(name)),
-            };
-            if matches!(trail.last(), Some(Step::Index(_))) {
-                subject.insert_str(0, "an entry of ");
-            }
-            let problem =
-                origin.problem_at(node, node.span, trail, refusal.code, format!("{subject} {}", refusal.rule));
-            problem.suggesting(refusal.suggestion.as_deref())
-        });
-        None
-    }
-
-    #[cold]
-    fn unknown(&mut self, record: &Record, member: &'a Node) {
-        self.trail.push(Step::Field(member.key()));
-        self.add(|origin, trail| {
-            let suggestion = suggest(record, member.key());
-            let mut message = format!("there is no field `{}` here", clip(member.key()));
-            if suggestion.is_none() && !record.fields.is_empty() {
-                let names: Vec<&str> = record.fields.iter().map(|field| field.name.as_str()).collect();
-                message += &format!("; the fields are {}", names.join(", "));
-            }
-            origin.problem_at(member, member.key.span, trail, "unknown_field", message).suggesting(suggestion)
-        });
-        self.trail.pop();
-    }
-
-    #[cold]
-    fn missing(&mut self, name: &str, node: &Node) {
-        let message = format!("the field `{name}` is missing");
-        self.add(|origin, trail| origin.problem_at(node, node.span, trail, "missing_field", message));
-    }
-
-    #[cold]
-    fn duplicate(&mut self, first: &Node, later: &'a Node) {
-        self.trail.push(Step::Field(later.key()));
-        self.add(|origin, trail| {
-            let place = origin.problem_at(first, first.key.span, &[], "", String::new()).place();
-            let message = format!("`{}` is given twice; the first is at {place}", clip(later.key()));
-            origin.problem_at(later, later.key.span, trail, "duplicate_key", message)
-        });
-        self.trail.pop();
-    }
-}
-
-fn suggest<'r>(record: &'r Record, key: &str) -> Option<&'r str> {
-    nearest(key, record.fields.iter().map(|field| field.name.as_str()))
 }

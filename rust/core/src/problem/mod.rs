@@ -1,11 +1,14 @@
 //! What is wrong with a file, where, and what was probably meant.
 
+mod suggest;
+
 use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 pub(crate) use cardwright_tags::likeness::{disguise, nearest, skeleton};
 use serde::Serialize;
+pub(crate) use suggest::{guess, some_of, suggest};
 
 /// Whether a problem stops the content from being used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]

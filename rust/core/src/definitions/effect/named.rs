@@ -1,0 +1,34 @@
+//! Named effects, which `package/named` writes out before anything is compiled.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::package::MAX_ARGUMENTS;
+use crate::table::Name;
+
+/// One or more effects under a name, used as `{ "name": value }`.
+#[derive(schemars::JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used: expansion reads the JSON, which knows its places")]
+pub(crate) struct NamedEffectDefinition {
+    /// A clause for generated text, in which `{argument}` stands for one. Written from the effects unless given.
+    description: Option<String>,
+    /// What may stand beside the name, each with its default. With the default null, it is left out unless given.
+    #[serde(default)]
+    #[schemars(extend("maxProperties" = MAX_ARGUMENTS))]
+    arguments: BTreeMap<String, Value>,
+    /// In them, `$` and the effect's own name is the value beside the name, and `$argument` is an argument.
+    #[schemars(length(min = 1, max = 256))]
+    effects: Vec<Value>,
+}
+
+/// The use of a named effect that an effect was written out from.
+#[derive(Debug, serde::Deserialize)]
+#[expect(dead_code, reason = "generated text does not word named effects yet")]
+pub(crate) struct Call {
+    pub name: Name,
+    pub description: Option<Name>,
+    /// If there is a description: the numbers and texts among the arguments, the value beside the name included.
+    #[serde(default)]
+    pub arguments: BTreeMap<Name, Value>,
+}
