@@ -25,6 +25,7 @@ pub(super) struct Catalog {
     pub stats: Names<StatId>,
     pub outlines: Table<AttachmentId, Outline>,
     pub recipes: Arc<[Definition<RecipeDefinition>]>,
+    pub events: Arc<[Definition<EventDefinition>]>,
     pub bundles: Arc<[Definition<BundleDefinition>]>,
     pub upgrades: Arc<[Definition<UpgradeDefinition>]>,
     pub compartments: Table<CompartmentId, CompartmentDefinition>,
@@ -64,6 +65,7 @@ impl Catalog {
                 .flat_map(|(store, _, all)| all.iter().map(move |one| Outline::of(store, one)))
                 .collect(),
             recipes: sources.recipes.clone(),
+            events: sources.events.clone(),
             bundles: sources.bundles.clone(),
             upgrades: sources.upgrades.clone(),
             compartments: readable(&sources.compartment_profiles)
@@ -87,6 +89,7 @@ impl Catalog {
             cards: sources.cards.iter().map(|card| card.id.clone()).collect(),
             encounters: ids(&sources.encounters),
             entities: ids(&sources.entities),
+            events: ids(&sources.events),
             modules: ids(&sources.deck_modules),
             payloads: payloads.map(|(id, _)| id.as_str()).collect(),
             pipelines: ids(&sources.pipelines),

@@ -29,8 +29,10 @@ pub(super) struct Compiler<'c> {
     /// Copies share each table until they add a name to it.
     pub names: Symbols,
     pub diagnostics: Diagnostics,
-    /// Whether one of the card triggers compiled so far is on `CardMoved`.
+    /// Whether one of the card triggers compiled so far is on `CardMoved` or `BeforeMove`.
     pub cards_hear_moves: bool,
+    /// Which of content's own events the trigger that is being compiled answers.
+    pub answered: Option<EventId>,
     /// Absent outside the definitions that can have values.
     pub own_values: Option<super::values::OwnValues>,
     /// The size of all formulas compiled so far, with named ones written out.
@@ -100,7 +102,17 @@ pub(super) fn is_identifier(text: &str) -> bool {
 impl<'c> Compiler<'c> {
     pub(super) fn new(catalog: &'c Catalog, mode: Cow<'c, ModeContext>, cache: Cow<'c, Cache>, names: Symbols) -> Self {
         let diagnostics = Diagnostics::new(catalog.is_partial);
-        Self { catalog, mode, cache, names, diagnostics, cards_hear_moves: false, own_values: None, formula_parts: 0 }
+        Self {
+            catalog,
+            mode,
+            cache,
+            names,
+            diagnostics,
+            cards_hear_moves: false,
+            answered: None,
+            own_values: None,
+            formula_parts: 0,
+        }
     }
 
     /// Adds to the cache, unless it is frozen.

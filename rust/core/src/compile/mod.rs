@@ -5,6 +5,7 @@ mod catalog;
 mod compiler;
 mod diagnostics;
 mod effect;
+mod event;
 mod formula;
 mod frozen;
 mod game;
@@ -153,6 +154,7 @@ impl Compiler<'_> {
         let foundation = self.foundation(sources, library, mode);
         self.check_named_formulas(sources);
         self.check_named_queries();
+        let events = table(self, kind::EVENTS, &sources.events, Self::event);
         let resources = table(self, kind::RESOURCES, &sources.resources, Self::resource_rule);
         let mut attachments = Vec::new();
         for (store, kind, definitions) in sources.attachments() {
@@ -230,6 +232,7 @@ impl Compiler<'_> {
             cards,
             actions: actions.complete()?,
             entities: entities.complete()?,
+            events: events.complete()?,
             lowering: Default::default(),
             encounters: encounters.complete()?,
             runs: runs.complete()?,

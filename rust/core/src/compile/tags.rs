@@ -33,7 +33,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn written_tag(&mut self, at: &Place, name: &str) -> Option<TagId> {
+    pub(super) fn written_tag(&mut self, at: &Place, name: &str) -> Option<TagId> {
         if let Some(&id) = self.cache.written_tags.get(name) {
             return Some(id);
         }

@@ -81,6 +81,22 @@ keywords! {
         BeforeApplication,
         /// An actor that is about to be defeated. It can be cancelled.
         BeforeDefeat,
+        /// The owner of a pile that a flow has shuffled, even an empty one.
+        Shuffled,
+        /// The actor whose turn it is, once nothing is left to resolve and the next command is due.
+        Idle,
+        /// The owner of a card that a flow is about to move or destroy. It can be cancelled or redirected.
+        BeforeMove,
+        /// The owner of a new card that lasts the run.
+        CardGained,
+        /// The bearer, as this very status, modifier or relic goes.
+        Lost,
+        /// One of content's own events. Content gives its id instead.
+        #[serde(skip)]
+        Own,
+        /// The second part of `BeforeApplication`, for the triggers that have an `amount`.
+        #[serde(skip)]
+        BeforeAmount,
     }
 
     /// Who, seen from the bearer, must be the event's subject.
@@ -123,6 +139,8 @@ definition! {
         /// Named numbers, which its formulas and its description read as `values.<name>`.
         #[serde(default)]
         pub values: super::ValuesDefinition,
+        /// A tag that it has too. A holder has only one of a group at a time, as with stances.
+        pub group: Option<String>,
         /// The bearer has these while it has this.
         #[serde(default)]
         pub granted_tags: Vec<String>,
@@ -135,7 +153,7 @@ definition! {
         #[serde(default = "one::<i32>")]
         #[schemars(range(min = 1))]
         pub default_stacks: i32,
-        /// More than this is dropped.
+        /// More than this is dropped. In a `group`, it is `defaultStacks` unless given.
         #[schemars(range(min = 1))]
         pub max_stacks: Option<i32>,
         /// Above zero, or -1 for permanent, which it is unless given.
@@ -196,7 +214,7 @@ definition! {
         /// Breaks ties in order, and names the trigger in errors.
         pub trigger_id: Option<String>,
         pub boundary: Option<Boundary>,
-        pub on: Option<On>,
+        pub on: Option<super::EventUse>,
         /// Higher priorities run first.
         #[serde(default)]
         pub priority: i32,
@@ -218,12 +236,21 @@ definition! {
         pub target_zone_id: Option<String>,
         /// Only cards that an effect moves or, if false, only those that move otherwise, as when played or at a turn's end.
         pub by_effect: Option<bool>,
+        /// For `BeforeMove`: only a card that is put away after being played or, if false, only the others.
+        pub by_play: Option<bool>,
         /// A formula. It holds above zero.
         pub condition: Option<String>,
         pub limit: Option<TriggerLimit>,
-        /// Cancels the application or defeat that it runs before.
+        /// Cancels the application, defeat or move that it runs before.
         #[serde(default)]
         pub cancel: bool,
+        /// For `BeforeApplication`: replaces the effect's final amount or stacks, which it reads as `event.amount`.
+        pub amount: Option<super::NumberOrFormula>,
+        /// For `BeforeMove`: the flow that takes the card instead.
+        pub redirect: Option<String>,
+        /// Waits until the effects of the card or action that woke it are over.
+        #[serde(default)]
+        pub deferred: bool,
         /// May fire again within a chain of reactions that it caused.
         #[serde(default)]
         pub reentrant: bool,

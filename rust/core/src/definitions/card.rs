@@ -132,7 +132,7 @@ components! {
         /// The zones that cards are played from, if empty.
         #[serde(default)]
         pub zone_ids: Vec<String>,
-        /// Instead of `zoneIds`: it reacts when this very card is played or moved, wherever it then is.
+        /// Instead of `zoneIds`: it reacts to events about this very card, wherever that then is.
         #[serde(default)]
         pub this_card: bool,
         #[serde(flatten)]
@@ -156,7 +156,7 @@ components! {
 }
 
 definition! {
-    /// A card. `cost` and `effects` are short for `components`, and both forms can be mixed.
+    /// A card. `cost`, `effects` and `triggers` are short for `components`, and both forms can be mixed.
     pub(crate) struct CardDefinition {
         pub display_name: Option<String>,
         /// `{0}`, `{1}`, ... or `{effectId}` stand for an effect's live number. Written from the effects unless given.
@@ -172,6 +172,8 @@ definition! {
         pub cost: Option<NumberOrFormula>,
         #[serde(default, deserialize_with = "super::compact")]
         pub effects: Vec<EffectDefinition>,
+        #[serde(default)]
+        pub triggers: Vec<CardTriggerDefinition>,
         #[serde(default)]
         pub components: Vec<CardComponent>,
         #[serde(default)]
@@ -191,6 +193,18 @@ definition! {
         #[serde(default)]
         pub allowed_actor_definition_ids: Vec<String>,
         pub metadata: FreeForm,
+    }
+
+    /// A trigger that the card's owner bears while the card lies in one of the zones.
+    pub(crate) struct CardTriggerDefinition {
+        /// The zones that cards are played from, if empty.
+        #[serde(default)]
+        pub zone_ids: Vec<String>,
+        /// Instead of `zoneIds`: it reacts to events about this very card, wherever that then is.
+        #[serde(default)]
+        pub this_card: bool,
+        #[serde(flatten)]
+        pub trigger: super::TriggerDefinition,
     }
 
     /// It is paid for at once, and takes effect as a later turn of its performer starts, unless it is interrupted.

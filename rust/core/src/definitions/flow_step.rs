@@ -82,6 +82,8 @@ keywords! {
         AllowPartial,
         /// The excess goes to `overflowFlowId` as its explicit cards.
         RedirectOverflow,
+        /// Cards at the other end make room. They go to `overflowFlowId` as its explicit cards, or else are destroyed.
+        PushOut,
     }
 
     #[derive(Default)]

@@ -7,6 +7,7 @@ mod compartment;
 mod course;
 mod deck;
 mod effect;
+mod event;
 mod flow_step;
 mod game;
 mod number;
@@ -24,6 +25,7 @@ pub(crate) use compartment::*;
 pub(crate) use course::*;
 pub(crate) use deck::*;
 pub(crate) use effect::*;
+pub(crate) use event::*;
 pub(crate) use flow_step::*;
 pub(crate) use game::*;
 pub(crate) use number::*;
@@ -156,6 +158,7 @@ pub(crate) mod kind {
     pub(crate) const DECK_POLICIES: &str = "deck-composition-policies";
     pub(crate) const ENCOUNTERS: &str = "encounters";
     pub(crate) const ENTITIES: &str = "entities";
+    pub(crate) const EVENTS: &str = "events";
     pub(crate) const FORMULAS: &str = "formulas";
     pub(crate) const MODES: &str = "modes";
     pub(crate) const MODIFIERS: &str = "modifiers";
@@ -192,6 +195,7 @@ pub(crate) fn kinds() -> &'static [Kind] {
             Kind::new::<ModuleDefinition>(kind::DECK_MODULES, "moduleId"),
             Kind::new::<EncounterDefinition>(kind::ENCOUNTERS, "encounterId"),
             Kind::new::<EntityDefinition>(kind::ENTITIES, "definitionId"),
+            Kind::new::<EventDefinition>(kind::EVENTS, "eventId"),
             Kind::new::<NamedFormula>(kind::FORMULAS, "formulaId"),
             Kind::new::<ModeDefinition>(kind::MODES, "modeId").at_most(64),
             Kind::new::<AttachmentDefinition>(kind::MODIFIERS, "modifierId"),

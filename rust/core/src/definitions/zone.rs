@@ -106,6 +106,9 @@ definition! {
         pub persistent: bool,
         #[serde(default)]
         pub visibility: Visibility,
+        /// Its cards trigger from the top down, not oldest first. Unless given, they do where the order is visible, except
+        /// in a hand and in a pile that is collected after a fight.
+        pub triggers_in_order: Option<bool>,
         pub presentation: FreeForm,
     }
 

@@ -16,6 +16,8 @@ pub(crate) struct Frame {
     pub has_field_changed: bool,
     /// In this command, someone has given itself a status that has yet to work.
     pub has_fresh_own_status: bool,
+    /// The interceptors of a move are running, or the flow that they chose.
+    pub is_intercepting_move: bool,
     /// An effect has ended the encounter.
     pub ending: Option<Ending>,
     /// The work done by the present action, reactions included.
@@ -28,6 +30,8 @@ pub(crate) struct Frame {
     pub nesting: u32,
     /// How many cards and actions are running within another's effect.
     pub nested_actions: u32,
+    /// How many cards and actions are running their effects.
+    pub performances: u32,
     /// How many of the workspace's snapshots are in use.
     pub snapshots: u32,
     /// Numbers sequences, procs, rolls and budgets.

@@ -33,6 +33,8 @@ pub(crate) struct Work {
     pub steps_at_present: u64,
     /// Why the player's action has no effect, until that action is reached.
     pub(super) denial: Option<Fault>,
+    /// What the `amount` of the last trigger that had one came to.
+    pub(super) last_amount: crate::Magnitude,
 
     // Stacks, to which each running action adds its own.
     pub memory: Memory,
@@ -49,6 +51,7 @@ pub(crate) struct Work {
     pub(super) spans: Buffers<Span>,
     pub(super) found_cards: Buffers<FoundCard>,
     pub(super) cards: Buffers<Card>,
+    pub(super) moving_cards: Buffers<(u32, crate::state::Pile)>,
     pub(super) numbers: Buffers<u32>,
     pub(super) weights: Buffers<f64>,
 }

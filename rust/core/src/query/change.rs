@@ -8,6 +8,8 @@ use crate::rules::*;
 pub(crate) struct Change {
     pub requested: Magnitude,
     pub applied: Magnitude,
+    /// What resources such as block took of the amount. It is never negative.
+    pub absorbed: Magnitude,
     pub stack_delta: Magnitude,
     pub defeats: Magnitude,
     pub applications: Magnitude,
@@ -28,6 +30,7 @@ impl Change {
         match field {
             ChangeField::Requested => self.requested,
             ChangeField::Applied => self.applied,
+            ChangeField::Absorbed => self.absorbed,
             ChangeField::Limited => self.requested - self.applied,
             ChangeField::Defeats => self.defeats,
             ChangeField::StackDelta => self.stack_delta,
@@ -45,6 +48,7 @@ impl Change {
         Self {
             requested: self.requested + other.requested,
             applied: self.applied + other.applied,
+            absorbed: self.absorbed + other.absorbed,
             stack_delta: self.stack_delta + other.stack_delta,
             defeats: self.defeats + other.defeats,
             applications: self.applications + other.applications,

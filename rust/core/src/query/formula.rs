@@ -95,6 +95,10 @@ impl<'s> Reader<'_, 's> {
             },
             Variable::Event(field) => event().change.get(field),
             Variable::EventAmount => event().amount,
+            Variable::EventIsCopy => Magnitude::from(event().is_copy),
+            Variable::EventValue(index) => {
+                self.memory.event_values.get(event().first_value as usize + index).copied().unwrap_or_default()
+            }
             Variable::EventIsSelfInflicted => Magnitude::from(event().source == event().target),
             Variable::RequestedCount => Magnitude::from(context.requested_count),
             Variable::ListPrice => context.list_price,

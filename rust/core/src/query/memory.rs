@@ -26,6 +26,8 @@ pub(crate) struct Memory {
     pub outputs: Vec<Output>,
     pub roll_details: Vec<(RollDetail, Magnitude)>,
     pub cards: Vec<Handled>,
+    /// Those of content's own events that are being answered.
+    pub event_values: Vec<Magnitude>,
     /// The cards being played, each with the index of its pile. It keeps its place there, but does not count.
     pub being_played: Vec<(u32, usize)>,
     /// Only in a preview, whose executions it outlasts.
@@ -48,6 +50,7 @@ impl Memory {
             outputs: Vec::new(),
             roll_details: Vec::new(),
             cards: Vec::new(),
+            event_values: Vec::new(),
             being_played: Vec::new(),
             relevance: None,
         }
@@ -72,6 +75,7 @@ impl Memory {
     pub(crate) fn clear(&mut self) {
         self.clear_results();
         self.being_played.clear();
+        self.event_values.clear();
     }
 
     #[inline]

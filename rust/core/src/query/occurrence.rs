@@ -19,6 +19,13 @@ pub(crate) struct Occurrence {
     pub from_zone: Option<ZoneId>,
     pub to_zone: Option<ZoneId>,
     pub by_effect: bool,
+    /// The card is being put away after its play.
+    pub by_play: bool,
+    /// Only the card's effects were played.
+    pub is_copy: bool,
+    /// Which of content's own events it is, and where the memory lists its values.
+    pub event: Option<EventId>,
+    pub first_value: u32,
     /// As it was at the time.
     pub card: Option<Card>,
 }
@@ -33,12 +40,18 @@ impl Occurrence {
     pub(crate) fn hooks(&self, event: On) -> Hooks {
         match event {
             On::CardMoved => Hooks::raised_by_move(self.from_zone, self.to_zone),
+            On::Own => Hooks::raised_by(event, self.event.map(Topic::Event)),
+            On::BeforeAmount => Hooks::AMOUNT,
             _ => Hooks::raised_by(event, self.resource.map(Topic::Resource).or(self.status.map(Topic::Status))),
         }
     }
 }
 
 impl Trigger {
+    pub(crate) fn hears_moves(&self) -> bool {
+        matches!(self.moment, Moment::Event(On::CardMoved | On::BeforeMove))
+    }
+
     /// Whether the event passes its filters. Its subject and its condition are tested apart.
     #[inline]
     pub(crate) fn accepts(&self, event: On, occurrence: &Occurrence, tags: &TagMask) -> bool {
@@ -51,6 +64,8 @@ impl Trigger {
             && matches(self.from_zone, occurrence.from_zone)
             && matches(self.to_zone, occurrence.to_zone)
             && matches(self.by_effect, Some(occurrence.by_effect))
+            && matches(self.by_play, Some(occurrence.by_play))
+            && matches(self.event, occurrence.event)
             && self.filter.passes(tags)
     }
 }

@@ -27,6 +27,14 @@ pub(crate) enum Order {
 }
 
 impl Order {
+    /// False for the orders with which a game only keeps its own data or rolls its own dice.
+    pub(crate) fn can_move_play_on(&self) -> bool {
+        let is_games_own = |order: &RunOrder| {
+            matches!(order, RunOrder::SetData(..) | RunOrder::RollRange { .. } | RunOrder::RollWeighted(_))
+        };
+        !matches!(self, Self::Run(order) if is_games_own(order))
+    }
+
     /// What it says to a pending choice, if it is meant for one.
     #[inline]
     pub(crate) fn answers(&self) -> Option<&[Answer]> {

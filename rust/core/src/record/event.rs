@@ -184,6 +184,9 @@ pub enum EventKind {
     /// The effects of the cause's trigger follow.
     #[non_exhaustive]
     TriggerFired { actor: Name, trigger: Name },
+    /// An effect raised one of content's own events about `actor`. `card` is absent if it has none, or a secret one.
+    #[non_exhaustive]
+    EventRaised { event: Name, actor: Name, card: Option<CardRef>, values: std::collections::BTreeMap<Name, Magnitude> },
     /// An effect lands; the changes that it makes follow. `effect` is its type, `hit` counts its repeats from 0,
     /// `amount` and `account` give its calculated number, and `rolls` lists the random inputs that succeeded.
     #[non_exhaustive]
@@ -313,6 +316,7 @@ impl Event {
             EventKind::ActorJoined { actor, .. } => rename(actor),
             EventKind::CardPlayed { card, .. }
             | EventKind::CardChanged { card, .. }
+            | EventKind::EventRaised { card: Some(card), .. }
             | EventKind::CardCreated(CardMove { card: Some(card), .. })
             | EventKind::CardMoved(CardMove { card: Some(card), .. })
             | EventKind::CardDestroyed(CardMove { card: Some(card), .. }) => card.localize(translate),

@@ -68,6 +68,8 @@ pub(crate) struct AttachmentRule {
     pub base_prices: super::Prices,
     pub tags: TagMask,
     pub tag_names: Vec<Name>,
+    /// A holder has only one attachment of a group.
+    pub group: Option<TagId>,
     pub values: super::NamedValues,
     pub granted_tags: Vec<TagId>,
     pub grants_per_stack: bool,
@@ -110,16 +112,24 @@ pub(crate) struct Trigger {
     pub subject: Subject,
     pub filter: TagFilter,
     pub resource: Option<ResourceId>,
+    /// Which of content's own events it answers.
+    pub event: Option<super::EventId>,
     pub status: Option<AttachmentId>,
     pub from_zone: Option<ZoneId>,
     pub to_zone: Option<ZoneId>,
     pub by_effect: Option<bool>,
+    pub by_play: Option<bool>,
     pub condition: Option<Formula>,
     pub limit: Option<TriggerLimit>,
     pub cancels: bool,
+    /// The flow that takes the card whose move it cancels.
+    pub redirect: Option<super::FlowId>,
+    /// It replaces the amount of the effect that it intercepts.
+    pub amount: Option<super::Amount>,
+    pub is_deferred: bool,
     pub is_reentrant: bool,
     pub even_if_defeated: bool,
-    /// It answers a card by playing it again.
+    /// It answers a card by playing it again, or one of content's own events by raising that again.
     pub replays: bool,
     pub effects: Vec<Effect>,
 }

@@ -115,6 +115,7 @@ pub(crate) enum Mutation {
     Cue,
     /// Its members are the effect's after-children.
     Group,
+    Raise(Box<super::Raise>),
     Offer(Box<super::OfferRule>),
     /// The recipe's effects are the effect's after-children.
     Condense(Box<super::Recipe>),
@@ -253,6 +254,7 @@ impl Mutation {
             Self::Resource { .. }
             | Self::Stat { .. }
             | Self::Cue
+            | Self::Raise(_)
             | Self::Group
             | Self::Attach { .. }
             | Self::Detach { .. }
@@ -274,6 +276,7 @@ impl Mutation {
             Self::Attach { attachment, .. } | Self::Detach { attachment, .. } => Some(super::Topic::Status(attachment)),
             Self::Stat { .. }
             | Self::Cue
+            | Self::Raise(_)
             | Self::Group
             | Self::Dispel(_)
             | Self::Offer(_)

@@ -6,6 +6,7 @@ mod attachment;
 mod course;
 mod deck;
 mod effect;
+mod event;
 mod lower;
 mod number;
 mod offer;
@@ -27,6 +28,7 @@ use cardwright_tags::TagMask;
 pub(crate) use course::*;
 pub(crate) use deck::*;
 pub(crate) use effect::*;
+pub(crate) use event::*;
 #[cfg(debug_assertions)]
 pub use lower::without_passes;
 pub(crate) use lower::*;
@@ -65,10 +67,11 @@ pub(crate) struct Rules {
     pub variants: Variants,
     pub upgrades: Table<UpgradeId, Upgrade>,
     pub compartments: Table<CompartmentId, Compartment>,
-    /// Whether some card has a trigger on `CardMoved`, or can come to have one.
+    /// Whether some card has a trigger on `CardMoved` or `BeforeMove`, or can come to have one.
     pub cards_hear_moves: bool,
     pub actions: Table<ActionId, Action>,
     pub entities: Table<EntityId, Entity>,
+    pub events: Table<EventId, EventRule>,
     pub encounters: Table<EncounterId, EncounterRule>,
 
     pub runs: Table<RunId, RunRule>,

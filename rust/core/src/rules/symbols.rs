@@ -26,6 +26,8 @@ typed_ids! {
     EncounterId,
     EndingName,
     EntityId,
+    /// One of content's own events.
+    EventId,
     FlowId,
     ModuleId,
     OfferName,
@@ -82,6 +84,7 @@ pub(crate) struct Symbols {
     pub encounters: Names<EncounterId>,
     pub endings: Names<EndingName>,
     pub entities: Names<EntityId>,
+    pub events: Names<EventId>,
     pub flows: Names<FlowId>,
     pub modules: Names<ModuleId>,
     pub offers: Names<OfferName>,

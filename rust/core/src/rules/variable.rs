@@ -67,6 +67,7 @@ pub(crate) enum ChangeField {
     Requested,
     Applied,
     Limited,
+    Absorbed,
     Defeats,
     StackDelta,
     Applications,
@@ -136,6 +137,9 @@ pub(crate) enum Variable {
     Event(ChangeField),
     EventAmount,
     EventIsSelfInflicted,
+    EventIsCopy,
+    /// By its position among the values of the event that the trigger answers.
+    EventValue(usize),
     RequestedCount,
     ListPrice,
     Card(CardValue),

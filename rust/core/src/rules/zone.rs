@@ -1,7 +1,9 @@
 //! A compiled zone system.
 
 use super::{ActorName, BoundaryId, CardRuleId, FlowId, Formula, Label, Metadata, TagFilter, ZoneId};
-use crate::definitions::{FlowOwnerBinding, Insertion, Invocation, OwnerScope, Participants, Visibility};
+use crate::definitions::{
+    FlowOwnerBinding, Insertion, InsertionStrategy, Invocation, OwnerScope, Participants, Visibility,
+};
 use crate::table::{Name, Table};
 
 /// The steps that one flow may run, those of the flows that it calls included.
@@ -38,6 +40,7 @@ pub(crate) struct Zone {
     /// Its position in `shared` or `personal`.
     pub position: usize,
     pub is_ordered: bool,
+    pub triggers_in_order: bool,
     pub allows_card_play: bool,
     pub capacity: usize,
     pub visibility: Visibility,
@@ -131,8 +134,7 @@ pub(crate) enum FlowOperation {
         to: PileRule,
         insertion: Insertion,
         lifetime: CardLifetime,
-        /// It creates as many as fit, instead of failing.
-        stops_when_full: bool,
+        overflow: Overflow,
     },
     Shuffle(PileRule),
     Reorder {
@@ -211,6 +213,19 @@ pub(crate) enum Overflow {
     Reject,
     Partial,
     Redirect(FlowId),
+    /// The flow takes the cards that make room. Without one they are destroyed.
+    PushOut(Option<FlowId>),
+}
+
+impl Overflow {
+    /// The flow that takes the cards for which there is no room.
+    pub(crate) fn flow(self) -> Option<FlowId> {
+        match self {
+            Self::Redirect(flow) => Some(flow),
+            Self::PushOut(flow) => flow,
+            Self::Reject | Self::Partial => None,
+        }
+    }
 }
 
 impl ZoneSystem {
@@ -242,6 +257,17 @@ impl FlowOperation {
         }
     }
 
+    /// The pile that it shuffles, and the zone whose cards it first puts there.
+    pub(crate) fn shuffled(&self) -> Option<(PileRule, Option<ZoneId>)> {
+        let (to, insertion, from) = match self {
+            Self::Shuffle(pile) => return Some((*pile, None)),
+            Self::Move { take, to, insertion, .. } => (to, insertion, take.from),
+            Self::Create { to, insertion, .. } => (to, insertion, None),
+            Self::Destroy { .. } | Self::Reorder { .. } | Self::Execute(_) | Self::ForEach { .. } => return None,
+        };
+        (insertion.strategy == InsertionStrategy::ShuffleAfterInsert).then_some((*to, from.map(|from| from.zone)))
+    }
+
     pub(crate) fn take_mut(&mut self) -> Option<&mut Take> {
         if let Self::Move { take, .. } | Self::Destroy { take, .. } = self { Some(take) } else { None }
     }
@@ -256,7 +282,9 @@ impl FlowOperation {
             _ => None,
         };
         let other = match self {
-            Self::Move { overflow: Overflow::Redirect(flow), .. } => Some(("overflowFlowId", *flow)),
+            Self::Move { overflow, .. } | Self::Create { overflow, .. } => {
+                overflow.flow().map(|flow| ("overflowFlowId", flow))
+            }
             Self::Execute(flow) | Self::ForEach { flow, .. } => Some(("nestedFlowId", *flow)),
             _ => None,
         };

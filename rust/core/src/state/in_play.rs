@@ -57,6 +57,12 @@ impl State {
         self.is_hooked(hooks) && (self.head.in_play.shared_hooks | self[actor].hooks).meets(hooks)
     }
 
+    /// As [`Self::is_hooked`], for an event that a card may answer about itself.
+    #[inline(always)]
+    pub(crate) fn is_hooked_with_cards(&self, hooks: Hooks) -> bool {
+        (self.head.in_play.hooks | self.head.in_play.cards.about_itself).meets(hooks)
+    }
+
     /// The attachments that the actor bears and that may have one of these hooks, oldest first.
     #[inline]
     pub(crate) fn hooked_on(&self, hooks: Hooks, actor: ActorId) -> impl Iterator<Item = &Attachment> {

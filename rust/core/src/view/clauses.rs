@@ -45,7 +45,7 @@ pub(super) fn clause(rules: &Rules, effect: &Effect, on_self: bool, has_amount: 
             let template = if has_amount { "Remove {amount} {name}" } else { "Remove {name}" };
             Phrase::new(template).with_name(&rules.attachments[attachment].label.name)
         }
-        Mutation::Cue | Mutation::Group => return None,
+        Mutation::Cue | Mutation::Raise(_) | Mutation::Group => return None,
         Mutation::Stat { stat, operation, .. } => {
             let template = match operation {
                 AttributeOperation::Add => "Add {amount} to {name}",

@@ -15,6 +15,7 @@ impl Generator {
         self.add_actors(&mut game);
         self.add_course(&mut game);
         add_stored_stacks(&mut game);
+        game["events"] = json!({ "omen": { "values": { "size": 1 } } });
         game["card-queries"] = json!({ "attacks": { "requiredTags": ["attack"] } });
         game["actor-queries"] = json!({ "hurt": { "condition": "candidate.resources.health.percent < 100" } });
         let base = self.pick(&["standard", "standard.composed"]);

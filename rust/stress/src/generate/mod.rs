@@ -26,6 +26,7 @@ const EVENTS: [&str; 9] = [
     "BeforeApplication",
     "BeforeDefeat",
 ];
+const RARE_EVENTS: [&str; 6] = ["omen", "omen", "Shuffled", "CardGained", "Idle", "BeforeMove"];
 
 /// Makes games.
 pub struct Generator {
@@ -101,12 +102,22 @@ impl Generator {
         let in_reaction = !self.one_in(4);
         let mut trigger = json!({ "effects": self.effects(Place { in_reaction, ..Place::default() }) });
         if in_reaction {
-            let on = self.pick(&EVENTS);
+            let on = if self.is_rich && self.one_in(3) { self.pick(&RARE_EVENTS) } else { self.pick(&EVENTS) };
             trigger["on"] = json!(on);
             trigger["subject"] = json!(self.pick(&["Self", "Self", "Allies", "Enemies"]));
             trigger["reentrant"] = json!(self.one_in(10));
             trigger["cancel"] = json!(on.starts_with("Before") && self.one_in(3));
             trigger["limit"] = json!({ "count": self.pick(&[1, 3, 1000]), "per": "Turn" });
+            if self.is_rich && trigger["cancel"] == false && self.one_in(2) {
+                match on {
+                    "BeforeApplication" => {
+                        trigger["amount"] = json!(self.pick(&["event.amount - 1", "event.amount * 1.5"]))
+                    }
+                    "BeforeMove" => trigger["redirect"] = json!(self.pick(&["to-exhaust", "to-top", "to-hand"])),
+                    "BeforeDefeat" | "Idle" => {}
+                    _ => trigger["deferred"] = json!(true),
+                }
+            }
         } else {
             trigger["boundary"] = json!(self.pick(&["EndActivation", "EndRound"]));
         }

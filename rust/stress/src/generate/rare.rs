@@ -75,7 +75,9 @@ impl Generator {
         match self.below(11) {
             10 => json!({ "type": "GROUP", "repeat": 2, "chainedEffects": [
                 { "type": "CUE" }, { "type": "APPLY_MODIFIER", "modifierId": "boon", "modifierOwner": owner } ] }),
-            8 => json!({ "type": "CUE" }),
+            8 if self.one_in(2) => json!({ "type": "CUE" }),
+            8 => json!({ "type": "RAISE_EVENT", "eventId": "omen", "eventValues": { "size": "round" },
+                "cards": self.one_in(2).then(|| json!({ "zoneIds": [self.pick(&["hand", "draw"])] })) }),
             9 => json!({ "type": "MODIFY_ATTRIBUTE", "target": "SELF",
                 "parameters": [{ "parameter": "Amount", "flatValue": 1.3, "channel": "fire", "unitId": "points" }],
                 "attributeMutation": { "valueId": "might", "operation": self.pick(&["Add", "Multiply", "Set"]),

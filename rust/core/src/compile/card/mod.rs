@@ -72,6 +72,10 @@ impl Compiler<'_> {
         let mut is_whole = self
             .optional(at, "cost", card.cost.as_ref(), Self::short_cost)
             .map(|cost| parts.cost_options[0].costs = cost.map_or_else(Vec::new, |cost| vec![cost]));
+        let triggers = self.each(at, "triggers", &card.triggers, |compiler, at, written| {
+            compiler.card_trigger(at, (&written.zone_ids, written.this_card), &written.trigger)
+        });
+        is_whole = is_whole.and(triggers.map(|triggers| parts.triggers = triggers));
         for (index, component) in &components {
             is_whole = is_whole.and(self.card_part(&at.item("components", *index), component, &label, &mut parts));
         }
@@ -162,7 +166,10 @@ impl Compiler<'_> {
     ) -> Option<()> {
         match component {
             CardComponent::Effect(_) => {}
-            CardComponent::Trigger(component) => parts.triggers.push(self.card_trigger(at, component)?),
+            CardComponent::Trigger(component) => {
+                let TriggerComponent { zone_ids, this_card, trigger, .. } = &**component;
+                parts.triggers.push(self.card_trigger(at, (zone_ids, *this_card), trigger)?);
+            }
             CardComponent::Cost(component) => {
                 let costs = self.add_costs(at, component.costs.as_ref(), &mut parts.cost_options);
                 let payments = &component.zone_payments;
@@ -228,20 +235,26 @@ impl Compiler<'_> {
         Some(())
     }
 
-    fn card_trigger(&mut self, at: &Place, component: &TriggerComponent) -> Option<CardTrigger> {
-        let TriggerComponent { zone_ids, this_card, trigger, .. } = component;
+    fn card_trigger(
+        &mut self,
+        at: &Place,
+        (zone_ids, this_card): (&[String], bool),
+        trigger: &TriggerDefinition,
+    ) -> Option<CardTrigger> {
         let zones = self.each(at, "zoneIds", zone_ids, |compiler, at, id| compiler.zone_id(at, id));
         let unused =
-            [("zoneIds", !zone_ids.is_empty() && *this_card), ("subject", trigger.subject.is_some() && *this_card)];
+            [("zoneIds", !zone_ids.is_empty() && this_card), ("subject", trigger.subject.is_some() && this_card)];
         self.diagnostics.refuse_unused(at, "a trigger with `thisCard`", &unused);
-        let is_about_card = matches!(trigger.on, Some(On::CardPlayed | On::CardMoved));
+        let is_about_card = trigger.on.as_ref().is_some_and(|on| {
+            matches!(on.kind(), On::CardPlayed | On::CardMoved | On::BeforeMove | On::CardGained | On::Own)
+        });
         self.diagnostics.refuse_unused(
             at,
             "a trigger on no card's event",
-            &[("thisCard", *this_card && !is_about_card)],
+            &[("thisCard", this_card && !is_about_card)],
         );
         let trigger = self.trigger(at, None, trigger, &[])?;
-        self.cards_hear_moves |= trigger.moment == Moment::Event(On::CardMoved);
+        self.cards_hear_moves |= trigger.hears_moves();
         Some(CardTrigger { trigger, zones: Some(zones?).filter(|_| !this_card) })
     }
 }

@@ -2,6 +2,7 @@
 
 mod analysis;
 pub(crate) mod environment;
+mod event;
 mod lookup;
 mod query;
 mod value;

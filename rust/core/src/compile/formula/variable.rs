@@ -9,21 +9,23 @@ use crate::formula::SyntaxError;
 use crate::problem::nearest;
 use crate::rules::*;
 
-const CHANGE_FIELDS: [(&str, ChangeField); 6] = [
+pub(super) const CHANGE_FIELDS: [(&str, ChangeField); 7] = [
     ("requested_change", ChangeField::Requested),
     ("applied_change", ChangeField::Applied),
     ("limited_change", ChangeField::Limited),
     ("stack_delta", ChangeField::StackDelta),
     ("cards", ChangeField::Cards),
+    ("absorbed", ChangeField::Absorbed),
     ("caused_defeat", ChangeField::Defeats),
 ];
 
-const TOTAL_FIELDS: [(&str, ChangeField); 7] = [
+const TOTAL_FIELDS: [(&str, ChangeField); 8] = [
     CHANGE_FIELDS[0],
     CHANGE_FIELDS[1],
     CHANGE_FIELDS[2],
     CHANGE_FIELDS[3],
     CHANGE_FIELDS[4],
+    CHANGE_FIELDS[5],
     ("defeats", ChangeField::Defeats),
     ("applications", ChangeField::Applications),
 ];
@@ -178,17 +180,9 @@ impl Resolver<'_, '_> {
                 let resource = find(&self.compiler.names.resources, "resource", id)?;
                 (Visible::PAID, "in the effects of a card or action", Variable::Paid(resource))
             }
-            ("event", [field]) => {
-                let variable = match field.to_ascii_lowercase().as_str() {
-                    "amount" => Variable::EventAmount,
-                    "self_inflicted" => Variable::EventIsSelfInflicted,
-                    _ => Variable::Event(keyword(field, &CHANGE_FIELDS).map_err(|error| {
-                        let known = CHANGE_FIELDS.map(|(word, _)| word).into_iter().chain(["amount", "self_inflicted"]);
-                        SyntaxError::new(format!("{}, amount, self_inflicted", error.message))
-                            .suggesting(nearest(field, known))
-                    })?),
-                };
-                (Visible::EVENT, "in a reaction", variable)
+            ("event", [field]) => (Visible::EVENT, "in a reaction", self.event_field(field)?),
+            ("event", [group, name]) if group.eq_ignore_ascii_case("values") => {
+                (Visible::EVENT, "in a reaction", self.event_value(name)?)
             }
             ("calculation" | "bucket", _) => {
                 let values = [

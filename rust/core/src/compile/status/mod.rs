@@ -3,10 +3,9 @@
 pub(crate) mod outline;
 mod payload;
 pub(crate) mod recipe;
+mod trigger;
 
 use std::cmp::Reverse;
-
-use cardwright_tags::TagMask;
 
 use super::compiler::{Compiler, label, name, shared};
 use super::formula::environment::Visible;
@@ -53,7 +52,12 @@ impl Compiler<'_> {
                 "with the `durationTickBoundary` Unspecified this never runs out",
             );
         }
-        let max_stacks = definition.max_stacks;
+        let max_stacks = definition.max_stacks.or(definition.group.as_ref().map(|_| definition.default_stacks));
+        self.diagnostics.ensure(
+            definition.group.is_none() || definition.stacking != Stacking::Independent,
+            &at.field("stacking"),
+            "a holder has one instance of a `group`, so its stacking cannot be Independent",
+        );
         self.diagnostics.ensure(
             max_stacks.is_none_or(|most| definition.default_stacks <= most),
             &at.field("defaultStacks"),
@@ -78,7 +82,9 @@ impl Compiler<'_> {
         });
         let constraints = self.constraints(at, &definition.action_constraints, Visible::HOLDER);
         let cost_changes = self.each(at, "costChanges", &definition.cost_changes, Self::cost_change);
-        let tags = self.carried_tags(at, "tags", &definition.tags);
+        let mut tags = self.carried_tags(at, "tags", &definition.tags);
+        let group = self.optional(at, "group", definition.group.as_deref(), Self::written_tag);
+        group.flatten().inspect(|group| tags.union_with(self.names.tags.closure(*group)));
         let granted_tags = self.tag_ids(at, "grantedTags", &definition.granted_tags);
 
         let abilities = self.each(at, "abilities", &definition.abilities, |compiler, at, ability| {
@@ -105,7 +111,8 @@ impl Compiler<'_> {
             tags,
             rarity: definition.rarity.unwrap_or_default(),
             base_prices: self.prices(&at.field("basePrices"), &definition.base_prices),
-            tag_names: self.tag_names(&definition.tags),
+            tag_names: self.tag_names(&[&definition.tags, definition.group.as_slice()].concat()),
+            group: group?,
             values: self.named_values(at, &definition.values),
             granted_tags,
             grants_per_stack: definition.grants_per_stack,
@@ -137,96 +144,6 @@ impl Compiler<'_> {
         let change = self.recost(at, (&written.resource_id, written.operation, &written.value), visible.into())?;
         self.mode.to_mut().changed_costs.push((change.resource, filter.clone()));
         Some(CostChange { filter, condition: condition?, change })
-    }
-
-    /// Compiles a trigger of a status, modifier or relic, or of a card if there is no `store`.
-    pub(super) fn trigger(
-        &mut self,
-        at: &Place,
-        store: Option<Store>,
-        trigger: &TriggerDefinition,
-        payloads: &[PayloadDefinition],
-    ) -> Option<Trigger> {
-        let moment = match (trigger.boundary.filter(|boundary| *boundary != Boundary::Unspecified), trigger.on) {
-            (Some(boundary), None) => Some(Moment::Boundary(boundary)),
-            (None, Some(on)) => Some(Moment::Event(on)),
-            (None, None) => {
-                self.diagnostics.require(None, at, "a trigger needs a `boundary`, or an event to react `on`")
-            }
-            (Some(_), Some(_)) => self.diagnostics.refuse(at, "give `boundary` or `on`, not both"),
-        };
-        if moment.is_some() {
-            self.refuse_foreign_filters(at, trigger);
-        }
-        let host = if store.is_some() { Visible::HOLDER } else { Visible::CARD };
-        let visible = if trigger.boundary.is_some() { host } else { host | Visible::EVENT };
-        let condition = self.optional_formula(at, ("condition", &trigger.condition), visible);
-        let resource = self.optional(at, "resourceId", trigger.resource_id.as_deref(), Self::resource);
-        let status = self.optional(at, "statusId", trigger.status_id.as_deref(), |compiler, at, id| {
-            compiler.attachment_id(at, Store::Status, id)
-        });
-        let from_zone = self.optional(at, "sourceZoneId", trigger.source_zone_id.as_deref(), Self::zone_id);
-        let to_zone = self.optional(at, "targetZoneId", trigger.target_zone_id.as_deref(), Self::zone_id);
-        let filter = self.tag_filter(at, &trigger.required_tags, &trigger.excluded_tags);
-        let mut scope = self.action_scope(TagMask::default(), store.map_or("card", Store::noun), visible);
-        let ids = payloads.iter().map(|payload| &payload.parameter_id);
-        scope.inputs =
-            ids.map(|id| (format!("payload.{id}"), Input::Payload(self.names.payloads.intern(id)), false)).collect();
-        let effects = self.root_effects(at, &trigger.effects, &mut scope)?;
-        Some(Trigger {
-            id: trigger.trigger_id.as_deref().unwrap_or_default().into(),
-            place: at.text().into(),
-            moment: moment?,
-            priority: trigger.priority,
-            subject: trigger.subject.unwrap_or_default(),
-            filter,
-            resource: resource?,
-            status: if trigger.on == Some(On::Gained) {
-                let store = self.diagnostics.require(
-                    store,
-                    at,
-                    "a card is never `Gained`; react to `CardMoved` with `thisCard`",
-                )?;
-                self.names.require_attachment(store, at.id()).ok()
-            } else {
-                status?
-            },
-            from_zone: from_zone?,
-            to_zone: to_zone?,
-            by_effect: trigger.by_effect,
-            condition: condition?,
-            limit: trigger.limit,
-            cancels: trigger.cancel,
-            is_reentrant: trigger.reentrant,
-            even_if_defeated: trigger.even_if_defeated,
-            replays: trigger.on == Some(On::CardPlayed)
-                && flatten(&effects).iter().any(|effect| effect.mutation.replays()),
-            effects,
-        })
-    }
-
-    fn refuse_foreign_filters(&mut self, at: &Place, trigger: &TriggerDefinition) {
-        use On::*;
-        let on = trigger.on;
-        let is_effect = matches!(on, Some(ImpactDealt | ImpactReceived | BeforeApplication));
-        let unused = [
-            ("subject", trigger.subject.is_some() && on.is_none()),
-            ("requiredTags", !trigger.required_tags.is_empty() && on.is_none()),
-            ("excludedTags", !trigger.excluded_tags.is_empty() && on.is_none()),
-            ("reentrant", trigger.reentrant && on.is_none()),
-            ("evenIfDefeated", trigger.even_if_defeated && on.is_none()),
-            ("cancel", trigger.cancel && !matches!(on, Some(BeforeApplication | BeforeDefeat))),
-            ("resourceId", trigger.resource_id.is_some() && !is_effect && on != Some(ResourceChanged)),
-            (
-                "statusId",
-                trigger.status_id.is_some() && !is_effect && !matches!(on, Some(StatusApplied | StatusRemoved)),
-            ),
-            ("sourceZoneId", trigger.source_zone_id.is_some() && on != Some(CardMoved)),
-            ("byEffect", trigger.by_effect.is_some() && on != Some(CardMoved)),
-            ("targetZoneId", trigger.target_zone_id.is_some() && on != Some(CardMoved)),
-        ];
-        let user = on.map_or("a boundary trigger".to_owned(), |on| format!("a trigger on {on:?}"));
-        self.diagnostics.refuse_unused(at, user, &unused);
     }
 
     pub(super) fn constraints(
@@ -265,7 +182,10 @@ fn works(definition: &AttachmentDefinition, triggers: &[Trigger]) -> Works {
             .map(|influence| influence.scope == InfluenceScope::Target && !is_on_gains(&influence.required_tags))
     };
     let defends = |trigger: &Trigger| match (trigger.moment, trigger.subject) {
-        (Moment::Event(ImpactReceived | BeforeApplication | BeforeDefeat), Subject::Bearer | Subject::Allies) => true,
+        (
+            Moment::Event(ImpactReceived | BeforeApplication | BeforeAmount | BeforeDefeat),
+            Subject::Bearer | Subject::Allies,
+        ) => true,
         (moment, subject) => subject == Subject::Enemies && matches!(moment, Moment::Event(CardPlayed | ImpactDealt)),
     };
     let answers_anyone =

@@ -66,7 +66,8 @@ impl Compiler<'_> {
             ("moveAvailableBeforeFallback", step.move_available_before_fallback && !falls_back),
             (
                 "overflowFlowId",
-                step.overflow_flow_id.is_some() && step.on_overflow != Some(OnOverflow::RedirectOverflow),
+                step.overflow_flow_id.is_some()
+                    && !matches!(step.on_overflow, Some(OnOverflow::RedirectOverflow | OnOverflow::PushOut)),
             ),
             ("sourceOwnerId", step.source_owner_id.is_some() && step.source_owner != OwnerBinding::Explicit),
             ("targetOwnerId", step.target_owner_id.is_some() && step.target_owner != OwnerBinding::Explicit),
@@ -180,6 +181,10 @@ impl Compiler<'_> {
         Some((pile, insertion))
     }
 
+    fn push_out(&mut self, at: &Place, step: &StepDefinition) -> Option<Overflow> {
+        self.optional(at, "overflowFlowId", step.overflow_flow_id.as_deref(), Self::flow_id).map(Overflow::PushOut)
+    }
+
     fn move_step(&mut self, at: &Place, step: &StepDefinition, zones: &Zones) -> Option<FlowOperation> {
         let (take, destination) = (self.take(at, step, zones), self.destination(at, step, zones));
         let is_hand = destination.is_some_and(|(pile, _)| zones[pile.zone].allows_card_play);
@@ -190,6 +195,7 @@ impl Compiler<'_> {
         }) {
             OnOverflow::RejectTransaction => Overflow::Reject,
             OnOverflow::AllowPartial => Overflow::Partial,
+            OnOverflow::PushOut => self.push_out(at, step)?,
             OnOverflow::RedirectOverflow => {
                 Overflow::Redirect(self.callee(at, ("overflowFlowId", &step.overflow_flow_id))?)
             }
@@ -227,16 +233,17 @@ impl Compiler<'_> {
         };
         let (to, insertion) = destination?;
         let lifetime = lifetime?.unwrap_or_default();
-        let stops_when_full = match step.on_overflow {
+        let overflow = match step.on_overflow {
+            None if zones[to.zone].allows_card_play || matches!(lifetime, CardLifetime::Until(_)) => Overflow::Partial,
             // By default a full zone fails the step for a lasting card, which the player may have paid for.
-            None => zones[to.zone].allows_card_play || matches!(lifetime, CardLifetime::Until(_)),
-            Some(OnOverflow::AllowPartial) => true,
-            Some(OnOverflow::RejectTransaction) => false,
+            None | Some(OnOverflow::RejectTransaction) => Overflow::Reject,
+            Some(OnOverflow::AllowPartial) => Overflow::Partial,
+            Some(OnOverflow::PushOut) => self.push_out(at, step)?,
             Some(OnOverflow::RedirectOverflow) => self
                 .diagnostics
                 .refuse(&at.field("onOverflow"), "Create cannot redirect cards that do not exist yet")?,
         };
-        Some(FlowOperation::Create { card, count: count?, to, insertion, lifetime, stops_when_full })
+        Some(FlowOperation::Create { card, count: count?, to, insertion, lifetime, overflow })
     }
 
     fn reorder_step(&mut self, at: &Place, step: &StepDefinition, zones: &Zones) -> Option<FlowOperation> {

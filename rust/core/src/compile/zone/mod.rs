@@ -65,6 +65,11 @@ impl Compiler<'_> {
                 &at.field("visibility"),
                 "an Unordered zone has no order to show",
             );
+            compiler.diagnostics.ensure(
+                shows_order || zone.triggers_in_order != Some(true),
+                &at.field("triggersInOrder"),
+                "cards can trigger in order only where that order is visible",
+            );
             if zone.allows_card_play && is_secret(zone.visibility) {
                 let message = "the player cannot see into this zone, so only an effect can play its cards";
                 compiler.diagnostics.warn(&at.field("allowsCardPlay"), "secret_play_zone", message);
@@ -76,6 +81,7 @@ impl Compiler<'_> {
                 scope: zone.owner_scope,
                 position: group.len() - 1,
                 is_ordered,
+                triggers_in_order: false,
                 allows_card_play: zone.allows_card_play,
                 capacity: system
                     .capacities
@@ -91,7 +97,7 @@ impl Compiler<'_> {
             self.zone_id(&at.field("capacities").field(id), id);
         }
         has_zone.and(distinct_zones).and(distinct_flows)?;
-        let zones: Zones = zones?.into_iter().collect();
+        let mut zones: Zones = zones?.into_iter().collect();
         let flows = self.each(at, "flows", &system.flows, |compiler, at, flow| compiler.flow(at, flow, &zones))?;
         let flows: Table<FlowId, Flow> = flows.into_iter().collect();
         self.check_calls(at, &flows)?;
@@ -117,6 +123,14 @@ impl Compiler<'_> {
             operations().any(|operation| matches!(operation, FlowOperation::Create { lifetime, .. } if *lifetime == CardLifetime::Until(boundary)))
         };
         let creates_input = creates_input(&flows, &boundary_flows[EngineBoundary::RunStarted.id()]);
+        let after_fight =
+            self::after_fight::roles(&system.zones, &flows, &boundary_flows[EngineBoundary::EncounterEnded.id()]);
+        for ((zone, written), (_, role)) in zones.values_mut().zip(&system.zones).zip(after_fight.iter()) {
+            let is_part_of_deck = zone.allows_card_play || *role == AfterFight::Collected;
+            zone.triggers_in_order = written
+                .triggers_in_order
+                .unwrap_or(zone.visibility.order == OrderVisibility::Visible && !is_part_of_deck);
+        }
         Some(ZoneSystem {
             owner_binding: system.flow_owner_binding.unwrap_or_default(),
             skips_first_activation: system.skips_first_activation.unwrap_or_default(),
@@ -128,11 +142,7 @@ impl Compiler<'_> {
                 .map(|(id, _)| id)
                 .collect(),
             boundary_expires: boundaries().map(expires_at).collect(),
-            after_fight: self::after_fight::roles(
-                &system.zones,
-                &flows,
-                &boundary_flows[EngineBoundary::EncounterEnded.id()],
-            ),
+            after_fight,
             boundary_has_work: Default::default(),
             lifetime_label: label(SourceKind::Flow, "$lifetime", &None),
             boundary_flows,

@@ -103,6 +103,8 @@ effect_kinds! {
     Cue(NoFields) = "CUE", Performer, [];
     /// Runs its `chainedEffects` as one effect. It has no impact of its own.
     Group(NoFields) = "GROUP", Performer, [];
+    /// Raises one of content's own events about the target, and runs the reactions to it at once.
+    RaiseEvent(RaiseEventEffect) = "RAISE_EVENT", Owner, [];
     /// Spends stacks through a recipe.
     CondenseStacks(CondenseStacksEffect) = "CONDENSE_STACKS", Target, [];
     /// Opens a reward or a shop.

@@ -89,12 +89,16 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     pub(crate) fn perform(&mut self, action: &'a Action, performance: &Performance) -> ExecResult {
         let Performance { actor, card, price, is_free, targets } = *performance;
+        let first_deferred = self.work.chain.deferred.len();
+        self.frame.performances += 1;
         self.pay(actor, if is_free { &[] } else { price })?;
         let has_found_nobody =
             targets.is_empty() && matches!(action.targeting, Targeting::Automatic(Aim::Query { .. }));
         let (this_card, card) = (card, card.map(|card| card.variant));
         let context =
             &mut Context { is_performed: true, has_found_nobody, paid: price, this_card, card, ..Context::of(actor) };
-        self.run_effects(&action.effects, context, targets)
+        self.run_effects(&action.effects, context, targets)?;
+        self.frame.performances -= 1;
+        if self.work.chain.deferred.len() > first_deferred { self.run_deferred(first_deferred) } else { Ok(()) }
     }
 }

@@ -13,11 +13,14 @@ mod worth;
 
 pub(crate) use action::Performance;
 
+use cardwright_tags::TagMask;
+
+use crate::definitions::On;
 use crate::error::fail;
 use crate::execute::halt::ExecResult;
 use crate::execute::writer::Origin;
 use crate::execute::{Executor, Observer};
-use crate::query::Order;
+use crate::query::{Occurrence, Order};
 use crate::record::EventKind;
 use crate::rules::*;
 
@@ -50,10 +53,28 @@ impl<O: Observer> Executor<'_, O> {
             self.tick_modifiers(Tick::Command, newest)?;
             self.end_turn_if_over()?;
         }
+        if self.state().is_hooked(Hooks::IDLE) && order.can_move_play_on() {
+            self.pass_idle()?;
+        }
         if is_fighting && self.state().has_finished_fight() {
             self.finish_encounter()?;
         }
         self.writer.count_command();
+        Ok(())
+    }
+
+    /// Runs the triggers that wait for nothing to be left to resolve. If they end the turn, the next one has its own.
+    #[inline(never)]
+    fn pass_idle(&mut self) -> ExecResult {
+        while let Some(actor) = self.state().fight().map(|fight| fight.active) {
+            self.writer.raise(On::Idle, actor, &Occurrence::between(actor, actor), &TagMask::default());
+            let reactions = self.take_reactions();
+            self.run_each_alone(reactions)?;
+            if !self.frame.is_turn_over && self.state().is_alive(actor) {
+                break;
+            }
+            self.end_turn_if_over()?;
+        }
         Ok(())
     }
 

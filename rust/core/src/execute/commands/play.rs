@@ -115,7 +115,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             self.writer.raise(
                 On::CardPlayed,
                 actor,
-                &Occurrence { amount, card: Some(*card), ..between },
+                &Occurrence { amount, card: Some(*card), is_copy: disposition.is_none(), ..between },
                 &rule.action.tags,
             );
         }
@@ -140,7 +140,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Sends a card that has been played on from its pile.
     #[inline(always)]
     fn dispose_of(&mut self, card: u32, (pile, flow): (Pile, FlowId), call: &FlowCall) -> ExecResult {
-        let call = &FlowCall { instances: Some(&[card]), likely_pile: Some(pile), ..*call };
+        let call = &FlowCall { instances: Some(&[card]), likely_pile: Some(pile), is_disposition: true, ..*call };
         self.start_flow(flow, call)?;
         // One that returns to a hand which has filled up meanwhile goes where other cards do.
         let is_overfull = self.state().cards(pile).len() > self.rules.zones.zones[pile.zone].capacity;

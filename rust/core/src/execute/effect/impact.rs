@@ -211,11 +211,17 @@ impl<'a, O: Observer> Executor<'a, O> {
                 break;
             }
             is_intercepted = true;
-            match self.intercept_impact(effect, [context.source, target], &resolved.values)? {
+            match self.intercept_impact(effect, [context.source, target], &resolved)? {
                 Verdict::Untouched => break,
                 Verdict::Passed => resolved.reset(effect),
-                Verdict::Cancelled => return self.miss(proc, context, SkipReason::Cancelled),
+                Verdict::Cancelled(_) => return self.miss(proc, context, SkipReason::Cancelled),
             }
+        }
+        if steps.needs(Steps::INTERCEPT)
+            && self.state().is_hooked(Hooks::AMOUNT)
+            && !self.intercept_amount(effect, context, &mut resolved)?
+        {
+            return self.miss(proc, context, SkipReason::Cancelled);
         }
         let (first_reaction, first_fall) = (self.writer.reactions().len(), self.work.falls.len());
         if O::EVENTS {
@@ -267,12 +273,6 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline(never)]
-    fn intercept_impact(&mut self, effect: &'a Effect, parties: [ActorId; 2], values: &Values) -> ExecResult<Verdict> {
-        let occurrence = self.occurrence(effect, parties, values, None);
-        self.intercept(On::BeforeApplication, parties[1], &occurrence, &effect.lowered.event_tags)
-    }
-
-    #[inline(never)]
     fn announce(&mut self, proc: &Proc<'a, '_>, context: &Context, resolved: &mut Resolved) {
         let (effect, rules) = (proc.sequence.effect, self.rules);
         self.note_forecast(proc, context, resolved);
@@ -318,7 +318,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// Without a `change`, the impact is only about to happen.
     #[inline]
-    fn occurrence(
+    pub(super) fn occurrence(
         &self,
         effect: &Effect,
         [source, target]: [ActorId; 2],

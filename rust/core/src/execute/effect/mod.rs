@@ -3,6 +3,7 @@
 mod budget;
 mod group;
 mod impact;
+mod intercept;
 mod kinds;
 mod members;
 mod numbers;

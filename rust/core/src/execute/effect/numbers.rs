@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::Magnitude;
+use crate::calculation::Operation;
 use crate::definitions::{EffectType, Parameter, ResourceOperation};
 use crate::error::{Fault, fail};
 use crate::execute::halt::ExecResult;
@@ -18,6 +19,13 @@ pub(crate) struct Settling<'r> {
     pub binding: &'r Influence,
     pub actor: ActorId,
     pub edit: PoolEdit,
+    /// Its contribution, if that was to a capacity.
+    pub absorbed: Magnitude,
+}
+
+#[inline]
+pub(crate) fn absorbed(settlements: &[Settling]) -> Magnitude {
+    settlements.iter().map(|due| due.absorbed).sum()
 }
 
 /// The numbers of one impact.
@@ -72,7 +80,7 @@ impl Effect {
                 Some(Magnitude::from(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks)))
             }
             Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(Magnitude::from),
-            Mutation::Condense(_) | Mutation::Cue | Mutation::Group | Mutation::Field(_) => None,
+            Mutation::Condense(_) | Mutation::Cue | Mutation::Raise(_) | Mutation::Group | Mutation::Field(_) => None,
             Mutation::Offer(_) | Mutation::Choose(_) | Mutation::Cards(_) => values.card_count.map(Magnitude::from),
             Mutation::Flow { ref instances, .. } => {
                 Some(values.card_count.map_or(Magnitude::from(instances.as_ref().map_or(1, Vec::len)), Magnitude::from))
@@ -140,7 +148,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 resolved.values.amount = value
             }
             if !calculation.capture_only {
-                note_settlements(working, &mut resolved.settlements);
+                note_settlements(calculation, working, &mut resolved.settlements);
             }
             if self.is_forecasting() && effect.kind.changes_resource() {
                 resolved.unabsorbed = self.reader().unabsorbed(calculation, context, working).ok();
@@ -151,7 +159,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 }
 
 #[inline(always)]
-fn note_settlements<'r>(working: &Working<'r>, due: &mut SmallVec<[Settling<'r>; 2]>) {
+fn note_settlements<'r>(calculation: &Calculation, working: &Working<'r>, due: &mut SmallVec<[Settling<'r>; 2]>) {
     for contribution in &working.contributions {
         let (binding, actor) = (contribution.origin.influence, contribution.origin.actor);
         let Some((resource, settlement)) = binding.settlement() else { continue };
@@ -160,10 +168,13 @@ fn note_settlements<'r>(working: &Working<'r>, due: &mut SmallVec<[Settling<'r>;
         let (amount, operation) =
             (used * settlement.scale + settlement.offset, settlement.operation.unwrap_or(ResourceOperation::Subtract));
         if amount != 0.0 {
+            let is_capacity =
+                calculation.pipeline.math.buckets[contribution.bucket].operation == Operation::ConsumeCapacity;
             due.push(Settling {
                 binding,
                 actor,
                 edit: PoolEdit { resource, field: settlement.field, operation, amount },
+                absorbed: if is_capacity { contribution.effective } else { Magnitude::ZERO },
             });
         }
     }

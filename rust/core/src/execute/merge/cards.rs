@@ -13,7 +13,8 @@ use crate::state::{Card, Pile, Span, Spot};
 /// Whether the trigger answers a card's move between these piles, if that card has the right tags.
 fn answers_move(trigger: &Trigger, from: Option<Pile>, to: Option<Pile>) -> bool {
     let matches = |zone: Option<ZoneId>, pile: Option<Pile>| zone.is_none() || zone == pile.map(|pile| pile.zone);
-    trigger.moment == Moment::Event(On::CardMoved) && matches(trigger.from_zone, from) && matches(trigger.to_zone, to)
+    let is_gain = trigger.moment == Moment::Event(On::CardGained) && from.is_none();
+    is_gain || (trigger.hears_moves() && matches(trigger.from_zone, from) && matches(trigger.to_zone, to))
 }
 
 impl<O: Observer> Executor<'_, O> {
@@ -49,8 +50,9 @@ impl<O: Observer> Executor<'_, O> {
     fn note_departures(&self, moving: &[(u32, Option<Pile>)], to: Option<&Arrival>, cause: &MoveCause) {
         let Some(mut notes) = self.reader().notes() else { return };
         for &(card, from) in moving {
-            let hooks = Hooks::raised_by_move(from.map(|pile| pile.zone), to.map(|to| to.pile.zone));
-            let is_heard = self.state().is_hooked(hooks) || self.state().head.in_play.cards.about_itself.meets(hooks);
+            let gain = if from.is_none() { Hooks::raised_by(On::CardGained, None) } else { Hooks::NONE };
+            let hooks = Hooks::raised_by_move(from.map(|pile| pile.zone), to.map(|to| to.pile.zone)) | gain;
+            let is_heard = self.state().is_hooked_with_cards(hooks);
             if is_heard || cause.by_effect {
                 notes.merges.remembered.push(card);
             }

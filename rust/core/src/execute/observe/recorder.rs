@@ -24,6 +24,7 @@ impl EventAudience {
                 moved.card.take_if(|_| hides_card);
                 moved.index.take_if(|_| hides_order);
             }
+            EventKind::EventRaised { card, .. } => drop(card.take_if(|_| hides_card)),
             EventKind::ZoneReordered { cards, .. } => drop(cards.take_if(|_| hides_order)),
             _ => return !hides_card,
         }

@@ -16,6 +16,8 @@ enum Occasion {
     Play(u32),
     Move(u32),
     Defeat(ActorId),
+    /// One of content's own events, and its card if it has one.
+    Own(EventId, Option<u32>),
 }
 
 impl Occasion {
@@ -23,7 +25,8 @@ impl Occasion {
         let event = event?;
         match trigger.moment {
             Moment::Event(On::CardPlayed) => Some(Self::Play(event.card?.id)),
-            Moment::Event(On::CardMoved) => Some(Self::Move(event.card?.id)),
+            Moment::Event(On::CardMoved | On::CardGained) => Some(Self::Move(event.card?.id)),
+            Moment::Event(On::Own) => Some(Self::Own(event.event?, event.card.map(|card| card.id))),
             Moment::Event(On::Defeat | On::BeforeDefeat) => Some(Self::Defeat(event.target)),
             _ => (event.change.defeats > 0.0).then_some(Self::Defeat(event.target)),
         }
@@ -47,6 +50,8 @@ pub(crate) struct Chain {
     answered: Vec<(Link, Occasion)>,
     /// Each waits for its own trigger to finish, so that a long chain of cards is a loop and not a deep recursion.
     postponed: Vec<Reaction>,
+    /// Each waits for the effects of a card or an action to be over.
+    pub deferred: Vec<Reaction>,
 }
 
 /// When a trigger may answer an event.
@@ -66,6 +71,11 @@ impl Chain {
         self.running.clear();
         self.answered.clear();
         self.postponed.clear();
+        self.deferred.clear();
+    }
+
+    pub(crate) fn has_waiting(&self) -> bool {
+        !self.postponed.is_empty() || !self.deferred.is_empty()
     }
 
     pub(crate) fn links(&self) -> impl Iterator<Item = Link> + Clone {
@@ -86,7 +96,8 @@ impl Chain {
         };
         let is_new = |occasion: &Occasion| {
             let existed = match *occasion {
-                Occasion::Play(card) | Occasion::Move(card) => card <= running.last_card,
+                Occasion::Play(card) | Occasion::Move(card) | Occasion::Own(_, Some(card)) => card <= running.last_card,
+                Occasion::Own(_, None) => false,
                 Occasion::Defeat(actor) => actor.index() < running.actors,
             };
             existed

@@ -1,7 +1,9 @@
 //! Running the triggers that events have woken.
 
 mod chain;
+mod order;
 mod reaction;
 
 pub(crate) use chain::Chain;
+pub(crate) use order::{Priority, Rank};
 pub(crate) use reaction::Verdict;

@@ -4,6 +4,8 @@ use cardwright_tags::TagMask;
 use smallvec::SmallVec;
 
 use super::chain::Permission;
+use super::order;
+use crate::Magnitude;
 use crate::definitions::{EffectType, On, TriggerLimit};
 use crate::execute::halt::ExecResult;
 use crate::execute::writer::{Host, Link, Reaction};
@@ -18,7 +20,8 @@ use crate::state::{ActorId, Card, CounterKey};
 pub(crate) enum Verdict {
     Untouched,
     Passed,
-    Cancelled,
+    /// With the flow that takes the card instead, if a move is redirected.
+    Cancelled(Option<FlowId>),
 }
 
 impl<'a, O: Observer> Executor<'a, O> {
@@ -41,15 +44,22 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.run_reactions(first)
     }
 
-    #[inline(never)]
-    fn run_reactions(&mut self, first: usize) -> ExecResult<Verdict> {
+    /// Sorts the reactions from position `first` on, and gives their positions.
+    #[inline]
+    pub(crate) fn order_reactions(&mut self, first: usize) -> ExecResult<std::ops::Range<usize>> {
         let (rules, end) = (self.rules, self.writer.reactions().len());
         self.spend_of_command(end - first, |executor| {
             Some(&executor.writer.reactions().get(first)?.link.trigger(rules).place)
         })?;
-        self.writer.reactions_mut()[first..].sort_unstable_by_key(|reaction| reaction.order);
-        let mut verdict = Verdict::Untouched;
-        for index in first..end {
+        let (reactions, state) = self.writer.reactions_and_state();
+        order::sort(&mut reactions[first..], state);
+        Ok(first..end)
+    }
+
+    #[inline(never)]
+    pub(crate) fn run_reactions(&mut self, first: usize) -> ExecResult<Verdict> {
+        let (rules, mut verdict) = (self.rules, Verdict::Untouched);
+        for index in self.order_reactions(first)? {
             let reaction = self.writer.reactions()[index];
             let (link, occurrence, trigger) = (reaction.link, &reaction.occurrence, reaction.link.trigger(rules));
             // One fall takes one revive.
@@ -58,17 +68,41 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             match self.work.chain.permission(link, trigger, occurrence) {
                 Permission::Afterwards => self.work.chain.postpone(reaction),
+                Permission::Now if trigger.is_deferred && self.frame.performances > 0 => {
+                    self.work.chain.deferred.push(reaction)
+                }
                 Permission::Now if self.can_react(&reaction) && self.fire(link, Some(occurrence))? => {
-                    verdict = if trigger.cancels { Verdict::Cancelled } else { Verdict::Passed };
+                    verdict = if trigger.cancels { Verdict::Cancelled(trigger.redirect) } else { Verdict::Passed };
                 }
                 Permission::Now | Permission::Never => {}
             }
-            if verdict == Verdict::Cancelled {
+            if matches!(verdict, Verdict::Cancelled(_)) {
                 break;
             }
         }
         self.writer.reactions_mut().truncate(first);
         Ok(verdict)
+    }
+
+    /// Runs the deferred reactions from position `first` on, in the order in which they were deferred.
+    #[inline(never)]
+    pub(crate) fn run_deferred(&mut self, first: usize) -> ExecResult {
+        let end = self.work.chain.deferred.len();
+        for index in first..end {
+            let reaction = self.work.chain.deferred[index];
+            if self.can_react(&reaction) {
+                self.nested(|executor| executor.fire(reaction.link, Some(&reaction.occurrence)).map(drop))?;
+            }
+        }
+        self.work.chain.deferred.drain(first..end);
+        Ok(())
+    }
+
+    /// Runs a trigger that has an `amount`, if it may. Gives what that came to.
+    pub(crate) fn ask_for_amount(&mut self, link: Link, event: &Occurrence) -> ExecResult<Option<Magnitude>> {
+        let is_allowed = matches!(self.work.chain.permission(link, link.trigger(self.rules), event), Permission::Now);
+        let has_fired = is_allowed && self.state().is_alive(link.bearer) && self.fire(link, Some(event))?;
+        Ok(has_fired.then_some(self.work.last_amount))
     }
 
     fn can_react(&self, reaction: &Reaction) -> bool {
@@ -88,7 +122,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// Runs each reaction as an action of its own, as a boundary does with its triggers.
     pub(crate) fn run_each_alone(&mut self, mut reactions: SmallVec<[Reaction; 8]>) -> ExecResult {
-        reactions.sort_unstable_by_key(|reaction| reaction.order);
+        order::sort(&mut reactions, self.state());
         for reaction in &reactions {
             if self.state().fight().is_some() && self.can_react(reaction) {
                 let Reaction { link, ref occurrence, .. } = *reaction;
@@ -135,6 +169,10 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (Link { instance, bearer, .. }, mut card) = (link, None);
         let mut context = Context { event, target: Some(bearer), ..Context::of(bearer) };
         match link.host {
+            // The instance has gone, so the event tells what it was.
+            Host::Attachment(_) if trigger.moment == Moment::Event(On::Lost) => {
+                (context.instance, context.stacks) = (instance, event.map_or(0, |event| event.amount.get() as i32));
+            }
             Host::Attachment(_) => {
                 let Some(index) = self.state().attachment_index(instance) else { return Ok(false) };
                 let held = &self.state().attachments[index];
@@ -152,11 +190,16 @@ impl<'a, O: Observer> Executor<'a, O> {
         {
             return Ok(false);
         }
+        let amount = trigger.amount.as_ref().map(|amount| self.reader().amount(amount, &context));
+        let amount = amount.transpose().map_err(|fault| Halt::from(fault).at(&trigger.place))?;
         let outer = self.writer.origin();
         self.writer.set_origin(link.origin(self.rules));
         self.writer.emit(|writer| EventKind::TriggerFired { actor: writer.name(bearer), trigger: trigger.id.clone() });
         self.run_effects(&trigger.effects, &mut context, &[bearer])?;
         self.writer.set_origin(outer);
+        if let Some(amount) = amount {
+            self.work.last_amount = amount;
+        }
         Ok(true)
     }
 

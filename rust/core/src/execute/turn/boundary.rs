@@ -1,17 +1,20 @@
 //! What attachments and cards do at a boundary: triggers first, then decay and durations.
 
 use std::cmp::Reverse;
+use std::ops::{Bound, RangeBounds};
 
 use smallvec::SmallVec;
 
 use crate::definitions::Boundary;
 use crate::execute::halt::ExecResult;
+use crate::execute::triggers::{Priority, Rank};
 use crate::execute::writer::{Host, Link, Origin};
 use crate::execute::{Executor, Observer};
 use crate::rules::*;
 use crate::state::{ActorId, Actors, Attachment};
 
 type Instances = SmallVec<[(u32, AttachmentId); 16]>;
+type Priorities = (Bound<Priority>, Bound<Priority>);
 
 impl<O: Observer> Executor<'_, O> {
     /// Visits `only`, or else everyone in activation order. What is created meanwhile neither fires nor ticks.
@@ -47,9 +50,6 @@ impl<O: Observer> Executor<'_, O> {
                 (rule.store != Store::Status, Reverse(rule.priority), *id)
             });
             self.fire_due(boundary, actor, &due)?;
-            if self.state().head.in_play.cards.lying.all.meets(hook) {
-                self.fire_cards(boundary, actor)?;
-            }
             for &(instance, rule) in due.iter().filter(|(_, rule)| rules.attachments[*rule].store == Store::Status) {
                 self.wear(boundary, actor, instance, &rules.attachments[rule])?;
             }
@@ -71,34 +71,64 @@ impl<O: Observer> Executor<'_, O> {
         boundary == Boundary::EndEncounter || self.state().fight().is_some()
     }
 
+    /// Fires the triggers of the attachments and of the bearer's cards, by priority. On equal priority cards come last.
     fn fire_due(&mut self, boundary: Boundary, bearer: ActorId, due: &[(u32, AttachmentId)]) -> ExecResult {
-        for &(instance, rule) in due {
-            for (written, trigger) in self.rules.attachments[rule].triggers.iter().zip(0..) {
+        let mut links = SmallVec::<[(Priority, usize, Link); 8]>::new();
+        for &(instance, id) in due {
+            let rule = &self.rules.attachments[id];
+            for (written, trigger) in rule.triggers.iter().zip(0..) {
                 if written.moment == Moment::Boundary(boundary) {
-                    self.writer.count_trigger(instance, boundary);
-                    self.fire_at(boundary, Link { instance, host: Host::Attachment(rule), trigger, bearer })?;
+                    let link = Link { instance, host: Host::Attachment(id), trigger, bearer };
+                    links.push(((Reverse(written.priority), Reverse(rule.priority)), links.len(), link));
                 }
             }
         }
-        Ok(())
+        if links.len() > 1 {
+            links.sort_unstable_by_key(|&(priority, index, _)| (priority, index));
+        }
+        let mut reached = Bound::Unbounded;
+        for &(priority, _, link) in &links {
+            if reached != Bound::Included(priority) {
+                self.fire_cards(boundary, bearer, (reached, Bound::Excluded(priority)))?;
+                reached = Bound::Included(priority);
+            }
+            self.writer.count_trigger(link.instance, boundary);
+            self.fire_at(boundary, link)?;
+        }
+        self.fire_cards(boundary, bearer, (reached, Bound::Unbounded))
     }
 
-    /// Oldest card first, so that the order gives no hidden pile away.
+    /// Cards are looked for only once their priority has come, since earlier triggers may draw or discard some.
+    #[inline(always)]
+    fn fire_cards(&mut self, boundary: Boundary, bearer: ActorId, priorities: Priorities) -> ExecResult {
+        match self.state().head.in_play.cards.lying.all.meets(Hooks::boundary(boundary)) {
+            true => self.find_and_fire_cards(boundary, bearer, priorities),
+            false => Ok(()),
+        }
+    }
+
     #[inline(never)]
-    fn fire_cards(&mut self, boundary: Boundary, bearer: ActorId) -> ExecResult {
-        let (rules, mut due) = (self.rules, SmallVec::<[Link; 32]>::new());
-        self.state().each_hooked_card(rules, Hooks::boundary(boundary), |card, pile| {
+    fn find_and_fire_cards(&mut self, boundary: Boundary, bearer: ActorId, priorities: Priorities) -> ExecResult {
+        let (rules, state, mut due) = (self.rules, self.state(), SmallVec::<[(Priority, Rank, Link); 32]>::new());
+        state.each_hooked_card(rules, Hooks::boundary(boundary), |card, pile| {
             for (written, trigger) in rules.card(card).triggers.iter().zip(0..) {
+                let priority = (Reverse(written.trigger.priority), Reverse(0));
                 if pile.owner.unwrap_or(ActorId::RUN_OWNER) == bearer
                     && written.trigger.moment == Moment::Boundary(boundary)
+                    && priorities.contains(&priority)
                     && written.listens_from(&rules.zones, Some(pile.zone))
                 {
-                    due.push(Link { instance: card.id, host: Host::Card(card.variant), trigger, bearer });
+                    let rank = Rank::of_card(rules, card.id, Some(pile)).placed(state, card.id);
+                    due.push((
+                        priority,
+                        rank,
+                        Link { instance: card.id, host: Host::Card(card.variant), trigger, bearer },
+                    ));
                 }
             }
         });
-        due.sort_unstable_by_key(|link| (Reverse(link.trigger(rules).priority), link.instance, link.trigger));
-        due.iter().try_for_each(|link| self.fire_at(boundary, *link))
+        due.sort_unstable_by_key(|&(priority, rank, link)| (priority, rank, link.trigger));
+        due.iter().try_for_each(|(.., link)| self.fire_at(boundary, *link))
     }
 
     fn fire_at(&mut self, boundary: Boundary, link: Link) -> ExecResult {

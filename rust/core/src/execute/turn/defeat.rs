@@ -58,7 +58,7 @@ impl<O: Observer> Executor<'_, O> {
             let tags = self.state().tags_of(fall.actor).mask().clone();
             verdict = self.intercept(On::BeforeDefeat, fall.actor, &occurrence, &tags)?;
         }
-        if verdict == Verdict::Cancelled || !self.is_falling(&occurrence) {
+        if matches!(verdict, Verdict::Cancelled(_)) || !self.is_falling(&occurrence) {
             self.writer.cancel_fall(fall.actor);
         }
         Ok(())

@@ -36,6 +36,9 @@ impl<O: Observer> Writer<'_, O> {
         let Application { rule: id, holder, source, stacks, duration } = application;
         let rule = &self.rules.attachments[id];
         let (stacks, duration) = (stacks.unwrap_or(rule.default_stacks), duration.unwrap_or(rule.default_duration));
+        if rule.group.is_some() {
+            self.clear_group(&application);
+        }
         let (attachments, head) = (&mut self.state.attachments, &mut self.state.head);
         let held = attachments.iter().position(|held| held.rule == id && held.holder == holder);
         let index = held.filter(|_| rule.stacking != Stacking::Independent).unwrap_or(attachments.len());
@@ -58,11 +61,25 @@ impl<O: Observer> Writer<'_, O> {
         self.state.attachments[index] = after;
         self.state.note_attachment(self.rules, index);
         self.emit(|writer| EventKind::StatusApplied(writer.status_change(&before, &after)));
-        self.announce_attachment(Some(On::StatusApplied), [&before, &after], source);
-        if rule.listening.all.meets(Hooks::raised_by(On::Gained, Some(Topic::Status(id)))) {
+        // Taking the stance that one already has is no change of stance.
+        let is_news = rule.group.is_none() || after.stacks != before.stacks;
+        self.announce_attachment(is_news.then_some(On::StatusApplied), [&before, &after], source);
+        if is_news && rule.listening.all.meets(Hooks::raised_by(On::Gained, Some(Topic::Status(id)))) {
             self.raise_gain([&before, &after], stacks, source);
         }
         Ok((i64::from(after.stacks - before.stacks), is_fresh))
+    }
+
+    /// Removes what the holder has of the same group.
+    #[inline(never)]
+    fn clear_group(&mut self, &Application { rule, holder, source, .. }: &Application) {
+        let rules = &self.rules.attachments;
+        let is_rival = |held: &Attachment| {
+            held.holder == holder && held.rule != rule && rules[held.rule].group == rules[rule].group
+        };
+        while let Some(index) = self.state.attachments.iter().position(is_rival) {
+            self.lessen_each(&[self.state.attachments[index].id], None, source);
+        }
     }
 
     #[inline(never)]
@@ -92,6 +109,9 @@ impl<O: Observer> Writer<'_, O> {
             self.state.head.in_play.has_stale_hooks |= before.hooks != Hooks::NONE;
             self.emit(|writer| EventKind::StatusRemoved(writer.status_change(&before, &after)));
             self.announce_attachment(Some(On::StatusRemoved), [&before, &after], source);
+            if before.hooks.meets(Hooks::raised_by(On::Lost, Some(Topic::Status(before.rule)))) {
+                self.raise_loss(&before, source);
+            }
         } else if (after.stacks, after.duration) != (before.stacks, before.duration) {
             self.state.attachments[index] = after;
             self.state.note_attachment(self.rules, index);

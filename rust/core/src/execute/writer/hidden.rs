@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::{Arrival, MoveCause, Writer, WriterSpace};
-use crate::definitions::{InsertionStrategy, On};
+use crate::definitions::InsertionStrategy;
 use crate::execute::Observer;
 use crate::query::Relevance;
 use crate::random::{Source, Streams};
@@ -100,8 +100,7 @@ impl<O: Observer> Writer<'_, O> {
         let is_shown = to.is_some_and(|pile| state.shows_contents(rules, pile));
         // Whether some secret card listens is itself a secret, so any card of the content counts.
         let mut triggers = state.attachments.iter().flat_map(|held| &rules.attachments[held.rule].triggers);
-        let may_be_heard =
-            rules.cards_hear_moves || triggers.any(|trigger| trigger.moment == Moment::Event(On::CardMoved));
+        let may_be_heard = rules.cards_hear_moves || triggers.any(Trigger::hears_moves);
         // What is destroyed may still pay out, or be read as its effect's card.
         if is_shown || to.is_none() || (may_be_heard && !self.is_muted) {
             self.space.knowledge.note_secret_read();

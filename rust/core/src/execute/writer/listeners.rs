@@ -5,11 +5,15 @@ use std::cmp::Reverse;
 use cardwright_tags::TagMask;
 
 use super::{Origin, Writer};
+use crate::Magnitude;
 use crate::definitions::{On, Subject};
 use crate::execute::Observer;
-use crate::query::Occurrence;
+use crate::execute::observe::EventAudience;
+use crate::execute::triggers::{Priority, Rank};
+use crate::query::{Change, Occurrence};
+use crate::record::EventKind;
 use crate::rules::*;
-use crate::state::{ActorId, Card, Pile, State};
+use crate::state::{ActorId, Attachment, Audience, Card, Pile, State};
 
 /// What has a trigger.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,9 +60,8 @@ impl Link {
 pub(crate) struct Reaction {
     pub link: Link,
     pub occurrence: Occurrence,
-    /// Trigger priority and then attachment priority descending, the bearer's position, attachments before cards, age,
-    /// and last the order of raising.
-    pub order: (Reverse<i32>, Reverse<i32>, u32, bool, u32, u32),
+    /// With the bearer's position second, and the order of raising last.
+    pub order: (Priority, u32, Rank, u32),
     pub outlives_bearer: bool,
 }
 
@@ -74,7 +77,13 @@ struct Raised<'e> {
 impl Raised<'_> {
     /// Queues a trigger that accepts the event, if the event concerns its bearer.
     #[inline]
-    fn wake(&self, state: &State, link: Link, (trigger, host_priority): (&Trigger, i32), queue: &mut Vec<Reaction>) {
+    fn wake(
+        &self,
+        state: &State,
+        link: Link,
+        (trigger, host_priority, rank): (&Trigger, i32, Rank),
+        queue: &mut Vec<Reaction>,
+    ) {
         let (bearer, subject) = (link.bearer, self.subject);
         let is_concerned = match trigger.subject {
             Subject::Bearer => bearer == subject,
@@ -87,8 +96,8 @@ impl Raised<'_> {
             let is_card = matches!(link.host, Host::Card(_));
             let position = state.lineup.iter().position(|actor| *actor == bearer);
             let Some(position) = position.or(is_card.then_some(0)) else { return };
-            let (first, second) = (Reverse(trigger.priority), Reverse(host_priority));
-            let order = (first, second, position as u32, is_card, link.instance, queue.len() as u32);
+            let priority = (Reverse(trigger.priority), Reverse(host_priority));
+            let order = (priority, position as u32, rank, queue.len() as u32);
             queue.push(Reaction { link, occurrence: *self.occurrence, order, outlives_bearer });
         }
     }
@@ -101,7 +110,7 @@ impl Raised<'_> {
             {
                 let bearer = pile.map_or(self.subject, |pile| pile.owner.unwrap_or(ActorId::RUN_OWNER));
                 let link = Link { instance: card.id, host: Host::Card(card.variant), trigger: index, bearer };
-                self.wake(state, link, (&card_trigger.trigger, 0), queue);
+                self.wake(state, link, (&card_trigger.trigger, 0, Rank::of_card(rules, card.id, pile)), queue);
             }
         }
     }
@@ -118,6 +127,11 @@ impl<O: Observer> Writer<'_, O> {
         &mut self.space.reactions
     }
 
+    #[inline(always)]
+    pub(crate) fn reactions_and_state(&mut self) -> (&mut [Reaction], &State) {
+        (&mut self.space.reactions, self.state)
+    }
+
     pub(crate) fn set_muted(&mut self, is_muted: bool) {
         self.is_muted = is_muted;
     }
@@ -132,6 +146,48 @@ impl<O: Observer> Writer<'_, O> {
     #[inline(always)]
     pub(crate) fn is_awaited_of_card(&self, hooks: Hooks, subject: ActorId, card: &CardRule) -> bool {
         self.state.is_hooked_for(hooks, subject) || card.listening.about_itself.meets(hooks)
+    }
+
+    /// Tells of one of content's own events, and queues the triggers that answer it. Its card lies in `pile`.
+    pub(crate) fn raise_own(
+        &mut self,
+        occurrence: &Occurrence,
+        (pile, tags): (Option<Pile>, &TagMask),
+        values: &[Magnitude],
+    ) {
+        if let Some(event) = occurrence.event.filter(|_| O::EVENTS) {
+            let card = pile.map_or(Audience::EVERYONE, |pile| self.state.contents_audience(self.rules, pile));
+            let (names, values) = (&self.rules.events[event].values, &values[occurrence.first_value as usize..]);
+            self.emit_to(EventAudience { card, ..EventAudience::EVERYONE }, |writer| EventKind::EventRaised {
+                event: writer.rules.names.events[event].clone(),
+                actor: writer.name(occurrence.target),
+                card: occurrence.card.map(|card| writer.rules.card_ref(&card)),
+                values: names.iter().cloned().zip(values.iter().copied()).collect(),
+            });
+        }
+        self.raise(On::Own, occurrence.target, occurrence, tags);
+    }
+
+    /// Queues the triggers with which an attachment answers its own removal.
+    #[inline(never)]
+    pub(super) fn raise_loss(&mut self, lost: &Attachment, source: ActorId) {
+        let (rule, state) = (&self.rules.attachments[lost.rule], &*self.state);
+        let bearer = state.living().find(|actor| state.covers(lost.holder, *actor));
+        let Some(bearer) = bearer.filter(|_| !self.is_muted) else { return };
+        let (amount, change) = (lost.stacks.into(), Change::of_stacks(-i64::from(lost.stacks)));
+        let occurrence = &Occurrence { status: Some(lost.rule), amount, change, ..Occurrence::between(source, bearer) };
+        let raised = Raised { event: On::Lost, subject: bearer, occurrence, tags: &rule.tags };
+        for (trigger, index) in rule.triggers.iter().zip(0..) {
+            if trigger.accepts(On::Lost, occurrence, &rule.tags) {
+                let link = Link { instance: lost.id, host: Host::Attachment(lost.rule), trigger: index, bearer };
+                raised.wake(
+                    state,
+                    link,
+                    (trigger, rule.priority, Rank::Attachment(lost.id)),
+                    &mut self.space.reactions,
+                );
+            }
+        }
     }
 
     /// Queues the triggers that answer an event about `subject`.
@@ -151,7 +207,7 @@ impl<O: Observer> Writer<'_, O> {
                 if trigger.accepts(event, occurrence, tags) {
                     for bearer in state.bearers(attachment.holder) {
                         let link = Link { instance: attachment.id, host, trigger: index, bearer };
-                        raised.wake(state, link, (trigger, rule.priority), queue);
+                        raised.wake(state, link, (trigger, rule.priority, Rank::Attachment(attachment.id)), queue);
                     }
                 }
             }

@@ -3,11 +3,12 @@
 use super::flow_call::StepCall;
 use super::transfer::Destination;
 use super::{FlowCall, FlowInput};
-use crate::definitions::{Insertion, ParticipantDistribution, ParticipantOrder, Participants, Relationship};
+use crate::definitions::{Insertion, On, ParticipantDistribution, ParticipantOrder, Participants, Relationship};
 use crate::error::{Fault, fail};
 use crate::execute::halt::ExecResult;
 use crate::execute::writer::{Arrival, Model};
 use crate::execute::{Executor, Observer};
+use crate::query::Occurrence;
 use crate::rules::*;
 use crate::state::{ActorId, Actors, Pile};
 
@@ -51,6 +52,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         if let (Some(route), FlowOperation::Move { take, insertion, .. }) =
             (&step.rule.lowered.route, &step.rule.operation)
+            && !self.state().is_hooked_with_cards(Hooks::DETOURS)
             && self.move_along(route, (take, *insertion), step)?
         {
             return Ok(());
@@ -65,6 +67,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         {
             return Ok(());
         }
+        self.operate(step)?;
+        if self.state().is_hooked(Hooks::SHUFFLED) { self.raise_shuffle(step) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn operate(&mut self, step: StepCall<'a, '_>) -> ExecResult {
         let call = step.call;
         let (take, destination) = match &step.rule.operation {
             FlowOperation::Move { take, to, insertion, overflow } => {
@@ -73,8 +81,8 @@ impl<'a, O: Observer> Executor<'a, O> {
             FlowOperation::Destroy { take, grants_rewards } => {
                 (take, Destination::Nowhere { grants_rewards: *grants_rewards })
             }
-            FlowOperation::Create { card, count, to, insertion, lifetime, stops_when_full } => {
-                return self.run_create((*card, count.as_ref(), *stops_when_full), (*to, *insertion, *lifetime), step);
+            FlowOperation::Create { card, count, to, insertion, lifetime, overflow } => {
+                return self.run_create((*card, count.as_ref(), *overflow), (*to, *insertion, *lifetime), step);
             }
             FlowOperation::Shuffle(pile) => return Ok(self.pile(*pile, call).map(|pile| self.writer.shuffle(pile))?),
             FlowOperation::Reorder { pile, pick: Pick::Explicit(written) } => {
@@ -89,6 +97,18 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.take_cards(take, &destination, step)
     }
 
+    /// Queues the reactions to the step's shuffle, if it has one. It counts however few cards took part.
+    #[inline(never)]
+    fn raise_shuffle(&mut self, step: StepCall) -> ExecResult {
+        let Some((pile, from_zone)) = step.rule.operation.shuffled() else { return Ok(()) };
+        let pile = self.pile(pile, step.call)?;
+        let (subject, amount) = (pile.owner.unwrap_or(step.call.owner), self.state().cards(pile).len().into());
+        let between = Occurrence::between(step.call.source, subject);
+        let occurrence = Occurrence { from_zone, to_zone: Some(pile.zone), amount, ..between };
+        self.writer.raise(On::Shuffled, subject, &occurrence, &Default::default());
+        Ok(())
+    }
+
     #[inline(never)]
     fn meets(&self, condition: &Formula, step: StepCall) -> Result<bool, Fault> {
         Ok(self.reader().evaluate(condition, &step.context(self.rules))? != 0.0)
@@ -98,13 +118,13 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(never)]
     fn run_create(
         &mut self,
-        (card, count, stops_when_full): (Option<CardRuleId>, Option<&Count>, bool),
+        (card, count, overflow): (Option<CardRuleId>, Option<&Count>, Overflow),
         (to, insertion, lifetime): (PileRule, Insertion, CardLifetime),
         step: StepCall<'a, '_>,
     ) -> ExecResult {
         let (call, count) = (step.call, count.map(|count| self.wanted(count, None, step)).transpose()?.flatten());
         let to = &Arrival { pile: self.pile(to, call)?, insertion };
-        let most = if stops_when_full { self.room(to.pile) } else { usize::MAX };
+
         let (input, given) = match (card, call.input) {
             (Some(card), _) => (FlowInput::Copies(card), count.unwrap_or(1)),
             (None, FlowInput::Copies(_)) => (call.input, call.count as usize),
@@ -122,7 +142,22 @@ impl<'a, O: Observer> Executor<'a, O> {
             FlowInput::None => CardRuleId::default().into(),
         };
 
-        self.create_cards((0..given.min(most)).map(model), (to, lifetime), &step.cause(""))
+        let cause = &step.cause("");
+        match overflow {
+            Overflow::PushOut(flow) if given > self.room(to.pile) => {
+                for index in 0..given {
+                    if !self.make_room(to, flow, (cause, call))? {
+                        break;
+                    }
+                    self.create_cards([model(index)].into_iter(), (to, lifetime), cause)?;
+                }
+                Ok(())
+            }
+            Overflow::Partial => {
+                self.create_cards((0..given.min(self.room(to.pile))).map(model), (to, lifetime), cause)
+            }
+            _ => self.create_cards((0..given).map(model), (to, lifetime), cause),
+        }
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! Zone flows: which cards their steps take, and where those go.
 
 mod boundary;
+mod detour;
 mod flow;
 mod flow_call;
 mod put_away;

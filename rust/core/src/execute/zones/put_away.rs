@@ -32,7 +32,7 @@ impl<O: Observer> Executor<'_, O> {
     pub(crate) fn is_homecoming(&self, to: Pile, overflow: Overflow) -> bool {
         self.state().has_finished_fight()
             && self.rules.zones.after_fight[to.zone] == AfterFight::Home
-            && !matches!(overflow, Overflow::Redirect(_))
+            && overflow.flow().is_none()
     }
 
     fn bring_strays_home(&mut self) -> ExecResult {

@@ -193,12 +193,13 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             if taken > 0 {
                 let is_wholesale = wanted.is_none() && matches!(take.pick, Pick::Top);
-                self.deliver(
-                    selection,
-                    destination,
-                    (step, if fallback.is_some() { ".available" } else { phase }),
-                    is_wholesale,
-                )?;
+                if self.may_intercept_moves() {
+                    self.intercept_moves(selection, destination, step.call, is_wholesale)?;
+                }
+                if !selection.is_empty() {
+                    let phase = if fallback.is_some() { ".available" } else { phase };
+                    self.deliver(selection, destination, (step, phase), is_wholesale)?;
+                }
             }
             let Some((flow, retries, _)) = fallback else { return Ok(()) };
             self.run_flow(flow, &FlowCall { is_output: false, ..*step.call })?;

@@ -107,6 +107,9 @@ impl<'a, O: Observer> Executor<'a, O> {
     ) -> ExecResult {
         let (room, spots) = (self.room(to.pile), selection.iter().flat_map(Span::spots));
         spots.clone().filter(|_| is_wholesale).for_each(|spot| self.writer.look_at(spot));
+        if let Overflow::PushOut(flow) = policy {
+            return self.move_pushing_out(selection, (to, flow), (cause, call));
+        }
         if let Overflow::Reject = policy {
             let (zone, count) = (&self.rules.names.zones[to.pile.zone], count_of(selection));
             fail!(FlowFailed, "zone `{zone}` has room for {room} more cards, not {count}");
@@ -122,7 +125,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 flow,
                 &FlowCall { instances: Some(&excess), count: excess.len() as u32, is_output: false, ..*call },
             ),
-            Overflow::Reject | Overflow::Partial => Ok(()),
+            Overflow::Reject | Overflow::Partial | Overflow::PushOut(_) => Ok(()),
         });
         self.work.numbers.give_back(excess);
         self.work.spans.give_back(fitting);
@@ -130,7 +133,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline(never)]
-    fn transfer_any(
+    pub(super) fn transfer_any(
         &mut self,
         selection: &[Span],
         to: Option<Arrival>,

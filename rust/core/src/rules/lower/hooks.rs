@@ -20,6 +20,7 @@ pub(crate) enum Topic {
     Status(AttachmentId),
     FromZone(ZoneId),
     ToZone(ZoneId),
+    Event(EventId),
 }
 
 impl Hooks {
@@ -35,25 +36,38 @@ impl Hooks {
 
     /// Every trigger on `CardMoved` has this one too, which is quicker to test than those of two zones.
     pub(crate) const ANY_MOVE: Self = Self(1 << 12);
+    /// Every interceptor that changes an amount has this one too.
+    pub(crate) const AMOUNT: Self = Self(1 << 14);
+    pub(crate) const IDLE: Self = Self::any(On::Idle);
+    pub(crate) const BEFORE_MOVE: Self = Self::any(On::BeforeMove);
+    pub(crate) const SHUFFLED: Self = Self::any(On::Shuffled);
+    /// Those that keep a flow's move from going straight along its route.
+    pub(crate) const DETOURS: Self = Self(Self::BEFORE_MOVE.0 | Self::SHUFFLED.0);
 
     #[inline(always)]
     pub(crate) const fn boundary(boundary: Boundary) -> Self {
         Self(1 << boundary as u32)
     }
 
+    /// The hook of a trigger that answers `event`, whatever it is about.
+    #[inline(always)]
+    const fn any(event: On) -> Self {
+        Self(1 << (15 + event as usize % 17))
+    }
+
     /// The hook of a trigger that answers `event`, whatever it is about or else only for one topic.
     #[inline(always)]
     fn event(event: On, topic: Option<Topic>) -> Self {
-        let event = event as usize;
         // The offsets keep the first few topics of each kind and event apart.
         let topic = match topic {
-            None => return Self(1 << (16 + event % 16)),
+            None => return Self::any(event),
             Some(Topic::Resource(resource)) => resource.index(),
             Some(Topic::Status(status)) => status.index() + 8,
             Some(Topic::FromZone(zone)) => zone.index() + 26,
             Some(Topic::ToZone(zone)) => zone.index(),
+            Some(Topic::Event(event)) => event.index(),
         };
-        Self(1 << (32 + (6 * event + topic) % 32))
+        Self(1 << (32 + (6 * event as usize + topic) % 32))
     }
 
     /// The hooks of all triggers that could answer an event about this topic.
@@ -99,10 +113,13 @@ impl Trigger {
     fn hook(&self) -> Hooks {
         let topic = (self.resource.map(Topic::Resource))
             .or(self.status.map(Topic::Status))
+            .or(self.event.map(Topic::Event))
             .or(self.to_zone.map(Topic::ToZone))
             .or(self.from_zone.map(Topic::FromZone));
         match self.moment {
             Moment::Boundary(boundary) => Hooks::boundary(boundary),
+            Moment::Event(event @ (On::Shuffled | On::BeforeMove)) => Hooks::any(event),
+            Moment::Event(On::BeforeAmount) => Hooks::event(On::BeforeApplication, topic) | Hooks::AMOUNT,
             Moment::Event(event) => Hooks::event(event, topic) | Hooks::ANY_MOVE.when(event == On::CardMoved),
         }
     }

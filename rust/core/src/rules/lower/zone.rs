@@ -118,6 +118,7 @@ impl ZoneSystem {
         }
         for flow in self.flows.values_mut() {
             flow.steps.retain_mut(|step| {
+                let shuffles = step.operation.shuffled().is_some();
                 let Some(take) = step.operation.take_mut() else { return true };
                 let filter = &mut take.filter;
                 if filter.tags.required.intersects(&changing) || filter.tags.excluded.intersects(&changing) {
@@ -125,7 +126,7 @@ impl ZoneSystem {
                 }
                 let passing = tag_sets.iter().filter(|tags| filter.tags.passes(tags)).count();
                 filter.is_selective &= !(filter.tests_only_tags() && passing == tag_sets.len());
-                passing > 0 || take.can_fail(&flow.invocations) || step.condition.is_some()
+                passing > 0 || take.can_fail(&flow.invocations) || step.condition.is_some() || shuffles
             });
         }
     }
@@ -139,13 +140,16 @@ impl ZoneSystem {
             for step in &mut flow.steps {
                 let route = Route::of(step, zones);
                 let has_piles = step.operation.piles().iter().flatten().all(is_always_there);
+                // A shuffle is an event even if no card takes part.
+                let shuffles = step.operation.shuffled().is_some();
                 let Some(take) = step.operation.take_mut() else { continue };
                 let is_open = match take.from {
                     Some(from) => zones[from.zone].is_open,
                     None => zones.iter().all(|(_, zone)| zone.is_open),
                 };
                 let is_optional = has_piles && step.condition.is_none() && !take.can_fail(&flow.invocations);
-                let is_skippable = is_open && is_optional && matches!(take.pick, Pick::Top | Pick::Explicit(_));
+                let is_skippable =
+                    is_open && !shuffles && is_optional && matches!(take.pick, Pick::Top | Pick::Explicit(_));
                 let required = &take.filter.tags.required;
                 step.lowered = LoweredStep {
                     needed_tags: required.to_inline().filter(|_| is_skippable && !required.is_empty()),

@@ -84,6 +84,7 @@ impl Compiler<'_> {
             Offer(fields) => self.offer(at, effect, fields, env),
             Choose(fields) => self.choose(at, effect, fields, env),
             Cue(_) => Some(Mutation::Cue),
+            RaiseEvent(fields) => self.raise_event(at, fields, env),
             Group(_) => self.effect_group(at, effect),
             EndTurn(_) => Some(on_field(FieldChange::EndTurn)),
             GrantTurn(_) => Some(on_field(FieldChange::GrantTurn)),
@@ -124,6 +125,7 @@ impl Compiler<'_> {
             | Offer(_)
             | Choose(_)
             | Cue(_)
+            | RaiseEvent(_)
             | Group(_)
             | EndTurn(_)
             | GrantTurn(_)
@@ -188,6 +190,7 @@ impl EffectKind {
             | ModifyCard(_)
             | PlayCard(_)
             | Cue(_)
+            | RaiseEvent(_)
             | Group(_)
             | EndTurn(_)
             | GrantTurn(_)
@@ -233,6 +236,7 @@ impl EffectKind {
             | ModifyCard(_)
             | PlayCard(_)
             | Cue(_)
+            | RaiseEvent(_)
             | Group(_)
             | EndTurn(_)
             | GrantTurn(_)

@@ -26,7 +26,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(Change { first_card: first as u32, cards: Magnitude::from(handled.len()), choice, ..Change::default() })
     }
 
-    fn note_handled(&mut self, card: Card) {
+    pub(super) fn note_handled(&mut self, card: Card) {
         self.work.memory.cards.push(Handled { card, output: None });
     }
 

@@ -7,6 +7,7 @@ mod choose;
 mod condense;
 mod field;
 mod offer;
+mod raise;
 mod resource;
 mod stat;
 
@@ -44,6 +45,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             Mutation::Stat { stat, operation, is_for_run } => {
                 self.change_stat((target, stat), operation, values.amount, is_for_run)
             }
+            Mutation::Raise(ref raise) => self.raise_event(effect, raise, context),
             Mutation::Offer(ref rule) => self.make_offer(rule, context, values.card_count),
             Mutation::Choose(ref rule) => self.ask(effect, rule, context, values.card_count),
             Mutation::Cards(ref work) => self.work_on_cards(effect, work, context, values.card_count),

@@ -1,7 +1,7 @@
 //! Damage, healing, and every other change of a resource.
 
 use crate::error::fail;
-use crate::execute::effect::numbers::Settling;
+use crate::execute::effect::numbers::{Settling, absorbed};
 use crate::execute::halt::ExecResult;
 use crate::execute::turn::{Fall, Falls};
 use crate::execute::writer::PoolEdit;
@@ -23,7 +23,10 @@ impl<'a, O: Observer> Executor<'a, O> {
         if !settlements.is_empty() {
             self.settle(settlements, parties[0], falls)?;
         }
-        self.change_resource(parties, edit, ChangeReason::Effect, falls)
+        Ok(Change {
+            absorbed: absorbed(settlements),
+            ..self.change_resource(parties, edit, ChangeReason::Effect, falls)?
+        })
     }
 
     /// By priority descending, then binding id.
