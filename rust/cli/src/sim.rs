@@ -133,7 +133,11 @@ fn implied_run<'a>(content: &'a Content, encounter: Option<&'a str>) -> Result<&
         ([], _) => Err(Failure::new("unknown_id", "the content has no run to give the player and the deck")),
         ([only], _) => Ok(only),
         (runs, Some(encounter)) if runs.contains(&encounter) => Ok(encounter),
-        (runs, _) => Err(Failure::wrong_call(format!("choose a run with --run: {}", runs.join(", ")))),
+        (runs, _) => {
+            let (first, more) = runs.split_at(runs.len().min(6));
+            let others = if more.is_empty() { "" } else { " and others" };
+            Err(Failure::wrong_call(format!("choose a run with --run: {}{others}", first.join(", "))))
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::place::Place;
 use crate::calculation::StageId;
 use crate::package::Definition;
-use crate::problem::{add_bounded, clip, is_full, nearest, warn_bounded};
+use crate::problem::{add_bounded, clip, guess, is_full, nearest, warn_bounded};
 use crate::rules::{CaptureName, PERMANENT, RollName};
 use crate::{Magnitude, Problem};
 
@@ -150,7 +150,11 @@ impl Diagnostics {
     ) -> Option<T> {
         if !self.is_library_partial {
             let problem = || at.problem("unknown_reference", format!("there is no {noun} `{}`", clip(name)));
-            self.add(|| problem().suggesting(nearest(name, known)));
+            self.add(|| {
+                let known: Vec<_> = known.into_iter().collect();
+                problem()
+                    .suggesting(nearest(name, known.iter().copied()).or_else(|| guess(name, known.iter().copied())))
+            });
         }
         None
     }

@@ -89,9 +89,15 @@ fn check_number(shape: &Shape, number: &Number, node: &Node) -> Result<(), Refus
         Shape::Integer(range) => {
             // A whole number that is still a float lies beyond 64 bits.
             let value = number.as_i128().unwrap_or(if float < 0.0 { i128::MIN } else { i128::MAX });
-            check_range(value, range, |bound, limit| rule(bound, limit))
+            check_range(value, range, |bound, limit| match limit.unsigned_abs() >= i32::MAX as u128 {
+                // That limit is the size of a type, which tells a designer nothing.
+                true => format!("is too large: {}", node.describe()),
+                false => rule(bound, limit),
+            })
         }
-        Shape::Float(range) => check_range(float, range, |bound, limit| rule(bound, &format_args!("{limit:?}"))),
+        Shape::Float(range) => {
+            check_range(float, range, |bound, limit| rule(bound, &format!("{limit:?}").trim_end_matches(".0")))
+        }
         _ => Ok(()),
     }
 }

@@ -5,6 +5,11 @@ use super::nearest;
 const GUESSES: &str = include_str!("guesses.txt");
 /// The most names that a message lists.
 const HANDFUL: usize = 6;
+/// The names that a newcomer is most likely looking for.
+const USUAL: &str = "damage block apply draw heal DAMAGE HEAL MODIFY_RESOURCE APPLY_STATUS CARD_ZONE_FLOW \
+    flatValue statusId statusStacks cardZoneFlowId cardCount on boundary effects patches cost resources statuses ai triggers \
+    influences playerId startingCards enemies target repeat condition tags displayName description \
+    SELF TARGET ALL_ENEMIES RANDOM_ENEMY StartActivation EndActivation";
 
 fn folded(word: &str) -> String {
     word.chars().take(64).filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
@@ -34,11 +39,12 @@ fn parts(name: &str) -> impl Iterator<Item = String> {
     words.map(|word| folded(&String::from_utf8_lossy(word))).filter(|word| word.len() > 2)
 }
 
-/// Lists the names, or the first few of many.
+/// Lists the names, or a few of many: the usual ones, and then the first.
 pub(crate) fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let names: Vec<_> = names.into_iter().take(HANDFUL + 1).collect();
-    match names.len() > HANDFUL {
-        true => format!("{} and others", names[..HANDFUL - 1].join(", ")),
-        false => names.join(", "),
+    let mut names: Vec<_> = names.into_iter().collect();
+    if names.len() <= HANDFUL {
+        return names.join(", ");
     }
+    names.sort_by_cached_key(|name| USUAL.split_whitespace().position(|usual| usual == *name).unwrap_or(usize::MAX));
+    format!("{} and others", names[..HANDFUL - 1].join(", "))
 }

@@ -57,5 +57,6 @@ mod twin;
 mod upgrades;
 mod variant_cache;
 mod views;
+mod wrong_guesses;
 mod zones;
 mod zones_generated;

@@ -1,6 +1,6 @@
 //! What is said of a faulty short form, and the limits on writing them out. Their play is in `tests/scenarios`.
 
-use cardwright_core::{Content, Problem};
+use cardwright_core::{Content, Problem, Session};
 use serde_json::{Map, Value, json};
 
 use crate::content_support::{open, open_clean};
@@ -36,7 +36,7 @@ fn a_faulty_use_is_told_in_its_own_words_at_its_own_place() {
         (r#"{ "move": "THIS", "to": »[] }"#, ".to", "not a list", None),
         (r#"{ »"move": "THIS", "to": "hnad" }"#, ".move", "in `move`: there is no zone flow", Some("to-hand")),
         (r#"{ "if": "1", "then": [{ "block": 1 }, { "apply": »"wek" }] }"#, ".then[1].apply", "`wek`", Some("weak")),
-        (r#"{ "flatValue": 1, »"$inner": true }"#, ".$inner", "there is no field", None),
+        (r#"{ "flatValue": 1, »"$inner": true }"#, ".$inner", "or field `$inner`", None),
     ] {
         let problem = only_problem("{}", effect);
         assert_eq!(problem.path, format!("$.jab.effects[1]{path}"), "{problem}");
@@ -105,9 +105,59 @@ fn a_trace_names_the_named_effect() {
         ("runs.json", r#"{ "run": { "playerId": "hero" } }"#),
     ]);
     let command = |fields| serde_json::from_value(fields).unwrap();
-    let mut session = cardwright_core::Session::start(&content, "run", 1).unwrap();
+    let mut session = Session::start(&content, "run", 1).unwrap();
     session.submit(&command(json!({ "type": "start_encounter", "encounter": "fight" }))).unwrap();
     let (_, trace) = session.submit_traced(&command(json!({ "type": "use_action", "action": "camp" }))).unwrap();
     let places = trace.steps.iter().map(|step| step.place.trim_start_matches("actions.camp.effects"));
     assert_eq!(places.collect::<Vec<_>>(), ["[0].block", "[1].rest", "[1].rest.heal", "[1].rest"]);
+}
+
+#[test]
+fn long_and_short_forms_play_alike() {
+    let flow = |id: &str, count: Value| json!({ "type": "CARD_ZONE_FLOW", "cardZoneFlowId": id, "cardCount": count });
+    let pool = |id: &str| json!({ "type": "MODIFY_RESOURCE", "targetResource": id, "flatValue": 1 });
+    let pairs = [
+        (json!({ "type": "DAMAGE", "flatValue": 3, "repeat": 2 }), json!({ "damage": 3, "repeat": 2 })),
+        (json!({ "formulaValue": "round", "chance": 0.5 }), json!({ "damage": "round", "chance": 0.5 })),
+        (json!({ "type": "HEAL", "target": "SELF", "flatValue": 2 }), json!({ "heal": 2 })),
+        (pool("block"), json!({ "block": 1 })),
+        (pool("energy"), json!({ "energy": 1 })),
+        (
+            json!({ "type": "APPLY_STATUS", "statusId": "weak", "statusStacks": 2 }),
+            json!({ "apply": "weak", "stacks": 2 }),
+        ),
+        (json!({ "type": "APPLY_STATUS", "statusId": "strength" }), json!({ "apply": "strength" })),
+        (flow("draw", 2.into()), json!({ "draw": 2 })),
+        (flow("discard", 1.into()), json!({ "discard": 1 })),
+        (flow("discard-random", 1.into()), json!({ "discardRandom": 1 })),
+    ];
+    let (long, short): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+    let [long, short] = [long, short].map(|effects| {
+        let card =
+            |(index, effect)| (format!("c{index}"), json!({ "cost": 1, "tags": ["attack"], "effects": [effect] }));
+        let cards: Map<_, _> = effects.iter().enumerate().map(card).collect();
+        open_clean(
+            &[
+                ("runs.json", json!({ "run": { "playerId": "hero", "startingCards": Vec::from_iter(cards.keys()) } })),
+                ("cards.json", json!(cards)),
+                ("actions.json", json!({ "bite": { "effects": effects[..4] } })),
+                ("entities.json", json!({ "hero": {}, "rat": { "ai": { "moves": ["bite"] } } })),
+                ("encounters.json", json!({ "fight": { "enemies": ["rat", "rat"] } })),
+            ]
+            .map(|(name, file)| (name, file.to_string())),
+        )
+    });
+    let [mut long, mut short] = [long, short].map(|content| Session::start(&content, "run", 5).unwrap());
+    let start = serde_json::from_value(json!({ "type": "start_encounter", "encounter": "fight" })).unwrap();
+    assert_eq!(long.submit(&start).unwrap(), short.submit(&start).unwrap());
+    let mut played = 0;
+    for step in 0..150 {
+        let legal = long.legal_commands();
+        assert_eq!(legal, short.legal_commands());
+        let Some(command) = legal.get(step * 7 % legal.len().max(1)) else { break };
+        let events = long.submit(command).unwrap();
+        assert_eq!(events, short.submit(command).unwrap());
+        played += events.iter().filter(|event| json!(event)["type"] == "card_played").count();
+    }
+    assert!(played > 20, "{played}");
 }

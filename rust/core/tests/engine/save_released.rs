@@ -69,7 +69,10 @@ fn the_standard_package_in_a_save_becomes_the_present_one() {
             .map(|pointer| content.pointer(pointer).unwrap().clone())
     };
     let present = Session::start(&Content::open(&DiskFiles, &repository_path("content/duel")), "duel", 1).unwrap();
-    assert_eq!(definitions(&Session::restore(&read("between-fights")).unwrap()), definitions(&present));
+    let mut present = definitions(&present);
+    // A keyword that came later is not added, since the saved game may use its tag for something else.
+    present[0]["resourceInfluenceBindings"][0]["excludedTags"].as_array_mut().unwrap().retain(|tag| tag != "piercing");
+    assert_eq!(definitions(&Session::restore(&read("between-fights")).unwrap()), present);
 }
 
 #[test]

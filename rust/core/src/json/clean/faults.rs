@@ -22,7 +22,7 @@ impl<'a> Cleaner<'a> {
         let Some((tagged, (_, field))) =
             tagged.and_then(|tagged| Some((tagged, tagged.variants_with(member.key()).next()?)))
         else {
-            if !tagged.is_some_and(|tagged| self.refuse_misspelt_short_form(tagged, record, object, member)) {
+            if !tagged.is_some_and(|tagged| self.refuse_unknown_short_form(tagged, record, object, member)) {
                 self.unknown(record, member);
             }
             return None;
@@ -50,24 +50,27 @@ impl<'a> Cleaner<'a> {
     }
 
     /// Whether the object seems to be a short form with a wrong name. Its other members may then be that one's arguments.
-    fn refuse_misspelt_short_form(
-        &mut self,
-        tagged: &Tagged,
-        record: &Record,
-        object: &Node,
-        member: &'a Node,
-    ) -> bool {
-        let mut strays = Slot { shapes: self.shapes, tagged }.names_in(object).take(8);
-        let Some((slip, meant)) = strays.find_map(|stray| {
-            let is_field = nearest(stray.key(), record.names()).is_some();
-            Some((stray, suggest(stray.key(), self.short_forms(tagged)).filter(|_| !is_field)?))
-        }) else {
+    fn refuse_unknown_short_form(&mut self, tagged: &Tagged, record: &Record, object: &Node, member: &'a Node) -> bool {
+        let names = self.short_forms(tagged);
+        let strays: Vec<_> = Slot { shapes: self.shapes, tagged }.names_in(object).take(8).collect();
+        let near_miss = |stray: &'_ Node| {
+            suggest(stray.key(), names.clone()).filter(|_| nearest(stray.key(), record.names()).is_none())
+        };
+        let is_no_field =
+            |stray: &&&Node| names.clone().next().is_some() && suggest(stray.key(), record.names()).is_none();
+        let Some(name) =
+            strays.iter().find(|stray| near_miss(stray).is_some()).or_else(|| strays.iter().find(is_no_field))
+        else {
             return false;
         };
         self.is_whole = false;
-        if std::ptr::eq(slip, member) {
-            let message = format!("there is no named effect or field `{}`", clip(member.key()));
-            self.add_at_key(member, "unknown_field", message, Some(meant));
+        if std::ptr::eq(*name, member) {
+            let (mut message, meant) =
+                (format!("there is no named effect or field `{}`", clip(member.key())), near_miss(member));
+            if meant.is_none() {
+                message += &format!("; the named effects are {}", some_of(names));
+            }
+            self.add_at_key(member, "unknown_field", message, meant);
         }
         true
     }
@@ -146,7 +149,9 @@ impl<'a> Cleaner<'a> {
         }
         let meant = suggest(member.key(), record.names());
         let mut message = format!("there is no field `{}` here", clip(member.key()));
-        if meant.is_none() && !record.fields.is_empty() {
+        if meant.is_none() && self.trail.is_empty() && member.is_field("id") {
+            message += "; a definition's id is the key that it stands under";
+        } else if meant.is_none() && !record.fields.is_empty() {
             message += &format!("; the fields are {}", some_of(record.leading_names()));
         }
         self.add_at_key(member, "unknown_field", message, meant);

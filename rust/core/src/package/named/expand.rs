@@ -7,7 +7,7 @@ use super::fill::{Fault, Filling};
 use super::template::Template;
 use super::{CALL, INNER, MAX_ARGUMENTS, MAX_BYTES, MAX_NESTING, Templates, Totals};
 use crate::json::{Data, MAX_DEPTH, Node, Origin, Slot};
-use crate::problem::{Problem, Report, clip, some_of, suggest};
+use crate::problem::{Problem, Report, clip, guess, some_of, suggest};
 
 /// A method that gives `None` has reported why, or met a named effect whose fault was reported before.
 pub(super) struct Expansion<'a> {
@@ -85,7 +85,10 @@ impl<'a> Expansion<'a> {
             (_, _, [first, second, ..]) => {
                 let (first, name) = (first.named.key(), second.named.key());
                 let message = format!("`{first}` and `{name}` are two effects; give each its own {{ }} in the list");
-                Some(self.refuse(|origin| origin.problem_at_key(second.named, "invalid_definition", message)))
+                let meant = guess(name, ["condition"].into_iter());
+                Some(self.refuse(|origin| {
+                    origin.problem_at_key(second.named, "invalid_definition", message).suggesting(meant)
+                }))
             }
             _ => None,
         }
@@ -177,7 +180,9 @@ impl<'a> Expansion<'a> {
     #[cold]
     fn refuse_field(&mut self, slot: Slot, Use { template, .. }: Use, effect: &Node, member: &Node) -> bool {
         let arguments = || template.defaults.iter().map(Node::key);
-        let meant = suggest(member.key(), arguments()).or_else(|| suggest(member.key(), slot.fields(effect)));
+        let is_unset = |field: &&str| effect.field(field).is_none_or(Node::is_null);
+        let meant =
+            suggest(member.key(), arguments()).or_else(|| suggest(member.key(), slot.fields(effect).filter(is_unset)));
         let mut message = format!("`{}` has no argument or field `{}`", template.name, clip(member.key()));
         if meant.is_none() && !template.defaults.is_empty() {
             message += &format!("; it takes {}", some_of(arguments()));

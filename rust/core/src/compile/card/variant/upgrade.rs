@@ -70,7 +70,8 @@ impl Compiler<'_> {
             .as_ref()?;
         let parameters = &bundle.effect_component_parameters;
         let agree = bindings.len() == parameters.len() && parameters.iter().all(|name| bindings.contains_key(name));
-        let message = format_args!("`effectBindings` must bind exactly the parameters of `{id}`: {parameters:?}");
+        let listed = crate::problem::some_of(parameters.iter().map(String::as_str));
+        let message = format_args!("`effectBindings` must bind exactly the parameters of `{id}`: [{listed}]");
         self.diagnostics.ensure(agree, &at.field("effectBindings"), message).and(is_named)?;
         Some(bundle.components.iter().all(|member| member.effect().is_some()))
     }
