@@ -34,8 +34,7 @@ impl Engine {
     /// As a silent [`submit`](Self::submit), for a caller whose orders seldom fail. It copies the state only now and
     /// then, and rolls an order back by playing those before it again.
     #[inline]
-    pub(crate) fn submit_in_place(&mut self, owned: Order) -> Result<(), Fault> {
-        let order = &owned;
+    pub(crate) fn submit_in_place(&mut self, order: &Order) -> Result<(), Fault> {
         if self.pending.is_some()
             || order.answers().is_some()
             || self.needs_own_check(order)
@@ -54,7 +53,7 @@ impl Engine {
         }
         match self.run_in_place(order) {
             Ok(()) => {
-                self.in_place.push(owned);
+                self.in_place.push(order.clone());
                 Ok(())
             }
             Err(halt) => self.roll_back_and_submit(order, &halt),

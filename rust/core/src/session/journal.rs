@@ -234,7 +234,7 @@ impl Journal {
         let entries = unpacked(self.between(first..self.entries.len()), data);
         for (index, JournalEntry { command, hash, .. }) in (first..).zip(entries) {
             engine.renew();
-            let played = command.resolve(engine).and_then(|order| Ok(engine.submit_in_place(order)?));
+            let played = command.resolve(engine).and_then(|order| Ok(engine.submit_in_place(&order)?));
             let actual = played.is_ok().then(|| engine.hash().to_string());
             if actual.as_ref() != Some(&hash) {
                 let (command, expected) = (Some(command), hash);

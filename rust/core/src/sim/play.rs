@@ -108,7 +108,7 @@ impl<'s> Table<'s> {
             }
             engine.legal_orders(legal);
             let Some(answer) = player.decide_surely(engine, legal) else { break };
-            submit(engine, answer, fault);
+            submit(engine, &answer, fault);
         }
         false
     }
@@ -119,10 +119,10 @@ impl<'s> Table<'s> {
         let (settings, is_whole_run) = (&self.simulation.settings, start.is_none());
         let (mut next, mut commands_left, mut is_wary) = (start, MAX_COMMANDS, false);
         while !self.stop.load(Ordering::Relaxed) {
-            if let Some(order) = next {
+            if let Some(order) = &next {
                 // Within a fight there is nothing to note but the cards, until it is over.
                 let is_noted = settings.counts_cards || engine.committed().fight().is_none();
-                let before = is_noted.then(|| notes.before(engine, &order, settings.counts_cards));
+                let before = is_noted.then(|| notes.before(engine, order, settings.counts_cards));
                 let is_advance = matches!(order, Order::Advance(_));
                 match (submit(engine, order, fault), before) {
                     (true, Some(before)) => {
@@ -185,7 +185,7 @@ fn wary_order(player: &mut Player, engine: &Engine, legal: &[Order]) -> Option<O
 
 /// Whether it went through. `first_fault` keeps the first failure, even one that the mode skipped.
 #[inline(always)]
-fn submit(engine: &mut Engine, order: Order, first_fault: &mut Option<Error>) -> bool {
+fn submit(engine: &mut Engine, order: &Order, first_fault: &mut Option<Error>) -> bool {
     if let Err(fault) = engine.submit_in_place(order) {
         first_fault.get_or_insert(*fault);
         return false;

@@ -45,7 +45,7 @@ fn play(content: &Content, run: &str, seed: u64, length: usize) -> usize {
 
 #[test]
 fn generated_games_play_alike_without_them() {
-    let games = seeds(12).map(|seed| play(&package(Generator::new(seed).campaign()), "run", seed, 50));
+    let games = seeds(24).map(|seed| play(&package(Generator::new(seed).campaign()), "run", seed, 50));
     assert!(games.sum::<usize>() > 300);
 }
 

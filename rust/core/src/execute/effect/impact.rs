@@ -24,7 +24,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     /// The performer and the target are there.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn run_any_impact(
         &mut self,
         proc: &Proc<'a, '_>,
@@ -32,24 +32,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         dropped: &mut Actors,
     ) -> ExecResult {
         let steps = self.steps_for(proc.sequence.effect, context.target.unwrap_or(context.owner));
-        match steps.needs(Steps::OF_SEQUENCE.complement()) {
-            true => self.run_impact_with(proc, steps, context, dropped),
-            false => self.run_impact(proc, Steps::empty(), context, dropped),
-        }
-    }
-
-    #[inline(never)]
-    fn run_impact_with(
-        &mut self,
-        proc: &Proc<'a, '_>,
-        steps: Steps,
-        context: &Context,
-        dropped: &mut Actors,
-    ) -> ExecResult {
         self.run_impact(proc, steps, context, dropped)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// The steps are compiled twice and no more, since the code of a fight should fit into the processor's cache.
+    #[inline(always)]
     pub(crate) fn run_impact(
         &mut self,
         proc: &Proc<'a, '_>,
@@ -57,6 +44,30 @@ impl<'a, O: Observer> Executor<'a, O> {
         context: &Context,
         dropped: &mut Actors,
     ) -> ExecResult {
+        match steps.needs(Steps::OF_SEQUENCE.complement()) {
+            true => self.take_some_steps(proc, steps, context, dropped),
+            false => self.take_no_optional_step(proc, context, dropped),
+        }
+    }
+
+    #[inline(never)]
+    fn take_some_steps(
+        &mut self,
+        proc: &Proc<'a, '_>,
+        steps: Steps,
+        context: &Context,
+        dropped: &mut Actors,
+    ) -> ExecResult {
+        self.take_steps(proc, steps, context, dropped)
+    }
+
+    #[inline(never)]
+    fn take_no_optional_step(&mut self, proc: &Proc<'a, '_>, context: &Context, dropped: &mut Actors) -> ExecResult {
+        self.take_steps(proc, Steps::empty(), context, dropped)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take_steps(&mut self, proc: &Proc<'a, '_>, steps: Steps, context: &Context, dropped: &mut Actors) -> ExecResult {
         self.open_step(proc, context)?;
         if steps.needs(Steps::QUALIFY)
             && let Some(reason) = self.disqualification(proc, context)?
@@ -189,10 +200,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         dropped: &mut Actors,
     ) -> ExecResult {
         let (effect, target) = (proc.sequence.effect, context.target.unwrap_or(context.owner));
-        let (mut resolved, mut is_intercepted) = (Resolved::new(effect), false);
+        let mut resolved = Resolved::new(effect);
+        let mut is_intercepted = false;
         // An interceptor that lets the effect pass may have changed what it rests on, so the checks then run again.
         loop {
-            let checks = steps.needs(Steps::BEFORE) || is_intercepted;
+            // A hop of overflow comes after the impact before it, which may have felled the performer too.
+            let checks = steps.needs(Steps::BEFORE.union(Steps::CONTINUE)) || is_intercepted;
             if checks && self.has_performer_fallen(context) {
                 return self.miss(proc, context, SkipReason::RepeatStopped);
             }
@@ -223,26 +236,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         {
             return self.miss(proc, context, SkipReason::Cancelled);
         }
-        let (first_reaction, first_fall) = (self.writer.reactions().len(), self.work.falls.len());
-        if O::EVENTS {
-            self.announce(proc, context, &mut resolved);
-        }
-        let first_record = self.writer.space.recorder.length().events;
-        if steps.needs(Steps::TAG_RULES) {
-            self.writer.displace(&effect.lowered.event_tags, target, context.source);
-        }
-        let falls = if proc.is_group { Falls::WithGroup } else { Falls::AtOnce };
-        let mut change = self.apply(effect, context, &mut resolved, falls)?;
-        change.applications = Magnitude::ONE;
-        self.trace_records(first_record);
-        self.close_step(proc, None);
-        if steps.needs(Steps::OUTPUT) {
-            self.remember(effect, context, target, change);
-        }
-        self.conclude(effect, [context.source, target], resolved.values, change);
+        let first_reaction = self.writer.reactions().len();
+        let change = self.make_change(proc, steps, context, &mut resolved)?;
         if proc.is_group {
-            let (reactions, falls) = (first_reaction..self.writer.reactions().len(), first_fall..self.work.falls.len());
-            self.work.landed.push(Landed { target, target_index: context.target_index, change, reactions, falls });
             return Ok(());
         }
         if steps.needs(Steps::AFTER) {
@@ -254,6 +250,39 @@ impl<'a, O: Observer> Executor<'a, O> {
         } else {
             Ok(())
         }
+    }
+
+    /// Applies the impact, ends its step and queues the reactions to it. Its group, if it has one, runs what follows.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn make_change(
+        &mut self,
+        proc: &Proc<'a, '_>,
+        steps: Steps,
+        context: &Context,
+        resolved: &mut Resolved<'a>,
+    ) -> ExecResult<Change> {
+        let (effect, target) = (proc.sequence.effect, context.target.unwrap_or(context.owner));
+        let (first_reaction, first_fall) = (self.writer.reactions().len(), self.work.falls.len());
+        if O::EVENTS {
+            self.announce(proc, context, resolved);
+        }
+        let first_record = self.writer.space.recorder.length().events;
+        if steps.needs(Steps::TAG_RULES) {
+            self.writer.displace(&effect.lowered.event_tags, target, context.source);
+        }
+        let falls = if proc.is_group { Falls::WithGroup } else { Falls::AtOnce };
+        let change = Change { applications: Magnitude::ONE, ..self.apply(effect, context, resolved, falls)? };
+        self.trace_records(first_record);
+        self.close_step(proc, None);
+        if steps.needs(Steps::OUTPUT) {
+            self.remember(effect, context, target, change);
+        }
+        self.conclude(effect, [context.source, target], &resolved.values, change);
+        if proc.is_group {
+            let (reactions, falls) = (first_reaction..self.writer.reactions().len(), first_fall..self.work.falls.len());
+            self.work.landed.push(Landed { target, target_index: context.target_index, change, reactions, falls });
+        }
+        Ok(change)
     }
 
     /// A new target takes the impact with its rolls and share; the children that come first do not run again.
@@ -292,7 +321,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// Counts an impact that has applied, and queues the reactions to it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn conclude(&mut self, effect: &'a Effect, parties: [ActorId; 2], values: Values, change: Change) {
+    fn conclude(&mut self, effect: &'a Effect, parties: [ActorId; 2], values: &Values, change: Change) {
         self.frame.changes_made +=
             u32::from(change.applied != 0.0 || change.stack_delta != 0.0 || !effect.mutation.is_measured());
         if self.frame.has_fresh_own_status && effect.kind.changes_resource() {
@@ -300,7 +329,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         for (party, event) in [On::ImpactDealt, On::ImpactReceived].into_iter().enumerate() {
             if self.state().is_hooked_for(effect.lowered.listeners[party], parties[party]) {
-                let occurrence = self.occurrence(effect, parties, &values, Some(&change));
+                let occurrence = self.occurrence(effect, parties, values, Some(&change));
                 self.writer.raise(event, parties[party], &occurrence, &effect.lowered.event_tags);
             }
         }

@@ -31,7 +31,8 @@ impl<O: Observer> Executor<'_, O> {
     #[inline(never)]
     fn visit_all(&mut self, boundary: Boundary, only: Option<ActorId>) -> ExecResult {
         let (rules, newest, hook) = (self.rules, self.state().head.last_attachment, Hooks::boundary(boundary));
-        let (mut actors, mut due) = (Actors::new(), Instances::new());
+        let mut actors = Actors::new();
+        let mut due = Instances::new();
         match only {
             Some(actor) => actors.push(actor),
             None => self.state().activation_order(self.first_side()).for_each(|actor| actors.push(actor)),
@@ -109,7 +110,8 @@ impl<O: Observer> Executor<'_, O> {
 
     #[inline(never)]
     fn find_and_fire_cards(&mut self, boundary: Boundary, bearer: ActorId, priorities: Priorities) -> ExecResult {
-        let (rules, state, mut due) = (self.rules, self.state(), SmallVec::<[(Priority, Rank, Link); 32]>::new());
+        let (rules, state) = (self.rules, self.state());
+        let mut due = SmallVec::<[(Priority, Rank, Link); 32]>::new();
         state.each_hooked_card(rules, Hooks::boundary(boundary), |card, pile| {
             for (written, trigger) in rules.card(card).triggers.iter().zip(0..) {
                 let priority = (Reverse(written.trigger.priority), Reverse(0));

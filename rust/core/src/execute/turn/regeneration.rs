@@ -102,7 +102,7 @@ impl<O: Observer> Executor<'_, O> {
             self.guarded(Origin::new(&resource.label, actor), |executor| {
                 if let Some(value) = reset {
                     let edit = PoolEdit::current(id, ResourceOperation::Set, value);
-                    executor.change_resource([actor; 2], edit, ChangeReason::Regeneration, Falls::AtOnce)?;
+                    executor.change_resource_aside([actor; 2], edit, ChangeReason::Regeneration, Falls::AtOnce)?;
                 }
                 if adds { executor.refill(actor, id, &rule.amount) } else { Ok(()) }
             })?;
@@ -139,6 +139,6 @@ impl<O: Observer> Executor<'_, O> {
         let place = || format!("resources.{}.regeneration", self.rules.names.resources[id]);
         let amount = self.reader().amount(amount, &Context::of(actor).aimed(Some(actor)));
         let edit = PoolEdit::current(id, ResourceOperation::Add, amount.map_err(|fault| Box::new(fault.at(&place())))?);
-        self.change_resource([actor; 2], edit, ChangeReason::Regeneration, Falls::AtOnce).map(drop)
+        self.change_resource_aside([actor; 2], edit, ChangeReason::Regeneration, Falls::AtOnce)
     }
 }

@@ -142,7 +142,8 @@ impl<O: Observer> Executor<'_, O> {
 
     /// Plays turns until one needs a command, or the fight is decided.
     fn play_turns(&mut self) -> ExecResult {
-        let (mut rounds, mut turns, mut gains) = (0, 0, RoundGains::new());
+        let (mut rounds, mut turns) = (0, 0);
+        let mut gains = RoundGains::new();
         while let Some(&Encounter { round, .. }) = self.state().fight() {
             let next = self.state().next_to_act(self.first_side());
             let Some(actor) = next.filter(|_| turns < MAX_TURNS_IN_ROUND && !self.is_running_long()) else {

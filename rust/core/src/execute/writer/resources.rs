@@ -39,9 +39,9 @@ pub(crate) struct PoolChange {
 }
 
 impl Resource {
-    /// The pool with `field` as near to `value` as the bounds allow.
+    /// Brings `field` as near to `value` as the bounds allow.
     #[inline(always)]
-    fn with(&self, mut pool: Pool, field: ResourceField, value: Magnitude) -> Pool {
+    fn set(&self, pool: &mut Pool, field: ResourceField, value: Magnitude) {
         match field {
             ResourceField::Current => pool.current = value,
             ResourceField::Minimum => pool.minimum = value.min(pool.maximum),
@@ -53,7 +53,6 @@ impl Resource {
         if !self.can_exceed_max && !pool.is_open {
             pool.current = pool.current.min(pool.maximum);
         }
-        pool
     }
 
     /// Whether the pool is at a threshold that defeats its owner.
@@ -109,13 +108,13 @@ impl<O: Observer> Writer<'_, O> {
         if !wanted.is_finite() || !requested.is_finite() {
             fail!(CalculationFailed, "`{}` would overflow, going {PAST_THE_LIMIT}", resource.label.id);
         }
-        let after = resource.with(before, field, wanted);
-        *pool = after;
+        resource.set(pool, field, wanted);
+        let (after, is_fatal) = (*pool, resource.defeats(pool));
         let applied = if after.get(field) == wanted { requested } else { after.get(field) - before.get(field) };
         if O::EVENTS {
             self.tell_of_pool(actor, id, [before, after], reason);
         }
-        Ok(PoolChange { requested, applied, has_changed: after != before, is_fatal: resource.defeats(&after) })
+        Ok(PoolChange { requested, applied, has_changed: after != before, is_fatal })
     }
 
     /// Lets tag rules know of an edit, and triggers too if it `has_changed` the pool.

@@ -91,7 +91,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.transfer_any(selection, None, *cause, is_wholesale)?;
         for &(resource, amount) in rewards {
             let edit = PoolEdit::current(resource, ResourceOperation::Add, amount);
-            self.change_resource([cause.source, ActorId::RUN_OWNER], edit, ChangeReason::Reward, Falls::AtOnce)?;
+            self.change_resource_aside([cause.source, ActorId::RUN_OWNER], edit, ChangeReason::Reward, Falls::AtOnce)?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Damage, healing, and every other change of a resource.
 
+use crate::Magnitude;
 use crate::error::fail;
 use crate::execute::effect::numbers::{Settling, absorbed};
 use crate::execute::halt::ExecResult;
@@ -20,26 +21,34 @@ impl<'a, O: Observer> Executor<'a, O> {
         settlements: &mut [Settling],
         falls: Falls,
     ) -> ExecResult<Change> {
-        if !settlements.is_empty() {
-            self.settle(settlements, parties[0], falls)?;
-        }
-        Ok(Change {
-            absorbed: absorbed(settlements),
-            ..self.change_resource(parties, edit, ChangeReason::Effect, falls)?
-        })
+        let absorbed =
+            if settlements.is_empty() { Magnitude::ZERO } else { self.settle(settlements, parties[0], falls)? };
+        Ok(Change { absorbed, ..self.change_resource(parties, edit, ChangeReason::Effect, falls)? })
     }
 
-    /// By priority descending, then binding id.
+    /// By priority descending, then binding id. Returns what they have absorbed.
     #[inline(never)]
-    fn settle(&mut self, settlements: &mut [Settling], source: ActorId, falls: Falls) -> ExecResult {
+    fn settle(&mut self, settlements: &mut [Settling], source: ActorId, falls: Falls) -> ExecResult<Magnitude> {
         if let Some(Settling { binding, edit, .. }) = settlements.iter().find(|due| due.edit.amount < 0.0) {
             fail!(CalculationFailed, "binding `{}` would settle a negative amount, {}", binding.id, edit.amount);
         }
         settlements.sort_unstable_by_key(|due| due.binding.order());
-        for due in settlements {
-            self.change_resource([source, due.actor], due.edit, ChangeReason::Settlement, falls)?;
+        for due in &*settlements {
+            self.change_resource_aside([source, due.actor], due.edit, ChangeReason::Settlement, falls)?;
         }
-        Ok(())
+        Ok(absorbed(settlements))
+    }
+
+    /// As [`Self::change_resource`], in code that the less frequent callers share.
+    #[inline(never)]
+    pub(crate) fn change_resource_aside(
+        &mut self,
+        parties: [ActorId; 2],
+        edit: PoolEdit,
+        reason: ChangeReason,
+        falls: Falls,
+    ) -> ExecResult {
+        self.change_resource(parties, edit, reason, falls).map(drop)
     }
 
     /// Edits the pool of the second party, which may defeat it.
