@@ -50,6 +50,8 @@ error_codes! {
     CannotAfford = "cannot_afford",
     /// The targets are too few, too many, repeated, defeated or on the wrong side.
     InvalidTarget = "invalid_target",
+    /// The selected cards are too few, too many, repeated, or not among those that can be picked.
+    InvalidSelection = "invalid_selection",
     /// A condition of the card or action does not hold.
     ConditionFailed = "condition_failed",
     /// A status or tag rule forbids the action.

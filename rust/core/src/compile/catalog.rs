@@ -32,6 +32,8 @@ pub(super) struct Catalog {
     pub compartment_profiles: Names<CompartmentId>,
     pub card_queries: Arc<[Definition<CardQueryDefinition>]>,
     pub actor_queries: Arc<[Definition<ActorQueryDefinition>]>,
+    /// Whether each action has a `select`.
+    pub action_selects: Table<ActionId, bool>,
 }
 
 fn ids<I: Id, T>(definitions: &[Definition<T>]) -> Names<I> {
@@ -74,6 +76,9 @@ impl Catalog {
             compartment_profiles: ids(&sources.compartment_profiles),
             card_queries: sources.card_queries.clone(),
             actor_queries: sources.actor_queries.clone(),
+            action_selects: (sources.actions.iter())
+                .map(|action| action.value.as_ref().is_some_and(|action| action.select.is_some()))
+                .collect(),
         }
     }
 

@@ -26,7 +26,14 @@ impl Compiler<'_> {
         self.find(at, "card", |names| &names.cards, name)
     }
 
+    /// For an action that is taken without a command of its own.
     pub(super) fn action_id(&mut self, at: &Place, name: &str) -> Option<ActionId> {
+        let id = self.ability_id(at, name)?;
+        let message = format_args!("action `{name}` has a `select`, so only the command `use_action` can take it");
+        self.diagnostics.ensure(!self.catalog.action_selects[id], at, message).map(|()| id)
+    }
+
+    pub(super) fn ability_id(&mut self, at: &Place, name: &str) -> Option<ActionId> {
         self.find(at, "action", |names| &names.actions, name)
     }
 

@@ -170,6 +170,8 @@ definition! {
         pub values: super::ValuesDefinition,
         /// In the mode's cost resource: a number, `"X"` for all of it, or a formula.
         pub cost: Option<NumberOrFormula>,
+        /// The cards that its command names.
+        pub select: Option<Box<super::SelectDefinition>>,
         #[serde(default, deserialize_with = "super::compact")]
         pub effects: Vec<EffectDefinition>,
         #[serde(default)]
@@ -288,6 +290,8 @@ definition! {
         pub costs: Option<CostsDefinition>,
         #[serde(default, deserialize_with = "super::compact")]
         pub effects: Vec<EffectDefinition>,
+        /// The cards that its command names.
+        pub select: Option<Box<super::SelectDefinition>>,
         /// Follows from the effects unless given.
         pub requires_target: Option<bool>,
         /// It can take any number of targets; an AI takes them all.

@@ -152,6 +152,9 @@ pub harmful_tags: Vec<String>,
         pub allies: Vec<ParticipantDefinition>,
         /// The side that acts first in each round: `player` unless given.
         pub first_side: Option<String>,
+        /// Without it, the command `end_turn` is refused, and only effects end a turn.
+        #[serde(default = "super::yes")]
+        pub can_end_turn: bool,
         /// The first that holds ends it.
         #[serde(default)]
         pub endings: Vec<super::EncounterEnding>,

@@ -3,20 +3,6 @@
 use super::{NumberOrFormula, TargetSide, definition, keywords};
 
 keywords! {
-    /// Where a query looks.
-    #[derive(Default)]
-    pub(crate) enum CardSource {
-        /// In `zoneIds`.
-        #[default]
-        Zones,
-        /// At the card that the effect is on.
-        This,
-        /// At the card that a reaction's event is about.
-        Event,
-        /// At the cards that the parent effect handled.
-        Parent,
-    }
-
     #[derive(Default)]
     pub(crate) enum CardPick {
         #[default]
@@ -29,15 +15,15 @@ keywords! {
     }
 }
 
-/// The id of a query in `card-queries`, `THIS`, `EVENT` or `PARENT`, or a query written in place.
+/// A collection of cards, such as `THIS`, `hand where card.cost == 0` or an id in `card-queries`; or a query in full.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum CardQueryUse {
     Named(String),
-    Written(CardQueryDefinition),
+    Written(Box<CardQueryDefinition>),
 }
 
-/// The id of a query in `actor-queries`, or a query written in place.
+/// A collection of actors, such as `enemies where candidate.position > 0` or an id in `actor-queries`; or a query in full.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum ActorQueryUse {
@@ -50,7 +36,8 @@ definition! {
     #[derive(Default)]
     #[serde(default)]
     pub(crate) struct CardQueryDefinition {
-        pub from: CardSource,
+        /// The collection that it looks in, such as `hand`, `PARENT` or another query: the `zoneIds` unless given.
+        pub from: Option<String>,
         /// Instead of `from`: the cards that an earlier effect with this `outputId` handled.
         pub output_id: Option<String>,
         /// Every zone if empty.
@@ -61,6 +48,10 @@ definition! {
         pub excluded_tags: Vec<String>,
         /// A formula over `card.*`.
         pub condition: Option<String>,
+        /// A formula over `card.*`, by which an effect sorts the matches. The lowest is the top.
+        pub order_by: Option<String>,
+        /// The highest is the top.
+        pub descending: bool,
         /// Which of the matches an effect takes.
         pub pick: CardPick,
         /// How many it takes at most: 1 unless given.

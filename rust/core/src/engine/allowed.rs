@@ -24,7 +24,9 @@ impl Engine {
         } else if let Some(fight) = self.committed.fight() {
             reader.legal_plays(fight.active, orders);
             reader.legal_uses(fight.active, orders);
-            orders.add_end_of_turn();
+            if reader.check_end_of_turn().is_ok() {
+                orders.add_end_of_turn();
+            }
         } else {
             self.list_between_fights(orders);
         }
@@ -75,7 +77,7 @@ impl Engine {
             (Order::Run(order), _) => return reader.check_run_order(order),
             (Order::Play(play), _) => reader.check_play(play, &mut Price::new()).map(drop),
             (Order::Use(action, terms), _) => reader.check_use(*action, terms, &mut Price::new()).map(drop),
-            (_, None) => reader.active_actor().map(drop),
+            (_, None) => reader.check_end_of_turn().map(drop),
         };
         checked.map_err(|refusal| reader.refused(refusal))
     }

@@ -65,7 +65,7 @@ impl Engine {
         }
         // An `advance` is listed only if some `advance` succeeds. Ending the turn, the dearest to try, comes last.
         let goes_on = |order: &Order| matches!(order, Order::Advance(_)) || self.trial(order).is_ok();
-        if legal.is_empty() || legal.iter().any(goes_on) {
+        if (legal.is_empty() && self.committed.fight().is_none()) || legal.iter().any(goes_on) {
             return None;
         }
         let dismissal = || Some(RunOrder::Dismiss(self.committed.progress.offers.first()?.name));

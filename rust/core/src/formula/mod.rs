@@ -4,7 +4,7 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use parse::{Reference, Resolve, SyntaxError, group_left_to_right, parse};
+pub(crate) use parse::{Reference, Resolve, SyntaxError, group_left_to_right, parse, split_where};
 
 use crate::Magnitude;
 use crate::error::{Fault, fail};

@@ -1,7 +1,10 @@
 //! Text to [`Expression`], by precedence climbing.
 
+mod aggregate;
 mod left_to_right;
 
+use aggregate::AGGREGATES;
+pub(crate) use aggregate::split_where;
 pub(crate) use left_to_right::group_left_to_right;
 
 use super::{Binary, Expression, Unary};
@@ -65,6 +68,11 @@ pub(crate) trait Resolve {
     fn nesting(&mut self) -> &mut usize;
     fn name(&mut self, path: &[&str]) -> Result<Expression<Self::Variable>, SyntaxError>;
     fn lookup(&mut self, function: &str, arguments: &[Reference]) -> Result<Expression<Self::Variable>, SyntaxError>;
+
+    /// A call over a collection, with its arguments as written. None if it is no such call.
+    fn aggregate(&mut self, _function: &str, _arguments: &[&str]) -> Option<Parsed<Self>> {
+        None
+    }
 }
 
 pub(crate) fn parse<R: Resolve>(text: &str, resolver: &mut R) -> Parsed<R> {
@@ -235,8 +243,13 @@ impl<'t, R: Resolve> Parser<'t, '_, R> {
             let arguments = self.arguments(Self::reference)?;
             return self.resolver.lookup(function, &arguments);
         }
+        if AGGREGATES.contains(&function)
+            && let Some(parsed) = self.aggregate(function)
+        {
+            return parsed;
+        }
         if !ARITHMETIC.contains(&function) {
-            let known = ARITHMETIC.iter().chain(R::LOOKUPS).copied();
+            let known = ARITHMETIC.iter().chain(&AGGREGATES).chain(R::LOOKUPS).copied();
             return Err(
                 SyntaxError::new(format!("there is no function `{written}`")).suggesting(nearest(function, known))
             );

@@ -2,14 +2,15 @@
 
 use smallvec::SmallVec;
 
-use super::{Context, Handled, Reader};
+use super::{CollectionScope, Context, Handled, Reader};
 use crate::Magnitude;
-use crate::definitions::CardSource;
 use crate::error::Fault;
 use crate::record::CardRef;
 use crate::rules::*;
 use crate::state::{ActorId, Card, Pile, Spot};
 use crate::table::Id;
+
+type Piles = SmallVec<[Pile; 8]>;
 
 impl CardFilter {
     /// Apart from its query, which has a filter of its own.
@@ -54,7 +55,7 @@ impl Reader<'_, '_> {
         Ok(pile.is_none_or(|pile| !filter.tells_cards_apart() || self.may_read(pile))
             && self.is_of_kind(filter, card, pile)
             && (filter.condition.is_none()
-                || self.holds(&filter.condition, &Context { card: Some(card.variant), ..*context })?)
+                || self.holds(&filter.condition, &Context { card: Some(card), ..*context })?)
             && filter.query.as_ref().map_or(Ok(true), |query| self.card_matches(query, card, pile, context))?)
     }
 
@@ -69,15 +70,45 @@ impl Reader<'_, '_> {
         Ok(is_in_zone && self.card_passes(&query.filter, card, pile, context)?)
     }
 
-    /// The piles that a query of zones looks through. `actor` decides only where each actor has a pile.
-    pub(crate) fn queried_piles(&self, query: &CardQuery, actor: ActorId) -> SmallVec<[Pile; 8]> {
-        let zones = &self.rules.zones;
+    /// The piles that a query of zones looks through. `actor` decides only where each actor has a pile, and the query
+    /// names none.
+    pub(crate) fn queried_piles(&self, query: &CardQuery, actor: ActorId, context: &Context) -> Result<Piles, Fault> {
+        let (zones, actor) = (&self.rules.zones, query.holder.map_or(Ok(actor), |role| self.actor(role, context))?);
         let all = (0..zones.zones.len()).map(ZoneId::from_index).filter(|_| query.zones.is_empty());
-        let mut piles = SmallVec::new();
+        let mut piles = Piles::new();
         for pile in all.chain(query.zones.iter().copied()).map(|zone| zones.pile(zone, actor)) {
             piles.extend((!piles.contains(&pile)).then_some(pile));
         }
-        piles
+        Ok(piles)
+    }
+
+    pub(crate) fn size_of_piles(&self, piles: &[Pile]) -> usize {
+        piles.iter().map(|pile| self.state.cards(*pile).len()).sum()
+    }
+
+    /// The most cards that the query can have to test.
+    pub(super) fn size_of_source(&self, query: &CardQuery, actor: ActorId, context: &Context) -> Result<usize, Fault> {
+        Ok(match query.source {
+            CardSource::Zones => self.size_of_piles(&self.queried_piles(query, actor, context)?),
+            CardSource::This | CardSource::Event | CardSource::Current => 1,
+            CardSource::Beside(..) => 2,
+            CardSource::Selection => context.collections().selection.len(),
+            CardSource::Parent | CardSource::Output(_) => self.handled(query.source, context).len(),
+        })
+    }
+
+    fn handled(&self, source: CardSource, context: &Context) -> &[Handled] {
+        match source {
+            CardSource::Parent => &self.memory.cards[context.parent.map_or(0..0, |parent| parent.handled())],
+            _ => &self.memory.cards[context.first_card as usize..],
+        }
+    }
+
+    /// A card that lies nowhere any more is as it was known.
+    pub(crate) fn card_as_it_is_now(&self, known: &Card) -> (Card, Option<Spot>) {
+        self.note_card_sought(known.id);
+        let spot = self.state.find_card(self.rules, known.id);
+        (*spot.map_or(known, |spot| self.state.card(spot)), spot)
     }
 
     /// Calls `found` with each match, whatever the query's pick.
@@ -88,42 +119,49 @@ impl Reader<'_, '_> {
         context: &Context,
         mut found: impl FnMut(&Card, Option<Spot>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let mut offer = |card: &Card, spot: Option<Spot>| match self.card_matches(
-            query,
-            card,
-            spot.map(|spot| spot.pile),
-            context,
-        )? {
-            true => found(card, spot),
-            false => Ok(()),
+        let (scope, in_scope);
+        let mut within = context;
+        if query.filter.condition.is_some() || query.filter.query.is_some() {
+            scope = CollectionScope::of_query(context, self.size_of_source(query, actor, context)?)?;
+            in_scope = context.in_scope(&scope);
+            within = &in_scope;
+        }
+        let mut offer = |card: &Card, spot: Option<Spot>| {
+            if self.card_matches(query, card, spot.map(|spot| spot.pile), within)? { found(card, spot) } else { Ok(()) }
         };
-        let mut offer_as_it_is_now = |known: &Card| {
-            self.note_card_sought(known.id);
-            let spot = self.state.find_card(self.rules, known.id);
-            offer(spot.map_or(known, |spot| self.state.card(spot)), spot)
+        let mut offer_known = |known: &Card| {
+            let (card, spot) = self.card_as_it_is_now(known);
+            offer(&card, spot)
         };
-        let handled = match (query.output, query.source) {
-            (Some(_), _) => &self.memory.cards[context.first_card as usize..],
-            (_, CardSource::Parent) => &self.memory.cards[context.parent.map_or(0..0, |parent| parent.handled())],
-            (_, CardSource::This) => return context.this_card.map_or(Ok(()), offer_as_it_is_now),
-            (_, CardSource::Event) => {
-                return context.event.and_then(|event| event.card.as_ref()).map_or(Ok(()), offer_as_it_is_now);
+        match query.source {
+            CardSource::Zones => self.queried_piles(query, actor, context)?.into_iter().try_for_each(|pile| {
+                let is_hand = !query.zones.is_empty() && self.rules.zones.are_hands(&query.zones);
+                let is_there = |card: &Card| !(is_hand && self.memory.is_being_played(card.id, pile));
+                let mut cards = self.state.cards(pile).iter().enumerate().filter(|(_, card)| is_there(card));
+                cards.try_for_each(|(position, card)| offer(card, Some(Spot { pile, position })))
+            }),
+            CardSource::This => context.this_card.map_or(Ok(()), offer_known),
+            CardSource::Current => context.card.map_or(Ok(()), offer_known),
+            CardSource::Event => context.event.and_then(|event| event.card.as_ref()).map_or(Ok(()), offer_known),
+            CardSource::Selection => context.collections().selection.iter().try_for_each(offer_known),
+            CardSource::Beside(role, side) => {
+                let mut spots = self.cards_beside(role, side, context).into_iter().flatten();
+                spots.try_for_each(|spot| offer(self.state.card(spot), Some(spot)))
             }
-            (_, CardSource::Zones) => {
-                return self.queried_piles(query, actor).into_iter().try_for_each(|pile| {
-                    let is_hand = !query.zones.is_empty() && self.rules.zones.are_hands(&query.zones);
-                    let is_there = |card: &Card| !(is_hand && self.memory.is_being_played(card.id, pile));
-                    let mut cards = self.state.cards(pile).iter().enumerate().filter(|(_, card)| is_there(card));
-                    cards.try_for_each(|(position, card)| offer(card, Some(Spot { pile, position })))
-                });
+            CardSource::Parent | CardSource::Output(_) => {
+                let handled = self.handled(query.source, context);
+                let is_meant = |entry: &Handled| match query.source {
+                    CardSource::Output(output) => entry.output == Some(output),
+                    _ => true,
+                };
+                let is_first = |index: usize, id| {
+                    !handled[..index].iter().any(|earlier| earlier.card.id == id && is_meant(earlier))
+                };
+                let mut meant = (handled.iter().enumerate())
+                    .filter(|(index, entry)| is_meant(entry) && is_first(*index, entry.card.id));
+                meant.try_for_each(|(_, entry)| offer_known(&entry.card))
             }
-        };
-        let is_meant = |entry: &Handled| query.output.is_none() || entry.output == query.output;
-        let is_first =
-            |index: usize, id| !handled[..index].iter().any(|earlier| earlier.card.id == id && is_meant(earlier));
-        let meant =
-            handled.iter().enumerate().filter(|(index, entry)| is_meant(entry) && is_first(*index, entry.card.id));
-        meant.into_iter().try_for_each(|(_, entry)| offer_as_it_is_now(&entry.card))
+        }
     }
 }
 

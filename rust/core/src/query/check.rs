@@ -2,7 +2,7 @@
 //!
 //! The checks that run for every card in hand are always inlined, so that a refusal nobody reads is never built.
 
-use super::{Checked, Context, Play, Reader, Refusal, Terms};
+use super::{Attempt, Checked, Context, Play, Reader, Refusal, Terms};
 use crate::error::Fault;
 use crate::rules::*;
 use crate::state::{ActorId, Attachment, CounterKey, Price, Spot};
@@ -11,6 +11,13 @@ impl<'r> Reader<'r, '_> {
     #[inline]
     pub(crate) fn active_actor(&self) -> Checked<'r, ActorId> {
         self.state.fight().map(|fight| fight.active).ok_or(Refusal::NotInEncounter)
+    }
+
+    /// Gives whose turn the command `end_turn` would end.
+    #[inline]
+    pub(crate) fn check_end_of_turn(&self) -> Checked<'r, ActorId> {
+        let fight = self.state.fight().ok_or(Refusal::NotInEncounter)?;
+        if self.rules.encounters[fight.rule].can_end_turn { Ok(fight.active) } else { Err(Refusal::NoTurnToEnd) }
     }
 
     #[inline]
@@ -40,7 +47,13 @@ impl<'r> Reader<'r, '_> {
         let rule = self.rules.card(self.state.card(spot));
         let due = self.with_checks(actor, &rule.action);
         self.check_player(actor, rule, due.1)?;
-        let price = self.check_terms(actor, due, &play.terms, buffer)?;
+        let price = if due.1.contains(Checks::SELECTION) || !play.terms.cards.is_empty() {
+            let attempt = Attempt { actor, action: &rule.action, card: Some(self.state.card(spot)) };
+            self.check_selecting(attempt, &play.terms, buffer)?;
+            &buffer[..]
+        } else {
+            self.check_terms(actor, due, &play.terms, buffer)?
+        };
         if due.1.needs(Checks::CARD_PAYMENTS) {
             self.check_zone_payments(actor, &rule.action.cost_options[play.terms.option as usize], play.card)?;
         }

@@ -54,10 +54,11 @@ pub(crate) struct Context<'s> {
     /// The snapshot of the state as the action began, if an effect needs it.
     pub action_start: Option<u32>,
     /// What `card.*` reads.
-    pub card: Option<VariantId>,
+    pub card: Option<&'s Card>,
     /// The instance that the effects are on.
     pub this_card: Option<&'s Card>,
     pub candidate: Option<ActorId>,
+    pub scope: Option<&'s super::CollectionScope<'s>>,
     pub parent: Option<&'s Change>,
     pub event: Option<&'s Occurrence>,
     pub carried: Option<&'s Carried<'s>>,
@@ -87,7 +88,7 @@ impl<'s> Context<'s> {
     /// As seen by a card's own effects.
     #[inline]
     pub(crate) fn on(self, card: Option<&'s Card>) -> Self {
-        Self { this_card: card, card: card.map(|card| card.variant), ..self }
+        Self { this_card: card, card, ..self }
     }
 
     /// As seen by one of an attachment's own formulas.

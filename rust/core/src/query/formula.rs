@@ -103,14 +103,14 @@ impl<'s> Reader<'_, 's> {
             Variable::RequestedCount => Magnitude::from(context.requested_count),
             Variable::ListPrice => context.list_price,
             Variable::Card(value) => {
-                context.card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card, value, context.owner))?
+                context.card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card.variant, value, context.owner))?
             }
             Variable::EventCard(value) => {
                 event().card.inspect(|card| self.note_value_read(card, value));
                 event().card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card.variant, value, event().source))?
             }
             Variable::ValueOfCard(name) => {
-                context.card.map_or(Magnitude::ZERO, |card| self.rules.variant(card).action.values.get(name))
+                context.card.map_or(Magnitude::ZERO, |card| self.rules.card(card).action.values.get(name))
             }
             Variable::ValueOfEventCard(name) => event().card.map_or(Magnitude::ZERO, |card| {
                 self.note_card_read(&card);
@@ -129,6 +129,7 @@ impl<'s> Reader<'_, 's> {
                 })?;
                 sum
             }
+            Variable::Collection(ref value) => self.collection_value(value, context)?,
             Variable::Actors(role, ref query) => {
                 let found = self.qualifying_actors(query, self.actor(role, context)?, context)?;
                 Magnitude::from(found.len().min(query.choice.maximum as usize))
@@ -153,7 +154,7 @@ impl<'s> Reader<'_, 's> {
         })
     }
 
-    fn actor(&self, role: Role, context: &Context) -> Result<ActorId, Fault> {
+    pub(super) fn actor(&self, role: Role, context: &Context) -> Result<ActorId, Fault> {
         let actor = match role {
             Role::Source => Some(context.source),
             Role::Owner => Some(context.owner),

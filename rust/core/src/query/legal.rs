@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Order, Play, Reader, Terms};
+use super::{Attempt, CardIds, Order, Play, Reader, Terms};
 use crate::rules::*;
 use crate::state::{ActorId, Card};
 
@@ -65,7 +65,7 @@ impl PackedOrders {
         match self.entries[index] {
             Packed::Play { card, option, target_count, target } => {
                 let targets = SmallVec::from_buf_and_len([target; 4], target_count.into());
-                Order::Play(Play { card, terms: Terms { option: option.into(), targets } })
+                Order::Play(Play { card, terms: Terms { option: option.into(), targets, cards: CardIds::new() } })
             }
             Packed::EndTurn => Order::EndTurn,
             Packed::Other(index) => self.others[index as usize].clone(),
@@ -131,9 +131,15 @@ impl<'r> Reader<'r, '_> {
     #[inline(never)]
     fn list_uses(&self, actor: ActorId, orders: &mut impl Listing) {
         for id in self.abilities(actor) {
-            if self.check_ability(actor, id).is_ok() {
+            let action = &self.rules.actions[id];
+            if self.check_ability(actor, id).is_err() {
+                continue;
+            } else if action.select.is_some() {
+                let list = &mut |terms| orders.add(Order::Use(id, terms));
+                self.each_selecting_terms(Attempt { actor, action, card: None }, list);
+            } else {
                 let list = |option, targets: &[_]| orders.add(Order::Use(id, Terms::new(option, targets)));
-                self.each_terms(actor, self.with_checks(actor, &self.rules.actions[id]), 0, list);
+                self.each_terms(actor, self.with_checks(actor, action), 0, list);
             }
         }
     }
@@ -156,9 +162,19 @@ impl<'r> Reader<'r, '_> {
                     checks if !checks.needs(Checks::all()) => {
                         self.list_card(actor, (card.id, rule), Checks::empty(), orders)
                     }
+                    checks if checks.contains(Checks::SELECTION) => self.list_selecting_card(actor, card, orders),
                     checks => self.list_any_card(actor, (card.id, rule), checks, orders),
                 }
             }
+        }
+    }
+
+    #[inline(never)]
+    fn list_selecting_card(&self, actor: ActorId, card: &Card, orders: &mut impl Listing) {
+        let rule = self.rules.card(card);
+        if self.check_card(actor, rule).is_ok() {
+            let list = &mut |terms| orders.add(Order::Play(Play { card: card.id, terms }));
+            self.each_selecting_terms(Attempt { actor, action: &rule.action, card: Some(card) }, list);
         }
     }
 

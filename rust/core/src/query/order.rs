@@ -53,12 +53,17 @@ pub(crate) struct Play {
     pub terms: Terms,
 }
 
+pub(crate) type CardIds = SmallVec<[u32; 6]>;
+
 /// How a card or an action is paid for and aimed.
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Terms {
     /// An index into its cost options.
     pub option: u32,
     pub targets: SmallVec<[ActorId; 4]>,
+    /// For its `select`, in the order picked.
+    #[serde(skip_serializing_if = "CardIds::is_empty")]
+    pub cards: CardIds,
 }
 
 impl Terms {
@@ -70,14 +75,18 @@ impl Terms {
             [only] => SmallVec::from_buf_and_len([only; 4], 1),
             _ => targets.into(),
         };
-        Self { option, targets }
+        Self { option, targets, cards: CardIds::new() }
     }
 }
 
 impl Clone for Terms {
     #[inline]
     fn clone(&self) -> Self {
-        Self::new(self.option, &self.targets)
+        let mut terms = Self::new(self.option, &self.targets);
+        if !self.cards.is_empty() {
+            terms.cards = CardIds::from_slice(&self.cards);
+        }
+        terms
     }
 }
 

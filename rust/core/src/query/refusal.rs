@@ -15,6 +15,7 @@ pub(crate) enum Refusal<'r> {
     NotInEncounter,
     InEncounter,
     RunOver,
+    NoTurnToEnd,
     NotPlayable(u32),
     WrongEntity(&'r Action),
     Unavailable(&'r Action, &'static str),
@@ -28,6 +29,12 @@ pub(crate) enum Refusal<'r> {
     },
     TargetCount(&'r Action, usize),
     TooFewCards(&'r ZonePayment),
+    /// The fewest and the most cards that it takes, and how many it was given.
+    SelectionSize(&'r Action, [usize; 2], usize),
+    /// The fewest that it takes.
+    TooFewToSelect(&'r Action, usize),
+    NotSelectable(&'r Action),
+    SelectedTwice,
     BadTarget(ActorId, &'static str),
     Condition(&'r Condition),
     NoEffect(&'r Label),
@@ -97,6 +104,23 @@ impl Refusal<'_> {
                 };
                 Error::new(InvalidTarget, format!("{} takes {wanted}, not {count}", action.label.name))
             }
+            Self::NoTurnToEnd => Error::new(ActionUnavailable, "this encounter has no turn to end"),
+            Self::SelectionSize(action, bounds, count) => {
+                let wanted = match bounds {
+                    [_, 0] => "no cards".to_owned(),
+                    [1, 1] => "one card".to_owned(),
+                    [fewest, most] if fewest == most => format!("{most} cards"),
+                    [fewest, most] => format!("{fewest} to {most} cards"),
+                };
+                Error::new(InvalidSelection, format!("{} takes {wanted}, not {count}", action.label.name))
+            }
+            Self::TooFewToSelect(action, fewest) => {
+                Error::new(InvalidSelection, format!("{} needs {fewest} of the right cards", action.label.name))
+            }
+            Self::NotSelectable(action) => {
+                Error::new(InvalidSelection, format!("{} cannot take one of those cards", action.label.name))
+            }
+            Self::SelectedTwice => Error::new(InvalidSelection, "a card is selected twice"),
             Self::BadTarget(actor, reason) => {
                 Error::new(InvalidTarget, format!("`{}` {reason}", state.name_of(rules, actor)))
             }

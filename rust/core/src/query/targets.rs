@@ -148,11 +148,12 @@ impl<'r> Reader<'r, '_> {
         context: &Context,
     ) -> Result<Actors, Fault> {
         self.count_work(|| self.state.living().count() * super::FORMULA_WORK);
-        let mut found = Actors::new();
-        for actor in self.state.living().filter(|actor| self.can_target(asker, &query.choice, *actor)) {
-            if query.condition.is_none()
-                || self.holds(&query.condition, &Context { candidate: Some(actor), ..*context })?
-            {
+        let on_side: Actors =
+            self.state.living().filter(|actor| self.can_target(asker, &query.choice, *actor)).collect();
+        let Some(condition) = &query.condition else { return Ok(on_side) };
+        let (scope, mut found) = (&super::CollectionScope::of_query(context, on_side.len())?, Actors::new());
+        for actor in on_side {
+            if self.evaluate(condition, &Context { candidate: Some(actor), ..context.in_scope(scope) })? > 0.0 {
                 found.push(actor);
             }
         }

@@ -165,10 +165,24 @@ pub enum EventKind {
     TurnEnded { actor: Name },
     /// Its costs, effects and move to another zone follow.
     #[non_exhaustive]
-    CardPlayed { actor: Name, card: CardRef, targets: Vec<Name> },
+    CardPlayed {
+        actor: Name,
+        card: CardRef,
+        targets: Vec<Name>,
+        /// The cards that its `select` was given.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        selection: Vec<CardRef>,
+    },
     /// An actor takes an action without a card.
     #[non_exhaustive]
-    ActionTaken { actor: Name, action: Name, targets: Vec<Name> },
+    ActionTaken {
+        actor: Name,
+        action: Name,
+        targets: Vec<Name>,
+        /// The cards that its `select` was given.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        selection: Vec<CardRef>,
+    },
     /// A card or action will take effect after this many of the actor's turns.
     #[non_exhaustive]
     ChannelStarted { actor: Name, action: Name, turns: u32 },
@@ -314,8 +328,11 @@ impl Event {
             EventKind::Impact { account: Some(account), .. } => account.localize(translate),
             EventKind::EncounterStarted { actors, .. } => actors.iter_mut().for_each(rename),
             EventKind::ActorJoined { actor, .. } => rename(actor),
-            EventKind::CardPlayed { card, .. }
-            | EventKind::CardChanged { card, .. }
+            EventKind::CardPlayed { card, selection, .. } => {
+                selection.iter_mut().chain([card]).for_each(|card| card.localize(translate));
+            }
+            EventKind::ActionTaken { selection, .. } => selection.iter_mut().for_each(|card| card.localize(translate)),
+            EventKind::CardChanged { card, .. }
             | EventKind::EventRaised { card: Some(card), .. }
             | EventKind::CardCreated(CardMove { card: Some(card), .. })
             | EventKind::CardMoved(CardMove { card: Some(card), .. })

@@ -26,6 +26,7 @@ pub(crate) struct Action {
     pub checks: super::Checks,
     /// It limits who can be chosen, or makes an automatic selection.
     pub query: Option<std::sync::Arc<super::ActorQuery>>,
+    pub select: Option<Box<super::SelectRule>>,
     pub effects: Vec<Effect>,
     pub cooldown: u32,
     pub charges: Option<u32>,

@@ -136,6 +136,7 @@ pub(crate) struct EncounterRule {
     pub endings: Vec<(Formula, super::Ending)>,
     /// It begins with no enemy, so only its endings can win it.
     pub is_solo: bool,
+    pub can_end_turn: bool,
     pub objective: Option<Formula>,
     pub metadata: Metadata,
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::Magnitude;
 use crate::definitions::{
-    CardSource, ChanceScope, DispelOrder, EffectType, ExecutionScope, LossPolicy, ResourceField, ResourceOperation,
+    ChanceScope, DispelOrder, EffectType, ExecutionScope, LossPolicy, ResourceField, ResourceOperation,
 };
 use crate::table::{Name, typed_ids};
 
@@ -121,6 +121,8 @@ pub(crate) enum Mutation {
     Condense(Box<super::Recipe>),
     Choose(Box<super::ChoiceRule>),
     Cards(Box<super::CardWork>),
+    /// With a flow, only cards are drawn.
+    DrawFromPool(super::PoolId, Option<FlowId>),
     Field(Box<super::FieldChange>),
     Flow {
         flow: FlowId,
@@ -159,6 +161,7 @@ pub(crate) struct Effect {
     pub chance: Magnitude,
     pub chance_scope: ChanceScope,
     pub chance_slot: Slot,
+    pub for_each: Option<Box<super::ForEach>>,
     pub repeat: Repeat,
     pub execution_scope: ExecutionScope,
     pub execution_slot: Slot,
@@ -244,7 +247,7 @@ impl Mutation {
     /// Whether it plays the card that its trigger is about, or is on.
     pub(crate) fn replays(&self) -> bool {
         matches!(self, Self::Cards(work) if matches!(work.task, super::CardTask::Play(_))
-&& matches!(work.query.source, CardSource::Event | CardSource::This))
+&& matches!(work.query.source, super::CardSource::Event | super::CardSource::This))
     }
 
     /// Whether a change's numbers tell all that it did.
@@ -263,6 +266,7 @@ impl Mutation {
             | Self::Condense(_)
             | Self::Choose(_)
             | Self::Cards(_)
+            | Self::DrawFromPool(..)
             | Self::Field(_)
             | Self::Flow { .. } => false,
         }
@@ -283,6 +287,7 @@ impl Mutation {
             | Self::Condense(_)
             | Self::Choose(_)
             | Self::Cards(_)
+            | Self::DrawFromPool(..)
             | Self::Field(_)
             | Self::Flow { .. } => None,
         }

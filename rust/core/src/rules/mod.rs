@@ -3,6 +3,7 @@
 mod action;
 mod actor;
 mod attachment;
+mod collection;
 mod course;
 mod deck;
 mod effect;
@@ -25,6 +26,7 @@ pub(crate) use action::*;
 pub(crate) use actor::*;
 pub(crate) use attachment::*;
 use cardwright_tags::TagMask;
+pub(crate) use collection::*;
 pub(crate) use course::*;
 pub(crate) use deck::*;
 pub(crate) use effect::*;

@@ -3,27 +3,49 @@
 use std::sync::Arc;
 
 use super::{
-    ActionId, ActorName, Amount, CardFilter, CardTag, EndingName, EntityId, FlowId, Formula, OutputId, ResourceId,
-    TargetChoice, UpgradeId, ZoneId,
+    ActionId, ActorName, Amount, Beside, CardFilter, CardRole, CardTag, EndingName, EntityId, FlowId, Formula,
+    OutputId, ResourceId, Role, TargetChoice, UpgradeId, ZoneId,
 };
-use crate::definitions::{CardPick, CardSource, ChangeLifetime, Controller, CostOperation, EndingOutcome};
+use crate::definitions::{CardPick, ChangeLifetime, Controller, CostOperation, EndingOutcome};
 use crate::table::Name;
 
-#[derive(Debug)]
+/// Where a query looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum CardSource {
+    #[default]
+    Zones,
+    /// At the card that the effect is on.
+    This,
+    /// At the card that a reaction's event is about.
+    Event,
+    /// At the card that `card` means in a formula.
+    Current,
+    /// At the cards that the parent effect handled.
+    Parent,
+    /// At the cards that an earlier effect handled.
+    Output(OutputId),
+    /// At the cards that the command named.
+    Selection,
+    Beside(CardRole, Beside),
+}
+
+#[derive(Clone, Debug, Default)]
 pub(crate) struct CardQuery {
     pub source: CardSource,
-    /// It replaces the source.
-    pub output: Option<OutputId>,
+    /// Whose piles it searches, if it says so itself.
+    pub holder: Option<Role>,
     /// Every zone if empty.
     pub zones: Vec<ZoneId>,
     pub filter: CardFilter,
+    pub order_by: Option<Formula>,
+    pub is_descending: bool,
     pub pick: CardPick,
     pub count: Amount,
     pub minimum: Option<u32>,
     pub prompt: Option<Name>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct ActorQuery {
     /// Its side, and how many it takes.
     pub choice: TargetChoice,

@@ -149,6 +149,7 @@ pub(crate) enum Variable {
     /// Sums a value over the cards found, or else counts them.
     Cards(Role, Arc<super::CardQuery>, Option<CardValue>),
     Actors(Role, Arc<super::ActorQuery>),
+    Collection(Box<super::CollectionValue>),
 }
 
 impl Variable {
@@ -156,6 +157,7 @@ impl Variable {
     pub(crate) fn is_per_impact(&self) -> bool {
         match self {
             Self::Actor(role, _) | Self::Cards(role, ..) | Self::Actors(role, _) => *role == Role::Target,
+            Self::Collection(value) => value.reads_target(),
             other => matches!(other, Self::RepeatIndex | Self::TargetIndex),
         }
     }

@@ -145,6 +145,8 @@ definition! {
         #[serde(rename = "use")]
         pub use_action: Option<String>,
         pub targets: Option<Vec<String>>,
+        /// For a `select`: card ids, as in `play`. Each names the first copy that can be picked and is not named yet.
+        pub cards: Option<Vec<String>>,
         pub cost_option: Option<String>,
         #[serde(default)]
         pub end_turn: bool,

@@ -1,6 +1,6 @@
 //! Plays a scenario's steps.
 
-use super::cards::find_card;
+use super::cards::{find_card, find_selection};
 use super::expect::Check;
 use super::file::{Refused, ScenarioStep};
 use super::{Scenario, invalid, problem};
@@ -75,8 +75,11 @@ impl Player {
     fn step(&mut self, step: &ScenarioStep, origin: &Origin) -> Result<(), Box<Problem>> {
         let invalid = |message: &str| Box::new(invalid(origin, message));
         let commands = self.commands(step).map_err(|error| problem(origin, error))?;
-        if step.play.is_none() && step.use_action.is_none() && (step.targets.is_some() || step.cost_option.is_some()) {
-            return Err(invalid("`targets` and `costOption` belong to a `play` or a `use`"));
+        if step.play.is_none()
+            && step.use_action.is_none()
+            && (step.targets.is_some() || step.cards.is_some() || step.cost_option.is_some())
+        {
+            return Err(invalid("`targets`, `cards` and `costOption` belong to a `play` or a `use`"));
         }
         if step.upgrade.is_some() != step.upgrade_id.is_some() {
             return Err(invalid("`upgrade` and `upgradeId` go together"));
@@ -103,16 +106,14 @@ impl Player {
     }
 
     fn commands(&self, step: &ScenarioStep) -> Result<Vec<Command>, Error> {
-        let play = step.play.as_ref().map(|card| {
-            let play = Command::play(find_card(&self.session, card)?.unwrap_or(0), step.targets.iter().flatten());
-            Ok(step.cost_option.iter().fold(play, Command::paying))
-        });
-        let used = step.use_action.as_ref().map(|action| {
-            Ok(step
-                .cost_option
-                .iter()
-                .fold(Command::use_action(action, step.targets.iter().flatten()), Command::paying))
-        });
+        let with_terms = |command: Command| {
+            let selection = find_selection(&self.session, &command, step.cards.as_deref().unwrap_or_default())?;
+            Ok(step.cost_option.iter().fold(command.selecting(selection), Command::paying))
+        };
+        let targets = || step.targets.iter().flatten();
+        let play = (step.play.as_ref())
+            .map(|card| with_terms(Command::play(find_card(&self.session, card)?.unwrap_or(0), targets())));
+        let used = step.use_action.as_ref().map(|action| with_terms(Command::use_action(action, targets())));
         let upgrade =
             step.upgrade.as_ref().zip(step.upgrade_id.as_ref()).map(|(card, upgrade)| {
                 Ok(Command::upgrade_card(find_card(&self.session, card)?.unwrap_or(0), upgrade))

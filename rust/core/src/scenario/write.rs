@@ -76,6 +76,7 @@ fn spell(session: &Session, command: &Command) -> Vec<(&'static str, Value)> {
         vec![(verb, json!(id)), ("targets", json!(targets)), ("costOption", json!(cost_option))]
     };
     let short = match command {
+        Command::UseAction { cards, .. } | Command::PlayCard { cards, .. } if !cards.is_empty() => None,
         Command::StartEncounter { encounter } => Some(vec![("startEncounter", json!(encounter))]),
         Command::EndTurn => Some(vec![("endTurn", json!(true))]),
         Command::UseAction { action, targets, cost_option, .. } => Some(aimed("use", action, targets, cost_option)),

@@ -30,6 +30,9 @@ pub enum Command {
         /// Actor ids.
         #[serde(default)]
         targets: Vec<String>,
+        /// For a `select`: instances, in the order picked.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        cards: Vec<u32>,
         /// An alternative cost's `optionId`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         cost_option: Option<String>,
@@ -42,6 +45,9 @@ pub enum Command {
         /// Actor ids.
         #[serde(default)]
         targets: Vec<String>,
+        /// For a `select`: instances, in the order picked.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        cards: Vec<u32>,
         /// An alternative cost's `optionId`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         cost_option: Option<String>,
@@ -183,7 +189,12 @@ pub struct Placement {
 impl Command {
     /// Plays a card at its usual cost.
     pub fn play<S: Into<String>>(card: u32, targets: impl IntoIterator<Item = S>) -> Self {
-        Self::PlayCard { card, targets: targets.into_iter().map(Into::into).collect(), cost_option: None }
+        Self::PlayCard {
+            card,
+            targets: targets.into_iter().map(Into::into).collect(),
+            cards: Vec::new(),
+            cost_option: None,
+        }
     }
 
     /// Uses an action at its usual cost.
@@ -191,6 +202,7 @@ impl Command {
         Self::UseAction {
             action: action.into(),
             targets: targets.into_iter().map(Into::into).collect(),
+            cards: Vec::new(),
             cost_option: None,
         }
     }
@@ -200,6 +212,15 @@ impl Command {
     pub fn paying(mut self, option: impl Into<String>) -> Self {
         if let Self::PlayCard { cost_option, .. } | Self::UseAction { cost_option, .. } = &mut self {
             *cost_option = Some(option.into());
+        }
+        self
+    }
+
+    /// The same play or use, with these instances for its `select`, in this order.
+    #[must_use]
+    pub fn selecting(mut self, selection: impl IntoIterator<Item = u32>) -> Self {
+        if let Self::PlayCard { cards, .. } | Self::UseAction { cards, .. } = &mut self {
+            *cards = selection.into_iter().collect();
         }
         self
     }

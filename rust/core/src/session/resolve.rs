@@ -32,12 +32,13 @@ impl Command {
             Self::StartEncounter { encounter } => {
                 Order::StartEncounter(viewer.rules.names.encounters.require("encounter", encounter)?)
             }
-            Self::PlayCard { card, targets, cost_option } => {
-                Order::Play(Play { card: *card, terms: viewer.terms(viewer.card_action(*card), cost_option, targets)? })
-            }
-            Self::UseAction { action, targets, cost_option } => {
+            Self::PlayCard { card, targets, cards, cost_option } => Order::Play(Play {
+                card: *card,
+                terms: viewer.terms(viewer.card_action(*card), cost_option, (targets, cards))?,
+            }),
+            Self::UseAction { action, targets, cards, cost_option } => {
                 let action = viewer.rules.names.actions.require("action", action)?;
-                Order::Use(action, viewer.terms(Some(&viewer.rules.actions[action]), cost_option, targets)?)
+                Order::Use(action, viewer.terms(Some(&viewer.rules.actions[action]), cost_option, (targets, cards))?)
             }
             Self::Advance { option } => Order::Advance(*option),
             Self::EndTurn => Order::EndTurn,
@@ -64,11 +65,16 @@ impl Command {
         Some(match order {
             Order::Play(Play { card, terms }) => {
                 let (cost_option, targets) = viewer.spell_terms(viewer.card_action(*card), terms);
-                Self::PlayCard { card: *card, targets, cost_option }
+                Self::PlayCard { card: *card, targets, cards: terms.cards.to_vec(), cost_option }
             }
             Order::Use(action, terms) => {
                 let (cost_option, targets) = viewer.spell_terms(Some(&rules.actions[*action]), terms);
-                Self::UseAction { action: rules.names.actions[*action].to_string(), targets, cost_option }
+                Self::UseAction {
+                    action: rules.names.actions[*action].to_string(),
+                    targets,
+                    cards: terms.cards.to_vec(),
+                    cost_option,
+                }
             }
             Order::Advance(option) => Self::Advance { option: *option },
             Order::EndTurn => Self::EndTurn,
@@ -99,7 +105,12 @@ impl<'a> Viewer<'a> {
     }
 
     /// Without an `action`, the play is refused later, with the usual reason.
-    fn terms(&self, action: Option<&Action>, option: &Option<String>, targets: &[String]) -> Result<Terms, Error> {
+    fn terms(
+        &self,
+        action: Option<&Action>,
+        option: &Option<String>,
+        (targets, cards): (&[String], &[u32]),
+    ) -> Result<Terms, Error> {
         let option = action.zip(option.as_deref()).map_or(Ok(0), |(action, id)| {
             let ids = || action.cost_options.iter().map(|option| option.id.as_deref());
             ids()
@@ -108,6 +119,7 @@ impl<'a> Viewer<'a> {
         })?;
         Ok(Terms {
             option: option as u32,
+            cards: cards.into(),
             targets: targets.iter().map(|target| self.find_actor(target)).collect::<Result<_, _>>()?,
         })
     }

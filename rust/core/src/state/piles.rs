@@ -22,6 +22,13 @@ pub(crate) struct Card {
     pub is_undecided: bool,
 }
 
+impl Card {
+    /// One that lies nowhere, with the id 0.
+    pub(crate) fn stand_in(rule: CardRuleId, variant: VariantId) -> Self {
+        Self { id: 0, rule, variant, lifetime: CardLifetime::Run, is_undecided: false }
+    }
+}
+
 /// One owner's cards in one zone.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pile {

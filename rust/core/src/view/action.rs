@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Description, FreeForm, Viewer};
 use crate::Magnitude;
-use crate::query::{Reader, Refusal};
+use crate::query::{Attempt, Reader, Refusal};
 use crate::record::Translate;
 use crate::rules::*;
 use crate::state::{ActorId, CounterKey, Price};
@@ -30,6 +30,8 @@ pub struct ActionView {
     pub needs_target: bool,
     /// The actors that can be among its targets now.
     pub targets: Vec<Name>,
+    /// The cards that its command names, if it has a `select`.
+    pub selection: Option<super::SelectionView>,
     /// The uses left in this encounter, if they are limited.
     pub charges: Option<u32>,
     /// The actor's turn ends until it is ready.
@@ -61,6 +63,7 @@ impl ActionView {
     pub fn localize(&mut self, translate: Translate) {
         self.name = translate(&self.name).into();
         self.description.localize(translate);
+        self.selection.iter_mut().for_each(|selection| selection.localize(translate));
         self.refusal.iter_mut().for_each(|refusal| refusal.localize(translate));
     }
 }
@@ -76,7 +79,7 @@ impl<'a> Viewer<'a> {
         };
         let usable = in_turn
             .and_then(|()| reader.check_ability(actor, id))
-            .and_then(|_| self.usable_targets(actor, (action, 0), target));
+            .and_then(|_| self.usable_targets(Attempt { actor, action, card: None }, target));
         let (targets, refusal) =
             usable.map_or_else(|refusal| (Vec::new(), Some(refusal.explain(rules, state))), |targets| (targets, None));
         ActionView {
@@ -87,6 +90,7 @@ impl<'a> Viewer<'a> {
             costs: action.cost_options.iter().map(|option| self.cost(actor, action, option)).collect(),
             needs_target: matches!(action.targeting, Targeting::Chosen(_)),
             targets,
+            selection: self.selection(Attempt { actor, action, card: None }),
             charges: action
                 .charges
                 .map(|charges| charges.saturating_sub(state.counter(CounterKey::Used { actor, action: id }))),
@@ -112,12 +116,12 @@ impl<'a> Viewer<'a> {
     /// Those that the action can be aimed at, if it can be paid for and aimed at all.
     pub(super) fn usable_targets(
         &self,
-        actor: ActorId,
-        (action, card): (&'a Action, u32),
+        attempt @ Attempt { actor, action, card }: Attempt<'a, '_>,
         hovered: Option<ActorId>,
     ) -> Result<Vec<Name>, Refusal<'a>> {
         let reader = Reader::new(self.rules, self.state);
-        reader.first_affordable(actor, reader.with_checks(actor, action), card)?;
+        reader.first_affordable(actor, reader.with_checks(actor, action), card.map_or(0, |card| card.id))?;
+        reader.check_some_selection(attempt)?;
         let (mut targets, mut is_playable) = (Vec::new(), false);
         reader.target_sets(actor, action, |set| {
             is_playable = true;

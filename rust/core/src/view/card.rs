@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{CostView, Description, FreeForm, UpgradeView, Viewer};
-use crate::query::{Reader, Refusal};
+use crate::query::{Attempt, Reader, Refusal};
 use crate::record::{Translate, number_text, translate_name};
 use crate::rules::*;
 use crate::state::{ActorId, Card, Spot, State};
@@ -47,6 +47,8 @@ pub struct CardView {
     pub maximum_targets: u32,
     /// The actors that can be among its targets now.
     pub targets: Vec<Name>,
+    /// The cards that its command names, if it has a `select`.
+    pub selection: Option<super::SelectionView>,
     /// Whether some command plays it now.
     pub is_playable: bool,
     /// Why not.
@@ -63,6 +65,7 @@ impl CardView {
         self.name = translate_name(&self.name, &self.name_suffix, translate);
         self.upgrades.iter_mut().for_each(|upgrade| upgrade.localize(translate));
         self.description.localize(translate);
+        self.selection.iter_mut().for_each(|selection| selection.localize(translate));
         self.refusal.iter_mut().for_each(|refusal| refusal.localize(translate));
     }
 }
@@ -71,7 +74,7 @@ impl<'a> Viewer<'a> {
     pub(crate) fn blank_card(rules: &Rules, rule: CardRuleId, variant: VariantId) -> CardView {
         let mut state = State::empty(rules, RunId::default(), 0);
         let actor = state.add_stand_in(rules, SideId::PLAYER);
-        let card = Card { id: 0, rule, variant, lifetime: CardLifetime::Run, is_undecided: false };
+        let card = Card::stand_in(rule, variant);
         Viewer { rules, state: &state }.definition(&card, actor, None)
     }
 
@@ -105,6 +108,7 @@ impl<'a> Viewer<'a> {
             minimum_targets,
             maximum_targets,
             targets: Vec::new(),
+            selection: self.selection(Attempt { actor, action, card: Some(instance) }),
             is_playable: false,
             refusal: None,
             description: self.describe(actor, (action, Some(instance)), target),
@@ -140,8 +144,9 @@ impl<'a> Viewer<'a> {
     fn playable_targets(&self, card: u32, hovered: Option<ActorId>) -> Result<Vec<Name>, Refusal<'a>> {
         let reader = Reader::new(self.rules, self.state);
         let actor = reader.active_actor()?;
-        let rule = self.rules.card(self.state.card(reader.playable_spot(actor, card)?));
+        let card = self.state.card(reader.playable_spot(actor, card)?);
+        let rule = self.rules.card(card);
         reader.check_card(actor, rule)?;
-        self.usable_targets(actor, (&rule.action, card), hovered)
+        self.usable_targets(Attempt { actor, action: &rule.action, card: Some(card) }, hovered)
     }
 }

@@ -1,7 +1,7 @@
 //! What each kind of effect does, in words, for a card that has no description of its own.
 
 use super::Phrase;
-use crate::definitions::{AttributeOperation, CardPick, CardSource, EffectType, ResourceField, ResourceOperation};
+use crate::definitions::{AttributeOperation, CardPick, EffectType, ResourceField, ResourceOperation};
 use crate::rules::*;
 
 /// None for an effect that the player is not told about.
@@ -56,6 +56,7 @@ pub(super) fn clause(rules: &Rules, effect: &Effect, on_self: bool, has_amount: 
         }
         Mutation::Condense(_) => Phrase::new("Condense stacks"),
         Mutation::Offer(_) => Phrase::new("See what is on offer"),
+        Mutation::DrawFromPool(..) => Phrase::new("Gain {amount} at random"),
         Mutation::Choose(ref rule) if rule.is_random => return None,
         Mutation::Choose(ref rule) => Phrase::new(rule.prompt.as_deref().unwrap_or("Choose")),
         Mutation::Cards(ref work) => card_clause(rules, work),
@@ -83,9 +84,10 @@ fn card_clause(rules: &Rules, work: &CardWork) -> Phrase {
     let cards = match (query.pick, is_one) {
         (CardPick::All, _) => match query.source {
             CardSource::This => "this card",
-            CardSource::Event => "that card",
-            CardSource::Zones if query.output.is_none() => "all matching cards",
-            CardSource::Zones | CardSource::Parent => "those cards",
+            CardSource::Event | CardSource::Current => "that card",
+            CardSource::Zones => "all matching cards",
+            CardSource::Beside(..) => "the cards next to it",
+            CardSource::Selection | CardSource::Output(_) | CardSource::Parent => "those cards",
         },
         (CardPick::Choice, true) => "a card",
         (CardPick::Choice, false) => "cards of your choice",

@@ -89,10 +89,12 @@ impl Generator {
     }
 
     fn add_actors(&mut self, game: &mut Value) {
+        game["actions"]["meld"] = json!({ "cooldown": 1, "effects": [{ "move": "selection", "to": "draw" }],
+            "select": { "from": "hand", "count": 2, "condition": "distinct(selection, card.cost) == 1" } });
         game["actions"]["trick"] = json!({ "cooldown": self.below(3), "effects": self.effects(Place::default()) });
         let entities = &mut game["entities"];
         entities["hero"]["resources"] = json!({ "health": 80 + self.below(200), "gold": { "current": 60 } });
-        entities["hero"]["abilities"] = json!(["trick"]);
+        entities["hero"]["abilities"] = json!(["trick", "meld"]);
         entities["hero"]["components"] = json!([{ "type": "deck_compartments", "profileId": "belt" },
             { "type": "stats", "values": { "might": 1 }, "valueRules": { "might": { "maximum": 10 } } }]);
         entities["second"]["ai"] = json!({ "strategy": self.pick(&["Cycle", "Priority", "Weighted"]),

@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 use super::{CARDS, Generator, Place, STATUSES, TAGS, UPGRADES};
 
 /// Fractions, so that processors which rounded differently would be found out.
-const FORMULAS: [&str; 5] = [
+const FORMULAS: [&str; 7] = [
+    "sum(hand where card.position < 3, card.cost / 3) + longest_run(draw, card.cost)",
+    "max(enemies, count(candidate.neighbours) / 3)",
     "pow(1.37, round) / 3",
     "sqrt(source.resources.health.current) % 2.3",
     "0.7 * card_count(owner, 'attacks')",
@@ -23,7 +25,7 @@ impl Generator {
             _ if self.one_in(2) && place.depth < 2 => self.choice(place),
             _ => self.damage(),
         };
-        if place.depth < 2 && effect["type"] != "CONDENSE_STACKS" && self.one_in(4) {
+        if place.depth < 2 && effect["type"] != "CONDENSE_STACKS" && effect["type"] != "GROUP" && self.one_in(4) {
             effect["chainedEffects"] = self.children(place);
         }
         effect
@@ -40,7 +42,9 @@ impl Generator {
             cards["condition"] = json!("card.cost < 1");
         }
         let lifetime = self.pick(&["Run", "Encounter", "Turn", "UntilPlayed"]);
-        match self.below(7) {
+        match self.below(9) {
+            7 => json!({ "type": "DRAW_FROM_POOL", "poolId": "cards", "cardZoneFlowId": "add-to-draw" }),
+            8 => json!({ "type": "DAMAGE", "flatValue": 1, "forEach": self.pick(&["hand", "draw", "enemies"]) }),
             0 => json!({ "type": "UPGRADE_CARD", "cards": cards }),
             1 => json!({ "type": "UPGRADE_CARD", "cards": cards, "upgradeId": self.pick(&UPGRADES),
                 "lifetime": lifetime, "replacesInSlot": self.one_in(2) }),

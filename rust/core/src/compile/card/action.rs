@@ -93,7 +93,9 @@ impl Compiler<'_> {
                 &[("multiTarget", action.multi_target)],
             ),
         }
-        let mut scope = self.action_scope(tags.clone(), "action", Visible::PAID);
+        let select = self.select(at, (&action.select, &action.channel), Visible::GENERAL);
+        let mut scope =
+            self.action_scope(tags.clone(), "action", super::select::seen_with(&action.select) | Visible::PAID);
         scope.aim_at(targeting, None, needs);
         let effects = self.root_effects(at, &action.effects, &mut scope)?;
         self.check_description(at, &action.description, &effects);
@@ -110,6 +112,7 @@ impl Compiler<'_> {
             values: self.named_values(at, &action.values),
             cost_options,
             query: None,
+            select: select?,
             targeting,
             effects,
             cooldown: action.cooldown,

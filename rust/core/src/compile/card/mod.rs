@@ -2,6 +2,7 @@
 
 mod action;
 mod cost;
+mod select;
 mod variant;
 
 use std::sync::Arc;
@@ -90,7 +91,9 @@ impl Compiler<'_> {
         let targeting =
             parts.targeting.unwrap_or(if speaks_of_target { needs.targeting_with_target() } else { needs.targeting() });
 
-        let mut scope = self.action_scope(tags.clone(), "card", Visible::PAID | Visible::CARD);
+        let select = self.select(at, (&card.select, &card.channel), Visible::CARD);
+        let mut scope =
+            self.action_scope(tags.clone(), "card", select::seen_with(&card.select) | Visible::PAID | Visible::CARD);
         scope.influences = parts.influences;
         let by_component = card.components.iter().filter_map(|component| match component {
             CardComponent::Effect(fields) => Some((fields.component_id.as_ref()?, &fields.effect)),
@@ -135,6 +138,7 @@ impl Compiler<'_> {
             conditions: parts.conditions,
             targeting,
             query: parts.query,
+            select: select?,
             effects,
             cooldown: 0,
             charges: None,

@@ -8,22 +8,25 @@ use crate::rules::*;
 
 impl EffectDefinition {
     /// Whether it, or an effect below it, finds actors other than its owner by itself.
-    fn reaches_others(&self) -> bool {
+    fn reaches_others(&self, compiler: &Compiler) -> bool {
         let options = self.choice().into_iter().flat_map(|choice| &choice.options).flat_map(|option| &option.effects);
         self.targets.is_some()
+            || compiler.loop_sets_target(self)
             || !matches!(self.target, None | Some(Selector::Owner | Selector::Target))
             || self.choice().is_some_and(|choice| choice.kind == ChoiceType::Target)
-            || options.chain(&self.chained_effects).any(Self::reaches_others)
+            || options.chain(&self.chained_effects).any(|child| child.reaches_others(compiler))
     }
 }
 
 /// Visits the effects that need a chosen target, among this one and the children that inherit its target. Drawing or
 /// asking a question does not, unless the effect says `TARGET` itself.
-fn visit_aimed(effect: &EffectDefinition, visit: &mut impl FnMut(&EffectDefinition)) {
+fn visit_aimed(compiler: &Compiler, effect: &EffectDefinition, visit: &mut impl FnMut(&EffectDefinition)) {
     match (effect.selector(), effect.choice()) {
+        _ if compiler.loop_reads_target(effect) => visit(effect),
+        _ if compiler.loop_sets_target(effect) => {}
         (None | Some(Selector::Target), _) if effect.effect_type() == EffectType::Group => {
             visit(effect);
-            effect.chained_effects.iter().for_each(|member| visit_aimed(member, visit));
+            effect.chained_effects.iter().for_each(|member| visit_aimed(compiler, member, visit));
         }
         (Some(Selector::Target), _) => visit(effect),
         (Some(_), _) => {}
@@ -31,7 +34,7 @@ fn visit_aimed(effect: &EffectDefinition, visit: &mut impl FnMut(&EffectDefiniti
         (None, Some(choice)) if choice.kind == ChoiceType::Target => {}
         (None, choice) => {
             let options = choice.into_iter().flat_map(|choice| &choice.options).flat_map(|option| &option.effects);
-            options.chain(&effect.chained_effects).for_each(|child| visit_aimed(child, visit));
+            options.chain(&effect.chained_effects).for_each(|child| visit_aimed(compiler, child, visit));
         }
     }
 }
@@ -128,12 +131,12 @@ impl Compiler<'_> {
     pub(crate) fn target_needs<'a>(&self, effects: impl Iterator<Item = &'a EffectDefinition>) -> TargetNeeds {
         let mut needs = TargetNeeds::default();
         for effect in effects {
-            needs.reaches_others |= effect.reaches_others();
-            if effect.selector().unwrap_or_default() != Selector::Target {
+            needs.reaches_others |= effect.reaches_others(self);
+            if effect.selector().unwrap_or_default() != Selector::Target && !self.loop_reads_target(effect) {
                 continue;
             }
             needs.selects = true;
-            visit_aimed(effect, &mut |aimed| {
+            visit_aimed(self, effect, &mut |aimed| {
                 let is_on_health = |fields| self.resource_of(fields) == self.mode.target_resource;
                 match self.benefit(aimed) {
                     _ if aimed.effect_type() == EffectType::Group => {

@@ -2,6 +2,7 @@
 
 mod children;
 mod default_target;
+mod for_each;
 mod group;
 pub(crate) mod implied;
 pub(crate) mod kinds;
@@ -79,6 +80,19 @@ pub(super) struct Lineage {
     pub parent: Option<Parent>,
 }
 
+impl Lineage {
+    /// What an effect sees before it has a target.
+    fn visible(self, definition: &EffectDefinition, action: &ActionScope) -> Visible {
+        let is_after = definition.child_timing == ChildTiming::AfterParentImpact;
+        let of_parent = match self.parent.filter(|parent| is_after && !parent.has_no_change) {
+            Some(parent) if parent.changes_resource => Visible::PARENT | Visible::PARENT_RESOURCE,
+            Some(_) => Visible::PARENT,
+            None => Visible::GENERAL,
+        };
+        action.visible | Visible::RESULTS | of_parent
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Parent {
     pub changes_resource: bool,
@@ -125,6 +139,19 @@ impl Compiler<'_> {
         action: &mut ActionScope,
         lineage: Lineage,
     ) -> Option<Effect> {
+        match &definition.for_each {
+            Some(collection) => self.looping_effect(at, (definition, collection), action, lineage),
+            None => self.single_effect(at, definition, action, lineage),
+        }
+    }
+
+    fn single_effect(
+        &mut self,
+        at: &Place,
+        definition: &EffectDefinition,
+        action: &mut ActionScope,
+        lineage: Lineage,
+    ) -> Option<Effect> {
         let problems = self.diagnostics.count();
         if lineage.depth > MAX_DEPTH {
             self.diagnostics.report(at, "limit_exceeded", format_args!("effects nest at most {MAX_DEPTH} deep"));
@@ -151,12 +178,7 @@ impl Compiler<'_> {
         let loss = self.target_loss(at, definition, action.visible);
         let gate = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
 
-        let mut visible = action.visible | Visible::RESULTS;
-        let is_after = definition.child_timing == ChildTiming::AfterParentImpact;
-        if let Some(parent) = lineage.parent.filter(|parent| is_after && !parent.has_no_change) {
-            visible = visible
-                | if parent.changes_resource { Visible::PARENT | Visible::PARENT_RESOURCE } else { Visible::PARENT };
-        }
+        let visible = lineage.visible(definition, action);
         let env = Environment {
             visible: visible
                 | Visible::TARGET
@@ -282,6 +304,7 @@ impl Compiler<'_> {
             chance: definition.chance,
             chance_scope: definition.chance_scope,
             chance_slot,
+            for_each: None,
             repeat: repeat?.map_or(Repeat::Fixed(definition.repeat.unwrap_or(1)), Repeat::Computed),
             execution_scope: if effect_type == EffectType::CondenseStacks {
                 ExecutionScope::OncePerAction

@@ -94,6 +94,26 @@ impl Resolve for PathResolver<'_> {
     fn lookup(&mut self, _: &str, arguments: &[Reference]) -> Result<Unresolved, SyntaxError> {
         Ok(Expression::Variable(arguments.first().map(|path| path.join(".").to_ascii_lowercase()).unwrap_or_default()))
     }
+
+    /// It stands as a formula that reads the same variables, and can have the same signs.
+    fn aggregate(&mut self, function: &str, arguments: &[&str]) -> Option<Result<Unresolved, SyntaxError>> {
+        let (name, condition) = formula::split_where(arguments[0]);
+        if matches!(function, "min" | "max") && condition.is_none() {
+            return None;
+        }
+        let [members, condition, value] =
+            [Some(name), condition, arguments.get(1).copied()].map(|text| formula::parse(text.unwrap_or("1"), self));
+        Some(value.and_then(|value| {
+            let found = Expression::Binary(Binary::And, Box::new([members?, condition?]));
+            let is_signed = matches!(function, "sum" | "min" | "max");
+            let value = if is_signed { value } else { Expression::Unary(Unary::Abs, Box::new(value)) };
+            Ok(Expression::Binary(Binary::Multiply, Box::new([found, value])))
+        }))
+    }
+}
+
+fn is_of_target(path: &str) -> bool {
+    matches!(path.split('.').collect::<Vec<_>>()[..], ["target", ..] | ["results", _, "target", ..])
 }
 
 impl EffectDefinition {
@@ -139,10 +159,11 @@ impl Compiler<'_> {
                 .into_iter()
                 .flatten();
         let mut formulas = effect.amount_formulas().chain(others).filter_map(|text| self.parse_unresolved(text));
-        formulas.any(|formula| {
-            formula.reads(|path| {
-                matches!(path.split('.').collect::<Vec<_>>()[..], ["target", ..] | ["results", _, "target", ..])
-            })
-        })
+        formulas.any(|formula| formula.reads(|path| is_of_target(path))) || self.loop_reads_target(effect)
+    }
+
+    pub(crate) fn loop_reads_target(&self, effect: &EffectDefinition) -> bool {
+        let counted = effect.for_each.as_ref().and_then(|text| self.parse_unresolved(&format!("count({text})")));
+        counted.is_some_and(|formula| formula.reads(|path| is_of_target(path)))
     }
 }

@@ -2,7 +2,6 @@
 
 use super::environment::Visible;
 use super::{Resolved, Resolver, find, keyword, shape};
-use crate::definitions::ActorQueryUse;
 use crate::formula::{Reference, SyntaxError};
 use crate::rules::*;
 
@@ -76,24 +75,11 @@ impl Resolver<'_, '_> {
     }
 
     fn query(&mut self, function: &str, role: Role, id: &str) -> Resolved<Variable> {
-        if self.env.visible.has(Visible::IN_QUERY) {
-            return Err(SyntaxError::new(format!("`{function}` cannot be used within a query")));
+        let (at, env) = (self.at, self.env);
+        if function == "actor_count" {
+            return Ok(Variable::Actors(role, self.compiled(id, |compiler| compiler.named_actor_query(at, id, env))?));
         }
-        let (at, env, known) = (self.at, self.env, self.compiler.diagnostics.count());
-        let variable = match function {
-            "actor_count" => {
-                let query = self.compiler.actor_query(at, &ActorQueryUse::Named(id.to_owned()), env);
-                query.map(|query| Variable::Actors(role, query))
-            }
-            _ => {
-                let summed = (function == "card_cost").then(|| self.outside_cost(CardValue::Cost)).transpose()?;
-                self.compiler.filtering_card_query(at, id, env).map(|query| Variable::Cards(role, query, summed))
-            }
-        };
-        // The query's first error becomes the formula's error, so that it is reported only once.
-        variable.ok_or_else(|| match self.compiler.diagnostics.take_error_since(known) {
-            Some(problem) => SyntaxError { message: problem.message, suggestion: problem.suggestion },
-            None => SyntaxError::new(format!("query `{id}` is faulty")),
-        })
+        let summed = (function == "card_cost").then(|| self.outside_cost(CardValue::Cost)).transpose()?;
+        Ok(Variable::Cards(role, self.compiled(id, |compiler| compiler.filtering_card_query(at, id, env))?, summed))
     }
 }

@@ -1,6 +1,8 @@
 //! Gives the names in a formula their meaning, and refuses those that its place cannot see.
 
+mod aggregate;
 mod analysis;
+mod collection;
 pub(crate) mod environment;
 mod event;
 mod lookup;
@@ -46,7 +48,8 @@ pub(crate) const RESERVED: [&str; 25] = [
     "false",
 ];
 /// The functions whose arguments are names.
-pub(super) const LOOKUPS: [&str; 10] = [
+pub(super) const LOOKUPS: [&str; 11] = [
+    "in_zone",
     "has_tag",
     "tag_count",
     "has_intent",
@@ -67,9 +70,7 @@ impl Compiler<'_> {
         if self.diagnostics.is_full() || self.formula_parts > MAX_TOTAL_PARTS {
             return None;
         }
-        let mut resolver =
-            Resolver { compiler: self, at, env: env.into(), open: Vec::new(), named_uses: 0, nesting: 0 };
-        match formula::parse(text, &mut resolver) {
+        match formula::parse(text, &mut Resolver::new(self, at, env.into())) {
             Ok(expression) => {
                 expression.walk(&mut |_| self.formula_parts += 1);
                 if self.formula_parts > MAX_TOTAL_PARTS {
@@ -79,11 +80,14 @@ impl Compiler<'_> {
                 Some(Formula { expression, text: text.into() })
             }
             Err(error) => {
-                let problem = || at.problem("invalid_formula", error.message).suggesting(error.suggestion.as_deref());
-                self.diagnostics.add(problem);
+                self.report_formula(at, error);
                 None
             }
         }
+    }
+
+    fn report_formula(&mut self, at: &Place, error: SyntaxError) {
+        self.diagnostics.add(|| at.problem("invalid_formula", error.message).suggesting(error.suggestion.as_deref()));
     }
 
     #[inline]
@@ -129,7 +133,11 @@ pub(super) fn shape(expected: &str) -> SyntaxError {
     SyntaxError::new(format!("expected `{expected}`"))
 }
 
-impl Resolver<'_, '_> {
+impl<'a, 'c> Resolver<'a, 'c> {
+    fn new(compiler: &'a mut Compiler<'c>, at: &'a Place<'a>, env: Environment<'a>) -> Self {
+        Self { compiler, at, env, open: Vec::new(), named_uses: 0, nesting: 0 }
+    }
+
     pub(super) fn need(&self, group: Visible, name: &str, home: &str) -> Resolved<()> {
         let refusal = || SyntaxError::new(format!("`{name}` cannot be read here: it exists only {home}"));
         self.env.visible.has(group).then_some(()).ok_or_else(refusal)
@@ -199,6 +207,9 @@ impl Resolve for Resolver<'_, '_> {
         if let Some(variable) = self.value_of_card(path)? {
             return Ok(Expression::Variable(variable));
         }
+        if let Some(value) = self.collection_variable(path)? {
+            return Ok(value.into());
+        }
         if let Some((variable, rest)) = self.card(path)? {
             return Ok(Expression::Variable(variable(self.card_value(rest)?)));
         }
@@ -214,6 +225,14 @@ impl Resolve for Resolver<'_, '_> {
     }
 
     fn lookup(&mut self, function: &str, arguments: &[Reference]) -> Resolved<Expression<Variable>> {
+        if let Some(value) = self.collection_lookup(function, arguments)? {
+            return Ok(value.into());
+        }
         self.look_up(function, arguments).map(Expression::Variable)
+    }
+
+    fn aggregate(&mut self, function: &str, arguments: &[&str]) -> Option<Resolved<Expression<Variable>>> {
+        let is_aggregate = !matches!(function, "min" | "max") || self.starts_with_collection(arguments);
+        is_aggregate.then(|| self.aggregate_of(function, arguments).map(Into::into))
     }
 }

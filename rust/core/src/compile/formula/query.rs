@@ -2,22 +2,17 @@
 
 use std::sync::Arc;
 
+use super::collection::too_deep;
 use super::environment::{Environment, Visible};
 use crate::Magnitude;
 use crate::compile::compiler::{Compiler, name};
 use crate::compile::place::Place;
 use crate::definitions::*;
+use crate::problem::clip;
 use crate::rules::*;
 
-const SHORT_QUERIES: [(&str, CardSource); 3] =
-    [("THIS", CardSource::This), ("EVENT", CardSource::Event), ("PARENT", CardSource::Parent)];
-
-impl Environment<'_> {
-    /// What a query's own formulas see.
-    fn within_query(self, subject: Visible) -> Self {
-        Self { visible: self.visible | subject | Visible::IN_QUERY, ..self }
-    }
-}
+/// The collections whose names no card query may take.
+const RESERVED: [&str; 3] = ["THIS", "EVENT", "PARENT"];
 
 impl ActorQuery {
     /// Whether it only filters actors, without ordering, counting or drawing them.
@@ -35,7 +30,7 @@ impl Compiler<'_> {
     pub(crate) fn check_named_queries(&mut self) {
         for definition in self.catalog.card_queries.iter() {
             let at = &Place::of(kind::CARD_QUERIES, definition);
-            let is_free = SHORT_QUERIES.iter().all(|(short, _)| !short.eq_ignore_ascii_case(at.id()));
+            let is_free = RESERVED.iter().all(|word| !word.eq_ignore_ascii_case(at.id()));
             self.diagnostics.ensure(is_free, at, format_args!("the name `{}` is reserved", at.id()));
             definition
                 .value
@@ -54,24 +49,46 @@ impl Compiler<'_> {
     pub(crate) fn card_query(&mut self, at: &Place, query: &CardQueryUse, env: Environment) -> Option<Arc<CardQuery>> {
         match query {
             CardQueryUse::Written(query) => self.written_card_query(at, query, env),
-            CardQueryUse::Named(id) => self.named_card_query(at, id, env),
+            CardQueryUse::Named(text) => self.card_collection(at, text, env),
         }
     }
 
-    fn named_card_query(&mut self, at: &Place, id: &str, env: Environment) -> Option<Arc<CardQuery>> {
-        if let Some((_, from)) = SHORT_QUERIES.into_iter().find(|(short, _)| short.eq_ignore_ascii_case(id)) {
-            return self.written_card_query(at, &CardQueryDefinition { from, ..Default::default() }, env);
+    pub(crate) fn card_collection(&mut self, at: &Place, text: &str, env: Environment) -> Option<Arc<CardQuery>> {
+        if self.catalog.has_card_query(text) {
+            return self.named_card_query(at, text, env);
         }
+        match self.collection(at, "card query", text, env)? {
+            Collection::Cards(query) => Some(query),
+            Collection::Actors(_) => self.diagnostics.refuse(at, format_args!("`{}` is actors, not cards", clip(text))),
+        }
+    }
 
+    pub(super) fn named_card_query(&mut self, at: &Place, id: &str, env: Environment) -> Option<Arc<CardQuery>> {
         let definition = self.diagnostics.find_definition(at, "card query", &self.catalog.card_queries, id)?;
         self.written_card_query(&Place::of(kind::CARD_QUERIES, definition), definition.value.as_ref()?, env)
     }
 
-    /// Compiles a named query for a formula or a flow's selection. It can only filter, since those cannot ask or draw.
-    pub(crate) fn filtering_card_query(&mut self, at: &Place, id: &str, env: Environment) -> Option<Arc<CardQuery>> {
-        let query = self.named_card_query(at, id, env)?;
-        let message = format_args!("query `{id}` has a `pick`, which only an effect can make");
+    /// Compiles a collection for a formula, a flow's selection or another query, none of which can ask or draw.
+    pub(crate) fn filtering_card_query(&mut self, at: &Place, text: &str, env: Environment) -> Option<Arc<CardQuery>> {
+        let query = self.card_collection(at, text, env)?;
+        let message = format_args!("query `{text}` has a `pick`, which only an effect can make");
         self.diagnostics.ensure(query.pick == CardPick::All, at, message).map(|()| query)
+    }
+
+    /// A query that finds all of the written one's `from` or `outputId`.
+    fn query_base(&mut self, at: &Place, query: &CardQueryDefinition, env: Environment) -> Option<CardQuery> {
+        let from = query.from.as_deref().filter(|from| !from.eq_ignore_ascii_case("Zones"));
+        if let Some(id) = &query.output_id {
+            let at = &at.field("outputId");
+            self.diagnostics.ensure(from.is_none(), at, "give `from` or `outputId`, not both")?;
+            let is_seen = env.visible.has(Visible::RESULTS);
+            self.diagnostics.ensure(is_seen, at, "only an effect can read an earlier output")?;
+            let output = env.output(id).or_else(|| self.diagnostics.unknown(at, "earlier output", id, []))?;
+            return Some(CardQuery { source: CardSource::Output(output), ..CardQuery::default() });
+        }
+        let (at, Some(from)) = (&at.field("from"), from) else { return Some(CardQuery::default()) };
+        let env = env.deeper().or_else(|| self.diagnostics.refuse(at, too_deep()))?;
+        self.filtering_card_query(at, from, env).map(Arc::unwrap_or_clone)
     }
 
     fn written_card_query(
@@ -80,51 +97,42 @@ impl Compiler<'_> {
         query: &CardQueryDefinition,
         env: Environment,
     ) -> Option<Arc<CardQuery>> {
-        let CardQueryDefinition { from, pick, minimum, .. } = *query;
+        let CardQueryDefinition { pick, minimum, descending, .. } = *query;
         let unused = [
             ("count", query.count.is_some() && pick == CardPick::All),
             ("minimum", minimum.is_some() && pick != CardPick::Choice),
             ("prompt", query.prompt.is_some() && pick != CardPick::Choice),
+            ("orderBy", query.order_by.is_some() && pick == CardPick::Random),
         ];
         self.diagnostics.refuse_unused(at, format_args!("the pick {pick:?}"), &unused);
-        let (group, home) = match from {
-            CardSource::Zones => (Visible::GENERAL, ""),
-            CardSource::This => (Visible::CARD, "the effects of a card"),
-            CardSource::Event => (Visible::EVENT, "a reaction"),
-            CardSource::Parent => (Visible::PARENT, "an after-child"),
-        };
-        let is_seen = self.diagnostics.ensure(
-            env.visible.has(group),
-            at,
-            format_args!("a query from {from:?} belongs in {home}"),
-        );
-        let output = self.optional(at, "outputId", query.output_id.as_deref(), |compiler, at, id| {
-            compiler.diagnostics.ensure(from == CardSource::Zones, at, "give `from` or `outputId`, not both")?;
-            compiler.diagnostics.ensure(
-                env.visible.has(Visible::RESULTS),
-                at,
-                "only an effect can read an earlier output",
-            )?;
-            env.output(id).or_else(|| compiler.diagnostics.unknown(at, "earlier output", id, []))
-        });
+        let unordered = [("descending", descending && query.order_by.is_none())];
+        self.diagnostics.refuse_unused(at, "a query without `orderBy`", &unordered);
+        let base = self.query_base(at, query, env);
         let zones = self.each(at, "zoneIds", &query.zone_ids, |compiler, at, id| compiler.zone_id(at, id));
         let definitions = self.card_list(at, "definitionIds", &query.definition_ids);
         let tags = self.tag_filter(at, &query.required_tags, &query.excluded_tags);
         let condition = self.optional_formula(at, ("condition", &query.condition), env.within_query(Visible::CARD));
+        let order_by = self.optional_formula(at, ("orderBy", &query.order_by), env.within_query(Visible::CARD));
         let count = query.count.as_ref().unwrap_or(&NumberOrFormula::Number(Magnitude::ONE));
         let count = self.number_or_formula(&at.field("count"), count, env.within_query(Visible::GENERAL));
-        is_seen?;
+        let (base, zones, order_by) = (base?, zones?, order_by?);
+        let (order_by, is_descending) =
+            if order_by.is_some() { (order_by, descending) } else { (base.order_by.clone(), base.is_descending) };
+        let narrows_base = base.filter.is_selective || !(zones.is_empty() || base.zones.is_empty());
         Some(Arc::new(CardQuery {
-            source: from,
-            output: output?,
-            zones: zones?,
+            source: base.source,
+            holder: base.holder,
+            zones: if zones.is_empty() { base.zones.clone() } else { zones },
             filter: CardFilter {
                 definitions: definitions?,
                 tags,
                 condition: condition?,
+                query: narrows_base.then(|| Arc::new(base)),
                 is_selective: true,
                 ..Default::default()
             },
+            order_by,
+            is_descending,
             pick,
             count: count?,
             minimum,
@@ -140,12 +148,19 @@ impl Compiler<'_> {
     ) -> Option<Arc<ActorQuery>> {
         match query {
             ActorQueryUse::Written(query) => self.written_actor_query(at, query, env),
-            ActorQueryUse::Named(id) => {
-                let definition =
-                    self.diagnostics.find_definition(at, "actor query", &self.catalog.actor_queries, id)?;
-                self.written_actor_query(&Place::of(kind::ACTOR_QUERIES, definition), definition.value.as_ref()?, env)
-            }
+            ActorQueryUse::Named(id) if self.catalog.has_actor_query(id) => self.named_actor_query(at, id, env),
+            ActorQueryUse::Named(text) => match self.collection(at, "actor query", text, env)? {
+                Collection::Actors(query) => Some(query),
+                Collection::Cards(_) => {
+                    self.diagnostics.refuse(at, format_args!("`{}` is cards, not actors", clip(text)))
+                }
+            },
         }
+    }
+
+    pub(super) fn named_actor_query(&mut self, at: &Place, id: &str, env: Environment) -> Option<Arc<ActorQuery>> {
+        let definition = self.diagnostics.find_definition(at, "actor query", &self.catalog.actor_queries, id)?;
+        self.written_actor_query(&Place::of(kind::ACTOR_QUERIES, definition), definition.value.as_ref()?, env)
     }
 
     fn written_actor_query(

@@ -145,7 +145,7 @@ impl Compiler<'_> {
         self.add_pools(&at.field("resources"), &entity.resources, resources, &mut pools);
         let mut ai = self.optional(at, "ai", entity.ai.as_ref(), Self::ai);
         let mut abilities =
-            self.each(at, "abilities", &entity.abilities, |compiler, at, id| compiler.action_id(at, id));
+            self.each(at, "abilities", &entity.abilities, |compiler, at, id| compiler.ability_id(at, id));
         let (mut value_rules, mut compartment_profile) = (Vec::new(), None);
         let ids = entity.components.iter().map(|component| match component {
             EntityComponent::Resources(fields) => fields.component_id.as_ref(),
@@ -163,8 +163,8 @@ impl Compiler<'_> {
                 }
                 EntityComponent::Stats(fields) => value_rules.extend(self.value_rules(&at.field("valueRules"), fields)),
                 EntityComponent::Abilities(fields) => {
-                    let more =
-                        self.each(at, "abilityIds", &fields.ability_ids, |compiler, at, id| compiler.action_id(at, id));
+                    let more = self
+                        .each(at, "abilityIds", &fields.ability_ids, |compiler, at, id| compiler.ability_id(at, id));
                     abilities = abilities.zip(more).map(|lists| <[_; 2]>::from(lists).concat());
                 }
                 EntityComponent::DeckCompartments(CompartmentsComponent { profile_id: id, .. }) => {

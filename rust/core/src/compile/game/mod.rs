@@ -168,6 +168,7 @@ impl Compiler<'_> {
             participants: participants.into_iter().collect::<Option<_>>()?,
             first_side: self.names.sides.id(first_side)?,
             endings: endings?,
+            can_end_turn: encounter.can_end_turn,
             is_solo: has_no_enemy && !encounter.endings.is_empty(),
             metadata: shared(&encounter.metadata),
         })

@@ -88,7 +88,7 @@ impl Compiler<'_> {
         let granted_tags = self.tag_ids(at, "grantedTags", &definition.granted_tags);
 
         let abilities = self.each(at, "abilities", &definition.abilities, |compiler, at, ability| {
-            Some((compiler.action_id(&at.field("actionId"), &ability.action_id)?, ability.stack_cost))
+            Some((compiler.ability_id(&at.field("actionId"), &ability.action_id)?, ability.stack_cost))
         });
         let payloads = self.payloads(at, &definition.payload_parameters, &tags);
         let recipes = &definition.consumption.allowed_recipe_ids;

@@ -36,6 +36,17 @@ partial_definition! {
         pub cards: Option<Box<CardQueryUse>>,
     }
 
+    pub(crate) struct DrawFromPoolEffect {
+        pub pool_id: Option<String>,
+        /// Only cards are drawn, and this flow creates each as `$input`. Without it, they are gained as if claimed.
+        pub card_zone_flow_id: Option<String>,
+        /// How many different entries are drawn: 1 unless given.
+        #[schemars(range(min = 1, max = 256))]
+        pub card_count: Option<i32>,
+        /// A computed count, without a pipeline. Rounded down; zero skips the effect.
+        pub count_formula: Option<String>,
+    }
+
     pub(crate) struct UpgradeCardEffect {
         /// The cards that the effect is about.
         pub cards: Option<Box<CardQueryUse>>,

@@ -109,6 +109,8 @@ effect_kinds! {
     CondenseStacks(CondenseStacksEffect) = "CONDENSE_STACKS", Target, [];
     /// Opens a reward or a shop.
     Offer(OfferEffect) = "OFFER", Performer, [CardCount];
+    /// Draws from a reward pool, and gives the player what it draws.
+    DrawFromPool(DrawFromPoolEffect) = "DRAW_FROM_POOL", Performer, [CardCount];
     /// Asks the player, then runs its children with the answer.
     Choose(ChooseEffect) = "CHOOSE", Performer, [CardCount];
     /// Gives `cards` an upgrade.

@@ -127,6 +127,8 @@ partial_definition! {
         pub chance_scope: ChanceScope,
         /// Effects in one group share a `PerAction` or `PerProc` roll.
         pub chance_group_id: Option<String>,
+        /// A collection, such as `hand` or `enemies`. The effect runs once for each `card` or `candidate` of it, in order.
+        pub for_each: Option<String>,
         /// How many times the effect runs, or how many shares a distributed parameter is divided into.
         #[schemars(range(min = 1, max = 256))]
         pub repeat: Option<u32>,

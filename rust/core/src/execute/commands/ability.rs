@@ -3,7 +3,7 @@
 use crate::execute::halt::ExecResult;
 use crate::execute::writer::Origin;
 use crate::execute::{Executor, Observer};
-use crate::query::{Checked, Lender, Reader, Refusal, Terms};
+use crate::query::{Attempt, Checked, Lender, Reader, Refusal, Terms};
 use crate::rules::*;
 use crate::state::{ActorId, Price};
 
@@ -15,11 +15,14 @@ impl<'r> Reader<'r, '_> {
             return Reader { state: &self.state.onward(self.rules), ..*self }.check_use(id, terms, price);
         }
         let lender = self.check_ability(actor, id)?;
-        *price =
-            self.check_terms(actor, self.with_checks(actor, &self.rules.actions[id]), terms, &mut Price::new())?.into();
+        let action = &self.rules.actions[id];
+        if action.select.is_some() || !terms.cards.is_empty() {
+            return self.check_selecting(Attempt { actor, action, card: None }, terms, price).map(|()| (actor, lender));
+        }
+        *price = self.check_terms(actor, self.with_checks(actor, action), terms, &mut Price::new())?.into();
         let is_paid = || price.iter().any(|(_, amount)| *amount > 0.0) || lender.is_some_and(|(_, stacks)| stacks > 0);
         if self.state.fight().is_none() && is_paid() && self.is_futile(Reward::Action(id), price) {
-            return Err(Refusal::NoEffect(&self.rules.actions[id].label));
+            return Err(Refusal::NoEffect(&action.label));
         }
         Ok((actor, lender))
     }
@@ -36,7 +39,7 @@ impl<O: Observer> Executor<'_, O> {
         {
             self.writer.lessen(index, stacks, 0, actor);
         }
-        self.take_action(actor, id, &price, &terms.targets)?;
+        self.take_action(actor, id, &price, (&terms.targets, &terms.cards))?;
         self.finish_order()
     }
 }

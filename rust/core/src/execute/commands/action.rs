@@ -19,12 +19,14 @@ pub(crate) struct Performance<'p> {
     /// Formulas still read the price as paid.
     pub is_free: bool,
     pub targets: &'p [ActorId],
+    /// The ids of the cards that its `select` is given.
+    pub selection: &'p [u32],
 }
 
 impl<'p> Performance<'p> {
     #[inline]
     pub(crate) fn new(actor: ActorId, price: &'p Amounts, targets: &'p [ActorId]) -> Self {
-        Self { actor, card: None, price, is_free: false, targets }
+        Self { actor, card: None, price, is_free: false, targets, selection: &[] }
     }
 }
 
@@ -34,7 +36,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         actor: ActorId,
         id: ActionId,
         price: &Amounts,
-        chosen: &[ActorId],
+        (chosen, selection): (&[ActorId], &[u32]),
     ) -> ExecResult {
         let action = &self.rules.actions[id];
         let mut selected = None;
@@ -43,10 +45,14 @@ impl<'a, O: Observer> Executor<'a, O> {
             actor: writer.name(actor),
             action: action.label.id.clone(),
             targets: writer.names(targets),
+            selection: writer.card_refs(selection),
         });
         self.writer.count_action(actor, id, action);
 
-        self.begin((ActionRef::Action(id), action), &Performance::new(actor, price, targets))
+        self.begin(
+            (ActionRef::Action(id), action),
+            &Performance { selection, ..Performance::new(actor, price, targets) },
+        )
     }
 
     /// Whom the effects' `TARGET` means. `selected` holds those that had to be found.
@@ -88,15 +94,23 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     pub(crate) fn perform(&mut self, action: &'a Action, performance: &Performance) -> ExecResult {
-        let Performance { actor, card, price, is_free, targets } = *performance;
+        let Performance { actor, card, price, is_free, targets, selection } = *performance;
         let first_deferred = self.work.chain.deferred.len();
         self.frame.performances += 1;
         self.pay(actor, if is_free { &[] } else { price })?;
         let has_found_nobody =
             targets.is_empty() && matches!(action.targeting, Targeting::Automatic(Aim::Query { .. }));
-        let (this_card, card) = (card, card.map(|card| card.variant));
-        let context =
-            &mut Context { is_performed: true, has_found_nobody, paid: price, this_card, card, ..Context::of(actor) };
+        let context = &mut Context {
+            is_performed: true,
+            has_found_nobody,
+            paid: price,
+            this_card: card,
+            card,
+            ..Context::of(actor)
+        };
+        if !selection.is_empty() {
+            return self.run_on_selection((action, selection), context, targets);
+        }
         self.run_effects(&action.effects, context, targets)?;
         self.frame.performances -= 1;
         if self.work.chain.deferred.len() > first_deferred { self.run_deferred(first_deferred) } else { Ok(()) }

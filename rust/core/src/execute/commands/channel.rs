@@ -8,7 +8,7 @@ use crate::execute::writer::Origin;
 use crate::execute::{Executor, Observer};
 use crate::query::{Context, Refusal};
 use crate::rules::*;
-use crate::state::{ActorId, Channel};
+use crate::state::{ActorId, Card, Channel};
 
 impl<'a, O: Observer> Executor<'a, O> {
     #[inline(never)]
@@ -18,7 +18,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         action: &'a Action,
         performance: &Performance,
     ) -> ExecResult {
-        let Performance { actor, card, price, is_free, targets } = *performance;
+        let Performance { actor, card, price, is_free, targets, .. } = *performance;
         self.writer.interrupt(actor, TagTrigger::Action(&action.tags));
         self.writer.update_timers(actor, |rules, timers| rules.action_started(&action.tags, timers));
         let Some(channel) = &action.channel else {
@@ -67,7 +67,10 @@ impl<'a, O: Observer> Executor<'a, O> {
             let takes_effect = (is_last || action.channel.as_ref().is_some_and(|channel| channel.each_turn))
                 && self.state().fight().is_some();
             self.guarded(origin, |executor| {
-                let card = if let ActionRef::Card(_, variant) = id { Some(variant) } else { None };
+                let card = match id {
+                    ActionRef::Card(rule, variant) => Some(&Card::stand_in(rule, variant)),
+                    ActionRef::Action(_) => None,
+                };
                 let has_found_nobody = action.query.is_some();
                 let context =
                     &mut Context { is_performed: true, paid: &paid, card, has_found_nobody, ..Context::of(actor) };

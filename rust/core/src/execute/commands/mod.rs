@@ -8,6 +8,7 @@ mod offer;
 mod payment;
 mod play;
 mod run;
+mod selection;
 mod start;
 mod worth;
 
@@ -41,7 +42,10 @@ impl<O: Observer> Executor<'_, O> {
             Order::Advance(option) => self.follow_course(*option)?,
             Order::Play(play) => self.play_card(play)?,
             Order::Use(action, terms) => self.use_action(*action, terms)?,
-            Order::EndTurn => self.end_turn()?,
+            Order::EndTurn => {
+                self.reader().check_end_of_turn().map_err(|refusal| self.refuse(refusal))?;
+                self.end_turn()?;
+            }
             Order::Run(order) => self.carry_out(order)?,
             Order::Cancel => {
                 self.writer.emit(|_| EventKind::StateReset);

@@ -9,7 +9,7 @@ use crate::execute::halt::ExecResult;
 use crate::execute::writer::Origin;
 use crate::execute::zones::FlowCall;
 use crate::execute::{Executor, Observer};
-use crate::query::{Context, Occurrence, Play, Refusal};
+use crate::query::{Attempt, CardIds, Context, Occurrence, Play, Refusal};
 use crate::random::Purpose;
 use crate::record::EventKind;
 use crate::rules::*;
@@ -24,7 +24,8 @@ impl<'a, O: Observer> Executor<'a, O> {
         let card = *self.state().card(spot);
         let rule = self.rules.card(&card);
         let payments = &rule.action.cost_options[play.terms.option as usize].zone_payments;
-        let performance = Performance::new(actor, price, &play.terms.targets);
+        let performance =
+            Performance { selection: &play.terms.cards, ..Performance::new(actor, price, &play.terms.targets) };
         self.resolve_card(&card, performance, payments, Some((spot.pile, rule.disposition)))?;
         self.finish_order()
     }
@@ -64,7 +65,13 @@ impl<'a, O: Observer> Executor<'a, O> {
             all.for_each(|(_, paid)| paid.1 = (event.amount - spent_on_rest).max(Magnitude::ZERO));
         }
         let Some(targets) = self.any_targets(actor, &rule.action, context.target) else { return Ok(false) };
-        let performance = Performance { is_free: how.is_free, ..Performance::new(actor, &price, &targets) };
+        let attempt = Attempt { actor, action: &rule.action, card: Some(&card) };
+        let selection = match &rule.action.select {
+            Some(select) => self.any_selection((attempt, select), how.is_free, &mut price)?,
+            None => Some(CardIds::new()),
+        };
+        let Some(selection) = &selection else { return Ok(false) };
+        let performance = Performance { is_free: how.is_free, selection, ..Performance::new(actor, &price, &targets) };
         let payments = if how.is_free { &[][..] } else { &option.zone_payments };
         let disposition = spot.map(|spot| (spot.pile, how.disposition.unwrap_or(rule.disposition)));
         self.resolve_card(&card, performance, payments, disposition).map(|()| true)
@@ -107,6 +114,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             actor: writer.name(actor),
             card: rules.card_ref(card),
             targets: writer.names(targets),
+            selection: writer.card_refs(performance.selection),
         });
         // Found now and run last, so that a status which this card applies does not answer it.
         if self.writer.is_awaited_of_card(Hooks::raised_by(On::CardPlayed, None), actor, rule) {

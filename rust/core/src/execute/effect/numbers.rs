@@ -82,6 +82,7 @@ impl Effect {
             Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(Magnitude::from),
             Mutation::Condense(_) | Mutation::Cue | Mutation::Raise(_) | Mutation::Group | Mutation::Field(_) => None,
             Mutation::Offer(_) | Mutation::Choose(_) | Mutation::Cards(_) => values.card_count.map(Magnitude::from),
+            Mutation::DrawFromPool(..) => Some(values.card_count.unwrap_or(1).into()),
             Mutation::Flow { ref instances, .. } => {
                 Some(values.card_count.map_or(Magnitude::from(instances.as_ref().map_or(1, Vec::len)), Magnitude::from))
             }
@@ -106,8 +107,12 @@ impl<'a, O: Observer> Executor<'a, O> {
             if count < 1.0 {
                 return Ok(false);
             }
-            let is_flow = effect.kind == EffectType::CardZoneFlow;
-            bind(&mut resolved.values, if is_flow { Parameter::CardCount } else { Parameter::StatusStacks }, count)?;
+            let is_of_cards = effect.kind.takes(Parameter::CardCount);
+            bind(
+                &mut resolved.values,
+                if is_of_cards { Parameter::CardCount } else { Parameter::StatusStacks },
+                count,
+            )?;
         }
         for number in &effect.numbers {
             let (share, calculation) = (share.filter(|_| number.budget.is_some()), &number.calculation);

@@ -106,13 +106,16 @@ impl<'a, O: Observer> Executor<'a, O> {
         let target = Self::sole_target(effect, context, selected)
             .filter(|target| self.is_present(effect, *target) && !self.has_performer_fallen(context));
         match target.is_none_or(|target| self.steps_for(effect, target).needs(Steps::all())) {
-            true => self.run_any_sequence(effect, context, selected, parent),
+            true => match &effect.for_each {
+                Some(rule) => self.run_loop((effect, rule), context, selected, parent),
+                None => self.run_any_sequence(effect, context, selected, parent),
+            },
             false => self.run_sequence(effect, Steps::empty(), context, selected, parent),
         }
     }
 
     #[inline(never)]
-    fn run_any_sequence(
+    pub(super) fn run_any_sequence(
         &mut self,
         effect: &'a Effect,
         context: &mut Context,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::Magnitude;
 use crate::execute::halt::ExecResult;
 use crate::execute::{Executor, Observer};
-use crate::query::Context;
+use crate::query::{CollectionScope, Context};
 use crate::random::Purpose;
 use crate::rules::*;
 use crate::state::{ActorId, Actors};
@@ -52,6 +52,8 @@ impl<O: Observer> Executor<'_, O> {
         let mut found = self.reader().qualifying_actors(query, context.owner, context)?;
         let count = found.len().min(query.choice.maximum as usize);
         if let Some(formula) = &query.order_by {
+            let scope = &CollectionScope::of_query(context, found.len())?;
+            let context = &context.in_scope(scope);
             let rank = |(position, actor): (usize, ActorId)| {
                 let value = self.reader().evaluate(formula, &Context { candidate: Some(actor), ..*context })?;
                 Ok((if query.is_descending { -value } else { value }, position, actor))

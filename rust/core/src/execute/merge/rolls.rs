@@ -17,7 +17,7 @@ type Drawn<'a> = Result<SmallVec<[&'a PoolEntry; 8]>, Fault>;
 /// The card that the entry would create.
 fn card_of(entry: &PoolEntry) -> Option<Card> {
     let Reward::Card(rule) = entry.reward else { return None };
-    Some(Card { id: 0, rule, variant: rule.into(), lifetime: CardLifetime::Run, is_undecided: false })
+    Some(Card::stand_in(rule, rule.into()))
 }
 
 impl<'a, O: Observer> Executor<'a, O> {

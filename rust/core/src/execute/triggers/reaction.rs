@@ -182,7 +182,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             Host::Card(variant) => {
                 let Some(listening) = self.listening_card(link, variant, event) else { return Ok(false) };
                 self.note_trigger(&listening);
-                (context.card, context.this_card) = (Some(listening.variant), Some(&*card.insert(listening)));
+                context = context.on(Some(card.insert(listening)));
             }
         }
         if (trigger.limit.is_some() || trigger.condition.is_some() || context.this_card.is_some())

@@ -180,7 +180,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let action = &self.rules.actions[intent.action];
         let (mut buffer, aimed) = (Price::new(), self.aim_action(actor, &intent)?);
         match self.check_action(actor, action, &aimed, &mut buffer) {
-            Ok(price) => self.take_action(actor, intent.action, price, &aimed).map(|()| true),
+            Ok(price) => self.take_action(actor, intent.action, price, (&aimed, &[])).map(|()| true),
             Err(Refusal::Failed(fault)) => Err(fault.into()),
             Err(refusal) => {
                 let is_used_up = !refusal.is_hindrance();

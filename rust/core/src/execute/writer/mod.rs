@@ -131,6 +131,11 @@ impl<'a, O: Observer> Writer<'a, O> {
         self.state.name_of(self.rules, actor).clone()
     }
 
+    pub(crate) fn card_refs(&self, cards: &[u32]) -> Vec<crate::record::CardRef> {
+        let spots = cards.iter().filter_map(|card| self.state.find_card(self.rules, *card));
+        spots.map(|spot| self.rules.card_ref(self.state.card(spot))).collect()
+    }
+
     pub(crate) fn names(&self, actors: &[ActorId]) -> Vec<Name> {
         actors.iter().map(|actor| self.name(*actor)).collect()
     }

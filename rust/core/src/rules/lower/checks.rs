@@ -29,6 +29,8 @@ bitflags::bitflags! {
         const CONDITIONS = 1 << 8;
         /// It takes several targets, or an optional one.
         const TARGET_SETS = 1 << 9;
+        /// Its command names cards.
+        const SELECTION = 1 << 15;
 
         const ANY_TAG_RULES = Self::TAG_RULES.bits() | Self::KEYED_TAG_RULES.bits();
     }
@@ -67,6 +69,7 @@ impl Lowering {
             (Checks::OTHER_OPTIONS, options.len() > 1),
             (Checks::INTRICATE_PRICE, options.iter().any(|option| is_intricate(&option.costs))),
             (Checks::CARD_PAYMENTS, options.iter().any(|option| !option.zone_payments.is_empty())),
+            (Checks::SELECTION, action.select.is_some()),
             (Checks::CONDITIONS, !action.conditions.is_empty() || action.query.is_some()),
             (
                 Checks::TARGET_SETS,

@@ -69,7 +69,7 @@ impl Lowering {
         let is_count = |number: &Number| number.parameter != Parameter::Amount || number.input.is_some();
         let needs = [
             (Steps::RESERVE, effect.execution_scope != ExecutionScope::EveryInvocation),
-            (Steps::REPEAT, !matches!(effect.repeat, Repeat::Fixed(1))),
+            (Steps::REPEAT, !matches!(effect.repeat, Repeat::Fixed(1)) || effect.for_each.is_some()),
             (
                 Steps::TARGET,
                 !matches!(effect.aim, Aim::Owner | Aim::Selected)

@@ -201,7 +201,8 @@ impl Player {
         if planned.is_none() {
             self.plan.clear();
         }
-        if self.bot == Bot::Random {
+        let cannot_move_on = is_fighting && !is_asked && *last != Order::EndTurn;
+        if self.bot == Bot::Random || (self.recent.commands >= PATIENCE && cannot_move_on) {
             return Some(legal[self.random.below(legal.len())].clone());
         } else if self.recent.commands >= PATIENCE || (legal.len() == 1 && (is_fighting || is_asked)) {
             return Some(last.clone());

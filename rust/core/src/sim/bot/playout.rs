@@ -100,6 +100,7 @@ impl World {
                     Order::Use(action, terms) => (!(action.index() as u64), terms),
                     _ => return None,
                 };
+                let number = terms.cards.iter().fold(number, |number, card| SplitMix::nth(number, (*card).into()));
                 let weakness = terms.targets.first().map_or(0.0, |target| health(rules, state, *target).0);
                 Some((SplitMix::nth(key, number), usize::MAX - terms.targets.len(), weakness as i64, index))
             });

@@ -3,7 +3,7 @@
 use super::greedy::glance;
 use super::race::race;
 use super::world::{World, likeness, subject, turn_of};
-use crate::query::Order;
+use crate::query::{Order, Play};
 use crate::random::SplitMix;
 use crate::table::Id;
 
@@ -123,6 +123,11 @@ impl Planner<'_> {
                 orders.retain(|order| match order {
                     _ if line.orders.len() == MAX_PLAN => false,
                     Order::Play(_) | Order::Use(..) if turn_of(self.world.state()) != turn => false,
+                    Order::Play(Play { terms, .. }) | Order::Use(_, terms)
+                        if line.drew_at <= MAX_PLAN && !terms.cards.iter().copied().all(is_known) =>
+                    {
+                        false
+                    }
                     Order::Play(play) => is_known(play.card),
                     // What is asked after a draw is decided once the real cards are there.
                     Order::Answer(_) => !self.world.engine.has_revealed(),

@@ -149,7 +149,12 @@ pub(super) fn subject(engine: &Engine, order: &Order) -> Option<u64> {
 pub(super) fn likeness(engine: &Engine, order: &Order) -> Option<u64> {
     let subject = subject(engine, order)?;
     let (Order::Play(Play { terms, .. }) | Order::Use(_, terms)) = order else { return Some(subject) };
-    let parts = terms.targets.iter().map(|target| target.index() as u32).chain([terms.option]);
+    let parts = terms
+        .targets
+        .iter()
+        .map(|target| target.index() as u32)
+        .chain([terms.option])
+        .chain(terms.cards.iter().copied());
     Some(parts.fold(subject, |sum, part| SplitMix::nth(sum, part.into())))
 }
 

@@ -12,7 +12,8 @@ use crate::convert::to_dictionary;
 
 #[godot_api(secondary)]
 impl CombatSession {
-    /// Carries out a command, such as `{"type": "play_card", "card": 3, "targets": ["golem"]}`.
+    /// Carries out a command, such as `{"type": "play_card", "card": 3, "targets": ["golem"]}`. A play or a use
+    /// that has a `select` also names its `"cards"`, as instances in the order picked.
     #[func(gd_self)]
     fn submit(this: Gd<Self>, command: Variant) -> Gd<CombatResult> {
         Self::run(&this, || arguments::command(&command))

@@ -107,6 +107,8 @@ views! {
         needs_target: bool,
         /// The actors that can be among its targets now.
         targets: PackedStringArray,
+        /// As in `CombatCard.selection`.
+        selection: VarDictionary,
         /// The uses left in this encounter; null if there is no limit.
         charges: Variant,
         /// The actor's turn ends until it is ready.

@@ -39,6 +39,9 @@ views! {
         maximum_targets: i64,
         /// The actors that can be among its targets now.
         targets: PackedStringArray,
+        /// If its command names `cards`: the `candidates` (instances), the `minimum` and `maximum` of them to pick, and
+        /// the `prompt`. Otherwise empty.
+        selection: VarDictionary,
         /// Whether some command plays it now.
         is_playable: bool,
         /// The `code` and `message` of why not, with a `blocker` as in `CombatResult` if it has one; otherwise empty.

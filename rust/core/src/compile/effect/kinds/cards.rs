@@ -34,6 +34,14 @@ impl Compiler<'_> {
         Some(on_cards(query?, CardTask::Flow(flow), None))
     }
 
+    pub(super) fn draw_from_pool(&mut self, at: &Place, fields: &DrawFromPoolEffect) -> Option<Mutation> {
+        let flow = self.optional(at, "cardZoneFlowId", fields.card_zone_flow_id.as_deref(), |compiler, at, id| {
+            compiler.invocable_flow(at, id, Invocation::Effect)
+        });
+        let pool = self.diagnostics.require(fields.pool_id.as_ref(), at, "DRAW_FROM_POOL needs a `poolId`")?;
+        Some(Mutation::DrawFromPool(self.pool_id(&at.field("poolId"), pool)?, flow?))
+    }
+
     pub(super) fn upgrade_card(
         &mut self,
         at: &Place,

@@ -78,6 +78,7 @@ impl Compiler<'_> {
             RemoveRelic(fields) => self.remove_relic(at, fields),
             CondenseStacks(fields) => self.condense_stacks(at, effect, fields),
             CardZoneFlow(fields) => self.card_zone_flow(at, fields, env),
+            DrawFromPool(fields) => self.draw_from_pool(at, fields),
             UpgradeCard(fields) => self.upgrade_card(at, fields, env),
             ModifyCard(fields) => self.modify_card(at, fields, env),
             PlayCard(fields) => self.play_card(at, fields, env),
@@ -119,6 +120,7 @@ impl Compiler<'_> {
             | RemoveRelic(_)
             | CondenseStacks(_)
             | CardZoneFlow(_)
+            | DrawFromPool(_)
             | UpgradeCard(_)
             | ModifyCard(_)
             | PlayCard(_)
@@ -173,7 +175,8 @@ impl EffectKind {
                 count_formula: count_formula.as_deref(),
                 ..none
             },
-            CardZoneFlow(CardZoneFlowEffect { card_count, count_formula, .. }) => Literals {
+            CardZoneFlow(CardZoneFlowEffect { card_count, count_formula, .. })
+            | DrawFromPool(DrawFromPoolEffect { card_count, count_formula, .. }) => Literals {
                 counts: smallvec![(CardCount, *card_count)],
                 count_formula: count_formula.as_deref(),
                 ..none
@@ -223,6 +226,7 @@ impl EffectKind {
                 LiteralsMut { counts: smallvec![(ModifierStacks, &mut fields.modifier_stacks)], ..none }
             }
             CardZoneFlow(CardZoneFlowEffect { card_count, .. })
+            | DrawFromPool(DrawFromPoolEffect { card_count, .. })
             | Offer(OfferEffect { card_count, .. })
             | Choose(ChooseEffect { card_count, .. }) => {
                 LiteralsMut { counts: smallvec![(CardCount, card_count)], ..none }

@@ -1,9 +1,9 @@
 //! Picks the cards that an effect works on.
 
-use crate::definitions::{CardPick, CardSource};
+use crate::definitions::CardPick;
 use crate::execute::halt::ExecResult;
 use crate::execute::{ChoiceKind, Executor, Observer};
-use crate::query::Context;
+use crate::query::{CollectionScope, Context};
 use crate::rules::*;
 use crate::state::{ActorId, Card, Spot};
 
@@ -13,7 +13,7 @@ pub(crate) type FoundCard = (Card, Option<Spot>);
 impl<O: Observer> Executor<'_, O> {
     /// Gives `work` the cards that an effect takes, among those that are `usable`.
     #[inline]
-    pub(super) fn with_cards(
+    pub(crate) fn with_cards(
         &mut self,
         (query, actor): (&CardQuery, ActorId),
         context: &Context,
@@ -36,14 +36,16 @@ impl<O: Observer> Executor<'_, O> {
         found: &mut Vec<FoundCard>,
     ) -> ExecResult {
         let count = self.reader().whole(&query.count, context)? as usize;
-        let is_search = query.source == CardSource::Zones && query.output.is_none();
+        let is_search = query.source == CardSource::Zones;
         let is_eligible = |executor: &Self, card: &Card, spot: Option<Spot>| {
             spot.inspect(|spot| _ = executor.reader().may_read(spot.pile));
             !(is_search && executor.work.resolving.contains(&card.id)) && usable(executor, card, spot)
         };
 
-        if is_search && matches!(query.pick, CardPick::Top | CardPick::Bottom) {
-            let (piles, is_upward) = (self.reader().queried_piles(query, actor), query.pick == CardPick::Bottom);
+        if is_search && query.order_by.is_none() && matches!(query.pick, CardPick::Top | CardPick::Bottom) {
+            let piles = self.reader().queried_piles(query, actor, context)?;
+            let scope = &CollectionScope::of_query(context, self.reader().size_of_piles(&piles))?;
+            let (context, is_upward) = (&context.in_scope(scope), query.pick == CardPick::Bottom);
             for pile in piles {
                 let length = self.state().cards(pile).len();
                 for step in 0..length {
@@ -72,6 +74,9 @@ impl<O: Observer> Executor<'_, O> {
         let is_by_age = is_search && found.iter().any(|(_, spot)| spot.is_some_and(is_hidden));
         if is_by_age {
             found.sort_unstable_by_key(|(card, _)| card.id);
+        }
+        if let Some(formula) = &query.order_by {
+            self.reader().sort_cards(found, (formula, query.is_descending), context)?;
         }
         let count = count.min(found.len());
         let is_merged =

@@ -99,7 +99,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                     executor.reader().note_card_read(&card);
                 }
                 if let Some(Recost { resource, operation, value }) = cost {
-                    let value = executor.reader().amount(value, &Context { card: Some(card.variant), ..*context })?;
+                    let value = executor.reader().amount(value, &Context { card: Some(&card), ..*context })?;
                     executor.edit_card(spot, CardEditKind::Cost(*resource, *operation, value), lifetime)?;
                 }
                 tags.iter().try_for_each(|&(tag, is_held)| {

@@ -7,6 +7,7 @@ mod choose;
 mod condense;
 mod field;
 mod offer;
+mod pool;
 mod raise;
 mod resource;
 mod stat;
@@ -52,6 +53,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             Mutation::Flow { flow, card, ref instances } => {
                 self.run_effect_flow(effect, (flow, card, instances.as_deref()), context, values.card_count)
             }
+            Mutation::DrawFromPool(pool, flow) => self.draw_from_pool(effect, (pool, flow), context, values.card_count),
             Mutation::Field(ref change) => self.change_field(change, context, target),
             // A cue is only its event, and a condensation has its own way of landing.
             Mutation::Cue | Mutation::Group | Mutation::Condense(_) => Ok(Change::default()),
