@@ -47,6 +47,7 @@ mod save_released;
 mod scenarios;
 mod secret_rules;
 mod secrets;
+mod selections;
 mod simulation;
 mod stuck;
 mod support;

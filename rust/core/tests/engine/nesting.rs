@@ -73,3 +73,15 @@ fn effects_nest_32_deep_and_no_deeper() {
         assert_eq!(nest(33).problems()[0].code, "limit_exceeded");
     });
 }
+
+#[test]
+fn loops_and_queries_within_each_other_fit_a_small_stack() {
+    // Each level is as deep as a formula may be, and `outer` adds one of its own.
+    let deep = |first: &str| first.to_owned() + &"+0".repeat(120);
+    let innermost = deep("outer.far");
+    let formula = (0..4).fold(innermost, |inner, _| deep(&format!("sum(this, {inner})")));
+    let replay = json!({ "type": "PLAY_CARD", "cards": "THIS", "forEach": "this", "play": { "asCopy": true } });
+    let mut definitions = card(json!([{ "damage": formula, "forEach": "this" }, replay]));
+    definitions["formulas"] = json!({ "far": deep("card.cost") });
+    assert_eq!(failure(definitions).code, ErrorCode::LimitExceeded);
+}

@@ -18,7 +18,14 @@ impl Resolver<'_, '_> {
     /// Whether a call of `min` or `max` starts with a collection. A variable or a formula of the same name wins.
     pub(super) fn starts_with_collection(&mut self, arguments: &[&str]) -> bool {
         let (name, condition) = split_where(arguments[0]);
-        condition.is_some() || (self.compiler.name_of_collection(name).is_some() && formula::parse(name, self).is_err())
+        if condition.is_some() || self.compiler.name_of_collection(name).is_none() {
+            return condition.is_some();
+        }
+        // A parse that fails leaves its operands open.
+        let nesting = self.nesting;
+        let is_number = formula::parse(name, self).is_ok();
+        self.nesting = nesting;
+        !is_number
     }
 
     pub(super) fn aggregate_of(&mut self, function: &str, arguments: &[&str]) -> Resolved<CollectionValue> {

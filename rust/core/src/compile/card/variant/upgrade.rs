@@ -18,7 +18,8 @@ const MAX_MEMBERS: usize = 64;
 impl Compiler<'_> {
     /// Compiles a component apart from any card, which also declares every name that it uses.
     fn check_component(&mut self, at: &Place, component: &CardComponent, parameters: &[String]) {
-        let mut scope = self.action_scope(Default::default(), "card", Visible::PAID | Visible::CARD);
+        let mut scope =
+            self.action_scope(Default::default(), "card", Visible::SELECTION | Visible::PAID | Visible::CARD);
         scope.fragment = Some(parameters.to_vec());
         self.with_values((SourceKind::Upgrade, &Default::default()), |compiler| {
             if let Some(effect) = component.effect() {
