@@ -21,6 +21,7 @@ const STANDARD: &[(&str, &str)] = embedded![
     "calculation-pipelines.json",
     "card-zone-systems.json",
     "deck-composition-policies.json",
+    "keywords.json",
     "modes.json",
     "named-effects.json",
     "resources.json",
@@ -44,9 +45,12 @@ impl Content {
         Self::compile(Self::loader().add_folder(files, dir).finish()).tried()
     }
 
-    /// With the problems that only starting its runs can show. The content of a save is past that.
+    /// With the problems that only starting its runs and wording its texts can show. The content of a save is past that.
     pub(crate) fn tried(mut self) -> Self {
         let mut found = crate::session::try_runs(&self);
+        if let Ok(rules) = self.any_rules() {
+            found.extend(crate::text::check::missing_descriptions(rules, self.library()));
+        }
         if let Some(Compiled { rules, problems, .. }) = Arc::get_mut(&mut self.0).filter(|_| !found.is_empty()) {
             if found.iter().any(Problem::is_error) {
                 rules.clear();
@@ -148,7 +152,14 @@ impl Content {
     /// A status, modifier or relic with its default stacks and duration.
     pub fn describe_status(&self, store: Store, id: &str) -> Result<StatusView, Error> {
         let rules = self.any_rules()?;
-        Ok(StatusView::of_rule(rules, &rules.attachments[rules.names.require_attachment(store, id)?]))
+        Ok(StatusView::of_rule(rules, rules.names.require_attachment(store, id)?))
+    }
+
+    /// The keys for a translation: the content's own texts, the phrases of its generated text, and the engine's
+    /// accounts and refusals.
+    pub fn translatable_texts(&self) -> Result<std::collections::BTreeSet<String>, Error> {
+        self.any_rules()?;
+        Ok(crate::text::keys::of_content(self, self.0.rules.iter().map(|(_, rules)| &**rules)))
     }
 
     /// A resource's names and free-form data.

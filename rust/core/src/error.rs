@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use crate::message::{Message, RULE_FAILED};
 use crate::table::{Id, Name, Names};
+use crate::template::Translate;
 
 macro_rules! error_codes {
     ($($(#[doc = $doc:literal])+ $variant:ident = $code:literal,)*) => {
@@ -148,6 +150,8 @@ pub struct Error {
     /// For [`ErrorCode::ActionBlocked`]: by what.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocker: Option<Box<Blocker>>,
+    #[serde(skip)]
+    pub(crate) wording: Option<Box<Message>>,
 }
 
 /// What stands in the way of an action.
@@ -170,7 +174,32 @@ impl Error {
     /// An error with no place.
     #[cold]
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), place: None, blocker: None }
+        Self { code, message: message.into(), place: None, blocker: None, wording: None }
+    }
+
+    /// An error that a player can meet, and so one that can be translated.
+    #[cold]
+    pub(crate) fn refusal(code: ErrorCode, wording: impl Into<Message>) -> Self {
+        let wording = wording.into();
+        let message = wording.text(Translate::NONE);
+        Self { wording: Some(Box::new(wording)), ..Self::new(code, message) }
+    }
+
+    pub(crate) fn blocked_by(self, blocker: Blocker) -> Self {
+        Self { blocker: Some(Box::new(blocker)), ..self }
+    }
+
+    /// Its message as a key and what fills that. A fault of the content or of a program has a general one.
+    pub fn wording(&self) -> Message {
+        self.wording.as_deref().cloned().unwrap_or_else(|| Message::new(RULE_FAILED).detailed(self.message.clone()))
+    }
+
+    /// Rewrites its texts in the player's language.
+    pub fn localize(&mut self, translate: Translate) {
+        self.message = self.wording().text(translate);
+        if let Some(name) = self.blocker.as_mut().and_then(|blocker| blocker.source_name.as_mut()) {
+            *name = translate(name).into();
+        }
     }
 
     /// Keeps the innermost place: the first one given.
@@ -208,6 +237,20 @@ macro_rules! fail {
     };
 }
 pub(crate) use fail;
+
+/// As [`fail!`], with a [`Message`] for the player.
+macro_rules! refuse {
+    ($code:ident, $wording:expr) => {
+        return Err($crate::error::refused($crate::error::ErrorCode::$code, $wording).into())
+    };
+}
+pub(crate) use refuse;
+
+#[cold]
+#[inline(never)]
+pub(crate) fn refused(code: ErrorCode, wording: impl Into<Message>) -> Fault {
+    Box::new(Error::refusal(code, wording))
+}
 
 #[cold]
 #[inline(never)]

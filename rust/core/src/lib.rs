@@ -10,6 +10,10 @@ mod glossary;
 
 mod table;
 
+mod template;
+
+mod message;
+
 mod error;
 
 mod formula;
@@ -40,6 +44,8 @@ mod execute;
 
 mod engine;
 
+mod text;
+
 pub mod view;
 
 mod content;
@@ -60,6 +66,7 @@ pub use cardwright_tags::Magnitude;
 use cardwright_tags::magnitude;
 pub use content::Content;
 pub use error::{Blocker, Error, ErrorCode};
+pub use message::Message;
 pub use problem::{Problem, Severity};
 pub use record::{Event, EventKind};
 #[cfg(debug_assertions)]

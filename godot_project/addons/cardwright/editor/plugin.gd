@@ -25,6 +25,7 @@ const TagInspector: GDScript = preload("tags/inspector.gd")
 const TagSetInspector: GDScript = preload("tag_sets/inspector.gd")
 const TagSources: GDScript = preload("tags/sources.gd")
 const TagsPage: GDScript = preload("tags/page.gd")
+const Texts: GDScript = preload("project/texts.gd")
 
 const TITLE: String = "Cardwright"
 const ICON: String = "res://addons/cardwright/icons/cardwright.svg"
@@ -44,6 +45,7 @@ var tag_debugger: TagDebugger
 var _decks: OpenDecks
 var _moves: Moves
 var _export: Export
+var _texts: Texts
 var _inspectors: Array[EditorInspectorPlugin]
 var _problems_button: Button
 
@@ -74,6 +76,8 @@ func _enter_tree() -> void:
 		add_inspector_plugin(inspector)
 	_export = Export.new()
 	add_export_plugin(_export)
+	_texts = Texts.new()
+	add_translation_parser_plugin(_texts)
 	tag_debugger = TagDebugger.new()
 	add_debugger_plugin(tag_debugger)
 	_add_menu()
@@ -82,6 +86,7 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	remove_tool_menu_item(TITLE)
 	remove_export_plugin(_export)
+	remove_translation_parser_plugin(_texts)
 	remove_debugger_plugin(tag_debugger)
 	tag_debugger = null
 	for inspector: EditorInspectorPlugin in _inspectors:

@@ -47,10 +47,20 @@ func _ready() -> void:
 
 
 func explain() -> Array[Dictionary]:
-	var accounts: PackedStringArray = _accounts(_translated.description) if _translated != null else PackedStringArray()
-	if accounts.is_empty():
-		return []
-	return [{"title": _translated.name, "text": "\n".join(accounts)}]
+	var entries: Array[Dictionary] = []
+	if _translated == null:
+		return entries
+	var accounts: PackedStringArray = _accounts(_translated.description)
+	if not accounts.is_empty():
+		entries.append({"title": _translated.name, "text": "\n".join(accounts)})
+	for keyword: Dictionary in card.get_keywords():
+		entries.append(_explain_keyword(keyword))
+	return entries
+
+
+## Override it to change the tooltip's entry for one of [method CombatCard.get_keywords], as to add an icon.
+func _explain_keyword(keyword: Dictionary) -> Dictionary:
+	return {"title": keyword.name, "text": keyword.description}
 
 
 ## Override it to give cards pictures. By default it loads the path in the card's `metadata.art`.

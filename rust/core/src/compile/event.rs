@@ -22,7 +22,10 @@ impl<'c> Compiler<'c> {
             let message = "the name of a value has up to 64 letters, digits and `_`";
             self.diagnostics.ensure(is_identifier(name), &at.field("values").field(name), message);
         }
-        Some(EventRule { values: event.values.keys().map(|name| name.as_str().into()).collect() })
+        Some(EventRule {
+            description: super::compiler::name(&event.description),
+            values: event.values.keys().map(|name| name.as_str().into()).collect(),
+        })
     }
 
     /// Finds what a trigger is `on`, where that is none of the engine's events.

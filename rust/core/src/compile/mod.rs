@@ -19,6 +19,7 @@ mod sources;
 mod status;
 mod tags;
 mod values;
+mod vocabulary;
 mod zone;
 
 use std::sync::Arc;
@@ -233,6 +234,7 @@ impl Compiler<'_> {
             actions: actions.complete()?,
             entities: entities.complete()?,
             events: events.complete()?,
+            vocabulary: Arc::new(self.vocabulary(&sources.keywords)),
             lowering: Default::default(),
             encounters: encounters.complete()?,
             runs: runs.complete()?,

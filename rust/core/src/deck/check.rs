@@ -6,23 +6,36 @@ use foldhash::HashSet;
 
 use super::plan::{Claims, Owned, Planner, accepts, owned_in, policy_in, repair};
 use super::{DeckProblem, Loadout, LoadoutCard};
-use crate::error::{Fault, fail};
+use crate::error::{Fault, refuse};
+use crate::message::{self, Message};
 use crate::rules::*;
 use crate::state::{Composition, Member, State};
+use crate::template::Translate;
 
 /// How many faulty entries of one group a refusal names. It is a single message, so it must stay short.
 const MAX_TOLD_ENTRIES: usize = 20;
 
-pub(super) fn problem(code: &'static str, group: &str, card: Option<&str>, message: String) -> DeckProblem {
-    DeckProblem { code, message, group: group.to_owned(), card: card.map(str::to_owned) }
+pub(super) fn problem(code: &'static str, group: &str, card: Option<&str>, wording: Message) -> DeckProblem {
+    DeckProblem {
+        code,
+        message: wording.text(Translate::NONE),
+        wording: Box::new(wording),
+        group: group.to_owned(),
+        card: card.map(str::to_owned),
+    }
+}
+
+/// For a loadout that names what the content lacks, which a player cannot bring about.
+fn fault(details: String) -> Message {
+    Message::new(message::RULE_FAILED).detailed(details)
 }
 
 pub(super) fn unknown_group(id: &str) -> DeckProblem {
-    problem("unknown_group", id, None, format!("the policy has no group `{id}`"))
+    problem("unknown_group", id, None, fault(format!("the policy has no group `{id}`")))
 }
 
 pub(super) fn unknown_module(group: &Group, module: &str) -> DeckProblem {
-    problem("unknown_module", &group.id, None, format!("{} has no module `{module}`", group.name))
+    problem("unknown_module", &group.id, None, fault(format!("{} has no module `{module}`", group.name)))
 }
 
 /// Refuses a state whose deck has fallen short, as after a card was destroyed, while the reserve can make up for it.
@@ -67,13 +80,14 @@ impl Planner<'_> {
         let copy = copy.map(|position| &self.owned[position]);
         let is_accepted = |rule| accepts(self.rules, self.policy, group, claims.modules[index], rule);
         let is_locked_in = copy.is_some_and(|copy| copy.locked_in == Some(index as u32));
+        let about = |key| Message::new(key).name("card", card).name("group", &group.name);
         let (code, message) = match self.rules.names.cards.id(id) {
-            None => ("unknown_card", format!("the content has no card `{card}`")),
+            None => ("unknown_card", fault(format!("the content has no card `{card}`"))),
             Some(rule) if !is_accepted(copy.map_or(rule, |copy| copy.card)) => {
-                ("not_in_catalog", format!("{card} is not among the cards that {} takes", group.name))
+                ("not_in_catalog", about(message::NOT_IN_CATALOG))
             }
             _ if is_repeat && !group.allows_duplicates && !is_locked_in => {
-                ("duplicate_card", format!("{} takes only one copy of {card}", group.name))
+                ("duplicate_card", about(message::DUPLICATE_CARD))
             }
             _ => return Ok(()),
         };
@@ -92,10 +106,8 @@ impl Planner<'_> {
             let is_repeat = !group.allows_duplicates && !seen.insert(&entry.id);
             let not_owned = || {
                 let card = self.card_name(&entry.id);
-                let message = match entry.instance {
-                    Some(_) => format!("that copy of {card} is not owned, or is used twice"),
-                    None => format!("no spare copy of {card} is owned"),
-                };
+                let key = if entry.instance.is_some() { message::COPY_NOT_OWNED } else { message::NO_SPARE_COPY };
+                let message = Message::new(key).name("card", card);
                 problem("not_owned", &group.id, Some(&entry.id), message)
             };
             self.check_fit(index, &entry.id, copy, is_repeat, claims).err().or_else(|| copy.is_none().then(not_owned))
@@ -118,9 +130,12 @@ impl Planner<'_> {
                 &group.catalog,
             ) {
                 (Some(module), None, _) => problems.push(unknown_module(group, module)),
-                (None, _, Catalog::Modules { .. }) => {
-                    problems.push(problem("unknown_module", &group.id, None, format!("{name} needs a module")))
-                }
+                (None, _, Catalog::Modules { .. }) => problems.push(problem(
+                    "unknown_module",
+                    &group.id,
+                    None,
+                    Message::new(message::NEEDS_MODULE).name("group", name),
+                )),
                 _ => {}
             }
             problems.extend(self.entry_problems(index, entries, claims).flatten().take(most));
@@ -131,14 +146,20 @@ impl Planner<'_> {
                     "too_few",
                     &group.id,
                     None,
-                    format!("{name} needs at least {minimum} cards, and has {count}"),
+                    Message::new(message::GROUP_TOO_SMALL)
+                        .name("group", name)
+                        .value("least", minimum)
+                        .value("count", count),
                 ));
             } else if count > maximum {
                 problems.push(problem(
                     "too_many",
                     &group.id,
                     None,
-                    format!("{name} takes at most {maximum} cards, and has {count}"),
+                    Message::new(message::GROUP_TOO_LARGE)
+                        .name("group", name)
+                        .value("most", maximum)
+                        .value("count", count),
                 ));
             }
         }
@@ -157,7 +178,7 @@ impl Planner<'_> {
             "locked_card",
             &group.id,
             Some(id),
-            format!("{} cannot be taken out of {}", self.card_name(id), group.name),
+            Message::new(message::CARD_LOCKED).name("card", self.card_name(id)).name("group", &group.name),
         ))
     }
 
@@ -165,10 +186,10 @@ impl Planner<'_> {
     pub(crate) fn commit(&self, loadout: &Loadout) -> Result<Composition, Fault> {
         let claims = self.claim(loadout);
         let problems = self.some_problems(loadout, &claims, MAX_TOLD_ENTRIES);
-        let mut problems: Vec<_> = problems.into_iter().map(|problem| problem.message).collect();
+        let mut problems: Vec<_> = problems.into_iter().map(|problem| *problem.wording).collect();
         problems.dedup();
         if !problems.is_empty() {
-            fail!(InvalidDeck, "the deck is not valid: {}", problems.join("; "));
+            refuse!(InvalidDeck, Message::new(message::INVALID_DECK).list("problems", problems));
         }
         let members = self
             .owned

@@ -7,6 +7,7 @@ use super::plan::{Owned, Planner, lock_starting, owned_in, policy_of};
 use super::vacancies::Vacancies;
 use super::{DeckProblem, Loadout, LoadoutCard};
 use crate::Error;
+use crate::message::{self, Message};
 use crate::rules::*;
 use crate::state::{Composition, State};
 
@@ -153,7 +154,7 @@ impl DeckDraft {
                 "not_in_group",
                 group,
                 Some(&card.id),
-                format!("{} is not in that group", planner.card_name(&card.id)),
+                Message::new(message::NOT_IN_GROUP).name("card", planner.card_name(&card.id)),
             ));
         };
         copy(position).and_then(|owned| planner.lock_problem(owned)).map_or(Ok(()), Err)?;
@@ -181,7 +182,7 @@ impl DeckDraft {
     /// Takes one card out of the group and puts one from the reserve in.
     pub fn swap(&mut self, group: &str, out: &LoadoutCard, into: &LoadoutCard) -> Result<(), DeckProblem> {
         if into.instance.is_some() && into.instance == out.instance {
-            return Err(problem("not_owned", group, Some(&into.id), "a card cannot be swapped for itself".to_owned()));
+            return Err(problem("not_owned", group, Some(&into.id), message::SWAPPED_FOR_ITSELF.into()));
         }
         let mut swapped = self.clone();
         swapped.remove(group, out)?;

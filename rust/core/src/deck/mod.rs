@@ -116,10 +116,13 @@ pub struct DeckProblem {
     pub group: String,
     /// The card that it concerns, if any.
     pub card: Option<String>,
+    /// The message as a key and what fills that.
+    #[serde(skip)]
+    pub wording: Box<crate::Message>,
 }
 
 impl From<DeckProblem> for crate::Error {
     fn from(problem: DeckProblem) -> Self {
-        Self::new(crate::ErrorCode::InvalidDeck, problem.message)
+        Self::refusal(crate::ErrorCode::InvalidDeck, *problem.wording)
     }
 }

@@ -6,6 +6,7 @@ use super::check::problem;
 use super::plan::{Claims, Planner};
 use super::{DeckProblem, Loadout, LoadoutCard};
 use crate::Name;
+use crate::message::{self, Message};
 
 /// What a loadout holds and leaves in the reserve, indexed by card. A deck screen asks about every card in turn.
 #[derive(Debug)]
@@ -38,11 +39,14 @@ impl Vacancies {
         let Some(spare) = spare else {
             return Err(refusal(
                 "not_owned",
-                format!("the reserve has no such copy of {}", planner.card_name(&card.id)),
+                Message::new(message::NOT_IN_RESERVE).name("card", planner.card_name(&card.id)),
             ));
         };
         if self.claims.groups[index].len() >= group.maximum {
-            return Err(refusal("too_many", format!("{} is full, with {} cards", group.name, group.maximum)));
+            return Err(refusal(
+                "too_many",
+                Message::new(message::GROUP_FULL).name("group", &group.name).value("count", group.maximum),
+            ));
         }
         Ok(spare)
     }

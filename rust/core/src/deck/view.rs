@@ -86,7 +86,7 @@ impl DeckCard {
     /// Rewrites its texts in the player's language.
     pub fn localize(&mut self, translate: Translate) {
         self.name = translate_name(&self.name, &self.name_suffix, translate);
-        self.problem.iter_mut().for_each(|problem| problem.message = translate(&problem.message));
+        self.problem.iter_mut().for_each(|problem| problem.message = problem.wording.text(translate));
     }
 }
 

@@ -124,6 +124,9 @@ definition! {
         pub display_name: Option<String>,
         /// `{stacks}` and `{duration}` stand for those of the instance.
         pub description: Option<String>,
+        /// Generated text says that an actor "is" it, as with Weak, and not that it "has" it.
+        #[serde(default)]
+        pub is_adjective: bool,
         pub icon_path: Option<String>,
         pub color: Option<String>,
         pub custom_data: FreeForm,

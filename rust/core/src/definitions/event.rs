@@ -25,6 +25,8 @@ impl EventUse {
 definition! {
     /// An event that effects raise, and that triggers react `on`.
     pub(crate) struct EventDefinition {
+        /// What follows "Whenever" in generated text, with `{name}` for its card: `{name} scores`.
+        pub description: Option<String>,
         /// The numbers that it carries, each with its default. Triggers read them as `event.values.<name>`.
         #[serde(default)]
         #[schemars(extend("maxProperties" = 16))]

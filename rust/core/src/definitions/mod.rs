@@ -10,6 +10,7 @@ mod effect;
 mod event;
 mod flow_step;
 mod game;
+mod keyword;
 mod number;
 mod offer;
 mod pipeline;
@@ -29,6 +30,7 @@ pub(crate) use effect::*;
 pub(crate) use event::*;
 pub(crate) use flow_step::*;
 pub(crate) use game::*;
+pub(crate) use keyword::*;
 pub(crate) use number::*;
 pub(crate) use offer::*;
 pub(crate) use pipeline::*;
@@ -162,6 +164,7 @@ pub(crate) mod kind {
     pub(crate) const ENTITIES: &str = "entities";
     pub(crate) const EVENTS: &str = "events";
     pub(crate) const FORMULAS: &str = "formulas";
+    pub(crate) const KEYWORDS: &str = "keywords";
     pub(crate) const MODES: &str = "modes";
     pub(crate) const MODIFIERS: &str = "modifiers";
     pub(crate) const NAMED_EFFECTS: &str = "named-effects";
@@ -199,6 +202,7 @@ pub(crate) fn kinds() -> &'static [Kind] {
             Kind::new::<EntityDefinition>(kind::ENTITIES, "definitionId"),
             Kind::new::<EventDefinition>(kind::EVENTS, "eventId"),
             Kind::new::<NamedFormula>(kind::FORMULAS, "formulaId"),
+            Kind::new::<KeywordDefinition>(kind::KEYWORDS, "keywordId").at_most(1024),
             Kind::new::<ModeDefinition>(kind::MODES, "modeId").at_most(64),
             Kind::new::<AttachmentDefinition>(kind::MODIFIERS, "modifierId"),
             Kind::new::<NamedEffectDefinition>(kind::NAMED_EFFECTS, "namedEffectId")

@@ -96,6 +96,11 @@ definition! {
 
     pub(crate) struct ZoneDefinition {
         pub zone_id: String,
+        /// What follows "your" in generated text. Unless given, its id, with "pile" if cards are not played from it.
+        pub display_name: Option<String>,
+        /// How triggers on cards that enter it read in generated text.
+        #[serde(default)]
+        pub arrivals: Vec<super::ArrivalDefinition>,
         pub owner_scope: OwnerScope,
         pub ordering: ZoneOrdering,
         #[serde(default)]

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::Engine;
-use crate::error::{Fault, fail};
+use crate::error::{Fault, refuse};
+use crate::message;
 use crate::query::{Listing, Order, Reader, RunOrder};
 use crate::state::Price;
 
@@ -61,10 +62,10 @@ impl Engine {
         let reader = Reader::new(&self.rules, &state);
         let checked = match (order, self.answered(order)?) {
             (Order::Cancel, _) if self.is_starting() => {
-                fail!(ChoicePending, "the run's start cannot be taken back, so its question must be answered")
+                refuse!(ChoicePending, message::START_UNANSWERED)
             }
             (Order::Cancel, _) if !self.can_cancel() => {
-                fail!(AlreadyRevealed, "the command has already revealed something, so it must be finished")
+                refuse!(AlreadyRevealed, message::MUST_FINISH)
             }
             (_, Some((pending, answers))) => return pending.choice.clone().check_all(answers),
             (Order::StartEncounter(_), _) => return reader.check_start(),

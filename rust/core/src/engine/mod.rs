@@ -17,8 +17,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::Error;
-use crate::error::{Fault, fail};
+use crate::error::{Fault, refuse};
 use crate::execute::{Halt, Leniency, Log, Observer, Spare, Workspace, run_order};
+use crate::message;
 use crate::query::{Answer, Order};
 use crate::random::Source;
 use crate::record::{EventKind, fingerprint};
@@ -98,7 +99,7 @@ impl Engine {
     #[inline]
     fn answered<'o>(&self, order: &'o Order) -> Result<Option<(&Pending, &'o [Answer])>, Fault> {
         match (self.pending(), order.answers()) {
-            (None, Some(_)) => fail!(NoChoicePending, "nothing is waiting for an answer"),
+            (None, Some(_)) => refuse!(NoChoicePending, message::NO_CHOICE_PENDING),
             (Some(_), None) => Err(Box::new(Pending::refusal())),
             (pending, answers) => Ok(pending.zip(answers)),
         }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Engine;
 use crate::execute::{Choice, Leniency};
+use crate::message;
 use crate::query::{Answer, Order};
 use crate::state::State;
 use crate::{Error, ErrorCode};
@@ -32,7 +33,7 @@ impl Pending {
     /// What anything but an answer gets meanwhile.
     #[cold]
     pub(crate) fn refusal() -> Error {
-        Error::new(ErrorCode::ChoicePending, "answer or cancel the pending choice first")
+        Error::refusal(ErrorCode::ChoicePending, message::CHOICE_PENDING)
     }
 
     fn new(order: Order) -> Self {

@@ -2,8 +2,9 @@
 
 use super::Engine;
 use crate::deck::repair;
-use crate::error::{Fault, fail};
+use crate::error::{Fault, refuse};
 use crate::execute::Silent;
+use crate::message;
 use crate::query::{Order, Reader, RunOrder};
 use crate::rules::*;
 
@@ -16,7 +17,7 @@ impl Engine {
         };
         probe.submit::<Silent>(order)?;
         if probe.is_at_dead_end() && !self.is_at_dead_end() {
-            fail!(ActionUnavailable, "it asks a question whose answers all fail");
+            refuse!(ActionUnavailable, message::NO_GOOD_ANSWER);
         }
         Ok(())
     }

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use super::halt::ExecResult;
 use super::{Executor, Halt, Observer};
 use crate::Name;
-use crate::error::{Fault, fail};
+use crate::error::{Fault, refuse};
+use crate::message::{self, Message};
 use crate::query::Answer;
 use crate::random::Purpose;
 use crate::state::ActorId;
@@ -54,8 +55,10 @@ impl Choice {
     fn check(&self, answer: Answer) -> Result<(), Fault> {
         match answer {
             _ if self.answers().any(|allowed| allowed == answer) => Ok(()),
-            Answer::Pick(pick) => fail!(InvalidChoice, "{pick} cannot be picked now"),
-            Answer::Confirm => fail!(InvalidChoice, "pick at least {} first", self.minimum),
+            Answer::Pick(pick) => refuse!(InvalidChoice, Message::new(message::NOT_A_CANDIDATE).value("pick", pick)),
+            Answer::Confirm => {
+                refuse!(InvalidChoice, Message::new(message::TOO_FEW_PICKS).value("count", self.minimum))
+            }
         }
     }
 

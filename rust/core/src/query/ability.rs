@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Checked, Reader, Refusal};
+use crate::message;
 use crate::rules::*;
 use crate::state::ActorId;
 
@@ -47,10 +48,10 @@ impl<'r> Reader<'r, '_> {
         let is_innate = match self.state.fight() {
             Some(_) => self.innate_abilities(actor).contains(&id),
             None if action.is_for_run => rules.attachments.iter().all(|(_, rule)| stack_cost(rule).is_none()),
-            None => return Err(Refusal::Unavailable(action, "is not a RUN action, so it needs an encounter")),
+            None => return Err(Refusal::Unavailable(action, message::NEEDS_ENCOUNTER)),
         };
         if !is_innate && lender.is_none() {
-            return Err(Refusal::Unavailable(action, "is not among the actor's abilities"));
+            return Err(Refusal::Unavailable(action, message::NOT_AN_ABILITY));
         }
         self.check_readiness(actor, id)?;
         self.check_constraints(actor, self.with_checks(actor, action)).map(|()| lender.filter(|_| !is_innate))

@@ -71,7 +71,7 @@ impl Account {
                 &Label::default(),
             );
         }
-        self.localize(&str::to_owned);
+        self.localize(crate::record::Translate::NONE);
         self
     }
 }

@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 
 use super::Reader;
 use crate::definitions::ChangeLifetime;
-use crate::error::{Fault, fail};
+use crate::error::{Fault, fail, refuse};
+use crate::message::{self, Message};
 use crate::rules::*;
 use crate::state::{ActorId, Card, CardEdit, CardEditKind, Spot, State, active_upgrades};
 
@@ -28,7 +29,13 @@ impl Reader<'_, '_> {
         }
         match self.state.try_edit(self.rules, self.state.card(spot), kind, ChangeLifetime::Run) {
             Ok(variant) => Ok((spot, variant)),
-            Err(reason) => fail!(InvalidTransformation, "{name} cannot be changed so: {reason}"),
+            Err(reason) => {
+                let details = format!("{name} cannot be changed so: {reason}");
+                refuse!(
+                    InvalidTransformation,
+                    Message::new(message::UPGRADE_REFUSED).name("name", name).detailed(details)
+                )
+            }
         }
     }
 
@@ -38,7 +45,7 @@ impl Reader<'_, '_> {
         };
         self.ensure_between_encounters()?;
         if policy.preparation_only && !self.state.head.is_preparing {
-            fail!(EditWindowClosed, "compartments can be changed only in a preparation step");
+            refuse!(EditWindowClosed, message::COMPARTMENTS_LOCKED);
         }
         Ok(())
     }
@@ -50,13 +57,19 @@ impl Reader<'_, '_> {
             if earlier.iter().any(|(placed, _)| *placed == card) {
                 fail!(InvalidAllocation, "card {card} is placed twice");
             } else if earlier.iter().filter(|(_, other)| *other == id).count() >= compartment.capacity {
-                fail!(InvalidAllocation, "{} has room for {} cards", compartment.name, compartment.capacity);
+                let full = Message::new(message::COMPARTMENT_FULL).name("name", &compartment.name);
+                refuse!(InvalidAllocation, full.value("count", compartment.capacity));
             }
             let held = self.state.card(self.owned_spot(card)?);
             let lent = CardEdit { card, id: u32::MAX, kind: CardEditKind::Lend(id), lifetime: ChangeLifetime::Run };
             let others = self.state.edits_of(card).iter().filter(|edit| !matches!(edit.kind, CardEditKind::Lend(_)));
             if let Err(reason) = self.rules.edited(held.rule, others.chain([&lent])) {
-                fail!(InvalidAllocation, "{} cannot be placed: {reason}", self.rules.card(held).action.label.name);
+                let name = &self.rules.card(held).action.label.name;
+                let details = format!("{name} cannot be placed: {reason}");
+                refuse!(
+                    InvalidAllocation,
+                    Message::new(message::PLACEMENT_REFUSED).name("name", name).detailed(details)
+                );
             }
         }
         Ok(())

@@ -4,6 +4,7 @@
 
 use super::{Attempt, Checked, Context, Play, Reader, Refusal, Terms};
 use crate::error::Fault;
+use crate::message;
 use crate::rules::*;
 use crate::state::{ActorId, Attachment, CounterKey, Price, Spot};
 
@@ -79,7 +80,7 @@ impl<'r> Reader<'r, '_> {
         'r: 'p,
     {
         let Some(option) = action.cost_options.get(terms.option as usize) else {
-            return Err(Refusal::Unavailable(action, "has no such cost"));
+            return Err(Refusal::Unavailable(action, message::NO_SUCH_COST));
         };
         let price = self.check_price(actor, (action, checks), option, buffer)?;
         self.check_targets(actor, (action, checks), &terms.targets)?;
@@ -105,10 +106,10 @@ impl<'r> Reader<'r, '_> {
     pub(crate) fn check_readiness(&self, actor: ActorId, action: ActionId) -> Checked<'r> {
         let rule = &self.rules.actions[action];
         if rule.cooldown > 0 && self.state.counter(CounterKey::Cooldown { actor, action }) > 0 {
-            Err(Refusal::Unavailable(rule, "is cooling down"))
+            Err(Refusal::Unavailable(rule, message::COOLING_DOWN))
         } else if rule.charges.is_some_and(|charges| self.state.counter(CounterKey::Used { actor, action }) >= charges)
         {
-            Err(Refusal::Unavailable(rule, "has no charge left"))
+            Err(Refusal::Unavailable(rule, message::NO_CHARGE))
         } else {
             Ok(())
         }

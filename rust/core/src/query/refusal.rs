@@ -4,6 +4,7 @@ use cardwright_tags::{TagFailureReason, TagRefusal, TagRefusalReason};
 
 use super::Reader;
 use crate::error::Fault;
+use crate::message::{self, Message};
 use crate::record::number_text;
 use crate::rules::*;
 use crate::state::{ActorId, State};
@@ -64,70 +65,79 @@ impl Refusal<'_> {
     #[cold]
     pub(crate) fn explain(self, rules: &Rules, state: &State) -> Error {
         use ErrorCode::*;
-        let given = |reason: &Option<crate::Name>| reason.as_deref().map(str::to_owned);
+        let about = |key, label: &Label| Message::new(key).name("name", &label.name);
+        let given = |reason: &Option<crate::Name>| reason.as_deref().map(Message::new);
         match self {
             Self::Failed(fault) => *fault,
-            Self::NotInEncounter => Error::new(NotInEncounter, "no encounter is in progress"),
-            Self::InEncounter => Error::new(InEncounter, "an encounter is in progress"),
-            Self::RunOver => Error::new(RunOver, "the player is defeated, so the run is over"),
+            Self::NotInEncounter => Error::refusal(NotInEncounter, message::NOT_IN_ENCOUNTER),
+            Self::InEncounter => Error::refusal(InEncounter, message::IN_ENCOUNTER),
+            Self::RunOver => Error::refusal(RunOver, message::RUN_OVER),
             Self::NotPlayable(card) => {
-                Error::new(CardNotPlayable, format!("card {card} is not in a zone that it can be played from"))
+                Error::refusal(CardNotPlayable, Message::new(message::NOT_PLAYABLE).value("card", card))
             }
-            Self::WrongEntity(action) => {
-                Error::new(CardNotPlayable, format!("{} belongs to another character", action.label.name))
-            }
-            Self::Unavailable(action, reason) => {
-                Error::new(ActionUnavailable, format!("{} {reason}", action.label.name))
-            }
+            Self::WrongEntity(action) => Error::refusal(CardNotPlayable, about(message::WRONG_ENTITY, &action.label)),
+            Self::Unavailable(action, reason) => Error::refusal(ActionUnavailable, about(reason, &action.label)),
             Self::TagRule(refusal, parties) => explain_tag_rule(rules, state, &refusal, parties),
             Self::Blocked(actor, by, constraint) => {
                 let by = &rules.attachments[by];
-                let message = given(&constraint.reason).unwrap_or_else(|| format!("{} forbids this", by.label.name));
+                let wording = given(&constraint.reason).unwrap_or_else(|| about(message::FORBIDDEN, &by.label));
                 let tag = by.granted_tags.first().map(|tag| rules.names.tags.name(*tag).into());
                 let blocker = Blocker { tag, actor: state.name_of(rules, actor).clone(), ..Blocker::default() };
-                blocked(message, blocker, Some(&by.label)).at(&constraint.place)
+                blocked(wording, blocker, Some(&by.label)).at(&constraint.place)
             }
             Self::Unaffordable { resource, needed, available } => {
-                let (name, [needed, available]) =
-                    (&rules.resources[resource].label.name, [needed, available].map(number_text));
-                Error::new(CannotAfford, format!("it costs {needed} {name}, with {available} to spend"))
+                let wording = about(message::UNAFFORDABLE, &rules.resources[resource].label);
+                Error::refusal(
+                    CannotAfford,
+                    wording.value("needed", number_text(needed)).value("available", number_text(available)),
+                )
             }
             Self::TooFewCards(payment) => {
                 let (count, zone) = (payment.count, &rules.names.zones[payment.from]);
-                Error::new(CannotAfford, format!("it also costs {count} of the right cards from `{zone}`"))
+                Error::refusal(
+                    CannotAfford,
+                    Message::new(message::TOO_FEW_CARDS).value("count", count).value("zone", zone),
+                )
             }
             Self::TargetCount(action, count) => {
                 let wanted = match action.targeting {
-                    Targeting::Chosen(TargetChoice { minimum: 1, maximum: 1, .. }) => "one target".to_owned(),
-                    Targeting::Chosen(choice) => format!("{} to {} targets", choice.minimum, choice.maximum),
-                    Targeting::None | Targeting::Automatic(_) => "no target".to_owned(),
+                    Targeting::Chosen(TargetChoice { minimum: 1, maximum: 1, .. }) => {
+                        about(message::ONE_TARGET, &action.label)
+                    }
+                    Targeting::Chosen(choice) => about(message::SOME_TARGETS, &action.label)
+                        .value("least", choice.minimum)
+                        .value("most", choice.maximum),
+                    Targeting::None | Targeting::Automatic(_) => about(message::NO_TARGET, &action.label),
                 };
-                Error::new(InvalidTarget, format!("{} takes {wanted}, not {count}", action.label.name))
+                Error::refusal(InvalidTarget, wanted.value("count", count))
             }
-            Self::NoTurnToEnd => Error::new(ActionUnavailable, "this encounter has no turn to end"),
+            Self::NoTurnToEnd => Error::refusal(ActionUnavailable, message::NO_TURN_TO_END),
             Self::SelectionSize(action, bounds, count) => {
                 let wanted = match bounds {
-                    [_, 0] => "no cards".to_owned(),
-                    [1, 1] => "one card".to_owned(),
-                    [fewest, most] if fewest == most => format!("{most} cards"),
-                    [fewest, most] => format!("{fewest} to {most} cards"),
+                    [_, 0] => message::TAKES_NO_CARDS,
+                    [1, 1] => message::TAKES_ONE_CARD,
+                    [fewest, most] if fewest == most => message::TAKES_CARDS,
+                    _ => message::TAKES_SOME_CARDS,
                 };
-                Error::new(InvalidSelection, format!("{} takes {wanted}, not {count}", action.label.name))
+                let wording = about(wanted, &action.label).value("least", bounds[0]).value("most", bounds[1]);
+                Error::refusal(InvalidSelection, wording.value("count", count))
             }
-            Self::TooFewToSelect(action, fewest) => {
-                Error::new(InvalidSelection, format!("{} needs {fewest} of the right cards", action.label.name))
-            }
+            Self::TooFewToSelect(action, fewest) => Error::refusal(
+                InvalidSelection,
+                about(message::TOO_FEW_TO_SELECT, &action.label).value("count", fewest),
+            ),
             Self::NotSelectable(action) => {
-                Error::new(InvalidSelection, format!("{} cannot take one of those cards", action.label.name))
+                Error::refusal(InvalidSelection, about(message::NOT_SELECTABLE, &action.label))
             }
-            Self::SelectedTwice => Error::new(InvalidSelection, "a card is selected twice"),
+            Self::SelectedTwice => Error::refusal(InvalidSelection, message::SELECTED_TWICE),
             Self::BadTarget(actor, reason) => {
-                Error::new(InvalidTarget, format!("`{}` {reason}", state.name_of(rules, actor)))
+                Error::refusal(InvalidTarget, Message::new(reason).value("actor", state.name_of(rules, actor)))
             }
-            Self::NoEffect(label) => Error::new(NoEffect, format!("{} would have no effect", label.name)),
+            Self::NoEffect(label) => Error::refusal(NoEffect, about(message::NO_EFFECT, label)),
             Self::Condition(condition) => {
-                let usual = || format!("the condition `{}` does not hold", condition.formula.text);
-                Error::new(ConditionFailed, given(&condition.reason).unwrap_or_else(usual))
+                let details = format!("the condition `{}` does not hold", condition.formula.text);
+                let usual = || Message::new(message::CONDITION_FAILED).detailed(details);
+                Error::refusal(ConditionFailed, given(&condition.reason).unwrap_or_else(usual))
             }
         }
     }
@@ -140,24 +150,25 @@ impl Reader<'_, '_> {
     }
 }
 
-fn blocked(message: String, blocker: Blocker, source: Option<&Label>) -> Error {
+fn blocked(wording: Message, blocker: Blocker, source: Option<&Label>) -> Error {
     let (source, source_name) = (source.map(|label| label.id.clone()), source.map(|label| label.name.clone()));
-    Error {
-        blocker: Some(Box::new(Blocker { source, source_name, ..blocker })),
-        ..Error::new(ErrorCode::ActionBlocked, message)
-    }
+    Error::refusal(ErrorCode::ActionBlocked, wording).blocked_by(Blocker { source, source_name, ..blocker })
 }
 
 fn explain_tag_rule(rules: &Rules, state: &State, refusal: &TagRefusal, [actor, target]: [ActorId; 2]) -> Error {
     let holder = if matches!(refusal.reason, TagRefusalReason::Target(_)) { target } else { actor };
     let grantor = refusal.tag().and_then(|tag| state.grantor(rules, holder, tag));
-    let mut message = refusal.describe(&rules.tag_rules, &rules.names.tags);
-    message.extend(grantor.as_ref().map(|grantor| format!(", granted by {}", grantor.name)));
+    let mut details = refusal.describe(&rules.tag_rules, &rules.names.tags);
+    details.extend(grantor.as_ref().map(|grantor| format!(", granted by {}", grantor.name)));
+    let wording = match &grantor {
+        Some(grantor) => Message::new(message::FORBIDDEN).name("name", &grantor.name),
+        None => Message::new(message::FORBIDDEN_BY_RULE),
+    };
     let blocker = Blocker {
         rule: Some(rules.tag_rules.name(refusal.rule).into()),
         tag: refusal.tag().map(|tag| rules.names.tags.name(tag).into()),
         actor: state.name_of(rules, holder).clone(),
         ..Blocker::default()
     };
-    blocked(message, blocker, grantor.as_ref())
+    blocked(wording.detailed(details), blocker, grantor.as_ref())
 }

@@ -3,6 +3,7 @@
 use super::{Checked, Context, Reader, Refusal};
 use crate::definitions::TargetSide;
 use crate::error::Fault;
+use crate::message;
 use crate::rules::*;
 use crate::state::{ActorId, Actors, Life};
 
@@ -25,11 +26,11 @@ impl<'r> Reader<'r, '_> {
     pub(crate) fn check_target(&self, actor: ActorId, choice: &TargetChoice, target: ActorId) -> Checked<'r> {
         let reason = match choice.side {
             _ if self.can_target(actor, choice, target) => return Ok(()),
-            _ if self.state[target].life == Life::Gone => "has left",
-            _ if !self.state.is_alive(target) => "is already defeated",
-            _ if target == actor => "cannot aim this at itself",
-            TargetSide::Allies => "is not an ally",
-            TargetSide::Enemies | TargetSide::Any => "is not an enemy",
+            _ if self.state[target].life == Life::Gone => message::TARGET_LEFT,
+            _ if !self.state.is_alive(target) => message::TARGET_DEFEATED,
+            _ if target == actor => message::TARGET_IS_SELF,
+            TargetSide::Allies => message::NOT_AN_ALLY,
+            TargetSide::Enemies | TargetSide::Any => message::NOT_AN_ENEMY,
         };
         Err(Refusal::BadTarget(target, reason))
     }
@@ -48,7 +49,7 @@ impl<'r> Reader<'r, '_> {
                 for (index, target) in targets.iter().enumerate() {
                     self.check_target(actor, choice, *target)?;
                     if targets[..index].contains(target) {
-                        return Err(Refusal::BadTarget(*target, "is chosen twice"));
+                        return Err(Refusal::BadTarget(*target, message::TARGET_REPEATED));
                     }
                 }
             }
@@ -90,7 +91,7 @@ impl<'r> Reader<'r, '_> {
             if self.holds_as_known(action.query.as_ref().and_then(|query| query.condition.as_ref()), context)?
                 == Some(false)
             {
-                return Err(Refusal::BadTarget(target, "is not one that the card can be aimed at"));
+                return Err(Refusal::BadTarget(target, message::TARGET_UNSUITABLE));
             }
         }
         for condition in &action.conditions {

@@ -2,9 +2,25 @@
 
 use serde::Serialize;
 
-use super::{Translate, fill};
+use super::Translate;
 use crate::Magnitude;
 use crate::{Name, SourceKind};
+
+crate::template::texts! {
+    ACCOUNT_TEXTS:
+    BASE = "{value} base",
+    ADD = "{value} {label}",
+    ADD_PERCENT = "{value}% {label}",
+    MULTIPLY = "x{value} {label}",
+    SET = "{label} makes it {value}",
+    AT_MOST = "at most {value}",
+    AT_LEAST = "at least {value}",
+    LABELLED_AT_MOST = "at most {value} {label}",
+    LABELLED_AT_LEAST = "at least {value} {label}",
+    ROUNDED_DOWN = "rounded down",
+    ROUNDED_UP = "rounded up",
+    SHARE = "split {value} ways",
+}
 
 /// What one term did to the number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -81,20 +97,20 @@ impl Term {
     fn text(&self, before: Magnitude, translate: Translate) -> String {
         let signed = |value: Magnitude| format!("{}{}", if value < 0.0 { "" } else { "+" }, number_text(value));
         let (template, value) = match self.kind {
-            TermKind::Add => ("{value} {label}", signed(self.value)),
-            TermKind::AddPercent => ("{value}% {label}", signed(self.value * 100.into())),
-            TermKind::Absorb => ("{value} {label}", signed(-self.value)),
-            TermKind::Multiply => ("x{value} {label}", number_text(self.value)),
-            TermKind::Set | TermKind::Formula => ("{label} makes it {value}", number_text(self.after)),
-            TermKind::AtMost if self.label.is_empty() => ("at most {value}", number_text(self.value)),
-            TermKind::AtLeast if self.label.is_empty() => ("at least {value}", number_text(self.value)),
-            TermKind::AtMost => ("at most {value} {label}", number_text(self.value)),
-            TermKind::AtLeast => ("at least {value} {label}", number_text(self.value)),
-            TermKind::Round if self.after < before => ("rounded down", String::new()),
-            TermKind::Round => ("rounded up", String::new()),
-            TermKind::Share => ("split {value} ways", number_text(self.value)),
+            TermKind::Add => (ADD, signed(self.value)),
+            TermKind::AddPercent => (ADD_PERCENT, signed(self.value * 100.into())),
+            TermKind::Absorb => (ADD, signed(-self.value)),
+            TermKind::Multiply => (MULTIPLY, number_text(self.value)),
+            TermKind::Set | TermKind::Formula => (SET, number_text(self.after)),
+            TermKind::AtMost if self.label.is_empty() => (AT_MOST, number_text(self.value)),
+            TermKind::AtLeast if self.label.is_empty() => (AT_LEAST, number_text(self.value)),
+            TermKind::AtMost => (LABELLED_AT_MOST, number_text(self.value)),
+            TermKind::AtLeast => (LABELLED_AT_LEAST, number_text(self.value)),
+            TermKind::Round if self.after < before => (ROUNDED_DOWN, String::new()),
+            TermKind::Round => (ROUNDED_UP, String::new()),
+            TermKind::Share => (SHARE, number_text(self.value)),
         };
-        fill(&translate(template), |key| match key {
+        translate.fill(template, |key| match key {
             "value" => Some(value.clone()),
             "label" => Some(translate(&self.label)),
             _ => None,
@@ -105,7 +121,7 @@ impl Term {
 impl Account {
     /// Rewrites `text` in the player's language.
     pub fn localize(&mut self, translate: Translate) {
-        self.text = fill(&translate("{value} base"), |_| Some(number_text(self.base)));
+        self.text = translate.fill(BASE, |_| Some(number_text(self.base)));
         let mut before = self.base;
         for term in &self.terms {
             self.text.extend([", ", &term.text(before, translate)]);

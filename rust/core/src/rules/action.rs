@@ -15,6 +15,7 @@ pub(crate) const X_COST: &str = "X";
 pub(crate) struct Action {
     pub label: Label,
     pub description: Option<Name>,
+    pub text: super::TextCache,
     pub tags: TagMask,
     pub tag_names: Vec<Name>,
     pub values: super::NamedValues,

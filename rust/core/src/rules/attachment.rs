@@ -60,6 +60,8 @@ pub(crate) struct AttachmentRule {
     pub store: Store,
     pub label: Label,
     pub description: Option<Name>,
+    pub text: super::TextCache,
+    pub is_adjective: bool,
     pub icon_path: Option<Name>,
     pub color: Option<Name>,
     pub custom_data: Metadata,

@@ -138,7 +138,6 @@ pub(crate) struct Effect {
     pub id: Option<Name>,
     pub place: Name,
     /// The named effect that it was written as.
-    #[expect(dead_code, reason = "generated text does not word named effects yet")]
     pub call: Option<std::sync::Arc<crate::definitions::Call>>,
     /// A named effect wrote it, so the positions in a description pass it over.
     pub is_inner: bool,
@@ -222,11 +221,6 @@ pub(crate) enum Shown {
     Repeat,
     Duration,
     Chance,
-}
-
-/// The names between braces in a description.
-pub(crate) fn placeholders(description: &str) -> impl Iterator<Item = &str> {
-    description.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
 }
 
 /// Reads a placeholder such as `0`, `hit` or `hit.repeat`.

@@ -7,6 +7,7 @@ use crate::table::Name;
 
 #[derive(Clone, Debug)]
 pub(crate) struct EventRule {
+    pub description: Option<Name>,
     /// The names of the numbers that it carries.
     pub values: Vec<Name>,
 }

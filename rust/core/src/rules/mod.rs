@@ -16,6 +16,7 @@ mod query;
 mod redirects;
 mod stored_stacks;
 mod symbols;
+mod text;
 mod values;
 mod variable;
 mod variant;
@@ -42,6 +43,7 @@ pub(crate) use redirects::*;
 pub(crate) use stored_stacks::*;
 pub use symbols::Store;
 pub(crate) use symbols::*;
+pub(crate) use text::*;
 pub(crate) use values::*;
 pub(crate) use variable::*;
 pub(crate) use variant::*;
@@ -83,6 +85,7 @@ pub(crate) struct Rules {
     /// The mode's policy.
     pub deck: Option<std::sync::Arc<DeckPolicy>>,
     pub tag_rules: std::sync::Arc<cardwright_tags::TagRules>,
+    pub vocabulary: std::sync::Arc<Vocabulary>,
     pub lowering: std::sync::Arc<Lowering>,
 }
 

@@ -36,6 +36,8 @@ pub(crate) struct ZoneSystem {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Zone {
+    pub display_name: Option<Name>,
+    pub arrivals: Vec<super::Arrival>,
     pub scope: OwnerScope,
     /// Its position in `shared` or `personal`.
     pub position: usize,

@@ -10,6 +10,7 @@ use super::data::Patch;
 use super::{Command, Session, StartOptions};
 use crate::engine::Engine;
 use crate::execute::Silent;
+use crate::message;
 use crate::query::Order;
 use crate::record::{Event, EventKind};
 use crate::state::{GameData, State};
@@ -269,11 +270,11 @@ impl Session {
         let journal = &self.journal;
         let earliest = journal.checkpoints.first().map_or(0, |(first, _)| *first);
         let Some(last) = journal.entries.len().checked_sub(1).filter(|last| *last >= earliest) else {
-            return Err(Error::new(ErrorCode::NothingToUndo, "there is no command to take back"));
+            return Err(Error::refusal(ErrorCode::NothingToUndo, message::NOTHING_TO_UNDO));
         };
         let point = settled_count(journal.between(0..last)).max(earliest);
         if !even_if_revealed && journal.between(point..last + 1).any(|entry| entry.revealed) {
-            return Err(Error::new(ErrorCode::AlreadyRevealed, "the last command revealed a roll or a hidden card"));
+            return Err(Error::refusal(ErrorCode::AlreadyRevealed, message::UNDO_REVEALED));
         }
         Ok(point)
     }

@@ -4,6 +4,7 @@ use super::Command;
 use crate::deck::DeckDraft;
 use crate::definitions::Invocation;
 use crate::engine::Engine;
+use crate::message::{self, Message};
 use crate::query::{Answer, Order, Play, Reader, RunOrder, Terms};
 use crate::rules::{Action, MAX_CARD_COUNT};
 use crate::state::{ActorId, CardEditKind};
@@ -47,7 +48,10 @@ impl Command {
             Self::Choose { picks } => {
                 let choice = engine.pending().map(|pending| &pending.choice);
                 if let Some(choice) = choice.filter(|choice| choice.picked.len() + picks.len() > choice.maximum) {
-                    return Err(Error::new(ErrorCode::InvalidChoice, format!("pick at most {}", choice.maximum)));
+                    return Err(Error::refusal(
+                        ErrorCode::InvalidChoice,
+                        Message::new(message::TOO_MANY_PICKS).value("count", choice.maximum),
+                    ));
                 }
                 let is_complete = picks.len() == 1 && choice.is_some_and(|choice| choice.maximum == 1);
                 Order::Answers(

@@ -40,7 +40,7 @@ pub struct FaultyFight {
 
 impl FaultyFight {
     pub(super) fn new(index: u64, seed: u64, error: Error) -> Self {
-        Self { index, seed: seed.to_string(), error: Error { blocker: None, ..error } }
+        Self { index, seed: seed.to_string(), error: Error { blocker: None, wording: None, ..error } }
     }
 }
 

@@ -6,10 +6,12 @@ use serde::Serialize;
 
 use super::{Description, FreeForm, Viewer};
 use crate::Magnitude;
+use crate::message;
 use crate::query::{Attempt, Reader, Refusal};
 use crate::record::Translate;
 use crate::rules::*;
 use crate::state::{ActorId, CounterKey, Price};
+use crate::text::Subject;
 use crate::{Error, Name};
 
 /// An ability or a run action, with its live numbers.
@@ -73,7 +75,7 @@ impl<'a> Viewer<'a> {
         let (rules, state, action) = (self.rules, self.state, &self.rules.actions[id]);
         let reader = Reader::new(rules, state);
         let in_turn = match state.fight() {
-            Some(fight) if fight.active != actor => Err(Refusal::Unavailable(action, "must wait for its actor's turn")),
+            Some(fight) if fight.active != actor => Err(Refusal::Unavailable(action, message::OUT_OF_TURN)),
             Some(_) => Ok(()),
             None => reader.check_between_encounters(),
         };
@@ -97,7 +99,7 @@ impl<'a> Viewer<'a> {
             cooldown: state.counter(CounterKey::Cooldown { actor, action: id }),
             is_usable: refusal.is_none(),
             refusal,
-            description: self.describe(actor, (action, None), target),
+            description: self.describe(actor, Subject::action(action, Voice::You), None, target),
             metadata: action.metadata.clone(),
         }
     }

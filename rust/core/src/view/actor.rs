@@ -8,8 +8,9 @@ use super::{ActionView, Description, FreeForm, StatusView, Viewer};
 use crate::Magnitude;
 use crate::query::Reader;
 use crate::record::{PoolView, Translate};
-use crate::rules::{Action, Resource};
+use crate::rules::{Action, Resource, Voice};
 use crate::state::{ActorId, Life};
+use crate::text::Subject;
 use crate::{Error, Name};
 
 /// An actor as it now is.
@@ -110,6 +111,10 @@ impl ActorView {
     }
 }
 
+fn voice_of(actor: ActorId) -> Voice {
+    if actor == ActorId::RUN_OWNER { Voice::You } else { Voice::It }
+}
+
 impl Viewer<'_> {
     pub(crate) fn actor(&self, actor: ActorId) -> ActorView {
         let (rules, state) = (self.rules, self.state);
@@ -133,13 +138,13 @@ impl Viewer<'_> {
                 .iter()
                 .filter_map(|(id, name)| Some((name.clone(), state.stat(actor, id)?)))
                 .collect(),
-            statuses: state.borne_by(actor).map(|attachment| self.status(attachment)).collect(),
+            statuses: state.borne_by(actor).map(|attachment| self.status(attachment, voice_of(actor))).collect(),
             tags,
             intent: self.intent(actor),
             channels: (state.channels.iter().filter(|channel| channel.actor == actor))
                 .map(|channel| IntentView {
                     turns_left: channel.turns_left,
-                    ..self.announced(actor, rules.action(channel.action), channel.targets.first().copied())
+                    ..self.announced(actor, rules.action(channel.action), channel.targets.first().copied(), true)
                 })
                 .collect(),
             abilities: Reader::new(rules, state)
@@ -157,11 +162,12 @@ impl Viewer<'_> {
         let (action, target) = (&rules.actions[intent.action], intent.target);
         let reader = Reader::new(rules, state);
         let refusal = reader.check_constraints(actor, reader.with_checks(actor, action)).err();
-        let view = self.announced(actor, action, target);
+        let view = self.announced(actor, action, target, false);
         Some(IntentView { refusal: refusal.map(|refusal| refusal.explain(rules, state)).or(view.refusal), ..view })
     }
 
-    fn announced(&self, actor: ActorId, action: &Action, target: Option<ActorId>) -> IntentView {
+    fn announced(&self, actor: ActorId, action: &Action, target: Option<ActorId>, is_under_way: bool) -> IntentView {
+        let subject = Subject { is_under_way, ..Subject::action(action, voice_of(actor)) };
         let victim =
             target.filter(|target| self.state.is_alive(*target)).or_else(|| self.state.living_enemies(actor).next());
         IntentView {
@@ -170,7 +176,7 @@ impl Viewer<'_> {
             tags: action.tag_names.clone(),
             target: target.map(|target| self.name(target)),
             turns_left: 0,
-            description: self.describe(actor, (action, None), victim),
+            description: self.describe(actor, subject, None, victim),
             refusal: Reader::new(self.rules, self.state)
                 .check_unhindered(actor, action)
                 .err()

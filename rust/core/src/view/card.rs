@@ -7,6 +7,7 @@ use crate::query::{Attempt, Reader, Refusal};
 use crate::record::{Translate, number_text, translate_name};
 use crate::rules::*;
 use crate::state::{ActorId, Card, Spot, State};
+use crate::text::Subject;
 use crate::{Error, Name};
 
 /// A card with its live numbers.
@@ -111,7 +112,7 @@ impl<'a> Viewer<'a> {
             selection: self.selection(Attempt { actor, action, card: Some(instance) }),
             is_playable: false,
             refusal: None,
-            description: self.describe(actor, (action, Some(instance)), target),
+            description: self.describe(actor, Subject::card(card), Some(instance), target),
             metadata: action.metadata.clone(),
         }
     }

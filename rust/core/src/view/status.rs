@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::values::placeholder_value;
-use super::{FreeForm, Viewer};
-use crate::record::{Translate, fill, number_text};
-use crate::rules::{AttachmentRule, Rules};
+use super::keyword::{Explanations, status_phrases};
+use super::phrase::print;
+use super::{FreeForm, KeywordView, Phrase, Viewer};
+use crate::record::Translate;
+use crate::rules::{AttachmentId, Rules, Voice};
 use crate::state::Attachment;
 use crate::{Name, Store};
 
@@ -27,7 +28,7 @@ pub struct StatusView {
     pub duration: i32,
     /// Who applied it, while that actor is on the field.
     pub source: Option<Name>,
-    /// Its description, with the stacks and duration filled in.
+    /// Its text, written or generated, with its numbers filled in.
     pub description: String,
     /// The definition's own tags.
     pub tags: Vec<Name>,
@@ -41,60 +42,59 @@ pub struct StatusView {
     pub custom_data: FreeForm,
     /// As written.
     pub metadata: FreeForm,
+    /// What it mentions, for a tooltip. It is empty unless translated [`with_keywords`](Translate::with_keywords).
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keywords: Vec<KeywordView>,
     #[serde(skip)]
-    template: Name,
+    phrases: Vec<Phrase>,
+    #[serde(skip)]
+    explanations: Explanations,
 }
 
 impl StatusView {
-    pub(crate) fn of_rule(rules: &Rules, rule: &AttachmentRule) -> Self {
-        Self::new(rule, (0, rule.default_stacks, rule.default_duration), None, rule.values.view(rules))
+    pub(crate) fn of_rule(rules: &Rules, id: AttachmentId) -> Self {
+        let rule = &rules.attachments[id];
+        Self::new(rules, id, Voice::You, (rule.default_stacks, rule.default_duration))
     }
 
-    fn new(
-        rule: &AttachmentRule,
-        (instance, stacks, duration): (u32, i32, i32),
-        source: Option<Name>,
-        values: super::ValuesView,
-    ) -> Self {
-        let mut view = Self {
+    fn new(rules: &Rules, id: AttachmentId, voice: Voice, (stacks, duration): (i32, i32)) -> Self {
+        let rule = &rules.attachments[id];
+        let phrases = status_phrases(rules.status_text(id, voice), (stacks, duration), &rule.values);
+        Self {
             store: rule.store,
             id: rule.label.id.clone(),
             name: rule.label.name.clone(),
-            instance,
+            instance: 0,
             stacks,
             duration,
-            source,
-            description: String::new(),
+            source: None,
+            description: print(&phrases, Translate::NONE).0,
             tags: rule.tag_names.clone(),
-            values,
+            values: rule.values.view(rules),
             icon_path: rule.icon_path.clone(),
             color: rule.color.clone(),
             custom_data: rule.custom_data.clone(),
             metadata: rule.metadata.clone(),
-            template: rule.description.clone().unwrap_or_default(),
-        };
-        view.localize(&str::to_owned);
-        view
+            keywords: Vec::new(),
+            phrases,
+            explanations: Explanations(rules.status_explanations(id, voice).clone()),
+        }
     }
 
     /// Rewrites its texts in the player's language.
     pub fn localize(&mut self, translate: Translate) {
         self.name = translate(&self.name).into();
-        self.description = fill(&translate(&self.template), |key| match key {
-            "stacks" => Some(self.stacks.to_string()),
-            "duration" => Some(self.duration.to_string()),
-            _ => placeholder_value(&self.values, key).map(number_text),
-        });
+        self.description = print(&self.phrases, translate).0;
+        self.keywords = self.explanations.views(translate);
     }
 }
 
 impl Viewer<'_> {
-    pub(super) fn status(&self, attachment: &Attachment) -> StatusView {
-        StatusView::new(
-            &self.rules.attachments[attachment.rule],
-            (attachment.id, attachment.stacks, attachment.duration),
-            attachment.source.map(|source| self.name(source)),
-            self.rules.attachments[attachment.rule].values.view(self.rules),
-        )
+    pub(super) fn status(&self, attachment: &Attachment, voice: Voice) -> StatusView {
+        StatusView {
+            instance: attachment.id,
+            source: attachment.source.map(|source| self.name(source)),
+            ..StatusView::new(self.rules, attachment.rule, voice, (attachment.stacks, attachment.duration))
+        }
     }
 }

@@ -13,8 +13,3 @@ impl NamedValues {
         self.0.iter().map(|(name, number)| (rules.names.values[*name].clone(), *number)).collect()
     }
 }
-
-/// The value that a placeholder such as `values.hit` stands for.
-pub(super) fn placeholder_value(values: &ValuesView, placeholder: &str) -> Option<Magnitude> {
-    values.get(placeholder.strip_prefix("values.")?).copied()
-}

@@ -53,6 +53,7 @@ mod stuck;
 mod support;
 mod tags;
 mod target_sets;
+mod text;
 mod trace;
 mod twin;
 mod upgrades;

@@ -72,6 +72,8 @@ fn the_standard_package_in_a_save_becomes_the_present_one() {
     let mut present = definitions(&present);
     // A keyword that came later is not added, since the saved game may use its tag for something else.
     present[0]["resourceInfluenceBindings"][0]["excludedTags"].as_array_mut().unwrap().retain(|tag| tag != "piercing");
+    // Nor is what only generated text reads.
+    present[2].as_object_mut().unwrap().remove("isAdjective");
     assert_eq!(definitions(&Session::restore(&read("between-fights")).unwrap()), present);
 }
 

@@ -133,7 +133,9 @@ fn an_account_gives_its_terms_as_data_and_translates_its_text() {
     let terms: Vec<_> =
         account.terms.iter().map(|term| (&*term.source_id, term.value.get(), term.after.get())).collect();
     assert_eq!(terms, [("strength", 2.0, 12.0), ("", 3.0, 4.0), ("block", 1.0, 3.0)]);
-    account.localize(&|text| text.replace("Strength", "Força").replace("split {value} ways", "em {value}"));
+    account.localize(cardwright_core::record::Translate::new(&|text| {
+        text.replace("Strength", "Força").replace("split {value} ways", "em {value}")
+    }));
     assert_eq!(account.text, "10 base, +2 Força, em 3, -1 Block = 3");
 }
 

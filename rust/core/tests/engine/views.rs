@@ -1,6 +1,7 @@
 //! A view refuses what the command would, and translates all its texts.
 
 use cardwright_core::ErrorCode::*;
+use cardwright_core::record::Translate;
 use cardwright_core::{Command, Error};
 use serde_json::json;
 
@@ -58,7 +59,7 @@ fn between_fights_an_upgrade_option_does_not_rest_on_a_passing_upgrade() {
 #[test]
 fn an_event_translates_the_names_of_its_cards_and_actors() {
     let mut events = submit_all(&mut start(&RUN), [Command::start_encounter("rat")]);
-    events.iter_mut().for_each(|event| event.localize(&shout));
+    events.iter_mut().for_each(|event| event.localize(Translate::new(&shout)));
     let last = json!(events.last());
     assert_eq!(json!(events[0])["actors"][1]["name"], "RAT");
     assert_eq!(last["card"]["name"], shout(last["card"]["id"].as_str().unwrap()));
@@ -73,9 +74,9 @@ fn a_refusal_is_translated_with_the_name_of_its_blocker() {
     }));
     let (mut card, mut rat) = (session.card(1, None).unwrap(), session.actor("rat").unwrap());
     let mut preview = session.preview(&strike(1));
-    card.localize(&shout);
-    rat.localize(&shout);
-    preview.localize(&shout);
+    card.localize(Translate::new(&shout));
+    rat.localize(Translate::new(&shout));
+    preview.localize(Translate::new(&shout));
     for refusal in [card.refusal, rat.intent.unwrap().refusal, preview.error] {
         let Error { message, blocker, .. } = refusal.unwrap();
         assert_eq!((&*message, blocker.unwrap().source_name.as_deref()), ("STUNNED", Some("STUN")));

@@ -1,14 +1,9 @@
 //! `CombatContent`: a compiled package, and what can be told of it without a session.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
-
 use cardwright_core::{Content, Error, ErrorCode, Problem, Store};
 use godot::prelude::*;
-use serde_json::Value;
 
 use super::fault::{Fault, READING, guard};
-use super::text::Localized;
 use super::views::{CombatCard, CombatResource, CombatStatus, View};
 use crate::convert::{describe_problems, to_dictionary};
 use crate::files::GodotFiles;
@@ -136,11 +131,11 @@ impl CombatContent {
         self.read(|content| Ok(Some(TagRegistry::of_content(content.tags()?, content.tag_rules()?))))
     }
 
-    /// The content's names, descriptions, prompts and reasons, and the phrases on its cards, sorted: the keys for a
-    /// translation.
+    /// The keys for a translation, sorted: the content's own texts, the phrases of its generated text, and the engine's
+    /// accounts and refusals.
     #[func]
     fn get_translatable_texts(&self) -> PackedStringArray {
-        self.read(|content| Ok(translatable_texts(content)?.iter().map(GString::from).collect()))
+        self.read(|content| Ok(content.translatable_texts()?.iter().map(GString::from).collect()))
     }
 }
 
@@ -166,41 +161,4 @@ fn known_kind(kind: &StringName) -> Result<&'static str, Error> {
         let kinds = Content::kinds().collect::<Vec<_>>().join(", ");
         Error::new(ErrorCode::UnknownId, format!("there is no kind `{kind}`; the kinds are {kinds}"))
     })
-}
-
-fn translatable_texts(content: &Content) -> Result<BTreeSet<String>, Error> {
-    let texts = RefCell::new(BTreeSet::new());
-    let note = |text: &str| {
-        texts.borrow_mut().extend((!text.is_empty()).then(|| text.to_owned()));
-        text.to_owned()
-    };
-    for card in content.ids("cards") {
-        content.describe_card(card)?.translate(&note);
-        // An upgrade can bring phrases of its own.
-        let upgraded = content.upgrade_ids(card)?.into_iter().map(|id| content.describe_upgraded_card(card, &[&id]));
-        upgraded.flatten().for_each(|mut view| view.translate(&note));
-    }
-    for kind in Content::kinds() {
-        content
-            .ids(kind)
-            .iter()
-            .filter_map(|id| content.definition(kind, id))
-            .for_each(|definition| note_texts(definition, &note));
-    }
-    Ok(texts.into_inner())
-}
-
-fn note_texts(value: &Value, note: &dyn Fn(&str) -> String) {
-    value.as_array().into_iter().flatten().for_each(|item| note_texts(item, note));
-    for (field, value) in value.as_object().into_iter().flatten() {
-        match (field.as_str(), value) {
-            (
-                "displayName" | "shortName" | "description" | "cardDescription" | "prompt" | "label" | "reason"
-                | "failureReason",
-                Value::String(text),
-            ) => _ = note(text),
-            ("metadata" | "customData" | "presentation", _) => {}
-            _ => note_texts(value, note),
-        }
-    }
 }

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::LocalKey;
 
 use cardwright_core::deck::DeckProblem;
-use cardwright_core::{Blocker, Error, ErrorCode, Problem};
+use cardwright_core::{Blocker, Error, ErrorCode, Message, Problem};
 use godot::prelude::*;
 use serde::Serialize;
 
@@ -14,14 +14,21 @@ use serde::Serialize;
 pub(super) struct Fault {
     pub(super) code: &'static str,
     pub(super) message: String,
-    pub(super) place: Option<String>,
+    pub(super) place: Option<Box<str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) blocker: Option<Box<Blocker>>,
+    #[serde(skip)]
+    wording: Option<Box<Message>>,
 }
 
 impl Fault {
     pub(super) fn new(code: &'static str, message: String) -> Self {
-        Self { code, message, place: None, blocker: None }
+        Self { code, message, place: None, blocker: None, wording: None }
+    }
+
+    /// The message in the player's language. The caller must hold no lock.
+    pub(super) fn translated(&self) -> String {
+        self.wording.as_ref().map_or_else(|| self.message.clone(), |wording| wording.text(super::text::language()))
     }
 
     pub(super) fn argument(message: String) -> Self {
@@ -39,13 +46,20 @@ impl Fault {
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        Self { code: error.code.as_str(), message: error.message, place: error.place, blocker: error.blocker }
+        let wording = Some(Box::new(error.wording()));
+        Self {
+            code: error.code.as_str(),
+            message: error.message,
+            place: error.place.map(Into::into),
+            blocker: error.blocker,
+            wording,
+        }
     }
 }
 
 impl From<DeckProblem> for Fault {
     fn from(problem: DeckProblem) -> Self {
-        Self::new(problem.code, problem.message)
+        Self { wording: Some(problem.wording), ..Self::new(problem.code, problem.message) }
     }
 }
 

@@ -8,6 +8,7 @@ mod content;
 mod deck;
 mod fault;
 mod options;
+mod plurals;
 mod pseudolocalization;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
 mod result;

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 
 use super::fault::{Fault, READING, guard};
-use super::text::{Localized, translate};
+use super::text::Localized;
 
 /// Whether a command was carried out or would be allowed and, if not, why.
 // It has `init` for the benchmark that compares events with the cheapest objects.
@@ -61,7 +61,7 @@ impl CombatResult {
         Gd::from_object(Self {
             ok: fault.is_none(),
             code: fault.map(|fault| fault.code.into()).unwrap_or_default(),
-            message: fault.map(|fault| translate(&fault.message).as_str().into()).unwrap_or_default(),
+            message: fault.map(|fault| fault.translated().as_str().into()).unwrap_or_default(),
             place: fault.and_then(|fault| fault.place.as_deref()).map(GString::from).unwrap_or_default(),
             blocker: fault
                 .and_then(|fault| fault.blocker.clone())

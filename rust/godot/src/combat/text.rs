@@ -8,7 +8,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use serde::Serialize;
 
-use super::pseudolocalization;
+use super::{plurals, pseudolocalization};
 use crate::convert::to_variant;
 
 /// Translates a text. A `Translation` may be a script, so the caller must hold no lock.
@@ -21,6 +21,11 @@ pub(super) fn translate(text: &str) -> String {
     may_be_garbled.then(|| pseudolocalization::around_placeholders(text)).flatten().unwrap_or(translated)
 }
 
+/// The language that is set now. The caller must hold no lock while it translates.
+pub(super) fn language() -> Translate<'static> {
+    Translate::new(&translate).with_plurals(&plurals::pick)
+}
+
 /// A value with texts in it.
 pub(super) trait Localized: Serialize + Clone + Send + Sync + 'static {
     fn translate(&mut self, translate: Translate);
@@ -31,8 +36,12 @@ pub(super) trait Localized: Serialize + Clone + Send + Sync + 'static {
     }
 
     /// The same dictionary, for a caller that only passes it on.
-    fn into_variant(mut self) -> Variant {
-        self.translate(&translate);
+    fn into_variant(self) -> Variant {
+        self.into_language(language())
+    }
+
+    fn into_language(mut self, language: Translate) -> Variant {
+        self.translate(language);
         to_variant(&self)
     }
 }
@@ -62,7 +71,7 @@ localized! {
     ActionView => |action, translate| action.localize(translate),
     OfferView => |offer, translate| offer.localize(translate),
     CourseView => |course, translate| course.localize(translate),
-    DeckProblem => |problem, translate| problem.message = translate(&problem.message),
+    DeckProblem => |problem, translate| problem.message = problem.wording.text(translate),
     DeckCard => |card, translate| card.localize(translate),
     GroupView => |group, translate| {
         rename(&mut group.name, translate);

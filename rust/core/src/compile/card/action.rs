@@ -9,6 +9,7 @@ use crate::definitions::*;
 use crate::formula::{Expression, Unary};
 use crate::problem::{clip, nearest};
 use crate::rules::*;
+use crate::template::placeholders;
 
 impl Compiler<'_> {
     /// The mode's constraints that concern these tags, as conditions.
@@ -37,8 +38,9 @@ impl Compiler<'_> {
     pub(crate) fn check_description(&mut self, at: &Place, description: &Option<String>, effects: &[Effect]) {
         let Some(description) = description else { return };
         let effects = flatten(effects);
-        for placeholder in
-            placeholders(description).filter(|placeholder| find_placeholder(&effects, placeholder).is_none())
+        for placeholder in placeholders(description)
+            .map(|found| found.name)
+            .filter(|placeholder| find_placeholder(&effects, placeholder).is_none())
         {
             if self.is_own_value(placeholder) {
                 continue;
@@ -106,6 +108,7 @@ impl Compiler<'_> {
             checks: Default::default(),
             label: label(SourceKind::Action, at.id(), &action.display_name),
             description: name(&action.description),
+            text: TextCache::default(),
             conditions: self.mode_conditions(&tags).chain(written_condition).collect(),
             tags,
             tag_names: self.tag_names(&action.tags),

@@ -131,6 +131,7 @@ impl Compiler<'_> {
             checks: Default::default(),
             label,
             description: name(&card.description),
+            text: TextCache::default(),
             tags,
             tag_names: self.tag_names(&card.tags),
             values: self.named_values(at, &card.values),

@@ -104,6 +104,8 @@ impl Compiler<'_> {
             store,
             label,
             description: name(&definition.description),
+            text: TextCache::default(),
+            is_adjective: definition.is_adjective,
             icon_path: name(&definition.icon_path),
             color: name(&definition.color),
             custom_data: shared(&definition.custom_data),

@@ -77,6 +77,8 @@ impl Compiler<'_> {
             let group = if zone.owner_scope == OwnerScope::Actor { &mut personal } else { &mut shared_zones };
             group.push(ZoneId::from_index(index));
             Some(Zone {
+                display_name: name(&zone.display_name),
+                arrivals: compiler.arrivals(at, zone)?,
                 is_open: false,
                 scope: zone.owner_scope,
                 position: group.len() - 1,

@@ -24,11 +24,18 @@ pub(crate) struct NamedEffectDefinition {
 
 /// The use of a named effect that an effect was written out from.
 #[derive(Debug, serde::Deserialize)]
-#[expect(dead_code, reason = "generated text does not word named effects yet")]
 pub(crate) struct Call {
     pub name: Name,
     pub description: Option<Name>,
-    /// If there is a description: the numbers and texts among the arguments, the value beside the name included.
+    /// If there is a description: the numbers and texts among the arguments, the value beside the name included,
+    /// and `true` for each field that was written beside it.
     #[serde(default)]
     pub arguments: BTreeMap<Name, Value>,
+}
+
+impl Call {
+    /// Whether the use has this field, or its twin such as `repeatFormula`. The description cannot know of it then.
+    pub(crate) fn is_beside(&self, field: &str) -> bool {
+        self.arguments.iter().any(|(name, value)| value.is_boolean() && name.starts_with(field))
+    }
 }

@@ -1,8 +1,9 @@
 //! Following a run's course, one leg at a time.
 
-use crate::error::{Fault, fail};
+use crate::error::{Fault, fail, refuse};
 use crate::execute::halt::ExecResult;
 use crate::execute::{Executor, Observer};
+use crate::message::{self, Message};
 use crate::query::{Listing, Order, Reader, Terms};
 use crate::random::Purpose;
 use crate::rules::*;
@@ -43,9 +44,9 @@ impl<'r> Reader<'r, '_> {
         match openings.get(option as usize) {
             Some(&(way, leg)) => self.check_leg(leg).map(|()| (way, leg)),
             None if self.state.course(self.rules).is_empty() => fail!(OffCourse, "the run has no `course`"),
-            None if self.state.has_finished_course(self.rules) => fail!(OffCourse, "the course is complete"),
+            None if self.state.has_finished_course(self.rules) => refuse!(OffCourse, message::COURSE_COMPLETE),
             None if may_pass && option as usize == openings.len() => Ok(PASS),
-            None => fail!(OffCourse, "the course has no option {option} here"),
+            None => refuse!(OffCourse, Message::new(message::NO_SUCH_OPTION).value("option", option)),
         }
     }
 

@@ -17,10 +17,11 @@ pub(crate) use action::Performance;
 use cardwright_tags::TagMask;
 
 use crate::definitions::On;
-use crate::error::fail;
+use crate::error::refuse;
 use crate::execute::halt::ExecResult;
 use crate::execute::writer::Origin;
 use crate::execute::{Executor, Observer};
+use crate::message;
 use crate::query::{Occurrence, Order};
 use crate::record::EventKind;
 use crate::rules::*;
@@ -51,7 +52,7 @@ impl<O: Observer> Executor<'_, O> {
                 self.writer.emit(|_| EventKind::StateReset);
                 return Ok(());
             }
-            Order::Answer(_) | Order::Answers(_) => fail!(NoChoicePending, "nothing is waiting for an answer"),
+            Order::Answer(_) | Order::Answers(_) => refuse!(NoChoicePending, message::NO_CHOICE_PENDING),
         }
         if self.state().is_hooked(Hooks::COMMAND) && !matches!(order, Order::Run(_)) {
             self.tick_modifiers(Tick::Command, newest)?;

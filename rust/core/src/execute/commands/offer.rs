@@ -1,9 +1,10 @@
 //! Claiming from an offer.
 
-use crate::error::{Fault, fail};
+use crate::error::{Fault, refuse};
 use crate::execute::halt::ExecResult;
 use crate::execute::writer::Origin;
 use crate::execute::{Executor, Observer};
+use crate::message::{self, Message};
 use crate::query::{Listing, Order, Reader, Refusal, RunOrder};
 use crate::rules::*;
 use crate::state::{ActorId, Offer, OfferItem};
@@ -12,17 +13,21 @@ impl<'s> Reader<'_, 's> {
     pub(crate) fn open_offer(&self, name: OfferName) -> Result<&'s Offer, Fault> {
         self.ensure_between_encounters()?;
         let Some(offer) = self.state.offer(name) else {
-            fail!(OfferUnavailable, "the offer `{}` is not open", self.rules.names.offers[name])
+            refuse!(
+                OfferUnavailable,
+                Message::new(message::OFFER_CLOSED).value("offer", &self.rules.names.offers[name])
+            )
         };
         Ok(offer)
     }
 
     pub(crate) fn check_claim(&self, name: OfferName, index: u32) -> Result<&'s OfferItem, Fault> {
         let Some(item) = self.open_offer(name)?.items.get(index as usize).filter(|item| !item.is_claimed) else {
-            fail!(OfferUnavailable, "the offer has no item {index} left");
+            refuse!(OfferUnavailable, Message::new(message::ITEM_GONE).value("item", index));
         };
         if item.is_unique && self.is_owned(item.reward) {
-            fail!(OfferUnavailable, "{} is had only once", self.rules.reward_label(item.reward).name);
+            let name = &self.rules.reward_label(item.reward).name;
+            refuse!(OfferUnavailable, Message::new(message::ALREADY_HAD).name("name", name));
         }
 
         let reader = Reader { state: &self.state.onward(self.rules), ..*self };

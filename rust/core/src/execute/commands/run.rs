@@ -2,11 +2,12 @@
 
 use crate::deck::{check_composition, policy_of};
 use crate::definitions::{ChangeLifetime, EditWindow};
-use crate::error::{Fault, fail};
+use crate::error::{Fault, fail, refuse};
 use crate::execute::halt::ExecResult;
 use crate::execute::writer::Origin;
 use crate::execute::zones::{FlowCall, FlowInput};
 use crate::execute::{Executor, Observer};
+use crate::message;
 use crate::query::{Reader, RunOrder};
 use crate::random::Purpose;
 use crate::record::EventKind;
@@ -31,7 +32,7 @@ impl Reader<'_, '_> {
         let policy = policy_of(self.rules)?;
         self.ensure_between_encounters()?;
         if !policy.windows.contains(&EditWindow::OutsideCombat) && !self.state.head.is_preparing {
-            fail!(EditWindowClosed, "the deck can be changed only in a preparation step");
+            refuse!(EditWindowClosed, message::DECK_LOCKED);
         }
         Ok(())
     }
@@ -68,7 +69,7 @@ impl Reader<'_, '_> {
             RunOrder::Retry
                 if self.state.head.encounter.is_none_or(|fight| fight.outcome == Some(Outcome::Victory)) =>
             {
-                fail!(NotInEncounter, "only an encounter that is in progress, or was just lost, can be retried")
+                refuse!(NotInEncounter, message::NO_RETRY)
             }
             RunOrder::Claim(offer, item) => self.check_claim(*offer, *item).map(drop),
             RunOrder::SetData(key, Some(value)) => self.check_data(key, value),

@@ -17,7 +17,7 @@ fn note_change(account: &mut Account, amount: Magnitude, source: &Label) {
         let Label { kind: source_kind, id: source_id, name: label } = source.clone();
         account.terms.push(Term { kind: TermKind::Set, value: amount, after: amount, source_kind, source_id, label });
     }
-    account.localize(&str::to_owned);
+    account.localize(crate::record::Translate::NONE);
 }
 
 impl Effect {

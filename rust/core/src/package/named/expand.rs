@@ -103,11 +103,12 @@ impl<'a> Expansion<'a> {
         let mut filling = Filling { template, written: object, named, site, serial, bytes_left };
         // The members of a group lie two levels down.
         let effects = filling.effects(depth + 2);
-        let arguments = template.description.is_some().then(|| filling.printable_arguments().collect());
-        let effects = effects.map_err(|fault| self.explain(fault, found, site)).ok()?;
-
         let is_beside =
             |member: &&Node| !std::ptr::eq(*member, named) && !member.is_null() && !template.declares(member.key());
+        let fields = object.members().iter().filter(is_beside).map(|field| field.with_data(Data::Bool(true)));
+        let arguments = template.description.is_some().then(|| filling.printable_arguments().chain(fields).collect());
+        let effects = effects.map_err(|fault| self.explain(fault, found, site)).ok()?;
+
         let mut beside: SmallVec<[&Node; 4]> = object.members().iter().filter(is_beside).collect();
         let open = self.open.len();
         let single = match &effects[..] {

@@ -10,7 +10,7 @@ use super::fields::Owner;
 use crate::combat::content::CombatContent;
 use crate::combat::fault::{Fault, READING};
 use crate::combat::result::CombatResult;
-use crate::combat::text::{Localized, translate};
+use crate::combat::text::{Localized, language};
 
 #[godot_api(secondary)]
 impl DeckLoadout {
@@ -49,7 +49,7 @@ impl DeckLoadout {
                 let locked = cards.iter().filter(|card| card.is_locked).map(|card| GString::from(&*card.id));
                 let mut problems = VarDictionary::new();
                 for (card, problem) in cards.iter().filter_map(|card| Some((card, card.problem.as_ref()?))) {
-                    problems.set(&*card.id, translate(&problem.message));
+                    problems.set(&*card.id, problem.wording.text(language()));
                 }
                 let mut fields = group.into_dictionary();
                 fields.set("cards", &counts(&cards));

@@ -11,7 +11,6 @@ use crate::combat::content::CombatContent;
 use crate::combat::fault::{Fault, READING, guard};
 use crate::combat::result::CombatResult;
 use crate::combat::saving::{self, CombatSaveTask, Outcome};
-use crate::combat::text::translate;
 use crate::combat::views::{CombatMigration, View};
 use crate::convert::to_dictionary;
 use crate::files::native_path;
@@ -102,8 +101,8 @@ fn save_path(path: &GString) -> Result<PathBuf, Error> {
 }
 
 fn report(outcome: Result<Migration, Fault>) -> Gd<CombatMigration> {
-    let (code, message) = outcome.as_ref().err().map_or(("", ""), |fault| (fault.code, fault.message.as_str()));
-    let mut fields = vdict! { "ok" => outcome.is_ok(), "code" => code, "message" => translate(message) };
+    let (code, message) = outcome.as_ref().err().map(|fault| (fault.code, fault.translated())).unwrap_or_default();
+    let mut fields = vdict! { "ok" => outcome.is_ok(), "code" => code, "message" => message };
     fields.extend_dictionary(&to_dictionary(&outcome.unwrap_or_default()), true);
     View::from_fields(fields)
 }

@@ -183,3 +183,5 @@ views! {
         metadata: Variant,
     }
 }
+
+explained!(CombatStatus, CombatIntent, CombatAction);

@@ -121,3 +121,5 @@ views! {
         can_cancel: bool,
     }
 }
+
+explained!(CombatCard);

@@ -5,9 +5,11 @@
 
 use std::sync::Arc;
 
+use cardwright_core::record::Translate;
 use godot::prelude::*;
 
-use super::text::Localized;
+use super::fault::READING;
+use super::text::{Localized, language};
 
 macro_rules! views {
     ($($(#[$($doc:tt)*])* $class:ident { $($(#[$($field_doc:tt)*])* $field:ident: $kind:ty,)* })*) => {$(
@@ -33,7 +35,7 @@ macro_rules! views {
             fn translated(this: Gd<Self>) -> Option<Gd<Self>> {
                 let source = this.bind().made_from.clone();
                 crate::combat::fault::READING.attempt(|| {
-                    Ok(Some(source.fields().map_or(this, |fields| super::View::with_source(fields, source))))
+                    Ok(Some(source.fields(crate::combat::text::language()).map_or(this, |fields| super::View::with_source(fields, source))))
                 })
             }
         }
@@ -53,6 +55,22 @@ macro_rules! views {
                     all_fields: fields,
                     made_from: source,
                 })
+            }
+        }
+    )*};
+}
+
+/// Adds `get_keywords()` to the views that have a text of rules.
+macro_rules! explained {
+    ($($class:ident),*) => {$(
+        #[godot_api(secondary)]
+        impl $class {
+            /// The keywords and statuses that its text mentions, for a tooltip, in the language that is set now. Each
+            /// has its `kind` (`keyword`, `status`, `modifier` or `relic`), `id`, `name` and `description`.
+            #[func(gd_self)]
+            fn get_keywords(this: Gd<Self>) -> Array<VarDictionary> {
+                let source = this.bind().made_from.clone();
+                source.keywords()
             }
         }
     )*};
@@ -90,15 +108,17 @@ pub(super) trait View: GodotClass {
 
     /// The caller must hold no lock.
     fn of(view: impl Localized) -> Gd<Self> {
-        let translate = Arc::new(move || view.clone().into_dictionary());
-        Self::with_source(translate(), Source { translate: Some(translate), path: Vec::new() })
+        let translate = Arc::new(move |language: Translate| view.clone().into_language(language).to());
+        Self::with_source(translate(language()), Source { translate: Some(translate), path: Vec::new() })
     }
 }
+
+type Translator = dyn Fn(Translate) -> VarDictionary + Send + Sync;
 
 /// The core's untranslated view that a snapshot was made from, or made from a part of.
 #[derive(Clone, Default)]
 pub(super) struct Source {
-    translate: Option<Arc<dyn Fn() -> VarDictionary + Send + Sync>>,
+    translate: Option<Arc<Translator>>,
     /// The way to that part: each field, with a position if it is a list.
     path: Vec<(&'static str, Option<usize>)>,
 }
@@ -110,9 +130,18 @@ impl Source {
         below
     }
 
-    /// In the language that is set now. The caller must hold no lock.
-    fn fields(&self) -> Option<VarDictionary> {
-        self.path.iter().try_fold(self.translate.as_ref()?(), |fields, &(field, position)| match position {
+    /// The keywords of a view, which are in its description if that is a dictionary. The caller must hold no lock.
+    fn keywords(&self) -> Array<VarDictionary> {
+        READING.attempt(|| {
+            let fields = self.fields(language().with_keywords()).unwrap_or_default();
+            let text = fields.get_or_nil("description").try_to().unwrap_or(fields);
+            Ok(dictionaries(&text.get_or_nil("keywords")).into_iter().collect())
+        })
+    }
+
+    /// The caller must hold no lock.
+    fn fields(&self, language: Translate) -> Option<VarDictionary> {
+        self.path.iter().try_fold(self.translate.as_ref()?(language), |fields, &(field, position)| match position {
             Some(position) => dictionaries(&fields.get(field)?).into_iter().nth(position),
             None => fields.get(field)?.try_to().ok(),
         })

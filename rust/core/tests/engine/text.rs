@@ -1,0 +1,163 @@
+//! Generated text, its keywords, plurals and the keys for translators.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+use cardwright_core::package::DiskFiles;
+use cardwright_core::record::{Plural, Translate};
+use cardwright_core::view::Description;
+use cardwright_core::{Content, Store};
+use serde_json::{Value, json};
+
+use crate::content_support::{assert_plays, open, open_clean};
+use crate::support::repository_path;
+
+fn examples() -> Content {
+    let content = Content::open(&DiskFiles, &repository_path("tests/text"));
+    assert_eq!(content.problems(), []);
+    content
+}
+
+fn with_card(card: Value) -> Content {
+    open(&[("cards.json", json!({ "test": card }).to_string())])
+}
+
+fn translated(content: &Content, card: &str, translate: Translate) -> Description {
+    let mut description = content.describe_card(card).unwrap().description;
+    description.localize(translate);
+    description
+}
+
+#[test]
+fn every_example_reads_as_it_expects() {
+    let (content, mut wrong, mut count) = (examples(), Vec::new(), 0);
+    for (kind, store) in [("cards", None), ("status-effects", Some(Store::Status)), ("relics", Some(Store::Relic))] {
+        for id in content.ids(kind) {
+            let Some(expected) = content.definition(kind, id).unwrap()["metadata"]["text"].as_str() else { continue };
+            let text = match store {
+                None => content.describe_card(id).unwrap().description.text,
+                Some(store) => content.describe_status(store, id).unwrap().description,
+            };
+            wrong.extend((text != expected).then(|| format!("{id}: {text}\n  expected {expected}")));
+            count += 1;
+        }
+    }
+    assert!(wrong.is_empty() && count > 80, "{}", wrong.join("\n"));
+}
+
+#[test]
+fn what_has_no_words_is_admitted_in_the_text_and_is_a_warning() {
+    for (effect, text, cause) in [
+        (json!({ "block": 3, "condition": "sqrt(round) > 2" }), "If a certain condition is met, gain 3 Block.", "sqrt"),
+        (json!({ "block": "pow(2, round + 2)" }), "Gain 4 Block (varies).", "pow(2"),
+        (json!({ "block": 3, "repeat": "round % 2" }), "Gain 3 Block a varying number of times.", "round % 2"),
+        (json!({ "upgrade": { "condition": "card.cost % 2" } }), "Upgrade certain cards.", "card query"),
+        (
+            json!({ "damage": 3, "targets": { "orderBy": "sqrt(round)", "count": 2 } }),
+            "Deal 3 damage to certain targets.",
+            "actor query",
+        ),
+    ] {
+        let content = with_card(json!({ "effects": [effect] }));
+        assert_eq!(content.describe_card("test").unwrap().description.text, text);
+        let [problem] = content.problems() else { panic!("{:?}", content.problems()) };
+        assert_eq!((problem.code, problem.is_error(), &*problem.path), ("needs_description", false, "$.test"));
+        assert!(problem.message.contains(cause), "{}", problem.message);
+        assert_eq!(with_card(json!({ "description": "Mine.", "effects": [effect] })).problems(), []);
+    }
+}
+
+#[test]
+fn a_status_that_another_rule_names_is_not_spelled_out() {
+    let status = json!({ "hum": { "displayName": "Hum", "tags": ["buff"],
+        "triggers": [{ "on": "CardPlayed", "effects": [{ "block": "stacks" }] }] } });
+    for (amount, text) in
+        [(json!(1), "Whenever you play a card, gain 2 Block."), (json!("owner.statuses.hum.stacks"), "Gain 2 Hum.")]
+    {
+        let cards = json!({ "sing": { "effects": [{ "apply": "hum", "stacks": 2 }] }, "shout": { "effects": [{ "damage": amount }] } });
+        let content = open_clean(&[("cards.json", cards.to_string()), ("status-effects.json", status.to_string())]);
+        assert_eq!(content.describe_card("sing").unwrap().description.text, text);
+    }
+}
+
+#[test]
+fn in_a_fight_a_varying_amount_is_followed_by_what_it_comes_to() {
+    let cards = r#"{ "shove": { "tags": ["attack"], "effects": [{ "damage": "owner.resources.block.current" }] },
+        "darts": { "tags": ["attack"], "effects": [{ "damage": 4, "repeat": "owner.zones.hand.count" }] } }"#;
+    let scenario = json!({
+        "actors": { "hero": { "resources": { "block": 7 }, "statuses": { "strength": 2 }, "hand": ["shove", "darts"] }, "rat": {} },
+        "steps": [
+            { "expectText": { "card": "shove", "text": "Deal damage equal to your Block (9)." } },
+            { "expectText": { "card": "darts", "text": "Deal 6 damage for each card in your hand (1 time)." } } ] });
+    assert_plays(&[("cards.json", cards)], scenario);
+}
+
+#[test]
+fn a_tooltip_explains_keywords_and_statuses_and_what_those_mention() {
+    let content = examples();
+    let explained = |card| {
+        let keywords = translated(&content, card, Translate::NONE.with_keywords()).keywords;
+        keywords.iter().map(|keyword| format!("{} {}", keyword.kind, keyword.id)).collect::<Vec<_>>()
+    };
+    assert_eq!(explained("follow"), ["status weak", "status poison"]);
+    assert_eq!(explained("keywords"), ["keyword ethereal", "keyword exhaust", "keyword innate"]);
+    assert_eq!(explained("own_keyword"), ["keyword brittle", "keyword exhaust"]);
+    assert_eq!(explained("grow"), ["status strength"]);
+    assert_eq!(explained("sweep"), [""; 0]);
+    let poison = &translated(&content, "maybe", Translate::NONE.with_keywords()).keywords[0];
+    assert_eq!(
+        (&*poison.name, &*poison.description),
+        ("Poison", "Loses 2 Health as its turn starts. Then one stack goes.")
+    );
+    assert_eq!(translated(&content, "maybe", Translate::NONE).keywords, []);
+}
+
+#[test]
+fn a_plural_agrees_with_its_number_by_the_rule_of_the_language() {
+    let description = "Draw {0} {0:plural:card|cards}, {1} {1:plural:coin|coins}. {{0}} {9:plural:a|b}";
+    let content = with_card(json!({ "description": description, "effects": [{ "draw": 1 }, { "draw": 22 }] }));
+    assert_eq!(translated(&content, "test", Translate::NONE).text, "Draw 1 card, 22 coins. {1} {9:plural:a|b}");
+    assert_eq!(content.problems().iter().map(|problem| problem.code).collect::<Vec<_>>(), ["unknown_placeholder"]);
+
+    let polish = |_: &str| "{1} {1:plural:moneta|monety|monet}, {0} {0:plural:card|cards}".to_owned();
+    let rule = |plural: Plural| match (plural.is_translated, plural.count % 10) {
+        (false, _) => format!("<{}>", plural.in_english()),
+        (true, 2..=4) => plural.form(1).to_owned(),
+        (true, _) => plural.form(2).to_owned(),
+    };
+    assert_eq!(translated(&content, "test", Translate::new(&polish).with_plurals(&rule)).text, "22 monety, 1 <card>");
+}
+
+#[test]
+fn a_translation_can_reorder_nested_phrases_and_the_spans_follow() {
+    let german = |key: &str| {
+        match key {
+            "At the start of your turn" | "at the start of your turn" => "zu Beginn deines Zuges",
+            "{moment}, {effect}" => "{effect}, und zwar {moment}",
+            "Gain {amount} {name}" => "Erhalte {name} ×{amount}",
+            "Strength" => "Stärke",
+            other => other,
+        }
+        .to_owned()
+    };
+    let description = translated(&examples(), "grow", Translate::new(&german));
+    assert_eq!(description.text, "Erhalte Stärke ×2, und zwar zu Beginn deines Zuges.");
+    assert_eq!(description.spans.iter().map(|span| (span.start, span.length)).collect::<Vec<_>>(), [(16, 1)]);
+}
+
+#[test]
+fn every_key_that_a_view_asks_for_is_listed_for_translators() {
+    let (content, asked) = (examples(), RefCell::new(BTreeSet::new()));
+    let note = |key: &str| {
+        asked.borrow_mut().insert(key.to_owned());
+        key.to_owned()
+    };
+    let translate = Translate::new(&note).with_keywords();
+    content.ids("cards").into_iter().for_each(|id| content.describe_card(id).unwrap().localize(translate));
+    for (kind, store) in [("status-effects", Store::Status), ("relics", Store::Relic)] {
+        content.ids(kind).into_iter().for_each(|id| content.describe_status(store, id).unwrap().localize(translate));
+    }
+    let (asked, listed) = (asked.into_inner(), content.translatable_texts().unwrap());
+    assert_eq!(asked.difference(&listed).filter(|key| !key.is_empty()).collect::<Vec<_>>(), [""; 0]);
+    assert!(asked.contains("Deal {amount} damage to {target}"));
+}
