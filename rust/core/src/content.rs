@@ -22,6 +22,7 @@ const STANDARD: &[(&str, &str)] = embedded![
     "card-zone-systems.json",
     "deck-composition-policies.json",
     "keywords.json",
+    "histories.json",
     "modes.json",
     "named-effects.json",
     "resources.json",

@@ -23,7 +23,9 @@ pub(super) struct Catalog {
     pub resource_tags: Table<ResourceId, Vec<String>>,
     /// The stats that entities have. Bindings may name further ones.
     pub stats: Names<StatId>,
+    pub changed_values: super::values::catalog::ChangedValues,
     pub outlines: Table<AttachmentId, Outline>,
+    pub histories: Arc<[Definition<HistoryDefinition>]>,
     pub recipes: Arc<[Definition<RecipeDefinition>]>,
     pub events: Arc<[Definition<EventDefinition>]>,
     pub bundles: Arc<[Definition<BundleDefinition>]>,
@@ -63,9 +65,11 @@ impl Catalog {
             resource_names: sources.resources.iter().map(resource_name).collect(),
             resource_tags: sources.resources.iter().map(resource_tags).collect(),
             stats: readable(&sources.entities).flat_map(EntityDefinition::all_stats).map(|(stat, _)| stat).collect(),
+            changed_values: super::values::catalog::ChangedValues::of(library),
             outlines: attachments
                 .flat_map(|(store, _, all)| all.iter().map(move |one| Outline::of(store, one)))
                 .collect(),
+            histories: sources.histories.clone(),
             recipes: sources.recipes.clone(),
             events: sources.events.clone(),
             bundles: sources.bundles.clone(),

@@ -35,6 +35,8 @@ pub(super) struct Compiler<'c> {
     pub answered: Option<EventId>,
     /// Absent outside the definitions that can have values.
     pub own_values: Option<super::values::OwnValues>,
+    /// One for each of the names of series.
+    pub wanted_series: Vec<super::game::history::WantedSeries>,
     /// The size of all formulas compiled so far, with named ones written out.
     pub formula_parts: usize,
 }
@@ -111,6 +113,7 @@ impl<'c> Compiler<'c> {
             cards_hear_moves: false,
             answered: None,
             own_values: None,
+            wanted_series: Vec::new(),
             formula_parts: 0,
         }
     }

@@ -196,6 +196,7 @@ impl Compiler<'_> {
             Some(RunRule { course: course.unwrap_or_default(), ..compiler.run(at, run, &resources, &entities)? })
         });
         self.try_upgrades(sources, &upgrades);
+        let histories = self.histories();
         self.diagnostics.check_wanted_rolls(!self.mode.is_provisional);
         let tag_rules = self.tag_rules(&sources.tag_rules)?;
         let ((mode, zones), cards) = (foundation?, cards.complete()?);
@@ -233,6 +234,7 @@ impl Compiler<'_> {
             cards,
             actions: actions.complete()?,
             entities: entities.complete()?,
+            histories: histories?,
             events: events.complete()?,
             vocabulary: Arc::new(self.vocabulary(&sources.keywords)),
             lowering: Default::default(),

@@ -94,12 +94,13 @@ impl AttributeOperation {
     }
 }
 
-/// A pool; a bare number is both its maximum and its current value.
+/// A pool; a bare number is both its maximum and its current value. A formula gives that number as the actor arrives.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum PoolDefinition {
     Full(Magnitude),
     Fields(PoolFields),
+    Formula(String),
 }
 
 /// A move; a bare string is its `actionId`.
@@ -279,8 +280,8 @@ definition! {
         /// The move is eligible only while this formula is above zero.
         pub condition: Option<String>,
         pub priority: Option<i32>,
-        /// 1 unless given.
-        pub weight: Option<f64>,
+        /// 1 unless given. The move is not eligible while a formula gives zero or less.
+        pub weight: Option<super::WeightDefinition>,
         /// The most times in a row that its action is picked.
         #[schemars(range(min = 1))]
         pub max_consecutive: Option<u32>,

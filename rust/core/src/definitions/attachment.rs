@@ -91,6 +91,8 @@ keywords! {
         CardGained,
         /// The bearer, as this very status, modifier or relic goes.
         Lost,
+        /// The actor that has taken an action, such as an AI's move or an ability, after its effects.
+        ActionTaken,
         /// One of content's own events. Content gives its id instead.
         #[serde(skip)]
         Own,
@@ -213,6 +215,7 @@ definition! {
     }
 
     /// Effects that run at a `boundary`, or react `on` an event.
+    #[derive(Default)]
     pub(crate) struct TriggerDefinition {
         /// Breaks ties in order, and names the trigger in errors.
         pub trigger_id: Option<String>,

@@ -10,6 +10,7 @@ mod effect;
 mod event;
 mod flow_step;
 mod game;
+mod history;
 mod keyword;
 mod number;
 mod offer;
@@ -30,6 +31,7 @@ pub(crate) use effect::*;
 pub(crate) use event::*;
 pub(crate) use flow_step::*;
 pub(crate) use game::*;
+pub(crate) use history::*;
 pub(crate) use keyword::*;
 pub(crate) use number::*;
 pub(crate) use offer::*;
@@ -47,8 +49,8 @@ use crate::package::Kind;
 /// Free-form data that reaches the game untouched.
 pub(crate) type FreeForm = Option<serde_json::Value>;
 
-/// A definition's named numbers.
-pub(crate) type ValuesDefinition = std::collections::BTreeMap<String, Magnitude>;
+/// A definition's named numbers. One that is a formula is worked out once.
+pub(crate) type ValuesDefinition = std::collections::BTreeMap<String, NumberOrFormula>;
 
 /// Declares a definition struct with the conventions that all content follows.
 macro_rules! definition {
@@ -115,7 +117,7 @@ fn compact<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> R
 /// For one kind, such as `cards`: the new id of each renamed one. Runs follow them when they change revision.
 pub(crate) type Redirects = std::collections::BTreeMap<String, String>;
 
-#[derive(Clone, Debug, schemars::JsonSchema)]
+#[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum NumberOrFormula {
     Number(Magnitude),
@@ -165,6 +167,7 @@ pub(crate) mod kind {
     pub(crate) const EVENTS: &str = "events";
     pub(crate) const FORMULAS: &str = "formulas";
     pub(crate) const KEYWORDS: &str = "keywords";
+    pub(crate) const HISTORIES: &str = "histories";
     pub(crate) const MODES: &str = "modes";
     pub(crate) const MODIFIERS: &str = "modifiers";
     pub(crate) const NAMED_EFFECTS: &str = "named-effects";
@@ -203,6 +206,7 @@ pub(crate) fn kinds() -> &'static [Kind] {
             Kind::new::<EventDefinition>(kind::EVENTS, "eventId"),
             Kind::new::<NamedFormula>(kind::FORMULAS, "formulaId"),
             Kind::new::<KeywordDefinition>(kind::KEYWORDS, "keywordId").at_most(1024),
+            Kind::new::<HistoryDefinition>(kind::HISTORIES, "historyId"),
             Kind::new::<ModeDefinition>(kind::MODES, "modeId").at_most(64),
             Kind::new::<AttachmentDefinition>(kind::MODIFIERS, "modifierId"),
             Kind::new::<NamedEffectDefinition>(kind::NAMED_EFFECTS, "namedEffectId")

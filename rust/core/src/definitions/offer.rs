@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{EffectDefinition, NumberOrFormula, TargetSide, definition, keywords, one};
+use super::{EffectDefinition, NumberOrFormula, TargetSide, definition, keywords};
 use crate::Magnitude;
 
 /// How many cards a choice draws from its pool unless `cardCount` says.
@@ -21,6 +21,14 @@ keywords! {
         /// One of `cardCount` cards drawn from `poolId`, which the effect's `cardZoneFlowId` then creates.
         Card,
     }
+}
+
+/// A number, or a formula that is evaluated for each pick.
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum WeightDefinition {
+    Number(f64),
+    Formula(String),
 }
 
 definition! {
@@ -45,8 +53,8 @@ definition! {
         pub relic_id: Option<String>,
         /// Claiming it runs the action's effects.
         pub action_id: Option<String>,
-        #[serde(default = "one::<f64>")]
-        pub weight: f64,
+        /// 1 unless given. The entry is not drawn while a formula gives zero or less.
+        pub weight: Option<WeightDefinition>,
         /// By resource: the card's or relic's `basePrices` unless given.
         pub prices: Option<BTreeMap<String, Magnitude>>,
         /// It can be drawn only while this formula is above zero.
@@ -62,17 +70,13 @@ definition! {
         pub rarity_weights: Option<RarityWeights>,
     }
 
-    #[derive(Copy, Default)]
+    #[derive(Default)]
     #[serde(default)]
     pub(crate) struct RarityWeights {
-        #[schemars(range(min = 0))]
-        pub common: f64,
-        #[schemars(range(min = 0))]
-        pub uncommon: f64,
-        #[schemars(range(min = 0))]
-        pub rare: f64,
-        #[schemars(range(min = 0))]
-        pub legendary: f64,
+        pub common: Option<WeightDefinition>,
+        pub uncommon: Option<WeightDefinition>,
+        pub rare: Option<WeightDefinition>,
+        pub legendary: Option<WeightDefinition>,
     }
 
     /// Rolled once and kept in the state, until it is used up, dismissed, or the next encounter starts.

@@ -24,7 +24,7 @@ pub(crate) use halt::Halt;
 pub(crate) use leniency::Leniency;
 pub(crate) use observe::{Events, Forecast, Log, Observer, Silent, Tracing};
 pub(crate) use workspace::{Spare, Workspace};
-pub(crate) use writer::shuffle_by_rank;
+pub(crate) use writer::{MAX_VALUE_CHANGES, shuffle_by_rank};
 
 use self::frame::Frame;
 use self::guard::Checkpoint;
@@ -96,6 +96,6 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(always)]
     fn reader(&self) -> Reader<'a, '_> {
         let (state, memory, knowledge) = (self.state(), &self.work.memory, &self.writer.space.knowledge);
-        Reader { rules: self.rules, state, memory, knowledge, reads_bare_intents: false }
+        Reader { rules: self.rules, state, memory, knowledge, reads_bare_intents: false, checked_card: 0 }
     }
 }

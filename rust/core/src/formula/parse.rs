@@ -34,7 +34,7 @@ const OPERATORS: [(&str, Binary, u8); 13] = [
     ("/", Binary::Divide, 6),
     ("%", Binary::Remainder, 6),
 ];
-const ARITHMETIC: [&str; 10] = ["min", "max", "clamp", "floor", "ceil", "round", "abs", "sqrt", "pow", "if"];
+const ARITHMETIC: [&str; 11] = ["random", "min", "max", "clamp", "floor", "ceil", "round", "abs", "sqrt", "pow", "if"];
 
 /// A dotted name, or a string, as its segments.
 pub(crate) type Reference<'t> = Vec<&'t str>;
@@ -67,6 +67,10 @@ pub(crate) trait Resolve {
     /// How many operands are open. A name may stand for another formula, whose own count on from there.
     fn nesting(&mut self) -> &mut usize;
     fn name(&mut self, path: &[&str]) -> Result<Expression<Self::Variable>, SyntaxError>;
+    /// `random(a, b)`.
+    fn random(&mut self, _ends: [Expression<Self::Variable>; 2]) -> Result<Expression<Self::Variable>, SyntaxError> {
+        Err(SyntaxError::new("there is no function `random`"))
+    }
     fn lookup(&mut self, function: &str, arguments: &[Reference]) -> Result<Expression<Self::Variable>, SyntaxError>;
 
     /// A call over a collection, with its arguments as written. None if it is no such call.
@@ -264,6 +268,7 @@ impl<'t, R: Resolve> Parser<'t, '_, R> {
             "abs" => unary(Unary::Abs, arguments),
             "sqrt" => unary(Unary::Sqrt, arguments),
             "if" => Ok(Expression::If(Box::new(exactly(function, arguments)?))),
+            "random" => self.resolver.random(exactly(function, arguments)?),
             "pow" => exactly(function, arguments).and_then(|[base, power]| self.join(Binary::Pow, base, power)),
             "clamp" => {
                 let [value, low, high] = exactly(function, arguments)?;

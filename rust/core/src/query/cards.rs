@@ -20,10 +20,10 @@ impl CardFilter {
 }
 
 impl Reader<'_, '_> {
-    pub(crate) fn card_value(&self, variant: VariantId, value: CardValue, payer: ActorId) -> Result<Magnitude, Fault> {
-        let card = self.rules.variant(variant);
+    pub(crate) fn card_value(&self, instance: &Card, value: CardValue, payer: ActorId) -> Result<Magnitude, Fault> {
+        let card = self.rules.card(instance);
         Ok(match value {
-            CardValue::Cost => self.total_cost(payer, &card.action)?,
+            CardValue::Cost => self.about_card(instance.id).total_cost(payer, &card.action)?,
             CardValue::BaseCost => card.action.cost_options[0]
                 .costs
                 .iter()

@@ -50,10 +50,10 @@ impl<'r> Reader<'r, '_> {
         self.check_player(actor, rule, due.1)?;
         let price = if due.1.contains(Checks::SELECTION) || !play.terms.cards.is_empty() {
             let attempt = Attempt { actor, action: &rule.action, card: Some(self.state.card(spot)) };
-            self.check_selecting(attempt, &play.terms, buffer)?;
+            self.about_card(play.card).check_selecting(attempt, &play.terms, buffer)?;
             &buffer[..]
         } else {
-            self.check_terms(actor, due, &play.terms, buffer)?
+            self.about_card(play.card).check_terms(actor, due, &play.terms, buffer)?
         };
         if due.1.needs(Checks::CARD_PAYMENTS) {
             self.check_zone_payments(actor, &rule.action.cost_options[play.terms.option as usize], play.card)?;

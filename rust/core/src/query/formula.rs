@@ -20,10 +20,10 @@ impl<'s> Reader<'_, 's> {
         context: &Context,
         bucket: &BucketInputs,
     ) -> Result<Magnitude, Fault> {
-        formula.expression.evaluate(&|variable| self.read(variable, context, bucket)).map_err(|mut fault| {
-            fault.message = format!("in the formula `{}`: {}", formula.text, fault.message);
-            fault
-        })
+        formula
+            .expression
+            .evaluate(&|variable| self.read(variable, context, bucket))
+            .map_err(|fault| formula.blame(fault))
     }
 
     #[inline]
@@ -55,7 +55,12 @@ impl<'s> Reader<'_, 's> {
         Ok(value.get() as u32)
     }
 
-    fn read(&self, variable: &Variable, context: &Context, bucket: &BucketInputs) -> Result<Magnitude, Fault> {
+    pub(crate) fn read(
+        &self,
+        variable: &Variable,
+        context: &Context,
+        bucket: &BucketInputs,
+    ) -> Result<Magnitude, Fault> {
         let event = || context.event.copied().unwrap_or_default();
         Ok(match *variable {
             // A summon that has not come is not alive.
@@ -103,19 +108,21 @@ impl<'s> Reader<'_, 's> {
             Variable::RequestedCount => Magnitude::from(context.requested_count),
             Variable::ListPrice => context.list_price,
             Variable::Card(value) => {
-                context.card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card.variant, value, context.owner))?
+                context.card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card, value, context.owner))?
             }
             Variable::EventCard(value) => {
                 event().card.inspect(|card| self.note_value_read(card, value));
-                event().card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card.variant, value, event().source))?
+                event().card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(&card, value, event().source))?
             }
+            Variable::Value(value) => self.state.value_changes.applied_to(self.own_key(value, context), value.base),
+            Variable::Local(id) => self.local(id, context),
+            Variable::Random(ref draw) => self.drawn(draw, context)?,
             Variable::ValueOfCard(name) => {
-                context.card.map_or(Magnitude::ZERO, |card| self.rules.card(card).action.values.get(name))
+                context.card.map_or(Ok(Magnitude::ZERO), |card| self.value_of_card(card, name))?
             }
-            Variable::ValueOfEventCard(name) => event().card.map_or(Magnitude::ZERO, |card| {
-                self.note_card_read(&card);
-                self.rules.card(&card).action.values.get(name)
-            }),
+            Variable::ValueOfEventCard(name) => {
+                event().card.map_or(Ok(Magnitude::ZERO), |card| self.value_of_card(&card, name))?
+            }
             Variable::Cards(role, ref query, summed) => {
                 let (actor, mut sum) = (self.actor(role, context)?, Magnitude::ZERO);
                 self.each_card(query, actor, context, |card, spot| {
@@ -124,7 +131,7 @@ impl<'s> Reader<'_, 's> {
                     }
                     summed.inspect(|value| self.note_value_read(card, *value));
                     summed
-                        .map_or(Ok(Magnitude::ONE), |value| self.card_value(card.variant, value, actor))
+                        .map_or(Ok(Magnitude::ONE), |value| self.card_value(card, value, actor))
                         .map(|value| sum += value)
                 })?;
                 sum
@@ -154,7 +161,7 @@ impl<'s> Reader<'_, 's> {
         })
     }
 
-    pub(super) fn actor(&self, role: Role, context: &Context) -> Result<ActorId, Fault> {
+    pub(crate) fn actor(&self, role: Role, context: &Context) -> Result<ActorId, Fault> {
         let actor = match role {
             Role::Source => Some(context.source),
             Role::Owner => Some(context.owner),
@@ -196,9 +203,9 @@ impl<'s> Reader<'_, 's> {
                 .stat(actor, stat)
                 .ok_or_else(|| self.state.lacks(self.rules, actor, "stat", &self.rules.names.stats[stat]))?,
             ActorValue::Value(stat) => state.stat(actor, stat).unwrap_or_default(),
-            ActorValue::AttachmentValue(rule, name) => {
-                instances(rule).map(|_| self.rules.attachments[rule].values.get(name)).sum()
-            }
+            ActorValue::AttachmentValue(rule, name) => instances(rule)
+                .map(|held| state.value_of_attachment(&self.rules.attachments[rule], held.id, name))
+                .sum(),
             ActorValue::Stacks(rule) => {
                 Magnitude::from(instances(rule).map(|held| i64::from(held.stacks)).sum::<i64>())
             }
@@ -212,6 +219,7 @@ impl<'s> Reader<'_, 's> {
             }
             ActorValue::HasTag(tag) => Magnitude::from(state.tags_of(actor).has(tag)),
             ActorValue::TagCount(tag) => Magnitude::from(state.tags_of(actor).count(tag)),
+            ActorValue::History(series) => state.history_of(self.rules, series, actor),
             ActorValue::Alive => Magnitude::from(state.is_alive(actor)),
             ActorValue::Position => Magnitude::from(state.position(actor)),
             ActorValue::HasIntent(tag) => self.has_intent(actor, tag).into(),

@@ -174,13 +174,14 @@ impl<'r> Reader<'r, '_> {
         let rule = self.rules.card(card);
         if self.check_card(actor, rule).is_ok() {
             let list = &mut |terms| orders.add(Order::Play(Play { card: card.id, terms }));
-            self.each_selecting_terms(Attempt { actor, action: &rule.action, card: Some(card) }, list);
+            self.about_card(card.id)
+                .each_selecting_terms(Attempt { actor, action: &rule.action, card: Some(card) }, list);
         }
     }
 
     #[inline(never)]
     fn list_any_card(&self, actor: ActorId, card: (u32, &'r CardRule), checks: Checks, orders: &mut impl Listing) {
-        self.list_card(actor, card, checks, orders);
+        self.about_card(card.0).list_card(actor, card, checks, orders);
     }
 
     #[inline(always)]

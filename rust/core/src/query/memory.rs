@@ -26,6 +26,8 @@ pub(crate) struct Memory {
     pub outputs: Vec<Output>,
     pub roll_details: Vec<(RollDetail, Magnitude)>,
     pub cards: Vec<Handled>,
+    /// What each `random` gave when its formula was last rolled, by its key.
+    pub draws: Vec<(usize, Magnitude)>,
     /// Those of content's own events that are being answered.
     pub event_values: Vec<Magnitude>,
     /// The cards being played, each with the index of its pile. It keeps its place there, but does not count.
@@ -50,6 +52,7 @@ impl Memory {
             outputs: Vec::new(),
             roll_details: Vec::new(),
             cards: Vec::new(),
+            draws: Vec::new(),
             event_values: Vec::new(),
             being_played: Vec::new(),
             relevance: None,
@@ -75,6 +78,7 @@ impl Memory {
     pub(crate) fn clear(&mut self) {
         self.clear_results();
         self.being_played.clear();
+        self.draws.clear();
         self.event_values.clear();
     }
 

@@ -7,6 +7,7 @@ mod account;
 mod calculate;
 mod card_edits;
 mod cards;
+mod chance;
 mod change;
 mod check;
 mod collection;
@@ -22,6 +23,7 @@ mod order;
 mod refusal;
 mod relevance;
 mod targets;
+mod values;
 
 pub(crate) use ability::Lender;
 pub(crate) use calculate::{Detail, Working};
@@ -48,6 +50,8 @@ pub(crate) struct Reader<'r, 's> {
     pub knowledge: &'s Knowledge,
     /// Whether `has_intent` takes an intent as it is, without asking if something holds it back.
     pub reads_bare_intents: bool,
+    /// The card whose cost or conditions are being read, or 0.
+    pub checked_card: u32,
 }
 
 impl<'r, 's> Reader<'r, 's> {
@@ -56,6 +60,6 @@ impl<'r, 's> Reader<'r, 's> {
     pub(crate) fn new(rules: &'r Rules, state: &'s State) -> Self {
         static MEMORY: Memory = Memory::new();
         static KNOWLEDGE: Knowledge = Knowledge::new(Insight::Player);
-        Self { rules, state, memory: &MEMORY, knowledge: &KNOWLEDGE, reads_bare_intents: false }
+        Self { rules, state, memory: &MEMORY, knowledge: &KNOWLEDGE, reads_bare_intents: false, checked_card: 0 }
     }
 }

@@ -4,9 +4,9 @@ use cardwright_tags::TagMask;
 
 use super::Change;
 use crate::Magnitude;
-use crate::definitions::On;
+use crate::definitions::{On, Subject};
 use crate::rules::*;
-use crate::state::{ActorId, Card};
+use crate::state::{ActorId, Card, State};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Occurrence {
@@ -47,6 +47,19 @@ impl Occurrence {
     }
 }
 
+impl Subject {
+    /// Whether an event about `subject` concerns the bearer.
+    #[inline]
+    pub(crate) fn includes(self, state: &State, bearer: ActorId, subject: ActorId) -> bool {
+        match self {
+            Self::Bearer => bearer == subject,
+            Self::Allies => bearer != subject && !state.are_enemies(bearer, subject),
+            Self::Enemies => state.are_enemies(bearer, subject),
+            Self::Anyone => true,
+        }
+    }
+}
+
 impl Trigger {
     pub(crate) fn hears_moves(&self) -> bool {
         matches!(self.moment, Moment::Event(On::CardMoved | On::BeforeMove))
@@ -55,6 +68,11 @@ impl Trigger {
     /// Whether the event passes its filters. Its subject and its condition are tested apart.
     #[inline]
     pub(crate) fn accepts(&self, event: On, occurrence: &Occurrence, tags: &TagMask) -> bool {
+        self.accepts_but_for_tags(event, occurrence) && self.filter.passes(tags)
+    }
+
+    #[inline(always)]
+    pub(crate) fn accepts_but_for_tags(&self, event: On, occurrence: &Occurrence) -> bool {
         fn matches<T: PartialEq>(wanted: Option<T>, actual: Option<T>) -> bool {
             wanted.is_none() || wanted == actual
         }
@@ -66,6 +84,5 @@ impl Trigger {
             && matches(self.by_effect, Some(occurrence.by_effect))
             && matches(self.by_play, Some(occurrence.by_play))
             && matches(self.event, occurrence.event)
-            && self.filter.passes(tags)
     }
 }

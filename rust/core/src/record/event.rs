@@ -256,7 +256,7 @@ pub enum EventKind {
     /// A card ceases to be.
     CardDestroyed(CardMove),
     /// A card that the player can see has changed; its view tells how it is now. `change` is `upgraded`, `downgraded`,
-    /// `retagged`, `recosted`, `placed`, `unplaced` or `expired`.
+    /// `retagged`, `recosted`, `revalued`, `placed`, `unplaced` or `expired`.
     #[non_exhaustive]
     CardChanged { card: CardRef, change: &'static str, upgrade: Option<Name> },
     /// A pile was shuffled or put in another order; `cards` gives the new one where the player can see it.

@@ -70,6 +70,11 @@ impl Resource {
         if fits { Ok(()) } else { Err(format!("{current} is outside the range {minimum} to {maximum}")) }
     }
 
+    /// The pool that a bare number stands for.
+    pub(crate) fn pool_of(&self, amount: Magnitude) -> Pool {
+        self.pool(PoolFields { current: Some(amount), min: None, max: self.starts_full.then_some(amount) })
+    }
+
     /// Fills in what a pool leaves out.
     pub(crate) fn pool(&self, fields: PoolFields) -> Pool {
         let default = self.default_pool;
@@ -102,12 +107,20 @@ pub(crate) struct Entity {
     pub pools: Vec<Option<Pool>>,
     /// One place for each stat.
     pub stats: Vec<Option<Magnitude>>,
+    /// What is worked out as an actor arrives, in this order. Until then a stat is 0, and a pool is missing.
+    pub formulas: Vec<(EntityNumber, Formula)>,
     pub value_rules: Vec<(super::StatId, crate::definitions::ValueRule)>,
     pub statuses: Vec<(AttachmentId, i32)>,
     pub ai: Option<Ai>,
     pub abilities: Vec<ActionId>,
     pub compartment_profile: Option<Name>,
     pub metadata: Metadata,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum EntityNumber {
+    Stat(super::StatId),
+    Resource(super::ResourceId),
 }
 
 #[derive(Clone, Debug)]
@@ -123,7 +136,7 @@ pub(crate) struct AiMove {
     pub action: ActionId,
     pub condition: Option<Formula>,
     pub priority: i32,
-    pub weight: f64,
+    pub weight: super::Weight,
     pub max_consecutive: u32,
     pub aim: Aim,
 }

@@ -73,6 +73,8 @@ pub(crate) struct AttachmentRule {
     /// A holder has only one attachment of a group.
     pub group: Option<TagId>,
     pub values: super::NamedValues,
+    /// The values that are formulas, in the order in which they are worked out.
+    pub value_formulas: Vec<(super::ValueName, Formula)>,
     pub granted_tags: Vec<TagId>,
     pub grants_per_stack: bool,
     /// Each with the stacks that a use takes.

@@ -112,6 +112,7 @@ pub(crate) enum Mutation {
         operation: crate::definitions::AttributeOperation,
         is_for_run: bool,
     },
+    Value(Box<super::ValueEdit>),
     Cue,
     /// Its members are the effect's after-children.
     Group,
@@ -257,6 +258,7 @@ impl Mutation {
             | Self::Detach { .. }
             | Self::Dispel(_) => true,
             Self::Offer(_)
+            | Self::Value(_)
             | Self::Condense(_)
             | Self::Choose(_)
             | Self::Cards(_)
@@ -273,6 +275,7 @@ impl Mutation {
             Self::Resource { resource, .. } => Some(super::Topic::Resource(resource)),
             Self::Attach { attachment, .. } | Self::Detach { attachment, .. } => Some(super::Topic::Status(attachment)),
             Self::Stat { .. }
+            | Self::Value(_)
             | Self::Cue
             | Self::Raise(_)
             | Self::Group

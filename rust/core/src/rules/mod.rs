@@ -3,11 +3,13 @@
 mod action;
 mod actor;
 mod attachment;
+mod chance;
 mod collection;
 mod course;
 mod deck;
 mod effect;
 mod event;
+mod history;
 mod lower;
 mod number;
 mod offer;
@@ -27,11 +29,13 @@ pub(crate) use action::*;
 pub(crate) use actor::*;
 pub(crate) use attachment::*;
 use cardwright_tags::TagMask;
+pub(crate) use chance::*;
 pub(crate) use collection::*;
 pub(crate) use course::*;
 pub(crate) use deck::*;
 pub(crate) use effect::*;
 pub(crate) use event::*;
+pub(crate) use history::*;
 #[cfg(debug_assertions)]
 pub use lower::without_passes;
 pub(crate) use lower::*;
@@ -74,6 +78,7 @@ pub(crate) struct Rules {
     /// Whether some card has a trigger on `CardMoved` or `BeforeMove`, or can come to have one.
     pub cards_hear_moves: bool,
     pub actions: Table<ActionId, Action>,
+    pub histories: Histories,
     pub entities: Table<EntityId, Entity>,
     pub events: Table<EventId, EventRule>,
     pub encounters: Table<EncounterId, EncounterRule>,

@@ -43,7 +43,7 @@ pub(crate) struct RewardPool {
 #[derive(Clone, Debug)]
 pub(crate) struct PoolEntry {
     pub reward: Reward,
-    pub weight: f64,
+    pub weight: super::Weight,
     pub prices: Prices,
     pub condition: Option<Formula>,
     /// It is left out while the player has it.

@@ -17,6 +17,8 @@ pub(crate) enum Live {
     /// Of the effect with this node.
     Effect(u32, Shown),
     Value(ValueName),
+    /// A `random`, where its sum is least and where it is greatest.
+    Between(Magnitude, Magnitude),
     Stacks,
     /// It is unknown for what is permanent.
     Duration,

@@ -15,9 +15,18 @@ pub(crate) struct Formula {
     pub expression: Expression<Variable>,
     /// As written, for errors and traces.
     pub text: Name,
+    /// Whether it uses `random`.
+    pub has_draws: bool,
 }
 
 impl Formula {
+    /// Says that the fault arose in this formula.
+    #[cold]
+    pub(crate) fn blame(&self, mut fault: crate::error::Fault) -> crate::error::Fault {
+        fault.message = format!("in the formula `{}`: {}", self.text, fault.message);
+        fault
+    }
+
     pub(crate) fn reads_target(&self) -> bool {
         self.expression.reads(Variable::is_per_impact)
     }
@@ -52,6 +61,7 @@ pub(crate) enum ActorValue {
     Duration(AttachmentId),
     Instances(AttachmentId),
     ZoneCount(ZoneId),
+    History(super::SeriesId),
     HasTag(TagId),
     TagCount(TagId),
     Alive,
@@ -144,6 +154,9 @@ pub(crate) enum Variable {
     ListPrice,
     Card(CardValue),
     EventCard(CardValue),
+    Value(super::OwnValue),
+    Local(OutputId),
+    Random(Arc<super::Draw>),
     ValueOfCard(super::ValueName),
     ValueOfEventCard(super::ValueName),
     /// Sums a value over the cards found, or else counts them.

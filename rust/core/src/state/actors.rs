@@ -205,6 +205,12 @@ impl State {
             }
             self.attachments.iter().any(|attachment| attachment.id == lot.attachment)
         });
+        if !self.value_changes.is_empty() {
+            self.prune_value_changes(has_fought);
+        }
+        self.entry.value_changes.0.clear();
+        self.keep_run_history(rules);
+        self.entry.history.clear();
         self.recount_tags(rules, ActorId::RUN_OWNER);
         if has_fought {
             self.summarise_cards(rules);
@@ -220,6 +226,8 @@ impl State {
         self.entry.stats.extend_from_slice(&self.stats[..self.head.stats_per_actor]);
         self.entry.attachments.extend_from_slice(&self.attachments);
         self.entry.lots.extend_from_slice(&self.lots);
+        self.entry.value_changes.0.extend_from_slice(&self.value_changes.0);
+        self.entry.history.extend_from_slice(&self.history);
         self.note_entry_cards();
     }
 
@@ -228,6 +236,8 @@ impl State {
         self.pools.iter_mut().zip(&self.entry.pools).for_each(|(pool, entered)| *pool = *entered);
         self.attachments.clone_from(&self.entry.attachments);
         self.lots.clone_from(&self.entry.lots);
+        self.value_changes.0.clone_from(&self.entry.value_changes.0);
+        self.history.clone_from(&self.entry.history);
         self.return_entry_cards();
         self.head.encounter = None;
         self[ActorId::RUN_OWNER].life = Life::Alive;
@@ -323,7 +333,17 @@ impl State {
         *pools.get(resource.index())?
     }
 
+    /// With the changes to its value, which also give it to an actor that lacked it.
+    #[inline]
     pub(crate) fn stat(&self, actor: ActorId, stat: StatId) -> Option<Magnitude> {
+        let (base, key) = (self.base_stat(actor, stat), super::ValueKey::Stat(actor, stat));
+        match self.value_changes.is_empty() || self.value_changes.of(key).is_empty() {
+            true => base,
+            false => Some(self.value_changes.applied_to(key, base.unwrap_or_default())),
+        }
+    }
+
+    pub(crate) fn base_stat(&self, actor: ActorId, stat: StatId) -> Option<Magnitude> {
         self.stats[actor.index() * self.head.stats_per_actor + stat.index()]
     }
 

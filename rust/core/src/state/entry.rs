@@ -17,6 +17,10 @@ pub(crate) struct Entry {
     /// Each with the index of its pile, in the piles' order.
     pub cards: Vec<(u32, Card)>,
     pub card_edits: Vec<CardEdit>,
+    #[serde(skip_serializing_if = "super::ValueChanges::is_empty")]
+    pub value_changes: super::ValueChanges,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub history: Vec<super::Tally>,
 }
 
 impl ZoneSystem {

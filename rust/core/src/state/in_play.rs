@@ -137,7 +137,9 @@ impl State {
     /// Drops the hooks of the attachments that have gone.
     pub(crate) fn collect_hooks(&mut self, rules: &Rules) {
         let InPlay { hooks, shared_hooks, has_stale_hooks, .. } = &mut self.head.in_play;
-        (*hooks, *shared_hooks, *has_stale_hooks) = Default::default();
+        // A history is counted for every actor, whatever is in play.
+        (*hooks, *shared_hooks, *has_stale_hooks) =
+            (rules.histories.listening.all, rules.histories.listening.all, false);
         self.actors.iter_mut().for_each(|actor| actor.hooks = Hooks::NONE);
         self.add_hooks(self.head.in_play.cards.lying, Holder::Run);
         (0..self.attachments.len()).for_each(|index| self.note_attachment(rules, index));

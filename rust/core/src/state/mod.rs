@@ -5,6 +5,7 @@ mod card_edits;
 mod course;
 mod deal;
 mod entry;
+mod history;
 mod in_play;
 mod lots;
 mod piles;
@@ -13,6 +14,7 @@ mod run;
 mod seats;
 mod secrets;
 mod tags;
+mod values;
 
 use std::borrow::Cow;
 
@@ -22,6 +24,7 @@ use cardwright_tags::{TagCounts, TagTimers};
 pub(crate) use course::*;
 pub(crate) use deal::{Deal, Division};
 pub(crate) use entry::*;
+pub(crate) use history::Tally;
 pub(crate) use lots::*;
 pub(crate) use piles::*;
 pub(crate) use run::*;
@@ -29,6 +32,7 @@ pub(crate) use seats::*;
 pub(crate) use secrets::*;
 use serde::{Deserialize, Serialize};
 pub(crate) use tags::Grantor;
+pub(crate) use values::*;
 
 use crate::Magnitude;
 use crate::definitions::Period;
@@ -178,6 +182,9 @@ pub(crate) struct Channel {
     pub action: ActionRef,
     /// How the card differed from its definition as it was played.
     pub alterations: std::sync::Arc<[Alteration]>,
+    /// The instance, if the card has values.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub card: Option<u32>,
     pub turns_left: u32,
     pub targets: Actors,
     pub paid: Price,
@@ -206,6 +213,11 @@ pub(crate) struct State {
     pub piles: Vec<Vec<Card>>,
     /// By card, then oldest first.
     pub card_edits: Vec<CardEdit>,
+    #[serde(skip_serializing_if = "ValueChanges::is_empty")]
+    pub value_changes: ValueChanges,
+    /// By series, then actor.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub history: Vec<Tally>,
     pub counters: Vec<(CounterKey, u32)>,
     /// Oldest first.
     pub channels: Vec<Channel>,
@@ -239,6 +251,8 @@ impl Clone for State {
             lots,
             piles,
             card_edits,
+            value_changes,
+            history,
             counters,
             channels,
             timers,
@@ -265,6 +279,19 @@ impl Clone for State {
         if !(lots.is_empty() && self.lots.is_empty() && entry.lots.is_empty() && self.entry.lots.is_empty()) {
             self.lots.clone_from(lots);
             self.entry.lots.clone_from(&entry.lots);
+        }
+        if value_changes.0.len()
+            | self.value_changes.0.len()
+            | entry.value_changes.0.len()
+            | self.entry.value_changes.0.len()
+            != 0
+        {
+            copy(&mut self.value_changes.0, &value_changes.0);
+            copy(&mut self.entry.value_changes.0, &entry.value_changes.0);
+        }
+        if history.len() | self.history.len() | entry.history.len() | self.entry.history.len() != 0 {
+            copy(&mut self.history, history);
+            copy(&mut self.entry.history, &entry.history);
         }
         if !(deck.modules.is_empty() && self.deck.modules.is_empty()) {
             copy(&mut self.deck.members, &deck.members);
@@ -305,6 +332,7 @@ impl State {
         let mut state = Self::empty(rules, run, seed);
         let player = state.add_actor(rules, &rules.runs[run].player, &rules.runs[run].pools);
         state.recount_tags(rules, player);
+        state.collect_hooks(rules);
         state
     }
 

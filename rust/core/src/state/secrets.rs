@@ -24,12 +24,12 @@ pub(crate) struct Unseen {
     pub destroyed: Vec<(u32, Card)>,
 }
 
-/// One of the pool's cards, in proportion to its weight.
+/// One of the pool's cards, in proportion to its weight. What a formula gave at the time is not kept, so that counts as 1.
 fn any_card_of(rules: &Rules, pool: Option<PoolId>, key: u64) -> Option<CardRuleId> {
     let Some(pool) = pool else { return Some(CardRuleId::from_index((key % rules.cards.len() as u64) as usize)) };
     rules.pool_with_fallbacks(pool).find_map(|pool| {
         let cards = pool.entries.iter().filter_map(|entry| match entry.reward {
-            Reward::Card(card) => Some((card, entry.weight)),
+            Reward::Card(card) => Some((card, if let Weight::Fixed(weight) = entry.weight { weight } else { 1.0 })),
             _ => None,
         });
         let mut left = cards.clone().map(|(_, weight)| weight).sum::<f64>() * (key >> 11) as f64 / (1u64 << 53) as f64;

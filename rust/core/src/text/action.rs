@@ -83,7 +83,15 @@ impl<'a> Scope<'a> {
                 Some((effect, Shown::Chance)) => words.with(found.name, effect.chance * 100.into()),
                 Some((effect, shown)) => words.with(found.name, Figure::Variable(Live::Effect(effect.node, shown))),
                 None => match self.declared_value(&action.values, found.name) {
-                    Some(name) => words.with(found.name, Figure::Variable(Live::Value(name))),
+                    Some(name) => {
+                        let works_it_out = |effect: &&Effect| {
+                            effect.works_out_value()
+                                && effect.local().is_some_and(|(_, edit)| *edit.text == *found.name)
+                        };
+                        let once = action.effects.iter().find(works_it_out);
+                        let live = once.map_or(Live::Value(name), |effect| Live::Effect(effect.node, Shown::Value));
+                        words.with(found.name, Figure::Variable(live))
+                    }
                     None => words,
                 },
             }
@@ -96,11 +104,11 @@ impl<'a> Scope<'a> {
     /// The value that a placeholder such as `values.hit` stands for.
     pub(super) fn declared_value(self, values: &NamedValues, placeholder: &str) -> Option<ValueName> {
         let name = self.rules.names.values.id(placeholder.strip_prefix("values.")?)?;
-        values.0.iter().any(|(declared, _)| *declared == name).then_some(name)
+        values.0.iter().any(|declared| declared.name == name).then_some(name)
     }
 
     fn untold(self, effects: &'a [Effect], sentences: &mut Vec<Words>) {
-        for effect in effects {
+        for effect in effects.iter().filter(|effect| !effect.works_out_value()) {
             if effect.node >= FIRST_UNTOLD_NODE {
                 let alone = std::slice::from_ref(effect);
                 let clauses = match self.effect {

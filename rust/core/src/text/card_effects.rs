@@ -8,6 +8,18 @@ use super::words::{AND, list, named, one, words};
 use crate::definitions::{ChangeLifetime, CostOperation};
 use crate::rules::*;
 
+/// The clause, with how long its change lasts if that is stated.
+pub(super) fn lasting(clause: Words, lifetime: Option<ChangeLifetime>) -> Words {
+    let template = match lifetime {
+        None => return clause,
+        Some(ChangeLifetime::Encounter) => "{effect} this fight",
+        Some(ChangeLifetime::Run) => "{effect} for good",
+        Some(ChangeLifetime::Turn) => "{effect} this turn",
+        Some(ChangeLifetime::UntilPlayed) => "{effect} until played",
+    };
+    words!(template, effect = clause)
+}
+
 impl<'a> Scope<'a> {
     /// A flow's own description, with `cards` for its `{name}`. Its `{amount}` is left to fill.
     pub(super) fn flow(self, id: FlowId, cards: Option<Words>) -> Words {
@@ -21,7 +33,7 @@ impl<'a> Scope<'a> {
         words!(description.clone(), name = cards.unwrap_or_else(|| named(&flow.label.name)))
     }
 
-    fn pile_owner(self, effect: &Effect) -> Who<'a> {
+    pub(super) fn pile_owner(self, effect: &Effect) -> Who<'a> {
         if effect.has_own_piles || self.rules.zones.personal.is_empty() { Who::Owner } else { self.target }
     }
 
@@ -58,15 +70,7 @@ impl<'a> Scope<'a> {
             CardTask::Modify { tags, cost } => self.card_change(query, cards, tags, cost.as_ref()),
             CardTask::Play(rule) => self.play(query, cards, rule),
         };
-        let template = match lifetime {
-            None => return clause,
-            Some(ChangeLifetime::Encounter) if matches!(task, CardTask::Flow(_) | CardTask::Play(_)) => return clause,
-            Some(ChangeLifetime::Encounter) => "{effect} this fight",
-            Some(ChangeLifetime::Run) => "{effect} for good",
-            Some(ChangeLifetime::Turn) => "{effect} this turn",
-            Some(ChangeLifetime::UntilPlayed) => "{effect} until played",
-        };
-        words!(template, effect = clause)
+        lasting(clause, *lifetime)
     }
 
     fn play(self, query: &CardQuery, cards: Words, rule: &PlayRule) -> Words {

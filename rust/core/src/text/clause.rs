@@ -62,7 +62,7 @@ impl<'a> Scope<'a> {
         if self.is_imperative(self.target) { words!(own) } else { words!(said, actor = self.object(true)) }
     }
 
-    fn of_target(self, thing: impl Into<Argument>) -> Words {
+    pub(super) fn of_target(self, thing: impl Into<Argument>) -> Words {
         match self.target {
             who if who.is_new() => words!("the {thing} of {target}", thing = thing, target = self.object(true)),
             who => self.owned(who, thing),
@@ -91,6 +91,7 @@ impl<'a> Scope<'a> {
                 });
                 if *is_for_run { words!("{effect} for good", effect = change) } else { change }
             }
+            Mutation::Value(edit) => self.value_change(effect, edit),
             Mutation::Condense(recipe) => {
                 let names = recipe.eligible.iter().take(4).map(|status| named(self.status_name(*status, self.target)));
                 let who = if matches!(recipe.holder, RecipeHolder::Source) { self.source } else { self.target };

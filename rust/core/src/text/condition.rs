@@ -67,6 +67,12 @@ impl<'a> Scope<'a> {
         if let Some((role, things)) = self.possession(condition, is_negated) {
             return Some(self.about(self.role(role)?, HAS).with("things", things));
         }
+        if let Some(last) = relation.presence(number).and_then(|holds| self.last_event(subject, holds)) {
+            return Some(last);
+        }
+        if let Some(range) = self.range(subject, false) {
+            return Some(words!("a roll of {range} is {bound}", range = range, bound = relation.bound(number.into())));
+        }
         if let Some(change) = self.change(subject) {
             return self.outcome(change, relation, number);
         }

@@ -12,6 +12,7 @@ pub(crate) mod check;
 mod clause;
 mod condition;
 mod explanations;
+mod history;
 mod influence;
 pub(crate) mod keys;
 mod named;
@@ -23,6 +24,7 @@ mod status;
 mod sum;
 mod tags;
 mod trigger;
+mod values;
 mod words;
 
 use std::sync::Arc;

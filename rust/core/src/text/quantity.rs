@@ -64,12 +64,13 @@ impl<'a> Scope<'a> {
         )
     }
 
-    /// Whether it is what the card calls X: all that was paid, or a number that the player chose.
+    /// Whether it is what the card calls X: all that was paid, a local, or a number that the player chose.
     pub(super) fn is_x(self, expression: &Expr) -> bool {
         match *expression {
             Expr::Variable(Variable::Paid(resource)) => self.action.is_some_and(|action| {
                 action.cost_options[0].costs.iter().any(|cost| cost.is_all && cost.resource == resource)
             }),
+            Expr::Variable(Variable::Local(local)) => self.is_local_x(local),
             Expr::Variable(Variable::Parent(ChangeField::Choice)) => matches!(
                 self.parent.map(|parent| &parent.mutation),
                 Some(Mutation::Choose(rule)) if matches!(rule.subject, ChoiceSubject::Number { .. })
@@ -112,6 +113,7 @@ impl<'a> Scope<'a> {
                 CollectionValue::Count(collection) => self.members_of(collection, agreement),
                 _ => None,
             },
+            Variable::Actor(_, ActorValue::History(_)) => self.past_events(expression, agreement, false),
             Variable::RepeatIndex => Some(agreement.noun(["earlier hit", "earlier hits"])),
             Variable::TargetIndex => Some(agreement.noun(["earlier target", "earlier targets"])),
             _ => None,
@@ -159,6 +161,7 @@ impl<'a> Scope<'a> {
             return Some(things);
         }
         match *expression {
+            Expr::Variable(Variable::Actor(_, ActorValue::History(_))) => self.changed(expression),
             Expr::Variable(Variable::Actor(role, value)) => {
                 let (who, name) = (self.role(role)?, self.stock(role, value)?);
                 Some(self.about(who, ["{name} you have", "{name} {actor} has"]).with("name", name))
@@ -188,7 +191,9 @@ impl<'a> Scope<'a> {
     }
 
     fn changed(self, expression: &Expr) -> Option<Words> {
-        let (field, cause, _) = self.change(expression)?;
+        let Some((field, cause, _)) = self.change(expression) else {
+            return self.past_events(expression, &Agreement::Many, true);
+        };
         Some(match (field, cause) {
             (ChangeField::Applied | ChangeField::Requested, Cause::Damage) => words!("unblocked damage"),
             (ChangeField::Absorbed, Cause::Damage) => words!("blocked damage"),
@@ -219,6 +224,13 @@ impl<'a> Scope<'a> {
         };
         Some(match expression {
             _ if self.is_x(expression) => words!("X"),
+            Expr::Variable(Variable::Random(draw)) => {
+                words!(
+                    "a random number from {low} to {high}",
+                    low = operand(&draw.ends[0])?,
+                    high = operand(&draw.ends[1])?
+                )
+            }
             Expr::Variable(variable) => self.variable(variable)?,
             Expr::Unary(Unary::Floor, inner) => factor(inner)?,
             Expr::Unary(Unary::Ceil, inner) => words!("{value}, rounded up", value = operand(inner)?),

@@ -87,7 +87,10 @@ impl<'a> Scope<'a> {
             "duration" => words.with("duration", counters[1].clone()),
             _ => match self.declared_value(&rule.values, found.name) {
                 // On a card, the status is not there yet to have changed them.
-                Some(name) if self.action.is_some() => words.with(found.name, rule.values.get(name)),
+                Some(name) if self.action.is_some() => match rule.values.get(name).number {
+                    Some(number) => words.with(found.name, number),
+                    None => words.with(found.name, words!("X")),
+                },
                 Some(name) => words.with(found.name, Figure::Variable(Live::Value(name))),
                 None => words,
             },

@@ -30,9 +30,13 @@ impl Figure {
         self.fixed().is_some_and(|fixed| fixed == number)
     }
 
-    /// Its value if each live number were 1, which decides between words such as "more" and "less".
+    /// Its value if each live number were 1 and each roll average, which decides between words such as "more" and "less".
     pub(super) fn sample(&self) -> Magnitude {
-        self.evaluate(&|_| Ok(Magnitude::ONE)).unwrap_or(Magnitude::ZERO)
+        let sample = |live: &Live| match *live {
+            Live::Between(one, other) => Ok((one + other) / Magnitude::from(2)),
+            _ => Ok(Magnitude::ONE),
+        };
+        self.evaluate(&sample).unwrap_or(Magnitude::ZERO)
     }
 
     pub(super) fn combine(self, operator: Binary, other: Self) -> Self {
@@ -87,6 +91,7 @@ impl<'a> Scope<'a> {
         let figure = match expression {
             Expr::Number(number) => Figure::Number(*number),
             Expr::Variable(Variable::Stacks) => self.counters?[0].clone(),
+            Expr::Variable(Variable::Value(value)) => self.own_value(*value)?,
             Expr::Variable(_) => return None,
             Expr::Unary(operator, operand) => Figure::Unary(*operator, Box::new(self.figure(operand)?)),
             Expr::Binary(operator, sides) => {
@@ -111,7 +116,7 @@ impl<'a> Scope<'a> {
     }
 
     fn add_terms(self, expression: &'a Expr, scale: Figure, sum: &mut Sum<'a>) {
-        if let Some(figure) = self.figure(expression) {
+        if let Some(figure) = self.figure(expression).or_else(|| self.range(expression, scale.sample() < 0.0)) {
             sum.base = sum.base.clone().combine(Binary::Add, scale.combine(Binary::Multiply, figure));
             return;
         }

@@ -78,7 +78,7 @@ impl<'a> Scope<'a> {
         };
         let scope = Self { action: None, trigger: Some(trigger), roots: &trigger.effects, is_nested: true, ..self };
         let (event_source, event_target) = match trigger.moment {
-            Moment::Event(On::CardPlayed | On::ImpactDealt) => (subject, Who::TARGET),
+            Moment::Event(On::CardPlayed | On::ActionTaken | On::ImpactDealt) => (subject, Who::TARGET),
             Moment::Event(On::CardMoved | On::BeforeMove | On::CardGained | On::Own) => (subject, subject),
             Moment::Event(On::Defeat | On::BeforeDefeat) => (Who::ATTACKER, subject),
             _ if scope.event_cause() == Some(Cause::Damage) => (Who::ATTACKER, subject),
@@ -109,7 +109,7 @@ impl<'a> Scope<'a> {
 
     pub(super) fn event_amount(self) -> Option<Words> {
         Some(match (self.trigger?.moment, self.event_cause()?) {
-            (Moment::Event(On::CardPlayed), _) => words!("the cost paid"),
+            (Moment::Event(On::CardPlayed | On::ActionTaken), _) => words!("the cost paid"),
             (_, Cause::Damage) => words!("that damage"),
             (_, Cause::Stacks { is_removal: false }) => words!("the stacks applied"),
             _ => words!("that amount"),
@@ -287,6 +287,10 @@ impl<'a> Scope<'a> {
             On::CardPlayed => {
                 let card = self.event_card(labels, is_own_card, tests)?;
                 self.about(who, ["you play {card}", "{actor} plays {card}"]).with("card", card)
+            }
+            On::ActionTaken => {
+                let action = one(self.labelled(&labels, ["action", "actions"], &Agreement::One));
+                self.about(who, ["you use {kind}", "{actor} uses {kind}"]).with("kind", action)
             }
             On::CardMoved => self.card_move(trigger, who, self.event_card(labels, is_own_card, tests)?)?,
             On::BeforeMove => self.coming_move(trigger, who, self.event_card(labels, is_own_card, tests)?),

@@ -88,8 +88,8 @@ impl<'a> Viewer<'a> {
             id: action.label.id.clone(),
             name: action.label.name.clone(),
             tags: action.tag_names.clone(),
-            values: action.values.view(rules),
-            costs: action.cost_options.iter().map(|option| self.cost(actor, action, option)).collect(),
+            values: self.values_of_action(action, None),
+            costs: action.cost_options.iter().map(|option| self.cost(actor, (action, 0), option)).collect(),
             needs_target: matches!(action.targeting, Targeting::Chosen(_)),
             targets,
             selection: self.selection(Attempt { actor, action, card: None }),
@@ -104,9 +104,9 @@ impl<'a> Viewer<'a> {
         }
     }
 
-    pub(super) fn cost(&self, actor: ActorId, action: &Action, option: &CostOption) -> CostView {
+    pub(super) fn cost(&self, actor: ActorId, (action, card): (&Action, u32), option: &CostOption) -> CostView {
         let (mut buffer, mut resources) = (Price::new(), BTreeMap::new());
-        let reader = Reader::new(self.rules, self.state);
+        let reader = Reader::new(self.rules, self.state).about_card(card);
         let due = reader.with_checks(actor, action);
         let is_affordable = reader.check_price(actor, due, option, &mut buffer).is_ok();
         for &(resource, amount) in reader.price(actor, due, option, &mut buffer).unwrap_or_default() {
@@ -121,7 +121,7 @@ impl<'a> Viewer<'a> {
         attempt @ Attempt { actor, action, card }: Attempt<'a, '_>,
         hovered: Option<ActorId>,
     ) -> Result<Vec<Name>, Refusal<'a>> {
-        let reader = Reader::new(self.rules, self.state);
+        let reader = Reader::new(self.rules, self.state).about_card(card.map_or(0, |card| card.id));
         reader.first_affordable(actor, reader.with_checks(actor, action), card.map_or(0, |card| card.id))?;
         reader.check_some_selection(attempt)?;
         let (mut targets, mut is_playable) = (Vec::new(), false);

@@ -82,7 +82,8 @@ impl<'a> Viewer<'a> {
     pub(super) fn definition(&self, instance: &Card, actor: ActorId, target: Option<ActorId>) -> CardView {
         let card = self.rules.card(instance);
         let (action, name_suffix) = (&card.action, card.name_suffix.clone().unwrap_or_default());
-        let costs: Vec<_> = action.cost_options.iter().map(|option| self.cost(actor, action, option)).collect();
+        let costs: Vec<_> =
+            action.cost_options.iter().map(|option| self.cost(actor, (action, instance.id), option)).collect();
         let is_x = action.cost_options[0].costs.iter().any(|cost| cost.is_all);
         let (minimum_targets, maximum_targets) = match action.targeting {
             Targeting::Chosen(choice) => (choice.minimum, choice.maximum),
@@ -100,7 +101,7 @@ impl<'a> Viewer<'a> {
             }),
             rarity: format!("{:?}", card.rarity),
             tags: action.tag_names.clone(),
-            values: action.values.view(self.rules),
+            values: self.values_of_action(action, Some(instance)),
             zone: None,
             owner: None,
             lifetime: "run".into(),

@@ -43,6 +43,8 @@ pub struct NumberView {
     pub effect_id: Option<Name>,
     /// The number to print: what the effect deals before a capacity, such as block, absorbs any.
     pub value: Magnitude,
+    /// Where `random` decides it, the most that it can be; `value` is then the least.
+    pub maximum: Magnitude,
     /// What it was before any influence, so that a scene can colour a changed number.
     pub base: Magnitude,
     /// How many times it repeats.
@@ -83,7 +85,8 @@ impl Viewer<'_> {
         let numbers = Numbers { rules, effects: flatten(&action.effects), forecasts };
         let number = |live| match live {
             Live::Effect(node, shown) => numbers.shown(node, shown),
-            Live::Value(name) => Some(action.values.get(name)),
+            Live::Value(name) => Some([self.value_of_action(action, card, name)?; 2]),
+            Live::Between(one, other) => Some([one, other]),
             Live::Stacks | Live::Duration | Live::SignedDuration => None,
         };
         let reading = Reading { number: &number, shows_asides: self.state.fight().is_some() };
@@ -101,13 +104,14 @@ impl Numbers<'_> {
 
     fn views(&self) -> Vec<NumberView> {
         let view = |(effect, index): (&&Effect, u32)| {
-            let Forecast { repeat, values, account, .. } = self.forecast(effect)?;
-            let headline = effect.headline(self.rules, values)?;
+            let Forecast { repeat, account, .. } = self.forecast(effect).filter(|_| effect.local().is_none())?;
+            let [headline, maximum] = self.shown(effect.node, Shown::Value)?;
             Some(NumberView {
                 index,
                 effect: effect.kind.as_str(),
                 effect_id: effect.id.clone(),
                 value: headline,
+                maximum,
                 base: account.as_ref().map_or(headline, |account| account.base),
                 repeat: *repeat,
                 account: account.clone(),
@@ -120,21 +124,22 @@ impl Numbers<'_> {
         positions.filter_map(view).collect()
     }
 
-    fn shown(&self, node: u32, shown: Shown) -> Option<Magnitude> {
+    /// The least and the most that it can be.
+    fn shown(&self, node: u32, shown: Shown) -> Option<[Magnitude; 2]> {
         let effect = self.effects[self.effects.binary_search_by_key(&node, |effect| effect.node).ok()?];
-        let forecast = self.forecast(effect);
-        let headline = || effect.headline(self.rules, &forecast?.values);
+        let range = |number: &dyn Fn(&Forecast) -> Option<Magnitude>| self.forecast(effect)?.range(number);
+        let headline = |forecast: &Forecast| effect.headline(self.rules, &forecast.values);
         match shown {
-            Shown::Value => headline(),
-            Shown::Total => headline().and(forecast).map(|forecast| forecast.total),
-            Shown::Repeat => forecast.map(|forecast| forecast.repeat.into()),
-            Shown::Duration => match effect.mutation {
-                Mutation::Attach { attachment, .. } => Some(
-                    forecast?.values.duration.unwrap_or(self.rules.attachments[attachment].default_duration).into(),
-                ),
-                _ => forecast?.values.duration.map(Magnitude::from),
-            },
-            Shown::Chance => Some(effect.chance * 100.into()),
+            Shown::Value => range(&headline),
+            Shown::Total => range(&|forecast| headline(forecast).and(Some(forecast.total))),
+            Shown::Repeat => range(&|forecast| Some(forecast.repeat.into())),
+            Shown::Duration => range(&|forecast| match effect.mutation {
+                Mutation::Attach { attachment, .. } => {
+                    Some(forecast.values.duration.unwrap_or(self.rules.attachments[attachment].default_duration).into())
+                }
+                _ => forecast.values.duration.map(Magnitude::from),
+            }),
+            Shown::Chance => Some([effect.chance * 100.into(); 2]),
         }
     }
 }

@@ -41,7 +41,8 @@ pub struct Span {
 
 /// What a text's live numbers are now.
 pub(super) struct Reading<'a> {
-    pub number: &'a dyn Fn(Live) -> Option<Magnitude>,
+    /// Gives its least and its greatest, which differ only where `random` decides it.
+    pub number: &'a dyn Fn(Live) -> Option<[Magnitude; 2]>,
     /// Outside a fight, what an amount comes to would tell nothing.
     pub shows_asides: bool,
 }
@@ -51,12 +52,16 @@ impl Reading<'_> {
         all.iter().filter_map(|words| self.phrase(words)).collect()
     }
 
-    fn figure(&self, figure: &Figure) -> Option<Magnitude> {
-        match figure {
-            Figure::Variable(live) => (self.number)(*live),
-            _ if figure.reads(|live| (self.number)(*live).is_none()) => None,
-            _ => figure.evaluate(&|live| Ok((self.number)(*live).unwrap_or_default())).ok(),
-        }
+    /// A number, or a range such as `1-6`.
+    fn figure(&self, figure: &Figure) -> Option<String> {
+        let at = |end: usize| figure.evaluate(&|live| Ok((self.number)(*live).unwrap_or_default()[end])).ok();
+        let [one, other] = match figure {
+            Figure::Variable(live) => (self.number)(*live)?,
+            _ if figure.reads(|live| (self.number)(*live).is_none()) => return None,
+            _ => [at(0)?, at(1)?],
+        };
+        let [least, most] = [one.min(other), one.max(other)].map(number_text);
+        Some(if least == most { least } else { format!("{least}-{most}") })
     }
 
     fn is_known(&self, words: &Words) -> bool {
@@ -76,9 +81,7 @@ impl Reading<'_> {
         for (key, argument) in &words.arguments {
             match argument {
                 Argument::Number(figure) => {
-                    _ = phrase
-                        .values
-                        .insert(key.clone(), self.figure(figure).map_or_else(|| "?".to_owned(), number_text));
+                    _ = phrase.values.insert(key.clone(), self.figure(figure).unwrap_or_else(|| "?".to_owned()));
                 }
                 Argument::Name(name) => _ = phrase.names.insert(key.clone(), name.clone()),
                 Argument::Words(parts) => _ = phrase.parts.insert(key.clone(), self.phrases(parts)),

@@ -54,12 +54,20 @@ pub struct StatusView {
 impl StatusView {
     pub(crate) fn of_rule(rules: &Rules, id: AttachmentId) -> Self {
         let rule = &rules.attachments[id];
-        Self::new(rules, id, Voice::You, (rule.default_stacks, rule.default_duration))
+        Self::new(rules, id, Voice::You, (rule.default_stacks, rule.default_duration), &|name| {
+            rule.values.get(name).number
+        })
     }
 
-    fn new(rules: &Rules, id: AttachmentId, voice: Voice, (stacks, duration): (i32, i32)) -> Self {
+    fn new(
+        rules: &Rules,
+        id: AttachmentId,
+        voice: Voice,
+        (stacks, duration): (i32, i32),
+        value: &dyn Fn(crate::rules::ValueName) -> Option<crate::Magnitude>,
+    ) -> Self {
         let rule = &rules.attachments[id];
-        let phrases = status_phrases(rules.status_text(id, voice), (stacks, duration), &rule.values);
+        let phrases = status_phrases(rules.status_text(id, voice), (stacks, duration), value);
         Self {
             store: rule.store,
             id: rule.label.id.clone(),
@@ -70,7 +78,7 @@ impl StatusView {
             source: None,
             description: print(&phrases, Translate::NONE).0,
             tags: rule.tag_names.clone(),
-            values: rule.values.view(rules),
+            values: rule.values.view(rules, value),
             icon_path: rule.icon_path.clone(),
             color: rule.color.clone(),
             custom_data: rule.custom_data.clone(),
@@ -91,10 +99,12 @@ impl StatusView {
 
 impl Viewer<'_> {
     pub(super) fn status(&self, attachment: &Attachment, voice: Voice) -> StatusView {
+        let rule = &self.rules.attachments[attachment.rule];
+        let value = &|name| Some(self.state.value_of_attachment(rule, attachment.id, name));
         StatusView {
             instance: attachment.id,
             source: attachment.source.map(|source| self.name(source)),
-            ..StatusView::new(self.rules, attachment.rule, voice, (attachment.stacks, attachment.duration))
+            ..StatusView::new(self.rules, attachment.rule, voice, (attachment.stacks, attachment.duration), value)
         }
     }
 }

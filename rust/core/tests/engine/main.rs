@@ -57,6 +57,7 @@ mod text;
 mod trace;
 mod twin;
 mod upgrades;
+mod values;
 mod variant_cache;
 mod views;
 mod wrong_guesses;

@@ -87,6 +87,7 @@ impl Generator {
             game["cards"][id] =
                 json!({ "cost": self.below(2), "tags": tags, "effects": self.effects(Place::default()) });
         }
+        game["cards"]["a"]["values"] = json!({ "wear": 1 });
         for id in &STATUSES[..3] {
             game["status-effects"][id] = self.status();
         }

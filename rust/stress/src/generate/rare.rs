@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 use super::{CARDS, Generator, Place, STATUSES, TAGS, UPGRADES};
 
 /// Fractions, so that processors which rounded differently would be found out.
-const FORMULAS: [&str; 7] = [
+const FORMULAS: [&str; 9] = [
+    "history.cards_drawn.attack.turn + history.times_hurt.last_3 + history.cards_played.run / 7",
+    "random(0, 3) + owner.values.might",
     "sum(hand where card.position < 3, card.cost / 3) + longest_run(draw, card.cost)",
     "max(enemies, count(candidate.neighbours) / 3)",
     "pow(1.37, round) / 3",
@@ -39,10 +41,12 @@ impl Generator {
         let mut cards = json!({ "pick": self.pick(&["Top", "Bottom", "Random", "Choice"]), "count": 1 + self.below(2),
             "zoneIds": [self.pick(&["hand", "hand", "draw", "discard", "collection"])] });
         if self.one_in(4) {
-            cards["condition"] = json!("card.cost < 1");
+            cards["condition"] = json!("card.cost < 1 + card.values.wear");
         }
         let lifetime = self.pick(&["Run", "Encounter", "Turn", "UntilPlayed"]);
-        match self.below(9) {
+        match self.below(10) {
+            9 => json!({ "type": "CHANGE_VALUE", "variable": "card.values.wear", "cards": cards, "lifetime": lifetime,
+                "operation": self.pick(&["Add", "Multiply", "Set"]), "value": "random(1, 2)" }),
             7 => json!({ "type": "DRAW_FROM_POOL", "poolId": "cards", "cardZoneFlowId": "add-to-draw" }),
             8 => json!({ "type": "DAMAGE", "flatValue": 1, "forEach": self.pick(&["hand", "draw", "enemies"]) }),
             0 => json!({ "type": "UPGRADE_CARD", "cards": cards }),
@@ -76,7 +80,9 @@ impl Generator {
 
     fn holding_effect(&mut self) -> Value {
         let owner = json!({ "kind": self.pick(&["Entity", "Side", "Run", "Global"]) });
-        match self.below(11) {
+        match self.below(12) {
+            11 => json!({ "type": "CHANGE_VALUE", "variable": "owner.values.might", "value": self.pick(&[-1, 1]),
+                "lifetime": self.pick(&["Run", "Encounter", "Turn"]) }),
             10 => json!({ "type": "GROUP", "repeat": 2, "chainedEffects": [
                 { "type": "CUE" }, { "type": "APPLY_MODIFIER", "modifierId": "boon", "modifierOwner": owner } ] }),
             8 if self.one_in(2) => json!({ "type": "CUE" }),

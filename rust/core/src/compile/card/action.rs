@@ -16,8 +16,11 @@ impl Compiler<'_> {
     pub(crate) fn mode_conditions(&self, tags: &cardwright_tags::TagMask) -> impl Iterator<Item = Condition> {
         self.mode.constraints.iter().filter(|constraint| constraint.filter.passes(tags)).map(|constraint| {
             let formula = match constraint.condition.clone() {
-                None => Formula { expression: Expression::Number(Magnitude::ZERO), text: "false".into() },
-                Some(Formula { expression, text }) => Formula {
+                None => {
+                    Formula { expression: Expression::Number(Magnitude::ZERO), text: "false".into(), has_draws: false }
+                }
+                Some(Formula { expression, text, has_draws }) => Formula {
+                    has_draws,
                     expression: Expression::Unary(Unary::Not, Box::new(expression)),
                     text: format!("!({text})").into(),
                 },
@@ -57,7 +60,7 @@ impl Compiler<'_> {
     }
 
     pub(crate) fn action(&mut self, at: &Place, action: &ActionDefinition) -> Option<Action> {
-        self.with_values((SourceKind::Action, &action.values), |compiler| compiler.whole_action(at, action))
+        self.with_values((at, SourceKind::Action, &action.values), |compiler| compiler.whole_action(at, action))
     }
 
     fn whole_action(&mut self, at: &Place, action: &ActionDefinition) -> Option<Action> {
@@ -99,7 +102,9 @@ impl Compiler<'_> {
         let mut scope =
             self.action_scope(tags.clone(), "action", super::select::seen_with(&action.select) | Visible::PAID);
         scope.aim_at(targeting, None, needs);
-        let effects = self.root_effects(at, &action.effects, &mut scope)?;
+        let of_values = self.value_effects(at, &mut scope);
+        let mut effects = self.root_effects(at, &action.effects, &mut scope)?;
+        effects.splice(..0, of_values?);
         self.check_description(at, &action.description, &effects);
         costs?;
         let written_condition =

@@ -43,7 +43,7 @@ impl Compiler<'_> {
         let slots = card.transformation_slots.iter().map(|slot| Some(&slot.slot_id));
         self.diagnostics.ensure_distinct(at, ("transformationSlots", "slotId"), slots);
         let whole_card = |compiler: &mut Self, card: &CardDefinition| {
-            compiler.with_values((SourceKind::Card, &card.values), |compiler| compiler.whole_card(at, card))
+            compiler.with_values((at, SourceKind::Card, &card.values), |compiler| compiler.whole_card(at, card))
         };
         if card.component_bundles.is_empty() {
             return whole_card(self, card);
@@ -102,6 +102,7 @@ impl Compiler<'_> {
         let by_id = card.effects.iter().filter_map(|effect| Some((effect.effect_id.as_ref()?, effect)));
         scope.named_effects = by_component.chain(by_id).map(|(id, effect)| (id.clone(), effect.clone())).collect();
         scope.aim_at(targeting, parts.query.as_deref(), needs);
+        let of_values = self.value_effects(at, &mut scope);
         let mut effects = self.root_effects(at, &card.effects, &mut scope);
         effects.iter_mut().for_each(|effects| effects.reserve_exact(effect_components.clone().count()));
         for (index, effect) in effect_components {
@@ -124,7 +125,8 @@ impl Compiler<'_> {
                 "the card needs a `disposition` component, since the mode has no default",
             );
         }
-        let effects = effects?;
+        let mut effects = effects?;
+        effects.splice(..0, of_values?);
         self.check_description(at, &card.description, &effects);
         is_whole?;
         let action = Action {

@@ -30,7 +30,7 @@ fn visit_aimed(compiler: &Compiler, effect: &EffectDefinition, visit: &mut impl 
         }
         (Some(Selector::Target), _) => visit(effect),
         (Some(_), _) => {}
-        (None, _) if effect.effect_type().concern() != Concern::Performer => visit(effect),
+        (None, _) if effect.concern() != Concern::Performer => visit(effect),
         (None, Some(choice)) if choice.kind == ChoiceType::Target => {}
         (None, choice) => {
             let options = choice.into_iter().flat_map(|choice| &choice.options).flat_map(|option| &option.effects);

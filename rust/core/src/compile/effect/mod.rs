@@ -201,12 +201,12 @@ impl Compiler<'_> {
         {
             tags = self.effect_tags(at, definition, mutation.as_ref(), &action.origin);
         }
-        let condition = self.optional_formula(at, ("condition", &definition.condition), env);
+        let condition = self.optional_rolled_formula(at, ("condition", &definition.condition), env);
         let before_targets = Environment {
             visible: if selector == Selector::Target { visible | Visible::TARGET } else { visible },
             ..env
         };
-        let repeat = self.optional_formula(at, ("repeatFormula", &definition.repeat_formula), before_targets);
+        let repeat = self.optional_rolled_formula(at, ("repeatFormula", &definition.repeat_formula), before_targets);
         let query = self.optional(at, "targets", definition.targets.as_deref(), |compiler, at, query| {
             let is_free = definition.target.is_none_or(|target| target == Selector::Target);
             compiler.diagnostics.ensure(is_free, at, "beside `targets`, `target` can only be TARGET")?;
@@ -222,7 +222,7 @@ impl Compiler<'_> {
         let attached = if let Some(Mutation::Attach { attachment, .. }) = mutation { Some(attachment) } else { None };
         let with_rolls = Environment { rolls: rolls.as_deref().unwrap_or_default(), ..env };
         let count_formula = self.optional(at, "countFormula", literals.count_formula, |compiler, at, text| {
-            compiler.formula(at, text, with_rolls)
+            compiler.rolled_formula(at, text, with_rolls)
         });
         let payload_bindings = self.payload_bindings(at, definition, attached, (action, with_rolls));
 
@@ -236,7 +236,7 @@ impl Compiler<'_> {
             at,
             "overflow and condensation need exactly one target",
         );
-        let concerns_owner = effect_type.concern() == Concern::Performer
+        let concerns_owner = definition.concern() == Concern::Performer
             && definition.target.is_none()
             && definition.target_loss.is_none();
         let is_root_like = lineage.parent.is_none_or(|parent| parent.is_once);
@@ -322,6 +322,7 @@ impl Compiler<'_> {
             output,
             metadata: shared(&definition.metadata),
         };
+        self.fold_counts(&mut effect);
         self.finish_effect(at, definition, &mut effect, action)?;
 
         Some(effect)

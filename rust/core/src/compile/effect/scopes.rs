@@ -49,6 +49,9 @@ impl Compiler<'_> {
             }
             action.effect_ids.push(id.clone());
         }
+        if let Some(local) = definition.changed_under("locals") {
+            action.outputs.intern(&format!("locals.{local}"));
+        }
         let (id, at) = (definition.output_id.as_ref()?, &at.field("outputId"));
         let is_name = !id.is_empty() && id.chars().all(|character| character.is_alphanumeric() || character == '_');
         self.diagnostics.ensure(is_name, at, "an `outputId` is made of letters, digits and underscores");

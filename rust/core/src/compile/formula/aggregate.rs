@@ -82,7 +82,7 @@ impl Resolver<'_, '_> {
         self.env = around;
         let expression = resolved?;
         expression.walk(&mut |_| self.compiler.formula_parts += 1);
-        Ok(Formula { expression, text: text.into() })
+        Ok(Formula { expression, text: text.into(), has_draws: false })
     }
 
     fn outer(

@@ -91,6 +91,11 @@ impl Resolve for PathResolver<'_> {
         }
     }
 
+    /// The sum of its ends has the same signs, and reads the same.
+    fn random(&mut self, ends: [Unresolved; 2]) -> Result<Unresolved, SyntaxError> {
+        Ok(Expression::Binary(Binary::Add, Box::new(ends)))
+    }
+
     fn lookup(&mut self, _: &str, arguments: &[Reference]) -> Result<Unresolved, SyntaxError> {
         Ok(Expression::Variable(arguments.first().map(|path| path.join(".").to_ascii_lowercase()).unwrap_or_default()))
     }
@@ -131,6 +136,17 @@ impl Compiler<'_> {
             &mut PathResolver { named_formulas: &self.catalog.named_formulas, named_uses: 0, nesting: 0 },
         )
         .ok()
+    }
+
+    /// The paths of a formula's variables, in lower case.
+    pub(crate) fn paths_read(&self, text: &str) -> Vec<String> {
+        let mut paths = Vec::new();
+        if let Some(formula) = self.parse_unresolved(text) {
+            formula.walk(&mut |part| {
+                paths.extend(if let Expression::Variable(path) = part { Some(path.clone()) } else { None })
+            });
+        }
+        paths
     }
 
     /// Whether it adds an amount that is never above zero.

@@ -48,7 +48,11 @@ pub(super) fn too_deep() -> String {
 fn both(first: Option<Formula>, second: Formula) -> Formula {
     let Some(first) = first else { return second };
     let text = format!("({}) && ({})", first.text, second.text).into();
-    Formula { expression: Expression::Binary(Binary::And, Box::new([first.expression, second.expression])), text }
+    Formula {
+        expression: Expression::Binary(Binary::And, Box::new([first.expression, second.expression])),
+        text,
+        has_draws: false,
+    }
 }
 
 fn actors(side: TargetSide, condition: Option<Formula>) -> Collection {
@@ -174,7 +178,7 @@ impl Resolver<'_, '_> {
                 Some((role, [])) => from(CardSource::Beside(role, side)),
                 _ => {
                     let expression = CollectionValue::IsBeside(self.whole_role(whose)?, side).into();
-                    actors(TargetSide::Any, Some(Formula { expression, text: name.into() }))
+                    actors(TargetSide::Any, Some(Formula { expression, text: name.into(), has_draws: false }))
                 }
             },
         })

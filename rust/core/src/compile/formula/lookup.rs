@@ -70,7 +70,7 @@ impl Resolver<'_, '_> {
         Ok(Variable::Actor(role, value))
     }
 
-    fn tag(&mut self, name: &str) -> Resolved<cardwright_tags::TagId> {
+    pub(super) fn tag(&mut self, name: &str) -> Resolved<cardwright_tags::TagId> {
         self.compiler.register_tag(name).map_err(|error| SyntaxError::new(error.message))
     }
 

@@ -5,8 +5,10 @@ mod analysis;
 mod collection;
 pub(crate) mod environment;
 mod event;
+mod history;
 mod lookup;
 mod query;
+mod random;
 mod value;
 mod variable;
 
@@ -67,17 +69,25 @@ const MAX_TOTAL_PARTS: usize = 1_000_000;
 
 impl Compiler<'_> {
     pub(super) fn formula<'a>(&mut self, at: &Place, text: &str, env: impl Into<Environment<'a>>) -> Option<Formula> {
+        self.formula_with(at, text, env.into(), false)
+    }
+
+    fn formula_with(&mut self, at: &Place, text: &str, env: Environment, may_draw: bool) -> Option<Formula> {
         if self.diagnostics.is_full() || self.formula_parts > MAX_TOTAL_PARTS {
             return None;
         }
-        match formula::parse(text, &mut Resolver::new(self, at, env.into())) {
+        let mut resolver = Resolver { may_draw, ..Resolver::new(self, at, env) };
+        let parsed =
+            formula::parse(text, &mut resolver).and_then(|parsed| resolver.check_draws(&parsed).map(|()| parsed));
+        let has_draws = resolver.draws > 0;
+        match parsed {
             Ok(expression) => {
                 expression.walk(&mut |_| self.formula_parts += 1);
                 if self.formula_parts > MAX_TOTAL_PARTS {
                     let limit = format_args!("all formulas together have at most {MAX_TOTAL_PARTS} parts");
                     self.diagnostics.report(at, "limit_exceeded", format_args!("{limit}, named formulas written out"));
                 }
-                Some(Formula { expression, text: text.into() })
+                Some(Formula { expression, text: text.into(), has_draws })
             }
             Err(error) => {
                 self.report_formula(at, error);
@@ -105,6 +115,9 @@ pub(super) struct Resolver<'a, 'c> {
     pub compiler: &'a mut Compiler<'c>,
     pub at: &'a Place<'a>,
     pub env: Environment<'a>,
+    may_draw: bool,
+    /// The uses of `random` so far.
+    draws: usize,
     /// The named formulas being written out.
     open: Vec<String>,
     named_uses: usize,
@@ -135,7 +148,7 @@ pub(super) fn shape(expected: &str) -> SyntaxError {
 
 impl<'a, 'c> Resolver<'a, 'c> {
     fn new(compiler: &'a mut Compiler<'c>, at: &'a Place<'a>, env: Environment<'a>) -> Self {
-        Self { compiler, at, env, open: Vec::new(), named_uses: 0, nesting: 0 }
+        Self { compiler, at, env, may_draw: false, draws: 0, open: Vec::new(), named_uses: 0, nesting: 0 }
     }
 
     pub(super) fn need(&self, group: Visible, name: &str, home: &str) -> Resolved<()> {
@@ -175,6 +188,11 @@ impl<'a, 'c> Resolver<'a, 'c> {
             let known = RESERVED.into_iter().chain(named).chain(actors.map(|(_, actor)| &**actor));
             return Err(SyntaxError::new(format!("there is no variable `{name}`")).suggesting(nearest(name, known)));
         };
+        self.write_out(name, text.as_deref().unwrap_or("0"))
+    }
+
+    /// Parses the formula that a name stands for, in this one's place.
+    fn write_out(&mut self, name: &str, text: &str) -> Resolved<Expression<Variable>> {
         self.named_uses += 1;
         if self.open.iter().any(|open| open == name) {
             return Err(SyntaxError::new(format!("formula `{name}` uses itself")));
@@ -185,7 +203,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
             return Err(SyntaxError::new(limits));
         }
         self.open.push(name.to_owned());
-        let parsed = formula::parse(text.as_deref().unwrap_or("0"), self);
+        let parsed = formula::parse(text, self);
         self.open.pop();
         parsed.map_err(|error| SyntaxError { message: format!("in formula `{name}`: {}", error.message), ..error })
     }
@@ -219,9 +237,17 @@ impl Resolve for Resolver<'_, '_> {
             }
             Some(root) => self.variable(root, &path[1..]).map(Expression::Variable),
             None if self.compiler.catalog.named_formulas.contains_key(&path.join(".")) => self.named(&path.join(".")),
+            None if path[0].eq_ignore_ascii_case(history::HISTORY) => {
+                Ok(Expression::Variable(Variable::Actor(Role::Owner, self.actor_value(path)?)))
+            }
+            None if path[0].eq_ignore_ascii_case(value::LOCALS) => self.local(&path[1..]),
             None if path[0].eq_ignore_ascii_case(value::VALUES) => self.own_value(&path[1..]),
             None => self.named(path[0]).and_then(|_| Err(shape(path[0]))),
         }
+    }
+
+    fn random(&mut self, ends: [Expression<Variable>; 2]) -> Resolved<Expression<Variable>> {
+        self.draw(ends)
     }
 
     fn lookup(&mut self, function: &str, arguments: &[Reference]) -> Resolved<Expression<Variable>> {

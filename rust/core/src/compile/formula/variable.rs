@@ -38,6 +38,7 @@ impl Resolver<'_, '_> {
             Stats(fn(StatId) -> ActorValue),
             Attachments(Store),
             Zones,
+            History,
             Plain(ActorValue),
         }
         let groups = [
@@ -48,6 +49,7 @@ impl Resolver<'_, '_> {
             ("modifiers", Group::Attachments(Store::Modifier)),
             ("relics", Group::Attachments(Store::Relic)),
             ("zones", Group::Zones),
+            (super::history::HISTORY, Group::History),
             ("alive", Group::Plain(ActorValue::Alive)),
             ("position", Group::Plain(ActorValue::Position)),
         ];
@@ -82,6 +84,7 @@ impl Resolver<'_, '_> {
             (Group::Zones, [id, field]) => {
                 keyword(field, &[("count", ActorValue::ZoneCount(find(&names.zones, "zone", id)?))])
             }
+            (Group::History, _) => self.series(rest).map(ActorValue::History),
             (Group::Zones, _) => Err(shape("<actor>.zones.<id>.count")),
             (Group::Plain(value), []) => Ok(value),
             (Group::Plain(_), _) => Err(shape(&format!("<actor>.{group}"))),

@@ -22,8 +22,13 @@ impl EntityDefinition {
             EntityComponent::Stats(stats) => Some((&stats.component_id, &stats.values)),
             _ => None,
         });
-        let groups = [(&None, &self.stats), (&None, &self.values)].into_iter().chain(components);
-        groups.flat_map(|(component, values)| values.iter().map(move |(id, value)| (stat_name(component, id), *value)))
+        let groups = [(&None, &self.stats)].into_iter().chain(components);
+        let stats = groups
+            .flat_map(|(component, values)| values.iter().map(move |(id, value)| (stat_name(component, id), *value)));
+        stats.chain(self.values.iter().map(|(name, value)| match value {
+            NumberOrFormula::Number(number) => (name.clone(), *number),
+            NumberOrFormula::Formula(_) => (name.clone(), Magnitude::ZERO),
+        }))
     }
 }
 
@@ -97,27 +102,32 @@ impl Compiler<'_> {
         resource.check_pool(pool).map_or_else(|fault| self.diagnostics.refuse(at, fault), Some)
     }
 
-    /// Lays the pools written at `at` over `pools`.
+    /// Lays the pools written at `at` over `pools`. Gives those that are formulas, which it leaves missing.
     pub(crate) fn add_pools(
         &mut self,
         at: &Place,
         written: &BTreeMap<String, PoolDefinition>,
         resources: &Resources,
         pools: &mut [Option<Pool>],
-    ) {
+    ) -> Vec<(EntityNumber, Formula)> {
+        let mut formulas = Vec::new();
         for (id, definition) in written {
             let at = &at.field(id);
             let Some(id) = self.resource(at, id) else { continue };
             let Some(resource) = &resources[id] else { continue };
-            let pool = resource.pool(match *definition {
-                PoolDefinition::Full(amount) => {
-                    PoolFields { current: Some(amount), min: None, max: resource.starts_full.then_some(amount) }
+            let pool = match definition {
+                PoolDefinition::Full(amount) => Some(resource.pool_of(*amount)),
+                PoolDefinition::Fields(fields) => Some(resource.pool(*fields)),
+                PoolDefinition::Formula(text) => {
+                    let formula = self.rolled_formula(at, text, Visible::GENERAL);
+                    formulas.extend(formula.map(|formula| (EntityNumber::Resource(id), formula)));
+                    None
                 }
-                PoolDefinition::Fields(fields) => fields,
-            });
-            self.ensure_pool(at, resource, pool);
-            pools[id.index()] = Some(pool);
+            };
+            pool.and_then(|pool| self.ensure_pool(at, resource, pool));
+            pools[id.index()] = pool;
         }
+        formulas
     }
 
     fn value_rules(&mut self, at: &Place, component: &StatsComponent) -> Vec<(StatId, ValueRule)> {
@@ -134,7 +144,9 @@ impl Compiler<'_> {
 
     pub(crate) fn entity(&mut self, at: &Place, entity: &EntityDefinition, resources: &Resources) -> Option<Entity> {
         self.check_value_names(at, &entity.values);
-        self.with_values((SourceKind::Entity, &entity.values), |compiler| compiler.whole_entity(at, entity, resources))
+        self.with_values((at, SourceKind::Entity, &entity.values), |compiler| {
+            compiler.whole_entity(at, entity, resources)
+        })
     }
 
     fn whole_entity(&mut self, at: &Place, entity: &EntityDefinition, resources: &Resources) -> Option<Entity> {
@@ -142,7 +154,9 @@ impl Compiler<'_> {
         for id in &self.mode.actor_resources {
             pools[id.index()] = resources[*id].as_ref().map(|resource| resource.default_pool);
         }
-        self.add_pools(&at.field("resources"), &entity.resources, resources, &mut pools);
+        let of_values =
+            self.value_formulas(at, Visible::GENERAL, |names, name| names.stats.id(name).map(EntityNumber::Stat));
+        let mut of_pools = self.add_pools(&at.field("resources"), &entity.resources, resources, &mut pools);
         let mut ai = self.optional(at, "ai", entity.ai.as_ref(), Self::ai);
         let mut abilities =
             self.each(at, "abilities", &entity.abilities, |compiler, at, id| compiler.ability_id(at, id));
@@ -159,7 +173,7 @@ impl Compiler<'_> {
             let at = &at.item("components", index);
             match component {
                 EntityComponent::Resources(fields) => {
-                    self.add_pools(&at.field("pools"), &fields.pools, resources, &mut pools)
+                    of_pools.extend(self.add_pools(&at.field("pools"), &fields.pools, resources, &mut pools))
                 }
                 EntityComponent::Stats(fields) => value_rules.extend(self.value_rules(&at.field("valueRules"), fields)),
                 EntityComponent::Abilities(fields) => {
@@ -203,6 +217,7 @@ impl Compiler<'_> {
             tags: self.tag_ids(at, "tags", &entity.tags),
             pools,
             stats,
+            formulas: of_values?.into_iter().chain(of_pools).collect(),
             value_rules,
             statuses: statuses.into_iter().collect::<Option<_>>()?,
             ai: ai?,
@@ -234,8 +249,7 @@ impl Compiler<'_> {
             ("priority", fields.priority.is_some() && strategy == Strategy::Cycle),
         ];
         self.diagnostics.refuse_unused(at, format_args!("the strategy {strategy:?}"), &unused);
-        let weight = fields.weight.unwrap_or(1.0);
-        self.diagnostics.ensure(weight > 0.0, &at.field("weight"), "a weight must be above zero");
+        let weight = self.weight(&at.field("weight"), fields.weight.as_ref(), Visible::TARGET);
         let condition = self.optional_formula(at, ("condition", &fields.condition), Visible::TARGET);
         let aim = self.aim(at, fields.target.unwrap_or_default(), &fields.selection_resource_id, Visible::GENERAL);
         let is_unranked = fields.selection_resource_id.is_some() && !matches!(aim, None | Some(Aim::Ranked { .. }));
@@ -250,7 +264,7 @@ impl Compiler<'_> {
             action: self.action_id(&in_id, &fields.action_id)?,
             condition: condition?,
             priority: fields.priority.unwrap_or(0),
-            weight,
+            weight: weight?,
             max_consecutive: fields.max_consecutive.unwrap_or(u32::MAX),
             aim: aim?,
         })

@@ -3,6 +3,7 @@
 mod actor;
 mod course;
 pub(crate) mod deck;
+pub(super) mod history;
 pub(crate) mod reward_pool;
 
 use std::sync::Arc;
@@ -197,7 +198,11 @@ impl Compiler<'_> {
         let entity = self.entity_id(&at.field("playerId"), &run.player_id);
         let entity_pools = entity.and_then(|entity| entities[entity].as_ref()).map(|entity| entity.pools.clone());
         let mut pools = entity_pools.unwrap_or_else(|| vec![None; resources.len()]);
-        self.add_pools(&at.field("resources"), &run.resources, resources, &mut pools);
+        let of_run = self.add_pools(&at.field("resources"), &run.resources, resources, &mut pools);
+        let of_entity =
+            entity.and_then(|entity| entities[entity].as_ref()).into_iter().flat_map(|entity| &entity.formulas);
+        let is_rolled = of_entity.chain(&of_run).any(|(number, _)| matches!(number, EntityNumber::Resource(_)));
+        self.diagnostics.ensure(!is_rolled, at, "a resource of the run's player cannot be a formula");
         let cards = cards?;
         if cards.iter().map(|(_, count)| count).sum::<usize>() > MAX_CARDS {
             self.diagnostics.report(

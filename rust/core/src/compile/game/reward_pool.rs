@@ -62,12 +62,11 @@ impl Compiler<'_> {
         for (field, query, all) in [("cards", &pool.cards, cards), ("relics", &pool.relics, relics)] {
             let Some(query) = query else { continue };
             let filter = self.tag_filter(&at.field(field), &query.required_tags, &query.excluded_tags);
+            let weights = self.rarity_weights(&at.field(field).field("rarityWeights"), query.rarity_weights.as_ref());
             entries.extend(all.into_iter().filter(|reward| !written.contains(reward)).filter_map(|reward| {
                 let (tags, rarity, prices) = rewards.listed(reward)?;
-                let weight = query.rarity_weights.map_or(1.0, |weights| {
-                    [weights.common, weights.uncommon, weights.rare, weights.legendary][rarity as usize]
-                });
-                (weight > 0.0 && filter.passes(tags)).then(|| PoolEntry {
+                let weight = weights[rarity as usize].clone()?;
+                filter.passes(tags).then(|| PoolEntry {
                     reward,
                     weight,
                     prices: prices.clone(),
@@ -83,8 +82,35 @@ impl Compiler<'_> {
         Some(RewardPool { entries, fallback: fallback? })
     }
 
+    /// 1 unless it is written.
+    pub(crate) fn weight(
+        &mut self,
+        at: &Place,
+        written: Option<&WeightDefinition>,
+        visible: Visible,
+    ) -> Option<Weight> {
+        match written.unwrap_or(&WeightDefinition::Number(1.0)) {
+            WeightDefinition::Number(weight) => self
+                .diagnostics
+                .ensure(*weight > 0.0, at, "a weight must be above zero")
+                .map(|()| Weight::Fixed(*weight)),
+            WeightDefinition::Formula(text) => Some(Weight::Computed(self.formula(at, text, visible)?.into())),
+        }
+    }
+
+    /// By rarity. One that has none is not drawn.
+    fn rarity_weights(&mut self, at: &Place, written: Option<&RarityWeights>) -> [Option<Weight>; 4] {
+        let Some(RarityWeights { common, uncommon, rare, legendary }) = written else {
+            return std::array::from_fn(|_| Some(Weight::Fixed(1.0)));
+        };
+        [("common", common), ("uncommon", uncommon), ("rare", rare), ("legendary", legendary)].map(|(field, weight)| {
+            let weight = weight.as_ref().filter(|weight| !matches!(weight, WeightDefinition::Number(0.0)))?;
+            self.weight(&at.field(field), Some(weight), Visible::GENERAL)
+        })
+    }
+
     fn pool_entry(&mut self, at: &Place, entry: &PoolEntryDefinition, rewards: &RewardSources) -> Option<PoolEntry> {
-        self.diagnostics.ensure(entry.weight > 0.0, &at.field("weight"), "a weight must be above zero");
+        let weight = self.weight(&at.field("weight"), entry.weight.as_ref(), Visible::GENERAL);
         let condition = self.optional_formula(at, ("condition", &entry.condition), Visible::GENERAL);
         let prices = entry.prices.as_ref().map(|prices| self.prices(&at.field("prices"), prices));
         let reward = match (&entry.card_id, &entry.relic_id, &entry.action_id) {
@@ -96,6 +122,6 @@ impl Compiler<'_> {
             }
         };
         let prices = prices.or_else(|| rewards.listed(reward).map(|(.., prices)| prices.clone())).unwrap_or_default();
-        Some(PoolEntry { reward, weight: entry.weight, prices, condition: condition?, is_unique: false })
+        Some(PoolEntry { reward, weight: weight?, prices, condition: condition?, is_unique: false })
     }
 }

@@ -57,7 +57,7 @@ impl Compiler<'_> {
                 &at.field("parameter"),
                 format_args!("{name} has no {parameter:?}"),
             )?;
-            compiler.parameter(at, definition, site)
+            compiler.parameter(at, definition, site, definition.distribution.is_none())
         });
         let plain = literals.amount.filter(|_| replaced.is_none()).map(|fields| self.plain_amount(at, fields, site));
         let mut numbers = numbers?;
@@ -80,6 +80,21 @@ impl Compiler<'_> {
         Some(self.folded(Amount { flat: flat.unwrap_or(Magnitude::ZERO), formula }))
     }
 
+    /// The base of an effect's number.
+    fn base(
+        &mut self,
+        at: &Place,
+        (flat, text): (Option<Magnitude>, &Option<String>),
+        env: Environment,
+        may_draw: bool,
+    ) -> Option<Amount> {
+        if !may_draw {
+            return self.amount(at, flat, ("formulaValue", text), env);
+        }
+        let formula = self.optional_rolled_formula(at, ("formulaValue", text), env)?;
+        Some(self.folded(Amount { flat: flat.unwrap_or(Magnitude::ZERO), formula }))
+    }
+
     pub(crate) fn number_or_formula(
         &mut self,
         at: &Place,
@@ -97,7 +112,7 @@ impl Compiler<'_> {
 
     /// The amount of a resource effect that has no `Amount` parameter.
     fn plain_amount(&mut self, at: &Place, effect: &ResourceEffect, site: CalculationSite) -> Option<Number> {
-        let base = self.amount(at, effect.flat_value, ("formulaValue", &effect.formula_value), site.env);
+        let base = self.base(at, (effect.flat_value, &effect.formula_value), site.env, true);
         let channel = effect.calculation_channel.as_deref().unwrap_or(DEFAULT_CHANNEL);
         let id = ("calculationPipelineId", &effect.calculation_pipeline_id);
         let pipeline = self.choose_pipeline(at, id, channel, SCALAR_UNIT)?;
@@ -117,6 +132,7 @@ impl Compiler<'_> {
         at: &Place,
         definition: &ParameterDefinition,
         site: CalculationSite,
+        may_draw: bool,
     ) -> Option<Number> {
         let ParameterDefinition { parameter, conversion, flat_value, .. } = *definition;
         let is_count = parameter != Parameter::Amount;
@@ -148,7 +164,7 @@ impl Compiler<'_> {
             Some(_) => Environment { rolls: &action_rolls, ..site.before_any_impact().env },
             None => site.env,
         };
-        let base = self.amount(at, flat_value, ("formulaValue", &definition.formula_value), env);
+        let base = self.base(at, (flat_value, &definition.formula_value), env, may_draw);
         let id = ("pipelineId", &definition.pipeline_id);
         let pipeline = self.choose_pipeline(at, id, &definition.channel, &definition.unit_id)?;
         let positions = self.stage_positions(at, "stageIds", &definition.stage_ids, &pipeline)?;

@@ -112,7 +112,7 @@ impl Compiler<'_> {
         site: CalculationSite,
         sees_target: bool,
     ) -> Option<Number> {
-        let mut number = self.parameter(at, definition, CalculationSite { inputs: &[], ..site })?;
+        let mut number = self.parameter(at, definition, CalculationSite { inputs: &[], ..site }, false)?;
         let calculation = &mut number.calculation;
         calculation.capture_only = true;
         let mut buckets =

@@ -21,7 +21,7 @@ impl Compiler<'_> {
         definition: &AttachmentDefinition,
     ) -> Option<AttachmentRule> {
         let kind = [SourceKind::Status, SourceKind::Modifier, SourceKind::Relic][store as usize];
-        self.with_values((kind, &definition.values), |compiler| {
+        self.with_values((at, kind, &definition.values), |compiler| {
             compiler.whole_attachment(at, (store, kind), definition)
         })
     }
@@ -71,6 +71,7 @@ impl Compiler<'_> {
             );
         }
 
+        let value_formulas = self.value_formulas(at, Visible::HOLDER, |names, name| names.values.id(name));
         let influences = self.influences(at, &definition.influences, &label, Visible::HOLDER);
         self.diagnostics.ensure_distinct(
             at,
@@ -116,6 +117,7 @@ impl Compiler<'_> {
             tag_names: self.tag_names(&[&definition.tags, definition.group.as_slice()].concat()),
             group: group?,
             values: self.named_values(at, &definition.values),
+            value_formulas: value_formulas?,
             granted_tags,
             grants_per_stack: definition.grants_per_stack,
             abilities: abilities?,
@@ -143,7 +145,8 @@ impl Compiler<'_> {
         let (filter, visible) =
             (self.tag_filter(at, &written.required_tags, &written.excluded_tags), Visible::HOLDER | Visible::IN_COST);
         let condition = self.optional_formula(at, ("condition", &written.condition), visible);
-        let change = self.recost(at, (&written.resource_id, written.operation, &written.value), visible.into())?;
+        let value = self.number_or_formula(&at.field("value"), &written.value, visible.into());
+        let change = self.recost(at, (&written.resource_id, written.operation), value)?;
         self.mode.to_mut().changed_costs.push((change.resource, filter.clone()));
         Some(CostChange { filter, condition: condition?, change })
     }

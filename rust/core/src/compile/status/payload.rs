@@ -51,7 +51,7 @@ impl Compiler<'_> {
                 ..numeric.clone()
             };
             let site = CalculationSite { tags, card_influences: &[], inputs: &[], env: Visible::TARGET.into() };
-            let Number { base, calculation, .. } = compiler.parameter(in_numeric, &numeric, site)?;
+            let Number { base, calculation, .. } = compiler.parameter(in_numeric, &numeric, site, false)?;
             compiler.diagnostics.ensure(
                 !calculation.pipeline.math.stages.is_empty(),
                 in_numeric,
@@ -95,7 +95,13 @@ impl Compiler<'_> {
             };
             // A dynamic payload is calculated long after this action is over.
             let env = if *evaluation == Evaluation::Dynamic { Visible::TARGET.into() } else { env };
-            Some((compiler.names.payloads.intern(id), compiler.bound_base(at, binding, (action, &tags), env)?))
+            let base = compiler.bound_base(at, binding, (action, &tags), env)?;
+            let mut formulas = base.amount.iter().flat_map(|amount| &amount.formula);
+            let reads_instance =
+                formulas.any(|formula| formula.expression.reads(|read| matches!(read, Variable::Value(_))));
+            let message = "a dynamic payload outlasts what applied it, so it cannot read a value that may change";
+            compiler.diagnostics.ensure(!reads_instance || *evaluation != Evaluation::Dynamic, at, message)?;
+            Some((compiler.names.payloads.intern(id), base))
         })?;
         for (id, _) in declared.iter().filter(|(id, _)| bindings.iter().all(|binding| binding.parameter_id != *id)) {
             bound.push((self.names.payloads.intern(id), self.keyed(None, tags.clone(), action.influences.clone())));
@@ -178,7 +184,9 @@ impl Compiler<'_> {
     /// Recompiles the base of a dynamic payload from the key by which a save names it.
     pub(crate) fn bound_base_of_key(&mut self, at: &Place, key: &str) -> Option<Arc<BoundBase>> {
         let parts: Key = serde_json::from_str(key).ok()?;
-        self.with_values((SourceKind::Card, &parts.4.clone()), |compiler| compiler.bound_base_of_parts(at, key, parts))
+        self.with_values((at, SourceKind::Card, &parts.4.clone()), |compiler| {
+            compiler.bound_base_of_parts(at, key, parts)
+        })
     }
 
     fn bound_base_of_parts(&mut self, at: &Place, key: &str, parts: Key) -> Option<Arc<BoundBase>> {

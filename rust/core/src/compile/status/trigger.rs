@@ -47,7 +47,7 @@ impl Compiler<'_> {
         }
         let host = if store.is_some() { Visible::HOLDER } else { Visible::CARD };
         let visible = if trigger.boundary.is_some() { host } else { host | Visible::EVENT };
-        let condition = self.optional_formula(at, ("condition", &trigger.condition), visible);
+        let condition = self.optional_rolled_formula(at, ("condition", &trigger.condition), visible);
         let amount = self.optional(at, "amount", trigger.amount.as_ref(), |compiler, at, amount| {
             compiler.number_or_formula(at, amount, visible.into())
         });

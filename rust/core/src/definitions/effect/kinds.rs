@@ -99,6 +99,8 @@ effect_kinds! {
     CardZoneFlow(CardZoneFlowEffect) = "CARD_ZONE_FLOW", Performer, [CardCount];
     /// Changes a stat.
     ModifyAttribute(ModifyAttributeEffect) = "MODIFY_ATTRIBUTE", Target, [Amount];
+    /// Changes a value, a stat or a local.
+    ChangeValue(ChangeValueEffect) = "CHANGE_VALUE", Performer, [];
     /// Changes nothing: its `impact` event tells the scene something, through `effectId` and `metadata`.
     Cue(NoFields) = "CUE", Performer, [];
     /// Runs its `chainedEffects` as one effect. It has no impact of its own.

@@ -7,6 +7,7 @@ mod kinds;
 mod named;
 mod number;
 mod question;
+mod value;
 
 pub(crate) use attachment::*;
 pub(crate) use cards::*;
@@ -15,6 +16,7 @@ pub(crate) use kinds::*;
 pub(crate) use named::*;
 pub(crate) use number::*;
 pub(crate) use question::*;
+pub(crate) use value::*;
 
 use super::{FreeForm, ParameterDefinition, RandomInput, definition, keywords, one, partial_definition};
 use crate::Magnitude;

@@ -1,11 +1,11 @@
 //! Taking an action, with a card or without: pay, then run the effects.
 
-use crate::definitions::ResourceOperation;
+use crate::definitions::{On, ResourceOperation};
 use crate::execute::halt::ExecResult;
 use crate::execute::turn::Falls;
-use crate::execute::writer::PoolEdit;
+use crate::execute::writer::{Happening, PoolEdit};
 use crate::execute::{Executor, Observer};
-use crate::query::Context;
+use crate::query::{Context, Occurrence};
 use crate::record::{ChangeReason, EventKind};
 use crate::rules::*;
 use crate::state::{ActorId, Actors, Card};
@@ -24,6 +24,13 @@ pub(crate) struct Performance<'p> {
 }
 
 impl<'p> Performance<'p> {
+    /// As triggers and histories see it. Its amount is the price.
+    #[inline]
+    pub(crate) fn occurrence(&self, targets: &[ActorId]) -> Occurrence {
+        let amount = self.price.iter().map(|(_, amount)| *amount).sum();
+        Occurrence { amount, ..Occurrence::between(self.actor, targets.first().copied().unwrap_or(self.actor)) }
+    }
+
     #[inline]
     pub(crate) fn new(actor: ActorId, price: &'p Amounts, targets: &'p [ActorId]) -> Self {
         Self { actor, card: None, price, is_free: false, targets, selection: &[] }
@@ -48,11 +55,22 @@ impl<'a, O: Observer> Executor<'a, O> {
             selection: writer.card_refs(selection),
         });
         self.writer.count_action(actor, id, action);
-
-        self.begin(
-            (ActionRef::Action(id), action),
-            &Performance { selection, ..Performance::new(actor, price, targets) },
-        )
+        let (performance, tags) = (&Performance { selection, ..Performance::new(actor, price, targets) }, &action.tags);
+        if self.writer.is_awaited(On::ActionTaken, None, actor) {
+            self.writer.raise(On::ActionTaken, actor, &performance.occurrence(targets), tags);
+        }
+        self.begin((ActionRef::Action(id), action), performance)?;
+        if !self.rules.histories.is_empty() {
+            let occurrence = &performance.occurrence(targets);
+            self.writer.count_in_history(&Happening {
+                event: On::ActionTaken,
+                subject: actor,
+                occurrence,
+                tags,
+                action: Some(id),
+            });
+        }
+        Ok(())
     }
 
     /// Whom the effects' `TARGET` means. `selected` holds those that had to be found.

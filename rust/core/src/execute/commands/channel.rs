@@ -30,6 +30,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         Ok(self.writer.start_channel(Channel {
             actor,
             action: id,
+            card: card.filter(|_| !action.values.0.is_empty()).map(|card| card.id),
             turns_left: channel.turns,
             targets: targets.into(),
             paid: price.into(),
@@ -49,7 +50,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     fn step_channels(&mut self, actor: ActorId) -> ExecResult {
         self.writer.make_channels_due(actor);
         while let Some(index) = self.writer.next_due_channel() {
-            let Channel { action: id, ref targets, ref paid, .. } = self.state().channels[index];
+            let Channel { action: id, card: instance, ref targets, ref paid, .. } = self.state().channels[index];
             let (action, targets, paid) = (self.rules.action(id), targets.clone(), paid.clone());
             let origin = Origin::new(&action.label, actor);
             self.writer.set_origin(origin);
@@ -68,12 +69,20 @@ impl<'a, O: Observer> Executor<'a, O> {
                 && self.state().fight().is_some();
             self.guarded(origin, |executor| {
                 let card = match id {
-                    ActionRef::Card(rule, variant) => Some(&Card::stand_in(rule, variant)),
+                    ActionRef::Card(rule, variant) => {
+                        Some(&Card { id: instance.unwrap_or(0), ..Card::stand_in(rule, variant) })
+                    }
                     ActionRef::Action(_) => None,
                 };
                 let has_found_nobody = action.query.is_some();
-                let context =
-                    &mut Context { is_performed: true, paid: &paid, card, has_found_nobody, ..Context::of(actor) };
+                let context = &mut Context {
+                    is_performed: true,
+                    paid: &paid,
+                    card,
+                    this_card: card.filter(|_| instance.is_some()),
+                    has_found_nobody,
+                    ..Context::of(actor)
+                };
                 if takes_effect { executor.run_effects(&action.effects, context, &targets) } else { Ok(()) }
             })?;
         }

@@ -6,14 +6,14 @@ use super::Performance;
 use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, On};
 use crate::execute::halt::ExecResult;
-use crate::execute::writer::Origin;
+use crate::execute::writer::{Happening, Origin};
 use crate::execute::zones::FlowCall;
 use crate::execute::{Executor, Observer};
 use crate::query::{Attempt, CardIds, Context, Occurrence, Play, Refusal};
 use crate::random::Purpose;
 use crate::record::EventKind;
 use crate::rules::*;
-use crate::state::{ActorId, Actors, Card, Pile, Price};
+use crate::state::{ActorId, Actors, Card, Pile, Price, ValueKey};
 
 impl<'a, O: Observer> Executor<'a, O> {
     #[inline]
@@ -43,7 +43,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         // A copy of the event's card pays what that card did, but is what the card has since become.
         let original = context.event.filter(|event| how.is_copy && event.card.is_some_and(|card| card.id == known.id));
         let card = lies.map_or(known, |spot| *self.state().card(spot));
-        let (rule, reader, mut buffer) = (self.rules.card(&card), self.reader(), Price::new());
+        let (rule, reader, mut buffer) = (self.rules.card(&card), self.reader().about_card(card.id), Price::new());
         let (option, due) = (&rule.action.cost_options[0], reader.with_checks(actor, &rule.action));
         let checked = reader.check_card(actor, rule).and_then(|()| match how.is_free {
             true => Ok(reader.price(actor, due, option, &mut buffer)?),
@@ -64,7 +64,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             let all = option.costs.iter().zip(&mut price).filter(|(cost, _)| cost.is_all);
             all.for_each(|(_, paid)| paid.1 = (event.amount - spent_on_rest).max(Magnitude::ZERO));
         }
-        let Some(targets) = self.any_targets(actor, &rule.action, context.target) else { return Ok(false) };
+        let Some(targets) = self.any_targets(actor, (&rule.action, card.id), context.target) else { return Ok(false) };
         let attempt = Attempt { actor, action: &rule.action, card: Some(&card) };
         let selection = match &rule.action.select {
             Some(select) => self.any_selection((attempt, select), how.is_free, &mut price)?,
@@ -79,9 +79,14 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// The largest legal set that holds `wanted`, or else one of the largest at random.
     #[inline(never)]
-    fn any_targets(&mut self, actor: ActorId, action: &'a Action, wanted: Option<ActorId>) -> Option<Actors> {
+    fn any_targets(
+        &mut self,
+        actor: ActorId,
+        (action, card): (&'a Action, u32),
+        wanted: Option<ActorId>,
+    ) -> Option<Actors> {
         let (mut best, mut best_rank) = (SmallVec::<[Actors; 8]>::new(), (false, 0));
-        self.reader().target_sets(actor, action, |set| {
+        self.reader().about_card(card).target_sets(actor, action, |set| {
             let rank = (wanted.is_some_and(|wanted| set.contains(&wanted)), set.len());
             if rank > best_rank {
                 (best, best_rank) = (Default::default(), rank);
@@ -116,16 +121,11 @@ impl<'a, O: Observer> Executor<'a, O> {
             targets: writer.names(targets),
             selection: writer.card_refs(performance.selection),
         });
+        let occurrence =
+            || Occurrence { card: Some(*card), is_copy: disposition.is_none(), ..performance.occurrence(targets) };
         // Found now and run last, so that a status which this card applies does not answer it.
         if self.writer.is_awaited_of_card(Hooks::raised_by(On::CardPlayed, None), actor, rule) {
-            let amount = performance.price.iter().map(|(_, amount)| *amount).sum();
-            let between = Occurrence::between(actor, targets.first().copied().unwrap_or(actor));
-            self.writer.raise(
-                On::CardPlayed,
-                actor,
-                &Occurrence { amount, card: Some(*card), is_copy: disposition.is_none(), ..between },
-                &rule.action.tags,
-            );
+            self.writer.raise(On::CardPlayed, actor, &occurrence(), &rule.action.tags);
         }
         for payment in payments {
             self.pay_with_cards(actor, payment, card.id)?;
@@ -135,12 +135,27 @@ impl<'a, O: Observer> Executor<'a, O> {
             &Performance { card: Some(card), targets, ..performance },
         )?;
         self.work.resolving.pop();
+        if !rules.histories.is_empty() {
+            let (occurrence, tags) = (&occurrence(), &rule.action.tags);
+            self.writer.count_in_history(&Happening {
+                event: On::CardPlayed,
+                subject: actor,
+                occurrence,
+                tags,
+                action: None,
+            });
+        }
         let Some((pile, flow)) = disposition else { return Ok(()) };
         if self.work.memory.end_play(card.id) {
             self.dispose_of(card.id, (pile, flow), &FlowCall::new(actor, actor, targets.first().copied()))?;
         }
         self.writer.undo_edits("expired", |_, edit| {
             edit.card == card.id && edit.lifetime == ChangeLifetime::UntilPlayed && edit.id <= last_edit
+        });
+        self.writer.expire_values(|_, change| {
+            matches!(change.key, ValueKey::Card(id, _) if id == card.id)
+                && change.lifetime == ChangeLifetime::UntilPlayed
+                && change.id <= last_edit
         });
         Ok(())
     }

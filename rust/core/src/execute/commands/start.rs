@@ -11,6 +11,7 @@ impl<O: Observer> Executor<'_, O> {
     pub(super) fn start_run(&mut self, setup: &Setup) -> ExecResult {
         let (run, zones) = (&self.rules.runs[self.state().head.run], &self.rules.zones);
         self.writer.exclude(&setup.excluded);
+        self.work_out_actor(ActorId::RUN_OWNER)?;
         // Starting cards are there from the start, so no trigger hears of how they come.
         self.writer.set_muted(true);
         if let Some(zone) = zones.starting_zone {
@@ -33,9 +34,12 @@ impl<O: Observer> Executor<'_, O> {
     pub(crate) fn stage(&mut self, encounter: EncounterId, arrange: impl FnOnce(&Rules, &mut State)) -> ExecResult {
         let run = &self.rules.runs[self.state().head.run];
         self.writer.add_actor(&run.player, &run.pools);
+        self.work_out_actor(ActorId::RUN_OWNER)?;
         self.writer.begin_encounter(encounter);
+        self.state().actor_ids().skip(1).try_for_each(|actor| self.work_out_actor(actor))?;
         self.state().actor_ids().try_for_each(|actor| self.attach_innate_statuses(actor))?;
         self.writer.stage(arrange);
+        (0..self.state().attachments.len()).try_for_each(|index| self.work_out_attachment(index))?;
         self.state().actor_ids().try_for_each(|actor| self.plan(actor))
     }
 }

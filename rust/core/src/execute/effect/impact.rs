@@ -91,7 +91,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             Some(SkipReason::Chance)
         } else if !effect.passes_tag_gate {
             Some(SkipReason::Tags)
-        } else if !self.reader().holds(&effect.condition, context)? {
+        } else if !self.holds_once_rolled(&effect.condition, context)? {
             Some(SkipReason::Condition)
         } else if rolls_last && !self.passes_chance(proc, context)? {
             Some(SkipReason::Chance)
@@ -105,7 +105,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (rules, state, tags) = (&*self.rules.tag_rules, self.state(), &effect.lowered.event_tags);
         let target = context.target.unwrap_or(context.owner);
         // Each member of a group meets the rules by itself.
-        let is_impact = !matches!(effect.mutation, Mutation::Group);
+        let is_impact = !matches!(effect.mutation, Mutation::Group) && effect.local().is_none();
         state.timers.get(target.index()).filter(|_| is_impact).is_some_and(|timers| {
             let [attacker, defender] = [context.source, target].map(|party| state.as_tag_subject(self.rules, party));
             rules.check_effect(tags, &attacker, &defender).is_err()
@@ -122,6 +122,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         self.roll_inputs(proc, context, &mut rolls)?;
         let context = &Context { rolls: &rolls, ..*context };
+        if let Some(local) = effect.local() {
+            return self.assign_local(proc, local, context);
+        }
         let share = self.share(proc, context)?;
         if share.as_ref().is_some_and(|share| share.quantity.value == 0.0 && !effect.kind.changes_resource()) {
             return self.miss(proc, context, SkipReason::ZeroContribution);

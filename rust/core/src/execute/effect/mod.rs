@@ -1,6 +1,7 @@
 //! Running effects. An invocation is a sequence of procs, one for each repeat, and a proc has an impact on each target.
 
 mod budget;
+mod draws;
 mod for_each;
 mod group;
 mod impact;

@@ -76,6 +76,7 @@ impl Effect {
     pub(crate) fn headline(&self, rules: &Rules, values: &Values) -> Option<Magnitude> {
         match self.mutation {
             Mutation::Resource { .. } | Mutation::Stat { .. } => Some(values.amount),
+            Mutation::Value(ref edit) => edit.common_amount().map(|_| values.amount),
             Mutation::Attach { attachment, .. } => {
                 Some(Magnitude::from(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks)))
             }
@@ -113,6 +114,12 @@ impl<'a, O: Observer> Executor<'a, O> {
                 if is_of_cards { Parameter::CardCount } else { Parameter::StatusStacks },
                 count,
             )?;
+        }
+        if counts
+            && let Mutation::Value(edit) = &effect.mutation
+            && let Some(amount) = edit.common_amount()
+        {
+            resolved.values.amount = self.world(context).amount(amount, context)?;
         }
         for number in &effect.numbers {
             let (share, calculation) = (share.filter(|_| number.budget.is_some()), &number.calculation);

@@ -106,6 +106,8 @@ impl<'a, O: Observer> Executor<'a, O> {
             self.trace_random_input(rolled);
             rolls.push(rolled);
         }
+        let context = &Context { rolls, ..*context };
+        proc.sequence.effect.impact_formulas().try_for_each(|formula| self.draw_for(Some(formula), context))?;
         Ok(())
     }
 

@@ -138,7 +138,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline(always)]
-    pub(crate) fn repeat_count(&self, effect: &Effect, context: &Context, selected: &[ActorId]) -> ExecResult<u32> {
+    pub(crate) fn repeat_count(&mut self, effect: &Effect, context: &Context, selected: &[ActorId]) -> ExecResult<u32> {
         match &effect.repeat {
             Repeat::Fixed(count) => Ok(*count),
             Repeat::Computed(formula) => self.computed_repeats(formula, context, selected),
@@ -146,8 +146,10 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline(never)]
-    fn computed_repeats(&self, formula: &Formula, context: &Context, selected: &[ActorId]) -> ExecResult<u32> {
-        let count = self.reader().count(formula, &context.aimed(selected.first().copied()))?;
+    fn computed_repeats(&mut self, formula: &Formula, context: &Context, selected: &[ActorId]) -> ExecResult<u32> {
+        let context = &context.aimed(selected.first().copied());
+        self.draw_for(Some(formula), context)?;
+        let count = self.reader().count(formula, context)?;
         if count > MAX_REPEAT {
             fail!(LimitExceeded, "the effect would repeat {count} times, and the most is {MAX_REPEAT}");
         }

@@ -106,7 +106,10 @@ impl<'a, O: Observer> Executor<'a, O> {
                 entries.extend(candidates.iter().map(|index| &pool.entries[*index as usize]));
             }
         }
-        let weighted = entries.iter().filter_map(|entry| Some((card_of(entry)?, entry.weight)));
+        // Of several draws only the classes matter, and not their weights.
+        let weights = entries.iter().map(|entry| if count > 1 { Ok(1.0) } else { self.weight_of(entry) });
+        let weights = weights.collect::<Result<Vec<_>, _>>()?;
+        let weighted = entries.iter().zip(weights).filter_map(|(entry, weight)| Some((card_of(entry)?, weight)));
         let classes = relevance.classes(self.rules, self.state(), weighted.clone());
         // Each draw changes the odds of the next by its own weight, so of several draws none or all are merged.
         if classes.firsts.len() >= entries.len() || (count > 1 && classes.firsts.len() > 1) {

@@ -26,6 +26,8 @@ pub(crate) struct Forecast {
     pub account: Option<Account>,
     /// The sum over its repeats: of the impacts if all of them landed, and otherwise as calculated.
     pub total: Magnitude,
+    /// With `random` at its other extreme, where the action uses that.
+    pub other_extreme: Option<Box<Self>>,
     /// If the effect ran, and was not merely calculated: its sequence, and its impacts so far with their sum.
     landed: Option<(u32, u32, Magnitude)>,
 }
@@ -39,7 +41,35 @@ impl Forecast {
         (action, card): (&Action, Option<&Card>),
         target: Option<ActorId>,
     ) -> Vec<Self> {
+        let (mut lowest, has_draws) = Self::at_extreme(rules, state, actor, (action, card), (target, false));
+        if has_draws {
+            let (highest, _) = Self::at_extreme(rules, state, actor, (action, card), (target, true));
+            for other in highest {
+                if let Some(forecast) = lowest.iter_mut().find(|forecast| forecast.node == other.node) {
+                    forecast.other_extreme = Some(Box::new(other));
+                }
+            }
+        }
+        lowest
+    }
+
+    /// The least and the most that `random` can make of one of its numbers.
+    pub(crate) fn range(&self, number: impl Fn(&Self) -> Option<Magnitude>) -> Option<[Magnitude; 2]> {
+        let one = number(self)?;
+        let other = self.other_extreme.as_deref().and_then(number).unwrap_or(one);
+        Some([one.min(other), one.max(other)])
+    }
+
+    /// Also tells whether a formula used `random`.
+    fn at_extreme(
+        rules: &Rules,
+        state: &State,
+        actor: ActorId,
+        (action, card): (&Action, Option<&Card>),
+        (target, is_highest): (Option<ActorId>, bool),
+    ) -> (Vec<Self>, bool) {
         let (mut state, mut work) = (state.clone(), Workspace::default());
+        work.writing.recorder.forecasts_highest = is_highest;
         let target = target.unwrap_or_else(|| state.add_stand_in(rules, SideId::from_index(1)));
         work.writing.what_if.hypothesis = Some(Source::Script(Vec::new()));
         work.writing.what_if.deal = Some(Deal { known: card.iter().map(|card| card.id).collect(), ..Deal::default() });
@@ -50,7 +80,7 @@ impl Forecast {
         executor.work.memory.being_played.extend(card.zip(spot).map(|(card, spot)| (card.id, spot.pile.index)));
         let mut buffer = Price::new();
         // A price that cannot be worked out reads as nothing paid.
-        let reader = executor.reader();
+        let reader = executor.reader().about_card(card.map_or(0, |card| card.id));
         let price = reader
             .price(actor, reader.with_checks(actor, action), &action.cost_options[0], &mut buffer)
             .unwrap_or_default();
@@ -62,7 +92,8 @@ impl Forecast {
         // However it ends, the numbers up to that point stand.
         executor.work.resolving.extend(card.map(|card| card.id));
         let _ = executor.perform(action, &Performance { card, ..Performance::new(actor, price, &[targets]) });
-        work.writing.recorder.forecasts.map(|(_, forecasts)| forecasts).unwrap_or_default()
+        let recorder = work.writing.recorder;
+        (recorder.forecasts.map(|(_, forecasts)| forecasts).unwrap_or_default(), recorder.has_forecast_draws)
     }
 }
 
@@ -93,6 +124,9 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     fn estimate_repeats(&mut self, first: &Proc<'a, '_>, context: &Context, repeat: u32) -> ExecResult {
         let estimate = self.estimate_numbers(first, context)?;
+        if let Some((id, edit)) = first.sequence.effect.local() {
+            self.set_local(id, edit.operation, estimate.values.amount, context)?;
+        }
         let mut total = if repeat > 0 { estimate.total } else { Magnitude::ZERO };
         for index in 1..repeat {
             let (proc, context) = (Proc { index, ..*first }, Context { repeat_index: index, ..*context });
@@ -117,7 +151,15 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (&Sequence { effect, count, .. }, mut values) = (proc.sequence, resolved.values);
         values.amount = resolved.unabsorbed.unwrap_or(values.amount);
         let total = effect.headline(self.rules, &values).unwrap_or(Magnitude::ZERO);
-        Forecast { node: effect.node, repeat: count, values, account: resolved.account.clone(), total, landed: None }
+        Forecast {
+            node: effect.node,
+            repeat: count,
+            values,
+            account: resolved.account.clone(),
+            total,
+            other_extreme: None,
+            landed: None,
+        }
     }
 
     /// Whether the execution is for a description.

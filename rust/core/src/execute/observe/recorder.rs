@@ -42,6 +42,9 @@ pub(crate) struct Recorder {
     pub(super) open_steps: Vec<Step>,
     /// For a description: the target that it is about, and the numbers found so far.
     pub(super) forecasts: Option<(ActorId, Vec<Forecast>)>,
+    /// The description supposes that each `random` makes its formula as high as it can be, instead of as low.
+    pub forecasts_highest: bool,
+    pub has_forecast_draws: bool,
 }
 
 /// What one seat is told of an execution.

@@ -217,7 +217,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         if let Some(spot) = context.this_card.and_then(|card| self.state().find_card(self.rules, card.id)) {
             self.reader().may_read(spot.pile);
         }
-        if !self.reader().holds(&trigger.condition, context).map_err(|fault| Halt::from(fault).at(&trigger.place))? {
+        if !self.holds_once_rolled(&trigger.condition, context).map_err(|fault| Halt::from(fault).at(&trigger.place))? {
             return Ok(false);
         }
         if let Some((key, _)) = counter {

@@ -101,12 +101,22 @@ impl<'a, O: Observer> Executor<'a, O> {
         if is_overused || reader.check_readiness(actor, candidate.action).is_err() {
             return Ok(false);
         }
-        if candidate.condition.is_none() { Ok(true) } else { self.meets_condition(actor, candidate) }
+        if candidate.condition.is_none() && matches!(candidate.weight, Weight::Fixed(_)) {
+            Ok(true)
+        } else {
+            self.meets_condition(actor, candidate)
+        }
     }
 
     #[inline(never)]
     fn meets_condition(&self, actor: ActorId, candidate: &AiMove) -> Result<bool, Fault> {
-        self.reader().holds(&candidate.condition, &Context::of(actor).aimed(self.state().living_enemies(actor).next()))
+        let (reader, context) = (self.reader(), &self.planning(actor));
+        Ok(reader.holds(&candidate.condition, context)? && reader.weight(&candidate.weight, context)? > 0.0)
+    }
+
+    /// What the formulas of an AI's moves see.
+    fn planning(&self, actor: ActorId) -> Context<'static> {
+        Context::of(actor).aimed(self.state().living_enemies(actor).next())
     }
 
     fn pick_move(&mut self, actor: ActorId, ai: &Ai) -> Result<Option<usize>, Fault> {
@@ -138,9 +148,12 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
         }
         let mut weights = SmallVec::<[f64; 16]>::new();
-        best.iter()
-            .filter(|_| ai.strategy == Strategy::Weighted)
-            .for_each(|index| weights.push(ai.moves[*index].weight));
+        for index in best.iter().filter(|_| ai.strategy == Strategy::Weighted) {
+            weights.push(match &ai.moves[*index].weight {
+                Weight::Fixed(weight) => *weight,
+                computed => self.reader().weight(computed, &self.planning(actor))?,
+            });
+        }
         Ok(best.get(self.writer.roll(|dice, streams| dice.weighted(streams, Purpose::Ai, &weights))).copied())
     }
 

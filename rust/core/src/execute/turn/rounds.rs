@@ -20,7 +20,8 @@ impl<O: Observer> Executor<'_, O> {
         self.reader().check_start()?;
         self.writer.close_all_offers();
         self.writer.begin_encounter(id);
-
+        self.state().actor_ids().skip(1).try_for_each(|actor| self.work_out_actor(actor))?;
+        self.writer.tell_of_encounter(id);
         self.state().actor_ids().try_for_each(|actor| self.attach_innate_statuses(actor))?;
         // Everyone has arrived and the cards are dealt before a starting status does anything.
         let gains = self.take_reactions();
@@ -116,6 +117,9 @@ impl<O: Observer> Executor<'_, O> {
             let owner = || state.find_card(rules, edit.card).and_then(|spot| spot.pile.owner);
             edit.lifetime == ChangeLifetime::Turn && owner().is_none_or(|owner| owner == actor)
         });
+        if !self.state().value_changes.is_empty() {
+            self.expire_turn_values(actor)?;
+        }
         self.writer.tick_cooldowns(actor);
 
         self.plan(actor)?;

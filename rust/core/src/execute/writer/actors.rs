@@ -39,11 +39,20 @@ impl<O: Observer> Writer<'_, O> {
         let actor = self.add_actor(participant, &self.rules.entities[participant.entity].pools);
         self.state[actor].turns_left = acts_this_round.into();
         self.reposition(actor, position);
+        actor
+    }
+
+    /// Runs `write`, which completes an actor that no event has told of yet.
+    pub(crate) fn prepare_actor(&mut self, actor: ActorId, write: impl FnOnce(&mut State)) {
+        write(self.state);
+        self.state.recount_tags(self.rules, actor);
+    }
+
+    pub(crate) fn tell_of_summon(&mut self, actor: ActorId) {
         self.emit(|writer| EventKind::ActorJoined {
             actor: writer.state.actor_ref(writer.rules, actor),
             seats: writer.names(&writer.state.lineup),
         });
-        actor
     }
 
     pub(crate) fn move_actor(&mut self, actor: ActorId, position: usize) {

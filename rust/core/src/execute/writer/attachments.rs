@@ -164,7 +164,7 @@ impl<O: Observer> Writer<'_, O> {
         self.state.lots.retain(|lot| lot.attachment != attachment);
     }
 
-    fn status_change(&self, before: &Attachment, after: &Attachment) -> StatusChange {
+    pub(super) fn status_change(&self, before: &Attachment, after: &Attachment) -> StatusChange {
         let rule = &self.rules.attachments[after.rule];
         StatusChange {
             store: rule.store,

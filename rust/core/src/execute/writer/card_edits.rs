@@ -60,7 +60,7 @@ impl<O: Observer> Writer<'_, O> {
         Ok(())
     }
 
-    fn tell_of_change(&mut self, spot: Spot, change: &'static str, upgrade: Option<UpgradeId>) {
+    pub(super) fn tell_of_change(&mut self, spot: Spot, change: &'static str, upgrade: Option<UpgradeId>) {
         if O::EVENTS {
             let card = self.state.contents_audience(self.rules, spot.pile);
             self.emit_to(EventAudience { card, ..EventAudience::EVERYONE }, |writer| EventKind::CardChanged {
@@ -98,6 +98,7 @@ impl<O: Observer> Writer<'_, O> {
     /// A new card like `original`, with what has been done to it. Its place in a compartment is its own.
     pub(crate) fn copy_edits(&mut self, original: &Card, copy: &mut Card) {
         self.space.what_if.relevance.iter().for_each(|relevance| relevance.note_copy(original));
+        self.copy_values(original.id, copy.id);
         let edits: SmallVec<[CardEdit; 8]> = match self.state.find_card(self.rules, original.id) {
             Some(_) => self.state.edits_of(original.id).into(),
             // Its edits went with it, but its variant tells what they came to.

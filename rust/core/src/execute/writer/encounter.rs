@@ -28,6 +28,11 @@ impl<O: Observer> Writer<'_, O> {
             ending: None,
         });
         self.state.note_encounter(self.rules);
+    }
+
+    /// Once its actors are ready.
+    #[inline]
+    pub(crate) fn tell_of_encounter(&mut self, id: EncounterId) {
         self.emit(|writer| EventKind::EncounterStarted {
             encounter: writer.rules.names.encounters[id].clone(),
             actors: writer.state.lineup.iter().map(|actor| writer.state.actor_ref(writer.rules, *actor)).collect(),
@@ -79,6 +84,9 @@ impl<O: Observer> Writer<'_, O> {
         if self.state.head.in_play.has_stale_hooks {
             self.state.collect_hooks(self.rules);
         }
+        if round > 1 && !self.state.history.is_empty() {
+            self.state.start_history_round(self.rules);
+        }
         self.reset_limits(Period::Round);
         self.emit(|_| EventKind::RoundStarted { round });
     }
@@ -92,6 +100,11 @@ impl<O: Observer> Writer<'_, O> {
     /// Returns whether it is the actor's first turn of the encounter.
     #[inline]
     pub(crate) fn begin_turn(&mut self, actor: ActorId) -> bool {
+        if !self.state.history.is_empty()
+            && let Some(previous) = self.state.fight().filter(|fight| fight.activations > 0).map(|fight| fight.active)
+        {
+            self.state.start_history_turn(self.rules, previous);
+        }
         if let Some(fight) = self.state.fight_mut() {
             (fight.active, fight.activations) = (actor, fight.activations.saturating_add(1));
             fight.player_turns = fight.player_turns.saturating_add(u32::from(actor == ActorId::RUN_OWNER));

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use cardwright_tags::TagMask;
 
-use super::{Origin, Writer};
+use super::{Happening, Origin, Writer};
 use crate::Magnitude;
-use crate::definitions::{On, Subject};
+use crate::definitions::On;
 use crate::execute::Observer;
 use crate::execute::observe::EventAudience;
 use crate::execute::triggers::{Priority, Rank};
@@ -85,12 +85,7 @@ impl Raised<'_> {
         queue: &mut Vec<Reaction>,
     ) {
         let (bearer, subject) = (link.bearer, self.subject);
-        let is_concerned = match trigger.subject {
-            Subject::Bearer => bearer == subject,
-            Subject::Allies => bearer != subject && !state.are_enemies(bearer, subject),
-            Subject::Enemies => state.are_enemies(bearer, subject),
-            Subject::Anyone => true,
-        };
+        let is_concerned = trigger.subject.includes(state, bearer, subject);
         let outlives_bearer = bearer == subject && (self.event == On::Defeat || trigger.even_if_defeated);
         if is_concerned && (outlives_bearer || state.is_alive(bearer)) {
             let is_card = matches!(link.host, Host::Card(_));
@@ -165,6 +160,10 @@ impl<O: Observer> Writer<'_, O> {
                 values: names.iter().cloned().zip(values.iter().copied()).collect(),
             });
         }
+        if !self.rules.histories.is_empty() {
+            self.space.history_memory.event_values.clear();
+            self.space.history_memory.event_values.extend_from_slice(values);
+        }
         self.raise(On::Own, occurrence.target, occurrence, tags);
     }
 
@@ -196,8 +195,12 @@ impl<O: Observer> Writer<'_, O> {
         if self.is_muted {
             return;
         }
-        let (rules, state, queue) = (self.rules, &*self.state, &mut self.space.reactions);
         let (raised, hooks) = (Raised { event, subject, occurrence, tags }, occurrence.hooks(event));
+        // A play and an action are raised as they begin, and counted once they are over.
+        if self.rules.histories.listening.all.meets(hooks) && !matches!(event, On::CardPlayed | On::ActionTaken) {
+            self.count_in_history(&Happening { event, subject, occurrence, tags, action: None });
+        }
+        let (rules, state, queue) = (self.rules, &*self.state, &mut self.space.reactions);
         for attachment in state.attachments.iter().filter(|attachment| attachment.hooks.meets(hooks)) {
             let (rule, host) = (&rules.attachments[attachment.rule], Host::Attachment(attachment.rule));
             if !rule.listening.on_others.meets(hooks) && !state.covers(attachment.holder, subject) {

@@ -12,6 +12,7 @@ mod deck;
 mod duration;
 mod encounter;
 mod hidden;
+mod history;
 mod listeners;
 mod pile_order;
 mod progress;
@@ -19,14 +20,17 @@ mod resources;
 mod savepoint;
 mod tags;
 mod undecided;
+mod values;
 
 pub(crate) use attachments::Application;
 pub(crate) use cards::{Arrival, Model, MoveCause};
 pub(crate) use hidden::WhatIf;
+pub(crate) use history::Happening;
 pub(crate) use listeners::{Host, Link, Reaction};
 pub(crate) use pile_order::shuffle_by_rank;
 pub(crate) use resources::PoolEdit;
 pub(crate) use savepoint::Savepoint;
+pub(crate) use values::MAX_VALUE_CHANGES;
 
 use cardwright_tags::TagCounts;
 
@@ -65,6 +69,8 @@ pub(crate) struct WriterSpace {
     /// The cards that are on the move, each with the pile that it has left.
     moving: Spare<Vec<(Card, Option<Pile>)>>,
     spare_tags: Spare<TagCounts>,
+    /// What the formulas of histories read beside the state.
+    history_memory: crate::query::Memory,
 }
 
 pub(crate) struct Writer<'a, O> {

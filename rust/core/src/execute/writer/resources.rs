@@ -161,8 +161,19 @@ impl<O: Observer> Writer<'_, O> {
     }
 
     pub(crate) fn set_stat(&mut self, actor: ActorId, stat: StatId, after: Magnitude) {
-        let before = self.state.stat_slot(actor, stat).replace(after).unwrap_or_default();
-        let id = &self.rules.names.stats[stat];
+        self.telling_of_stat(actor, stat, |state| *state.stat_slot(actor, stat) = Some(after));
+    }
+
+    /// Runs `write`, which changes the stat, and tells events and tag rules of that.
+    pub(super) fn telling_of_stat(
+        &mut self,
+        actor: ActorId,
+        stat: StatId,
+        write: impl FnOnce(&mut crate::state::State),
+    ) {
+        let before = self.state.stat(actor, stat).unwrap_or_default();
+        write(self.state);
+        let (id, after) = (&self.rules.names.stats[stat], self.state.stat(actor, stat).unwrap_or_default());
         self.emit(|writer| EventKind::StatChanged { actor: writer.name(actor), stat: id.clone(), before, after });
         self.follow_value(actor, actor, |value| matches!(value, ActorValue::Stat(compared) if compared == stat));
     }

@@ -7,7 +7,7 @@ use crate::execute::halt::ExecResult;
 use crate::execute::writer::Origin;
 use crate::execute::{Executor, Observer};
 use crate::rules::*;
-use crate::state::{ActorId, Card, Pile};
+use crate::state::{ActorId, Card, Pile, ValueKey};
 
 impl<O: Observer> Executor<'_, O> {
     pub(crate) fn put_cards_away(&mut self) -> ExecResult {
@@ -21,6 +21,10 @@ impl<O: Observer> Executor<'_, O> {
         self.pass_zone_boundary(EngineBoundary::EncounterEnded.id(), None, &[])?;
         self.bring_strays_home()?;
         self.writer.undo_edits("expired", |_, edit| edit.lifetime != ChangeLifetime::Run);
+        // Stats go back with the rest of the field, once the fight is no longer on view.
+        self.writer.expire_values(|_, change| {
+            change.lifetime != ChangeLifetime::Run && !matches!(change.key, ValueKey::Stat(..))
+        });
         self.writer.drop_lost_members();
         self.writer.prune_unseen();
         Ok(())

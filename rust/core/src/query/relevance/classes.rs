@@ -37,7 +37,7 @@ impl Distinctions {
         let will_change = || state.edits_of(card.id).iter().any(|edit| edit.lifetime != ChangeLifetime::Run);
         let has_limit = || rule.triggers.iter().any(|held| held.trigger.limit.is_some());
         let is_unique = match is_singled_out {
-            true => self.instances || will_change() || has_limit(),
+            true => self.instances || will_change() || has_limit() || !state.value_changes.of_card(card.id).is_empty(),
             false => (!self.tags.is_empty() || !rule.triggers.is_empty()) && will_change(),
         };
         Class {

@@ -19,7 +19,7 @@ bitflags::bitflags! {
         const QUALIFY = 1 << 3;
         /// Ask tag rules about immunity, and about what it displaces. The state decides whether it needs this.
         const TAG_RULES = 1 << 4;
-        /// Roll its random inputs.
+        /// Roll its random inputs, and the `random` of its numbers.
         const ROLL = 1 << 5;
         /// Take its share of a budget.
         const SHARE = 1 << 6;
@@ -27,7 +27,7 @@ bitflags::bitflags! {
         const BEFORE = 1 << 7;
         /// Consume the stacks of a recipe.
         const CONDENSE = 1 << 8;
-        /// Work out a count, or a number that starts from a stored quantity.
+        /// Work out a count, the change to a value, or a number that starts from a stored quantity.
         const COUNT = 1 << 9;
         /// Let interceptors have their say. The state decides this too.
         const INTERCEPT = 1 << 10;
@@ -77,9 +77,11 @@ impl Lowering {
                     || effect.retarget.is_some_and(Aim::is_group),
             ),
             (Steps::QUALIFY, effect.chance < 1.0 || !effect.passes_tag_gate || effect.condition.is_some()),
-            (Steps::ROLL, !effect.rolls.is_empty()),
+            (Steps::ROLL, !effect.rolls.is_empty() || effect.impact_formulas().any(|formula| formula.has_draws)),
             (Steps::SHARE, effect.distributed().is_some()),
             (Steps::BEFORE, !effect.before.is_empty() || matches!(effect.mutation, Mutation::Group)),
+            (Steps::BEFORE, effect.local().is_some()),
+            (Steps::COUNT, matches!(effect.mutation, Mutation::Value(_))),
             (Steps::CONDENSE, matches!(effect.mutation, Mutation::Condense(_))),
             (Steps::COUNT, effect.count_formula.is_some() || effect.numbers.iter().any(is_count)),
             (Steps::OUTPUT, effect.output.is_some()),

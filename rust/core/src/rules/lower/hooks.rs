@@ -52,7 +52,8 @@ impl Hooks {
     /// The hook of a trigger that answers `event`, whatever it is about.
     #[inline(always)]
     const fn any(event: On) -> Self {
-        Self(1 << (15 + event as usize % 17))
+        // Every turn of an AI tests for this one, so it shares no bit.
+        if matches!(event, On::ActionTaken) { Self(1 << 7) } else { Self(1 << (15 + event as usize % 17)) }
     }
 
     /// The hook of a trigger that answers `event`, whatever it is about or else only for one topic.
@@ -152,6 +153,17 @@ impl Listening {
     fn add(&mut self, trigger: &Trigger, has_any_bearer: bool) {
         self.all |= trigger.hook();
         self.on_others |= trigger.hook().when(has_any_bearer || trigger.subject != Subject::Bearer);
+    }
+
+    /// A play and an action are counted once they are over, and not as they are raised.
+    pub(super) fn of_histories(histories: &Histories) -> Self {
+        let mut listening = Self::default();
+        for (_, series) in histories.series.iter() {
+            if !matches!(series.history.trigger.moment, Moment::Event(On::CardPlayed | On::ActionTaken)) {
+                listening.add(&series.history.trigger, true);
+            }
+        }
+        listening
     }
 
     pub(super) fn of_attachment(rule: &AttachmentRule) -> Self {

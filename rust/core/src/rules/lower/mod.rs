@@ -58,6 +58,7 @@ impl Rules {
         };
         self.zones.lower(&self.cards, &self.names);
         self.cards.values_mut().for_each(|card| lowering.card(card, &self.zones));
+        self.histories.listening = Listening::of_histories(&self.histories);
         self.actions.values_mut().for_each(|action| lowering.action(action));
         self.attachments.values_mut().for_each(|rule| lowering.attachment(rule));
         Self { lowering: lowering.into(), ..self }

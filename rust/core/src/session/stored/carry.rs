@@ -231,6 +231,8 @@ impl StoredState {
             }
             is_carried
         });
+        self.carry_values(carrier, &player);
+        self.carry_history(rules, &player);
         self.unplace_what_has_no_room(carrier, run);
         self.piles.retain_mut(|pile| {
             pile.owner = pile.owner.as_ref().map(|_| player.clone());

@@ -3,10 +3,12 @@
 mod card_edits;
 mod carry;
 mod format_1;
+mod history;
 mod lots;
 mod parts;
 mod piles;
 mod run;
+mod values;
 mod whole;
 
 use std::collections::BTreeMap;
@@ -16,8 +18,10 @@ pub(super) use format_1::complete_format_1;
 use serde::{Deserialize, Serialize};
 
 use self::card_edits::{StoredCardEdit, StoredChange};
+use self::history::StoredTally;
 use self::lots::StoredLot;
 use self::run::{StoredDeck, StoredProgress};
+use self::values::StoredValueChange;
 use crate::Magnitude;
 use crate::definitions::{Controller, Period};
 use crate::random::Streams;
@@ -71,6 +75,14 @@ stored! {
         lots: Vec<StoredLot>,
         #[serde(default)]
         entry_lots: Vec<StoredLot>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        value_changes: Vec<StoredValueChange>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        entry_value_changes: Vec<StoredValueChange>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        history: Vec<StoredTally>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        entry_history: Vec<StoredTally>,
         /// For each actor, where the content has tag rules.
         timers: Vec<cardwright_tags::TagTimers>,
     }
@@ -164,6 +176,8 @@ stored! {
     struct StoredChannel {
         actor: Name,
         deed: StoredActionRef,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        card: Option<u32>,
         turns_left: u32,
         targets: Vec<Name>,
         paid: Vec<(Name, Magnitude)>,

@@ -48,7 +48,7 @@ impl StoredActor {
             turns_left: actor.turns_left,
             is_new: actor.is_new,
             resources: spell_pools(rules, |resource| state.pool(id, resource).copied()),
-            stats: spell_stats(rules, |stat| state.stat(id, stat)),
+            stats: spell_stats(rules, |stat| state.base_stat(id, stat)),
             intent: actor.ai.intent.map(|intent| {
                 (
                     names.actions[intent.action].clone(),
@@ -231,6 +231,7 @@ impl StoredChannel {
             } else {
                 StoredActionRef::Action(id)
             },
+            card: channel.card,
             turns_left: channel.turns_left,
             targets: channel.targets.iter().map(name).collect(),
             paid: spell_prices(rules, &channel.paid),
@@ -261,6 +262,7 @@ impl StoredChannel {
             actor: find(&self.actor)?,
             action,
             alterations,
+            card: self.card,
             turns_left: self.turns_left,
             targets: self.targets.iter().map(find).collect::<Result<_, _>>()?,
             paid: restore_prices(rules, &self.paid)?.into(),

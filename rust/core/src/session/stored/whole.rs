@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::history::{restore_history, store_history};
 use super::lots::StoredLot;
 use super::parts::{restore_pools, spell_pools, spell_stats};
 use super::piles::store_piles;
 use super::run::{StoredProgress, restore_deck, store_deck};
+use super::values::store_values;
 use super::{StoredActor, StoredAttachment, StoredChannel, StoredCounter, StoredEncounter, StoredState, ensure};
 use crate::compile::MAX_ACTORS;
 use crate::rules::*;
@@ -41,6 +43,10 @@ impl StoredState {
             lots: state.lots.iter().map(|lot| StoredLot::of(rules, state, lot)).collect(),
             entry_lots: state.entry.lots.iter().map(|lot| StoredLot::of(rules, state, lot)).collect(),
             deck: store_deck(rules, state),
+            history: store_history(rules, state, &state.history),
+            entry_history: store_history(rules, state, &state.entry.history),
+            value_changes: store_values(rules, state, &state.value_changes),
+            entry_value_changes: store_values(rules, state, &state.entry.value_changes),
             entry_resources: spell_pools(rules, |id| *state.entry.pools.get(id.index())?),
             entry_stats: spell_stats(rules, |id| *state.entry.stats.get(id.index())?),
             entry_attachments: state.entry.attachments.iter().map(attachment).collect(),
@@ -113,6 +119,10 @@ impl StoredState {
         for (stored, lots) in [(&self.lots, &mut state.lots), (&self.entry_lots, &mut state.entry.lots)] {
             *lots = stored.iter().map(|lot| lot.restore(rules, find)).collect::<Result<_, _>>()?;
         }
+        state.value_changes = self.restore_values(rules, &self.value_changes, find)?;
+        state.entry.value_changes = self.restore_values(rules, &self.entry_value_changes, find)?;
+        state.history = restore_history(rules, &self.history, find)?;
+        state.entry.history = restore_history(rules, &self.entry_history, find)?;
         restore_deck(&self.deck, rules, &mut state)?;
         state.progress = self.progress.restore(rules)?.into();
         ensure(state.progress.journey.fits(state.course(rules)), "the course lacks the way that the run has come")?;

@@ -143,7 +143,7 @@ impl<'c> Draft<'c> {
             && upgrade.patches.is_empty()
             && upgrade.composition_rules.is_empty();
         for (name, value) in &upgrade.values {
-            let is_new = self.card.values.insert(name.clone(), *value).is_none();
+            let is_new = self.card.values.insert(name.clone(), value.clone()).is_none();
             ensure(!(is_new && only_sets), format_args!("the card has no value `{name}`"))?;
         }
         Ok(())

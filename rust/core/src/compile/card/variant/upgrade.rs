@@ -21,7 +21,7 @@ impl Compiler<'_> {
         let mut scope =
             self.action_scope(Default::default(), "card", Visible::SELECTION | Visible::PAID | Visible::CARD);
         scope.fragment = Some(parameters.to_vec());
-        self.with_values((SourceKind::Upgrade, &Default::default()), |compiler| {
+        self.with_values((at, SourceKind::Upgrade, &Default::default()), |compiler| {
             if let Some(effect) = component.effect() {
                 let parent = Some(Parent { changes_resource: true, ..Parent::default() });
                 compiler.effect(&at.field("effect"), effect, &mut scope, Lineage { depth: 1, invocations: 1, parent });
@@ -137,6 +137,12 @@ impl Compiler<'_> {
         let cards = self.card_list(at, "cardDefinitionIds", &upgrade.card_definition_ids);
         self.check_requirements(&at.field("requirements"), &upgrade.requirements);
         self.check_value_names(at, &upgrade.values);
+        self.with_values((at, SourceKind::Upgrade, &Default::default()), |compiler| {
+            for (name, value) in &upgrade.values {
+                let visible = Visible::PAID | Visible::CARD | Visible::TARGET;
+                compiler.rolled_amount(&at.field("values").field(name), value, visible.into());
+            }
+        });
         self.each(at, "patches", &upgrade.patches, Self::check_patch);
         let rules = &upgrade.composition_rules;
         self.diagnostics.ensure(

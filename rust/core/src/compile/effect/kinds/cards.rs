@@ -91,7 +91,8 @@ impl Compiler<'_> {
         self.diagnostics.ensure(!tags.is_empty() || change.cost.is_some(), at, "it changes nothing")?;
         let cost = self.optional(at, "cost", change.cost.as_ref(), |compiler, at, cost| {
             let env = Environment { visible: env.visible | Visible::CARD, ..env };
-            compiler.recost(at, (&cost.resource_id, cost.operation, &cost.value), env)
+            let value = compiler.rolled_amount(&at.field("value"), &cost.value, env);
+            compiler.recost(at, (&cost.resource_id, cost.operation), value)
         })?;
         Some(CardTask::Modify { tags, cost })
     }
@@ -99,11 +100,11 @@ impl Compiler<'_> {
     pub(crate) fn recost(
         &mut self,
         at: &Place,
-        (resource, operation, value): (&Option<String>, CostOperation, &NumberOrFormula),
-        env: Environment,
+        (resource, operation): (&Option<String>, CostOperation),
+        value: Option<Amount>,
     ) -> Option<Recost> {
         let resource = self.resource_or(at, ("resourceId", resource), self.mode.cost_resource);
-        Some(Recost { value: self.number_or_formula(&at.field("value"), value, env)?, resource: resource?, operation })
+        Some(Recost { value: value?, resource: resource?, operation })
     }
 
     fn play_rule(&mut self, at: &Place, play: Option<&PlayDefinition>) -> Option<PlayRule> {

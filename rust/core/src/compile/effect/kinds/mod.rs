@@ -6,6 +6,7 @@ mod cards;
 mod field;
 mod number;
 mod question;
+mod value;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -69,6 +70,7 @@ impl Compiler<'_> {
         match &effect.kind {
             Damage(fields) | Heal(fields) | ModifyResource(fields) => self.change_resource(at, effect_type, fields),
             ModifyAttribute(fields) => self.modify_attribute(at, effect, fields),
+            ChangeValue(fields) => self.change_value(at, (effect, fields), env),
             ApplyStatus(fields) => self.apply_status(at, fields),
             RemoveStatus(fields) => self.remove_status(at, fields),
             DispelStatus(fields) => self.dispel_status(at, fields),
@@ -126,6 +128,7 @@ impl Compiler<'_> {
             | PlayCard(_)
             | Offer(_)
             | Choose(_)
+            | ChangeValue(_)
             | Cue(_)
             | RaiseEvent(_)
             | Group(_)
@@ -192,6 +195,7 @@ impl EffectKind {
             | UpgradeCard(_)
             | ModifyCard(_)
             | PlayCard(_)
+            | ChangeValue(_)
             | Cue(_)
             | RaiseEvent(_)
             | Group(_)
@@ -239,6 +243,7 @@ impl EffectKind {
             | UpgradeCard(_)
             | ModifyCard(_)
             | PlayCard(_)
+            | ChangeValue(_)
             | Cue(_)
             | RaiseEvent(_)
             | Group(_)

@@ -31,7 +31,12 @@ impl<'a, O: Observer> Executor<'a, O> {
     pub(crate) fn attach(&mut self, application: Application) -> ExecResult<i64> {
         let is_open = self.frame.is_turn_open && !self.frame.is_turn_over;
         let acting = self.state().fight().filter(|_| is_open).map(|fight| fight.active);
+        let index = self.state().attachments.len();
         let (gained, is_fresh) = self.writer.attach(application, acting)?;
+        if !self.rules.attachments[application.rule].value_formulas.is_empty() && index < self.state().attachments.len()
+        {
+            self.work_out_attachment(index)?;
+        }
         self.frame.has_fresh_own_status |= is_fresh && application.holder == Holder::Actor(application.source);
         Ok(gained)
     }

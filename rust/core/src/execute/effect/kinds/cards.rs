@@ -30,6 +30,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.work.memory.cards.push(Handled { card, output: None });
     }
 
+    pub(super) fn lifetime_or_usual(&self, written: Option<ChangeLifetime>) -> ChangeLifetime {
+        let usual = if self.state().head.encounter.is_some() { ChangeLifetime::Encounter } else { ChangeLifetime::Run };
+        written.unwrap_or(usual)
+    }
+
     pub(crate) fn edit_card(&mut self, spot: Spot, kind: CardEditKind, lifetime: ChangeLifetime) -> ExecResult {
         self.spend(1)?;
         let is_played = self.work.resolving.contains(&self.state().card(spot).id);
@@ -44,8 +49,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         context: &Context,
         copies: Option<i32>,
     ) -> ExecResult<Change> {
-        let usual = if self.state().head.encounter.is_some() { ChangeLifetime::Encounter } else { ChangeLifetime::Run };
-        let (query, lifetime) = (&*work.query, work.lifetime.unwrap_or(usual));
+        let (query, lifetime) = (&*work.query, self.lifetime_or_usual(work.lifetime));
         self.handling_cards(effect, |executor| {
             match work.task {
                 CardTask::Flow(flow) => executor.run_flow_on(flow, query, copies.unwrap_or(1).unsigned_abs(), context),
@@ -99,7 +103,9 @@ impl<'a, O: Observer> Executor<'a, O> {
                     executor.reader().note_card_read(&card);
                 }
                 if let Some(Recost { resource, operation, value }) = cost {
-                    let value = executor.reader().amount(value, &Context { card: Some(&card), ..*context })?;
+                    let context = &Context { card: Some(&card), ..*context };
+                    executor.draw_for(value.formula.as_ref(), context)?;
+                    let value = executor.reader().amount(value, context)?;
                     executor.edit_card(spot, CardEditKind::Cost(*resource, *operation, value), lifetime)?;
                 }
                 tags.iter().try_for_each(|&(tag, is_held)| {

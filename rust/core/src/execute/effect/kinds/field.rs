@@ -67,6 +67,8 @@ impl<'a, O: Observer> Executor<'a, O> {
             position.map_or(usize::MAX, |position| position as usize),
             acts_this_round,
         );
+        self.work_out_actor(actor)?;
+        self.writer.tell_of_summon(actor);
         self.attach_innate_statuses(actor)?;
         self.replace_intent(actor, None).map(|()| actor)
     }

@@ -11,6 +11,7 @@ mod pool;
 mod raise;
 mod resource;
 mod stat;
+mod value;
 
 pub(crate) use card_query::FoundCard;
 
@@ -47,6 +48,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 self.change_stat((target, stat), operation, values.amount, is_for_run)
             }
             Mutation::Raise(ref raise) => self.raise_event(effect, raise, context),
+            Mutation::Value(ref edit) => self.edit_value((effect, edit), values.amount, context),
             Mutation::Offer(ref rule) => self.make_offer(rule, context, values.card_count),
             Mutation::Choose(ref rule) => self.ask(effect, rule, context, values.card_count),
             Mutation::Cards(ref work) => self.work_on_cards(effect, work, context, values.card_count),

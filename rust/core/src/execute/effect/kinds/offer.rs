@@ -34,7 +34,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             while drawn.len() < count && !candidates.is_empty() {
                 self.reader().count_work(|| candidates.len() / 2);
                 weights.clear();
-                weights.extend(candidates.iter().map(|index| pool.entries[*index as usize].weight));
+                for index in &candidates {
+                    weights.push(self.weight_of(&pool.entries[*index as usize])?);
+                }
                 let picked = self.writer.roll(|dice, streams| dice.weighted(streams, Purpose::Rewards, &weights));
                 let entry = &pool.entries[candidates[picked] as usize];
                 candidates.retain(|index| pool.entries[*index as usize].reward != entry.reward);
@@ -44,6 +46,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.work.numbers.give_back(candidates);
         self.work.weights.give_back(weights);
         Ok(drawn)
+    }
+
+    #[inline]
+    pub(crate) fn weight_of(&self, entry: &PoolEntry) -> Result<f64, Fault> {
+        self.reader().weight(&entry.weight, &Context::of(ActorId::RUN_OWNER))
     }
 
     /// Adds the index of each entry that can be drawn after those already `drawn`.
@@ -60,7 +67,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 || (only_cards && !matches!(entry.reward, Reward::Card(_)))
                 || drawn.iter().any(|earlier| earlier.reward == entry.reward)
                 || (entry.is_unique && reader.is_owned(entry.reward));
-            if !is_barred && reader.holds(&entry.condition, context)? {
+            if !is_barred && reader.holds(&entry.condition, context)? && self.weight_of(entry)? > 0.0 {
                 candidates.push(index);
             }
         }

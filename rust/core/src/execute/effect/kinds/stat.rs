@@ -1,7 +1,7 @@
 //! Changing a stat.
 
 use crate::Magnitude;
-use crate::definitions::AttributeOperation;
+use crate::definitions::{AttributeOperation, ValueRule};
 use crate::error::fail;
 use crate::execute::halt::ExecResult;
 use crate::execute::{Executor, Observer};
@@ -24,21 +24,25 @@ impl<O: Observer> Executor<'_, O> {
             (false, false) => fail!(NotInEncounter, "`{id}` can be changed for an encounter only within one"),
             _ => {}
         }
-        let entity = self.state().entity_of(self.rules, actor);
-        let rule = entity.and_then(|entity| entity.value_rules.iter().find(|(ruled, _)| *ruled == stat));
-        let (Some(before), Some((_, rule))) = (self.state().stat(actor, stat), rule) else {
+        let Some(before) = self.value_rule(actor, stat).and(self.state().base_stat(actor, stat)) else {
             return Err(self.state().lacks(self.rules, actor, "`valueRules` for the stat", id).into());
         };
-        let after = match operation {
-            AttributeOperation::Add => before + amount,
-            AttributeOperation::Multiply => before * amount,
-            AttributeOperation::Set => amount,
-        };
-
-        if !(rule.minimum.unwrap_or(Magnitude::MIN)..=rule.maximum.unwrap_or(Magnitude::MAX)).contains(&after) {
-            fail!(ConversionFailed, "`{id}` would be {after}, outside its `valueRules`");
-        }
+        let after = operation.apply(before, amount);
+        self.check_stat_bounds(actor, stat, after)?;
         self.writer.set_stat(actor, stat, after);
         Ok(Change { requested: after - before, applied: after - before, ..Change::default() })
+    }
+
+    fn value_rule(&self, actor: ActorId, stat: StatId) -> Option<ValueRule> {
+        let rules = &self.state().entity_of(self.rules, actor)?.value_rules;
+        rules.iter().find(|(ruled, _)| *ruled == stat).map(|(_, rule)| *rule)
+    }
+
+    pub(super) fn check_stat_bounds(&self, actor: ActorId, stat: StatId, value: Magnitude) -> ExecResult {
+        let Some(ValueRule { minimum, maximum }) = self.value_rule(actor, stat) else { return Ok(()) };
+        if !(minimum.unwrap_or(Magnitude::MIN)..=maximum.unwrap_or(Magnitude::MAX)).contains(&value) {
+            fail!(ConversionFailed, "`{}` would be {value}, outside its `valueRules`", self.rules.names.stats[stat]);
+        }
+        Ok(())
     }
 }
