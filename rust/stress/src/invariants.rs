@@ -159,7 +159,7 @@ fn check_views(session: &Session) {
         let numbers = actor.resources.values().map(|pool| pool.current).chain(actor.stats.values().copied());
         assert!(numbers.into_iter().all(cardwright_core::Magnitude::is_finite), "a number is not finite: {actor:?}");
         assert!(
-            actor.statuses.iter().all(|status| status.stacks > 0 && status.duration != 0),
+            actor.statuses.iter().all(|status| status.stacks != 0 && status.duration != 0),
             "a spent status: {actor:?}"
         );
     }

@@ -91,7 +91,7 @@ func set_resource(resource: String, field: String, value: float) -> void:
 
 ## For a status event. Zero stacks remove it.
 func set_status(instance: int, status: CombatStatus, count: int) -> void:
-	if count > 0 and _shows_status(status):
+	if count != 0 and _shows_status(status):
 		_statuses[instance] = status
 		stacks[instance] = count
 	else:

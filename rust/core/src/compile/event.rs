@@ -31,6 +31,14 @@ impl<'c> Compiler<'c> {
     /// Finds what a trigger is `on`, where that is none of the engine's events.
     pub(super) fn answered_event(&mut self, at: &Place, id: &str) -> Option<EventId> {
         self.names.events.id(id).or_else(|| {
+            let boundaries =
+                ["StartActivation", "EndActivation", "StartRound", "EndRound", "StartEncounter", "EndEncounter"];
+            let meant = boundaries.into_iter().find(|name| name.eq_ignore_ascii_case(id));
+            if let Some(boundary) = meant.or_else(|| crate::problem::guess(id, boundaries.into_iter())) {
+                let message = format!("there is no event `{id}`; in place of `on`, write \"boundary\": \"{boundary}\"");
+                self.diagnostics.add(|| at.problem("unknown_reference", message).suggesting(Some(boundary)));
+                return None;
+            }
             let (of_engine, own) = (engine_events(), self.catalog.events.iter().map(|event| &event.id));
             self.diagnostics.unknown(at, "event", id, of_engine.iter().chain(own).map(String::as_str))
         })

@@ -161,6 +161,9 @@ definition! {
         /// More than this is dropped. In a `group`, it is `defaultStacks` unless given.
         #[schemars(range(min = 1))]
         pub max_stacks: Option<i32>,
+        /// For a status: effects can take its stacks below zero.
+        #[serde(default)]
+        pub can_be_negative: bool,
         /// Above zero, or -1 for permanent, which it is unless given.
         pub default_duration: Option<i32>,
         #[serde(default)]

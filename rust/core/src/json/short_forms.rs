@@ -46,7 +46,12 @@ impl<'s> Slot<'s> {
 
     /// Whether the object's variant has the field. With a faulty tag nobody can tell, so it may have any.
     pub(crate) fn takes(self, object: &Node, field: &str) -> bool {
-        self.record(object).is_none_or(|record| record.field(field).is_some())
+        self.takes_as(object.field(&self.tagged.tag), field)
+    }
+
+    /// As [`takes`](Self::takes), given only the object's tag.
+    pub(crate) fn takes_as(self, tag: Option<&Node>, field: &str) -> bool {
+        self.tagged.variant(tag).is_none_or(|(_, record)| record.field(field).is_some())
     }
 
     /// The fields of the object's variant, but for the tag.

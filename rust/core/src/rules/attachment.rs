@@ -69,6 +69,8 @@ pub(crate) struct AttachmentRule {
     pub rarity: crate::definitions::Rarity,
     pub base_prices: super::Prices,
     pub tags: TagMask,
+    /// What stands for `tags` below zero, if its stacks can go there.
+    pub negative_tags: Option<TagMask>,
     pub tag_names: Vec<Name>,
     /// A holder has only one attachment of a group.
     pub group: Option<TagId>,
@@ -98,6 +100,18 @@ pub(crate) struct AttachmentRule {
     pub cost_changes: Vec<CostChange>,
     /// Set by lowering: its hooks, apart from those of a running duration.
     pub listening: super::Listening,
+}
+
+impl AttachmentRule {
+    /// What it is classified as with so many stacks, or when they change by so many.
+    pub(crate) fn tags_at(&self, stacks: i32) -> &TagMask {
+        self.negative_tags.as_ref().filter(|_| stacks < 0).unwrap_or(&self.tags)
+    }
+
+    /// Whether an instance may have so many.
+    pub(crate) fn admits(&self, stacks: i32) -> bool {
+        stacks > 0 || (stacks != 0 && stacks >= -MAX_STACKS && self.negative_tags.is_some())
+    }
 }
 
 /// When a trigger fires.

@@ -70,6 +70,14 @@ pub(crate) struct Values {
     pub card_count: Option<i32>,
 }
 
+/// What is known before play of the stacks that an effect applies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum StackSign {
+    Positive,
+    Negative,
+    Either,
+}
+
 /// Who holds the attachment that an effect applies or removes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum HolderRule {
@@ -170,6 +178,7 @@ pub(crate) struct Effect {
     pub literals: Values,
     /// It replaces the literal stacks or card count.
     pub count_formula: Option<Formula>,
+    pub stack_sign: StackSign,
     /// They override the literals, in this order.
     pub numbers: Vec<Number>,
     pub before: Vec<Effect>,

@@ -167,12 +167,15 @@ fn stage_attachment(
     let (stacks, duration) =
         (fields.stacks.unwrap_or(rule.default_stacks), fields.duration.unwrap_or(rule.default_duration));
     let most = rule.max_stacks.unwrap_or(crate::rules::MAX_STACKS);
-    if !(0..=most).contains(&stacks) || (duration <= 0 && duration != PERMANENT) {
+    if !(-most..=most).contains(&stacks)
+        || (stacks != 0 && !rule.admits(stacks))
+        || (duration <= 0 && duration != PERMANENT)
+    {
         return Err(refusal(format!("`{name}` takes up to {most} stacks, and a duration above zero or -1")));
     }
     let holder = if store == Store::Relic && actor == ActorId::RUN_OWNER { Holder::Run } else { Holder::Actor(actor) };
     state.attachments.retain(|attachment| (attachment.rule, attachment.holder) != (id, holder));
-    if stacks > 0 {
+    if stacks != 0 {
         state.head.last_attachment += 1;
         state.attachments.push(Attachment::new(state.head.last_attachment, id, (holder, actor), stacks, duration));
     }

@@ -221,7 +221,7 @@ impl Compiler<'_> {
 
         let attached = if let Some(Mutation::Attach { attachment, .. }) = mutation { Some(attachment) } else { None };
         let with_rolls = Environment { rolls: rolls.as_deref().unwrap_or_default(), ..env };
-        let count_formula = self.optional(at, "countFormula", literals.count_formula, |compiler, at, text| {
+        let count_formula = self.optional(at, literals.count_field(), literals.count_formula, |compiler, at, text| {
             compiler.rolled_formula(at, text, with_rolls)
         });
         let payload_bindings = self.payload_bindings(at, definition, attached, (action, with_rolls));
@@ -298,6 +298,7 @@ impl Compiler<'_> {
             is_once,
             has_own_piles: definition.selector().is_none() && (is_root_like || inherited == KnownTarget::Enemies),
             count_formula: count_formula?,
+            stack_sign: self.stack_sign(definition),
             on_loss,
             retarget,
             condition: condition?,

@@ -149,6 +149,12 @@ impl Compiler<'_> {
         paths
     }
 
+    pub(crate) fn is_never_positive(&self, formula: &str) -> bool {
+        self.parse_unresolved(formula)
+            .map(|formula| Signs::of(&formula))
+            .is_some_and(|signs| signs.negative && !signs.positive)
+    }
+
     /// Whether it adds an amount that is never above zero.
     pub(crate) fn adds_a_loss(&self, effect: &EffectDefinition) -> bool {
         let EffectKind::ModifyResource(fields) = &effect.kind else { return false };

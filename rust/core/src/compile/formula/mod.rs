@@ -5,6 +5,7 @@ mod analysis;
 mod collection;
 pub(crate) mod environment;
 mod event;
+mod guess;
 mod history;
 mod lookup;
 mod query;
@@ -131,7 +132,7 @@ pub(super) fn keyword<T: Copy>(written: &str, choices: &[(&str, T)]) -> Resolved
     let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(written));
     found.map(|(_, value)| *value).ok_or_else(|| {
         let words = || choices.iter().map(|(word, _)| *word);
-        let expected = words().collect::<Vec<_>>().join(", ");
+        let expected = crate::problem::some_of(words());
         SyntaxError::new(format!("`{written}` is not one of {expected}")).suggesting(nearest(written, words()))
     })
 }
@@ -181,6 +182,34 @@ impl<'a, 'c> Resolver<'a, 'c> {
         Ok(roles.into_iter().find(|(word, _)| is(0, word)).map(|(_, role)| (role, &path[1..])))
     }
 
+    fn path(&mut self, path: &[&str]) -> Resolved<Expression<Variable>> {
+        if let Some((role, rest)) = self.role(path)? {
+            return Ok(Expression::Variable(Variable::Actor(role, self.actor_value(rest)?)));
+        }
+        if let Some(variable) = self.value_of_card(path)? {
+            return Ok(Expression::Variable(variable));
+        }
+        if let Some(value) = self.collection_variable(path)? {
+            return Ok(value.into());
+        }
+        if let Some((variable, rest)) = self.card(path)? {
+            return Ok(Expression::Variable(variable(self.card_value(rest)?)));
+        }
+        match RESERVED.into_iter().find(|root| root.eq_ignore_ascii_case(path[0])) {
+            Some(truth @ ("true" | "false")) if path.len() == 1 => {
+                Ok(Expression::Number(Magnitude::from(truth == "true")))
+            }
+            Some(root) => self.variable(root, &path[1..]).map(Expression::Variable),
+            None if self.compiler.catalog.named_formulas.contains_key(&path.join(".")) => self.named(&path.join(".")),
+            None if path[0].eq_ignore_ascii_case(history::HISTORY) => {
+                Ok(Expression::Variable(Variable::Actor(Role::Owner, self.actor_value(path)?)))
+            }
+            None if path[0].eq_ignore_ascii_case(value::LOCALS) => self.local(&path[1..]),
+            None if path[0].eq_ignore_ascii_case(value::VALUES) => self.own_value(&path[1..]),
+            None => self.named(path[0]).and_then(|_| Err(shape(path[0]))),
+        }
+    }
+
     fn named(&mut self, name: &str) -> Resolved<Expression<Variable>> {
         let Some(text) = self.compiler.catalog.named_formulas.get(name) else {
             let actors = self.compiler.names.actors.iter().filter(|_| self.env.visible.has(Visible::ACTOR_IDS));
@@ -219,31 +248,10 @@ impl Resolve for Resolver<'_, '_> {
     }
 
     fn name(&mut self, path: &[&str]) -> Resolved<Expression<Variable>> {
-        if let Some((role, rest)) = self.role(path)? {
-            return Ok(Expression::Variable(Variable::Actor(role, self.actor_value(rest)?)));
-        }
-        if let Some(variable) = self.value_of_card(path)? {
-            return Ok(Expression::Variable(variable));
-        }
-        if let Some(value) = self.collection_variable(path)? {
-            return Ok(value.into());
-        }
-        if let Some((variable, rest)) = self.card(path)? {
-            return Ok(Expression::Variable(variable(self.card_value(rest)?)));
-        }
-        match RESERVED.into_iter().find(|root| root.eq_ignore_ascii_case(path[0])) {
-            Some(truth @ ("true" | "false")) if path.len() == 1 => {
-                Ok(Expression::Number(Magnitude::from(truth == "true")))
-            }
-            Some(root) => self.variable(root, &path[1..]).map(Expression::Variable),
-            None if self.compiler.catalog.named_formulas.contains_key(&path.join(".")) => self.named(&path.join(".")),
-            None if path[0].eq_ignore_ascii_case(history::HISTORY) => {
-                Ok(Expression::Variable(Variable::Actor(Role::Owner, self.actor_value(path)?)))
-            }
-            None if path[0].eq_ignore_ascii_case(value::LOCALS) => self.local(&path[1..]),
-            None if path[0].eq_ignore_ascii_case(value::VALUES) => self.own_value(&path[1..]),
-            None => self.named(path[0]).and_then(|_| Err(shape(path[0]))),
-        }
+        self.path(path).map_err(|error| SyntaxError {
+            suggestion: error.suggestion.or_else(|| self.guess_variable(path)),
+            ..error
+        })
     }
 
     fn random(&mut self, ends: [Expression<Variable>; 2]) -> Resolved<Expression<Variable>> {

@@ -208,8 +208,8 @@ impl Compiler<'_> {
         let in_statuses = at.field("statuses");
         let statuses: Vec<_> = (entity.statuses.iter())
             .map(|(id, stacks)| {
-                self.diagnostics.ensure(*stacks > 0, &in_statuses.field(id), "stacks must be above zero");
-                Some((self.attachment_id(&in_statuses.field(id), Store::Status, id)?, *stacks))
+                let status = self.attachment_id(&in_statuses.field(id), Store::Status, id)?;
+                self.check_stacks(&in_statuses.field(id), status, *stacks).map(|()| (status, *stacks))
             })
             .collect();
         Some(Entity {

@@ -48,7 +48,7 @@ impl Compiler<'_> {
         self.diagnostics.refuse_unused(
             at,
             "an effect that has a count",
-            &[("countFormula", literals.count_formula.is_some() && is_counted)],
+            &[(literals.count_field(), literals.count_formula.is_some() && is_counted)],
         );
         let numbers = self.each(at, "parameters", parameters, |compiler, at, definition| {
             let (parameter, name) = (definition.parameter, kind.as_str());

@@ -1,5 +1,6 @@
 //! Statuses, modifiers and relics, with their triggers and constraints.
 
+mod negative;
 pub(crate) mod outline;
 mod payload;
 pub(crate) mod recipe;
@@ -36,6 +37,7 @@ impl Compiler<'_> {
         let unused = [
             ("durationTickBoundary", definition.duration_tick_boundary.is_some() && store != Store::Status),
             ("dispellable", !definition.dispellable && store != Store::Status),
+            ("canBeNegative", definition.can_be_negative && store != Store::Status),
             ("durationBoundary", definition.duration_boundary.is_some() && store != Store::Modifier),
             ("rarity", definition.rarity.is_some() && store != Store::Relic),
             ("basePrices", !definition.base_prices.is_empty() && store != Store::Relic),
@@ -111,6 +113,7 @@ impl Compiler<'_> {
             color: name(&definition.color),
             custom_data: shared(&definition.custom_data),
             metadata: shared(&definition.metadata),
+            negative_tags: self.negative_tags(definition, &tags),
             tags,
             rarity: definition.rarity.unwrap_or_default(),
             base_prices: self.prices(&at.field("basePrices"), &definition.base_prices),

@@ -11,6 +11,7 @@ pub(crate) struct Outline {
     pub id: String,
     pub tags: Vec<String>,
     pub default_stacks: i32,
+    pub can_be_negative: bool,
     pub default_duration: i32,
     pub payloads: Vec<(String, Evaluation)>,
     pub recipes: Vec<String>,
@@ -24,6 +25,7 @@ impl Outline {
             id: definition.id.clone(),
             tags: value().flat_map(|written| written.tags.clone()).collect(),
             default_stacks: value().next().map_or(1, |written| written.default_stacks),
+            can_be_negative: value().any(AttachmentDefinition::goes_below_zero),
             default_duration: value().find_map(|written| written.default_duration).unwrap_or(crate::rules::PERMANENT),
             payloads: value()
                 .flat_map(|written| &written.payload_parameters)

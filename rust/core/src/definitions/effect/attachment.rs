@@ -29,9 +29,10 @@ keywords! {
 partial_definition! {
     pub(crate) struct ApplyStatusEffect {
         pub status_id: Option<String>,
-        /// The status's `defaultStacks` unless given.
-        #[schemars(range(min = 1))]
+        /// The status's `defaultStacks` unless given. Below zero only if it `canBeNegative`.
         pub status_stacks: Option<i32>,
+        /// As `countFormula`, but rounded toward zero, and a negative result applies if the status `canBeNegative`.
+        pub stacks_formula: Option<String>,
         /// Above zero, or -1 for permanent.
         pub status_duration: Option<i32>,
         /// Computed stacks, without a pipeline. Rounded down; zero skips the effect.

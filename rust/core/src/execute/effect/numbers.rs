@@ -104,16 +104,16 @@ impl<'a, O: Observer> Executor<'a, O> {
     ) -> ExecResult<bool> {
         let counts = steps.needs(Steps::COUNT);
         if counts && let Some(formula) = &effect.count_formula {
-            let count = self.world(context).evaluate(formula, context)?.floor();
-            if count < 1.0 {
+            let count = self.world(context).evaluate(formula, context)?;
+            if count.floor() >= 1.0 {
+                let is_of_cards = effect.kind.takes(Parameter::CardCount);
+                let parameter = if is_of_cards { Parameter::CardCount } else { Parameter::StatusStacks };
+                bind(&mut resolved.values, parameter, count.floor())?;
+            } else if effect.stack_sign != StackSign::Positive && count.ceil() <= -1.0 {
+                resolved.values.stacks = Some(count.ceil().get() as i32);
+            } else {
                 return Ok(false);
             }
-            let is_of_cards = effect.kind.takes(Parameter::CardCount);
-            bind(
-                &mut resolved.values,
-                if is_of_cards { Parameter::CardCount } else { Parameter::StatusStacks },
-                count,
-            )?;
         }
         if counts
             && let Mutation::Value(edit) = &effect.mutation

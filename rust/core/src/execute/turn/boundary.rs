@@ -150,7 +150,7 @@ impl<O: Observer> Executor<'_, O> {
         let held = &self.state().attachments[index];
         let fresh = if boundary.recurs() { held.fresh } else { Default::default() };
         let (stacks, ticks) = (
-            stacks.min(held.stacks.saturating_sub(fresh.stacks)).max(0),
+            stacks.min(held.stacks.abs().saturating_sub(fresh.stacks.saturating_abs())).max(0),
             may_tick && held.duration > fresh.duration.max(0),
         );
         if stacks > 0 || ticks { self.wear_off(index, bearer, stacks, ticks.into()) } else { Ok(()) }

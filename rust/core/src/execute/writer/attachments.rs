@@ -40,7 +40,9 @@ impl<O: Observer> Writer<'_, O> {
             self.clear_group(&application);
         }
         let (attachments, head) = (&mut self.state.attachments, &mut self.state.head);
-        let held = attachments.iter().position(|held| held.rule == id && held.holder == holder);
+        let held = attachments
+            .iter()
+            .position(|held| held.rule == id && held.holder == holder && held.takes(stacks, duration));
         let index = held.filter(|_| rule.stacking != Stacking::Independent).unwrap_or(attachments.len());
         if index == attachments.len() {
             if index >= MAX_ATTACHMENTS || head.last_attachment == u32::MAX {
@@ -51,8 +53,11 @@ impl<O: Observer> Writer<'_, O> {
         }
         let before = attachments[index];
         let mut after = rule.applied(&before, stacks, duration);
-        if rule.max_stacks.is_none() && after.stacks > MAX_STACKS {
+        if rule.max_stacks.is_none() && !(-MAX_STACKS..=MAX_STACKS).contains(&after.stacks) {
             fail!(LimitExceeded, "`{}` would have more than {MAX_STACKS} stacks", rule.label.id);
+        }
+        if after.stacks == 0 {
+            return Ok((self.lessen(index, i32::MAX, 0, source), false));
         }
         let is_fresh = self.is_fresh(rule, &after, acting);
         if is_fresh {
@@ -67,7 +72,7 @@ impl<O: Observer> Writer<'_, O> {
         if is_news && rule.listening.all.meets(Hooks::raised_by(On::Gained, Some(Topic::Status(id)))) {
             self.raise_gain([&before, &after], stacks, source);
         }
-        Ok((i64::from(after.stacks - before.stacks), is_fresh))
+        Ok((i64::from(after.stacks) - i64::from(before.stacks), is_fresh))
     }
 
     /// Removes what the holder has of the same group.
@@ -87,7 +92,8 @@ impl<O: Observer> Writer<'_, O> {
         let rule = &self.rules.attachments[after.rule];
         if rule.triggers.iter().any(|trigger| trigger.moment == Moment::Event(On::Gained)) {
             let bearer = self.state.living().find(|actor| self.state.covers(after.holder, *actor)).unwrap_or(source);
-            let (status, change) = (Some(after.rule), Change::of_stacks(i64::from(after.stacks - before.stacks)));
+            let (status, change) =
+                (Some(after.rule), Change::of_stacks(i64::from(after.stacks) - i64::from(before.stacks)));
             let occurrence =
                 Occurrence { status, amount: stacks.into(), change, ..Occurrence::between(source, bearer) };
             self.raise(On::Gained, bearer, &occurrence, &rule.tags);
@@ -140,7 +146,9 @@ impl<O: Observer> Writer<'_, O> {
         if event.is_none() && !changes_tags {
             return;
         }
-        let change = Change::of_stacks(i64::from(after.stacks - before.stacks));
+        let change = Change::of_stacks(i64::from(after.stacks) - i64::from(before.stacks));
+        let tags =
+            rule.tags_at(if after.stacks == 0 { before.stacks } else { after.stacks.saturating_sub(before.stacks) });
         for actor in self.state.actor_ids() {
             if !self.state.covers(after.holder, actor) {
                 continue;
@@ -151,7 +159,7 @@ impl<O: Observer> Writer<'_, O> {
             if let Some(event) = event.filter(|event| self.state.is_hooked_for(hooks(*event), actor)) {
                 let (status, amount) = (Some(after.rule), change.stack_delta.abs());
                 let occurrence = Occurrence { status, amount, change, ..Occurrence::between(source, actor) };
-                self.raise(event, actor, &occurrence, &rule.tags);
+                self.raise(event, actor, &occurrence, tags);
             }
         }
     }

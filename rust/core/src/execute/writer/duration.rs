@@ -10,10 +10,11 @@ impl AttachmentRule {
     fn merged_stacks(&self, held: i32, applied: i32) -> i32 {
         let stacks = match self.stacking {
             Stacking::Add => held.saturating_add(applied),
-            Stacking::Highest => held.max(applied),
+            Stacking::Highest if held != 0 && applied != 0 => held.max(applied),
+            Stacking::Highest => held + applied,
             Stacking::Replace | Stacking::Independent => applied,
         };
-        self.max_stacks.map_or(stacks, |most| stacks.min(most))
+        self.max_stacks.map_or(stacks, |most| stacks.clamp(-most, most))
     }
 
     /// `held` after one more application. A new instance is one that held no stacks.
@@ -31,7 +32,7 @@ impl AttachmentRule {
             None => {
                 let held_for_good = if held.duration == PERMANENT { held.stacks } else { held.lasting_stacks };
                 let lasting_stacks = self.merged_stacks(held_for_good, if duration == PERMANENT { stacks } else { 0 });
-                if lasting_stacks < merged.stacks {
+                if lasting_stacks != merged.stacks {
                     return Attachment { duration: held.duration.max(duration), lasting_stacks, ..merged };
                 }
                 PERMANENT
@@ -43,7 +44,7 @@ impl AttachmentRule {
     /// What is fresh once an application has made `after` of `before`.
     pub(crate) fn freshened(&self, [before, after]: [&Attachment; 2], stacks: i32, duration: i32) -> Fresh {
         let held = before.fresh;
-        let duration = match self.duration_reapply.filter(|_| before.stacks > 0) {
+        let duration = match self.duration_reapply.filter(|_| before.stacks != 0) {
             Some(DurationReapply::Preserve) => held.duration,
             Some(DurationReapply::Refresh) => after.duration,
             Some(DurationReapply::Extend) => held.duration.saturating_add(duration),
@@ -62,7 +63,11 @@ impl AttachmentRule {
 
 impl Attachment {
     /// With so many stacks and so much duration less. When the duration runs out, only the lasting stacks stay.
+    /// Negative stacks go toward zero too.
     pub(crate) fn lessened(&self, stacks: i32, duration: i32) -> Self {
+        if self.stacks < 0 {
+            return self.negated().lessened(stacks, duration).negated();
+        }
         let (stacks, lasting_stacks) = ((self.stacks - stacks).max(0), (self.lasting_stacks - stacks).max(0));
         let left = match if self.duration == PERMANENT { PERMANENT } else { self.duration - duration } {
             0 if lasting_stacks > 0 => Self { stacks: lasting_stacks, duration: PERMANENT, lasting_stacks: 0, ..*self },
@@ -70,6 +75,21 @@ impl Attachment {
             duration => Self { stacks, duration, lasting_stacks, ..*self },
         };
         Self { fresh: Fresh { stacks: left.fresh.stacks.min(left.stacks), ..left.fresh }, ..left }
+    }
+
+    fn negated(&self) -> Self {
+        let fresh = Fresh { stacks: self.fresh.stacks.saturating_neg(), ..self.fresh };
+        Self { stacks: -self.stacks, lasting_stacks: -self.lasting_stacks, fresh, ..*self }
+    }
+
+    /// Whether an application can join it. Stacks of opposite signs join only if both are permanent: otherwise their sum
+    /// could be zero while some of them have yet to go.
+    pub(crate) fn takes(&self, stacks: i32, duration: i32) -> bool {
+        match (self.duration == PERMANENT, duration == PERMANENT) {
+            (true, true) => true,
+            (false, false) => (self.stacks < 0) == (stacks < 0),
+            _ => self.stacks > 0 && stacks > 0,
+        }
     }
 }
 

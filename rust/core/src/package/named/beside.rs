@@ -1,6 +1,6 @@
 //! Joins the fields that stand beside a name to the effect that the name stands for.
 
-use crate::json::{Data, Node};
+use crate::json::{Data, Node, Slot};
 
 /// Where both have one of these, each must hold by itself, so the use's go on a group around the effect.
 const NESTING: [&[&str]; 4] = [&["condition"], &["chance"], &["repeat", "repeatFormula"], &["forEach"]];
@@ -8,9 +8,10 @@ const NESTING: [&[&str]; 4] = [&["condition"], &["chance"], &["repeat", "repeatF
 const AIMING: [&str; 2] = ["target", "targets"];
 /// The lists that are joined. Any other field of the use replaces the effect's.
 const JOINED: [&str; 6] = ["tags", "requiredTags", "excludedTags", "chainedEffects", "randomInputs", "parameters"];
-/// The fields that take only a number, each with the one that takes a formula in its place.
-const FORMULA_FIELDS: [(&str, &str); 5] = [
+/// The fields that take only a number, each with one that takes a formula in its place.
+const FORMULA_FIELDS: [(&str, &str); 6] = [
     ("flatValue", "formulaValue"),
+    ("statusStacks", "stacksFormula"),
     ("statusStacks", "countFormula"),
     ("modifierStacks", "countFormula"),
     ("cardCount", "countFormula"),
@@ -47,11 +48,17 @@ pub(super) fn join(effect: &Node, beside: &[&Node]) -> Vec<Node> {
 
 /// Moves a formula that stands in a number's field to the field that takes it, and spells a number that stands in a
 /// formula's field as one.
-pub(super) fn sort_numbers_and_formulas(members: &mut [Node]) {
+pub(super) fn sort_numbers_and_formulas(members: &mut [Node], slot: Slot) {
+    let effect_type = members.iter().find(|member| member.is_field("type")).cloned();
+    let twin = |member: &Node| {
+        let is_twin =
+            |(number, formula): &&(&str, &str)| member.is_field(number) && slot.takes_as(effect_type.as_ref(), formula);
+        FORMULA_FIELDS.iter().find(is_twin)
+    };
     for member in members {
         match &member.data {
             Data::String(_) => {
-                if let Some((_, formula)) = FORMULA_FIELDS.iter().find(|(number, _)| member.is_field(number)) {
+                if let Some((_, formula)) = twin(member) {
                     *member = member.clone().with_key(formula);
                 }
             }

@@ -61,7 +61,7 @@ impl<'a> Expansion<'a> {
             None => Some(effect.members().to_vec()),
         };
         let mut members = members.unwrap_or_else(|| self.stand_in(effect, site));
-        sort_numbers_and_formulas(&mut members);
+        sort_numbers_and_formulas(&mut members, slot);
         members.extend(outer.map(|_| site.make(Data::Bool(true)).with_key(INNER)));
         let data = Data::Object(members.into());
         Some((if std::ptr::eq(site, effect) { effect.with_data(data) } else { site.make(data) }, site))

@@ -90,7 +90,9 @@ impl Lowering {
         ];
         let mut event_tags = effect.tags.clone();
         if let Mutation::Attach { attachment, .. } = effect.mutation {
-            event_tags.union_with(&self.attachment_tags[attachment]);
+            event_tags.union_with(
+                &self.attachment_tags[attachment][usize::from(effect.stack_sign == crate::rules::StackSign::Negative)],
+            );
         }
         let hooks = |event| Hooks::raised_by(event, effect.mutation.topic());
         effect.lowered = LoweredEffect {

@@ -38,7 +38,8 @@ pub(crate) struct Lowering {
     pub key_tags: TagMask,
     /// For each card, the `Base` upgrades that list it.
     pub base_upgrades: Table<CardRuleId, Vec<UpgradeId>>,
-    attachment_tags: Table<AttachmentId, TagMask>,
+    /// Above zero and below it.
+    attachment_tags: Table<AttachmentId, [TagMask; 2]>,
     cost_multipliers: Table<ResourceId, Magnitude>,
 }
 
@@ -53,7 +54,11 @@ impl Rules {
             base_upgrades: base_upgrades.into_iter().collect(),
             tag_rules: self.tag_rules.clone(),
             key_tags: self.tag_rules.key_tags(),
-            attachment_tags: self.attachments.iter().map(|(_, rule)| rule.tags.clone()).collect(),
+            attachment_tags: self
+                .attachments
+                .iter()
+                .map(|(_, rule)| [1, -1].map(|stacks| rule.tags_at(stacks).clone()))
+                .collect(),
             cost_multipliers: self.resources.iter().map(|(_, resource)| resource.cost_multiplier).collect(),
         };
         self.zones.lower(&self.cards, &self.names);

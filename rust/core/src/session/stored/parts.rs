@@ -164,14 +164,15 @@ impl StoredAttachment {
         rules: &Rules,
         find: impl Fn(&Name) -> Result<ActorId, Error>,
     ) -> Result<Attachment, Error> {
+        let rule = rules.names.require_attachment(self.store, &self.id)?;
         ensure(
-            self.stacks > 0 && (self.duration > 0 || self.duration == PERMANENT),
+            rules.attachments[rule].admits(self.stacks) && (self.duration > 0 || self.duration == PERMANENT),
             "a status has no stacks or no duration",
         )?;
         Ok(Attachment {
             hooks: Hooks::NONE,
             id: self.instance,
-            rule: rules.names.require_attachment(self.store, &self.id)?,
+            rule,
             holder: match &self.holder {
                 StoredHolder::Actor(actor) => Holder::Actor(find(actor)?),
                 StoredHolder::Side(side) => Holder::Side(rules.names.sides.require("side", side)?),
@@ -181,7 +182,7 @@ impl StoredAttachment {
             source: self.source.as_ref().map(find).transpose()?,
             stacks: self.stacks,
             duration: self.duration,
-            lasting_stacks: self.lasting_stacks.clamp(0, self.stacks),
+            lasting_stacks: self.lasting_stacks.clamp(0, self.stacks.max(0)),
             fresh: self.fresh,
         })
     }

@@ -31,7 +31,7 @@ impl Edit {
 
     /// Edits a count of stacks or turns, which is `usual` if it is absent. Only `Set` changes an unlimited one.
     fn count(self, count: &mut Option<i32>, usual: Option<i32>, least: i32) -> DraftResult {
-        let base = count.or(usual).filter(|base| *base != PERMANENT);
+        let base = count.or(usual).filter(|base| *base != PERMANENT || least != PERMANENT);
         if base.is_some() || self.0 == AttributeOperation::Set {
             *count = Some(self.whole(base.unwrap_or(0), least, i32::MAX)?);
         }
@@ -73,6 +73,8 @@ impl EffectAttribute {
                 let repeat = edit.whole(effect.repeat.unwrap_or(1) as i32, 1, crate::rules::MAX_REPEAT as i32)?;
                 effect.repeat = Some(repeat as u32);
             }
+            // The card is checked afterwards, which finds whether its status allows the result.
+            Self::StatusStacks if effect_type == EffectType::ApplyStatus => edit.count(count, stacks, -i32::MAX)?,
             Self::StatusStacks | Self::ModifierStacks => edit.count(count, stacks, 1)?,
             Self::StatusDuration | Self::ModifierDuration => edit.count(count, duration, -1)?,
             Self::CardCount => {

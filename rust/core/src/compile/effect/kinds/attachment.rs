@@ -9,6 +9,9 @@ impl Compiler<'_> {
     pub(super) fn apply_status(&mut self, at: &Place, fields: &ApplyStatusEffect) -> Option<Mutation> {
         self.diagnostics.ensure_duration(&at.field("statusDuration"), fields.status_duration);
         let attachment = self.needed_attachment(at, EffectType::ApplyStatus, Store::Status, &fields.status_id)?;
+        self.check_stacks(&at.field("statusStacks"), attachment, fields.status_stacks.unwrap_or(1))?;
+        let has_two_formulas = fields.stacks_formula.is_some() && fields.count_formula.is_some();
+        self.diagnostics.refuse_unused(at, "an effect that has a count", &[("countFormula", has_two_formulas)]);
         Some(Mutation::Attach { attachment, holder: HolderRule::Target })
     }
 

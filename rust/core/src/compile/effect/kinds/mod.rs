@@ -35,12 +35,18 @@ pub(crate) struct Literals<'a> {
     /// Each with the parameter that would replace it.
     counts: SmallVec<[(Parameter, Option<i32>); 2]>,
     pub count_formula: Option<&'a str>,
+    /// That formula is a `stacksFormula`.
+    is_signed: bool,
     /// The status or modifier that it applies, whose defaults stand in for absent counts.
     pub applied: Option<(Store, &'a str)>,
     pub payload_bindings: &'a [PayloadBinding],
 }
 
 impl Literals<'_> {
+    pub(crate) fn count_field(&self) -> &'static str {
+        if self.is_signed { "stacksFormula" } else { "countFormula" }
+    }
+
     pub(crate) fn count(&self, wanted: Parameter) -> Option<i32> {
         self.counts.iter().find(|(parameter, _)| *parameter == wanted)?.1
     }
@@ -107,6 +113,7 @@ impl Compiler<'_> {
         }
         let (benefit, holds) = match &effect.kind {
             Heal(fields) | ModifyResource(fields) => (Benefit::Help, self.is_helpful_gain(effect, fields)),
+            ApplyStatus(_) if self.stack_sign(effect) == StackSign::Negative => return Benefit::None,
             ApplyStatus(fields) => (Benefit::Help, self.is_helpful_attachment(Store::Status, &fields.status_id)),
             ApplyModifier(fields) => (Benefit::Help, self.is_helpful_attachment(Store::Modifier, &fields.modifier_id)),
             RemoveStatus(fields) => {
@@ -153,7 +160,8 @@ impl EffectKind {
             Damage(fields) | Heal(fields) | ModifyResource(fields) => Literals { amount: Some(fields), ..none },
             ApplyStatus(fields) => Literals {
                 counts: smallvec![(StatusStacks, fields.status_stacks), (StatusDuration, fields.status_duration)],
-                count_formula: fields.count_formula.as_deref(),
+                count_formula: fields.stacks_formula.as_deref().or(fields.count_formula.as_deref()),
+                is_signed: fields.stacks_formula.is_some(),
                 applied: fields.status_id.as_deref().map(|id| (Store::Status, id)),
                 payload_bindings: &fields.payload_bindings,
                 ..none

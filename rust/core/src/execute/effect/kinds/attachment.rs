@@ -77,7 +77,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (rules, state) = (self.rules, self.state());
         let is_selected = |held: &&Attachment| {
             let rule = &rules.attachments[held.rule];
-            (rule.store == Store::Status && rule.is_dispellable && rule.tags.contains_all(&dispel.required_tags))
+            (rule.store == Store::Status
+                && rule.is_dispellable
+                && rule.tags_at(held.stacks).contains_all(&dispel.required_tags))
                 && (dispel.statuses.is_empty() || dispel.statuses.contains(&held.rule))
                 && dispel.source.is_none_or(|name| held.source.is_some_and(|source| state[source].name == name))
         };
