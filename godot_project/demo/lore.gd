@@ -2,7 +2,7 @@ extends RefCounted
 ## The content, and the words and pictures that the game has for it.
 
 const Art := preload("art/art.gd")
-## The tags that a card shows, in this order. Those that have a description in the content also get a tooltip.
+## The tags that a card shows, in this order.
 const KEYWORDS: Dictionary[String, String] = {
 	"hook": "Hook",
 	"flame": "Flame",
@@ -14,7 +14,7 @@ const KEYWORDS: Dictionary[String, String] = {
 	"exhaust": "Once",
 	"windup": "Wind-up",
 }
-## The engine's own messages are in English, so refusals are worded by their code. The empty one serves the rest.
+## The engine's messages speak of cards and actors by id, so refusals are worded by code. The empty one serves the rest.
 const REFUSALS: Dictionary[String, String] = {
 	"": "You cannot do that now.",
 	"cannot_afford": "You cannot afford that.",
@@ -51,19 +51,17 @@ static func keywords(tags: PackedStringArray) -> PackedStringArray:
 	return names
 
 
-## Tooltip entries for the keywords among `tags`, and for the statuses that `text` mentions.
-static func glossary(text: String, tags: PackedStringArray = []) -> Array[Dictionary]:
+## Tooltip entries for the keywords and statuses that a card, an action, an intent or a status mentions.
+static func glossary(view: RefCounted) -> Array[Dictionary]:
 	var entries: Array[Dictionary] = []
-	for tag: String in KEYWORDS:
-		var meaning: String = content.get_definition(&"tags", tag).get("description", "") if tag in tags else ""
-		if not meaning.is_empty():
-			var title: String = TranslationServer.translate(KEYWORDS[tag])
-			entries.append({"title": title, "text": TranslationServer.translate(meaning)})
-	for id: String in content.get_ids(&"status-effects"):
-		var status: CombatStatus = content.describe_status(id)
-		if status.name in text:
-			var meaning: String = TranslationServer.translate(content.get_definition(&"status-effects", id).description)
-			var title: String = status.name + (" X" if "{stacks}" in meaning else "")
-			meaning = meaning.format({"stacks": "X"})
-			entries.append({"status": id, "title": title, "text": meaning, "icon": icon(status.metadata)})
+	for keyword: Dictionary in view.call(&"get_keywords"):
+		entries.append(explain(keyword))
 	return entries
+
+
+static func explain(keyword: Dictionary) -> Dictionary:
+	var entry: Dictionary = {"title": keyword.name, "text": keyword.description}
+	if keyword.kind == "status":
+		entry.status = keyword.id
+		entry.icon = icon(content.describe_status(keyword.id).metadata)
+	return entry

@@ -38,7 +38,7 @@ func explain() -> Array[Dictionary]:
 		if _intent.turns_left > 0 and "windup" in _intent.tags:
 			entries[0].text += "\n" + tr("The wind-up has begun.")
 		var borne: Array = _statuses.values().map(func(status: CombatStatus) -> String: return status.id)
-		for entry: Dictionary in Lore.glossary(_intent.description.text, _intent.tags):
+		for entry: Dictionary in Lore.glossary(_intent):
 			if entry.get("status") not in borne:
 				entries.append(entry)
 	var guard: float = resources[badge_resource].current

@@ -105,7 +105,7 @@ func _show_abilities() -> void:
 		token.notes = [{"title": ability.name, "text": ability.description.text}]
 		if ability.cooldown > 0:
 			token.notes[0].text += "\n" + tr("Turns to wait: {count}").format({"count": ability.cooldown})
-		token.notes.append_array(Lore.glossary(ability.description.text))
+		token.notes.append_array(Lore.glossary(ability))
 		token.set_meta(&"action", ability.id)
 		token.pressed.connect(_press.bind(token))
 		%Abilities.add_child(token)

@@ -30,7 +30,7 @@ func refresh() -> void:
 			var token: Token = Token.new()
 			token.icon = Lore.icon(status.metadata)
 			token.notes = [{"title": status.name, "text": status.description}]
-			token.notes.append_array(Lore.glossary(status.description))
+			token.notes.append_array(Lore.glossary(status))
 			%Keepsakes.add_child(token)
 			_keepsakes[status.id] = token
 

@@ -60,6 +60,6 @@ func _describe(option: CombatCourseOption, tile: Tile) -> void:
 		&"action":
 			var action: CombatAction = play.session.get_action(option.id)
 			tile.fill(option.name, action.description.text, [Lore.icon(action.metadata)])
-			tile.notes = Lore.glossary(action.description.text)
+			tile.notes = Lore.glossary(action)
 		_:
 			tile.fill(tr("Move on"), tr("There is nothing for you here."), [Art.icon("boot")])

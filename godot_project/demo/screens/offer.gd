@@ -58,5 +58,5 @@ func _add_view(item: CombatOfferItem, holder: Control) -> BaseButton:
 	holder.add_child(tile)
 	tile.custom_minimum_size.x = 210
 	tile.fill(relic.name, relic.description, [Lore.icon(relic.metadata)])
-	tile.notes = Lore.glossary(relic.description)
+	tile.notes = Lore.glossary(relic)
 	return tile

@@ -29,7 +29,11 @@ func explain() -> Array[Dictionary]:
 	for upgrade: Dictionary in card.upgrades:
 		if upgrade.category == "Affinity":
 			entries.append({"title": upgrade.name, "text": upgrade.description})
-	return entries + Lore.glossary(card.description.text, card.tags)
+	return entries
+
+
+func _explain_keyword(keyword: Dictionary) -> Dictionary:
+	return Lore.explain(keyword)
 
 
 func _get_tooltip(_position: Vector2) -> String:

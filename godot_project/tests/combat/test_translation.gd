@@ -12,6 +12,8 @@ const FRENCH = {
 	"{value} base": "{value} de base",
 	"Cannot act. One stack goes at the end of its turn.": "Ne peut agir.",
 }
+const COST = "it costs {needed} {name}, with {available} to spend"
+const DRAW = "Draw {amount} {amount:plural:card|cards}"
 
 var translation = Translation.new()
 var locale = TranslationServer.get_locale()
@@ -135,6 +137,79 @@ func test_the_refusals_of_upgrades_and_migrations_are_translated():
 
 func test_the_contents_texts_can_be_listed_for_translators():
 	var texts = kit.get_translatable_texts()
-	for english in FRENCH.keys().filter(func(text): return text != "{value} base"):
+	for english in FRENCH.keys() + [COST]:
 		assert_contains(texts, english)
 	assert_false("a note" in texts, "metadata is not for players")
+
+
+func open_cards(cards):
+	var manifest = {"packageId": "game", "version": "1.0.0", "dependencies": ["standard"]}
+	var files = {
+		"package": manifest,
+		"cards": cards,
+		"entities": {"hero": {}, "rat": {}},
+		"encounters": {"cellar": {"enemies": ["rat"]}},
+		"runs": {"game": {"playerId": "hero", "startingCards": cards.keys().slice(0, 1)}},
+	}
+	for kind in files:
+		write(scratch_path("game/%s.json" % kind), JSON.stringify(files[kind]))
+	return CombatContent.open(scratch_path("game"))
+
+
+func draws(counts):
+	var cards = {}
+	for count in counts:
+		cards["draw_%d" % count] = {"effects": [{"draw": count}]}
+	var content = open_cards(cards)
+	return cards.keys().map(func(id): return content.describe_card(id).description.text)
+
+
+func install_russian(messages):
+	var rule = "n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20) ? 1 : 2"
+	var header = 'msgid ""\nmsgstr ""\n"Language: ru\\n"\n"Plural-Forms: nplurals=3; plural=(%s);\\n"\n\n' % rule
+	write(scratch_path("ru.po"), header + messages)
+	TranslationServer.remove_translation(translation)
+	translation = ResourceLoader.load(scratch_path("ru.po"), "", ResourceLoader.CACHE_MODE_IGNORE)
+	TranslationServer.add_translation(translation)
+	TranslationServer.set_locale("ru")
+
+
+func test_an_untranslated_plural_follows_english_in_any_language():
+	assert_eq(draws([1, 2, 21]), ["Draw 1 card.", "Draw 2 cards.", "Draw 21 cards."])
+
+
+func test_a_translations_own_forms_follow_the_locales_rule():
+	install_russian('msgid "%s"\nmsgstr "Возьмите {amount} {amount:plural:карту|карты|карт}"\n' % DRAW)
+	assert_eq(
+		draws([1, 3, 11, 21]), ["Возьмите 1 карту.", "Возьмите 3 карты.", "Возьмите 11 карт.", "Возьмите 21 карту."]
+	)
+
+
+func test_the_english_forms_are_a_plural_message():
+	var sentence = 'msgid "%s"\nmsgstr "+{amount} {amount:plural:card|cards}"\n\n' % DRAW
+	var forms = 'msgid "card"\nmsgid_plural "cards"\nmsgstr[0] "карта"\nmsgstr[1] "карты"\nmsgstr[2] "карт"\n'
+	install_russian(sentence + forms)
+	assert_eq(draws([2, 5, 21]), ["+2 карты.", "+5 карт.", "+21 карта."])
+
+
+func test_a_refusal_is_translated_before_it_is_filled_in():
+	translation.add_message(COST, "il faut {needed} {name}, pas {available}")
+	translation.add_message("Energy", "Énergie")
+	var session = CombatSession.start(open_cards({"dear": {"cost": 5}}), &"game", 1)
+	session.start_encounter(&"cellar")
+	assert_eq(session.get_card(1).refusal.message, "il faut 5 Énergie, pas 3")
+	assert_eq(session.play_card(1).message, "il faut 5 Énergie, pas 3")
+
+
+func test_keywords_are_explained_in_the_players_language_and_stay_text():
+	translation.add_message("Exhaust", "[b]Épuisée[/b]")
+	var content = open_cards({"daze": {"tags": ["exhaust"], "effects": [{"apply": "stun"}]}})
+	var view = load("res://addons/cardwright/scenes/card_view.tscn").instantiate()
+	add_child(view)
+	view.card = content.describe_card(&"daze")
+	assert_eq(view.get_node("%Text").get_parsed_text(), "Apply 1 Sonné. [b]Épuisée[/b].")
+	assert_eq(
+		view.card.get_keywords()[0], {"kind": "status", "id": "stun", "name": "Sonné", "description": "Ne peut agir."}
+	)
+	assert_eq(view.explain().map(func(entry): return entry.title), ["Sonné", "[b]Épuisée[/b]"])
+	assert_eq(content.describe_status(&"stun").get_keywords(), [])

@@ -6,6 +6,7 @@ const WINDOWS = [Vector2i(1280, 720), Vector2i(1280, 1024), Vector2i(3440, 1440)
 
 
 func placeholders(text):
+	text = RegEx.create_from_string(":plural:[^}]*").sub(text, ":plural", true)
 	var found = RegEx.create_from_string("\\{.*?\\}|\\d+").search_all(text).map(func(own): return own.get_string())
 	found.sort()
 	return found

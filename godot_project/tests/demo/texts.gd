@@ -3,27 +3,15 @@ extends RefCounted
 
 const Lore = preload("res://demo/lore.gd")
 const Pile = preload("res://demo/dialogs/pile.gd")
-## The engine words these itself, so the content does not list them.
-const ACCOUNTS = [
-	"{value} base", "{value} {label}", "x{value} {label}", "rounded down", "split {value} ways", "at least {value}"
-]
 
 
 static func all():
 	var texts = {}
-	var found = Array(Lore.content.get_translatable_texts()) + ACCOUNTS + of_actions()
+	var found = Array(Lore.content.get_translatable_texts())
 	found += Lore.KEYWORDS.values() + Lore.REFUSALS.values() + Pile.HEADINGS.values() + in_folder("res://demo")
 	for text in found:
 		texts[text] = true
 	return texts.keys()
-
-
-static func of_actions():
-	var session = CombatSession.start(Lore.content, &"crossing", 1)
-	var texts = []
-	for id in Lore.content.get_ids(&"actions"):
-		texts += session.get_action(id).description.phrases.map(func(phrase): return phrase.template)
-	return texts
 
 
 ## In a scene, each `text`; in a script, each literal that is translated.

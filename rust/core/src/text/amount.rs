@@ -133,6 +133,17 @@ impl<'a> Scope<'a> {
         Some(frame.equal(self.summed(&sum.clone().times(sign))?, sign))
     }
 
+    /// Whether one number can tell, before the action, what the sum will come to.
+    pub(super) fn is_foreseeable(self, sum: Option<&Sum>) -> bool {
+        let has_selection = self.action.is_some_and(|action| action.select.is_some());
+        let is_open = |variable: &Variable| match variable {
+            Variable::Parent(field) | Variable::Result { field, .. } => *field != ChangeField::StackDelta,
+            Variable::Collection(_) | Variable::Cards(..) => has_selection || self.is_in_card_loop,
+            _ => self.is_in_card_loop,
+        };
+        sum.is_none_or(|sum| sum.terms.iter().all(|(_, term)| !term.reads(is_open)))
+    }
+
     /// The clause with an amount that is this noun.
     pub(super) fn sized_by(self, value: Words, frame: Frame) -> Words {
         frame.with_total(frame.equal(value, 1), 1)

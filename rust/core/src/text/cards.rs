@@ -21,6 +21,15 @@ fn card_value(expression: &Expr) -> Option<&CardValue> {
     }
 }
 
+/// The tags of `has_tag(card, "a") || has_tag(card, "b")`.
+fn any_of_tags(test: &Expr) -> Option<Vec<cardwright_tags::TagId>> {
+    match (test, card_value(test)) {
+        (_, Some(CardValue::HasTag(tag))) => Some(vec![*tag]),
+        (Expr::Binary(Binary::Or, sides), _) => Some([any_of_tags(&sides[0])?, any_of_tags(&sides[1])?].concat()),
+        _ => None,
+    }
+}
+
 impl<'a> Scope<'a> {
     /// "your hand", "the enemy's draw pile" or "the market".
     pub(super) fn zone(self, id: ZoneId, owner: Who) -> Words {
@@ -64,7 +73,12 @@ impl<'a> Scope<'a> {
         agreement: &Agreement,
     ) -> Option<Words> {
         let (mut definitions, mut qualities) = (definitions.to_vec(), Vec::new());
+        let mut either = Vec::new();
         for test in tests {
+            if let (Some(tags @ [_, _, ..]), true) = (any_of_tags(test).as_deref(), either.is_empty()) {
+                either = tags.to_vec();
+                continue;
+            }
             let (test, is_negated) =
                 if let Expr::Unary(Unary::Not, inner) = test { (&**inner, true) } else { (*test, false) };
             let (subject, relation, number) = comparison(test, is_negated)?;
@@ -99,7 +113,12 @@ impl<'a> Scope<'a> {
             }
         }
         let noun = match (self.card_names(&definitions), agreement) {
-            _ if definitions.len() > MAX_NAMES => return None,
+            _ if definitions.len().max(either.len()) > MAX_NAMES => return None,
+            (Some(_), _) if !either.is_empty() => return None,
+            (None, _) if !either.is_empty() => {
+                let noun = |tag| Labels { required: [&[tag], &labels.required[..]].concat(), ..labels.clone() };
+                list(OR, either.into_iter().map(|tag| self.labelled(&noun(tag), CARD, agreement)).collect())?
+            }
             (None, _) => self.labelled(&labels, CARD, agreement),
             (Some(names), Agreement::One) => self.qualified(&labels, names),
             (Some(names), _) => {

@@ -51,6 +51,8 @@ impl<'a> Scope<'a> {
 
     fn done_to_target(self, [own, said, chosen, other]: Forms) -> Words {
         match self.target {
+            // In an intent, "Take 5 damage" would seem to be meant for the player.
+            Who::Owner if self.voice == Voice::It && own == DAMAGE[0] => words!(said, actor = self.object(true)),
             who if self.is_imperative(who) => words!(own),
             Who::Owner => words!(said, actor = self.object(true)),
             Who::Chosen(_) => words!(chosen),
@@ -59,7 +61,8 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn done_by_target(self, [own, said]: [&str; 2]) -> Words {
-        if self.is_imperative(self.target) { words!(own) } else { words!(said, actor = self.object(true)) }
+        let is_imperative = self.is_imperative(self.target) && self.voice == Voice::You;
+        if is_imperative { words!(own) } else { words!(said, actor = self.object(true)) }
     }
 
     pub(super) fn of_target(self, thing: impl Into<Argument>) -> Words {
@@ -141,8 +144,7 @@ impl<'a> Scope<'a> {
         let is_split = effect.distributed().is_some() && !matches!(effect.repeat, Repeat::Fixed(1));
         let live = self.live(if is_split { Shown::Total } else { Shown::Value });
         let (sum, formula) = self.size(effect);
-        // In a loop, what an amount comes to differs from card to card.
-        let live = live.filter(|_| !self.is_in_card_loop || sum.as_ref().is_some_and(|sum| sum.terms.is_empty()));
+        let live = live.filter(|_| self.is_foreseeable(sum.as_ref()));
         let frame = Frame { live: live.as_ref(), key, ..Frame::of(clause) };
         if let Some(input) = effect.numbers.iter().find_map(|number| number.input) {
             return self

@@ -67,6 +67,9 @@ impl<'a> Scope<'a> {
         if let Some((role, things)) = self.possession(condition, is_negated) {
             return Some(self.about(self.role(role)?, HAS).with("things", things));
         }
+        if let Some(deed) = self.past_deed(subject, relation, number) {
+            return Some(deed);
+        }
         if let Some(last) = relation.presence(number).and_then(|holds| self.last_event(subject, holds)) {
             return Some(last);
         }
@@ -120,7 +123,11 @@ impl<'a> Scope<'a> {
                 Some(words!(if presence? { "it is self-inflicted" } else { "it is not self-inflicted" }))
             }
             _ => {
-                let things = self.how_many(relation, number, &|agreement| self.countable(subject, agreement))?;
+                let noun = |agreement: &Agreement| match agreement {
+                    Agreement::With(_) if number == 1.0 => self.countable(subject, &Agreement::One),
+                    _ => self.countable(subject, agreement),
+                };
+                let things = self.how_many(relation, number, &noun)?;
                 let is_one = number == 1.0 && relation.presence(number) != Some(false) || presence == Some(true);
                 Some(words!(if is_one { "there is {things}" } else { "there are {things}" }, things = things))
             }
@@ -194,7 +201,7 @@ impl<'a> Scope<'a> {
     }
 
     /// "no cards", "a card" or "at least 3 cards".
-    fn how_many(
+    pub(super) fn how_many(
         self,
         relation: Binary,
         number: Magnitude,

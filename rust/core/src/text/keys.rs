@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Subject;
 use crate::Content;
+use crate::definitions::kind;
 use crate::rules::*;
 use crate::template::{Piece, pieces};
 
@@ -21,6 +22,9 @@ const TEXT_FIELDS: &[&str] = &[
     "reason",
     "shortName",
 ];
+
+/// The kinds whose own texts are seen only within generated text, which lists those that it uses.
+const PHRASE_KINDS: &[&str] = &[kind::EVENTS, kind::FORMULAS, kind::HISTORIES, kind::NAMED_EFFECTS];
 
 #[derive(Default)]
 struct Keys(BTreeSet<String>);
@@ -97,7 +101,15 @@ pub(crate) fn is_translatable(key: &str) -> bool {
 pub(crate) fn of_content<'a>(content: &Content, all_rules: impl Iterator<Item = &'a Rules>) -> BTreeSet<String> {
     let mut keys = Keys::default();
     for kind in Content::kinds() {
-        content.ids(kind).iter().filter_map(|id| content.definition(kind, id)).for_each(|value| keys.add_fields(value));
+        let definitions = content.ids(kind).into_iter().filter_map(|id| content.definition(kind, id));
+        for definition in definitions {
+            match definition {
+                Value::Object(fields) if PHRASE_KINDS.contains(&kind) => {
+                    fields.values().for_each(|field| keys.add_fields(field))
+                }
+                _ => keys.add_fields(definition),
+            }
+        }
     }
     all_rules.for_each(|rules| keys.add_rules(rules));
     crate::record::ACCOUNT_TEXTS.iter().chain(crate::message::REFUSAL_TEXTS).for_each(|key| keys.add(key));

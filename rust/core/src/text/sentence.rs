@@ -100,9 +100,19 @@ impl<'a> Scope<'a> {
                     self.selected = Who::It;
                 }
             }
+            if run[0].chance < 1.0 && self.sharers(&run[0]) > run.len() {
+                self.gap(format_args!("a chance that effects share although others lie between them"));
+            }
             clauses.extend(first.guard(&run[0], inner));
         }
         clauses
+    }
+
+    /// How many effects go by the same roll as this one.
+    fn sharers(self, effect: &Effect) -> usize {
+        let is_shared = matches!(effect.chance_scope, ChanceScope::PerAction | ChanceScope::PerProc);
+        let all = if is_shared { flatten(self.roots) } else { Vec::new() };
+        all.iter().filter(|other| other.chance_slot == effect.chance_slot).count()
     }
 
     /// "For each card in your hand, gain 1 Block".
@@ -264,7 +274,11 @@ impl<'a> Scope<'a> {
                 let name = &self.rules.names.rolls[roll.name];
                 clause = match self.odds(roll) {
                     Some(chance) => {
-                        words!("{effect} ({chance}% {name} chance)", effect = clause, chance = chance, name = name)
+                        let template = match roll.odds {
+                            Odds::Fixed(_) => "{effect} ({chance}% {name} chance)",
+                            Odds::Calculated { .. } => "{effect} ({chance}% base {name} chance)",
+                        };
+                        words!(template, effect = clause, chance = chance, name = name)
                     }
                     None => words!("{effect} (may be {name})", effect = clause, name = name),
                 };
@@ -282,7 +296,7 @@ impl<'a> Scope<'a> {
             Repeat::Fixed(times) => (Some(Sum::of(Figure::Number((*times).into()))), None),
             Repeat::Computed(formula) => (self.sum(&formula.expression), Some(formula)),
         };
-        let live = self.live(Shown::Repeat);
+        let live = self.live(Shown::Repeat).filter(|_| self.is_foreseeable(sum.as_ref()));
         if effect.distributed().is_some()
             && let Some(times) = sum.as_ref().and_then(|sum| self.symbol(sum)).or(live.clone().map(Argument::from))
         {

@@ -111,7 +111,7 @@ impl<'a> Scope<'a> {
 
     pub(super) fn sum(self, expression: &'a Expr) -> Option<Sum<'a>> {
         let mut sum = Sum::of(Figure::of(0));
-        is_short(expression).then(|| self.add_terms(expression, Figure::of(1), &mut sum))?;
+        is_short(expression).then(|| self.add_terms(without_floor_of_zero(expression), Figure::of(1), &mut sum))?;
         Some(sum)
     }
 
@@ -135,13 +135,6 @@ impl<'a> Scope<'a> {
                 (Binary::Multiply | Binary::Divide, _, Some(factor)) => {
                     return self.add_terms(&sides[0], scale.combine(*operator, factor), sum);
                 }
-                // Nor do they say that an amount stops at zero, but that holds only of the whole of it.
-                (Binary::Max, Some(floor), _) if floor.is(0.0) && is_whole(&scale, sum) => {
-                    return self.add_terms(&sides[1], scale, sum);
-                }
-                (Binary::Max, _, Some(floor)) if floor.is(0.0) && is_whole(&scale, sum) => {
-                    return self.add_terms(&sides[0], scale, sum);
-                }
                 _ => {}
             },
             _ => {}
@@ -151,8 +144,13 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn is_whole(scale: &Figure, sum: &Sum) -> bool {
-    scale.is(1.0) && sum.base.is(0.0) && sum.terms.is_empty()
+/// Games do not say that an amount stops at zero.
+fn without_floor_of_zero(expression: &Expr) -> &Expr {
+    let Expr::Binary(Binary::Max, sides) = expression else { return expression };
+    match &**sides {
+        [Expr::Number(floor), amount] | [amount, Expr::Number(floor)] if *floor == 0.0 => amount,
+        _ => expression,
+    }
 }
 
 /// The parts of `a && b && c`.

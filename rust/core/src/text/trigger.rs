@@ -377,10 +377,8 @@ impl<'a> Scope<'a> {
             return labels.is_empty().then(|| words!("this card"));
         }
         let is_of_card = |test: &&Expr| {
-            matches!(
-                comparison(test, false),
-                Some((Expr::Variable(Variable::EventCard(_) | Variable::ValueOfEventCard(_)), ..))
-            ) && self.described_cards(Labels::default(), &[], &[test], &Agreement::One).is_some()
+            !test.reads(|variable| !matches!(variable, Variable::EventCard(_) | Variable::ValueOfEventCard(_)))
+                && self.described_cards(Labels::default(), &[], &[test], &Agreement::One).is_some()
         };
         let of_card;
         (of_card, *tests) = tests.iter().copied().partition::<Vec<_>, _>(is_of_card);

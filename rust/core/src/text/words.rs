@@ -40,10 +40,10 @@ impl Words {
         self.arguments.iter().find(|(name, _)| **name == *key).map(|(_, argument)| argument)
     }
 
-    /// Visits each of its templates and names, however deep.
+    /// Visits each of its templates and of the names that those show, however deep.
     pub(super) fn each_text<'a>(&'a self, visit: &mut impl FnMut(&'a Name)) {
         std::iter::once(&self.template).chain(&self.template_for_one).for_each(&mut *visit);
-        for (_, argument) in &self.arguments {
+        for (_, argument) in self.arguments.iter().filter(|(key, _)| self.template.contains(&format!("{{{key}}}"))) {
             match argument {
                 Argument::Number(_) => {}
                 Argument::Name(name) => visit(name),

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use cardwright_core::package::DiskFiles;
 use cardwright_core::record::{Plural, Translate};
 use cardwright_core::view::Description;
-use cardwright_core::{Content, Store};
+use cardwright_core::{Command, Content, Session, Store};
 use serde_json::{Value, json};
 
 use crate::content_support::{assert_plays, open, open_clean};
@@ -90,6 +90,43 @@ fn in_a_fight_a_varying_amount_is_followed_by_what_it_comes_to() {
             { "expectText": { "card": "shove", "text": "Deal damage equal to your Block (9)." } },
             { "expectText": { "card": "darts", "text": "Deal 6 damage for each card in your hand (1 time)." } } ] });
     assert_plays(&[("cards.json", cards)], scenario);
+}
+
+#[test]
+fn an_amount_that_rests_on_a_choice_is_not_followed_by_a_number() {
+    let cards = r#"{ "offer": { "select": { "from": "hand", "count": 1 }, "effects": [{ "block": "count(selection)" }] },
+        "sift": { "effects": [{ "discard": 1, "chainedEffects": [{ "block": "3 * parent.cards" }] }] } }"#;
+    let scenario = json!({ "actors": { "hero": { "hand": ["offer", "sift"] }, "rat": {} }, "steps": [
+        { "expectText": { "card": "offer", "text": "Select a card in your hand. Gain 1 Block for each selected card." } },
+        { "expectText": { "card": "sift", "text": "Discard 1 card. Gain 3 Block for each card affected." } } ] });
+    assert_plays(&[("cards.json", cards)], scenario);
+}
+
+#[test]
+fn an_enemys_intent_and_statuses_speak_of_it_and_not_of_you() {
+    let content = open_clean(&[
+        (
+            "status-effects.json",
+            r#"{ "rot": { "triggers": [{ "boundary": "EndActivation", "effects": [{ "damage": "stacks" }] }] } }"#,
+        ),
+        (
+            "actions.json",
+            r#"{ "ram": { "effects": [{ "block": 4 }, { "damage": "owner.resources.block.current" }, { "loseHealth": 2 }] } }"#,
+        ),
+        (
+            "entities.json",
+            r#"{ "hero": { "statuses": { "rot": 2 } }, "rat": { "statuses": { "rot": 3 }, "ai": { "moves": ["ram"] } } }"#,
+        ),
+        ("encounters.json", r#"{ "cellar": { "enemies": ["rat"] } }"#),
+        ("runs.json", r#"{ "game": { "playerId": "hero" } }"#),
+    ]);
+    let mut session = Session::start(&content, "game", 1).unwrap();
+    session.submit(&Command::start_encounter("cellar")).unwrap();
+    let (hero, rat) = (session.actor("hero").unwrap(), session.actor("rat").unwrap());
+    assert_eq!(hero.statuses[0].description, "At the end of your turn, take 2 damage.");
+    assert_eq!(rat.statuses[0].description, "At the end of its turn, it takes 3 damage.");
+    let intent = rat.intent.unwrap().description.text;
+    assert_eq!(intent, "Gain 4 Block. Deal damage equal to its Block (4). It loses 2 Health.");
 }
 
 #[test]
