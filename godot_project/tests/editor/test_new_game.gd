@@ -33,6 +33,7 @@ func test_new_game_rules_give_an_empty_project_a_game_that_plays():
 	assert_true(CombatScenario.run("res://my game/rules")[0].passed)
 	var schema = JSON.parse_string(FileAccess.get_file_as_string("res://my game/rules/_schemas/cards.schema.json"))
 	assert_eq(schema.title, "cards")
+	assert_true(schema["$defs"].EffectDefinition.anyOf.any(func(form): return form.get("required") == ["damage"]))
 
 	write("res://bot.gd", BOT)
 	var output = run_godot(["--quit-after", "20", "-s", "bot.gd"]).output

@@ -10,7 +10,7 @@ const FOLDER: String = "_schemas"
 ## Gives the reason if it fails, and otherwise nothing.
 static func write_into(package_folder: String) -> String:
 	var folder: String = package_folder.path_join(FOLDER)
-	var schemas: Dictionary = CombatIndex.get_schemas()
+	var schemas: Dictionary = CombatIndex.get_schemas(package_folder)
 	# So that Godot neither lists nor exports them.
 	var error: String = Source.write(folder.path_join(".gdignore"), "")
 	for kind: String in schemas:

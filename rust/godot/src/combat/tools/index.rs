@@ -40,10 +40,14 @@ impl CombatIndex {
         READING.attempt(|| Ok(is_package(&GodotFiles, &folder.to_string())))
     }
 
-    /// The text of each JSON Schema, by its name: every kind, and `package`, `scenario` and `tag-file`.
+    /// The text of each JSON Schema, by its name: every kind, and `package`, `scenario` and `tag-file`. They know the
+    /// named effects of the package in that folder, or else those of `standard`.
     #[func]
-    fn get_schemas() -> VarDictionary {
-        let kinds = Content::kinds().filter_map(|kind| Some((kind, Content::schema(kind)?)));
+    fn get_schemas(#[opt(default = "")] package_folder: GString) -> VarDictionary {
+        let folder = package_folder.to_string();
+        let package = (!folder.is_empty()).then(|| Content::open(&GodotFiles, &folder));
+        let schema = |kind| package.as_ref().map_or_else(|| Content::schema(kind), |package| package.schema_of(kind));
+        let kinds = Content::kinds().filter_map(|kind| Some((kind, schema(kind)?)));
         let tag_file = schemars::schema_for!(cardwright_tags::TagFile).to_value();
         let others = [("package", manifest_schema()), ("scenario", scenario::schema()), ("tag-file", tag_file)];
         let mut texts = VarDictionary::new();
