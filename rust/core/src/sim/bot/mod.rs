@@ -6,6 +6,7 @@ mod playout;
 mod race;
 mod run;
 mod scout;
+mod selections;
 mod turn;
 mod world;
 

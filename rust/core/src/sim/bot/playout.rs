@@ -1,5 +1,6 @@
 //! Quick, thoughtless play within a world, and how well it went.
 
+use super::selections::cards_of;
 use super::world::{MAX_ANSWERS, World, any_answer, health, subject};
 use crate::Outcome;
 use crate::query::Order;
@@ -100,13 +101,16 @@ impl World {
                     Order::Use(action, terms) => (!(action.index() as u64), terms),
                     _ => return None,
                 };
-                let number = terms.cards.iter().fold(number, |number, card| SplitMix::nth(number, (*card).into()));
+
                 let weakness = terms.targets.first().map_or(0.0, |target| health(rules, state, *target).0);
                 Some((SplitMix::nth(key, number), usize::MAX - terms.targets.len(), weakness as i64, index))
             });
             let Some((.., index)) = ranked.min() else { return };
-            let order = self.orders.swap_remove(index);
-            if !(self.submit(&order) && self.settle()) {
+            let order = match cards_of(&self.orders[index]) {
+                [] => Some(self.orders.swap_remove(index)),
+                _ => self.best_selection(),
+            };
+            if !order.is_some_and(|order| self.submit(&order) && self.settle()) {
                 return;
             }
         }

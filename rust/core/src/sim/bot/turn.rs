@@ -2,6 +2,7 @@
 
 use super::greedy::glance;
 use super::race::race;
+use super::selections::{MANY, cards_of, shortlist};
 use super::world::{World, likeness, subject, turn_of};
 use crate::query::{Order, Play};
 use crate::random::SplitMix;
@@ -73,6 +74,11 @@ impl Planner<'_> {
             let answers = self.world.distinct_among(legal);
             let best = race(answers.len(), budget, |index, world| self.score(&answers[index..=index], true, world));
             return vec![answers[best].clone()];
+        }
+        if legal.iter().filter(|order| !cards_of(order).is_empty()).count() > MANY {
+            let mut orders = shortlist(self.world, self.world.distinct_among(legal), self.seed, self.rate);
+            let best = race(orders.len(), budget, |index, world| self.score(&orders[index..=index], true, world));
+            return if orders.is_empty() { orders } else { vec![orders.swap_remove(best)] };
         }
         let mut lines = self.lines();
         let is_open = |line: &Line| line.drew_at <= MAX_PLAN || line.orders.len() == MAX_PLAN;
