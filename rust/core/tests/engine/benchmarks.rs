@@ -33,6 +33,12 @@ fn unused_rules_change_no_result() {
 }
 
 #[test]
+fn the_language_package_plays_without_a_fault() {
+    let summary = summary(&open("benchmarks/language"), ("adept", "crabs"));
+    assert_eq!((&summary["faultyFights"], &summary["unfinishedFights"]), (&0.into(), &0.into()));
+}
+
+#[test]
 fn the_large_package_plays_without_a_fault_and_either_side_can_win() {
     let content = open("benchmarks/large");
     let varied = ["knight", "rogue", "mage", "alchemist", "berserker"].map(|run| (run, "coven"));

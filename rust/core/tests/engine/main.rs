@@ -45,6 +45,7 @@ mod save_damage;
 mod save_files;
 mod save_released;
 mod scenarios;
+mod score;
 mod secret_rules;
 mod secrets;
 mod selections;

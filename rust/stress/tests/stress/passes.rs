@@ -50,8 +50,8 @@ fn generated_games_play_alike_without_them() {
 }
 
 #[test]
-fn the_demo_and_the_large_benchmark_play_alike_without_them() {
-    for folder in ["content/demo", "benchmarks/large"] {
+fn the_demo_and_the_benchmarks_play_alike_without_them() {
+    for folder in ["content/demo", "benchmarks/large", "benchmarks/language"] {
         let path = format!("{}/../../{folder}", env!("CARGO_MANIFEST_DIR"));
         let content = Content::open(&DiskFiles, &path);
         content.ids("runs").into_iter().for_each(|run| assert_eq!(play(&content, run, 1, 60), 60));

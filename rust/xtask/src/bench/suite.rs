@@ -33,7 +33,7 @@ struct Row {
     target: Target,
 }
 
-const ROWS: [Row; 19] = [
+const ROWS: [Row; 21] = [
     Row { title: "The duel", fights: DUEL, baseline: Baseline::OtherBuild, target: Target::AtMost(1.0) },
     with_unused_rules("The duel, unused rules", DUEL, "benchmarks/duel-unused"),
     with_unused_rules("20 cards, unused rules", DECK, "benchmarks/fights-unused"),
@@ -51,6 +51,12 @@ const ROWS: [Row; 19] = [
     with_a_varied_deck("Large: the mage's deck", "mage"),
     with_a_varied_deck("Large: the alchemist's deck", "alchemist"),
     with_a_varied_deck("Large: the berserker's deck", "berserker"),
+    over_the_duel(
+        "Values, collections and events",
+        Fights::of("benchmarks/language", "adept", "crabs", 5_000),
+        Target::None,
+    ),
+    over_the_duel("The score round", Fights::of("content/score", "score", "round", 1_500), Target::None),
     over_the_duel("The demo's run", DEMO, Target::None),
     // The random bot falls early in the run, so only this row reaches the later fights.
     over_the_duel("The demo's run, greedy bot", Fights { bot: "greedy", count: 50, ..DEMO }, Target::None),
