@@ -26,6 +26,7 @@ const STANDARD: &[(&str, &str)] = embedded![
     "modes.json",
     "named-effects.json",
     "resources.json",
+    "rules.json",
     "status-effects.json",
 ];
 

@@ -28,6 +28,7 @@ pub(super) struct Catalog {
     pub histories: Arc<[Definition<HistoryDefinition>]>,
     pub recipes: Arc<[Definition<RecipeDefinition>]>,
     pub events: Arc<[Definition<EventDefinition>]>,
+    pub named_rules: Table<RuleName, crate::Magnitude>,
     pub bundles: Arc<[Definition<BundleDefinition>]>,
     pub upgrades: Arc<[Definition<UpgradeDefinition>]>,
     pub compartments: Table<CompartmentId, CompartmentDefinition>,
@@ -72,6 +73,11 @@ impl Catalog {
             histories: sources.histories.clone(),
             recipes: sources.recipes.clone(),
             events: sources.events.clone(),
+            named_rules: sources
+                .rules
+                .iter()
+                .map(|rule| rule.value.as_ref().map(NamedRule::value).unwrap_or_default())
+                .collect(),
             bundles: sources.bundles.clone(),
             upgrades: sources.upgrades.clone(),
             compartments: readable(&sources.compartment_profiles)
@@ -99,6 +105,8 @@ impl Catalog {
             encounters: ids(&sources.encounters),
             entities: ids(&sources.entities),
             events: ids(&sources.events),
+            constraints: sources.constraint_ids().collect(),
+            rules: ids(&sources.rules),
             modules: ids(&sources.deck_modules),
             payloads: payloads.map(|(id, _)| id.as_str()).collect(),
             pipelines: ids(&sources.pipelines),

@@ -48,6 +48,8 @@ pub(super) struct ModeContext {
     pub pipelines: Table<PipelineId, Option<Arc<PipelineRule>>>,
     pub enabled_pipelines: Vec<PipelineId>,
     pub flow_invocations: Table<FlowId, Vec<Invocation>>,
+    /// The zones that no rule change may hide, since legal commands or the order of triggers would give them away.
+    pub exposed_zones: Vec<ZoneId>,
     /// The tags that stop some pool from being reset as a turn starts.
     pub pool_keeping_tags: TagMask,
     /// No run fixes the mode, so any pipeline may yet be enabled.

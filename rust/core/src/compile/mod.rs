@@ -156,6 +156,7 @@ impl Compiler<'_> {
         self.check_named_formulas(sources);
         self.check_named_queries();
         let events = table(self, kind::EVENTS, &sources.events, Self::event);
+        let named_rules = table(self, kind::RULES, &sources.rules, Self::named_rule);
         let resources = table(self, kind::RESOURCES, &sources.resources, Self::resource_rule);
         let mut attachments = Vec::new();
         for (store, kind, definitions) in sources.attachments() {
@@ -236,6 +237,7 @@ impl Compiler<'_> {
             entities: entities.complete()?,
             histories: histories?,
             events: events.complete()?,
+            named_rules: named_rules.complete()?,
             vocabulary: Arc::new(self.vocabulary(&sources.keywords)),
             lowering: Default::default(),
             encounters: encounters.complete()?,

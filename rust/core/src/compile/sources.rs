@@ -39,6 +39,7 @@ pub(super) struct Sources {
     pub relics: Vec<Definition<AttachmentDefinition>>,
     pub recipes: Arc<[Definition<RecipeDefinition>]>,
     pub resources: Vec<Definition<ResourceDefinition>>,
+    pub rules: Vec<Definition<NamedRule>>,
     pub runs: Vec<Definition<RunDefinition>>,
     pub statuses: Vec<Definition<AttachmentDefinition>>,
     pub tags: Vec<Definition<TagDefinition>>,
@@ -129,6 +130,7 @@ impl Sources {
             relics: read(library, kind::RELICS, report),
             recipes: read(library, kind::RECIPES, report).into(),
             resources: read(library, kind::RESOURCES, report),
+            rules: read(library, kind::RULES, report),
             runs: read(library, kind::RUNS, report),
             statuses: read(library, kind::STATUSES, report),
             tags: read(library, kind::TAGS, report),
@@ -144,6 +146,14 @@ impl Sources {
             (Store::Modifier, kind::MODIFIERS, &self.modifiers),
             (Store::Relic, kind::RELICS, &self.relics),
         ]
+    }
+
+    pub(super) fn constraint_ids(&self) -> impl Iterator<Item = &str> {
+        let attachments = self.attachments().into_iter().flat_map(|(_, _, all)| readable(all));
+        let lists = attachments
+            .map(|attachment| &attachment.action_constraints)
+            .chain(readable(&self.modes).map(|mode| &mode.action_constraints));
+        lists.flatten().filter_map(|constraint| constraint.constraint_id.as_deref())
     }
 
     pub(super) fn player_ids(&self) -> Vec<&str> {

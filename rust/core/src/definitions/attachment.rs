@@ -196,6 +196,10 @@ definition! {
         /// Actions that the bearer may not take.
         #[serde(default)]
         pub action_constraints: Vec<ConstraintDefinition>,
+        /// How it changes the game's rules, by their names.
+        #[serde(default)]
+        #[schemars(extend("maxProperties" = 64))]
+        pub rules: super::RuleChanges,
         /// What the bearer's cards cost meanwhile.
         #[serde(default)]
         pub cost_changes: Vec<super::CostChangeDefinition>,

@@ -174,6 +174,10 @@ definition! {
         pub select: Option<Box<super::SelectDefinition>>,
         #[serde(default, deserialize_with = "super::compact")]
         pub effects: Vec<EffectDefinition>,
+        /// How it changes the game's rules, by their names.
+        #[serde(default)]
+        #[schemars(extend("maxProperties" = 64))]
+        pub rules: super::RuleChanges,
         #[serde(default)]
         pub triggers: Vec<CardTriggerDefinition>,
         #[serde(default)]

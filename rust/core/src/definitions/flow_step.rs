@@ -177,7 +177,9 @@ definition! {
         /// For `Choice`: offer only this many of the top cards.
         pub from_top: Option<u32>,
         pub from_top_formula: Option<String>,
-        /// For `Choice`: what the player is asked.
+        /// For a selection of every match: the player may pick up to so many to stay. If that covers all, they all stay.
+        pub keep: Option<super::NumberOrFormula>,
+        /// For `Choice` and `keep`: what the player is asked.
         pub prompt: Option<String>,
         #[serde(default)]
         pub instance_ids: Vec<u32>,

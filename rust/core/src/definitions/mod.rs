@@ -16,6 +16,7 @@ mod number;
 mod offer;
 mod pipeline;
 mod query;
+mod rule_change;
 mod select;
 mod stored_stacks;
 mod upgrade;
@@ -37,6 +38,7 @@ pub(crate) use number::*;
 pub(crate) use offer::*;
 pub(crate) use pipeline::*;
 pub(crate) use query::*;
+pub(crate) use rule_change::*;
 pub(crate) use select::*;
 use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 pub(crate) use stored_stacks::*;
@@ -177,6 +179,7 @@ pub(crate) mod kind {
     pub(crate) const REWARD_POOLS: &str = "reward-pools";
     pub(crate) const RELICS: &str = "relics";
     pub(crate) const RESOURCES: &str = "resources";
+    pub(crate) const RULES: &str = "rules";
     pub(crate) const RUNS: &str = "runs";
     pub(crate) const STATUSES: &str = "status-effects";
     pub(crate) const TAGS: &str = "tags";
@@ -216,6 +219,7 @@ pub(crate) fn kinds() -> &'static [Kind] {
             Kind::new::<ResourceDefinition>(kind::RESOURCES, "resourceId").at_most(256),
             Kind::new::<Redirects>(kind::REDIRECTS, "$kind"),
             Kind::new::<RewardPoolDefinition>(kind::REWARD_POOLS, "poolId"),
+            Kind::new::<NamedRule>(kind::RULES, "ruleId"),
             Kind::new::<RunDefinition>(kind::RUNS, "runId"),
             Kind::new::<AttachmentDefinition>(kind::STATUSES, "statusId"),
             Kind::new::<cardwright_tags::TagRuleDefinition>(kind::TAG_RULES, "ruleId"),

@@ -96,6 +96,14 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(always)]
     fn reader(&self) -> Reader<'a, '_> {
         let (state, memory, knowledge) = (self.state(), &self.work.memory, &self.writer.space.knowledge);
-        Reader { rules: self.rules, state, memory, knowledge, reads_bare_intents: false, checked_card: 0 }
+        Reader {
+            rules: self.rules,
+            state,
+            memory,
+            knowledge,
+            reads_bare_intents: false,
+            reads_bare_rules: false,
+            checked_card: 0,
+        }
     }
 }

@@ -193,11 +193,17 @@ impl<'r> Reader<'r, '_> {
     ) -> Result<(), Fault> {
         let (influence, rank) = (&*planned.influence, planned.rank);
         let Some(bucket) = planned.bucket else { return Err(self.lacks_bucket(calculation, influence)) };
+        let strength = |value| match attachment {
+            Some(held) => self.rule((RuleKey::Influence(held.rule), actor), value, Some(&calculation.tags)),
+            None => Ok(value),
+        };
         let value = match influence.value {
             InfluenceValue::Literal { value, per_stack } => {
-                value * attachment.filter(|_| per_stack).map_or(Magnitude::ONE, |held| held.stacks.into())
+                strength(value)? * attachment.filter(|_| per_stack).map_or(Magnitude::ONE, |held| held.stacks.into())
             }
-            InfluenceValue::Formula(ref formula) => self.influence_formula(formula, (actor, attachment), context)?,
+            InfluenceValue::Formula(ref formula) => {
+                strength(self.influence_formula(formula, (actor, attachment), context)?)?
+            }
             InfluenceValue::Bound { to, scale, offset, missing, .. } => {
                 let (raw, noun) = match to {
                     BoundValue::Resource(id, field) => {

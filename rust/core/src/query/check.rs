@@ -131,7 +131,10 @@ impl<'r> Reader<'r, '_> {
     pub(crate) fn check_borne_constraints(&self, actor: ActorId, action: &Action) -> Checked<'r> {
         for attachment in self.state.hooked_on(Hooks::CHECK, actor) {
             for constraint in &self.rules.attachments[attachment.rule].constraints {
-                if constraint.filter.passes(&action.tags) && self.applies(constraint, attachment, actor)? {
+                if constraint.filter.passes(&action.tags)
+                    && self.applies(constraint, attachment, actor)?
+                    && !self.is_lifted(constraint.id, actor, action)?
+                {
                     return Err(Refusal::Blocked(actor, attachment.rule, constraint));
                 }
             }

@@ -89,6 +89,9 @@ impl<'s> Reader<'_, 's> {
             }
             Variable::Roll(name, value) => self.roll_value(name, value, context)?,
             Variable::Capture(name) => look_up(context.captures, name),
+            Variable::Paid(resource) if self.state.is_hooked(Hooks::RULES) => {
+                self.changed_x(resource, look_up(context.paid, resource), context)?
+            }
             Variable::Paid(resource) => look_up(context.paid, resource),
             Variable::Bucket(value) => match value {
                 BucketValue::Base => bucket.base,
@@ -206,6 +209,9 @@ impl<'s> Reader<'_, 's> {
             ActorValue::AttachmentValue(rule, name) => instances(rule)
                 .map(|held| state.value_of_attachment(&self.rules.attachments[rule], held.id, name))
                 .sum(),
+            ActorValue::Rule(rule) => {
+                self.rule((RuleKey::Named(rule), actor), self.rules.named_rules[rule].value, None)?
+            }
             ActorValue::Stacks(rule) => {
                 Magnitude::from(instances(rule).map(|held| i64::from(held.stacks)).sum::<i64>())
             }

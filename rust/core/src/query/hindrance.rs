@@ -53,7 +53,9 @@ impl<'r> Reader<'r, '_> {
         let reader = Reader { reads_bare_intents: true, ..*self };
         reader.check_borne_constraints(actor, action)?;
         for condition in action.conditions.iter().filter(|condition| condition.is_of_mode) {
-            if reader.holds_as_known(Some(&condition.formula), &Context::of(actor))? == Some(false) {
+            if reader.holds_as_known(Some(&condition.formula), &Context::of(actor))? == Some(false)
+                && !reader.is_lifted(condition.constraint, actor, action)?
+            {
                 return Err(Refusal::Condition(condition));
             }
         }

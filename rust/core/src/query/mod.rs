@@ -22,6 +22,7 @@ mod occurrence;
 mod order;
 mod refusal;
 mod relevance;
+mod rule_change;
 mod targets;
 mod values;
 
@@ -50,6 +51,8 @@ pub(crate) struct Reader<'r, 's> {
     pub knowledge: &'s Knowledge,
     /// Whether `has_intent` takes an intent as it is, without asking if something holds it back.
     pub reads_bare_intents: bool,
+    /// Whether rules have their usual values, whatever changes them.
+    pub reads_bare_rules: bool,
     /// The card whose cost or conditions are being read, or 0.
     pub checked_card: u32,
 }
@@ -60,6 +63,14 @@ impl<'r, 's> Reader<'r, 's> {
     pub(crate) fn new(rules: &'r Rules, state: &'s State) -> Self {
         static MEMORY: Memory = Memory::new();
         static KNOWLEDGE: Knowledge = Knowledge::new(Insight::Player);
-        Self { rules, state, memory: &MEMORY, knowledge: &KNOWLEDGE, reads_bare_intents: false, checked_card: 0 }
+        Self {
+            rules,
+            state,
+            memory: &MEMORY,
+            knowledge: &KNOWLEDGE,
+            reads_bare_intents: false,
+            reads_bare_rules: false,
+            checked_card: 0,
+        }
     }
 }

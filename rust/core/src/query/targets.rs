@@ -96,7 +96,9 @@ impl<'r> Reader<'r, '_> {
         }
         for condition in &action.conditions {
             for target in targets.iter().copied().map(Some).chain(targets.is_empty().then_some(None)) {
-                if self.holds_as_known(Some(&condition.formula), &Context::of(actor).aimed(target))? == Some(false) {
+                if self.holds_as_known(Some(&condition.formula), &Context::of(actor).aimed(target))? == Some(false)
+                    && !self.is_lifted(condition.constraint, actor, action)?
+                {
                     return Err(Refusal::Condition(condition));
                 }
             }

@@ -44,6 +44,7 @@ pub(crate) struct CardRule {
     pub decompose_rewards: super::Prices,
     pub disposition: FlowId,
     pub triggers: Vec<CardTrigger>,
+    pub rule_changes: Vec<super::RuleChange>,
     /// Set by lowering.
     pub listening: super::CardListening,
     pub allowed_entities: Vec<EntityId>,
@@ -117,6 +118,8 @@ pub(crate) struct Condition {
     pub reason: Option<Name>,
     /// It stands for a constraint of the mode.
     pub is_of_mode: bool,
+    /// The mode's constraint that it stands for, if that has an id.
+    pub constraint: Option<super::ConstraintName>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

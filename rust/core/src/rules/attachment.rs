@@ -98,6 +98,7 @@ pub(crate) struct AttachmentRule {
     pub triggers: Vec<Trigger>,
     pub constraints: Vec<Constraint>,
     pub cost_changes: Vec<CostChange>,
+    pub rule_changes: Vec<super::RuleChange>,
     /// Set by lowering: its hooks, apart from those of a running duration.
     pub listening: super::Listening,
 }
@@ -154,6 +155,7 @@ pub(crate) struct Trigger {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Constraint {
+    pub id: Option<super::ConstraintName>,
     pub place: Name,
     pub filter: TagFilter,
     pub condition: Option<Formula>,

@@ -16,6 +16,7 @@ mod offer;
 
 mod query;
 mod redirects;
+mod rule_change;
 mod stored_stacks;
 mod symbols;
 mod text;
@@ -44,6 +45,7 @@ pub(crate) use number::*;
 pub(crate) use offer::*;
 pub(crate) use query::*;
 pub(crate) use redirects::*;
+pub(crate) use rule_change::*;
 pub(crate) use stored_stacks::*;
 pub use symbols::Store;
 pub(crate) use symbols::*;
@@ -81,6 +83,7 @@ pub(crate) struct Rules {
     pub histories: Histories,
     pub entities: Table<EntityId, Entity>,
     pub events: Table<EventId, EventRule>,
+    pub named_rules: Table<RuleName, DeclaredRule>,
     pub encounters: Table<EncounterId, EncounterRule>,
 
     pub runs: Table<RunId, RunRule>,

@@ -53,6 +53,7 @@ pub(crate) enum ActorValue {
     Resource(ResourceId, ResourceField),
     ResourcePercent(ResourceId),
     Stat(StatId),
+    Rule(super::RuleName),
     /// A stat, which is 0 if the actor lacks it.
     Value(StatId),
     /// Summed over the instances.

@@ -168,6 +168,14 @@ pub(crate) struct Take {
     pub filter: CardFilter,
     pub count: Count,
     pub shortage: Shortage,
+    pub keep: Option<Keep>,
+}
+
+/// How many of a step's cards their owner may hold back.
+#[derive(Clone, Debug)]
+pub(crate) struct Keep {
+    pub most: Whole,
+    pub prompt: Option<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -201,6 +209,8 @@ pub(crate) enum Count {
 pub(crate) enum Whole {
     Fixed(u32),
     Computed(Formula),
+    /// One of the owner's rules, rounded down, with what that is while nothing changes it.
+    Rule(super::RuleName, u32),
 }
 
 #[derive(Clone, Copy, Debug)]

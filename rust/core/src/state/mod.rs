@@ -13,6 +13,7 @@ mod relink;
 mod run;
 mod seats;
 mod secrets;
+mod sight;
 mod tags;
 mod values;
 

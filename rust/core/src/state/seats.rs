@@ -9,7 +9,7 @@
 
 use super::{ActorId, Pile, State};
 use crate::definitions::{ContentsVisibility, Controller, OrderVisibility};
-use crate::rules::{Rules, SideId};
+use crate::rules::{Hooks, RuleKey, Rules, SideId};
 
 /// Someone who gives commands and knows things.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,8 +64,12 @@ impl State {
     /// Who may know which cards the pile holds.
     #[inline]
     pub(crate) fn contents_audience(&self, rules: &Rules, pile: Pile) -> Audience {
+        if let Some(is_shown) = self.changed_sight(rules, RuleKey::ShowsContents(pile.zone), pile.owner) {
+            return if is_shown { Audience::EVERYONE } else { Audience::NOBODY };
+        }
         match (rules.zones.zones[pile.zone].visibility.contents, pile.owner) {
             (ContentsVisibility::All, _) | (ContentsVisibility::Owner, None) => Audience::EVERYONE,
+
             (ContentsVisibility::Owner, Some(owner)) => Audience(self.seat_of(owner).map_or(0, |seat| 1 << seat.0)),
             (ContentsVisibility::None | ContentsVisibility::ToolCapability, _) => Audience::NOBODY,
         }
@@ -75,9 +79,11 @@ impl State {
     #[inline]
     pub(crate) fn order_audience(&self, rules: &Rules, pile: Pile) -> Audience {
         let zone = &rules.zones.zones[pile.zone];
-        match (zone.is_ordered, zone.visibility.order == OrderVisibility::Visible) {
+        let changed = self.changed_sight(rules, RuleKey::ShowsOrder(pile.zone), pile.owner);
+        match (zone.is_ordered, changed.unwrap_or(zone.visibility.order == OrderVisibility::Visible)) {
             (false, _) => Audience::EVERYONE,
             (true, true) => self.contents_audience(rules, pile),
+
             (true, false) => Audience::NOBODY,
         }
     }
@@ -85,7 +91,8 @@ impl State {
     /// Whether the viewer may know which cards the pile holds.
     #[inline]
     pub(crate) fn shows_contents(&self, rules: &Rules, pile: Pile) -> bool {
-        rules.zones.zones[pile.zone].is_open || self.contents_audience(rules, pile).includes(Seat::VIEWER)
+        (rules.zones.zones[pile.zone].is_open && !self.is_hooked(Hooks::SIGHT))
+            || self.contents_audience(rules, pile).includes(Seat::VIEWER)
     }
 
     /// Whether the pile has an order that the viewer may not know.

@@ -148,8 +148,10 @@ impl State {
         self.unknown_cards(pool, is_unknown).map(invent).collect()
     }
 
-    /// Replaces all that the player does not know of the secret piles. `key` decides what chance has put into them.
+    /// Replaces hidden intents, and all that the player does not know of the secret piles. `key` decides what chance
+    /// has put into them.
     pub(crate) fn invent_secrets(&mut self, rules: &Rules, key: u64, arrange: impl Fn(&mut [Card])) {
+        self.invent_intents(rules, Some(!key));
         for pool in self.secret_pools(rules) {
             let mut cards = self.invented_cards(rules, &pool, key, |_| true);
             arrange(&mut cards);

@@ -214,7 +214,11 @@ impl<'a> Scope<'a> {
         });
         let unusual =
             Some(card.disposition).filter(|flow| self.rules.mode.disposition.is_some_and(|usual| usual != *flow));
-        triggers.chain(unusual.map(|flow| self.flow(flow, Some(words!("this card"))).with("amount", 1))).collect()
+        let changes = card.rule_changes.iter().map(|change| self.cards_rule_change(change));
+        changes
+            .chain(triggers)
+            .chain(unusual.map(|flow| self.flow(flow, Some(words!("this card"))).with("amount", 1)))
+            .collect()
     }
 }
 

@@ -50,7 +50,9 @@ pub(crate) fn missing_descriptions(rules: &Rules, library: &Library) -> Vec<Prob
         });
     };
     for (_, card) in rules.cards.iter().filter(|(_, card)| card.action.description.is_none()) {
-        let is_usual = card.triggers.is_empty() && rules.mode.disposition == Some(card.disposition);
+        let is_usual = card.triggers.is_empty()
+            && card.rule_changes.is_empty()
+            && rules.mode.disposition == Some(card.disposition);
         if !is_usual || !is_simple(rules, &card.action) {
             warn(kind::CARDS, &card.action.label.id, rules.word_action(Subject::card(card)));
         }

@@ -110,7 +110,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn constraint(self, constraint: &Constraint) -> Words {
-        let Constraint { filter, condition, reason: _, place: _ } = constraint;
+        let Constraint { filter, condition, id: _, reason: _, place: _ } = constraint;
         let ban = match filter.is_empty() {
             true => self.about(Who::Owner, ["You cannot act", "{actor} cannot act"]),
             false => {
@@ -122,7 +122,7 @@ impl<'a> Scope<'a> {
         self.during(condition, ban)
     }
 
-    fn during(self, condition: &Option<Formula>, rule: Words) -> Words {
+    pub(super) fn during(self, condition: &Option<Formula>, rule: Words) -> Words {
         let Some(condition) = condition else { return rule };
         words!("While {condition}, {effect}", condition = self.condition(condition), effect = rule)
     }

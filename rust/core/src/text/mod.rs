@@ -18,6 +18,7 @@ pub(crate) mod keys;
 mod named;
 mod quantity;
 mod references;
+mod rule_change;
 mod scope;
 mod sentence;
 mod status;

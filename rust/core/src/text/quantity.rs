@@ -185,6 +185,7 @@ impl<'a> Scope<'a> {
                 let status = self.status_name(status, self.role(role)?);
                 words!("{actor}'s {thing}", actor = status, thing = &self.rules.names.values[name])
             }
+            ActorValue::Rule(rule) => named(&self.rules.named_rules[rule].name),
             ActorValue::TagCount(tag) => named(&self.tag_name(tag)),
             _ => return None,
         })

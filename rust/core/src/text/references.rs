@@ -19,6 +19,10 @@ impl Rules {
         self.cards.iter().flat_map(|(_, card)| &card.triggers).for_each(|card| note_trigger(&card.trigger, &mut named));
         for (id, rule) in self.attachments.iter() {
             let mut own = Vec::new();
+            own.extend(rule.rule_changes.iter().filter_map(|change| match change.key {
+                RuleKey::Influence(status) => Some(status),
+                _ => None,
+            }));
             rule.triggers.iter().for_each(|trigger| note_trigger(trigger, &mut own));
             named.extend(own.into_iter().filter(|other| *other != id));
         }

@@ -33,6 +33,15 @@ fn is_only_removal(trigger: &Trigger) -> bool {
     trigger.effects.len() == 1 && !trigger.cancels && trigger.amount.is_none()
 }
 
+/// How many things it does just by being there.
+fn standing_count(rule: &AttachmentRule) -> usize {
+    rule.influences.len()
+        + rule.cost_changes.len()
+        + rule.rule_changes.len()
+        + rule.constraints.len()
+        + rule.granted_tags.len()
+}
+
 fn reads_stacks(trigger: &Trigger) -> bool {
     flatten(&trigger.effects).iter().any(|effect| {
         let amounts = effect.numbers.iter().filter_map(|number| number.base.formula.as_ref());
@@ -100,7 +109,12 @@ impl<'a> Scope<'a> {
     fn standing_rules(self, rule: &'a AttachmentRule) -> Vec<Words> {
         let influences = rule.influences.iter().map(|influence| self.influence(influence));
         let costs = rule.cost_changes.iter().map(|change| self.cost_change(change));
-        influences.chain(costs).chain(rule.constraints.iter().map(|constraint| self.constraint(constraint))).collect()
+        let changes = rule.rule_changes.iter().map(|change| self.rule_change(change));
+        influences
+            .chain(costs)
+            .chain(changes)
+            .chain(rule.constraints.iter().map(|constraint| self.constraint(constraint)))
+            .collect()
     }
 
     /// How often the trigger fires, if all that its removal of its own status does is to limit that.
@@ -108,8 +122,7 @@ impl<'a> Scope<'a> {
         let (host, stacks) = (self.host?, &self.counters?[0]);
         let rule = &self.rules.attachments[host];
         let (position, is_whole) = own_removal(trigger, host)?;
-        let is_alone = rule.triggers.len() == 1
-            && rule.influences.len() + rule.cost_changes.len() + rule.constraints.len() + rule.granted_tags.len() == 0;
+        let is_alone = rule.triggers.len() == 1 && standing_count(rule) == 0;
         let count = match trigger.moment {
             _ if !is_alone || is_only_removal(trigger) => return None,
             // A condition that fails leaves the status there, which "next" would deny.
@@ -190,8 +203,7 @@ impl<'a> Scope<'a> {
         let rule = &self.rules.attachments[attachment];
         let effects: usize =
             rule.triggers.iter().take(MAX_SPELLED_OUT + 1).map(|trigger| flatten(&trigger.effects).len().max(1)).sum();
-        let standing =
-            rule.influences.len() + rule.cost_changes.len() + rule.constraints.len() + rule.granted_tags.len();
+        let standing = standing_count(rule);
         let is_own = matches!(self.target, Who::Owner)
             && self.voice == Voice::You
             && self.host.is_none_or(|host| self.rules.attachments[host].store == Store::Relic);

@@ -158,7 +158,7 @@ impl Viewer<'_> {
 
     fn intent(&self, actor: ActorId) -> Option<IntentView> {
         let (rules, state) = (self.rules, self.state);
-        let intent = state[actor].ai.intent.filter(|_| state.fight().is_some())?;
+        let intent = state[actor].ai.intent.filter(|_| state.fight().is_some() && !state.hides_intent(rules, actor))?;
         let (action, target) = (&rules.actions[intent.action], intent.target);
         let reader = Reader::new(rules, state);
         let refusal = reader.check_constraints(actor, reader.with_checks(actor, action)).err();

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{FreeForm, Viewer};
 use crate::Name;
 use crate::definitions::{ContentsVisibility, OrderVisibility, Visibility};
+use crate::query::Reader;
 use crate::record::CardRef;
 use crate::state::Pile;
 
@@ -40,17 +41,18 @@ impl Viewer<'_> {
         let shows_contents = state.shows_contents(rules, pile) || (is_tool && contents != ContentsVisibility::None);
         let shows_order = zone.is_ordered
             && shows_contents
-            && (order == OrderVisibility::Visible || (is_tool && order == OrderVisibility::ToolCapability));
+            && (!state.hides_order(rules, pile) || (is_tool && order != OrderVisibility::Hidden));
         let mut cards: Vec<_> =
             state.cards(pile).iter().filter(|_| shows_contents).map(|card| rules.card_ref(card)).collect();
         if !shows_order {
             cards.sort_by_key(|card| card.instance);
         }
+        let capacity = Reader::new(rules, state).capacity(pile).unwrap_or(zone.capacity);
         ZoneView {
             id: rules.names.zones[pile.zone].clone(),
             owner: pile.owner.map(|owner| self.name(owner)),
             count: state.cards(pile).len() as u32,
-            capacity: (zone.capacity != usize::MAX).then_some(zone.capacity as u32),
+            capacity: (capacity != usize::MAX).then_some(capacity as u32),
             shows_contents,
             shows_order,
             allows_card_play: zone.allows_card_play,

@@ -37,6 +37,7 @@ mod preview_work;
 mod properties;
 mod queries;
 mod recording;
+mod rule_changes;
 mod run;
 mod run_start;
 mod run_support;

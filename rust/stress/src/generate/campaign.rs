@@ -58,6 +58,16 @@ impl Generator {
             "value": self.pick(&[0.3, 1.1, 2.0]), "scope": self.pick(&["Actor", "Target"]) }]);
         game["modifiers"]["boon"] = modifier;
         game["relics"]["charm"] = json!({ "triggers": self.status()["triggers"] });
+        let rule =
+            self.pick(&["cards_drawn", "cards_kept", "count.draw", "influence.weak", "choices.loot", "price.loot"]);
+        let (sight, shown) = self.pick(&[
+            ("shows_order.draw", 1),
+            ("shows_intent", 0),
+            ("shows_contents.draw", 0),
+            ("shows_order.discard", 0),
+        ]);
+        game["relics"]["charm"]["rules"] =
+            json!({ rule: { "add": self.pick(&[-1, 1]) }, sight: { "set": shown, "subject": "Anyone" } });
         game["relics"]["flask"] = json!({ "abilities": [{ "actionId": "trick", "stackCost": 1 }] });
         game["status-effects"]["y"]["costChanges"] =
             json!([{ "value": self.pick(&[-1, 1]), "requiredTags": ["attack"] }]);

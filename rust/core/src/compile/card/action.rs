@@ -25,7 +25,7 @@ impl Compiler<'_> {
                     text: format!("!({text})").into(),
                 },
             };
-            Condition { formula, reason: constraint.reason.clone(), is_of_mode: true }
+            Condition { formula, reason: constraint.reason.clone(), is_of_mode: true, constraint: constraint.id }
         })
     }
 
@@ -107,8 +107,12 @@ impl Compiler<'_> {
         effects.splice(..0, of_values?);
         self.check_description(at, &action.description, &effects);
         costs?;
-        let written_condition =
-            condition?.map(|formula| Condition { formula, reason: name(&action.failure_reason), is_of_mode: false });
+        let written_condition = condition?.map(|formula| Condition {
+            formula,
+            reason: name(&action.failure_reason),
+            is_of_mode: false,
+            constraint: None,
+        });
         Some(Action {
             checks: Default::default(),
             label: label(SourceKind::Action, at.id(), &action.display_name),

@@ -115,6 +115,7 @@ impl Compiler<'_> {
             self.each(at, "allowedActorDefinitionIds", &card.allowed_actor_definition_ids, |compiler, at, id| {
                 compiler.entity_id(at, id)
             });
+        let rule_changes = self.rule_changes(at, &card.rules, Visible::CARD);
         let base_prices = self.prices(&at.field("basePrices"), &card.base_prices);
         let decompose_rewards = self.prices(&at.field("decomposeRewards"), &card.decompose_rewards);
         let disposition = parts.disposition.or(self.mode.disposition);
@@ -157,6 +158,7 @@ impl Compiler<'_> {
             decompose_rewards,
             disposition: disposition?,
             triggers: parts.triggers,
+            rule_changes: rule_changes?,
             listening: Default::default(),
             allowed_entities: allowed?,
             name_suffix: None,
@@ -193,6 +195,7 @@ impl Compiler<'_> {
                 formula: self.formula(&at.field("expression"), &component.expression, Visible::TARGET)?,
                 reason: name(&component.failure_reason),
                 is_of_mode: false,
+                constraint: None,
             }),
             CardComponent::Targeting(component) => {
                 self.diagnostics.ensure(parts.targeting.is_none(), at, "a card has at most one targeting component")?;

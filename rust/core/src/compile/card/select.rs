@@ -46,7 +46,7 @@ impl Compiler<'_> {
             query: query?,
             minimum,
             maximum,
-            condition: condition?.map(|formula| Condition { formula, reason, is_of_mode: false }),
+            condition: condition?.map(|formula| Condition { formula, reason, is_of_mode: false, constraint: None }),
             price: price.into_iter().collect::<Option<_>>()?,
             prompt: name(&select.prompt),
         })

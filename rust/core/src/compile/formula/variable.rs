@@ -34,6 +34,7 @@ impl Resolver<'_, '_> {
     pub(crate) fn actor_value(&mut self, path: &[&str]) -> Resolved<ActorValue> {
         #[derive(Clone, Copy)]
         enum Group {
+            Rules,
             Resources,
             Stats(fn(StatId) -> ActorValue),
             Attachments(Store),
@@ -49,6 +50,7 @@ impl Resolver<'_, '_> {
             ("modifiers", Group::Attachments(Store::Modifier)),
             ("relics", Group::Attachments(Store::Relic)),
             ("zones", Group::Zones),
+            ("rules", Group::Rules),
             (super::history::HISTORY, Group::History),
             ("alive", Group::Plain(ActorValue::Alive)),
             ("position", Group::Plain(ActorValue::Position)),
@@ -86,6 +88,8 @@ impl Resolver<'_, '_> {
             }
             (Group::History, _) => self.series(rest).map(ActorValue::History),
             (Group::Zones, _) => Err(shape("<actor>.zones.<id>.count")),
+            (Group::Rules, [id]) => find(&names.rules, "rule", id).map(ActorValue::Rule),
+            (Group::Rules, _) => Err(shape("<actor>.rules.<id>")),
             (Group::Plain(value), []) => Ok(value),
             (Group::Plain(_), _) => Err(shape(&format!("<actor>.{group}"))),
         }

@@ -4,6 +4,7 @@ mod negative;
 pub(crate) mod outline;
 mod payload;
 pub(crate) mod recipe;
+mod rule_change;
 mod trigger;
 
 use std::cmp::Reverse;
@@ -88,6 +89,7 @@ impl Compiler<'_> {
         let mut tags = self.carried_tags(at, "tags", &definition.tags);
         let group = self.optional(at, "group", definition.group.as_deref(), Self::written_tag);
         group.flatten().inspect(|group| tags.union_with(self.names.tags.closure(*group)));
+        let rule_changes = self.rule_changes(at, &definition.rules, Visible::HOLDER);
         let granted_tags = self.tag_ids(at, "grantedTags", &definition.granted_tags);
 
         let abilities = self.each(at, "abilities", &definition.abilities, |compiler, at, ability| {
@@ -103,6 +105,9 @@ impl Compiler<'_> {
         let works = works(definition, &triggers);
         let keeps_pool =
             granted_tags.iter().any(|tag| self.names.tags.closure(*tag).intersects(&self.mode.pool_keeping_tags));
+        let rule_changes = rule_changes?;
+        // The flows that draw and discard a hand read such rules between the turns' own boundaries.
+        let spans_turns = keeps_pool || rule_changes.iter().any(|change| matches!(change.key, RuleKey::Named(_)));
         Some(AttachmentRule {
             store,
             label,
@@ -130,7 +135,7 @@ impl Compiler<'_> {
             stacking: definition.stacking,
             duration_reapply: definition.duration_reapply,
             works,
-            tick: tick(store, definition, works, keeps_pool),
+            tick: tick(store, definition, works, spans_turns),
             decay: definition.stack_decay,
             priority: definition.priority,
             is_dispellable: definition.dispellable,
@@ -141,6 +146,7 @@ impl Compiler<'_> {
             triggers,
             constraints: constraints?,
             cost_changes: cost_changes?,
+            rule_changes,
         })
     }
 
@@ -174,7 +180,8 @@ impl Compiler<'_> {
             excluded: self.asked_tags(at, "excludedActionTags", &constraint.excluded_action_tags),
         };
         let condition = self.optional_formula(at, ("condition", &constraint.condition), visible)?;
-        Some(Constraint { place: at.text().into(), filter, condition, reason: name(&constraint.reason) })
+        let id = constraint.constraint_id.as_ref().and_then(|id| self.names.constraints.id(id));
+        Some(Constraint { id, place: at.text().into(), filter, condition, reason: name(&constraint.reason) })
     }
 }
 
@@ -217,12 +224,12 @@ fn works(definition: &AttachmentDefinition, triggers: &[Trigger]) -> Works {
     }
 }
 
-/// When its duration counts down. `keeps_pool` is whether it grants a tag that stops a pool's reset as a turn starts.
-fn tick(store: Store, definition: &AttachmentDefinition, works: Works, keeps_pool: bool) -> Tick {
+/// When its duration counts down. `spans_turns` is whether it has work to do as its bearer's next turn is set up.
+fn tick(store: Store, definition: &AttachmentDefinition, works: Works, spans_turns: bool) -> Tick {
     let each_turn = match works {
         Works::InOpposingTurns => Tick::At(Boundary::StartActivation),
-        Works::Unknown if keeps_pool => Tick::At(Boundary::StartActivation),
-        Works::InOwnTurns if keeps_pool => Tick::AfterBothSides,
+        Works::Unknown if spans_turns => Tick::At(Boundary::StartActivation),
+        Works::InOwnTurns if spans_turns => Tick::AfterBothSides,
         Works::InEveryTurn => Tick::AfterBothSides,
         Works::InOwnTurns | Works::At(_) | Works::Unknown => Tick::At(Boundary::EndActivation),
     };

@@ -89,6 +89,7 @@ impl Compiler<'_> {
                 ("fromTop", selection.from_top.is_some()),
                 ("fromTopFormula", selection.from_top_formula.is_some()),
                 ("prompt", selection.prompt.is_some()),
+                ("keep", selection.keep.is_some()),
             ];
             self.diagnostics.refuse_unused(at, format_args!("the operation {operation:?}"), &unused);
             let filter = self.card_filter(at, selection);

@@ -133,6 +133,8 @@ impl Compiler<'_> {
                 .triggers_in_order
                 .unwrap_or(zone.visibility.order == OrderVisibility::Visible && !is_part_of_deck);
         }
+        let exposed = zones.iter().filter(|(_, zone)| zone.allows_card_play || zone.triggers_in_order);
+        self.mode.to_mut().exposed_zones = exposed.map(|(id, _)| id).collect();
         Some(ZoneSystem {
             owner_binding: system.flow_owner_binding.unwrap_or_default(),
             skips_first_activation: system.skips_first_activation.unwrap_or_default(),

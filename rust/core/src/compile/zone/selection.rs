@@ -6,6 +6,7 @@ use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 use crate::definitions::StepOperation::*;
 use crate::definitions::*;
+use crate::formula::Expression;
 use crate::rules::*;
 
 pub(crate) fn flow_variables() -> Visible {
@@ -39,8 +40,30 @@ impl Compiler<'_> {
         };
         let whole = self
             .optional_formula(at, formula, flow_variables())?
-            .map_or(Whole::Fixed(literal.unwrap_or(1)), Whole::Computed);
+            .map_or(Whole::Fixed(literal.unwrap_or(1)), |formula| self.whole(formula));
         Some(if fills { Count::FillTo(whole) } else { Count::Exactly(whole) })
+    }
+
+    /// A formula that only names one of its owner's rules needs no evaluating while nothing changes that.
+    fn whole(&self, formula: Formula) -> Whole {
+        match formula.expression {
+            Expression::Variable(Variable::Actor(Role::Owner, ActorValue::Rule(rule))) => {
+                Whole::Rule(rule, self.catalog.named_rules[rule].get() as u32)
+            }
+            _ => Whole::Computed(formula),
+        }
+    }
+
+    fn keep(&mut self, at: &Place, written: &NumberOrFormula) -> Option<Whole> {
+        match written {
+            NumberOrFormula::Number(most) => {
+                self.diagnostics.ensure(*most >= 0.0 && most.is_whole(), at, "a count is whole and not negative")?;
+                Some(Whole::Fixed(most.get() as u32))
+            }
+            NumberOrFormula::Formula(text) => {
+                self.formula(at, text, flow_variables()).map(|formula| self.whole(formula))
+            }
+        }
     }
 
     pub(crate) fn card_filter(&mut self, at: &Place, selection: &SelectionDefinition) -> Option<CardFilter> {
@@ -89,7 +112,8 @@ impl Compiler<'_> {
                 "fromTopFormula",
                 selection.from_top_formula.is_some() && (strategy != By::Choice || selection.from_top.is_some()),
             ),
-            ("prompt", selection.prompt.is_some() && strategy != By::Choice),
+            ("prompt", selection.prompt.is_some() && strategy != By::Choice && selection.keep.is_none()),
+            ("keep", selection.keep.is_some() && (!takes_every || strategy == By::Explicit)),
         ];
         self.diagnostics.refuse_unused(in_selection, format_args!("the strategy {strategy:?}"), &unused);
         self.diagnostics.ensure(
@@ -133,7 +157,9 @@ impl Compiler<'_> {
             By::Top | By::First | By::All | By::ByDefinition | By::ByTags | By::ByCondition => Pick::Top,
         };
         let shortage = self.shortage(at, step, strategy)?;
-        Some(Take { from: from?, pick, filter: filter?, count: count?, shortage })
+        let keep = self.optional(in_selection, "keep", selection.keep.as_ref(), Self::keep)?;
+        let keep = keep.map(|most| Keep { most, prompt: name(&selection.prompt) });
+        Some(Take { keep, from: from?, pick, filter: filter?, count: count?, shortage })
     }
 
     fn shortage(&mut self, at: &Place, step: &StepDefinition, strategy: SelectionStrategy) -> Option<Shortage> {

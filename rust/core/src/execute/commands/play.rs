@@ -166,7 +166,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let call = &FlowCall { instances: Some(&[card]), likely_pile: Some(pile), is_disposition: true, ..*call };
         self.start_flow(flow, call)?;
         // One that returns to a hand which has filled up meanwhile goes where other cards do.
-        let is_overfull = self.state().cards(pile).len() > self.rules.zones.zones[pile.zone].capacity;
+        let is_overfull = self.state().cards(pile).len() > self.reader().capacity(pile)?;
         match self.rules.mode.disposition.filter(|usual| is_overfull && *usual != flow) {
             Some(usual) if self.state().find_in(pile, card).is_some() => self.start_flow(usual, call),
             _ => Ok(()),

@@ -111,6 +111,9 @@ impl<O: Observer> Executor<'_, O> {
         let Notes { distinctions, merges, .. } = notes;
         self.reader().count_work(|| merges.listeners.len());
         for &(definition, variant) in &merges.listeners {
+            if !self.rules.variant(variant).rule_changes.is_empty() {
+                distinctions.definitions.insert(definition);
+            }
             for held in &self.rules.variant(variant).triggers {
                 let bearer = |pile: Option<Pile>| {
                     pile.filter(|pile| held.listens_from(&self.rules.zones, Some(pile.zone))).map(|pile| pile.owner)

@@ -74,6 +74,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         let is_at_rest = |card: &Card| !self.work.resolving.contains(&card.id);
         let piles = spots.map(|spot| spot.filter(|spot| is_at_rest(self.state().card(*spot))).map(|spot| spot.pile));
         match &piles.collect::<Vec<_>>()[..] {
+            // Cards are drawn from it by position, and with its order shown no later roll parts the pick from the top card.
+            [Some(pile), ..]
+                if self.state().changed_sight(self.rules, RuleKey::ShowsOrder(pile.zone), pile.owner) == Some(true) =>
+            {
+                false
+            }
             // Taking a card moves all that lie behind it, so the whole pile is merged.
             [Some(pile), others @ ..] if !others.is_empty() && others.iter().all(|other| *other == Some(*pile)) => {
                 self.writer.merge_orders(self.state().cards(*pile).iter().copied().filter(is_at_rest))

@@ -141,7 +141,7 @@ impl<O: Observer> Writer<'_, O> {
     #[inline]
     pub(crate) fn tell_of_intent(&mut self, actor: ActorId) {
         self.emit(|writer| {
-            let intent = writer.state[actor].ai.intent;
+            let intent = writer.state[actor].ai.intent.filter(|_| !writer.state.hides_intent(writer.rules, actor));
             EventKind::IntentChanged {
                 actor: writer.name(actor),
                 action: intent.map(|intent| writer.rules.names.actions[intent.action].clone()),

@@ -65,6 +65,9 @@ impl<O: Observer> Writer<'_, O> {
         }
         self.state.attachments[index] = after;
         self.state.note_attachment(self.rules, index);
+        if rule.listening.all.meets(Hooks::SIGHT) {
+            self.note_change_of_sight(id);
+        }
         self.emit(|writer| EventKind::StatusApplied(writer.status_change(&before, &after)));
         // Taking the stance that one already has is no change of stance.
         let is_news = rule.group.is_none() || after.stacks != before.stacks;
@@ -113,6 +116,9 @@ impl<O: Observer> Writer<'_, O> {
                 .counters
                 .retain(|(key, _)| !matches!(key, CounterKey::Fired { attachment, .. } if *attachment == before.id));
             self.state.head.in_play.has_stale_hooks |= before.hooks != Hooks::NONE;
+            if before.hooks.meets(Hooks::SIGHT) {
+                self.note_change_of_sight(before.rule);
+            }
             self.emit(|writer| EventKind::StatusRemoved(writer.status_change(&before, &after)));
             self.announce_attachment(Some(On::StatusRemoved), [&before, &after], source);
             if before.hooks.meets(Hooks::raised_by(On::Lost, Some(Topic::Status(before.rule)))) {

@@ -62,6 +62,7 @@ impl<O: Observer> Writer<'_, O> {
         self.space.what_if.relevance.iter().for_each(|relevance| relevance.reach_present(has_read_secret));
         if let Some(source) = self.space.what_if.hypothesis.take() {
             (self.space.dice.source, self.space.dice.surprises) = (source, 0);
+            self.state.invent_intents(self.rules, None);
             if let Some(deal) = &self.space.what_if.deal {
                 self.state.deal_secrets(self.rules, deal);
             }
@@ -80,6 +81,21 @@ impl<O: Observer> Writer<'_, O> {
         unseen.sort_unstable_by_key(|card| card.id);
         for (place, card) in held.iter_mut().filter(|card| !seen.contains(&card.id)).zip(unseen) {
             *place = Card { is_undecided: true, ..card };
+        }
+    }
+
+    /// To be called once an attachment has come or gone. If it changes what the player sees, the command is final.
+    #[inline(never)]
+    pub(super) fn note_change_of_sight(&mut self, rule: AttachmentId) {
+        if !self.rules.attachments[rule].rule_changes.iter().any(|change| change.key.is_about_sight()) {
+            return;
+        }
+        self.space.knowledge.reveal_if(true);
+        for pile in self.state.all_piles(self.rules) {
+            if self.space.dice.is_hypothetical() && !self.state.hides_order(self.rules, pile) {
+                self.order_at_random(&[Span { pile, start: 0, count: self.state.cards(pile).len() }]);
+                self.state.piles[pile.index].iter_mut().for_each(|card| card.is_undecided = false);
+            }
         }
     }
 

@@ -117,7 +117,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         (cause, call): (&MoveCause, &FlowCall),
     ) -> ExecResult<bool> {
         let is_from_bottom = to.insertion.strategy == InsertionStrategy::Top;
-        while self.room(to.pile) == 0 {
+        while self.room(to.pile)? == 0 {
             let cards = self.state().cards(to.pile);
             let mut movable = (0..cards.len()).filter(|position| !self.work.resolving.contains(&cards[*position].id));
             let Some(position) = (if is_from_bottom { movable.next_back() } else { movable.next() }) else { break };
@@ -136,6 +136,6 @@ impl<'a, O: Observer> Executor<'a, O> {
                 break;
             }
         }
-        Ok(self.room(to.pile) > 0)
+        Ok(self.room(to.pile)? > 0)
     }
 }

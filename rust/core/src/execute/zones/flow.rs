@@ -144,7 +144,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
         let cause = &step.cause("");
         match overflow {
-            Overflow::PushOut(flow) if given > self.room(to.pile) => {
+            Overflow::PushOut(flow) if given > self.room(to.pile)? => {
                 for index in 0..given {
                     if !self.make_room(to, flow, (cause, call))? {
                         break;
@@ -154,7 +154,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 Ok(())
             }
             Overflow::Partial => {
-                self.create_cards((0..given.min(self.room(to.pile))).map(model), (to, lifetime), cause)
+                self.create_cards((0..given.min(self.room(to.pile)?)).map(model), (to, lifetime), cause)
             }
             _ => self.create_cards((0..given).map(model), (to, lifetime), cause),
         }

@@ -43,12 +43,20 @@ impl<'a, O: Observer> Executor<'a, O> {
         match whole {
             Whole::Fixed(count) => Ok(*count as usize),
             Whole::Computed(formula) => self.computed_count(formula, step),
+            Whole::Rule(_, usual) if !self.state().is_hooked(Hooks::RULES) => Ok(*usual as usize),
+            Whole::Rule(rule, _) => self.changed_count(*rule, step),
         }
     }
 
     #[inline(never)]
     fn computed_count(&self, formula: &Formula, step: StepCall) -> Result<usize, Fault> {
         self.reader().count(formula, &step.context(self.rules)).map(|count| count as usize)
+    }
+
+    #[inline(never)]
+    fn changed_count(&self, rule: RuleName, step: StepCall) -> Result<usize, Fault> {
+        let key = (RuleKey::Named(rule), step.context(self.rules).owner);
+        Ok(self.reader().rule(key, self.rules.named_rules[rule].value, None)?.get() as usize)
     }
 
     /// How many cards a count asks for; none for all that there are.
@@ -79,7 +87,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 Pick::Choice { .. } => true,
                 Pick::Top | Pick::Bottom | Pick::Random => !matches!(take.shortage, Shortage::Reject),
             };
-            *wanted = if can_take_fewer { self.room(to.pile).min(*wanted) } else { *wanted };
+            *wanted = if can_take_fewer { self.room(to.pile)?.min(*wanted) } else { *wanted };
         }
         let mut selection = self.work.spans.borrow();
         let result = self.search_and_deliver((take, from, wanted), destination, step, &mut selection);
@@ -193,6 +201,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             }
             if taken > 0 {
                 let is_wholesale = wanted.is_none() && matches!(take.pick, Pick::Top);
+                if let Some(keep) = &take.keep {
+                    self.keep_back(keep, step, selection)?;
+                }
                 if self.may_intercept_moves() {
                     self.intercept_moves(selection, destination, step.call, is_wholesale)?;
                 }
@@ -320,6 +331,24 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         keep_first(selection, count);
         Ok(count_of(selection))
+    }
+
+    /// Takes the cards that their owner keeps out of the selection, which is not empty.
+    #[inline(never)]
+    fn keep_back(&mut self, keep: &'a Keep, step: StepCall, selection: &mut Vec<Span>) -> ExecResult {
+        let most = self.whole_count(&keep.most, step)?;
+        if most >= count_of(selection) {
+            selection.clear();
+        } else if most > 0 {
+            let mut all = self.work.spans.borrow();
+            all.extend_from_slice(selection);
+            self.choose_among(selection, 0..=most, (false, keep.prompt.as_ref()), step.call.source)?;
+            selection.clear();
+            let is_going = |spot: &Spot| !self.work.choice.picked.contains(&self.state().card(*spot).id);
+            all.iter().flat_map(Span::spots).filter(is_going).for_each(|spot| add_card(selection, spot, false));
+            self.work.spans.give_back(all);
+        }
+        Ok(())
     }
 
     /// Replaces the selection with those of its cards that are picked.

@@ -6,7 +6,7 @@ use super::FlowCall;
 use super::flow_call::StepCall;
 use super::selection::{add_card, count_of, keep_first};
 use crate::definitions::ResourceOperation;
-use crate::error::fail;
+use crate::error::{Fault, fail};
 use crate::execute::halt::ExecResult;
 use crate::execute::turn::Falls;
 use crate::execute::writer::{Arrival, Model, MoveCause, PoolEdit};
@@ -34,11 +34,11 @@ impl Destination {
 
 impl<'a, O: Observer> Executor<'a, O> {
     #[inline(always)]
-    pub(super) fn room(&self, pile: Pile) -> usize {
-        match self.rules.zones.zones[pile.zone].capacity {
+    pub(super) fn room(&self, pile: Pile) -> Result<usize, Fault> {
+        Ok(match self.reader().capacity(pile)? {
             usize::MAX => usize::MAX,
             capacity => capacity.saturating_sub(self.reader().pile_size(pile)),
-        }
+        })
     }
 
     /// Moves as many of the cards as the overflow policy allows. `is_wholesale` says that their order played no part
@@ -58,7 +58,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 return self.destroy(selection, grants_rewards, cause, is_wholesale);
             }
         };
-        let room = self.room(to.pile);
+        let room = self.room(to.pile)?;
         if count_of(selection) > room && !self.is_homecoming(to.pile, overflow) {
             return self.overflow(selection, (to, overflow), (cause, step.call), is_wholesale);
         }
@@ -105,7 +105,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         (cause, call): (&MoveCause, &FlowCall),
         is_wholesale: bool,
     ) -> ExecResult {
-        let (room, spots) = (self.room(to.pile), selection.iter().flat_map(Span::spots));
+        let (room, spots) = (self.room(to.pile)?, selection.iter().flat_map(Span::spots));
         spots.clone().filter(|_| is_wholesale).for_each(|spot| self.writer.look_at(spot));
         if let Overflow::PushOut(flow) = policy {
             return self.move_pushing_out(selection, (to, flow), (cause, call));
@@ -198,7 +198,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         (to, lifetime): (&Arrival, CardLifetime),
         cause: &MoveCause,
     ) -> ExecResult {
-        let (count, room, zone) = (models.len(), self.room(to.pile), &self.rules.names.zones[to.pile.zone]);
+        let (count, room, zone) = (models.len(), self.room(to.pile)?, &self.rules.names.zones[to.pile.zone]);
         if count > room {
             fail!(FlowFailed, "zone `{zone}` has room for {room} more cards, not {count}");
         }

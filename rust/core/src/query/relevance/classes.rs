@@ -92,7 +92,7 @@ impl Relevance {
             distinctions.instances |= self.has_past || merges.fired.contains(&card.id);
             if merges.cards[..known].binary_search(&card.id).is_err() {
                 merges.cards.extend((card.id != 0).then_some(card.id));
-                if !rules.card(&card).triggers.is_empty() {
+                if !rules.card(&card).triggers.is_empty() || !rules.card(&card).rule_changes.is_empty() {
                     merges.listeners.insert((card.rule, card.variant));
                 }
             }

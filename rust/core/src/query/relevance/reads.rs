@@ -118,6 +118,9 @@ impl<'s> Reader<'_, 's> {
     /// A rule reads the actor's intent, or what it has chosen before.
     #[inline]
     pub(crate) fn note_intent_read(&self, actor: ActorId) {
+        if self.state.hides_intent(self.rules, actor) {
+            self.knowledge.note_secret_read();
+        }
         if let Some(mut notes) = self.notes() {
             let Notes { distinctions, merges, .. } = &mut *notes;
             let merged = merges.decisions.iter().enumerate().filter(|(_, decision)| **decision == (actor, true));

@@ -25,6 +25,10 @@ pub(crate) enum Topic {
 
 impl Hooks {
     pub(crate) const NONE: Self = Self(0);
+    /// Whenever a number that can be changed is read.
+    pub(crate) const RULES: Self = Self(1 << 7);
+    /// Likewise, for those that decide what the player sees.
+    pub(crate) const SIGHT: Self = Self(1 << 13);
     /// Whenever an action is checked.
     pub(crate) const CHECK: Self = Self(1 << 8);
     /// Whenever a cost is worked out.
@@ -42,7 +46,7 @@ impl Hooks {
     pub(crate) const BEFORE_MOVE: Self = Self::any(On::BeforeMove);
     pub(crate) const SHUFFLED: Self = Self::any(On::Shuffled);
     /// Those that keep a flow's move from going straight along its route.
-    pub(crate) const DETOURS: Self = Self(Self::BEFORE_MOVE.0 | Self::SHUFFLED.0);
+    pub(crate) const DETOURS: Self = Self(Self::BEFORE_MOVE.0 | Self::SHUFFLED.0 | Self::RULES.0 | Self::SIGHT.0);
 
     #[inline(always)]
     pub(crate) const fn boundary(boundary: Boundary) -> Self {
@@ -169,6 +173,8 @@ impl Listening {
     pub(super) fn of_attachment(rule: &AttachmentRule) -> Self {
         let all = rule.decay.map_or(Hooks::NONE, |decay| Hooks::boundary(decay.boundary))
             | Hooks::CHECK.when(!rule.constraints.is_empty())
+            | Hooks::RULES.when(rule.rule_changes.iter().any(|change| !change.key.is_about_sight()))
+            | Hooks::SIGHT.when(rule.rule_changes.iter().any(|change| change.key.is_about_sight()))
             | Hooks::PRICE.when(!rule.cost_changes.is_empty())
             | Hooks::ABILITIES.when(!rule.abilities.is_empty());
         let mut listening = Self { all, on_others: Hooks::NONE };
@@ -180,7 +186,7 @@ impl Listening {
 /// The hooks of one card, or of several together.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct CardListening {
-    /// Those of the triggers that work while it lies in some zone. Its bearer is taken to be the run's owner.
+    /// Those of the triggers and rule changes that work while it lies in some zone. Its bearer is taken to be the run's owner.
     pub lying: Listening,
     /// Those of the triggers that answer its own play or move.
     pub about_itself: Hooks,
@@ -189,9 +195,14 @@ pub(crate) struct CardListening {
 }
 
 impl CardListening {
-    pub(super) fn of(triggers: &[CardTrigger], system: &ZoneSystem) -> Self {
+    pub(super) fn of(card: &CardRule, system: &ZoneSystem) -> Self {
         let mut listening = Self::default();
-        for card_trigger in triggers {
+        for change in &card.rule_changes {
+            listening.lying.all |= Hooks::RULES;
+            let zones = system.zones.iter().filter(|(id, _)| change.works_from(system, *id));
+            zones.for_each(|(id, _)| listening.zones |= 1 << (id.index() % 64));
+        }
+        for card_trigger in &card.triggers {
             listening.about_itself |= card_trigger.trigger.hook().when(card_trigger.listens_from(system, None));
             for (id, zone) in system.zones.iter().filter(|(id, _)| card_trigger.listens_from(system, Some(*id))) {
                 listening.lying.add(&card_trigger.trigger, zone.scope == OwnerScope::Actor);

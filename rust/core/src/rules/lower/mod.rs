@@ -75,7 +75,7 @@ impl Lowering {
         self.action(&mut card.action);
         card.action.checks.set(Checks::ENTITY, !card.allowed_entities.is_empty());
         card.triggers.iter_mut().for_each(|card_trigger| self.trigger(&mut card_trigger.trigger));
-        card.listening = CardListening::of(&card.triggers, zones);
+        card.listening = CardListening::of(card, zones);
     }
 
     fn action(&self, action: &mut Action) {

@@ -65,7 +65,9 @@ impl Route {
         steps.set(MoveSteps::ARRANGE, insertion.strategy != InsertionStrategy::Bottom || !zones[to.zone].is_ordered);
         let located = |pile: PileRule| (pile.zone, zones[pile.zone].position);
         let route = Self { from: take.from.map(located), to: located(*to), capacity: zones[to.zone].capacity, steps };
-        (step.condition.is_none() && take.from.iter().chain([to]).all(is_known)).then_some(route)
+        // A rule that is changed makes the step leave its route anyway.
+        let keeps_none = take.keep.as_ref().is_none_or(|keep| matches!(keep.most, Whole::Fixed(0) | Whole::Rule(_, 0)));
+        (step.condition.is_none() && keeps_none && take.from.iter().chain([to]).all(is_known)).then_some(route)
     }
 }
 

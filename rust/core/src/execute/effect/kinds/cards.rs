@@ -174,8 +174,16 @@ impl<'a, O: Observer> Executor<'a, O> {
         if let Some(instances) = instances.filter(|instances| instances.len() != count) {
             fail!(FlowFailed, "the card count is {count}, but {} card ids are given", instances.len());
         }
+        let rule = (RuleKey::Count(flow), context.pile_owner());
+        let count = match instances {
+            Some(_) => count as u32,
+            None => self.reader().rule_count(rule, count as u32, Some(&effect.tags))?.min(MAX_CARD_COUNT as u32),
+        };
+        if count == 0 && instances.is_none() {
+            return Ok(Change::default());
+        }
         let input = card.map_or(FlowInput::None, FlowInput::Copies);
-        let call = &FlowCall { count: count as u32, input, instances, ..FlowCall::of_effect(context) };
+        let call = &FlowCall { count, input, instances, ..FlowCall::of_effect(context) };
         self.handling_cards(effect, |executor| executor.start_flow(flow, call).map(|()| None))
     }
 }

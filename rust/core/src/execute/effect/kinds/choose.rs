@@ -81,7 +81,8 @@ impl<'a, O: Observer> Executor<'a, O> {
                 ChoiceKind::Number
             }
             ChoiceSubject::Card { pool, .. } => {
-                let count = card_count.unwrap_or(cards_shown(rule.is_random)) as usize;
+                let count = card_count.unwrap_or(cards_shown(rule.is_random)).unsigned_abs();
+                let count = reader.rule_count((RuleKey::Choices(*pool), chooser), count, None)? as usize;
                 let is_by_chance = rule.is_random || self.state().seat_of(chooser).is_none();
                 for (index, entry) in (0..).zip(self.draw_discoveries(*pool, count, is_by_chance)?) {
                     offer(index, Some(self.rules.reward_label(entry.reward).id.clone()));

@@ -82,7 +82,9 @@ impl<'a, O: Observer> Executor<'a, O> {
     ) -> Result<Prices, Fault> {
         let priced = rule.price.iter().flat_map(|formula| entry.prices.iter().map(move |price| (formula, price)));
         let price = priced.map(|(formula, &(resource, list_price))| {
-            let price = self.reader().evaluate(formula, &Context { list_price, ..*context })?.max(Magnitude::ZERO);
+            let price = self.reader().evaluate(formula, &Context { list_price, ..*context })?;
+            let price =
+                self.reader().rule((RuleKey::Price(rule.pool), ActorId::RUN_OWNER), price, None)?.max(Magnitude::ZERO);
             // A discount on whole coins leaves whole coins.
             Ok((resource, if list_price.is_whole() { price.floor() } else { price }))
         });
@@ -100,6 +102,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             Some(size) => self.reader().whole(size, context)?,
             None => card_count.unwrap_or(1).unsigned_abs(),
         };
+        let size = self.reader().rule_count((RuleKey::Choices(rule.pool), ActorId::RUN_OWNER), size, None)?;
         let mut items = Vec::new();
         for entry in self.draw_offered(rule, size as usize, context)? {
             items.push(OfferItem {
