@@ -85,3 +85,15 @@ fn loops_and_queries_within_each_other_fit_a_small_stack() {
     definitions["formulas"] = json!({ "far": deep("card.cost") });
     assert_eq!(failure(definitions).code, ErrorCode::LimitExceeded);
 }
+
+#[test]
+fn a_traced_loop_fits_512_kib_even_without_optimisation() {
+    let mut definitions = card(json!([{ "damage": 1 }]));
+    definitions["status-effects"] = json!({ "echo": { "triggers": [
+        { "on": "ImpactReceived", "reentrant": true, "effects": [{ "damage": 0, "target": "SELF" }] }] } });
+    definitions["entities"] = json!({ "foe": { "statuses": { "echo": 1 } } });
+    let mut session = fight(&content(definitions), 1);
+    let run = move || session.submit_traced(&play(&session)).unwrap_err().code;
+    let thread = std::thread::Builder::new().stack_size(512 << 10).spawn(run).unwrap();
+    assert_eq!(thread.join().unwrap(), ErrorCode::TriggerLoop);
+}

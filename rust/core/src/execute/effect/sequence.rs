@@ -219,7 +219,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn run_proc(
         &mut self,
-        mut proc: Proc<'a, '_>,
+        proc: Proc<'a, '_>,
         steps: Steps,
         context: &mut Context,
         dropped: &mut Actors,
@@ -227,26 +227,40 @@ impl<'a, O: Observer> Executor<'a, O> {
         let Sequence { effect, selected, .. } = *proc.sequence;
         let sole_target = Self::sole_target(effect, context, selected);
         (context.target, context.repeat_index, context.target_index) = (sole_target, proc.index, 0);
-        if !steps.needs(Steps::TARGET) {
-            return self.run_impact(&proc, steps, context, dropped).map(|()| true);
+        match steps.needs(Steps::TARGET) {
+            true => self.run_on_each_target(proc, context, dropped),
+            false => self.run_impact(&proc, steps, context, dropped).map(|()| true),
         }
-        context.target = None;
+    }
+
+    #[inline]
+    fn find_targets(
+        &mut self,
+        sequence: &Sequence,
+        sole_target: Option<ActorId>,
+        context: &Context,
+    ) -> ExecResult<Actors> {
+        match (sole_target, &sequence.effect.query, sequence.effect.aim) {
+            (Some(only), ..) => Ok(smallvec::smallvec![only]),
+            (None, Some(query), _) => self.query_actors(query, &context.aimed(context.selected)),
+            (None, None, Aim::Selected) => Ok(Actors::from_slice(sequence.selected)),
+            (None, None, aim) => self.select(aim, context),
+        }
+    }
+
+    /// The context's target is the sole one, if there is such.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn run_on_each_target(
+        &mut self,
+        mut proc: Proc<'a, '_>,
+        context: &mut Context,
+        dropped: &mut Actors,
+    ) -> ExecResult<bool> {
+        let (effect, sole_target) = (proc.sequence.effect, context.target.take());
         if self.has_performer_fallen(context) {
             return self.skip_step(&proc, context, SkipReason::RepeatStopped).map(|()| false);
         }
-        let found;
-        let targets = match (&effect.query, effect.aim) {
-            _ if sole_target.is_some() => sole_target.as_slice(),
-            (None, Aim::Selected) => selected,
-            (None, aim) => {
-                found = self.select(aim, context)?;
-                &found[..]
-            }
-            (Some(query), _) => {
-                found = self.query_actors(query, &context.aimed(context.selected))?;
-                &found[..]
-            }
-        };
+        let targets = self.find_targets(proc.sequence, sole_target, context)?;
         proc.is_group =
             (targets.len() > 1 || effect.retarget.is_some_and(Aim::is_group)) && effect.continuation.is_none();
         let (proc, first_landed) = (&proc, self.work.landed.len());

@@ -61,20 +61,13 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (rules, mut verdict) = (self.rules, Verdict::Untouched);
         for index in self.order_reactions(first)? {
             let reaction = self.writer.reactions()[index];
-            let (link, occurrence, trigger) = (reaction.link, &reaction.occurrence, reaction.link.trigger(rules));
+            let trigger = reaction.link.trigger(rules);
             // One fall takes one revive.
-            if trigger.moment == Moment::Event(On::BeforeDefeat) && !self.is_falling(occurrence) {
+            if trigger.moment == Moment::Event(On::BeforeDefeat) && !self.is_falling(&reaction.occurrence) {
                 break;
             }
-            match self.work.chain.permission(link, trigger, occurrence) {
-                Permission::Afterwards => self.work.chain.postpone(reaction),
-                Permission::Now if trigger.is_deferred && self.frame.performances > 0 => {
-                    self.work.chain.deferred.push(reaction)
-                }
-                Permission::Now if self.can_react(&reaction) && self.fire(link, Some(occurrence))? => {
-                    verdict = if trigger.cancels { Verdict::Cancelled(trigger.redirect) } else { Verdict::Passed };
-                }
-                Permission::Now | Permission::Never => {}
+            if self.is_due_now(&reaction, trigger) && self.fire(reaction.link, Some(&reaction.occurrence))? {
+                verdict = if trigger.cancels { Verdict::Cancelled(trigger.redirect) } else { Verdict::Passed };
             }
             if matches!(verdict, Verdict::Cancelled(_)) {
                 break;
@@ -152,22 +145,65 @@ impl<'a, O: Observer> Executor<'a, O> {
             .then(|| *self.state().card(spot))
     }
 
+    /// Whether the reaction runs at once. One that has to wait is put where it will be found.
+    #[inline]
+    fn is_due_now(&mut self, reaction: &Reaction, trigger: &Trigger) -> bool {
+        match self.work.chain.permission(reaction.link, trigger, &reaction.occurrence) {
+            Permission::Afterwards => self.work.chain.postpone(*reaction),
+            Permission::Now if trigger.is_deferred && self.frame.performances > 0 => {
+                self.work.chain.deferred.push(*reaction)
+            }
+            Permission::Now => return self.can_react(reaction),
+            Permission::Never => {}
+        }
+        false
+    }
+
     /// Runs a trigger as an action of its own, if it still can. Returns whether it did.
     pub(crate) fn fire(&mut self, link: Link, event: Option<&Occurrence>) -> ExecResult<bool> {
         let trigger = link.trigger(self.rules);
         self.work.chain.enter(link, trigger, event, self.writer.state());
         let has_fired = self.fire_once(link, trigger, event)?;
+        self.fire_postponed(trigger).map(|()| has_fired)
+    }
+
+    #[inline]
+    fn fire_postponed(&mut self, trigger: &Trigger) -> ExecResult {
         while let Some(next) = self.work.chain.next_or_leave(trigger) {
             if self.can_react(&next) {
                 self.fire_once(next.link, next.link.trigger(self.rules), Some(&next.occurrence))?;
             }
         }
-        Ok(has_fired)
+        Ok(())
     }
 
+    /// Triggers nest, so all that need not stay on the stack meanwhile is done in other functions.
     fn fire_once(&mut self, link: Link, trigger: &'a Trigger, event: Option<&Occurrence>) -> ExecResult<bool> {
-        let (Link { instance, bearer, .. }, mut card) = (link, None);
-        let mut context = Context { event, target: Some(bearer), ..Context::of(bearer) };
+        let mut card = None;
+        let context = &mut Context::default();
+        if !self.prepare_firing((link, trigger), event, &mut card, context)? {
+            return Ok(false);
+        }
+        let (outer, amount) = (self.writer.origin(), self.begin_firing(link, trigger, context)?);
+        self.run_effects(&trigger.effects, context, &[link.bearer])?;
+        self.writer.set_origin(outer);
+        if let Some(amount) = amount {
+            self.work.last_amount = amount;
+        }
+        Ok(true)
+    }
+
+    /// Fills in what the trigger's formulas read, and returns whether it may fire. `card` holds the card that it is on.
+    #[inline]
+    fn prepare_firing<'c>(
+        &mut self,
+        (link, trigger): (Link, &Trigger),
+        event: Option<&'c Occurrence>,
+        card: &'c mut Option<Card>,
+        context: &mut Context<'c>,
+    ) -> ExecResult<bool> {
+        let Link { instance, bearer, .. } = link;
+        (context.event, context.source, context.owner, context.target) = (event, bearer, bearer, Some(bearer));
         match link.host {
             // The instance has gone, so the event tells what it was.
             Host::Attachment(_) if trigger.moment == Moment::Event(On::Lost) => {
@@ -182,25 +218,22 @@ impl<'a, O: Observer> Executor<'a, O> {
             Host::Card(variant) => {
                 let Some(listening) = self.listening_card(link, variant, event) else { return Ok(false) };
                 self.note_trigger(&listening);
-                context = context.on(Some(card.insert(listening)));
+                *context = context.on(Some(card.insert(listening)));
             }
         }
-        if (trigger.limit.is_some() || trigger.condition.is_some() || context.this_card.is_some())
-            && !self.admit_firing(link, trigger, &context)?
-        {
-            return Ok(false);
-        }
-        let amount = trigger.amount.as_ref().map(|amount| self.reader().amount(amount, &context));
+        let is_sure = trigger.limit.is_none() && trigger.condition.is_none() && context.this_card.is_none();
+        Ok(is_sure || self.admit_firing(link, trigger, context)?)
+    }
+
+    /// Announces the firing. Returns the amount that it gives an impact, if it is such an interceptor.
+    #[inline]
+    fn begin_firing(&mut self, link: Link, trigger: &'a Trigger, context: &Context) -> ExecResult<Option<Magnitude>> {
+        let amount = trigger.amount.as_ref().map(|amount| self.reader().amount(amount, context));
         let amount = amount.transpose().map_err(|fault| Halt::from(fault).at(&trigger.place))?;
-        let outer = self.writer.origin();
         self.writer.set_origin(link.origin(self.rules));
-        self.writer.emit(|writer| EventKind::TriggerFired { actor: writer.name(bearer), trigger: trigger.id.clone() });
-        self.run_effects(&trigger.effects, &mut context, &[bearer])?;
-        self.writer.set_origin(outer);
-        if let Some(amount) = amount {
-            self.work.last_amount = amount;
-        }
-        Ok(true)
+        self.writer
+            .emit(|writer| EventKind::TriggerFired { actor: writer.name(link.bearer), trigger: trigger.id.clone() });
+        Ok(amount)
     }
 
     /// Tests the trigger's limit and its condition, and counts the firing if both allow it.
