@@ -83,3 +83,18 @@ fn the_longest_legal_chain_fits_in_a_scenario_case_and_plays() {
         assert_plays(&[], serde_json::json!({ "cases": [case] }));
     });
 }
+
+#[test]
+fn the_deepest_chain_of_short_forms_loads_saves_and_restores() {
+    on_a_small_stack(|| {
+        for opening in [r#"{ "loseHealth": 1, "chainedEffects": ["#, r#"{ "if": "1", "then": ["#] {
+            let card = |generations| {
+                format!(r#"{{ "effects": [{}] }}"#, nest(opening, r#"{ "draw": 1 }"#, "] }", generations))
+            };
+            assert_eq!(codes(&with_card(&card(39))), ["limit_exceeded"]);
+            let content = with_card(&card(31));
+            let session = Session::start(&content, "run", 1).unwrap();
+            assert_eq!(Session::restore(&session.save_text()).unwrap().state_hash(), session.state_hash());
+        }
+    });
+}

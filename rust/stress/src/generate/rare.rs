@@ -80,7 +80,10 @@ impl Generator {
 
     fn holding_effect(&mut self) -> Value {
         let owner = json!({ "kind": self.pick(&["Entity", "Side", "Run", "Global"]) });
-        match self.below(12) {
+        match self.below(14) {
+            12 | 13 => {
+                json!({ "apply": "strength", "stacks": self.pick(&[-2, -1, 2]), "duration": self.one_in(2).then_some(1) })
+            }
             11 => json!({ "type": "CHANGE_VALUE", "variable": "owner.values.might", "value": self.pick(&[-1, 1]),
                 "lifetime": self.pick(&["Run", "Encounter", "Turn"]) }),
             10 => json!({ "type": "GROUP", "repeat": 2, "chainedEffects": [
