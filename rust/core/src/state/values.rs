@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::{ActorId, State};
+use super::{ActorId, Card, State};
 use crate::Magnitude;
 use crate::definitions::{AttributeOperation, ChangeLifetime};
 use crate::rules::*;
@@ -110,6 +110,11 @@ impl ValueChanges {
 }
 
 impl State {
+    /// It is the same for cards that play alike. One whose values have changed is like no other.
+    pub(crate) fn kind_of(&self, card: &Card) -> (VariantId, u32) {
+        (card.variant, if self.value_changes.of_card(card.id).is_empty() { 0 } else { card.id })
+    }
+
     /// Drops the changes of what is gone and, after a fight, those that do not outlast it.
     #[inline(never)]
     pub(super) fn prune_value_changes(&mut self, has_fought: bool) {

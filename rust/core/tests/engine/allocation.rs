@@ -12,7 +12,11 @@ use crate::support::repository_path;
 /// What 300 further fights allocate, after the same 1,000 have grown every buffer.
 fn allocations_once_warm(package: &str, run: &str, encounter: &str) -> u64 {
     let content = Content::open(&DiskFiles, &repository_path(package));
-    let simulation = Simulation::new(&content, run, encounter, Bot::Random, 1).unwrap();
+    allocations_of(&content, run, encounter)
+}
+
+fn allocations_of(content: &Content, run: &str, encounter: &str) -> u64 {
+    let simulation = Simulation::new(content, run, encounter, Bot::Random, 1).unwrap();
     let count = |fights| measure(|| drop(simulation.fights(0..fights))).count_total;
     // The content makes the plan of each calculation at its first use.
     count(1300);
@@ -29,6 +33,15 @@ fn the_duel_allocates_nothing() {
 #[test]
 fn multi_hit_and_reactions_against_three_enemies_allocate_nothing() {
     assert_eq!(allocations_once_warm("benchmarks/fights", "warden", "three"), 0);
+}
+
+#[test]
+fn changed_values_rolls_and_histories_allocate_nothing() {
+    let effects = json!([{ "damage": "values.hit + values.roll + history.cards_drawn.turn % 2" },
+        { "change": "values.hit", "by": 1, "lifetime": "Turn" }]);
+    let definitions = json!({ "cards": { "test": { "values": { "hit": 1, "roll": "random(1, 3)" }, "effects": effects } },
+        "entities": { "foe": { "resources": { "health": "random(8, 12)" } } } });
+    assert_eq!(allocations_of(&content(definitions), "run", "fight"), 0);
 }
 
 /// What ending the turn allocates, when the trigger of each enemy hurts the hero and then fails.

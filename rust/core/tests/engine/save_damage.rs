@@ -103,6 +103,19 @@ fn a_payload_that_is_altered_and_sealed_again_never_panics() {
 }
 
 #[test]
+fn altered_changes_to_values_and_histories_never_panic() {
+    let effects = json!([{ "change": "values.hit", "by": "history.cards_played.last_2" },
+        { "multiply": "owner.values.zeal", "by": 2, "lifetime": "Turn" }, { "block": "values.hit" }]);
+    let content = small_game(json!({ "entities": { "hero": { "values": { "zeal": 1 } } },
+        "cards": { "jab": { "values": { "hit": 1 }, "effects": effects } } }));
+    let mut session = start(&content);
+    submit_all(&mut session, [Command::start_encounter("cellar"), Command::play(1, None::<&str>)]);
+    for part in ["/state/valueChanges", "/state/history"] {
+        assert_no_alteration_panics(&session, part);
+    }
+}
+
+#[test]
 fn a_save_whose_content_does_not_compile_is_damaged() {
     assert_damaged(&tampered(&small_save(), |payload| payload["content"] = "{}".into()));
 }
@@ -117,7 +130,7 @@ fn assert_no_alteration_panics(session: &Session, part: &str) {
         for stand_in in stand_ins(original.pointer(&place).unwrap()) {
             let mut altered = original.clone();
             altered.pointer_mut(&place).unwrap().clone_from(&stand_in);
-            match catch_unwind(AssertUnwindSafe(|| play_on(&sealed(&altered), &RUN))) {
+            match catch_unwind(AssertUnwindSafe(|| play_on(&sealed(&altered), session.content()))) {
                 Ok(has_opened) => opened += usize::from(has_opened),
                 Err(_) => panics.push(format!("{place} = {stand_in}")),
             }

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use cardwright_core::Command;
+use cardwright_core::sim::Bot;
 use serde_json::json;
 
 use crate::arena::{card, content, fight, play};
+use crate::run_support::{act, answer, resource, small_game, start, submit_all};
 
 #[test]
 fn views_show_values_as_they_are_now() {
@@ -20,6 +22,23 @@ fn views_show_values_as_they_are_now() {
     assert_eq!((values["hit"].get(), values["rank"].get()), (5.0, 9.0));
     let seed = &session.actor("hero").unwrap().statuses[0];
     assert_eq!((seed.values["size"].get(), &*seed.description), (5.0, "Size 5"));
+}
+
+#[test]
+fn a_run_that_moves_to_new_content_keeps_its_changes_and_counts_over_the_new_numbers() {
+    let game = |hit: i32| {
+        let effects = json!([{ "block": "values.hit + 100 * history.cards_played.run" }, { "damage": 5 },
+            { "change": "values.hit", "by": 3, "lifetime": "Run" }]);
+        // The new names come first, so the old ones are numbered anew.
+        let other = json!({ "values": { "age": 1 }, "effects": [{ "block": "history.moves.run" }] });
+        small_game(json!({ "cards": { "jab": { "values": { "hit": hit }, "effects": effects },
+            "aardvark": if hit > 1 { other } else { json!({}) } } }))
+    };
+    let mut session = start(&game(1));
+    submit_all(&mut session, [Command::start_encounter("cellar"), Command::play(1, ["rat"])]);
+    assert_eq!(session.migrate(&game(20), false), Ok(Default::default()));
+    submit_all(&mut session, [Command::start_encounter("cellar"), Command::play(1, ["rat"])]);
+    assert_eq!(resource(&session, "hero", "block"), 123.0);
 }
 
 #[test]
@@ -88,4 +107,20 @@ fn moves_are_picked_by_their_formula_weights_and_never_thrice_running() {
     }
     // Nine in ten, within four standard deviations.
     assert!((163..=197).contains(&openings), "{openings}");
+}
+
+#[test]
+fn a_bot_plays_the_copy_that_has_grown() {
+    for grown in 1..=3 {
+        let whet = json!({ "actionType": "RUN", "effects": [{ "change": "card.values.hit", "by": 4, "cards": { "pick": "Choice" } }] });
+        let content = small_game(json!({ "actions": { "whet": whet },
+            "cards": { "jab": { "cost": 3, "values": { "hit": 1 }, "effects": [{ "damage": "values.hit" }] } } }));
+        let mut session = start(&content);
+        submit_all(&mut session, [act("whet")]);
+        answer(&mut session, grown as usize - 1);
+        submit_all(&mut session, [Command::start_encounter("cellar")]);
+        for bot in [Bot::Greedy, Bot::Search] {
+            assert_eq!(session.suggest(bot, 10, 0).unwrap(), Some(Command::play(grown, ["rat"])), "{bot}");
+        }
+    }
 }

@@ -53,7 +53,7 @@ fn changes(rules: &Rules, state: &State) -> Vec<Change> {
         let takes =
             |group: &usize| accepts(rules, policy, &policy.groups[*group], state.deck.modules[*group], owned.card);
         let group = held.or_else(|| (0..policy.groups.len()).find(takes).map(|group| group as u32));
-        let kind = (state.find_card(rules, owned.instance).map(|spot| state.card(spot).variant), held);
+        let kind = (state.find_card(rules, owned.instance).map(|spot| state.kind_of(state.card(spot))), held);
         if let Some(group) = group.filter(|_| !seen.contains(&kind)) {
             seen.push(kind);
             changes.push(Change { member: Member { card: owned.instance, group }, is_addition: held.is_none() });

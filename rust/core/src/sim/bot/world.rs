@@ -130,7 +130,11 @@ impl World {
 /// to need them, so it may be compared for equality only.
 pub(super) fn subject(engine: &Engine, order: &Order) -> Option<u64> {
     let state = engine.visible();
-    let kind = |card| state.find_card(engine.rules(), card).map_or(0, |spot| state.card(spot).variant.index() as u64);
+    let kind = |card| {
+        let (variant, instance) =
+            state.find_card(engine.rules(), card).map(|spot| state.kind_of(state.card(spot))).unwrap_or_default();
+        u64::from(instance) << 32 | variant.index() as u64
+    };
     let names_cards = engine.pending().is_some_and(|pending| matches!(pending.choice.kind, ChoiceKind::Cards { .. }));
     let (tag, number) = match order {
         Order::Play(play) => (1, kind(play.card)),

@@ -139,7 +139,7 @@ impl Compiler<'_> {
         self.check_value_names(at, &upgrade.values);
         self.with_values((at, SourceKind::Upgrade, &Default::default()), |compiler| {
             for (name, value) in &upgrade.values {
-                let visible = Visible::PAID | Visible::CARD | Visible::TARGET;
+                let visible = Visible::SELECTION | Visible::PAID | Visible::CARD | Visible::TARGET;
                 compiler.rolled_amount(&at.field("values").field(name), value, visible.into());
             }
         });
