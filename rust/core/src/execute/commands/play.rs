@@ -6,7 +6,7 @@ use super::Performance;
 use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, On};
 use crate::execute::halt::ExecResult;
-use crate::execute::writer::{Happening, Origin};
+use crate::execute::writer::Origin;
 use crate::execute::zones::FlowCall;
 use crate::execute::{Executor, Observer};
 use crate::query::{Attempt, CardIds, Context, Occurrence, Play, Refusal};
@@ -127,6 +127,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         if self.writer.is_awaited_of_card(Hooks::raised_by(On::CardPlayed, None), actor, rule) {
             self.writer.raise(On::CardPlayed, actor, &occurrence(), &rule.action.tags);
         }
+        if !rules.histories.is_empty() {
+            self.writer.count_play(Some(occurrence()));
+        }
         for payment in payments {
             self.pay_with_cards(actor, payment, card.id)?;
         }
@@ -136,14 +139,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         )?;
         self.work.resolving.pop();
         if !rules.histories.is_empty() {
-            let (occurrence, tags) = (&occurrence(), &rule.action.tags);
-            self.writer.count_in_history(&Happening {
-                event: On::CardPlayed,
-                subject: actor,
-                occurrence,
-                tags,
-                action: None,
-            });
+            self.writer.count_play(None);
         }
         let Some((pile, flow)) = disposition else { return Ok(()) };
         if self.work.memory.end_play(card.id) {

@@ -109,6 +109,23 @@ impl<O: Observer> Writer<'_, O> {
         self.space.history_memory.relevance = None;
     }
 
+    /// Counts the play that is under way, as it ends or as the `next` begins within it.
+    #[inline(never)]
+    pub(crate) fn count_play(&mut self, next: Option<Occurrence>) {
+        if let Some(occurrence @ Occurrence { source: subject, card: Some(card), .. }) =
+            &std::mem::replace(&mut self.space.uncounted_play, next)
+        {
+            let tags = &self.rules.card(card).action.tags;
+            self.count_in_history(&Happening {
+                event: On::CardPlayed,
+                subject: *subject,
+                occurrence,
+                tags,
+                action: None,
+            });
+        }
+    }
+
     fn history_reader(&self) -> Reader<'_, '_> {
         Reader { memory: &self.space.history_memory, ..Reader::new(self.rules, self.state) }
     }

@@ -71,6 +71,8 @@ pub(crate) struct WriterSpace {
     spare_tags: Spare<TagCounts>,
     /// What the formulas of histories read beside the state.
     history_memory: crate::query::Memory,
+    /// The innermost play, until histories have counted it.
+    uncounted_play: Option<crate::query::Occurrence>,
 }
 
 pub(crate) struct Writer<'a, O> {
@@ -87,6 +89,7 @@ impl<'a, O: Observer> Writer<'a, O> {
     #[inline(always)]
     pub(crate) fn new(rules: &'a Rules, state: &'a mut State, space: &'a mut WriterSpace) -> Self {
         space.reactions.clear();
+        space.uncounted_play = None;
         space.knowledge.clear();
         space.dice.surprises = 0;
         if O::EVENTS {

@@ -34,6 +34,7 @@ impl<O: Observer> Writer<'_, O> {
         let Savepoint { state, recorded, knowledge, sample } = savepoint;
         self.state.clone_from(state);
         self.space.reactions.clear();
+        self.space.uncounted_play = None;
         self.space.recorder.truncate(*recorded);
         self.space.knowledge.roll_back(knowledge);
         if was_shown {
