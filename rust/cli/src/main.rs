@@ -10,6 +10,7 @@ mod reports;
 mod schema;
 mod sim;
 mod test;
+mod text;
 mod words;
 
 use std::env;
@@ -36,6 +37,8 @@ struct Arguments {
 enum Command {
     /// Compile a package and list every problem in it
     Check(check::Arguments),
+    /// Print the text of every card, action, status, modifier and relic
+    Text(text::Arguments),
     /// Run scenario files
     Test(test::Arguments),
     /// Let a bot play an encounter or a whole run many times
@@ -60,6 +63,7 @@ fn main() -> ExitCode {
     let format = if json { Format::Json } else { Format::Text };
     match command {
         Command::Check(arguments) => format.show(Ok(check::run(&arguments))),
+        Command::Text(arguments) => format.show(text::run(&arguments)),
         Command::Test(arguments) => format.show(Ok(test::run(&arguments))),
         Command::Sim(arguments) => format.show(sim::run(&arguments)),
         Command::Merge(arguments) => format.show(merge::run(&arguments)),

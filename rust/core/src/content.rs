@@ -9,7 +9,7 @@ use crate::definitions::{kind, kinds};
 use crate::glossary::describe_fields;
 use crate::package::{Files, Library, Loader};
 use crate::rules::{Alteration, Rules, RunId};
-use crate::view::{CardView, ResourceView, StatusView, Viewer};
+use crate::view::{CardView, Description, ResourceView, StatusView, Viewer};
 use crate::{Error, ErrorCode, Name, Problem, Store};
 
 macro_rules! embedded {
@@ -162,6 +162,12 @@ impl Content {
     pub fn translatable_texts(&self) -> Result<std::collections::BTreeSet<String>, Error> {
         self.any_rules()?;
         Ok(crate::text::keys::of_content(self, self.0.rules.iter().map(|(_, rules)| &**rules)))
+    }
+
+    /// An action's text with its base numbers, as the player's own ability.
+    pub fn describe_action(&self, id: &str) -> Result<Description, Error> {
+        let rules = self.any_rules()?;
+        Ok(Viewer::blank_action(rules, rules.names.actions.require("action", id)?))
     }
 
     /// A resource's names and free-form data.

@@ -8,3 +8,4 @@ mod schema;
 mod sim;
 mod sim_reports;
 mod support;
+mod text;

@@ -96,6 +96,9 @@ impl<'a> Scope<'a> {
         match who {
             _ if self.is_you(who) => words!("your {thing}", thing = thing),
             Who::Owner | Who::It => words!("its {thing}", thing = thing),
+            Who::Found(aim, query) => {
+                words!("the {thing} of {target}", thing = thing, target = self.found(aim, query, true))
+            }
             _ => words!("{actor}'s {thing}", actor = self.actor(who), thing = thing),
         }
     }

@@ -72,12 +72,13 @@ fn sign_of(figures: &[&Figure]) -> i32 {
 }
 
 impl<'a> Scope<'a> {
-    /// The clause with its amount. A formula without words is a gap, and the clause then says that its amount varies.
+    /// The clause with its amount. A formula without words is a gap, and the clause then says "some".
     pub(super) fn sized(self, sum: Option<Sum<'a>>, formula: Option<&Formula>, frame: Frame) -> Words {
         sum.and_then(|sum| self.try_sized(&sum, frame)).unwrap_or_else(|| {
             self.gap(format_args!("the amount `{}`", formula.map_or("", |formula| &formula.text)));
-            let amount = frame.live.map_or_else(|| words!("X").into(), |live| Argument::from(live.clone()));
-            words!("{effect} (varies)", effect = (frame.clause)(false).with(frame.key, amount))
+            let clause = (frame.clause)(false);
+            let is_noun = clause.template.contains(&format!("{{{}}} ", frame.key));
+            frame.with_total(clause.with(frame.key, words!(if is_noun { "some" } else { "a certain amount" })), 1)
         })
     }
 
@@ -117,6 +118,9 @@ impl<'a> Scope<'a> {
                 ));
             }
             let is_less = scale.sample() < 0.0;
+            if sum.base.clone().times(sign).sample() < 0.0 {
+                return None;
+            }
             let template = if is_less { "{effect}, minus {bonus} {each}" } else { "{effect}, plus {bonus} {each}" };
             let bonus = frame.shown(scale.clone(), if is_less { -1 } else { 1 });
             Some(words!(template, effect = frame.say(sum.base.clone(), sign), bonus = bonus, each = each))
@@ -136,9 +140,10 @@ impl<'a> Scope<'a> {
     /// Whether one number can tell, before the action, what the sum will come to.
     pub(super) fn is_foreseeable(self, sum: Option<&Sum>) -> bool {
         let has_selection = self.action.is_some_and(|action| action.select.is_some());
+        let follows_cards = self.parent.is_some_and(|parent| !parent.mutation.is_measured());
         let is_open = |variable: &Variable| match variable {
             Variable::Parent(field) | Variable::Result { field, .. } => *field != ChangeField::StackDelta,
-            Variable::Collection(_) | Variable::Cards(..) => has_selection || self.is_in_card_loop,
+            Variable::Collection(_) | Variable::Cards(..) => has_selection || self.is_in_card_loop || follows_cards,
             _ => self.is_in_card_loop,
         };
         sum.is_none_or(|sum| sum.terms.iter().all(|(_, term)| !term.reads(is_open)))

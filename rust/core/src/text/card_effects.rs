@@ -2,10 +2,12 @@
 
 use super::actors::{Who, side_nouns};
 use super::amount::Frame;
+use super::cards::is_open;
 use super::scope::Scope;
+use super::sum::{Expr, Sum};
 use super::tags::Agreement;
 use super::words::{AND, list, named, one, words};
-use crate::definitions::{ChangeLifetime, CostOperation};
+use crate::definitions::{CardPick, ChangeLifetime, CostOperation, InsertionStrategy, OwnerScope};
 use crate::rules::*;
 
 /// The clause, with how long its change lasts if that is stated.
@@ -25,7 +27,10 @@ impl<'a> Scope<'a> {
     pub(super) fn flow(self, id: FlowId, cards: Option<Words>) -> Words {
         let flow = &self.rules.zones.flows[id];
         let Some(description) = &flow.description else {
-            self.gap(format_args!("the flow `{}`, which has no `description`,", flow.label.id));
+            if let Some(put) = cards.clone().and_then(|cards| self.put(id, cards)) {
+                return put;
+            }
+            self.gap(format_args!("the flow `{}` (a `description` on the flow would serve every card)", flow.label.id));
             let detail =
                 cards.map_or_else(|| words!("{name}: {amount}"), |cards| words!("{name}: {cards}", cards = cards));
             return detail.with("name", &flow.label.name);
@@ -33,26 +38,110 @@ impl<'a> Scope<'a> {
         words!(description.clone(), name = cards.unwrap_or_else(|| named(&flow.label.name)))
     }
 
+    /// Where a flow takes its cards, if it does nothing but move them.
+    fn destination(self, flow: FlowId) -> Option<(PileRule, InsertionStrategy)> {
+        match &self.rules.zones.flows[flow].steps[..] {
+            [FlowStep { operation: FlowOperation::Move { take, to, insertion, .. }, condition: None, .. }]
+                if matches!(take.pick, Pick::Explicit(_)) && take.from.is_none() && !take.filter.is_selective =>
+            {
+                Some((*to, insertion.strategy))
+            }
+            _ => None,
+        }
+    }
+
+    /// "Put that card into its discard pile", from the step of such a flow.
+    fn put(self, flow: FlowId, cards: Words) -> Option<Words> {
+        let (to, insertion) = self.destination(flow)?;
+        let owner = match to.owner {
+            PileOwner::Flow => self.effect.map_or(Who::Owner, |effect| self.pile_owner(effect)),
+            PileOwner::Player => Who::Player,
+            PileOwner::Source => self.source,
+            PileOwner::Target => self.target,
+            PileOwner::Active | PileOwner::Iteration | PileOwner::Named(_) => return None,
+        };
+        let template = match insertion {
+            InsertionStrategy::Top => "Put {name} on top of {zone}",
+            InsertionStrategy::RandomPosition | InsertionStrategy::ShuffleAfterInsert => "Shuffle {name} into {zone}",
+            _ => "Put {name} into {zone}",
+        };
+        Some(words!(template, name = cards, zone = self.zone(to.zone, owner)))
+    }
+
+    /// A flow's description, such as "Discard {name}", supposes that the cards and the piles are the player's own.
+    fn moved(self, effect: &Effect, flow: FlowId, query: &CardQuery, cards: Words) -> Words {
+        let scope = |zone: &ZoneId| self.rules.zones.zones[*zone].scope;
+        let is_foreign = self.destination(flow).is_some_and(|(to, _)| match scope(&to.zone) {
+            OwnerScope::Global => false,
+            OwnerScope::Actor if !self.is_you(self.pile_owner(effect)) => true,
+            _ => {
+                query.holder.is_some_and(|role| role != Role::Owner)
+                    || query.zones.iter().any(|zone| scope(zone) == OwnerScope::Global)
+            }
+        });
+        is_foreign.then(|| self.put(flow, cards.clone())).flatten().unwrap_or_else(|| self.flow(flow, Some(cards)))
+    }
+
+    /// "Draw enough cards to have 6 in your hand", for a count that brings a pile to a size.
+    pub(super) fn to_size(self, effect: &'a Effect, flow: FlowId, clause: &Words) -> Option<Words> {
+        let Sum { base, terms } = self.size(effect).0?;
+        let [(scale, Expr::Variable(counted))] = &terms[..] else { return None };
+        let (role, zone) = match counted {
+            Variable::Actor(role, ActorValue::ZoneCount(zone)) => (*role, *zone),
+            Variable::Collection(value) => match &**value {
+                CollectionValue::Count(Collection::Cards(query))
+                    if query.source == CardSource::Zones && is_open(&query.filter) =>
+                {
+                    (query.holder.unwrap_or(Role::Owner), *query.zones.first().filter(|_| query.zones.len() == 1)?)
+                }
+                _ => return None,
+            },
+            _ => return None,
+        };
+        let [step] = &self.rules.zones.flows[flow].steps[..] else { return None };
+        let [from, to] = step.operation.piles().map(|pile| pile.map(|pile| pile.zone));
+        let size = match () {
+            () if scale.is(-1.0) && to == Some(zone) => base,
+            () if scale.is(1.0) && from == Some(zone) => base.times(-1),
+            () => return None,
+        };
+        let owner = self.role(role)?;
+        let is_same_pile = matches!(owner, Who::Owner) == matches!(self.pile_owner(effect), Who::Owner);
+        let effect = clause.clone().with("amount", words!("enough"));
+        (is_same_pile && size.sample() > 0.0 && effect.template.contains("{amount} {amount:")).then(|| {
+            words!("{effect} to have {count} in {zone}", effect = effect, count = size, zone = self.zone(zone, owner))
+        })
+    }
+
     pub(super) fn pile_owner(self, effect: &Effect) -> Who<'a> {
         if effect.has_own_piles || self.rules.zones.personal.is_empty() { Who::Owner } else { self.target }
     }
 
-    /// A flow's description speaks to the owner of its piles, so another owner is named first.
-    pub(super) fn for_pile_owner(self, effect: &Effect, clause: Words) -> Words {
-        match self.pile_owner(effect) {
-            Who::Owner => clause,
-            other => words!("{actor}: {effect}", actor = self.actor(other), effect = clause),
+    /// A flow's description speaks to the owner of its piles, so for another it becomes "Have it draw 1 card".
+    pub(super) fn for_pile_owner(
+        self,
+        effect: &Effect,
+        mut clause: Words,
+        sized: impl FnOnce(Words) -> Words,
+    ) -> Words {
+        if matches!(self.pile_owner(effect), Who::Owner) {
+            return sized(clause);
         }
+        clause.template = clause.template.replace(" your ", " its ").into();
+        words!("Have {actor} {effect}", actor = self.object(true), effect = sized(clause))
     }
 
     pub(super) fn card_work(self, effect: &'a Effect, work: &'a CardWork) -> Words {
         let CardWork { query, task, lifetime } = work;
         let leaves = matches!(task, CardTask::Play(_))
             || matches!(task, CardTask::Flow(flow) if self.created_in(*flow).is_none());
-        let cards = self.picked_cards(query, self.pile_owner(effect), leaves);
+        // Up to one card is "You may".
+        let is_optional = query.pick == CardPick::Choice && query.minimum == Some(0) && self.is_one_card(query);
+        let certain = is_optional.then(|| CardQuery { minimum: None, ..CardQuery::clone(query) });
+        let cards = self.picked_cards(certain.as_ref().unwrap_or(query), self.pile_owner(effect), leaves);
         let clause = match task {
             CardTask::Flow(flow) => {
-                let clause = self.flow(*flow, Some(cards));
+                let clause = self.moved(effect, *flow, query, cards);
                 match self.size(effect) {
                     _ if clause.template.contains("{amount") => self.with_size(effect, &|_| clause.clone()),
                     (None, None) => clause,
@@ -70,7 +159,13 @@ impl<'a> Scope<'a> {
             CardTask::Modify { tags, cost } => self.card_change(query, cards, tags, cost.as_ref()),
             CardTask::Play(rule) => self.play(query, cards, rule),
         };
-        lasting(clause, *lifetime)
+        let clause = lasting(clause, *lifetime);
+        let template = match task {
+            _ if !is_optional => return clause,
+            CardTask::Modify { cost: Some(_), .. } => "If you wish, {effect}",
+            _ => "You may {effect}",
+        };
+        words!(template, effect = clause)
     }
 
     fn play(self, query: &CardQuery, cards: Words, rule: &PlayRule) -> Words {
@@ -241,19 +336,34 @@ impl<'a> Scope<'a> {
     fn options(self, effect: &'a Effect, options: &'a [(crate::Name, Option<Formula>)], is_random: bool) -> Words {
         let scope = Self { is_nested: true, ..self.below(effect) };
         let mut rest = &effect.after[..];
-        let options = options.iter().zip(0..).map(|((label, condition), index)| {
+        let mut may_decline = false;
+        let options = options.iter().zip(0..).filter_map(|((label, condition), index)| {
             let own;
             (own, rest) = rest.split_at(rest.iter().take_while(|child| child.option == Some(index)).count());
+            if own.is_empty()
+                && condition.is_none()
+                && !is_random
+                && effect.after.iter().all(|child| child.option.is_some())
+            {
+                may_decline = true;
+                return None;
+            }
             let effects = super::sentence::joined(scope.sequence(own)).unwrap_or_else(|| named(label));
-            let Some(condition) = condition else { return effects };
-            words!("{effect} (if {condition})", effect = effects, condition = self.condition(condition))
+            let Some(condition) = condition else { return Some(effects) };
+            Some(words!("{effect} (if {condition})", effect = effects, condition = self.condition(condition)))
         });
         let mut options: Vec<_> = options.collect();
         let last = options.pop().unwrap_or_else(|| words!("nothing"));
+        let template = match (may_decline, options.is_empty()) {
+            _ if is_random => "At random: {options}",
+            (true, true) => "You may {options}",
+            (true, false) => "You may choose one: {options}",
+            (false, _) => "Choose one: {options}",
+        };
         let all = match options.is_empty() {
             true => last,
             false => words!("{first}; or {last}", first = super::words::separated(options, "; "), last = last),
         };
-        words!(if is_random { "At random: {options}" } else { "Choose one: {options}" }, options = all)
+        words!(template, options = all)
     }
 }

@@ -11,6 +11,8 @@ use crate::rules::*;
 
 /// More names than this are no help on a card.
 const MAX_NAMES: usize = 4;
+/// A choice of up to so many cards is meant to have no limit.
+const AS_GOOD_AS_ALL: f64 = 99.0;
 /// Larger pools are not searched for what their cards have in common.
 const MAX_SEARCHED_POOL: usize = 512;
 
@@ -195,14 +197,18 @@ impl<'a> Scope<'a> {
         };
         let is_one = count.formula.is_none() && count.flat == 1.0;
         let is_optional = minimum.is_some_and(|least| count.formula.is_some() || count.flat > f64::from(least));
+        let is_unlimited = count.formula.is_none() && count.flat >= AS_GOOD_AS_ALL;
         let count = self.plain_size(count)?;
         let agreement = match pick {
             CardPick::All => Agreement::Many,
             _ if is_one => Agreement::One,
             _ => Agreement::With(count.clone()),
         };
-        let cards = self.card_noun(filter, &agreement)?;
+        let cards = self.suitable_cards(filter, &agreement);
         let cards = match (pick, is_one) {
+            (CardPick::Choice, _) if is_unlimited && *minimum == Some(0) => {
+                words!("any number of {cards}", cards = cards)
+            }
             (CardPick::Top | CardPick::Bottom, _) if order_by.is_some() => {
                 let cards = if is_one { cards } else { words!("{count} {cards}", count = count, cards = cards) };
                 let template = match *is_descending == (*pick == CardPick::Top) {
@@ -276,11 +282,19 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// A filter without words is a gap, which leaves the rest of its query to be told.
+    fn suitable_cards(self, filter: &CardFilter, agreement: &Agreement) -> Words {
+        self.card_noun(filter, agreement).unwrap_or_else(|| {
+            self.gap(format_args!("the card query `{}`", filter.condition.as_ref().map_or("", |test| &test.text)));
+            words!("suitable {thing}", thing = self.labelled(&Labels::of(&filter.tags), CARD, agreement))
+        })
+    }
+
     fn if_matching(self, card: Words, filter: &CardFilter) -> Option<Words> {
         if is_open(filter) {
             return Some(card);
         }
-        Some(words!("{card} (if it is {kind})", card = card, kind = one(self.card_noun(filter, &Agreement::One)?)))
+        Some(words!("{card} (if it is {kind})", card = card, kind = one(self.suitable_cards(filter, &Agreement::One))))
     }
 
     /// What the cards of a pool are: their names if they are few, or else a tag that all have.
@@ -300,7 +314,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-fn is_open(filter: &CardFilter) -> bool {
+pub(super) fn is_open(filter: &CardFilter) -> bool {
     filter.definitions.is_empty() && filter.tags.is_empty() && filter.condition.is_none() && filter.query.is_none()
 }
 

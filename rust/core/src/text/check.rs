@@ -7,6 +7,8 @@ use crate::package::Library;
 use crate::problem::{Report, clip};
 use crate::rules::*;
 
+const MAX_NAMED_GAPS: usize = 3;
+
 /// Whether the action is surely worded whole. Most are, and loading then need not word them.
 fn is_simple(rules: &Rules, action: &Action) -> bool {
     let is_simple = |effect: &Effect| {
@@ -40,9 +42,15 @@ fn is_simple(rules: &Rules, action: &Action) -> bool {
 pub(crate) fn missing_descriptions(rules: &Rules, library: &Library) -> Vec<Problem> {
     let mut report = Report::default();
     let mut warn = |kind: &str, id: &str, text: Text| {
-        let Some(gap) = text.gaps.first() else { return };
+        let mut gaps: Vec<_> = text.gaps.iter().map(|gap| clip(gap)).collect();
+        gaps.dedup();
+        gaps.truncate(MAX_NAMED_GAPS);
+        if gaps.is_empty() {
+            return;
+        }
         report.warn(|| {
-            let message = format!("generated text cannot tell {} in full; give `{id}` a `description`", clip(gap));
+            let message =
+                format!("generated text has no words for {}; give `{id}` a `description`", gaps.join(", or for "));
             match library.stored(kind).find(|stored| *stored.id == *id) {
                 Some(stored) => stored.origin().problem(&[], "needs_description", message),
                 None => Problem::in_file(kind, "needs_description", message),

@@ -113,11 +113,12 @@ impl<'a> Scope<'a> {
                 }
                 let name = card.map(|card| named(&self.rules.cards[card].action.label.name));
                 let clause = self.flow(*flow, name);
-                let is_counted = crate::template::placeholders(&clause.template).any(|found| found.name == "amount");
-                self.for_pile_owner(
-                    effect,
-                    if is_counted { self.with_size(effect, &|_| clause.clone()) } else { clause },
-                )
+                self.for_pile_owner(effect, clause, |clause| match clause.template.contains("{amount") {
+                    true => self
+                        .to_size(effect, *flow, &clause)
+                        .unwrap_or_else(|| self.with_size(effect, &|_| clause.clone())),
+                    false => clause,
+                })
             }
         })
     }

@@ -250,6 +250,11 @@ impl<'a> Scope<'a> {
             (ChangeField::Absorbed, Cause::Damage) => {
                 words!(if relation.presence(number)? { "any damage is blocked" } else { "no damage is blocked" })
             }
+            (ChangeField::Cards, _)
+                if effect.zip(self.parent).is_some_and(|(cause, parent)| cause.node == parent.node) =>
+            {
+                words!(if relation.presence(number)? { "you do" } else { "you do not" })
+            }
             (ChangeField::Cards, _) => {
                 words!(if relation.presence(number)? { "any card is affected" } else { "no card is affected" })
             }

@@ -24,7 +24,7 @@ const TEXT_FIELDS: &[&str] = &[
 ];
 
 /// The kinds whose own texts are seen only within generated text, which lists those that it uses.
-const PHRASE_KINDS: &[&str] = &[kind::EVENTS, kind::FORMULAS, kind::HISTORIES, kind::NAMED_EFFECTS];
+const PHRASE_KINDS: &[&str] = &[kind::EVENTS, kind::FORMULAS, kind::HISTORIES, kind::NAMED_EFFECTS, kind::RULES];
 
 #[derive(Default)]
 struct Keys(BTreeSet<String>);

@@ -50,26 +50,30 @@ pub(super) fn reads_target(effect: &Effect) -> bool {
     formulas(effect).any(|formula| formula.expression.reads(is_on_target))
 }
 
+/// Whether running the effect may change what the variable reads.
+fn may_change(effect: &Effect, variable: &Variable) -> bool {
+    flatten(std::slice::from_ref(effect)).iter().any(|effect| match (variable, effect.mutation.topic()) {
+        (Variable::Actor(_, ActorValue::Resource(id, _) | ActorValue::ResourcePercent(id)), topic) => {
+            matches!(topic, Some(Topic::Resource(changed)) if changed == *id)
+        }
+        (Variable::Actor(_, ActorValue::Stacks(id)), topic) => {
+            matches!(topic, Some(Topic::Status(changed)) if changed == *id)
+        }
+        (Variable::Actor(_, ActorValue::ZoneCount(_)) | Variable::Cards(..) | Variable::Collection(_), _) => {
+            !effect.mutation.is_measured()
+        }
+        (Variable::Random(_), _) => true,
+        _ => matches!(effect.mutation, Mutation::Value(_) | Mutation::Stat { .. }),
+    })
+}
+
 /// Whether one "if" and one chance can stand for both effects.
 fn share_guard(first: &Effect, next: &Effect) -> bool {
     let is_same_roll = first.chance_slot == next.chance_slot || (first.chance == 1.0 && next.chance == 1.0);
     let is_same_test = match (&first.condition, &next.condition) {
         (None, None) => first.chance < 1.0,
         (Some(one), Some(other)) => {
-            // The first effect may change the answer for the next.
-            let is_changed = |variable: &Variable| match (variable, &first.mutation) {
-                (Variable::Actor(_, ActorValue::Resource(id, _) | ActorValue::ResourcePercent(id)), mutation) => {
-                    matches!(mutation.topic(), Some(Topic::Resource(changed)) if changed == *id)
-                }
-                (Variable::Actor(_, ActorValue::Stacks(id)), mutation) => {
-                    matches!(mutation.topic(), Some(Topic::Status(changed)) if changed == *id)
-                }
-                (Variable::Actor(_, ActorValue::ZoneCount(_)) | Variable::Cards(..), mutation) => {
-                    !mutation.is_measured()
-                }
-                (Variable::Collection(_), _) => true,
-                (variable, _) => is_on_target(variable) && first.aim != next.aim,
-            };
+            let is_changed = |variable: &Variable| may_change(first, variable);
             let is_same_target = first.aim == next.aim || !one.expression.reads(is_on_target);
             one.text == other.text && is_same_target && !one.expression.reads(is_changed)
         }
@@ -172,7 +176,14 @@ impl<'a> Scope<'a> {
         let Some(words) = joined(clauses) else { return Vec::new() };
         // "It" must come after whom it stands for.
         let is_late = self.target.is_new() && condition.expression.reads(is_on_target);
-        let template = if is_late { "{effect} if {condition}" } else { "If {condition}, {effect}" };
+        let repeats = !matches!(effect.repeat, Repeat::Fixed(1));
+        let template = match () {
+            () if repeats && condition.expression.reads(|variable| may_change(effect, variable)) => {
+                "{effect}, each time only if {condition}"
+            }
+            () if is_late => "{effect} if {condition}",
+            () => "If {condition}, {effect}",
+        };
         vec![Clause::guarded(words!(template, effect = words, condition = self.condition(condition)))]
     }
 

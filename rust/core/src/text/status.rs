@@ -256,21 +256,20 @@ impl<'a> Scope<'a> {
                 .iter()
                 .any(|effect| matches!(effect.mutation.topic(), Some(Topic::Status(changed)) if changed == host))
         };
-        let mut rules = self.standing_rules(rule);
+        let fires_as_it_ends = |trigger: &Trigger| match (&time, trigger.moment, &trigger.condition) {
+            (Some((Tick::At(tick), turns)), Moment::Boundary(boundary), None) => *tick == boundary && turns.is(1.0),
+            _ => false,
+        };
+        let (mut rules, mut last) = (self.standing_rules(rule), Vec::new());
         rules.extend(rule.granted_tags.iter().map(|tag| self.granted(*tag)));
         match (rule.triggers.iter().find(touches_host), &rule.triggers[..]) {
-            (None, [trigger])
-                if rules.is_empty()
-                    && trigger.condition.is_none()
-                    && matches!(
-                        (&time, trigger.moment),
-                        (Some((Tick::At(tick), turns)), Moment::Boundary(boundary)) if *tick == boundary && turns.is(1.0)
-                    ) =>
-            {
-                return self
-                    .within(trigger)
-                    .rule(&[&trigger.effects], &Firings::Next(Figure::of(1)), Home::Status)
-                    .map(|rule| vec![rule]);
+            (None, triggers) => {
+                let (once, others): (Vec<_>, Vec<_>) = triggers.iter().partition(|trigger| fires_as_it_ends(trigger));
+                let next = |trigger: &'a Trigger| {
+                    self.within(trigger).rule(&[&trigger.effects], &Firings::Next(Figure::of(1)), Home::Status)
+                };
+                last.extend(once.into_iter().filter_map(next));
+                rules.extend(others.into_iter().filter_map(|trigger| self.own_trigger(trigger)));
             }
             (Some(trigger), _) if self.firings(trigger).is_none() => {
                 let until = self.until(trigger).filter(|_| rule.triggers.len() == 1)?;
@@ -284,6 +283,7 @@ impl<'a> Scope<'a> {
             rules =
                 rules.into_iter().map(|rule| words!("{time}, {effect}", time = time.clone(), effect = rule)).collect();
         }
+        rules.append(&mut last);
         (!rules.is_empty()).then_some(rules)
     }
 

@@ -8,7 +8,7 @@ use super::sentence::{Clause, joined};
 use super::sum::{Expr, comparison, conjuncts};
 use super::tags::{Agreement, CARD, Labels, Outcome, STATUS};
 use super::words::{AND, list, named, one, words};
-use crate::definitions::{Boundary, On, Period, Subject};
+use crate::definitions::{Boundary, On, OwnerScope, Period, Subject};
 use crate::formula::Binary;
 use crate::rules::*;
 
@@ -401,7 +401,18 @@ impl<'a> Scope<'a> {
             (None, Some(to)) => words!("{card} enters {to}", to = zone(to)),
             (None, None) => words!("{card} moves"),
         };
-        Some(by_cause(movement.with("card", card), by_effect))
+        Some(self.whose_move(trigger, who, by_cause(movement.with("card", card), by_effect)))
+    }
+
+    /// Says whose move it must be, where no zone of the trigger belongs to anyone.
+    fn whose_move(self, trigger: &Trigger, who: Who, movement: Words) -> Words {
+        let is_shared = |zone: ZoneId| self.rules.zones.zones[zone].scope == OwnerScope::Global;
+        let is_untold = [trigger.from_zone, trigger.to_zone].into_iter().flatten().all(is_shared);
+        let has_several_owners = !self.rules.zones.personal.is_empty();
+        match is_untold && has_several_owners && trigger.subject != Subject::Anyone {
+            true => words!("{event} for {actor}", event = movement, actor = self.actor(who)),
+            false => movement,
+        }
     }
 
     fn coming_move(self, trigger: &Trigger, who: Who, card: Words) -> Words {
@@ -416,7 +427,7 @@ impl<'a> Scope<'a> {
             }
             (None, None) => words!("{card} would move"),
         };
-        let movement = by_cause(movement.with("card", card), by_effect);
+        let movement = self.whose_move(trigger, who, by_cause(movement.with("card", card), by_effect));
         match by_play {
             None => movement,
             Some(true) => words!("{event} after being played", event = movement),

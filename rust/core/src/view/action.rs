@@ -10,7 +10,7 @@ use crate::message;
 use crate::query::{Attempt, Reader, Refusal};
 use crate::record::Translate;
 use crate::rules::*;
-use crate::state::{ActorId, CounterKey, Price};
+use crate::state::{ActorId, CounterKey, Price, State};
 use crate::text::Subject;
 use crate::{Error, Name};
 
@@ -71,6 +71,12 @@ impl ActionView {
 }
 
 impl<'a> Viewer<'a> {
+    pub(crate) fn blank_action(rules: &Rules, id: ActionId) -> Description {
+        let mut state = State::empty(rules, RunId::default(), 0);
+        let actor = state.add_stand_in(rules, SideId::PLAYER);
+        Viewer { rules, state: &state }.describe(actor, Subject::action(&rules.actions[id], Voice::You), None, None)
+    }
+
     pub(crate) fn action(&self, actor: ActorId, id: ActionId, target: Option<ActorId>) -> ActionView {
         let (rules, state, action) = (self.rules, self.state, &self.rules.actions[id]);
         let reader = Reader::new(rules, state);

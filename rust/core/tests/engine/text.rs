@@ -49,9 +49,13 @@ fn every_example_reads_as_it_expects() {
 fn what_has_no_words_is_admitted_in_the_text_and_is_a_warning() {
     for (effect, text, cause) in [
         (json!({ "block": 3, "condition": "sqrt(round) > 2" }), "If a certain condition is met, gain 3 Block.", "sqrt"),
-        (json!({ "block": "pow(2, round + 2)" }), "Gain 4 Block (varies).", "pow(2"),
+        (json!({ "block": "pow(2, round + 2)" }), "Gain some Block.", "pow(2"),
         (json!({ "block": 3, "repeat": "round % 2" }), "Gain 3 Block a varying number of times.", "round % 2"),
-        (json!({ "upgrade": { "condition": "card.cost % 2" } }), "Upgrade certain cards.", "card query"),
+        (
+            json!({ "upgrade": { "condition": "card.cost % 2" } }),
+            "Upgrade all suitable cards in your deck.",
+            "card query",
+        ),
         (
             json!({ "damage": 3, "targets": { "orderBy": "sqrt(round)", "count": 2 } }),
             "Deal 3 damage to certain targets.",
@@ -127,6 +131,62 @@ fn an_enemys_intent_and_statuses_speak_of_it_and_not_of_you() {
     assert_eq!(rat.statuses[0].description, "At the end of its turn, it takes 3 damage.");
     let intent = rat.intent.unwrap().description.text;
     assert_eq!(intent, "Gain 4 Block. Deal damage equal to its Block (4). It loses 2 Health.");
+}
+
+#[test]
+fn a_move_tells_whose_piles_it_concerns_and_whether_it_may_be_declined() {
+    let zone =
+        |id, scope| json!({ "zoneId": id, "ownerScope": scope, "ordering": "Ordered", "allowsCardPlay": id == "hand" });
+    let zones = [zone("draw", "Actor"), zone("hand", "Actor"), zone("discard", "Actor"), zone("market", "Global")];
+    let sell = json!({ "flowId": "to-market", "allowedInvocations": ["Effect"], "steps": [
+        { "stepId": "move", "operation": "Move", "targetZoneId": "market", "selection": { "strategy": "Explicit" } } ] });
+    let system = json!({ "table": { "extends": "standard", "flowOwnerBinding": "ActiveActor", "zones": zones, "flows": [sell] } });
+    let modes = json!({ "table": { "extends": "standard", "cardZoneSystemId": "table" } });
+    let one = |from| json!({ "from": from, "pick": "Choice" });
+    let keep = json!({ "move": { "from": "THIS", "pick": "Choice", "minimum": 0 }, "to": "top" });
+    let options = json!([{ "label": "Yes", "effects": [{ "discard": 1, "chainedEffects": [{ "block": 2, "condition": "parent.cards" }] }] },
+        { "label": "No", "effects": [] }]);
+    let watch = |subject| json!({ "triggers": [{ "on": "CardMoved", "sourceZoneId": "market", "subject": subject, "effects": [{ "block": 1 }] }] });
+    let effect = |effect| json!({ "effects": [effect] });
+    for (card, text) in [
+        (effect(keep), "You may put this card on top of your draw pile."),
+        (
+            effect(json!({ "move": one("market"), "to": "discard" })),
+            "Put a card from the market into your discard pile.",
+        ),
+        (effect(json!({ "move": one("hand"), "to": "market" })), "Put a card from your hand into the market."),
+        (
+            effect(json!({ "move": one("hand"), "to": "top", "target": "TARGET" })),
+            "Put a card from the enemy's hand on top of the enemy's draw pile.",
+        ),
+        (effect(json!({ "draw": 1, "target": "ALL_ENEMIES" })), "Have each enemy draw 1 card."),
+        (
+            effect(json!({ "discard": "max(0, target.zones.hand.count - 3)", "target": "ALL_ENEMIES" })),
+            "Have each enemy discard enough cards to have 3 in its hand.",
+        ),
+        (
+            effect(json!({ "move": { "from": "hand", "pick": "Choice", "count": 99, "minimum": 0 }, "to": "discard" })),
+            "Discard any number of cards from your hand.",
+        ),
+        (
+            effect(json!({ "type": "CHOOSE", "choice": { "kind": "Option", "options": options } })),
+            "You may discard 1 card and if you do, gain 2 Block.",
+        ),
+        (
+            effect(json!({ "draw": 1, "repeat": 5, "condition": "count(hand) < 7" })),
+            "Draw 1 card 5 times, each time only if you have fewer than 7 cards in your hand.",
+        ),
+        (watch("Self"), "While this card is in your hand, whenever a card leaves the market for you, gain 1 Block."),
+        (watch("Anyone"), "While this card is in your hand, whenever a card leaves the market, gain 1 Block."),
+    ] {
+        let files = [
+            ("cards.json", json!({ "test": card })),
+            ("card-zone-systems.json", system.clone()),
+            ("modes.json", modes.clone()),
+        ];
+        let content = open_clean(&files.map(|(name, file)| (name, file.to_string())));
+        assert_eq!(content.describe_card("test").unwrap().description.text, text);
+    }
 }
 
 #[test]
