@@ -57,19 +57,24 @@ fn json_files(path: PathBuf) -> Vec<PathBuf> {
 
 #[test]
 fn the_schemas_accept_the_shipped_content_and_scenarios() {
-    let validator = Validator::new();
-    let mut files = Vec::new();
-    for entry in entries(&repository().join("content")).flat_map(|package| entries(&package)) {
-        let name = match entry.file_stem().unwrap().to_str().unwrap() {
-            "tests" | "scenarios" => "scenario".to_owned(),
-            ignored if ignored.starts_with('_') => continue,
-            kind => kind.to_owned(),
-        };
-        files.extend(json_files(entry).into_iter().map(|file| (name.clone(), file)));
+    for package in entries(&repository().join("content")) {
+        // The schemas that are written into a package know its own named effects.
+        let named =
+            fs::read_to_string(package.join("named-effects.json")).ok().filter(|_| !package.ends_with("standard"));
+        let manifest = r#"{ "packageId": "game", "version": "1", "dependencies": ["standard"] }"#;
+        let files = [("package.json", manifest), ("named-effects.json", named.as_deref().unwrap_or("{}"))];
+        let validator = Validator::written(folder(&files), "_schemas");
+        for entry in entries(&package) {
+            let name = match entry.file_stem().unwrap().to_str().unwrap() {
+                "tests" | "scenarios" => "scenario".to_owned(),
+                ignored if ignored.starts_with('_') => continue,
+                kind => kind.to_owned(),
+            };
+            json_files(entry).iter().for_each(|file| validator.accept_file(&name, file));
+        }
     }
-    let scenarios = json_files(repository().join("tests/scenarios"));
-    assert!(!files.is_empty() && !scenarios.is_empty());
-    files.iter().for_each(|(name, file)| validator.accept_file(name, file));
+    let (validator, scenarios) = (Validator::new(), json_files(repository().join("tests/scenarios")));
+    assert!(!scenarios.is_empty());
     scenarios.iter().for_each(|file| validator.accept_file("scenario", file));
 }
 

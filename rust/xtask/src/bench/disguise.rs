@@ -12,6 +12,8 @@ use crate::files;
 const AMOUNTS: [&str; 5] = ["flatValue", "statusStacks", "cost", "defaultMax", "health"];
 /// Under these keys, the text is the engine's own.
 const BUILT_IN: [&str; 2] = ["instanceSetId", "cardDefinitionId"];
+/// The duel uses neither short forms nor histories.
+const LEFT_OUT: [&str; 3] = ["package.json", "named-effects.json", "histories.json"];
 const RESOURCE_TAG: &str = "effect.resource.";
 
 /// Backwards, so that ids also sort in another order.
@@ -22,7 +24,7 @@ pub(super) fn renamed(id: &str) -> String {
 pub(super) fn of_the_duel() -> Result<TempDir> {
     let mut definitions = BTreeMap::new();
     for package in ["content/standard", "content/duel"].map(|path| files::repository().join(path)) {
-        for name in files::list(&package)?.into_iter().filter(|name| name != "package.json") {
+        for name in files::list(&package)?.into_iter().filter(|name| !LEFT_OUT.contains(&name.as_str())) {
             let text = fs::read_to_string(package.join(&name))?;
             let text: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
             definitions.insert(name, serde_json::from_str::<Value>(&text)?);
@@ -30,7 +32,8 @@ pub(super) fn of_the_duel() -> Result<TempDir> {
     }
     definitions.get_mut("runs.json").context("the duel has no run")?["duel"]["modeId"] = json!("standard");
     let mut ids = BTreeSet::new();
-    for file in definitions.values() {
+    // Formulas name the rules, and are not rewritten.
+    for (_, file) in definitions.iter().filter(|(name, _)| *name != "rules.json") {
         ids.extend(file.as_object().into_iter().flat_map(Map::keys).cloned());
         collect_ids("", file, &mut ids);
     }
