@@ -93,7 +93,9 @@ keywords! {
         Lost,
         /// The actor that has taken an action, such as an AI's move or an ability, after its effects.
         ActionTaken,
-        /// One of content's own events. Content gives its id instead.
+        /// The player of a card that is paid for, before its effects. Cancelling it leaves those out.
+BeforePlay,
+/// One of content's own events. Content gives its id instead.
         #[serde(skip)]
         Own,
         /// The second part of `BeforeApplication`, for the triggers that have an `amount`.

@@ -42,6 +42,7 @@ impl Occurrence {
             On::CardMoved => Hooks::raised_by_move(self.from_zone, self.to_zone),
             On::Own => Hooks::raised_by(event, self.event.map(Topic::Event)),
             On::BeforeAmount => Hooks::AMOUNT,
+            On::BeforePlay => Hooks::BEFORE_PLAY,
             _ => Hooks::raised_by(event, self.resource.map(Topic::Resource).or(self.status.map(Topic::Status))),
         }
     }

@@ -81,6 +81,8 @@ pub(crate) enum StackSign {
 /// Who holds the attachment that an effect applies or removes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum HolderRule {
+    /// The owner, and of what it holds only the instance whose trigger this is.
+    ThisInstance,
     Target,
     Actor(ActorName),
     TargetSide,

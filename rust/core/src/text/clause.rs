@@ -201,7 +201,7 @@ impl<'a> Scope<'a> {
     fn held_by(self, holder: HolderRule, clause: impl Fn(Self) -> Words) -> Words {
         let target = match holder {
             HolderRule::Target => self.target,
-            HolderRule::Run => Who::Owner,
+            HolderRule::Run | HolderRule::ThisInstance => Who::Owner,
             HolderRule::Global => Who::Other("everyone"),
             HolderRule::TargetSide if self.is_you(self.target) => Who::Other("your side"),
             HolderRule::TargetSide => Who::Other("the target's side"),

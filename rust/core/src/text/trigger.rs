@@ -78,7 +78,9 @@ impl<'a> Scope<'a> {
         };
         let scope = Self { action: None, trigger: Some(trigger), roots: &trigger.effects, is_nested: true, ..self };
         let (event_source, event_target) = match trigger.moment {
-            Moment::Event(On::CardPlayed | On::ActionTaken | On::ImpactDealt) => (subject, Who::TARGET),
+            Moment::Event(On::BeforePlay | On::CardPlayed | On::ActionTaken | On::ImpactDealt) => {
+                (subject, Who::TARGET)
+            }
             Moment::Event(On::CardMoved | On::BeforeMove | On::CardGained | On::Own) => (subject, subject),
             Moment::Event(On::Defeat | On::BeforeDefeat) => (Who::ATTACKER, subject),
             _ if scope.event_cause() == Some(Cause::Damage) => (Who::ATTACKER, subject),
@@ -291,6 +293,10 @@ impl<'a> Scope<'a> {
             On::ActionTaken => {
                 let action = one(self.labelled(&labels, ["action", "actions"], &Agreement::One));
                 self.about(who, ["you use {kind}", "{actor} uses {kind}"]).with("kind", action)
+            }
+            On::BeforePlay => {
+                let forms = ["you are about to play {card}", "{actor} is about to play {card}"];
+                self.about(who, forms).with("card", self.event_card(labels, is_own_card, tests)?)
             }
             On::CardMoved => self.card_move(trigger, who, self.event_card(labels, is_own_card, tests)?)?,
             On::BeforeMove => self.coming_move(trigger, who, self.event_card(labels, is_own_card, tests)?),

@@ -26,7 +26,7 @@ const EVENTS: [&str; 9] = [
     "BeforeApplication",
     "BeforeDefeat",
 ];
-const RARE_EVENTS: [&str; 6] = ["omen", "omen", "Shuffled", "CardGained", "Idle", "BeforeMove"];
+const RARE_EVENTS: [&str; 6] = ["omen", "BeforePlay", "Shuffled", "CardGained", "Idle", "BeforeMove"];
 
 /// Makes games.
 pub struct Generator {
@@ -115,7 +115,7 @@ impl Generator {
                         trigger["amount"] = json!(self.pick(&["event.amount - 1", "event.amount * 1.5"]))
                     }
                     "BeforeMove" => trigger["redirect"] = json!(self.pick(&["to-exhaust", "to-top", "to-hand"])),
-                    "BeforeDefeat" | "Idle" => {}
+                    "BeforeDefeat" | "BeforePlay" | "Idle" => {}
                     _ => trigger["deferred"] = json!(true),
                 }
             }

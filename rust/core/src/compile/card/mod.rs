@@ -256,7 +256,10 @@ impl Compiler<'_> {
             [("zoneIds", !zone_ids.is_empty() && this_card), ("subject", trigger.subject.is_some() && this_card)];
         self.diagnostics.refuse_unused(at, "a trigger with `thisCard`", &unused);
         let is_about_card = trigger.on.as_ref().is_some_and(|on| {
-            matches!(on.kind(), On::CardPlayed | On::CardMoved | On::BeforeMove | On::CardGained | On::Own)
+            matches!(
+                on.kind(),
+                On::BeforePlay | On::CardPlayed | On::CardMoved | On::BeforeMove | On::CardGained | On::Own
+            )
         });
         self.diagnostics.refuse_unused(
             at,

@@ -36,7 +36,8 @@ impl Compiler<'_> {
     fn history(&mut self, at: &Place, history: &HistoryDefinition) -> Option<HistoryRule> {
         use On::*;
         let on = history.on.kind();
-        let has_happened = !matches!(on, BeforeApplication | BeforeDefeat | BeforeMove | Gained | Lost | Idle);
+        let has_happened =
+            !matches!(on, BeforeApplication | BeforeDefeat | BeforeMove | BeforePlay | Gained | Lost | Idle);
         self.diagnostics.ensure(has_happened, &at.field("on"), format_args!("a history cannot count `{on:?}`"))?;
         let trigger = self.trigger(at, None, &history.filters(), &[])?;
         self.answered = trigger.event;

@@ -201,7 +201,9 @@ fn works(definition: &AttachmentDefinition, triggers: &[Trigger]) -> Works {
             Moment::Event(ImpactReceived | BeforeApplication | BeforeAmount | BeforeDefeat),
             Subject::Bearer | Subject::Allies,
         ) => true,
-        (moment, subject) => subject == Subject::Enemies && matches!(moment, Moment::Event(CardPlayed | ImpactDealt)),
+        (moment, subject) => {
+            subject == Subject::Enemies && matches!(moment, Moment::Event(BeforePlay | CardPlayed | ImpactDealt))
+        }
     };
     let answers_anyone =
         |trigger: &Trigger| matches!(trigger.moment, Moment::Event(ResourceChanged | StatusApplied | Defeat));

@@ -109,7 +109,7 @@ impl Compiler<'_> {
     fn refuse_foreign_filters(&mut self, at: &Place, trigger: &TriggerDefinition) {
         use On::*;
         let on = trigger.on.as_ref().map(EventUse::kind);
-        let is_interceptor = matches!(on, Some(BeforeApplication | BeforeDefeat | BeforeMove));
+        let is_interceptor = matches!(on, Some(BeforeApplication | BeforeDefeat | BeforeMove | BeforePlay));
         let is_move = matches!(on, Some(CardMoved | BeforeMove));
         let is_effect = matches!(on, Some(ImpactDealt | ImpactReceived | BeforeApplication));
         let unused = [

@@ -43,6 +43,7 @@ partial_definition! {
     }
 
     pub(crate) struct RemoveStatusEffect {
+/// In a status's own trigger, `THIS` is that one instance.
         pub status_id: Option<String>,
         /// How many stacks it takes from each instance: all unless given.
         #[schemars(range(min = 1))]

@@ -126,10 +126,10 @@ impl<'a, O: Observer> Executor<'a, O> {
             card,
             ..Context::of(actor)
         };
-        if !selection.is_empty() {
-            return self.run_on_selection((action, selection), context, targets);
+        match selection.is_empty() {
+            true => self.run_effects(&action.effects, context, targets)?,
+            false => self.run_on_selection((action, selection), context, targets)?,
         }
-        self.run_effects(&action.effects, context, targets)?;
         self.frame.performances -= 1;
         if self.work.chain.deferred.len() > first_deferred { self.run_deferred(first_deferred) } else { Ok(()) }
     }

@@ -6,6 +6,7 @@ use super::Performance;
 use crate::Magnitude;
 use crate::definitions::{ChangeLifetime, On};
 use crate::execute::halt::ExecResult;
+use crate::execute::triggers::Verdict;
 use crate::execute::writer::Origin;
 use crate::execute::zones::FlowCall;
 use crate::execute::{Executor, Observer};
@@ -133,10 +134,14 @@ impl<'a, O: Observer> Executor<'a, O> {
         for payment in payments {
             self.pay_with_cards(actor, payment, card.id)?;
         }
-        self.begin(
+        let (action, performance) = (
             (ActionRef::Card(card.rule, card.variant), &rule.action),
             &Performance { card: Some(card), targets, ..performance },
-        )?;
+        );
+        match self.writer.is_awaited_of_card(Hooks::BEFORE_PLAY, actor, rule) {
+            true => self.intercept_and_begin(action, performance, &occurrence())?,
+            false => self.begin(action, performance)?,
+        }
         self.work.resolving.pop();
         if !rules.histories.is_empty() {
             self.writer.count_play(None);
@@ -154,6 +159,28 @@ impl<'a, O: Observer> Executor<'a, O> {
                 && change.id <= last_edit
         });
         Ok(())
+    }
+
+    /// Interceptors run once the card is paid for, so that they cannot spend its price.
+    #[inline(never)]
+    fn intercept_and_begin(
+        &mut self,
+        (id, action): (ActionRef, &'a Action),
+        performance: &Performance,
+        play: &Occurrence,
+    ) -> ExecResult {
+        let (first, mut performance) = (self.writer.reactions().len(), *performance);
+        if self.work.denial.is_none() {
+            self.writer.raise(On::BeforePlay, performance.actor, play, &action.tags);
+        }
+        if self.writer.reactions().len() > first {
+            self.pay(performance.actor, if performance.is_free { &[] } else { performance.price })?;
+            performance.is_free = true;
+            if matches!(self.run_reactions(first)?, Verdict::Cancelled(_)) {
+                return Ok(());
+            }
+        }
+        self.begin((id, action), &performance)
     }
 
     /// Sends a card that has been played on from its pile.

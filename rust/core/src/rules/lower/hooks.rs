@@ -44,6 +44,8 @@ impl Hooks {
     pub(crate) const AMOUNT: Self = Self(1 << 14);
     pub(crate) const IDLE: Self = Self::any(On::Idle);
     pub(crate) const BEFORE_MOVE: Self = Self::any(On::BeforeMove);
+    /// Each play tests it, so it shares no bit. No boundary uses this one.
+    pub(crate) const BEFORE_PLAY: Self = Self(1);
     pub(crate) const SHUFFLED: Self = Self::any(On::Shuffled);
     /// Those that keep a flow's move from going straight along its route.
     pub(crate) const DETOURS: Self = Self(Self::BEFORE_MOVE.0 | Self::SHUFFLED.0 | Self::RULES.0 | Self::SIGHT.0);
@@ -124,6 +126,7 @@ impl Trigger {
         match self.moment {
             Moment::Boundary(boundary) => Hooks::boundary(boundary),
             Moment::Event(event @ (On::Shuffled | On::BeforeMove)) => Hooks::any(event),
+            Moment::Event(On::BeforePlay) => Hooks::BEFORE_PLAY,
             Moment::Event(On::BeforeAmount) => Hooks::event(On::BeforeApplication, topic) | Hooks::AMOUNT,
             Moment::Event(event) => Hooks::event(event, topic) | Hooks::ANY_MOVE.when(event == On::CardMoved),
         }

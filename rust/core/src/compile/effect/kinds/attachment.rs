@@ -16,6 +16,17 @@ impl Compiler<'_> {
     }
 
     pub(super) fn remove_status(&mut self, at: &Place, fields: &RemoveStatusEffect) -> Option<Mutation> {
+        if fields.status_id.as_deref() == Some("THIS") && self.names.require_attachment(Store::Status, "THIS").is_err()
+        {
+            let is_in_status = self.own_values.as_ref().is_some_and(|own| own.kind == SourceKind::Status);
+            self.diagnostics.ensure(
+                is_in_status,
+                &at.field("statusId"),
+                "`THIS` names a status only in its own triggers",
+            )?;
+            let attachment = self.attachment_id(at, Store::Status, at.id())?;
+            return Some(Mutation::Detach { attachment, holder: HolderRule::ThisInstance });
+        }
         let attachment = self.needed_attachment(at, EffectType::RemoveStatus, Store::Status, &fields.status_id)?;
         Some(Mutation::Detach { attachment, holder: HolderRule::Target })
     }

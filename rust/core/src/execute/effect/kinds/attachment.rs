@@ -17,7 +17,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline]
     pub(crate) fn holder(&self, rule: HolderRule, target: ActorId) -> Result<Holder, Fault> {
         Ok(match rule {
-            HolderRule::Target => Holder::Actor(target),
+            HolderRule::Target | HolderRule::ThisInstance => Holder::Actor(target),
             HolderRule::Actor(name) => Holder::Actor(self.reader().named_actor(name)?),
             HolderRule::TargetSide => Holder::Side(self.state()[target].side),
             HolderRule::Side(side) => Holder::Side(side),
@@ -66,6 +66,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         stacks: Option<i32>,
         context: &Context,
     ) -> ExecResult<Change> {
+        if holder == HolderRule::ThisInstance {
+            return Ok(Change::of_stacks(self.writer.lessen_each(&[context.instance], stacks, context.source)));
+        }
         let holder = self.holder(holder, context.target.unwrap_or(context.owner))?;
         let matching = self.state().attachments.iter().filter(|held| held.rule == rule && held.holder == holder);
         let instances: SmallVec<[u32; 8]> = matching.map(|held| held.id).collect();
