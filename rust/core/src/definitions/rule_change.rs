@@ -37,7 +37,9 @@ pub description: Option<String>,
     pub(crate) struct RuleChangeDefinition {
         /// A number counts once for each stack, and a formula as it is.
         pub add: Option<NumberOrFormula>,
+        /// A factor for the rule's value.
         pub multiply: Option<NumberOrFormula>,
+        /// The value that the rule has instead.
         pub set: Option<NumberOrFormula>,
         /// Whose rule it changes: the bearer's unless given.
         #[serde(default)]
