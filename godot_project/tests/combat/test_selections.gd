@@ -21,6 +21,13 @@ func test_a_command_names_its_cards_in_order() -> void:
 	assert_eq(session.get_zone(&"discard").cards[0].instance, 2)
 
 
+func test_use_action_takes_the_cards_as_its_last_argument() -> void:
+	var session := start_table()
+	assert_eq(session.use_action(&"meld", [], &"", [-1]).code, &"invalid_command")
+	assert_true(session.use_action(&"meld", [], &"", [2, 1]).ok)
+	assert_eq(session.get_zone(&"discard").count, 2)
+
+
 func test_the_view_offers_cards_and_a_refusal_says_why() -> void:
 	var session := start_table()
 	var offered: Dictionary = session.get_action(&"meld").selection

@@ -82,9 +82,7 @@ func test_scenes_follow_a_change_of_language():
 		func(kind): return load("res://addons/cardwright/scenes/%s_view.tscn" % kind).instantiate()
 	)
 	views.map(func(view): add_child(view))
-	var jab = session.get_card(held(session, "jab"))
-	jab.metadata.erase("art")
-	views[0].card = jab
+	views[0].card = session.get_card(held(session, "jab"))
 	views[1].show_actor(session.get_actor(&"rat"))
 	views[2].enter(entered)
 	var expected = {

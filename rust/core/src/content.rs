@@ -9,7 +9,7 @@ use crate::definitions::{kind, kinds};
 use crate::glossary::describe_fields;
 use crate::package::{Files, Library, Loader};
 use crate::rules::{Alteration, Rules, RunId};
-use crate::view::{CardView, Description, ResourceView, StatusView, Viewer};
+use crate::view::{CardView, Description, EncounterOutline, EntityView, ResourceView, StatusView, Viewer};
 use crate::{Error, ErrorCode, Name, Problem, Store};
 
 macro_rules! embedded {
@@ -168,6 +168,18 @@ impl Content {
     pub fn describe_action(&self, id: &str) -> Result<Description, Error> {
         let rules = self.any_rules()?;
         Ok(Viewer::blank_action(rules, rules.names.actions.require("action", id)?))
+    }
+
+    /// An entity's name and picture.
+    pub fn describe_entity(&self, id: &str) -> Result<EntityView, Error> {
+        let rules = self.any_rules()?;
+        Ok(EntityView::of(rules, rules.names.entities.require("entity", id)?))
+    }
+
+    /// An encounter's name, picture and enemies.
+    pub fn describe_encounter(&self, id: &str) -> Result<EncounterOutline, Error> {
+        let rules = self.any_rules()?;
+        Ok(EncounterOutline::of(rules, rules.names.encounters.require("encounter", id)?))
     }
 
     /// A resource's names and free-form data.

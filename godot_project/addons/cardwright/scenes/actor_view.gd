@@ -17,6 +17,8 @@ const _STATUS_SCENE: PackedScene = preload("status_badge.tscn")
 var id: String
 ## Its definition.
 var entity: String
+## The path of its picture.
+var art: String
 ## By id, each with `current` and `maximum`, as far as the events have been played.
 var resources: Dictionary = {}
 ## The stacks of each status instance, likewise.
@@ -43,12 +45,13 @@ func _ready() -> void:
 func enter(actor: Dictionary) -> void:
 	id = actor.id
 	entity = actor.entity
+	art = actor.art if actor.get("art") != null else art
 	resources = actor.resources.duplicate(true)
 	_read_name = func() -> String: return tr(actor.name_key) if actor.has("name_key") else actor.name
 	%Name.text = _read_name.call()
 	var picture: TextureRect = %Picture
 	picture.texture = _get_figure()
-	picture.size = picture.texture.get_size() if picture.texture != null else Vector2.ZERO
+	picture.size = _get_figure_size(picture.texture) if picture.texture != null else Vector2.ZERO
 	picture.position = -picture.size * Vector2(0.5, 1.0)
 	# The top of the view, and so the intent, is just above the picture.
 	custom_minimum_size.y = picture.size.y - figure.offset_top + %Intent.size.y + 6
@@ -81,7 +84,7 @@ func catch_up(actor: CombatActor) -> void:
 
 ## For a `resource_changed` event.
 func set_resource(resource: String, field: String, value: float) -> void:
-	resources[resource][field] = value
+	resources.get_or_add(resource, {"current": 0.0, "minimum": 0.0, "maximum": 0.0})[field] = value
 	_show_resources()
 	if _draining != null:
 		_draining.kill()
@@ -138,14 +141,24 @@ func explain() -> Array[Dictionary]:
 	return entries
 
 
-## Override it to give [member entity] a picture.
+## Override it to give [member entity] a picture. By default it loads [member art].
 func _get_figure() -> Texture2D:
-	return null
+	return CombatArt.load_texture(art)
 
 
-## By default it loads the status's `iconPath`. Without an icon, the status's name is written.
+## An entity's `art` is fitted to the theme's `Figures/height` or, if that is set, scaled to its `Figures/percent`.
+func _get_figure_size(texture: Texture2D) -> Vector2:
+	var full: Vector2 = texture.get_size()
+	var percent: int = get_theme_constant(&"percent", &"Figures")
+	var height: float = get_theme_constant(&"height", &"Figures")
+	if art.is_empty() or height <= 0:
+		return full
+	return full * (percent / 100.0 if percent > 0 else minf(height / full.y, height * 1.25 / full.x))
+
+
+## By default it loads the status's `art`. Without an icon, the status's name is written.
 func _get_status_icon(status: CombatStatus) -> Texture2D:
-	return null if status.icon_path.is_empty() else load(status.icon_path)
+	return CombatArt.load_texture(status.art)
 
 
 ## By default relics are left out, since games show them elsewhere.
@@ -153,9 +166,9 @@ func _shows_status(status: CombatStatus) -> bool:
 	return status.store != &"relic"
 
 
-## Override it to give intents icons.
-func _get_intent_icon(_shown: CombatIntent) -> Texture2D:
-	return null
+## Override it to give intents icons. By default it loads the action's `art`.
+func _get_intent_icon(shown: CombatIntent) -> Texture2D:
+	return CombatArt.load_texture(shown.art)
 
 
 ## By default, the damage; or else the name, if there is no icon.
@@ -184,6 +197,8 @@ func _translate() -> void:
 
 func _show_resources() -> void:
 	var pool: Dictionary = resources.get(bar_resource, {"current": 0.0, "maximum": 0.0})
+	for part: Control in [_bar, _trail, %Amount]:
+		part.visible = resources.has(bar_resource)
 	_bar.max_value = pool.maximum
 	_trail.max_value = pool.maximum
 	_bar.value = pool.current

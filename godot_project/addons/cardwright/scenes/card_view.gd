@@ -1,3 +1,4 @@
+@tool
 @icon("../icons/card.svg")
 class_name CombatCardView
 extends "view.gd"
@@ -11,6 +12,8 @@ const _SMALLEST_FONT: int = 10
 @export var focus_zoom: float = 1.06
 ## How far it rises with the focus.
 @export var focus_lift: float = 0.0
+## The tags to leave out of the line under the picture.
+@export var hidden_labels: PackedStringArray = []
 
 ## What it shows, in whatever language is set.
 var card: CombatCard:
@@ -35,11 +38,47 @@ var _posing: Tween
 
 ## All that is drawn. Only this moves with the focus, so that the card cannot slip from under the mouse.
 @onready var face: Control = %Face
+@onready var _art_bottom: float = %Art.offset_bottom
 @onready var _title: Label = %Title
 @onready var _text: RichTextLabel = %Text
 
 
+## A view that looks as the project's cards do: with the theme of the main scene, and with its `card_scene` unless
+## that cannot run here.
+static func create_for_project() -> CombatCardView:
+	var look: Dictionary = {}
+	var main_path: String = ProjectSettings.get_setting("application/run/main_scene", "")
+	if not main_path.is_empty() and ResourceLoader.exists(main_path, "PackedScene"):
+		var state: SceneState = (load(main_path) as PackedScene).get_state()
+		for index: int in state.get_node_property_count(0):
+			look[state.get_node_property_name(0, index)] = state.get_node_property_value(0, index)
+	var view: Node = look.card_scene.instantiate() if look.get(&"card_scene") is PackedScene else null
+	if view != null and (view is not CombatCardView or (Engine.is_editor_hint() and not view.get_script().is_tool())):
+		view.free()
+		view = null
+	if view == null:
+		view = load("res://addons/cardwright/scenes/card_view.tscn").instantiate()
+	if view.theme == _THEME and look.get(&"theme") is Theme:
+		view.theme = complete_theme(look.theme)
+	return view
+
+
+## The addon's theme with `changes` laid over it.
+static func complete_theme(changes: Theme) -> Theme:
+	var whole: Theme = _THEME.duplicate()
+	# A game's own colours for tags take the place of all the usual ones.
+	if not changes.get_color_list(&"CardColors").is_empty():
+		whole.remove_type(&"CardColors")
+	whole.merge_with(changes)
+	whole.default_font = changes.default_font
+	if changes.has_default_font_size():
+		whole.default_font_size = changes.default_font_size
+	return whole
+
+
 func _ready() -> void:
+	if is_part_of_edited_scene():
+		return
 	focus_entered.connect(_pose)
 	focus_exited.connect(_pose)
 	_translate()
@@ -63,14 +102,23 @@ func _explain_keyword(keyword: Dictionary) -> Dictionary:
 	return {"title": keyword.name, "text": keyword.description}
 
 
-## Override it to give cards pictures. By default it loads the path in the card's `metadata.art`.
+## Override it to give cards pictures. By default it loads the card's `art`, or draws a stand-in.
 func _get_art() -> Texture2D:
-	return load(card.metadata.art) if card.metadata is Dictionary and card.metadata.has("art") else null
+	return CombatArt.of_card(card, _is_wordless())
 
 
-## Override it to write a line under the picture, such as the card's keywords.
+## Override it to change the line under the picture. By default it has the card's [member CombatCard.labels].
 func _get_caption() -> String:
-	return ""
+	var names: PackedStringArray = []
+	for label: Dictionary in _translated.labels:
+		if label.id not in hidden_labels:
+			names.append(label.name)
+	return " · ".join(names)
+
+
+## A card of a plain deck has no text, so its picture fills it.
+func _is_wordless() -> bool:
+	return card.description.text.is_empty() and _get_caption().is_empty()
 
 
 func _translate() -> void:
@@ -82,8 +130,11 @@ func _show_card() -> void:
 	face.visible = card != null
 	if card == null:
 		return
-	%Cost.text = card.cost_text
+	_show_corner()
+	_colour_frame()
 	%Art.texture = _get_art()
+	%Art.offset_bottom = size.y + _text.offset_bottom if _is_wordless() else _art_bottom
+	_text.visible = not _is_wordless()
 	_write_line(_title, _translated.name)
 	_write_line(%Caption, _get_caption())
 	_text.text = _marked_text()
@@ -93,6 +144,30 @@ func _show_card() -> void:
 	while _text.get_content_height() > room and font_size > _SMALLEST_FONT:
 		font_size -= 1
 		_text.add_theme_font_size_override(&"normal_font_size", font_size)
+
+
+## The corner is all that shows of a card in a full hand. It has the cost or, on a card of a plain deck, the rank.
+func _show_corner() -> void:
+	var first_word: String = _translated.name.get_slice(" ", 0)
+	var is_free: bool = card.costs[0].resources.is_empty() and card.cost_text == "0"
+	%Cost.text = card.cost_text
+	if is_free and _is_wordless():
+		%Cost.text = first_word.left(2 if first_word.is_valid_int() else 1)
+	%Cost.visible = not is_free or _is_wordless()
+
+
+## The last of its tags that the theme has a colour for gives the frame's, and its rarity that of the border.
+func _colour_frame() -> void:
+	var frame: StyleBoxFlat = get_theme_stylebox(&"panel", &"CombatCardFrame").duplicate() as StyleBoxFlat
+	if frame == null:
+		return
+	for tag: String in card.tags:
+		if has_theme_color(tag, &"CardColors"):
+			frame.bg_color = get_theme_color(tag, &"CardColors")
+			frame.border_color = frame.bg_color.lightened(0.22)
+	if has_theme_color(card.rarity, &"RarityColors"):
+		frame.border_color = get_theme_color(card.rarity, &"RarityColors")
+	%Frame.add_theme_stylebox_override(&"panel", frame)
 
 
 func _write_line(label: Label, line: String) -> void:

@@ -36,7 +36,7 @@ func add_card(instance: int, card: CombatCard, from: Vector2) -> void:
 	view.focus_lift = focus_lift
 	add_child(view)
 	view.pivot_offset = view.size / 2
-	view.position = from - global_position - view.pivot_offset
+	view.position = _to_local(from) - view.pivot_offset
 	view.scale = Vector2.ONE * _FAR_ZOOM
 	views[instance] = view
 	card_added.emit(view)
@@ -47,7 +47,7 @@ func add_card(instance: int, card: CombatCard, from: Vector2) -> void:
 func present_card(instance: int, at: Vector2) -> void:
 	if views.has(instance):
 		_retire(views[instance])
-		_move(views[instance], at - global_position, 0.0, 0.8)
+		_move(views[instance], _to_local(at), 0.0, 0.8)
 		_fan()
 
 
@@ -58,7 +58,7 @@ func remove_card(instance: int, to: Vector2) -> void:
 	var view: CombatCardView = views[instance]
 	views.erase(instance)
 	_retire(view)
-	var flight: Tween = _move(view, to - global_position, 0.4, _FAR_ZOOM)
+	var flight: Tween = _move(view, _to_local(to), 0.4, _FAR_ZOOM)
 	flight.tween_property(view, "modulate:a", 0.0, _FLIGHT / 2).set_delay(_FLIGHT / 2)
 	flight.finished.connect(view.queue_free)
 	_moves.erase(view)
@@ -71,6 +71,20 @@ func clear() -> void:
 		view.queue_free()
 	views.clear()
 	_moves.clear()
+
+
+## Puts the cards in the order of these instances.
+func sort(instances: Array) -> void:
+	for instance: int in instances:
+		var view: CombatCardView = views.get(instance)
+		if views.erase(instance):
+			views[instance] = view
+			move_child(view, -1)
+	_fan()
+
+
+func _to_local(point: Vector2) -> Vector2:
+	return get_global_transform().affine_inverse() * point
 
 
 func _retire(view: CombatCardView) -> void:

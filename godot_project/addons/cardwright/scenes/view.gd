@@ -1,8 +1,12 @@
 extends BaseButton
 ## What card and actor views share. The mouse moves the focus, so that it and a controller point in the same way.
 
+const _THEME: Theme = preload("theme.tres")
+
 
 func _notification(what: int) -> void:
+	if what == NOTIFICATION_ENTER_TREE:
+		_follow_parent_theme()
 	if what == NOTIFICATION_MOUSE_ENTER and focus_mode != FOCUS_NONE:
 		grab_focus()
 	elif what == NOTIFICATION_MOUSE_EXIT and has_focus():
@@ -20,6 +24,14 @@ func explain() -> Array[Dictionary]:
 func _get_tooltip(_position: Vector2) -> String:
 	var lines: Array = explain().map(func(entry: Dictionary) -> String: return "%s\n%s" % [entry.title, entry.text])
 	return "\n\n".join(lines)
+
+
+## The addon's theme only stands in for one that a parent may have. A scene that is being edited keeps it.
+func _follow_parent_theme() -> void:
+	var parent: Control = get_parent_control()
+	if theme == _THEME and parent != null and not is_part_of_edited_scene():
+		if parent.has_theme_stylebox(&"panel", &"CombatCardFrame"):
+			theme = null
 
 
 ## Shows its texts again, in the language that is set now.

@@ -90,6 +90,11 @@ pub(super) fn shared(data: &FreeForm) -> Metadata {
     data.clone().map(Arc::new)
 }
 
+/// A definition's picture: its `art`, or else its `metadata.art`.
+pub(super) fn art(written: &Option<String>, metadata: &FreeForm) -> Option<Name> {
+    written.as_deref().or_else(|| metadata.as_ref()?.get("art")?.as_str()).map(Name::from)
+}
+
 pub(super) fn name(text: &Option<String>) -> Option<Name> {
     text.as_deref().map(Name::from)
 }

@@ -54,6 +54,8 @@ pub struct ModuleView {
     pub id: Name,
     /// Its display name.
     pub name: Name,
+    /// The path of its picture.
+    pub art: Option<Name>,
     /// As written.
     pub description: Option<Name>,
     /// Its catalog.
@@ -111,10 +113,11 @@ impl DeckDraft {
             }
         };
         let module = |id: &ModuleId| {
-            let Module { id, name, description, cards, metadata, .. } = policy.modules[*id].clone();
+            let Module { id, name, description, cards, art, metadata, .. } = policy.modules[*id].clone();
             ModuleView {
                 id,
                 name,
+                art,
                 description,
                 cards: cards.into_iter().map(|card| planner.card_id(card).into()).collect(),
                 metadata,

@@ -126,6 +126,7 @@ definition! {
     /// A number that actors have, such as health or energy.
     pub(crate) struct ResourceDefinition {
         pub display_name: Option<String>,
+        pub art: Option<String>,
         pub short_name: Option<String>,
         /// For the game's own use.
         pub category: Option<String>,
@@ -192,6 +193,7 @@ definition! {
     /// A hero or an enemy. `resources`, `stats`, `abilities` and `ai` are short for `components`.
     pub(crate) struct EntityDefinition {
         pub display_name: Option<String>,
+        pub art: Option<String>,
         /// It always has these tags.
         #[serde(default)]
         pub tags: Vec<String>,

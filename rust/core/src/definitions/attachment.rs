@@ -126,6 +126,7 @@ BeforePlay,
 definition! {
     pub(crate) struct AttachmentDefinition {
         pub display_name: Option<String>,
+        pub art: Option<String>,
         /// `{stacks}` and `{duration}` stand for those of the instance.
         pub description: Option<String>,
         /// Generated text says that an actor "is" it, as with Weak, and not that it "has" it.

@@ -159,6 +159,7 @@ definition! {
     /// A card. `cost`, `effects` and `triggers` are short for `components`, and both forms can be mixed.
     pub(crate) struct CardDefinition {
         pub display_name: Option<String>,
+        pub art: Option<String>,
         /// `{0}`, `{1}`, ... or `{effectId}` stand for an effect's live number. Written from the effects unless given.
         pub description: Option<String>,
         #[serde(default)]
@@ -282,6 +283,7 @@ definition! {
     /// Something that an actor does without a card.
     pub(crate) struct ActionDefinition {
         pub display_name: Option<String>,
+        pub art: Option<String>,
         /// `{0}`, `{1}`, ... or `{effectId}` stand for an effect's live number. Written from the effects unless given.
         pub description: Option<String>,
         #[serde(default)]

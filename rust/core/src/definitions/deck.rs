@@ -64,6 +64,7 @@ definition! {
 
     pub(crate) struct ModuleDefinition {
         pub display_name: Option<String>,
+        pub art: Option<String>,
         pub description: Option<String>,
         pub card_ids: Vec<String>,
         /// What the group holds when the module is chosen.

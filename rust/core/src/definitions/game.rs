@@ -145,6 +145,9 @@ pub harmful_tags: Vec<String>,
     /// One fight. Actors stand in this order: the player, `allies`, `enemies`.
     pub(crate) struct EncounterDefinition {
         pub display_name: Option<String>,
+        /// For the game to show, such as its goal.
+        pub description: Option<String>,
+        pub art: Option<String>,
         /// On the side `enemy` unless they name another.
         pub enemies: Vec<ParticipantDefinition>,
         /// On the side `player` unless they name another.

@@ -8,7 +8,7 @@ use crate::package::Stored;
 
 const SCHEMES: [&str; 2] = ["res://", "uid://"];
 /// The addon's views load these, so they may also be relative to the project.
-const PICTURE_FIELDS: [&[&str]; 2] = [&["iconPath"], &["metadata", "art"]];
+const PICTURE_FIELDS: [&[&str]; 3] = [&["art"], &["iconPath"], &["metadata", "art"]];
 
 /// The first place that names each.
 #[derive(Debug, Default)]
@@ -42,7 +42,7 @@ impl NamedFiles {
 }
 
 impl Index {
-    /// Each text in a definition that begins with `res://` or `uid://`, each `iconPath` and each `metadata.art`, sorted.
+    /// Each text in a definition that begins with `res://` or `uid://`, each `art`, `iconPath` and `metadata.art`, sorted.
     pub fn named_files(&self) -> impl Iterator<Item = &str> {
         self.named_files.0.keys().map(String::as_str)
     }

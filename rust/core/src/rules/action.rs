@@ -33,6 +33,7 @@ pub(crate) struct Action {
     pub charges: Option<u32>,
     pub is_for_run: bool,
     pub channel: Option<ChannelRule>,
+    pub art: Option<Name>,
     pub metadata: Metadata,
 }
 

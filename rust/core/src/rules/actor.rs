@@ -44,6 +44,7 @@ pub(crate) struct Resource {
     pub label: Label,
     pub short_name: Option<Name>,
     pub category: Option<Name>,
+    pub art: Option<Name>,
     pub metadata: Metadata,
     pub default_pool: Pool,
     /// Whether a bare number is also the maximum of its pool.
@@ -114,6 +115,7 @@ pub(crate) struct Entity {
     pub ai: Option<Ai>,
     pub abilities: Vec<ActionId>,
     pub compartment_profile: Option<Name>,
+    pub art: Option<Name>,
     pub metadata: Metadata,
 }
 
@@ -144,6 +146,7 @@ pub(crate) struct AiMove {
 #[derive(Clone, Debug)]
 pub(crate) struct EncounterRule {
     pub name: Name,
+    pub description: Option<Name>,
     pub participants: Vec<Participant>,
     pub first_side: SideId,
     pub endings: Vec<(Formula, super::Ending)>,
@@ -151,6 +154,7 @@ pub(crate) struct EncounterRule {
     pub is_solo: bool,
     pub can_end_turn: bool,
     pub objective: Option<Formula>,
+    pub art: Option<Name>,
     pub metadata: Metadata,
 }
 

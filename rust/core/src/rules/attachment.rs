@@ -65,6 +65,7 @@ pub(crate) struct AttachmentRule {
     pub icon_path: Option<Name>,
     pub color: Option<Name>,
     pub custom_data: Metadata,
+    pub art: Option<Name>,
     pub metadata: Metadata,
     pub rarity: crate::definitions::Rarity,
     pub base_prices: super::Prices,

@@ -49,6 +49,7 @@ pub(crate) struct Module {
     /// The same cards, for looking one up.
     pub catalog: BTreeSet<CardRuleId>,
     pub starting: Vec<CardRuleId>,
+    pub art: Option<Name>,
     pub metadata: Metadata,
 }
 

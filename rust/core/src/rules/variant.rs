@@ -107,6 +107,7 @@ impl CardRule {
     fn sharing_with(mut self, base: &Self) -> Self {
         let (action, original) = (&mut self.action, &base.action);
         (action.label, action.metadata) = (original.label.clone(), original.metadata.clone());
+        action.art.clone_from(&original.art);
         if action.description == original.description {
             action.description.clone_from(&original.description);
         }

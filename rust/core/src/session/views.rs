@@ -73,6 +73,11 @@ impl Session {
         self.viewer().run()
     }
 
+    /// What the run's resources, zones and flows are for.
+    pub fn layout(&self) -> crate::view::LayoutView {
+        self.viewer().layout()
+    }
+
     /// The fight in progress, or else the one that has just ended.
     pub fn encounter(&self) -> Option<EncounterView> {
         self.viewer().encounter()

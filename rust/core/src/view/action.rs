@@ -22,6 +22,8 @@ pub struct ActionView {
     pub id: Name,
     /// Its display name.
     pub name: Name,
+    /// The path of its picture.
+    pub art: Option<Name>,
     /// Its tags.
     pub tags: Vec<Name>,
     /// Its `values`.
@@ -30,6 +32,10 @@ pub struct ActionView {
     pub costs: Vec<CostView>,
     /// Whether a target must be chosen.
     pub needs_target: bool,
+    /// The fewest targets that must be chosen.
+    pub minimum_targets: u32,
+    /// The most; 0 if it takes none.
+    pub maximum_targets: u32,
     /// The actors that can be among its targets now.
     pub targets: Vec<Name>,
     /// The cards that its command names, if it has a `select`.
@@ -70,6 +76,14 @@ impl ActionView {
     }
 }
 
+/// The fewest and the most targets that a command names.
+pub(super) fn target_range(action: &Action) -> (u32, u32) {
+    match action.targeting {
+        Targeting::Chosen(choice) => (choice.minimum, choice.maximum),
+        Targeting::None | Targeting::Automatic(_) => (0, 0),
+    }
+}
+
 impl<'a> Viewer<'a> {
     pub(crate) fn blank_action(rules: &Rules, id: ActionId) -> Description {
         let mut state = State::empty(rules, RunId::default(), 0);
@@ -90,6 +104,7 @@ impl<'a> Viewer<'a> {
             .and_then(|_| self.usable_targets(Attempt { actor, action, card: None }, target));
         let (targets, refusal) =
             usable.map_or_else(|refusal| (Vec::new(), Some(refusal.explain(rules, state))), |targets| (targets, None));
+        let (minimum_targets, maximum_targets) = target_range(action);
         ActionView {
             id: action.label.id.clone(),
             name: action.label.name.clone(),
@@ -97,6 +112,8 @@ impl<'a> Viewer<'a> {
             values: self.values_of_action(action, None),
             costs: action.cost_options.iter().map(|option| self.cost(actor, (action, 0), option)).collect(),
             needs_target: matches!(action.targeting, Targeting::Chosen(_)),
+            minimum_targets,
+            maximum_targets,
             targets,
             selection: self.selection(Attempt { actor, action, card: None }),
             charges: action
@@ -106,6 +123,7 @@ impl<'a> Viewer<'a> {
             is_usable: refusal.is_none(),
             refusal,
             description: self.describe(actor, Subject::action(action, Voice::You), None, target),
+            art: action.art.clone(),
             metadata: action.metadata.clone(),
         }
     }

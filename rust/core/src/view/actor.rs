@@ -23,6 +23,8 @@ pub struct ActorView {
     pub entity: Name,
     /// Its display name.
     pub name: Name,
+    /// The path of its picture.
+    pub art: Option<Name>,
     /// Its side.
     pub side: Name,
     /// Whether it is the run's player.
@@ -59,6 +61,8 @@ pub struct IntentView {
     pub action: Name,
     /// Its display name.
     pub name: Name,
+    /// The path of its picture.
+    pub art: Option<Name>,
     /// Its tags.
     pub tags: Vec<Name>,
     /// Whom it is aimed at, if it takes a target.
@@ -81,6 +85,8 @@ pub struct ResourceView {
     pub id: Name,
     /// Its display name.
     pub name: Name,
+    /// The path of its picture.
+    pub art: Option<Name>,
     /// As written.
     pub short_name: Option<Name>,
     /// As written.
@@ -93,7 +99,14 @@ impl ResourceView {
     pub(crate) fn of(resource: &Resource) -> Self {
         let Resource { label, short_name, category, metadata, .. } = resource;
         let (short_name, category, metadata) = (short_name.clone(), category.clone(), metadata.clone());
-        Self { id: label.id.clone(), name: label.name.clone(), short_name, category, metadata }
+        Self {
+            id: label.id.clone(),
+            name: label.name.clone(),
+            art: resource.art.clone(),
+            short_name,
+            category,
+            metadata,
+        }
     }
 }
 
@@ -152,6 +165,7 @@ impl Viewer<'_> {
                 .into_iter()
                 .map(|action| self.action(actor, action, None))
                 .collect(),
+            art: state.entity_of(rules, actor).and_then(|entity| entity.art.clone()),
             metadata: state.entity_of(rules, actor).and_then(|entity| entity.metadata.clone()),
         }
     }
@@ -181,6 +195,7 @@ impl Viewer<'_> {
                 .check_unhindered(actor, action)
                 .err()
                 .map(|reason| reason.explain(self.rules, self.state)),
+            art: action.art.clone(),
             metadata: action.metadata.clone(),
         }
     }

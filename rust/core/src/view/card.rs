@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
+use super::action::target_range;
 use super::{CostView, Description, FreeForm, UpgradeView, Viewer};
+use crate::definitions::Placement;
 use crate::query::{Attempt, Reader, Refusal};
 use crate::record::{Translate, number_text, translate_name};
 use crate::rules::*;
@@ -20,6 +22,8 @@ pub struct CardView {
     pub id: Name,
     /// Its display name, with the suffix.
     pub name: Name,
+    /// The path of its picture.
+    pub art: Option<Name>,
     /// What its upgrades put after the name, such as `+`.
     pub name_suffix: Name,
     /// In the order in which they apply.
@@ -30,6 +34,8 @@ pub struct CardView {
     pub rarity: String,
     /// Its tags.
     pub tags: Vec<Name>,
+    /// Those of its tags that are keywords but are not printed in its text, such as its type.
+    pub labels: Vec<CardLabel>,
     /// Its `values`.
     pub values: super::ValuesView,
     /// Where it lies.
@@ -60,10 +66,21 @@ pub struct CardView {
     pub metadata: FreeForm,
 }
 
+/// A keyword for the line under a card's picture.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CardLabel {
+    /// The tag.
+    pub id: Name,
+    /// Its display name.
+    pub name: Name,
+}
+
 impl CardView {
     /// Rewrites its texts in the player's language.
     pub fn localize(&mut self, translate: Translate) {
         self.name = translate_name(&self.name, &self.name_suffix, translate);
+        self.labels.iter_mut().for_each(|label| label.name = translate(&label.name).into());
         self.upgrades.iter_mut().for_each(|upgrade| upgrade.localize(translate));
         self.description.localize(translate);
         self.selection.iter_mut().for_each(|selection| selection.localize(translate));
@@ -85,10 +102,7 @@ impl<'a> Viewer<'a> {
         let costs: Vec<_> =
             action.cost_options.iter().map(|option| self.cost(actor, (action, instance.id), option)).collect();
         let is_x = action.cost_options[0].costs.iter().any(|cost| cost.is_all);
-        let (minimum_targets, maximum_targets) = match action.targeting {
-            Targeting::Chosen(choice) => (choice.minimum, choice.maximum),
-            Targeting::None | Targeting::Automatic(_) => (0, 0),
-        };
+        let (minimum_targets, maximum_targets) = target_range(action);
         CardView {
             instance: 0,
             id: action.label.id.clone(),
@@ -101,6 +115,10 @@ impl<'a> Viewer<'a> {
             }),
             rarity: format!("{:?}", card.rarity),
             tags: action.tag_names.clone(),
+            labels: (action.tag_names.iter().filter_map(|tag| self.rules.vocabulary.keyword(tag)))
+                .filter(|keyword| keyword.placement == Placement::None)
+                .map(|keyword| CardLabel { id: keyword.label.id.clone(), name: keyword.label.name.clone() })
+                .collect(),
             values: self.values_of_action(action, Some(instance)),
             zone: None,
             owner: None,
@@ -114,6 +132,7 @@ impl<'a> Viewer<'a> {
             is_playable: false,
             refusal: None,
             description: self.describe(actor, Subject::card(card), Some(instance), target),
+            art: action.art.clone(),
             metadata: action.metadata.clone(),
         }
     }

@@ -41,6 +41,8 @@ pub struct NumberView {
     pub effect: &'static str,
     /// Its `effectId`.
     pub effect_id: Option<Name>,
+    /// The resource that it changes, or the status that it applies.
+    pub subject: Option<Name>,
     /// The number to print: what the effect deals before a capacity, such as block, absorbs any.
     pub value: Magnitude,
     /// Where `random` decides it, the most that it can be; `value` is then the least.
@@ -110,6 +112,11 @@ impl Numbers<'_> {
                 index,
                 effect: effect.kind.as_str(),
                 effect_id: effect.id.clone(),
+                subject: match effect.mutation {
+                    Mutation::Resource { resource, .. } => Some(self.rules.names.resources[resource].clone()),
+                    Mutation::Attach { attachment, .. } => Some(self.rules.attachments[attachment].label.id.clone()),
+                    _ => None,
+                },
                 value: headline,
                 maximum,
                 base: account.as_ref().map_or(headline, |account| account.base),

@@ -9,7 +9,9 @@ mod choice;
 mod course;
 mod description;
 mod keyword;
+mod layout;
 mod offer;
+mod outline;
 mod phrase;
 mod preview;
 mod run;
@@ -21,12 +23,14 @@ mod zone;
 
 pub use action::{ActionView, CostView};
 pub use actor::{ActorView, IntentView, ResourceView};
-pub use card::CardView;
+pub use card::{CardLabel, CardView};
 pub use choice::ChoiceView;
 pub use course::{CourseOptionView, CourseView, StopView};
 pub use description::{Description, NumberView};
 pub use keyword::KeywordView;
+pub use layout::{FlowView, LayoutView, ResourceRole, ZoneRole};
 pub use offer::{OfferItemView, OfferView};
+pub use outline::{EncounterOutline, EntityView};
 pub use phrase::{Phrase, Span};
 pub(crate) use preview::preview;
 #[cfg(test)]

@@ -8,6 +8,7 @@ use super::Viewer;
 use crate::Magnitude;
 use crate::query::Reader;
 use crate::record::Translate;
+use crate::rules::{Effect, Mutation, flatten};
 use crate::state::Offer;
 use crate::{Error, Name, SourceKind};
 
@@ -17,6 +18,8 @@ use crate::{Error, Name, SourceKind};
 pub struct OfferView {
     /// Its `offerId`.
     pub id: Name,
+    /// The action that opens it, unless none or several do.
+    pub action: Option<Name>,
     /// How many more items may be claimed.
     pub picks_left: u32,
     /// A claim names an item by its position here.
@@ -69,6 +72,14 @@ impl Viewer<'_> {
                 refusal: reader.check_claim(offer.name, index).err().map(|fault| *fault),
             }
         });
-        OfferView { id: rules.names.offers[offer.name].clone(), picks_left: offer.picks_left, items: items.collect() }
+        let opens = |effect: &&Effect| matches!(&effect.mutation, Mutation::Offer(rule) if rule.name == offer.name);
+        let mut openers = rules.actions.iter().filter(|(_, action)| flatten(&action.effects).iter().any(opens));
+        let action = openers.next().filter(|_| openers.next().is_none()).map(|(_, action)| action.label.id.clone());
+        OfferView {
+            id: rules.names.offers[offer.name].clone(),
+            action,
+            picks_left: offer.picks_left,
+            items: items.collect(),
+        }
     }
 }

@@ -16,6 +16,12 @@ pub struct EncounterView {
     pub id: Name,
     /// Its display name.
     pub name: Name,
+    /// The path of its picture.
+    pub art: Option<Name>,
+    /// As written.
+    pub description: Option<Name>,
+    /// Whether the player ends turns in it.
+    pub can_end_turn: bool,
     /// From 1.
     pub round: u32,
     /// How many turns the run's player has begun.
@@ -104,6 +110,9 @@ impl Viewer<'_> {
         Some(EncounterView {
             id: self.rules.names.encounters[encounter.rule].clone(),
             name: rule.name.clone(),
+            art: rule.art.clone(),
+            description: rule.description.clone(),
+            can_end_turn: rule.can_end_turn,
             round: encounter.round,
             player_turns: encounter.player_turns,
             active: self.name(encounter.active),

@@ -20,6 +20,8 @@ pub struct StatusView {
     pub id: Name,
     /// Its display name.
     pub name: Name,
+    /// The path of its picture.
+    pub art: Option<Name>,
     /// Unique within the run; 0 for a definition by itself.
     pub instance: u32,
     /// Its stacks.
@@ -79,6 +81,7 @@ impl StatusView {
             description: print(&phrases, Translate::NONE).0,
             tags: rule.tag_names.clone(),
             values: rule.values.view(rules, value),
+            art: rule.art.clone(),
             icon_path: rule.icon_path.clone(),
             color: rule.color.clone(),
             custom_data: rule.custom_data.clone(),

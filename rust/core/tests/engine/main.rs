@@ -24,6 +24,7 @@ mod game_data;
 mod history;
 mod index;
 mod journey;
+mod layout;
 mod manual;
 mod migration;
 mod migration_course;

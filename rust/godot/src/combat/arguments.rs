@@ -24,6 +24,10 @@ pub(super) fn number(argument: &str, value: i64) -> Result<u32, Fault> {
         .map_err(|_| Fault::argument(format!("`{argument}` must be from 0 to {}, not {value}", u32::MAX)))
 }
 
+pub(super) fn numbers(argument: &str, values: &PackedInt64Array) -> Result<Vec<u32>, Fault> {
+    values.as_slice().iter().map(|value| number(argument, *value)).collect()
+}
+
 /// An id where an empty one means none.
 pub(super) fn optional(id: &StringName) -> Option<String> {
     (!id.is_empty()).then(|| id.to_string())

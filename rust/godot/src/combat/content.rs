@@ -4,7 +4,7 @@ use cardwright_core::{Content, Error, ErrorCode, Problem, Store};
 use godot::prelude::*;
 
 use super::fault::{Fault, READING, guard};
-use super::views::{CombatCard, CombatResource, CombatStatus, View};
+use super::views::{CombatCard, CombatEncounterOutline, CombatEntity, CombatResource, CombatStatus, View};
 use crate::convert::{describe_problems, to_dictionary};
 use crate::files::GodotFiles;
 use crate::tags::TagRegistry;
@@ -117,6 +117,18 @@ impl CombatContent {
                 .map_err(|error| Fault::argument(format!("`store` is wrong: {error}")))?;
             Ok(Some(View::of(content.describe_status(store, &id.to_string())?)))
         })
+    }
+
+    /// An entity's name and picture.
+    #[func]
+    fn describe_entity(&self, id: StringName) -> Option<Gd<CombatEntity>> {
+        self.read(|content| Ok(Some(View::of(content.describe_entity(&id.to_string())?))))
+    }
+
+    /// An encounter's name, picture and enemies.
+    #[func]
+    fn describe_encounter(&self, id: StringName) -> Option<Gd<CombatEncounterOutline>> {
+        self.read(|content| Ok(Some(View::of(content.describe_encounter(&id.to_string())?))))
     }
 
     /// A resource's names and free-form data.

@@ -83,7 +83,12 @@ localized! {
     StatusView => |status, translate| status.localize(translate),
     UpgradeOption => |option, translate| option.localize(translate),
     CompartmentView => |compartment, translate| compartment.localize(translate),
-    EncounterView => |encounter, translate| rename(&mut encounter.name, translate),
+    EncounterView => |encounter, translate| {
+        encounter.description.iter_mut().chain([&mut encounter.name]).for_each(|text| rename(text, translate));
+    },
+    EncounterOutline => |encounter, translate| encounter.localize(translate),
+    EntityView => |entity, translate| rename(&mut entity.name, translate),
+    LayoutView => |layout, translate| layout.localize(translate),
     RunView => |run, translate| rename(&mut run.name, translate),
     ZoneView => |zone, translate| rename_cards(&mut zone.cards, translate),
     ActorView => |actor, translate| actor.localize(translate),

@@ -1,6 +1,6 @@
 //! Actions, and what cards have in common with them.
 
-use crate::compile::compiler::{Compiler, label, name, shared};
+use crate::compile::compiler::{Compiler, art, label, name, shared};
 use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 
@@ -131,6 +131,7 @@ impl Compiler<'_> {
             charges: action.charges,
             is_for_run,
             channel: self.channel(at, &action.channel),
+            art: art(&action.art, &action.metadata),
             metadata: shared(&action.metadata),
         })
     }

@@ -7,7 +7,7 @@ mod variant;
 
 use std::sync::Arc;
 
-use super::compiler::{Compiler, label, name, shared};
+use super::compiler::{Compiler, art, label, name, shared};
 use super::formula::environment::Visible;
 use super::place::Place;
 
@@ -148,6 +148,7 @@ impl Compiler<'_> {
             charges: None,
             is_for_run: false,
             channel: self.channel(at, &card.channel),
+            art: art(&card.art, &card.metadata),
             metadata: shared(&card.metadata),
         };
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::Magnitude;
-use crate::compile::compiler::{Compiler, label, name, shared};
+use crate::compile::compiler::{Compiler, art, label, name, shared};
 use crate::compile::formula::environment::Visible;
 use crate::compile::place::Place;
 use crate::definitions::*;
@@ -82,6 +82,7 @@ impl Compiler<'_> {
             label: label(SourceKind::Resource, at.id(), &definition.display_name),
             short_name: name(&definition.short_name),
             category: name(&definition.category),
+            art: art(&definition.art, &definition.metadata),
             metadata: shared(&definition.metadata),
             default_pool: Pool { current: default_current.unwrap_or(maximum), minimum, maximum, is_open },
             starts_full: !is_open || default_current.is_none(),
@@ -223,6 +224,7 @@ impl Compiler<'_> {
             ai: ai?,
             abilities: abilities?,
             compartment_profile,
+            art: art(&entity.art, &entity.metadata),
             metadata: shared(&entity.metadata),
         })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::compile::compiler::{Compiler, name, shared};
+use crate::compile::compiler::{Compiler, art, name, shared};
 use crate::compile::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
@@ -48,6 +48,7 @@ impl Compiler<'_> {
             catalog: cards.iter().copied().collect(),
             cards,
             starting,
+            art: art(&module.art, &module.metadata),
             metadata: shared(&module.metadata),
         })
     }

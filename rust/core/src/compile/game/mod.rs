@@ -9,7 +9,7 @@ pub(crate) mod reward_pool;
 use std::sync::Arc;
 
 use self::actor::Resources;
-use super::compiler::{Compiler, label, shared};
+use super::compiler::{Compiler, art, label, shared};
 use super::formula::environment::Visible;
 use super::place::Place;
 use crate::definitions::*;
@@ -169,8 +169,10 @@ impl Compiler<'_> {
             participants: participants.into_iter().collect::<Option<_>>()?,
             first_side: self.names.sides.id(first_side)?,
             endings: endings?,
+            description: encounter.description.as_deref().map(Into::into),
             can_end_turn: encounter.can_end_turn,
             is_solo: has_no_enemy && !encounter.endings.is_empty(),
+            art: art(&encounter.art, &encounter.metadata),
             metadata: shared(&encounter.metadata),
         })
     }

@@ -9,7 +9,7 @@ mod trigger;
 
 use std::cmp::Reverse;
 
-use super::compiler::{Compiler, label, name, shared};
+use super::compiler::{Compiler, art, label, name, shared};
 use super::formula::environment::Visible;
 use super::place::Place;
 use crate::definitions::*;
@@ -117,6 +117,7 @@ impl Compiler<'_> {
             icon_path: name(&definition.icon_path),
             color: name(&definition.color),
             custom_data: shared(&definition.custom_data),
+            art: art(&definition.art.clone().or_else(|| definition.icon_path.clone()), &definition.metadata),
             metadata: shared(&definition.metadata),
             negative_tags: self.negative_tags(definition, &tags),
             tags,

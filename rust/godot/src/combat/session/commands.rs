@@ -26,30 +26,39 @@ impl CombatSession {
     }
 
     /// Plays the card with this `instance` on the actors with these ids. `cost_option` names an alternative cost.
+    /// If the card has a `select`, `cards` are the instances that it takes, in the order picked.
     #[func(gd_self)]
     fn play_card(
         this: Gd<Self>,
         card: i64,
         #[opt(default = &PackedStringArray::new())] targets: PackedStringArray,
         #[opt(default = "")] cost_option: StringName,
+        #[opt(default = &PackedInt64Array::new())] cards: PackedInt64Array,
     ) -> Gd<CombatResult> {
         Self::run(&this, || {
             let play = Command::play(arguments::number("card", card)?, targets.as_slice().iter().map(String::from));
-            Ok(arguments::optional(&cost_option).into_iter().fold(play, Command::paying))
+            Ok(arguments::optional(&cost_option)
+                .into_iter()
+                .fold(play, Command::paying)
+                .selecting(arguments::numbers("cards", &cards)?))
         })
     }
 
-    /// Uses an ability of the active actor or, between encounters, a `RUN` action.
+    /// Uses an ability of the active actor or, between encounters, a `RUN` action. The rest is as in `play_card()`.
     #[func(gd_self)]
     fn use_action(
         this: Gd<Self>,
         action: StringName,
         #[opt(default = &PackedStringArray::new())] targets: PackedStringArray,
         #[opt(default = "")] cost_option: StringName,
+        #[opt(default = &PackedInt64Array::new())] cards: PackedInt64Array,
     ) -> Gd<CombatResult> {
         Self::run(&this, || {
             let command = Command::use_action(action.to_string(), targets.as_slice().iter().map(String::from));
-            Ok(arguments::optional(&cost_option).into_iter().fold(command, Command::paying))
+            Ok(arguments::optional(&cost_option)
+                .into_iter()
+                .fold(command, Command::paying)
+                .selecting(arguments::numbers("cards", &cards)?))
         })
     }
 
@@ -74,8 +83,7 @@ impl CombatSession {
     /// Answers the pending choice with these candidates, all at once.
     #[func(gd_self)]
     fn choose(this: Gd<Self>, picks: PackedInt64Array) -> Gd<CombatResult> {
-        let picks = picks.as_slice().iter().map(|pick| arguments::number("picks", *pick));
-        Self::run(&this, || Ok(Command::Choose { picks: picks.collect::<Result<_, _>>()? }))
+        Self::run(&this, || Ok(Command::Choose { picks: arguments::numbers("picks", &picks)? }))
     }
 
     /// Adds one candidate to the pending choice. If the choice takes only one, that answers it.

@@ -6,7 +6,7 @@ use super::CombatSession;
 use crate::combat::arguments::{number, optional};
 use crate::combat::fault::READING;
 use crate::combat::views::{
-    CombatAction, CombatActor, CombatCard, CombatChoice, CombatEncounter, CombatRun, CombatZone, all, one,
+    CombatAction, CombatActor, CombatCard, CombatChoice, CombatEncounter, CombatLayout, CombatRun, CombatZone, all, one,
 };
 use crate::convert::to_dictionary;
 use crate::tags::TagSet;
@@ -23,6 +23,12 @@ impl CombatSession {
     #[func(gd_self)]
     fn get_run(this: Gd<Self>) -> Option<Gd<CombatRun>> {
         Self::show(&this, |session| Ok(session.run_view()), one)
+    }
+
+    /// What the run's resources, zones and flows are for, so that a screen can lay out any game.
+    #[func(gd_self)]
+    fn get_layout(this: Gd<Self>) -> Option<Gd<CombatLayout>> {
+        Self::show(&this, |session| Ok(session.layout()), one)
     }
 
     /// The fight in progress, or else the one that has just ended; null before the first.

@@ -103,7 +103,7 @@ impl CombatIndex {
     }
 
     /// What definitions say that may be a file, sorted: each text that begins with `res://` or `uid://`, each
-    /// `iconPath` and each `metadata.art`.
+    /// `art`, `iconPath` and `metadata.art`.
     #[func]
     fn get_named_files(&self) -> PackedStringArray {
         self.index.named_files().map(GString::from).collect()

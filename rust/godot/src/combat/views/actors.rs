@@ -11,6 +11,8 @@ views! {
         entity: StringName,
         /// Its display name.
         name: GString,
+        /// The path of its picture; empty if it has none.
+        art: GString,
         /// Its side.
         side: StringName,
         /// Whether it is the run's player.
@@ -47,6 +49,8 @@ views! {
         id: StringName,
         /// Its display name.
         name: GString,
+        /// The path of its picture; empty if it has none.
+        art: GString,
         /// Unique within the run; 0 for a definition by itself.
         instance: i64,
         /// Its stacks.
@@ -77,6 +81,8 @@ views! {
         action: StringName,
         /// Its display name.
         name: GString,
+        /// The path of its picture; empty if it has none.
+        art: GString,
         /// Its tags.
         tags: PackedStringArray,
         /// Whom it is aimed at; empty if it takes no target.
@@ -97,6 +103,8 @@ views! {
         id: StringName,
         /// Its display name.
         name: GString,
+        /// The path of its picture; empty if it has none.
+        art: GString,
         /// Its tags.
         tags: PackedStringArray,
         /// Its `values`, by name.
@@ -105,6 +113,10 @@ views! {
         costs: Array<VarDictionary>,
         /// Whether a target must be chosen.
         needs_target: bool,
+        /// The fewest targets that must be chosen.
+        minimum_targets: i64,
+        /// The most; 0 if it takes none.
+        maximum_targets: i64,
         /// The actors that can be among its targets now.
         targets: PackedStringArray,
         /// As in `CombatCard.selection`.
@@ -129,6 +141,8 @@ views! {
         id: StringName,
         /// Its display name.
         name: GString,
+        /// The path of its picture; empty if it has none.
+        art: GString,
         /// Its `shortName`.
         short_name: GString,
         /// Its `category`.
@@ -143,6 +157,12 @@ views! {
         id: StringName,
         /// Its display name.
         name: GString,
+        /// The path of its picture; empty if it has none.
+        art: GString,
+        /// Its `description`.
+        description: GString,
+        /// Whether the player ends turns in it.
+        can_end_turn: bool,
         /// From 1.
         round: i64,
         /// How many turns the run's player has begun.

@@ -11,6 +11,8 @@ views! {
         id: StringName,
         /// Its display name, with the suffix.
         name: GString,
+        /// The path of its picture; empty if it has none.
+        art: GString,
         /// What its upgrades put after the name, such as `+`.
         name_suffix: GString,
         /// Each upgrade's `id`, `name`, `description`, `category`, `slot`, `transformation`, `is_lasting` and `metadata`.
@@ -21,6 +23,8 @@ views! {
         rarity: StringName,
         /// Its tags.
         tags: PackedStringArray,
+        /// The `id` and `name` of each tag that is a keyword but is not printed in its text, such as its type.
+        labels: Array<VarDictionary>,
         /// Its `values`, by name.
         values: VarDictionary,
         /// Where it lies.
@@ -46,8 +50,9 @@ views! {
         is_playable: bool,
         /// The `code` and `message` of why not, with a `blocker` as in `CombatResult` if it has one; otherwise empty.
         refusal: VarDictionary,
-        /// Its `text`; the `phrases` that make that up; its `numbers`, each with `value`, `base` and `account`; and
-        /// the `spans` of the text that show a number, each with its placeholder's `key`, `start` and `length`.
+        /// Its `text`; the `phrases` that make that up; its `numbers`, each with `value`, `base`, `subject` and
+        /// `account`; and the `spans` of the text that show a number, each with its placeholder's `key`, `start` and
+        /// `length`.
         description: VarDictionary,
         /// Its `metadata`, or null.
         metadata: Variant,

@@ -17,7 +17,7 @@ views! {
         allows_duplicates: bool,
         /// The chosen module; empty if there is none.
         module: StringName,
-        /// The modules to choose from. Each has `id`, `name`, `description`, `cards` and `metadata`.
+        /// The modules to choose from. Each has `id`, `name`, `art`, `description`, `cards` and `metadata`.
         modules: Array<VarDictionary>,
         /// Its entries, those with problems included.
         cards: Array<Gd<DeckCard>>,

@@ -79,6 +79,7 @@ macro_rules! explained {
 mod actors;
 mod cards;
 mod deck;
+mod outlines;
 mod preview;
 mod run;
 mod simulation;
@@ -86,6 +87,7 @@ mod simulation;
 pub(super) use actors::{CombatAction, CombatActor, CombatEncounter, CombatResource, CombatRun, CombatStatus};
 pub(super) use cards::{CombatCard, CombatChoice, CombatUpgradeOption, CombatZone, DeckCompartment};
 pub(super) use deck::{DeckCard, DeckGroup};
+pub(super) use outlines::{CombatEncounterOutline, CombatEntity, CombatLayout};
 pub(super) use preview::CombatPreview;
 pub(super) use run::{CombatCourse, CombatMigration, CombatOffer};
 pub(super) use simulation::CombatSimulationResult;

@@ -45,6 +45,8 @@ views! {
     CombatOffer {
         /// Its `offerId`.
         id: StringName,
+        /// The action that opens it; empty if none or several do.
+        action: StringName,
         /// How many more items may be claimed.
         picks_left: i64,
         /// A claim names an item by its position here.
