@@ -2,8 +2,16 @@ extends "res://tests/support/case.gd"
 ## The manual names every class and every error code.
 
 const SHIPPED_CRATES = ["tags", "core", "godot", "cli"]
-## Written like codes, but left to the editor's help.
-const OTHER_NAMES = ["is_action", "cardwright_tags", "no_negative_damage", "classdb_register_extension_class_method"]
+## Written like codes, but left to the editor's help or to Godot's.
+const OTHER_NAMES = [
+	"is_action",
+	"cardwright_tags",
+	"no_negative_damage",
+	"classdb_register_extension_class_method",
+	"get_plural_rules_override",
+	"add_plural_message",
+	"get_plural_message",
+]
 
 var manual = "\n".join(files_under(repository_path("docs"), "md").map(FileAccess.get_file_as_string))
 

@@ -134,7 +134,7 @@ func test_a_module_stays_selectable_after_its_starting_card_is_destroyed():
 	var loadout = session.get_loadout()
 	succeed(loadout.choose_module(&"style", &"ice"))
 	assert_eq([loadout.get_group(&"style").module, codes(loadout)], [&"ice", ["too_few"]])
-	assert_contains(session.choose_module(&"style", &"ice").message, "Style needs at least 1 cards, and has 0")
+	assert_contains(session.choose_module(&"style", &"ice").message, "Style needs at least 1 card, and has 0")
 
 
 func test_a_saved_loadout_is_let_off_the_same_quota_as_its_session():
