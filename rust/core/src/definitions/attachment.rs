@@ -4,28 +4,35 @@ use super::{EffectDefinition, FreeForm, InfluenceDefinition, Rarity, definition,
 use crate::Magnitude;
 
 keywords! {
-    /// What applying it again does to the stacks.
+    /// What happens to the stacks when it is applied again. An instance that is added to keeps its first source.
     #[derive(Default)]
     pub(crate) enum Stacking {
+        /// The new stacks are added to the old.
         #[default]
         Add,
+        /// The new stacks take the place of the old.
         Replace,
+        /// The larger of the two counts holds.
         Highest,
-        /// Each application is an instance of its own.
+        /// Each application is a separate instance.
         Independent,
     }
 
-    /// What applying it again does to the duration.
+    /// What happens to the duration when it is applied again.
     pub(crate) enum DurationReapply {
+        /// The old duration stays.
         Preserve,
-        /// Back to `defaultDuration`.
+        /// The duration goes back to `defaultDuration`.
         Refresh,
+        /// The new duration takes the place of the old.
         Replace,
-        /// The sum.
+        /// The two are added. If either is permanent, so is the result.
         Extend,
+        /// The longer holds. If either is permanent, so is the result.
         Maximum,
     }
 
+    /// A moment in a fight.
     pub(crate) enum Boundary {
         /// Never.
         Unspecified,
@@ -33,69 +40,75 @@ keywords! {
         StartActivation,
         /// The end of the bearer's turn.
         EndActivation,
+        /// The start of a round.
         StartRound,
+        /// The end of a round.
         EndRound,
+        /// The start of the fight.
         StartEncounter,
+        /// The end of the fight.
         EndEncounter,
     }
 
     /// What a modifier's duration counts.
     pub(crate) enum DurationBoundary {
+        /// The commands after the one that applied it.
         Command,
-        /// The holder's turns.
+        /// Turns, which are counted as for a status.
         Activation,
+        /// Rounds.
         Round,
-        /// Encounters.
+        /// Fights.
         Combat,
-        /// The times that the game raises the boundary `node.ended`.
+        /// Stops of the course, or each time that the game raises `node.ended`.
         Node,
-        /// It lasts the run.
+        /// Nothing: it lasts the whole run.
         Run,
     }
 
-    /// The event that a trigger reacts to. The subject of each is named first.
+    /// An event of the engine that a trigger can react to.
     pub(crate) enum On {
-        /// The player of a card, after its effects.
+        /// The subject has played a card, whose effects are over.
         CardPlayed,
-        /// The owner of a card that changed zone.
+        /// One of the subject's cards has changed zone, or has been created or destroyed.
         CardMoved,
-        /// The source of an effect that applied.
+        /// An effect of the subject's has landed.
         ImpactDealt,
-        /// The target of an effect that applied.
+        /// An effect has landed on the subject.
         ImpactReceived,
-        /// The owner of a resource that changed.
+        /// One of the subject's resources has changed.
         ResourceChanged,
-        /// The bearer of a status that was applied.
+        /// A status has been applied to the subject.
         StatusApplied,
-        /// The bearer of a status that went.
+        /// The subject has lost a status.
         StatusRemoved,
-        /// The bearer, each time that this very status, modifier or relic is applied.
+        /// This very status, modifier or relic has been applied.
         Gained,
-        /// An actor that gained a tag.
+        /// The subject has gained a tag.
         TagGained,
-        /// An actor that lost a tag.
+        /// The subject has lost a tag.
         TagLost,
-        /// A defeated actor.
+        /// The subject has been defeated.
         Defeat,
-        /// The target of an effect that is about to apply. It can be cancelled.
+        /// An effect is about to land on the subject. It can be cancelled, or its amount changed.
         BeforeApplication,
-        /// An actor that is about to be defeated. It can be cancelled.
+        /// The subject is about to be defeated. That can be cancelled.
         BeforeDefeat,
-        /// The owner of a pile that a flow has shuffled, even an empty one.
+        /// One of the subject's piles has been shuffled, even an empty one.
         Shuffled,
-        /// The actor whose turn it is, once nothing is left to resolve and the next command is due.
+        /// It is the subject's turn, nothing is left to resolve, and the next command is due.
         Idle,
-        /// The owner of a card that a flow is about to move or destroy. It can be cancelled or redirected.
+        /// A flow is about to move or destroy one of the subject's cards. That can be cancelled or redirected.
         BeforeMove,
-        /// The owner of a new card that lasts the run.
+        /// The subject has a new card that lasts the run.
         CardGained,
-        /// The bearer, as this very status, modifier or relic goes.
+        /// This very status, modifier or relic is being removed, or is wearing off.
         Lost,
-        /// The actor that has taken an action, such as an AI's move or an ability, after its effects.
+        /// The subject has taken an action, such as an AI's move or an ability, whose effects are over.
         ActionTaken,
-        /// The player of a card that is paid for, before its effects. Cancelling it leaves those out.
-BeforePlay,
-/// One of content's own events. Content gives its id instead.
+        /// The subject has paid for a card, whose effects have yet to run. Cancelling leaves them out.
+        BeforePlay,
+        /// One of content's own events. Content gives its id instead.
         #[serde(skip)]
         Own,
         /// The second part of `BeforeApplication`, for the triggers that have an `amount`.
@@ -103,122 +116,140 @@ BeforePlay,
         BeforeAmount,
     }
 
-    /// Who, seen from the bearer, must be the event's subject.
+    /// Which actors are meant, as seen from the bearer.
     #[derive(Default)]
     pub(crate) enum Subject {
+        /// The bearer itself.
         #[default]
         #[serde(rename = "Self")]
         Bearer,
         /// The others on the bearer's side.
         Allies,
+        /// The bearer's enemies.
         Enemies,
+        /// Every actor.
         Anyone,
     }
 
+    /// The stretch of time for which a limit holds.
     pub(crate) enum Period {
-        /// Any actor's turn.
+        /// One turn of any actor.
         Turn,
+        /// One round.
         Round,
+        /// One fight.
         Encounter,
     }
 }
 
 definition! {
+    /// A status, a modifier or a relic. All three attach to a bearer and have the same fields, but last for different
+    /// times.
     pub(crate) struct AttachmentDefinition {
         pub display_name: Option<String>,
         pub art: Option<String>,
-        /// `{stacks}` and `{duration}` stand for those of the instance.
+        /// Its text, in which `{stacks}` and `{duration}` stand for those of the instance. Leave it out to have the
+        /// text written from its rules.
         pub description: Option<String>,
-        /// Generated text says that an actor "is" it, as with Weak, and not that it "has" it.
+        /// Whether generated text says that an actor "is" it, as with Weak, and not that the actor "has" it.
         #[serde(default)]
         pub is_adjective: bool,
         pub icon_path: Option<String>,
         pub color: Option<String>,
         pub custom_data: FreeForm,
         pub metadata: FreeForm,
-        /// For a relic, in reward pools.
+        /// How rare a relic is, for reward pools.
         pub rarity: Option<Rarity>,
-        /// For a relic, by resource: what a shop asks for it.
+        /// What a shop asks for a relic, by resource.
         #[serde(default)]
         pub base_prices: std::collections::BTreeMap<String, Magnitude>,
-        /// Classify the definition, for dispels and filters.
+        /// What sort of thing it is, such as `buff` or `debuff`, for dispels and filters. The bearer does not get these
+        /// tags.
         #[serde(default)]
         pub tags: Vec<String>,
         /// Named numbers, which its formulas and its description read as `values.<name>`.
         #[serde(default)]
         pub values: super::ValuesDefinition,
-        /// A tag that it has too. A holder has only one of a group at a time, as with stances.
+        /// A bearer has only one member of a group at a time, as with stances. The group's name is also one of its
+        /// tags.
         pub group: Option<String>,
-        /// The bearer has these while it has this.
+        /// Tags that the bearer has while it has this.
         #[serde(default)]
         pub granted_tags: Vec<String>,
-        /// Each stack counts as one grant of them, for `tag_count` and thresholds.
+        /// Whether each stack grants those tags once more, for `tag_count` and thresholds.
         #[serde(default)]
         pub grants_per_stack: bool,
-        /// Actions that its bearer can use.
+        /// Actions that it lends to its bearer.
         #[serde(default)]
         pub abilities: Vec<AbilityDefinition>,
         #[serde(default = "one::<i32>")]
         #[schemars(range(min = 1))]
         pub default_stacks: i32,
-        /// More than this is dropped. In a `group`, it is `defaultStacks` unless given.
+        /// The most stacks that it holds; the rest are dropped. In a `group`, the default is `defaultStacks`. Without a
+        /// maximum, an effect that would pass two billion fails.
         #[schemars(range(min = 1))]
         pub max_stacks: Option<i32>,
-        /// For a status: effects can take its stacks below zero.
+        /// Whether effects can take a status's stacks below zero.
         #[serde(default)]
         pub can_be_negative: bool,
-        /// Above zero, or -1 for permanent, which it is unless given.
+        /// How long it lasts, unless the effect says otherwise: a number above zero, or -1 for no end, which is the
+        /// default.
         pub default_duration: Option<i32>,
         #[serde(default)]
         pub stacking: Stacking,
-        /// Unless given, the longer duration holds, and stacks that were applied for good outlast it.
+        /// What happens to the duration when it is applied again. By default the longer duration holds, and stacks that
+        /// were applied for good outlast it. Under any other rule, all stacks expire together.
         pub duration_reapply: Option<DurationReapply>,
-        /// For a status: when its duration drops by one. Unless given, after each turn that it works in.
+        /// When a status's duration drops by one. By default, that is after each turn in which the status works.
         pub duration_tick_boundary: Option<Boundary>,
-        /// For a modifier: what its duration counts. `Combat` unless given.
+        /// What a modifier's duration counts. The default is `Combat`.
         pub duration_boundary: Option<DurationBoundary>,
-        /// Stacks that go at a boundary, after its triggers.
+        /// Takes stacks away at a boundary, after its triggers have run. With no stacks left, it is removed.
         pub stack_decay: Option<StackDecay>,
-        /// Higher priorities trigger first.
+        /// Those with a higher priority trigger first.
         #[serde(default)]
         pub priority: i32,
-        /// Whether `DISPEL_STATUS` can remove it.
+        /// Whether a dispel can remove the status.
         #[serde(default = "yes")]
         pub dispellable: bool,
+        /// Its bonuses and penalties to calculated numbers, such as damage.
         #[serde(default)]
         pub influences: Vec<InfluenceDefinition>,
         #[serde(default)]
         pub triggers: Vec<TriggerDefinition>,
-        /// Up to 16 numbers that its stacks carry.
+        /// Up to 16 numbers that each of its stacks remembers.
         #[serde(default)]
         pub payload_parameters: Vec<super::PayloadDefinition>,
         #[serde(default)]
         pub payload_reapply: super::PayloadReapply,
         #[serde(default)]
         pub consumption: super::Consumption,
-        /// Actions that the bearer may not take.
+        /// The cards and actions that its bearer may not use.
         #[serde(default)]
         pub action_constraints: Vec<ConstraintDefinition>,
-        /// How it changes the game's rules, by their names.
+        /// How it changes the game's rules, such as the cards drawn each turn, by the name of each rule.
         #[serde(default)]
         #[schemars(extend("maxProperties" = 64))]
         pub rules: super::RuleChanges,
-        /// What the bearer's cards cost meanwhile.
+        /// How it changes what its bearer's cards cost.
         #[serde(default)]
         pub cost_changes: Vec<super::CostChangeDefinition>,
     }
 
+    /// An action that a status, a modifier or a relic lends to its bearer.
     pub(crate) struct AbilityDefinition {
         pub action_id: String,
-        /// The stacks that each use takes, as for a potion.
+        /// How many stacks each use takes, as for the doses of a potion.
         #[serde(default)]
         #[schemars(range(min = 0))]
         pub stack_cost: i32,
     }
 
+    /// Stacks that wear off by themselves.
     #[derive(Copy)]
     pub(crate) struct StackDecay {
         pub boundary: Boundary,
+        /// How many stacks go each time.
         #[serde(default = "one::<i32>")]
         #[schemars(range(min = 1))]
         pub amount: i32,
@@ -227,74 +258,82 @@ definition! {
     /// Effects that run at a `boundary`, or react `on` an event.
     #[derive(Default)]
     pub(crate) struct TriggerDefinition {
-        /// Breaks ties in order, and names the trigger in errors.
+        /// Names the trigger in errors, and breaks ties in the order of triggers.
         pub trigger_id: Option<String>,
+        /// The moment at which it runs, such as the start of its bearer's turn. Give either this or `on`.
         pub boundary: Option<Boundary>,
+        /// The event that it reacts to: one of the engine's, or the id of one of your own.
         pub on: Option<super::EventUse>,
-        /// Higher priorities run first.
+        /// Triggers with a higher priority run first.
         #[serde(default)]
         pub priority: i32,
-        /// Whose events count: the bearer's unless given.
+        /// Whose events it reacts to. The default is the bearer's own.
         pub subject: Option<Subject>,
-        /// The event must carry all of these.
+        /// Only events that carry all of these tags count.
         #[serde(default)]
         pub required_tags: Vec<String>,
-        /// The event must carry none of these.
+        /// Events that carry any of these tags do not count.
         #[serde(default)]
         pub excluded_tags: Vec<String>,
-        /// Only events about this resource.
+        /// Only events about this resource count.
         pub resource_id: Option<String>,
-        /// Only events about this status.
+        /// Only events about this status count.
         pub status_id: Option<String>,
-        /// Only cards that leave this zone.
+        /// Only cards that leave this zone count.
         pub source_zone_id: Option<String>,
-        /// Only cards that enter this zone.
+        /// Only cards that enter this zone count.
         pub target_zone_id: Option<String>,
-        /// Only cards that an effect moves or, if false, only those that move otherwise, as when played or at a turn's end.
+        /// If true, only cards that an effect moves count. If false, only those that move otherwise do, as when they
+        /// are played or a turn ends.
         pub by_effect: Option<bool>,
-        /// For `BeforeMove`: only a card that is put away after being played or, if false, only the others.
+        /// For `BeforeMove`: if true, only a card that is put away after being played counts. If false, only other
+        /// cards do.
         pub by_play: Option<bool>,
-        /// A formula. It holds above zero.
+        /// A formula that must be above zero for it to run.
         pub condition: Option<String>,
+        /// How often it may run.
         pub limit: Option<TriggerLimit>,
-        /// Cancels the application, defeat or move that it runs before.
+        /// For a `Before` event: stops what was about to happen.
         #[serde(default)]
         pub cancel: bool,
-        /// For `BeforeApplication`: replaces the effect's final amount or stacks, which it reads as `event.amount`.
+        /// For `BeforeApplication`: replaces the effect's final amount or stacks. A formula reads the old number as
+        /// `event.amount`.
         pub amount: Option<super::NumberOrFormula>,
         /// For `BeforeMove`: the flow that takes the card instead.
         pub redirect: Option<String>,
-        /// Waits until the effects of the card or action that woke it are over.
+        /// Whether it waits until the card or action that woke it has run all its effects.
         #[serde(default)]
         pub deferred: bool,
-        /// May fire again within a chain of reactions that it caused.
+        /// Whether it may react to events that it has caused itself.
         #[serde(default)]
         pub reentrant: bool,
-        /// Also reacts to the blow that defeats its bearer.
+        /// Whether it also reacts to the blow that defeats its bearer.
         #[serde(default)]
         pub even_if_defeated: bool,
         #[serde(default, deserialize_with = "super::compact")]
         pub effects: Vec<EffectDefinition>,
     }
 
-    /// How often one instance's trigger may fire.
+    /// How often a trigger may run. Each instance, and each copy of a card, has its own count.
     #[derive(Copy)]
     pub(crate) struct TriggerLimit {
+        /// How many times it may run in each period.
         #[serde(default = "one::<u32>")]
         #[schemars(range(min = 1))]
         pub count: u32,
         pub per: Period,
     }
 
-    /// Denies the actions that match its tags, while its condition holds.
+    /// Forbids the cards and actions that match its tags, while its condition holds.
     pub(crate) struct ConstraintDefinition {
         pub constraint_id: Option<String>,
         #[serde(default)]
         pub required_action_tags: Vec<String>,
         #[serde(default)]
         pub excluded_action_tags: Vec<String>,
+        /// A formula that must be above zero for the constraint to apply.
         pub condition: Option<String>,
-        /// Shown to the player.
+        /// What the player is told.
         pub reason: Option<String>,
     }
 }

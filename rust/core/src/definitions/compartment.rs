@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::definition;
 
 definition! {
-    /// Lets the player put cards into its compartments, between encounters.
+    /// Lets the player place cards in compartments between fights. A mode names it as its `deckCompartmentPolicyId`.
     pub(crate) struct CompartmentPolicyDefinition {
-        /// Only in a preparation step.
+        /// Whether cards can be placed only during a preparation step.
         #[serde(default)]
         pub preparation_only: bool,
     }
@@ -17,34 +17,39 @@ definition! {
         pub compartments: Vec<CompartmentDefinition>,
     }
 
-    /// It lends components and tags to the cards that are placed in it.
+    /// A place that lends components and tags to the cards that are put in it.
     pub(crate) struct CompartmentDefinition {
         pub compartment_id: String,
         pub display_name: Option<String>,
+        /// How many cards it holds.
         #[schemars(range(max = 256))]
         pub capacity: u32,
         #[serde(default)]
         pub grants: Vec<GrantDefinition>,
+        /// Tags that a card has while it is here.
         #[serde(default)]
         pub granted_tags: Vec<String>,
-        /// A card must have these to be placed in it.
+        /// A card must have all of these tags to be placed here.
         #[serde(default)]
         pub required_tags: Vec<String>,
+        /// A card with any of these tags cannot be placed here.
         #[serde(default)]
         pub excluded_tags: Vec<String>,
     }
 
+    /// A bundle of components that a compartment lends to its cards.
     pub(crate) struct GrantDefinition {
-        /// Also the namespace of the bundle's members.
+        /// The grant's name, which is also the namespace of the bundle's members.
         pub grant_id: String,
         pub bundle_id: String,
-        /// Lower priorities come first, all after the card's own components.
+        /// Grants with a lower priority come first. All of them come after the card's own components.
         #[serde(default)]
         pub priority: i32,
         #[serde(default)]
         pub effect_bindings: BTreeMap<String, String>,
     }
 
+    /// Gives the entity deck compartments.
     pub(crate) struct CompartmentsComponent {
         pub component_id: Option<String>,
         pub profile_id: String,

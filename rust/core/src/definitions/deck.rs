@@ -3,14 +3,16 @@
 use super::{FreeForm, definition, keywords};
 
 keywords! {
-    /// When the deck may be edited. Neither is open during an encounter.
+    /// When the deck may be edited. It can never be edited during a fight.
     #[derive(PartialOrd, Eq, Ord)]
     pub(crate) enum EditWindow {
+        /// At any time between fights.
         OutsideCombat,
-        /// Only in a preparation step, which the game opens and closes.
+        /// Only during a preparation step, which the course or the game opens.
         Preparation,
     }
 
+    /// Whether a saved run may move to changed content.
     pub(crate) enum RevisionMigration {
         /// A run may move to this revision if its whole selection is still valid.
         RebindCompatible,
@@ -18,43 +20,52 @@ keywords! {
 }
 
 definition! {
+    /// The rules by which the player builds a deck from the cards that it owns.
     pub(crate) struct DeckPolicyDefinition {
-        /// 1 to 32, whose maxima total at most 512.
+        /// The parts of the deck. There are 1 to 32, and their maxima add up to at most 512.
         pub groups: Vec<GroupDefinition>,
         pub edit_windows: Vec<EditWindow>,
-        /// Without it, a run under this policy stays with its revision.
+        /// Lets a saved run move to this revision of the content. Without it, the run keeps the content in its save.
         pub revision_migration: Option<RevisionMigration>,
     }
 
-    /// Takes its catalog from exactly one of `cardIds`, `moduleIds` and `catalog`.
+    /// One part of a deck, with a quota and a catalog of the cards that it takes. The catalog comes from exactly one of
+    /// `cardIds`, `catalog` and `moduleIds`.
     pub(crate) struct GroupDefinition {
         pub group_id: String,
         pub display_name: Option<String>,
+        /// The fewest cards that it must hold.
         #[schemars(range(max = 512))]
         pub minimum: u32,
+        /// The most cards that it may hold.
         #[schemars(range(max = 512))]
         pub maximum: u32,
         /// Whether it may hold several copies of one card.
         pub allow_duplicate_definitions: bool,
+        /// The cards that it takes, as a list.
         pub card_ids: Option<Vec<String>>,
-        /// The player picks one of these modules, and its cards are the catalog.
+        /// The modules that the player picks one of. The group takes the cards of that module.
         pub module_ids: Option<Vec<String>>,
-        /// Every card with these tags.
+        /// The cards that it takes, by their tags.
         pub catalog: Option<TagCatalog>,
-        /// Each claims the oldest unused copy among the run's `startingCards`.
+        /// What it holds at first. Group by group, each id claims the oldest unused copy among the run's
+        /// `startingCards`.
         pub starting_card_ids: Option<Vec<String>>,
         pub starting_module_id: Option<String>,
-        /// Cards that the player gains join it while it has room; without a starting list, so do the starting cards.
+        /// Whether new cards join it. A card joins the first such group that takes it and has room. If the group has no
+        /// starting list, the run's starting cards join it too.
         #[serde(default)]
         pub adds_gained_cards: bool,
-        /// A card with one of these cannot be taken out.
+        /// A card with one of these tags joins the group when it is gained. It can be destroyed, but not taken out or
+        /// left out of a starting loadout.
         #[serde(default)]
         pub locked_tags: Vec<String>,
-        /// The minimum drops to what the owned cards can meet.
+        /// Whether the minimum drops to what the group and the reserve can supply.
         #[serde(default)]
         pub waives_minimum: bool,
     }
 
+    /// Every card that passes these filters.
     pub(crate) struct TagCatalog {
         #[serde(default)]
         pub required_tags: Vec<String>,
@@ -62,12 +73,14 @@ definition! {
         pub excluded_tags: Vec<String>,
     }
 
+    /// A set of cards, such as a school of magic, that the player can choose for a deck group.
     pub(crate) struct ModuleDefinition {
         pub display_name: Option<String>,
         pub art: Option<String>,
         pub description: Option<String>,
+        /// The cards that the group takes while this module is chosen.
         pub card_ids: Vec<String>,
-        /// What the group holds when the module is chosen.
+        /// What the group holds just after the module is chosen. They must meet the group's quota.
         pub starting_card_ids: Vec<String>,
         pub metadata: FreeForm,
     }

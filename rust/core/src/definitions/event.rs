@@ -23,9 +23,9 @@ impl EventUse {
 }
 
 definition! {
-    /// An event that effects raise, and that triggers react `on`.
+    /// An event of your own, which effects raise and triggers react to.
     pub(crate) struct EventDefinition {
-        /// What follows "Whenever" in generated text, with `{name}` for its card: `{name} scores`.
+        /// The words that follow "Whenever" in generated text, such as `{name} scores`. `{name}` stands for its card.
         pub description: Option<String>,
         /// The numbers that it carries, each with its default. Triggers read them as `event.values.<name>`.
         #[serde(default)]
@@ -36,11 +36,11 @@ definition! {
 
 partial_definition! {
     pub(crate) struct RaiseEventEffect {
-        /// An entry of the kind `events`.
+        /// The event to raise, from the kind `events`.
         pub event_id: Option<String>,
-        /// The event is raised once for each of these cards.
+        /// Raises the event once for each of these cards, which triggers read as `event.card`.
         pub cards: Option<Box<CardQueryUse>>,
-        /// By name: what the event carries instead of its defaults.
+        /// Numbers or formulas, by name, that the event carries in place of its defaults.
         #[serde(default)]
         pub event_values: BTreeMap<String, NumberOrFormula>,
     }

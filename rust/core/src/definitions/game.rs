@@ -14,7 +14,7 @@ pub(crate) fn side_name(written: &str) -> &str {
 }
 
 keywords! {
-    /// What happens when a trigger, an enemy action or a boundary flow fails.
+    /// What happens when a boundary's trigger or flow, or an enemy's action, fails.
     #[derive(Default)]
     pub(crate) enum OnRuleError {
         /// The whole command fails.
@@ -24,6 +24,7 @@ keywords! {
         SkipAction,
     }
 
+    /// When the player loses a fight.
     #[derive(Default)]
     pub(crate) enum DefeatWhen {
         /// The run's player falls.
@@ -33,6 +34,7 @@ keywords! {
         SideDefeated,
     }
 
+    /// The outcome when one action defeats both sides.
     #[derive(Default)]
     pub(crate) enum SimultaneousDefeat {
         #[default]
@@ -41,11 +43,13 @@ keywords! {
         Draw,
     }
 
+    /// Who decides what an actor does.
     #[derive(Default)]
     pub(crate) enum Controller {
+        /// Its entity's `ai` decides.
         #[default]
         Ai,
-        /// Its turns wait for commands.
+        /// Its turns wait for the player's commands.
         Player,
     }
 }
@@ -58,7 +62,7 @@ pub(crate) enum StartingCard {
     Copies(CardCopies),
 }
 
-/// An actor in an encounter; a bare string is its `entityId`.
+/// An actor in a fight: the id of an entity, or an object that says more.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum ParticipantDefinition {
@@ -67,111 +71,122 @@ pub(crate) enum ParticipantDefinition {
 }
 
 definition! {
-    /// The ground rules that runs are played under.
+    /// The ground rules that a run is played under.
     pub(crate) struct ModeDefinition {
-        /// A mode to start from. Lists add to its lists; other fields replace its own.
+        /// A mode to start from. Lists add to that mode's lists, though an influence or a constraint replaces the one
+        /// with the same id. Other fields replace its own.
         pub extends: Option<String>,
         /// The pipelines that effects may use.
         #[serde(default)]
         pub calculation_pipeline_ids: Vec<String>,
         pub card_zone_system_id: Option<String>,
-        /// Without one, there is no deck composition.
+        /// The rules for building a deck. Without them, the player has no deck to edit.
         pub deck_composition_policy_id: Option<String>,
-        /// Without one, the player has no compartments.
+        /// The rules for placing cards in compartments. Without them, the player has no compartments.
         pub deck_compartment_policy_id: Option<String>,
-        /// Cards and actions that nobody may play.
+        /// The cards and actions that nobody may use.
         #[serde(default)]
         pub action_constraints: Vec<super::ConstraintDefinition>,
         #[serde(default)]
         pub defaults: ModeDefaults,
-        /// They apply to every actor.
+        /// Bonuses and penalties that apply to every actor.
         #[serde(default)]
         pub influences: Vec<InfluenceDefinition>,
+        /// What happens when a rule that the player did not ask for fails. The default is `FailCommand`, and `standard`
+        /// has `SkipAction`.
         pub on_rule_error: Option<OnRuleError>,
+        /// When the player loses a fight. The default is `PlayerDefeated`.
         pub defeat_when: Option<DefeatWhen>,
-        /// The outcome when one action defeats both sides.
+        /// The outcome when one action defeats both sides. The default is `Defeat`.
         pub simultaneous_defeat: Option<SimultaneousDefeat>,
     }
 
-    /// What short forms leave out.
+    /// What the mode supplies when a card or an effect leaves it out.
     #[derive(Default)]
     pub(crate) struct ModeDefaults {
-        /// What a card's `cost` is paid in.
+        /// The resource that a card's `cost` is paid in.
         pub cost_resource: Option<String>,
-        /// What `DAMAGE` and `HEAL` change.
+        /// The resource that `DAMAGE` and `HEAL` change.
         pub target_resource: Option<String>,
-        /// Where a played card goes.
+        /// The flow that takes a card once it has been played.
         pub card_zone_resolution_flow_id: Option<String>,
         /// The resources that every actor has.
         #[serde(default)]
         pub actor_resources: Vec<String>,
-        /// An effect that gives something with one of these tags, and states no `target`, never goes to an enemy.
+        /// An effect that gives something with one of these tags never goes to an enemy, unless it states a `target`.
         #[serde(default)]
         pub helpful_tags: Vec<String>,
-/// Removing a status with one of these tags is aimed as healing is.
-#[serde(default)]
-pub harmful_tags: Vec<String>,
+        /// An effect that removes statuses with one of these tags is aimed as healing is.
+        #[serde(default)]
+        pub harmful_tags: Vec<String>,
     }
 
-    /// What a player starts with.
+    /// One way to play the game: a hero, what it starts with, and what lies ahead.
     pub(crate) struct RunDefinition {
         pub display_name: Option<String>,
-        /// `standard` unless given.
+        /// The mode that it is played under. The default is `standard`; use `standard.composed` for a deck that the
+        /// player edits.
         pub mode_id: Option<String>,
-        /// The player's entity, and its actor id.
+        /// The player's entity. This is also the player's id as an actor.
         pub player_id: String,
         #[serde(default)]
         pub starting_cards: Vec<StartingCard>,
         #[serde(default)]
         pub starting_relics: Vec<String>,
-        /// Pools, such as gold, that the player has in this run beside its entity's.
+        /// Resources, such as gold, that are laid over those of the entity. They last the run, except one that its
+        /// `regeneration` resets.
         #[serde(default)]
         pub resources: BTreeMap<String, PoolDefinition>,
         /// Its fights, rewards, rests and shops, in order. Without one, the game decides what comes next.
         #[serde(default)]
         pub course: Vec<super::StopDefinition>,
-        /// A formula of what the player wants as much of as it can get, such as points. Bots pursue it instead of health.
+        /// A formula for what the player wants as much of as possible, such as points. Bots pursue it in place of
+        /// health.
         pub objective: Option<String>,
         pub metadata: FreeForm,
     }
 
+    /// Several copies of one card.
     pub(crate) struct CardCopies {
         pub card_id: String,
+        /// How many copies there are.
         #[serde(default = "one::<u32>")]
         #[schemars(range(min = 1, max = 4096))]
         pub count: u32,
     }
 
-    /// One fight. Actors stand in this order: the player, `allies`, `enemies`.
+    /// One fight. The player stands first, then the `allies`, then the `enemies`.
     pub(crate) struct EncounterDefinition {
         pub display_name: Option<String>,
         /// For the game to show, such as its goal.
         pub description: Option<String>,
         pub art: Option<String>,
-        /// On the side `enemy` unless they name another.
+        /// The opponents, who are on the side `enemy` unless they name another. A fight with none has an empty list.
         pub enemies: Vec<ParticipantDefinition>,
-        /// On the side `player` unless they name another.
+        /// Actors who fight beside the player, on the side `player` unless they name another.
         #[serde(default)]
         pub allies: Vec<ParticipantDefinition>,
-        /// The side that acts first in each round: `player` unless given.
+        /// The side that acts first in each round. The default is `player`.
         pub first_side: Option<String>,
-        /// Without it, the command `end_turn` is refused, and only effects end a turn.
+        /// Whether the player can end its turn. If not, only effects end a turn.
         #[serde(default = "super::yes")]
         pub can_end_turn: bool,
-        /// The first that holds ends it.
+        /// Further ways for the fight to end. The first whose condition holds decides.
         #[serde(default)]
         pub endings: Vec<super::EncounterEnding>,
-        /// It takes the place of the run's `objective` in this encounter, and can name actors by id.
+        /// What bots pursue in this fight, in place of the run's `objective`. It can name actors by id.
         pub objective: Option<String>,
         pub metadata: FreeForm,
     }
 
+    /// An actor in a fight.
     #[derive(Default)]
     pub(crate) struct ParticipantFields {
         pub entity_id: String,
-        /// The entity's id unless given; several of one entity are numbered `slime_1`, `slime_2`.
+        /// The actor's id. The default is the entity's id, and several of one entity are numbered, as in `slime_1` and
+        /// `slime_2`.
         pub actor_id: Option<String>,
-        /// Actors on different sides are enemies.
+        /// The side that it fights on. Actors on different sides are enemies.
         pub side: Option<String>,
         #[serde(default)]
         pub controller: Controller,

@@ -3,34 +3,36 @@
 use super::{EventUse, Subject, TriggerDefinition, definition};
 
 definition! {
-    /// Events that are counted for each actor. Formulas read `<actor>.history.<id>.<span>`.
+    /// A count or a sum of past events, kept for each actor. Formulas read it as `<actor>.history.<id>.<span>`.
     pub(crate) struct HistoryDefinition {
         /// What generated text calls one of its events, such as `{cards} played`, or its sum, such as `Health lost`.
         pub description: Option<String>,
-        /// For several events, unless the description has `{cards}`.
+        /// What generated text calls several of its events. A description that has `{cards}` needs none.
         pub plural: Option<String>,
+        /// The event that it counts: one of the engine's, or the id of one of your own.
         pub on: EventUse,
-        /// Whose events count for an actor: its own unless given.
+        /// Whose events count for an actor. The default is its own.
         pub subject: Option<Subject>,
-        /// The event must carry all of these.
+        /// Only events that carry all of these tags count.
         #[serde(default)]
         pub required_tags: Vec<String>,
-        /// The event must carry none of these.
+        /// Events that carry any of these tags do not count.
         #[serde(default)]
         pub excluded_tags: Vec<String>,
-        /// Only events about this resource.
+        /// Only events about this resource count.
         pub resource_id: Option<String>,
-        /// Only events about this status.
+        /// Only events about this status count.
         pub status_id: Option<String>,
-        /// Only cards that leave this zone.
+        /// Only cards that leave this zone count.
         pub source_zone_id: Option<String>,
-        /// Only cards that enter this zone.
+        /// Only cards that enter this zone count.
         pub target_zone_id: Option<String>,
-        /// Only cards that an effect moves or, if false, only those that move otherwise.
+        /// If true, only cards that an effect moves count. If false, only those that move otherwise do, as when they
+        /// are played or a turn ends.
         pub by_effect: Option<bool>,
-        /// A formula. It holds above zero.
+        /// A formula that must be above zero for an event to count.
         pub condition: Option<String>,
-        /// A formula for what each event adds: 1 unless given.
+        /// A formula for what each event adds. The default is 1.
         pub amount: Option<String>,
     }
 }

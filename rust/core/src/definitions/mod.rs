@@ -136,7 +136,7 @@ impl<'de> Deserialize<'de> for NumberOrFormula {
     }
 }
 
-/// A formula that other formulas use by name.
+/// A formula that other formulas use by its id. It reads the variables of the place where it is used.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum NamedFormula {
@@ -145,9 +145,11 @@ pub(crate) enum NamedFormula {
 }
 
 definition! {
+    /// A named formula with a note.
     pub(crate) struct DescribedFormula {
+        /// The formula, such as `target.resources.health.percent <= 50`.
         pub expression: String,
-        /// Notes for designers.
+        /// A note for designers.
         #[serde(rename = "description")]
         pub _description: Option<String>,
     }

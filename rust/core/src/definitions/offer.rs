@@ -11,12 +11,13 @@ pub(crate) fn cards_shown(is_random: bool) -> i32 {
 }
 
 keywords! {
+    /// What the player chooses.
     pub(crate) enum ChoiceType {
         /// One of `options`, whose effects then run.
         Option,
-        /// An actor, who becomes the children's `TARGET`.
+        /// An actor, who becomes the `TARGET` of the effect's children.
         Target,
-        /// A whole number from `minimum` to `maximum`, which children read as `parent.choice`.
+        /// A whole number from `minimum` to `maximum`, which the effect's children read as `parent.choice`.
         Number,
         /// One of `cardCount` cards drawn from `poolId`, which the effect's `cardZoneFlowId` then creates.
         Card,
@@ -32,44 +33,49 @@ pub(crate) enum WeightDefinition {
 }
 
 definition! {
-    /// What rewards are drawn from, by weight and without repeats.
+    /// What rewards and shops draw from. Draws go by weight, and never repeat an entry.
     pub(crate) struct RewardPoolDefinition {
+        /// Cards, relics and actions that are listed one by one.
         #[serde(default)]
         pub entries: Vec<PoolEntryDefinition>,
-        /// Also every card that matches.
+        /// Adds every card that passes these filters.
         pub cards: Option<PoolQuery>,
-        /// Also every relic that matches.
+        /// Adds every relic that passes these filters.
         pub relics: Option<PoolQuery>,
-        /// Leaves out the cards and relics that the player has.
+        /// Whether it leaves out the cards and relics that the player has. An item that is already on offer cannot be
+        /// claimed once the player has it.
         #[serde(default)]
         pub exclude_owned: bool,
-        /// Supplies the rest when this pool runs out.
+        /// Another pool, which supplies the rest when this one runs out.
         pub fallback_pool_id: Option<String>,
     }
 
-    /// Names exactly one card, relic or run action.
+    /// One entry of a pool. It names exactly one card, relic or action.
     pub(crate) struct PoolEntryDefinition {
         pub card_id: Option<String>,
         pub relic_id: Option<String>,
-        /// Claiming it runs the action's effects.
+        /// An action, such as a shop's service. Claiming the entry runs the action's effects.
         pub action_id: Option<String>,
-        /// 1 unless given. The entry is not drawn while a formula gives zero or less.
+        /// Its odds against the other entries: a number, or a formula about the run's player. The default is 1, and at
+        /// zero or below it is not drawn.
         pub weight: Option<WeightDefinition>,
-        /// By resource: the card's or relic's `basePrices` unless given.
+        /// What a shop asks for it, by resource. The default is the card's or relic's `basePrices`.
         pub prices: Option<BTreeMap<String, Magnitude>>,
-        /// It can be drawn only while this formula is above zero.
+        /// A formula that must be above zero for it to be drawn.
         pub condition: Option<String>,
     }
 
+    /// The cards or relics that a pool takes by their tags.
     pub(crate) struct PoolQuery {
         #[serde(default)]
         pub required_tags: Vec<String>,
         #[serde(default)]
         pub excluded_tags: Vec<String>,
-        /// The weight of one match of each rarity; a rarity that is left out is not drawn. All 1 unless given.
+        /// The weight of one match of each rarity. A rarity that it leaves out is not drawn. By default, all weigh 1.
         pub rarity_weights: Option<RarityWeights>,
     }
 
+    /// A weight for each rarity: a number, or a formula about the run's player.
     #[derive(Default)]
     #[serde(default)]
     pub(crate) struct RarityWeights {
@@ -79,44 +85,49 @@ definition! {
         pub legendary: Option<WeightDefinition>,
     }
 
-    /// Rolled once and kept in the state, until it is used up, dismissed, or the next encounter starts.
+    /// A reward or a shop. It is rolled once, and stays open until its picks are used, it is dismissed or the next
+    /// fight starts.
     pub(crate) struct OfferDefinition {
-        /// Commands name it by this. It replaces an open offer of the same id.
+        /// The name by which commands refer to it. It replaces an open offer with the same id.
         pub offer_id: String,
         pub pool_id: String,
-        /// How many items it has: the effect's `cardCount` unless given.
+        /// How many items it has: a number or a formula, up to 256. The default is the effect's `cardCount`.
         pub size: Option<NumberOrFormula>,
-        /// How many may be claimed: all unless given.
+        /// How many items may be claimed. By default, all may.
         #[schemars(range(min = 1))]
         pub picks: Option<u32>,
-        /// Makes it a shop. A formula over `list_price`, for each of an item's prices: `list_price` itself is the usual.
+        /// Makes it a shop. This formula gives each price from the item's own, `list_price`, as the offer opens.
+        /// Without it, the items are free.
         pub price: Option<String>,
     }
 
+    /// A question for the player. The effect's children run only if something is picked.
     pub(crate) struct ChoiceDefinition {
         pub kind: ChoiceType,
         /// What the player is asked.
         pub prompt: Option<String>,
         #[serde(default)]
         pub options: Vec<OptionDefinition>,
-        /// For a target: enemies unless given.
+        /// For the kind `Target`: who can be picked. The default is `Enemies`.
         pub side: Option<TargetSide>,
-        /// For a number: 0 unless given.
+        /// For the kind `Number`: the lowest answer. The default is 0.
         pub minimum: Option<NumberOrFormula>,
-        /// For a number: at most 1,000.
+        /// For the kind `Number`: the highest answer, which is at most 1,000 above the lowest.
         pub maximum: Option<NumberOrFormula>,
+        /// For the kind `Card`: the reward pool that the cards are drawn from.
         pub pool_id: Option<String>,
-        /// The player may decline.
+        /// Whether the player may decline.
         #[serde(default)]
         pub optional: bool,
-        /// Chance decides, and nobody is asked.
+        /// Whether chance decides, so that nobody is asked.
         #[serde(default)]
         pub random: bool,
     }
 
+    /// One answer to a choice.
     pub(crate) struct OptionDefinition {
         pub label: String,
-        /// It is offered only while this formula is above zero.
+        /// A formula that must be above zero for it to be offered.
         pub condition: Option<String>,
         #[serde(default, deserialize_with = "super::compact")]
         pub effects: Vec<EffectDefinition>,

@@ -10,20 +10,20 @@ keywords! {
     /// Whose influence it is.
     #[derive(Default)]
     pub(crate) enum InfluenceScope {
-        /// The effect's source.
+        /// It applies to what its holder does.
         #[default]
         Actor,
-        /// The effect's target.
+        /// It applies to what is done to its holder.
         Target,
     }
 
-    /// What a binding does when the actor lacks the value.
+    /// What a binding does when the actor lacks the resource or the stat.
     #[derive(Default)]
     pub(crate) enum Missing {
-        /// It contributes nothing.
+        /// It offers nothing.
         #[default]
         Ignore,
-        /// It contributes its `offset`.
+        /// It offers its `offset`.
         Zero,
         /// The action fails.
         Error,
@@ -31,50 +31,56 @@ keywords! {
 }
 
 definition! {
-    /// Turns a base number into a result, through ordered buckets of influences.
+    /// The steps that turn a base number into a result, such as a card's damage into the health that is lost.
     pub(crate) struct PipelineDefinition {
-        /// Effects and influences find the pipeline by this name.
+        /// The name by which effects and influences find the pipeline.
         pub channel: String,
-        /// The unit of what goes in and comes out: `scalar` unless given.
+        /// The unit of its numbers, which must be that of the effect too. The default is `scalar`.
         pub unit_id: Option<String>,
-        /// Named runs of buckets that can be calculated apart.
+        /// Up to 64 named runs of buckets that can be calculated separately.
         #[serde(default)]
         pub stages: Vec<StageDefinition>,
         pub buckets: Vec<BucketDefinition>,
-        /// No bucket takes a number past zero: a penalty leaves nothing of a gain, and a bonus nothing of a loss.
+        /// Whether the buckets stop at zero, so that a penalty cannot turn a hit into healing, or a bonus turn a loss
+        /// into a gain.
         #[serde(default)]
         pub keeps_sign: bool,
-        /// The buckets round an amount only if its effect has one of these tags. If there are none, they always do.
+        /// The buckets round an amount only if its effect has one of these tags. If it is empty, they always round.
         #[serde(default)]
         pub rounds_only: Vec<String>,
-        /// Influences read from an actor's resources.
+        /// Influences that come from an actor's resources, as block does.
         #[serde(default)]
         pub resource_influence_bindings: Vec<ResourceBinding>,
-        /// Influences read from an actor's stats.
+        /// Influences that come from an actor's stats.
         #[serde(default)]
         pub stat_influence_bindings: Vec<StatBinding>,
     }
 
+    /// A run of neighbouring buckets that can be calculated separately from the others.
     pub(crate) struct StageDefinition {
         pub stage_id: String,
         #[serde(default)]
         pub scope: StageScope,
     }
 
-    /// One operation, applied for each influence that names the bucket; then bounds; then rounding.
+    /// One step of a pipeline. It applies its operation for each influence that names it, then its bounds, then its
+    /// rounding.
     pub(crate) struct BucketDefinition {
         pub bucket_id: String,
-        /// Required once the pipeline declares stages.
+        /// The stage that it belongs to. It is required once the pipeline has stages.
         pub stage_id: Option<String>,
-        /// Buckets run in ascending order. No two may share one.
+        /// Its place in the pipeline, lowest first. No two buckets may share one.
         #[serde(default)]
         pub order: i32,
         #[serde(default)]
         pub operation: Operation,
-        /// For the `Formula` operation.
+        /// For the operation `Formula`: the new value. It is evaluated once, even if there is no influence.
         pub formula: Option<String>,
+        /// A lower result is raised to this, even if there is no influence.
         pub minimum: Option<Magnitude>,
+        /// A higher result is lowered to this, even if there is no influence.
         pub maximum: Option<Magnitude>,
+        /// How the result is rounded. The bounds are not checked again afterwards.
         #[serde(default)]
         pub rounding: Rounding,
         #[serde(default)]
@@ -83,18 +89,18 @@ definition! {
         pub set_conflict: SetConflict,
     }
 
-    /// Contributes `resource * scale + offset`.
+    /// Offers one of an actor's resources to a bucket, as `resource * scale + offset`.
     pub(crate) struct ResourceBinding {
         pub binding_id: String,
         pub channel: String,
         pub bucket: String,
-        /// Higher priorities apply first.
+        /// Within a bucket, higher priorities apply first.
         #[serde(default)]
         pub priority: i32,
-        /// The calculation must carry all of these.
+        /// It applies only to effects that carry all of these tags.
         #[serde(default)]
         pub required_tags: Vec<String>,
-        /// The calculation must carry none of these.
+        /// It does not apply to effects that carry any of these tags.
         #[serde(default)]
         pub excluded_tags: Vec<String>,
         #[serde(default)]
@@ -112,23 +118,23 @@ definition! {
         pub settlement: Option<Settlement>,
     }
 
-    /// Contributes `stat * scale + offset`.
+    /// Offers one of an actor's stats to a bucket, as `stat * scale + offset`.
     pub(crate) struct StatBinding {
         pub binding_id: String,
         pub channel: String,
         pub bucket: String,
-        /// Higher priorities apply first.
+        /// Within a bucket, higher priorities apply first.
         #[serde(default)]
         pub priority: i32,
-        /// The calculation must carry all of these.
+        /// It applies only to effects that carry all of these tags.
         #[serde(default)]
         pub required_tags: Vec<String>,
-        /// The calculation must carry none of these.
+        /// It does not apply to effects that carry any of these tags.
         #[serde(default)]
         pub excluded_tags: Vec<String>,
         #[serde(default)]
         pub scope: InfluenceScope,
-        /// The entity's stats component: `stats` unless given.
+        /// The name of the entity's stats component. The default is `stats`.
         pub component_id: Option<String>,
         pub value_id: String,
         #[serde(default = "one::<Magnitude>")]
@@ -139,14 +145,14 @@ definition! {
         pub missing_value: Missing,
     }
 
-    /// Changes the bound resource by `contribution * scale + offset`, before the effect's own change.
+    /// Changes a bound resource by `contribution * scale + offset`, before the effect's own change.
     #[derive(Copy)]
     pub(crate) struct Settlement {
-        /// `SUBTRACT` unless given.
+        /// How the resource changes. The default is `SUBTRACT`.
         pub operation: Option<ResourceOperation>,
         #[serde(default)]
         pub field: ResourceField,
-        /// Use what a capacity absorbed, not all that it offered.
+        /// Whether a capacity's contribution is what it absorbed. If not, it is all that it offered.
         #[serde(default = "yes")]
         pub use_effective_value: bool,
         #[serde(default = "one::<Magnitude>")]
@@ -155,29 +161,29 @@ definition! {
         pub offset: Magnitude,
     }
 
-    /// A number offered to a bucket of every calculation that passes the filters.
+    /// A bonus or a penalty: a number that is offered to one bucket of every calculation that passes its filters.
     pub(crate) struct InfluenceDefinition {
-        /// Breaks ties in order, and names the influence in traces.
+        /// Names the influence in traces, and breaks ties in the order of influences.
         pub influence_id: Option<String>,
         pub channel: String,
         pub bucket: String,
-        /// Higher priorities apply first.
+        /// Within a bucket, higher priorities apply first.
         #[serde(default)]
         pub priority: i32,
-        /// The calculation must carry all of these.
+        /// It applies only to effects that carry all of these tags.
         #[serde(default)]
         pub required_tags: Vec<String>,
-        /// The calculation must carry none of these.
+        /// It does not apply to effects that carry any of these tags.
         #[serde(default)]
         pub excluded_tags: Vec<String>,
         /// Whether it applies to what the holder does, or to what is done to it.
         #[serde(default)]
         pub scope: InfluenceScope,
-        /// Give this or `formula`.
+        /// The number to offer. Give either this or `formula`.
         pub value: Option<Magnitude>,
-        /// Its result is not multiplied by stacks.
+        /// A formula for the number to offer. Its result is not multiplied by the stacks.
         pub formula: Option<String>,
-        /// Multiply `value` by the holder's stacks.
+        /// Whether `value` is multiplied by the holder's stacks.
         #[serde(default = "yes")]
         pub per_stack: bool,
     }

@@ -3,14 +3,19 @@
 use super::{NumberOrFormula, TargetSide, definition, keywords};
 
 keywords! {
+    /// Which of the matching cards a query takes.
     #[derive(Default)]
     pub(crate) enum CardPick {
+        /// All of them.
         #[default]
         All,
+        /// The first `count` of them.
         Top,
+        /// The last `count` of them.
         Bottom,
+        /// Up to `count` of them, at random.
         Random,
-        /// The player picks.
+        /// Up to `count` of them, which the player picks.
         Choice,
     }
 }
@@ -32,53 +37,54 @@ pub(crate) enum ActorQueryUse {
 }
 
 definition! {
-    /// Finds cards.
+    /// Finds cards, for an effect, a formula or a flow.
     #[derive(Default)]
     #[serde(default)]
     pub(crate) struct CardQueryDefinition {
-        /// The collection that it looks in, such as `hand`, `PARENT` or another query: the `zoneIds` unless given.
+        /// The collection to look in, such as `hand`, `THIS`, `EVENT`, `PARENT` or another query. By default it looks
+        /// in `zoneIds`.
         pub from: Option<String>,
-        /// Instead of `from`: the cards that an earlier effect with this `outputId` handled.
+        /// Looks among the cards that an earlier effect with this `outputId` handled, in place of `from`.
         pub output_id: Option<String>,
-        /// Every zone if empty.
+        /// The zones to look in, or all if it is empty. Where each actor has a pile, it is that of the effect's target.
         pub zone_ids: Vec<String>,
-        /// Any card if empty.
+        /// Only cards with these ids match. If it is empty, any card can.
         pub definition_ids: Vec<String>,
         pub required_tags: Vec<String>,
         pub excluded_tags: Vec<String>,
-        /// A formula over `card.*`.
+        /// A formula about `card`. Only cards for which it is above zero match.
         pub condition: Option<String>,
-        /// A formula over `card.*`, by which an effect sorts the matches. The lowest is the top.
+        /// A formula about `card` that sorts the matches, with the lowest on top. Ties keep their order.
         pub order_by: Option<String>,
-        /// The highest is the top.
+        /// Whether the highest is on top instead.
         pub descending: bool,
         /// Which of the matches an effect takes.
         pub pick: CardPick,
-        /// How many it takes at most: 1 unless given.
+        /// The most cards that `pick` takes. The default is 1.
         pub count: Option<NumberOrFormula>,
-        /// For `Choice`: the fewest that can be picked; the count unless given.
+        /// For `Choice`: the fewest cards that can be picked. The default is the count.
         pub minimum: Option<u32>,
         /// For `Choice`: what the player is asked.
         pub prompt: Option<String>,
     }
 
-    /// Finds living actors, in seat order unless it says otherwise.
+    /// Finds living actors, in the order in which they stand unless it sorts them.
     #[derive(Default)]
     #[serde(default)]
     pub(crate) struct ActorQueryDefinition {
-        /// Seen from the owner.
+        /// Which actors it looks among, as seen from the owner.
         pub side: TargetSide,
-        /// The owner itself can be among its allies.
+        /// Whether the owner itself can match.
         pub allow_self: bool,
-        /// A formula over `candidate.*`.
+        /// A formula about `candidate`. Only actors for whom it is above zero match.
         pub condition: Option<String>,
-        /// A formula over `candidate.*`. The lowest comes first, and ties go to the earlier seat.
+        /// A formula about `candidate` that sorts the matches, with the lowest first. Ties keep their order.
         pub order_by: Option<String>,
-        /// The highest comes first.
+        /// Whether the highest comes first instead.
         pub descending: bool,
-        /// Draws them at random, without repeats.
+        /// Whether it draws the actors at random, without repeats.
         pub random: bool,
-        /// How many at most: all unless given, or 1 if `random`.
+        /// The most actors that it takes. By default it takes all, or one if it is `random`.
         #[schemars(range(min = 1))]
         pub count: Option<u32>,
     }

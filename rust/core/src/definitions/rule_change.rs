@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::{NumberOrFormula, Subject, definition};
 use crate::Magnitude;
 
-/// A number that formulas read as `<actor>.rules.<id>`.
+/// A number that the game's rules rest on, which statuses, relics and cards can change. Formulas read it as
+/// `<actor>.rules.<id>`.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum NamedRule {
@@ -25,34 +26,39 @@ impl NamedRule {
 pub(crate) type RuleChanges = BTreeMap<String, RuleChangeDefinition>;
 
 definition! {
+    /// A rule with words for generated text.
     pub(crate) struct DescribedRule {
-        /// What it is while nothing changes it.
+        /// The rule's value while nothing changes it.
         pub value: Magnitude,
-pub display_name: Option<String>,
-/// A change to the player's rule, in generated text. `{change}` stands for "2 more", "2 fewer" or "2".
-pub description: Option<String>,
+        pub display_name: Option<String>,
+        /// How generated text tells of a change to the player's rule. `{change}` stands for "2 more", "2 fewer" or "2".
+        pub description: Option<String>,
     }
 
-    /// All additions apply first, and then all multiplications. A `set` overrides both, and of several the least holds.
+    /// A change to one rule. All additions apply first, and then all multiplications. A `set` overrides both, and the
+    /// lowest `set` wins.
     pub(crate) struct RuleChangeDefinition {
-        /// A number counts once for each stack, and a formula as it is.
+        /// What to add. A number counts once for each stack, and a formula counts once.
         pub add: Option<NumberOrFormula>,
         /// A factor for the rule's value.
         pub multiply: Option<NumberOrFormula>,
         /// The value that the rule has instead.
         pub set: Option<NumberOrFormula>,
-        /// Whose rule it changes: the bearer's unless given.
+        /// Whose rule it changes, as seen from the bearer.
         #[serde(default)]
         pub subject: Subject,
-        /// A formula. It holds above zero.
+        /// A formula that must be above zero for the change to apply. Here and in the value, `owner` is the bearer and
+        /// `target` is whoever has the rule.
         pub condition: Option<String>,
-        /// For `x`, `count`, `influence` and `constraint`: the card, action or effect must carry all of these.
+        /// For `x`, `count`, `influence` and `constraint`: it applies only to a card, action or effect with all of
+        /// these tags.
         #[serde(default)]
         pub required_tags: Vec<String>,
-        /// It must carry none of these.
+        /// It does not apply to a card, action or effect with any of these tags.
         #[serde(default)]
         pub excluded_tags: Vec<String>,
-        /// On a card: where that must lie. The zones that cards are played from, if empty.
+        /// On a card: the zones in which the card must lie. If it is empty, they are those that cards are played from.
+        /// It does nothing from a secret pile.
         #[serde(default)]
         pub zone_ids: Vec<String>,
     }

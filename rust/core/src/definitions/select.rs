@@ -5,21 +5,21 @@ use std::collections::BTreeMap;
 use super::{NumberOrFormula, definition};
 
 definition! {
-    /// The command names the cards, in order. Effects and formulas read them as `selection`.
+    /// Cards that the player picks as part of the command. Effects and formulas read them, in order, as `selection`.
     pub(crate) struct SelectDefinition {
         /// The collection that they are picked from, such as `hand where has_tag(card, 'coin')`.
         pub from: String,
-        /// Exactly so many, instead of `minimum` and `maximum`. With none of the three, it takes one card.
+        /// An exact number of cards, in place of `minimum` and `maximum`. With none of the three, it takes one card.
         pub count: Option<NumberOrFormula>,
-        /// 1 unless given.
+        /// The fewest cards that can be picked. The default is 1.
         pub minimum: Option<NumberOrFormula>,
-        /// At most 64, which it is unless given.
+        /// The most cards that can be picked. The default, and the limit, is 64.
         pub maximum: Option<NumberOrFormula>,
-        /// A formula over the whole `selection`. It holds above zero.
+        /// A formula about the whole `selection`, which must be above zero.
         pub condition: Option<String>,
-        /// Shown to the player when it does not.
+        /// What the player is told when the condition does not hold.
         pub failure_reason: Option<String>,
-        /// By resource: what the `selection` costs, on top of the usual costs.
+        /// What the `selection` costs, by resource, on top of the usual costs. No multiplier or status changes it.
         #[serde(default)]
         pub price: BTreeMap<String, NumberOrFormula>,
         /// What the player is asked.

@@ -12,6 +12,7 @@ use crate::Magnitude;
 pub(crate) const ANCHOR: &str = "$anchor";
 
 keywords! {
+    /// The sort of an upgrade. A slot can be limited to some sorts.
     #[derive(Default)]
     pub(crate) enum UpgradeCategory {
         #[default]
@@ -20,6 +21,7 @@ keywords! {
         Behavior,
     }
 
+    /// Which number of an effect a patch changes.
     #[derive(Default)]
     pub(crate) enum EffectAttribute {
         #[default]
@@ -33,11 +35,13 @@ keywords! {
         CardCount,
     }
 
+    /// Which limit on the targets a patch changes.
     pub(crate) enum TargetingAttribute {
         MinimumTargets,
         MaximumTargets,
     }
 
+    /// Whether the part is added, removed or replaced.
     #[derive(Default)]
     pub(crate) enum PartOperation {
         #[default]
@@ -46,23 +50,24 @@ keywords! {
         Replace,
     }
 
-    /// What a rule makes of its bundle's effects.
+    /// When the bundle's effects run.
     #[derive(Default)]
     pub(crate) enum CompositionScope {
-        /// Children of each anchor.
+        /// They run after each impact of each anchor, as its children.
         #[default]
         AfterImpact,
-        /// Children that run before each anchor's impact.
+        /// They run before each impact of each anchor, as its children.
         BeforeImpact,
-        /// Children that run once for each repeat of the anchor, however many targets it has.
+        /// They run once for each repeat of an anchor, however many targets it has.
         OncePerProc,
-        /// The card's first effects.
+        /// They run once, as the card's first effects.
         BeforeSequence,
-        /// The card's last effects.
+        /// They run once, as the card's last effects.
         AfterSequence,
     }
 }
 
+/// One edit that an upgrade makes to a card. Its `type` decides which other fields it has.
 #[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Patch {
@@ -84,7 +89,7 @@ macro_rules! numeric_patches {
         definition! {$(
             $(#[$doc])*
             pub(crate) struct $name {
-                /// A `componentId` or an `effectId`. Unless given, the first part of the card that has this number.
+                /// The `componentId` or `effectId` of the part to change. The default is the first part that fits.
                 pub component_id: Option<String>,
                 #[serde(default)]
                 pub operation: AttributeOperation,
@@ -96,24 +101,24 @@ macro_rules! numeric_patches {
 }
 
 numeric_patches! {
-    /// Changes a literal number of an effect.
+    /// Changes a literal number of an effect. It is refused if a parameter calculates that number.
     EffectPatch {
         #[serde(default)]
         pub attribute: EffectAttribute,
     }
 
-    /// Changes the `flatValue` of an effect's parameter.
+    /// Changes the `flatValue` of an effect's parameter. It is refused if the parameter has an input.
     ParameterPatch {
         pub parameter: Parameter,
     }
 
-    /// Changes a usual cost.
+    /// Changes the card's usual cost. Exactly one of its costs must be in the resource.
     CostPatch {
-        /// The mode's cost resource unless given.
+        /// The resource that the cost is paid in. The default is the mode's cost resource.
         pub resource_id: Option<String>,
     }
 
-    /// Changes the `value` of an influence.
+    /// Changes an influence that has a literal `value`.
     InfluencePatch {}
 
     /// Changes how many targets are chosen.
@@ -123,47 +128,52 @@ numeric_patches! {
 }
 
 definition! {
-    /// A change to one card instance.
+    /// A change to one copy of a card.
     pub(crate) struct UpgradeDefinition {
         pub display_name: Option<String>,
         /// What it does, for a menu of upgrades.
         pub description: Option<String>,
-        /// Follows the card's name, such as `+`.
+        /// Text that follows the card's name, such as `+`.
         pub name_suffix: Option<String>,
-        /// Replaces the card's `description`. Without it, added effects are told of after the card's own text.
+        /// Replaces the card's `description`. Without it, the effects that it adds are described after the card's own
+        /// text.
         pub card_description: Option<String>,
         #[serde(default)]
         pub category: UpgradeCategory,
-        /// One of the card's `transformationSlots`, in which it takes a place.
+        /// The one of the card's `transformationSlots` in which it takes a place.
         pub slot_id: Option<String>,
         /// How often one card can have it.
         #[serde(default = "one::<u32>")]
         #[schemars(range(min = 1, max = 1024))]
         pub max_applications: u32,
-        /// The cards that can take it: any if empty.
+        /// The cards that can take it, or any if it is empty. A listed card that cannot take it is an error, unless the
+        /// upgrade requires a tag or a capability.
         #[serde(default)]
         pub card_definition_ids: Vec<String>,
-        /// What the card must be like before it.
+        /// What the card must be like before it is upgraded.
         #[serde(default)]
         pub requirements: CardRequirements,
-        /// Sets these values of the card.
+        /// New numbers for these `values` of the card.
         #[serde(default)]
         pub values: super::ValuesDefinition,
-        /// Applied in this order.
+        /// Edits to the card, which apply in this order.
         #[serde(default)]
         pub patches: Vec<Patch>,
-        /// Applied after the patches of all the card's upgrades.
+        /// Rules that add effects around the card's own. They apply after the patches of all the card's upgrades.
         #[serde(default)]
         pub composition_rules: Vec<CompositionRule>,
         pub metadata: FreeForm,
     }
 
+    /// A test of a card. It sees the card's own tags and those of earlier upgrades, but not those from `MODIFY_CARD` or
+    /// a compartment.
     #[derive(Default)]
     #[serde(default)]
     pub(crate) struct CardRequirements {
         pub required_tags: Vec<String>,
         pub excluded_tags: Vec<String>,
-        /// A component's `capabilityIds`, or `effect.<TYPE>` for the type of a root effect.
+        /// The card must have all of these. A capability is one of a component's `capabilityIds`, or the type of a root
+        /// effect, as in `effect.DAMAGE`.
         pub required_capabilities: Vec<String>,
         pub excluded_capabilities: Vec<String>,
     }
@@ -171,44 +181,49 @@ definition! {
     /// Room on a card for the upgrades that name it.
     pub(crate) struct SlotDefinition {
         pub slot_id: String,
+        /// How many upgrades it holds.
         #[serde(default = "one::<u32>")]
         pub capacity: u32,
-        /// Any if empty.
+        /// The sorts of upgrade that it takes, or any if it is empty.
         #[serde(default)]
         pub allowed_categories: Vec<UpgradeCategory>,
     }
 
     /// Gives an effect overflow, or takes it away.
     pub(crate) struct ContinuationPatch {
-        /// Unless given, the first effect with an `Amount` parameter.
+        /// The effect to change. The default is the first that has an `Amount` parameter.
         pub component_id: Option<String>,
+        /// The effect's new overflow. Null takes it away.
         pub continuation: Option<ContinuationDefinition>,
     }
 
     /// Changes where the card goes once played.
     pub(crate) struct DispositionPatch {
-        /// Unless given, the card's disposition, whether or not it is written.
+        /// The component to change. The default is the card's disposition, whether or not it is written out.
         pub component_id: Option<String>,
         pub card_zone_resolution_flow_id: String,
     }
 
+    /// Changes the card's tags.
     pub(crate) struct TagsPatch {
-        /// The card must lack these.
+        /// The tags to add. The card must not have them yet.
         #[serde(default)]
         pub add: Vec<String>,
-        /// The card must have these.
+        /// The tags to remove. The card must have them.
         #[serde(default)]
         pub remove: Vec<String>,
     }
 
+    /// Adds, removes or replaces one component.
     pub(crate) struct ComponentPatch {
         #[serde(default)]
         pub operation: PartOperation,
-        /// That of `component` unless given.
+        /// The component's id. The default is the `componentId` within `component`.
         pub component_id: Option<String>,
         pub component: Option<CardComponent>,
     }
 
+    /// Adds, removes or replaces a bundle of components.
     pub(crate) struct BundlePatch {
         #[serde(default)]
         pub operation: PartOperation,
@@ -219,18 +234,19 @@ definition! {
         pub effect_bindings: BTreeMap<String, String>,
     }
 
-    /// Adds a bundle's effects around the root effects that `selector` matches, which are its anchors.
+    /// Adds a bundle's effects around those root effects of the card that `selector` matches, which are called its
+    /// anchors.
     pub(crate) struct CompositionRule {
         pub rule_id: String,
-        /// Within an upgrade, lower priorities apply first.
+        /// Within an upgrade, rules with a lower priority apply first.
         #[serde(default)]
         pub priority: i32,
-        /// The rule's id unless given.
+        /// Goes before the ids of the bundle's members, to keep them apart. The default is the rule's id.
         pub namespace: Option<String>,
         pub bundle_id: String,
         #[serde(default)]
         pub scope: CompositionScope,
-        /// What the card must be like after all patches.
+        /// What the card must be like, after all patches, for the rule to apply.
         #[serde(default)]
         pub when: CardRequirements,
         #[serde(default)]
@@ -240,7 +256,7 @@ definition! {
         pub effect_bindings: BTreeMap<String, String>,
     }
 
-    /// An anchor must pass every list that is given.
+    /// Which effects of the card are anchors. An anchor must pass every list that is given.
     #[derive(Default)]
     #[serde(default)]
     pub(crate) struct AnchorSelector {
@@ -249,17 +265,21 @@ definition! {
         pub required_effect_tags: Vec<String>,
     }
 
-    /// Components that cards, upgrades and compartments use under a namespace.
+    /// Components that several cards, upgrades or compartments can share.
     pub(crate) struct BundleDefinition {
+        /// Its components, of which there are up to 64.
         pub components: Vec<CardComponent>,
-        /// Effects of the card that payload bindings name as `$name`.
+        /// Names for effects of the card, which its payload bindings write as `$name`. Each use of the bundle says
+        /// which effects they are, in `effectBindings`.
         #[serde(default)]
         pub effect_component_parameters: Vec<String>,
     }
 
+    /// A bundle whose components the card takes.
     pub(crate) struct BundleUse {
         pub bundle_id: String,
-        /// Its members become `<namespace>.<id>`, and their outputs `<namespace>__<id>`. The bundle's id unless given.
+        /// Its members become `<namespace>.<id>`, and their outputs `<namespace>__<id>`. The default is the bundle's
+        /// id.
         pub namespace: Option<String>,
         /// For each of the bundle's `effectComponentParameters`, an effect of the card.
         #[serde(default)]

@@ -11,13 +11,14 @@ use crate::definitions::{Controller, PoolFields, definition};
 
 pub(super) const FORMAT_VERSION: u32 = 1;
 
-/// A rule test.
+/// A rule test: it stages a fight or begins a run, gives commands, and says what must be true.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct ScenarioFile {
-    /// 1 unless given.
+    /// The version of the file's format, which is 1 by default. A newer one than this release knows is refused.
     pub format_version: Option<u32>,
-    /// `standard`, or paths relative to this file. Just `standard` unless given.
+    /// The packages to play with: `standard`, which is the default, or folders relative to this file. From a package's
+    /// `tests` folder, that is `..`.
     pub packages: Option<Vec<String>>,
     #[serde(flatten)]
     pub shared: Case,
@@ -27,25 +28,29 @@ pub(super) struct ScenarioFile {
     pub cases: Vec<Case>,
 }
 
+/// One scenario among several in a file.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Case {
+    /// The rule that it tests, in a sentence. The default is the file's path.
     pub name: Option<String>,
-    /// Definitions by kind and id. They replace those of the same name; a pipeline also displaces others on its channel.
+    /// More definitions, by kind and id. They replace or patch those with the same id.
     pub content: Option<Value>,
-    /// 0 unless given.
+    /// The seed, which is 0 by default. Write it as text if it is above 2^53.
     pub seed: Option<Seed>,
-    /// The mode that `actors` play under: `standard` unless given.
+    /// The mode that `actors` play under. The default is the only mode, or else `standard`.
     pub mode: Option<String>,
-    /// Play begins in the player's turn with these actors, in this order, exactly as staged.
+    /// Stages a fight with these actors by id, in this order. Play begins in the player's turn, exactly as staged.
     #[schemars(extend("maxProperties" = 256))]
     pub actors: Option<BTreeMap<String, StagedActor>>,
-    /// Instead of `actors`: begin this run.
+    /// Begins this run, outside any fight, in place of `actors`.
     pub run: Option<String>,
     /// For `run`: its `loadout`, `modifiers`, `excluded_cards` and `excluded_relics`.
     pub options: Option<Value>,
-    /// The content must be refused, with a problem that has this code or says this.
+    /// Tests that the content is refused, with an error that has this code or has this text in its message. Nothing is
+    /// played.
     pub content_refused: Option<String>,
+    /// What happens, and what must hold. A scenario without steps fails.
     #[serde(default)]
     pub steps: Vec<ScenarioStep>,
 }
@@ -90,35 +95,45 @@ pub(super) enum Expected {
 }
 
 definition! {
+    /// An actor of a staged fight.
     pub(super) struct StagedActor {
-        /// The first actor on the side `player` is the player. Unless given, the first actor is, and the rest are `enemy`.
+        /// The side that it is on. The first actor on the side `player` is the player. If there is none, the first
+        /// actor is, and the rest are on the side `enemy`.
         pub side: Option<String>,
-        /// An entity to start from.
+        /// An entity to start from. The player, and an actor with `stats`, `tags`, `actions` or `abilities`, is a copy
+        /// of it under the actor's id.
         pub entity: Option<String>,
+        /// Who decides for an actor other than the player.
         pub controller: Option<Controller>,
+        /// Its resources by id: the current value, or `current`, `min` and `max`. Under `standard`, it has 100 health,
+        /// no block and 3 energy.
         #[serde(default)]
         pub resources: BTreeMap<String, StagedPool>,
+        /// Its stats by id, in place of the entity's.
         #[serde(default)]
         pub stats: BTreeMap<String, Magnitude>,
+        /// The tags that it always has, in place of the entity's.
         #[serde(default)]
         pub tags: Vec<String>,
-        /// Their source is their bearer, and they are as old as their order here.
+        /// Its statuses by id: the stacks, or `stacks` and `duration`. The actor is their source, and the first that is
+        /// written is the oldest.
         #[serde(default)]
         pub statuses: BTreeMap<String, StagedStatus>,
         #[serde(default)]
         pub modifiers: BTreeMap<String, StagedStatus>,
+        /// The ids of its relics. One that is listed twice has two stacks.
         #[serde(default)]
         pub relics: Vec<String>,
-        /// It takes these in turn. An actor without actions passes.
+        /// The actions that it takes in turn, in place of the entity's. An actor without actions passes.
         #[serde(default)]
         pub actions: Vec<String>,
-        /// Actions that the player can have it use.
+        /// The actions that the player can have it use, in place of the entity's.
         #[serde(default)]
         pub abilities: Vec<String>,
         /// Card ids by zone, from the top. A card with upgrades is written `strike with strike+, ember`.
         #[serde(default)]
         pub zones: BTreeMap<String, Vec<String>>,
-        /// Short for that entry of `zones`, as are the next four.
+        /// The card ids in its hand.
         #[serde(default)]
         pub hand: Vec<String>,
         #[serde(default)]
@@ -131,65 +146,71 @@ definition! {
         pub collection: Vec<String>,
     }
 
+    /// A staged status or modifier.
     #[derive(Copy)]
     pub(super) struct StatusFields {
         pub stacks: Option<i32>,
         pub duration: Option<i32>,
     }
 
-    /// At most one command, then any expectations.
+    /// One step of a scenario. It gives at most one command, then reloads if it is asked to, and then checks its
+    /// expectations.
     pub(super) struct ScenarioStep {
-        /// Plays the first playable card with this id; `strike with strike+` asks for exactly these upgrades.
+        /// Plays the first card with this id, preferring a zone that it can be played from.
         pub play: Option<String>,
-        /// Uses an ability, or a run action.
+        /// Uses this ability or run action.
         #[serde(rename = "use")]
         pub use_action: Option<String>,
         pub targets: Option<Vec<String>>,
         /// For a `select`: card ids, as in `play`. Each names the first copy that can be picked and is not named yet.
         pub cards: Option<Vec<String>>,
         pub cost_option: Option<String>,
+        /// Ends the turn, if it is true.
         #[serde(default)]
         pub end_turn: bool,
         pub start_encounter: Option<String>,
-        /// Answers the pending choice with the candidates that have these ids or labels.
+        /// Answers the pending choice by labels: card ids, options' labels, actor ids, or numbers as text. An empty
+        /// list picks nothing.
         pub choose: Option<Vec<String>>,
-        /// Applies `upgradeId` to the first such card, between encounters.
+        /// Gives `upgradeId` to the first card with this id, between fights.
         pub upgrade: Option<String>,
         pub upgrade_id: Option<String>,
         /// Any command, as `submit` takes it.
         pub command: Option<Value>,
-        /// The command must be refused, leaving the state as it was.
+        /// Expects the command to be refused, and to leave the state as it was. It is `true`, or the error's code.
         pub refused: Option<Refused>,
-        /// Saves, and goes on from what that restores.
+        /// Saves the session, and goes on from the restored copy.
         #[serde(default)]
         pub reload: bool,
-        /// Formulas, rooted at actor ids, and the values that they must have.
+        /// Formulas that start from actor ids, each with the number or truth value that it must give. The player's
+        /// `zones` include the run's.
         #[serde(default)]
         pub expect: BTreeMap<String, Expected>,
-        /// How far off a number may be. Unless given, only one with four decimals or more may be off, by up to 0.0001.
+        /// How far off a number may be. By default it must be equal.
         #[schemars(range(min = 0))]
         pub tolerance: Option<Magnitude>,
-        /// The card ids in each zone, from the top. A key is a zone, or `<actor>.<zone>`. An id that is
-        /// followed by `with` also states the card's upgrades.
+        /// The exact card ids in each zone, from the top, even if it is hidden. A key is a zone, or `<actor>.<zone>`.
         #[serde(default)]
         pub expect_zones: BTreeMap<String, Vec<String>>,
-        /// `victory`, `defeat`, `draw` or `ongoing`.
+        /// The outcome that the fight must have: `victory`, `defeat`, `draw` or `ongoing`.
         pub expect_outcome: Option<String>,
         /// The last command's events must include these, in this order. Fields that are left out are not compared.
         #[serde(default)]
         pub expect_events: Vec<Value>,
-        /// What the last command's trace must come to.
+        /// Figures that the last command's trace must have.
         pub expect_trace: Option<TraceFigures>,
-        /// A card's live text.
+        /// The live text and cost that a card must show.
         pub expect_text: Option<CardText>,
     }
 
+    /// Figures from the trace of a command.
     pub(super) struct TraceFigures {
+        /// How many steps ran.
         pub steps: Option<u32>,
         pub calculations: Option<u32>,
-        /// Draws for chances and random inputs.
+        /// How many random draws the chances and random inputs took.
         pub draws: Option<u32>,
-        /// Changes made by steps.
+        /// How many changes the steps recorded.
         pub records: Option<u32>,
         /// The amount of each impact that applied.
         pub amounts: Option<Vec<Magnitude>>,
@@ -203,11 +224,12 @@ definition! {
         pub accounts: Option<Vec<String>>,
     }
 
+    /// What a card must show.
     pub(super) struct CardText {
         pub card: String,
         pub target: Option<String>,
         pub text: Option<String>,
-        /// As the card prints it.
+        /// Its cost, as the card prints it.
         pub cost: Option<String>,
     }
 }

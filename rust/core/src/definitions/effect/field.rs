@@ -3,7 +3,9 @@
 use crate::definitions::{Controller, NumberOrFormula, definition, keywords, partial_definition};
 
 keywords! {
+    /// The result of a fight.
     pub(crate) enum EndingOutcome {
+        /// The player wins.
         Victory,
         /// The player falls.
         Defeat,
@@ -20,7 +22,7 @@ partial_definition! {
 
     pub(crate) struct SummonEffect {
         pub summon: Option<Box<SummonDefinition>>,
-        /// Its place among the living of the side, from 0: the last unless given.
+        /// Its place among the living actors of its side, from 0. By default it stands last.
         pub position: Option<NumberOrFormula>,
     }
 
@@ -35,25 +37,26 @@ partial_definition! {
 }
 
 definition! {
-    /// It joins the side of the effect's target, and is the `TARGET` of the effect's children.
+    /// A new actor. It joins the side of the effect's target, and is the `TARGET` of the effect's children.
     pub(crate) struct SummonDefinition {
         pub entity_id: String,
         #[serde(default)]
         pub controller: Controller,
-        /// Without it, its first turn is in the next round.
+        /// Whether it takes a turn in this round. If not, its first turn is in the next.
         #[serde(default)]
         pub acts_this_round: bool,
     }
 
+    /// How an effect ends the fight.
     pub(crate) struct EndingDefinition {
         pub outcome: EndingOutcome,
         /// A name for this way of ending, such as `escaped`, which events and views carry.
         pub ending_id: Option<String>,
     }
 
-    /// A way for an encounter to end, beside the defeat of a side.
+    /// A way for a fight to end, beside the defeat of a side.
     pub(crate) struct EncounterEnding {
-        /// A formula, which may name actors by id. It is tested between actions, and as a round starts.
+        /// A formula, which may name actors by id. It is tested between actions and as a round starts.
         pub condition: String,
         pub outcome: EndingOutcome,
         /// A name for this way of ending, which events and views carry.

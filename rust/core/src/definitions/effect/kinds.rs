@@ -25,6 +25,7 @@ pub(crate) enum Concern {
 macro_rules! effect_kinds {
     ($($(#[$meta:meta])* $variant:ident($fields:ty) = $name:literal, $concern:ident, [$($parameter:ident),*];)*) => {
         keywords! {
+            /// What an effect does.
             #[derive(Default, Eq, Hash)]
             pub(crate) enum EffectType {
                 $($(#[$meta])* #[serde(rename = $name)] $variant,)*
@@ -79,29 +80,34 @@ macro_rules! effect_kinds {
 }
 
 effect_kinds! {
-    /// Subtracts from a resource.
+    /// Subtracts from a resource, which is health unless it says otherwise.
     #[default]
     Damage(ResourceEffect) = "DAMAGE", Target, [Amount];
-    /// Adds to a resource.
+    /// Adds to a resource, which is health unless it says otherwise.
     Heal(ResourceEffect) = "HEAL", Target, [Amount];
-    /// Adds to, subtracts from or sets a resource.
+    /// Adds to, subtracts from or sets a resource. The amount may be negative.
     ModifyResource(ResourceEffect) = "MODIFY_RESOURCE", Target, [Amount];
+    /// Applies stacks of a status.
     ApplyStatus(ApplyStatusEffect) = "APPLY_STATUS", Target, [StatusStacks, StatusDuration];
     /// Removes a status, even one that cannot be dispelled.
     RemoveStatus(RemoveStatusEffect) = "REMOVE_STATUS", Target, [];
     /// Removes the statuses that `dispel` selects.
     DispelStatus(DispelStatusEffect) = "DISPEL_STATUS", Target, [];
+    /// Applies stacks of a modifier.
     ApplyModifier(ApplyModifierEffect) = "APPLY_MODIFIER", Target, [ModifierStacks, ModifierDuration];
+    /// Removes a modifier, or some of its stacks.
     RemoveModifier(RemoveModifierEffect) = "REMOVE_MODIFIER", Target, [ModifierStacks];
+    /// Gives the player a relic.
     GainRelic(RelicEffect) = "GAIN_RELIC", Performer, [];
+    /// Takes a relic from the player.
     RemoveRelic(RelicEffect) = "REMOVE_RELIC", Performer, [];
     /// Runs a zone flow, such as drawing cards.
     CardZoneFlow(CardZoneFlowEffect) = "CARD_ZONE_FLOW", Performer, [CardCount];
-    /// Changes a stat.
+    /// Changes a stat by an `Amount` parameter, which a pipeline calculates.
     ModifyAttribute(ModifyAttributeEffect) = "MODIFY_ATTRIBUTE", Target, [Amount];
     /// Changes a value, a stat or a local.
     ChangeValue(ChangeValueEffect) = "CHANGE_VALUE", Performer, [];
-    /// Changes nothing: its `impact` event tells the scene something, through `effectId` and `metadata`.
+    /// Changes nothing. Its `impact` event gives the scene its `effectId` and `metadata`, as for a sound.
     Cue(NoFields) = "CUE", Performer, [];
     /// Runs its `chainedEffects` as one effect. It has no impact of its own.
     Group(NoFields) = "GROUP", Performer, [];
@@ -125,13 +131,13 @@ effect_kinds! {
     EndTurn(NoFields) = "END_TURN", Owner, [];
     /// Gives the target one more turn in this round.
     GrantTurn(NoFields) = "GRANT_TURN", Owner, [];
-    /// The target takes `actionId`, or carries out its intent, at once.
+    /// Has the target take `actionId` at once, or else carry out its intent.
     ActNow(ActionEffect) = "ACT_NOW", Target, [];
     /// Replaces the target's intent with `actionId`, or has it plan again.
     SetIntent(ActionEffect) = "SET_INTENT", Target, [];
     /// Brings a new actor onto the field.
     Summon(SummonEffect) = "SUMMON", Owner, [];
-    /// The target leaves the field, undefeated.
+    /// Takes the target off the field, without defeating it.
     RemoveActor(NoFields) = "REMOVE_ACTOR", Target, [];
     /// Moves the target to `position`.
     MoveActor(MoveActorEffect) = "MOVE_ACTOR", Target, [];

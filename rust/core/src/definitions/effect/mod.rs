@@ -22,26 +22,29 @@ use super::{FreeForm, ParameterDefinition, RandomInput, definition, keywords, on
 use crate::Magnitude;
 
 keywords! {
+    /// Whom an effect is aimed at.
     #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
     #[derive(Default)]
     pub(crate) enum Selector {
-        /// The owner: who plays the card, or bears the status.
+        /// The owner, who plays the card or bears the status.
         #[serde(rename = "SELF")]
         Owner,
-        /// The chosen targets; in a child, its parent's target; in a trigger, the bearer.
+        /// The chosen targets. In a child it is the parent's target, and in a trigger it is the bearer.
         #[default]
         Target,
+        /// Every living enemy of the owner.
         AllEnemies,
-        /// The owner's side, the owner included.
+        /// Every living actor on the owner's side, the owner included.
         AllAllies,
+        /// One enemy, who is drawn anew for each repeat.
         RandomEnemy,
         /// The enemy with the least of `selectionResourceId`.
         LowestResourceEnemy,
         /// The enemy with the most of `selectionResourceId`.
         HighestResourceEnemy,
-        /// In a reaction: who caused the event.
+        /// In a reaction, the actor who caused the event.
         EventSource,
-        /// In a reaction: whom the event happened to.
+        /// In a reaction, the actor to whom the event happened.
         EventTarget,
     }
 
@@ -49,37 +52,42 @@ keywords! {
     #[derive(Default)]
     #[allow(clippy::enum_variant_names, reason = "these are the words that content uses")]
     pub(crate) enum ChanceScope {
-        /// Once for each repeat, shared by its targets.
+        /// It is rolled once for each repeat, and that roll holds for all the targets.
         #[default]
         PerEffect,
-        /// Once for each target of each repeat.
+        /// It is rolled for each target of each repeat.
         PerTarget,
-        /// Once for all repeats.
+        /// It is rolled once for all the repeats.
         PerSequence,
-        /// Once in the action, however often a parent invokes the effect.
+        /// It is rolled once in the action, however often a parent runs the effect.
         PerAction,
-        /// Once for each repeat of the parent; for a root effect, of itself.
+        /// It is rolled once for each repeat of the parent or, if there is no parent, of the effect itself.
         PerProc,
     }
 
     /// How often the effect may be attempted. A failed chance uses up the attempt.
     #[derive(Default)]
     pub(crate) enum ExecutionScope {
+        /// There is no limit.
         #[default]
         EveryInvocation,
+        /// It is attempted once in the whole action.
         OncePerAction,
+        /// A child is attempted once for each repeat of its parent, however many targets that has.
         OncePerParentProc,
     }
 
+    /// When a child effect runs.
     #[derive(Default)]
     pub(crate) enum ChildTiming {
-        /// Only if the parent applied.
+        /// It runs after its parent has landed, and only if it has.
         #[default]
         AfterParentImpact,
-        /// Once the parent is known to be eligible, before its numbers are calculated.
+        /// It runs once its parent is known to land, before the parent's numbers are calculated.
         BeforeParentImpact,
     }
 
+    /// What an effect does when its target is lost.
     #[derive(Default)]
     pub(crate) enum LossPolicy {
         /// The whole action fails.
@@ -96,30 +104,33 @@ keywords! {
 
 partial_definition! {
     // Large parts are boxed: reading nested effects keeps several copies of this on the stack for each level.
+    /// One thing that a card, an action or a trigger does. Its `type` decides which further fields it has.
     #[schemars(deny_unknown_fields)]
     pub(crate) struct EffectDefinition {
         #[serde(flatten)]
         pub kind: EffectKind,
-        /// Names the effect in descriptions, as `{effectId}`, and in traces.
+        /// Names the effect in descriptions, as `{effectId}`, and in upgrades and traces. It is unique in the action.
         pub effect_id: Option<String>,
-        /// Lets later formulas of the action read `results.<outputId>`.
+        /// Lets later formulas of the action read what it did, as `results.<outputId>`. It is unique in the action.
         pub output_id: Option<String>,
-        /// `TARGET` unless given; `SELF` for the effects on cards and turns that concern their owner.
+        /// Whom it is aimed at. By default, harm goes to the chosen target and help to the owner.
         pub target: Option<Selector>,
-        /// Finds the targets instead. With `"target": "TARGET"` beside it, its formulas can read that target.
+        /// A query or a collection that finds the targets instead. With `"target": "TARGET"` beside it, its formulas
+        /// can read the chosen target.
         pub targets: Option<Box<super::ActorQueryUse>>,
-        /// The resource that ranked selectors compare: the mode's target resource unless given.
+        /// The resource by which a ranked selector compares actors. The default is the mode's target resource.
         pub selection_resource_id: Option<String>,
-        /// What happens when the target is defeated in mid-action.
+        /// What happens when its target falls in the middle of the action.
         pub target_loss: Option<TargetLoss>,
-        /// A formula, tested for each impact. It holds above zero.
+        /// A formula that is tested for each impact. The impact is skipped unless it is above zero.
         pub condition: Option<String>,
-        /// The action and the effect together must carry all of these.
+        /// It runs only if the action and the effect together carry all of these tags.
         #[serde(default)]
         pub required_tags: Vec<String>,
-        /// The action and the effect must carry none of these.
+        /// It does not run if the action or the effect carries any of these tags.
         #[serde(default)]
         pub excluded_tags: Vec<String>,
+        /// Tags that it carries, beside those of its card or action.
         #[serde(default)]
         pub tags: Vec<String>,
         #[serde(default = "one::<Magnitude>")]
@@ -127,32 +138,33 @@ partial_definition! {
         pub chance: Magnitude,
         #[serde(default)]
         pub chance_scope: ChanceScope,
-        /// Effects in one group share a `PerAction` or `PerProc` roll.
+        /// Effects with the same group share one `PerAction` or `PerProc` roll, and must have the same chance.
         pub chance_group_id: Option<String>,
-        /// A collection, such as `hand` or `enemies`. The effect runs once for each `card` or `candidate` of it, in order.
+        /// A collection, such as `hand` or `enemies`. The effect runs once for each member, which formulas read as
+        /// `card` or `candidate`.
         pub for_each: Option<String>,
-        /// How many times the effect runs, or how many shares a distributed parameter is divided into.
+        /// How many times it runs. The default is 1. A distributed parameter is divided among the repeats.
         #[schemars(range(min = 1, max = 256))]
         pub repeat: Option<u32>,
-        /// A computed `repeat`, evaluated once as the effect starts. Zero skips the effect.
+        /// A formula for `repeat`, which is evaluated once as the effect starts. Zero skips the effect.
         pub repeat_formula: Option<String>,
         #[serde(default)]
         pub execution_scope: ExecutionScope,
-        /// Effects in one group share their one attempt.
+        /// Effects with the same group share the one attempt that `executionScope` allows.
         pub execution_group_id: Option<String>,
-        /// When this child runs.
+        /// For a child effect: whether it runs before or after its parent's impact.
         #[serde(default)]
         pub child_timing: ChildTiming,
-        /// Rolls that formulas read as `rolls.<inputId>`, such as a critical hit.
+        /// Up to 16 rolls, such as a critical hit, that its numbers read as `rolls.<inputId>`.
         #[serde(default)]
         pub random_inputs: Vec<RandomInput>,
-        /// Numbers that go through a pipeline of their own.
+        /// Numbers of the effect that are calculated by a pipeline, in place of their literal fields.
         #[serde(default)]
         pub parameters: Vec<ParameterDefinition>,
-        /// Children, run for each impact.
+        /// Child effects, which run for each of its impacts.
         #[serde(default, deserialize_with = "super::compact")]
         pub chained_effects: Vec<EffectDefinition>,
-        /// Reaches the game in the effect's `impact` events.
+        /// Free-form data that reaches the game in the effect's `impact` events.
         pub metadata: FreeForm,
         /// The named effect that it was written as.
         #[serde(rename = "$call")]
@@ -168,9 +180,11 @@ partial_definition! {
 }
 
 definition! {
+    /// What happens when an effect's target falls in the middle of the action.
     pub(crate) struct TargetLoss {
+        /// What the effect does then. The default is `StopRepeat`.
         pub policy: Option<LossPolicy>,
-        /// An automatic selector, for the `Retarget` policy.
+        /// For the policy `Retarget`: the automatic selector that finds another target.
         pub retarget: Option<Selector>,
     }
 }

@@ -7,17 +7,20 @@ use serde_json::Value;
 use crate::package::MAX_ARGUMENTS;
 use crate::table::Name;
 
-/// One or more effects under a name, used as `{ "name": value }`.
+/// A short name for one or more effects, which is then written as `{ "name": value }`.
 #[derive(schemars::JsonSchema)]
 #[expect(dead_code, reason = "only its schema is used: expansion reads the JSON, which knows its places")]
 pub(crate) struct NamedEffectDefinition {
-    /// A clause for generated text, in which `{argument}` stands for one. Written from the effects unless given.
+    /// A clause for generated text, in which `{argument}` stands for an argument. Leave it out to have the text written
+    /// from the effects.
     description: Option<String>,
-    /// What may stand beside the name, each with its default. With the default null, it is left out unless given.
+    /// What else may stand beside the name, each with its default. If the default is null, the field that the argument
+    /// fills is left out unless it is given.
     #[serde(default)]
     #[schemars(extend("maxProperties" = MAX_ARGUMENTS))]
     arguments: BTreeMap<String, Value>,
-    /// In them, `$` and the effect's own name is the value beside the name, and `$argument` is an argument.
+    /// The effects that it stands for, short or long. In them, `$` and the name is the value beside the name, and
+    /// `$argument` is an argument.
     #[schemars(length(min = 1, max = 256))]
     effects: Vec<Value>,
 }

@@ -4,6 +4,7 @@ use crate::Magnitude;
 use crate::definitions::{AttributeMutation, ContinuationDefinition, keywords, partial_definition};
 
 keywords! {
+    /// Whether the amount is added to the resource, is subtracted from it or replaces it.
     #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
     #[derive(Default, Eq, Hash)]
     pub(crate) enum ResourceOperation {
@@ -13,6 +14,7 @@ keywords! {
         Set,
     }
 
+    /// Which of a resource's numbers is meant: its current value, or one of its bounds.
     #[derive(Default, Eq, Hash)]
     pub(crate) enum ResourceField {
         #[default]
@@ -24,19 +26,22 @@ keywords! {
 
 partial_definition! {
     pub(crate) struct ResourceEffect {
-        /// The base amount is this plus `formulaValue`.
+        /// The fixed part of the base amount.
         pub flat_value: Option<Magnitude>,
+        /// A formula whose value is added to the base amount.
         pub formula_value: Option<String>,
-        /// `effect_amount` unless given.
+        /// The channel of the pipeline that calculates the amount. The default is `effect_amount`.
         pub calculation_channel: Option<String>,
-        /// Needed when several enabled pipelines have the channel.
+        /// The pipeline to use. It is needed only when several enabled pipelines have the channel.
         pub calculation_pipeline_id: Option<String>,
-        /// The mode's target resource unless given.
+        /// The resource to change. The default is the mode's target resource, which in `standard` is `health`.
         pub target_resource: Option<String>,
+        /// Whether it changes the current value, which is the default, or a bound.
         pub resource_field: Option<ResourceField>,
-        /// For `MODIFY_RESOURCE`: `ADD` unless given.
+        /// For `MODIFY_RESOURCE`: how the amount changes the resource. The default is `ADD`.
         pub operation: Option<ResourceOperation>,
-        /// Needs an `Amount` parameter and one target.
+        /// Passes what is left of a killing blow on to another enemy. The effect needs an `Amount` parameter and one
+        /// target.
         pub continuation: Option<Box<ContinuationDefinition>>,
     }
 

@@ -7,14 +7,15 @@ use crate::definitions::{
 
 partial_definition! {
     pub(crate) struct ChangeValueEffect {
-        /// What it changes, as a formula reads it: `values.hit`, `card.values.hit`, `target.stats.speed`, `locals.roll`.
+        /// What it changes, written as a formula reads it: `values.hit`, `card.values.hit`, `target.stats.speed` or
+        /// `locals.roll`.
         pub variable: Option<String>,
         #[serde(default)]
         pub operation: AttributeOperation,
         pub value: Option<NumberOrFormula>,
-        /// Unless given, `Encounter` within one, and otherwise `Run`.
+        /// How long the change lasts. The default is `Encounter` during a fight, and `Run` between fights.
         pub lifetime: Option<ChangeLifetime>,
-        /// It changes each of these, which `variable` and `value` read as `card`.
+        /// Makes the change to each of these cards, which `variable` and `value` read as `card`.
         pub cards: Option<Box<CardQueryUse>>,
     }
 }
