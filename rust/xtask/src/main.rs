@@ -12,6 +12,7 @@ mod launch;
 mod package;
 mod platform;
 mod process;
+mod reference;
 mod suite;
 mod verify;
 
@@ -47,6 +48,8 @@ enum Task {
     Cross(cross::Options),
     /// Format the Rust and GDScript sources
     Format,
+    /// Write the manual's tables of fields, in docs/reference, from the schemas
+    Reference,
     /// Build the extension and play the demo; with no display, a bot plays and prints the run
     Demo {
         /// User arguments for the game
@@ -86,6 +89,7 @@ fn main() -> ExitCode {
         Task::Fuzz { targets, minutes } => fuzz::run(&targets, minutes).map(|()| ExitCode::SUCCESS),
         Task::Cross(options) => cross::run(&options).map(|()| ExitCode::SUCCESS),
         Task::Format => suite::format().map(|()| ExitCode::SUCCESS),
+        Task::Reference => reference::write().map(|()| ExitCode::SUCCESS),
         Task::Demo { args } => launch::demo(&args),
         Task::Editor => launch::editor(),
         Task::Godot { flavour, args } => launch::godot(flavour, &args),

@@ -15,8 +15,10 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 
+pub(crate) use self::rust::build_tool;
 use self::tally::Tally;
 use crate::godot::{self, Flavour, Project};
+use crate::reference;
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub(crate) enum Stage {
@@ -31,6 +33,8 @@ pub(crate) enum Stage {
     Clippy,
     /// The Rust tests
     Rust,
+    /// The manual's tables of fields agree with the schemas
+    Reference,
     /// Planted faults, each of which the GDScript checks must catch
     Faults,
     /// Godot compiles every script outside the tests, with untyped declarations as errors
@@ -75,6 +79,7 @@ pub(crate) fn run(chosen: &[Stage], filter: Option<&str>) -> ExitCode {
             Stage::Gdlint => gdscript::style("gdlint", &[]),
             Stage::Clippy => rust::clippy(),
             Stage::Rust => rust::test(filter, &mut tally),
+            Stage::Reference => reference::check(),
             Stage::Faults => planted::test(filter, &mut tally),
             Stage::Typed => project().and_then(gdscript::typed),
             Stage::Godot => project().and_then(|project| gdscript::test(project, filter, &mut tally)),

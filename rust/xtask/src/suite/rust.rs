@@ -1,5 +1,6 @@
 //! The stages that check Rust.
 
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -7,12 +8,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::tally::Tally;
 use crate::godot::PACKAGE;
+use crate::platform::Platform;
 use crate::{files, process};
 
 /// The extension is always built alone. Cargo merges features over the selected packages, so a second selection that
 /// included it would compile the `godot` crate again.
 const EXTENSION: &[&str] = &["--package", PACKAGE];
-pub(super) const OTHERS: &[&str] = &["--workspace", "--exclude", PACKAGE];
+const OTHERS: &[&str] = &["--workspace", "--exclude", PACKAGE];
 
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(600);
 
@@ -46,6 +48,14 @@ pub(super) fn test(filter: &str, tally: &mut Tally) -> Result<()> {
         ensure!(is_explained, "the Rust tests did not compile, crashed or hung");
     }
     Ok(())
+}
+
+/// Builds the command-line tool, unoptimised, and returns its path.
+pub(crate) fn build_tool() -> Result<PathBuf> {
+    // With a test among the targets, Cargo picks the features that it did for the Rust tests, and builds nothing anew.
+    let mut cargo = process::cargo();
+    cargo.arg("build").args(OTHERS).args(["--bin=cardwright", "--test=cli"]);
+    process::artifact(&mut cargo, Platform::host()?.tool())
 }
 
 /// The number of passed tests and the names of the failed ones.

@@ -9,7 +9,7 @@ use super::tally::Tally;
 use crate::godot::{self, Flavour};
 use crate::platform::Platform;
 use crate::verify::tutorial;
-use crate::{files, package, process};
+use crate::{files, package};
 
 const FASTEST: i64 = 1;
 
@@ -28,10 +28,7 @@ pub(super) fn test(filter: &str, tally: &mut Tally) -> Result<()> {
 
 fn pack(folder: &Path) -> Result<PathBuf> {
     let host = Platform::host()?;
-    // With a test among the targets, Cargo picks the features that it did for the Rust tests, and builds nothing anew.
-    let mut cargo = process::cargo();
-    cargo.arg("build").args(rust::OTHERS).args(["--bin=cardwright", "--test=cli"]);
-    let tool = process::artifact(&mut cargo, host.tool())?;
+    let tool = rust::build_tool()?;
     for (file, name) in [(godot::build(Flavour::default())?, host.library()), (tool, host.tool())] {
         files::copy(&file, &folder.join(host.path_of(name)))?;
     }
