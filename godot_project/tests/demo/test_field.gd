@@ -7,7 +7,7 @@ func drawn_rect(control):
 
 
 func open_fight(encounter, language = "en"):
-	var session = CombatSession.start(Lore.content, &"crossing", 1)
+	var session = CombatSession.start(content, &"crossing", 1)
 	session.start_encounter(encounter)
 	await open_session(session, language)
 
@@ -26,7 +26,7 @@ func assert_raising_hides_no_actor(view):
 	view.grab_focus()
 	await settle()
 	var card = drawn_rect(view.face).merge(drawn_rect(view.get_node("%Cost")))
-	var tip = game.get_node("Tip")
+	var tip = part("Tip")
 	assert_true(card.size.y > view.size.y * 1.1 and game.get_global_rect().encloses(card), view.card.id)
 	assert_false(tip.visible and tip.get_global_rect().intersects(drawn_rect(view.face)), view.card.id)
 	for cover in [card, tip.get_global_rect()] if tip.visible else [card]:
@@ -35,7 +35,7 @@ func assert_raising_hides_no_actor(view):
 
 
 func test_every_creature_and_its_intent_stand_between_the_bar_and_a_raised_card():
-	for encounter in Lore.content.get_ids(&"encounters"):
+	for encounter in content.get_ids(&"encounters"):
 		await open_fight(encounter)
 		for actor in part("Field").actors.values():
 			assert_true(part("Field").get_global_rect().encloses(actor.get_global_rect()), actor.id)
@@ -47,7 +47,7 @@ func test_every_creature_and_its_intent_stand_between_the_bar_and_a_raised_card(
 
 ## Each card is at its wordiest: refused, with an affinity if it takes one, and with numbers to account for.
 func test_no_raised_card_or_its_tip_hides_an_actor_in_either_language():
-	var ids = Array(Lore.content.get_ids(&"cards"))
+	var ids = Array(content.get_ids(&"cards"))
 	for language in ["en", "pt"]:
 		await open_fight(&"last_steps", language)
 		var view = part("Hand").views.values()[2]
@@ -57,7 +57,7 @@ func test_no_raised_card_or_its_tip_hides_an_actor_in_either_language():
 				view.focus_entered.disconnect(connection.callable)
 		for id in ids:
 			var session = staged(id, {"strength": 2, "weak": 1, "dexterity": 2, "tangled": 1})
-			for _copy in 8 if "hook" in Lore.content.describe_card(id).tags else 0:
+			for _copy in 8 if "hook" in content.describe_card(id).tags else 0:
 				session.use_action(&"tar")
 				session.choose([session.get_pending_choice().candidates[0]])
 			session.start_encounter(&"squabble")
@@ -102,16 +102,16 @@ func test_a_player_who_looks_can_read_everything_and_play_nothing():
 	assert_eq(part("Abilities").get_child(0).modulate.a, 1.0)
 	move_mouse(spot_on(actor_view("gull_1")))
 	await settle()
-	assert_true(game.get_node("Tip").visible)
+	assert_true(part("Tip").visible)
 	await press_key(KEY_E)
-	await click(part("Draw"))
+	await click(pile("draw"))
 	await click(part("Close"))
 	await click(part("Hand").views.values().filter(func(view): return not view.disabled)[0])
 	assert_eq([showing(), game.play.session.state_hash()], ["choice", before])
 
 
 func test_a_choice_on_the_map_greys_out_no_way():
-	var session = CombatSession.start(Lore.content, &"crossing", 1)
+	var session = CombatSession.start(content, &"crossing", 1)
 	session.use_action(&"wire")
 	await open_session(session)
 	assert_eq([showing(), part("Look").visible], ["choice", false])
@@ -127,7 +127,8 @@ func test_the_map_holds_still_while_a_card_is_wired():
 	await click(ways[2])
 	assert_eq([showing(), part("Options").get_children()], ["choice", ways])
 	var overlaps = []
-	part("Improved").hidden.connect(func(): overlaps.append(part("Options").visible or part("Heading").visible))
+	var note = func(): overlaps.append(part("Options").visible or part("Heading").visible)
+	game.screen.child_entered_tree.connect(func(_card): note.call_deferred())
 	await click(part("Cards").get_child(0))
 	assert_eq([overlaps, part("Options").visible, part("Heading").text], [[false], true, "Choose your way"])
 

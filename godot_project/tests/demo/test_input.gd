@@ -17,7 +17,7 @@ func focus_card(id, move_right):
 func play_with(press, accept, cancel, right, undo, proceed, menu):
 	await open_game("3")
 	await press.call(right)
-	for expected in ["lamps", "map"]:
+	for expected in ["modules", "map"]:
 		await press.call(accept)
 		assert_eq(showing(), expected)
 	await press.call(right)
@@ -61,7 +61,7 @@ func test_a_turn_ended_from_its_button_leaves_the_next_on_a_card():
 
 func test_a_right_click_stops_aiming_and_goes_back():
 	await open_session(squabble())
-	for opener in [card_view(&"boathook"), part("Draw"), part("Menu")]:
+	for opener in [card_view(&"boathook"), pile("draw"), part("Menu")]:
 		await click(opener)
 		assert_true(part("Aim").source != null or game.dialog != null)
 		push_button(Vector2(640, 120), true, MOUSE_BUTTON_RIGHT)
@@ -71,10 +71,10 @@ func test_a_right_click_stops_aiming_and_goes_back():
 
 
 func test_a_long_list_follows_the_keys_and_holds_still_under_the_mouse():
-	await open_session(CombatSession.start(Lore.content, &"crossing", 3))
+	await open_session(CombatSession.start(content, &"crossing", 3))
 	get_window().size = Vector2i(1280, 780)
 	await click(part("EditDeck"))
-	var card = part("LampCards").get_child(0)
+	var card = game.dialog.grids.lamp.get_child(0)
 	var place = card.global_position
 	move_mouse(place + Vector2(40, 4))
 	await settle()
@@ -87,7 +87,7 @@ func test_a_reward_counts_its_picks_and_belongs_to_the_stop_that_gave_it():
 	var session = squabble()
 	finish(session)
 	await open_session(session)
-	await click(part("Items").get_child(0).get_node("Item").get_child(0))
+	await click(part("Items").get_child(0).get_child(0))
 	assert_eq([part("Detail").text, part("Place").text], ["You may take 1 more.", "Stop 1 of 12"])
 	await click(part("Leave"))
 	assert_eq(part("Place").text, "Stop 2 of 12")
@@ -116,8 +116,8 @@ func test_pointing_at_an_enemy_explains_its_intent():
 	await click(card_view(&"oilskin"))
 	move_mouse(spot_on(actor_view("gull_1")))
 	await settle()
-	assert_true(game.get_node("Tip").visible)
-	assert_contains(game.get_node("Tip/Text").get_parsed_text(), "5 base, -5 Guard = 0")
+	assert_true(part("Tip").visible)
+	assert_contains(part("Tip").get_node("Text").get_parsed_text(), "5 base, -5 Guard = 0")
 
 
 func test_a_player_who_never_waits_for_an_animation_breaks_nothing():
@@ -125,7 +125,7 @@ func test_a_player_who_never_waits_for_an_animation_breaks_nothing():
 	var random = RandomNumberGenerator.new()
 	random.seed = 2
 	for _step in 400:
-		var top = game.dialog if game.dialog != null else game.get_node("%Stage")
+		var top = game.dialog if game.dialog != null else part("Below")
 		var buttons = top.find_children("*", "BaseButton", true, false).filter(
 			func(own): return own.is_visible_in_tree() and own.name not in [&"Quit", &"Window", &"Pace", &"NewRun"]
 		)
@@ -154,12 +154,15 @@ func test_the_deck_is_edited_within_its_policy():
 	session.dismiss(&"spoils")
 	await open_session(session)
 	await click(part("EditDeck"))
-	await click(part("Lamps").get_child(1))
-	await click(part("KitCards").get_child(0))
-	assert_false(part("Toast").visible)
-	await click(part("KitCards").get_child(0))
+	await click(part("Modules").get_child(2))
+	await click(game.dialog.grids.kit.get_child(0))
+	assert_false(part("Problem").visible)
+	await click(game.dialog.grids.kit.get_child(0))
+	assert_true(part("Problem").visible)
+	await click(part("Close"))
 	assert_eq(part("Toast").text, "That would leave your deck too small or too large.")
-	assert_eq([part("KitCards").get_child_count(), part("Reserve").get_child_count()], [8, 1])
+	await click(part("EditDeck"))
+	assert_eq([game.dialog.grids.kit.get_child_count(), part("Reserve").get_child_count()], [8, 1])
 	var deck = game.play.session.get_loadout()
 	assert_eq([deck.get_count(&"kit", &"boathook"), deck.get_count(&"kit", gained)], [3, 1])
 	assert_eq(deck.get_group(&"lamp").module, &"storm_jar")

@@ -1,7 +1,6 @@
 extends "demo_case.gd"
 
-const Art = preload("res://demo/art/art.gd")
-const Texts = preload("texts.gd")
+const Texts = preload("res://tests/kit/texts.gd")
 const WINDOWS = [Vector2i(1280, 720), Vector2i(1280, 1024), Vector2i(3440, 1440)]
 
 
@@ -14,21 +13,24 @@ func placeholders(text):
 
 func test_every_text_has_a_portuguese_one_with_the_same_placeholders_and_numbers():
 	var portuguese = load("res://demo/pt.po")
-	var texts = Texts.all()
+	var reworded = load("res://demo/en.po")
+	# The exhaust pile has no name, so it is called after its id.
+	var texts = Array(content.get_translatable_texts()) + Texts.of_kit() + Texts.in_folder("res://demo") + ["Exhaust"]
 	for text in texts:
 		if assert_ne(portuguese.get_message(text), "", text):
-			assert_eq(placeholders(portuguese.get_message(text)), placeholders(text), text)
-	for text in portuguese.get_message_list():
+			var english = reworded.get_message(text) if reworded.get_message(text) else text
+			assert_eq(placeholders(portuguese.get_message(text)), placeholders(english), text)
+	for text in portuguese.get_message_list() + reworded.get_message_list():
 		assert_true(text in texts, "unused: " + text)
 
 
 ## Statuses change damage and Guard, so a written text must take them from the engine.
 func test_every_written_text_has_a_placeholder_for_its_damage_and_guard():
-	var session = CombatSession.start(Lore.content, &"crossing", 1)
+	var session = CombatSession.start(content, &"crossing", 1)
 	for kind in ["cards", "actions"]:
-		for id in Lore.content.get_ids(kind):
-			var written = Lore.content.get_definition(kind, id).get("description", "")
-			var view = Lore.content.describe_card(id) if kind == "cards" else session.get_action(id)
+		for id in content.get_ids(kind):
+			var written = content.get_definition(kind, id).get("description", "")
+			var view = content.describe_card(id) if kind == "cards" else session.get_action(id)
 			# Both Ends trades what the player picks.
 			for number in [] if written.is_empty() or id == "both_ends" else view.description.numbers:
 				if number.effect in ["DAMAGE", "MODIFY_RESOURCE"]:
@@ -37,8 +39,8 @@ func test_every_written_text_has_a_placeholder_for_its_damage_and_guard():
 
 func test_no_option_has_a_number_in_its_label_which_cannot_be_live():
 	var labels = []
-	for id in Lore.content.get_ids(&"cards"):
-		for effect in Lore.content.get_definition(&"cards", id).effects:
+	for id in content.get_ids(&"cards"):
+		for effect in content.get_definition(&"cards", id).effects:
 			labels += effect.get("choice", {}).get("options", []).map(func(option): return option.label)
 	assert_false(labels.is_empty())
 	for label in labels:
@@ -46,22 +48,19 @@ func test_no_option_has_a_number_in_its_label_which_cannot_be_live():
 
 
 func test_everything_has_a_drawing():
-	var pictures = Array(Lore.content.get_ids(&"cards")).map(Art.card)
-	pictures += Array(Lore.content.get_ids(&"entities")).map(Art.figure)
-	for kind in ["status-effects", "relics", "resources", "deck-modules"]:
-		for id in Lore.content.get_ids(kind):
-			pictures.append(Lore.icon(Lore.content.get_definition(kind, id).metadata))
-	for picture in pictures:
-		assert_false(picture.get_image().is_invisible())
+	for kind in ["cards", "entities", "encounters", "status-effects", "relics", "resources", "deck-modules"]:
+		for id in content.get_ids(kind):
+			var picture = CombatArt.load_texture(content.get_definition(kind, id).get("art", ""))
+			assert_true(picture != null and not picture.get_image().is_invisible(), id)
 
 
 func test_every_card_is_legible_in_both_languages():
 	for language in ["en", "pt"]:
 		await open_game("", language)
-		var view = load("res://demo/widgets/card.tscn").instantiate()
-		add_child(view)
-		for id in Lore.content.get_ids(&"cards"):
-			view.card = Lore.content.describe_card(id)
+		var view = game.screen.make_card(null)
+		game.add_child(view)
+		for id in content.get_ids(&"cards"):
+			view.card = content.describe_card(id)
 			var text = view.get_node("%Text")
 			assert_eq(text.get_parsed_text(), view.card.description.text)
 			assert_false("?" in view.card.description.text, id)
@@ -71,9 +70,9 @@ func test_every_card_is_legible_in_both_languages():
 
 func test_every_keepsake_fits_its_tile_in_both_languages():
 	for language in ["en", "pt"]:
-		var session = CombatSession.start(Lore.content, &"crossing", 1)
+		var session = CombatSession.start(content, &"crossing", 1)
 		var seen = {}
-		while seen.size() < Lore.content.get_ids(&"relics").size() - 1:
+		while seen.size() < content.get_ids(&"relics").size() - 1:
 			session.use_action(&"salvage")
 			var offered = session.get_offers()[0].items.map(func(item): return item.id)
 			if not seen.has_all(offered):
@@ -85,16 +84,16 @@ func test_every_keepsake_fits_its_tile_in_both_languages():
 func test_many_statuses_stay_above_the_hand_and_their_tip_in_the_window():
 	await open_session(squabble(), "pt")
 	var view = actor_view("gull_1")
-	var ids = Lore.content.get_ids(&"status-effects")
+	var ids = content.get_ids(&"status-effects")
 	for index in 9:
-		view.set_status(100 + index, Lore.content.describe_status(ids[index]), 12)
+		view.set_status(100 + index, content.describe_status(ids[index]), 12)
 	await settle()
 	for badge in view.get_node("%Statuses").get_children():
 		assert_true(view.get_global_rect().grow(1).encloses(badge.get_global_rect()))
 	move_mouse(spot_on(view))
 	await settle()
-	assert_true(game.get_node("Tip").visible)
-	assert_true(game.get_global_rect().encloses(game.get_node("Tip").get_global_rect()))
+	assert_true(part("Tip").visible)
+	assert_true(game.get_global_rect().encloses(part("Tip").get_global_rect()))
 
 
 func test_a_lost_turn_is_named_after_the_status_that_the_engine_blames():
@@ -112,16 +111,18 @@ func test_screens_and_dialogs_fit_any_window_in_both_languages():
 		get_window().size = window
 		for language in ["en", "pt"]:
 			await open_game("3", language)
-			for name in ["Help", "Close", "NewRun"]:
+			for name in ["Help", "Close", "Compendium", "RelicsTab", "Close", "NewRun"]:
 				assert_nothing_is_clipped()
 				await click(part(name))
 			assert_nothing_is_clipped()
-			await click(part("Lamps").get_child(0))
+			await click(part("Modules").get_child(0))
 			for name in ["Deck", "Close", "Menu", "Close"]:
 				await click(part(name))
 				assert_nothing_is_clipped()
 			await click(part("Options").get_child(1))
-			for name in ["Draw", "Close", "Deck", "Close"]:
+			await click(pile("draw"))
+			assert_nothing_is_clipped()
+			for name in ["Close", "Deck", "Close"]:
 				await click(part(name))
 				assert_nothing_is_clipped()
 			assert_eq(showing(), "fight")

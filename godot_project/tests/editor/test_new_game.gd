@@ -1,23 +1,12 @@
 @tool
 extends "editor_case.gd"
 
-const BOT = """extends SceneTree
-func _initialize():
-	var fight = load(ProjectSettings.get_setting("application/run/main_scene")).instantiate()
-	root.add_child(fight)
-	await process_frame
-	while fight.session.is_in_encounter():
-		fight.get_node("%Commands").get_child(0).pressed.emit()
-	print("ended in ", fight.session.get_encounter().outcome)
-	quit()
-"""
-
 
 func prepare_project():
 	pass
 
 
-func test_new_game_rules_give_an_empty_project_a_game_that_plays():
+func test_new_game_gives_an_empty_project_a_game_that_plays():
 	var dialog = plugin.ask_for_new_game()
 	write("res://hidden/.gdignore", "")
 	for folder in [
@@ -35,7 +24,22 @@ func test_new_game_rules_give_an_empty_project_a_game_that_plays():
 	assert_eq(schema.title, "cards")
 	assert_true(schema["$defs"].EffectDefinition.anyOf.any(func(form): return form.get("required") == ["damage"]))
 
-	write("res://bot.gd", BOT)
-	var output = run_godot(["--quit-after", "20", "-s", "bot.gd"]).output
-	assert_true("ended in victory" in output or "ended in defeat" in output, output)
-	assert_false("ERROR" in output, output)
+	assert_eq(ProjectSettings.get_setting("application/run/main_scene"), "res://my game/game.tscn")
+	assert_a_bot_finishes("res://my game/game.tscn")
+
+
+func test_a_new_game_can_be_the_score_game():
+	var dialog = plugin.ask_for_new_game()
+	dialog.kind_field.selected = dialog.Kind.SCORE_GAME
+	dialog.folder_field.text = "res://poker"
+	dialog.confirmed.emit()
+	await dialog.created
+	var original = CombatContent.open(repository_path("content/score"))
+	assert_eq(CombatContent.open("res://poker/rules").get_revision(), original.get_revision())
+	assert_a_bot_finishes("res://poker/game.tscn")
+
+
+func assert_a_bot_finishes(scene):
+	var output = run_godot([scene, "--", "--bot", "--seed=1"]).output
+	assert_contains(output, "The run ends in")
+	assert_false("ERROR" in output or "WARNING" in output, output)

@@ -14,6 +14,14 @@ const _PEN: String = "fill='none' stroke='#0d1b26' stroke-width='3' stroke-linej
 const _ICON_BOX: Rect2 = Rect2(-52, -52, 104, 104)
 const _FIGURE_BOX: Rect2 = Rect2(-110, -215, 220, 219)
 const _SCENERY_BOX: Rect2 = Rect2(0, 0, 1600, 900)
+## The saturation and lightness of the colours that the drawings leave open.
+const _TONES: Dictionary[String, Vector2] = {
+	"MAIN": Vector2(0.5, 0.58),
+	"LIGHT": Vector2(0.4, 0.82),
+	"SHADE": Vector2(0.55, 0.44),
+	"DARK": Vector2(0.5, 0.22),
+	"VIVID": Vector2(0.92, 0.72),
+}
 ## Few enough that every stand-in can be kept.
 const _HUES: int = 12
 ## Pixels for each unit of a drawing, so that it stays sharp in a large window.
@@ -34,8 +42,9 @@ static func load_texture(path: String) -> Texture2D:
 	return null
 
 
-## The card's `art`, or else an emblem of what it does. `is_tall` is for a picture that fills the whole card.
-static func of_card(card: CombatCard, is_tall: bool = false) -> Texture2D:
+## The card's `art`, or else an emblem of what it does. That is drawn to go with the colour `frame`, and `is_tall` if it
+## fills the whole card.
+static func of_card(card: CombatCard, frame: Color = Color.TEAL, is_tall: bool = false) -> Texture2D:
 	var texture: Texture2D = load_texture(card.art)
 	if texture != null:
 		return texture
@@ -47,8 +56,9 @@ static func of_card(card: CombatCard, is_tall: bool = false) -> Texture2D:
 		var place: Array = [(copy - (copies - 1) / 2.0) * 36, 0.78 if copies == 1 else 0.62, emblem]
 		markup += "<g transform='translate(%s) scale(%s)'><use href='#%s'/></g>" % place
 	var box: Rect2 = Rect2(-80, -98, 160, 196) if is_tall else Rect2(-80, -48, 160, 96)
-	# Cards that are only their tags, as in a plain deck, match by suit.
-	return _draw(markup, box, _hue(emblem if is_tall else String(card.id)))
+	# The cards of a plain deck match by suit. Others differ a little, and more where the emblem tells nothing.
+	var shift: int = 0 if is_tall else _hash(card.id) % (_HUES if emblem == "gem" else 2)
+	return _draw(markup, box, posmod(roundi(frame.ok_hsl_h * _HUES) + shift, _HUES))
 
 
 ## The entity's `art`, or else a creature. It takes a [CombatEntity] or a [CombatActor].
@@ -79,6 +89,12 @@ static func scenery(path: String, id: String) -> Texture2D:
 	var texture: Texture2D = load_texture(path)
 	# From teal to plum, which suit the night.
 	return texture if texture != null else _draw("<use href='#scenery'/>", _SCENERY_BOX, 6 + _hash(id) % 5)
+
+
+## The picture at `path`, or else a ball to write a number on. The first is amber, and the next ones differ.
+static func orb(path: String, position: int) -> Texture2D:
+	var texture: Texture2D = load_texture(path)
+	return texture if texture != null else _draw("<use href='#orb'/>", _ICON_BOX, (2 + position * 5) % _HUES)
 
 
 ## The picture at `path`, or else the first of `names` that is one of the theme's `Icons` or one of the drawings.
@@ -138,9 +154,8 @@ static func _draw(markup: String, box: Rect2, hue: int) -> Texture2D:
 
 static func _document(markup: String, box: Rect2, hue: float) -> String:
 	var drawings: String = _DRAWINGS.get_meta(&"svg")
-	var tones: Dictionary = {"MAIN": [0.45, 0.6], "LIGHT": [0.35, 0.8], "SHADE": [0.45, 0.44], "DARK": [0.5, 0.22]}
-	for tone: String in tones:
-		var colour: Color = Color.from_ok_hsl(hue, tones[tone][0], tones[tone][1])
+	for tone: String in _TONES:
+		var colour: Color = Color.from_ok_hsl(hue, _TONES[tone].x, _TONES[tone].y)
 		drawings = drawings.replace("'%s'" % tone, "'#%s'" % colour.to_html(false))
 	var view: String = "%d %d %d %d" % [box.position.x, box.position.y, box.size.x, box.size.y]
 	var frame: String = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='%s'><defs>%s</defs><g %s>%s</g></svg>"

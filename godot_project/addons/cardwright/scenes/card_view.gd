@@ -104,7 +104,8 @@ func _explain_keyword(keyword: Dictionary) -> Dictionary:
 
 ## Override it to give cards pictures. By default it loads the card's `art`, or draws a stand-in.
 func _get_art() -> Texture2D:
-	return CombatArt.of_card(card, _is_wordless())
+	var frame: StyleBoxFlat = %Frame.get_theme_stylebox(&"panel") as StyleBoxFlat
+	return CombatArt.of_card(card, Color.TEAL if frame == null else frame.bg_color, _is_wordless())
 
 
 ## Override it to change the line under the picture. By default it has the card's [member CombatCard.labels].

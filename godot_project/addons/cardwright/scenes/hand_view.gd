@@ -13,6 +13,8 @@ const _FAR_ZOOM: float = 0.2
 @export var card_scene: PackedScene = preload("card_view.tscn")
 ## The most that one card is turned against the next, in radians.
 @export var spread: float = 0.028
+## The room between cards while there is enough. Below zero they overlap.
+@export var gap: float = -6.0
 ## How much a card of the hand grows with the focus.
 @export var focus_zoom: float = 1.2
 ## How far it rises with the focus.
@@ -101,7 +103,7 @@ func _fan() -> void:
 	for index: int in fanned.size():
 		var view: CombatCardView = fanned[index]
 		var offset: float = index - (fanned.size() - 1) / 2.0
-		var step: float = minf(view.size.x - 6, (size.x - view.size.x) / gaps)
+		var step: float = minf(view.size.x + gap, (size.x - view.size.x) / gaps)
 		var angle: float = offset * minf(spread, spread * 5 / gaps)
 		_move(view, size / 2 + Vector2(offset * step, offset * step * angle / 2), angle, 1.0)
 		view.focus_neighbor_left = view.get_path_to(fanned[index - 1])

@@ -1,32 +1,41 @@
 @tool
 extends ConfirmationDialog
-## Writes a small working game: a package, a deck, a rule test and a scene. It frees itself when it closes.
+## Writes a small working game: a package with rule tests, and a scene that plays it. It frees itself when it closes.
 
 ## Its files are written, and the editor knows them.
 signal created(folder: String)
 
+enum Kind { DECKBUILDER, SCORE_GAME }
+
 const Look: GDScript = preload("../widgets/look.gd")
 const Schemas: GDScript = preload("schemas.gd")
 const Source: GDScript = preload("source.gd")
+const Templates: GDScript = preload("starter/templates.gd")
 
-## Keeps Godot from taking the starter's files for the project's own.
-const TEMPLATE_SUFFIX: String = ".template"
+## The scene that it writes.
+const SCENE: String = "game.tscn"
 const MAIN_SCENE: String = "application/run/main_scene"
 ## The editor skips a folder that has one of these.
 const HIDING_FILES: PackedStringArray = [".gdignore", "project.godot"]
 
 var folder_field: LineEdit = LineEdit.new()
+## Its items are in the order of [enum Kind].
+var kind_field: OptionButton = OptionButton.new()
 
 var _verdict: Label
 
 
 func _init() -> void:
-	title = "New Game Rules"
+	title = "New Game"
 	ok_button_text = "Create"
 	dialog_hide_on_ok = false
 	var column: VBoxContainer = VBoxContainer.new()
 	add_child(column)
-	Look.label(column, "Writes a small package, a deck, a rule test and a scene into:")
+	Look.label(column, "Start from:")
+	kind_field.add_item("A deckbuilder: fights, rewards, a shop, a rest and a boss")
+	kind_field.add_item("A score game: poker hands and charms")
+	column.add_child(kind_field)
+	Look.label(column, "Write its rules and its scene into:")
 	folder_field.text = "res://game"
 	folder_field.text_changed.connect(_check.unbind(1))
 	column.add_child(folder_field)
@@ -58,9 +67,8 @@ func objection() -> String:
 
 func create() -> void:
 	var folder: String = folder_field.text.strip_edges().simplify_path()
-	var starter: String = (get_script() as Script).resource_path.get_base_dir().path_join("starter")
 	var error: String = objection()
-	error = error if error else _copy(starter, folder, folder)
+	error = error if error else write_game(kind_field.selected as Kind, folder)
 	error = error if error else Schemas.write_into(folder.path_join("rules"))
 	if error:
 		_show_verdict(error)
@@ -71,20 +79,20 @@ func create() -> void:
 		files.scan()
 		await files.filesystem_changed
 	if ProjectSettings.get_setting(MAIN_SCENE, "").is_empty():
-		ProjectSettings.set_setting(MAIN_SCENE, folder.path_join("fight.tscn"))
+		ProjectSettings.set_setting(MAIN_SCENE, folder.path_join(SCENE))
 		ProjectSettings.save()
 	created.emit(folder)
 	queue_free()
 
 
-func _copy(from: String, to: String, game_folder: String) -> String:
-	var error: String = ""
-	for file: String in DirAccess.get_files_at(from):
-		var text: String = FileAccess.get_file_as_string(from.path_join(file)).replace("res://game", game_folder)
-		error = error if error else Source.write(to.path_join(file.trim_suffix(TEMPLATE_SUFFIX)), text)
-	for folder: String in DirAccess.get_directories_at(from):
-		error = error if error else _copy(from.path_join(folder), to.path_join(folder), game_folder)
-	return error
+## Gives what went wrong, if anything did.
+static func write_game(kind: Kind, folder: String) -> String:
+	var files: Dictionary = Templates.score_game() if kind == Kind.SCORE_GAME else Templates.deckbuilder()
+	for path: String in files:
+		var error: String = Source.write(folder.path_join(path), files[path].replace("res://game", folder))
+		if error:
+			return error
+	return ""
 
 
 func _check() -> void:

@@ -2,4 +2,5 @@
 
 mod build;
 mod index;
+mod score_game;
 mod watcher;

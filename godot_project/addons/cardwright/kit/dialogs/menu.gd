@@ -1,0 +1,33 @@
+extends "dialog.gd"
+## Settings, and the ways out of a run.
+
+
+func _ready() -> void:
+	super()
+	%Retry.pressed.connect(_leave_fight.bind("retry"))
+	%Concede.pressed.connect(_leave_fight.bind("concede"))
+	%Compendium.pressed.connect(game.open_dialog.bind(&"compendium"))
+	%Help.pressed.connect(game.open_dialog.bind(&"help"))
+	%Language.pressed.connect(game.settings.next_language)
+	%Pace.pressed.connect(_toggle.bind("brisk"))
+	%Window.pressed.connect(_toggle.bind("fullscreen"))
+	%Leave.pressed.connect(game.show_title)
+
+
+func refresh() -> void:
+	%Retry.visible = play.session.check({"type": "retry"}).ok
+	%Concede.visible = play.session.check({"type": "concede"}).ok
+	%Language.text = game.settings.get_language_name()
+	%Language.visible = game.settings.get_languages().size() > 1
+	%Pace.text = tr("Pace: brisk") if game.settings.is_on("brisk") else tr("Pace: steady")
+	%Window.text = tr("Full screen: on") if game.settings.is_on("fullscreen") else tr("Full screen: off")
+
+
+func _toggle(switch: String) -> void:
+	game.settings.toggle(switch)
+	refresh()
+
+
+func _leave_fight(command: String) -> void:
+	play.submit({"type": command})
+	_close()
