@@ -50,6 +50,19 @@ func test_every_mode_packs_what_godot_would_and_adds_only_what_the_game_needs():
 	assert_eq(ProjectSettings.get_property_list().filter(func(own): return "autoload/" in own.name), [])
 
 
+func test_a_scene_on_the_kit_brings_the_screens_that_its_script_loads():
+	var scene = '[gd_scene format=3]\n[ext_resource type="Script" path="%skit/game.gd" id="1"]\n' % ADDON
+	scene += '[node name="Game" type="Control"]\nscript = ExtResource("1")\ncontent_path = "res://game"\n'
+	write("res://kit.tscn", scene)
+	EditorInterface.get_resource_filesystem().update_file("res://kit.tscn")
+	await settle()
+	var told = pack(await preset_of({"export_filter": "scenes", "export_files": MAIN + ["res://kit.tscn"]}))
+	var needed = ["kit/fight/fight.tscn", "kit/play.gd", "scenes/drawings.tres", "scenes/view.gd"]
+	assert_eq(without(needed.map(func(file): return "addons/cardwright/" + file), told.files), [])
+	DirAccess.remove_absolute("res://kit.tscn")
+	EditorInterface.get_resource_filesystem().update_file("res://kit.tscn")
+
+
 func test_an_add_on_holds_only_its_own_content_and_art():
 	for settings in [
 		{"export_filter": "resources", "export_files": rooted(dlc_files)},

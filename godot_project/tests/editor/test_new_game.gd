@@ -34,8 +34,7 @@ func test_a_new_game_can_be_the_score_game():
 	dialog.folder_field.text = "res://poker"
 	dialog.confirmed.emit()
 	await dialog.created
-	var original = CombatContent.open(repository_path("content/score"))
-	assert_eq(CombatContent.open("res://poker/rules").get_revision(), original.get_revision())
+	assert_true(CombatScenario.run("res://poker/rules/tests/shapes.json")[0].passed)
 	assert_a_bot_finishes("res://poker/game.tscn")
 
 

@@ -43,7 +43,7 @@ func settle():
 	var quiet_frames = 0
 	while quiet_frames < 3:
 		await get_tree().process_frame
-		var grids = game.find_children("*", "HFlowContainer", true, false)
+		var grids = game.find_children("*", "HFlowContainer", true, false) if quiet_frames == 1 else []
 		var is_filling = grids.any(func(own): return own is Grid and own.is_visible_in_tree() and own.is_filling())
 		quiet_frames = 0 if is_filling or game.play.events.is_playing() else quiet_frames + 1
 
@@ -172,8 +172,13 @@ func assert_nothing_is_clipped():
 			holder = holder.get_parent()
 		if not holder is ScrollContainer:
 			assert_true(holder.get_global_rect().grow(1).encloses(rect), note)
-		if control is Button or control is CombatActorView:
-			assert_false(buttons.any(func(other): return other.intersects(rect.grow(-1))), note + " overlaps")
+		else:
+			rect = rect.intersection(holder.get_global_rect())
+		if (control is Button or control is CombatActorView) and rect.has_area():
+			assert_false(
+				buttons.any(func(other): return other.intersects(rect.grow(-minf(1, rect.size.y / 2)))),
+				note + " overlaps"
+			)
 			buttons.append(rect)
 
 

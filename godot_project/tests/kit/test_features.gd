@@ -139,6 +139,19 @@ func test_every_scene_can_be_replaced_by_one_that_inherits_from_it():
 		assert_true(node.has_meta(&"mine"), node.scene_file_path)
 
 
+func test_the_manuals_own_map_leads_to_a_fight():
+	var map = Control.new()
+	map.set_script(load(write(scratch_path("map.gd"), examples("docs/kit.md", "gdscript")[0])))
+	var made = small_game()
+	made.map_scene = PackedScene.new()
+	made.map_scene.pack(map)
+	map.free()
+	await open(made)
+	await click(part("NewRun"))
+	await click(game.screen.find_children("*", "Button", true, false)[0])
+	assert_eq(showing(), "fight")
+
+
 func test_a_cue_plays_with_the_events_that_match_and_no_others():
 	var made = small_game()
 	for keys in [{"effect_id": "roar"}, {"cause.id": "jab", "amount": "2"}, {"amount": "3"}, {"no.such": "key"}]:

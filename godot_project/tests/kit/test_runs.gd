@@ -5,11 +5,15 @@ const Templates = preload("res://addons/cardwright/editor/project/starter/templa
 const GREEDY = {"bot": "greedy"}
 
 
-func test_the_starter_is_won():
-	var files = Templates.deckbuilder()
+## Writes what New Game would, and opens its scene.
+func open_new_game(files):
 	for path in files:
 		write(scratch_path(path), files[path].replace("res://game", scratch_path()))
-	await open(load(scratch_path("game.tscn")).instantiate(), "1")
+	await open(ResourceLoader.load(scratch_path("game.tscn"), "", ResourceLoader.CACHE_MODE_IGNORE).instantiate(), "1")
+
+
+func test_the_starter_is_won():
+	await open_new_game(Templates.deckbuilder())
 	await click(part("NewRun"))
 	var seen = await play_run({"bot": "search", "effort": 1})
 	assert_eq([part("Heading").text, game.play.session.get_run().encounters], ["Victory", 3])
@@ -17,7 +21,8 @@ func test_the_starter_is_won():
 
 
 func test_the_score_game_is_played_to_its_end():
-	await open(game_of("res://content/score"), "1")
+	await open_new_game(Templates.score_game())
+	assert_eq(game.content.get_revision(), CombatContent.open("res://content/score").get_revision())
 	await click(part("NewRun"))
 	var seen = await play_run(GREEDY)
 	assert_true(game.play.session.get_run().encounters > 1)

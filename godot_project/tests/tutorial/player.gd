@@ -1,9 +1,10 @@
 @tool
 extends Node
 ## An autoload that stands in for the tutorial's reader. In the editor it asks the plugin for the content's revision. In
-## the game it presses the first button until the fight is over.
+## the game it starts a run, and presses the first card that can be played until the run is over.
 
 const RULES = "res://rules"
+const ART = "res://art/jab.svg"
 const MAX_PRESSES = 500
 
 
@@ -29,16 +30,26 @@ func _ask_plugin():
 	return {"revision": watcher.get_content().get_revision()}
 
 
-func _play(fight):
+func _play(game):
+	Engine.time_scale = 100.0
+	game.first_seed = "42"
+	game.screen.get_node("%NewRun").pressed.emit()
+	game.screen.get_node("%Options").get_child(0).pressed.emit()
+	await game.settled
+	var pictures = game.screen.table.zones.get_views().map(
+		func(view): return view.get_node("%Art").texture.resource_path
+	)
 	var presses = 0
-	while fight.session.is_in_encounter() and presses < MAX_PRESSES:
-		fight.find_children("*", "Button", true, false)[0].pressed.emit()
+	while game.play.session.is_in_encounter() and presses < MAX_PRESSES:
+		var buttons = game.screen.table.zones.get_views().filter(func(view): return not view.is_dimmed)
+		(buttons + [game.screen.get_node("%EndTurn")])[0].pressed.emit()
 		presses += 1
-		await get_tree().process_frame
-	var saved = JSON.parse_string(JSON.parse_string(fight.session.save_text()).payload)
+		await game.settled
+	if ART not in pictures:
+		push_error("no card shows " + ART)
 	return {
-		"revision": saved.revision,
-		"outcome": fight.session.get_encounter().outcome,
-		"state": fight.session.state_hash(),
-		"screen": fight.find_children("*", "Label", true, false).map(func(label): return label.text),
+		"revision": game.play.content.get_revision(),
+		"outcome": game.play.session.get_encounter().outcome,
+		"state": game.play.session.state_hash(),
+		"screen": game.screen.find_children("*", "Label", true, false).map(func(label): return label.text),
 	}

@@ -180,7 +180,7 @@ func _add_screen(tags: TagSources) -> void:
 
 func _add_menu() -> void:
 	var actions: Dictionary[String, Callable] = {
-		"New Game Rules...": ask_for_new_game,
+		"New Game...": ask_for_new_game,
 		"Generate Tag Constants...": constants.ask_for_script,
 		"Write JSON Schemas": _write_schemas,
 	}
@@ -205,8 +205,9 @@ func _show_revisited(deck: DeckLoadout) -> void:
 
 
 func _open_new_game(folder: String) -> void:
-	EditorInterface.open_scene_from_path(folder.path_join("fight.tscn"))
-	EditorInterface.edit_resource(load(folder.path_join("deck.tres")))
+	EditorInterface.open_scene_from_path(folder.path_join(NewGame.SCENE))
+	if FileAccess.file_exists(folder.path_join("deck.tres")):
+		EditorInterface.edit_resource(load(folder.path_join("deck.tres")))
 	EditorInterface.set_main_screen_editor(TITLE)
 
 

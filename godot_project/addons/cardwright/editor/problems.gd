@@ -61,7 +61,7 @@ func _refresh() -> void:
 		errors += section.errors
 	list.placeholder = "No problems in %s." % Look.counted(folders.size(), "package")
 	if folders.is_empty():
-		list.placeholder = "The project has no package yet. Project > Tools > Cardwright > New Game Rules writes one."
+		list.placeholder = "The project has no package yet. Project > Tools > Cardwright > New Game writes one."
 	list.show_rows(total + _sections.size())
 	var icon_name: StringName = &"StatusError" if errors > 0 else &"StatusWarning" if total > 0 else &""
 	summary_changed.emit("Content (%d)" % total if total > 0 else "Content", icon_name)

@@ -41,7 +41,7 @@ func _init(packages: Packages = null, subject: Subject = null) -> void:
 	_welcome.alignment = ALIGNMENT_CENTER
 	Look.paragraph(_welcome, "The project has no rules yet.", &"dim").horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	var hint: String = "Write a small package, a deck and a scene that plays them"
-	var start: Button = Look.button(_welcome, "New Game Rules...", &"Add", hint, new_game_requested.emit)
+	var start: Button = Look.button(_welcome, "New Game...", &"Add", hint, new_game_requested.emit)
 	start.size_flags_horizontal = SIZE_SHRINK_CENTER
 	_packages.changed.connect(_refresh)
 	_subject.changed.connect(_refresh)

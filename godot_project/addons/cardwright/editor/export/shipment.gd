@@ -12,6 +12,8 @@ const StoredDeck: GDScript = preload("../project/stored_deck.gd")
 const TagFile: GDScript = preload("../project/tag_file.gd")
 
 const EXTENSION: String = Preset.ADDON + "cardwright.gdextension"
+## Scripts in these load the other files of the folders, which Godot does not count as dependencies.
+const SCREENS: Dictionary[String, Array] = {"scenes/": ["scenes/"], "kit/": ["kit/", "scenes/"]}
 const MAX_LISTED: int = 10
 
 ## The files to pack byte for byte. Resources are added to the preset instead.
@@ -84,6 +86,9 @@ func _is_new(key: String) -> bool:
 
 
 func _follow_file(file: String) -> void:
+	for folder: String in SCREENS:
+		if not is_add_on and file.begins_with(Preset.ADDON + folder) and _is_new(folder):
+			SCREENS[folder].map(_pack_addon_folder)
 	var decks: Array = StoredDeck.read_all(file, _preset.project.types[file])
 	_decks.append_array(decks)
 	for deck: StoredDeck in decks:
@@ -91,6 +96,12 @@ func _follow_file(file: String) -> void:
 			_follow_path(deck.folder())
 	for path: String in _mentions.paths_in(file):
 		_follow_path(path)
+
+
+func _pack_addon_folder(folder: String) -> void:
+	for file: String in _preset.project.types:
+		if file.begins_with(Preset.ADDON + folder) and _preset.project.is_resource(file):
+			_preset.add(file)
 
 
 func _follow_path(path: String) -> void:

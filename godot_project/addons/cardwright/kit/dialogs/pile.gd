@@ -5,9 +5,11 @@ extends "dialog.gd"
 func refresh() -> void:
 	_clear(%Sections)
 	var is_empty: bool = true
-	var sections: Dictionary[String, Array] = _sort_deck() if subject == null else {}
-	%Heading.text = tr("Your deck")
-	if subject != null:
+	var sections: Dictionary[String, Array] = {}
+	if subject == null:
+		%Heading.text = tr("Your deck")
+		sections = _sort_deck()
+	else:
 		var zone: CombatZone = subject
 		%Heading.text = play.roles.get_zone_name(zone.id)
 		if zone.shows_contents and not zone.shows_order and zone.id in play.roles.zones("draw"):
