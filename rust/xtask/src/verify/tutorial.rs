@@ -23,7 +23,7 @@ const TIMEOUT: Duration = Duration::from_secs(300);
 const PLAYER: &str = "tests/tutorial/player.gd";
 const MARKER: &str = "@@player ";
 /// Debian's release template prints this for each child that leaves a container, in a project without the addon too.
-const TEMPLATE_FAULT: &str = "Attempt to disconnect a nonexistent connection from '@";
+const TEMPLATE_FAULT: &str = "Attempt to disconnect a nonexistent connection from '";
 /// The tutorial's preset is for this platform.
 const EXPORTED_ON: Platform = Platform::Linux;
 
