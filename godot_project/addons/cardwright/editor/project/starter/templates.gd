@@ -13,7 +13,7 @@ static func deckbuilder() -> Dictionary:
 
 static func score_game() -> Dictionary:
 	var files: Dictionary = {"game.tscn": _read("score_game.tscn")}
-	var package: Dictionary = CombatContent.get_score_game_files()
+	var package: Dictionary = ClassDB.class_call_static(&"CombatContent", &"get_score_game_files")
 	for path: String in package:
 		files["rules/" + path] = package[path]
 	return files
