@@ -22,6 +22,7 @@ const STANDARD: &[(&str, &str)] = embedded![
     "card-zone-systems.json",
     "deck-composition-policies.json",
     "keywords.json",
+    "events.json",
     "histories.json",
     "modes.json",
     "named-effects.json",
@@ -96,6 +97,24 @@ impl Content {
     /// The kinds of definition, as their files are named.
     pub fn kinds() -> impl Iterator<Item = &'static str> {
         kinds().iter().map(|kind| kind.name)
+    }
+
+    /// The kind of this name.
+    ///
+    /// # Errors
+    /// If there is none. The message suggests the kind that was probably meant.
+    pub fn kind(name: &str) -> Result<&'static str, crate::Error> {
+        Self::kinds().find(|kind| *kind == name).ok_or_else(|| {
+            let names: Vec<_> = Self::kinds().collect();
+            let hint = match crate::problem::suggest(name, names.iter().copied()) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("there are {}", crate::problem::some_of(names)),
+            };
+            crate::Error::new(
+                crate::ErrorCode::UnknownId,
+                format!("there is no kind `{}`; {hint}", crate::problem::clip(name)),
+            )
+        })
     }
 
     /// The JSON Schema of a file of that kind, with the named effects of `standard`.

@@ -102,6 +102,8 @@ keywords! {
         BeforeMove,
         /// The subject has a new card that lasts the run.
         CardGained,
+        /// The subject has a new card that lasts only for a while, such as one that is made for this fight.
+        CardCreated,
         /// This very status, modifier or relic is being removed, or is wearing off.
         Lost,
         /// The subject has taken an action, such as an AI's move or an ability, whose effects are over.

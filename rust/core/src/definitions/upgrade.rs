@@ -153,6 +153,9 @@ definition! {
         /// What the card must be like before it is upgraded.
         #[serde(default)]
         pub requirements: CardRequirements,
+        /// The card's new cost.
+        #[schemars(range(min = 0))]
+        pub cost: Option<Magnitude>,
         /// New numbers for these `values` of the card.
         #[serde(default)]
         pub values: super::ValuesDefinition,

@@ -123,6 +123,8 @@ definition! {
         /// The words that follow "your" in generated text. The default is its id, with "pile" if cards are not played
         /// from it.
         pub display_name: Option<String>,
+        /// A tag by which generated text calls its cards, instead of naming the zone, as in "for each Orb".
+        pub holds: Option<String>,
         /// How generated text words the triggers on cards that enter it.
         #[serde(default)]
         pub arrivals: Vec<super::ArrivalDefinition>,

@@ -28,6 +28,7 @@ impl Reader<'_, '_> {
                 .costs
                 .iter()
                 .fold(Magnitude::ZERO, |sum, cost| sum + cost.amount.flat.max(Magnitude::ZERO)),
+            CardValue::CostsX => card.action.cost_options[0].costs.iter().any(|cost| cost.is_all).into(),
             CardValue::Upgrades => Magnitude::from(card.upgrades().count()),
             CardValue::Rarity => Magnitude::from(card.rarity as u8),
             CardValue::HasTag(tag) => Magnitude::from(card.action.tags.contains(tag)),

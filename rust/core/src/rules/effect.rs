@@ -125,7 +125,10 @@ pub(crate) enum Mutation {
     Value(Box<super::ValueEdit>),
     Cue,
     /// Its members are the effect's after-children.
-    Group,
+    Group {
+        /// How many of its members run if its condition and chance hold. The others run if not.
+        usual: usize,
+    },
     Raise(Box<super::Raise>),
     Offer(Box<super::OfferRule>),
     /// The recipe's effects are the effect's after-children.
@@ -200,7 +203,7 @@ pub(crate) struct Effect {
 impl Effect {
     /// The effect whose number stands for it: itself, or a group's first member.
     pub(crate) fn main(&self) -> &Self {
-        self.after.first().filter(|_| matches!(self.mutation, Mutation::Group)).map_or(self, Self::main)
+        self.after.first().filter(|_| matches!(self.mutation, Mutation::Group { .. })).map_or(self, Self::main)
     }
 
     /// No effect type has two parameters that can be distributed.
@@ -249,6 +252,13 @@ pub(crate) fn find_placeholder<'a>(effects: &[&'a Effect], placeholder: &str) ->
     Some((if matches!(shown, Shown::Repeat | Shown::Chance) { effect } else { effect.main() }, shown))
 }
 
+impl Effect {
+    /// The children that follow it, and those that run instead if it is a group whose condition or chance fails.
+    pub(crate) fn branches(&self) -> (&[Self], &[Self]) {
+        self.after.split_at(if let Mutation::Group { usual } = self.mutation { usual } else { self.after.len() })
+    }
+}
+
 impl Mutation {
     /// Whether it plays the card that its trigger is about, or is on.
     pub(crate) fn replays(&self) -> bool {
@@ -264,7 +274,7 @@ impl Mutation {
             | Self::Stat { .. }
             | Self::Cue
             | Self::Raise(_)
-            | Self::Group
+            | Self::Group { .. }
             | Self::Attach { .. }
             | Self::Detach { .. }
             | Self::Dispel(_) => true,
@@ -289,7 +299,7 @@ impl Mutation {
             | Self::Value(_)
             | Self::Cue
             | Self::Raise(_)
-            | Self::Group
+            | Self::Group { .. }
             | Self::Dispel(_)
             | Self::Offer(_)
             | Self::Condense(_)

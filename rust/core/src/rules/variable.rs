@@ -115,6 +115,7 @@ pub(crate) enum CardValue {
     Cost,
     /// The literal part of the cost, whatever the statuses.
     BaseCost,
+    CostsX,
     Upgrades,
     Rarity,
     HasTag(TagId),

@@ -37,6 +37,7 @@ pub(crate) struct ZoneSystem {
 #[derive(Clone, Debug)]
 pub(crate) struct Zone {
     pub display_name: Option<Name>,
+    pub holds: Option<cardwright_tags::TagId>,
     pub arrivals: Vec<super::Arrival>,
     pub scope: OwnerScope,
     /// Its position in `shared` or `personal`.

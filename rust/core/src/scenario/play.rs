@@ -119,7 +119,7 @@ impl Player {
                 Ok(Command::upgrade_card(find_card(&self.session, card)?.unwrap_or(0), upgrade))
             });
         let written = step.command.as_ref().map(Command::from_json);
-        let choose = step.choose.as_ref().map(|picks| Ok(self.choice(picks)));
+        let choose = step.choose.as_ref().map(|picks| self.choice(picks));
         let simple =
             [step.end_turn.then_some(Command::EndTurn), step.start_encounter.as_ref().map(Command::start_encounter)];
         [play, used, upgrade, written, choose]
@@ -129,19 +129,22 @@ impl Player {
             .collect()
     }
 
-    /// An id that is not on offer becomes a pick that the engine refuses.
-    fn choice(&self, ids: &[String]) -> Command {
-        let offered = self.session.pending_choice();
+    fn choice(&self, ids: &[String]) -> Result<Command, Error> {
+        // With no choice pending, it is the engine that refuses.
+        let Some(choice) = self.session.pending_choice() else { return Ok(Command::Choose { picks: Vec::new() }) };
         let mut picks = Vec::new();
         for id in ids {
-            let mut candidates = offered.iter().flat_map(|choice| choice.candidates.iter().zip(&choice.labels));
-            picks.push(
-                candidates
-                    .find(|(pick, label)| ***label == **id && !picks.contains(*pick))
-                    .map_or(u32::MAX, |(pick, _)| *pick),
-            );
+            let mut candidates = choice.candidates.iter().zip(&choice.labels);
+            let Some((pick, _)) = candidates.find(|(pick, label)| ***label == **id && !picks.contains(*pick)) else {
+                let offered = crate::problem::some_of(choice.labels.iter().map(|label| &**label));
+                return Err(Error::new(
+                    crate::ErrorCode::InvalidChoice,
+                    format!("`{id}` cannot be picked now; the choice is among {offered}"),
+                ));
+            };
+            picks.push(*pick);
         }
-        Command::Choose { picks }
+        Ok(Command::Choose { picks })
     }
 
     fn submit(&mut self, command: &Command, refused: Option<&Refused>, origin: &Origin) -> Result<(), Box<Problem>> {

@@ -204,13 +204,21 @@ impl<'a> Scope<'a> {
     fn card_rules(self, card: &'a CardRule) -> Vec<Words> {
         let triggers = card.triggers.iter().filter_map(|CardTrigger { trigger, zones }| {
             let home = zones.as_ref().map_or(Home::OwnEvents, |zones| {
+                // An orb need not say that it lies among the orbs.
+                if self.held_tag(zones).is_some() {
+                    return Home::Status;
+                }
                 Home::Zones(self.zones(
                     if zones.is_empty() { &self.rules.zones.playable } else { zones },
                     Who::Owner,
                     OR,
                 ))
             });
-            self.within(trigger).rule(&[&trigger.effects], &Firings::Unlimited, home)
+            Self { card: Some(&card.action), ..self }.within(trigger).rule(
+                &[&trigger.effects],
+                &Firings::Unlimited,
+                home,
+            )
         });
         let unusual =
             Some(card.disposition).filter(|flow| self.rules.mode.disposition.is_some_and(|usual| usual != *flow));

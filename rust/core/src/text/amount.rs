@@ -94,7 +94,9 @@ impl<'a> Scope<'a> {
             return self.either(condition, then, otherwise, frame);
         }
         if let Some(symbol) = self.symbol(&sum.clone().times(sign)) {
-            return Some((frame.clause)(sign < 0).with(frame.key, symbol));
+            let clause = (frame.clause)(sign < 0);
+            let is_of_stuff = self.change(term).is_some() && !clause.template.contains(":plural:");
+            return Some(clause.with(frame.key, if is_of_stuff { words!("that much").into() } else { symbol }));
         }
         let is_alone = sum.base.is(0.0);
         if let (Expr::Binary(Binary::Min, sides), true) = (term, is_alone)
@@ -106,7 +108,8 @@ impl<'a> Scope<'a> {
             return Some(frame.with_total(words!("{effect}, up to {limit}", effect = effect, limit = limit), 1));
         }
         let is_fraction = scale.fixed().is_some_and(|scale| !scale.is_whole()) && !frame.is_percent;
-        let is_equal = is_alone && scale.is(1.0) && self.countable(term, &Agreement::One).is_none();
+        let is_in_steps = matches!(term, Expr::Unary(Unary::Floor, _));
+        let is_equal = is_alone && scale.is(1.0) && !is_in_steps && self.countable(term, &Agreement::One).is_none();
         let equal = || equal_to((frame.clause)(sign < 0), frame.key, self.summed(&sum.clone().times(sign))?);
         let each = || {
             let each = self.for_each(term)?;

@@ -5,7 +5,7 @@ use super::amount::Frame;
 use super::cards::is_open;
 use super::scope::Scope;
 use super::sum::{Expr, Sum};
-use super::tags::Agreement;
+use super::tags::{Agreement, Labels};
 use super::words::{AND, list, named, one, words};
 use crate::definitions::{CardPick, ChangeLifetime, CostOperation, InsertionStrategy, OwnerScope};
 use crate::rules::*;
@@ -70,6 +70,13 @@ impl<'a> Scope<'a> {
 
     /// A flow's description, such as "Discard {name}", supposes that the cards and the piles are the player's own.
     fn moved(self, effect: &Effect, flow: FlowId, query: &CardQuery, cards: Words) -> Words {
+        let destroys = matches!(
+            self.rules.zones.flows[flow].steps[..],
+            [FlowStep { operation: FlowOperation::Destroy { .. }, .. }]
+        );
+        if destroys && self.held_tag(&query.zones).is_some() {
+            return words!("Remove {name}", name = cards);
+        }
         let scope = |zone: &ZoneId| self.rules.zones.zones[*zone].scope;
         let is_foreign = self.destination(flow).is_some_and(|(to, _)| match scope(&to.zone) {
             OwnerScope::Global => false,
@@ -294,7 +301,24 @@ impl<'a> Scope<'a> {
                 self.pool_noun(pool, &agreement)
             }
             () if entries().all(|entry| matches!(entry.reward, Reward::Relic(_))) => {
-                agreement.noun(["relic", "relics"])
+                let tags = |entry: &PoolEntry| {
+                    if let Reward::Relic(relic) = entry.reward {
+                        Some(&self.rules.attachments[relic].tags)
+                    } else {
+                        None
+                    }
+                };
+                let of_all = |tag: &cardwright_tags::TagId| entries().filter_map(tags).all(|tags| tags.contains(*tag));
+                match entries().find_map(tags).and_then(|first| first.iter().find(of_all)) {
+                    Some(tag) if self.keyword(tag).is_none_or(|keyword| keyword.plural.is_none()) && is_one => {
+                        named(&self.tag_name(tag))
+                    }
+                    tag => self.labelled(
+                        &Labels { required: tag.into_iter().collect(), excluded: Vec::new() },
+                        ["relic", "relics"],
+                        &agreement,
+                    ),
+                }
             }
             () => agreement.noun(["reward", "rewards"]),
         };
@@ -319,7 +343,13 @@ impl<'a> Scope<'a> {
     pub(super) fn raise(self, effect: &'a Effect, raise: &Raise) -> Words {
         let cards = raise.cards.as_deref().map(|query| match self.is_one_card(query) {
             true => self.picked_cards(query, self.pile_owner(effect), false),
-            false => words!("each of {cards}", cards = self.picked_cards(query, self.pile_owner(effect), false)),
+            false => match self
+                .counted_cards(query, self.pile_owner(effect), &Agreement::One)
+                .filter(|_| query.pick == CardPick::All)
+            {
+                Some(thing) => words!("each {thing}", thing = thing),
+                None => words!("each of {cards}", cards = self.picked_cards(query, self.pile_owner(effect), false)),
+            },
         });
         let name = &self.rules.names.events[raise.event];
         let clause = match (&self.rules.events[raise.event].description, cards) {

@@ -58,12 +58,25 @@ impl<'a> Scope<'a> {
     }
 
     /// "Skill", or "upgraded cards costing 2 or more".
-    pub(super) fn card_noun(self, filter: &CardFilter, agreement: &Agreement) -> Option<Words> {
-        let CardFilter { definitions, tags, condition, set: None, query: None, is_selective: _ } = filter else {
-            return None;
-        };
-        let tests = condition.as_ref().map(|condition| conjuncts(&condition.expression)).unwrap_or_default();
-        self.described_cards(Labels::of(tags), definitions, &tests, agreement)
+    pub(super) fn card_noun(self, query: &CardQuery, agreement: &Agreement) -> Option<Words> {
+        let labels = Labels { required: self.held_tag(&query.zones).into_iter().collect(), excluded: Vec::new() };
+        let (mut labels, mut definitions, mut tests) = (labels, &[][..], Vec::new());
+        // A query that looks in a collection keeps that one's filter within its own.
+        for filter in std::iter::successors(Some(&query.filter), |filter| Some(&filter.query.as_ref()?.filter)) {
+            let is_told = |base: &CardQuery| base.zones.is_empty() || base.zones == query.zones;
+            if filter.set.is_some()
+                || !filter.query.as_deref().is_none_or(is_told)
+                || !(definitions.is_empty() || filter.definitions.is_empty())
+            {
+                return None;
+            }
+            labels.required.extend(filter.tags.required.iter());
+            labels.excluded.extend(filter.tags.excluded.iter());
+            definitions = if definitions.is_empty() { &filter.definitions } else { definitions };
+            tests.extend(filter.condition.iter().flat_map(|condition| conjuncts(&condition.expression)));
+        }
+        labels.required.dedup();
+        self.described_cards(labels, definitions, &tests, agreement)
     }
 
     /// The noun for cards with these tags and definitions, of which all the tests hold.
@@ -98,11 +111,18 @@ impl<'a> Scope<'a> {
                 (CardValue::HasTag(tag), Some(true)) => labels.required.push(*tag),
                 (CardValue::HasTag(tag), Some(false)) => labels.excluded.push(*tag),
                 (CardValue::Is(card), Some(true)) if definitions.is_empty() => definitions.push(*card),
+                (CardValue::Is(card), Some(false)) => qualities
+                    .push(words!("{thing} other than {name}", name = &self.rules.cards[*card].action.label.name)),
+                (CardValue::CostsX, Some(true)) => qualities.push(words!("X-cost {thing}")),
+                (CardValue::CostsX, Some(false)) => qualities.push(words!("non-X {thing}")),
                 (CardValue::Upgrades, Some(true)) => qualities.push(words!("upgraded {thing}")),
                 (CardValue::Upgrades, Some(false)) => qualities.push(words!("unupgraded {thing}")),
                 (CardValue::CanUpgrade(None), Some(true)) => qualities.push(words!("upgradable {thing}")),
                 (CardValue::Cost | CardValue::BaseCost, _) if relation == Binary::Equal => {
                     qualities.push(words!("{thing} costing {cost}", cost = number));
+                }
+                (CardValue::Cost | CardValue::BaseCost, _) if relation == Binary::NotEqual => {
+                    qualities.push(words!("{thing} not costing {cost}", cost = number));
                 }
                 (CardValue::Cost | CardValue::BaseCost, _) => {
                     qualities.push(words!("{thing} costing {cost}", cost = relation.bound(number.into())));
@@ -136,7 +156,7 @@ impl<'a> Scope<'a> {
 
     /// "Skill in your hand": the cards that a formula counts.
     pub(super) fn counted_cards(self, query: &CardQuery, owner: Who, agreement: &Agreement) -> Option<Words> {
-        let cards = self.card_noun(&query.filter, agreement)?;
+        let cards = self.card_noun(query, agreement)?;
         let owner = query.holder.map_or(Some(owner), |role| self.role(role))?;
         match query.source {
             CardSource::Selection if query.zones.is_empty() => Some(words!("selected {thing}", thing = cards)),
@@ -148,6 +168,7 @@ impl<'a> Scope<'a> {
                 };
                 Some(words!(template, cards = cards, card = self.card(role)))
             }
+            CardSource::Zones if self.held_tag(&query.zones).is_some() && self.is_you(owner) => Some(cards),
             CardSource::Zones => {
                 let zone = self.zones(&query.zones, owner, if matches!(agreement, Agreement::One) { OR } else { AND });
                 Some(words!("{cards} in {zone}", cards = cards, zone = zone))
@@ -183,15 +204,15 @@ impl<'a> Scope<'a> {
         let place = match source {
             CardSource::Zones => self.zones(zones, owner, if *pick == CardPick::All { AND } else { OR }),
             _ if !zones.is_empty() => return None,
-            CardSource::This => return self.if_matching(words!("this card"), filter),
-            CardSource::Event => return self.if_matching(words!("that card"), filter),
-            CardSource::Current => return self.if_matching(self.card(CardRole::Current), filter),
+            CardSource::This => return self.if_matching(words!("this card"), query),
+            CardSource::Event => return self.if_matching(words!("that card"), query),
+            CardSource::Current => return self.if_matching(self.card(CardRole::Current), query),
             CardSource::Selection | CardSource::Beside(..) if *pick == CardPick::All => {
                 let agreement = if self.is_one_card(query) { Agreement::One } else { Agreement::Many };
                 return Some(words!("the {thing}", thing = self.counted_cards(query, owner, &agreement)?));
             }
             CardSource::Selection => words!("the selected cards"),
-            _ if handles_one_card(self.handler(query)?) => return self.if_matching(words!("that card"), filter),
+            _ if handles_one_card(self.handler(query)?) => return self.if_matching(words!("that card"), query),
             _ if *pick == CardPick::All && is_open(filter) => return Some(words!("those cards")),
             _ => words!("those cards"),
         };
@@ -204,8 +225,14 @@ impl<'a> Scope<'a> {
             _ if is_one => Agreement::One,
             _ => Agreement::With(count.clone()),
         };
-        let cards = self.suitable_cards(filter, &agreement);
+        let cards = self.suitable_cards(query, &agreement);
+        let is_held = *source == CardSource::Zones && self.held_tag(zones).is_some();
         let cards = match (pick, is_one) {
+            (CardPick::All, _) if is_held => words!("all {cards}", cards = self.owned(owner, cards)),
+            (CardPick::Top | CardPick::Bottom, true) if is_held && order_by.is_none() => self.owned(
+                owner,
+                words!(if *pick == CardPick::Top { "first {thing}" } else { "last {thing}" }, thing = cards),
+            ),
             (CardPick::Choice, _) if is_unlimited && *minimum == Some(0) => {
                 words!("any number of {cards}", cards = cards)
             }
@@ -243,6 +270,7 @@ impl<'a> Scope<'a> {
             }
         };
         let template = match source {
+            _ if is_held && (self.is_you(owner) || *pick == CardPick::All) => return Some(cards),
             CardSource::Zones if leaves && *pick != CardPick::All => "{cards} from {zone}",
             CardSource::Zones => "{cards} in {zone}",
             _ => "{cards} among {zone}",
@@ -283,18 +311,27 @@ impl<'a> Scope<'a> {
     }
 
     /// A filter without words is a gap, which leaves the rest of its query to be told.
-    fn suitable_cards(self, filter: &CardFilter, agreement: &Agreement) -> Words {
-        self.card_noun(filter, agreement).unwrap_or_else(|| {
-            self.gap(format_args!("the card query `{}`", filter.condition.as_ref().map_or("", |test| &test.text)));
-            words!("suitable {thing}", thing = self.labelled(&Labels::of(&filter.tags), CARD, agreement))
+    fn suitable_cards(self, query: &CardQuery, agreement: &Agreement) -> Words {
+        self.card_noun(query, agreement).unwrap_or_else(|| {
+            let inner = query.filter.query.as_ref().and_then(|base| base.filter.condition.as_ref());
+            match query.filter.condition.as_ref().or(inner) {
+                Some(test) => self.gap(format_args!("the card query `{}`", test.text)),
+                None => self.gap(format_args!("its card query")),
+            }
+            words!("suitable {thing}", thing = self.labelled(&Labels::of(&query.filter.tags), CARD, agreement))
         })
     }
 
-    fn if_matching(self, card: Words, filter: &CardFilter) -> Option<Words> {
-        if is_open(filter) {
+    fn if_matching(self, card: Words, query: &CardQuery) -> Option<Words> {
+        if is_open(&query.filter) {
             return Some(card);
         }
-        Some(words!("{card} (if it is {kind})", card = card, kind = one(self.suitable_cards(filter, &Agreement::One))))
+        Some(words!("{card} (if it is {kind})", card = card, kind = one(self.suitable_cards(query, &Agreement::One))))
+    }
+
+    /// The tag by which the cards of the one zone are called, so that the zone needs no mention: "your Orbs".
+    pub(super) fn held_tag(self, zones: &[ZoneId]) -> Option<cardwright_tags::TagId> {
+        if let [zone] = zones { self.rules.zones.zones[*zone].holds } else { None }
     }
 
     /// What the cards of a pool are: their names if they are few, or else a tag that all have.

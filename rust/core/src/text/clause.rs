@@ -75,7 +75,7 @@ impl<'a> Scope<'a> {
     /// None for an effect that the player is not told of, though its children may be.
     pub(super) fn clause(self, effect: &'a Effect) -> Option<Words> {
         Some(match &effect.mutation {
-            Mutation::Cue | Mutation::Group => return None,
+            Mutation::Cue | Mutation::Group { .. } => return None,
             Mutation::Resource { resource, field, operation } => {
                 self.resource_change(effect, *resource, *field, *operation)
             }
@@ -101,6 +101,8 @@ impl<'a> Scope<'a> {
                 let stacks = list(AND, names.collect()).filter(|_| recipe.eligible.len() <= 4);
                 words!("Consume {name}", name = self.owned(who, stacks.unwrap_or_else(|| words!("statuses"))))
             }
+            // What follows a named effect only to announce it is nothing more for the player.
+            Mutation::Raise(raise) if effect.is_inner && self.parent.is_some() && raise.cards.is_none() => return None,
             Mutation::Raise(raise) => self.raise(effect, raise),
             Mutation::DrawFromPool(pool, flow) => self.pool_draw(effect, *pool, *flow),
             Mutation::Offer(_) => words!("See what is on offer"),
@@ -269,6 +271,9 @@ impl<'a> Scope<'a> {
             );
         }
         let labels = Labels { required: required_tags.iter().collect(), excluded: Vec::new() };
+        if let Some(group) = self.group_name(&labels).filter(|_| statuses.is_empty()) {
+            return self.done_by_target(["Leave your {name}", "{actor} leaves its {name}"]).with("name", group);
+        }
         let names = statuses.iter().map(|status| named(self.status_name(*status, self.target))).collect();
         let kinds = |agreement| self.labelled(&labels, STATUS, &agreement);
         let name = match (list(if *maximum == 1 { OR } else { AND }, names), u16::try_from(*maximum)) {

@@ -73,6 +73,16 @@ impl<'a> Scope<'a> {
         if let Some(last) = relation.presence(number).and_then(|holds| self.last_event(subject, holds)) {
             return Some(last);
         }
+        if let (Expr::Binary(Binary::Remainder, sides), Some(has_rest)) = (subject, relation.presence(number)) {
+            let template =
+                if has_rest { "{value} is not a multiple of {count}" } else { "{value} is a multiple of {count}" };
+            let value = Self { names_counters: true, ..self }.quantity(&sides[0])?;
+            return Some(words!(template, value = value, count = self.figure(&sides[1])?));
+        }
+        if let (Expr::Variable(Variable::Stacks), None) = (subject, self.worded_stacks) {
+            let things = self.how_many(relation, number, &|agreement| Some(agreement.noun(["stack", "stacks"])))?;
+            return Some(words!("this has {things}", things = things));
+        }
         if let Some(range) = self.range(subject, false) {
             return Some(words!("a roll of {range} is {bound}", range = range, bound = relation.bound(number.into())));
         }
@@ -90,7 +100,7 @@ impl<'a> Scope<'a> {
             _ if counted_query(subject).is_some_and(|query| self.handler(query).is_some_and(handles_one_card)) => {
                 let query = counted_query(subject)?;
                 let template = if presence? { "{card} is {kind}" } else { "{card} is not {kind}" };
-                let kind = one(self.card_noun(&query.filter, &Agreement::One)?);
+                let kind = one(self.card_noun(query, &Agreement::One)?);
                 Some(words!(template, card = words!("that card"), kind = kind))
             }
             Expr::Variable(Variable::Round) => {
@@ -264,6 +274,10 @@ impl<'a> Scope<'a> {
 
     /// "your Block is more than the enemy's Health".
     fn compared_amounts(self, condition: &Expr, is_negated: bool) -> Option<Words> {
+        // "If 0 is at least 3" would be true to the moment, and tell nothing.
+        if !self.names_counters && condition.reads(|_| true) && self.figure(condition).is_some() {
+            return Self { names_counters: true, ..self }.compared_amounts(condition, is_negated);
+        }
         let zero = Expr::Number(Magnitude::ZERO);
         let (left, relation, right) = match condition {
             Expr::Binary(relation, sides) if relation.opposite().is_some() => (&sides[0], *relation, &sides[1]),

@@ -5,6 +5,7 @@ use super::scope::Scope;
 use super::sum::{Expr, Sum};
 use super::tags::{Agreement, CARD};
 use super::words::{named, words};
+use crate::Magnitude;
 use crate::definitions::{CardPick, ResourceField, ResourceOperation};
 use crate::formula::{Binary, Unary};
 use crate::rules::*;
@@ -71,6 +72,7 @@ impl<'a> Scope<'a> {
                 action.cost_options[0].costs.iter().any(|cost| cost.is_all && cost.resource == resource)
             }),
             Expr::Variable(Variable::Local(local)) => self.is_local_x(local),
+            Expr::Variable(Variable::Stacks) => self.worded_stacks.is_some_and(|(_, is_x)| *is_x),
             Expr::Variable(Variable::Parent(ChangeField::Choice)) => matches!(
                 self.parent.map(|parent| &parent.mutation),
                 Some(Mutation::Choose(rule)) if matches!(rule.subject, ChoiceSubject::Number { .. })
@@ -96,11 +98,11 @@ impl<'a> Scope<'a> {
         }
         let Expr::Variable(variable) = expression else { return None };
         match variable {
-            Variable::Actor(role, ActorValue::ZoneCount(zone)) => Some(words!(
-                "{cards} in {zone}",
-                cards = agreement.noun(CARD),
-                zone = self.zone(*zone, self.role(*role)?)
-            )),
+            Variable::Actor(role, ActorValue::ZoneCount(zone)) => self.counted_cards(
+                &CardQuery { zones: vec![*zone], ..CardQuery::default() },
+                self.role(*role)?,
+                agreement,
+            ),
             Variable::Cards(role, query, None) => self.counted_cards(query, self.role(*role)?, agreement),
             Variable::Actors(Role::Owner | Role::Source, query) if query.choice.maximum == u32::MAX => {
                 self.actor_noun(query, !matches!(agreement, Agreement::One))
@@ -258,6 +260,10 @@ impl<'a> Scope<'a> {
                 words!("the turns left of {thing}", thing = self.owned(who, self.status_name(*status, who)))
             }
             Variable::Actor(role, value) => self.owned(self.role(*role)?, self.stock(*role, *value)?),
+            Variable::Stacks => {
+                self.worded_stacks.map_or_else(|| words!("the number of its stacks"), |(words, _)| words.clone())
+            }
+            Variable::Value(value) => self.name_of_value(*value),
             Variable::Round => words!("the round's number"),
             Variable::Duration => words!("its turns left"),
             Variable::Paid(resource) => words!("the {name} spent", name = self.resource_name(*resource)),
@@ -334,6 +340,9 @@ fn multiple(scale: Figure, value: Words) -> Words {
         Some(scale) if scale == 2.0 => words!("twice {value}", value = value),
         Some(scale) if scale == 0.5 => words!("half {value}", value = value),
         Some(fixed) if (fixed.get() * 3.0 - 1.0).abs() < 1e-9 => words!("a third of {value}", value = value),
+        Some(fixed) if fixed < 1.0 && !(fixed * 1000.into()).is_whole() && (Magnitude::ONE / fixed).is_whole() => {
+            words!("{left} divided by {right}", left = value, right = Magnitude::ONE / fixed)
+        }
         Some(fixed) if fixed < 1.0 => words!("{percent}% of {value}", percent = scale.times(100), value = value),
         _ => words!("{factor} times {value}", factor = scale, value = value),
     }

@@ -4,7 +4,8 @@ use super::actors::Who;
 use super::amount::Frame;
 use super::scope::Scope;
 use super::sum::Sum;
-use super::words::{OR, words};
+use super::tags::{Agreement, CARD, Labels};
+use super::words::{OR, named, words};
 use crate::Magnitude;
 use crate::definitions::Subject;
 use crate::formula::Binary;
@@ -23,10 +24,13 @@ impl<'a> Scope<'a> {
             Subject::Anyone => Who::Other("each character"),
         };
         let scope = Self { target: who, ..self };
-        let worded = scope.changed_rule(change, who).filter(|_| change.filter.is_empty()).unwrap_or_else(|| {
-            self.gap(format_args!("its `rules`"));
-            words!("Changes certain rules")
-        });
+        let worded = scope
+            .changed_rule(change, who)
+            .filter(|_| change.filter.is_empty() || matches!(change.key, RuleKey::Constraint(_)))
+            .unwrap_or_else(|| {
+                self.gap(format_args!("its `rules`"));
+                words!("Changes certain rules")
+            });
         scope.during(&change.condition, worded)
     }
 
@@ -43,6 +47,9 @@ impl<'a> Scope<'a> {
             let template = if change.value.flat > 0.0 { "You can see {thing}" } else { "You cannot see {thing}" };
             Some(words!(template, thing = thing))
         };
+        let is_zeroed =
+            change.operation == RuleOperation::Set && change.value.formula.is_none() && change.value.flat == 0.0;
+        let pool_name = |pool: PoolId| named(&self.rules.names.pools[pool].replace('_', " ").into());
         let (frame, sizes) = match change.key {
             RuleKey::Named(id) => match &self.rules.named_rules[id] {
                 DeclaredRule { description: Some(text), .. } if self.is_you(who) => (words!(text.clone()), COUNTED),
@@ -55,11 +62,27 @@ impl<'a> Scope<'a> {
             RuleKey::ShowsContents(zone) => return sight(words!("the cards in {zone}", zone = self.zone(zone, who))),
             RuleKey::ShowsOrder(zone) => return sight(words!("the order of {zone}", zone = self.zone(zone, who))),
             RuleKey::ShowsIntent => return sight(self.owned(who, words!("intent"))),
-            RuleKey::Count(_)
-            | RuleKey::Choices(_)
-            | RuleKey::Price(_)
-            | RuleKey::Influence(_)
-            | RuleKey::Constraint(_) => return None,
+            RuleKey::Count(flow) => {
+                let deed = self.flow_deed(flow).filter(|_| self.is_you(who))?;
+                if is_zeroed {
+                    return Some(words!("You cannot {effect}", effect = deed));
+                }
+                (words!("Whenever you {effect}, make it {change}", effect = deed), COUNTED)
+            }
+            RuleKey::Choices(pool) => (
+                words!("Each choice of {name} has {change} {amount:plural:option|options}", name = pool_name(pool)),
+                COUNTED,
+            ),
+            RuleKey::Price(pool) => (words!("Prices of {name} are {change}", name = pool_name(pool)), MEASURED),
+            RuleKey::Influence(status) => return self.changed_influence(change, status, who),
+            RuleKey::Constraint(id) => {
+                let labels = Labels::of(&change.filter);
+                let name = &self.rules.names.constraints[id];
+                let name = self.rules.vocabulary.keyword(name).map_or(name, |keyword| &keyword.label.name);
+                let cards = self.labelled(&labels, CARD, &Agreement::Many);
+                let forms = ["You can play {cards} despite {name}", "{actor} can play {cards} despite {name}"];
+                return is_zeroed.then(|| self.about(who, forms).with("cards", cards).with("name", name));
+            }
         };
         let (sum, formula) = (self.amount_sum(&change.value), change.value.formula.as_ref());
         let sum = match (change.operation, self.counters) {
@@ -79,5 +102,40 @@ impl<'a> Scope<'a> {
         };
         let is_percent = change.operation == RuleOperation::Multiply;
         Some(self.sized(sum, formula, Frame { is_percent, ..Frame::of(&clause) }))
+    }
+
+    /// "Draw cards", from a flow's "Draw {amount} {amount:plural:card|cards}".
+    fn flow_deed(self, flow: FlowId) -> Option<Words> {
+        let (before, rest) =
+            self.rules.zones.flows[flow].description.as_ref()?.split_once("{amount} {amount:plural:")?;
+        let (forms, after) = rest.split_once('}')?;
+        let deed = format!("{before}{}{after}", forms.rsplit('|').next()?);
+        (!deed.contains('{')).then(|| words!(deed))
+    }
+
+    /// "With Vulnerable on each enemy, it takes 75% more damage instead", for a change by a plain number.
+    fn changed_influence(self, change: &RuleChange, status: AttachmentId, who: Who<'a>) -> Option<Words> {
+        let ([influence], None) = (&self.rules.attachments[status].influences[..], &change.value.formula) else {
+            return None;
+        };
+        let InfluenceValue::Literal { value, per_stack } = influence.value else { return None };
+        // An addition counts once for each stack, and only a relic can be taken to have one.
+        self.host.filter(|host| {
+            self.rules.attachments[*host].max_stacks == Some(1) || change.operation != RuleOperation::Add
+        })?;
+        let value = match change.operation {
+            RuleOperation::Add => value + change.value.flat,
+            RuleOperation::Multiply => value * change.value.flat,
+            RuleOperation::Set => change.value.flat,
+        };
+        let changed = Influence { value: InfluenceValue::Literal { value, per_stack }, ..Influence::clone(influence) };
+        let (counters, voice) = ([1, PERMANENT].map(Figure::of), if self.is_you(who) { Voice::You } else { Voice::It });
+        let effect = Scope { counters: Some(&counters), voice, ..self.restart() }.influence(&changed);
+        let template = if per_stack {
+            "For each {name} on {actor}, {effect} instead"
+        } else {
+            "With {name} on {actor}, {effect} instead"
+        };
+        Some(words!(template, name = self.status_name(status, who), actor = self.actor(who), effect = effect))
     }
 }

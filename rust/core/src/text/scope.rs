@@ -27,10 +27,16 @@ pub(super) struct Scope<'a> {
     pub voice: Voice,
     /// The card or action whose own effects these are. Only those have live numbers.
     pub action: Option<&'a Action>,
+    /// The card whose trigger this is.
+    pub card: Option<&'a Action>,
     /// The status, modifier or relic whose rules these are.
     pub host: Option<AttachmentId>,
     /// What `stacks` and `duration` stand for there.
     pub counters: Option<&'a [Figure; 2]>,
+    /// What `stacks` stands for instead, on a card that works them out, and whether that is X.
+    pub worded_stacks: Option<&'a (Words, bool)>,
+    /// Its own stacks and values are called by name, not shown as numbers.
+    pub names_counters: bool,
     pub trigger: Option<&'a Trigger>,
     /// The root effects of the action or trigger.
     pub roots: &'a [Effect],
@@ -59,6 +65,9 @@ impl<'a> Scope<'a> {
             action: None,
             host: None,
             counters: None,
+            card: None,
+            worded_stacks: None,
+            names_counters: false,
             trigger: None,
             roots: &[],
             parent: None,

@@ -5,7 +5,7 @@ use super::scope::Scope;
 use super::sum::Sum;
 use super::tags::Agreement;
 use super::words::{AND, FULL_STOP, list, separated, words};
-use crate::definitions::{ChanceScope, EffectType, ExecutionScope, Placement};
+use crate::definitions::{CardPick, ChanceScope, EffectType, ExecutionScope, Placement};
 use crate::rules::*;
 
 pub(super) struct Clause {
@@ -81,7 +81,9 @@ fn share_guard(first: &Effect, next: &Effect) -> bool {
     };
     is_same_roll
         && is_same_test
-        && [first, next].iter().all(|effect| !effect.aim.is_group() && effect.for_each.is_none())
+        && [first, next]
+            .iter()
+            .all(|effect| !effect.aim.is_group() && effect.for_each.is_none() && effect.branches().1.is_empty())
 }
 
 impl<'a> Scope<'a> {
@@ -121,6 +123,10 @@ impl<'a> Scope<'a> {
 
     /// "For each card in your hand, gain 1 Block".
     fn looped(self, effect: &'a Effect, each: &'a ForEach) -> Option<Clause> {
+        let picked = match &each.collection {
+            Collection::Cards(query) if query.pick != CardPick::All && self.is_one_card(query) => Some(query),
+            _ => None,
+        };
         let thing = self.at(effect).members_of(&each.collection, &Agreement::One).unwrap_or_else(|| {
             self.gap(format_args!("its `forEach`"));
             words!("match")
@@ -130,7 +136,14 @@ impl<'a> Scope<'a> {
         let scope = Self { is_in_card_loop, selected, is_nested: true, ..self }.at(effect);
         let clauses = if effect.passes_tag_gate { scope.body(effect) } else { Vec::new() };
         let effect = joined(scope.guard(effect, clauses))?;
-        Some(Clause::guarded(words!("For each {thing}, {effect}", thing = thing, effect = effect)))
+        Some(Clause::guarded(match picked {
+            Some(query) => {
+                let template =
+                    if query.pick == CardPick::Choice { "Choose {cards}: {effect}" } else { "Take {cards}: {effect}" };
+                words!(template, cards = self.picked_cards(query, Who::Owner, false), effect = effect)
+            }
+            None => words!("For each {thing}, {effect}", thing = thing, effect = effect),
+        }))
     }
 
     pub(super) fn at(self, effect: &'a Effect) -> Self {
@@ -149,12 +162,25 @@ impl<'a> Scope<'a> {
         };
         match effect.mutation {
             // A group's members stand in its place.
-            Mutation::Group => Self { selected, target: selected, ..self },
+            Mutation::Group { .. } => Self { selected, target: selected, ..self },
             _ => Self { parent: Some(effect), previous: None, selected, target: selected, ..self },
         }
     }
 
-    fn guard(self, effect: &'a Effect, mut clauses: Vec<Clause>) -> Vec<Clause> {
+    /// The effect's clauses under its chance and condition, and then what happens if those fail.
+    fn guard(self, effect: &'a Effect, clauses: Vec<Clause>) -> Vec<Clause> {
+        let mut clauses = self.qualify(effect, clauses);
+        let is_told = effect.call.as_ref().is_some_and(|call| call.description.is_some());
+        let otherwise = Self { is_nested: true, ..self.below(effect) }.sequence(effect.branches().1);
+        clauses.extend(
+            joined(otherwise)
+                .filter(|_| !is_told)
+                .map(|all| Clause::guarded(words!("Otherwise, {effect}", effect = all))),
+        );
+        clauses
+    }
+
+    fn qualify(self, effect: &'a Effect, mut clauses: Vec<Clause>) -> Vec<Clause> {
         let is_single = clauses.len() == 1 && !clauses[0].is_guarded;
         if effect.chance < 1.0 {
             let is_each = match effect.chance_scope {
@@ -212,7 +238,7 @@ impl<'a> Scope<'a> {
             let after = joined(self.children(effect, Self { is_nested: true, ..below }, untold(&effect.after)));
             clauses.extend(after.map(|all| Clause::guarded(words!("If you do, {effect}", effect = all))));
         } else {
-            clauses.extend(self.children(effect, below, untold(&effect.after)));
+            clauses.extend(self.children(effect, below, untold(effect.branches().0)));
         }
         clauses
     }
@@ -221,7 +247,7 @@ impl<'a> Scope<'a> {
     fn members(self, effect: &'a Effect) -> Vec<Clause> {
         let all = |scope: Self| {
             let mut clauses = scope.sequence(&effect.before);
-            clauses.extend(scope.sequence(&effect.after));
+            clauses.extend(scope.sequence(effect.branches().0));
             clauses
         };
         let is_on_each =

@@ -215,8 +215,21 @@ impl<'a> Scope<'a> {
         {
             return None;
         }
-        let written = self.size(effect).0.filter(|sum| sum.terms.is_empty() && sum.base.sample() > 0.0)?.base;
-        let stacks = self.live(Shown::Value).filter(|_| !effect.numbers.is_empty()).unwrap_or(written);
+        let sum = self.size(effect).0?;
+        let worded_stacks = match sum.terms.as_slice() {
+            [] if sum.base.sample() > 0.0 => None,
+            // Only amounts can take words in place of a number.
+            [(scale, term)]
+                if standing == 0
+                    && rule.decay.is_none()
+                    && rule.description.is_none()
+                    && rule.triggers.iter().all(reads_stacks) =>
+            {
+                Some((self.summed(&sum)?, self.is_x(term) && scale.is(1.0) && sum.base.is(0.0)))
+            }
+            _ => return None,
+        };
+        let stacks = self.live(Shown::Value).filter(|_| !effect.numbers.is_empty()).unwrap_or(sum.base);
         let stated = self.stated_duration(effect);
         let duration = stated.or((rule.default_duration != PERMANENT && effect.literals.duration.is_none())
             .then(|| Figure::of(rule.default_duration)));
@@ -229,7 +242,8 @@ impl<'a> Scope<'a> {
             return (is_namesake && is_whole)
                 .then(|| vec![self.status_description(rule, description, &counters).into()]);
         }
-        let is_harmful = rule.tags.intersects(&self.rules.vocabulary.harmful_tags);
+        // A debuff that wears away stack by stack is one of the game's own, which the player knows by name.
+        let is_harmful = rule.tags.intersects(&self.rules.vocabulary.harmful_tags) && rule.decay.is_some();
         let has_bare_tag = rule.granted_tags.iter().any(|tag| self.kept_by(*tag).is_none());
         let is_self_counting = |trigger: &Trigger| matches!(trigger.moment, Moment::Event(On::Gained | On::Lost));
         if is_harmful
@@ -239,7 +253,8 @@ impl<'a> Scope<'a> {
         {
             return None;
         }
-        let scope = Scope { host: Some(attachment), counters: Some(&counters), ..self.restart() };
+        let worded_stacks = worded_stacks.as_ref();
+        let scope = Scope { host: Some(attachment), counters: Some(&counters), worded_stacks, ..self.restart() };
         Some(self.without_gaps(|| scope.as_card_text(rule, duration))?.into_iter().map(Clause::guarded).collect())
     }
 

@@ -90,6 +90,8 @@ impl<'a> Scope<'a> {
     pub(super) fn figure(self, expression: &Expr) -> Option<Figure> {
         let figure = match expression {
             Expr::Number(number) => Figure::Number(*number),
+            Expr::Variable(_) if self.names_counters => return None,
+            Expr::Variable(Variable::Stacks) if self.worded_stacks.is_some() => return None,
             Expr::Variable(Variable::Stacks) => self.counters?[0].clone(),
             Expr::Variable(Variable::Value(value)) => self.own_value(*value)?,
             Expr::Variable(_) => return None,
@@ -115,6 +117,12 @@ impl<'a> Scope<'a> {
         Some(sum)
     }
 
+    /// Whether it divides something countable, and so reads "for every 4 cards" once it is rounded down.
+    fn is_count_in_steps(self, quotient: &Expr) -> bool {
+        let Expr::Binary(Binary::Divide, sides) = quotient else { return false };
+        self.figure(&sides[1]).is_some() && self.countable(&sides[0], &super::tags::Agreement::One).is_some()
+    }
+
     fn add_terms(self, expression: &'a Expr, scale: Figure, sum: &mut Sum<'a>) {
         if let Some(figure) = self.figure(expression).or_else(|| self.range(expression, scale.sample() < 0.0)) {
             sum.base = sum.base.clone().combine(Binary::Add, scale.combine(Binary::Multiply, figure));
@@ -123,7 +131,9 @@ impl<'a> Scope<'a> {
         match expression {
             Expr::Unary(Unary::Negate, operand) => return self.add_terms(operand, scale.times(-1), sum),
             // Games round down without saying so.
-            Expr::Unary(Unary::Floor, operand) if scale.is(1.0) => return self.add_terms(operand, scale, sum),
+            Expr::Unary(Unary::Floor, operand) if scale.is(1.0) && !self.is_count_in_steps(operand) => {
+                return self.add_terms(operand, scale, sum);
+            }
             Expr::Binary(operator, sides) => match (operator, self.figure(&sides[0]), self.figure(&sides[1])) {
                 (Binary::Add | Binary::Subtract, ..) => {
                     self.add_terms(&sides[0], scale.clone(), sum);

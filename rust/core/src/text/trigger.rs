@@ -81,7 +81,9 @@ impl<'a> Scope<'a> {
             Moment::Event(On::BeforePlay | On::CardPlayed | On::ActionTaken | On::ImpactDealt) => {
                 (subject, Who::TARGET)
             }
-            Moment::Event(On::CardMoved | On::BeforeMove | On::CardGained | On::Own) => (subject, subject),
+            Moment::Event(On::CardMoved | On::BeforeMove | On::CardGained | On::CardCreated | On::Own) => {
+                (subject, subject)
+            }
             Moment::Event(On::Defeat | On::BeforeDefeat) => (Who::ATTACKER, subject),
             _ if scope.event_cause() == Some(Cause::Damage) => (Who::ATTACKER, subject),
             _ => (Who::SOURCE, subject),
@@ -127,7 +129,7 @@ impl<'a> Scope<'a> {
         let (mut lead, tests) = match trigger.moment {
             Moment::Boundary(boundary) => self.at_boundary(boundary, tests_of(trigger), firings),
             Moment::Event(on) => {
-                let Occasion { event, tests } = self.occasion(on, is_own_card);
+                let Occasion { event, mut tests } = self.occasion(on, is_own_card);
                 let is_once = is_own_card
                     || matches!(on, On::Gained | On::Lost)
                     || (matches!(on, On::Defeat | On::BeforeDefeat) && trigger.subject == Subject::Bearer);
@@ -137,7 +139,9 @@ impl<'a> Scope<'a> {
                             .or_for_one("The next time {event}, {effect}")
                     }
                     Firings::Unlimited if is_once => words!("When {event}, {effect}"),
-                    Firings::Unlimited => words!("Whenever {event}, {effect}"),
+                    Firings::Unlimited => {
+                        self.every_nth(&mut tests).unwrap_or_else(|| words!("Whenever {event}, {effect}"))
+                    }
                 };
                 (lead.with("event", event), tests)
             }
@@ -179,12 +183,58 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// "Every 3 times you play an Attack in a turn", if all that is tested is a count of the trigger's own events.
+    fn every_nth(self, tests: &mut Vec<&'a Expr>) -> Option<Words> {
+        let (trigger, [test]) = (self.trigger.filter(|trigger| trigger.limit.is_none())?, &tests[..]) else {
+            return None;
+        };
+        let (Expr::Binary(Binary::Remainder, sides), relation, number) = comparison(test, false)? else { return None };
+        let Expr::Variable(Variable::Actor(role, ActorValue::History(id))) = sides[0] else { return None };
+        let Series { history, narrowing, span } = &self.rules.histories.series[id];
+        let (counted, mut tags) = (&history.trigger, history.trigger.filter.required.clone());
+        match narrowing {
+            Narrowing::All => {}
+            Narrowing::Tag(tag) => _ = tags.insert(*tag),
+            Narrowing::Action(_) => return None,
+        }
+        let place =
+            |of: &Trigger| (of.moment, of.resource, of.status, of.from_zone, of.to_zone, of.by_effect, of.event);
+        let is_alike = place(counted) == place(trigger)
+            && (&tags, &counted.filter.excluded) == (&trigger.filter.required, &trigger.filter.excluded)
+            && (counted.condition.is_none() && history.amount.is_none())
+            && match role {
+                Role::Owner => counted.subject == trigger.subject,
+                _ => {
+                    role == Role::EventSource
+                        && counted.subject == Subject::Bearer
+                        && trigger.moment == Moment::Event(On::CardPlayed)
+                }
+            };
+        let template = match span {
+            _ if !is_alike || relation.presence(number) != Some(false) => return None,
+            HistorySpan::Turn => "Every {count} {count:plural:time|times} {event} in a turn, {effect}",
+            HistorySpan::Round => "Every {count} {count:plural:time|times} {event} in a round, {effect}",
+            HistorySpan::Encounter => "Every {count} {count:plural:time|times} {event} in a fight, {effect}",
+            HistorySpan::Run => "Every {count} {count:plural:time|times} {event}, {effect}",
+            _ => return None,
+        };
+        let lead = words!(template, count = self.figure(&sides[1])?);
+        tests.clear();
+        Some(lead)
+    }
+
     /// What an interceptor does to the event itself.
     fn interception(self, trigger: &'a Trigger) -> Option<Words> {
         if let Some(flow) = trigger.redirect {
-            return Some(words!("{effect} instead", effect = self.flow(flow, Some(words!("it"))).with("amount", 1)));
+            // After "Whenever you play", "instead" would seem to replace the play.
+            let is_any_play = trigger.by_play == Some(true) && trigger.from_zone.or(trigger.to_zone).is_none();
+            let effect = self.flow(flow, Some(words!("it"))).with("amount", 1);
+            return Some(if is_any_play { effect } else { words!("{effect} instead", effect = effect) });
         }
-        let Some(amount) = &trigger.amount else { return trigger.cancels.then(|| words!("Prevent it")) };
+        let is_some = |amount: &&Amount| amount.formula.is_some() || amount.flat != 0.0;
+        let Some(amount) = trigger.amount.as_ref().filter(is_some) else {
+            return (trigger.cancels || trigger.amount.is_some()).then(|| words!("Prevent it"));
+        };
         let is_amount = |term: &Expr| matches!(term, Expr::Variable(Variable::EventAmount));
         let mut sum = self.amount_sum(amount);
         let own =
@@ -304,6 +354,10 @@ impl<'a> Scope<'a> {
                 let forms = ["you add {card} to your deck", "{actor} adds {card} to its deck"];
                 self.about(who, forms).with("card", self.event_card(labels, is_own_card, tests)?)
             }
+            On::CardCreated => {
+                let forms = ["you create {card}", "{actor} creates {card}"];
+                self.about(who, forms).with("card", self.event_card(labels, is_own_card, tests)?)
+            }
             On::Shuffled => {
                 let zone = trigger.to_zone.map_or_else(|| words!("a pile"), |zone| self.zone(zone, who));
                 match trigger.from_zone {
@@ -350,6 +404,13 @@ impl<'a> Scope<'a> {
                     None => self.about(who, ["you gain or lose {name}", "{actor} gains or loses {name}"]),
                 }
                 .with("name", name)
+            }
+            On::StatusApplied | On::StatusRemoved if self.stance(trigger, who).is_some() => {
+                let forms = match on {
+                    On::StatusApplied => ["you enter {name}", "{actor} enters {name}"],
+                    _ => ["you leave {name}", "{actor} leaves {name}"],
+                };
+                self.about(who, forms).with("name", self.stance(trigger, who)?)
             }
             On::StatusApplied => self.about(who, ["you gain {name}", "{actor} gains {name}"]).with("name", status()),
             On::StatusRemoved => self.about(who, ["you lose {name}", "{actor} loses {name}"]).with("name", status()),
@@ -439,6 +500,20 @@ impl<'a> Scope<'a> {
             Some(true) => words!("{event} after being played", event = movement),
             Some(false) => words!("{event} without being played", event = movement),
         }
+    }
+
+    /// "Fury" or "a stance", if the trigger is about statuses of which one holds at a time.
+    fn stance(self, trigger: &Trigger, who: Who) -> Option<Words> {
+        match trigger.status {
+            Some(status) => self.rules.attachments[status].group.map(|_| named(self.status_name(status, who))),
+            None => self.group_name(&Labels::of(&trigger.filter)).map(one),
+        }
+    }
+
+    /// The name of the group of statuses that is all that the labels ask for.
+    pub(super) fn group_name(self, labels: &Labels) -> Option<Words> {
+        let ([tag], []) = (&labels.required[..], &labels.excluded[..]) else { return None };
+        self.rules.attachments.iter().any(|(_, rule)| rule.group == Some(*tag)).then(|| named(&self.tag_name(*tag)))
     }
 
     fn is_in_group(self) -> bool {

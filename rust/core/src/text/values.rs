@@ -68,14 +68,11 @@ impl<'a> Scope<'a> {
         Some(match (edit.variable, &edit.cards) {
             (Writable::Card(name), Some(query)) => {
                 let cards = self.picked_cards(query, self.pile_owner(effect), false);
-                words!("the {thing} of {target}", thing = value(name), target = cards)
+                let card = query.filter.definitions.first().filter(|_| query.filter.definitions.len() == 1);
+                let known = card.and_then(|card| self.use_of(name, &self.rules.cards[*card].action.effects));
+                words!("the {thing} of {target}", thing = known.unwrap_or_else(|| value(name)), target = cards)
             }
-            (Writable::Own(OwnValue { name, is_of_card: true, .. }), _) => {
-                words!("this card's {thing}", thing = self.use_of(name).unwrap_or_else(|| value(name)))
-            }
-            (Writable::Own(OwnValue { name, .. }), _) => {
-                words!("its {thing}", thing = self.use_of(name).unwrap_or_else(|| value(name)))
-            }
+            (Writable::Own(own), _) => self.name_of_value(own),
             (Writable::Card(name), None) => of_card(CardRole::Current, value(name)),
             (Writable::EventCard(name), _) => of_card(CardRole::Event, value(name)),
             (Writable::Stat(Role::Target, stat), _) => self.of_target(&self.rules.names.stats[stat]),
@@ -87,10 +84,17 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// "this card's damage", or "its charge".
+    pub(super) fn name_of_value(self, OwnValue { name, is_of_card, .. }: OwnValue) -> Words {
+        let known = self.use_of(name, self.roots).or_else(|| self.use_of(name, &self.card?.effects));
+        let thing = known.unwrap_or_else(|| named(&self.rules.names.values[name]));
+        words!(if is_of_card { "this card's {thing}" } else { "its {thing}" }, thing = thing)
+    }
+
     /// What a player knows a value as, if it is the whole amount of the one effect that reads it: "damage", or "Block".
-    fn use_of(self, name: ValueName) -> Option<Words> {
+    fn use_of(self, name: ValueName, roots: &[Effect]) -> Option<Words> {
         let is_it = |variable: &Variable| matches!(variable, Variable::Value(value) if value.name == name);
-        let effects = flatten(self.roots);
+        let effects = flatten(roots);
         let mut readers =
             effects.iter().filter(|effect| effect.impact_formulas().any(|formula| formula.expression.reads(is_it)));
         let reader = readers.next().filter(|_| readers.next().is_none())?;

@@ -169,8 +169,5 @@ impl CombatContent {
 }
 
 fn known_kind(kind: &StringName) -> Result<&'static str, Error> {
-    Content::kinds().find(|known| kind == known).ok_or_else(|| {
-        let kinds = Content::kinds().collect::<Vec<_>>().join(", ");
-        Error::new(ErrorCode::UnknownId, format!("there is no kind `{kind}`; the kinds are {kinds}"))
-    })
+    Content::kind(&kind.to_string())
 }

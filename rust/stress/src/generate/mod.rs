@@ -26,7 +26,7 @@ const EVENTS: [&str; 9] = [
     "BeforeApplication",
     "BeforeDefeat",
 ];
-const RARE_EVENTS: [&str; 6] = ["omen", "BeforePlay", "Shuffled", "CardGained", "Idle", "BeforeMove"];
+const RARE_EVENTS: [&str; 7] = ["omen", "BeforePlay", "Shuffled", "CardGained", "CardCreated", "Idle", "BeforeMove"];
 
 /// Makes games.
 pub struct Generator {

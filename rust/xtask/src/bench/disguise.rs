@@ -13,7 +13,7 @@ const AMOUNTS: [&str; 5] = ["flatValue", "statusStacks", "cost", "defaultMax", "
 /// Under these keys, the text is the engine's own.
 const BUILT_IN: [&str; 2] = ["instanceSetId", "cardDefinitionId"];
 /// The duel uses neither short forms nor histories.
-const LEFT_OUT: [&str; 3] = ["package.json", "named-effects.json", "histories.json"];
+const LEFT_OUT: [&str; 4] = ["package.json", "events.json", "named-effects.json", "histories.json"];
 const RESOURCE_TAG: &str = "effect.resource.";
 
 /// Backwards, so that ids also sort in another order.

@@ -259,7 +259,13 @@ impl Compiler<'_> {
         let is_about_card = trigger.on.as_ref().is_some_and(|on| {
             matches!(
                 on.kind(),
-                On::BeforePlay | On::CardPlayed | On::CardMoved | On::BeforeMove | On::CardGained | On::Own
+                On::BeforePlay
+                    | On::CardPlayed
+                    | On::CardMoved
+                    | On::BeforeMove
+                    | On::CardGained
+                    | On::CardCreated
+                    | On::Own
             )
         });
         self.diagnostics.refuse_unused(

@@ -11,14 +11,15 @@ use crate::rules::*;
 impl Compiler<'_> {
     /// Whether each actor of its `forEach` is the effect's `TARGET`.
     pub(super) fn loop_sets_target(&self, effect: &EffectDefinition) -> bool {
-        effect.target.is_none() && effect.for_each.as_deref().is_some_and(|text| self.is_of_actors(text))
+        effect.target.is_none()
+            && matches!(&effect.for_each, Some(CardQueryUse::Named(text)) if self.is_of_actors(text))
     }
 
     /// Compiles the effect, and its children, as seen from within its loop.
     pub(super) fn looping_effect(
         &mut self,
         at: &Place,
-        (definition, text): (&EffectDefinition, &str),
+        (definition, members): (&EffectDefinition, &CardQueryUse),
         action: &mut ActionScope,
         mut lineage: Lineage,
     ) -> Option<Effect> {
@@ -28,7 +29,10 @@ impl Compiler<'_> {
             namespace: definition.provenance.as_deref().and_then(|provenance| provenance.namespace.as_deref()),
             ..Environment::default()
         };
-        let collection = self.collection(&at.field("forEach"), "zone or query", text, env)?;
+        let collection = match members {
+            CardQueryUse::Named(text) => self.collection(&at.field("forEach"), "zone or query", text, env)?,
+            CardQueryUse::Written(_) => Collection::Cards(self.card_query(&at.field("forEach"), members, env)?),
+        };
         let (around, sets_target) =
             ((action.visible, action.known_target, action.has_several_targets), self.loop_sets_target(definition));
         action.visible = action.visible.within(collection.member()) | Visible::EACH;

@@ -16,12 +16,23 @@ impl Compiler<'_> {
         ];
         self.diagnostics.refuse_unused(at, "a group of effects", &unused);
         self.diagnostics.require(group.chained_effects.first(), at, "there are no effects to run");
-        for (index, member) in group.chained_effects.iter().enumerate() {
-            let is_in_turn = member.child_timing == ChildTiming::AfterParentImpact;
+        let usual = group
+            .chained_effects
+            .iter()
+            .take_while(|member| member.child_timing == ChildTiming::AfterParentImpact)
+            .count();
+        let can_fail = group.condition.is_some() || group.chance < 1.0;
+        for (index, member) in group.chained_effects.iter().enumerate().skip(usual) {
             let at = &at.item("chainedEffects", index);
-            self.diagnostics.ensure(is_in_turn, &at.field("childTiming"), "a group's effects run in their order");
+            let at = &at.field("childTiming");
+            self.diagnostics.ensure(
+                member.child_timing == ChildTiming::Otherwise,
+                at,
+                "a group's effects run in their order, with those for `Otherwise` last",
+            )?;
+            self.diagnostics.ensure(can_fail, at, "the group has no condition or chance that could fail")?;
         }
-        Some(Mutation::Group)
+        Some(Mutation::Group { usual })
     }
 }
 

@@ -83,7 +83,7 @@ pub(super) struct Lineage {
 impl Lineage {
     /// What an effect sees before it has a target.
     fn visible(self, definition: &EffectDefinition, action: &ActionScope) -> Visible {
-        let is_after = definition.child_timing == ChildTiming::AfterParentImpact;
+        let is_after = definition.child_timing != ChildTiming::BeforeParentImpact;
         let of_parent = match self.parent.filter(|parent| is_after && !parent.has_no_change) {
             Some(parent) if parent.changes_resource => Visible::PARENT | Visible::PARENT_RESOURCE,
             Some(_) => Visible::PARENT,
@@ -96,6 +96,7 @@ impl Lineage {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Parent {
     pub changes_resource: bool,
+    pub is_group: bool,
     /// It is a group that has no parent's change to show to its members.
     pub has_no_change: bool,
     pub has_several_targets: bool,
@@ -247,6 +248,7 @@ impl Compiler<'_> {
         let is_group = effect_type == EffectType::Group;
         let parent = Some(Parent {
             changes_resource: effect_type.changes_resource() || (is_group && visible.has(Visible::PARENT_RESOURCE)),
+            is_group,
             has_no_change: is_group && !visible.has(Visible::PARENT),
             has_several_targets,
             known_target,

@@ -10,6 +10,9 @@ use crate::rules::*;
 impl Compiler<'_> {
     /// Returns how many impacts the repeats down to this effect can make on one target.
     pub(crate) fn check_scopes(&mut self, at: &Place, definition: &EffectDefinition, lineage: Lineage) -> u32 {
+        let is_misplaced =
+            definition.child_timing == ChildTiming::Otherwise && !lineage.parent.is_some_and(|parent| parent.is_group);
+        self.diagnostics.ensure(!is_misplaced, &at.field("childTiming"), "`Otherwise` is for the members of a group");
         if lineage.parent.is_none() {
             let is_early = definition.child_timing == ChildTiming::BeforeParentImpact;
             let is_per_proc = definition.execution_scope == ExecutionScope::OncePerParentProc;

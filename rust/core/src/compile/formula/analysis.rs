@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::Magnitude;
 use crate::compile::Compiler;
+use crate::definitions::CardQueryUse;
 use crate::definitions::{EffectDefinition, EffectKind, ResourceOperation};
 use crate::formula::{self, Binary, Expression, Reference, Resolve, SyntaxError, Unary};
 
@@ -185,7 +186,12 @@ impl Compiler<'_> {
     }
 
     pub(crate) fn loop_reads_target(&self, effect: &EffectDefinition) -> bool {
-        let counted = effect.for_each.as_ref().and_then(|text| self.parse_unresolved(&format!("count({text})")));
-        counted.is_some_and(|formula| formula.reads(|path| is_of_target(path)))
+        let (collection, condition) = match &effect.for_each {
+            Some(CardQueryUse::Named(text)) => (Some(text), None),
+            Some(CardQueryUse::Written(query)) => (query.from.as_ref(), query.condition.clone()),
+            None => return false,
+        };
+        let texts = collection.map(|text| format!("count({text})")).into_iter().chain(condition);
+        texts.filter_map(|text| Some(self.parse_unresolved(&text)?.reads(|path| is_of_target(path)))).any(|reads| reads)
     }
 }

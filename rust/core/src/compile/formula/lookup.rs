@@ -29,6 +29,7 @@ impl Resolver<'_, '_> {
         let fields = [
             ("cost", CardValue::Cost),
             ("base_cost", CardValue::BaseCost),
+            ("costs_x", CardValue::CostsX),
             ("upgrades", CardValue::Upgrades),
             ("upgradable", CardValue::CanUpgrade(None)),
             ("rarity", CardValue::Rarity),

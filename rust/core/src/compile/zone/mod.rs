@@ -78,6 +78,7 @@ impl Compiler<'_> {
             group.push(ZoneId::from_index(index));
             Some(Zone {
                 display_name: name(&zone.display_name),
+                holds: compiler.asked_tags(at, "holds", zone.holds.as_slice()).iter().next(),
                 arrivals: compiler.arrivals(at, zone)?,
                 is_open: false,
                 scope: zone.owner_scope,

@@ -90,6 +90,13 @@ partial_definition! {
         pub relic_id: Option<String>,
     }
 
+    pub(crate) struct RemoveRelicEffect {
+        pub relic_id: Option<String>,
+        /// How many stacks it takes: all unless given.
+        #[schemars(range(min = 1))]
+        pub relic_stacks: Option<i32>,
+    }
+
     pub(crate) struct CondenseStacksEffect {
         pub condensation_recipe_id: Option<String>,
     }

@@ -99,8 +99,8 @@ effect_kinds! {
     RemoveModifier(RemoveModifierEffect) = "REMOVE_MODIFIER", Target, [ModifierStacks];
     /// Gives the player a relic.
     GainRelic(RelicEffect) = "GAIN_RELIC", Performer, [];
-    /// Takes a relic from the player.
-    RemoveRelic(RelicEffect) = "REMOVE_RELIC", Performer, [];
+    /// Takes a relic, or some of its stacks, from the player.
+    RemoveRelic(RemoveRelicEffect) = "REMOVE_RELIC", Performer, [];
     /// Runs a zone flow, such as drawing cards.
     CardZoneFlow(CardZoneFlowEffect) = "CARD_ZONE_FLOW", Performer, [CardCount];
     /// Changes a stat by an `Amount` parameter, which a pipeline calculates.

@@ -85,6 +85,8 @@ keywords! {
         AfterParentImpact,
         /// It runs once its parent is known to land, before the parent's numbers are calculated.
         BeforeParentImpact,
+        /// In a group: only if the group's condition or chance fails.
+        Otherwise,
     }
 
     /// What an effect does when its target is lost.
@@ -140,9 +142,9 @@ partial_definition! {
         pub chance_scope: ChanceScope,
         /// Effects with the same group share one `PerAction` or `PerProc` roll, and must have the same chance.
         pub chance_group_id: Option<String>,
-        /// A collection, such as `hand` or `enemies`. The effect runs once for each member, which formulas read as
-        /// `card` or `candidate`.
-        pub for_each: Option<String>,
+        /// A collection, such as `hand` or `enemies`, or a card query. The effect runs once for each member, which
+        /// formulas read as `card` or `candidate`.
+        pub for_each: Option<super::CardQueryUse>,
         /// How many times it runs. The default is 1. A distributed parameter is divided among the repeats.
         #[schemars(range(min = 1, max = 256))]
         pub repeat: Option<u32>,

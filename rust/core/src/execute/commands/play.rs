@@ -109,7 +109,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         disposition: Option<(Pile, FlowId)>,
     ) -> ExecResult {
         let (rules, actor, last_edit) = (self.rules, performance.actor, self.state().head.last_edit);
-        let (rule, mut selected) = (rules.card(card), None);
+        let (rule, mut selected, newest) = (rules.card(card), None, self.state().head.last_attachment);
         self.writer.set_origin(Origin::new(&rule.action.label, actor));
         self.work.resolving.push(card.id);
         if let Some((pile, _)) = disposition {
@@ -148,7 +148,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         let Some((pile, flow)) = disposition else { return Ok(()) };
         if self.work.memory.end_play(card.id) {
-            self.dispose_of(card.id, (pile, flow), &FlowCall::new(actor, actor, targets.first().copied()))?;
+            let call =
+                FlowCall { disposes_after: Some(newest), ..FlowCall::new(actor, actor, targets.first().copied()) };
+            self.dispose_of(card.id, (pile, flow), &call)?;
         }
         self.writer.undo_edits("expired", |_, edit| {
             edit.card == card.id && edit.lifetime == ChangeLifetime::UntilPlayed && edit.id <= last_edit
@@ -186,7 +188,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Sends a card that has been played on from its pile.
     #[inline(always)]
     fn dispose_of(&mut self, card: u32, (pile, flow): (Pile, FlowId), call: &FlowCall) -> ExecResult {
-        let call = &FlowCall { instances: Some(&[card]), likely_pile: Some(pile), is_disposition: true, ..*call };
+        let call = &FlowCall { instances: Some(&[card]), likely_pile: Some(pile), ..*call };
         self.start_flow(flow, call)?;
         // One that returns to a hand which has filled up meanwhile goes where other cards do.
         let is_overfull = self.state().cards(pile).len() > self.reader().capacity(pile)?;

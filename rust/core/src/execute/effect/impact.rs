@@ -72,7 +72,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         if steps.needs(Steps::QUALIFY)
             && let Some(reason) = self.disqualification(proc, context)?
         {
-            return self.miss(proc, context, reason);
+            return self.run_otherwise(proc, context, reason);
         }
         if steps.needs(Steps::TAG_RULES) && self.is_immune(proc.sequence.effect, context) {
             return self.miss(proc, context, SkipReason::Immune);
@@ -105,7 +105,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (rules, state, tags) = (&*self.rules.tag_rules, self.state(), &effect.lowered.event_tags);
         let target = context.target.unwrap_or(context.owner);
         // Each member of a group meets the rules by itself.
-        let is_impact = !matches!(effect.mutation, Mutation::Group) && effect.local().is_none();
+        let is_impact = !matches!(effect.mutation, Mutation::Group { .. }) && effect.local().is_none();
         state.timers.get(target.index()).filter(|_| is_impact).is_some_and(|timers| {
             let [attacker, defender] = [context.source, target].map(|party| state.as_tag_subject(self.rules, party));
             rules.check_effect(tags, &attacker, &defender).is_err()
@@ -117,7 +117,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(never)]
     fn prepare_and_land(&mut self, proc: &Proc<'a, '_>, context: &Context, dropped: &mut Actors) -> ExecResult {
         let (effect, mut rolls) = (proc.sequence.effect, Rolls::new());
-        if matches!(effect.mutation, Mutation::Group) {
+        if matches!(effect.mutation, Mutation::Group { .. }) {
             return self.run_members(proc, context);
         }
         self.roll_inputs(proc, context, &mut rolls)?;

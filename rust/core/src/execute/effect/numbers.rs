@@ -81,7 +81,11 @@ impl Effect {
                 Some(Magnitude::from(values.stacks.unwrap_or(rules.attachments[attachment].default_stacks)))
             }
             Mutation::Detach { .. } | Mutation::Dispel(_) => values.stacks.map(Magnitude::from),
-            Mutation::Condense(_) | Mutation::Cue | Mutation::Raise(_) | Mutation::Group | Mutation::Field(_) => None,
+            Mutation::Condense(_)
+            | Mutation::Cue
+            | Mutation::Raise(_)
+            | Mutation::Group { .. }
+            | Mutation::Field(_) => None,
             Mutation::Offer(_) | Mutation::Choose(_) | Mutation::Cards(_) => values.card_count.map(Magnitude::from),
             Mutation::DrawFromPool(..) => Some(values.card_count.unwrap_or(1).into()),
             Mutation::Flow { ref instances, .. } => {

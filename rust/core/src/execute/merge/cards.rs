@@ -13,7 +13,7 @@ use crate::state::{Card, Pile, Span, Spot};
 /// Whether the trigger answers a card's move between these piles, if that card has the right tags.
 fn answers_move(trigger: &Trigger, from: Option<Pile>, to: Option<Pile>) -> bool {
     let matches = |zone: Option<ZoneId>, pile: Option<Pile>| zone.is_none() || zone == pile.map(|pile| pile.zone);
-    let is_gain = trigger.moment == Moment::Event(On::CardGained) && from.is_none();
+    let is_gain = matches!(trigger.moment, Moment::Event(On::CardGained | On::CardCreated)) && from.is_none();
     is_gain || (trigger.hears_moves() && matches(trigger.from_zone, from) && matches(trigger.to_zone, to))
 }
 
@@ -50,7 +50,11 @@ impl<O: Observer> Executor<'_, O> {
     fn note_departures(&self, moving: &[(u32, Option<Pile>)], to: Option<&Arrival>, cause: &MoveCause) {
         let Some(mut notes) = self.reader().notes() else { return };
         for &(card, from) in moving {
-            let gain = if from.is_none() { Hooks::raised_by(On::CardGained, None) } else { Hooks::NONE };
+            let gain = if from.is_none() {
+                Hooks::raised_by(On::CardGained, None) | Hooks::raised_by(On::CardCreated, None)
+            } else {
+                Hooks::NONE
+            };
             let hooks = Hooks::raised_by_move(from.map(|pile| pile.zone), to.map(|to| to.pile.zone)) | gain;
             let is_heard = self.state().is_hooked_with_cards(hooks);
             if is_heard || cause.by_effect {

@@ -25,7 +25,7 @@ impl Occasion {
         let event = event?;
         match trigger.moment {
             Moment::Event(On::CardPlayed) => Some(Self::Play(event.card?.id)),
-            Moment::Event(On::CardMoved | On::CardGained) => Some(Self::Move(event.card?.id)),
+            Moment::Event(On::CardMoved | On::CardGained | On::CardCreated) => Some(Self::Move(event.card?.id)),
             Moment::Event(On::Own) => Some(Self::Own(event.event?, event.card.map(|card| card.id))),
             Moment::Event(On::Defeat | On::BeforeDefeat) => Some(Self::Defeat(event.target)),
             _ => (event.change.defeats > 0.0).then_some(Self::Defeat(event.target)),

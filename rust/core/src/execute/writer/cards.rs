@@ -175,11 +175,11 @@ impl<O: Observer> Writer<'_, O> {
                 let occurrence = Occurrence { from_zone, to_zone, by_effect, amount, card, ..between };
                 self.raise(On::CardMoved, subject, &occurrence, &rule.action.tags);
             }
-            let is_gained = from.is_none() && !matches!(card.lifetime, CardLifetime::Until(_));
-            if is_gained && self.is_awaited_of_card(Hooks::raised_by(On::CardGained, None), subject, rule) {
+            let event = if matches!(card.lifetime, CardLifetime::Until(_)) { On::CardCreated } else { On::CardGained };
+            if from.is_none() && self.is_awaited_of_card(Hooks::raised_by(event, None), subject, rule) {
                 let between = Occurrence::between(cause.source, subject);
                 let occurrence = Occurrence { amount: Magnitude::ONE, card: Some(*card), ..between };
-                self.raise(On::CardGained, subject, &occurrence, &rule.action.tags);
+                self.raise(event, subject, &occurrence, &rule.action.tags);
             }
         }
         if self.rules.deck.is_some() {

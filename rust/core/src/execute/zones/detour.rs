@@ -7,7 +7,7 @@ use crate::Magnitude;
 use crate::definitions::{InsertionStrategy, On};
 use crate::execute::halt::ExecResult;
 use crate::execute::triggers::Verdict;
-use crate::execute::writer::{Arrival, MoveCause};
+use crate::execute::writer::{Arrival, Host, MoveCause, Reaction};
 use crate::execute::{Executor, Observer};
 use crate::query::Occurrence;
 use crate::rules::*;
@@ -77,12 +77,19 @@ impl<'a, O: Observer> Executor<'a, O> {
             from_zone: Some(from.zone),
             to_zone: to.map(|pile| pile.zone),
             by_effect: call.is_output,
-            by_play: call.is_disposition,
+            by_play: call.disposes_after.is_some(),
             amount: Magnitude::ONE,
             card: Some(card),
             ..Occurrence::between(call.source, subject)
         };
         self.writer.raise(On::BeforeMove, subject, &occurrence, &self.rules.card(&card).action.tags);
+        if let Some(newest) = call.disposes_after {
+            // A status does not answer the card that applied it.
+            let is_new = |reaction: &mut Reaction| {
+                matches!(reaction.link.host, Host::Attachment(_)) && reaction.link.instance > newest
+            };
+            self.writer.reactions_mut().extract_if(first.., is_new).for_each(drop);
+        }
         if self.writer.reactions().len() > first {
             self.reader().may_read(from);
             self.reader().note_card_read(&card);

@@ -33,8 +33,8 @@ pub(crate) struct FlowCall<'c> {
     pub likely_pile: Option<Pile>,
     /// The cards that its steps take or create are what an effect handled. Those of a fallback or an overflow are not.
     pub is_output: bool,
-    /// It puts away a card that has been played.
-    pub is_disposition: bool,
+    /// It puts away a card that has been played, and this was the newest attachment as that play began.
+    pub disposes_after: Option<u32>,
 }
 
 impl FlowCall<'_> {

@@ -29,6 +29,10 @@ pub(super) struct Filling<'a> {
     pub bytes_left: &'a mut usize,
 }
 
+fn starts_with_placeholder(object: &Node) -> bool {
+    object.members().first().and_then(Node::as_str).and_then(whole).is_some()
+}
+
 impl Filling<'_> {
     /// `depth` is how deep the effects will lie at most.
     pub(super) fn effects(&mut self, depth: usize) -> Result<SmallVec<[Node; 2]>, Fault> {
@@ -67,6 +71,9 @@ impl Filling<'_> {
             let value = self.value(element, depth)?;
             match (&value.data, element.as_str()) {
                 (Data::Null, Some(_)) => {}
+                // An effect whose name is given nothing is an optional part.
+                (Data::Object(members), _)
+                    if members.first().is_some_and(Node::is_null) && starts_with_placeholder(element) => {}
                 (Data::Array(spread), Some(_)) => filled.extend(spread.iter().cloned()),
                 _ => filled.push(value),
             }

@@ -79,7 +79,7 @@ impl Lowering {
             (Steps::QUALIFY, effect.chance < 1.0 || !effect.passes_tag_gate || effect.condition.is_some()),
             (Steps::ROLL, !effect.rolls.is_empty() || effect.impact_formulas().any(|formula| formula.has_draws)),
             (Steps::SHARE, effect.distributed().is_some()),
-            (Steps::BEFORE, !effect.before.is_empty() || matches!(effect.mutation, Mutation::Group)),
+            (Steps::BEFORE, !effect.before.is_empty() || matches!(effect.mutation, Mutation::Group { .. })),
             (Steps::BEFORE, effect.local().is_some()),
             (Steps::COUNT, matches!(effect.mutation, Mutation::Value(_))),
             (Steps::CONDENSE, matches!(effect.mutation, Mutation::Condense(_))),

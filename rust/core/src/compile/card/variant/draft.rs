@@ -127,6 +127,14 @@ impl<'c> Draft<'c> {
         }
         self.check(&upgrade.requirements)?;
         self.set_values(upgrade)?;
+        if let Some(value) = upgrade.cost {
+            self.patch_cost(&CostPatch {
+                component_id: None,
+                operation: AttributeOperation::Set,
+                value,
+                resource_id: None,
+            })?;
+        }
         for (index, patch) in upgrade.patches.iter().enumerate() {
             let place = format!("{}.{id}.patches[{index}].component", kind::UPGRADES);
             let provenance = Provenance { place, namespace: None, is_undescribed: upgrade.card_description.is_none() };

@@ -227,7 +227,10 @@ impl Draft<'_> {
         }
     }
 
-    fn patch_cost(&mut self, CostPatch { component_id, operation, value, resource_id }: &CostPatch) -> DraftResult {
+    pub(super) fn patch_cost(
+        &mut self,
+        CostPatch { component_id, operation, value, resource_id }: &CostPatch,
+    ) -> DraftResult {
         let usual = self.compiler.mode.cost_resource.map(|id| &*self.compiler.names.resources[id]);
         // A card that states no cost counts as costing zero.
         if component_id.is_none() && of_kind!(self, &None, Cost).next().is_none() {

@@ -50,7 +50,7 @@ impl Compiler<'_> {
         Some(Mutation::Attach { attachment, holder: HolderRule::Run })
     }
 
-    pub(super) fn remove_relic(&mut self, at: &Place, fields: &RelicEffect) -> Option<Mutation> {
+    pub(super) fn remove_relic(&mut self, at: &Place, fields: &RemoveRelicEffect) -> Option<Mutation> {
         let attachment = self.needed_attachment(at, EffectType::RemoveRelic, Store::Relic, &fields.relic_id)?;
         Some(Mutation::Detach { attachment, holder: HolderRule::Run })
     }

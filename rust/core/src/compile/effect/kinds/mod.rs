@@ -195,10 +195,10 @@ impl EffectKind {
             Offer(OfferEffect { card_count, .. }) | Choose(ChooseEffect { card_count, .. }) => {
                 Literals { counts: smallvec![(CardCount, *card_count)], ..none }
             }
+            RemoveRelic(fields) => Literals { counts: smallvec![(ModifierStacks, fields.relic_stacks)], ..none },
             ModifyAttribute(_)
             | DispelStatus(_)
             | GainRelic(_)
-            | RemoveRelic(_)
             | CondenseStacks(_)
             | UpgradeCard(_)
             | ModifyCard(_)

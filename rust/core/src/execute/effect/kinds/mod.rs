@@ -58,7 +58,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             Mutation::DrawFromPool(pool, flow) => self.draw_from_pool(effect, (pool, flow), context, values.card_count),
             Mutation::Field(ref change) => self.change_field(change, context, target),
             // A cue is only its event, and a condensation has its own way of landing.
-            Mutation::Cue | Mutation::Group | Mutation::Condense(_) => Ok(Change::default()),
+            Mutation::Cue | Mutation::Group { .. } | Mutation::Condense(_) => Ok(Change::default()),
         }
     }
 }
