@@ -5,6 +5,7 @@ use super::expect::Check;
 use super::file::{Refused, ScenarioStep};
 use super::{Scenario, invalid, problem};
 use crate::json::{Origin, Step};
+use crate::problem::some_of;
 use crate::record::{Event, EventKind, Trace};
 use crate::{Command, Content, Error, ErrorCode, Problem, Session};
 
@@ -119,7 +120,7 @@ impl Player {
                 Ok(Command::upgrade_card(find_card(&self.session, card)?.unwrap_or(0), upgrade))
             });
         let written = step.command.as_ref().map(Command::from_json);
-        let choose = step.choose.as_ref().map(|picks| self.choice(picks));
+        let choose = step.choose.as_ref().map(|picks| self.choice(picks, step.refused.is_some()));
         let simple =
             [step.end_turn.then_some(Command::EndTurn), step.start_encounter.as_ref().map(Command::start_encounter)];
         [play, used, upgrade, written, choose]
@@ -129,20 +130,20 @@ impl Player {
             .collect()
     }
 
-    fn choice(&self, ids: &[String]) -> Result<Command, Error> {
+    /// Where the step expects a refusal, an id that is not on offer becomes a pick that the engine refuses.
+    fn choice(&self, ids: &[String], expects_refusal: bool) -> Result<Command, Error> {
         // With no choice pending, it is the engine that refuses.
         let Some(choice) = self.session.pending_choice() else { return Ok(Command::Choose { picks: Vec::new() }) };
         let mut picks = Vec::new();
         for id in ids {
             let mut candidates = choice.candidates.iter().zip(&choice.labels);
-            let Some((pick, _)) = candidates.find(|(pick, label)| ***label == **id && !picks.contains(*pick)) else {
-                let offered = crate::problem::some_of(choice.labels.iter().map(|label| &**label));
-                return Err(Error::new(
-                    crate::ErrorCode::InvalidChoice,
-                    format!("`{id}` cannot be picked now; the choice is among {offered}"),
-                ));
+            let found = candidates.find(|(pick, label)| ***label == **id && !picks.contains(*pick));
+            let Some(pick) = found.map(|(pick, _)| *pick).or(expects_refusal.then_some(u32::MAX)) else {
+                let offered = some_of(choice.labels.iter().map(|label| &**label));
+                let message = format!("`{id}` cannot be picked now; the choice is among {offered}");
+                return Err(Error::new(crate::ErrorCode::InvalidChoice, message));
             };
-            picks.push(*pick);
+            picks.push(pick);
         }
         Ok(Command::Choose { picks })
     }

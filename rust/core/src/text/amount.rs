@@ -95,7 +95,8 @@ impl<'a> Scope<'a> {
         }
         if let Some(symbol) = self.symbol(&sum.clone().times(sign)) {
             let clause = (frame.clause)(sign < 0);
-            let is_of_stuff = self.change(term).is_some() && !clause.template.contains(":plural:");
+            let is_of_stuff =
+                matches!(self.change(term), Some((ChangeField::Cards, ..))) && !clause.template.contains(":plural:");
             return Some(clause.with(frame.key, if is_of_stuff { words!("that much").into() } else { symbol }));
         }
         let is_alone = sum.base.is(0.0);

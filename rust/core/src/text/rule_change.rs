@@ -119,17 +119,18 @@ impl<'a> Scope<'a> {
             return None;
         };
         let InfluenceValue::Literal { value, per_stack } = influence.value else { return None };
-        // An addition counts once for each stack, and only a relic can be taken to have one.
-        self.host.filter(|host| {
-            self.rules.attachments[*host].max_stacks == Some(1) || change.operation != RuleOperation::Add
-        })?;
+        let (usual, by) = (Figure::Number(value), Figure::Number(change.value.flat));
         let value = match change.operation {
-            RuleOperation::Add => value + change.value.flat,
-            RuleOperation::Multiply => value * change.value.flat,
-            RuleOperation::Set => change.value.flat,
+            RuleOperation::Add => usual.combine(Binary::Add, by.combine(Binary::Multiply, self.counters?[0].clone())),
+            RuleOperation::Multiply => usual.combine(Binary::Multiply, by),
+            RuleOperation::Set => by,
         };
-        let changed = Influence { value: InfluenceValue::Literal { value, per_stack }, ..Influence::clone(influence) };
-        let (counters, voice) = ([1, PERMANENT].map(Figure::of), if self.is_you(who) { Voice::You } else { Voice::It });
+        // Worded as 1 for each stack, with the changed value for its stacks.
+        let changed = Influence {
+            value: InfluenceValue::Literal { value: Magnitude::ONE, per_stack: true },
+            ..Influence::clone(influence)
+        };
+        let (counters, voice) = ([value, Figure::of(PERMANENT)], if self.is_you(who) { Voice::You } else { Voice::It });
         let effect = Scope { counters: Some(&counters), voice, ..self.restart() }.influence(&changed);
         let template = if per_stack {
             "For each {name} on {actor}, {effect} instead"
