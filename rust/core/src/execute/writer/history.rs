@@ -47,20 +47,23 @@ impl Reader<'_, '_> {
     /// What the event adds to the actor's series, if it is one of its history.
     fn addition(&self, series: &Series, actor: ActorId, happening: &Happening) -> Result<Option<Magnitude>, Fault> {
         let (HistoryRule { trigger, amount, .. }, Happening { occurrence, tags, .. }) = (&*series.history, happening);
-        let context = &Context { event: Some(occurrence), ..Context::of(actor) };
-        if !self.holds(&trigger.condition, context)? {
-            return Ok(None);
-        }
+
         let is_meant = match series.narrowing {
             Narrowing::All => true,
             Narrowing::Tag(tag) => tags.contains(tag),
             Narrowing::Action(action) => happening.action == Some(action),
         };
-        amount
-            .as_ref()
-            .filter(|_| is_meant)
-            .map_or(Ok(is_meant.into()), |amount| self.evaluate(amount, context))
-            .map(Some)
+        let amount = amount.as_ref().filter(|_| is_meant);
+        if trigger.condition.is_none() && amount.is_none() {
+            return Ok(Some(is_meant.into()));
+        }
+        let context = &Context { event: Some(occurrence), ..Context::of(actor) };
+        // What is kept can be shown, so it must not rest on secret cards.
+        let (addition, _) = self.blindly(|reader| match reader.holds(&trigger.condition, context)? {
+            true => amount.map_or(Ok(is_meant.into()), |amount| reader.evaluate(amount, context)).map(Some),
+            false => Ok(None),
+        });
+        addition
     }
 
     /// Whether the event passes the filters of the series. A preview notes the tags that this depends on.
@@ -95,8 +98,7 @@ impl<O: Observer> Writer<'_, O> {
                 if !series.history.trigger.subject.includes(self.state, actor, happening.subject) {
                     continue;
                 }
-                // What is kept can be shown, so it must not rest on secret cards.
-                match self.history_reader().blindly(|reader| reader.addition(series, actor, happening)).0 {
+                match self.history_reader().addition(series, actor, happening) {
                     Ok(None) => {}
                     Ok(Some(amount)) => self.state.add_to_history((id, series.span), actor, amount),
                     Err(fault) => {

@@ -100,7 +100,8 @@ impl<'a> Expansion<'a> {
         self.enter(found, site)?;
         self.totals.uses += 1;
         let (serial, bytes_left) = (self.totals.uses, &mut self.totals.bytes_left);
-        let mut filling = Filling { template, written: object, named, site, serial, bytes_left };
+        let mut filling =
+            Filling { templates: self.templates, template, written: object, named, site, serial, bytes_left };
         // The members of a group lie two levels down.
         let effects = filling.effects(depth + 2);
         let is_beside =

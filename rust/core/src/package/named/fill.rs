@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::Templates;
 use super::placeholder::{Piece, is_name_letter, pieces, whole};
 use super::template::{SERIAL, Template};
 use crate::json::{Data, MAX_DEPTH, Node};
@@ -19,6 +20,7 @@ pub(super) enum Fault {
 }
 
 pub(super) struct Filling<'a> {
+    pub templates: &'a Templates,
     pub template: &'a Template,
     /// The use, and its member that names the effect.
     pub written: &'a Node,
@@ -27,10 +29,6 @@ pub(super) struct Filling<'a> {
     pub site: &'a Node,
     pub serial: usize,
     pub bytes_left: &'a mut usize,
-}
-
-fn starts_with_placeholder(object: &Node) -> bool {
-    object.members().first().and_then(Node::as_str).and_then(whole).is_some()
 }
 
 impl Filling<'_> {
@@ -71,14 +69,21 @@ impl Filling<'_> {
             let value = self.value(element, depth)?;
             match (&value.data, element.as_str()) {
                 (Data::Null, Some(_)) => {}
-                // An effect whose name is given nothing is an optional part.
-                (Data::Object(members), _)
-                    if members.first().is_some_and(Node::is_null) && starts_with_placeholder(element) => {}
+                (Data::Object(_), _) if self.is_left_out(element, &value) => {}
                 (Data::Array(spread), Some(_)) => filled.extend(spread.iter().cloned()),
                 _ => filled.push(value),
             }
         }
         Ok(filled)
+    }
+
+    /// Whether it is an optional part: a short form whose name has been filled with nothing.
+    fn is_left_out(&self, written: &Node, filled: &Node) -> bool {
+        let members = written.members().iter().zip(filled.members());
+        let mut names = members.filter(|(member, _)| self.templates.find(member.key()).is_some()).peekable();
+        filled.field("type").is_none()
+            && names.peek().is_some()
+            && names.all(|(member, value)| member.as_str().and_then(whole).is_some() && value.is_null())
     }
 
     fn value(&mut self, node: &Node, depth: usize) -> Result<Node, Fault> {

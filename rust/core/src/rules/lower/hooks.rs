@@ -58,8 +58,28 @@ impl Hooks {
     /// The hook of a trigger that answers `event`, whatever it is about.
     #[inline(always)]
     const fn any(event: On) -> Self {
-        // Every turn of an AI tests for this one, so it shares no bit.
-        if matches!(event, On::ActionTaken) { Self(1 << 7) } else { Self(1 << (15 + event as usize % 17)) }
+        use On::*;
+        // Only events that are seldom raised share a bit.
+        let position = match event {
+            CardPlayed | BeforePlay => 0,
+            CardMoved => 1,
+            ImpactDealt => 2,
+            ImpactReceived => 3,
+            ResourceChanged => 4,
+            StatusApplied => 5,
+            StatusRemoved => 6,
+            Gained => 7,
+            Lost => 8,
+            TagGained | TagLost => 9,
+            Defeat | BeforeDefeat => 10,
+            BeforeApplication | BeforeAmount => 11,
+            Shuffled => 12,
+            Idle => 13,
+            BeforeMove => 14,
+            ActionTaken => 15,
+            CardGained | CardCreated | Own => 16,
+        };
+        Self(1 << (15 + position))
     }
 
     /// The hook of a trigger that answers `event`, whatever it is about or else only for one topic.
