@@ -140,7 +140,12 @@ func assert_fight_matches_session():
 	var table = game.screen.table
 	for zone in table.zones.rows:
 		var cards = session.get_zone(zone, table.zones.holder).cards
-		assert_eq(Array(table.zones.rows[zone].views.keys()), cards.map(func(card): return card.instance), zone)
+		var expected = cards.map(func(card): return card.instance)
+		var shown = Array(table.zones.rows[zone].views.keys())
+		if table.zones.rows[zone] == table.zones.hand and not session.get_zone(zone).allows_card_play:
+			expected.sort()
+			shown.sort()
+		assert_eq(shown, expected, zone)
 	for zone in table.zones.piles:
 		assert_eq(pile(zone).count, session.get_zone(zone, table.zones.holder).count, zone)
 	var holder = session.get_actor(table.gauges.holder)

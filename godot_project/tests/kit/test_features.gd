@@ -65,6 +65,8 @@ func test_a_finger_reads_a_card_before_it_plays_it_and_can_drag_one():
 
 func test_a_controller_picks_several_cards_and_plays_them():
 	await open_fight(game_of("res://content/score"))
+	var ranks = part("Hand").views.values().map(func(view): return view.card.values.rank)
+	assert_true(range(7).all(func(index): return ranks[index] <= ranks[index + 1]), str(ranks))
 	for button in [JOY_BUTTON_DPAD_RIGHT, JOY_BUTTON_A, JOY_BUTTON_DPAD_RIGHT, JOY_BUTTON_A]:
 		await press_pad(button)
 	var picked = game.screen.ticked.duplicate()

@@ -7,6 +7,8 @@ const Play := preload("../play.gd")
 var play: Play
 ## 1 if it faces right, and -1 if left.
 var facing: int = 1
+## Below 1 in a crowd, where its figure must be smaller.
+var zoom: float = 1.0
 
 ## The actor's stats, by id, as of the last view.
 var _stats: Dictionary = {}
@@ -22,7 +24,7 @@ func _ready() -> void:
 
 func _process(delta: float) -> void:
 	_breath += delta * 2.2
-	figure.scale = Vector2(1 - sin(_breath) * 0.006, 1 + sin(_breath) * 0.014)
+	figure.scale = Vector2(1 - sin(_breath) * 0.006, 1 + sin(_breath) * 0.014) * zoom
 
 
 func explain() -> Array[Dictionary]:
@@ -47,6 +49,10 @@ func explain() -> Array[Dictionary]:
 
 
 func catch_up(actor: CombatActor) -> void:
+	# No event tells one that joins of the statuses that its side holds already.
+	for status: CombatStatus in actor.statuses:
+		if not stacks.has(status.instance) and _shows_status(status):
+			set_status(status.instance, status, status.stacks)
 	super(actor)
 	_stats = actor.stats
 

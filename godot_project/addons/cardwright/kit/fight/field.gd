@@ -5,6 +5,8 @@ const Actor := preload("actor.gd")
 ## The middle of each side and its greatest width, as shares of the field's.
 const CAMPS: Dictionary[int, Vector2] = {1: Vector2(0.26, 0.32), -1: Vector2(0.725, 0.53)}
 const NARROWEST_SEAT: float = 190.0
+## Figures shrink once they have less than this share of the room that they want.
+const CROWDED: float = 0.75
 
 var game: CombatGame
 ## The living, by id, in seat order.
@@ -62,6 +64,7 @@ func arrange(seats: Array = []) -> void:
 		var left: float = size.x * CAMPS[facing].x - width / 2
 		for view: Actor in camp:
 			view.size.x = _seat_width(view) * width / wanted
+			view.zoom = minf(width / wanted / CROWDED, 1.0)
 			_move(view, left)
 			left += view.size.x
 

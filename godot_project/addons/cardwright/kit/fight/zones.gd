@@ -73,7 +73,7 @@ func catch_up_row(id: String) -> void:
 	for instance: int in instances:
 		if not row.views.has(instance):
 			row.add_card(instance, game.play.session.get_card(instance), row.get_global_rect().get_center())
-	row.sort(instances)
+	row.sort(_by_values(instances) if row == hand and not get_zone(id).allows_card_play else instances)
 
 
 func clear() -> void:
@@ -119,6 +119,13 @@ func move_card(event: Dictionary) -> float:
 		game.sparks.say("+ " + event.card.name, _centre(to) + Vector2(50, -50), &"paper")
 		return 0.3
 	return 0.06 if view != null or rows.has(to) else 0.0
+
+
+## Cards that are picked in sets are easier to read in order of their values, such as rank and then suit.
+func _by_values(instances: Array) -> Array:
+	var keyed: Array = instances.map(func(instance: int) -> Array: return hand.views[instance].card.values.values() + [instance])
+	keyed.sort()
+	return keyed.map(func(key: Array) -> int: return key[-1])
 
 
 ## Empty unless it is the pile that is shown of that zone.
