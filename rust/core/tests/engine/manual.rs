@@ -72,10 +72,50 @@ fn pages(path: String) -> Vec<String> {
     }
 }
 
+/// The text and the path of each page.
+fn manual() -> Vec<(String, String)> {
+    let paths = ["README.md", "docs"].into_iter().flat_map(|path| pages(join("", &repository_path(path))));
+    paths.map(|path| (std::fs::read_to_string(&path).unwrap(), path)).collect()
+}
+
+/// The lines of a page that are outside its code blocks.
+fn prose(page: &str) -> impl Iterator<Item = &str> {
+    page.split("\n```").step_by(2).flat_map(str::lines)
+}
+
+/// The anchor that GitHub gives a heading.
+fn anchor(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase();
+    words.replace(|letter: char| !letter.is_alphanumeric() && !"-_ ".contains(letter), "").replace(' ', "-")
+}
+
+fn broken_links(path: &str, page: &str) -> Vec<String> {
+    let links = prose(page).flat_map(|line| line.split("](").skip(1)).filter_map(|rest| rest.split(')').next());
+    let leads_somewhere = |link: &&str| {
+        let (file, section) = link.split_once('#').unwrap_or((link, ""));
+        let target = join(&join(path, ".."), file);
+        if section.is_empty() {
+            return Path::new(&target).exists();
+        }
+        let text = if file.is_empty() { page.to_owned() } else { std::fs::read_to_string(target).unwrap_or_default() };
+        prose(&text).any(|line| line.starts_with('#') && anchor(line) == section)
+    };
+    links.filter(|link| !link.contains("://") && !leads_somewhere(link)).map(|link| format!("{path}: {link}")).collect()
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let broken: Vec<_> = manual().iter().flat_map(|(page, path)| broken_links(path, page)).collect();
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
+
+    let path = join("", &repository_path("docs/a.md"));
+    let page = "# A card's `id`\n[a](#a-cards-id) [b](#gone) [c](cards.md#costs) [d](cards.md#gone) [e](gone.md)";
+    assert_eq!(broken_links(&path, page), ["#gone", "cards.md#gone", "gone.md"].map(|link| format!("{path}: {link}")));
+}
+
 #[test]
 fn every_marked_example_compiles_or_passes() {
-    let paths = ["README.md", "docs"].into_iter().flat_map(|path| pages(join("", &repository_path(path))));
-    let pages: Vec<_> = paths.map(|path| (std::fs::read_to_string(&path).unwrap(), path)).collect();
+    let pages = manual();
     assert!(pages.iter().any(|(page, _)| !blocks(page).is_empty()));
     let faults: Vec<_> = pages.iter().flat_map(|(page, path)| faults(path, page)).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
