@@ -35,6 +35,10 @@ impl Failure {
         Self::new("unwritable_file", format!("{} cannot be written: {error}", path.display()))
     }
 
+    pub(crate) fn with(self, problems: Vec<Problem>) -> Self {
+        Self { problems, ..self }
+    }
+
     /// Says whose failure it is.
     pub(crate) fn within(self, whose: &str) -> Self {
         Self { message: format!("in {whose}: {}", self.message), ..self }

@@ -8,6 +8,7 @@ mod output;
 mod replay;
 mod reports;
 mod schema;
+mod sheet;
 mod sim;
 mod test;
 mod text;
@@ -49,6 +50,10 @@ enum Command {
     Replay(replay::Arguments),
     /// Write JSON Schemas, with which editors complete and check files
     Schema(schema::Arguments),
+    /// Write a package's definitions of one kind to a spreadsheet
+    Export(sheet::Arguments),
+    /// Write a spreadsheet's cells into a package's definitions
+    Import(sheet::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -69,5 +74,7 @@ fn main() -> ExitCode {
         Command::Merge(arguments) => format.show(merge::run(&arguments)),
         Command::Replay(arguments) => format.show(replay::run(&arguments)),
         Command::Schema(arguments) => format.show(schema::run(&arguments)),
+        Command::Export(arguments) => format.show(sheet::export(&arguments)),
+        Command::Import(arguments) => format.show(sheet::import(&arguments)),
     }
 }

@@ -58,6 +58,8 @@ pub mod sim;
 
 pub mod scenario;
 
+pub mod edit;
+
 pub use calculation::{
     Allocation, AllocationMode, Conversion, MidpointRounding, Operation, RemainderAllocation, Rounding, Sign,
     StageScope,

@@ -31,6 +31,8 @@ pub(crate) enum Target {
     Loadout,
     /// Shards of a simulation, merged and reported
     Shard,
+    /// Sheets of cards, edited and exported if they compile
+    Sheet,
     /// Whole games made at random, played by a bot
     Generated,
 }
@@ -39,7 +41,7 @@ impl Target {
     fn longest_input(self) -> u32 {
         match self {
             Self::Content | Self::Save | Self::TagFile | Self::Shard => 32 << 10,
-            Self::Formula | Self::Loadout => 4200,
+            Self::Formula | Self::Loadout | Self::Sheet => 4200,
             Self::Packet => 512,
             Self::Generated => 8,
         }

@@ -5,6 +5,7 @@ mod check;
 mod replay;
 mod scenarios;
 mod schema;
+mod sheet;
 mod sim;
 mod sim_reports;
 mod support;

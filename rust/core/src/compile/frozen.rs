@@ -8,6 +8,7 @@ use super::compiler::{Cache, Compiler, ModeContext};
 use super::formula::environment::Visible;
 use super::place::Place;
 use crate::Problem;
+use crate::definitions::kind;
 use crate::json::Origin;
 use crate::rules::*;
 use crate::table::Id;
@@ -47,5 +48,32 @@ impl RuntimeCompiler for FrozenCompiler {
     fn query(&self, text: &str, origin: &Origin) -> Result<Formula, Vec<Problem>> {
         let mut compiler = self.compiler();
         compiler.formula(&Place::root("", "", origin), text, Visible::ACTOR_IDS).ok_or(compiler.diagnostics.problems)
+    }
+
+    fn try_formula(&self, FormulaTrial { kind, definition, text, is_collection }: FormulaTrial) -> Vec<Problem> {
+        // With a cache of its own, it may count histories that no rule reads yet.
+        let mut compiler = Compiler { cache: Cow::default(), ..self.compiler() };
+        let (at, unread) = (&Place::root(kind, &definition.id, definition.origin()), &mut Vec::new());
+        let store = [(kind::STATUSES, Store::Status), (kind::MODIFIERS, Store::Modifier), (kind::RELICS, Store::Relic)]
+            .into_iter()
+            .find(|&(name, store)| name == kind && self.names.attachments[store as usize].id(at.id()).is_some());
+        let compiled = match (kind, store) {
+            (kind::CARDS, _) => definition.read(unread).map(|card| compiler.card(at, &card).is_some()),
+            (kind::ACTIONS, _) => definition.read(unread).map(|action| compiler.action(at, &action).is_some()),
+            (_, Some((_, store))) => {
+                definition.read(unread).map(|held| compiler.attachment(at, store, &held).is_some())
+            }
+            _ => None,
+        };
+        if compiled.is_some() {
+            return compiler.diagnostics.problems;
+        }
+        // In other kinds its names are checked, but not whether its place can read them.
+        match is_collection {
+            true => _ = compiler.collection(at, "collection", text, Visible::DEFERRED.into()),
+            false if text.trim().eq_ignore_ascii_case(X_COST) => {}
+            false => _ = compiler.formula(at, text, Visible::DEFERRED),
+        }
+        compiler.diagnostics.problems.into_iter().map(|problem| Problem { line: 0, ..problem }).collect()
     }
 }

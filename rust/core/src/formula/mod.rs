@@ -4,7 +4,9 @@ mod parse;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use parse::{Reference, Resolve, SyntaxError, group_left_to_right, parse, split_where};
+pub(crate) use parse::{
+    AGGREGATES, ARITHMETIC, Reference, Resolve, SyntaxError, group_left_to_right, is_name_character, parse, split_where,
+};
 
 use crate::Magnitude;
 use crate::error::{Fault, fail};

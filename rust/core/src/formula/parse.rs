@@ -3,8 +3,7 @@
 mod aggregate;
 mod left_to_right;
 
-use aggregate::AGGREGATES;
-pub(crate) use aggregate::split_where;
+pub(crate) use aggregate::{AGGREGATES, split_where};
 pub(crate) use left_to_right::group_left_to_right;
 
 use super::{Binary, Expression, Unary};
@@ -34,7 +33,8 @@ const OPERATORS: [(&str, Binary, u8); 13] = [
     ("/", Binary::Divide, 6),
     ("%", Binary::Remainder, 6),
 ];
-const ARITHMETIC: [&str; 11] = ["random", "min", "max", "clamp", "floor", "ceil", "round", "abs", "sqrt", "pow", "if"];
+pub(crate) const ARITHMETIC: [&str; 11] =
+    ["random", "min", "max", "clamp", "floor", "ceil", "round", "abs", "sqrt", "pow", "if"];
 
 /// A dotted name, or a string, as its segments.
 pub(crate) type Reference<'t> = Vec<&'t str>;
@@ -118,7 +118,7 @@ fn depth<V>(expression: &Expression<V>) -> usize {
     }
 }
 
-fn is_name_character(character: char) -> bool {
+pub(crate) fn is_name_character(character: char) -> bool {
     // Everything beyond ASCII counts, so that scripts with combining marks work.
     character.is_ascii_alphanumeric() || character == '_' || !(character.is_ascii() || character.is_whitespace())
 }

@@ -30,7 +30,7 @@ pub struct Location {
 }
 
 impl Location {
-    fn of(origin: &Origin) -> Self {
+    pub(crate) fn of(origin: &Origin) -> Self {
         let crate::Problem { file, line, column, path, .. } = origin.problem(&[], "", String::new());
         Self { file, line, column, path }
     }

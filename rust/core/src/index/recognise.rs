@@ -39,7 +39,13 @@ fn judge_text(bytes: &[u8]) -> (bool, bool) {
 
 fn has_content(files: &dyn Files, dir: &str) -> bool {
     let entries = files.list(dir).unwrap_or_default();
-    let mut stems = entries.iter().filter_map(|entry| entry.name.strip_suffix(".json"));
+    let mut stems = entries.iter().filter_map(|entry| {
+        entry.name.strip_suffix(".json").or(entry
+            .name
+            .rsplit_once('.')
+            .map(|(stem, _)| stem)
+            .filter(|_| json::is_sheet(&entry.name)))
+    });
     stems.any(|stem| Content::kinds().any(|kind| kind == stem))
 }
 

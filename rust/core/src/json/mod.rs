@@ -5,6 +5,7 @@
 
 mod build;
 mod clean;
+mod edit;
 mod lower;
 mod origin;
 mod parse;
@@ -12,6 +13,7 @@ mod patch;
 mod rewrite;
 mod scalar;
 mod shape;
+mod sheet;
 mod short_forms;
 mod source;
 mod syntax;
@@ -21,6 +23,7 @@ mod tree;
 
 pub use clean::MAX_ENTRIES;
 pub(crate) use clean::{Cleaned, Stage, clean};
+pub(crate) use edit::rewrite_text;
 pub use origin::{Origin, Step};
 pub(crate) use parse::{Limits, parse};
 pub use parse::{MAX_DEPTH, MAX_FILE_BYTES, MAX_VALUES};
@@ -29,6 +32,7 @@ pub(crate) use rewrite::{Filled, Rewriter, Written, rewrite};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 pub(crate) use shape::Shapes;
+pub(crate) use sheet::{RowType, Sheet, is_sheet};
 pub(crate) use short_forms::{SHORT_FORMS, Slot};
 pub(crate) use source::decode_or_explain;
 pub(crate) use tree::{Data, Node};

@@ -41,11 +41,16 @@ impl Limits {
     }
 }
 
-pub(crate) fn parse(file: &str, bytes: &[u8], limits: &mut Limits) -> Result<Origin, Box<Problem>> {
+pub(super) fn check_size(file: &str, bytes: &[u8], limits: &Limits) -> Result<(), Box<Problem>> {
     if bytes.len() > limits.bytes {
         let message = format!("the file is larger than the limit of {} MiB", limits.bytes >> 20);
         return Err(Box::new(Problem::in_file(file, "file_too_large", message)));
     }
+    Ok(())
+}
+
+pub(crate) fn parse(file: &str, bytes: &[u8], limits: &mut Limits) -> Result<Origin, Box<Problem>> {
+    check_size(file, bytes, limits)?;
     let source = Arc::new(Source::new(file, decode(file, bytes)?));
     check_tokens(&source, limits)?;
     let parsed = parse_to_ast(&source.text, &CollectOptions::default(), &SYNTAX);
@@ -122,7 +127,7 @@ fn literal(text: StringLit) -> Literal {
     }
 }
 
-fn canonical_number(text: &str) -> Option<Number> {
+pub(super) fn canonical_number(text: &str) -> Option<Number> {
     if let Ok(small) = text.parse::<i64>() {
         return Some(small.into());
     }

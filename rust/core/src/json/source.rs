@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::sheet::CellMap;
 use crate::problem::{Excerpt, Problem};
 
 /// Bytes between remembered positions: minified files have one huge line, so an index of lines would not do.
@@ -39,14 +40,28 @@ pub(super) struct Source {
     file: String,
     pub(super) text: String,
     checkpoints: OnceLock<Vec<LineAndColumn>>,
+    /// Set if the text is the translation of a sheet.
+    cells: OnceLock<Box<CellMap>>,
 }
 
 impl Source {
     pub(super) fn new(file: &str, text: String) -> Self {
-        Self { file: file.to_owned(), text, checkpoints: OnceLock::new() }
+        Self { file: file.to_owned(), text, checkpoints: OnceLock::new(), cells: OnceLock::new() }
+    }
+
+    pub(super) fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// From now on, its problems point at these cells.
+    pub(super) fn come_from(&self, cells: CellMap) {
+        self.cells.get_or_init(|| Box::new(cells));
     }
 
     pub(super) fn problem(&self, span: Range<usize>, code: &'static str, message: String) -> Problem {
+        if let Some(cells) = self.cells.get() {
+            return cells.problem(span.start, code, message);
+        }
         let start = self.text.floor_char_boundary(span.start);
         let (line, column) = self.position(start);
         let excerpt = Some(Box::new(self.excerpt(start..span.end)));

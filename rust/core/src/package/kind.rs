@@ -5,13 +5,14 @@ use std::sync::Arc;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-use crate::json::Shapes;
+use crate::json::{self, Limits, Origin, RowType, Shapes, Sheet, is_sheet};
+use crate::problem::{Problem, Report};
 
 const MAX_DEFINITIONS: usize = 32_768;
 pub(super) const MAX_ID_CHARS: usize = 128;
-pub(super) const OVERRIDE: &str = "$override";
+pub(crate) const OVERRIDE: &str = "$override";
 
-pub(super) fn check_id(id: &str) -> Result<(), String> {
+pub(crate) fn check_id(id: &str) -> Result<(), String> {
     if id.trim().is_empty() {
         Err("an id cannot be blank".to_owned())
     } else if id.len() > MAX_ID_CHARS && id.chars().count() > MAX_ID_CHARS {
@@ -26,10 +27,10 @@ pub(super) fn check_id(id: &str) -> Result<(), String> {
 pub(crate) struct Kind {
     /// The name of its file and folder, such as `cards`.
     pub(crate) name: &'static str,
-    pub(super) id_field: &'static str,
+    pub(crate) id_field: &'static str,
     /// How many definitions there may be.
     pub(super) most: usize,
-    pub(super) shapes: fn() -> Arc<Shapes>,
+    pub(crate) shapes: fn() -> Arc<Shapes>,
     /// For the kind of named effects: the shapes against which their `effects` are checked.
     pub(super) body: Option<fn() -> Arc<Shapes>>,
     subschema: fn(&mut SchemaGenerator) -> Schema,
@@ -56,6 +57,25 @@ impl Kind {
     /// Makes it the kind of named effects. Their `effects` are checked as those of a `T` would be.
     pub(crate) const fn naming_effects_of<T: JsonSchema + 'static>(self) -> Self {
         Self { body: Some(Shapes::of::<T>), ..self }
+    }
+
+    /// What the rows of its sheets are. `shapes` are its own.
+    pub(crate) fn row_type<'a>(&self, shapes: &'a Shapes) -> RowType<'a> {
+        RowType { shapes, extra_fields: [self.id_field, OVERRIDE] }
+    }
+
+    /// Parses one of its files, which may be a sheet. A sheet's faulty cells are reported and left out.
+    pub(crate) fn parse(
+        &self,
+        path: &str,
+        bytes: &[u8],
+        limits: &mut Limits,
+        report: &mut Report,
+    ) -> Result<Origin, Box<Problem>> {
+        match is_sheet(path) {
+            true => Sheet::open(path, bytes, self.row_type(&(self.shapes)()), report)?.parse(limits, report),
+            false => json::parse(path, bytes, limits),
+        }
     }
 
     /// The JSON Schema of a file of this kind.

@@ -1,16 +1,18 @@
-//! Finds the content files in a package's folder, and the JSON that would otherwise go unread.
+//! Finds the content files in a package's folder, and those that would otherwise go unread.
 
 use super::files::{Entry, Files, join};
 use super::kind::Kind;
 use super::manifest::MANIFEST;
+use crate::json::is_sheet;
 use crate::problem::{Problem, Report, guess, nearest};
 
 /// How deep and how many folders are searched. These two limits also end a loop of links.
 const MAX_FOLDER_DEPTH: usize = 16;
 const MAX_FOLDERS: usize = 10_000;
 
-/// Endings under which an editor may have saved JSON that is not read.
-const LOOKALIKES: [&str; 3] = [".jsonc", ".json5", ".json.txt"];
+const ENDINGS: [&str; 3] = [".json", ".csv", ".tsv"];
+/// Endings under which an editor may have saved content that is not read.
+const LOOKALIKES: [&str; 5] = [".jsonc", ".json5", ".json.txt", ".csv.txt", ".tsv.txt"];
 
 pub(super) struct Layout {
     /// Each content file's path, with the index of its kind.
@@ -21,7 +23,7 @@ pub(super) struct Layout {
 pub(super) fn scan(files: &dyn Files, dir: &str, entries: Vec<Entry>, kinds: &[Kind], report: &mut Report) -> Layout {
     let mut layout = Layout { files: Vec::new(), is_complete: true };
     for Entry { name, is_dir } in visible(entries) {
-        let stem = if is_dir { Some(name.as_str()) } else { json_stem(&name) };
+        let stem = if is_dir { Some(name.as_str()) } else { content_stem(&name) };
         let Some(stem) = stem.filter(|_| !matches!(name.as_str(), MANIFEST | "tests" | "scenarios")) else { continue };
         let kind = kinds.iter().position(|kind| kind.name == stem);
         let path = join(dir, &name);
@@ -38,23 +40,27 @@ pub(super) fn scan(files: &dyn Files, dir: &str, entries: Vec<Entry>, kinds: &[K
             }
             walk.found.clear();
         }
+        // Translations and other tables are commonly kept beside content.
+        let is_table = |file: &String| kind.is_none() && is_sheet(file);
         let others = kinds.iter().filter(|_| kind.is_none()).map(|kind| kind.name);
-        let spelled = |meant: &str| if is_dir { meant.to_owned() } else { format!("{meant}.json") };
-        if let Some(suggestion) = nearest(stem, others.clone()).filter(|_| !walk.found.is_empty()).map(spelled) {
+        let ending = if is_sheet(&name) { &name[stem.len()..] } else { ".json" };
+        let spelled = |meant: &str| if is_dir { meant.to_owned() } else { format!("{meant}{ending}") };
+        let near = nearest(stem, others.clone()).map(spelled);
+        if let Some(suggestion) = near.clone().filter(|_| !walk.found.iter().all(is_table)) {
             let message = format!("`{name}` is not read, because `{stem}` is not a kind of content");
             report.add(|| Problem::in_file(&path, "unknown_kind", message).suggesting(Some(&suggestion)));
             layout.is_complete = false;
             continue;
         }
         // A game may well keep data of its own under such a name, so a guess is only warned of.
-        let guessed = others.clone().next().and_then(|_| guess(stem, others)).map(spelled);
-        for file in walk.found {
+        let guessed = near.or_else(|| others.clone().next().and_then(|_| guess(stem, others)).map(spelled));
+        for file in walk.found.into_iter().filter(|file| guessed.is_some() || !is_table(file)) {
             let cause = match kind {
-                Some(kind) if strip_ending(&file, ".json").is_some() => {
+                Some(kind) if ENDINGS.iter().any(|ending| strip_ending(&file, ending).is_some()) => {
                     layout.files.push((kind, file));
                     continue;
                 }
-                Some(_) => "its name does not end in `.json`".to_owned(),
+                Some(_) => "its name does not end in `.json`, `.csv` or `.tsv`".to_owned(),
                 None => format!("`{stem}` is not a kind of content; start the name with `_` if that is intended"),
             };
             let message = format!("this file is not read, because {cause}");
@@ -100,7 +106,7 @@ impl Walk<'_> {
         for Entry { name, is_dir } in visible(entries) {
             if is_dir {
                 self.folder(&join(dir, &name), depth + 1)?;
-            } else if json_stem(&name).is_some() {
+            } else if content_stem(&name).is_some() {
                 self.found.push(join(dir, &name));
             }
         }
@@ -115,8 +121,8 @@ fn visible(mut entries: Vec<Entry>) -> Vec<Entry> {
     entries
 }
 
-fn json_stem(name: &str) -> Option<&str> {
-    [".json"].iter().chain(&LOOKALIKES).find_map(|ending| strip_ending(name, ending))
+fn content_stem(name: &str) -> Option<&str> {
+    ENDINGS.iter().chain(&LOOKALIKES).find_map(|ending| strip_ending(name, ending))
 }
 
 fn strip_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str> {

@@ -135,6 +135,17 @@ impl Library {
         }
     }
 
+    /// Checks a definition and writes out its short forms, without adding it.
+    pub(crate) fn store_apart(&mut self, kind: Kind, id: &str, origin: Origin) -> (Stored, Vec<Problem>) {
+        let (shapes, mut report) = ((kind.shapes)(), Report::default());
+        let mut stored = Stored::new(id, json::clean(&shapes, origin, Stage::Written, &mut report), 0, false);
+        if stored.cleaned.has_short_forms {
+            stored.expanded = Some(self.named_effects.expand_apart(&shapes, &stored.cleaned.origin, &mut report));
+        }
+        report.problems.dedup_by(|a, b| (a.line, a.column, &a.message) == (b.line, b.column, &b.message));
+        (stored, report.problems)
+    }
+
     /// Compact JSON of kind, id and clean definition, with sorted keys and without empty kinds.
     pub(crate) fn canonical_text(&self) -> String {
         self.canonical().to_owned()

@@ -26,6 +26,16 @@ struct Package {
     layer: Layer,
 }
 
+/// A file of definitions, as it was found.
+pub(crate) struct ContentFile {
+    pub(crate) kind: Kind,
+    pub(crate) path: String,
+    /// Or the reason that it cannot be read.
+    pub(crate) bytes: Result<Vec<u8>, String>,
+    /// It belongs to the package that was asked for, and not to a dependency.
+    pub(crate) is_own: bool,
+}
+
 /// Gathers packages and inline content into a [`Library`].
 pub(crate) struct Loader {
     kinds: Vec<Kind>,
@@ -37,6 +47,8 @@ pub(crate) struct Loader {
     layers: usize,
     limits: Limits,
     bytes_read: usize,
+    /// Set during a [survey](Self::survey).
+    found: Option<Vec<ContentFile>>,
 }
 
 impl Loader {
@@ -51,6 +63,7 @@ impl Loader {
             layers: 0,
             limits: Limits::file(),
             bytes_read: 0,
+            found: None,
         }
     }
 
@@ -64,6 +77,12 @@ impl Loader {
     pub(crate) fn add_folder(&mut self, files: &dyn Files, dir: &str) -> &mut Self {
         self.folder(files, &join("", dir), None);
         self
+    }
+
+    /// The content files of a package and its dependencies in load order, and a library of just their named effects.
+    pub(crate) fn survey(mut self, files: &dyn Files, dir: &str) -> (Vec<ContentFile>, Library) {
+        self.found = Some(Vec::new());
+        (self.add_folder(files, dir).found.take().unwrap_or_default(), self.finish())
     }
 
     /// Adds an object of kind, id and definition, whose definitions replace those of the same id.
@@ -108,7 +127,25 @@ impl Loader {
         json::parse(file, bytes, &mut self.limits).map_err(|problem| self.library.give_up(*problem)).ok()
     }
 
-    fn document(&mut self, files: &dyn Files, path: &str) -> Option<Origin> {
+    /// Adds the definitions of one file of the package at `index`.
+    fn file(&mut self, files: &dyn Files, path: &str, shelf: usize, index: usize) {
+        let kind = self.kinds[shelf];
+        if let Some(found) = self.found.as_mut().filter(|_| self.bytes_read <= MAX_CONTENT_BYTES) {
+            let bytes = files.read(path);
+            self.bytes_read += bytes.as_ref().map_or(0, Vec::len);
+            found.push(ContentFile { kind, path: path.to_owned(), bytes, is_own: self.open.is_empty() });
+            if kind.body.is_none() {
+                return;
+            }
+        }
+        let Some(bytes) = self.read(files, path) else { return };
+        match kind.parse(path, &bytes, &mut self.limits, &mut self.library.report) {
+            Ok(document) => self.library.add_definitions(shelf, &document, &self.packages[index].layer),
+            Err(problem) => self.library.give_up(*problem),
+        }
+    }
+
+    fn read(&mut self, files: &dyn Files, path: &str) -> Option<Vec<u8>> {
         if self.limits.is_spent() || self.bytes_read > MAX_CONTENT_BYTES || self.library.report.is_full() {
             self.library.is_complete = false;
             return None;
@@ -121,7 +158,7 @@ impl Loader {
             self.library.give_up(Problem::in_file(path, "file_too_large", message));
             return None;
         }
-        self.parse(path, &bytes)
+        Some(bytes)
     }
 
     fn find(&self, id: &str) -> Option<usize> {
@@ -150,7 +187,8 @@ impl Loader {
         });
         let entries = entries.map_err(|why| self.library.give_up(missing_package(files, dir, &why, wanted_by))).ok()?;
 
-        let document = self.document(files, &join(dir, MANIFEST));
+        let manifest = join(dir, MANIFEST);
+        let document = self.read(files, &manifest).and_then(|bytes| self.parse(&manifest, &bytes));
         if let Some(problem) = document.as_ref().and_then(manifest::newer_format) {
             self.library.give_up(problem);
             return None;
@@ -165,7 +203,7 @@ impl Loader {
         {
             let message =
                 format!("the package `{}` is already loaded from {}", clip(&info.package_id), self.packages[twin].dir);
-            self.library.give_up(Problem::in_file(&join(dir, MANIFEST), "duplicate_package", message));
+            self.library.give_up(Problem::in_file(&manifest, "duplicate_package", message));
             return None;
         }
 
@@ -185,9 +223,7 @@ impl Loader {
         let layout = layout::scan(files, dir, entries, &self.kinds, &mut self.library.report);
         self.library.is_complete &= layout.is_complete;
         for (kind, path) in layout.files {
-            if let Some(document) = self.document(files, &path) {
-                self.library.add_definitions(kind, &document, &self.packages[index].layer);
-            }
+            self.file(files, &path, kind, index);
         }
         Some(index)
     }

@@ -17,11 +17,11 @@ mod tests;
 #[cfg(any(feature = "fs", test))]
 pub use files::DiskFiles;
 pub use files::{Entry, Files, MemoryFiles, join};
-pub(crate) use kind::Kind;
+pub(crate) use kind::{Kind, OVERRIDE, check_id};
 pub(crate) use layout::FolderCount;
 pub(crate) use library::Library;
-pub(crate) use loader::Loader;
+pub(crate) use loader::{ContentFile, Loader};
 pub(crate) use manifest::MANIFEST;
 pub use manifest::{PackageInfo, manifest_schema};
-pub(crate) use named::MAX_ARGUMENTS;
+pub(crate) use named::{MAX_ARGUMENTS, MAX_NESTING, Piece, pieces, takes_formula};
 pub(crate) use stored::{Definition, Stored};

@@ -69,6 +69,16 @@ pub(crate) trait RuntimeCompiler: Send + Sync {
     fn bound_base(&self, key: &str) -> Option<Arc<BoundBase>>;
     /// A formula that is rooted at actor ids, as a scenario's expectations are.
     fn query(&self, text: &str, origin: &crate::json::Origin) -> Result<super::Formula, Vec<crate::Problem>>;
+    /// The problems of a definition that is being edited. Those of its formula alone have no line.
+    fn try_formula(&self, trial: FormulaTrial) -> Vec<crate::Problem>;
+}
+
+/// A formula that is being typed, in the definition that it would belong to.
+pub(crate) struct FormulaTrial<'a> {
+    pub kind: &'static str,
+    pub definition: &'a crate::package::Stored,
+    pub text: &'a str,
+    pub is_collection: bool,
 }
 
 impl Rules {

@@ -88,6 +88,13 @@ pub fn run_all(files: &dyn Files, path: &str) -> Vec<Report> {
     found.iter().flat_map(|file| run(files, file)).collect()
 }
 
+/// The scenario files below a folder, as far as it can be searched.
+pub(crate) fn files_in(files: &dyn Files, dir: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    _ = find(files, dir, 0, &mut FolderCount::default(), &mut found);
+    found
+}
+
 fn find(
     files: &dyn Files,
     dir: &str,

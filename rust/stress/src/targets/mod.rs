@@ -7,6 +7,7 @@ mod loadout;
 mod packet;
 mod save;
 mod shard;
+mod sheet;
 mod tag_file;
 
 use cardwright_core::Problem;
@@ -23,7 +24,7 @@ pub struct Target {
     pub run: fn(&[u8]) -> bool,
 }
 
-const ALL: [Target; 8] = [
+const ALL: [Target; 9] = [
     Target { name: "content", seeds: content::seeds, run: content::run },
     Target { name: "formula", seeds: formula::seeds, run: formula::run },
     Target { name: "save", seeds: save::seeds, run: save::run },
@@ -31,6 +32,7 @@ const ALL: [Target; 8] = [
     Target { name: "tag-file", seeds: tag_file::seeds, run: tag_file::run },
     Target { name: "loadout", seeds: loadout::seeds, run: loadout::run },
     Target { name: "shard", seeds: shard::seeds, run: shard::run },
+    Target { name: "sheet", seeds: sheet::seeds, run: sheet::run },
     Target { name: "generated", seeds: generated::seeds, run: generated::run },
 ];
 

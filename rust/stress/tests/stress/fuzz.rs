@@ -64,8 +64,13 @@ fn mutated_shards_are_refused_or_merge_and_report_soundly() {
 }
 
 #[test]
-fn the_seeds_of_the_dialect_of_loadouts_and_of_shards_are_accepted() {
-    for (name, mark) in [("content", "heroscript"), ("loadout", ""), ("shard", "")] {
+fn mutated_sheets_are_refused_or_survive_an_export() {
+    try_mutations("sheet", 1, 100);
+}
+
+#[test]
+fn the_seeds_of_the_dialect_of_loadouts_of_shards_and_of_sheets_are_accepted() {
+    for (name, mark) in [("content", "heroscript"), ("loadout", ""), ("shard", ""), ("sheet", "")] {
         let target = targets::named(name);
         let mut seeds = (target.seeds)(4);
         seeds.retain(|seed| String::from_utf8_lossy(seed).contains(mark));

@@ -8,6 +8,7 @@ signal changed
 signal files_found
 
 const Finder: GDScript = preload("finder.gd")
+const SheetImports: GDScript = preload("sheet_imports.gd")
 const TagFile: GDScript = preload("tag_file.gd")
 
 const POLL_SECONDS: float = 0.1
@@ -18,6 +19,7 @@ var tag_file: TagFile = TagFile.new()
 var has_found_all: bool = false
 
 var _watchers: Dictionary[String, CombatWatcher] = {}
+var _sheet_imports: SheetImports = SheetImports.new()
 
 
 func _ready() -> void:

@@ -74,6 +74,6 @@ pub(super) fn sort_numbers_and_formulas(members: &mut [Node], slot: Slot) {
 }
 
 /// Whether the field takes only a number in the long form, and a formula too in a short one.
-pub(super) fn takes_formula(field: &str) -> bool {
+pub(crate) fn takes_formula(field: &str) -> bool {
     FORMULA_FIELDS.iter().any(|(number, _)| *number == field)
 }

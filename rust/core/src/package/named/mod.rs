@@ -12,8 +12,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+pub(crate) use self::beside::takes_formula;
 use self::expand::Expansion;
 use self::placeholder::is_name_letter;
+pub(crate) use self::placeholder::{Piece, pieces};
 use self::template::Template;
 use super::stored::Stored;
 use crate::json::{Cleaned, Origin, Shapes, Stage, clean};
@@ -24,7 +26,7 @@ const CALL: &str = "$call";
 const INNER: &str = "$inner";
 pub(crate) const MAX_ARGUMENTS: usize = 16;
 /// How many named effects may be used one within another.
-const MAX_NESTING: usize = 16;
+pub(crate) const MAX_NESTING: usize = 16;
 /// The size of all that named effects add to a library.
 const MAX_BYTES: usize = 64 << 20;
 
@@ -104,6 +106,14 @@ impl NamedEffects {
     /// The long form of a definition that has short forms.
     pub(super) fn expand(&mut self, shapes: &Shapes, written: &Origin, report: &mut Report) -> Cleaned {
         self.written_out(shapes, written, false, report)
+    }
+
+    /// As [`expand`](Self::expand), for a definition that is not kept, and so does not count towards the limit.
+    pub(super) fn expand_apart(&mut self, shapes: &Shapes, written: &Origin, report: &mut Report) -> Cleaned {
+        let bytes_left = self.totals.bytes_left;
+        let long = self.expand(shapes, written, report);
+        self.totals.bytes_left = bytes_left;
+        long
     }
 
     fn written_out(&mut self, shapes: &Shapes, written: &Origin, is_template: bool, report: &mut Report) -> Cleaned {

@@ -1,7 +1,7 @@
 //! The placeholders in a named effect's texts: `$amount`, `${amount}`, and `$$` for the sign itself.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Piece<'a> {
+pub(crate) enum Piece<'a> {
     Text(&'a str),
     /// It is bracketed where that matters, so that a formula stays one term.
     Term(&'a str),
@@ -13,7 +13,7 @@ pub(super) fn is_name_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-pub(super) fn pieces(mut text: &str) -> impl Iterator<Item = Piece<'_>> {
+pub(crate) fn pieces(mut text: &str) -> impl Iterator<Item = Piece<'_>> {
     std::iter::from_fn(move || {
         let (piece, rest) = match text.strip_prefix('$') {
             None if text.is_empty() => return None,

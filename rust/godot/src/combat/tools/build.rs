@@ -23,13 +23,19 @@ impl Disk {
         Self { roots: ["res://", "user://"].map(|scheme| (scheme, globalize(scheme))), left_out }
     }
 
-    fn native(&self, path: &str) -> String {
+    pub(super) fn native(&self, path: &str) -> String {
         let moved = self.roots.iter().find_map(|(scheme, root)| Some(format!("{root}/{}", path.strip_prefix(scheme)?)));
         moved.unwrap_or_else(|| path.to_owned())
     }
 
     fn stamp(&self, file: &str) -> Stamp {
         std::fs::metadata(self.native(file)).ok().map(|found| (found.modified().ok(), found.len()))
+    }
+}
+
+impl Files for Disk {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        DiskFiles.read(&self.native(path))
     }
 
     fn list(&self, folder: &str) -> Result<Vec<Entry>, String> {
@@ -68,7 +74,7 @@ struct NotedFiles<'a> {
 impl Files for NotedFiles<'_> {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
         self.inputs.borrow_mut().files.insert(path.to_owned(), self.disk.stamp(path));
-        DiskFiles.read(&self.disk.native(path))
+        self.disk.read(path)
     }
 
     fn list(&self, dir: &str) -> Result<Vec<Entry>, String> {

@@ -1,6 +1,8 @@
 //! Classes for the editor plugin, and for other tools.
 
 mod build;
+mod edit;
+mod files;
 mod index;
 mod score_game;
 mod watcher;
