@@ -61,6 +61,7 @@ func test_stalls():
 	EditorInterface.edit_resource(Gradient.new())
 	await settle()
 	var page = plugin.deck_page
+	page.reserve.scope.select(1)
 	for number in ROUNDS:
 		plugin.subject.open_run(GAME, &"big")
 		EditorInterface.inspect_object(null)
@@ -81,6 +82,7 @@ func test_stalls():
 		assert_eq(plugin.sandbox_page.history.count, 1)
 		await measure("Opening the tag tree", plugin.screen.show_page.bind(plugin.tags_page))
 		await measure("Listing a tag's 2,000 uses", plugin.tags_page.show_tag.bind("attack"))
+		await edit_content(number)
 		plugin.screen.show_page(page)
 		await measure("For comparison, compiling on the main thread", func(): CombatContent.open(GAME))
 	print(
@@ -95,9 +97,54 @@ func test_stalls():
 		print("%-46s %6.1f %6.1f ms   %6.1f %6.1f ms" % figures)
 
 
+func edit_content(number):
+	var page = plugin.content_page
+	var field = func(path): return page.form.find_entry(path).field
+	var undo = plugin.get_undo_redo().get_history_undo_redo(EditorUndoRedoManager.GLOBAL_HISTORY).undo
+	await measure("Opening the content editor", plugin.show_card.bind("card_1"))
+	await measure("Selecting a card", page.browser.list.select.bind(1000 + number))
+	await measure("Searching the cards", type.bind(page.browser.search, "card 1"))
+	type(page.browser.search, "")
+	await measure("Typing a formula", func(): type(field.call(["cost"]).line, "1 + owner.s"))
+	type(field.call(["cost"]).line, str(20 + number))
+	await measure_edit("Changing a number", field.call(["cost"]).write)
+	await measure_edit("Dragging an effect", field.call(["effects"]).move.bind(0, 1))
+	await measure_edit("Undoing that", undo)
+	await measure("Opening the list of effects", page.form.find_entry(["effects"]).add_button.pressed.emit)
+	page.find_children("*", "PopupPanel", true, false)[0].hide()
+	await measure_edit("Creating a card", page.package.create.bind("cards", "new", "New", []))
+	await measure_edit("Deleting it", page.package.delete.bind("cards", "new"))
+	await measure_edit("Renaming a card of the deck", page.package.rename.bind("cards", "card_9", "nine", ""))
+	await measure_edit("Undoing the rename", undo)
+	await measure_edit("Adding a card to the deck and the run", plugin.content_page.card_panel.add_card.bind("card_9"))
+	await measure_edit("Undoing the addition", undo)
+	var sheet = scratch_path("cards_%d.csv" % number)
+	await measure(
+		"Exporting a sheet",
+		page.package.export_sheet.bind("cards", sheet),
+		func(): return FileAccess.file_exists(sheet)
+	)
+	write(sheet, FileAccess.get_file_as_string(sheet).replace("Card ", "Kard "))
+	await measure_edit("Importing a sheet that changes every card", page.package.import_sheet.bind("cards", sheet))
+	await measure("Opening a run of 2,000 cards", page.show_definition.bind("runs", "big"))
+	await measure("Opening the list of cards", func(): field.call(["startingCards", 0]).button.pressed.emit())
+	page.find_children("*", "PopupPanel", true, false)[0].hide()
+
+
+## Until the change is compiled and shown.
+func measure_edit(title, gesture):
+	var revision = watcher().get_content().get_revision()
+	await measure(title, gesture, func(): return watcher().get_content().get_revision() != revision)
+
+
+func type(line, text):
+	line.text = text
+	line.caret_column = text.length()
+	line.text_changed.emit(text)
+
+
 func search(text):
-	plugin.deck_page.reserve.search.text = text
-	plugin.deck_page.reserve.search.text_changed.emit(text)
+	type(plugin.deck_page.reserve.search, text)
 
 
 func recompile(title, damage, is_valid):
@@ -115,6 +162,7 @@ func measure(title, gesture, is_done = func(): return true):
 	frame_start = clocks()
 	gesture.call()
 	await until(is_done)
+	await until(plugin.content_page.form.context.is_at_rest)
 	await settle()
 	await settle()
 	stalls.get_or_add(title, []).append(longest)

@@ -18,6 +18,7 @@ func before_each():
 	page = plugin.deck_page
 	reserve = page.reserve.list
 	groups = page.groups
+	page.reserve.scope.select(1)
 	page.create_deck(path)
 	deck = plugin.subject.deck
 	await settle()
@@ -102,6 +103,21 @@ func test_the_reserve_is_searched_and_filtered():
 	page.reserve.cost.select(2)
 	page.reserve.cost.item_selected.emit(2)
 	assert_eq(titles(reserve), ["Jab"])
+
+
+func test_a_card_of_the_catalogue_joins_the_run_and_the_deck_in_one_step():
+	write_json(
+		GAME + "/cards.json", CARDS.merged({"left hook": {"displayName": "Hook", "cost": 3, "tags": ["attack"]}})
+	)
+	var runs = FileAccess.get_file_as_string(GAME + "/runs.json")
+	page.reserve.scope.select(0)
+	await until(func(): return "Hook" in titles(reserve))
+	assert_false(await drag(reserve, "Hook", groups, "Style"))
+	assert_true(await drag(reserve, "Hook", groups, "Attacks"))
+	await until(func(): return "left hook" in watcher().get_content().get_definition(&"runs", &"trek").startingCards)
+	assert_eq([attacks(), page.verdict.text], [["jab", "jab", "left hook"], "The deck is ready to play."])
+	history().undo()
+	assert_eq([attacks(), FileAccess.get_file_as_string(GAME + "/runs.json")], [["jab", "jab"], runs])
 
 
 func test_markup_shows_as_text():

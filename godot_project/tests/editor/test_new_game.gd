@@ -16,6 +16,8 @@ func test_new_game_gives_an_empty_project_a_game_that_plays():
 		assert_ne(dialog.objection(), "", folder)
 	dialog.folder_field.text = "res://my game/"
 	dialog.confirmed.emit()
+	await until(func(): return plugin.content_page.browser.list.count > 0)
+	plugin.screen.show_page(plugin.deck_page)
 	await until(func(): return plugin.deck_page.groups.count > 0)
 	assert_eq(plugin.deck_page.verdict.text, "The deck is ready to play.")
 	assert_eq(plugin.problems.list.count, 0)

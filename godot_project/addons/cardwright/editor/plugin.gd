@@ -3,17 +3,21 @@ extends EditorPlugin
 ## Adds Cardwright's panels to the editor. None of them decides a rule: they ask the extension.
 
 const Constants: GDScript = preload("tags/constants.gd")
+const ContentEdits: GDScript = preload("content/edits.gd")
+const ContentPage: GDScript = preload("content/page.gd")
 const DeckChecks: GDScript = preload("project/deck_checks.gd")
 const DeckInspector: GDScript = preload("deck/inspector.gd")
 const DeckPage: GDScript = preload("deck/page.gd")
 const Edits: GDScript = preload("deck/edits.gd")
 const Export: GDScript = preload("export/plugin.gd")
+const Faults: GDScript = preload("content/faults.gd")
 const Look: GDScript = preload("widgets/look.gd")
 const Moves: GDScript = preload("project/moves.gd")
 const NewGame: GDScript = preload("project/new_game.gd")
 const OpenDecks: GDScript = preload("deck/open_decks.gd")
 const Packages: GDScript = preload("project/packages.gd")
 const Problems: GDScript = preload("problems.gd")
+const Renames: GDScript = preload("deck/renames.gd")
 const SandboxPage: GDScript = preload("sandbox/page.gd")
 const Schemas: GDScript = preload("project/schemas.gd")
 const Screen: GDScript = preload("screen.gd")
@@ -35,6 +39,7 @@ var deck_checks: DeckChecks
 var problems: Problems
 var subject: Subject
 var screen: Screen
+var content_page: ContentPage
 var deck_page: DeckPage
 var sandbox_page: SandboxPage
 var simulate_page: SimulatePage
@@ -44,6 +49,7 @@ var tag_debugger: TagDebugger
 
 var _decks: OpenDecks
 var _moves: Moves
+var _renames: Renames
 var _export: Export
 var _texts: Texts
 var _inspectors: Array[EditorInspectorPlugin]
@@ -68,6 +74,7 @@ func _enter_tree() -> void:
 	add_child(deck_checks)
 	problems = Problems.new(packages, deck_checks)
 	problems.summary_changed.connect(_title_problems, CONNECT_DEFERRED)
+	problems.show_in_form = _show_problem
 	_problems_button = add_control_to_bottom_panel(problems, "Content")
 	var deck_inspector: DeckInspector = DeckInspector.new(packages)
 	deck_inspector.editor_requested.connect(_open_deck)
@@ -98,6 +105,7 @@ func _exit_tree() -> void:
 	constants = null
 	_decks = null
 	_moves = null
+	_renames = null
 	_inspectors = []
 	# The Inspector may still show editors that use the parts freed here.
 	var inspected: Object = EditorInterface.get_inspector().get_edited_object()
@@ -144,12 +152,30 @@ func _get_unsaved_status(for_scene: String) -> String:
 	return "Save these decks before closing?\n" + "\n".join(paths) if paths and for_scene.is_empty() else ""
 
 
+## Godot calls this before it saves or runs the project.
+func _apply_changes() -> void:
+	if _decks:
+		content_page.form.finish_typing()
+
+
 func _save_external_data() -> void:
 	# Godot also calls this on a plugin that has left the tree, as it quits.
 	if _decks == null:
 		return
 	for deck: DeckLoadout in _decks.unsaved_decks():
 		_decks.save(deck)
+
+
+## Opens a definition in the content editor.
+func show_definition(kind: String, id: String, folder: String) -> void:
+	content_page.show_definition(kind, id, folder)
+	screen.show_page(content_page)
+	EditorInterface.set_main_screen_editor(TITLE)
+
+
+## A card of the open deck's or run's package.
+func show_card(id: String) -> void:
+	show_definition("cards", id, subject.folder.simplify_path())
 
 
 func ask_for_new_game() -> NewGame:
@@ -164,18 +190,49 @@ func _add_screen(tags: TagSources) -> void:
 	screen.hide()
 	screen.problems_requested.connect(func() -> void: make_bottom_panel_item_visible(problems))
 	screen.new_game_requested.connect(ask_for_new_game)
-	deck_page = DeckPage.new(subject, Edits.new(subject, get_undo_redo()), _decks)
+	_add_editors()
 	sandbox_page = SandboxPage.new(subject)
 	simulate_page = SimulatePage.new(subject)
 	deck_page.simulation_requested.connect(screen.show_page.bind(simulate_page))
 	deck_page.simulation_requested.connect(simulate_page.start)
 	tags_page = TagsPage.new(subject, tags, constants)
 	packages.changed.connect(tags_page.invalidate)
-	screen.add_page("Deck", deck_page)
 	screen.add_page("Sandbox", sandbox_page)
 	screen.add_page("Simulate", simulate_page)
 	screen.add_page("Tags", tags_page)
 	EditorInterface.get_editor_main_screen().add_child(screen)
+
+
+func _add_editors() -> void:
+	var content_edits: ContentEdits = ContentEdits.new(get_undo_redo())
+	var deck_edits: Edits = Edits.new(subject, get_undo_redo(), content_edits)
+	content_edits.revisited.connect(show_definition)
+	content_page = ContentPage.new(subject, packages, content_edits, deck_edits)
+	content_page.card_panel.sandbox_requested.connect(_try_card)
+	for saved: Signal in [scene_saved, resource_saved]:
+		saved.connect(content_page.follow_look.unbind(1))
+	_renames = Renames.new(packages)
+	_renames.followed.connect(_decks.follow_rename)
+	content_page.package.renamed.connect(_renames.rename)
+	deck_page = DeckPage.new(subject, deck_edits, _decks, packages.thumbnails)
+	deck_page.details.card_requested.connect(show_card)
+	screen.add_page("Content", content_page)
+	screen.add_page("Deck", deck_page)
+
+
+func _try_card(id: String) -> void:
+	screen.show_page(sandbox_page)
+	sandbox_page.try_card(id)
+
+
+## Only while the main screen is in view: someone who is at work in the files wants the line.
+func _show_problem(problem: Dictionary) -> bool:
+	for folder: String in packages.folders() if screen.is_visible_in_tree() else PackedStringArray():
+		var place: Dictionary = Faults.locate(problem, folder)
+		if place and problem.code != "invalid_json":
+			show_definition(place.kind, place.id, folder)
+			return true
+	return false
 
 
 func _add_menu() -> void:
@@ -201,6 +258,9 @@ func _show_revisited(deck: DeckLoadout) -> void:
 	var inspected: Object = EditorInterface.get_inspector().get_edited_object()
 	if inspected is DeckLoadout and inspected != deck:
 		EditorInterface.inspect_object(deck, "", true)
+	# The content editor changes the open deck too, and shows that itself.
+	if deck == subject.deck and content_page.is_visible_in_tree():
+		return
 	_open_deck(deck)
 
 
@@ -208,6 +268,7 @@ func _open_new_game(folder: String) -> void:
 	EditorInterface.open_scene_from_path(folder.path_join(NewGame.SCENE))
 	if FileAccess.file_exists(folder.path_join("deck.tres")):
 		EditorInterface.edit_resource(load(folder.path_join("deck.tres")))
+	screen.show_page(content_page)
 	EditorInterface.set_main_screen_editor(TITLE)
 
 

@@ -16,6 +16,8 @@ const Source: GDScript = preload("project/source.gd")
 const LAST_GOOD: String = "The last good revision stays in use"
 
 var list: RowList = RowList.new(_make_row)
+## Takes a problem, and gives whether it has shown it in a form.
+var show_in_form: Callable
 
 var _packages: Packages
 var _deck_checks: DeckChecks
@@ -40,7 +42,7 @@ func _ready() -> void:
 
 func open(index: int) -> void:
 	var found: Variant = _at(index)
-	if found is Dictionary:
+	if found is Dictionary and not (show_in_form and show_in_form.call(found)):
 		Source.open(found)
 
 

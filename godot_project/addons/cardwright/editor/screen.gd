@@ -31,8 +31,9 @@ func _init(packages: Packages = null, subject: Subject = null) -> void:
 	_tabs.clip_tabs = false
 	_tabs.tab_changed.connect(_show_page.unbind(1))
 	bar.add_child(_tabs)
-	bar.add_spacer(false)
-	chooser = Look.chooser(bar, "The deck or run to work on", 220, _open_choice)
+	bar.add_spacer(false).size_flags_stretch_ratio = 2
+	chooser = Look.chooser(bar, "The deck or run to work on", 130, _open_choice)
+	chooser.size_flags_horizontal = SIZE_EXPAND_FILL
 	_warning = Look.button(self, "Errors", &"StatusError", "Show the problems", problems_requested.emit)
 	_warning.text = "The content has errors. This is its last good revision."
 	_warning.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS

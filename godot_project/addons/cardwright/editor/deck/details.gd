@@ -2,9 +2,10 @@
 extends HBoxContainer
 ## Under the lists: the selected card in full, and the deck's cost curve.
 
+signal card_requested(id: String)
+
 const BarChart: GDScript = preload("../widgets/bar_chart.gd")
 const Look: GDScript = preload("../widgets/look.gd")
-const Source: GDScript = preload("../project/source.gd")
 const Subject: GDScript = preload("../subject.gd")
 
 var curve: BarChart = BarChart.new()
@@ -20,7 +21,7 @@ func _init(subject: Subject = null) -> void:
 	custom_minimum_size.y = Look.scaled(112)
 	text.selection_enabled = true
 	Look.fill(self, text, 3)
-	_open_button = Look.button(self, "", &"ExternalLink", "Open the card's definition", _open_definition)
+	_open_button = Look.button(self, "", &"Edit", "Edit the card", func() -> void: card_requested.emit(_card_id))
 	_open_button.size_flags_vertical = SIZE_SHRINK_BEGIN
 	var side: Control = Look.fill(self, VBoxContainer.new(), 2)
 	side.add_theme_constant_override(&"separation", 0)
@@ -62,9 +63,3 @@ func show_curve(groups: Array[Dictionary]) -> void:
 			count += copies.get(id, 0)
 		counts.append(count)
 	curve.show_bars(index.get_card_costs(), counts)
-
-
-func _open_definition() -> void:
-	var place: Dictionary = _subject.index().locate("cards", _card_id)
-	if place:
-		Source.open(place)

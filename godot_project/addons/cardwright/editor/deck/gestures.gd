@@ -88,9 +88,9 @@ func report(result: CombatResult, list: RowList, index: int) -> void:
 ## What dropping on a row would do, which it also shows. A drop on a stale card, or on one of a full group,
 ## is a swap.
 func _foresee(held: Move, list: RowList, index: int) -> Move:
-	var move: Move = Move.new(held.card, held.from)
+	var move: Move = held.towards("")
 	if list == _groups:
-		move.to = _groups.group_at(index).id if index >= 0 else held.from if held.from else _best_group(held.card)
+		move.to = _groups.group_at(index).id if index >= 0 else held.from if held.from else _best_group(held)
 	bubble.hide()
 	list.mark()
 	if move.to == move.from:
@@ -111,33 +111,27 @@ func _foresee(held: Move, list: RowList, index: int) -> Move:
 	return move if result.ok else null
 
 
-## The first group that takes the card now, beginning with the selected one; or else the first that might.
-func _best_group(card: String) -> String:
-	var fitting: Array = ([_groups.group_at(_groups.selected)] + Array(_groups.groups)).filter(
-		func(group: Dictionary) -> bool: return card in group.get("accepts", [])
-	)
-	for group: Dictionary in fitting:
-		if _edits.attempt(Move.new(card, "", group.id).apply).ok:
-			return group.id
-	return fitting[0].id if fitting else _groups.group_at(maxi(_groups.selected, 0)).id
+## Beginning with the selected one.
+func _best_group(held: Move) -> String:
+	return _edits.best_group(held, [_groups.group_at(maxi(_groups.selected, 0))] + Array(_groups.groups))
 
 
 ## The move of a row's card to the reserve.
 func _move_from(list: RowList, index: int) -> Move:
 	if list == _groups:
 		return Move.new(_groups.card_at(index), _groups.group_at(index).get("id", ""))
-	return Move.new(_reserve.card_at(index))
+	return _edits.take(_reserve.card_at(index), _reserve.copies)
 
 
 ## The moves of a row's card to each group, by the group's position.
 func _moves_to_groups(held: Move) -> Array:
-	return _groups.groups.map(func(group: Dictionary) -> Move: return Move.new(held.card, held.from, group.id))
+	return _groups.groups.map(func(group: Dictionary) -> Move: return held.towards(group.id))
 
 
 ## Puts the reserve's card in place of the one selected in the deck; null if none is.
 func _swap(held: Move) -> Move:
 	var out: Move = _move_from(_groups, _groups.selected)
-	return Move.new(held.card, "", out.from, out.card) if out.card and held.from.is_empty() else null
+	return held.towards(out.from, out.card) if out.card and held.from.is_empty() else null
 
 
 func _describe(move: Move) -> String:
@@ -146,7 +140,7 @@ func _describe(move: Move) -> String:
 
 func _make(move: Move, list: RowList, index: int) -> void:
 	if move and move.card and move.to != move.from:
-		report(_edits.commit(_describe(move), move.apply), list, index)
+		report(_edits.make(_describe(move), move), list, index)
 
 
 func _activate(index: int, list: RowList) -> void:
@@ -155,7 +149,7 @@ func _activate(index: int, list: RowList) -> void:
 		_open_modules(index)
 		return
 	if list != _groups:
-		move.to = _best_group(move.card)
+		move.to = _best_group(move)
 	_make(move, list, index)
 
 

@@ -6,13 +6,16 @@ extends "../widgets/row_list.gd"
 var groups: Array[Dictionary] = []
 
 var _index: CombatIndex
+var _picture_of: Callable
 ## For each row, its group's position and its card's id. A heading has no card.
 var _row_groups: PackedInt32Array = []
 var _row_cards: PackedStringArray = []
 
 
-func _init() -> void:
+## [param picture_of] gives the thumbnail of a card, or null.
+func _init(picture_of: Callable = Callable()) -> void:
 	super(_make_group_row)
+	_picture_of = picture_of
 
 
 func show_groups(index: CombatIndex, shown: Array[Dictionary]) -> void:
@@ -76,6 +79,8 @@ func _make_group_row(index: int) -> Row:
 		return _make_heading(group)
 	var card: Dictionary = _index.get_card(id)
 	var made: Row = Row.new(card.get("name", id), card.get("text", ""), "×%d" % group.cards[id])
+	made.has_frame = true
+	made.picture = _picture_of.call(id)
 	made.badge = card.get("cost", "?")
 	if id in group.problems:
 		made.icon = &"StatusError"

@@ -7,6 +7,8 @@ var from: String
 var to: String
 ## The card of [member to] that makes room, if any.
 var replaced: String
+## The reserve has no copy of the card, so the run must start with one more.
+var is_new: bool = false
 
 
 func _init(card_id: String = "", from_group: String = "", to_group: String = "", replaced_id: String = "") -> void:
@@ -22,7 +24,24 @@ func apply(deck: DeckLoadout) -> CombatResult:
 		var taken: CombatResult = deck.remove_card(from, card)
 		if not taken.ok or to.is_empty():
 			return taken
-	return deck.swap_card(to, replaced, card) if replaced else deck.add_card(to, card)
+	if not is_new:
+		return _add(deck)
+	# The run's new card is not compiled yet, so the deck is told that it owns it, for the length of the move.
+	var owned: PackedStringArray = []
+	for line: String in deck.selection.split("\n", false) + PackedStringArray([JSON.stringify(card)]):
+		if line.strip_edges() and not line.strip_edges().begins_with("["):
+			owned.append("%d %s" % [owned.size() + 1, line])
+	deck.owned_cards = "\n".join(owned)
+	var result: CombatResult = _add(deck)
+	deck.owned_cards = ""
+	return result
+
+
+## The same card's move to a group.
+func towards(group_id: String, replaced_id: String = "") -> RefCounted:
+	var move: RefCounted = get_script().new(card, from, group_id, replaced_id)
+	move.is_new = is_new
+	return move
 
 
 ## [param name_of] gives the name of a card.
@@ -32,3 +51,7 @@ func describe(name_of: Callable, group_name: String) -> String:
 	if to.is_empty():
 		return "Remove %s" % name_of.call(card)
 	return "%s %s to %s" % ["Move" if from else "Add", name_of.call(card), group_name]
+
+
+func _add(deck: DeckLoadout) -> CombatResult:
+	return deck.swap_card(to, replaced, card) if replaced else deck.add_card(to, card)

@@ -38,7 +38,7 @@ func _init(subject: Subject = null, history: EditorUndoRedoManager = null) -> vo
 
 ## A built-in deck is never unsaved by itself: it belongs to its scene.
 func is_unsaved(deck: DeckLoadout) -> bool:
-	return deck in _records and not deck.is_built_in() and _fields(deck) != _records[deck].stored
+	return deck in _records and not deck.is_built_in() and StoredDeck.fields_of(deck) != _records[deck].stored
 
 
 func unsaved_decks() -> Array:
@@ -67,9 +67,18 @@ func compare_all() -> void:
 func follow_packages(follow: Callable) -> void:
 	for deck: DeckLoadout in _records:
 		Moves.move_deck(deck, follow)
-		_records[deck].seen = _fields(deck)
+		_records[deck].seen = StoredDeck.fields_of(deck)
 		if _records[deck].stored:
 			_records[deck].stored.content_path = follow.call(_records[deck].stored.content_path)
+
+
+## For [signal Renames.followed], which has mended the files.
+func follow_rename(follow: Callable) -> void:
+	for deck: DeckLoadout in _records:
+		_records[deck].seen = StoredDeck.fields_of(deck)
+		if _records[deck].stored:
+			_records[deck].stored = follow.call(_records[deck].stored)
+	compare_all()
 
 
 func _keep_open_deck() -> void:
@@ -78,10 +87,10 @@ func _keep_open_deck() -> void:
 		return
 	var record: Record = Record.new()
 	_records[deck] = record
-	record.seen = _fields(deck)
+	record.seen = StoredDeck.fields_of(deck)
 	if not deck.is_built_in() and FileAccess.file_exists(deck.resource_path):
 		record.digest = FileAccess.get_md5(deck.resource_path)
-		record.stored = _fields(StoredDeck.load_copy(deck.resource_path))
+		record.stored = StoredDeck.fields_of(StoredDeck.load_copy(deck.resource_path))
 	# Deferred, so that a reload is taken back before it is seen.
 	deck.changed.connect(_look_at.bind(deck.get_instance_id()), CONNECT_DEFERRED)
 	var steps: UndoRedo = _history.get_history_undo_redo(_history.get_object_history_id(deck))
@@ -93,13 +102,13 @@ func _keep_open_deck() -> void:
 func _look_at(id: int) -> void:
 	var deck: DeckLoadout = instance_from_id(id)
 	if deck in _records:
-		_records[deck].seen = _fields(deck)
+		_records[deck].seen = StoredDeck.fields_of(deck)
 
 
 func _on_step(steps: UndoRedo) -> void:
 	for deck: DeckLoadout in _records:
-		if _fields(deck) != _records[deck].seen:
-			_records[deck].seen = _fields(deck)
+		if StoredDeck.fields_of(deck) != _records[deck].seen:
+			_records[deck].seen = StoredDeck.fields_of(deck)
 			if not steps.is_committing_action():
 				revisited.emit(deck)
 
@@ -126,7 +135,7 @@ func _compare(deck: DeckLoadout) -> void:
 		_close(deck)
 	elif not deck.is_built_in() and FileAccess.get_md5(file) != record.digest:
 		record.digest = FileAccess.get_md5(file)
-		_take_up_file(deck, _fields(StoredDeck.load_copy(file)))
+		_take_up_file(deck, StoredDeck.fields_of(StoredDeck.load_copy(file)))
 
 
 func _take_up_file(deck: DeckLoadout, stored: Dictionary) -> void:
@@ -135,7 +144,7 @@ func _take_up_file(deck: DeckLoadout, stored: Dictionary) -> void:
 	if stored.is_empty():
 		Source.tell("%s was changed by another program, and cannot be loaded." % deck.resource_path, true)
 		return
-	var is_new: bool = stored != record.stored and stored != _fields(deck)
+	var is_new: bool = stored != record.stored and stored != StoredDeck.fields_of(deck)
 	record.stored = stored
 	if is_new and not has_edits:
 		_assign(deck, stored)
@@ -181,12 +190,4 @@ func _bring_back(deck: DeckLoadout) -> void:
 func _assign(deck: DeckLoadout, fields: Dictionary) -> void:
 	for field: String in fields:
 		deck.set(field, fields[field])
-	_records[deck].seen = _fields(deck)
-
-
-## Empty for null.
-static func _fields(deck: DeckLoadout) -> Dictionary:
-	var fields: Dictionary = {}
-	for field: String in StoredDeck.FIELDS if deck else PackedStringArray():
-		fields[field] = deck.get(field)
-	return fields
+	_records[deck].seen = StoredDeck.fields_of(deck)

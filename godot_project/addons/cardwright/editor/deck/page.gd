@@ -11,9 +11,10 @@ const Groups: GDScript = preload("groups.gd")
 const OpenDecks: GDScript = preload("open_decks.gd")
 const Reserve: GDScript = preload("reserve.gd")
 const Source: GDScript = preload("../project/source.gd")
+const Thumbnails: GDScript = preload("../project/thumbnails.gd")
 
-var reserve: Reserve = Reserve.new()
-var groups: Groups = Groups.new()
+var reserve: Reserve
+var groups: Groups
 var details: Details
 var gestures: Gestures
 var verdict: Label
@@ -26,8 +27,12 @@ var _create_button: Button
 var _drop_button: Button
 
 
-func _init(shown: Subject = null, edits: Edits = null, decks: OpenDecks = null) -> void:
+func _init(shown: Subject = null, edits: Edits = null, decks: OpenDecks = null, thumbnails: Thumbnails = null) -> void:
 	super(shown)
+	reserve = Reserve.new(_picture_of.bind(thumbnails))
+	groups = Groups.new(_picture_of.bind(thumbnails))
+	for list: Control in [reserve.list, groups]:
+		thumbnails.arrived.connect(list.queue_redraw)
 	_edits = edits
 	_decks = decks
 	_decks.compared.connect(_show_title)
@@ -63,11 +68,9 @@ func _notification(what: int) -> void:
 
 
 func _shortcut_input(event: InputEvent) -> void:
-	var key: InputEventKey = event as InputEventKey
-	if key and key.pressed and key.get_keycode_with_modifiers() in [KEY_MASK_CTRL | KEY_F, KEY_MASK_META | KEY_F]:
-		if reserve.is_visible_in_tree():
-			reserve.search.grab_focus()
-			accept_event()
+	if Look.is_search_key(event) and reserve.is_visible_in_tree():
+		reserve.search.grab_focus()
+		accept_event()
 
 
 func ask_for_deck() -> void:
@@ -101,7 +104,7 @@ func _refresh() -> String:
 	var outline: Dictionary = subject.deck.get_outline()
 	if outline.is_empty():
 		return Look.reason(DeckLoadout.get_read_error())
-	reserve.show_cards(subject.index(), outline.reserve)
+	reserve.show_cards(subject.index(), outline.reserve, subject.deck.owned_cards.is_empty())
 	groups.show_groups(subject.index(), outline.groups)
 	details.show_curve(outline.groups)
 	details.show_card(groups.card_at(groups.selected) if groups.has_focus() else reserve.card_at(reserve.list.selected))
@@ -144,6 +147,11 @@ func _blank_deck() -> DeckLoadout:
 
 func _name_of(card: String) -> String:
 	return subject.index().get_card(card).get("name", card)
+
+
+func _picture_of(card: String, thumbnails: Thumbnails) -> Texture2D:
+	var described: CombatCard = subject.content.describe_card(card) if subject.content else null
+	return thumbnails.find(described.art) if described else null
 
 
 func _reset() -> void:

@@ -10,16 +10,23 @@ signal files_found
 const Finder: GDScript = preload("finder.gd")
 const SheetImports: GDScript = preload("sheet_imports.gd")
 const TagFile: GDScript = preload("tag_file.gd")
+const Thumbnails: GDScript = preload("thumbnails.gd")
 
 const POLL_SECONDS: float = 0.1
 
 var project: Finder = Finder.new()
 var tag_file: TagFile = TagFile.new()
+## Of the pictures that content names.
+var thumbnails: Thumbnails = Thumbnails.new()
 ## False while the editor is starting, when some packages may not be known yet.
 var has_found_all: bool = false
 
 var _watchers: Dictionary[String, CombatWatcher] = {}
 var _sheet_imports: SheetImports = SheetImports.new()
+
+
+func _init() -> void:
+	add_child(thumbnails)
 
 
 func _ready() -> void:

@@ -69,10 +69,18 @@ static func ask(question: String, first: String, on_first: Callable, second: Str
 	EditorInterface.popup_dialog_centered(dialog)
 
 
-## Asks where to save a file, and calls back with the path unless the user cancels.
-static func ask_for_path(title: String, suggestion: String, on_path: Callable) -> void:
+## Asks for a file, and calls back with its path unless the user cancels.
+## A suggestion outside `res://` opens the whole disk.
+static func ask_for_path(
+	title: String,
+	suggestion: String,
+	on_path: Callable,
+	mode: EditorFileDialog.FileMode = EditorFileDialog.FILE_MODE_SAVE_FILE
+) -> EditorFileDialog:
 	var dialog: EditorFileDialog = EditorFileDialog.new()
-	dialog.file_mode = EditorFileDialog.FILE_MODE_SAVE_FILE
+	dialog.file_mode = mode
+	if not suggestion.begins_with("res://"):
+		dialog.access = EditorFileDialog.ACCESS_FILESYSTEM
 	dialog.title = title
 	dialog.add_filter("*." + suggestion.get_extension())
 	dialog.file_selected.connect(on_path)
@@ -81,6 +89,7 @@ static func ask_for_path(title: String, suggestion: String, on_path: Callable) -
 	EditorInterface.get_base_control().add_child(dialog)
 	dialog.current_path = suggestion
 	dialog.popup_file_dialog()
+	return dialog
 
 
 ## The way from the folder [param base] to [param target], which always begins with a dot.

@@ -38,6 +38,14 @@ static func load_copy(path: String) -> DeckLoadout:
 	return ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE) as DeckLoadout
 
 
+## Empty for null.
+static func fields_of(loadout: DeckLoadout) -> Dictionary:
+	var fields: Dictionary = {}
+	for field: String in FIELDS if loadout else PackedStringArray():
+		fields[field] = loadout.get(field)
+	return fields
+
+
 ## Each heading that matches in the text of a scene or a resource with decks, together with its properties.
 static func find_sections(text: String, heading: String) -> Array[RegExMatch]:
 	if 'type="DeckLoadout"' not in text:

@@ -14,13 +14,7 @@ func _init() -> void:
 
 ## Shows it under the row, or over it where there is no room.
 func show_at(list: RowList, index: int, message: String, tone: StringName = &"error") -> void:
-	var box: StyleBoxFlat = StyleBoxFlat.new()
-	box.bg_color = Look.color(&"base").lerp(Look.color(tone), 0.22)
-	box.border_color = Look.color(tone)
-	box.set_border_width_all(int(Look.scaled(1)))
-	box.set_corner_radius_all(int(Look.scaled(4)))
-	box.set_content_margin_all(Look.scaled(6))
-	add_theme_stylebox_override(&"normal", box)
+	add_theme_stylebox_override(&"normal", Look.box(tone, 0.22))
 	text = message
 	var inset: float = Look.scaled(24)
 	show()

@@ -2,6 +2,8 @@
 extends RefCounted
 ## The editor's colours, icons and scale, and controls made with them.
 
+const SMALL_BUTTON: StringName = &"CardwrightSmallButton"
+
 
 ## A length in pixels at the editor's scale.
 static func scaled(length: float) -> float:
@@ -24,6 +26,17 @@ static func well() -> StyleBox:
 	return EditorInterface.get_editor_theme().get_stylebox(&"normal", &"RichTextLabel")
 
 
+## A background with a border, tinted by [param strength] towards one of the colours of [method color].
+static func box(tone: StringName, strength: float) -> StyleBoxFlat:
+	var made: StyleBoxFlat = StyleBoxFlat.new()
+	made.bg_color = color(&"base").lerp(color(tone), strength)
+	made.border_color = color(tone)
+	made.set_border_width_all(int(scaled(1)))
+	made.set_corner_radius_all(int(scaled(4)))
+	made.set_content_margin_all(scaled(6))
+	return made
+
+
 ## A tree with the background of a list, in the themes that would give it none.
 static func sink(tree: Tree) -> void:
 	tree.theme_type_variation = &"TreeSecondary"
@@ -32,9 +45,9 @@ static func sink(tree: Tree) -> void:
 ## Has a control's text follow one of the colours of [method color], through changes of theme too.
 static func tint(control: Control, tone: StringName) -> void:
 	if not control.has_meta(&"tone"):
-		control.theme_changed.connect(_retint.bind(control), CONNECT_DEFERRED)
+		control.theme_changed.connect(_retint.bind(control.get_instance_id()), CONNECT_DEFERRED)
 	control.set_meta(&"tone", tone)
-	_retint(control)
+	_retint(control.get_instance_id())
 
 
 static func label(parent: Node, text: String = "", tone: StringName = &"font") -> Label:
@@ -67,6 +80,37 @@ static func button(parent: Node, text: String, icon_name: StringName, hint: Stri
 	return made
 
 
+## A button that is no larger than its icon needs. [param parent] may be null.
+static func small_button(parent: Node, icon_name: StringName, hint: String, on_press: Callable) -> Button:
+	var made: Button = Button.new()
+	made.icon = icon(icon_name)
+	made.flat = true
+	made.tooltip_text = hint
+	made.icon_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	made.custom_minimum_size = Vector2(scaled(20), scaled(26))
+	made.theme_type_variation = SMALL_BUTTON
+	made.pressed.connect(on_press)
+	if parent:
+		parent.add_child(made)
+	return made
+
+
+## For the controls that hold a [method small_button].
+static func compact_theme() -> Theme:
+	var theme: Theme = Theme.new()
+	theme.set_type_variation(SMALL_BUTTON, &"Button")
+	for state: StringName in [&"normal", &"hover", &"pressed", &"hover_pressed", &"disabled"]:
+		theme.set_stylebox(state, SMALL_BUTTON, StyleBoxEmpty.new())
+	return theme
+
+
+## Opens a menu under a control. It frees itself.
+static func open_menu(menu: PopupMenu, control: Control) -> void:
+	control.add_child(menu)
+	menu.popup_hide.connect(menu.queue_free)
+	menu.popup(Rect2i(control.get_screen_position() + Vector2(0, control.size.y), Vector2i.ZERO))
+
+
 static func search_box(parent: Node, placeholder: String, on_change: Callable) -> LineEdit:
 	var made: LineEdit = LineEdit.new()
 	made.placeholder_text = placeholder
@@ -76,6 +120,11 @@ static func search_box(parent: Node, placeholder: String, on_change: Callable) -
 	made.text_changed.connect(on_change.unbind(1))
 	parent.add_child(made)
 	return made
+
+
+static func is_search_key(event: InputEvent) -> bool:
+	var key: InputEventKey = event as InputEventKey
+	return key and key.pressed and key.get_keycode_with_modifiers() in [KEY_MASK_CTRL | KEY_F, KEY_MASK_META | KEY_F]
 
 
 ## A drop-down whose long entries are cut short instead of widening its parent.
@@ -124,6 +173,18 @@ static func reason(error: String) -> String:
 	return sentence(error.substr(error.find(": ") + 2))
 
 
+## Broken into lines, for a tooltip, which would otherwise be as wide as its text.
+static func wrapped(text: String) -> String:
+	var lines: PackedStringArray = []
+	for paragraph_text: String in text.strip_edges().split("\n"):
+		lines.append("")
+		for word: String in paragraph_text.split(" "):
+			if lines[-1].length() + word.length() > 72:
+				lines.append("")
+			lines[-1] += (" " if lines[-1] else "") + word
+	return "\n".join(lines)
+
+
 ## 6 rather than 6.0.
 static func number(value: float) -> String:
 	return String.num(value, 4).trim_suffix(".0")
@@ -133,7 +194,11 @@ static func counted(count: int, noun: String) -> String:
 	return "%d %s%s" % [count, noun, "" if count == 1 else "s"]
 
 
-static func _retint(control: Control) -> void:
+## By its id, since the control may be freed before a deferred call.
+static func _retint(id: int) -> void:
+	var control: Control = instance_from_id(id)
+	if control == null:
+		return
 	var wanted: Color = color(control.get_meta(&"tone"))
 	if control.get_theme_color(&"font_color") != wanted or not control.has_theme_color_override(&"font_color"):
 		control.add_theme_color_override(&"font_color", wanted)

@@ -12,6 +12,10 @@ var trailing: String
 ## A few characters in a disc at the left edge, such as a cost.
 var badge: String
 var icon: StringName
+## Fills a square at the left edge.
+var picture: Texture2D
+## Keeps the room for a picture even without one, so that the rows line up.
+var has_frame: bool = false
 var title_tone: StringName = &"font"
 var detail_tone: StringName = &"dim"
 var trailing_tone: StringName = &"dim"
@@ -31,6 +35,10 @@ func draw(canvas: Control, area: Rect2, is_tall: bool) -> void:
 	if is_heading:
 		canvas.draw_rect(area.grow(-1), Color(Look.color(&"font"), 0.09))
 	area = area.grow_individual(-gap, 0, -gap, 0)
+	if picture or has_frame:
+		var frame: Rect2 = Rect2(area.position, Vector2.ONE * area.size.y).grow(-Look.scaled(2))
+		_draw_picture(canvas, frame)
+		area = area.grow_side(SIDE_LEFT, -frame.size.x - gap)
 	if badge:
 		var radius: float = Look.scaled(10)
 		var centre: Vector2 = Vector2(area.position.x + radius, area.get_center().y)
@@ -50,6 +58,16 @@ func draw(canvas: Control, area: Rect2, is_tall: bool) -> void:
 	first.size.x -= _write(canvas, trailing, right, trailing_tone, HORIZONTAL_ALIGNMENT_RIGHT) + gap
 	var used: float = _write(canvas, title, first, title_tone, HORIZONTAL_ALIGNMENT_LEFT, is_heading)
 	_write(canvas, detail, second if is_tall else first.grow_side(SIDE_LEFT, -used - 2 * gap), detail_tone)
+
+
+func _draw_picture(canvas: Control, frame: Rect2) -> void:
+	canvas.draw_rect(frame, Color(Look.color(&"font"), 0.07))
+	if picture:
+		var side: Vector2 = Vector2.ONE * minf(picture.get_width(), picture.get_height())
+		canvas.draw_texture_rect_region(picture, frame, Rect2((picture.get_size() - side) / 2, side))
+	else:
+		var blank: Texture2D = Look.icon(&"Image")
+		canvas.draw_texture(blank, (frame.get_center() - blank.get_size() / 2).round(), Color(1, 1, 1, 0.15))
 
 
 ## Writes one line, cut short if need be, and gives its width.
