@@ -51,6 +51,7 @@ func makers():
 		_simulation.bind(false),
 		_simulation.bind(true),
 		_watcher,
+		_staging,
 		func(): return CombatWatcher.watch("user://none"),
 	]
 	all += [
@@ -166,10 +167,21 @@ func _equipped():
 
 
 func _simulation(is_done):
-	var simulation = CombatSimulation.start(trek, &"trek", {"encounter": "cellar", "count": 20, "cards": true})
+	var simulation = CombatSimulation.start(
+		trek, &"trek", {"encounter": "cellar", "count": 20, "cards": true, "worth": true}
+	)
 	if is_done:
 		simulation.wait()
 	return simulation
+
+
+func _staging():
+	var actors = [["hero", {"entity": "hero"}], ["rat", {"entity": "rat"}]]
+	var staging = CombatScenario.stage(
+		trek, {"run": "trek", "seed": "1", "stage": {"encounter": "cellar", "actors": actors}}
+	)
+	staging.wait()
+	return staging
 
 
 func _watcher():

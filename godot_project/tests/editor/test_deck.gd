@@ -228,9 +228,9 @@ func test_the_inspector_offers_the_runs_once_the_content_path_is_set():
 
 
 func test_disabling_the_plugin_frees_the_owners_of_its_threads():
-	plugin.simulate_page.fights.value = 100_000_000
+	plugin.simulate_page.launcher.count.value = 100_000_000
 	page.simulation_requested.emit()
-	var owners = [watcher().get_instance_id(), plugin.simulate_page._running.get_instance_id()]
+	var owners = [watcher().get_instance_id(), plugin.simulate_page.launcher.simulation.get_instance_id()]
 	EditorInterface.set_plugin_enabled("cardwright", false)
 	await settle()
 	assert_eq(owners.map(is_instance_id_valid), [false, false])
@@ -252,7 +252,7 @@ func test_the_inspector_offers_the_runs_and_shows_the_text_only_when_it_is_damag
 func test_simulating_shows_the_open_deck_beside_the_one_before_and_can_be_cancelled():
 	# Two Jabs deal 8 a turn, so the rat's 20 health last three turns and it bites twice. With Kick and Jab, once.
 	var simulate = plugin.simulate_page
-	simulate.fights.value = 20
+	simulate.launcher.count.value = 20
 	await finish_simulation()
 	assert_eq([simulate.latest.win_rate.text, simulate.previous.win_rate.text], ["100.0% won", "–"])
 	# Wilson's interval for 20 of 20 begins at 20 / (20 + 1.96 ^ 2).
@@ -263,16 +263,16 @@ func test_simulating_shows_the_open_deck_beside_the_one_before_and_can_be_cancel
 	var chart = simulate.histogram
 	assert_eq([chart.labels[chart.values.find(1.0)], chart.labels[chart.earlier_values.find(1.0)]], ["27–28", "23–24"])
 
-	simulate.fights.value = 100_000_000
+	simulate.launcher.count.value = 100_000_000
 	page.simulation_requested.emit()
 	await until(func(): return not simulate.latest.result.is_complete)
-	assert_true(simulate.progress.visible)
+	assert_true(simulate.launcher.progress.visible)
 	assert_true(simulate.latest.source.text.ends_with(" so far"))
-	simulate.button.pressed.emit()
-	await until(func(): return simulate.button.text == "Simulate")
+	simulate.launcher.button.pressed.emit()
+	await until(func(): return simulate.launcher.button.text == "Simulate")
 	assert_eq(simulate.previous.result.mean_health, 27.0)
 	assert_true(simulate.latest.source.text.ends_with(", then cancelled"))
-	simulate.fights.value = 20
+	simulate.launcher.count.value = 20
 	await finish_simulation()
 	assert_true(simulate.previous.source.text.ends_with(", then cancelled"))
 	assert_true(simulate.latest.source.text.ends_with(", 20 fights"))
@@ -304,7 +304,7 @@ func answer(text):
 
 func finish_simulation():
 	page.simulation_requested.emit()
-	await until(func(): return plugin.simulate_page.button.text == "Simulate")
+	await until(func(): return plugin.simulate_page.launcher.button.text == "Simulate")
 
 
 func name_of(editor):

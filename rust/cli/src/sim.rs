@@ -62,6 +62,9 @@ pub(crate) struct Arguments {
     /// Count each card and relic too; --csv and --html imply it
     #[arg(long)]
     cards: bool,
+    /// Measure what one more copy of each of these cards is worth [default: every card]
+    #[arg(long, value_name = "ID,...", num_args = 0..=1, value_delimiter = ',')]
+    worth: Option<Vec<String>>,
     /// Compare with another revision, on the same seeds
     #[arg(long, value_name = "DIR")]
     versus: Option<String>,
@@ -87,12 +90,17 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Simulated, Failure> {
     let disk = NotedFiles::default();
     let content = open(&disk, dir)?;
     let run = arguments.run.as_deref().map_or_else(|| implied_run(&content, encounter.as_deref()), Ok)?;
-    let mut simulation = arguments.prepare(&content, run, arguments.bot, loadout.as_ref())?;
+    let mut settings = arguments.settings(arguments.bot, loadout.as_ref())?;
+    settings.worth = match &arguments.worth {
+        Some(ids) if ids.is_empty() => content.ids("cards").into_iter().map(str::to_owned).collect(),
+        ids => ids.clone().unwrap_or_default(),
+    };
+    let mut simulation = Simulation::with(&content, run, &settings)?;
     if versus.is_some() || versus_loadout.is_some() || versus_bot.is_some() {
         let content = versus.as_deref().map_or_else(|| Ok(content.clone()), |dir| open(&disk, dir))?;
         let (bot, loadout) = (versus_bot.unwrap_or(arguments.bot), versus_loadout.as_ref().or(loadout.as_ref()));
-        let rival = arguments.prepare(&content, run, bot, loadout).map_err(|failure| failure.within("the rival"))?;
-        simulation = simulation.versus(rival);
+        let rival = arguments.settings(bot, loadout).and_then(|own| Ok(Simulation::with(&content, run, &own)?));
+        simulation = simulation.versus(rival.map_err(|failure| failure.within("the rival"))?);
     }
     let mut inputs = disk.into_paths();
     inputs.extend(loadout.iter().chain(versus_loadout).cloned());
@@ -101,25 +109,21 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Simulated, Failure> {
     let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
     let (threads, start) = (arguments.threads.unwrap_or_else(cores).min(count), Instant::now());
     let shard = play(simulation, numbers, threads)?;
-    let fights_per_second = shard.report().summary().fights as f64 / start.elapsed().as_secs_f64().max(1e-9);
+    let report = shard.report();
+    let fights = report.summary().fights + report.summary().worth.iter().map(|card| card.fights).sum::<u64>();
+    let fights_per_second = fights as f64 / start.elapsed().as_secs_f64().max(1e-9);
     files.write(&shard, Some(Speed { threads, fights_per_second }))
 }
 
 impl Arguments {
-    fn prepare(
-        &self,
-        content: &Content,
-        run: &str,
-        bot: Bot,
-        loadout: Option<&PathBuf>,
-    ) -> Result<Simulation, Failure> {
+    fn settings(&self, bot: Bot, loadout: Option<&PathBuf>) -> Result<Settings, Failure> {
         let mut settings = Settings::default();
         (settings.encounter, settings.bot, settings.effort) = (self.encounter.clone(), bot, self.effort);
         (settings.seed, settings.max_rounds) = (self.seed, self.max_rounds);
         settings.counts_cards = self.cards || self.files.has_table();
         settings.start.loadout = loadout.map(|path| input::read(path, read_loadout)).transpose()?;
         settings.start.modifiers = self.modifiers.iter().cloned().collect();
-        Ok(Simulation::with(content, run, &settings)?)
+        Ok(settings)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod combat;
 mod convert;
+mod debugger;
 mod files;
 mod help;
 #[cfg(feature = "planted-panic")]
@@ -37,6 +38,7 @@ mod entry {
                 InitStage::Scene => {
                     crate::convert::keep_strings();
                     crate::tags::start();
+                    crate::combat::debugger::start_answering();
                 }
                 InitStage::Editor => crate::tags::declare_project_setting(),
                 _ => {}
@@ -46,6 +48,7 @@ mod entry {
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
                 crate::combat::finish_saves();
+                crate::combat::debugger::stop_answering();
                 crate::tags::stop();
                 crate::convert::forget_strings();
             }

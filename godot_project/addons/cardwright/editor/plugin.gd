@@ -5,6 +5,7 @@ extends EditorPlugin
 const Constants: GDScript = preload("tags/constants.gd")
 const ContentEdits: GDScript = preload("content/edits.gd")
 const ContentPage: GDScript = preload("content/page.gd")
+const DebuggerTab: GDScript = preload("debugger/tab.gd")
 const DeckChecks: GDScript = preload("project/deck_checks.gd")
 const DeckInspector: GDScript = preload("deck/inspector.gd")
 const DeckPage: GDScript = preload("deck/page.gd")
@@ -21,15 +22,18 @@ const Renames: GDScript = preload("deck/renames.gd")
 const SandboxPage: GDScript = preload("sandbox/page.gd")
 const Schemas: GDScript = preload("project/schemas.gd")
 const Screen: GDScript = preload("screen.gd")
+const SessionsView: GDScript = preload("debugger/sessions.gd")
 const SimulatePage: GDScript = preload("simulate/page.gd")
 const Source: GDScript = preload("project/source.gd")
 const Subject: GDScript = preload("subject.gd")
-const TagDebugger: GDScript = preload("tag_sets/debugger.gd")
 const TagInspector: GDScript = preload("tags/inspector.gd")
 const TagSetInspector: GDScript = preload("tag_sets/inspector.gd")
+const TagSetsView: GDScript = preload("tag_sets/live_view.gd")
 const TagSources: GDScript = preload("tags/sources.gd")
 const TagsPage: GDScript = preload("tags/page.gd")
+const TestsPage: GDScript = preload("rule_tests/page.gd")
 const Texts: GDScript = preload("project/texts.gd")
+const WorthPage: GDScript = preload("worth/page.gd")
 
 const TITLE: String = "Cardwright"
 const ICON: String = "res://addons/cardwright/icons/cardwright.svg"
@@ -43,9 +47,12 @@ var content_page: ContentPage
 var deck_page: DeckPage
 var sandbox_page: SandboxPage
 var simulate_page: SimulatePage
+var worth_page: WorthPage
+var tests_page: TestsPage
 var tags_page: TagsPage
 var constants: Constants
-var tag_debugger: TagDebugger
+var tag_debugger: DebuggerTab
+var session_debugger: DebuggerTab
 
 var _decks: OpenDecks
 var _moves: Moves
@@ -85,8 +92,10 @@ func _enter_tree() -> void:
 	add_export_plugin(_export)
 	_texts = Texts.new()
 	add_translation_parser_plugin(_texts)
-	tag_debugger = TagDebugger.new()
+	tag_debugger = DebuggerTab.new("Tags", "cardwright_tags", TagSetsView)
 	add_debugger_plugin(tag_debugger)
+	session_debugger = DebuggerTab.new("Sessions", "cardwright_sessions", SessionsView)
+	add_debugger_plugin(session_debugger)
 	_add_menu()
 
 
@@ -96,6 +105,8 @@ func _exit_tree() -> void:
 	remove_translation_parser_plugin(_texts)
 	remove_debugger_plugin(tag_debugger)
 	tag_debugger = null
+	remove_debugger_plugin(session_debugger)
+	session_debugger = null
 	for inspector: EditorInspectorPlugin in _inspectors:
 		remove_inspector_plugin(inspector)
 	remove_control_from_bottom_panel(problems)
@@ -193,12 +204,16 @@ func _add_screen(tags: TagSources) -> void:
 	_add_editors()
 	sandbox_page = SandboxPage.new(subject)
 	simulate_page = SimulatePage.new(subject)
+	worth_page = WorthPage.new(subject)
+	tests_page = TestsPage.new(subject)
 	deck_page.simulation_requested.connect(screen.show_page.bind(simulate_page))
 	deck_page.simulation_requested.connect(simulate_page.start)
 	tags_page = TagsPage.new(subject, tags, constants)
 	packages.changed.connect(tags_page.invalidate)
 	screen.add_page("Sandbox", sandbox_page)
 	screen.add_page("Simulate", simulate_page)
+	screen.add_page("Worth", worth_page)
+	screen.add_page("Tests", tests_page)
 	screen.add_page("Tags", tags_page)
 	EditorInterface.get_editor_main_screen().add_child(screen)
 

@@ -92,3 +92,20 @@ fn faulty_fights_are_counted_and_their_seeds_printed() {
     assert_eq!(status, 1);
     assert_says(&printed, &["failed in 50 fights", output["faults"][0]["seed"].as_str().unwrap(), "and 30 more"]);
 }
+
+#[test]
+fn worth_measures_the_named_cards_or_all_of_them() {
+    let out = folder(&[]);
+    let line = format!("sim {}/content/duel --encounter duel --fights 300 --seed 1", repository().display());
+    let (_, all) = json(&out, &format!("{line} --worth --csv a.csv --html a.html"));
+    let (_, two) = json(&out, &format!("{line} --worth smash,guard --threads 1"));
+    assert_eq!([&all, &two].map(|found| found["worth"].as_array().unwrap().len()), [3, 2]);
+    assert_eq!((&all["worth"][0]["id"], &all["worth"][0]), (&"smash".into(), &two["worth"][0]));
+    assert_says(
+        &std::fs::read_to_string(out.path().join("a.csv")).unwrap(),
+        &[",cost\r\n", "A,worth,smash,Smash,300,"],
+    );
+    assert_says(&std::fs::read_to_string(out.path().join("a.html")).unwrap(), &["What each card is worth"]);
+    assert_says(&text(&out, &format!("{line} --worth")).1, &["With one more", "Win rate, in points"]);
+    assert_says(&text(&out, &format!("{line} --worth smsh")).1, &["did you mean `smash`"]);
+}

@@ -124,6 +124,8 @@ pub(crate) enum RunOrder {
     },
     /// All positive, each with the value that it stands for.
     RollWeighted(Vec<(f64, u32)>),
+    /// Gives the player a card as a reward would. Only a simulation orders it.
+    Gain(CardRuleId),
 }
 
 /// How a run starts, beyond its definition.

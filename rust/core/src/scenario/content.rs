@@ -26,10 +26,13 @@ impl Scenario<'_> {
         for part in self.parts().filter(|part| part.case.content.is_some()) {
             loader.add_inline(&part.origin.child(Step::Field("content")));
         }
-        let mut library = loader.finish();
+        self.compile(loader.finish()).tried()
+    }
+
+    pub(super) fn compile(&self, mut library: Library) -> Content {
         self.enable_inline_rules(&mut library);
         self.generate_encounter(&mut library);
-        Content::compile(library).tried()
+        Content::compile(library)
     }
 
     /// Makes every mode use the inline pipelines and, if there is just one, the inline zone system.
@@ -106,15 +109,28 @@ impl Scenario<'_> {
                 );
             }
         }
+        let basis = self.setting("basedOn", |case| &case.based_on).map(|(basis, _)| basis);
+        let (run, encounter) = basis.map_or((&None, &None), |basis| (&basis.run, &basis.encounter));
+        let has_run = run.is_some();
+        let mut run = copy_without(library, kind::RUNS, run, &["startingCards", "startingRelics", "course"]);
+        let mut encounter = copy_without(library, kind::ENCOUNTERS, encounter, &["allies", "firstSide"]);
         let modes: Vec<_> = library.ids(kind::MODES).collect();
         let (mode, origin) = match (self.setting("mode", |case| &case.mode), &modes[..]) {
             (Some((mode, origin)), _) => (mode.as_str(), origin),
-            (None, [only]) => (*only, player.origin.clone()),
-            (None, _) => (STANDARD_MODE, player.origin.clone()),
+            (None, [only]) if !has_run => (*only, player.origin.clone()),
+            (None, _) => (run["modeId"].as_str().unwrap_or(STANDARD_MODE), player.origin.clone()),
         };
-        library.insert_generated(kind::RUNS, STAGED, json!({ "modeId": mode, "playerId": player.id }), origin);
-        library.insert_generated(kind::ENCOUNTERS, STAGED, json!({ "enemies": others }), player.origin.clone());
+        (run["modeId"], run["playerId"], encounter["enemies"]) = (json!(mode), json!(player.id), json!(others));
+        library.insert_generated(kind::RUNS, STAGED, run, origin);
+        library.insert_generated(kind::ENCOUNTERS, STAGED, encounter, player.origin.clone());
     }
+}
+
+/// A definition without the fields that staging replaces, or an empty object if there is no such definition.
+fn copy_without(library: &Library, kind: &str, id: &Option<String>, replaced: &[&str]) -> Value {
+    let mut fields = id.as_ref().and_then(|id| library.value(kind, id)?.as_object().cloned()).unwrap_or_default();
+    fields.retain(|field, _| !replaced.contains(&field.as_str()));
+    fields.into()
 }
 
 /// Where the entity states a stat: in one of its components, or else in its short form.

@@ -43,6 +43,8 @@ pub(super) struct Case {
     /// Stages a fight with these actors by id, in this order. Play begins in the player's turn, exactly as staged.
     #[schemars(extend("maxProperties" = 256))]
     pub actors: Option<BTreeMap<String, StagedActor>>,
+    /// A run and an encounter whose rules the fight of `actors` has.
+    pub based_on: Option<Basis>,
     /// Begins this run, outside any fight, in place of `actors`.
     pub run: Option<String>,
     /// For `run`: its `loadout`, `modifiers`, `excluded_cards` and `excluded_relics`.
@@ -95,6 +97,14 @@ pub(super) enum Expected {
 }
 
 definition! {
+    /// Where a staged fight takes its rules from.
+    pub(super) struct Basis {
+        /// The run that gives the mode, the player's further resources and the objective, but no cards or relics.
+        pub run: Option<String>,
+        /// The encounter that gives the endings, `canEndTurn` and the objective, but no actors.
+        pub encounter: Option<String>,
+    }
+
     /// An actor of a staged fight.
     pub(super) struct StagedActor {
         /// The side that it is on. The first actor on the side `player` is the player. If there is none, the first

@@ -11,13 +11,16 @@ mod stage;
 mod tests;
 mod write;
 
+use std::ops::ControlFlow;
+
 use serde::Serialize;
 
 use self::file::{Case, FORMAT_VERSION, ScenarioFile};
-pub use self::write::Recording;
+pub use self::write::{Recording, Stage};
+use crate::definitions::kind;
 use crate::json::{self, Origin, Step};
-use crate::package::{Files, FolderCount, join};
-use crate::{Error, Problem, Session};
+use crate::package::{Files, FolderCount, MemoryFiles, join};
+use crate::{Content, Error, Problem, Session};
 
 /// How one scenario went.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -26,6 +29,8 @@ use crate::{Error, Problem, Session};
 pub struct Report {
     /// The file.
     pub file: String,
+    /// Where in it the scenario begins; 0 if the file could not be read.
+    pub line: u32,
     /// The scenario's name, or else the file's.
     pub name: String,
     /// Whether every step and expectation held.
@@ -36,6 +41,13 @@ pub struct Report {
     pub state_hash: Option<String>,
 }
 
+impl Report {
+    /// Of a file or folder that could not be run at all.
+    pub fn of_failure(path: &str, problem: Problem) -> Self {
+        Self { file: path.to_owned(), name: path.to_owned(), problems: vec![problem], ..Self::default() }
+    }
+}
+
 /// Runs the scenario in a file, or each of its `cases`. An unreadable file gives one failed report.
 pub fn run(files: &dyn Files, path: &str) -> Vec<Report> {
     run_then(files, path, drop)
@@ -43,49 +55,76 @@ pub fn run(files: &dyn Files, path: &str) -> Vec<Report> {
 
 /// As [`run`], and hands over each scenario's session as its last step left it, to play on from there.
 pub fn run_then(files: &dyn Files, path: &str, mut go_on: impl FnMut(Session)) -> Vec<Report> {
-    let mut report = |name: Option<&str>, (session, problems): (Option<Session>, Vec<Problem>)| Report {
-        file: path.to_owned(),
-        name: name.unwrap_or(path).to_owned(),
-        passed: !problems.iter().any(Problem::is_error),
-        problems,
-        state_hash: session.map(|session| (session.state_hash(), go_on(session)).0),
+    let mut reports = Vec::new();
+    _ = run_each(files, path, |report, session| {
+        reports.push(report);
+        session.into_iter().for_each(&mut go_on);
+        ControlFlow::Continue(())
+    });
+    reports
+}
+
+/// As [`run`], but hands over each report and session as soon as it has them, until `take` says to stop.
+pub fn run_each(
+    files: &dyn Files,
+    path: &str,
+    mut take: impl FnMut(Report, Option<Session>) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let mut report = |name: Option<&str>, line, (session, problems): (Option<Session>, Vec<Problem>)| {
+        let (file, name) = (path.to_owned(), name.unwrap_or(path).to_owned());
+        let (passed, state_hash) = (!problems.iter().any(Problem::is_error), session.as_ref().map(Session::state_hash));
+        take(Report { file, line, name, passed, problems, state_hash }, session)
     };
     let (file, origin) = match read(files, path) {
         Ok(read) => read,
-        Err(problems) => return vec![report(None, (None, problems))],
+        Err(problems) => return report(None, 0, (None, problems)),
     };
     let shared = Part { case: &file.shared, origin: origin.clone() };
-    let scenario = |case| Scenario { files, path, file: &file, shared: &shared, case };
+    let scenario = Scenario { files, path, file: &file, shared: &shared, case: None };
     if file.cases.is_empty() {
-        return vec![report(file.shared.name.as_deref(), scenario(None).play())];
+        return report(file.shared.name.as_deref(), scenario.line(), scenario.play());
     }
-    let cases = file.cases.iter().enumerate().map(|(index, case)| {
+    file.cases.iter().enumerate().try_for_each(|(index, case)| {
         let part = Part { case, origin: origin.child(Step::Field("cases")).child(Step::Index(index)) };
-        let scenario = Scenario { case: Some(&part), ..scenario(None) };
-        report(case.name.as_deref().or(file.shared.name.as_deref()), scenario.play())
-    });
-    cases.collect()
+        let scenario = Scenario { case: Some(&part), ..scenario };
+        report(case.name.as_deref().or(file.shared.name.as_deref()), scenario.line(), scenario.play())
+    })
 }
 
-/// Runs a file, or every `.json` file below a folder. Packages found there are content, not scenarios, apart from
-/// their `tests` and `scenarios` folders. Finding nothing to run is a failure.
+/// Runs every file that [`list`] gives. Finding nothing to run is a failure.
 pub fn run_all(files: &dyn Files, path: &str) -> Vec<Report> {
-    let failure = |problem| {
-        vec![Report { file: path.to_owned(), name: path.to_owned(), problems: vec![problem], ..Report::default() }]
-    };
+    match list(files, path) {
+        Ok(found) => found.iter().flat_map(|file| run(files, file)).collect(),
+        Err(problem) => vec![Report::of_failure(path, *problem)],
+    }
+}
+
+/// The file at `path`, or every `.json` file below that folder. Packages found there are content, not scenarios, apart
+/// from their `tests` and `scenarios` folders.
+pub fn list(files: &dyn Files, path: &str) -> Result<Vec<String>, Box<Problem>> {
     let mut found = Vec::new();
     match files.list(path) {
-        Ok(_) => {
-            if let Err(problem) = find(files, path, 0, &mut FolderCount::default(), &mut found) {
-                return failure(*problem);
-            }
-        }
+        Ok(_) => find(files, path, 0, &mut FolderCount::default(), &mut found)?,
         Err(_) => found.push(path.to_owned()),
     }
     if found.is_empty() {
-        return failure(Problem::in_file(path, "no_scenarios", "the folder holds no scenario file".to_owned()));
+        return Err(Problem::in_file(path, "no_scenarios", "the folder holds no scenario file".to_owned()).into());
     }
-    found.iter().flat_map(|file| run(files, file)).collect()
+    Ok(found)
+}
+
+/// The opening of the staged scenario in `text`, over `content` instead of packages.
+fn stage(content: &Content, text: &str) -> Result<Session, Vec<Problem>> {
+    let path = "stage";
+    let files = &MemoryFiles::new([(path, text)]);
+    let (file, origin) = read(files, path)?;
+    let scenario = Scenario { files, path, file: &file, shared: &Part { case: &file.shared, origin }, case: None };
+    // The content of a session that was staged has its actors already, and compiling is slow.
+    if content.definition(kind::RUNS, content::STAGED).is_some() {
+        return scenario.open(content);
+    }
+    let content = scenario.compile(Content::loader().add_canonical(&content.canonical_text()).finish());
+    if content.is_valid() { scenario.open(&content) } else { Err(content.problems().to_vec()) }
 }
 
 /// The scenario files below a folder, as far as it can be searched.
@@ -165,6 +204,10 @@ impl<'a> Scenario<'a> {
     /// A field of the case, or else of the top of the file, with its place.
     fn setting<T>(&self, field: &str, get: impl Fn(&'a Case) -> &'a Option<T>) -> Option<(&'a T, Origin)> {
         self.parts().rev().find_map(|part| Some((get(part.case).as_ref()?, part.origin.child(Step::Field(field)))))
+    }
+
+    fn line(&self) -> u32 {
+        invalid(self.origin(), "").line
     }
 
     fn origin(&self) -> &'a Origin {

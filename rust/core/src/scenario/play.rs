@@ -46,6 +46,7 @@ impl Scenario<'_> {
         let unused = [
             ("steps", is_refused && !case.steps.is_empty(), "with `contentRefused`, no step is played"),
             ("mode", has_run && case.mode.is_some(), "`mode` is for `actors`; a `run` names its own"),
+            ("basedOn", has_run && case.based_on.is_some(), "`basedOn` is for `actors`; a `run` is played as it is"),
             ("options", !has_run && case.options.is_some(), "`options` belong to a `run`"),
         ];
         let (field, _, message) = unused.into_iter().find(|(_, is_unused, _)| *is_unused)?;

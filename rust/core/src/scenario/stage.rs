@@ -41,7 +41,7 @@ impl Scenario<'_> {
                 Err(invalid(self.origin(), "a scenario needs a `run`, or `actors` with one on the side `player`"))
             }
             (None, true) => {
-                let mut problems = Vec::new();
+                let mut problems = self.unknown_basis(content);
                 let engine = content.run(STAGED).and_then(|(rules, run)| {
                     let encounter = rules.names.encounters.require("encounter", STAGED)?;
                     Engine::staged(rules.clone(), run, encounter, seed, |rules, state| {
@@ -55,6 +55,17 @@ impl Scenario<'_> {
                 }
             }
         }
+    }
+
+    fn unknown_basis(&self, content: &Content) -> Vec<Problem> {
+        let (Some((basis, origin)), Ok(rules)) = (self.setting("basedOn", |case| &case.based_on), content.any_rules())
+        else {
+            return Vec::new();
+        };
+        let run = basis.run.as_ref().and_then(|id| rules.names.runs.require("run", id).err());
+        let encounter = basis.encounter.as_ref().and_then(|id| rules.names.encounters.require("encounter", id).err());
+        let placed = |(field, error): (_, Option<Error>)| Some(problem(&origin.child(Step::Field(field)), error?));
+        [("run", run), ("encounter", encounter)].into_iter().filter_map(placed).collect()
     }
 }
 

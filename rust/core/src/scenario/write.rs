@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::cards::find_card;
 use super::file::FORMAT_VERSION;
 use crate::Magnitude;
-use crate::{Command, Content, Error, ErrorCode, Session, StartOptions, Store};
+use crate::{Command, Content, Error, ErrorCode, Problem, Session, StartOptions, Store};
 
 /// A run from its start, to be written as a scenario that expects whatever happened.
 #[derive(Clone, Debug, Deserialize)]
@@ -16,8 +16,10 @@ use crate::{Command, Content, Error, ErrorCode, Session, StartOptions, Store};
 #[non_exhaustive]
 pub struct Recording {
     /// The scenario's name.
+    #[serde(default)]
     pub name: String,
     /// The package's folder, relative to where the file will lie.
+    #[serde(default)]
     pub package: String,
     /// The run's id.
     pub run: String,
@@ -25,32 +27,68 @@ pub struct Recording {
     pub seed: String,
     /// Its [`StartOptions`], if it had any.
     pub options: Option<Value>,
+    /// If there is one, play begins there instead of at the run's start, and `options` play no part.
+    pub stage: Option<Stage>,
     /// The commands, as [`Command::from_json`] takes them.
+    #[serde(default)]
     pub commands: Vec<Value>,
 }
 
+/// A fight that begins as arranged, under the rules of a run and an encounter.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Stage {
+    /// The encounter's id.
+    pub encounter: String,
+    /// In order, each actor's id and its fields as a scenario's `actors` has them.
+    pub actors: Vec<(String, Value)>,
+}
+
+fn invalid(message: String) -> Error {
+    Error::new(ErrorCode::InvalidCommand, message)
+}
+
 impl Recording {
-    /// Plays the commands again. Each becomes a step that expects the resources and stacks that it changed.
-    pub fn write(&self, content: &Content) -> Result<String, Error> {
-        let invalid = |message: String| Error::new(ErrorCode::InvalidCommand, message);
+    /// The session before the first command. With a stage, this compiles the content again, unless that is the
+    /// content of a session which was begun so.
+    pub fn begin(&self, content: &Content) -> Result<Session, Error> {
         let seed = self.seed.parse().map_err(|_| invalid(format!("`{}` is not a seed", self.seed)))?;
+        if self.stage.is_some() {
+            return super::stage(content, &format!("{{{}}}", self.opening().join(","))).map_err(|problems| {
+                let first = problems.into_iter().find(Problem::is_error);
+                invalid(first.map(|problem| format!("{} (at {})", problem.message, problem.path)).unwrap_or_default())
+            });
+        }
         let options = self.options.as_ref().map(StartOptions::deserialize).transpose();
         let options = options.map_err(|error| invalid(format!("`options` is wrong: {error}")))?.unwrap_or_default();
+        Session::start_with(content, &self.run, seed, &options)
+    }
+
+    /// Plays the commands again. Each becomes a step that expects the resources and stacks that it changed.
+    pub fn write(&self, content: &Content) -> Result<String, Error> {
         if self.commands.is_empty() {
             return Err(invalid("nothing was played, so there is nothing to test".to_owned()));
         }
-        let mut session = Session::start_with(content, &self.run, seed, &options)?;
+        let mut session = self.begin(content)?;
         let steps = self.commands.iter().map(|command| step(&mut session, &Command::from_json(command)?));
         let steps = steps.collect::<Result<Vec<_>, _>>()?.join(",\n    ");
-        let head = [
-            ("formatVersion", json!(FORMAT_VERSION)),
-            ("name", json!(self.name)),
-            ("packages", json!([self.package])),
-            ("run", json!(self.run)),
-            ("seed", json!(self.seed)),
-            ("options", json!(self.options)),
-        ];
-        Ok(format!("{{\n  {},\n  \"steps\": [\n    {steps}\n  ]\n}}\n", members(head).join(",\n  ")))
+        let head =
+            [("formatVersion", json!(FORMAT_VERSION)), ("name", json!(self.name)), ("packages", json!([self.package]))];
+        let head = [members(head), self.opening()].concat().join(",\n  ");
+        Ok(format!("{{\n  {head},\n  \"steps\": [\n    {steps}\n  ]\n}}\n"))
+    }
+
+    /// The members of the scenario that say how it begins.
+    fn opening(&self) -> Vec<String> {
+        let (run, seed) = (json!(self.run), ("seed", json!(self.seed)));
+        let Some(Stage { encounter, actors }) = &self.stage else {
+            return members([("run", run), seed, ("options", json!(self.options))]);
+        };
+        let actors: Vec<_> = actors.iter().map(|(id, fields)| format!("{}: {fields}", json!(id))).collect();
+        let mut opening = members([("basedOn", json!({ "run": run, "encounter": encounter })), seed]);
+        opening.push(format!("\"actors\": {{\n    {}\n  }}", actors.join(",\n    ")));
+        opening
     }
 }
 

@@ -143,6 +143,7 @@ fn largest_batch(simulation: &Simulation) -> u64 {
         Bot::Greedy => 128,
         Bot::Search => 1,
     };
-    let size = if simulation.encounter.is_some() { fights } else { (fights / FIGHTS_PER_RUN).max(1) };
+    let fights_each = if simulation.encounter.is_some() { 1 } else { FIGHTS_PER_RUN };
+    let size = (fights / fights_each / (1 + simulation.additions.len() as u64)).max(1);
     simulation.rival.as_deref().map_or(size, |rival| size.min(largest_batch(rival)))
 }

@@ -16,7 +16,9 @@ mod suggest;
 mod summary;
 mod sums;
 mod tally;
+mod worth;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -32,13 +34,15 @@ pub use report::Report;
 pub use shard::Shard;
 pub use summary::{Bin, Difference, Estimate, Summary};
 pub use tally::{FaultyFight, Tally};
+pub use worth::{CardWorth, Change};
 
 use self::play::Table;
 use self::subject::Subject;
+use self::worth::Addition;
 use crate::engine::Engine;
 use crate::query::Setup;
 use crate::random::SplitMix;
-use crate::rules::EncounterId;
+use crate::rules::{CardRuleId, EncounterId};
 use crate::state::State;
 use crate::{Content, Error, ErrorCode, StartOptions};
 
@@ -63,12 +67,14 @@ pub struct Settings {
     pub max_rounds: u32,
     /// Whether to count each card and relic too. It is slower.
     pub counts_cards: bool,
+    /// Cards to measure the [worth](Tally::worth) of. Each seed is played once more for each, with a copy added.
+    pub worth: Vec<String>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let (bot, start) = Default::default();
-        Self { encounter: None, bot, effort: 10, seed: 0, start, max_rounds: 200, counts_cards: false }
+        let (bot, start, worth) = Default::default();
+        Self { encounter: None, bot, effort: 10, seed: 0, start, max_rounds: 200, counts_cards: false, worth }
     }
 }
 
@@ -85,6 +91,8 @@ pub struct Simulation {
     unstarted: State,
     setup: Arc<Setup>,
     encounter: Option<EncounterId>,
+    /// The cards of [`Settings::worth`], in order and each once.
+    additions: Vec<CardRuleId>,
     settings: Settings,
     subject: Subject,
     rival: Option<Box<Simulation>>,
@@ -107,11 +115,14 @@ impl Simulation {
             return Err(Error::new(ErrorCode::OffCourse, message));
         }
         let setup = settings.start.resolve(rules)?;
+        let additions = settings.worth.iter().map(|id| rules.names.cards.require("card", id));
+        let additions = additions.collect::<Result<BTreeSet<_>, _>>()?.into_iter().collect();
         Ok(Self {
             engine: Engine::start(rules.clone(), run, settings.seed, &setup)?,
             unstarted: State::unstarted(rules, run, settings.seed),
             setup,
             encounter,
+            additions,
             settings: settings.clone(),
             subject: Subject::new(rules.revision_text(), run_id, settings),
             rival: None,
@@ -141,13 +152,21 @@ impl Simulation {
         let (mut table, mut rival) =
             (Table::new(self, stop), self.rival.as_deref().map(|rival| Table::new(rival, stop)));
         let mut tally = table.empty_tally().against(rival.as_ref().map(Table::empty_tally));
+        if !numbers.is_empty() {
+            let empty = |card: &CardRuleId| Addition::new(self.engine.rules(), *card, &tally);
+            tally.additions = self.additions.iter().map(empty).collect();
+        }
         for index in numbers {
             let seed = self.seed_of(index);
+            // These come first, since the table keeps only the notes of what it played last.
+            let with_each = self.additions.iter().map(|card| table.play_adding(*card, index, seed));
+            let Some(with_each) = with_each.collect::<Option<Vec<_>>>() else { break };
             let Some(played) = table.play(index, seed) else { break };
             if let Some(rival) = &mut rival {
                 let Some(other) = rival.play(index, seed) else { break };
-                tally.add_rival(&played, &other, &rival.notes);
+                tally.rivalry.iter_mut().for_each(|rivalry| rivalry.add(&played, &other, &rival.notes));
             }
+            tally.additions.iter_mut().zip(with_each).for_each(|(addition, with)| addition.add(index, &played, with));
             tally.add(&played, &table.notes);
         }
         tally

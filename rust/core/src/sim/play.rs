@@ -8,10 +8,13 @@ use super::bot::{Player, health};
 use super::details::{Details, Notes};
 use super::objective::{measure, objective_in};
 use super::tally::{FaultyFight, Played, Tally};
+use crate::deck::DeckDraft;
 use crate::engine::Engine;
+use crate::execute::Silent;
 use crate::query::{Order, PackedOrders, RunOrder};
 use crate::random::Streams;
-use crate::state::{ActorId, State};
+use crate::rules::CardRuleId;
+use crate::state::{ActorId, State, group_of};
 use crate::{Error, Outcome};
 
 /// A fight, or a stop of a course, that is still going after this many commands is given up.
@@ -50,9 +53,35 @@ impl<'s> Table<'s> {
     /// None if it was stopped.
     #[inline]
     pub(super) fn play(&mut self, index: u64, seed: u64) -> Option<Played> {
+        let has_begun = self.begin(seed);
+        self.finish(index, seed, has_begun)
+    }
+
+    /// As [`play`](Self::play), after the player has gained `card`. The error is why the deck cannot take it.
+    pub(super) fn play_adding(&mut self, card: CardRuleId, index: u64, seed: u64) -> Option<Result<Played, String>> {
+        let has_begun = self.begin(seed);
+        match if has_begun { self.gain(card) } else { Ok(false) } {
+            Ok(is_ready) => self.finish(index, seed, is_ready).map(Ok),
+            Err(reason) => Some(Err(reason)),
+        }
+    }
+
+    /// Whether the player has it, and has answered whatever that asked.
+    fn gain(&mut self, card: CardRuleId) -> Result<bool, String> {
+        let last_card = self.engine.committed().head.last_card;
+        self.engine.submit::<Silent>(&Order::Run(Box::new(RunOrder::Gain(card)))).map_err(|error| error.to_string())?;
+        let is_ready = self.answer_questions();
+        if is_ready && self.engine.rules().deck.is_some() {
+            put_in_deck(&mut self.engine, last_card)?;
+        }
+        Ok(is_ready)
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, index: u64, seed: u64, has_begun: bool) -> Option<Played> {
         let (Simulation { encounter, settings, .. }, mut played) = (self.simulation, Played::default());
         self.notes.clear();
-        if self.begin(seed) {
+        if has_begun {
             self.play_through(encounter.map(Order::StartEncounter), &mut played);
         }
         let (rules, state) = (self.engine.rules(), self.engine.committed());
@@ -83,7 +112,7 @@ impl<'s> Table<'s> {
     #[inline]
     fn begin(&mut self, seed: u64) -> bool {
         let Simulation { engine: started, unstarted, setup, settings, .. } = self.simulation;
-        let Self { engine, legal, player, fault, .. } = self;
+        let Self { engine, player, fault, .. } = self;
         if let Some(rules) = engine.rules().renewed() {
             *engine = Engine::resume(rules, State::default());
             *player = Player::new(settings.bot, settings.effort, engine);
@@ -101,9 +130,16 @@ impl<'s> Table<'s> {
             *fault = Some(*error);
             return false;
         }
-        *fault = engine.rule_faults().next().cloned();
+        *fault = None;
+        self.answer_questions()
+    }
+
+    /// Has the bot answer what the last order asked. False if it could not.
+    fn answer_questions(&mut self) -> bool {
+        let Self { engine, legal, player, fault, .. } = self;
+        *fault = fault.take().or_else(|| engine.rule_faults().next().cloned());
         for _ in (0..MAX_COMMANDS).take_while(|_| !self.stop.load(Ordering::Relaxed)) {
-            if !engine.is_starting() {
+            if engine.pending().is_none() {
                 return true;
             }
             engine.legal_orders(legal);
@@ -164,6 +200,26 @@ impl<'s> Table<'s> {
         (played.fights, played.turns) = notes.fights_and_turns();
         played.fights = played.fights.max((!is_whole_run).into());
     }
+}
+
+/// Moves each card newer than `last_card` from the reserve to the first group that takes it, whatever the edit windows.
+fn put_in_deck(engine: &mut Engine, last_card: u32) -> Result<(), String> {
+    let (rules, state) = (engine.rules(), engine.committed());
+    let is_left_out = |card: &u32| *card > last_card && group_of(&state.deck.members, *card).is_none();
+    let left_out: Vec<u32> = state.owned_cards(rules).map(|card| card.id).filter(is_left_out).collect();
+    let (Some(policy), false) = (&rules.deck, left_out.is_empty()) else { return Ok(()) };
+    let mut draft = DeckDraft::of_state(rules, state).map_err(|error| error.to_string())?;
+    for card in left_out.into_iter().filter_map(|instance| draft.owned_card(instance)).collect::<Vec<_>>() {
+        let refusals = policy.groups.iter().map(|group| draft.add(&group.id, &card).err());
+        if let Some(refusals) = refusals.collect::<Option<Vec<_>>>() {
+            let telling = refusals.into_iter().find(|problem| problem.code != "not_in_catalog");
+            return Err(telling.map_or_else(|| "no group of the deck takes it".to_owned(), |problem| problem.message));
+        }
+    }
+    let mut state = state.clone();
+    state.deck = draft.commit().map_err(|error| error.to_string())?;
+    engine.reset(&state);
+    Ok(())
 }
 
 /// An option of the course that passes its check and still leads nowhere has a rule that fails.

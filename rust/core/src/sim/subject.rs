@@ -39,7 +39,7 @@ pub(super) struct Side {
 
 impl Subject {
     pub(super) fn new(revision: String, run: &str, settings: &Settings) -> Self {
-        let Settings { encounter, bot, effort, seed, start, max_rounds, counts_cards } = settings.clone();
+        let Settings { encounter, bot, effort, seed, start, max_rounds, counts_cards, .. } = settings.clone();
         Self {
             release: env!("CARGO_PKG_VERSION").to_owned(),
             run: run.to_owned(),

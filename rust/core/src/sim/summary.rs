@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::sums::{Moments, STEPS};
 use super::tally::Rivalry;
-use super::{EncounterSummary, FaultyFight, Interval, ItemSummary, Tally};
+use super::{CardWorth, EncounterSummary, FaultyFight, Interval, ItemSummary, Tally};
 
 /// A [`Tally`] in figures. Where whole runs were played, each rate, mean and count but `fights` is of runs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -53,6 +53,9 @@ pub struct Summary {
     pub versus: Option<Box<Summary>>,
     /// The rival's less ours, seed by seed.
     pub difference: Option<Difference>,
+    /// What each measured card is worth, the best first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub worth: Vec<CardWorth>,
 }
 
 /// One bar of a histogram.
@@ -102,7 +105,7 @@ impl Moments {
 }
 
 impl Rivalry {
-    fn difference(&self) -> Difference {
+    pub(super) fn difference(&self) -> Difference {
         let pairs = self.tally.count;
         let value = (self.gained as f64 - self.lost as f64) / pairs.max(1) as f64;
         let interval = (pairs > 1).then(|| Interval::of_paired_shares(self.gained, self.lost, pairs));
@@ -145,6 +148,7 @@ impl Tally {
             cards: self.details.items(self.wins, self.count),
             versus: self.rivalry.as_ref().map(|rivalry| Box::new(rivalry.tally.summary())),
             difference: self.rivalry.as_deref().map(Rivalry::difference),
+            worth: self.worth(),
         }
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::details::{Details, Notes};
 use super::sums::{Moments, add_up, in_steps};
+use super::worth::Addition;
 use crate::{Error, ErrorCode};
 
 /// How many faulty fights are listed; the rest are only counted.
@@ -77,6 +78,9 @@ pub struct Tally {
     pub(super) faults: Vec<FaultyFight>,
     pub(super) details: Details,
     pub(super) rivalry: Option<Box<Rivalry>>,
+    /// One for each card whose worth is measured, once anything has been played.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) additions: Vec<Addition>,
 }
 
 /// The rival's results, and how each differed from ours on the same seed.
@@ -94,6 +98,37 @@ pub(super) struct Rivalry {
     pub objective: Option<Moments>,
 }
 
+impl Rivalry {
+    pub(super) fn new(ours: &Tally, theirs: Tally) -> Self {
+        Self { objective: theirs.objective.and(ours.objective), tally: theirs, ..Self::default() }
+    }
+
+    pub(super) fn add(&mut self, ours: &Played, theirs: &Played, notes: &Notes) {
+        self.tally.add(theirs, notes);
+        self.gained += u64::from(theirs.is_won && !ours.is_won);
+        self.lost += u64::from(ours.is_won && !theirs.is_won);
+        self.health.add(in_steps(theirs.health) - in_steps(ours.health));
+        self.turns.add(i64::from(theirs.turns) - i64::from(ours.turns));
+        self.objective.iter_mut().for_each(|sums| sums.add(in_steps(theirs.objective) - in_steps(ours.objective)));
+    }
+
+    pub(super) fn merge(&mut self, other: Self) {
+        self.tally = std::mem::take(&mut self.tally).merged(other.tally);
+        add_up(&mut self.gained, other.gained);
+        add_up(&mut self.lost, other.lost);
+        self.health.merge(other.health);
+        self.turns.merge(other.turns);
+        self.objective.iter_mut().zip(other.objective).for_each(|(sums, more)| sums.merge(more));
+    }
+
+    /// Whether these can be the sums of an added card, which need not have been played on each of our seeds.
+    fn fits_within(&self, ours: &Tally) -> bool {
+        let Self { tally, gained, lost, .. } = self;
+        let is_plain = tally.rivalry.is_none() && tally.additions.is_empty() && tally.flaw().is_none();
+        is_plain && tally.count <= ours.count && *gained <= tally.wins && *lost <= tally.count - tally.wins
+    }
+}
+
 impl Tally {
     pub(super) fn new(is_of_runs: bool, full_health: f64, details: Details) -> Self {
         let full = (full_health.ceil() as u64).max(1);
@@ -102,9 +137,7 @@ impl Tally {
     }
 
     pub(super) fn against(self, rival: Option<Self>) -> Self {
-        let rivalry =
-            |tally: Self| Rivalry { objective: tally.objective.and(self.objective), tally, ..Rivalry::default() };
-        Self { rivalry: rival.map(rivalry).map(Box::new), ..self }
+        Self { rivalry: rival.map(|theirs| Box::new(Rivalry::new(&self, theirs))), ..self }
     }
 
     /// How many fights or whole runs it holds.
@@ -131,16 +164,6 @@ impl Tally {
         }
     }
 
-    pub(super) fn add_rival(&mut self, ours: &Played, theirs: &Played, notes: &Notes) {
-        let Some(rivalry) = &mut self.rivalry else { return };
-        rivalry.tally.add(theirs, notes);
-        rivalry.gained += u64::from(theirs.is_won && !ours.is_won);
-        rivalry.lost += u64::from(ours.is_won && !theirs.is_won);
-        rivalry.health.add(in_steps(theirs.health) - in_steps(ours.health));
-        rivalry.turns.add(i64::from(theirs.turns) - i64::from(ours.turns));
-        rivalry.objective.iter_mut().for_each(|sums| sums.add(in_steps(theirs.objective) - in_steps(ours.objective)));
-    }
-
     /// Why these sums cannot have come from play, if they cannot. It checks those that are read from a file.
     pub(super) fn flaw(&self) -> Option<&'static str> {
         let binned = self.bins.iter().try_fold(0u64, |sum, count| sum.checked_add(*count));
@@ -155,6 +178,8 @@ impl Tally {
             return Some("its list of faults does not match their count");
         } else if !self.details.is_sound() {
             return Some("a card, relic or encounter has more wins than tries");
+        } else if !self.additions.iter().all(|addition| addition.sums.fits_within(self)) {
+            return Some("the sums of a card's worth contradict each other");
         }
         let Rivalry { tally, gained, lost, .. } = self.rivalry.as_deref()?;
         let is_paired = tally.rivalry.is_none() && (tally.is_of_runs, tally.count) == (self.is_of_runs, self.count);
@@ -168,6 +193,7 @@ impl Tally {
         (self.bin_width, self.bins.len()) == (other.bin_width, other.bins.len())
             && self.objective.is_some() == other.objective.is_some()
             && self.details.is_like(&other.details)
+            && self.additions.iter().map(|ours| &ours.id).eq(other.additions.iter().map(|theirs| &theirs.id))
             && self.rivalry.iter().zip(&other.rivalry).all(|(rivalry, other)| rivalry.tally.is_like(&other.tally))
     }
 
@@ -192,12 +218,12 @@ impl Tally {
         self.faults.sort_by_key(|fault| fault.index);
         self.faults.truncate(LISTED_FAULTS);
         if let Some((rivalry, other)) = self.rivalry.as_mut().zip(other.rivalry) {
-            rivalry.tally = std::mem::take(&mut rivalry.tally).merged(other.tally);
-            add_up(&mut rivalry.gained, other.gained);
-            add_up(&mut rivalry.lost, other.lost);
-            rivalry.health.merge(other.health);
-            rivalry.turns.merge(other.turns);
-            rivalry.objective.iter_mut().zip(other.objective).for_each(|(sums, more)| sums.merge(more));
+            rivalry.merge(*other);
+        }
+        if self.additions.is_empty() {
+            self.additions = other.additions;
+        } else {
+            self.additions.iter_mut().zip(other.additions).for_each(|(addition, more)| addition.merge(more));
         }
         self
     }

@@ -67,6 +67,7 @@ mod upgrades;
 mod values;
 mod variant_cache;
 mod views;
+mod worth;
 mod wrong_guesses;
 mod zones;
 mod zones_generated;

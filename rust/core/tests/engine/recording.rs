@@ -41,3 +41,26 @@ fn a_recorded_fight_passes_until_a_rule_changes() {
     assert_eq!(report.state_hash, Some(session.state_hash()));
     assert!(!scenario::run(&files(5, &text), "p/tests/played.json")[0].passed);
 }
+
+#[test]
+fn a_staged_fight_is_written_as_a_scenario_that_reaches_the_same_state() {
+    let actors = json!([["hero", { "entity": "hero", "hand": ["jab"], "statuses": { "strength": 3 } }],
+        ["z", { "entity": "cave rat" }], ["a", { "entity": "cave rat" }]]);
+    let mut fields =
+        json!({ "package": "..", "run": "r", "seed": "5", "stage": { "encounter": "den", "actors": actors } });
+    let recording = |fields: &serde_json::Value| serde_json::from_value::<Recording>(fields.clone()).unwrap();
+    let content = Content::open(&files(4, ""), "p");
+    let mut session = recording(&fields).begin(&content).unwrap();
+    assert_eq!(session.actors().iter().map(|actor| actor.id.to_string()).collect::<Vec<_>>(), ["hero", "z", "a"]);
+    fields["commands"] = json!([session.legal_commands()[0]]);
+    session.submit(&session.legal_commands()[0]).unwrap();
+
+    let text = recording(&fields).write(session.content()).unwrap();
+    assert!(text.contains(r#""z.resources.health.current":1"#), "{text}");
+    let report = &scenario::run(&files(4, &text), "p/tests/played.json")[0];
+    assert_eq!((&report.problems[..], report.line, &report.state_hash), (&[][..], 1, &Some(session.state_hash())));
+
+    fields["stage"]["actors"][0][1]["hand"] = json!(["jba"]);
+    let error = recording(&fields).begin(&content).unwrap_err();
+    assert!(error.message.contains("`jba`") && error.message.contains("actors.hero.hand[0]"), "{error}");
+}

@@ -24,3 +24,4 @@ mod worker;
 
 pub(crate) use options::Options;
 pub(crate) use saving::finish_saves;
+pub(crate) use session::debugger;

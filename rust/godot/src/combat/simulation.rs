@@ -1,6 +1,7 @@
 //! `CombatSimulation`: a bot's fights or whole runs, off the main thread.
 
-use cardwright_core::sim::{Job, Settings, Shard, Simulation};
+use cardwright_core::Content;
+use cardwright_core::sim::{CardWorth, Change, Job, Settings, Shard, Simulation};
 use godot::prelude::*;
 use serde_json::Value;
 
@@ -8,7 +9,7 @@ use super::content::CombatContent;
 use super::fault::{Fault, OPENING, READING};
 use super::options::{Keys, Options};
 use super::views::{CombatSimulationResult, View};
-use crate::convert::to_dictionary;
+use crate::convert::{to_dictionary, to_json};
 
 const OPTIONS: &[&str] = &[
     "encounter",
@@ -25,6 +26,7 @@ const OPTIONS: &[&str] = &[
     "first",
     "threads",
     "versus",
+    "worth",
 ];
 const RIVAL_OPTIONS: &[&str] = &["content", "loadout", "bot", "effort"];
 const USUAL_COUNT: u64 = 1000;
@@ -48,7 +50,7 @@ impl CombatSimulation {
     /// are `count` (1000), `seed` (0), `bot` (`random`, `greedy` or `search`), `effort` (10), `cards` (true to count
     /// each card), `max_rounds` (200), `first` (0), `threads` (all cores but one), and those of
     /// `CombatSession.start()`, such as `loadout`. `versus` gives another `content`, `loadout`, `bot` or `effort` to
-    /// compare with on the same seeds.
+    /// compare with on the same seeds. `worth` lists the ids of cards to measure, or is true for all: see `get_worth()`.
     #[func]
     fn start(
         content: Option<Gd<CombatContent>>,
@@ -108,13 +110,48 @@ impl CombatSimulation {
     fn get_result(&self) -> Option<Gd<CombatSimulationResult>> {
         READING.attempt(|| {
             let (tally, is_complete) = self.job.tally();
-            let mut fields = in_snake_case(serde_json::to_value(tally.summary()).unwrap_or_default());
+            let mut summary = tally.summary();
+            // Thousands of cards as dictionaries would take several frames.
+            summary.worth.clear();
+            let mut fields = in_snake_case(serde_json::to_value(summary).unwrap_or_default());
             for side in ["", "/versus"] {
                 if let Some(Value::Object(side)) = fields.pointer_mut(side) {
                     side.extend([("count".into(), tally.count().into()), ("is_complete".into(), is_complete.into())]);
                 }
             }
             Ok(Some(View::from_fields(to_dictionary(&fields))))
+        })
+    }
+
+    /// What one more copy of a card of the option `worth` changes, so far; empty until something has been played.
+    ///
+    /// It has the card's `id`, `name` and `cost`, the `count` of seeds, a `refusal` if the deck cannot take it,
+    /// `faulty_fights` and the first `fault`. Each of `win_rate`, `health` and `objective` is null, or has the change's
+    /// `value`, `low` and `high`, what is `typical` of the cost, and whether it is a `strong` or `weak` `outlier`.
+    #[func]
+    fn get_worth(&self, card: StringName) -> VarDictionary {
+        READING.attempt(|| {
+            let id = card.to_string();
+            let card = self.job.tally().0.worth().into_iter().find(|card| *card.id == *id);
+            let card = card.ok_or_else(|| Fault::argument(format!("the worth of `{id}` has not been measured")))?;
+            Ok(to_dictionary(&in_snake_case(serde_json::to_value(card).unwrap_or_default())))
+        })
+    }
+
+    /// Every card's change in one measure, `win_rate`, `health` or `objective`, with the best card first.
+    ///
+    /// It is a Dictionary of packed arrays, with one entry for each card: `id`, `name`, `cost`, `refusal`, `fault`,
+    /// `outlier`, `value`, `low`, `high` and `typical`. A text that is missing is empty, and such a number is NAN.
+    #[func]
+    fn get_worth_table(&self, measure: StringName) -> VarDictionary {
+        READING.attempt(|| {
+            let change: fn(&CardWorth) -> Option<Change> = match measure.to_string().as_str() {
+                "win_rate" => |card| card.win_rate,
+                "health" => |card| card.health,
+                "objective" => |card| card.objective,
+                _ => return Err(Fault::argument(format!("`{measure}` is not win_rate, health or objective"))),
+            };
+            Ok(worth_table(self.job.tally().0.worth(), change))
         })
     }
 
@@ -143,6 +180,39 @@ impl CombatSimulation {
     }
 }
 
+fn worth_table(mut cards: Vec<CardWorth>, change: fn(&CardWorth) -> Option<Change>) -> VarDictionary {
+    let rank = |card: &CardWorth| change(card).map_or(f64::MIN, |change| change.estimate.value);
+    cards.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+    let texts = |text: &dyn Fn(&CardWorth) -> Option<&str>| {
+        cards.iter().map(|card| GString::from(text(card).unwrap_or_default())).collect::<PackedStringArray>()
+    };
+    let numbers = |number: fn(Change) -> Option<f64>| {
+        cards.iter().map(|card| change(card).and_then(number).unwrap_or(f64::NAN)).collect::<PackedFloat64Array>()
+    };
+    vdict! {
+        "id" => &texts(&|card| Some(&card.id)),
+        "name" => &texts(&|card| Some(&card.name)),
+        "cost" => &texts(&|card| Some(&card.cost)),
+        "refusal" => &texts(&|card| card.refusal.as_deref()),
+        "fault" => &texts(&|card| Some(&card.fault.as_ref()?.error.message)),
+        "outlier" => &texts(&|card| change(card)?.outlier),
+        "value" => &numbers(|change| Some(change.estimate.value)),
+        "low" => &numbers(|change| Some(change.estimate.interval?.low)),
+        "high" => &numbers(|change| Some(change.estimate.interval?.high)),
+        "typical" => &numbers(|change| change.typical),
+    }
+}
+
+/// The ids that the option `worth` stands for.
+fn cards_to_measure(content: &Content, worth: &Variant) -> Result<Vec<String>, Fault> {
+    let wrong = || Fault::argument(format!("`worth` must be a bool or a list of ids, not `{worth}`"));
+    match to_json(worth).map_err(|_| wrong())? {
+        Value::Bool(true) => Ok(content.ids("cards").into_iter().map(str::to_owned).collect()),
+        Value::Bool(false) => Ok(Vec::new()),
+        ids => serde_json::from_value(ids).map_err(|_| wrong()),
+    }
+}
+
 fn prepare(content: Option<Gd<CombatContent>>, run: &str, mut keys: Keys) -> Result<Simulation, Fault> {
     let mut settings = Settings::default();
     keys.bot(&mut settings)?;
@@ -150,9 +220,12 @@ fn prepare(content: Option<Gd<CombatContent>>, run: &str, mut keys: Keys) -> Res
     settings.counts_cards = keys.take("cards", "a bool")?.unwrap_or(false);
     settings.max_rounds =
         keys.whole("max_rounds", 1..=u32::MAX.into())?.map_or(settings.max_rounds, |rounds| rounds as u32);
-    let rival = keys.value("versus");
+    let (rival, worth) = (keys.value("versus"), keys.value("worth"));
     settings.start = keys.start_options()?;
-    let simulation = Simulation::with(&CombatContent::given(content.clone())?.0, run, &settings)?;
+    let (ours, _) = CombatContent::given(content.clone())?;
+    settings.worth = worth.map(|worth| cards_to_measure(&ours, &worth)).transpose()?.unwrap_or_default();
+    let simulation = Simulation::with(&ours, run, &settings)?;
+    settings.worth.clear();
     let Some(rival) = rival else { return Ok(simulation) };
     let wrong = |_| Fault::argument(format!("`versus` must be a Dictionary, not `{rival}`"));
     let mut keys = Keys::of(&rival.try_to().map_err(wrong)?, RIVAL_OPTIONS)?;

@@ -26,34 +26,15 @@ struct Owners {
     found: HashMap<InstanceId, String>,
 }
 
-fn debugger() -> Option<Gd<Object>> {
-    let engine = Engine::singleton();
-    let mut debugger = engine.has_singleton("EngineDebugger").then(|| engine.get_singleton("EngineDebugger"))??;
-    debugger.call("is_active", &[]).booleanize().then_some(debugger)
-}
-
 pub(super) fn start_answering() {
-    let Some(mut debugger) = debugger() else { return };
     let owners = Mutex::new(Owners::default());
-    let answer = Callable::from_fn("answer", move |arguments| {
-        let asked = arguments.get(1).and_then(|data| data.try_to::<VarArray>().ok()).unwrap_or_default();
-        let filter = asked.get(0).map(|text| text.to_string().to_lowercase()).unwrap_or_default();
-        let chosen = asked.get(1).and_then(|id| id.try_to().ok()).and_then(InstanceId::try_from_i64);
-        let view = look(&mut owners.lock(), &filter, chosen);
-        if let Some(mut debugger) = self::debugger() {
-            debugger.call("send_message", vslice![format!("{CAPTURE}:view"), varray![&view]]);
-        }
-        true
+    crate::debugger::start_answering(CAPTURE, move |filter, chosen| {
+        look(&mut owners.lock(), &filter.to_lowercase(), InstanceId::try_from_i64(chosen))
     });
-    debugger.call("register_message_capture", vslice![CAPTURE, answer]);
 }
 
 pub(super) fn stop_answering() {
-    if let Some(mut debugger) = debugger()
-        && debugger.call("has_capture", vslice![CAPTURE]).booleanize()
-    {
-        debugger.call("unregister_message_capture", vslice![CAPTURE]);
-    }
+    crate::debugger::stop_answering(CAPTURE);
 }
 
 /// The sets whose names contain `filter`, oldest first, and all about the `chosen` one.

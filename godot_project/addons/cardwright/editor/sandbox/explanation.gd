@@ -44,7 +44,7 @@ func _init() -> void:
 	item_activated.connect(_on_activated)
 
 
-func show_command(title: String, trace: Dictionary, events: Array[Dictionary]) -> void:
+func show_command(title: String, trace: Dictionary, events: Array) -> void:
 	var root: TreeItem = _begin("What happened: " + title)
 	_add_steps(root, trace, 0)
 	for hop: Dictionary in trace.get("continuations", []):

@@ -5,8 +5,8 @@ extends RefCounted
 const Look: GDScript = preload("../widgets/look.gd")
 const Wording: GDScript = preload("wording.gd")
 
-## Each has the `command`, its `title`, the id of its `object`, its `result`, and the `session` after it. The first
-## starts the encounter. One that no longer goes through has a `refusal`, and the session of the frame before it.
+## Each has the `command`, its `title`, the id of its `object`, its `events`, and the `session` after it. The first
+## starts or stages the encounter. One that no longer goes through has a `refusal`, and the session of the frame before.
 var frames: Array[Dictionary] = []
 ## The frame that is shown, and that the next command follows; -1 if the fight could not start.
 var position: int = -1
@@ -33,6 +33,21 @@ func start(
 	return _submit_to(begun, {type = "start_encounter", encounter = encounter}).message
 
 
+## Begins afresh with the fight that [param staging] has arranged for [param recording]. Gives the reason if it failed.
+func start_staged(staging: CombatScenario, recording: Dictionary) -> String:
+	frames = []
+	position = -1
+	var staged: CombatSession = staging.get_session()
+	if staged == null:
+		return Look.reason(CombatScenario.get_open_error())
+	_content = staged.get_content()
+	_start = recording
+	var command: Dictionary = {encounter = recording.stage.encounter}
+	frames = [{command = command, title = "As staged", events = [], session = staged, refusal = ""}]
+	position = 0
+	return ""
+
+
 ## Drops the frames after the present one, unless the command is refused.
 func submit(command: Dictionary) -> CombatResult:
 	return _submit_to(session().branch(), command)
@@ -54,7 +69,8 @@ func replay(earlier: Array[Dictionary]) -> void:
 
 ## The play up to the present frame as a scenario file's text; empty if that fails.
 func to_scenario(title: String, package: String) -> String:
-	var played: Array = frames.slice(0, position + 1).filter(func(frame: Dictionary) -> bool: return not frame.refusal)
+	var played: Array = frames.slice(int("stage" in _start), position + 1)
+	played = played.filter(func(frame: Dictionary) -> bool: return not frame.refusal)
 	var commands: Array = played.map(func(frame: Dictionary) -> Dictionary: return frame.command)
 	return CombatIndex.write_scenario(_content, _start.merged({name = title, package = package, commands = commands}))
 
@@ -68,6 +84,8 @@ func _means_the_same(frame: Dictionary) -> bool:
 
 ## What a command names only by a number.
 static func _object(given_to: CombatSession, command: Dictionary) -> String:
+	if command.get("cards"):
+		return Wording.command(given_to, command)
 	match command.type:
 		"play_card":
 			var card: CombatCard = given_to.get_card(command.card)
@@ -85,5 +103,5 @@ func _submit_to(next: CombatSession, command: Dictionary) -> CombatResult:
 	if result.ok:
 		position += 1
 		frames.resize(position)
-		frames.append(frame.merged({result = result, session = next, refusal = ""}))
+		frames.append(frame.merged({events = result.events, session = next, refusal = ""}))
 	return result

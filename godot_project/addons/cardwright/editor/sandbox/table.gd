@@ -10,18 +10,22 @@ const Bubble: GDScript = preload("../widgets/bubble.gd")
 const Look: GDScript = preload("../widgets/look.gd")
 const Row: GDScript = preload("../widgets/row.gd")
 const RowList: GDScript = preload("../widgets/row_list.gd")
+const Selection: GDScript = preload("selection.gd")
 const Wording: GDScript = preload("wording.gd")
 
 const DRAG_KEY: String = "cardwright_option"
 
 var actors: RowList = RowList.new(_make_actor_row, true)
 var options: RowList = RowList.new(_make_option_row, true)
+## Takes the place of the options while cards are being picked for one of them.
+var selection: Selection = Selection.new()
 var bubble: Bubble = Bubble.new()
 var heading: Label
 var end_turn: Button
 
 var _session: CombatSession
 var _actors: Array[CombatActor] = []
+## The legal commands, without the cards that they select.
 var _legal: Array[Dictionary] = []
 ## Each is a command, which for a card or an ability lacks its targets and its way to pay.
 var _options: Array[Dictionary] = []
@@ -29,10 +33,14 @@ var _options: Array[Dictionary] = []
 
 func _init() -> void:
 	Look.fill(self, actors, 2)
-	var bar: HBoxContainer = Look.bar(self)
+	var offered: Control = Look.fill(self, VBoxContainer.new(), 4.5)
+	var bar: HBoxContainer = Look.bar(offered)
 	heading = Look.paragraph(bar)
 	end_turn = Look.button(bar, "End Turn", &"", "", commanded.emit.bind({type = "end_turn"}))
-	Look.fill(self, options, 4)
+	Look.fill(offered, options)
+	Look.fill(self, selection, 4.5).hide()
+	selection.visibility_changed.connect(func() -> void: offered.visible = not selection.visible)
+	selection.confirmed.connect(commanded.emit)
 	add_child(bubble)
 	actors.selection_changed.connect(_on_actor_selected)
 	actors.set_drag_forwarding(Callable(), _can_drop, _drop)
@@ -44,7 +52,13 @@ func _init() -> void:
 func show_session(session: CombatSession) -> void:
 	_session = session
 	_actors = session.get_actors()
-	_legal = session.legal_commands()
+	var distinct: Dictionary[Dictionary, bool] = {}
+	for command: Dictionary in session.legal_commands():
+		if command.type in ["play_card", "use_action"]:
+			command.erase("cards")
+		distinct[command] = true
+	_legal = distinct.keys()
+	selection.hide()
 	_options = _list_options()
 	bubble.hide()
 	actors.show_rows(_actors.size())
@@ -70,14 +84,26 @@ func play(index: int) -> void:
 		var menu: PopupMenu = PopupMenu.new()
 		for way: Dictionary in ways:
 			menu.add_item(Wording.command(_session, way))
-		menu.index_pressed.connect(func(chosen: int) -> void: commanded.emit(ways[chosen]))
+		menu.index_pressed.connect(func(chosen: int) -> void: _give(index, ways[chosen]))
 		options.open_menu(menu, index)
 	else:
-		commanded.emit(ways[0] if ways else _options[index])
+		_give(index, ways[0] if ways else _options[index])
 
 
 func show_refusal(message: String) -> void:
+	selection.hide()
 	bubble.show_at(options, options.selected, Look.sentence(message))
+
+
+## Gives one way of an option, after asking for its cards if it takes any.
+func _give(index: int, command: Dictionary) -> void:
+	var view: Variant = _view(index)
+	if view and view.selection and view.refusal:
+		show_refusal(view.refusal.message)
+	elif view and view.selection:
+		selection.ask(_session, command, view.selection)
+	else:
+		commanded.emit(command)
 
 
 func _list_options() -> Array[Dictionary]:

@@ -12,8 +12,7 @@ static func command(session: CombatSession, given: Dictionary) -> String:
 		"start_encounter":
 			text = "Start %s" % given.encounter
 		"play_card":
-			var card: CombatCard = session.get_card(given.card)
-			text = "Play %s" % (card.name if card else "a card")
+			text = "Play %s" % card_name(given.card, session)
 		"use_action":
 			var action: CombatAction = session.get_action(given.action)
 			text = "Use %s" % (action.name if action else given.action)
@@ -23,6 +22,8 @@ static func command(session: CombatSession, given: Dictionary) -> String:
 			for offer: CombatOffer in session.get_offers():
 				if offer.id == given.offer and given.item < offer.items.size():
 					text = "Claim %s" % offer.items[given.item].name
+	if given.get("cards"):
+		text += " with " + ", ".join(given.cards.map(card_name.bind(session)))
 	if given.get("targets"):
 		text += " on " + ", ".join(given.targets)
 	if given.get("cost_option"):
@@ -30,12 +31,18 @@ static func command(session: CombatSession, given: Dictionary) -> String:
 	return text
 
 
+static func card_name(instance: int, session: CombatSession) -> String:
+	var card: CombatCard = session.get_card(instance)
+	return card.name if card else "a card"
+
+
 ## `APPLY_STATUS` and `apply_status` become "Apply status".
 static func words(identifier: String) -> String:
 	return identifier.left(1).to_upper() + identifier.to_snake_case().substr(1).replace("_", " ")
 
 
-static func pools(actor: CombatActor) -> String:
+## Of a [CombatActor], or of its dictionary.
+static func pools(actor: Variant) -> String:
 	var parts: PackedStringArray = []
 	for id: String in actor.resources:
 		if actor.resources[id].current != 0 or actor.is_player:
@@ -43,8 +50,9 @@ static func pools(actor: CombatActor) -> String:
 	return " · ".join(parts)
 
 
-static func statuses(actor: CombatActor) -> String:
-	return ", ".join(actor.statuses.map(func(own: CombatStatus) -> String: return "%s %d" % [own.name, own.stacks]))
+## Likewise.
+static func statuses(actor: Variant) -> String:
+	return ", ".join(actor.statuses.map(func(own: Variant) -> String: return "%s %d" % [own.name, own.stacks]))
 
 
 ## What an event changed, and by how much.

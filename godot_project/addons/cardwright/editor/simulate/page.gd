@@ -1,117 +1,65 @@
 @tool
 extends "../widgets/page.gd"
-## Has a bot play the open deck against an encounter, and shows the result beside the one before.
+## Has a bot play the open deck against an encounter or through a whole run, and shows the result beside the one before.
 
 const BarChart: GDScript = preload("../widgets/bar_chart.gd")
+const Launcher: GDScript = preload("launcher.gd")
+const Row: GDScript = preload("../widgets/row.gd")
+const RowList: GDScript = preload("../widgets/row_list.gd")
 const Summary: GDScript = preload("summary.gd")
 
-const BOTS: PackedStringArray = ["greedy", "random", "search"]
-const UPDATE_SECONDS: float = 0.1
-
-var encounter: OptionButton
-var bot: OptionButton
-var fights: SpinBox = SpinBox.new()
-var button: Button
-var progress: ProgressBar = ProgressBar.new()
-var failure: Label
+var launcher: Launcher
 var latest: Summary = Summary.new("Latest", &"accent")
 var previous: Summary = Summary.new("Previous", &"dim")
 var histogram: BarChart = BarChart.new()
+## Of whole runs, in the order in which they usually come.
+var encounters: RowList = RowList.new(_make_encounter_row, true)
 
-var _running: CombatSimulation
-var _caption: String
-var _is_shown: bool
-var _timer: Timer = Timer.new()
+## The simulation whose figures are the latest.
+var _shown: CombatSimulation
 
 
 func _init(shown: Subject = null) -> void:
 	super(shown)
-	var bar: HBoxContainer = Look.bar(body)
-	encounter = Look.chooser(bar, "The encounter", 130, invalidate)
-	bot = Look.chooser(bar, "The bot that plays. Search is the strongest and the slowest", 90, invalidate)
-	Look.offer(bot, BOTS)
-	fights.min_value = 1
-	fights.max_value = 100_000_000
-	fights.value = 2000
-	fights.suffix = "fights"
-	fights.custom_minimum_size.x = Look.scaled(130)
-	bar.add_child(fights)
-	button = Look.button(bar, "Simulate", &"Play", "", _start_or_cancel)
-	Look.fill(bar, progress).size_flags_vertical = SIZE_SHRINK_CENTER
-	progress.max_value = 1
-	progress.step = 0.001
-	progress.hide()
-	failure = Look.paragraph(body, "", &"error")
-	failure.hide()
+	launcher = Launcher.new(subject, "Simulate", 2000)
+	launcher.progressed.connect(_show_result)
+	body.add_child(launcher)
 	var results: HBoxContainer = Look.bar(body)
 	results.add_child(latest)
 	results.add_child(previous)
-	Look.label(body, "Fights by health left. A loss leaves 0.", &"dim").horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	var lower: Control = Look.fill(body, HSplitContainer.new())
+	var chart: Control = Look.fill(lower, VBoxContainer.new())
+	Look.label(chart, "Health left. A loss leaves 0.", &"dim").horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	histogram.format = Summary.percent
-	Look.fill(body, histogram)
-	_timer.timeout.connect(_update)
-	add_child(_timer)
+	Look.fill(chart, histogram)
+	Look.fill(lower, encounters).hide()
 
 
-## Every simulation has the same seed, so that two decks meet the same luck as far as they can.
 func start() -> void:
-	if _running or not body.visible:
-		return
-	var options: Dictionary = {encounter = encounter.text, bot = bot.text, count = int(fights.value)}
-	_running = CombatSimulation.start(subject.content, subject.run_id, options.merged(subject.options()))
-	_fail("" if _running else CombatSimulation.get_open_error())
-	if _running:
-		_caption = "%s against %s, %s bot" % [subject.title(), encounter.text, bot.text]
-		_is_shown = false
-		progress.value = 0
-		_show_activity()
+	launcher.start()
 
 
 func _refresh() -> String:
-	if subject.obstacle():
-		return subject.obstacle()
-	Look.offer(encounter, subject.content.get_ids(&"encounters"))
-	return "" if encounter.item_count > 0 else "The package has no encounter."
+	return launcher.refresh()
 
 
-func _start_or_cancel() -> void:
-	if _running:
-		_running.cancel()
-	else:
-		fights.apply()
-		start()
+func _show_result(result: CombatSimulationResult) -> void:
+	if _shown != launcher.simulation:
+		_shown = launcher.simulation
+		previous.show_result(latest.result, latest.source.text)
+	latest.show_result(result, launcher.describe(result))
+	encounters.visible = not result.encounters.is_empty()
+	encounters.show_rows(result.encounters.size())
+	_show_histogram()
 
 
-func _update() -> void:
-	var is_done: bool = _running.is_done()
-	var result: CombatSimulationResult = _running.get_result()
-	progress.value = _running.get_progress()
-	if result == null:
-		_fail(CombatSimulation.get_read_error())
-	elif result.count > 0:
-		if not _is_shown:
-			previous.show_result(latest.result, latest.caption)
-			_is_shown = true
-		latest.show_result(result, _caption, not is_done)
-		_show_histogram()
-	if is_done:
-		_running = null
-		_show_activity()
-
-
-func _show_activity() -> void:
-	button.text = "Cancel" if _running else "Simulate"
-	button.icon = Look.icon(&"Stop" if _running else &"Play")
-	progress.visible = _running != null
-	if _running:
-		_timer.start(UPDATE_SECONDS)
-	else:
-		_timer.stop()
-
-
-func _fail(error: String) -> void:
-	failure.visible = not error.is_empty()
-	failure.text = Look.reason(error)
+func _make_encounter_row(index: int) -> Row:
+	var met: Dictionary = latest.result.encounters[index]
+	var figures: Array = [Look.counted(met.win_rate.of, "fight"), met.mean_health_lost, met.mean_turns]
+	var row: Row = Row.new(met.name, "%s, %.1f health lost, %.1f turns" % figures)
+	row.trailing = Summary.percent(met.win_rate.value) + " won"
+	row.trailing_tone = &"font" if met.win_rate.value >= 0.5 else &"warning"
+	return row
 
 
 ## Over the bins of whichever result reaches higher, since the hero's health may have changed in between.

@@ -6,10 +6,9 @@ const Look: GDScript = preload("../widgets/look.gd")
 
 ## Null while it shows none.
 var result: CombatSimulationResult
-## What was simulated.
-var caption: String
 var win_rate: Label
 var figures: Label
+## Says what was simulated.
 var source: Label
 var warning: Label
 
@@ -29,27 +28,26 @@ static func percent(share: float) -> String:
 	return "%.1f%%" % (share * 100)
 
 
-func show_result(shown: CombatSimulationResult, what: String, is_running: bool = false) -> void:
+func show_result(shown: CombatSimulationResult, what: String) -> void:
 	result = shown
-	caption = what
 	win_rate.text = percent(result.win_rate) + " won" if result else "–"
 	figures.text = ""
-	source.text = ""
+	source.text = what
 	warning.hide()
 	if result == null:
 		return
 	var interval: Dictionary = result.win_rate_interval
 	figures.text = "95%% interval: %s to %s\n" % [percent(interval.low), percent(interval.high)]
 	figures.text += "On average %.1f health left, %.1f turns" % [result.mean_health, result.mean_turns]
-	source.text = "%s, %s" % [caption, Look.counted(result.count, "fight")]
-	if not result.is_complete:
-		source.text += " so far" if is_running else ", then cancelled"
+	if result.objective:
+		figures.text += ", objective %.1f" % result.objective.value
+	var noun: String = "run" if result.runs else "fight"
 	var warnings: PackedStringArray = []
 	if result.faults:
 		var fault: Dictionary = result.faults[0]
-		var count: String = Look.counted(result.faulty_fights, "fight")
+		var count: String = Look.counted(result.faulty_fights, noun)
 		warnings.append("A rule failed in %s, first with seed %s: %s." % [count, fault.seed, fault.error.message])
 	if result.unfinished_fights > 0:
-		warnings.append("Unfinished, and counted as lost: %s." % Look.counted(result.unfinished_fights, "fight"))
+		warnings.append("Unfinished, and counted as lost: %s." % Look.counted(result.unfinished_fights, noun))
 	warning.text = "\n".join(warnings)
 	warning.visible = not warnings.is_empty()

@@ -108,6 +108,10 @@ impl<O: Observer> Executor<'_, O> {
             }
 
             RunOrder::Claim(offer, item) => self.claim(*offer, *item)?,
+            &RunOrder::Gain(card) => {
+                self.writer.set_origin(Origin::new(self.rules.reward_label(Reward::Card(card)), actor));
+                self.give(Reward::Card(card), &[])?;
+            }
             RunOrder::Dismiss(offer) => self.writer.close_offer(*offer),
             RunOrder::Flow { flow, .. } if self.work.denial.is_some() => {
                 self.deny(actor, &self.rules.zones.flows[*flow].label, &[])?;

@@ -4,7 +4,7 @@ use csv::{Terminator, WriterBuilder};
 use serde::{Serialize, Serializer};
 
 use super::Report;
-use crate::sim::{Difference, EncounterSummary, Estimate, Interval, ItemSummary, Rate, Summary};
+use crate::sim::{CardWorth, Change, Difference, EncounterSummary, Estimate, Interval, ItemSummary, Rate, Summary};
 
 /// The fields are the columns, in order. Those that a kind of row lacks stay empty.
 #[derive(Clone, Copy, Default, Serialize)]
@@ -38,6 +38,9 @@ struct Row<'a> {
     objective: Option<Figure>,
     objective_low: Option<Figure>,
     objective_high: Option<Figure>,
+    /// Only a table with the worth of cards has this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<Text<'a>>,
 }
 
 /// A number written with at most six decimals and no exponent.
@@ -113,6 +116,17 @@ impl<'a> Row<'a> {
             .with_estimates(win_rate, turns, health)
     }
 
+    fn worth(side: &'a str, card: &'a CardWorth) -> Self {
+        let cells = |change: Option<Change>| change.map(|own| estimate(own.estimate.value, own.estimate.interval));
+        let remark =
+            card.main_change().and_then(|change| change.outlier).or(card.refusal.as_ref().map(|_| "not added"));
+        let (id, name, cost) = (Text(&card.id), Text(&card.name), Some(Text(&card.cost)));
+        let (count, faulty) = (card.count, Some(card.faulty_fights));
+        Self { side, kind: "worth", id, name, count, remark, faulty, cost, ..Self::default() }
+            .with_objective(card.objective.map(|change| change.estimate))
+            .with_estimates(cells(card.win_rate).unwrap_or_default(), [None; 3], cells(card.health).unwrap_or_default())
+    }
+
     fn encounter(side: &'a str, encounter: &'a EncounterSummary) -> Self {
         Self {
             turns: Some(Figure(encounter.mean_turns)),
@@ -143,11 +157,13 @@ pub(super) fn table(report: &Report) -> String {
     let sides = report.sides().flat_map(|(side, _, summary)| {
         let encounters = summary.encounters.iter().map(move |encounter| Row::encounter(side, encounter));
         let items = summary.cards.iter().map(move |item| Row::item(side, item));
-        [whole.total(side, summary)].into_iter().chain(encounters).chain(items)
+        let worth = summary.worth.iter().map(move |card| Row::worth(side, card));
+        [whole.total(side, summary)].into_iter().chain(encounters).chain(items).chain(worth)
     });
     let mut writer = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(Vec::new());
     for row in sides.chain(report.summary.difference.map(|difference| whole.difference(difference))) {
-        writer.serialize(row).expect("a row is a flat struct, and it is written to memory");
+        let cost = row.cost.or((!report.summary.worth.is_empty()).then(Text::default));
+        writer.serialize(Row { cost, ..row }).expect("a row is a flat struct, and it is written to memory");
     }
     let bytes = writer.into_inner().expect("it is written to memory");
     String::from_utf8(bytes).expect("every cell is text")

@@ -26,9 +26,10 @@ impl Report {
         &self.summary
     }
 
-    /// Whether a rule failed, on either side.
+    /// Whether a rule failed, on either side or with an added card.
     pub fn has_faults(&self) -> bool {
         self.sides().any(|(_, _, summary)| summary.faulty_fights > 0)
+            || self.summary.worth.iter().any(|card| card.faulty_fights > 0)
     }
 
     /// One table. No text from content can start a formula in a spreadsheet.

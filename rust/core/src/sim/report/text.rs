@@ -3,7 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use super::{Report, counted};
-use crate::sim::{Difference, Estimate, Interval, Rate, Summary};
+use crate::sim::{CardWorth, Change, Difference, Estimate, Interval, Rate, Summary};
 
 pub(super) fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
@@ -13,15 +13,43 @@ pub(super) fn rate(rate: Rate) -> String {
     rate.value.map_or_else(|| "-".to_owned(), percent)
 }
 
+/// A difference with its sign and its interval, each multiplied by `scale`.
+fn signed(Estimate { value, interval }: Estimate, scale: f64, unit: &str) -> String {
+    let range = interval.map(|range| format!(" ({:+.2} to {:+.2})", range.low * scale, range.high * scale));
+    format!("{:+.2}{unit}{}", value * scale, range.unwrap_or_default())
+}
+
+/// What stands out about a card's worth, if anything.
+pub(super) fn remark(card: &CardWorth, noun: &str) -> String {
+    let outlier = card.main_change().and_then(|change| change.outlier).map(|kind| format!("{kind} for its cost"));
+    let refusal = card.refusal.as_ref().map(|reason| format!("not added: {reason}"));
+    let fault = card.fault.as_ref().map(|fault| {
+        format!(
+            "a rule failed in {}, first in number {}: {}",
+            counted(card.faulty_fights, noun),
+            fault.index,
+            fault.error
+        )
+    });
+    [outlier, refusal, fault].into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+/// The headings and the rows of the table of what cards are worth, without the column that names them.
+pub(super) fn worth_cells(summary: &Summary) -> ([&'static str; 3], impl Iterator<Item = [String; 3]>) {
+    let show = |change: Option<Change>, scale| change.map_or("-".to_owned(), |own| signed(own.estimate, scale, ""));
+    let row = move |card: &CardWorth| [card.cost.clone(), show(card.win_rate, 100.0), show(card.main_change(), 1.0)];
+    let main = if summary.objective.is_some() { "Objective" } else { "Final health" };
+    (["Cost", "Win rate, in points", main], summary.worth.iter().map(row))
+}
+
 /// Each measure's name, its difference as a figure and in words, and whether it is more than chance would give, if that can
 /// be told.
 pub(super) fn differences(
     difference: &Difference,
 ) -> impl Iterator<Item = (&'static str, Estimate, String, Option<bool>)> {
-    let describe = |name, estimate @ Estimate { value, interval, .. }: Estimate, scale: f64, unit: &str| {
-        let range = interval.map(|range| format!(" ({:+.2} to {:+.2})", range.low * scale, range.high * scale));
-        let text = format!("{:+.2}{unit}{}", value * scale, range.unwrap_or_default());
-        (name, estimate, text, interval.map(|range| range.low > 0.0 || range.high < 0.0))
+    let describe = |name, estimate: Estimate, scale: f64, unit: &str| {
+        let is_clear = estimate.interval.map(|range| range.low > 0.0 || range.high < 0.0);
+        (name, estimate, signed(estimate, scale, unit), is_clear)
     };
     [
         describe("Win rate", difference.win_rate, 100.0, " points"),
@@ -40,6 +68,7 @@ impl fmt::Display for Report {
             figures(out, summary, self.noun())?;
             encounters(out, summary)?;
             cards(out, summary)?;
+            worth(out, summary, self.noun())?;
             faults(out, summary, self.noun())?;
         }
         if let Some(difference) = &self.summary.difference {
@@ -115,6 +144,14 @@ fn cards(out: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
         table(out, head, rows.collect())?;
     }
     Ok(())
+}
+
+fn worth(out: &mut Formatter<'_>, summary: &Summary, noun: &str) -> fmt::Result {
+    let ([cost, win_rate, main], cells) = worth_cells(summary);
+    let rows = summary.worth.iter().zip(cells).map(|(card, [cost, won, main])| [card.id.to_string(), cost, won, main]);
+    table(out, ["With one more", cost, win_rate, main], rows.collect())?;
+    let remarks = summary.worth.iter().map(|card| (&card.id, remark(card, noun))).filter(|(_, text)| !text.is_empty());
+    remarks.zip(0..).try_for_each(|((id, text), row)| writeln!(out, "{}{id}: {text}", if row == 0 { "\n" } else { "" }))
 }
 
 fn faults(out: &mut Formatter<'_>, summary: &Summary, noun: &str) -> fmt::Result {

@@ -2,6 +2,7 @@
 
 mod advice;
 mod commands;
+pub(crate) mod debugger;
 mod deck;
 mod history;
 mod queries;
@@ -34,7 +35,8 @@ use crate::tags::TagSet;
 #[derive(GodotClass)]
 #[class(no_init, tool, base = RefCounted)]
 pub(super) struct CombatSession {
-    state: Mutex<State>,
+    /// Shared only with the debugger's list.
+    state: Arc<Mutex<State>>,
     signals: SignalQueue<Notice>,
     base: Base<RefCounted>,
 }
@@ -126,9 +128,15 @@ impl CombatSession {
 }
 
 impl CombatSession {
+    pub(super) fn over(session: Result<Session, Fault>) -> Option<Gd<Self>> {
+        Self::open(|| Ok(State::new(session?, String::new())))
+    }
+
     fn open(make: impl FnOnce() -> Result<State, Fault>) -> Option<Gd<Self>> {
         OPENING.attempt(|| {
-            let state = Mutex::new(make()?);
+            #[expect(clippy::arc_with_non_send_sync, reason = "Godot shares the session between threads")]
+            let state = Arc::new(Mutex::new(make()?));
+            debugger::note(&state);
             Ok(Some(Gd::from_init_fn(|base| Self { state, signals: SignalQueue::default(), base })))
         })
     }
@@ -166,6 +174,7 @@ impl CombatSession {
     /// The one door through which scripts change a session. `this` keeps it alive if a handler drops it.
     fn change<T>(this: &Gd<Self>, work: impl FnOnce(&Self) -> Result<T, Fault>) -> Result<T, Fault> {
         let session = this.bind();
+        debugger::note(&session.state);
         let outcome = guard(|| work(&session));
         session.signals.drain(|notice| {
             // The command has happened, so its result must say so. Godot's log shows a panic in here.

@@ -12,14 +12,14 @@ use cardwright_core::package::{DiskFiles, Entry, Files, join};
 use crate::combat::fault::{Fault, guard};
 
 /// The files as one watcher sees them.
-pub(super) struct Disk {
+pub(in crate::combat) struct Disk {
     /// Where each of Godot's schemes, such as `res://`, lies.
     roots: [(&'static str, String); 2],
     left_out: BTreeSet<String>,
 }
 
 impl Disk {
-    pub(super) fn new(globalize: fn(&str) -> String, left_out: BTreeSet<String>) -> Self {
+    pub(in crate::combat) fn new(globalize: fn(&str) -> String, left_out: BTreeSet<String>) -> Self {
         Self { roots: ["res://", "user://"].map(|scheme| (scheme, globalize(scheme))), left_out }
     }
 

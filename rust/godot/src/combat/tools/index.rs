@@ -5,13 +5,13 @@ use std::sync::Arc;
 use cardwright_core::Content;
 use cardwright_core::index::{CardFilter, Index, is_package};
 use cardwright_core::package::{Files, manifest_schema};
-use cardwright_core::scenario::{self, Recording};
+use cardwright_core::scenario;
 use godot::prelude::*;
-use serde::Deserialize;
 
+use crate::combat::arguments;
 use crate::combat::content::CombatContent;
-use crate::combat::fault::{Fault, READING};
-use crate::convert::{to_dictionary, to_json};
+use crate::combat::fault::READING;
+use crate::convert::to_dictionary;
 use crate::files::GodotFiles;
 use crate::tags::TagRegistry;
 
@@ -59,15 +59,12 @@ impl CombatIndex {
     /// empty, and `CombatContent.get_read_error()` says why.
     ///
     /// The recording has a `name`, the `package` relative to the file, the `run`, its `seed` as text, its start
-    /// `options` as plain data or null, and the `commands`.
+    /// `options` as plain data or null, and the `commands`. For a fight from `CombatScenario.stage()`, give its
+    /// `stage` too, and the content of its session.
     #[func]
     fn write_scenario(content: Option<Gd<CombatContent>>, recording: AnyDictionary) -> GString {
-        READING.attempt(|| {
-            let recording = to_json(&recording.to_variant())
-                .and_then(|fields| Recording::deserialize(fields).map_err(|error| error.to_string()))
-                .map_err(|reason| Fault::argument(format!("`recording` is wrong: {reason}")))?;
-            Ok(recording.write(&CombatContent::given(content)?.0)?.as_str().into())
-        })
+        READING
+            .attempt(|| Ok(arguments::recording(&recording)?.write(&CombatContent::given(content)?.0)?.as_str().into()))
     }
 
     /// A card's `id`, `name`, `cost`, `text` and `tags`; empty if there is no such card.

@@ -6,3 +6,5 @@ mod files;
 mod index;
 mod score_game;
 mod watcher;
+
+pub(super) use build::Disk;

@@ -39,7 +39,7 @@ struct Section<'a> {
     faulty: String,
     faults: &'a [FaultyFight],
     histogram: Histogram,
-    tables: [Table<'a>; 3],
+    tables: [Table<'a>; 4],
 }
 
 /// A headline figure.
@@ -60,6 +60,7 @@ pub(super) fn page(report: &Report) -> String {
             Table::of_encounters(summary),
             Table::of_items(summary, "card", "Cards"),
             Table::of_items(summary, "relic", "Relics"),
+            Table::of_worth(summary, report.noun()),
         ],
     });
     let page = Page {

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::charts::{Share, Tenths};
+use crate::sim::report::text::{remark, worth_cells};
 use crate::sim::{ItemSummary, Rate, Summary};
 
 pub(super) struct Table<'a> {
@@ -27,7 +28,8 @@ pub(super) enum Cell {
     Share(Share),
     /// Two rates on one axis.
     Contrast(Share, Share),
-    Remark(&'static str),
+    Text(String),
+    Remark(String),
 }
 
 impl Cell {
@@ -90,6 +92,20 @@ impl<'a> Table<'a> {
         }
     }
 
+    pub(super) fn of_worth(summary: &'a Summary, noun: &str) -> Self {
+        let (headings, cells) = worth_cells(summary);
+        let rows = summary.worth.iter().zip(cells).map(|(card, cells)| {
+            let cells = cells.into_iter().map(Cell::Text).chain([Cell::Remark(remark(card, noun))]);
+            Row { id: &card.id, name: &card.name, cells: cells.collect() }
+        });
+        Self {
+            title: "What each card is worth",
+            note: "The change from one more copy in the deck, on the same seeds.",
+            headings: ["Name"].into_iter().chain(headings).chain([""]).collect(),
+            rows: rows.collect(),
+        }
+    }
+
     /// The cards or the relics, as `kind` says, with the most often picked first.
     pub(super) fn of_items(summary: &'a Summary, kind: &str, title: &'static str) -> Self {
         let mut items: Vec<_> = summary.cards.iter().filter(|item| item.kind == kind).collect();
@@ -99,7 +115,7 @@ impl<'a> Table<'a> {
         let columns: Vec<_> = ITEM_COLUMNS.iter().filter(has_cases).collect();
         let rows = items.iter().map(|item| {
             let cells = columns.iter().map(|column| (column.cell)(item));
-            let remark = Cell::Remark(item.remark.unwrap_or_default());
+            let remark = Cell::Remark(item.remark.unwrap_or_default().to_owned());
             Row { id: &item.id, name: &item.name, cells: cells.chain([remark]).collect() }
         });
         let note = match summary.runs {
