@@ -80,6 +80,7 @@ func test_stalls():
 		await recompile("Recompiling, until the deck shows it", number + 200, true)
 		await measure("Opening the sandbox", plugin.screen.show_page.bind(plugin.sandbox_page))
 		assert_eq(plugin.sandbox_page.history.count, 1)
+		await playtest()
 		await measure("Opening the tag tree", plugin.screen.show_page.bind(plugin.tags_page))
 		await measure("Listing a tag's 2,000 uses", plugin.tags_page.show_tag.bind("attack"))
 		await edit_content(number)
@@ -141,6 +142,21 @@ func type(line, text):
 	line.text = text
 	line.caret_column = text.length()
 	line.text_changed.emit(text)
+
+
+func playtest():
+	var sandbox = plugin.sandbox_page
+	await measure("Trying a card", sandbox.try_card.bind("card_7"), func(): return not sandbox.is_staging())
+	var add_enemy = sandbox.stage_view.add.bind("rat", &"entities")
+	await measure("Staging an enemy", add_enemy, func(): return not sandbox.is_staging())
+	assert_eq(sandbox.table.actors.count, 3)
+	await measure("Leaving the stage", sandbox.stage_button.pressed.emit)
+	var launcher = plugin.worth_page.launcher
+	await measure("Opening the Worth tab", plugin.screen.show_page.bind(plugin.worth_page))
+	launcher.bot.select(launcher.BOTS.find("random"))
+	launcher.count.value = 2
+	await measure("Charting every card's worth", launcher.start, func(): return not launcher.is_running())
+	assert_eq(plugin.worth_page.list.count, CARD_COUNT)
 
 
 func search(text):

@@ -198,7 +198,7 @@ func test_one_card_is_measured_and_its_figures_go_stale():
 	worth.launcher.encounter.select(0)
 	await finish(worth.launcher, 10)
 	var cells = func(): return worth.figures.get_children().map(func(cell): return cell.text)
-	assert_eq(cells.call().slice(0, 5), ["Health left", "+12.0", "+12.0 to +12.0", "Win rate, %", "0.0"])
+	assert_eq(cells.call().slice(0, 5), ["Health left", "+12.0", "+12.0 to +12.0", "Win rate", "0.0%"])
 	worth.show_card("frost")
 	assert_eq(cells.call(), [])
 	worth.show_card("axe")
@@ -220,14 +220,14 @@ func test_the_set_is_charted_and_its_outlier_is_named():
 	page.search.text = "attack"
 	await finish(page.launcher, 6)
 	await settle()
-	assert_eq([page.list.count, rows(page.list)[0]], [13, "Axe|Strong for its cost · +6.0 to +6.0|+6.0"])
+	assert_eq([page.list.count, rows(page.list)[0]], [13, "Axe|Strong · +6.0 to +6.0|+6.0"])
 	var requested = []
 	page.card_requested.connect(requested.append)
 	page.list.activated.emit(0)
 	assert_eq(requested, ["axe"])
 	page.measure.select(1)
 	page.measure.item_selected.emit(1)
-	assert_eq(page.list.row(0).trailing, "0.0", "the deck wins every run with any of them")
+	assert_eq(page.list.row(0).trailing, "0.0%", "the deck wins every run with any of them")
 
 
 func test_the_debugger_shows_the_living_sessions_of_a_running_game():

@@ -106,7 +106,11 @@ func _rebuild() -> void:
 		_add_amounts(item, actor)
 		for relic: String in _stage.actors[actor].get("relics", []):
 			_add(item, _name_of(relic, &"relics"), [actor, ""], _stage.set_relic.bind(actor, relic, false))
-		for zone: String in _stage.actors[actor].zones:
+		var zones: Array = _stage.actors[actor].zones.keys()
+		if _stage.hand in zones:
+			zones.erase(_stage.hand)
+			zones.push_front(_stage.hand)
+		for zone: String in zones:
 			_add_zone(item, actor, zone)
 		item.collapsed = not _is_open.get([actor, ""], true)
 

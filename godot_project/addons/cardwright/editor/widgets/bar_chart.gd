@@ -45,7 +45,7 @@ func _draw() -> void:
 			var above: Vector2 = Vector2(centre - span / 2, floor_y - height - font.get_descent(font_size))
 			draw_string(font, above, text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, Look.color(&"accent"))
 		span = font.get_string_size(labels[index], HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x
-		if centre - span / 2 > free_from:
+		if centre - span / 2 > free_from and centre + span / 2 <= size.x:
 			var below: Vector2 = Vector2(centre - span / 2, floor_y + font.get_ascent(font_size))
 			draw_string(font, below, labels[index], HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, Look.color(&"dim"))
 			free_from = centre + span / 2 + Look.scaled(4)

@@ -19,14 +19,16 @@ var _result: CombatSimulationResult
 
 
 func _init(subject: Subject = null) -> void:
-	launcher = Launcher.new(subject, "Measure Worth", 500)
+	launcher = Launcher.new(subject, "Measure", 500)
 	launcher.button.tooltip_text = "Have a bot play the open deck with and without one more copy of this card"
 	launcher.prefers_fight = true
 	launcher.more_options = _begin
 	launcher.progressed.connect(_take_result)
+	Look.label(self, "What one more copy is worth")
 	add_child(launcher)
+	launcher.count.custom_minimum_size.x = Look.scaled(110)
 	figures.columns = 3
-	figures.add_theme_constant_override(&"h_separation", int(Look.scaled(8)))
+	figures.add_theme_constant_override(&"h_separation", int(Look.scaled(6)))
 	add_child(figures)
 	note = Look.paragraph(self, "", &"dim")
 	subject.changed.connect(_refresh)
@@ -84,10 +86,11 @@ func _show_figures() -> void:
 func _add_measure(measure: StringName, change: Dictionary) -> void:
 	var low: float = change.get("low", NAN)
 	var high: float = change.get("high", NAN)
-	Look.label(figures, Figures.TITLES[measure] + (", %" if measure == &"win_rate" else ""))
-	var value: Label = Look.label(figures, Figures.change(change.value, measure), Figures.tone(low, high))
+	Look.label(figures, Figures.TITLES[measure])
+	var value: Label = Look.label(figures, Figures.amount(change.value, measure), Figures.tone(low, high))
 	value.horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
-	var reach: Label = Look.paragraph(figures, Figures.interval(low, high, measure), &"dim")
-	reach.custom_minimum_size.x = Look.scaled(60)
-	reach.tooltip_text = "The 95% interval. If it includes 0, the change may be chance."
+	var reach: Label = Look.label(figures, Figures.interval(low, high, measure), &"dim")
+	reach.size_flags_horizontal = SIZE_EXPAND_FILL
+	reach.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	reach.tooltip_text = reach.text + " is the 95% interval. If it includes 0, the change may be chance."
 	reach.mouse_filter = MOUSE_FILTER_PASS

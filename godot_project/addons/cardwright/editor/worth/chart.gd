@@ -24,6 +24,8 @@ var _table: Dictionary
 var _measure: StringName
 ## The printed costs, from the lowest, and what is typical of each.
 var _costs: Array = []
+## Where each cost's column begins, and where the last one ends, from 0 to 1. A fuller column is wider.
+var _edges: PackedFloat64Array = []
 var _typical: Dictionary[String, float] = {}
 ## For each card that was measured, how far across the plot it lies, from 0 to 1. Those come first in the table.
 var _across: PackedFloat64Array = []
@@ -57,12 +59,16 @@ func show_table(table: Dictionary, measure: StringName) -> void:
 			_highest = maxf(_highest, table.high[index] if has_interval else values[index])
 	_costs = members.keys()
 	_costs.sort_custom(func(left: String, right: String) -> bool: return _rank(left) < _rank(right))
+	var room: Array = _costs.map(func(cost: String) -> float: return 1 + sqrt(members[cost].size()))
+	var whole: float = room.reduce(func(sum: float, more: float) -> float: return sum + more, 0.0)
+	_edges = [0]
 	for column: int in _costs.size():
+		_edges.append(_edges[-1] + room[column] / whole)
 		# In the order of the ids, so that a dot keeps its place as the figures settle.
 		var cards: Array = members[_costs[column]]
 		cards.sort()
 		for place: int in cards.size():
-			_across[cards[place][1]] = (column + 0.12 + 0.76 * (place + 0.5) / cards.size()) / _costs.size()
+			_across[cards[place][1]] = lerpf(_edges[-2], _edges[-1], 0.08 + 0.84 * (place + 0.5) / cards.size())
 	queue_redraw()
 
 
@@ -112,7 +118,7 @@ func _get_tooltip(at: Vector2) -> String:
 	if index < 0:
 		return "Each dot is a card, with its 95% interval. A dashed line is what is typical of that cost."
 	var interval: String = Figures.interval(_table.low[index], _table.high[index], _measure)
-	return "%s\n%s (%s)" % [_table.name[index], Figures.change(_table.value[index], _measure), interval]
+	return "%s\n%s (%s)" % [_table.name[index], Figures.amount(_table.value[index], _measure), interval]
 
 
 ## `X` comes last.
@@ -137,14 +143,13 @@ func _tick_text(value: float) -> String:
 
 
 func _draw_columns() -> void:
-	var width: float = _plot.size.x / _costs.size()
-	var prefix: String = "Cost " if _extent("Cost 00").x < width else ""
 	var free_from: float = 0
 	for column: int in _costs.size():
-		var left: float = _plot.position.x + column * width
+		var left: float = _plot.position.x + _edges[column] * _plot.size.x
+		var width: float = (_edges[column + 1] - _edges[column]) * _plot.size.x
 		if column % 2 == 1:
 			draw_rect(Rect2(left, 0, width, size.y), Color(Look.color(&"font"), 0.035))
-		var text: String = prefix + _costs[column]
+		var text: String = ("Cost " if column == 0 else "") + _costs[column]
 		var corner: Vector2 = Vector2(left + (width - _extent(text).x) / 2, _plot.end.y + Look.scaled(10))
 		if corner.x >= free_from:
 			_write(text, corner, &"dim")

@@ -20,6 +20,11 @@ static func change(value: float, measure: StringName) -> String:
 	return "0.0" if text in ["+0.0", "-0.0"] else text.replace("-", "−")
 
 
+## The same, with its unit.
+static func amount(value: float, measure: StringName) -> String:
+	return change(value, measure) + ("%" if measure == &"win_rate" else "")
+
+
 static func interval(low: float, high: float, measure: StringName) -> String:
 	return "too few to tell" if is_nan(low) else "%s to %s" % [change(low, measure), change(high, measure)]
 

@@ -102,7 +102,7 @@ func _show_table() -> void:
 
 
 func _show_note() -> void:
-	note.text = "%s. %s" % [launcher.describe(_result), Figures.baseline(_result)] if _result else ""
+	note.text = "%s.\n%s" % [launcher.describe(_result), Figures.baseline(_result)] if _result else ""
 	if _result and launcher.is_stale():
 		note.text = "The content or the deck has changed since. " + note.text
 	Look.tint(note, &"warning" if _result and launcher.is_stale() else &"dim")
@@ -124,12 +124,13 @@ func _make_row(index: int) -> Row:
 		row.title_tone = &"dim"
 		row.detail = "Not added: " + _table.refusal[index]
 		return row
-	row.trailing = Figures.change(_table.value[index], _measure)
+	row.trailing = Figures.amount(_table.value[index], _measure)
 	row.trailing_tone = Figures.tone(_table.low[index], _table.high[index])
 	row.detail = Figures.interval(_table.low[index], _table.high[index], _measure)
 	if _table.outlier[index]:
-		row.detail = "%s for its cost · %s" % [_table.outlier[index].capitalize(), row.detail]
+		row.detail = "%s · %s" % [_table.outlier[index].capitalize(), row.detail]
 		row.detail_tone = &"warning"
+		row.tooltip = "%s is unusually %s for its cost." % [row.title, _table.outlier[index]]
 	if _table.fault[index]:
 		row.detail = "A rule failed: " + _table.fault[index]
 		row.detail_tone = &"error"
