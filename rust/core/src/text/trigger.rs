@@ -194,7 +194,7 @@ impl<'a> Scope<'a> {
         let (counted, mut tags) = (&history.trigger, history.trigger.filter.required.clone());
         match narrowing {
             Narrowing::All => {}
-            Narrowing::Tag(tag) => _ = tags.insert(*tag),
+            Narrowing::Tag(tag) => tags.insert(*tag),
             Narrowing::Action(_) => return None,
         }
         let place =

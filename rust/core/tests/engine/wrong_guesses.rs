@@ -25,7 +25,7 @@ fn a_wrong_word_gets_the_right_one() {
         (("cards", json!({ "name": "Jab" })), "displayName"),
         (("cards", json!({ "text": "Hit." })), "description"),
         (("cards", json!({ "exhaust": true })), "tags"),
-        (("cards", json!({ "upgrade": { "damage": 0 } })), "patches"),
+        (("cards", json!({ "upgrade": { "damage": 0 } })), "values"),
         (card(json!({ "type": "DAMAGE", "amount": 6 })), "flatValue"),
         (card(json!({ "type": "APPLY_STATUS", "statusId": "weak", "amount": 2 })), "statusStacks"),
         (card(json!({ "type": "APPLY_STATUS", "status": "weak" })), "statusId"),

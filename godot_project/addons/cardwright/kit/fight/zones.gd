@@ -123,7 +123,7 @@ func move_card(event: Dictionary) -> float:
 
 ## Cards that are picked in sets are easier to read in order of their values, such as rank and then suit.
 func _by_values(instances: Array) -> Array:
-	var keyed: Array = instances.map(func(instance: int) -> Array: return hand.views[instance].card.values.values() + [instance])
+	var keyed: Array = instances.map(func(id: int) -> Array: return hand.views[id].card.values.values() + [id])
 	keyed.sort()
 	return keyed.map(func(key: Array) -> int: return key[-1])
 
