@@ -17,6 +17,7 @@ pub(super) fn gather(binaries: &Path, platforms: &[Platform]) -> Result<Vec<Entr
     let sysroot = process::read(Command::new("rustc").args(["--print", "sysroot"]))?;
     let mut sources = vec![
         ("README.md".to_owned(), repository.join("README.md")),
+        ("CHANGELOG.md".to_owned(), repository.join("CHANGELOG.md")),
         (notices::OF_RUST.to_owned(), Path::new(sysroot.trim()).join("share/doc/rust/COPYRIGHT-library.html")),
     ];
     for (prefix, folder) in [("", &*project.join(ADDON)), ("docs/", &repository.join("docs")), ("bin/", binaries)] {
