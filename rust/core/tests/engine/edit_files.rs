@@ -94,7 +94,8 @@ const EDITS: &[(Plan, &str, &str)] = &[
 #[test]
 fn an_edit_keeps_comments_spelling_layout_and_encoding() {
     let wide = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-    let forms: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let forms: [Encode; 4] = [
         &|text| text.into(),
         &|text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         &|text| text.replace('\n', "\r").into(),

@@ -19,7 +19,10 @@ const FORMULAS: [&str; 9] = [
 
 impl Generator {
     pub(super) fn rare_effect(&mut self, place: Place) -> Value {
-        let mut effect = match self.below(5) {
+        let mut effect = match self.below(6) {
+            5 => json!({ "type": "SUMMON", "target": self.pick(&["SELF", "TARGET", "RANDOM_ENEMY"]), "chance": 0.6,
+                "summon": { "entityId": "imp", "actsThisRound": self.one_in(2),
+                    "controller": self.pick(&["Ai", "Ai", "Player"]) } }),
             4 => self.table_effect(),
             0 => self.card_effect(),
             1 => self.field_effect(),
@@ -65,12 +68,10 @@ impl Generator {
     }
 
     fn field_effect(&mut self) -> Value {
-        let mut effect = match self.below(9) {
-            0 | 1 => json!({ "type": "SUMMON", "summon": { "entityId": "imp", "actsThisRound": self.one_in(2),
-                "controller": self.pick(&["Ai", "Ai", "Player"]) } }),
-            2 => json!({ "type": "MOVE_ACTOR", "position": self.below(3) }),
-            3 => json!({ "type": self.pick(&["ACT_NOW", "SET_INTENT"]), "actionId": self.pick(&["move", "trick"]) }),
-            4 => json!({ "type": "END_ENCOUNTER", "ending": { "outcome": self.pick(&["Victory", "Defeat", "Draw"]) } }),
+        let mut effect = match self.below(7) {
+            0 => json!({ "type": "MOVE_ACTOR", "position": self.below(3) }),
+            1 => json!({ "type": self.pick(&["ACT_NOW", "SET_INTENT"]), "actionId": self.pick(&["move", "trick"]) }),
+            2 => json!({ "type": "END_ENCOUNTER", "ending": { "outcome": self.pick(&["Victory", "Defeat", "Draw"]) } }),
             _ => json!({ "type": self.pick(&["END_TURN", "GRANT_TURN", "ACT_NOW", "SET_INTENT", "REMOVE_ACTOR"]) }),
         };
         effect["target"] = json!(self.pick(&["SELF", "TARGET", "RANDOM_ENEMY"]));

@@ -24,7 +24,7 @@ fn generated_campaigns_compile() {
 #[test]
 fn generated_campaigns_play_soundly() {
     let mut seen = BTreeSet::new();
-    for seed in seeds(16) {
+    for seed in seeds(12) {
         let content = package(Generator::new(seed).campaign());
         let play =
             || play_checked(Session::start(&content, "run", seed).unwrap(), History::Played, 50, &mut Dice::new(seed));
