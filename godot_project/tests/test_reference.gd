@@ -5,6 +5,8 @@ const SHIPPED_CRATES = ["tags", "core", "godot", "cli"]
 ## Written like codes, but left to the editor's help or to Godot's.
 const OTHER_NAMES = [
 	"is_action",
+	"is_own",
+	"cardwright_sessions",
 	"cardwright_tags",
 	"no_negative_damage",
 	"classdb_register_extension_class_method",

@@ -62,6 +62,7 @@ func makers():
 		func(): return start_trek().get_loadout(),
 		func(): return DeckLoadout.create(TREK, &"trek"),
 		func(): return trek,
+		func(): return trek.describe_encounter(&"cellar"),
 		func(): return CombatContent.open("user://none"),
 		func(): return game,
 		func(): return TagRegistry.from_text("["),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Subject;
-use crate::Content;
+use crate::{Content, package};
 use crate::definitions::kind;
 use crate::rules::*;
 use crate::template::{Piece, pieces};
@@ -98,6 +98,11 @@ pub(crate) fn is_translatable(key: &str) -> bool {
     }
 }
 
+/// Such a text is never shown as it stands. The call that fills it in has the words.
+fn has_argument(text: &str) -> bool {
+    package::pieces(text).any(|piece| !matches!(piece, package::Piece::Text(_)))
+}
+
 pub(crate) fn of_content<'a>(content: &Content, all_rules: impl Iterator<Item = &'a Rules>) -> BTreeSet<String> {
     let mut keys = Keys::default();
     for kind in Content::kinds() {
@@ -105,7 +110,9 @@ pub(crate) fn of_content<'a>(content: &Content, all_rules: impl Iterator<Item = 
         for definition in definitions {
             match definition {
                 Value::Object(fields) if PHRASE_KINDS.contains(&kind) => {
-                    fields.values().for_each(|field| keys.add_fields(field))
+                    let mut own = Keys::default();
+                    fields.values().for_each(|field| own.add_fields(field));
+                    keys.0.extend(own.0.into_iter().filter(|key| !has_argument(key)));
                 }
                 _ => keys.add_fields(definition),
             }
