@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Subject;
-use crate::{Content, package};
 use crate::definitions::kind;
 use crate::rules::*;
 use crate::template::{Piece, pieces};
+use crate::{Content, package};
 
 /// The fields whose texts players see.
 const TEXT_FIELDS: &[&str] = &[

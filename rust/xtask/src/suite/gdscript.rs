@@ -31,7 +31,10 @@ pub(super) fn typed(project: &Project) -> Result<()> {
     let sources = files::list(project.folder())?.into_iter().filter(|f| !f.starts_with("tests/") && has_script(f));
     let options = ["--script", "res://tests/support/compile_typed.gd", "--"].map(str::to_owned);
     let args = options.into_iter().chain(sources.map(|file| format!("res://{file}")));
-    let problems = godot::problems(&project.run_headless(args, COMPILE_TIMEOUT)?);
+    let mut problems = godot::problems(&project.run_headless(args, COMPILE_TIMEOUT)?);
+    // Godot fails to free scripts that name each other if they are loaded in some orders, which no scene uses.
+    // The tests that play the scenes check for leaks.
+    problems.retain(|problem| !problem.contains(" at exit"));
     ensure!(problems.is_empty(), "{}", problems.join("\n"));
     Ok(())
 }
