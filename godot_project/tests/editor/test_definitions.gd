@@ -122,3 +122,14 @@ func test_a_sheet_comes_back_without_a_difference_and_a_changed_cell_is_one_step
 	assert_eq([text(), history().get_version()], [WRITTEN.replace("Jab", "Poke"), version + 1])
 	await undo()
 	assert_eq(text(), WRITTEN)
+
+
+func test_a_relic_and_an_entity_are_shown_as_the_game_shows_them():
+	write_json(GAME + "/relics.json", {"urn": {"triggers": [{"boundary": "EndEncounter", "effects": [{"heal": 4}]}]}})
+	await compiled("relics", "urn")
+	await open("relics", "urn")
+	assert_contains(page.portrait.text.text, "heal 4")
+	await open("entities", "hero")
+	assert_eq(page.portrait.picture.texture, CombatArt.of_entity(watcher().get_content().describe_entity("hero"), true))
+	await open("cards", "jab")
+	assert_false(page.portrait.visible)

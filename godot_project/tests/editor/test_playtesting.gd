@@ -2,8 +2,6 @@
 extends "editor_case.gd"
 ## Staging, selections, rule tests, whole runs, what a card is worth, and a running game's sessions.
 
-const CardWorth = preload("res://addons/cardwright/editor/worth/card_worth.gd")
-
 const MORE_CARDS = {
 	"nuke": {"displayName": "Nuke", "cost": 5, "tags": ["attack"], "effects": [{"damage": 11}]},
 	"axe": {"displayName": "Axe", "cost": 1, "tags": ["attack"], "effects": [{"damage": 20}]},
@@ -190,23 +188,25 @@ func test_whole_runs_are_simulated_with_each_encounter():
 
 
 func test_one_card_is_measured_and_its_figures_go_stale():
-	await open(plugin.simulate_page)
-	var worth = CardWorth.new(plugin.subject)
-	plugin.screen.add_child(worth)
+	var page = await open(plugin.content_page)
+	var worth = page.worth
+	var select = func(id):
+		page.show_definition("cards", id)
+		await settle()
 	# With the Axe in hand each rat falls before it bites, which saves 6 health in each of two fights.
-	worth.show_card("axe")
+	await select.call("axe")
 	worth.launcher.encounter.select(0)
 	await finish(worth.launcher, 10)
 	var cells = func(): return worth.figures.get_children().map(func(cell): return cell.text)
 	assert_eq(cells.call().slice(0, 5), ["Health left", "+12.0", "+12.0 to +12.0", "Win rate", "0.0%"])
-	worth.show_card("frost")
+	await select.call("frost")
 	assert_eq(cells.call(), [])
-	worth.show_card("axe")
+	await select.call("axe")
 	await rewrite_cards({"fresh": {}})
 	assert_eq(
 		[cells.call()[1], worth.note.text.get_slice(" since", 0)], ["+12.0", "The content or the deck has changed"]
 	)
-	worth.show_card("frost")
+	await select.call("frost")
 	await finish(worth.launcher, 2)
 	assert_eq(worth.note.text, "It was not added. No group of the deck takes it.")
 

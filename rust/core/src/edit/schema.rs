@@ -24,7 +24,7 @@ impl PackageEditor {
     /// `x-holds` says what a text is: an id of the kind that it names, a `formula`, `art` or `text`. `x-order` lists an
     /// object's fields, and `x-common` says how many at its start are required or common.
     pub fn schema(&self, kind: &str) -> Result<Arc<Value>, String> {
-        let kind = kind_named(kind)?.name;
+        let (kind, id_field) = kind_named(kind).map(|kind| (kind.name, kind.id_field))?;
         let mut schemas = self.language.schemas.lock();
         let schema = schemas.entry(kind).or_insert_with(|| {
             let mut file = describe_fields(self.language.library.lock().schema(kind).unwrap_or_default());
@@ -33,6 +33,12 @@ impl PackageEditor {
             marker.mark(&mut schema, Field::named(kind, ""));
             marker.visit(&mut schema);
             marker.visit(&mut named);
+            // A definition's key is its id, and rewards are cards or relics, though other kinds share their fields.
+            let is_rare =
+                |name: &str| name == id_field || name == "rarity" && ![kind::CARDS, kind::RELICS].contains(&kind);
+            if schema.get("x-order").is_some() {
+                order_fields(&mut schema, is_rare);
+            }
             // A named schema may refer to itself, as a tag query does.
             let mut marked = HashSet::new();
             while let Some((name, field)) = marker.referred.pop() {
@@ -65,7 +71,7 @@ impl Marker<'_> {
     }
 
     fn mark_fields(&mut self, schema: &mut Value) {
-        let required: Vec<String> = serde_json::from_value(schema["required"].clone()).unwrap_or_default();
+        let required = required_fields(schema);
         // Only the schema of a short form has this keyword.
         let named_effect = required.first().filter(|_| schema.get("unevaluatedProperties").is_some());
         let named_effect = named_effect.and_then(|name| self.editor.find(kind::NAMED_EFFECTS, name));
@@ -76,14 +82,10 @@ impl Marker<'_> {
             let is_list = field.get("items").is_some();
             self.mark(field, argument.unwrap_or_else(|| Field::of(self.kind, name, is_list)));
         }
-        let (order, common) = match named_effect {
-            Some(effect) => {
-                let arguments = effect.field("arguments").map_or(&[][..], Node::members);
-                (json!(Vec::from_iter([effect].into_iter().chain(arguments).map(Node::key))), arguments.len() + 1)
-            }
-            None => order(fields, &required),
-        };
-        (schema["x-order"], schema["x-common"]) = (order, common.into());
+        let Some(effect) = named_effect else { return order_fields(schema, |_| false) };
+        let arguments = effect.field("arguments").map_or(&[][..], Node::members);
+        schema["x-order"] = json!(Vec::from_iter([effect].into_iter().chain(arguments).map(Node::key)));
+        schema["x-common"] = (arguments.len() + 1).into();
     }
 
     /// Marks the texts that the schema takes: itself, its elements, or its keys and values.
@@ -129,12 +131,19 @@ fn mark_for(holds: &'static str) -> Option<&'static str> {
     }
 }
 
-fn order(fields: &Map<String, Value>, required: &[String]) -> (Value, usize) {
+fn required_fields(schema: &Value) -> Vec<String> {
+    serde_json::from_value(schema["required"].clone()).unwrap_or_default()
+}
+
+/// `is_rare` tells the fields that are common elsewhere, but not here.
+fn order_fields(schema: &mut Value, is_rare: impl Fn(&str) -> bool) {
+    let required = required_fields(schema);
     let rank = |name: &String| {
-        let common = COMMON.split_whitespace().position(|common| common == name);
+        let common = COMMON.split_whitespace().position(|common| common == name && !is_rare(name));
         common.or(required.contains(name).then_some(usize::MAX - 1)).unwrap_or(usize::MAX)
     };
-    let mut names: Vec<_> = fields.keys().collect();
-    names.sort_by_cached_key(|name| rank(name));
-    (json!(names), names.iter().filter(|name| rank(name) < usize::MAX).count())
+    let mut names: Vec<_> = schema["properties"].as_object().into_iter().flat_map(Map::keys).cloned().collect();
+    names.sort_by_cached_key(rank);
+    schema["x-common"] = names.iter().filter(|name| rank(name) < usize::MAX).count().into();
+    schema["x-order"] = names.into();
 }

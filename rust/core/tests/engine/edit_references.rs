@@ -154,6 +154,9 @@ fn a_schema_says_what_each_text_holds() {
         let schema = editor.schema(kind).unwrap();
         assert_eq!(marks(&schema["properties"][field], &schema), [mark], "{kind}.{field}");
     }
+    for (kind, first) in [("status-effects", "tags"), ("relics", "rarity")] {
+        assert_eq!(editor.schema(kind).unwrap()["x-order"].as_array().unwrap()[..3], ["displayName", "art", first]);
+    }
     let schema = editor.schema("cards").unwrap();
     assert_eq!(schema["x-order"].as_array().unwrap()[..3], ["displayName", "art", "cost"]);
     let options = schema["$defs"]["EffectDefinition"]["anyOf"].as_array().unwrap();

@@ -4,6 +4,7 @@ extends "../widgets/page.gd"
 
 const Browser: GDScript = preload("browser.gd")
 const CardPanel: GDScript = preload("card_panel.gd")
+const CardWorth: GDScript = preload("../worth/card_worth.gd")
 const Commands: GDScript = preload("commands.gd")
 const DeckEdits: GDScript = preload("../deck/edits.gd")
 const Edits: GDScript = preload("edits.gd")
@@ -13,6 +14,7 @@ const Kinds: GDScript = preload("kinds.gd")
 const Package: GDScript = preload("package.gd")
 const Packages: GDScript = preload("../project/packages.gd")
 const Pictures: GDScript = preload("../project/pictures.gd")
+const Portrait: GDScript = preload("portrait.gd")
 const Source: GDScript = preload("../project/source.gd")
 const TagSources: GDScript = preload("../tags/sources.gd")
 const Uses: GDScript = preload("uses.gd")
@@ -25,6 +27,8 @@ var package_chooser: OptionButton
 var browser: Browser
 var form: Form = Form.new()
 var card_panel: CardPanel
+var portrait: Portrait = Portrait.new()
+var worth: CardWorth
 var uses: Uses = Uses.new()
 ## Takes the controls beside the form.
 var side: VBoxContainer = VBoxContainer.new()
@@ -47,6 +51,7 @@ func _init(shown: Subject = null, packages: Packages = null, edits: Edits = null
 	commands = Commands.new(package)
 	browser = Browser.new(package, commands, packages.thumbnails)
 	card_panel = CardPanel.new(subject, deck_edits)
+	worth = CardWorth.new(subject)
 	form.context.thumbnails = packages.thumbnails
 	form.context.find_tags = _find_tags
 	form.context.commit = _commit
@@ -56,6 +61,7 @@ func _init(shown: Subject = null, packages: Packages = null, edits: Edits = null
 	packages.thumbnails.arrived.connect(_outdate_side)
 	browser.selection_changed.connect(_show_definition)
 	card_panel.picture_dropped.connect(_set_art)
+	portrait.picture_dropped.connect(_set_art)
 	for request: Signal in [commands.finished, uses.definition_requested, form.context.definition_requested]:
 		request.connect(show_definition)
 
@@ -118,7 +124,9 @@ func _lay_out() -> void:
 	scroll.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
 	Look.fill(scroll, side)
 	side.add_child(card_panel)
+	side.add_child(portrait)
 	Look.fill(side, uses)
+	side.add_child(worth)
 
 
 func _refresh() -> String:
@@ -161,6 +169,7 @@ func _show_definition() -> void:
 		form.show_definition(browser.kind, browser.id, package.shape(browser.kind), _shown.value)
 	_show_faults(browser.faulty.get(browser.id, {}))
 	card_panel.visible = browser.kind == "cards"
+	worth.visible = card_panel.visible
 	_outdate_side()
 
 
@@ -187,13 +196,17 @@ func _show_side() -> void:
 	if _shown.is_empty() or _packages.watcher(_folder) == null:
 		return
 	var places: Array = package.files.get_uses(browser.kind, browser.id)
+	var content: CombatContent = _packages.watcher(_folder).get_content()
+	var is_hero: bool = places.any(func(place: Dictionary) -> bool: return place.get("path", "").ends_with("playerId"))
+	portrait.show_definition(content, browser.kind, browser.id, is_hero)
 	if browser.kind == "cards":
 		var copies: int = 0
 		if subject.deck and subject.content:
 			copies = subject.deck.selection.split("\n").count(browser.id)
 		if copies > 0 and not subject.deck.is_built_in():
 			places = [{file = subject.deck.resource_path, line = 0, column = 0}] + places
-		card_panel.show_card(_packages.watcher(_folder).get_content(), browser.id, copies)
+		card_panel.show_card(content, browser.id, copies)
+		worth.show_card(browser.id)
 	uses.show_places(places)
 
 

@@ -133,7 +133,9 @@ func _draw_arrow(start: Vector2) -> void:
 	var end: Vector2 = _pointer if Controls.is_pointer() or _target == null else _target.call(&"get_heart")
 	if end.y > start.y:
 		return
-	var bend: Vector2 = Vector2(lerpf(start.x, end.x, 0.2), minf(start.y, end.y) - 70)
+	# It arches only as it goes sideways, or it would double back over a target that is straight above the card.
+	var arch: float = minf(absf(end.x - start.x) / 250, 1)
+	var bend: Vector2 = Vector2(lerpf(start.x, end.x, 0.2), lerpf((start.y + end.y) / 2, end.y - 70, arch))
 	var colour: Color = get_theme_color(&"accent" if _target != null else &"paper", &"Palette")
 	var ink: Color = get_theme_color(&"ink", &"Palette")
 	for step: int in 16:
