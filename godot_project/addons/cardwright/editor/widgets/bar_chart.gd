@@ -29,6 +29,7 @@ func _draw() -> void:
 	var width: float = size.x / maxi(1, values.size())
 	var bar_width: float = minf(width * (0.4 if earlier_values else 0.7), Look.scaled(40))
 	var free_from: float = -INF
+	var last_figure: Rect2 = Rect2()
 	draw_line(Vector2(0, floor_y), Vector2(size.x, floor_y), Color(Look.color(&"font"), 0.25))
 	for index: int in values.size():
 		var centre: float = width * (index + 0.5)
@@ -41,8 +42,10 @@ func _draw() -> void:
 			height = maxf(height, earlier)
 		var text: String = format.call(values[index])
 		var span: float = font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x
-		if values[index] > 0 and span <= width:
-			var above: Vector2 = Vector2(centre - span / 2, floor_y - height - font.get_descent(font_size))
+		var figure: Rect2 = Rect2(clampf(centre - span / 2, 0, size.x - span), floor_y - height - line, span, line)
+		if values[index] > 0 and not figure.intersects(last_figure):
+			last_figure = figure
+			var above: Vector2 = figure.position + Vector2(0, font.get_ascent(font_size))
 			draw_string(font, above, text, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size, Look.color(&"accent"))
 		span = font.get_string_size(labels[index], HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x
 		if centre - span / 2 > free_from and centre + span / 2 <= size.x:

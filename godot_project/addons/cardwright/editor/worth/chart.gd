@@ -1,6 +1,6 @@
 @tool
 extends Control
-## A dot for each card: its cost across, and its worth upwards. Outliers are named.
+## A dot for each card: its cost across, and its worth upwards. Outliers are named, as are the best and the worst.
 
 ## By a click, with the card's position in the table.
 signal chosen(index: int)
@@ -176,9 +176,11 @@ func _draw_cards() -> void:
 			draw_circle(at, 2 * radius, Look.color(&"font"), false, Look.scaled(1), true)
 
 
-## Of the selected card and of the outliers, the farthest first, as far as the names find room.
+## The selected card's comes first, and then those farthest from what is typical, as far as the names find room.
 func _draw_names() -> void:
-	var named: Array = range(_across.size()).filter(func(index: int) -> bool: return _table.outlier[index] != "")
+	var stands_out: Callable = func(index: int) -> bool:
+		return _table.outlier[index] or index in [0, _across.size() - 1]
+	var named: Array = range(_across.size()).filter(stands_out)
 	var distance: Callable = func(index: int) -> float: return absf(_table.value[index] - _table.typical[index])
 	named.sort_custom(func(left: int, right: int) -> bool: return distance.call(left) > distance.call(right))
 	if selected >= 0 and selected < _across.size():

@@ -10,6 +10,13 @@ func _ready() -> void:
 	get_viewport().gui_focus_changed.connect(_follow)
 
 
+## Wrapped text is tall until it has its width, and Godot can miss that it has shrunk. A bar would then scroll to nothing.
+func _process(_delta: float) -> void:
+	var content: Control = get_child(0)
+	if content.size.y > maxf(size.y, content.get_combined_minimum_size().y) + 1:
+		queue_sort()
+
+
 func _follow(focused: Control) -> void:
 	if not Controls.is_pointer() and is_ancestor_of(focused):
 		var wanted: Rect2 = focused.get_global_rect().grow(MARGIN)
