@@ -1,5 +1,9 @@
 //! A change to some files, which can be made and taken back.
 
+use std::collections::BTreeSet;
+
+use crate::package::{Entry, Files, MemoryFiles};
+
 /// A change to one file. It holds only the bytes that differ, since an editor keeps many for undo.
 #[derive(Clone, Debug)]
 struct FileChange {
@@ -74,6 +78,35 @@ impl Edit {
             Ok(to.hash.map(|_| [&present[..*offset], &to.bytes, &present[offset + from.bytes.len()..]].concat()))
         });
         changed.collect()
+    }
+}
+
+/// The files as an edit would leave them.
+pub(super) struct EditedFiles<'a> {
+    before: &'a dyn Files,
+    changed: MemoryFiles,
+}
+
+impl<'a> EditedFiles<'a> {
+    pub(super) fn new(before: &'a dyn Files, edit: &Edit) -> Result<Self, String> {
+        let outcome = edit.outcome(Direction::Forward, |path| Ok(before.read(path).ok()))?;
+        Ok(Self { before, changed: edit.files().zip(outcome.into_iter().map(Option::unwrap_or_default)).collect() })
+    }
+}
+
+impl Files for EditedFiles<'_> {
+    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
+        self.changed.read(path).or_else(|_| self.before.read(path))
+    }
+
+    fn list(&self, dir: &str) -> Result<Vec<Entry>, String> {
+        let Ok(changed) = self.changed.list(dir) else { return self.before.list(dir) };
+        let entries: BTreeSet<_> = self.before.list(dir).into_iter().flatten().chain(changed).collect();
+        Ok(entries.into_iter().collect())
+    }
+
+    fn identity(&self, dir: &str) -> String {
+        self.before.identity(dir)
     }
 }
 

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use super::change::EditedFiles;
 use super::document::Document;
 use super::plan::Plan;
 use super::{Edit, PackageEditor, definitions_in, kind_named};
-use crate::Problem;
 use crate::definitions::{kind, kinds};
-use crate::json::{Limits, Node, Sheet, Step, is_sheet};
+use crate::json::{Limits, Node, Origin, Sheet, Step, is_sheet};
 use crate::package::{Files, MANIFEST, OVERRIDE, check_id, join};
 use crate::problem::{Report, clip};
+use crate::{Content, Problem};
 
 /// How many folders above a file are searched for its package.
 const MAX_FOLDER_DEPTH: usize = 17;
@@ -42,7 +43,12 @@ impl PackageEditor {
 
         let (mut plan, fields, mut seen) = (Plan::new(self), sheet.fields(), foldhash::HashSet::default());
         let existing = self.all(kind.name);
-        for row in origin.node().map_or(&[][..], Node::members) {
+        let rows = origin.node().map_or(&[][..], Node::members);
+        // A spreadsheet capitalises what is typed into it, which must not turn a row into a new definition.
+        let listed: foldhash::HashSet<_> = rows.iter().map(Node::key).collect();
+        let unlisted = existing.keys().filter(|id| !listed.contains(**id));
+        let unlisted: foldhash::HashMap<_, _> = unlisted.map(|id| (id.to_lowercase(), *id)).collect();
+        for row in rows {
             let (id, place) = (row.key(), origin.member(row));
             let mut refuse = |code, message| report.add(|| place.key_problem(code, message));
             let row = shapes.respelled(row);
@@ -50,7 +56,16 @@ impl PackageEditor {
                 (Err(why), _) => refuse("invalid_id", why),
                 _ if !seen.insert(id) => refuse("duplicate_id", format!("an earlier row is also `{}`", clip(id))),
                 (_, Some(found)) if found.document.is_own => {
-                    plan.replace(found, Some(with_cells(found.definition(), &row, &fields).map_err(refused)?));
+                    let definition = found.definition();
+                    let fields: Vec<_> = fields.iter().map(|path| respelled(path, &definition, &fields)).collect();
+                    plan.replace(found, Some(with_cells(definition.clone(), &row, &fields).map_err(refused)?));
+                }
+                (_, None) if unlisted.contains_key(&id.to_lowercase()) => {
+                    let known = unlisted[&id.to_lowercase()];
+                    refuse(
+                        "duplicate_id",
+                        format!("`{}` differs from `{}` only in letter case", clip(id), clip(known)),
+                    );
                 }
                 (_, Some(found)) if row.field(OVERRIDE).is_none() => {
                     let advice = format!("to change it, give it `replace` or `patch` in a column `{OVERRIDE}`");
@@ -64,27 +79,74 @@ impl PackageEditor {
             let is_certain = |problem: &Problem| problem.is_error() && problem.code != "missing_field";
             problems.into_iter().filter(is_certain).for_each(|problem| report.add(|| problem));
         }
-        match report.problems.is_empty() {
-            true => plan.finish().map_err(refused),
-            false => Err(report.problems),
+        if !report.problems.is_empty() {
+            return Err(report.problems);
         }
+        let edit = plan.finish().map_err(refused)?;
+        for error in self.errors_made_by(files, &edit).map_err(refused)? {
+            if let Some(cell) = cell_at(&origin, &fields, &error.path) {
+                report.add(|| cell.problem(&[], error.code, error.message).suggesting(error.suggestion.as_deref()));
+            }
+        }
+        if report.problems.is_empty() { Ok(edit) } else { Err(report.problems) }
+    }
+
+    /// The errors in the edit's files that the package does not have yet.
+    fn errors_made_by(&self, files: &dyn Files, edit: &Edit) -> Result<Vec<Problem>, String> {
+        let errors = |files: &dyn Files| {
+            let is_in_edit = |problem: &&Problem| problem.is_error() && edit.files().any(|file| *file == *problem.file);
+            Vec::from_iter(Content::open(files, &self.dir).problems().iter().filter(is_in_edit).cloned())
+        };
+        let mut after = errors(&EditedFiles::new(files, edit)?);
+        let before = if after.is_empty() { Vec::new() } else { errors(files) };
+        after.retain(|new| !before.iter().any(|old| (&old.path, &old.message) == (&new.path, &new.message)));
+        Ok(after)
     }
 }
 
+/// The cell that holds the value at a problem's `path`, or a value that this lies in.
+fn cell_at(sheet: &Origin, fields: &[Vec<Step>], path: &str) -> Option<Origin> {
+    let holds = |place: &Origin| {
+        let rest = path.strip_prefix(&*place.path(&[]));
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+    };
+    let row = sheet.node()?.members().iter().find(|row| holds(&sheet.member(row)))?;
+    let filled = fields.iter().filter(|field| row.at(field).is_some());
+    filled.map(|field| field.iter().fold(sheet.member(row), |place, &step| place.child(step))).find(holds)
+}
+
+/// A column's field in the sheet, and in the definition that it is written to.
+struct Field<'a> {
+    in_sheet: &'a [Step<'a>],
+    in_definition: Vec<Step<'a>>,
+}
+
+/// A header such as `values.HIT` means the definition's `hit`, unless that has a column of its own.
+fn respelled<'a>(in_sheet: &'a [Step<'a>], definition: &'a Node, all: &[Vec<Step>]) -> Field<'a> {
+    let mut path = in_sheet.to_vec();
+    for depth in 0..path.len() {
+        let (Step::Field(key), Some(parent)) = (path[depth], definition.at(&path[..depth])) else { break };
+        let mut names = parent.members().iter().map(Node::key).filter(|_| parent.member(key).is_none());
+        path[depth] = Step::Field(names.find(|name| name.eq_ignore_ascii_case(key)).unwrap_or(key));
+    }
+    let is_taken = path != in_sheet && all.contains(&path);
+    Field { in_sheet, in_definition: if is_taken { in_sheet.to_vec() } else { path } }
+}
+
 /// The definition with the row's value, or lack of one, for each of the `fields`.
-fn with_cells(mut definition: Node, row: &Node, fields: &[Vec<Step>]) -> Result<Node, String> {
+fn with_cells(mut definition: Node, row: &Node, fields: &[Field]) -> Result<Node, String> {
     // Removing comes last, so that an object is not dropped when its only field gives way to another.
-    for (path, value) in fields.iter().filter_map(|path| Some((path, row.at(path)?))) {
+    for Field { in_sheet, in_definition: path } in fields.iter().filter(|field| row.at(field.in_sheet).is_some()) {
         // A field that was a number may have become an object, which the row then gives whole.
         let blocked =
             (0..path.len()).find(|&length| definition.at(&path[..length]).is_some_and(|old| !old.is_object()));
-        let path = &path[..blocked.unwrap_or(path.len())];
-        definition = definition.updated(path, row.at(path).or(Some(value)))?;
+        let length = blocked.unwrap_or(path.len());
+        definition = definition.updated(&path[..length], row.at(&in_sheet[..length]))?;
     }
     Ok(fields
         .iter()
-        .filter(|path| row.at(path).is_none())
-        .fold(definition, |definition, path| definition.without(path)))
+        .filter(|field| row.at(field.in_sheet).is_none())
+        .fold(definition, |definition, field| definition.without(&field.in_definition)))
 }
 
 fn sheet_path(files: &dyn Files, path: &str) -> Result<String, String> {

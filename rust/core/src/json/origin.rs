@@ -135,7 +135,7 @@ impl Origin {
         Problem { path: written.path(&steps), ..node.source.problem(span.range(), code, message) }
     }
 
-    fn path(&self, trail: &[Step]) -> String {
+    pub(crate) fn path(&self, trail: &[Step]) -> String {
         let mut path = self.path.to_string();
         let key = self.ends_in_key.then(|| Step::Field(self.node.key()));
         key.iter().chain(trail).for_each(|&step| push_step(&mut path, step));

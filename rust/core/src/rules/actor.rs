@@ -73,7 +73,10 @@ impl Resource {
 
     /// The pool that a bare number stands for.
     pub(crate) fn pool_of(&self, amount: Magnitude) -> Pool {
-        self.pool(PoolFields { current: Some(amount), min: None, max: self.starts_full.then_some(amount) })
+        // For a resource that is there to be filled, 0 means empty, and not that it has no room.
+        let is_empty = amount == 0.0 && self.default_pool.current < self.default_pool.maximum;
+        let max = (self.starts_full && !is_empty).then_some(amount);
+        self.pool(PoolFields { current: Some(amount), min: None, max })
     }
 
     /// Fills in what a pool leaves out.

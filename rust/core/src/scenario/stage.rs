@@ -195,7 +195,12 @@ fn stage_attachment(
 
 fn stage_card(rules: &Rules, state: &mut State, actor: ActorId, zone: &str, card: &str) -> Result<(), Error> {
     let pile = rules.zones.own_pile(rules.names.zones.require("zone", zone)?, actor);
-    let pile = pile.ok_or_else(|| refusal(format!("only the player has the zone `{zone}`")))?;
+    let pile = pile.ok_or_else(|| {
+        let player = state.name_of(rules, ActorId::RUN_OWNER);
+        refusal(format!(
+            "only the player has the zone `{zone}`, and the first actor on the player's side is `{player}`"
+        ))
+    })?;
     let (card, upgrades) = card_with_upgrades(rules, card);
     let mut card = state.new_card(rules.names.cards.require("card", card)?, CardLifetime::Run);
     for upgrade in upgrades.into_iter().flatten() {

@@ -48,6 +48,13 @@ pub(super) fn side_nouns(choice: TargetChoice) -> [&'static str; 2] {
     }
 }
 
+/// "an enemy" or "another ally". `noun` gives the noun for a choice.
+pub(super) fn one_of(choice: TargetChoice, noun: impl FnOnce(TargetChoice) -> Words) -> Words {
+    let actor = noun(TargetChoice { allows_self: true, ..choice });
+    let is_other = choice.side != TargetSide::Enemies && !choice.allows_self;
+    if is_other { words!("another {thing}", thing = actor) } else { one(actor) }
+}
+
 impl<'a> Scope<'a> {
     pub(super) fn is_you(self, who: Who) -> bool {
         matches!((who, self.voice), (Who::Owner, Voice::You) | (Who::Player, _))
@@ -200,6 +207,9 @@ impl<'a> Scope<'a> {
         }
         let noun = words!(side_nouns(query.choice)[usize::from(is_plural)]);
         let Some(condition) = &query.condition else { return Some(noun) };
+        if let Expr::Variable(Variable::Actor(Role::Candidate, ActorValue::IsEntity(entity))) = condition.expression {
+            return Some(words!("{name} {actors}", name = &self.rules.entities[entity].name, actors = noun));
+        }
         Some(match self.possession(&condition.expression, false) {
             Some((Role::Candidate, things)) => words!("{actors} with {things}", actors = noun, things = things),
             _ => {
@@ -209,23 +219,36 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// As [`Self::actor_noun`], for counting. Players do not take themselves for one of their allies.
+    pub(super) fn counted_actors(self, query: &ActorQuery, is_plural: bool) -> Option<Words> {
+        let (actors, choice) = (self.actor_noun(query, is_plural)?, query.choice);
+        Some(match choice.side == TargetSide::Allies && choice.allows_self && query.condition.is_none() {
+            true if self.voice == Voice::You => words!("{actors} (including you)", actors = actors),
+            true => words!("{actors} (including itself)", actors = actors),
+            false => actors,
+        })
+    }
+
     /// The sentence that says whom to choose, unless it is simply one of a side.
     pub(super) fn target_choice(self, choice: TargetChoice, query: Option<&ActorQuery>) -> Option<Words> {
         let is_plural = choice.maximum > 1;
-        let actors = match query {
-            None if !is_plural && choice.side != TargetSide::Allies => return None,
+        if query.is_none() && !is_plural && choice.side != TargetSide::Allies {
+            return None;
+        }
+        let noun = |choice| match query {
             None => words!(side_nouns(choice)[usize::from(is_plural)]),
-            Some(query) => self.actor_noun(query, is_plural).unwrap_or_else(|| {
+            Some(query) => self.actor_noun(&ActorQuery { choice, ..query.clone() }, is_plural).unwrap_or_else(|| {
                 self.gap(format_args!("its actor query"));
                 words!(if is_plural { "suitable targets" } else { "suitable target" })
             }),
         };
+        let among = query.map_or(choice, |query| query.choice);
         let actors = match (choice.minimum, choice.maximum) {
-            (_, 1) => one(actors),
-            (_, u32::MAX) => words!("any number of {actors}", actors = actors),
-            (least, most) if least == most => words!("{count} {actors}", count = most, actors = actors),
-            (0 | 1, most) => words!("up to {count} {actors}", count = most, actors = actors),
-            (least, most) => words!("{least} to {count} {actors}", least = least, count = most, actors = actors),
+            (_, 1) => one_of(among, noun),
+            (_, u32::MAX) => words!("any number of {actors}", actors = noun(among)),
+            (least, most) if least == most => words!("{count} {actors}", count = most, actors = noun(among)),
+            (0 | 1, most) => words!("up to {count} {actors}", count = most, actors = noun(among)),
+            (least, most) => words!("{least} to {count} {actors}", least = least, count = most, actors = noun(among)),
         };
         Some(words!("Choose {actors}", actors = actors))
     }

@@ -1,12 +1,12 @@
 //! The clauses of effects on cards, and of choices.
 
-use super::actors::{Who, side_nouns};
+use super::actors::{Who, one_of, side_nouns};
 use super::amount::Frame;
 use super::cards::is_open;
 use super::scope::Scope;
 use super::sum::{Expr, Sum};
 use super::tags::{Agreement, Labels};
-use super::words::{AND, list, named, one, words};
+use super::words::{AND, list, named, words};
 use crate::definitions::{CardPick, ChangeLifetime, CostOperation, InsertionStrategy, OwnerScope};
 use crate::rules::*;
 
@@ -241,8 +241,12 @@ impl<'a> Scope<'a> {
         let clause = match subject {
             ChoiceSubject::Option(options) => self.options(effect, options, *is_random),
             ChoiceSubject::Target(choice) => {
-                let noun = words!(side_nouns(*choice)[0]);
-                let actors = if *is_random { words!("a random {actors}", actors = noun) } else { one(noun) };
+                let noun = |choice| words!(side_nouns(choice)[0]);
+                let actors = if *is_random {
+                    words!("a random {actors}", actors = noun(*choice))
+                } else {
+                    one_of(*choice, noun)
+                };
                 words!(if *is_random { "Pick {actors}" } else { "Choose {actors}" }, actors = actors)
             }
             ChoiceSubject::Number { minimum, maximum } => {

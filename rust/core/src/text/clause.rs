@@ -18,7 +18,9 @@ const DAMAGE: Forms = [
     "Deal {amount} damage",
     "Deal {amount} damage to {target}",
 ];
-const HEAL: Forms = ["Heal {amount}", "{actor} heals {amount}", "Heal {amount}", "Heal {target} by {amount}"];
+/// A bare "Heal 4" is taken to be about oneself, so any other target is named.
+const HEAL: Forms =
+    ["Heal {amount}", "{actor} heals {amount}", "Heal {target} by {amount}", "Heal {target} by {amount}"];
 const GAIN: Forms = [
     "Gain {amount} {name}",
     "{actor} gains {amount} {name}",
@@ -55,9 +57,14 @@ impl<'a> Scope<'a> {
             Who::Owner if self.voice == Voice::It && own == DAMAGE[0] => words!(said, actor = self.object(true)),
             who if self.is_imperative(who) => words!(own),
             Who::Owner => words!(said, actor = self.object(true)),
-            Who::Chosen(_) => words!(chosen),
+            Who::Chosen(_) if chosen != other => words!(chosen),
             _ => words!(other, target = self.object(false)),
         }
+    }
+
+    fn may_choose_ally(self) -> bool {
+        let targeting = self.action.map(|action| &action.targeting);
+        matches!(targeting, Some(Targeting::Chosen(choice)) if choice.side == TargetSide::Allies)
     }
 
     pub(super) fn done_by_target(self, [own, said]: [&str; 2]) -> Words {
@@ -192,6 +199,9 @@ impl<'a> Scope<'a> {
         let is_health = field == ResourceField::Current && Some(id) == self.rules.mode.target_resource;
         self.with_size(effect, &|is_negative| match (effect.kind, operation) {
             (EffectType::Damage, _) if is_health => signed(self.done_to_target(DAMAGE), is_negative),
+            (EffectType::Heal, _) if is_health && self.is_you(self.target) && self.may_choose_ally() => {
+                signed(words!("Heal yourself by {amount}"), is_negative)
+            }
             (EffectType::Heal, _) if is_health => signed(self.done_to_target(HEAL), is_negative),
             (_, Set) => signed(words!("Set {name} to {amount}", name = self.of_target(pool())), is_negative),
             _ if (operation == Add) == is_negative => self.done_by_target(LOSE).with("name", pool()),

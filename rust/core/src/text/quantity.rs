@@ -105,7 +105,7 @@ impl<'a> Scope<'a> {
             ),
             Variable::Cards(role, query, None) => self.counted_cards(query, self.role(*role)?, agreement),
             Variable::Actors(Role::Owner | Role::Source, query) if query.choice.maximum == u32::MAX => {
-                self.actor_noun(query, !matches!(agreement, Agreement::One))
+                self.counted_actors(query, !matches!(agreement, Agreement::One))
             }
             Variable::Card(CardValue::Upgrades) => {
                 let things = agreement.noun(["upgrade", "upgrades"]);
@@ -129,7 +129,7 @@ impl<'a> Scope<'a> {
                 Some(words!("one of {cards}", cards = self.picked_cards(query, Who::Owner, false)))
             }
             Collection::Actors(query) if query.choice.maximum == u32::MAX => {
-                self.actor_noun(query, !matches!(agreement, Agreement::One))
+                self.counted_actors(query, !matches!(agreement, Agreement::One))
             }
             Collection::Actors(_) => None,
         }

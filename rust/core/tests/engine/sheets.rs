@@ -63,6 +63,10 @@ fn a_problem_names_its_cell_and_cause() {
         ("id,values.hit\njab,\"1,250\"", "cell B2: `1,250` could be a whole number or a fraction"),
         ("id;values.hit\njab;1.250", "cell B2: `1.250` could be a whole number or a fraction"),
         ("id,cost\njab,2027-01-02", "cell B2: `2027-01-02` is a date"),
+        ("id,values.hit\njab,04-Jun", "cell B2: `04-Jun` is a date"),
+        ("id;cost\njab;01. Mai", "cell B2: `01. Mai` is a date"),
+        ("id,cost\njab,1\n---", "cell A3: `---` seems to be a line drawn under the rows"),
+        ("id,Display Name\n", "did you mean `displayName`?"),
         ("id,values.hit\njab,(2)", "cell B2: `(2)` could be a negative number"),
         ("id,cost\njab,1\nTotal,1", "cell A3: `Total` seems to add up the other rows"),
         ("id,description\njab,#NAME?", "cell B2: `#NAME?` is the spreadsheet's own error"),
@@ -141,6 +145,23 @@ fn an_import_changes_only_what_its_cells_say() {
     let game = Game::new(&[("cards.json", cards), ("_in.csv", "id,cost,rarity\njab,5,\nkick,,Rarer\njab,,")]);
     let problems = game.editor().import_sheet(&game.files(), "cards", "game/_in.csv").unwrap_err();
     assert_eq!(Vec::from_iter(problems.iter().map(|problem| &problem.message[..7])), ["cell C3", "cell A4"]);
+}
+
+#[test]
+fn an_import_breaks_nothing_and_letter_case_makes_no_second_copy() {
+    let cards = r#"{ "jab": { "cost": 1, "values": { "hit": 3 } }, "kick": { "cost": "oops" } }"#;
+    let game = Game::new(&[("cards.json", cards), ("_in.csv", "ID,VALUES.HIT,cost\njab,9,1\nkick,,oops")]);
+    assert_eq!(imported(&game, "cards", "_in.csv").text("cards.json"), cards.replace('3', "9"));
+
+    for (sheet, expected) in [
+        ("id,cost\nJab,2", "cell A2: `Jab` differs from `jab` only in letter case"),
+        ("id,displayName,cost\njab,Jab,n/a", "cell C2: "),
+        ("id,effects\njab,\nnew,[{\"apply\": \"waek\"}]", "cell B3: there is no status `waek`"),
+    ] {
+        let game = Game::new(&[("cards.json", cards), ("_in.csv", sheet)]);
+        let problems = game.editor().import_sheet(&game.files(), "cards", "game/_in.csv").unwrap_err();
+        assert!(problems.iter().all(|problem| problem.message.starts_with(expected)), "{problems:?}");
+    }
 }
 
 #[test]

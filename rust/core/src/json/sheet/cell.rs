@@ -68,7 +68,8 @@ impl Notation {
             digits.contains(mark) && matches!(groups[..], [lead, rest] if is_lead(lead) && rest.len() == 3)
         };
         let is_date = matches!(groups[..], [a, b, c] if (a.len() == 4 || c.len() == 4) && (1..=2).contains(&b.len()))
-            && ['-', '/', '.'].into_iter().any(|mark| digits.matches(mark).count() == 2);
+            && ['-', '/', '.'].into_iter().any(|mark| digits.matches(mark).count() == 2)
+            || names_a_month(cell);
         let inner = written.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
         let is_in_brackets = inner.is_some_and(|inner| inner.replace(',', ".").parse::<f64>().is_ok());
         if is_grouped(if self.has_decimal_comma { '.' } else { ',' }) {
@@ -106,6 +107,19 @@ impl Notation {
     }
 }
 
+/// Whether it reads as `04-Jun` or `1. Mai` does. In a language other than English, only a capital tells a month.
+fn names_a_month(cell: &str) -> bool {
+    let parts = cell.split(['-', '.', '/', ' ']).filter(|part| !part.is_empty());
+    let (numbers, words): (Vec<_>, Vec<_>) = parts.partition(|part| part.parse::<u16>().is_ok());
+    let [word] = words[..] else { return false };
+    let is_name = word.starts_with(char::is_uppercase) && word.chars().skip(1).all(char::is_lowercase);
+    (1..=2).contains(&numbers.len()) && word.len() >= 3 && (is_name || is_month(word))
+}
+
+fn is_month(letters: &str) -> bool {
+    letters.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(letters))
+}
+
 /// Whether a spreadsheet that wrongly splits cells at semicolons would find a formula.
 fn hides_formula(text: &str) -> bool {
     text.split(';').skip(1).any(|rest| rest.trim_start_matches([' ', '"', '\\']).starts_with(FORMULA_STARTS))
@@ -113,11 +127,11 @@ fn hides_formula(text: &str) -> bool {
 
 fn is_left_alone(text: &str) -> bool {
     let letters = text.chars().filter(|letter| letter.is_alphabetic()).collect::<String>().to_lowercase();
-    let is_month = letters.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(&letters));
     let is_number_or_date = text.contains(|letter: char| letter.is_ascii_digit())
-        && (is_month || ["", "e", "am", "pm"].contains(&&*letters));
+        && (is_month(&letters) || ["", "e", "am", "pm"].contains(&&*letters));
     let is_truth = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
-    let has_odd_start = text.is_empty() || text.starts_with(FORMULA_STARTS) || text.starts_with(['\'', '"', '#']);
+    let has_odd_start =
+        !text.contains(char::is_alphanumeric) || text.starts_with(FORMULA_STARTS) || text.starts_with(['\'', '"', '#']);
     let has_odd_spaces = text.trim() != text || text.contains(char::is_control);
     !(is_number_or_date
         || is_truth

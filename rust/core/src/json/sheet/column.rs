@@ -99,7 +99,7 @@ impl Shapes {
             }
             _ => format!("there is no field `{}`; start a header with `_` to keep notes under it", clip(key)),
         };
-        Err((message, suggest(key, names.into_iter()).map(str::to_owned)))
+        Err((message, suggest(&key.replace(' ', ""), names.into_iter()).map(str::to_owned)))
     }
 
     fn takes(&self, id: ShapeId) -> Takes {

@@ -164,9 +164,12 @@ impl<'a> Sheet<'a> {
             report.add(|| self.problem(at, "this row needs an id"));
             return None;
         }
-        if let Some(cell) = row.get(self.grid.id_column).filter(|cell| SUMMARIES.contains(&&*cell.text)) {
+        let cell = &row[self.grid.id_column];
+        let is_rule = cell.text.chars().all(|letter| letter.is_ascii_punctuation() && letter != '"');
+        if is_rule || SUMMARIES.contains(&&*cell.text) {
+            let seems = if is_rule { "to be a line drawn under the rows" } else { "to add up the other rows" };
             let advice = "write `#` before it or, if it is an id, put it in quotes";
-            report.add(|| self.problem(cell.at, &format!("`{id}` seems to add up the other rows; {advice}")));
+            report.add(|| self.problem(cell.at, &format!("`{}` seems {seems}; {advice}", clip(&id))));
         }
         for cell in filled.filter(|cell| header(cell).is_empty()) {
             let advice = "name the column, or put quotes around an earlier cell that holds the separator";
