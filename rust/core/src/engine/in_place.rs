@@ -42,7 +42,7 @@ impl Engine {
         {
             return self.submit::<Silent>(order);
         }
-        if self.in_place.is_empty() || self.in_place.len() == MAX_ORDERS_IN_PLACE {
+        if self.in_place.len().is_multiple_of(MAX_ORDERS_IN_PLACE) {
             self.in_place.clear();
             self.candidate.clone_from(&self.committed);
             let work = &mut self.space.work;
@@ -53,7 +53,7 @@ impl Engine {
         }
         match self.run_in_place(order) {
             Ok(()) => {
-                self.in_place.push(order.clone());
+                self.in_place.add_copy(order);
                 Ok(())
             }
             Err(halt) => self.roll_back_and_submit(order, &halt),
@@ -72,10 +72,9 @@ impl Engine {
             self.askers.0 |= Askers::bit(order);
         }
         (*self.committed).clone_from(&self.candidate);
-        let mut earlier = std::mem::take(&mut self.in_place);
         // Each of them has gone through from this very state.
-        earlier.drain(..).for_each(|order| _ = self.run_in_place(&order));
-        self.in_place = earlier;
+        (0..self.in_place.len()).for_each(|index| _ = self.run_in_place(&self.in_place.get(index)));
+        self.in_place.clear();
         self.submit::<Silent>(order)
     }
 }

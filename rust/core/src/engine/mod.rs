@@ -20,7 +20,7 @@ use crate::Error;
 use crate::error::{Fault, refuse};
 use crate::execute::{Halt, Leniency, Log, Observer, Spare, Workspace, run_order};
 use crate::message;
-use crate::query::{Answer, Order};
+use crate::query::{Answer, Order, PackedOrders};
 use crate::random::Source;
 use crate::record::{EventKind, fingerprint};
 use crate::rules::*;
@@ -34,7 +34,7 @@ pub(crate) struct Engine {
     candidate: Box<State>,
     pending: Option<Box<Pending>>,
     /// While there are any, the candidate is the state before these orders, which ran in place.
-    in_place: Vec<Order>,
+    in_place: PackedOrders,
     askers: in_place::Askers,
     space: Workspace,
     spare_pending: Spare<Option<Box<Pending>>>,

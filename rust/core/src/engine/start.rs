@@ -18,7 +18,7 @@ impl Engine {
             committed: Box::new(state),
             candidate: Box::default(),
             pending: None,
-            in_place: Vec::new(),
+            in_place: Default::default(),
             askers: Default::default(),
             space: Workspace::default(),
             spare_pending: Spare::default(),

@@ -4,7 +4,7 @@ use super::{Executor, Observer};
 use crate::rules::*;
 
 /// A rollback restores it whole, so a field that is added here needs no further care.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Frame {
     /// The active actor's turn has begun and not yet ended.
     pub is_in_turn: bool,
@@ -36,6 +36,32 @@ pub(crate) struct Frame {
     pub snapshots: u32,
     /// Numbers sequences, procs, rolls and budgets.
     last_serial: u32,
+}
+
+impl Default for Frame {
+    /// A constant, since copying one that has just been built field by field would stall the processor.
+    #[inline(always)]
+    fn default() -> Self {
+        const {
+            Self {
+                is_in_turn: false,
+                is_turn_open: false,
+                is_turn_over: false,
+                has_field_changed: false,
+                has_fresh_own_status: false,
+                is_intercepting_move: false,
+                ending: None,
+                steps: 0,
+                flow_steps: 0,
+                changes_made: 0,
+                nesting: 0,
+                nested_actions: 0,
+                performances: 0,
+                snapshots: 0,
+                last_serial: 0,
+            }
+        }
+    }
 }
 
 impl Frame {

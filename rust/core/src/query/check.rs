@@ -33,8 +33,12 @@ impl<'r> Reader<'r, '_> {
     #[inline(always)]
     pub(crate) fn playable_spot(&self, actor: ActorId, card: u32) -> Checked<'r, Spot> {
         let zones = &self.rules.zones;
-        let mut piles = zones.playable.iter().filter_map(|zone| zones.own_pile(*zone, actor));
-        piles.find_map(|pile| self.state.find_in(pile, card)).ok_or(Refusal::NotPlayable(card))
+        for &zone in &zones.playable {
+            if let Some(spot) = zones.own_pile(zone, actor).and_then(|pile| self.state.find_in(pile, card)) {
+                return Ok(spot);
+            }
+        }
+        Err(Refusal::NotPlayable(card))
     }
 
     /// Gives who plays the card, where it lies, and what it costs.

@@ -2,99 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Attempt, CardIds, Order, Play, Reader, Terms};
+use super::{Attempt, Listing, Means, Reader};
 use crate::rules::*;
 use crate::state::{ActorId, Card};
-
-/// Where legal orders are listed.
-pub(crate) trait Listing {
-    fn add(&mut self, order: Order);
-
-    #[inline(always)]
-    fn add_play(&mut self, card: u32, option: u32, targets: &[ActorId]) {
-        self.add(Order::Play(Play { card, terms: Terms::new(option, targets) }));
-    }
-
-    #[inline(always)]
-    fn add_end_of_turn(&mut self) {
-        self.add(Order::EndTurn);
-    }
-}
-
-impl Listing for Vec<Order> {
-    #[inline(always)]
-    fn add(&mut self, order: Order) {
-        self.push(order);
-    }
-}
-
-/// A list that keeps the usual orders in a few bytes, for a caller that will spell out only one of them.
-#[derive(Debug, Default)]
-pub(crate) struct PackedOrders {
-    entries: Vec<Packed>,
-    others: Vec<Order>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Packed {
-    Play {
-        card: u32,
-        option: u16,
-        target_count: u8,
-        target: ActorId,
-    },
-    EndTurn,
-    /// An index into the others.
-    Other(u32),
-}
-
-impl PackedOrders {
-    #[inline]
-    pub(crate) fn clear(&mut self) {
-        self.entries.clear();
-        self.others.clear();
-    }
-
-    #[inline]
-    pub(crate) fn len(&self) -> usize {
-        self.entries.len()
-    }
-
-    #[inline(always)]
-    pub(crate) fn get(&self, index: usize) -> Order {
-        match self.entries[index] {
-            Packed::Play { card, option, target_count, target } => {
-                let targets = SmallVec::from_buf_and_len([target; 4], target_count.into());
-                Order::Play(Play { card, terms: Terms { option: option.into(), targets, cards: CardIds::new() } })
-            }
-            Packed::EndTurn => Order::EndTurn,
-            Packed::Other(index) => self.others[index as usize].clone(),
-        }
-    }
-}
-
-impl Listing for PackedOrders {
-    fn add(&mut self, order: Order) {
-        self.entries.push(Packed::Other(self.others.len() as u32));
-        self.others.push(order);
-    }
-
-    #[inline(always)]
-    fn add_play(&mut self, card: u32, option: u32, targets: &[ActorId]) {
-        match (u16::try_from(option), targets) {
-            (Ok(option), [] | [_]) => {
-                let (target_count, target) = (targets.len() as u8, targets.first().copied().unwrap_or_default());
-                self.entries.push(Packed::Play { card, option, target_count, target });
-            }
-            _ => self.add(Order::Play(Play { card, terms: Terms::new(option, targets) })),
-        }
-    }
-
-    #[inline(always)]
-    fn add_end_of_turn(&mut self) {
-        self.entries.push(Packed::EndTurn);
-    }
-}
 
 impl<'r> Reader<'r, '_> {
     /// Calls `found` with each way to pay for and aim the action. `card` is the instance being played, or 0.
@@ -135,10 +45,12 @@ impl<'r> Reader<'r, '_> {
             if self.check_ability(actor, id).is_err() {
                 continue;
             } else if action.select.is_some() {
-                let list = &mut |terms| orders.add(Order::Use(id, terms));
+                let list = &mut |option, targets: &[_], cards: &[_]| {
+                    orders.add_terms(Means::Ability(id), option, targets, cards)
+                };
                 self.each_selecting_terms(Attempt { actor, action, card: None }, list);
             } else {
-                let list = |option, targets: &[_]| orders.add(Order::Use(id, Terms::new(option, targets)));
+                let list = |option, targets: &[_]| orders.add_terms(Means::Ability(id), option, targets, &[]);
                 self.each_terms(actor, self.with_checks(actor, action), 0, list);
             }
         }
@@ -173,7 +85,9 @@ impl<'r> Reader<'r, '_> {
     fn list_selecting_card(&self, actor: ActorId, card: &Card, orders: &mut impl Listing) {
         let rule = self.rules.card(card);
         if self.check_card(actor, rule).is_ok() {
-            let list = &mut |terms| orders.add(Order::Play(Play { card: card.id, terms }));
+            let list = &mut |option, targets: &[_], cards: &[_]| {
+                orders.add_terms(Means::Card(card.id), option, targets, cards)
+            };
             self.about_card(card.id)
                 .each_selecting_terms(Attempt { actor, action: &rule.action, card: Some(card) }, list);
         }
@@ -192,7 +106,7 @@ impl<'r> Reader<'r, '_> {
                 (&rule.action, checks),
                 card,
                 #[inline(always)]
-                |option, targets| orders.add_play(card, option, targets),
+                |option, targets| orders.add_terms(Means::Card(card), option, targets, &[]),
             );
         }
     }

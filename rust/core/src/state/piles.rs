@@ -112,7 +112,7 @@ impl State {
         &mut self.piles[spot.pile.index][spot.position]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_in(&self, pile: Pile, id: u32) -> Option<Spot> {
         self.cards(pile).iter().position(|card| card.id == id).map(|position| Spot { pile, position })
     }

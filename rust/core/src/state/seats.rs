@@ -96,8 +96,12 @@ impl State {
     }
 
     /// Whether the pile has an order that the viewer may not know.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hides_order(&self, rules: &Rules, pile: Pile) -> bool {
-        !self.order_audience(rules, pile).includes(Seat::VIEWER)
+        let zone = &rules.zones.zones[pile.zone];
+        match zone.is_open && !self.is_hooked(Hooks::SIGHT) {
+            true => zone.is_ordered && zone.visibility.order != OrderVisibility::Visible,
+            false => !self.order_audience(rules, pile).includes(Seat::VIEWER),
+        }
     }
 }

@@ -37,7 +37,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             notes.distinctions.tell_all_cards_apart();
         }
         let (mut sets, paid) = (Vec::new(), Some(&price[..]).filter(|_| !is_free));
-        let list = |cards, whole: &Amounts| sets.push((cards, Price::from_slice(&whole[paid.map_or(0, <[_]>::len)..])));
+        let list = |cards: &[_], whole: &Amounts| {
+            sets.push((CardIds::from_slice(cards), Price::from_slice(&whole[paid.map_or(0, <[_]>::len)..])))
+        };
         if let Err(Refusal::Failed(fault)) = self.reader().each_selection((attempt, rule), paid, list) {
             return Err(fault.into());
         }

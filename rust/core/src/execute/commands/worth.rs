@@ -10,7 +10,7 @@ use crate::execute::{Executor, Observer, Silent, Workspace};
 use crate::query::Reader;
 use crate::random::{Paths, Source};
 use crate::rules::*;
-use crate::state::ActorId;
+use crate::state::{ActorId, State};
 
 /// Past this many ways for chance to go, one of the others is taken to have an effect.
 const MAX_PATHS: usize = 64;
@@ -53,7 +53,12 @@ impl Reader<'_, '_> {
         let is_settled = executor.give(reward, price).is_ok() && !work.writing.knowledge.has_read_secret();
         // The game's data can be large, and is not worth hashing.
         let [was, is] = [&mut before, &mut after].map(|state| std::mem::take(&mut state.progress));
-        is_settled && Arc::ptr_eq(&was, &is) && before.hash(self.rules, &()) == after.hash(self.rules, &())
+        // Most rewards show in one of these, which spares the hashes.
+        let counts = |state: &State| (state.head.last_card, state.head.last_attachment, state.card_edits.len());
+        is_settled
+            && counts(&before) == counts(&after)
+            && Arc::ptr_eq(&was, &is)
+            && before.hash(self.rules, &()) == after.hash(self.rules, &())
     }
 }
 

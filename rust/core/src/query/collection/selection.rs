@@ -117,19 +117,26 @@ impl<'r> Reader<'r, '_> {
         &self,
         (attempt, rule): (Attempt<'r, '_>, &'r SelectRule),
         paid: Option<&Amounts>,
-        mut found: impl FnMut(CardIds, &Amounts),
+        mut found: impl FnMut(&[u32], &Amounts),
     ) -> Checked<'r> {
         let Selectable { candidates, minimum, maximum } = self.selectable(attempt, rule)?;
         let (mut verdict, usual) = (Err(Refusal::TooFewToSelect(attempt.action, minimum)), paid.unwrap_or_default());
+        let (mut cards, mut ids, mut price) = (Cards::new(), CardIds::new(), Price::from_slice(usual));
         let is_whole = each_subset(candidates.len(), minimum..=maximum, &mut |set| {
-            let (cards, mut price) = (set.iter().map(|index| candidates[*index]).collect::<Cards>(), usual.into());
+            cards.clear();
+            ids.clear();
+            price.truncate(usual.len());
+            for card in set.iter().map(|index| &candidates[*index]) {
+                cards.push(*card);
+                ids.push(card.id);
+            }
             self.count_work(|| 1 + set.len());
             let mut checked = self.appraise(attempt, rule, &cards, &mut price);
             if checked.is_ok() && paid.is_some() {
                 checked = self.check_surcharge(attempt.actor, &price, usual.len());
             }
             if checked.is_ok() {
-                found(cards.iter().map(|card| card.id).collect(), &price);
+                found(&ids, &price);
             }
             if verdict.is_err() {
                 verdict = checked;
@@ -144,7 +151,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// Calls `found` with each cost option that the actor can afford, and each set of cards that it then can.
-    fn each_way_to_select(&self, attempt: Attempt<'r, '_>, mut found: impl FnMut(u32, CardIds)) -> Checked<'r> {
+    fn each_way_to_select(&self, attempt: Attempt<'r, '_>, mut found: impl FnMut(u32, &[u32])) -> Checked<'r> {
         let (Attempt { actor, action, card }, mut verdict) = (attempt, None);
         let (Some(rule), due) = (&action.select, self.with_checks(actor, action)) else { return Ok(()) };
         for (option, index) in action.cost_options.iter().zip(0..) {
@@ -162,13 +169,17 @@ impl<'r> Reader<'r, '_> {
 
     /// Calls `found` with each way to pay for, aim and give cards to an action that has a `select`.
     #[inline(never)]
-    pub(crate) fn each_selecting_terms(&self, attempt: Attempt<'r, '_>, found: &mut dyn FnMut(Terms)) {
+    pub(crate) fn each_selecting_terms(
+        &self,
+        attempt: Attempt<'r, '_>,
+        found: &mut impl FnMut(u32, &[ActorId], &[u32]),
+    ) {
         let mut aims = SmallVec::<[Terms; 8]>::new();
         self.target_sets(attempt.actor, attempt.action, |targets| aims.push(Terms::new(0, targets)));
         if !aims.is_empty() {
             // A listing has no use for the reason why it is empty.
             let _ = self.each_way_to_select(attempt, |option, cards| {
-                aims.iter().for_each(|aim| found(Terms { option, targets: aim.targets.clone(), cards: cards.clone() }));
+                aims.iter().for_each(|aim| found(option, &aim.targets, cards));
             });
         }
     }

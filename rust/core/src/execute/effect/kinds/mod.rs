@@ -34,10 +34,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         falls: Falls,
     ) -> ExecResult<Change> {
         let (target, values) = (context.target.unwrap_or(context.owner), resolved.values);
-        match effect.mutation {
+        // Most impacts change a resource. With a result of its own, such a change stays in registers.
+        let change = match effect.mutation {
             Mutation::Resource { resource, field, operation } => {
                 let edit = PoolEdit { resource, field, operation, amount: values.amount };
-                self.apply_to_resource(edit, [context.source, target], &mut resolved.settlements, falls)
+                return self.apply_to_resource(edit, [context.source, target], &mut resolved.settlements, falls);
             }
             Mutation::Attach { attachment, holder } => {
                 self.apply_attachment((attachment, holder), effect, &values, context)
@@ -59,6 +60,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             Mutation::Field(ref change) => self.change_field(change, context, target),
             // A cue is only its event, and a condensation has its own way of landing.
             Mutation::Cue | Mutation::Group { .. } | Mutation::Condense(_) => Ok(Change::default()),
-        }
+        }?;
+        Ok(change)
     }
 }
