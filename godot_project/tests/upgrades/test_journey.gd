@@ -1,5 +1,5 @@
 extends "res://tests/support/case.gd"
-## Every stored mechanic on one card. `rust/core/tests/engine/journey.rs` plays the same package.
+## Every stored mechanic on one card. `rust/core/tests/engine/examples/journey.rs` plays the same package.
 
 const LANCE = 1
 const PLAIN_LANCE = 2

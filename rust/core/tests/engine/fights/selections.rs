@@ -7,8 +7,8 @@ use cardwright_core::sim::{Bot, Simulation};
 use cardwright_core::{Command, Content, ErrorCode, Session};
 use serde_json::{Value, json};
 
-use crate::bots::{settings, summary};
 use crate::run_support::*;
+use crate::simulation::bots::{settings, summary};
 
 /// A rank and a suit.
 type PlayingCard = (u32, u32);

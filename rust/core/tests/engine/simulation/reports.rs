@@ -3,8 +3,8 @@ use std::sync::mpsc::channel;
 use cardwright_core::sim::{Bot, Job, Simulation, Tally};
 use serde_json::json;
 
-use crate::bots::{settings, summary};
 use crate::run_support::*;
+use crate::simulation::bots::{settings, summary};
 use crate::support::duel;
 
 #[test]

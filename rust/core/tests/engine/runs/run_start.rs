@@ -4,8 +4,8 @@ use cardwright_core::sim::Bot;
 use cardwright_core::{Command, Content, ErrorCode, Session, StartOptions};
 use serde_json::{Value, json};
 
-use crate::bots::{settings, summary};
 use crate::run_support::*;
+use crate::simulation::bots::{settings, summary};
 
 fn with_relic(effects: Value) -> Content {
     small_game(json!({ "relics": { "gift": { "triggers": [{ "on": "Gained", "effects": effects }] } },

@@ -2,8 +2,8 @@
 
 use cardwright_core::package::{MemoryFiles, join};
 
-use crate::manual::{MANIFEST, PageFiles, blocks};
-use crate::scenarios::run_and_replay;
+use crate::examples::manual::{MANIFEST, PageFiles, blocks};
+use crate::examples::scenarios::run_and_replay;
 use crate::support::repository_path;
 
 #[test]

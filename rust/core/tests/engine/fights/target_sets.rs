@@ -4,8 +4,8 @@ use cardwright_core::sim::Bot;
 use cardwright_core::{Command, Session};
 use serde_json::{Value, json};
 
-use crate::bots::{settings, summary};
 use crate::run_support::*;
+use crate::simulation::bots::{settings, summary};
 
 /// Against twenty rats, and then three that are hurt.
 fn swarm(components: Value) -> Session {

@@ -4,7 +4,7 @@ use cardwright_core::package::DiskFiles;
 use cardwright_core::sim::{Bot, Settings, Simulation, Summary};
 use cardwright_core::{Command, Content, Session};
 
-use crate::scenarios::run_and_replay;
+use crate::examples::scenarios::run_and_replay;
 use crate::support::repository_path;
 
 fn open() -> Content {
@@ -29,7 +29,7 @@ fn a_round_deals_eight_cards_and_lists_each_play_and_discard() {
 }
 
 fn rounds(bot: Bot, count: u64) -> Summary {
-    let settings: Settings = crate::bots::settings(Some("round"), bot, 1);
+    let settings: Settings = crate::simulation::bots::settings(Some("round"), bot, 1);
     let summary = Simulation::with(&open(), "score", &settings).unwrap().fights(0..count).summary();
     assert_eq!((summary.unfinished_fights, summary.faulty_fights), (0, 0), "{bot}");
     summary

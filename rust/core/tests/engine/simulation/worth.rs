@@ -4,8 +4,8 @@ use cardwright_core::Content;
 use cardwright_core::sim::{Bot, CardWorth, Settings, Shard, Simulation};
 use serde_json::{Value, json};
 
-use crate::bots::settings;
 use crate::run_support::small_game;
+use crate::simulation::bots::settings;
 
 /// A fight that the starting deck wins only sometimes.
 fn close_fight(starting: &[&str], more: Value) -> Content {

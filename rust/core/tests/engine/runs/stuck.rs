@@ -4,8 +4,8 @@ use cardwright_core::sim::Bot;
 use cardwright_core::{Command, Content, ErrorCode, Outcome};
 use serde_json::{Value, json};
 
-use crate::bots::{settings, summary};
 use crate::run_support::*;
+use crate::simulation::bots::{settings, summary};
 
 const BOTS: [Bot; 3] = [Bot::Random, Bot::Greedy, Bot::Search];
 

@@ -1,0 +1,10 @@
+//! The manual's examples and the shipped content, played as they are.
+
+mod benchmarks;
+mod cookbook;
+mod duel;
+mod journey;
+pub(crate) mod manual;
+mod parity;
+pub(crate) mod scenarios;
+mod score;

@@ -1,0 +1,7 @@
+//! Bots and their reports.
+
+mod allocation;
+pub(crate) mod bots;
+mod objective;
+mod reports;
+mod worth;
