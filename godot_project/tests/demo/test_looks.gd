@@ -115,6 +115,8 @@ func test_screens_and_dialogs_fit_any_window_in_both_languages():
 				assert_nothing_is_clipped()
 				await click(part(name))
 			assert_nothing_is_clipped()
+			if showing() == "title":
+				await click(part("NewRun"))
 			await click(part("Modules").get_child(0))
 			for name in ["Deck", "Close", "Menu", "Close"]:
 				await click(part(name))

@@ -23,7 +23,7 @@ func test_what_is_being_typed_goes_to_its_own_card_when_another_is_opened_or_the
 	await open("cards", "kick")
 	assert_eq(entry(["cost"]).field.line.text, "2", "a field's letter case does not matter")
 	await type_into(entry(["cost"]).field.line, "5")
-	plugin._apply_changes()
+	assert_true(plugin._build())
 	assert_eq(text(), WRITTEN.replace('"cost": 1', '"cost": 3').replace('"COST": 2', '"COST": 5'))
 
 
@@ -147,3 +147,42 @@ func test_every_definition_of_standard_has_a_form_and_is_overridden_when_changed
 	await compiled("status-effects", "weak", func(weak): return weak.displayName == "Feeble")
 	await undo()
 	assert_false(FileAccess.file_exists(GAME + "/status-effects.json"))
+
+
+func test_an_upgrade_takes_a_plain_number_in_one_step_and_the_value_can_be_renamed():
+	entry(["upgrade"]).add_button.pressed.emit()
+	await built()
+	entry(["upgrade", "values"]).add_button.pressed.emit()
+	await pick("damage")
+	assert_eq(
+		[written("cards", "jab").values, written("cards", "jab").effects[0].damage], [{"damage": 4}, "values.damage"]
+	)
+	assert_contains(text(), "// First the blow,")
+	await until(entry(["upgrade", "values", "damage"]).field.line.has_focus)
+	await undo()
+	assert_eq(text(), WRITTEN)
+	await redo()
+	await enter(["upgrade", "values", "damage"], "7")
+
+	var name_line = entry(["values", "damage"]).caption
+	await type_into(name_line, "hit")
+	press(name_line, KEY_TAB)
+	await until(func(): return entry(["values", "hit"]) and entry(["values", "hit"]).field.line.has_focus())
+	await compiled("cards", "jab", func(card): return card.get("values", {}).has("hit"))
+	assert_contains(watcher().get_content().describe_upgraded_card("jab", ["jab+"]).description.text, "Deal 7 damage")
+
+	await until(func(): return page.card_panel.upgrade_toggle.visible)
+	page.card_panel.upgrade_toggle.button_pressed = true
+	page.card_panel.try_button.pressed.emit()
+	await until(plugin.sandbox_page.stage.is_set)
+	var stage = plugin.sandbox_page.stage
+	assert_eq(stage.actors[stage.player()].zones[stage.hand][0], "jab with jab+")
+
+
+func test_a_stop_is_asked_for_as_it_is_added_and_a_typed_name_becomes_an_id():
+	await open("runs", "trek")
+	entry(["course"]).add_button.pressed.emit()
+	await pick("encounter")
+	await pick("Rat King")
+	assert_eq(written("runs", "trek").course, [{"encounterId": "rat_king"}])
+	await compiled("encounters", "rat_king", func(encounter): return encounter.displayName == "Rat King")

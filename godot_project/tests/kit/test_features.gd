@@ -186,6 +186,17 @@ func test_a_saved_run_takes_up_edited_content_between_fights():
 	assert_eq(card_view(&"jab").card.description.text, "Deal 7 damage.")
 
 
+func test_a_saved_run_is_replaced_only_at_the_second_press():
+	await open(small_game(), "1")
+	await click(part("NewRun"))
+	game.play.submit({"type": "set_data", "key": "begun", "value": true})
+	await open(small_game())
+	await click(part("NewRun"))
+	assert_eq([showing(), part("NewRun").text], ["title", "Replace the saved run?"])
+	await click(part("NewRun"))
+	assert_eq(showing(), "map")
+
+
 func test_broken_content_is_explained_on_the_title_screen():
 	files.cards.jab.cots = 1
 	await open(small_game())

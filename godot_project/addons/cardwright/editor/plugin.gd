@@ -163,10 +163,16 @@ func _get_unsaved_status(for_scene: String) -> String:
 	return "Save these decks before closing?\n" + "\n".join(paths) if paths and for_scene.is_empty() else ""
 
 
-## Godot calls this before it saves or runs the project.
+## Godot calls this before it saves a scene.
 func _apply_changes() -> void:
 	if _decks:
 		content_page.form.finish_typing()
+
+
+## Godot calls this before it runs the project, even if there was nothing to save.
+func _build() -> bool:
+	_apply_changes()
+	return true
 
 
 func _save_external_data() -> void:
@@ -235,9 +241,9 @@ func _add_editors() -> void:
 	screen.add_page("Deck", deck_page)
 
 
-func _try_card(id: String) -> void:
+func _try_card(id: String, upgrades: PackedStringArray) -> void:
 	screen.show_page(sandbox_page)
-	sandbox_page.try_card(id)
+	sandbox_page.try_card(id, upgrades)
 
 
 ## Only while the main screen is in view: someone who is at work in the files wants the line.

@@ -53,6 +53,8 @@ func add_page(title: String, page: Page) -> void:
 	_pages.append(page)
 	page.hide()
 	Look.fill(self, page)
+	# Under the pages, so that nothing moves from under the mouse as it comes and goes.
+	move_child(_warning, -1)
 	_tabs.add_tab(title)
 
 

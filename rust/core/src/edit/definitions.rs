@@ -1,11 +1,16 @@
 //! Changes within a definition, and making and deleting whole ones.
 
+use super::fields::Field;
+use super::formula_ids::with_own_value;
 use super::plan::Plan;
+use super::walk::Walk;
 use super::{Edit, Found, PackageEditor, WrittenValue, kind_named};
 use crate::definitions::kind;
 use crate::json::{Data, MAX_DEPTH, Node, Step, merge_patch};
 use crate::package::{Kind, OVERRIDE, check_id};
 use crate::problem::clip;
+
+const VALUES: Step = Step::Field("values");
 
 impl PackageEditor {
     /// Sets the value at `path`, making any lists and objects on the way. The empty path is the whole definition.
@@ -34,7 +39,8 @@ impl PackageEditor {
         })
     }
 
-    /// Gives the member at `path` another key, in the same place.
+    /// Gives the member at `path` another key, in the same place. If it is one of the definition's `values`, the
+    /// definition's formulas, texts and upgrade follow.
     pub fn rename_key(&self, kind: &str, id: &str, path: &[Step], new: &str) -> Result<Edit, String> {
         self.change(kind, id, path, |definition| {
             let ([parent @ .., Step::Field(old)], Some(_)) = (path, definition.at(path)) else {
@@ -46,7 +52,17 @@ impl PackageEditor {
             }
             let renamed =
                 |member: &Node| if member.key() == *old { member.clone().with_key(new) } else { member.clone() };
-            definition.updated(parent, Some(&object.with_children(object.members().iter().map(renamed))))
+            let with_key = |object: &Node| object.with_children(object.members().iter().map(renamed));
+            let mut definition = definition.updated(parent, Some(&with_key(object)))?;
+            if parent != [VALUES] {
+                return Ok(definition);
+            }
+            let upgraded = [Step::Field("upgrade"), VALUES];
+            if let Some(values) = definition.at(&upgraded) {
+                definition = definition.updated(&upgraded, Some(&with_key(values)))?;
+            }
+            let mut visit = |_: &[Step], field: Field, text: &str| with_own_value(field.holds, text, old, new);
+            Ok(Walk::new(self.arguments(), &mut visit).definition(kind_named(kind)?.name, &definition))
         })
     }
 

@@ -174,3 +174,24 @@ pub(super) fn with_ids(holds: &str, text: &str, renamed: impl Fn(&str, &str) -> 
     }
     (copied > 0).then(|| out + &text[copied..])
 }
+
+/// A formula or a description that reads `values.new` for `values.old`; `None` if it has no such name.
+pub(super) fn with_own_value(holds: &str, text: &str, old: &str, new: &str) -> Option<String> {
+    let mut renamed = text.to_owned();
+    if holds == FORMULA || holds == COLLECTION {
+        for Name { parts, .. } in names_in(holds, text).iter().rev() {
+            if let [group, name] = &parts[..]
+                && text[group.clone()].eq_ignore_ascii_case("values")
+                && text[name.clone()] == *old
+            {
+                let quotes = usize::from(text[..name.start].ends_with(['"', '\'']));
+                renamed.replace_range(name.start - quotes..text.len().min(name.end + quotes), &as_part(new));
+            }
+        }
+    } else if holds == "text" {
+        for end in ['}', ':'] {
+            renamed = renamed.replace(&format!("{{values.{old}{end}"), &format!("{{values.{new}{end}"));
+        }
+    }
+    (renamed != text).then_some(renamed)
+}

@@ -48,6 +48,8 @@ impl PackageEditor {
         let listed: foldhash::HashSet<_> = rows.iter().map(Node::key).collect();
         let unlisted = existing.keys().filter(|id| !listed.contains(**id));
         let unlisted: foldhash::HashMap<_, _> = unlisted.map(|id| (id.to_lowercase(), *id)).collect();
+        let redirects = self.find(kind::REDIRECTS, kind.name);
+        let renamed = |id| redirects?.written().member(id)?.as_str();
         for row in rows {
             let (id, place) = (row.key(), origin.member(row));
             let mut refuse = |code, message| report.add(|| place.key_problem(code, message));
@@ -59,6 +61,13 @@ impl PackageEditor {
                     let definition = found.definition();
                     let fields: Vec<_> = fields.iter().map(|path| respelled(path, &definition, &fields)).collect();
                     plan.replace(found, Some(with_cells(definition.clone(), &row, &fields).map_err(refused)?));
+                }
+                (_, None) if renamed(id).is_some() => {
+                    let new = renamed(id).unwrap_or_default();
+                    refuse(
+                        "duplicate_id",
+                        format!("`{}` has been renamed `{}`; give the row that id", clip(id), clip(new)),
+                    );
                 }
                 (_, None) if unlisted.contains_key(&id.to_lowercase()) => {
                     let known = unlisted[&id.to_lowercase()];

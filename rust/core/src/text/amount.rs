@@ -46,7 +46,14 @@ impl<'f> Frame<'f> {
     /// Adds what the amount comes to now.
     fn with_total(&self, effect: Words, sign: i32) -> Words {
         let Some(live) = self.live else { return effect };
-        words!("{effect} ({amount})", effect = effect, amount = live.clone().times(sign)).aside()
+        // After "for each Block you have", a bare number would seem to be that Block.
+        let is_count = effect.template.contains("{each}");
+        words!(
+            if is_count { "{effect} ({amount} in all)" } else { "{effect} ({amount})" },
+            effect = effect,
+            amount = live.clone().times(sign)
+        )
+        .aside()
     }
 }
 

@@ -2,7 +2,7 @@
 extends VBoxContainer
 ## A card and its upgrade as the game draws them, and the ways to get it into play.
 
-signal sandbox_requested(id: String)
+signal sandbox_requested(id: String, upgrades: PackedStringArray)
 signal picture_dropped(path: String)
 
 const DeckEdits: GDScript = preload("../deck/edits.gd")
@@ -19,7 +19,7 @@ const LEAST_ZOOM: float = 0.85
 var views: Array[CombatCardView] = []
 var add_button: Button
 var try_button: Button
-## Chooses between the two where they do not fit side by side.
+## Chooses which of the two is tried, and which is shown where they do not fit side by side.
 var upgrade_toggle: CheckButton = CheckButton.new()
 var note: Label
 
@@ -43,7 +43,7 @@ func _init(subject: Subject = null, deck_edits: DeckEdits = null) -> void:
 	upgrade_toggle.toggled.connect(_lay_out.unbind(1))
 	add_child(upgrade_toggle)
 	add_button = Look.button(self, "Add to Deck", &"Add", "", func() -> void: add_card(_id))
-	try_button = Look.button(self, "Try in Sandbox", &"Play", "", func() -> void: sandbox_requested.emit(_id))
+	try_button = Look.button(self, "Try in Sandbox", &"Play", "", _try_card)
 	note = Look.paragraph(self, "", &"dim")
 
 
@@ -84,6 +84,11 @@ func forget_views() -> void:
 	_cards = []
 
 
+func _try_card() -> void:
+	var is_upgraded: bool = upgrade_toggle.visible and upgrade_toggle.button_pressed
+	sandbox_requested.emit(_id, PackedStringArray([_id + "+"] if is_upgraded else []))
+
+
 func _add_view() -> void:
 	var view: CombatCardView = CombatCardView.create_for_project()
 	view.focus_mode = FOCUS_NONE
@@ -97,8 +102,8 @@ func _lay_out() -> void:
 	# A card's cost may stand out from its corner.
 	var gap: float = Look.scaled(12)
 	var fits_both: bool = (_table.size.x - 3 * gap) / 2 >= Look.scaled(extent.x * LEAST_ZOOM)
-	upgrade_toggle.visible = _cards.size() > 1 and not fits_both
-	var shown: Array = range(_cards.size()) if not upgrade_toggle.visible else [int(upgrade_toggle.button_pressed)]
+	upgrade_toggle.visible = _cards.size() > 1
+	var shown: Array = range(_cards.size()) if fits_both or _cards.size() < 2 else [int(upgrade_toggle.button_pressed)]
 	var room: float = (_table.size.x - gap) / maxi(shown.size(), 1) - gap
 	var zoom: float = minf(room / maxf(extent.x, 1), MOST_ZOOM * EditorInterface.get_editor_scale())
 	var left: float = (_table.size.x + gap - shown.size() * (extent.x * zoom + gap)) / 2

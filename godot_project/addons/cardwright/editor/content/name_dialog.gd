@@ -4,6 +4,7 @@ extends ConfirmationDialog
 
 signal named(id: String, display_name: String)
 
+const Common: GDScript = preload("../form/common.gd")
 const Look: GDScript = preload("../widgets/look.gd")
 
 var name_line: LineEdit = LineEdit.new()
@@ -60,10 +61,7 @@ func open(display_name: String = "", id: String = "") -> void:
 
 func _follow_name() -> void:
 	if not _is_id_edited:
-		var words: Array[RegExMatch] = RegEx.create_from_string(r"[\p{L}\p{M}\p{N}]+").search_all(
-			name_line.text.replace("'", "")
-		)
-		id_line.text = "_".join(words.map(func(word: RegExMatch) -> String: return word.get_string().to_lower()))
+		id_line.text = Common.id_for(name_line.text)
 	_judge()
 
 

@@ -116,13 +116,10 @@ func export_sheet(kind: String, path: String) -> void:
 func _plan_aside(method: StringName, kind: String, path: String) -> CombatEdit:
 	var planned: Array[CombatEdit] = [null]
 	var plan: Callable = _plan_apart.bind(folder, method, [kind, path], planned)
-	if true:  # TEMP
-		var task: int = WorkerThreadPool.add_task(plan)
-		while not WorkerThreadPool.is_task_completed(task):
-			await Engine.get_main_loop().process_frame
-		WorkerThreadPool.wait_for_task_completion(task)
-	else:
-		plan.call()
+	var task: int = WorkerThreadPool.add_task(plan)
+	while not WorkerThreadPool.is_task_completed(task):
+		await Engine.get_main_loop().process_frame
+	WorkerThreadPool.wait_for_task_completion(task)
 	return planned[0]
 
 

@@ -18,6 +18,13 @@ static func title(key: String) -> String:
 	return (key.to_lower() if key == key.to_upper() else key).capitalize().trim_suffix(" Id")
 
 
+## `fire_imp` for `Fire Imp`.
+static func id_for(display_name: String) -> String:
+	var word: RegEx = RegEx.create_from_string(r"[\p{L}\p{M}\p{N}]+")
+	var words: Array[RegExMatch] = word.search_all(display_name.replace("'", ""))
+	return "_".join(words.map(func(found: RegExMatch) -> String: return found.get_string().to_lower()))
+
+
 ## The names, with those of [param first] in front, in its order.
 static func sorted(names: Array, first: Array) -> Array:
 	var all: Dictionary = {}

@@ -67,6 +67,8 @@ static func ask_for_name(context: Context, shape: Shape, anchor: Control, on_nam
 		if each in names:
 			names.remove_at(names.find(each))
 	var on_pick: Callable = func(picked: String) -> void:
+		if is_id(shape) and picked not in names and Common.id_for(picked):
+			picked = Common.id_for(picked)
 		if picked not in taken:
 			context.to_create = [shape.holds, picked] if is_id(shape) and picked not in names else []
 			on_name.call(picked)
@@ -95,12 +97,25 @@ static func convert(files: CombatFiles, shape: Shape, value: Variant, sort: Shap
 
 static func _complete(context: Context, variant: Shape, anchor: Control, on_value: Callable) -> void:
 	var made: Dictionary = _blank_object(context.files, variant)
+	var ask_for: Callable = func(key: String) -> void:
+		var on_name: Callable = func(picked: String) -> void: on_value.call(made.merged({key: picked}, true))
+		ask_for_name(context, variant.field(key), anchor, on_name)
 	for key: String in variant.required:
 		if is_id(variant.field(key)) or variant.field(key).holds == "tags":
-			var on_name: Callable = func(picked: String) -> void: on_value.call(made.merged({key: picked}, true))
-			ask_for_name(context, variant.field(key), anchor, on_name)
+			ask_for.call(key)
 			return
-	on_value.call(made)
+	# An object that requires nothing and can name one of several things, as a course's stop can, is nothing without one.
+	var is_named: Callable = func(key: String) -> bool: return key.ends_with("Id") and is_id(variant.field(key))
+	var keys: Array = variant.properties.keys().filter(is_named) if made.is_empty() else []
+	if keys.size() < 2:
+		on_value.call(made)
+		return
+	var on_key: Callable = func(key: String) -> void:
+		(ask_for if key in keys else on_value).call(key if key in keys else made)
+	var picker: Picker = Picker.new(keys + ["somethingElse"], on_key)
+	picker.title_of = Common.title
+	picker.describe = func(key: String) -> String: return variant.field(key).description if key in keys else ""
+	picker.open_under(anchor)
 
 
 static func _blank_object(files: CombatFiles, variant: Shape) -> Dictionary:

@@ -35,6 +35,7 @@ var _staged_recording: Dictionary
 var _is_staging_stale: bool = false
 ## A card to try as soon as the content has it.
 var _card_to_try: String
+var _upgrades_to_try: PackedStringArray
 ## Which of the subject's openings was played.
 var _played_with: int = -1
 ## These outlast a fight that cannot start, as when the deck is short of a card in mid-edit.
@@ -109,8 +110,9 @@ func restart() -> void:
 
 
 ## Stages the open deck's fight with this card in hand, and with enough to pay for it.
-func try_card(id: String) -> void:
+func try_card(id: String, upgrades: PackedStringArray = []) -> void:
 	_card_to_try = id
+	_upgrades_to_try = upgrades
 	invalidate()
 
 
@@ -229,7 +231,8 @@ func _change_encounter() -> void:
 
 
 func _stage_tried_card() -> void:
-	var card: CombatCard = subject.content.describe_card(_card_to_try)
+	var card: CombatCard = subject.content.describe_upgraded_card(_card_to_try, _upgrades_to_try)
+	card = card if card else subject.content.describe_card(_card_to_try)
 	_card_to_try = ""
 	_last_frames = []
 	stage.clear()

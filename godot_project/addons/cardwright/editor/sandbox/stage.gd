@@ -52,7 +52,7 @@ func deal(card: CombatCard) -> void:
 	var price: Dictionary = card.costs[0].resources
 	for resource: String in price:
 		held[resource] = _plain(maxf(held.get(resource, 0), price[resource]))
-	add_card(player(), hand, card.id)
+	add_card(player(), hand, _with_upgrades(card))
 
 
 ## It goes on top.
@@ -149,9 +149,12 @@ static func _fields_of(actor: CombatActor, session: CombatSession) -> Dictionary
 ## A card as a scenario names it.
 static func _spell(card: Dictionary, session: CombatSession) -> String:
 	var view: CombatCard = session.get_card(card.instance) if card.get("name_suffix") else null
-	if view == null or view.upgrades.is_empty():
-		return card.id
-	return "%s with %s" % [card.id, ", ".join(view.upgrades.map(func(own: Dictionary) -> String: return own.id))]
+	return _with_upgrades(view) if view else card.id
+
+
+static func _with_upgrades(card: CombatCard) -> String:
+	var ids: Array = card.upgrades.map(func(own: Dictionary) -> String: return own.id)
+	return "%s with %s" % [card.id, ", ".join(ids)] if ids else String(card.id)
 
 
 ## Where no zone allows play, as when abilities select the cards, it is the first that the player sees in order.

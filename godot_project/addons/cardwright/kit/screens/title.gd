@@ -3,12 +3,14 @@ extends CombatScreen
 
 const MOST_PROBLEMS: int = 4
 
+var _is_replacing: bool = false
+
 @onready var _largest_name: int = %Name.get_theme_font_size(&"font_size")
 
 
 func _ready() -> void:
 	%Continue.pressed.connect(game.continue_run)
-	%NewRun.pressed.connect(game.start_run)
+	%NewRun.pressed.connect(_start_run)
 	%Run.pressed.connect(_choose_next_run)
 	%Compendium.pressed.connect(game.open_dialog.bind(&"compendium"))
 	%Help.pressed.connect(game.open_dialog.bind(&"help"))
@@ -22,6 +24,7 @@ func refresh() -> void:
 	_write_name(tr(game_name if game.title.is_empty() else game.title))
 	%Story.text = tr(game.story)
 	%Continue.visible = play.has_save()
+	%NewRun.text = tr("Replace the saved run?") if _is_replacing else tr("New run")
 	%NewRun.theme_type_variation = &"" if %Continue.visible else &"ChosenButton"
 	%Language.text = game.settings.get_language_name()
 	%Language.visible = game.settings.get_languages().size() > 1
@@ -48,6 +51,15 @@ func _write_name(words: String) -> void:
 	var font_size: int = _largest_name
 	var width: float = label.get_theme_font(&"font").get_string_size(words, HORIZONTAL_ALIGNMENT_LEFT, -1, font_size).x
 	label.add_theme_font_size_override(&"font_size", int(font_size * minf(1, (label.size.x - 20) / maxf(width, 1))))
+
+
+## A saved run is given up only at the second press.
+func _start_run() -> void:
+	if _is_replacing or not play.has_save():
+		game.start_run()
+	else:
+		_is_replacing = true
+		refresh()
 
 
 func _choose_next_run() -> void:

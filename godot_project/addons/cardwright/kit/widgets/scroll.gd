@@ -10,7 +10,7 @@ func _ready() -> void:
 	get_viewport().gui_focus_changed.connect(_follow)
 
 
-## Wrapped text is tall until it has its width, and Godot can miss that it has shrunk. A bar would then scroll to nothing.
+## Wrapped text is tall until it has its width, and Godot can miss that it has shrunk. That leaves a needless bar.
 func _process(_delta: float) -> void:
 	var content: Control = get_child(0)
 	if content.size.y > maxf(size.y, content.get_combined_minimum_size().y) + 1:

@@ -64,6 +64,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     /// Tests the condition, and adds what the cards cost to the price.
+    #[inline]
     fn appraise(&self, attempt: Attempt, rule: &'r SelectRule, cards: &[Card], price: &mut Price) -> Checked<'r> {
         if rule.condition.is_none() && rule.price.is_empty() {
             return Ok(());
@@ -131,15 +132,18 @@ impl<'r> Reader<'r, '_> {
                 ids.push(card.id);
             }
             self.count_work(|| 1 + set.len());
-            let mut checked = self.appraise(attempt, rule, &cards, &mut price);
-            if checked.is_ok() && paid.is_some() {
-                checked = self.check_surcharge(attempt.actor, &price, usual.len());
-            }
-            if checked.is_ok() {
+            let mut refuse = |refusal| {
+                if verdict.is_err() {
+                    verdict = Err(refusal)
+                }
+            };
+            if let Err(refusal) = self.appraise(attempt, rule, &cards, &mut price) {
+                refuse(refusal);
+            } else if let (Some(_), Err(refusal)) = (paid, self.check_surcharge(attempt.actor, &price, usual.len())) {
+                refuse(refusal);
+            } else {
                 found(&ids, &price);
-            }
-            if verdict.is_err() {
-                verdict = checked;
+                verdict = Ok(());
             }
         });
         if is_whole { verdict } else { Ok(()) }

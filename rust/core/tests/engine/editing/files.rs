@@ -225,3 +225,13 @@ proptest! {
         prop_assert_eq!(&json!(after.editor().read("cards", "card").unwrap().value)["metadata"]["a"], &new);
     }
 }
+
+#[test]
+fn a_renamed_value_is_followed_within_its_definition() {
+    let card = r#"{ "jab": { "values": { "NAME": 3, "hits": 2 }, "description": "Deal {values.NAME}, {values.hits} times.",
+      "effects": [{ "damage": "values.NAME + values.hits * values.NAME" }], "upgrade": { "values": { "NAME": 5 } } },
+      "kick": { "values": { "hit": 1 }, "effects": [{ "damage": "values.hit" }] } }"#;
+    let game = Game::new(&[("cards.json", card.replace("NAME", "hit"))]);
+    let renamed = game.after(|editor| editor.rename_key("cards", "jab", &path("values.hit"), "blow"));
+    assert_eq!(renamed.text("cards.json"), card.replace("NAME", "blow"));
+}

@@ -155,10 +155,15 @@ fn an_import_breaks_nothing_and_letter_case_makes_no_second_copy() {
 
     for (sheet, expected) in [
         ("id,cost\nJab,2", "cell A2: `Jab` differs from `jab` only in letter case"),
+        ("id,cost\npoke,2", "cell A2: `poke` has been renamed `jab`"),
         ("id,displayName,cost\njab,Jab,n/a", "cell C2: "),
         ("id,effects\njab,\nnew,[{\"apply\": \"waek\"}]", "cell B3: there is no status `waek`"),
     ] {
-        let game = Game::new(&[("cards.json", cards), ("_in.csv", sheet)]);
+        let game = Game::new(&[
+            ("cards.json", cards),
+            ("redirects.json", r#"{ "cards": { "poke": "jab" } }"#),
+            ("_in.csv", sheet),
+        ]);
         let problems = game.editor().import_sheet(&game.files(), "cards", "game/_in.csv").unwrap_err();
         assert!(problems.iter().all(|problem| problem.message.starts_with(expected)), "{problems:?}");
     }

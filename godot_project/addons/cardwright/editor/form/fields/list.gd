@@ -48,7 +48,10 @@ func move(index: int, to_index: int) -> void:
 
 
 func _append(element: Variant) -> void:
-	context.insert(path + [value.size() if value else 0], element)
+	var index: int = value.size() if value else 0
+	_limit += int(index == _limit)
+	context.insert(path + [index], element)
+	_go_to(index)
 
 
 func _make_entry(index: Variant) -> Entry:

@@ -2,11 +2,15 @@
 extends "rows.gd"
 ## Values under names, such as a card's `values` or an entity's resources.
 
+const UpgradedValues: GDScript = preload("../upgraded_values.gd")
 const Source: GDScript = preload("../../project/source.gd")
 
 
 func add(anchor: Control) -> void:
 	var taken: Array = value.keys() if value else []
+	if path == UpgradedValues.PATH and context.kind == "cards":
+		UpgradedValues.ask(context, anchor, _go_to)
+		return
 	if NewValues.is_picked(shape.map_key()):
 		NewValues.ask_for_name(context, shape.map_key(), anchor, _add_entry, taken)
 		return
@@ -19,6 +23,7 @@ func add(anchor: Control) -> void:
 func _add_entry(key: String) -> void:
 	var member: Shape = shape.map_value()
 	context.put(path + [key], NewValues.blank(context.files, member, member.sort_of(null)))
+	_go_to(key, not NewValues.is_picked(shape.map_key()))
 
 
 func _make_entry(key: Variant) -> Entry:
@@ -41,3 +46,11 @@ func _on_editing(is_editing: bool, line: LineEdit, key: String) -> void:
 		Source.tell("The name `%s` is taken." % typed, true)
 	elif typed != key and typed:
 		context.rename(path + [key], typed)
+		# The row is built anew, and the focus goes with the old one unless the user has put it elsewhere.
+		await get_tree().process_frame
+		var focused: Control = get_viewport().gui_get_focus_owner()
+		if (
+			focused == null
+			or entries.any(func(row: Entry) -> bool: return row.path[-1] == key and row.is_ancestor_of(focused))
+		):
+			_go_to(typed)

@@ -25,6 +25,19 @@ func _make_entry(_step: Variant) -> Entry:
 	return null
 
 
+## Scrolls to the row of an index or a key once it is built, and gives its caption or else its field the focus.
+func _go_to(step: Variant, is_caption: bool = false) -> void:
+	# The form follows a change in the next frame, and lays out its rows in the one after.
+	for frame: int in 3:
+		await get_tree().process_frame
+	for entry: Entry in entries:
+		if entry.path[-1] == step and entry.field and entry.is_visible_in_tree():
+			var target: Control = entry.caption if is_caption else entry.field.find_next_valid_focus()
+			(target if entry.is_ancestor_of(target) else entry.caption).grab_focus()
+			if target is LineEdit:
+				target.select_all()
+
+
 func _show() -> void:
 	var count: int = value.size() if value else 0
 	var steps: Array = value.keys().slice(0, _limit).map(str) if value is Dictionary else range(mini(count, _limit))
