@@ -210,6 +210,9 @@ impl<'a> Scope<'a> {
         if let Expr::Variable(Variable::Actor(Role::Candidate, ActorValue::IsEntity(entity))) = condition.expression {
             return Some(words!("{name} {actors}", name = &self.rules.entities[entity].name, actors = noun));
         }
+        if let Expr::Variable(Variable::Actor(Role::Candidate, ActorValue::HasIntent(tag))) = condition.expression {
+            return Some(words!("{actors} intending {kind}", actors = noun, kind = self.intended(tag)));
+        }
         Some(match self.possession(&condition.expression, false) {
             Some((Role::Candidate, things)) => words!("{actors} with {things}", actors = noun, things = things),
             _ => {

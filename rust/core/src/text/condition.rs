@@ -162,12 +162,16 @@ impl<'a> Scope<'a> {
             ActorValue::Position => is(!test.0.presence(test.1)?, words!("in front").into()),
             ActorValue::HasIntent(tag) => {
                 let template = if holds? { "{actor} intends {kind}" } else { "{actor} does not intend {kind}" };
-                let labels = Labels { required: vec![tag], excluded: Vec::new() };
-                let kind = one(self.labelled(&labels, ["move", "moves"], &Agreement::One));
-                Some(words!(template, actor = self.actor(who), kind = kind))
+                Some(words!(template, actor = self.actor(who), kind = self.intended(tag)))
             }
             _ => None,
         }
+    }
+
+    /// "an Attack".
+    pub(super) fn intended(self, tag: cardwright_tags::TagId) -> Words {
+        let labels = Labels { required: vec![tag], excluded: Vec::new() };
+        one(self.labelled(&labels, ["move", "moves"], &Agreement::One))
     }
 
     /// For a condition on what an actor has: who, and what follows "has", such as "no Block".

@@ -170,7 +170,13 @@ impl<'a> Scope<'a> {
             let worded = tests.iter().take(8).map(|test| self.test(test, false)).collect::<Option<Vec<_>>>();
             let condition = worded.filter(|_| !has_or && tests.len() <= 8).and_then(|tests| list(AND, tests));
             let condition = condition.unwrap_or_else(|| self.unworded_condition(formula));
-            effect = words!("If {condition}, {effect}", condition = condition, effect = effect);
+            match (firings, lead.argument("event").cloned()) {
+                // An event that fails the test is not "the next time".
+                (Firings::Next(_), Some(event)) => {
+                    lead = lead.with("event", words!(AND, first = event, last = condition));
+                }
+                _ => effect = words!("If {condition}, {effect}", condition = condition, effect = effect),
+            }
         }
         Some(match (home, trigger.moment) {
             (Home::Zones(zone), Moment::Boundary(_)) => {

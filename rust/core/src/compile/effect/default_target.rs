@@ -12,7 +12,7 @@ impl EffectDefinition {
         let options = self.choice().into_iter().flat_map(|choice| &choice.options).flat_map(|option| &option.effects);
         self.targets.is_some()
             || compiler.loop_sets_target(self)
-            || !matches!(self.target, None | Some(Selector::Owner | Selector::Target))
+            || !matches!(self.target, None | Some(Selector::Owner | Selector::OwnerAside | Selector::Target))
             || self.choice().is_some_and(|choice| choice.kind == ChoiceType::Target)
             || options.chain(&self.chained_effects).any(|child| child.reaches_others(compiler))
     }
@@ -24,6 +24,7 @@ fn visit_aimed(compiler: &Compiler, effect: &EffectDefinition, visit: &mut impl 
     match (effect.selector(), effect.choice()) {
         _ if compiler.loop_reads_target(effect) => visit(effect),
         _ if compiler.loop_sets_target(effect) => {}
+        _ if compiler.reads_target_aside(effect) => visit(effect),
         (None | Some(Selector::Target), _) if effect.effect_type() == EffectType::Group => {
             visit(effect);
             effect.chained_effects.iter().for_each(|member| visit_aimed(compiler, member, visit));
@@ -128,11 +129,19 @@ impl ActionScope {
 }
 
 impl Compiler<'_> {
+    /// Whether the effect goes to its owner, and reads the chosen target.
+    pub(super) fn reads_target_aside(&self, effect: &EffectDefinition) -> bool {
+        effect.target == Some(Selector::OwnerAside) && self.reads_target(effect)
+    }
+
     pub(crate) fn target_needs<'a>(&self, effects: impl Iterator<Item = &'a EffectDefinition>) -> TargetNeeds {
         let mut needs = TargetNeeds::default();
         for effect in effects {
             needs.reaches_others |= effect.reaches_others(self);
-            if effect.selector().unwrap_or_default() != Selector::Target && !self.loop_reads_target(effect) {
+            if effect.selector().unwrap_or_default() != Selector::Target
+                && !self.loop_reads_target(effect)
+                && !self.reads_target_aside(effect)
+            {
                 continue;
             }
             needs.selects = true;
@@ -142,6 +151,7 @@ impl Compiler<'_> {
                     _ if aimed.effect_type() == EffectType::Group => {
                         needs.harms |= aimed.target.is_some() || self.reads_target(aimed);
                     }
+                    _ if self.reads_target_aside(aimed) => needs.harms = true,
                     _ if aimed.effect_type() == EffectType::Heal => needs.heals = true,
                     Benefit::Cleanse => needs.heals = true,
                     Benefit::Help if aimed.kind.literals().amount.is_some_and(is_on_health) => needs.heals = true,

@@ -175,7 +175,7 @@ impl Compiler<'_> {
         if goes_to_owner {
             aim = Some(Aim::Owner);
         }
-        let reads_selected = goes_to_owner && self.reads_target(definition);
+        let reads_selected = goes_to_owner && self.reads_target(definition) || self.reads_target_aside(definition);
         let loss = self.target_loss(at, definition, action.visible);
         let gate = self.tag_filter(at, &definition.required_tags, &definition.excluded_tags);
 
@@ -204,7 +204,7 @@ impl Compiler<'_> {
         }
         let condition = self.optional_rolled_formula(at, ("condition", &definition.condition), env);
         let before_targets = Environment {
-            visible: if selector == Selector::Target { visible | Visible::TARGET } else { visible },
+            visible: if selector == Selector::Target || reads_selected { visible | Visible::TARGET } else { visible },
             ..env
         };
         let repeat = self.optional_rolled_formula(at, ("repeatFormula", &definition.repeat_formula), before_targets);

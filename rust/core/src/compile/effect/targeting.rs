@@ -25,7 +25,7 @@ impl Compiler<'_> {
             )?;
         }
         Some(match selector {
-            Selector::Owner => Aim::Owner,
+            Selector::Owner | Selector::OwnerAside => Aim::Owner,
             Selector::Target => Aim::Selected,
             Selector::AllEnemies => Aim::AllEnemies,
             Selector::AllAllies => Aim::AllAllies,
@@ -59,8 +59,10 @@ impl Compiler<'_> {
         let pairs = (policy == LossPolicy::Retarget) == selector.is_some();
         self.diagnostics.ensure(pairs, in_loss, "the policy Retarget and a `retarget` selector go together")?;
         let Some(selector) = selector else { return Some((policy, None)) };
-        let is_automatic =
-            !matches!(selector, Selector::Owner | Selector::Target | Selector::EventSource | Selector::EventTarget);
+        let is_automatic = !matches!(
+            selector,
+            Selector::Owner | Selector::OwnerAside | Selector::Target | Selector::EventSource | Selector::EventTarget
+        );
         self.diagnostics.ensure(
             is_automatic,
             &in_loss.field("retarget"),

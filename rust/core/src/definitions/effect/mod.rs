@@ -29,6 +29,9 @@ keywords! {
         /// The owner, who plays the card or bears the status.
         #[serde(rename = "SELF")]
         Owner,
+        /// The owner too, but in the effect's formulas `target` stays whom it would mean for the effects beside it.
+        #[serde(rename = "OWNER")]
+        OwnerAside,
         /// The chosen targets. In a child it is the parent's target, and in a trigger it is the bearer.
         #[default]
         Target,

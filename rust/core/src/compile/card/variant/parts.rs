@@ -108,7 +108,11 @@ impl EffectDefinition {
 
     /// The effect's `target`, or else `SELF` if it has `targets` or its type concerns its owner.
     pub(crate) fn selector(&self) -> Option<Selector> {
-        self.target
-            .or((self.effect_type().concern() == Concern::Owner || self.targets.is_some()).then_some(Selector::Owner))
+        self.target.map(|target| if target == Selector::OwnerAside { Selector::Owner } else { target }).or((self
+            .effect_type()
+            .concern()
+            == Concern::Owner
+            || self.targets.is_some())
+        .then_some(Selector::Owner))
     }
 }
