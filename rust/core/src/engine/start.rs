@@ -74,6 +74,12 @@ impl Engine {
         self.committed.head.streams = Streams::new(seed);
     }
 
+    /// Stops counting these series. No choice is pending.
+    pub(crate) fn set_dormant(&mut self, series: SeriesSet) {
+        self.committed.set_dormant(&self.rules, series);
+        self.in_place.clear();
+    }
+
     /// Starts the run afresh with another seed, keeping the warm buffers.
     pub(crate) fn restart(&mut self, unstarted: &State, seed: u64, setup: &Arc<Setup>) -> Result<(), Fault> {
         self.reset_with_seed(unstarted, seed);

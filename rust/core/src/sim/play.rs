@@ -53,17 +53,30 @@ impl<'s> Table<'s> {
     /// None if it was stopped.
     #[inline]
     pub(super) fn play(&mut self, index: u64, seed: u64) -> Option<Played> {
-        let has_begun = self.begin(seed);
-        self.finish(index, seed, has_begun)
+        self.play_begun(seed, |table, has_begun| table.finish(index, seed, has_begun))
+    }
+
+    /// Begins with the seed and calls `play`, and does so again if that has read a history which was not being counted.
+    #[inline(always)]
+    fn play_begun<T>(&mut self, seed: u64, play: impl Fn(&mut Self, bool) -> T) -> T {
+        loop {
+            let (has_begun, dormant) = (self.begin(seed), self.engine.rules().histories.dormant());
+            if has_begun && !dormant.is_empty() {
+                self.engine.set_dormant(dormant);
+            }
+            let played = play(self, has_begun);
+            if self.engine.rules().histories.dormant() == dormant {
+                return played;
+            }
+        }
     }
 
     /// As [`play`](Self::play), after the player has gained `card`. The error is why the deck cannot take it.
     pub(super) fn play_adding(&mut self, card: CardRuleId, index: u64, seed: u64) -> Option<Result<Played, String>> {
-        let has_begun = self.begin(seed);
-        match if has_begun { self.gain(card) } else { Ok(false) } {
-            Ok(is_ready) => self.finish(index, seed, is_ready).map(Ok),
+        self.play_begun(seed, |table, has_begun| match if has_begun { table.gain(card) } else { Ok(false) } {
+            Ok(is_ready) => table.finish(index, seed, is_ready).map(Ok),
             Err(reason) => Some(Err(reason)),
-        }
+        })
     }
 
     /// Whether the player has it, and has answered whatever that asked.

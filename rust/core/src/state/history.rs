@@ -53,6 +53,9 @@ impl State {
     }
 
     pub(crate) fn history_of(&self, rules: &Rules, series: SeriesId, actor: ActorId) -> Magnitude {
+        if self.head.in_play.dormant_series.covers(SeriesSet::of(series)) {
+            rules.histories.wake(SeriesSet::of(series));
+        }
         let span = rules.histories.series[series].span;
         self.find_tally(series, actor).map_or(Magnitude::ZERO, |index| self.history[index].total(span))
     }

@@ -27,6 +27,9 @@ pub(crate) struct InPlay {
     pub may_be_fresh: bool,
     /// The encounter has conditions of its own to end on.
     pub has_endings: bool,
+    /// The series that a simulation does not count, and then the hooks of the others.
+    pub dormant_series: SeriesSet,
+    awake_hooks: Hooks,
 }
 
 impl InPlay {
@@ -134,12 +137,32 @@ impl State {
         self.collect_hooks(rules);
     }
 
+    /// The hooks of the events that are counted as they are raised.
+    #[inline(always)]
+    pub(crate) fn history_hooks(&self, rules: &Rules) -> Hooks {
+        let in_play = &self.head.in_play;
+        if in_play.dormant_series.is_empty() { rules.histories.listening.all } else { in_play.awake_hooks }
+    }
+
+    /// Whether plays and actions are counted.
+    #[inline(always)]
+    pub(crate) fn counts_actions(&self, rules: &Rules) -> bool {
+        !self.head.in_play.dormant_series.covers(rules.histories.of_actions)
+    }
+
+    /// Stops counting these series.
+    pub(crate) fn set_dormant(&mut self, rules: &Rules, dormant: SeriesSet) {
+        self.head.in_play.dormant_series = dormant;
+        self.head.in_play.awake_hooks = Listening::of_histories(&rules.histories, dormant).all;
+        self.collect_hooks(rules);
+    }
+
     /// Drops the hooks of the attachments that have gone.
     pub(crate) fn collect_hooks(&mut self, rules: &Rules) {
+        let counted = self.history_hooks(rules);
         let InPlay { hooks, shared_hooks, has_stale_hooks, .. } = &mut self.head.in_play;
         // A history is counted for every actor, whatever is in play.
-        (*hooks, *shared_hooks, *has_stale_hooks) =
-            (rules.histories.listening.all, rules.histories.listening.all, false);
+        (*hooks, *shared_hooks, *has_stale_hooks) = (counted, counted, false);
         self.actors.iter_mut().for_each(|actor| actor.hooks = Hooks::NONE);
         self.add_hooks(self.head.in_play.cards.lying, Holder::Run);
         (0..self.attachments.len()).for_each(|index| self.note_attachment(rules, index));

@@ -30,7 +30,7 @@ impl Compiler<'_> {
             });
             series.push(rule.clone().map(|history| Series { history, narrowing, span }));
         }
-        Some(Histories { series: series.into_iter().collect::<Option<_>>()?, listening: Listening::default() })
+        Some(Histories::new(series.into_iter().collect::<Option<_>>()?))
     }
 
     fn history(&mut self, at: &Place, history: &HistoryDefinition) -> Option<HistoryRule> {

@@ -60,7 +60,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             self.writer.raise(On::ActionTaken, actor, &performance.occurrence(targets), tags);
         }
         self.begin((ActionRef::Action(id), action), performance)?;
-        if !self.rules.histories.is_empty() {
+        if self.state().counts_actions(self.rules) {
             let occurrence = &performance.occurrence(targets);
             self.writer.count_in_history(&Happening {
                 event: On::ActionTaken,

@@ -128,7 +128,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         if self.writer.is_awaited_of_card(Hooks::raised_by(On::CardPlayed, None), actor, rule) {
             self.writer.raise(On::CardPlayed, actor, &occurrence(), &rule.action.tags);
         }
-        if !rules.histories.is_empty() {
+        if self.state().counts_actions(rules) {
             self.writer.count_play(Some(occurrence()));
         }
         for payment in payments {
@@ -143,7 +143,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             false => self.begin(action, performance)?,
         }
         self.work.resolving.pop();
-        if !rules.histories.is_empty() {
+        if self.state().counts_actions(rules) {
             self.writer.count_play(None);
         }
         let Some((pile, flow)) = disposition else { return Ok(()) };

@@ -35,7 +35,11 @@ impl Reader<'_, '_> {
                 break;
             };
             forks.truncate(work.writing.dice.surprises);
-            let Some(next) = paths.next_script(forks) else { return true };
+            let Some(next) = paths.next_script(forks) else {
+                // A count that is not being kept might have changed.
+                self.rules.histories.wake(self.state.head.in_play.dormant_series);
+                return true;
+            };
             script = next;
         }
         false

@@ -66,12 +66,9 @@ impl Reader<'_, '_> {
         addition
     }
 
-    /// Whether the event passes the filters of the series. A preview notes the tags that this depends on.
+    /// Whether an event of the series passes its filters. A preview notes the tags that this depends on.
     fn is_counted_in(&self, series: &Series, happening: &Happening) -> bool {
-        let (trigger, &Happening { event, occurrence, tags, .. }) = (&series.history.trigger, happening);
-        if !trigger.accepts_but_for_tags(event, occurrence) {
-            return false;
-        }
+        let (trigger, &Happening { occurrence, tags, .. }) = (&series.history.trigger, happening);
         if let Some(card) = occurrence.card.as_ref().filter(|_| series.tells_cards_apart()) {
             if self.is_unseen(card, happening) {
                 return false;
@@ -91,7 +88,10 @@ impl<O: Observer> Writer<'_, O> {
         let rules = self.rules;
         self.space.history_memory.relevance.clone_from(&self.space.what_if.relevance);
         for (id, series) in rules.histories.series.iter() {
-            if !self.history_reader().is_counted_in(series, happening) {
+            if self.state.head.in_play.dormant_series.covers(SeriesSet::of(id))
+                || !series.history.trigger.accepts_but_for_tags(happening.event, happening.occurrence)
+                || !self.history_reader().is_counted_in(series, happening)
+            {
                 continue;
             }
             for actor in self.state.actor_ids() {

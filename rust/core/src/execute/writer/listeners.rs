@@ -197,7 +197,7 @@ impl<O: Observer> Writer<'_, O> {
         }
         let (raised, hooks) = (Raised { event, subject, occurrence, tags }, occurrence.hooks(event));
         // A play and an action are raised as they begin, and counted once they are over.
-        if self.rules.histories.listening.all.meets(hooks) && !matches!(event, On::CardPlayed | On::ActionTaken) {
+        if self.state.history_hooks(self.rules).meets(hooks) && !matches!(event, On::CardPlayed | On::ActionTaken) {
             self.count_in_history(&Happening { event, subject, occurrence, tags, action: None });
         }
         let (rules, state, queue) = (self.rules, &*self.state, &mut self.space.reactions);

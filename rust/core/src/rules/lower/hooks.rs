@@ -183,10 +183,10 @@ impl Listening {
     }
 
     /// A play and an action are counted once they are over, and not as they are raised.
-    pub(super) fn of_histories(histories: &Histories) -> Self {
+    pub(crate) fn of_histories(histories: &Histories, dormant: SeriesSet) -> Self {
         let mut listening = Self::default();
-        for (_, series) in histories.series.iter() {
-            if !matches!(series.history.trigger.moment, Moment::Event(On::CardPlayed | On::ActionTaken)) {
+        for (id, series) in histories.series.iter() {
+            if !series.is_of_actions() && !dormant.covers(SeriesSet::of(id)) {
                 listening.add(&series.history.trigger, true);
             }
         }

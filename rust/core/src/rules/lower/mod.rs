@@ -63,7 +63,9 @@ impl Rules {
         };
         self.zones.lower(&self.cards, &self.names);
         self.cards.values_mut().for_each(|card| lowering.card(card, &self.zones));
-        self.histories.listening = Listening::of_histories(&self.histories);
+        self.histories.listening = Listening::of_histories(&self.histories, Default::default());
+        self.histories.of_actions =
+            self.histories.series.iter().filter(|(_, series)| series.is_of_actions()).map(|(id, _)| id).collect();
         self.actions.values_mut().for_each(|action| lowering.action(action));
         self.attachments.values_mut().for_each(|rule| lowering.attachment(rule));
         Self { lowering: lowering.into(), ..self }

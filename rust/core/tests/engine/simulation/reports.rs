@@ -121,3 +121,29 @@ fn an_endless_fight_or_combo_is_given_up() {
         assert_eq!(fought, if encounter.is_some() { vec![] } else { vec![(3.0, 70.0)] }, "{bot}");
     }
 }
+
+/// The rat waits until the random bot has all but surely played its three jabs, and then bites once and flees.
+#[test]
+fn a_history_that_is_first_read_late_has_been_counted_from_the_start() {
+    let cards = json!({ "jab": { "tags": ["attack", "exhaust"] },
+        "unused": { "effects": [{ "block": "history.cards_drawn.encounter" }] } });
+    let bite = json!({ "damage": "10 * run.history.cards_exhausted.encounter + run.history.cards_played.attack.run" });
+    let files = [
+        ("cards.json", cards),
+        ("actions.json", json!({ "wait": {}, "bite": { "effects": [bite, { "flee": true }] } })),
+        (
+            "entities.json",
+            json!({ "hero": { "resources": { "health": 100 } },
+            "rat": { "resources": { "health": 1 }, "ai": { "opening": vec!["wait"; 40], "moves": ["bite"] } } }),
+        ),
+        ("encounters.json", json!({ "den": { "enemies": ["rat"] } })),
+        ("runs.json", json!({ "run": { "playerId": "hero", "startingCards": ["jab", "jab", "jab"] } })),
+    ];
+    for threads in [1, 3] {
+        let content = crate::content_support::open(&files.each_ref().map(|(name, json)| (*name, json.to_string())));
+        let job = Job::start(Simulation::new(&content, "run", "den", Bot::Random, 1).unwrap(), 0..12, threads, drop);
+        let job = job.unwrap();
+        job.wait();
+        assert_eq!(job.tally().0.summary().mean_health, 100.0 - 10.0 * 3.0 - 3.0);
+    }
+}
