@@ -15,7 +15,7 @@ const CHILD_SAVE: &str = "CARDWRIGHT_TEST_CHILD_SAVE";
 /// Runs the calling test again, in a process of its own.
 fn child(test: &str, save: &Path) -> process::Command {
     let mut command = process::Command::new(env::current_exe().unwrap());
-    command.args(["--exact", &format!("save_files::{test}"), "--nocapture"]).env(CHILD_SAVE, save);
+    command.args(["--exact", &format!("saves::save_files::{test}"), "--nocapture"]).env(CHILD_SAVE, save);
     command
 }
 
