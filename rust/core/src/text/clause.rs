@@ -6,6 +6,7 @@ use super::scope::Scope;
 use super::sum::{Expr, Sum};
 use super::tags::{Agreement, Labels, STATUS};
 use super::words::{AND, OR, list, named, one, words};
+use crate::calculation::Rounding;
 use crate::definitions::*;
 use crate::rules::*;
 
@@ -35,6 +36,19 @@ const APPLY: Forms = [
 ];
 const APPLY_ONE: Forms = ["Gain {name}", "{actor} gains {name}", "Apply {name}", "Apply {name} to {target}"];
 const LOSE: [&str; 2] = ["Lose {amount} {name}", "{actor} loses {amount} {name}"];
+
+impl Effect {
+    /// Whether the first rounding that its amount meets is downwards.
+    fn rounds_down(&self) -> bool {
+        self.numbers.iter().filter(|number| number.parameter == Parameter::Amount && number.calculation.rounds).any(
+            |number| {
+                let mut roundings =
+                    number.calculation.pipeline.math.buckets.iter().map(|bucket| bucket.finish.rounding);
+                roundings.find(|rounding| *rounding != Rounding::None) == Some(Rounding::Floor)
+            },
+        )
+    }
+}
 
 impl<'a> Scope<'a> {
     /// Whether a clause about this actor is an order, as "Gain 5 Block" is.
@@ -154,6 +168,7 @@ impl<'a> Scope<'a> {
         let is_split = effect.distributed().is_some() && !matches!(effect.repeat, Repeat::Fixed(1));
         let live = self.live(if is_split { Shown::Total } else { Shown::Value });
         let (sum, formula) = self.size(effect);
+        let sum = sum.map(|sum| if effect.rounds_down() { sum.rounded_down() } else { sum });
         let live = live.filter(|_| self.is_foreseeable(sum.as_ref()));
         let frame = Frame { live: live.as_ref(), key, ..Frame::of(clause) };
         if let Some(input) = effect.numbers.iter().find_map(|number| number.input) {

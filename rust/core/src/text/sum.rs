@@ -74,6 +74,16 @@ impl Sum<'_> {
         Self { base: self.base.times(factor), terms }
     }
 
+    /// Where it is printed as one number that has a fraction, such as half of a status's stacks, that is dropped.
+    pub(super) fn rounded_down(self) -> Self {
+        let is_range = self.base.reads(|live| matches!(live, Live::Between(..)));
+        let has_fraction = self.base.sample() > 0.0 && !self.base.sample().is_whole();
+        if !self.terms.is_empty() || is_range || !has_fraction {
+            return self;
+        }
+        Self { base: Figure::Unary(Unary::Floor, Box::new(self.base)).folded(), ..self }
+    }
+
     pub(super) fn plus(self, number: Magnitude) -> Self {
         Self { base: self.base.combine(Binary::Add, Figure::Number(number)), ..self }
     }
