@@ -139,7 +139,9 @@ impl<'r> Reader<'r, '_> {
             };
             if let Err(refusal) = self.appraise(attempt, rule, &cards, &mut price) {
                 refuse(refusal);
-            } else if let (Some(_), Err(refusal)) = (paid, self.check_surcharge(attempt.actor, &price, usual.len())) {
+            } else if paid.is_some()
+                && let Err(refusal) = self.check_surcharge(attempt.actor, &price, usual.len())
+            {
                 refuse(refusal);
             } else {
                 found(&ids, &price);

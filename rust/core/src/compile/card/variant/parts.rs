@@ -108,11 +108,10 @@ impl EffectDefinition {
 
     /// The effect's `target`, or else `SELF` if it has `targets` or its type concerns its owner.
     pub(crate) fn selector(&self) -> Option<Selector> {
-        self.target.map(|target| if target == Selector::OwnerAside { Selector::Owner } else { target }).or((self
-            .effect_type()
-            .concern()
-            == Concern::Owner
-            || self.targets.is_some())
-        .then_some(Selector::Owner))
+        match self.target {
+            Some(Selector::OwnerAside) => Some(Selector::Owner),
+            None if self.effect_type().concern() == Concern::Owner || self.targets.is_some() => Some(Selector::Owner),
+            target => target,
+        }
     }
 }
