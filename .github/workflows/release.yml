@@ -1,4 +1,4 @@
-# Builds the addon on each system, packs one zip, and follows the tutorials with it on each system.
+# Builds the addon for each platform, packs one zip, and tries that on each platform that a runner can run.
 # A tag such as v0.1.0 then drafts a release. Started by hand, it stops before that.
 name: Release
 
@@ -18,20 +18,23 @@ jobs:
   build:
     strategy:
       matrix:
-        # The Linux runners are old on purpose: the library needs the glibc that it was built against.
+        # The task brings its own tools on Linux, so the runner's age does not set the oldest glibc.
+        platform: [linux-x86_64, linux-aarch64, windows-x86_64, macos, web, web-threads, android-aarch64, android-x86_64]
+        runner: [ubuntu-24.04]
         include:
-          - { platform: linux-x86_64, runner: ubuntu-22.04 }
-          - { platform: linux-aarch64, runner: ubuntu-22.04-arm }
-          - { platform: windows-x86_64, runner: windows-2022 }
-          - { platform: macos, runner: macos-15 }
+          - { platform: windows-aarch64, runner: windows-11-arm }
+          - { platform: ios, runner: macos-26 }
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update && rustup default stable
-      - if: matrix.platform == 'macos'
-        run: rustup target add x86_64-apple-darwin aarch64-apple-darwin
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v3
+      - if: matrix.platform == 'ios'
+        run: rustup target add aarch64-apple-ios
+      # The runner's image sets ANDROID_NDK_HOME.
       - run: cargo xtask package ${{ matrix.platform }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: bin-${{ matrix.platform }}
           path: target/package/bin
@@ -41,9 +44,9 @@ jobs:
     needs: build
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update && rustup default stable
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: bin-*
           merge-multiple: true
@@ -52,37 +55,62 @@ jobs:
       - name: Check that the tag is the version in Cargo.toml
         if: github.event_name == 'push'
         run: ls "target/package/cardwright-${GITHUB_REF_NAME#v}.zip"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: zip
           path: target/package/*.zip
           if-no-files-found: error
 
-  verify:
+  desktop:
     needs: pack
     strategy:
       fail-fast: false
       matrix:
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, windows-2022, macos-15]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, windows-2025, windows-11-arm, macos-26, macos-15-intel]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update && rustup default stable
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: zip
           path: target/package
       - run: cargo xtask get-godot
       - run: cargo xtask verify zip target/package/*.zip
 
+  web:
+    needs: pack
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { platform: web, template: web_dlink_nothreads_release.zip }
+          - { platform: web-threads, template: web_dlink_release.zip }
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup update stable --no-self-update && rustup default stable
+      - uses: actions/download-artifact@v8
+        with:
+          name: zip
+          path: target/package
+      - name: Get the official Godot, and its template
+        run: |
+          release=$("$(cargo xtask get-godot)" --version | sed 's/\.stable.*/-stable/')
+          gh release download "$release" --repo godotengine/godot --pattern "Godot_v${release}_export_templates.tpz"
+          unzip -j ./*.tpz "templates/${{ matrix.template }}" -d target
+        env:
+          GH_TOKEN: ${{ github.token }}
+      - run: cargo xtask verify demo ${{ matrix.platform }} --template target/${{ matrix.template }} --zip target/package/*.zip
+
   draft:
     if: github.event_name == 'push'
-    needs: verify
+    needs: [desktop, web]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: zip
       - run: |

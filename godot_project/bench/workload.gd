@@ -20,10 +20,11 @@ class Game:
 	var _seed: int = 0
 	var _steps: int = 0
 
-	## The package's path starts at the repository.
+	## A relative path to the package starts at the repository.
 	func _init(game_title: String, package: String, runs: Array[StringName], encounter: StringName = &"") -> void:
 		title = game_title
-		_content = CombatContent.open(ProjectSettings.globalize_path("res://").path_join("..").path_join(package))
+		var repository: String = ProjectSettings.globalize_path("res://").path_join("..")
+		_content = CombatContent.open(repository.path_join(package) if package.is_relative_path() else package)
 		_runs = runs
 		_encounter = encounter
 		assert(_content.is_valid())

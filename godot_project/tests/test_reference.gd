@@ -10,6 +10,8 @@ const OTHER_NAMES = [
 	"cardwright_tags",
 	"no_negative_damage",
 	"classdb_register_extension_class_method",
+	"classdb_get_method_bind",
+	"force_fs_sync",
 	"get_plural_rules_override",
 	"add_plural_message",
 	"get_plural_message",

@@ -196,6 +196,21 @@ func test_every_target_gets_the_notices_and_a_stopped_export_leaves_it_as_it_was
 		DirAccess.remove_absolute(ADDON + file)
 
 
+func test_a_game_that_could_not_load_the_library_is_stopped():
+	var template = stand_in_template("Web")
+	var web = {"platform": "Web", "exclude_filter": "tests/*"}
+	var page = write(scratch_path("web/readme"), "").get_base_dir().path_join("index.html")
+	var errors_with = func(options):
+		return "\n".join(run_export(await preset_of(web, options.merged(template)), "export_project", page).errors)
+	assert_contains(await errors_with.call({}), "Extensions Support")
+	assert_contains(await errors_with.call({"variant/extensions_support": true}), "no library for wasm32")
+	write(ADDON + "bin/web/cardwright_godot.wasm", "a library")
+	var with_threads = {"variant/extensions_support": true, "variant/thread_support": true}
+	assert_contains(await errors_with.call(with_threads), "no library for wasm32")
+	assert_false(FileAccess.file_exists(page))
+	assert_eq(await errors_with.call({"variant/extensions_support": true}), "")
+
+
 func test_a_stopped_export_fails_on_the_command_line():
 	write(GAME + "/cards.json", BROKEN_CARDS)
 	ProjectSettings.save()
@@ -231,10 +246,11 @@ func stand_in_template(platform):
 	var path = scratch_path("template for " + platform)
 	var bytes = PackedByteArray()
 	bytes.resize(256)
-	if platform == "macOS":
+	if platform in ["macOS", "Web"]:
 		var archive = ZIPPacker.new()
 		archive.open(path)
-		archive.start_file("macos_template.app/Contents/MacOS/godot_macos_release.universal")
+		var program = "macos_template.app/Contents/MacOS/godot_macos_release.universal"
+		archive.start_file("godot.html" if platform == "Web" else program)
 		archive.write_file(bytes)
 		archive.close_file()
 		archive.close()

@@ -33,8 +33,54 @@ func test_whole_runs_give_the_same_figures_on_any_number_of_threads():
 	var one = simulate(expedition, &"run", options)
 	options.threads = 3
 	assert_eq(simulate(expedition, &"run", options).to_dictionary(), one.to_dictionary())
+	options.threads = 0
+	assert_eq(simulate(expedition, &"run", options).to_dictionary(), one.to_dictionary())
 	assert_true(one.fights > 24 and one.encounters.size() > 2)
 	assert_eq(one.cards.filter(func(card): return card.id == "cut")[0].win_rate_with.of, 12)
+
+
+func test_without_threads_it_plays_in_each_frame_whether_polled_or_not():
+	var options = {"encounter": "duel", "count": 300, "threads": 0}
+	var expected = simulate(duel, &"duel", options.merged({"threads": 1}, true)).to_dictionary()
+	var unpolled = CombatSimulation.start(duel, &"duel", options)
+	assert_eq(unpolled.get_result().count, 0)
+	while not unpolled.get_result().is_complete:
+		await get_tree().process_frame
+	var polled = CombatSimulation.start(duel, &"duel", options)
+	while not polled.is_done():
+		pass
+	assert_eq([unpolled.get_result().to_dictionary(), polled.get_result().to_dictionary()], [expected, expected])
+
+
+func test_without_threads_frames_pass_within_one_decision_and_it_can_be_cancelled_or_dropped():
+	var options = {"encounter": "duel", "count": 1 << 60, "bot": "search", "effort": 1000, "threads": 0}
+	var simulations = [1, 2].map(func(_number): return CombatSimulation.start(duel, &"duel", options))
+	for frame in 3:
+		await get_tree().process_frame
+	assert_eq(simulations[0].get_result().count, 0)
+	simulations[0].cancel()
+	simulations[0].wait()
+	assert_true(simulations[0].is_done())
+	var dropped = weakref(simulations.pop_back())
+	await get_tree().process_frame
+	assert_null(dropped.get_ref())
+
+
+func test_a_bot_that_thinks_over_frames_gives_the_same_command():
+	var session = start_duel()
+	var options = {"effort": 40, "seed": 3}
+	var expected = session.suggest_command(options)
+	assert_eq(session.suggest_command_async(options).wait(), expected)
+	var task = session.suggest_command_async(options)
+	# It goes by the run as it was.
+	session.end_turn()
+	assert_eq(await task.finished, expected)
+	assert_eq(await session.suggest_command_async(options).finished, session.suggest_command(options))
+	var cancelled = session.suggest_command_async()
+	cancelled.cancel()
+	assert_eq(await cancelled.finished, {})
+	assert_null(session.suggest_command_async({"effort": 0}))
+	assert_contains(CombatSession.get_read_error(), "effort")
 
 
 func test_cancelling_keeps_what_was_played_and_dropping_ends_it():

@@ -4,14 +4,14 @@ mod combat;
 mod convert;
 mod debugger;
 mod files;
+#[expect(unsafe_code, reason = "it stands between Godot and gdext")]
+mod gdext;
 mod help;
 #[cfg(feature = "planted-panic")]
 mod planted_panic;
 mod settings;
 mod signals;
 mod tags;
-#[expect(unsafe_code, reason = "it stands between Godot and gdext")]
-mod untyped_calls;
 
 #[expect(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
 mod entry {
@@ -27,7 +27,7 @@ mod entry {
         initialization: *mut sys::GDExtensionInitialization,
     ) -> sys::GDExtensionBool {
         // SAFETY: these are Godot's own arguments, and the lookup gives functions with the same signatures.
-        unsafe { cardwright_gdext_init(crate::untyped_calls::checking(lookup), library, initialization) }
+        unsafe { cardwright_gdext_init(crate::gdext::lookup_around(lookup), library, initialization) }
     }
 
     #[gdextension(entry_symbol = cardwright_gdext_init)]

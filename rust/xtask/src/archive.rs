@@ -10,13 +10,17 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::files;
 
+/// The ends of the levels of compression.
+pub(crate) const FASTEST: i64 = 1;
+pub(crate) const SMALLEST: i64 = 9;
+
 pub(crate) struct Entry {
     pub(crate) name: String,
     pub(crate) bytes: Vec<u8>,
     pub(crate) is_program: bool,
 }
 
-/// It records no times, so the same entries give the same file. The level is from 1, the fastest, to 9.
+/// It records no times, so the same entries give the same file.
 pub(crate) fn write(path: &Path, entries: &[Entry], compression_level: i64) -> Result<()> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);

@@ -1,19 +1,16 @@
 //! `cargo xtask cross`: the same runs on this machine, on aarch64 under QEMU and on wasm32 under Node.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::{cache, files, process};
+use crate::package::Toolchain;
+use crate::platform::Platform;
+use crate::{files, process, tools};
 
-/// The oldest Rust that the project supports, so that the compilers differ too.
-const RUST: &str = "1.94.0";
-const AARCH64: &str = "aarch64-unknown-linux-gnu";
 const WASM32: &str = "wasm32-unknown-unknown";
-/// The prefix of conda-forge's aarch64 tools, and the folder of their system libraries.
-const AARCH64_TOOLS: &str = "aarch64-conda-linux-gnu";
+const GOLDEN: [&str; 2] = ["--package=cardwright-stress", "--bin=golden"];
 const FIXTURE: &str = "tests/fixtures/parity/runs.txt";
 
 /// Gives the module its input and takes its output, a byte at a time.
@@ -36,8 +33,11 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(&Options { release, scenarios }: &Options) -> Result<()> {
-    let (tools, scope) = (toolchain()?, scenarios.then_some("--scenarios"));
-    let native = build(process::cargo(), None, release)?;
+    let (profile, scope) = (if release { "release" } else { "dev" }, scenarios.then_some("--scenarios"));
+    let mut cargo = process::cargo();
+    // With the tests' features, the engine that they have built here is not compiled again.
+    let native =
+        process::artifact(cargo.args(["build", "--profile", profile, "--test=stress"]).args(GOLDEN), "golden")?;
     let expected = process::read(Command::new(&native).args(scope))?;
     let (pinned, compared) = expected.split_once("\n\n").context("the report has no second part")?;
     let fixture = files::repository().join(FIXTURE);
@@ -48,16 +48,20 @@ pub(crate) fn run(&Options { release, scenarios }: &Options) -> Result<()> {
     let (runs, others) = (pinned.lines().count(), compared.lines().count() - pinned.lines().count());
     println!("{}: {runs} runs match {FIXTURE}", std::env::consts::ARCH);
 
-    let mut qemu = Command::new(tools.join("bin/qemu-execve-aarch64"));
-    qemu.arg("-L").arg(tools.join(AARCH64_TOOLS).join("sysroot"));
+    let build = |toolchain: Toolchain| {
+        let (mut cargo, folder) = toolchain.command("build", profile);
+        process::run(cargo.args(GOLDEN)).map(|()| folder.join("golden"))
+    };
+    let (arm, mut qemu) = (Platform::LinuxArm, Command::new(tools::QEMU.program("qemu-execve-aarch64")?));
+    qemu.arg("-L").arg(tools::LINUX_ARM.folder()?.join("aarch64-conda-linux-gnu/sysroot"));
     // The unwinder lies with the compiler, and not among the system libraries.
-    let gcc = tools.join(format!("bin/{AARCH64_TOOLS}-gcc"));
+    let gcc = tools::LINUX_ARM.program("aarch64-conda-linux-gnu-gcc")?;
     let unwinder = process::read(Command::new(gcc).arg("-print-file-name=libgcc_s.so.1"))?;
     qemu.arg("-E").arg(format!("LD_PRELOAD={}", unwinder.trim()));
-    qemu.arg(build(cross_cargo(&tools), Some(AARCH64), release)?).args(scope);
-    let (module, input) = (build(cross_cargo(&tools), Some(WASM32), release)?, native.with_extension("json"));
+    qemu.arg(build(Toolchain::new(arm, arm.targets()[0])?)?).args(scope);
+    let (module, input) = (build(Toolchain::without_linker(Platform::Web, WASM32)?)?, native.with_extension("json"));
     files::write(&input, &process::read(Command::new(&native).arg("--pack").args(scope))?)?;
-    let mut node = Command::new(tools.join("bin/node"));
+    let mut node = Command::new(tools::NODE.program("node")?);
     node.args(["--eval", WASM_HOST]).arg(module.with_extension("wasm")).stdin(File::open(input)?);
     for (name, mut command) in [("aarch64", qemu), ("wasm32", node)] {
         compare(&expected, &process::read(&mut command)?).with_context(|| format!("{name} differs"))?;
@@ -66,52 +70,12 @@ pub(crate) fn run(&Options { release, scenarios }: &Options) -> Result<()> {
     Ok(())
 }
 
-fn compare(expected: &str, actual: &str) -> Result<()> {
+pub(crate) fn compare(expected: &str, actual: &str) -> Result<()> {
     if let Some((expected, actual)) = expected.lines().zip(actual.lines()).find(|(one, other)| one != other) {
         bail!("expected\n  {expected}\nbut got\n  {actual}");
     }
     ensure!(expected.lines().count() == actual.lines().count(), "it has another number of lines");
     Ok(())
-}
-
-fn build(mut cargo: Command, target: Option<&str>, release: bool) -> Result<PathBuf> {
-    let folder = files::repository().join(if target.is_some() { "target/cross" } else { "target" });
-    cargo.args(["build", "--package", "cardwright-stress", "--bin", "golden", "--target-dir"]).arg(&folder);
-    cargo.args(target.into_iter().flat_map(|target| ["--target", target])).args(release.then_some("--release"));
-    // With the tests' features, the engine that they have built here is not compiled again.
-    cargo.args(target.is_none().then_some("--test=stress"));
-    process::run(&mut cargo)?;
-    Ok(folder.join(target.unwrap_or_default()).join(if release { "release/golden" } else { "debug/golden" }))
-}
-
-pub(crate) fn cross_cargo(tools: &Path) -> Command {
-    let (mut cargo, bin) = (Command::new(tools.join("bin/cargo")), tools.join("bin"));
-    let tool = |name| bin.join(format!("{AARCH64_TOOLS}-{name}"));
-    cargo.current_dir(files::repository()).env("RUSTC", bin.join("rustc"));
-    cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
-    cargo.env("CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER", "cc");
-    cargo.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", tool("gcc"));
-    cargo.env(format!("CC_{AARCH64}"), tool("gcc")).env(format!("AR_{AARCH64}"), tool("ar"));
-    cargo
-}
-
-/// rustup's own targets would still need a linker, an emulator and Node. conda-forge has them all, and needs no root.
-pub(crate) fn toolchain() -> Result<PathBuf> {
-    ensure!(cfg!(all(target_os = "linux", target_arch = "x86_64")), "this task runs only on x86-64 Linux");
-    let folder = cache::folder(&format!("cross-{RUST}"))?;
-    let tools = folder.join("tools");
-    let install = || {
-        eprintln!("Installing about 2.5 GB of tools from conda-forge into {}", folder.display());
-        let mut micromamba = Command::new("micromamba");
-        micromamba.args(["create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"]).arg(&tools);
-        micromamba.args([format!("rust={RUST}"), format!("rust-std-{AARCH64}"), format!("rust-std-{WASM32}")]);
-        // `package` builds a standard library for Windows from this.
-        micromamba.arg(format!("rust-src={RUST}"));
-        process::read(micromamba.args(["gcc_impl_linux-aarch64", "qemu-execve-aarch64", "nodejs"])).map(drop)
-    };
-    cache::ensure(&folder, || process::read(Command::new(tools.join("bin/rustc")).arg("--version")).is_ok(), install)
-        .context("cannot install the other platforms' tools, which takes `micromamba` on the PATH")?;
-    Ok(tools)
 }
 
 #[cfg(test)]

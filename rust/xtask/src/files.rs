@@ -1,7 +1,7 @@
 //! Where the repository is, and file operations whose errors name the path.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
 use anyhow::{Context, Result};
 
@@ -63,4 +63,12 @@ pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
 
 pub(crate) fn copy_folder(from: &Path, to: &Path) -> Result<()> {
     list(from)?.iter().try_for_each(|file| copy(&from.join(file), &to.join(file)))
+}
+
+/// Links to a folder.
+pub(crate) fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, link);
+    #[cfg(windows)]
+    return std::os::windows::fs::symlink_dir(target, link);
 }

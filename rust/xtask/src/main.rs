@@ -4,6 +4,7 @@ mod archive;
 mod bench;
 mod cache;
 mod cross;
+mod exports;
 mod files;
 mod fuzz;
 mod gdtoolkit;
@@ -14,6 +15,7 @@ mod platform;
 mod process;
 mod reference;
 mod suite;
+mod tools;
 mod verify;
 
 use std::path::PathBuf;
@@ -56,6 +58,14 @@ enum Task {
         #[arg(last = true)]
         args: Vec<String>,
     },
+    /// Export the demo for the web, and serve it on this machine
+    Serve {
+        /// The build with threads
+        #[arg(long)]
+        threads: bool,
+        #[arg(long, default_value_t = 8060)]
+        port: u16,
+    },
     /// Build the extension and open the project in the editor
     Editor,
     /// Build the extension and run Godot on the project
@@ -68,14 +78,14 @@ enum Task {
     },
     /// Download the official Godot for the other tasks, and print its path
     GetGodot,
-    /// Build the addon's zip: by default for this machine and, on x86-64 Linux, for Windows too
+    /// Build the addon's zip: by default, on x86-64 Linux for every desktop and the web, and elsewhere for this machine
     Package {
         platforms: Vec<Platform>,
         /// Build nothing, and pack the platforms' folders in here
         #[arg(long, value_name = "FOLDER", conflicts_with = "platforms")]
         prebuilt: Option<PathBuf>,
     },
-    /// Install the zip or the command-line tool outside the checkout, and use it
+    /// Try what is shipped as a user would, here and on other platforms
     Verify {
         #[command(subcommand)]
         subject: verify::Subject,
@@ -91,6 +101,7 @@ fn main() -> ExitCode {
         Task::Format => suite::format().map(|()| ExitCode::SUCCESS),
         Task::Reference => reference::write().map(|()| ExitCode::SUCCESS),
         Task::Demo { args } => launch::demo(&args),
+        Task::Serve { threads, port } => exports::serve(threads, port).map(|()| ExitCode::SUCCESS),
         Task::Editor => launch::editor(),
         Task::Godot { flavour, args } => launch::godot(flavour, &args),
         Task::GetGodot => godot::fetch().map(|godot| println!("{}", godot.display())).map(|()| ExitCode::SUCCESS),

@@ -77,10 +77,11 @@ impl Stored {
 }
 
 /// Unoptimised, serde takes over ten kilobytes of stack for each level of an effect, and the caller may have just one
-/// megabyte. So the rare deep definition is read on a thread of its own, where there are threads.
+/// megabyte. So the rare deep definition is read on a thread of its own. A browser could not start one
+/// meanwhile, but Godot has five megabytes there.
 fn deserialize<T: DeserializeOwned + Send>(text: &str, depth: usize) -> serde_json::Result<T> {
     let read = || serde_json::from_str(text);
-    if depth <= 32 {
+    if depth <= 32 || cfg!(target_family = "wasm") {
         return read();
     }
     std::thread::scope(|scope| match std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, read) {

@@ -11,6 +11,7 @@ mod objective;
 mod play;
 mod report;
 mod shard;
+mod steps;
 mod subject;
 mod suggest;
 mod summary;
@@ -32,11 +33,13 @@ pub use job::Job;
 pub use loadout::read_loadout;
 pub use report::Report;
 pub use shard::Shard;
+pub use steps::Steps;
 pub use summary::{Bin, Difference, Estimate, Summary};
 pub use tally::{FaultyFight, Tally};
 pub use worth::{CardWorth, Change};
 
 use self::play::Table;
+use self::steps::{finish, pause};
 use self::subject::Subject;
 use self::worth::Addition;
 use crate::engine::Engine;
@@ -144,11 +147,11 @@ impl Simulation {
     /// Plays the fights, or the whole runs, with these numbers. However a range is cut up, the merged tallies are the
     /// same.
     pub fn fights(&self, numbers: Range<u64>) -> Tally {
-        self.fights_until(numbers, &AtomicBool::new(false))
+        finish(self.fights_until(numbers, &AtomicBool::new(false)))
     }
 
     /// As [`fights`](Self::fights), but it returns soon after `stop` is set, with those that were finished.
-    pub fn fights_until(&self, numbers: Range<u64>, stop: &AtomicBool) -> Tally {
+    async fn fights_until(&self, numbers: Range<u64>, stop: &AtomicBool) -> Tally {
         let (mut table, mut rival) =
             (Table::new(self, stop), self.rival.as_deref().map(|rival| Table::new(rival, stop)));
         let mut tally = table.empty_tally().against(rival.as_ref().map(Table::empty_tally));
@@ -156,18 +159,22 @@ impl Simulation {
             let empty = |card: &CardRuleId| Addition::new(self.engine.rules(), *card, &tally);
             tally.additions = self.additions.iter().map(empty).collect();
         }
-        for index in numbers {
-            let seed = self.seed_of(index);
+        'numbers: for index in numbers {
+            let (seed, mut with_each) = (self.seed_of(index), Vec::new());
             // These come first, since the table keeps only the notes of what it played last.
-            let with_each = self.additions.iter().map(|card| table.play_adding(*card, index, seed));
-            let Some(with_each) = with_each.collect::<Option<Vec<_>>>() else { break };
-            let Some(played) = table.play(index, seed) else { break };
+            for card in &self.additions {
+                let Some(with) = table.play(Some(*card), index, seed).await else { break 'numbers };
+                with_each.push(with);
+                pause().await;
+            }
+            let Some(Ok(played)) = table.play(None, index, seed).await else { break };
             if let Some(rival) = &mut rival {
-                let Some(other) = rival.play(index, seed) else { break };
+                let Some(Ok(other)) = rival.play(None, index, seed).await else { break };
                 tally.rivalry.iter_mut().for_each(|rivalry| rivalry.add(&played, &other, &rival.notes));
             }
             tally.additions.iter_mut().zip(with_each).for_each(|(addition, with)| addition.add(index, &played, with));
             tally.add(&played, &table.notes);
+            pause().await;
         }
         tally
     }

@@ -7,6 +7,7 @@ use super::Simulation;
 use super::bot::{Player, health};
 use super::details::{Details, Notes};
 use super::objective::{measure, objective_in};
+use super::steps::pause;
 use super::tally::{FaultyFight, Played, Tally};
 use crate::deck::DeckDraft;
 use crate::engine::Engine;
@@ -19,6 +20,8 @@ use crate::{Error, Outcome};
 
 /// A fight, or a stop of a course, that is still going after this many commands is given up.
 const MAX_COMMANDS: u32 = 10_000;
+/// For the random bot. The others end a step at each thought.
+const COMMANDS_PER_STEP: u32 = 64;
 
 /// What one thread reuses from fight to fight.
 pub(super) struct Table<'s> {
@@ -50,40 +53,43 @@ impl<'s> Table<'s> {
         tally
     }
 
-    /// None if it was stopped.
+    /// None if it was stopped. With an `addition` the player first gains that card, and the error is why the deck cannot
+    /// take it.
     #[inline]
-    pub(super) fn play(&mut self, index: u64, seed: u64) -> Option<Played> {
-        self.play_begun(seed, |table, has_begun| table.finish(index, seed, has_begun))
-    }
-
-    /// Begins with the seed and calls `play`, and does so again if that has read a history which was not being counted.
-    #[inline(always)]
-    fn play_begun<T>(&mut self, seed: u64, play: impl Fn(&mut Self, bool) -> T) -> T {
+    pub(super) async fn play(
+        &mut self,
+        addition: Option<CardRuleId>,
+        index: u64,
+        seed: u64,
+    ) -> Option<Result<Played, String>> {
+        // It is played again if it has read a history which was not being counted.
         loop {
-            let (has_begun, dormant) = (self.begin(seed), self.engine.rules().histories.dormant());
+            let has_begun = self.begin(seed).await;
+            let dormant = self.engine.rules().histories.dormant();
             if has_begun && !dormant.is_empty() {
                 self.engine.set_dormant(dormant);
             }
-            let played = play(self, has_begun);
+            let is_ready = match addition {
+                Some(card) if has_begun => self.gain(card).await,
+                _ => Ok(has_begun),
+            };
+            let mut played = Played::default();
+            self.notes.clear();
+            if is_ready == Ok(true) {
+                self.play_through(self.simulation.encounter.map(Order::StartEncounter), &mut played).await;
+            }
+            let played = is_ready.map(|_| self.judge(played, index, seed));
             if self.engine.rules().histories.dormant() == dormant {
-                return played;
+                return (!self.stop.load(Ordering::Relaxed)).then_some(played);
             }
         }
     }
 
-    /// As [`play`](Self::play), after the player has gained `card`. The error is why the deck cannot take it.
-    pub(super) fn play_adding(&mut self, card: CardRuleId, index: u64, seed: u64) -> Option<Result<Played, String>> {
-        self.play_begun(seed, |table, has_begun| match if has_begun { table.gain(card) } else { Ok(false) } {
-            Ok(is_ready) => table.finish(index, seed, is_ready).map(Ok),
-            Err(reason) => Some(Err(reason)),
-        })
-    }
-
     /// Whether the player has it, and has answered whatever that asked.
-    fn gain(&mut self, card: CardRuleId) -> Result<bool, String> {
+    async fn gain(&mut self, card: CardRuleId) -> Result<bool, String> {
         let last_card = self.engine.committed().head.last_card;
         self.engine.submit::<Silent>(&Order::Run(Box::new(RunOrder::Gain(card)))).map_err(|error| error.to_string())?;
-        let is_ready = self.answer_questions();
+        let is_ready = self.answer_questions().await;
         if is_ready && self.engine.rules().deck.is_some() {
             put_in_deck(&mut self.engine, last_card)?;
         }
@@ -91,12 +97,8 @@ impl<'s> Table<'s> {
     }
 
     #[inline(always)]
-    fn finish(&mut self, index: u64, seed: u64, has_begun: bool) -> Option<Played> {
-        let (Simulation { encounter, settings, .. }, mut played) = (self.simulation, Played::default());
-        self.notes.clear();
-        if has_begun {
-            self.play_through(encounter.map(Order::StartEncounter), &mut played);
-        }
+    fn judge(&mut self, mut played: Played, index: u64, seed: u64) -> Played {
+        let Simulation { encounter, settings, .. } = self.simulation;
         let (rules, state) = (self.engine.rules(), self.engine.committed());
         let outcome = state.head.encounter.and_then(|fight| fight.outcome);
         let is_dead = outcome == Some(Outcome::Defeat) || !state.is_alive(ActorId::RUN_OWNER);
@@ -119,11 +121,11 @@ impl<'s> Table<'s> {
             }
         }
         played.fault = self.fault.take().map(|error| Box::new(FaultyFight::new(index, seed, error)));
-        (!self.stop.load(Ordering::Relaxed)).then_some(played)
+        played
     }
 
     #[inline]
-    fn begin(&mut self, seed: u64) -> bool {
+    async fn begin(&mut self, seed: u64) -> bool {
         let Simulation { engine: started, unstarted, setup, settings, .. } = self.simulation;
         let Self { engine, player, fault, .. } = self;
         if let Some(rules) = engine.rules().renewed() {
@@ -144,11 +146,11 @@ impl<'s> Table<'s> {
             return false;
         }
         *fault = None;
-        self.answer_questions()
+        self.answer_questions().await
     }
 
     /// Has the bot answer what the last order asked. False if it could not.
-    fn answer_questions(&mut self) -> bool {
+    async fn answer_questions(&mut self) -> bool {
         let Self { engine, legal, player, fault, .. } = self;
         *fault = fault.take().or_else(|| engine.rule_faults().next().cloned());
         for _ in (0..MAX_COMMANDS).take_while(|_| !self.stop.load(Ordering::Relaxed)) {
@@ -156,14 +158,14 @@ impl<'s> Table<'s> {
                 return true;
             }
             engine.legal_orders(legal);
-            let Some(answer) = player.decide_surely(engine, legal) else { break };
+            let Some(answer) = player.decide_surely(engine, legal).await else { break };
             submit(engine, &answer, fault);
         }
         false
     }
 
     /// One fight if there is a `start`, and otherwise the course.
-    fn play_through(&mut self, start: Option<Order>, played: &mut Played) {
+    async fn play_through(&mut self, start: Option<Order>, played: &mut Played) {
         let Self { engine, legal, packed, player, fault, notes, .. } = self;
         let (settings, is_whole_run) = (&self.simulation.settings, start.is_none());
         let (mut next, mut commands_left, mut is_wary) = (start, MAX_COMMANDS, false);
@@ -202,12 +204,15 @@ impl<'s> Table<'s> {
                     notes.see(engine, legal);
                 }
                 note_blocked_course(engine, legal, fault);
-                if is_wary { wary_order(player, engine, legal) } else { player.decide(engine, legal) }
+                if is_wary { wary_order(player, engine, legal).await } else { player.decide(engine, legal).await }
             };
             if next.is_none() {
                 break;
             }
             (played.commands, commands_left) = (played.commands + 1, commands_left - 1);
+            if played.commands.is_multiple_of(COMMANDS_PER_STEP) {
+                pause().await;
+            }
         }
         notes.update_fight(engine);
         (played.fights, played.turns) = notes.fights_and_turns();
@@ -245,10 +250,10 @@ fn note_blocked_course(engine: &Engine, legal: &[Order], first_fault: &mut Optio
 }
 
 /// What the bot does once a command has failed; none if that is to concede, which leaves the fight unfinished.
-#[cold]
-fn wary_order(player: &mut Player, engine: &Engine, legal: &[Order]) -> Option<Order> {
+async fn wary_order(player: &mut Player, engine: &Engine, legal: &[Order]) -> Option<Order> {
     player
         .decide_surely(engine, legal)
+        .await
         .filter(|order| !matches!(order, Order::Run(order) if **order == RunOrder::Concede))
 }
 
@@ -276,6 +281,7 @@ mod tests {
     use crate::Content;
     use crate::package::DiskFiles;
     use crate::sim::Bot;
+    use crate::sim::steps::finish;
 
     /// The same fights are played again, since a new one may need a longer buffer than any before it.
     #[test]
@@ -284,7 +290,7 @@ mod tests {
         for run in ["knight", "rogue", "mage", "alchemist", "berserker"] {
             let (simulation, stop) = (Simulation::new(&content, run, "coven", Bot::Random, 1).unwrap(), false.into());
             let mut table = Table::new(&simulation, &stop);
-            let mut play = || (0..30).for_each(|seed| assert!(table.play(seed, seed).is_some()));
+            let mut play = || (0..30).for_each(|seed| assert!(finish(table.play(None, seed, seed)).is_some()));
             let counts = [(); 6].map(|()| allocation_counter::measure(&mut play).count_total);
             assert!(counts[0] > 0 && counts[5] == 0, "{run}: {counts:?}");
         }

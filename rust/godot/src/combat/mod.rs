@@ -7,6 +7,7 @@ mod arguments;
 mod content;
 mod deck;
 mod fault;
+mod frames;
 mod options;
 mod plurals;
 mod pseudolocalization;

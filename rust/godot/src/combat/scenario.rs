@@ -23,6 +23,7 @@ use crate::settings;
 /// Runs scenario files, the rule tests that `cardwright test` runs, and stages fights as they do.
 ///
 /// `start()` and `stage()` work on a thread of their own: poll `is_done()`. Dropping the last reference cancels them.
+/// In a browser they do all of their work before they return.
 #[derive(GodotClass)]
 #[class(no_init, tool, base = RefCounted)]
 struct CombatScenario {
@@ -133,11 +134,17 @@ impl CombatScenario {
     fn spawn(run: impl FnOnce(&Work) + Send + 'static) -> Result<Option<Gd<Self>>, Fault> {
         let work = Arc::<Work>::default();
         let shared = work.clone();
-        let thread = worker::spawn("cardwright-test", move || {
+        let run = move || {
             run(&shared);
             shared.is_done.store(true, Ordering::Release);
-        })?;
-        Ok(Some(Gd::from_object(Self { work, thread: Mutex::new(Some(thread)) })))
+        };
+        let thread = if worker::CAN_SPAWN {
+            Some(worker::spawn("cardwright-test", run)?)
+        } else {
+            run();
+            None
+        };
+        Ok(Some(Gd::from_object(Self { work, thread: Mutex::new(thread) })))
     }
 }
 

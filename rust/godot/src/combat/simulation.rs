@@ -1,4 +1,4 @@
-//! `CombatSimulation`: a bot's fights or whole runs, off the main thread.
+//! `CombatSimulation`: a bot's fights or whole runs, in the background.
 
 use cardwright_core::Content;
 use cardwright_core::sim::{CardWorth, Change, Job, Settings, Shard, Simulation};
@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::content::CombatContent;
 use super::fault::{Fault, OPENING, READING};
+use super::frames;
 use super::options::{Keys, Options};
 use super::views::{CombatSimulationResult, View};
 use crate::convert::{to_dictionary, to_json};
@@ -29,11 +30,17 @@ const OPTIONS: &[&str] = &[
     "worth",
 ];
 const RIVAL_OPTIONS: &[&str] = &["content", "loadout", "bot", "effort"];
+/// Godot has a browser keep only a few threads ready, and only in a build with threads.
+const MOST_THREADS: u64 = match (cfg!(target_family = "wasm"), cfg!(feature = "threads")) {
+    (true, false) => 0,
+    (true, true) => 3,
+    (false, _) => u64::MAX,
+};
 const USUAL_COUNT: u64 = 1000;
 /// The most that an int holds.
 const MAX_NUMBER: u64 = i64::MAX as u64;
 
-/// A bot playing many fights or whole runs, on threads of its own.
+/// A bot playing many fights or whole runs, on threads of its own or for a few milliseconds in each frame.
 ///
 /// Poll `is_done()` and `get_progress()` from `_process()`. Dropping the last reference cancels it.
 #[derive(GodotClass)]
@@ -48,8 +55,8 @@ impl CombatSimulation {
     ///
     /// With the option `encounter` it plays that fight, and without it whole runs along the run's course. The others
     /// are `count` (1000), `seed` (0), `bot` (`random`, `greedy` or `search`), `effort` (10), `cards` (true to count
-    /// each card), `max_rounds` (200), `first` (0), `threads` (all cores but one), and those of
-    /// `CombatSession.start()`, such as `loadout`. `versus` gives another `content`, `loadout`, `bot` or `effort` to
+    /// each card), `max_rounds` (200), `first` (0), `threads` (all cores but one; 0 plays a little in each
+    /// frame), and those of `CombatSession.start()`, such as `loadout`. `versus` gives another `content`, `loadout`, `bot` or `effort` to
     /// compare with on the same seeds. `worth` lists the ids of cards to measure, or is true for all: see `get_worth()`.
     #[func]
     fn start(
@@ -62,10 +69,14 @@ impl CombatSimulation {
             let count = keys.whole("count", 1..=MAX_NUMBER)?.unwrap_or(USUAL_COUNT);
             let first = keys.whole("first", 0..=MAX_NUMBER)?.unwrap_or(0);
             let spare_cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().max(2) as u64 - 1);
-            let threads = keys.whole("threads", 1..=1024)?.unwrap_or_else(spare_cores);
+            let threads = keys.whole("threads", 0..=1024)?.unwrap_or_else(spare_cores).min(MOST_THREADS);
             let simulation = prepare(content, &run.to_string(), keys)?;
             let job = Job::start(simulation, first..first + count, threads, |_| {}).map_err(Fault::no_threads)?;
-            Ok(Some(Gd::from_object(Self { job })))
+            let simulation = Gd::from_object(Self { job });
+            if threads == 0 {
+                Callable::from_object_method(&simulation, "_poll").call_deferred(&[]);
+            }
+            Ok(Some(simulation))
         })
     }
 
@@ -84,13 +95,22 @@ impl CombatSimulation {
     /// The share that has been played, from 0 to 1.
     #[func]
     fn get_progress(&self) -> f64 {
+        self.play_on();
         self.job.progress()
     }
 
     /// Whether it has stopped, complete or cancelled.
     #[func]
     fn is_done(&self) -> bool {
+        self.play_on();
         self.job.is_done()
+    }
+
+    /// For Cardwright's own use: plays on in each frame, where there are no threads.
+    #[func(gd_self)]
+    fn _poll(this: Gd<Self>) {
+        let is_done = this.bind().is_done();
+        frames::keep_calling(&Callable::from_object_method(&this, "_poll"), !is_done);
     }
 
     /// Stops it within moments. What was finished until then stays in the result.
@@ -175,6 +195,11 @@ impl CombatSimulation {
 }
 
 impl CombatSimulation {
+    /// Polling does this too, or a loop that polls and lets no frame pass would never end.
+    fn play_on(&self) {
+        frames::slice().into_iter().for_each(|has_time| self.job.run_while(has_time));
+    }
+
     fn shard(&self) -> Result<Shard, Fault> {
         self.job.shard().ok_or_else(|| Fault::argument("the simulation is not complete".to_owned()))
     }

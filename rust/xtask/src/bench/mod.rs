@@ -7,6 +7,7 @@ mod fights;
 mod scripts;
 mod suite;
 mod verdict;
+mod web;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
@@ -48,6 +49,8 @@ enum Measure {
     TagsGodot,
     /// The longest frame while the editor's panels work on 2,000 cards
     Editor,
+    /// A card play in the browser over one on Linux. The first time, it builds Godot for the web
+    Web,
 }
 
 /// A missed target is printed, not failed: timings are too noisy to gate on.
@@ -68,6 +71,7 @@ pub(crate) fn run(Options { measures, tool, against }: &Options) -> Result<()> {
             Measure::Tags => scripts::in_rust("cardwright-tags", "checks"),
             Measure::TagsGodot => scripts::tags_in_godot(),
             Measure::Editor => editor::run(),
+            Measure::Web => web::run(),
         }
         .with_context(|| format!("cannot measure `{}`", name.get_name()))?;
     }

@@ -18,7 +18,7 @@ pub(super) fn find(requirement: Requirement) -> Result<PathBuf> {
 fn private_copy() -> Result<PathBuf> {
     match (download::installed(), debian::codename()) {
         (Some(godot), _) => Ok(godot),
-        (None, Some(codename)) => debian::private_godot(&codename),
+        (None, Some(_)) => debian::private_godot(),
         (None, None) => download::offer(),
     }
 }

@@ -2,6 +2,9 @@
 
 use crate::process::Run;
 
+/// Debian's release template prints this for each child that leaves a container, in a project without the addon too.
+pub(crate) const TEMPLATE_FAULT: &str = "Attempt to disconnect a nonexistent connection from '";
+
 pub(crate) fn problems(run: &Run) -> Vec<String> {
     let mut problems = errors(&run.output);
     problems.extend(ending_problem(run));

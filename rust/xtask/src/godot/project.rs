@@ -1,10 +1,10 @@
 //! A Godot project with the extension installed, ready to run.
 
 use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-use std::{fs, io};
 
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
@@ -96,8 +96,12 @@ impl Project {
         &self.folder
     }
 
-    pub(crate) fn program(&self) -> &Path {
-        &self.godot
+    /// The release template, where it lies beside Godot as in the private copy. Godot itself can stand in for one.
+    pub(crate) fn template(&self) -> PathBuf {
+        Some(self.godot.with_file_name("godot-template-release")).filter(|file| file.exists()).unwrap_or_else(|| {
+            println!("   there is no godot-template-release beside Godot, so Godot itself is the template");
+            self.godot.clone()
+        })
     }
 
     pub(crate) fn command(&self) -> Command {
@@ -131,16 +135,9 @@ impl Project {
 fn link_content(project: &Path) -> Result<()> {
     let link = project.join("content");
     let target = Path::new("..").join("content");
-    if link.is_symlink() || (!link.exists() && symlink(&target, &link).is_ok()) {
+    if link.is_symlink() || (!link.exists() && files::symlink(&target, &link).is_ok()) {
         return Ok(());
     }
     files::remove_folder(&link)?;
     files::copy_folder(&project.join(target), &link)
-}
-
-fn symlink(target: &Path, link: &Path) -> io::Result<()> {
-    #[cfg(unix)]
-    return std::os::unix::fs::symlink(target, link);
-    #[cfg(windows)]
-    return std::os::windows::fs::symlink_dir(target, link);
 }

@@ -12,6 +12,11 @@ use crate::godot::{MANIFEST, Project};
 use crate::platform::{ADDON, Platform};
 use crate::{files, process};
 
+/// Godot takes the only top folder of a download for a wrapper, and unpacks what is in it. With this file beside
+/// `addons`, the zip lands in the right place however it is installed.
+const SIGNPOST: (&str, &str) =
+    ("CARDWRIGHT.txt", "The addon and its manual are in addons/cardwright. You can delete this file.\n");
+
 pub(super) fn gather(binaries: &Path, platforms: &[Platform]) -> Result<Vec<Entry>> {
     let (repository, project) = (files::repository(), Project::source_folder());
     let sysroot = process::read(Command::new("rustc").args(["--print", "sysroot"]))?;
@@ -32,6 +37,7 @@ pub(super) fn gather(binaries: &Path, platforms: &[Platform]) -> Result<Vec<Entr
         is_program: platforms.iter().any(|platform| platform.path_of(platform.tool()) == name),
     };
     let mut entries = vec![
+        Entry { name: SIGNPOST.0.to_owned(), bytes: SIGNPOST.1.into(), is_program: false },
         entry(notices::OF_CRATES, notices::text(platforms)?.into_bytes()),
         // Or Godot would import the manual's pictures, and pack them into games.
         entry("docs/.gdignore", Vec::new()),
@@ -63,7 +69,8 @@ mod tests {
         for file in ["cardwright.exe", "cardwright_godot.dll"] {
             files::write(&binaries.path().join("windows-x86_64").join(file), file).unwrap();
         }
-        let entries = gather(binaries.path(), &[Platform::Windows]).unwrap();
+        let mut entries = gather(binaries.path(), &[Platform::Windows]).unwrap();
+        assert_eq!(entries.remove(0).name, "CARDWRIGHT.txt", "`addons` must not be alone at the top");
         let names: Vec<_> =
             entries.iter().map(|entry| entry.name.strip_prefix("addons/cardwright/").unwrap()).collect();
         let text = |name| String::from_utf8_lossy(&entries[names.binary_search(&name).unwrap()].bytes);

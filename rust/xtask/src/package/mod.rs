@@ -3,36 +3,41 @@
 mod build;
 mod contents;
 mod notices;
+mod toolchain;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
+pub(crate) use self::toolchain::Toolchain;
 use crate::platform::Platform;
 use crate::{archive, files};
 
-const SMALLEST: i64 = 9;
-
 /// Builds for the `chosen` platforms, unless their files are `prebuilt`, and packs them.
 pub(crate) fn run(chosen: &[Platform], prebuilt: Option<&Path>) -> Result<()> {
-    let folder = files::repository().join("target/package");
-    let built = folder.join("bin");
-    if prebuilt.is_none() {
-        let usual = match Platform::host()? {
-            Platform::Linux => vec![Platform::Linux, Platform::Windows],
-            host => vec![host],
-        };
-        let platforms = if chosen.is_empty() { &usual } else { chosen };
-        platforms.iter().try_for_each(|&platform| build::check(platform))?;
-        files::remove_folder(&built)?;
-        platforms.iter().try_for_each(|&platform| build::build(platform, &built.join(platform.name())))?;
-    }
-    let zip = folder.join(format!("cardwright-{}.zip", env!("CARGO_PKG_VERSION")));
-    let platforms = pack(prebuilt.unwrap_or(&built), &zip, SMALLEST)?;
+    let usual = match Platform::host()? {
+        Platform::Linux => Platform::FROM_LINUX.to_vec(),
+        host => vec![host],
+    };
+    let binaries = match prebuilt {
+        Some(folder) => folder.to_owned(),
+        None => build_all(if chosen.is_empty() { &usual } else { chosen })?,
+    };
+    let zip = files::repository().join(format!("target/package/cardwright-{}.zip", env!("CARGO_PKG_VERSION")));
+    let platforms = pack(&binaries, &zip, archive::SMALLEST)?;
     let names: Vec<_> = platforms.iter().map(|platform| platform.name()).collect();
     println!("{}: {:.1} MB, for {}", zip.display(), zip.metadata()?.len() as f64 / 1e6, names.join(", "));
     Ok(())
+}
+
+/// Returns a folder that has one for each platform. Cargo does nothing again that is up to date.
+pub(crate) fn build_all(platforms: &[Platform]) -> Result<PathBuf> {
+    let folder = files::repository().join("target/package/bin");
+    platforms.iter().try_for_each(|&platform| build::check(platform))?;
+    files::remove_folder(&folder)?;
+    platforms.iter().try_for_each(|&platform| build::build(platform, &folder.join(platform.name())))?;
+    Ok(folder)
 }
 
 /// Writes the zip for every platform that has a folder in `binaries`, and returns those platforms.
@@ -54,7 +59,7 @@ fn platforms_in(binaries: &Path) -> Result<Vec<Platform>> {
     );
     let platforms: Vec<_> = all.iter().copied().filter(|platform| folders.contains(&&*platform.name())).collect();
     for platform in &platforms {
-        for file in [platform.library(), platform.tool()].map(|file| format!("{}/{file}", platform.name())) {
+        for file in platform.files().map(|file| format!("{}/{file}", platform.name())) {
             ensure!(listing.contains(&file), "{place} lacks {file}");
         }
     }
@@ -72,12 +77,13 @@ mod tests {
     }
 
     #[test]
-    fn a_platform_needs_its_library_and_its_tool() {
+    fn a_platform_needs_its_library_and_a_desktop_its_tool() {
         let whole = ["macos/cardwright", "macos/libcardwright_godot.dylib"];
         assert_eq!(found_among(&whole), Ok(vec![Platform::Macos]));
         assert!(found_among(&whole[..1]).unwrap_err().ends_with("lacks macos/libcardwright_godot.dylib"));
         assert!(found_among(&whole[1..]).unwrap_err().ends_with("lacks macos/cardwright"));
         assert!(found_among(&[whole[0], whole[1], "mac/cardwright"]).unwrap_err().contains("nothing else"));
+        assert_eq!(found_among(&["web/cardwright_godot.wasm"]), Ok(vec![Platform::Web]));
         assert!(found_among(&[]).unwrap_err().contains("one or more"));
     }
 }

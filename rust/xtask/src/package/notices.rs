@@ -1,6 +1,6 @@
 //! The notices that the linked crates' licences ask for, from Cargo's metadata and the crates' own files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::build::PACKAGES;
 use crate::platform::Platform;
-use crate::{files, process};
+use crate::{files, process, tools};
 
 pub(super) const OF_CRATES: &str = "THIRD-PARTY-NOTICES.txt";
 pub(super) const OF_RUST: &str = "RUST-NOTICES.html";
@@ -40,6 +40,20 @@ pub(super) fn text(platforms: &[Platform]) -> Result<String> {
         page += &format!("\n{}\nFor {}:\n\n{text}\n", "=".repeat(80), users.join(", "));
     }
     Ok(page)
+}
+
+/// Parts of MinGW's runtime end up in what it links. conda keeps a package's licences beside its download.
+pub(super) fn of_mingw() -> Result<String> {
+    let (records, mut texts) = (tools::MINGW.folder()?.join("conda-meta"), BTreeSet::new());
+    for record in files::list(&records)?.iter().filter(|record| record.starts_with("mingw-w64-")) {
+        let record: Value = serde_json::from_str(&files::read(&records.join(record))?)?;
+        let folder = Path::new(record["extracted_package_dir"].as_str().unwrap_or_default()).join("info/licenses");
+        for file in files::list(&folder)? {
+            texts.insert(files::read(&folder.join(file))?);
+        }
+    }
+    ensure!(!texts.is_empty(), "{} names no package of MinGW", records.display());
+    Ok(Vec::from_iter(texts).join(&format!("\n{}\n\n", "=".repeat(80))))
 }
 
 /// `cargo metadata` merges the features of the whole workspace and its tests, so `cargo tree` says which are linked.

@@ -1,5 +1,6 @@
 //! `cargo xtask test`: every check, in stages.
 
+mod api;
 mod editor;
 mod gdscript;
 mod planted;
@@ -35,6 +36,8 @@ pub(crate) enum Stage {
     Rust,
     /// The manual's tables of fields agree with the schemas
     Reference,
+    /// What the extension and the addon call is in the oldest Godot that we claim, and in the newest
+    Api,
     /// Planted faults, each of which the GDScript checks must catch
     Faults,
     /// Godot compiles every script outside the tests, with untyped declarations as errors
@@ -80,6 +83,7 @@ pub(crate) fn run(chosen: &[Stage], filter: Option<&str>) -> ExitCode {
             Stage::Clippy => rust::clippy(),
             Stage::Rust => rust::test(filter, &mut tally),
             Stage::Reference => reference::check(),
+            Stage::Api => api::check(),
             Stage::Faults => planted::test(filter, &mut tally),
             Stage::Typed => project().and_then(gdscript::typed),
             Stage::Godot => project().and_then(|project| gdscript::test(project, filter, &mut tally)),

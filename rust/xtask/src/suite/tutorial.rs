@@ -9,9 +9,7 @@ use super::tally::Tally;
 use crate::godot::{self, Flavour};
 use crate::platform::Platform;
 use crate::verify::tutorial;
-use crate::{files, package};
-
-const FASTEST: i64 = 1;
+use crate::{archive, files, package};
 
 pub(super) fn test(filter: &str, tally: &mut Tally) -> Result<()> {
     let chosen: Vec<_> = tutorial::ALL.iter().filter(|(page, _)| page.contains(filter)).collect();
@@ -33,6 +31,6 @@ fn pack(folder: &Path) -> Result<PathBuf> {
         files::copy(&file, &folder.join(host.path_of(name)))?;
     }
     let zip = folder.join("cardwright.zip");
-    package::pack(&folder.join("bin"), &zip, FASTEST)?;
+    package::pack(&folder.join("bin"), &zip, archive::FASTEST)?;
     Ok(zip)
 }

@@ -1,7 +1,7 @@
 //! Follows a tutorial in an empty project outside the checkout, with nothing but the zip.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -22,8 +22,6 @@ const TIMEOUT: Duration = Duration::from_secs(300);
 /// Does what the reader does with the mouse, and prints what came of it after [`MARKER`].
 const PLAYER: &str = "tests/tutorial/player.gd";
 const MARKER: &str = "@@player ";
-/// Debian's release template prints this for each child that leaves a container, in a project without the addon too.
-const TEMPLATE_FAULT: &str = "Attempt to disconnect a nonexistent connection from '";
 /// The tutorial's preset is for this platform.
 const EXPORTED_ON: Platform = Platform::Linux;
 
@@ -90,7 +88,7 @@ fn follow(page: &str, zip: &Path, folder: &Path) -> Result<Project> {
             other => bail!("the page runs `{other}`"),
         };
         if is_export {
-            let template = format!("custom_template/release={:?}\n", template(project.program()));
+            let template = format!("custom_template/release={:?}\n", project.template());
             append(&folder.join("export_presets.cfg"), &template)?;
         } else if words[0] == "godot" && !std::mem::replace(&mut is_imported, true) {
             // The reader has the editor open, which does this unasked.
@@ -100,14 +98,6 @@ fn follow(page: &str, zip: &Path, folder: &Path) -> Result<Project> {
         run(command).and_then(|output| page::expect(&prints, &output)).context(words.join(" "))?;
     }
     Ok(project)
-}
-
-/// The release template, where it lies beside Godot as in the private copy. Godot itself can stand in for one.
-fn template(godot: &Path) -> PathBuf {
-    Some(godot.with_file_name("godot-template-release")).filter(|file| file.exists()).unwrap_or_else(|| {
-        println!("   there is no godot-template-release beside Godot, so Godot itself is the template");
-        godot.to_owned()
-    })
 }
 
 fn append(path: &Path, text: &str) -> Result<()> {
@@ -125,7 +115,7 @@ fn report(mut command: Command) -> Result<Value> {
 /// A newcomer should not meet so much as a warning.
 fn run(command: Command) -> Result<String> {
     let mut run = process::capture(command, TIMEOUT, |_| None)?;
-    run.output = run.output.split_inclusive('\n').filter(|line| !line.contains(TEMPLATE_FAULT)).collect();
+    run.output = run.output.split_inclusive('\n').filter(|line| !line.contains(godot::TEMPLATE_FAULT)).collect();
     let is_clean = godot::problems(&run).is_empty() && !run.output.contains("WARNING");
     ensure!(is_clean, "{}\n{}", godot::ending_problem(&run).unwrap_or("it complained:".to_owned()), run.output);
     Ok(run.output)

@@ -3,6 +3,7 @@ extends RefCounted
 ## Decides which content an export holds, and checks that it would load.
 
 const Finder: GDScript = preload("../project/finder.gd")
+const Library: GDScript = preload("library.gd")
 const Mentions: GDScript = preload("mentions.gd")
 const NamedFiles: GDScript = preload("../project/named_files.gd")
 const Packages: GDScript = preload("../project/packages.gd")
@@ -59,6 +60,8 @@ func _init(preset: Preset = null) -> void:
 			_fail("%s lies outside the project, so the game could not read it. Move or link it in." % file)
 	if not is_add_on and preset.add(EXTENSION) and (copied or _decks):
 		_fail_for_lack([EXTENSION], "the content")
+	if not preset.is_only_pack and EXTENSION in preset.files:
+		errors.append_array(Library.problems(EXTENSION, preset.features))
 	_mention_unpacked()
 
 

@@ -6,6 +6,7 @@ use crate::engine::Engine;
 use crate::query::{Order, Reader, RunOrder};
 use crate::random::SplitMix;
 use crate::rules::{Leg, Rules};
+use crate::sim::steps::pause;
 use crate::state::{Member, State, group_of};
 
 const TRIALS_PER_EFFORT: u64 = 6;
@@ -97,7 +98,7 @@ pub(super) fn is_repair(order: &Order) -> bool {
 }
 
 /// Makes the additions, removals and swaps that clearly lower the cost of the fights ahead.
-pub(super) fn improve(scout: &mut Scout, real: &Engine) -> Option<Order> {
+pub(super) async fn improve(scout: &mut Scout<'_>, real: &Engine) -> Option<Order> {
     let (rules, state) = (real.rules(), real.committed());
     let mut draft = DeckDraft::of_state(rules, state).ok()?;
     let edited = |draft: &DeckDraft, edit: &[Change]| {
@@ -115,7 +116,7 @@ pub(super) fn improve(scout: &mut Scout, real: &Engine) -> Option<Order> {
     if changes.is_empty() {
         return None;
     }
-    let gains = measure(scout, &changes);
+    let gains = measure(scout, &changes).await;
     let mut edits: Vec<(f64, Vec<Change>)> = Vec::new();
     for (change, (gain, error)) in changes.iter().zip(&gains) {
         edits.push((gain - error, vec![*change]));
@@ -137,7 +138,7 @@ pub(super) fn improve(scout: &mut Scout, real: &Engine) -> Option<Order> {
 
 /// What each change saves, with its standard error. A world is fought as it is and with several changes at once, so
 /// that every fight tells of them all.
-fn measure(scout: &mut Scout, changes: &[Change]) -> Vec<(f64, f64)> {
+async fn measure(scout: &mut Scout<'_>, changes: &[Change]) -> Vec<(f64, f64)> {
     let mut trials: Vec<(Vec<bool>, f64)> = Vec::new();
     for world in 0..TRIALS_PER_EFFORT * scout.effort as u64 {
         let seed = SplitMix::nth(scout.seed, world);
@@ -159,6 +160,7 @@ fn measure(scout: &mut Scout, changes: &[Change]) -> Vec<(f64, f64)> {
             }
         });
         trials.push((made, usual - scout.cost_of_fight(world)));
+        pause().await;
     }
     let mean = |savings: &[f64]| savings.iter().sum::<f64>() / savings.len().max(1) as f64;
     let savings: Vec<f64> = trials.iter().map(|(_, saving)| *saving).collect();

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::world::health;
 use self::world::{World, turn_of};
+use super::steps::pause;
 use crate::engine::Engine;
 use crate::execute::Silent;
 use crate::query::{Order, RunOrder};
@@ -128,8 +129,8 @@ impl Player {
     }
 
     /// One of `legal`, or an edit of the deck; none if there is nothing to do.
-    pub(super) fn decide(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
-        let order = self.think(real, legal)?;
+    pub(super) async fn decide(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
+        let order = self.think(real, legal).await?;
         self.remember(&order);
         Some(order)
     }
@@ -166,14 +167,14 @@ impl Player {
     }
 
     /// As [`decide`](Self::decide), but it passes over what fails, and takes the way out if everything does.
-    pub(super) fn decide_surely(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
+    pub(super) async fn decide_surely(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
         if real.can_cancel() && real.is_at_dead_end() {
             return Some(Order::Cancel);
         }
         let (mut left, recent) = (legal.to_vec(), self.recent);
         for _ in 0..SECOND_THOUGHTS {
             self.recent = recent;
-            let Some(order) = self.decide(real, &left) else { break };
+            let Some(order) = self.decide(real, &left).await else { break };
             if real.trial(&order).is_ok() {
                 return Some(order);
             } else if order == Order::EndTurn && recent.commands >= PATIENCE {
@@ -188,7 +189,7 @@ impl Player {
         goes_on.or_else(|| legal.iter().find(|order| real.clone().submit::<Silent>(order).is_ok()).cloned())
     }
 
-    fn think(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
+    async fn think(&mut self, real: &Engine, legal: &[Order]) -> Option<Order> {
         let is_fighting = real.visible().fight().is_some() || real.committed().fight().is_some();
         let is_asked = real.pending().is_some();
         if let Some(repair) = legal.first().filter(|order| deck::is_repair(order)) {
@@ -229,10 +230,11 @@ impl Player {
                 }
                 let rate = known_rate.unwrap_or_else(|| turn::exchange_rate(world, legal, seed));
                 self.rate = Some((encounter, rate));
-                turn::Planner { world, effort, rate, seed }.plan(legal)
+                turn::Planner { world, effort, rate, seed }.plan(legal).await
             }
-            (_, false) => scout::Scout::new(world, real, effort, seed).plan(real, legal, self.recent),
+            (_, false) => scout::Scout::new(world, real, effort, seed).plan(real, legal, self.recent).await,
         };
+        pause().await;
         self.plan.reverse();
         self.plan.pop().or_else(|| Some(last.clone()))
     }

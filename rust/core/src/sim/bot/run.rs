@@ -21,20 +21,20 @@ const MAX_CANDIDATES: usize = 16;
 
 impl Scout<'_> {
     /// Claims come first, then the deck, then the way on.
-    pub(super) fn plan(mut self, real: &Engine, legal: &[Order], recent: Recent) -> Vec<Order> {
+    pub(super) async fn plan(mut self, real: &Engine, legal: &[Order], recent: Recent) -> Vec<Order> {
         if self.world.is_asked() {
-            return self.best(self.world.distinct_among(legal).into_iter().map(|answer| vec![answer]).collect());
+            return self.best(self.world.distinct_among(legal).into_iter().map(|answer| vec![answer]).collect()).await;
         }
         let (ways, claims): (Vec<_>, Vec<_>) =
             legal.iter().cloned().partition(|order| matches!(order, Order::Advance(_)));
         if !claims.is_empty() {
             let plans = self.with_answers(&claims).into_iter().chain([Vec::new()]).collect();
-            if let plan @ [_, ..] = &self.best(plans)[..] {
+            if let plan @ [_, ..] = &self.best(plans).await[..] {
                 return plan.to_vec();
             }
         }
         let may_edit = !recent.has_edited_deck && !self.ahead.is_empty() && deck::is_time_to_edit(real);
-        if let Some(edit) = may_edit.then(|| deck::improve(&mut self, real)).flatten() {
+        if may_edit && let Some(edit) = deck::improve(&mut self, real).await {
             return vec![edit];
         } else if ways.is_empty() {
             return deck::dismissal(real).into_iter().collect();
@@ -45,7 +45,7 @@ impl Scout<'_> {
             self.ahead.remove(0);
         }
         let plans = self.with_answers(&ways);
-        self.best(plans)
+        self.best(plans).await
     }
 
     /// An order that asks a question stands for each of its answers.
@@ -64,9 +64,9 @@ impl Scout<'_> {
         plans
     }
 
-    fn best(&mut self, mut plans: Vec<Vec<Order>>) -> Vec<Order> {
+    async fn best(&mut self, mut plans: Vec<Vec<Order>>) -> Vec<Order> {
         let budget = FIGHTS_PER_EFFORT * self.effort;
-        let best = race(plans.len(), budget, |index, world| self.prospects(&plans[index], world));
+        let best = race(plans.len(), budget, |index, world| self.prospects(&plans[index], world)).await;
         if plans.is_empty() { Vec::new() } else { plans.swap_remove(best) }
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::greedy::glance;
 use super::world::{World, subject};
 use crate::query::{Order, Play};
+use crate::sim::steps::pause;
 use crate::table::Id;
 
 /// With more sets than this, the search plans one command at a time.
@@ -27,7 +28,7 @@ pub(super) fn cards_of(order: &Order) -> &[u32] {
 ///
 /// Where a glance tells the sets apart, those are the best of them. Where it does not, as for a discard, they are the
 /// sets of the cards that do least for the other commands.
-pub(super) fn shortlist(world: &mut World, orders: Vec<Order>, seed: u64, rate: f64) -> Vec<Order> {
+pub(super) async fn shortlist(world: &mut World, orders: Vec<Order>, seed: u64, rate: f64) -> Vec<Order> {
     let mut groups = BTreeMap::<_, Vec<(f64, Order)>>::new();
     for (position, order) in orders.into_iter().enumerate() {
         if let Some(score) = glance(world, std::slice::from_ref(&order), seed, rate) {
@@ -39,6 +40,7 @@ pub(super) fn shortlist(world: &mut World, orders: Vec<Order>, seed: u64, rate: 
             };
             groups.entry(key).or_default().push((score, order));
         }
+        pause().await;
     }
     let varies = |group: &[(f64, Order)]| group.iter().any(|(score, _)| *score != group[0].0);
     let mut worth = BTreeMap::<u32, f64>::new();

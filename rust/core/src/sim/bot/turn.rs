@@ -6,6 +6,7 @@ use super::selections::{MANY, cards_of, shortlist};
 use super::world::{World, likeness, subject, turn_of};
 use crate::query::{Order, Play};
 use crate::random::SplitMix;
+use crate::sim::steps::pause;
 use crate::table::Id;
 
 /// The playouts behind one plan.
@@ -68,26 +69,28 @@ pub(super) struct Planner<'w> {
 }
 
 impl Planner<'_> {
-    pub(super) fn plan(&mut self, legal: &[Order]) -> Vec<Order> {
+    pub(super) async fn plan(&mut self, legal: &[Order]) -> Vec<Order> {
         let budget = PLAYOUTS_PER_EFFORT * self.effort;
         if self.world.is_asked() {
             let answers = self.world.distinct_among(legal);
-            let best = race(answers.len(), budget, |index, world| self.score(&answers[index..=index], true, world));
+            let best =
+                race(answers.len(), budget, |index, world| self.score(&answers[index..=index], true, world)).await;
             return vec![answers[best].clone()];
         }
         if legal.iter().filter(|order| !cards_of(order).is_empty()).count() > MANY {
-            let mut orders = shortlist(self.world, self.world.distinct_among(legal), self.seed, self.rate);
-            let best = race(orders.len(), budget, |index, world| self.score(&orders[index..=index], true, world));
+            let mut orders = shortlist(self.world, self.world.distinct_among(legal), self.seed, self.rate).await;
+            let best = race(orders.len(), budget, |index, world| self.score(&orders[index..=index], true, world)).await;
             return if orders.is_empty() { orders } else { vec![orders.swap_remove(best)] };
         }
-        let mut lines = self.lines();
+        let mut lines = self.lines().await;
         let is_open = |line: &Line| line.drew_at <= MAX_PLAN || line.orders.len() == MAX_PLAN;
         let best =
-            race(lines.len(), budget, |index, world| self.score(&lines[index].orders, is_open(&lines[index]), world));
+            race(lines.len(), budget, |index, world| self.score(&lines[index].orders, is_open(&lines[index]), world))
+                .await;
         let best = lines.swap_remove(best);
         let is_open = is_open(&best);
         // A play that was left out may have paid for those after it.
-        let trimmed = self.trimmed(best.orders, is_open).into_iter();
+        let trimmed = self.trimmed(best.orders, is_open).await.into_iter();
         let mut plan: Vec<_> = trimmed.skip_while(|order| !legal.contains(order)).collect();
         if !is_open {
             plan.push(Order::EndTurn);
@@ -112,7 +115,7 @@ impl Planner<'_> {
     }
 
     /// Each way to play until nothing is left to play, or until unknown cards arrive. At least one.
-    fn lines(&mut self) -> Vec<Line> {
+    async fn lines(&mut self) -> Vec<Line> {
         self.world.enter(self.seed, &[]);
         let (known, last_card) = (self.at_hand().collect::<Vec<_>>(), self.world.state().head.last_card);
         let turn = turn_of(self.world.state());
@@ -122,6 +125,7 @@ impl Planner<'_> {
         while !level.is_empty() {
             let mut next: Vec<Line> = Vec::new();
             for line in level {
+                pause().await;
                 let mut has_child = false;
                 self.replay(&line.orders);
                 let is_asked = self.world.engine.pending().is_some();
@@ -166,10 +170,10 @@ impl Planner<'_> {
                     ends.push(line);
                 }
             }
-            level = self.most_promising(next, 6 + 2 * self.effort);
+            level = self.most_promising(next, 6 + 2 * self.effort).await;
         }
         ends.sort_by_key(|line| line.drew_at);
-        self.most_promising(ends, 6 + 2 * self.effort)
+        self.most_promising(ends, 6 + 2 * self.effort).await
     }
 
     fn replay(&mut self, orders: &[Order]) {
@@ -195,18 +199,21 @@ impl Planner<'_> {
         stacks.fold(pools, u64::wrapping_add)
     }
 
-    fn most_promising(&mut self, lines: Vec<Line>, width: usize) -> Vec<Line> {
+    async fn most_promising(&mut self, lines: Vec<Line>, width: usize) -> Vec<Line> {
         if lines.len() <= width {
             return lines;
         }
-        let score = |line: Line| (glance(self.world, &line.orders, self.seed, self.rate).unwrap_or(f64::MIN), line);
-        let mut scored: Vec<_> = lines.into_iter().map(score).collect();
+        let mut scored = Vec::with_capacity(lines.len());
+        for line in lines {
+            scored.push((glance(self.world, &line.orders, self.seed, self.rate).unwrap_or(f64::MIN), line));
+            pause().await;
+        }
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         scored.into_iter().take(width).map(|(_, line)| line).collect()
     }
 
     /// Leaves out each play without which things go better, world after world.
-    fn trimmed(&mut self, mut plan: Vec<Order>, is_open: bool) -> Vec<Order> {
+    async fn trimmed(&mut self, mut plan: Vec<Order>, is_open: bool) -> Vec<Order> {
         let worlds = 3 + self.effort as u64 / 5;
         let mut scores: Vec<f64> = Vec::new();
         for index in (0..plan.len()).rev() {
@@ -217,14 +224,17 @@ impl Planner<'_> {
             let without = [&plan[..index], &plan[index + 1 + answers..]].concat();
             let mut gain = 0.0;
             // Other worlds than those that the plan won in.
-            let is_better = (0..worlds).all(|world| {
+            for world in 0..worlds {
                 if scores.len() as u64 == world {
                     scores.push(self.score(&plan, is_open, !world));
                 }
                 gain += self.score(&without, is_open, !world) - scores[world as usize];
-                gain > 0.0
-            });
-            if is_better {
+                if gain <= 0.0 {
+                    break;
+                }
+                pause().await;
+            }
+            if gain > 0.0 {
                 (plan, scores) = (without, Vec::new());
             }
         }

@@ -27,7 +27,7 @@ fn duels() -> Simulation {
 
 #[test]
 fn a_job_plays_each_number_once_on_any_number_of_threads() {
-    for (numbers, threads) in [(7..108, 1), (7..108, 3), (u64::MAX - 2..u64::MAX, 8)] {
+    for (numbers, threads) in [(7..108, 0), (7..108, 1), (7..108, 3), (u64::MAX - 2..u64::MAX, 8)] {
         let (report, reports) = channel();
         let job = Job::start(duels(), numbers.clone(), threads, move |played| report.send(played).unwrap()).unwrap();
         job.wait();
@@ -35,6 +35,19 @@ fn a_job_plays_each_number_once_on_any_number_of_threads() {
         assert_eq!(reports.try_iter().sum::<u64>(), numbers.end - numbers.start);
         assert_eq!(job.tally(), (duels().fights(numbers), true));
     }
+}
+
+#[test]
+fn a_job_without_threads_is_put_down_within_a_fight_and_ends_the_same() {
+    let searches = || Simulation::new(&duel(), "duel", "duel", Bot::Search, 1).unwrap();
+    let (job, mut steps) = (Job::start(searches(), 0..1, 0, drop).unwrap(), 0);
+    while !job.is_done() {
+        job.run_while(|| false);
+        steps += 1;
+    }
+    // A decision has 60 playouts at the usual effort, and a duel several turns.
+    assert!(steps > 120, "{steps}");
+    assert_eq!(job.tally(), (searches().fights(0..1), true));
 }
 
 #[test]

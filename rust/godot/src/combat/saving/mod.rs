@@ -12,6 +12,7 @@ use godot::prelude::*;
 
 pub(super) use self::queue::Outcome;
 use self::queue::SaveQueue;
+use super::frames;
 use super::result::CombatResult;
 
 /// One queue for all sessions, so that an older save of a file never lands on top of a newer one.
@@ -20,7 +21,17 @@ static QUEUE: SaveQueue = SaveQueue::new();
 /// Has a copy of a session written to `path`, and returns at once.
 pub(super) fn begin(session: &Session, path: PathBuf) -> Outcome {
     let snapshot = session.clone();
-    QUEUE.push(path.clone(), move || Ok(snapshot.save_file(path)?))
+    QUEUE.push(path.clone(), move || {
+        let saved = snapshot.save_file(path);
+        // A browser's `user://` is memory, which Godot copies to lasting storage only after its own writes. There this
+        // runs on the caller's thread, so it may call Godot.
+        if cfg!(target_family = "wasm")
+            && let Some(mut bridge) = Engine::singleton().get_singleton("JavaScriptBridge")
+        {
+            bridge.call("force_fs_sync", &[]);
+        }
+        Ok(saved?)
+    })
 }
 
 /// Blocks until every save that has been asked for is on disk.
@@ -65,17 +76,11 @@ impl CombatSaveTask {
     }
 
     /// For Cardwright's own use: checks in each frame whether to emit `finished`.
-    // The writing thread may not call Godot, so the main thread has to look. The bound argument keeps the task alive.
+    // The writing thread may not call Godot, so the main thread has to look.
     #[func(gd_self)]
     fn _poll(this: Gd<Self>, _task: Variant) {
-        let (is_done, poll) = (this.bind().is_done(), Self::poller(&this));
-        if let Some(mut tree) = Engine::singleton().get_main_loop().filter(|tree| tree.has_signal("process_frame")) {
-            match (is_done, tree.is_connected("process_frame", &poll)) {
-                (false, false) => _ = tree.connect("process_frame", &poll),
-                (true, true) => tree.disconnect("process_frame", &poll),
-                _ => {}
-            }
-        }
+        let is_done = this.bind().is_done();
+        frames::keep_calling(&frames::poller(&this), !is_done);
         if is_done && !this.bind().has_emitted.swap(true, Ordering::Relaxed) {
             let result = Self::wait(this.clone());
             this.upcast::<Object>().emit_signal("finished", vslice![result]);
@@ -86,11 +91,7 @@ impl CombatSaveTask {
 impl CombatSaveTask {
     pub(super) fn watching(outcome: Outcome) -> Gd<Self> {
         let task = Gd::from_init_fn(|base| Self { outcome, has_emitted: AtomicBool::new(false), base });
-        Self::poller(&task).call_deferred(&[]);
+        frames::poller(&task).call_deferred(&[]);
         task
-    }
-
-    fn poller(this: &Gd<Self>) -> Callable {
-        Callable::from_object_method(this, "_poll").bind(&[this.to_variant()])
     }
 }

@@ -4,7 +4,8 @@ use cardwright_core::sim::{Bot, Settings};
 use godot::prelude::*;
 
 use super::CombatSession;
-use crate::combat::fault::READING;
+use super::suggestion::CombatSuggestionTask;
+use crate::combat::fault::{Fault, READING};
 use crate::combat::options::{Keys, Options};
 use crate::convert::to_dictionary;
 
@@ -18,15 +19,28 @@ impl CombatSession {
     #[func]
     fn suggest_command(&self, #[opt(default = Options::default())] options: Options) -> VarDictionary {
         READING.attempt(|| {
-            let mut settings = Settings::default();
-            settings.bot = Bot::Search;
-            Keys::of(&options.to_godot(), &["bot", "effort", "seed"])?.bot(&mut settings)?;
-            Ok(self
-                .snapshot()
-                .suggest(settings.bot, settings.effort, settings.seed)?
-                .as_ref()
-                .map(to_dictionary)
-                .unwrap_or_default())
+            let Settings { bot, effort, seed, .. } = bot_of(&options)?;
+            Ok(self.snapshot().suggest(bot, effort, seed)?.as_ref().map(to_dictionary).unwrap_or_default())
         })
     }
+
+    /// As `suggest_command()`, but it returns at once, and the bot thinks for a few milliseconds in each frame. It needs
+    /// no thread. Null if the options are wrong.
+    #[func]
+    fn suggest_command_async(
+        &self,
+        #[opt(default = Options::default())] options: Options,
+    ) -> Option<Gd<CombatSuggestionTask>> {
+        READING.attempt(|| {
+            let Settings { bot, effort, seed, .. } = bot_of(&options)?;
+            Ok(Some(CombatSuggestionTask::of(self.snapshot().suggest_in_steps(bot, effort, seed)?)))
+        })
+    }
+}
+
+fn bot_of(options: &Options) -> Result<Settings, Fault> {
+    let mut settings = Settings::default();
+    settings.bot = Bot::Search;
+    Keys::of(&options.to_godot(), &["bot", "effort", "seed"])?.bot(&mut settings)?;
+    Ok(settings)
 }

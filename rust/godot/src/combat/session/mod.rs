@@ -8,6 +8,7 @@ mod history;
 mod queries;
 mod run;
 mod state;
+mod suggestion;
 mod upgrades;
 
 use std::sync::Arc;

@@ -14,6 +14,8 @@ use crate::platform::Platform;
 use crate::{archive, cache, files, process};
 
 const VERSION: &str = "4.6.3-stable";
+/// `publish-release.sh` in godotengine/godot-build-scripts puts each stable release here, with [`CHECKSUMS`].
+/// godotengine/godot-builds lists the files' names under `releases`.
 const RELEASES: &str = "https://github.com/godotengine/godot/releases/download";
 /// Names another address with the same layout.
 const MIRROR_VARIABLE: &str = "GODOT4_MIRROR";
@@ -59,6 +61,7 @@ fn names(platform: Platform) -> (String, String) {
         Platform::Windows => (named("win64.exe.zip"), named("win64_console.exe")),
         Platform::WindowsArm => (named("windows_arm64.exe.zip"), named("windows_arm64_console.exe")),
         Platform::Macos => (named("macos.universal.zip"), "Godot.app/Contents/MacOS/Godot".to_owned()),
+        _ => unreachable!("only a desktop is a host"),
     }
 }
 

@@ -4,19 +4,17 @@
 //! `Dictionary`. That happens before any of our code runs. So each method is registered with a check in front, which
 //! hands gdext a plain dictionary to refuse instead. Typed calls need none, since Godot has checked their arguments.
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, c_void};
 use std::mem::transmute;
-use std::sync::OnceLock;
 
 use godot::prelude::*;
 use godot::sys::{self, GDExtensionConstVariantPtr as Argument};
 
-type Function = sys::GDExtensionInterfaceFunctionPtr;
+use super::{Function, godots_function};
+
 type Register = Option<sys::GDExtensionInterfaceClassdbRegisterExtensionClassMethod>;
 
-const REGISTER: &CStr = c"classdb_register_extension_class_method";
-
-static GODOTS_LOOKUP: OnceLock<sys::GDExtensionInterfaceGetProcAddress> = OnceLock::new();
+pub(super) const REGISTER: &CStr = c"classdb_register_extension_class_method";
 
 struct Method {
     call: sys::GDExtensionClassMethodCall,
@@ -25,22 +23,10 @@ struct Method {
     takes_dictionary: Vec<bool>,
 }
 
-/// What gdext should look Godot's functions up with, in place of `lookup`.
-pub(crate) fn checking(lookup: sys::GDExtensionInterfaceGetProcAddress) -> sys::GDExtensionInterfaceGetProcAddress {
-    GODOTS_LOOKUP.get_or_init(|| lookup).and(Some(look_up))
-}
-
-unsafe fn godots_function(name: &CStr) -> Function {
-    // SAFETY: Godot's lookup takes any name.
-    unsafe { (*GODOTS_LOOKUP.get()?)?(name.as_ptr()) }
-}
-
-unsafe extern "C" fn look_up(name: *const c_char) -> Function {
-    // SAFETY: gdext passes a C string, and casts the answer back to the signature that goes with that name.
-    unsafe {
-        let name = CStr::from_ptr(name);
-        if name == REGISTER { transmute::<Register, Function>(Some(register)) } else { godots_function(name) }
-    }
+/// Takes the place of Godot's [`REGISTER`].
+pub(super) fn stand_in() -> Function {
+    // SAFETY: gdext casts it back to the signature that goes with that name.
+    unsafe { transmute::<Register, Function>(Some(register)) }
 }
 
 unsafe extern "C" fn register(
