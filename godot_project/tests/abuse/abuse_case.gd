@@ -52,7 +52,7 @@ func makers():
 		_simulation.bind(true),
 		_watcher,
 		_staging,
-		func(): return CombatWatcher.watch("user://none"),
+		func(): return ClassDB.class_call_static(&"CombatWatcher", &"watch", "user://none"),
 	]
 	all += [
 		func(): return _fighting().get_tags(&"hero"),
@@ -186,7 +186,7 @@ func _staging():
 
 
 func _watcher():
-	var watcher = CombatWatcher.watch(TREK)
+	var watcher = ClassDB.class_call_static(&"CombatWatcher", &"watch", TREK)
 	watcher.wait()
 	return watcher
 

@@ -1,6 +1,8 @@
 extends "../abuse/test_every_method.gd"
 ## Gives every method bad arguments in an exported game. In a browser, a panic would end it.
 
+const EDITORS = ["CombatWatcher", "CombatIndex", "CombatEdit", "CombatFiles"]
+
 
 ## What went wrong.
 func try_all(parent):
@@ -19,13 +21,14 @@ func repository_path(relative = ""):
 	return "res://" + relative
 
 
-## The editor's watcher reads the disk on a thread, and a game has no use for it.
+## A game has no use for the editor's classes, and the web's library lacks them.
 func our_classes():
-	return super().filter(func(own): return own not in ["CombatWatcher", "CombatIndex", "CombatEdit", "CombatLayout"])
+	return super().filter(func(own): return own not in EDITORS + ["CombatLayout"])
 
 
 func makers():
-	return super().filter(func(make): return make != _watcher and make.call() != null)
+	var is_for_games = func(made): return made != null and made.get_class() not in EDITORS
+	return super().filter(func(make): return make != _watcher and is_for_games.call(make.call()))
 
 
 func allow_pushed_errors():

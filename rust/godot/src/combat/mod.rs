@@ -6,6 +6,7 @@
 mod arguments;
 mod content;
 mod deck;
+mod disk;
 mod fault;
 mod frames;
 mod options;
@@ -18,6 +19,8 @@ mod scenario;
 mod session;
 mod simulation;
 mod text;
+// A browser has no project on disk to work on.
+#[cfg(not(target_family = "wasm"))]
 mod tools;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
 mod views;

@@ -12,9 +12,9 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 
 use super::content::CombatContent;
+use super::disk::Disk;
 use super::fault::{Fault, OPENING, guard};
 use super::session::CombatSession;
-use super::tools::Disk;
 use super::{arguments, worker};
 use crate::convert::{describe_problems, to_dictionary};
 use crate::files::GodotFiles;

@@ -9,10 +9,9 @@ use std::panic::AssertUnwindSafe;
 
 use godot::meta::conv::InParamTuple;
 use godot::prelude::*;
-use godot::private::{
-    CallContext, DocsItem, DocsShard, InherentImplDocs, Signature, Storage, as_storage, handle_fallible_ptrcall,
-    handle_fallible_varcall,
-};
+use godot::private::{CallContext, Signature, Storage, as_storage, handle_fallible_ptrcall, handle_fallible_varcall};
+#[cfg(not(target_family = "wasm"))]
+use godot::private::{DocsItem, DocsShard, InherentImplDocs};
 use godot::register::info::MethodFlags;
 use godot::register::private::method::ClassMethodInfo;
 use godot::sys::{self, GDExtensionClassInstancePtr as Instance, GDExtensionConstTypePtr as Argument};
@@ -75,6 +74,7 @@ impl Direct for TagQuery {
 /// Gives the editor's help what `#[func]` would take from a doc comment.
 macro_rules! document {
     ($class:ty, $method:literal, $parameter:literal: $kind:literal, $text:literal) => {
+        #[cfg(not(target_family = "wasm"))]
         sys::shard_add!(godot::private::__GODOT_DOCS_REGISTRY; DocsShard::new::<$class>(DocsItem::InherentImpl(
             InherentImplDocs {
                 methods_xml: concat!(

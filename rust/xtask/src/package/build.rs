@@ -13,7 +13,6 @@ use crate::{files, godot, process, tools};
 
 /// The extension and the command-line tool.
 pub(super) const PACKAGES: [&str; 2] = [godot::PACKAGE, "cardwright"];
-const PROFILE: &str = "dist";
 /// What a web library may add to a game's download, compressed.
 const MAX_WEB_BYTES: u64 = 2_500_000;
 
@@ -28,6 +27,7 @@ pub(super) fn build(platform: Platform, into: &Path) -> Result<()> {
     files::create_folder(into)?;
     for file in platform.files() {
         match &built[..] {
+            [only] if platform.is_web() => sort_functions(&only.join(file), &into.join(file))?,
             [only] => files::copy(&only.join(file), &into.join(file))?,
             _ => join(built.iter().map(|folder| folder.join(file)), &into.join(file))?,
         }
@@ -42,7 +42,8 @@ pub(super) fn build(platform: Platform, into: &Path) -> Result<()> {
 
 /// Returns the folder with the results.
 fn compile(platform: Platform, target: &'static str) -> Result<PathBuf> {
-    let (mut cargo, folder) = Toolchain::new(platform, target)?.command("build", PROFILE);
+    let profile = if platform.is_web() { "web" } else { "dist" };
+    let (mut cargo, folder) = Toolchain::new(platform, target)?.command("build", profile);
     let packages = if platform.is_desktop() { &PACKAGES[..] } else { &[godot::PACKAGE] };
     cargo.args(packages.iter().map(|package| format!("--package={package}")));
     if platform == Platform::Web {
@@ -59,6 +60,15 @@ fn join(parts: impl Iterator<Item = PathBuf>, whole: &Path) -> Result<()> {
     process::run(Command::new(lipo).args(["-create", "-output"]).arg(whole).args(parts))?;
     // LLVM's linker has signed each part already.
     if is_mac { process::run(Command::new("codesign").args(["--force", "--sign", "-"]).arg(whole)) } else { Ok(()) }
+}
+
+/// Functions with like names have like code, which compresses better side by side. Rust's legacy names leave out
+/// type arguments, so they bring the copies of a generic function together.
+fn sort_functions(library: &Path, sorted: &Path) -> Result<()> {
+    let mut tool = Command::new(tools::BINARYEN.program("wasm-opt")?);
+    tool.args(["--enable-bulk-memory", "--enable-nontrapping-float-to-int", "--enable-threads"]);
+    tool.args(["--reorder-functions-by-name", "--strip-debug"]);
+    process::run(tool.arg(library).arg("--output").arg(sorted))
 }
 
 fn check_size(library: &Path) -> Result<()> {

@@ -53,8 +53,14 @@ impl Toolchain {
         let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
         let mut toolchain = Self { target, cargo: process::cargo(), flags: Vec::new() };
         toolchain.hide(&files::repository(), ".");
-        toolchain.hide(&cargo_home.unwrap_or_default().join("registry").join("src"), "crates");
+        // A machine that has built this task has the crates already.
+        for registry in
+            std::fs::read_dir(cargo_home.unwrap_or_default().join("registry").join("src")).into_iter().flatten()
+        {
+            toolchain.hide(&registry?.path(), "crates");
+        }
         let rust = rust()?;
+        toolchain.hide(&rust.join("lib/rustlib/src"), "toolchain");
         if Platform::host()? == Platform::Linux {
             toolchain.cargo = Command::new(rust.join("bin/cargo"));
             toolchain.cargo.current_dir(files::repository()).env("RUSTC", rust.join("bin/rustc"));
@@ -62,9 +68,10 @@ impl Toolchain {
         }
         if !rust.join("lib/rustlib").join(target).is_dir() {
             ensure!(Platform::host()? == Platform::Linux, "{} needs `rustup target add {target}`", platform.name());
-            let panics = if platform.is_web() { "panic_abort" } else { "panic_unwind" };
-            toolchain.cargo.env("RUSTC_BOOTSTRAP", "1").arg(format!("-Zbuild-std=std,{panics}"));
-            toolchain.hide(&rust.join("lib/rustlib/src"), "toolchain");
+            toolchain.cargo.env("RUSTC_BOOTSTRAP", "1").args(match platform.is_web() {
+                true => &["-Zbuild-std=std,panic_abort", "-Zbuild-std-features=optimize_for_size"][..],
+                false => &["-Zbuild-std=std,panic_unwind"],
+            });
         }
         toolchain.cargo.env("MACOSX_DEPLOYMENT_TARGET", OLDEST_MACOS).env("IPHONEOS_DEPLOYMENT_TARGET", OLDEST_IOS);
         Ok(toolchain)
@@ -121,11 +128,13 @@ impl Toolchain {
         Ok(())
     }
 
-    /// Godot's templates are built without exceptions, so a panic cannot unwind.
+    /// Godot's templates are built without exceptions, so a panic cannot unwind. It stops at once, without the code and
+    /// the texts of its message.
     fn use_emscripten(&mut self, platform: Platform) -> Result<()> {
         tools::use_emscripten(&mut self.cargo)?;
         self.add_flags(
-            "-Cpanic=abort -Clink-arg=-sSIDE_MODULE=2 -Cllvm-args=-enable-emscripten-cxx-exceptions=0 \
+            "-Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none -Clink-arg=-sSIDE_MODULE=2 \
+             -Clink-arg=--profiling-funcs -Csymbol-mangling-version=legacy -Cllvm-args=-enable-emscripten-cxx-exceptions=0 \
              -Zdefault-visibility=hidden -Zlink-native-libraries=no -Zemscripten-wasm-eh=false",
         );
         if platform == Platform::WebThreads {

@@ -1,52 +1,22 @@
 //! One compilation of a package from disk, and whether its files have changed since. Nothing here touches Godot.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use cardwright_core::Content;
 use cardwright_core::index::Index;
-use cardwright_core::package::{DiskFiles, Entry, Files, join};
+use cardwright_core::package::{Entry, Files};
 
+use crate::combat::disk::Disk;
 use crate::combat::fault::{Fault, guard};
 
-/// The files as one watcher sees them.
-pub(in crate::combat) struct Disk {
-    /// Where each of Godot's schemes, such as `res://`, lies.
-    roots: [(&'static str, String); 2],
-    left_out: BTreeSet<String>,
-}
-
-impl Disk {
-    pub(in crate::combat) fn new(globalize: fn(&str) -> String, left_out: BTreeSet<String>) -> Self {
-        Self { roots: ["res://", "user://"].map(|scheme| (scheme, globalize(scheme))), left_out }
-    }
-
-    pub(super) fn native(&self, path: &str) -> String {
-        let moved = self.roots.iter().find_map(|(scheme, root)| Some(format!("{root}/{}", path.strip_prefix(scheme)?)));
-        moved.unwrap_or_else(|| path.to_owned())
-    }
-
-    fn stamp(&self, file: &str) -> Stamp {
-        std::fs::metadata(self.native(file)).ok().map(|found| (found.modified().ok(), found.len()))
-    }
-}
-
-impl Files for Disk {
-    fn read(&self, path: &str) -> Result<Vec<u8>, String> {
-        DiskFiles.read(&self.native(path))
-    }
-
-    fn list(&self, folder: &str) -> Result<Vec<Entry>, String> {
-        let mut entries = DiskFiles.list(&self.native(folder))?;
-        entries.retain(|entry| !self.left_out.contains(&join(folder, &entry.name)));
-        entries.sort();
-        Ok(entries)
-    }
-}
-
 type Stamp = Option<(Option<SystemTime>, u64)>;
+
+fn stamp_of(disk: &Disk, file: &str) -> Stamp {
+    std::fs::metadata(disk.native(file)).ok().map(|found| (found.modified().ok(), found.len()))
+}
 
 /// Everything that a compilation looked at, as it was just before.
 #[derive(Clone, Default)]
@@ -57,7 +27,7 @@ pub(super) struct Inputs {
 
 impl Inputs {
     pub(super) fn have_changed(&self, disk: &Disk) -> bool {
-        self.files.iter().any(|(file, stamp)| disk.stamp(file) != *stamp)
+        self.files.iter().any(|(file, stamp)| stamp_of(disk, file) != *stamp)
             || self.folders.iter().any(|(folder, entries)| disk.list(folder) != *entries)
     }
 
@@ -73,7 +43,7 @@ struct NotedFiles<'a> {
 
 impl Files for NotedFiles<'_> {
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
-        self.inputs.borrow_mut().files.insert(path.to_owned(), self.disk.stamp(path));
+        self.inputs.borrow_mut().files.insert(path.to_owned(), stamp_of(self.disk, path));
         self.disk.read(path)
     }
 

@@ -6,5 +6,3 @@ mod files;
 mod index;
 mod score_game;
 mod watcher;
-
-pub(super) use build::Disk;
