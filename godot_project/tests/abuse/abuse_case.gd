@@ -2,6 +2,7 @@ extends "../deck/deck_case.gd"
 ## Finds our classes and their methods by reflection, so that a new method is abused without anyone listing it.
 
 const Values = preload("values.gd")
+const FORGE = "res://tests/abuse/forge"
 
 var game = TagRegistry.open(Values.TAG_FILE)
 var values
@@ -61,6 +62,9 @@ func makers():
 		func(): return start_trek().save_file_async(scratch_path("run.save")),
 		func(): return start_trek().get_loadout(),
 		func(): return DeckLoadout.create(TREK, &"trek"),
+		func(): return _telling().get_course().story,
+		func(): return _selling().get_offers()[0].sales[0],
+		func(): return CombatProfile.new().get_unlocks(CombatContent.open(FORGE))[0],
 		func(): return trek,
 		func(): return trek.describe_encounter(&"cellar"),
 		func(): return CombatContent.open("user://none"),
@@ -158,8 +162,20 @@ func _travelling():
 	return CombatSession.start(content, content.get_ids(&"runs")[0], 1)
 
 
+func _telling():
+	var session = CombatSession.start(CombatContent.open(FORGE), &"trek", 1)
+	succeed(session.advance())
+	return session
+
+
+func _selling():
+	var session = _telling()
+	succeed(session.advance())
+	return session
+
+
 func _equipped():
-	var content = CombatContent.open("res://tests/abuse/forge")
+	var content = CombatContent.open(FORGE)
 	assert_eq(content.get_problems(), [])
 	var session = CombatSession.start(content, &"trek", 1)
 	succeed(session.upgrade_card(1, &"jab+"))

@@ -4,8 +4,10 @@ extends "res://tests/kit/kit_case.gd"
 var content = CombatContent.open("res://content/demo")
 
 
-func open_game(run_seed = "", language = "en"):
-	await open(load(ProjectSettings.get_setting("application/run/main_scene")).instantiate(), run_seed, language)
+func open_game(run_seed = "", language = "en", run = &"crossing"):
+	var made = load(ProjectSettings.get_setting("application/run/main_scene")).instantiate()
+	made.career.run_id = run
+	await open(made, run_seed, language)
 
 
 ## Continues a saved `session`, on the content that it has.

@@ -16,7 +16,8 @@ func focus_card(id, move_right):
 ## From the title to a strike at the second gull, its undoing and the next round.
 func play_with(press, accept, cancel, right, undo, proceed, menu):
 	await open_game("3")
-	await press.call(right)
+	# The first press only shows the focus.
+	await press.call(cancel)
 	for expected in ["modules", "map"]:
 		await press.call(accept)
 		assert_eq(showing(), expected)

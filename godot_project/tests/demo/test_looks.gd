@@ -72,9 +72,11 @@ func test_every_keepsake_fits_its_tile_in_both_languages():
 	for language in ["en", "pt"]:
 		var session = CombatSession.start(content, &"crossing", 1)
 		var seen = {}
-		while seen.size() < content.get_ids(&"relics").size() - 1:
-			session.use_action(&"salvage")
-			var offered = session.get_offers()[0].items.map(func(item): return item.id)
+		var is_given = func(id): return "starting" not in content.describe_status(id, &"relic").tags
+		while seen.size() < Array(content.get_ids(&"relics")).filter(is_given).size():
+			session.use_action(&"chandler")
+			var offered = session.get_offers()[0].items.filter(func(item): return item.kind == &"relic")
+			offered = offered.map(func(item): return item.id)
 			if not seen.has_all(offered):
 				offered.map(func(id): seen[id] = true)
 				await open_session(session, language)

@@ -3,6 +3,7 @@ extends "content_case.gd"
 
 const Kinds = preload("res://addons/cardwright/editor/content/kinds.gd")
 const DECK = "res://deck.tres"
+const NEVER_EMPTY = ["encounters", "reward-pools", "maps", "rooms", "encounter-tables", "stories"]
 
 
 func test_the_browser_lists_searches_and_shows_uses():
@@ -29,7 +30,7 @@ func test_a_first_card_status_and_enemy_have_no_problem_and_neither_has_any_star
 	assert_eq([written("entities", "wolf"), written("actions", "wolf_attack")], [null, null])
 
 	for kind in Kinds.COMMON:
-		for starter in Kinds.STARTERS.get(kind, {}).values() + ([] if kind in ["encounters", "reward-pools"] else [[]]):
+		for starter in Kinds.STARTERS.get(kind, {}).values() + ([] if kind in NEVER_EMPTY else [[]]):
 			assert_true(page.package.create(kind, "new_%d" % history().get_version(), "New", starter))
 	page.package.create("cards", "last", "Last", [])
 	await compiled("cards", "last")

@@ -32,6 +32,8 @@ func open(made, run_seed = "", language = "en"):
 	game = made
 	game.first_seed = run_seed
 	game.save_path = scratch_path("run.save")
+	game.profile_path = scratch_path("profile.save")
+	game.mods_path = scratch_path("mods")
 	game.settings_path = write(scratch_path("settings.cfg"), '[game]\nlanguage="%s"\n' % language)
 	add_child(game)
 	await settle()
@@ -217,6 +219,10 @@ func perform(command):
 			var view = part("Zones").find_view(command.card)
 			var is_aimed = view.card.minimum_targets == 1 and view.card.maximum_targets == 1
 			await drag(view, spot_on(actor_view(command.targets[0])) if is_aimed else Vector2(640, 200))
+			await complete(command)
+		"use_action" when not game.screen.abilities.has(command.action):
+			await click(game.hud._relics[command.action.trim_suffix(".use")])
+			await click(part("Cards").get_child(0))
 			await complete(command)
 		"use_action":
 			for instance in command.get("cards", []) if not part("EndTurn").visible else []:

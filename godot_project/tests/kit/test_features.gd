@@ -219,3 +219,53 @@ func test_the_template_for_translators_has_every_text():
 	var texts = Texts.of_kit()
 	assert_eq(texts.filter(func(text): return 'msgid "%s"' % text not in template), [])
 	assert_eq(template.count("msgid "), texts.size() + 1)
+
+
+## An export packs each scene again, as saving it in the editor does. Where a scene does not state its `layout_mode`,
+## that resets the anchors in every scene that inherits from it.
+func test_a_scene_that_inherits_keeps_its_layout_when_it_is_packed():
+	var scenes = scenes_in("res://addons/cardwright") + scenes_in("res://demo")
+	assert_true(scenes.size() > 20)
+	for path in scenes:
+		var text = '[gd_scene format=3]\n[ext_resource type="PackedScene" path="%s" id="1"]\n' % path
+		text += '[node name="Heir" instance=ExtResource("1")]\n'
+		var heir = load(write(scratch_path(path.md5_text() + ".tscn"), text))
+		var edited = heir.instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
+		var packed = PackedScene.new()
+		packed.pack(edited)
+		edited.free()
+		assert_eq(layout_of(packed), layout_of(heir), path)
+
+
+func scenes_in(folder):
+	var scenes = Array(DirAccess.get_files_at(folder)).filter(func(file): return file.ends_with(".tscn"))
+	scenes = scenes.map(func(file): return folder.path_join(file))
+	for child in DirAccess.get_directories_at(folder):
+		scenes += scenes_in(folder.path_join(child))
+	return scenes
+
+
+func layout_of(scene):
+	var root = scene.instantiate()
+	var layout = {}
+	for control in [root] + root.find_children("*", "Control"):
+		var sides = range(4).map(func(side): return [control.get_anchor(side), control.get_offset(side)])
+		layout[root.get_path_to(control)] = sides + [control.grow_horizontal, control.grow_vertical]
+	root.free()
+	return layout
+
+
+func test_a_shop_that_a_fight_opens_is_a_dialog_over_it():
+	var offer = {"offerId": "stall", "poolId": "all", "duringFight": true, "cardZoneFlowId": "add-to-hand"}
+	files["reward-pools"] = {"all": {"cards": {}}}
+	files.relics = {
+		"cart": {"triggers": [{"boundary": "StartEncounter", "effects": [{"type": "OFFER", "offer": offer}]}]}
+	}
+	files.runs.trip.startingRelics = ["cart"]
+	await open(small_game())
+	await click(part("NewRun"))
+	await click(part("Options").get_child(0))
+	await click(game.screen.abilities.stall)
+	assert_eq(showing(), "offer")
+	await click(part("Items").get_child(0).get_child(0))
+	assert_eq([showing(), part("Hand").views.size()], ["fight", 6])

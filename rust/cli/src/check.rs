@@ -7,6 +7,7 @@ use cardwright_core::package::DiskFiles;
 use cardwright_core::{Content, Problem};
 use serde::Serialize;
 
+use crate::input::Mods;
 use crate::output::Findings;
 use crate::words::{counted, write_problems};
 
@@ -14,6 +15,8 @@ use crate::words::{counted, write_problems};
 pub(crate) struct Arguments {
     /// The folder that holds package.json
     dir: String,
+    #[command(flatten)]
+    mods: Mods,
 }
 
 #[derive(Serialize)]
@@ -28,8 +31,16 @@ pub(crate) struct Checked {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Checked {
-    let content = Content::open(&DiskFiles, &arguments.dir);
-    let problems = content.problems().to_vec();
+    let content = arguments.mods.open(&DiskFiles, &arguments.dir);
+    // A game starts without a broken mod, but whoever checks one needs its errors as errors.
+    let of_mods: Vec<_> = content.mods().iter().flat_map(|own| own.errors.clone()).collect();
+    let is_listed = |problem: &&Problem| {
+        !of_mods
+            .iter()
+            .any(|error| (&error.file, error.line, &error.message) == (&problem.file, problem.line, &problem.message))
+    };
+    let mut problems: Vec<_> = content.problems().iter().filter(is_listed).cloned().collect();
+    problems.extend(of_mods.into_iter().chain(content.check_mod_pictures(&DiskFiles)));
     let errors = problems.iter().filter(|problem| problem.is_error()).count() as u64;
     Checked {
         errors,

@@ -5,10 +5,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use cardwright_core::ErrorCode;
 use cardwright_core::json::MAX_FILE_BYTES;
-use cardwright_core::package::{DiskFiles, Entry, Files};
+use cardwright_core::package::{DiskFiles, Entry, Files, Stream};
 use cardwright_core::sim::FileError;
+use cardwright_core::{Content, ErrorCode};
 
 use crate::failure::Failure;
 
@@ -20,6 +20,29 @@ pub(crate) fn read<T>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, FileError
         .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Failure::new(ErrorCode::FileError.as_str(), format!("{name} cannot be read: {error}")))?;
     Ok(parse(&name, &bytes)?)
+}
+
+#[derive(clap::Args, Default)]
+pub(crate) struct Mods {
+    /// A mod's folder or zip, to load over the package; may be repeated, in load order
+    #[arg(long = "mod", value_name = "PATH")]
+    paths: Vec<String>,
+}
+
+impl Mods {
+    pub(crate) fn open(&self, files: &dyn Files, dir: &str) -> Content {
+        Content::open_with_mods(files, dir, &self.paths)
+    }
+
+    /// Figures and texts would silently be those of other content if a mod were left out, so that fails too.
+    pub(crate) fn open_whole(&self, files: &dyn Files, dir: &str) -> Result<Content, Failure> {
+        let content = self.open(files, dir);
+        match content.mods().iter().find(|own| !own.errors.is_empty()) {
+            _ if !content.is_valid() => Err(Failure::invalid_content(dir, content.problems())),
+            Some(broken) => Err(Failure::invalid_content(&broken.path, &broken.errors)),
+            None => Ok(content),
+        }
+    }
 }
 
 /// The disk, with a list of the files that were read from it.
@@ -44,5 +67,10 @@ impl Files for NotedFiles {
 
     fn identity(&self, dir: &str) -> String {
         DiskFiles.identity(dir)
+    }
+
+    fn open(&self, path: &str) -> Result<Box<dyn Stream>, String> {
+        self.0.borrow_mut().push(path.into());
+        DiskFiles.open(path)
     }
 }

@@ -11,7 +11,7 @@ use clap::{ArgGroup, value_parser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::failure::Failure;
-use crate::input::{self, NotedFiles};
+use crate::input::{self, Mods, NotedFiles};
 use crate::reports::{Files, Simulated, Speed};
 use crate::words::counted;
 
@@ -30,7 +30,7 @@ pub(crate) struct Arguments {
     /// How many whole runs to play instead, along the run's course
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_parser!(u64).range(1..))]
     runs: Option<u64>,
-    /// The run that gives the player and the deck [default: the only run, or the one with the encounter's id]
+    /// The run that gives the player and the deck [default: the one with the encounter's id, or the only one that extends none]
     #[arg(long, value_name = "ID")]
     run: Option<String>,
     /// The same seed gives the same results
@@ -56,7 +56,10 @@ pub(crate) struct Arguments {
     /// The deck to start with: a DeckLoadout's .tres, or JSON
     #[arg(long, value_name = "FILE")]
     loadout: Option<PathBuf>,
-    /// A modifier that the run holds, as for a difficulty level; may be repeated
+    /// How many of the run's difficulties apply
+    #[arg(long, value_name = "LEVEL", allow_negative_numbers = true, default_value_t = 0)]
+    difficulty: u32,
+    /// Another modifier that the run holds; may be repeated
     #[arg(long = "modifier", value_name = "ID[=STACKS]", value_parser = stacks)]
     modifiers: Vec<(String, u32)>,
     /// Count each card and relic too; --csv and --html imply it
@@ -65,7 +68,7 @@ pub(crate) struct Arguments {
     /// Measure what one more copy of each of these cards is worth [default: every card]
     #[arg(long, value_name = "ID,...", num_args = 0..=1, value_delimiter = ',')]
     worth: Option<Vec<String>>,
-    /// Compare with another revision, on the same seeds
+    /// Compare with another revision, without mods, on the same seeds
     #[arg(long, value_name = "DIR")]
     versus: Option<String>,
     /// Compare with another loadout
@@ -74,6 +77,8 @@ pub(crate) struct Arguments {
     /// Compare with another bot
     #[arg(long, value_name = "BOT")]
     versus_bot: Option<Bot>,
+    #[command(flatten)]
+    mods: Mods,
     #[command(flatten)]
     files: Files,
 }
@@ -88,7 +93,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Simulated, Failure> {
     let end = arguments.first.checked_add(count);
     let numbers = arguments.first..end.ok_or_else(|| Failure::wrong_call("--first and the count go past 2^64 - 1"))?;
     let disk = NotedFiles::default();
-    let content = open(&disk, dir)?;
+    let content = arguments.mods.open_whole(&disk, dir)?;
     let run = arguments.run.as_deref().map_or_else(|| implied_run(&content, encounter.as_deref()), Ok)?;
     let mut settings = arguments.settings(arguments.bot, loadout.as_ref())?;
     settings.worth = match &arguments.worth {
@@ -97,7 +102,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Simulated, Failure> {
     };
     let mut simulation = Simulation::with(&content, run, &settings)?;
     if versus.is_some() || versus_loadout.is_some() || versus_bot.is_some() {
-        let content = versus.as_deref().map_or_else(|| Ok(content.clone()), |dir| open(&disk, dir))?;
+        let content =
+            versus.as_deref().map_or_else(|| Ok(content.clone()), |dir| Mods::default().open_whole(&disk, dir))?;
         let (bot, loadout) = (versus_bot.unwrap_or(arguments.bot), versus_loadout.as_ref().or(loadout.as_ref()));
         let rival = arguments.settings(bot, loadout).and_then(|own| Ok(Simulation::with(&content, run, &own)?));
         simulation = simulation.versus(rival.map_err(|failure| failure.within("the rival"))?);
@@ -122,21 +128,20 @@ impl Arguments {
         (settings.seed, settings.max_rounds) = (self.seed, self.max_rounds);
         settings.counts_cards = self.cards || self.files.has_table();
         settings.start.loadout = loadout.map(|path| input::read(path, read_loadout)).transpose()?;
+        settings.start.difficulty = self.difficulty;
         settings.start.modifiers = self.modifiers.iter().cloned().collect();
         Ok(settings)
     }
 }
 
-fn open(disk: &NotedFiles, dir: &str) -> Result<Content, Failure> {
-    let content = Content::open(disk, dir);
-    if content.is_valid() { Ok(content) } else { Err(Failure::invalid_content(dir, content.problems())) }
-}
-
 fn implied_run<'a>(content: &'a Content, encounter: Option<&'a str>) -> Result<&'a str, Failure> {
+    let mut bases = content.ids("runs");
+    bases.retain(|run| content.definition("runs", run).is_some_and(|run| run.get("extends").is_none()));
     match (&content.ids("runs")[..], encounter) {
         ([], _) => Err(Failure::new("unknown_id", "the content has no run to give the player and the deck")),
         ([only], _) => Ok(only),
         (runs, Some(encounter)) if runs.contains(&encounter) => Ok(encounter),
+        _ if bases.len() == 1 => Ok(bases[0]),
         (runs, _) => {
             let (first, more) = runs.split_at(runs.len().min(6));
             let others = if more.is_empty() { "" } else { " and others" };

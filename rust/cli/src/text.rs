@@ -4,16 +4,19 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use cardwright_core::package::DiskFiles;
-use cardwright_core::{Content, Error, Store};
+use cardwright_core::{Error, Store};
 use serde::Serialize;
 
 use crate::failure::Failure;
+use crate::input::Mods;
 use crate::output::Findings;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// The folder that holds package.json
     dir: String,
+    #[command(flatten)]
+    mods: Mods,
 }
 
 #[derive(Serialize)]
@@ -23,10 +26,7 @@ pub(crate) struct Texts {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Texts, Failure> {
-    let content = Content::open(&DiskFiles, &arguments.dir);
-    if !content.is_valid() {
-        return Err(Failure::invalid_content(&arguments.dir, content.problems()));
-    }
+    let content = arguments.mods.open_whole(&DiskFiles, &arguments.dir)?;
     let of_kind = |kind, text: &dyn Fn(&str) -> Result<String, Error>| {
         let texts = content.ids(kind).into_iter().map(|id| Ok((id.to_owned(), text(id)?)));
         texts.collect::<Result<_, Error>>().map(|texts| (kind, texts))

@@ -10,7 +10,7 @@ use crate::glossary::describe_fields;
 use crate::package::{Files, Library, Loader};
 use crate::rules::{Alteration, Rules, RunId};
 use crate::view::{CardView, Description, EncounterOutline, EntityView, ResourceView, StatusView, Viewer};
-use crate::{Error, ErrorCode, Name, Problem, Store};
+use crate::{Error, ErrorCode, Mod, Name, Problem, Store};
 
 macro_rules! embedded {
     ($($file:literal),* $(,)?) => { &[$(($file, include_str!(concat!("../../../content/standard/", $file)))),*] };
@@ -35,11 +35,23 @@ const STANDARD: &[(&str, &str)] = embedded![
 #[derive(Clone)]
 pub struct Content(Arc<Compiled>);
 
+/// Finds a [`Content`] again while anything else holds it.
+#[derive(Clone)]
+pub struct WeakContent(std::sync::Weak<Compiled>);
+
+impl WeakContent {
+    /// None once the content is gone.
+    pub fn upgrade(&self) -> Option<Content> {
+        self.0.upgrade().map(Content)
+    }
+}
+
 struct Compiled {
     library: Library,
     /// One for each mode in use; none if there is an error.
     rules: Vec<(Name, Arc<Rules>)>,
     problems: Vec<Problem>,
+    mods: Vec<Mod>,
 }
 
 impl Content {
@@ -64,6 +76,24 @@ impl Content {
         self
     }
 
+    pub(crate) fn with_mods(mut self, all: Vec<Mod>, mut warnings: Vec<Problem>) -> Self {
+        if let Some(Compiled { problems, mods, .. }) = Arc::get_mut(&mut self.0) {
+            problems.append(&mut warnings);
+            *mods = all;
+        }
+        self
+    }
+
+    /// The mods that it was opened with, in the order given, also those that are left out.
+    pub fn mods(&self) -> &[Mod] {
+        &self.0.mods
+    }
+
+    /// A handle that does not keep it in memory.
+    pub fn downgrade(&self) -> WeakContent {
+        WeakContent(Arc::downgrade(&self.0))
+    }
+
     pub(crate) fn loader() -> Loader {
         Loader::new(kinds(), STANDARD)
     }
@@ -71,7 +101,7 @@ impl Content {
     pub(crate) fn compile(library: Library) -> Self {
         let (rules, problems) = crate::compile::compile(&library);
         let rules = rules.into_iter().map(|(mode, rules)| (mode, Arc::new(rules))).collect();
-        Self(Arc::new(Compiled { library, rules, problems }))
+        Self(Arc::new(Compiled { library, rules, problems, mods: Vec::new() }))
     }
 
     /// Whether it has no error. It may have warnings.

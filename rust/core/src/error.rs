@@ -110,11 +110,13 @@ error_codes! {
     CannotReplay = "cannot_replay",
     /// The run cannot move to that content revision.
     CannotMigrate = "cannot_migrate",
+    /// The share code is mistyped, or is for other content.
+    InvalidShareCode = "invalid_share_code",
     /// A file could not be read or written.
     FileError = "file_error",
-    /// The save is truncated, altered or not a save.
+    /// The save or the profile is truncated, altered or something else.
     DamagedSave = "damaged_save",
-    /// The save was written by a later release.
+    /// The save or the profile was written by a later release.
     NewerSave = "newer_save",
 }
 

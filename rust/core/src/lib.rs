@@ -50,9 +50,15 @@ pub mod view;
 
 mod content;
 
+mod mods;
+
+mod storage;
+
 pub mod index;
 
 mod session;
+
+pub mod profile;
 
 pub mod sim;
 
@@ -66,14 +72,15 @@ pub use calculation::{
 };
 pub use cardwright_tags::Magnitude;
 use cardwright_tags::magnitude;
-pub use content::Content;
+pub use content::{Content, WeakContent};
 pub use error::{Blocker, Error, ErrorCode};
 pub use message::Message;
+pub use mods::{MAX_MODS, Mod};
 pub use problem::{Problem, Severity};
 pub use record::{Event, EventKind};
 #[cfg(debug_assertions)]
 pub use rules::without_passes;
 pub use rules::{SourceKind, Store};
-pub use session::{Command, Divergence, JournalEntry, Migration, Placement, Session, StartOptions};
+pub use session::{Command, Divergence, JournalEntry, Migration, Placement, Session, SharedRun, StartOptions};
 pub use state::Outcome;
 pub use table::Name;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cardwright_core::json::MAX_FILE_BYTES;
-use cardwright_core::package::{Entry, Files};
+use cardwright_core::package::{DiskFiles, Entry, Files, Stream, join};
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{ClassDb, FileAccess};
 use godot::prelude::*;
@@ -15,6 +15,10 @@ pub(crate) fn native_path(path: &GString) -> Option<PathBuf> {
     let path = path.to_string();
     let native = if path.starts_with("user://") { settings::globalize(&path) } else { path };
     Some(PathBuf::from(native)).filter(|native| native.is_absolute())
+}
+
+fn on_disk(path: &str) -> Option<String> {
+    native_path(&path.into())?.into_os_string().into_string().ok()
 }
 
 pub(crate) struct GodotFiles;
@@ -38,5 +42,17 @@ impl Files for GodotFiles {
             entries.extend(names.as_slice().iter().map(|name| Entry { name: name.to_string(), is_dir }));
         }
         Ok(entries)
+    }
+
+    /// Only `res://` may lie in a pack, where there are no links.
+    fn identity(&self, dir: &str) -> String {
+        on_disk(dir).map_or_else(|| join(dir, ""), |native| DiskFiles.identity(&native))
+    }
+
+    fn open(&self, path: &str) -> Result<Box<dyn Stream>, String> {
+        match on_disk(path) {
+            Some(native) => DiskFiles.open(&native),
+            None => Ok(Box::new(std::io::Cursor::new(FileAccess::get_file_as_bytes(path).to_vec()))),
+        }
     }
 }

@@ -55,7 +55,14 @@ fn edit_deck(session: &Session, dice: &mut Dice) -> Option<Command> {
 fn stray(session: &Session, dice: &mut Dice) -> Command {
     let (actors, number) = (session.actors(), dice.below(12) as u32);
     let targets: Vec<_> = (0..dice.below(3)).filter_map(|_| Some(dice.any(&actors)?.id.to_string())).collect();
-    match dice.below(12) {
+    let (offer, relic) = (session.offers().pop(), any_id(session, "relics", dice));
+    if let Some(offer) = offer.filter(|offer| !offer.sales.is_empty()) {
+        let sale = &offer.sales[dice.below(offer.sales.len())];
+        let (card, relic) = if sale.card > 0 { (Some(sale.card), None) } else { (None, Some(sale.id.to_string())) };
+        return Command::Sell { offer: offer.id.to_string(), card, relic };
+    }
+    match dice.below(13) {
+        12 => Command::DiscardRelic { relic },
         0 => Command::Concede,
         1 => Command::Retry,
         2 => Command::Cancel,

@@ -149,6 +149,11 @@ fn reloaded(session: &Session, history: History, shares_content: bool) -> Sessio
         assert_eq!(restored.state_hash(), session.state_hash(), "a save loses something");
         assert_eq!(restored.legal_commands(), session.legal_commands(), "a save changes what is legal");
         assert_eq!(restored.actors(), session.actors(), "a save changes the actors");
+        assert_eq!(
+            (restored.course(), restored.offers()),
+            (session.course(), session.offers()),
+            "a save changes the way"
+        );
     }
     restored
 }

@@ -5,7 +5,8 @@ extends Control
 ##
 ## Make it the root of a scene, and set [member content_path]. Its [member Control.theme] needs only what differs from
 ## the addon's. It shows the screen that the session's state calls for, and holds no rule.
-## [br]The user argument `--seed=N` fixes the first run's seed, and `--bot` has a bot play that run, print it and quit.
+## [br]The user argument `--seed=N` fixes the first run's seed, `--mod=PATH` adds a mod, and `--bot` has a bot play one
+## run, print it and quit.
 
 ## The screen shows the present, and waits for the player.
 signal settled
@@ -13,6 +14,7 @@ signal settled
 signal event_shown(event: Dictionary)
 
 const Autopilot := preload("autopilot.gd")
+const Career := preload("career.gd")
 const Controls := preload("controls.gd")
 const Play := preload("play.gd")
 const Question := preload("question.gd")
@@ -28,6 +30,7 @@ const _SCENES: Dictionary[StringName, String] = {
 	&"title": "screens",
 	&"modules": "screens",
 	&"map": "screens",
+	&"story": "screens",
 	&"fight": "fight",
 	&"offer": "screens",
 	&"ending": "screens",
@@ -36,6 +39,8 @@ const _SCENES: Dictionary[StringName, String] = {
 	&"deck": "dialogs",
 	&"pile": "dialogs",
 	&"compendium": "dialogs",
+	&"profile": "dialogs",
+	&"mods": "dialogs",
 	&"menu": "dialogs",
 	&"help": "dialogs",
 	&"card": "widgets",
@@ -60,7 +65,11 @@ const _SCENES: Dictionary[StringName, String] = {
 @export_group("Play")
 ## Where the run is saved after each command. Empty to play without saving.
 @export var save_path: String = "user://run.save"
-## Where the player's language, pace and window are kept. Empty to keep nothing.
+## Where the player's unlocks, statistics and past runs are kept. Empty to keep nothing.
+@export var profile_path: String = "user://profile.save"
+## Where players put their mods. Empty to load none.
+@export var mods_path: String = "user://mods"
+## Where the player's language, pace, window and choice of mods are kept. Empty to keep nothing.
 @export var settings_path: String = "user://cardwright.cfg"
 ## The seed of the first run. Empty for a random one.
 @export var first_seed: String
@@ -72,6 +81,7 @@ const _SCENES: Dictionary[StringName, String] = {
 @export var title_scene: PackedScene
 @export var modules_scene: PackedScene
 @export var map_scene: PackedScene
+@export var story_scene: PackedScene
 @export var fight_scene: PackedScene
 @export var offer_scene: PackedScene
 @export var ending_scene: PackedScene
@@ -80,13 +90,17 @@ const _SCENES: Dictionary[StringName, String] = {
 @export var deck_scene: PackedScene
 @export var pile_scene: PackedScene
 @export var compendium_scene: PackedScene
+@export var profile_scene: PackedScene
+@export var mods_scene: PackedScene
 @export var menu_scene: PackedScene
 @export var help_scene: PackedScene
 @export var card_scene: PackedScene
 @export var actor_scene: PackedScene
 
-## The package at [member content_path].
+## The package at [member content_path], with the mods that are switched on.
 var content: CombatContent
+## Has the `profile`, and what the player has chosen for the next run.
+var career: Career = Career.new()
 ## Has the `session`, and saves it.
 var play: Play = Play.new()
 var settings: Settings = Settings.new()
@@ -111,7 +125,6 @@ func _init() -> void:
 
 
 func _ready() -> void:
-	content = CombatContent.open(content_path)
 	theme = _THEME if theme == null else CombatCardView.complete_theme(theme)
 	_build_stage()
 	play.save_path = save_path
@@ -120,9 +133,11 @@ func _ready() -> void:
 	play.complained.connect(stage.get_node("%Toast").say)
 	settings.language_changed.connect(_retranslate)
 	settings.open(settings_path, translations)
-	for argument: String in OS.get_cmdline_user_args():
-		if argument.begins_with("--seed="):
-			first_seed = argument.trim_prefix("--seed=")
+	career.complained.connect(stage.get_node("%Toast").say)
+	career.open(profile_path)
+	open_content()
+	for given: String in _user_arguments("--seed="):
+		first_seed = given
 	if "--bot" in OS.get_cmdline_user_args():
 		_let_bot_play()
 	else:
@@ -137,6 +152,17 @@ func _process(_delta: float) -> void:
 		(screen if dialog == null else dialog).take_focus()
 
 
+## Opens the package again, with the mods that are switched on now.
+func open_content() -> void:
+	content = CombatContent.open(content_path, Array(get_mod_paths()).filter(settings.is_mod_on))
+
+
+## Every mod that is installed, in load order.
+func get_mod_paths() -> PackedStringArray:
+	var installed: PackedStringArray = [] if mods_path.is_empty() else CombatContent.find_mods(mods_path)
+	return installed + _user_arguments("--mod=")
+
+
 ## Leaves the run, which is saved already.
 func show_title() -> void:
 	close_dialog()
@@ -149,7 +175,10 @@ func start_run() -> bool:
 	close_dialog()
 	var run_seed: String = str(randi()) if first_seed.is_empty() else first_seed
 	first_seed = ""
-	if not play.start(content, get_run_id(), run_seed, deck if deck != null and deck.run_id == get_run_id() else null):
+	var start: Dictionary = career.take_start(content, get_run_id(), run_seed)
+	if deck != null and deck.run_id == start.run:
+		start.options.loadout = deck
+	if not play.start(content, start.run, start.seed, start.options):
 		return false
 	if deck == null and play.get_module_group() != null:
 		_show(&"modules")
@@ -168,8 +197,7 @@ func continue_run() -> void:
 func get_run_id() -> StringName:
 	if not run_id.is_empty() or deck != null:
 		return deck.run_id if run_id.is_empty() else run_id
-	var ids: PackedStringArray = content.get_ids(&"runs")
-	return &"" if ids.is_empty() else StringName(ids[play.run_choice % ids.size()])
+	return career.get_run_id(content)
 
 
 ## Gives a command, after asking the player for whatever it lacks: targets, cards or a way to pay.
@@ -189,15 +217,18 @@ func follow_session() -> void:
 	if play.session.is_in_encounter():
 		_show(&"fight")
 	elif play.is_lost() or play.is_won():
+		career.record(play.session)
 		_show(&"ending")
 	elif not play.session.get_offers().is_empty():
 		_show(&"offer")
 	elif not is_asking and play.move_on():
 		return
 	else:
-		_show(&"map")
+		_show(&"map" if play.get_story() == null else &"story")
 	if is_asking:
 		open_dialog(&"choice")
+	elif dialog != null and _dialog_id == &"offer" and (_screen_id != &"fight" or play.session.get_offers().is_empty()):
+		close_dialog()
 	settled.emit()
 
 
@@ -232,6 +263,13 @@ func get_cues(event: Dictionary) -> Array[CombatCue]:
 	return cues.filter(func(cue: CombatCue) -> bool: return cue != null and cue.matches(event, play.session))
 
 
+static func _user_arguments(start: String) -> PackedStringArray:
+	var given: Array = Array(OS.get_cmdline_user_args()).filter(
+		func(own: String) -> bool: return own.begins_with(start)
+	)
+	return given.map(func(own: String) -> String: return own.trim_prefix(start))
+
+
 func _build_stage() -> void:
 	if get_parent() is Viewport:
 		set_anchors_and_offsets_preset(PRESET_FULL_RECT)
@@ -253,6 +291,7 @@ func _build_stage() -> void:
 
 func _let_bot_play() -> void:
 	play.save_path = ""
+	career.open("")
 	var autopilot: Autopilot = Autopilot.new(play)
 	add_child(autopilot)
 	settled.connect(autopilot.act, CONNECT_DEFERRED)

@@ -59,5 +59,12 @@ static func notes(view: RefCounted) -> Array[Dictionary]:
 	return entries + glossary(view)
 
 
+## As in "20 Pearls, 1 Oil".
+static func word_amounts(amounts: Dictionary, content: CombatContent) -> String:
+	var word: Callable = func(id: String) -> String:
+		return "%s %s" % [number(amounts[id]), content.describe_resource(id).name]
+	return ", ".join(amounts.keys().map(word))
+
+
 static func resource_icon(resource: CombatResource, themed: Control, stand_in: String = "gem") -> Texture2D:
 	return CombatArt.icon(resource.art, [resource.id, stand_in], themed)

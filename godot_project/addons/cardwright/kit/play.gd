@@ -26,8 +26,6 @@ var roles: Roles
 var events: CombatEventPlayer = CombatEventPlayer.new()
 ## What is ticked in the pending choice. It is kept here while the player looks at the fight.
 var picks: Array = []
-## Which of the package's runs the player has chosen.
-var run_choice: int = 0
 
 var _last_save: CombatSaveTask
 
@@ -37,8 +35,8 @@ func _init() -> void:
 	events.finished.connect(caught_up.emit)
 
 
-func start(package: CombatContent, run: StringName, run_seed: String, deck: DeckLoadout) -> bool:
-	var started: CombatSession = CombatSession.start(package, run, run_seed, {} if deck == null else {"loadout": deck})
+func start(package: CombatContent, run: StringName, run_seed: String, options: Dictionary) -> bool:
+	var started: CombatSession = CombatSession.start(package, run, run_seed, options)
 	if started == null:
 		var reason: String = CombatSession.get_open_error()
 		push_error(reason)
@@ -70,7 +68,15 @@ func resume(package: CombatContent) -> bool:
 		complained.emit(tr("The save cannot be opened."))
 		return false
 	if saved.get_content().get_revision() != package.get_revision() and not saved.migrate(package).ok:
-		complained.emit(tr("This run keeps the rules that it began with."))
+		var loaded: Array = package.get_mods().map(
+			func(own: Dictionary) -> String: return own.id if own.is_loaded else ""
+		)
+		var ids: Array = saved.get_mods().map(func(own: Dictionary) -> String: return own.id)
+		var gone: Array = ids.filter(func(id: String) -> bool: return id not in loaded)
+		var with_mods: String = tr("This run keeps the mods that it began with: {names}.").format(
+			{"names": ", ".join(gone)}
+		)
+		complained.emit(tr("This run keeps the rules that it began with.") if gone.is_empty() else with_mods)
 	session = saved
 	return true
 
@@ -98,7 +104,13 @@ func is_won() -> bool:
 	return _encounters_left().is_empty() if session.get_course() == null else session.get_course().is_complete
 
 
-## What can come next. Each has the `kind`, `id`, `name` and `refusal` of a course's option, and its `command`.
+## The page that the player is reading, or null.
+func get_story() -> CombatStory:
+	var course: CombatCourse = session.get_course()
+	return null if course == null else course.story
+
+
+## What can come next. Each has the properties of a [CombatCourseOption], and its `command`.
 func get_ways() -> Array[Dictionary]:
 	var ways: Array[Dictionary] = []
 	var course: CombatCourse = session.get_course()
@@ -123,6 +135,8 @@ func move_on() -> bool:
 			return false
 		return submit({"type": "set_data", "key": WON, "value": won + [String(fought.id)]})
 	if course.options.size() != 1 or course.options[0].kind != &"action" or course.stops[course.stop].taken < 0:
+		return false
+	if course.story != null:
 		return false
 	return submit({"type": "advance"})
 

@@ -45,15 +45,38 @@ func locate(_event: Dictionary) -> Vector2:
 	return get_global_rect().get_center()
 
 
-## The picture behind it: unless overridden, that of the present or the next fight.
+## The picture behind it: unless overridden, that of the present fight, the act, or else the next fight.
 func get_scenery() -> Texture2D:
 	var course: CombatCourse = play.session.get_course()
 	var id: String = play.session.get_encounter().id if play.session.is_in_encounter() else &""
+	var act: CombatAct = null if course == null else course.acts[course.stops[get_stop(course)].act]
+	if act != null and not act.art.is_empty() and (id.is_empty() or play.content.describe_encounter(id).art.is_empty()):
+		return CombatArt.scenery(act.art, act.id)
 	for stop: CombatStop in [] if course == null else course.stops.slice(course.stop):
-		if id.is_empty() and stop.options[0].kind == &"encounter":
+		if id.is_empty() and not stop.options.is_empty() and stop.options[0].kind == &"encounter":
 			id = stop.options[0].id
 	var art: String = "" if id.is_empty() else play.content.describe_encounter(id).art
 	return get_theme_scenery(&"default", id) if art.is_empty() else CombatArt.scenery(art, id)
+
+
+## The position of the stop that the player is at. The course has moved on by the time that a stop's last offer is open.
+func get_stop(course: CombatCourse) -> int:
+	var has_moved_on: bool = course.is_complete or course.stops[course.stop].taken < 0
+	var is_lingering: bool = has_moved_on and not play.session.get_offers().is_empty()
+	return clampi(course.stop - int(is_lingering), 0, course.stops.size() - 1)
+
+
+## How far along its course the run is, in words; empty if it has none.
+func describe_place() -> String:
+	var course: CombatCourse = play.session.get_course()
+	if course == null:
+		return ""
+	var stop: int = get_stop(course)
+	var act: CombatAct = course.acts[course.stops[stop].act]
+	var words: String = tr("Stop {stop} of {stops}").format(
+		{"stop": stop - act.first_stop + 1, "stops": act.stop_count}
+	)
+	return words if act.name.is_empty() else "%s · %s" % [act.name, words]
 
 
 ## The theme's `Scenery` of this name or else its default one, or else a stand-in in the colours of `id`.
@@ -93,6 +116,17 @@ func make_tile(heading: String, words: String, pictures: Array, width: float = 3
 	var tile: Tile = _TILE_SCENE.instantiate()
 	tile.fill(heading, words, pictures, width)
 	return tile
+
+
+## A text that wraps, and that is in the player's language already.
+func make_label(words: String, variation: StringName = &"") -> Label:
+	var label: Label = Label.new()
+	label.text = words
+	label.theme_type_variation = variation
+	label.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	label.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	label.mouse_filter = MOUSE_FILTER_IGNORE
+	return label
 
 
 ## Gives a command, unless the last one is still being shown: a double click would answer two questions.

@@ -1,5 +1,5 @@
 extends Node
-## The player's language, pace and window, kept between sittings.
+## The player's language, pace, window and choice of mods, kept between sittings.
 
 signal language_changed
 
@@ -53,13 +53,21 @@ func next_language() -> void:
 	language_changed.emit()
 
 
-## `switch` is `brisk` or `fullscreen`.
+## A `switch`, such as `brisk` or `fullscreen`, is off until it is toggled.
 func is_on(switch: String) -> bool:
 	return is_same(_file.get_value("game", switch, false), true)
 
 
 func toggle(switch: String) -> void:
 	_store(switch, not is_on(switch))
+
+
+func is_mod_on(path: String) -> bool:
+	return not is_on("without " + path.get_file())
+
+
+func toggle_mod(path: String) -> void:
+	toggle("without " + path.get_file())
 
 
 func _store(key: String, value: Variant) -> void:

@@ -28,10 +28,14 @@ const _HUES: int = 12
 const _SHARPNESS: float = 2.0
 
 static var _drawn: Dictionary[String, Texture2D] = {}
+## Each lasts while anything shows it, as a loaded resource does.
+static var _from_mods: Dictionary[String, WeakRef] = {}
 
 
-## Null if there is no picture at the path. It also reads an image that Godot has not imported, as in a mod.
+## Null if there is no picture at the path. It also reads a mod's picture, and an image that Godot has not imported.
 static func load_texture(path: String) -> Texture2D:
+	if path.begins_with("mod://"):
+		return _load_from_mod(path)
 	if path.is_empty() or (path.begins_with("uid://") and not ResourceUID.has_id(ResourceUID.text_to_id(path))):
 		return null
 	if ResourceLoader.exists(path):
@@ -105,6 +109,16 @@ static func icon(path: String, names: Array, themed: Control = null) -> Texture2
 			return themed.get_theme_icon(name, &"Icons")
 		if _has_drawing(name):
 			return _draw("<use href='#%s'/>" % name, _ICON_BOX, _hue(names[0]))
+	return texture
+
+
+static func _load_from_mod(path: String) -> Texture2D:
+	var texture: Texture2D = _from_mods[path].get_ref() if _from_mods.has(path) else null
+	var image: Image = CombatContent.load_mod_image(path) if texture == null else null
+	if image != null:
+		image.generate_mipmaps()
+		texture = ImageTexture.create_from_image(image)
+		_from_mods[path] = weakref(texture)
 	return texture
 
 

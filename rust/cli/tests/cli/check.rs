@@ -11,7 +11,9 @@ const FAULTY: &str = r#"{
 fn every_shipped_package_is_clean() {
     let packages: Vec<_> = repository().join("content").read_dir().unwrap().map(Result::unwrap).collect();
     assert!(packages.iter().any(|package| package.file_name() == "standard"));
-    for package in packages {
+    let (status, output) = json(repository(), "check content/demo --mod content/mods/smugglers");
+    assert_eq!((status, &output["problems"]), (0, &json!([])));
+    for package in packages.iter().filter(|package| package.file_name() != "mods") {
         let (status, output) = json(package.path(), "check .");
         assert_eq!((status, &output["problems"]), (0, &json!([])));
         assert_eq!(output["revision"].as_str().unwrap().len(), 64);
@@ -43,4 +45,22 @@ fn a_warning_is_shown_but_does_not_fail() {
     let (status, output) = text(folder(&[MANIFEST, ("notes.json", "{}")]), "check .");
     assert_eq!(status, 0);
     assert_says(&output, &["notes.json", "0 errors, 1 warning\n"]);
+}
+
+#[test]
+fn a_broken_mod_fails_a_check_and_a_simulation() {
+    let manifest = r#"{ "packageId": "mod", "version": "1" }"#;
+    let cards = r#"{ "a": { "art": "gone.png" }, "b": { "effects": [{ "apply": "nothing" }] } }"#;
+    let dir = folder(&[("package.json", manifest), ("cards.json", cards)]);
+    let duel = repository().join("content/duel").display().to_string();
+    let (status, output) = json(&dir, &format!("check {duel} --mod ."));
+    let codes: Vec<_> = output["problems"].as_array().unwrap().iter().map(|problem| &problem["code"]).collect();
+    assert_eq!((status, json!(codes)), (1, json!(["mod_left_out", "unknown_reference"])));
+    assert_eq!(json(&dir, &format!("sim {duel} --mod . --encounter duel --fights 1 --seed 1")).0, 1);
+
+    std::fs::write(dir.path().join("cards.json"), r#"{ "a": { "art": "gone.png" } }"#).unwrap();
+    let (status, output) = json(&dir, &format!("check {duel} --mod ."));
+    assert_eq!((status, &output["problems"][0]["file"]), (0, &json!("mod://mod/gone.png")));
+    let (_, output) = json(&dir, &format!("sim {duel} --mod . --versus {duel} --encounter duel --fights 1 --seed 1"));
+    assert_ne!(output["revision"], output["versus"]["revision"]);
 }

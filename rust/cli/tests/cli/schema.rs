@@ -57,7 +57,7 @@ fn json_files(path: PathBuf) -> Vec<PathBuf> {
 
 #[test]
 fn the_schemas_accept_the_shipped_content_and_scenarios() {
-    for package in entries(&repository().join("content")) {
+    for package in entries(&repository().join("content")).filter(|package| !package.ends_with("mods")) {
         // The schemas that are written into a package know its own named effects.
         let named =
             fs::read_to_string(package.join("named-effects.json")).ok().filter(|_| !package.ends_with("standard"));

@@ -156,12 +156,12 @@ fn shards_merge_to_exactly_what_one_call_gives_on_any_number_of_threads() {
     figures(&game, "sim new --seed 6 --cards --versus-bot search --effort 1 --runs 1 --first 99 --shard other");
     let shard = fs::read_to_string(game.path().join("a")).unwrap();
     fs::write(game.path().join("cut"), &shard[..shard.len() / 2]).unwrap();
-    fs::write(game.path().join("later"), shard.replace("\"version\":1", "\"version\":2")).unwrap();
+    fs::write(game.path().join("later"), shard.replace("\"version\":2", "\"version\":3")).unwrap();
     for (line, reason) in [
         ("merge a ac", "number 0, which an earlier shard has too"),
         ("merge a other", "another `seed`"),
         ("merge cut", "cut is no whole shard"),
-        ("merge later", "has version 2"),
+        ("merge later", "has version 3"),
         ("merge a missing", "missing cannot be read"),
     ] {
         let (status, output) = text(&game, line);
@@ -171,9 +171,11 @@ fn shards_merge_to_exactly_what_one_call_gives_on_any_number_of_threads() {
 }
 
 #[test]
-fn a_version_1_shard_still_opens() {
-    let (status, output) = json(repository(), "merge tests/fixtures/shard/v1.json");
-    assert_eq!((status, &output["runs"], &output["ranges"]), (0, &json!(10), &json!([[5, 15]])));
+fn a_shard_of_each_version_still_opens() {
+    for version in [1, 2] {
+        let (status, output) = json(repository(), &format!("merge tests/fixtures/shard/v{version}.json"));
+        assert_eq!((status, &output["runs"], &output["ranges"]), (0, &json!(10), &json!([[5, 15]])));
+    }
 }
 
 #[test]

@@ -37,6 +37,10 @@ pub(super) struct Compiler<'c> {
     pub own_values: Option<super::values::OwnValues>,
     /// One for each of the names of series.
     pub wanted_series: Vec<super::game::history::WantedSeries>,
+    /// The offers so far: how the first with each id is written, and its rule if that is needed later.
+    pub offers: BTreeMap<OfferName, (String, Option<OfferRule>)>,
+    /// The pools that shops draw from.
+    pub shop_pools: Vec<PoolId>,
     /// The size of all formulas compiled so far, with named ones written out.
     pub formula_parts: usize,
 }
@@ -121,6 +125,8 @@ impl<'c> Compiler<'c> {
             answered: None,
             own_values: None,
             wanted_series: Vec::new(),
+            offers: BTreeMap::new(),
+            shop_pools: Vec::new(),
             formula_parts: 0,
         }
     }

@@ -1,6 +1,6 @@
-//! `extends`, for modes and zone systems. A definition's own entries come first, so problems point at the right ones.
+//! `extends`, for modes, runs and zone systems. A definition's own entries come first, so problems point at the right ones.
 
-use crate::definitions::{ModeDefinition, ZoneSystemDefinition};
+use crate::definitions::{ModeDefinition, RunDefinition, ZoneSystemDefinition};
 use crate::json::Step;
 use crate::package::Definition;
 use crate::problem::Report;
@@ -37,6 +37,34 @@ impl Extends for ModeDefinition {
         });
         self.defeat_when = self.defeat_when.or(base.defeat_when);
         self.simultaneous_defeat = self.simultaneous_defeat.or(base.simultaneous_defeat);
+    }
+}
+
+impl Extends for RunDefinition {
+    fn base(&mut self) -> &mut Option<String> {
+        &mut self.extends
+    }
+
+    fn inherit(&mut self, base: &Self) {
+        fn or<T>(own: &mut Vec<T>, theirs: Vec<T>) {
+            if own.is_empty() {
+                *own = theirs;
+            }
+        }
+        let mut base = base.clone();
+        self.mode_id = self.mode_id.take().or(base.mode_id);
+        self.objective = self.objective.take().or(base.objective);
+        self.metadata = self.metadata.take().or(base.metadata);
+        if self.player_id.is_empty() {
+            self.player_id = base.player_id;
+        }
+        or(&mut self.starting_cards, base.starting_cards);
+        or(&mut self.starting_relics, base.starting_relics);
+        or(&mut self.course, base.course);
+        or(&mut self.difficulties, base.difficulties);
+        or(&mut self.excluded_tags, base.excluded_tags);
+        base.resources.append(&mut self.resources);
+        self.resources = base.resources;
     }
 }
 

@@ -3,6 +3,7 @@
 mod card;
 mod catalog;
 mod compiler;
+mod course;
 mod diagnostics;
 mod effect;
 mod event;
@@ -180,6 +181,11 @@ impl Compiler<'_> {
         let pools = table(self, kind::REWARD_POOLS, &sources.reward_pools, |compiler, at, pool| {
             compiler.reward_pool(at, pool, &rewards)
         });
+        for ((id, pool), source) in pools.iter().zip(&sources.reward_pools) {
+            if let Some(pool) = pool.as_ref().filter(|_| self.shop_pools.contains(&id)) {
+                self.warn_of_free_items(&Place::of(kind::REWARD_POOLS, source), pool, &rewards);
+            }
+        }
         let modules = table(self, kind::DECK_MODULES, &sources.deck_modules, Self::module);
         let policies = sources.deck_policies.iter().filter_map(|policy| {
             self.deck_policy(&Place::of(kind::DECK_POLICIES, policy), policy.value.as_ref()?, &modules, &cards)
@@ -190,12 +196,19 @@ impl Compiler<'_> {
         let encounters = table(self, kind::ENCOUNTERS, &sources.encounters, |compiler, at, encounter| {
             compiler.encounter(at, encounter, &players)
         });
+        let mut parts = self.course_parts(sources, &actions);
         let runs = table(self, kind::RUNS, &sources.runs, |compiler, at, run| {
             let mode = run.mode_id.as_deref().unwrap_or(STANDARD_MODE);
             compiler.diagnostics.find_definition(&at.field("modeId"), "mode", &sources.modes, mode);
-            let course = compiler.course(at, &run.course, &actions);
-            Some(RunRule { course: course.unwrap_or_default(), ..compiler.run(at, run, &resources, &entities)? })
+            let course = compiler.course(at, &run.course, &mut parts);
+            let excluded = compiler.excluded_rewards(at, &run.excluded_tags, &rewards);
+            Some(RunRule {
+                course: course.unwrap_or_default(),
+                excluded,
+                ..compiler.run(at, run, &resources, &entities)?
+            })
         });
+        let (courses, profile) = (self.finish_courses(sources, parts), self.profile_rules(sources));
         self.try_upgrades(sources, &upgrades);
         let histories = self.histories();
         self.diagnostics.check_wanted_rolls(!self.mode.is_provisional);
@@ -242,6 +255,9 @@ impl Compiler<'_> {
             lowering: Default::default(),
             encounters: encounters.complete()?,
             runs: runs.complete()?,
+            courses: courses?,
+            profile: profile?,
+            shops: self.names.offers.iter().map(|(name, _)| self.offers.remove(&name)?.1).collect(),
             names: std::mem::take(&mut self.names),
         })
     }

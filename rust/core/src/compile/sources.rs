@@ -28,19 +28,26 @@ pub(super) struct Sources {
     pub deck_policies: Vec<Definition<DeckPolicyDefinition>>,
     pub reward_pools: Vec<Definition<RewardPoolDefinition>>,
     pub encounters: Vec<Definition<EncounterDefinition>>,
+    pub encounter_tables: Vec<Definition<EncounterTableDefinition>>,
     pub entities: Vec<Definition<EntityDefinition>>,
     pub events: Arc<[Definition<EventDefinition>]>,
     pub formulas: Vec<Definition<NamedFormula>>,
     pub keywords: Vec<Definition<KeywordDefinition>>,
     pub histories: Arc<[Definition<HistoryDefinition>]>,
+    pub maps: Vec<Definition<MapDefinition>>,
     pub modes: Vec<Definition<ModeDefinition>>,
     pub modifiers: Vec<Definition<AttachmentDefinition>>,
+    /// Every page of every story.
+    pub pages: Vec<Definition<StoryDefinition>>,
     pub pipelines: Vec<Definition<PipelineDefinition>>,
     pub relics: Vec<Definition<AttachmentDefinition>>,
     pub recipes: Arc<[Definition<RecipeDefinition>]>,
     pub resources: Vec<Definition<ResourceDefinition>>,
+    pub rooms: Vec<Definition<StopDefinition>>,
     pub rules: Vec<Definition<NamedRule>>,
     pub runs: Vec<Definition<RunDefinition>>,
+    pub statistics: Vec<Definition<StatisticDefinition>>,
+    pub unlocks: Vec<Definition<UnlockDefinition>>,
     pub statuses: Vec<Definition<AttachmentDefinition>>,
     pub tags: Vec<Definition<TagDefinition>>,
     pub tag_rules: Vec<Definition<TagRuleDefinition>>,
@@ -90,6 +97,20 @@ fn with_short_upgrades(
     upgrades
 }
 
+/// Makes each relic's `use` the action `<relicId>.use`, which the relic lends at a stack for each use.
+fn add_uses(relics: &mut [Definition<AttachmentDefinition>], actions: &mut Vec<Definition<ActionDefinition>>) {
+    for relic in relics {
+        let Some((written, own)) = relic.value.as_mut().and_then(|own| Some((own.r#use.take()?, own))) else {
+            continue;
+        };
+        let action_id = format!("{}.use", relic.id);
+        let display_name = written.display_name.clone().or(own.display_name.clone()).or(Some(relic.id.clone()));
+        let action = ActionDefinition { display_name, art: written.art.clone().or(own.art.clone()), ..*written };
+        own.abilities.push(AbilityDefinition { action_id: action_id.clone(), stack_cost: 1 });
+        actions.push(relic.part(action_id, relic.origin.child(Step::Field("use")), action));
+    }
+}
+
 /// Compiles every definition of a kind.
 pub(super) fn table<'c, I, D, T>(
     compiler: &mut Compiler<'c>,
@@ -106,8 +127,18 @@ pub(super) fn table<'c, I, D, T>(
 impl Sources {
     pub(super) fn read(library: &Library, report: &mut Report) -> Self {
         let cards: Arc<[_]> = library.stored(kind::CARDS).cloned().collect();
+        let (mut actions, mut relics) = (read(library, kind::ACTIONS, report), read(library, kind::RELICS, report));
+        let pages = super::course::story::flatten(read(library, kind::STORIES, report), &mut actions);
+        add_uses(&mut relics, &mut actions);
         Self {
-            actions: read(library, kind::ACTIONS, report),
+            actions,
+            pages,
+            relics,
+            encounter_tables: read(library, kind::ENCOUNTER_TABLES, report),
+            maps: read(library, kind::MAPS, report),
+            rooms: read(library, kind::ROOMS, report),
+            statistics: read(library, kind::STATISTICS, report),
+            unlocks: read(library, kind::UNLOCKS, report),
             actor_queries: read(library, kind::ACTOR_QUERIES, report).into(),
             bundles: read(library, kind::BUNDLES, report).into(),
             upgrades: with_short_upgrades(read(library, kind::UPGRADES, report), &cards, report).into(),
@@ -127,11 +158,10 @@ impl Sources {
             modes: super::inherit::resolve(read(library, kind::MODES, report), report),
             modifiers: read(library, kind::MODIFIERS, report),
             pipelines: read(library, kind::PIPELINES, report),
-            relics: read(library, kind::RELICS, report),
             recipes: read(library, kind::RECIPES, report).into(),
             resources: read(library, kind::RESOURCES, report),
             rules: read(library, kind::RULES, report),
-            runs: read(library, kind::RUNS, report),
+            runs: super::inherit::resolve(read(library, kind::RUNS, report), report),
             statuses: read(library, kind::STATUSES, report),
             tags: read(library, kind::TAGS, report),
             tag_rules: read(library, kind::TAG_RULES, report),

@@ -184,6 +184,11 @@ definition! {
         /// Actions that it lends to its bearer.
         #[serde(default)]
         pub abilities: Vec<AbilityDefinition>,
+        /// Makes a relic something to use up, such as a potion. This action, whose id is `<relicId>.use`, takes a stack.
+        pub r#use: Option<Box<super::ActionDefinition>>,
+        /// For a relic: one of the content's `rules`, such as `potion_slots`. The player holds no more stacks of all the
+        /// relics that name it than it comes to.
+        pub slot: Option<String>,
         #[serde(default = "one::<i32>")]
         #[schemars(range(min = 1))]
         pub default_stacks: i32,

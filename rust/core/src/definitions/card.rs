@@ -321,6 +321,7 @@ definition! {
     }
 
     /// Something that an actor does without a card: an enemy's move, an ability, or a step between fights.
+    #[derive(Default)]
     pub(crate) struct ActionDefinition {
         pub display_name: Option<String>,
         pub art: Option<String>,

@@ -123,11 +123,17 @@ definition! {
 
     /// One way to play the game: a hero, what it starts with, and what lies ahead.
     pub(crate) struct RunDefinition {
+        /// A run to start from, as another character's does. Each field that this one gives replaces that run's own, and
+        /// `resources` are laid over its own.
+        pub extends: Option<String>,
         pub display_name: Option<String>,
+        /// For the player who is choosing a run.
+        pub description: Option<String>,
         /// The mode that it is played under. The default is `standard`; use `standard.composed` for a deck that the
         /// player edits.
         pub mode_id: Option<String>,
-        /// The player's entity. This is also the player's id as an actor.
+        /// The player's entity. This is also the player's id as an actor. It is required, unless the run `extends` another.
+        #[serde(default)]
         pub player_id: String,
         #[serde(default)]
         pub starting_cards: Vec<StartingCard>,
@@ -140,6 +146,13 @@ definition! {
         /// Its fights, rewards, rests and shops, in order. Without one, the game decides what comes next.
         #[serde(default)]
         pub course: Vec<super::StopDefinition>,
+        /// Modifiers, one for each level of difficulty. A run at level 2 starts with the first two.
+        #[serde(default)]
+        #[schemars(length(max = 255))]
+        pub difficulties: Vec<String>,
+        /// No reward pool gives the cards and relics that have one of these tags, such as those of other characters.
+        #[serde(default)]
+        pub excluded_tags: Vec<String>,
         /// A formula for what the player wants as much of as possible, such as points. Bots pursue it in place of
         /// health.
         pub objective: Option<String>,
@@ -171,6 +184,8 @@ definition! {
         /// Whether the player can end its turn. If not, only effects end a turn.
         #[serde(default = "super::yes")]
         pub can_end_turn: bool,
+        /// Whether an effect can have the player escape. By default it can, except at the last stop of an act.
+        pub can_escape: Option<bool>,
         /// Further ways for the fight to end. The first whose condition holds decides.
         #[serde(default)]
         pub endings: Vec<super::EncounterEnding>,
@@ -182,7 +197,14 @@ definition! {
     /// An actor in a fight.
     #[derive(Default)]
     pub(crate) struct ParticipantFields {
-        pub entity_id: String,
+        pub entity_id: Option<String>,
+        /// Several entities, in place of `entityId`. One of them is rolled as the fight begins.
+        #[serde(default)]
+        #[schemars(length(max = 64))]
+        pub entity_ids: Vec<String>,
+        /// The chance that it is there at all. The default is 1.
+        #[schemars(range(min = 0, max = 1))]
+        pub chance: Option<f64>,
         /// The actor's id. The default is the entity's id, and several of one entity are numbered, as in `slime_1` and
         /// `slime_2`.
         pub actor_id: Option<String>,

@@ -15,10 +15,12 @@ mod keyword;
 mod number;
 mod offer;
 mod pipeline;
+mod profile;
 mod query;
 mod rule_change;
 mod select;
 mod stored_stacks;
+mod story;
 mod upgrade;
 mod zone;
 
@@ -37,11 +39,13 @@ pub(crate) use keyword::*;
 pub(crate) use number::*;
 pub(crate) use offer::*;
 pub(crate) use pipeline::*;
+pub(crate) use profile::*;
 pub(crate) use query::*;
 pub(crate) use rule_change::*;
 pub(crate) use select::*;
 use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 pub(crate) use stored_stacks::*;
+pub(crate) use story::*;
 pub(crate) use upgrade::*;
 pub(crate) use zone::*;
 
@@ -167,11 +171,13 @@ pub(crate) mod kind {
     pub(crate) const DECK_MODULES: &str = "deck-modules";
     pub(crate) const DECK_POLICIES: &str = "deck-composition-policies";
     pub(crate) const ENCOUNTERS: &str = "encounters";
+    pub(crate) const ENCOUNTER_TABLES: &str = "encounter-tables";
     pub(crate) const ENTITIES: &str = "entities";
     pub(crate) const EVENTS: &str = "events";
     pub(crate) const FORMULAS: &str = "formulas";
     pub(crate) const KEYWORDS: &str = "keywords";
     pub(crate) const HISTORIES: &str = "histories";
+    pub(crate) const MAPS: &str = "maps";
     pub(crate) const MODES: &str = "modes";
     pub(crate) const MODIFIERS: &str = "modifiers";
     pub(crate) const NAMED_EFFECTS: &str = "named-effects";
@@ -181,11 +187,15 @@ pub(crate) mod kind {
     pub(crate) const REWARD_POOLS: &str = "reward-pools";
     pub(crate) const RELICS: &str = "relics";
     pub(crate) const RESOURCES: &str = "resources";
+    pub(crate) const ROOMS: &str = "rooms";
     pub(crate) const RULES: &str = "rules";
     pub(crate) const RUNS: &str = "runs";
+    pub(crate) const STATISTICS: &str = "statistics";
     pub(crate) const STATUSES: &str = "status-effects";
+    pub(crate) const STORIES: &str = "stories";
     pub(crate) const TAGS: &str = "tags";
     pub(crate) const TAG_RULES: &str = "tag-rules";
+    pub(crate) const UNLOCKS: &str = "unlocks";
     pub(crate) const UPGRADES: &str = "card-upgrades";
     pub(crate) const ZONE_SYSTEMS: &str = "card-zone-systems";
 }
@@ -206,12 +216,14 @@ pub(crate) fn kinds() -> &'static [Kind] {
             Kind::new::<CompartmentProfileDefinition>(kind::COMPARTMENT_PROFILES, "profileId"),
             Kind::new::<DeckPolicyDefinition>(kind::DECK_POLICIES, "policyId"),
             Kind::new::<ModuleDefinition>(kind::DECK_MODULES, "moduleId"),
+            Kind::new::<EncounterTableDefinition>(kind::ENCOUNTER_TABLES, "tableId").at_most(1024),
             Kind::new::<EncounterDefinition>(kind::ENCOUNTERS, "encounterId"),
             Kind::new::<EntityDefinition>(kind::ENTITIES, "definitionId"),
             Kind::new::<EventDefinition>(kind::EVENTS, "eventId"),
             Kind::new::<NamedFormula>(kind::FORMULAS, "formulaId"),
             Kind::new::<KeywordDefinition>(kind::KEYWORDS, "keywordId").at_most(1024),
             Kind::new::<HistoryDefinition>(kind::HISTORIES, "historyId"),
+            Kind::new::<MapDefinition>(kind::MAPS, "mapId").at_most(1024),
             Kind::new::<ModeDefinition>(kind::MODES, "modeId").at_most(64),
             Kind::new::<AttachmentDefinition>(kind::MODIFIERS, "modifierId"),
             Kind::new::<NamedEffectDefinition>(kind::NAMED_EFFECTS, "namedEffectId")
@@ -221,11 +233,15 @@ pub(crate) fn kinds() -> &'static [Kind] {
             Kind::new::<ResourceDefinition>(kind::RESOURCES, "resourceId").at_most(256),
             Kind::new::<Redirects>(kind::REDIRECTS, "$kind"),
             Kind::new::<RewardPoolDefinition>(kind::REWARD_POOLS, "poolId"),
+            Kind::new::<StopDefinition>(kind::ROOMS, "roomId").at_most(1024),
             Kind::new::<NamedRule>(kind::RULES, "ruleId"),
             Kind::new::<RunDefinition>(kind::RUNS, "runId"),
+            Kind::new::<StatisticDefinition>(kind::STATISTICS, "statisticId").at_most(256),
             Kind::new::<AttachmentDefinition>(kind::STATUSES, "statusId"),
+            Kind::new::<StoryDefinition>(kind::STORIES, "storyId"),
             Kind::new::<cardwright_tags::TagRuleDefinition>(kind::TAG_RULES, "ruleId"),
             Kind::new::<cardwright_tags::TagDefinition>(kind::TAGS, "tagId"),
+            Kind::new::<UnlockDefinition>(kind::UNLOCKS, "unlockId").at_most(1024),
         ]
     });
     &KINDS

@@ -32,6 +32,14 @@ pub(crate) enum WeightDefinition {
     Formula(String),
 }
 
+/// `true`, `false`, or a formula that must be above zero.
+#[derive(Clone, Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum FlagOrFormula {
+    Flag(bool),
+    Formula(String),
+}
+
 definition! {
     /// What rewards and shops draw from. Draws go by weight, and never repeat an entry.
     pub(crate) struct RewardPoolDefinition {
@@ -48,6 +56,11 @@ definition! {
         pub exclude_owned: bool,
         /// Another pool, which supplies the rest when this one runs out.
         pub fallback_pool_id: Option<String>,
+        /// The odds of each rarity as a whole, however many entries it has. A draw then rolls a rarity first, and one of its
+        /// entries next. A rarity that is left out is not drawn, and an action is common.
+        pub rarity_odds: Option<RarityWeights>,
+        /// What is added to a rarity's odds for each draw from this pool since the run last drew that rarity.
+        pub pity: Option<RarityWeights>,
     }
 
     /// One entry of a pool. It names exactly one card, relic or action.
@@ -71,6 +84,8 @@ definition! {
         pub required_tags: Vec<String>,
         #[serde(default)]
         pub excluded_tags: Vec<String>,
+        /// For `relics`: takes those with this `slot`, such as potions. By default it takes those that have none.
+        pub slot: Option<String>,
         /// The weight of one match of each rarity. A rarity that it leaves out is not drawn. By default, all weigh 1.
         pub rarity_weights: Option<RarityWeights>,
     }
@@ -90,15 +105,45 @@ definition! {
     pub(crate) struct OfferDefinition {
         /// The name by which commands refer to it. It replaces an open offer with the same id.
         pub offer_id: String,
-        pub pool_id: String,
+        pub pool_id: Option<String>,
         /// How many items it has: a number or a formula, up to 256. The default is the effect's `cardCount`.
         pub size: Option<NumberOrFormula>,
+        /// Items from several pools, in place of `poolId` and `size`. Nothing is on offer twice.
+        #[serde(default)]
+        #[schemars(length(max = 64))]
+        pub slots: Vec<OfferSlotDefinition>,
         /// How many items may be claimed. By default, all may.
         #[schemars(range(min = 1))]
         pub picks: Option<u32>,
         /// Makes it a shop. This formula gives each price from the item's own, `list_price`, as the offer opens.
         /// Without it, the items are free.
         pub price: Option<String>,
+        /// Each price is rolled up to this share above or below, so 0.1 gives 90% to 110%.
+        #[schemars(range(min = 0, max = 1))]
+        pub price_spread: Option<Magnitude>,
+        /// How many of its cards and relics, picked at random, are on sale.
+        #[serde(default)]
+        pub sales: u32,
+        /// What a price is multiplied by in a sale. The default is 0.5.
+        #[schemars(range(min = 0, max = 1))]
+        pub sale_factor: Option<Magnitude>,
+        /// Whether a card or a relic that is bought is replaced by a new draw from its pool. A formula is about the player.
+        pub restocks: Option<FlagOrFormula>,
+        /// Lets the player sell cards and relics here. This formula gives what one fetches from its own `basePrices`,
+        /// `list_price`.
+        pub buys: Option<String>,
+        /// Whether its items are claimed during the fight that opens it. It then closes as that fight ends.
+        #[serde(default)]
+        pub during_fight: bool,
+        /// The flow that creates a claimed card, such as `add-to-hand`. By default the card joins the player's collection.
+        pub card_zone_flow_id: Option<String>,
+    }
+
+    /// Some of an offer's items.
+    pub(crate) struct OfferSlotDefinition {
+        pub pool_id: String,
+        /// How many: a number or a formula. The default is 1.
+        pub size: Option<NumberOrFormula>,
     }
 
     /// A question for the player. The effect's children run only if something is picked.

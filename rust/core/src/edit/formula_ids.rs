@@ -8,7 +8,7 @@ use crate::formula::{AGGREGATES, COLLECTIONS, is_name_character};
 
 const QUERIES: &str = "card-queries|actor-queries";
 /// The parts of a variable that an id follows.
-const GROUPS: [(&str, &str); 7] = [
+const GROUPS: [(&str, &str); 8] = [
     ("resources", kind::RESOURCES),
     ("paid", kind::RESOURCES),
     ("statuses", kind::STATUSES),
@@ -16,6 +16,7 @@ const GROUPS: [(&str, &str); 7] = [
     ("relics", kind::RELICS),
     ("rules", kind::RULES),
     ("history", kind::HISTORIES),
+    ("profile", kind::STATISTICS),
 ];
 /// The functions whose second argument is an id.
 pub(super) const LOOKUPS: [(&str, &str); 10] = [

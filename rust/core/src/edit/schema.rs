@@ -13,10 +13,10 @@ use crate::json::Node;
 
 const HOLDS: &str = "x-holds";
 /// The fields that most definitions give, in the order in which a form shows them.
-const COMMON: &str = "type displayName art cost rarity playerId modeId on boundary statusId statusStacks cardZoneFlowId \
+const COMMON: &str = "type displayName label art text cost rarity playerId modeId on boundary statusId statusStacks cardZoneFlowId \
     cardCount targetResource flatValue target tags description values resources stats statuses startingCards \
     startingRelics enemies allies course ai strategy moves entries query stacking condition effects triggers influences \
-    upgrade patches";
+    upgrade patches floors rooms endRoomId encounterId encounterTableId storyId then options runIds";
 
 impl PackageEditor {
     /// The JSON Schema of one definition, with the package's named effects and three more keywords.

@@ -25,6 +25,9 @@ impl Engine {
         } else if let Some(fight) = self.committed.fight() {
             reader.legal_plays(fight.active, orders);
             reader.legal_uses(fight.active, orders);
+            if !self.committed.progress.offers.is_empty() {
+                reader.legal_claims(orders);
+            }
             if reader.check_end_of_turn().is_ok() {
                 orders.add_end_of_turn();
             }

@@ -6,7 +6,6 @@ use crate::error::{Fault, refuse};
 use crate::execute::Silent;
 use crate::message;
 use crate::query::{Order, Reader, RunOrder};
-use crate::rules::*;
 
 impl Engine {
     /// Why `order` would not get the run any further: it fails, or it asks a question that no answer can finish.
@@ -40,8 +39,7 @@ impl Engine {
         let onward = self.onward();
         let reader = Reader::new(&self.rules, &onward);
         let openings = reader.openings();
-        let waits_for_deck =
-            || openings.iter().any(|(_, leg)| matches!(leg, Leg::Fight(_))) && self.deck_repair(&reader).is_some();
+        let waits_for_deck = || reader.faces_fight() && self.deck_repair(&reader).is_some();
         if self.pending.is_some()
             || openings.is_empty()
             || reader.check_between_encounters().is_err()
@@ -49,10 +47,10 @@ impl Engine {
         {
             return None;
         }
-        let faults = openings.iter().zip(0..).map(|((_, leg), option)| {
+        let faults = openings.iter().zip(0..).map(|(opening, option)| {
             // A bot's playouts are many, and it minds little if one ends early.
             reader
-                .check_leg(leg)
+                .check_leg(opening.leg)
                 .and_then(|()| if self.is_determinized() { Ok(()) } else { self.trial(&Order::Advance(option)) })
                 .err()
         });

@@ -27,7 +27,7 @@ pub(crate) use edit::rewrite_text;
 pub use origin::{Origin, Step};
 pub(crate) use parse::{Limits, parse};
 pub use parse::{MAX_DEPTH, MAX_FILE_BYTES, MAX_VALUES};
-pub(crate) use patch::merge_patch;
+pub(crate) use patch::{is_list_change, merge_patch};
 pub(crate) use rewrite::{Filled, Rewriter, Written, rewrite};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;

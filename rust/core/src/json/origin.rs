@@ -168,9 +168,11 @@ fn find<'n>(node: &'n Node, wanted: &Node, steps: &mut Vec<Step<'n>>) -> Option<
         find(child, wanted, steps).or_else(|| steps.pop().and(None))
     };
     match &node.data {
-        // A patch mixes files in an object, but takes a list whole.
+        // A patch mixes files in a list or an object, but takes each element of a list whole.
         Data::Array(elements) => {
-            let index = elements.partition_point(|element| element.span.start <= wanted.span.start).checked_sub(1)?;
+            let index = elements.iter().rposition(|element| {
+                Arc::ptr_eq(&element.source, &wanted.source) && element.span.start <= wanted.span.start
+            })?;
             enter(Step::Index(index), &elements[index])
         }
         _ => node.members().iter().find_map(|member| enter(Step::Field(member.key()), member)),

@@ -1,10 +1,34 @@
-//! JSON Merge Patch (RFC 7396) on trees, so that each value still points into the file that supplied it.
+//! JSON Merge Patch (RFC 7396) on trees, so that each value still points into the file that supplied it. Beyond that
+//! standard, a patch can add to a list and take from it.
 
 use std::collections::HashMap;
 
 use super::origin::Origin;
 use super::shape::{ANY, FREE_FORM, Record, Shape, ShapeId, Shapes};
 use super::tree::{Data, Node};
+
+const APPEND: &str = "$append";
+const REMOVE: &str = "$remove";
+
+/// Whether it is an object that has only `$append`, `$remove` or both.
+pub(crate) fn is_list_change(node: &Node) -> bool {
+    !node.members().is_empty() && node.members().iter().all(|member| member.is_field(APPEND) || member.is_field(REMOVE))
+}
+
+/// A value that is no list stands for a list of one.
+fn elements(node: Option<&Node>) -> &[Node] {
+    match node {
+        Some(Node { data: Data::Array(elements), .. }) => elements,
+        node => node.filter(|node| !node.is_null()).map_or(&[], std::slice::from_ref),
+    }
+}
+
+fn change_list(base: Option<&Node>, patch: &Node) -> Node {
+    let listed =
+        |name| patch.members().iter().filter(move |member| member.is_field(name)).flat_map(|list| elements(Some(list)));
+    let kept = elements(base).iter().filter(|element| !listed(REMOVE).any(|pattern| element.matches(pattern)));
+    patch.with_data(Data::Array(kept.chain(listed(APPEND)).cloned().collect()))
+}
 
 /// The shapes say which keys are fields, matched in any letter case, and which are map keys, matched exactly.
 pub(crate) fn merge_patch(shapes: &Shapes, base: &Origin, patch: &Origin) -> Origin {
@@ -16,6 +40,9 @@ pub(crate) fn merge_patch(shapes: &Shapes, base: &Origin, patch: &Origin) -> Ori
 
 fn merge(shapes: &Shapes, id: ShapeId, base: Option<&Node>, patch: &Node) -> Node {
     let Data::Object(changes) = &patch.data else { return patch.clone() };
+    if is_list_change(patch) {
+        return change_list(base, patch);
+    }
     let record = record_for(shapes, id, base, patch).unwrap_or(FREE_FORM);
     let originals = base.map_or(&[][..], Node::members);
     let mut members: Vec<Option<Node>> = originals.iter().cloned().map(Some).collect();

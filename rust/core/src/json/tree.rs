@@ -95,6 +95,23 @@ impl Node {
         members.iter().find(|member| member.key() == name).or_else(|| members.iter().find(|m| m.is_field(name)))
     }
 
+    /// Whether it is the same value as `pattern`, except that an object may have more members.
+    pub(crate) fn matches(&self, pattern: &Node) -> bool {
+        match (&self.data, &pattern.data) {
+            (Data::Object(_), Data::Object(wanted)) => {
+                wanted.iter().all(|wanted| self.field(wanted.key()).is_some_and(|found| found.matches(wanted)))
+            }
+            (Data::Array(found), Data::Array(wanted)) => {
+                found.len() == wanted.len()
+                    && found.iter().zip(wanted.iter()).all(|(found, wanted)| found.matches(wanted))
+            }
+            (Data::String(_), Data::String(_)) => self.as_str() == pattern.as_str(),
+            (Data::Number(found), Data::Number(wanted)) => found == wanted,
+            (Data::Bool(found), Data::Bool(wanted)) => found == wanted,
+            _ => self.is_null() && pattern.is_null(),
+        }
+    }
+
     /// The value as a message names it.
     pub(crate) fn describe(&self) -> String {
         match self.data {

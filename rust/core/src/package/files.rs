@@ -19,10 +19,28 @@ pub trait Files {
     /// A folder's entries in any order, or the reason that it cannot be listed.
     fn list(&self, dir: &str) -> Result<Vec<Entry>, String>;
 
-    /// Text that is the same for every path to one folder, so that a package reached twice loads once.
+    /// Text that is the same for every path to one file or folder, with links followed. A package that is reached twice then
+    /// loads once, and a mod cannot lead outside its folder.
     fn identity(&self, dir: &str) -> String {
         join(dir, "")
     }
+
+    /// Opens a file that may be too large to read whole, such as a zip.
+    fn open(&self, path: &str) -> Result<Box<dyn Stream>, String> {
+        Ok(Box::new(std::io::Cursor::new(self.read(path)?)))
+    }
+}
+
+/// An open file.
+pub trait Stream: std::io::Read + std::io::Seek {}
+
+impl<T: std::io::Read + std::io::Seek> Stream for T {}
+
+/// Stops one byte past the `limit`, which is enough for the file to be refused.
+pub(crate) fn read_limited(file: impl std::io::Read, limit: usize) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    std::io::Read::read_to_end(&mut file.take(limit as u64 + 1), &mut bytes).map_err(|error| error.to_string())?;
+    Ok(bytes)
 }
 
 /// Resolves `path` from the folder `dir` without consulting any file system. `..` never climbs into a root.
@@ -47,7 +65,7 @@ pub fn join(dir: &str, path: &str) -> String {
 }
 
 /// The length of a leading `/`, `//`, `C:/` or `res://`.
-fn root_length(path: &str) -> usize {
+pub(super) fn root_length(path: &str) -> usize {
     let first = path.split('/').next().unwrap_or_default();
     if first.is_empty() || first.ends_with(':') {
         first.len() + path[first.len()..].bytes().take(2).take_while(|&byte| byte == b'/').count()
@@ -101,19 +119,16 @@ pub struct DiskFiles;
 
 #[cfg(any(feature = "fs", test))]
 impl Files for DiskFiles {
-    /// Stops one byte past the size limit, which is enough for the file to be refused.
     fn read(&self, path: &str) -> Result<Vec<u8>, String> {
-        use std::io::{Error, Read};
-        let read = || {
-            // Opening a pipe would wait for ever.
-            if !std::fs::metadata(path)?.is_file() {
-                return Err(Error::other("it is not an ordinary file"));
-            }
-            let mut bytes = Vec::new();
-            std::fs::File::open(path)?.take(crate::json::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-            Ok(bytes)
-        };
-        read().map_err(|error| error.to_string())
+        read_limited(self.open(path)?, crate::json::MAX_FILE_BYTES)
+    }
+
+    fn open(&self, path: &str) -> Result<Box<dyn Stream>, String> {
+        // Opening a pipe would wait for ever.
+        if !std::fs::metadata(path).map_err(|error| error.to_string())?.is_file() {
+            return Err("it is not an ordinary file".to_owned());
+        }
+        Ok(Box::new(std::io::BufReader::new(std::fs::File::open(path).map_err(|error| error.to_string())?)))
     }
 
     fn list(&self, dir: &str) -> Result<Vec<Entry>, String> {

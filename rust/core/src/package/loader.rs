@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::files::{Files, MemoryFiles, join};
+use super::files::{Entry, Files, MemoryFiles, join};
 use super::kind::Kind;
 use super::layout;
 use super::library::Library;
 use super::manifest::{self, Dependency, MANIFEST, PackageInfo};
 use super::merge::Layer;
+use super::mods::{GamePaths, ModLayer, ModPackage, ModSource};
 use crate::json::{self, Limits, MAX_DEPTH, MAX_FILE_BYTES, MAX_VALUES, Origin};
 use crate::problem::{Problem, clip, nearest};
 
@@ -178,13 +179,7 @@ impl Loader {
         if let Some(index) = self.packages.iter().position(|package| package.identity == identity) {
             return Some(index);
         }
-        let entries = files.list(dir).and_then(|entries| match entries.iter().any(|entry| entry.name == MANIFEST) {
-            true => Ok(entries),
-            false => Err(match entries.iter().find(|entry| entry.name.to_lowercase().starts_with(MANIFEST)) {
-                Some(twin) => format!("it has no {MANIFEST}; rename `{}`", clip(&twin.name)),
-                None => format!("it has no {MANIFEST}"),
-            }),
-        });
+        let entries = manifest::list(files, dir);
         let entries = entries.map_err(|why| self.library.give_up(missing_package(files, dir, &why, wanted_by))).ok()?;
 
         let manifest = join(dir, MANIFEST);
@@ -198,12 +193,7 @@ impl Loader {
             document.and_then(|document| manifest::read(&document, &mut self.library.report)).unzip();
         // A faulty manifest may have left a dependency unloaded, so an id that seems undefined may well exist.
         self.library.is_complete &= self.library.problems().len() == problems_before;
-        if let Some(info) = &info
-            && let Some(twin) = self.find(&info.package_id)
-        {
-            let message =
-                format!("the package `{}` is already loaded from {}", clip(&info.package_id), self.packages[twin].dir);
-            self.library.give_up(Problem::in_file(&manifest, "duplicate_package", message));
+        if info.as_ref().is_some_and(|info| self.refuse_twin(info, dir)) {
             return None;
         }
 
@@ -213,19 +203,85 @@ impl Loader {
         self.open.push(index);
         for dependency in dependencies.iter().flatten() {
             if let Some(found) = self.dependency(files, dir, dependency) {
-                let Layer { number, below, .. } = self.packages[found].layer.clone();
-                self.packages[index].layer.below.extend(below.into_iter().chain([number]));
+                self.build_on(index, found);
             }
         }
         self.open.pop();
         self.library.packages.extend(info);
+        self.definitions(files, entries, index);
+        Some(index)
+    }
 
-        let layout = layout::scan(files, dir, entries, &self.kinds, &mut self.library.report);
+    /// Adds a mod over all that is loaded. It reads no package but itself and `standard`.
+    pub(crate) fn add_mod(&mut self, package: &ModPackage) {
+        let ModPackage { source, info, dependencies, entries, .. } = package;
+        if self.refuse_twin(info, &source.path) {
+            return;
+        }
+        let found: Vec<_> = dependencies.iter().filter_map(|wanted| self.mod_dependency(source, wanted)).collect();
+        let layer = self.next_layer();
+        let of_mod = match self.packages.iter().find_map(|package| package.layer.of_mod.clone()) {
+            Some(first) => ModLayer { id: info.package_id.as_str().into(), ..first },
+            None => {
+                let game_paths = GamePaths::of(&self.library).into();
+                ModLayer { id: info.package_id.as_str().into(), first: layer.number, game_paths }
+            }
+        };
+        let (index, layer) = (self.packages.len(), Layer { dialect: info.dialect, of_mod: Some(of_mod), ..layer });
+        let (identity, dir) = (source.identity(&source.path), source.path.clone());
+        self.packages.push(Package { identity, dir, info: Some(info.clone()), layer });
+        found.into_iter().for_each(|found| self.build_on(index, found));
+        self.library.packages.push(info.clone());
+        self.definitions(source, entries.clone(), index);
+    }
+
+    pub(crate) fn problems(&self) -> &[Problem] {
+        self.library.problems()
+    }
+
+    fn mod_dependency(&mut self, source: &ModSource, wanted: &Dependency) -> Option<usize> {
+        let found = match (wanted.id.as_deref(), &wanted.path) {
+            (Some(STANDARD), _) => self.standard(Some(wanted)),
+            (Some(id), _) => self.find(id),
+            (None, path) => {
+                let identity = source.identity(&join(&source.path, path.as_deref()?));
+                self.packages.iter().position(|package| package.identity == identity)
+            }
+        };
+        let problem = match found.and_then(|found| self.packages[found].info.as_ref()) {
+            Some(info) => wanted.objection(info),
+            None => {
+                let name = wanted.id.as_deref().or(wanted.path.as_deref()).unwrap_or_default();
+                let message = format!("it needs `{}`, which is neither the game nor a mod that is loaded", clip(name));
+                let loaded = self.packages.iter().filter_map(|package| Some(&*package.info.as_ref()?.package_id));
+                Some(wanted.origin.problem(&[], "missing_package", message).suggesting(nearest(name, loaded)))
+            }
+        };
+        problem.into_iter().for_each(|problem| self.library.give_up(problem));
+        found
+    }
+
+    /// Reports a package whose id is taken.
+    fn refuse_twin(&mut self, info: &PackageInfo, dir: &str) -> bool {
+        let Some(twin) = self.find(&info.package_id) else { return false };
+        let message =
+            format!("the package `{}` is already loaded from {}", clip(&info.package_id), self.packages[twin].dir);
+        self.library.give_up(Problem::in_file(&join(dir, MANIFEST), "duplicate_package", message));
+        true
+    }
+
+    fn build_on(&mut self, index: usize, dependency: usize) {
+        let Layer { number, below, .. } = self.packages[dependency].layer.clone();
+        self.packages[index].layer.below.extend(below.into_iter().chain([number]));
+    }
+
+    /// Adds the files of the package at `index`, whose folder has these `entries`.
+    fn definitions(&mut self, files: &dyn Files, entries: Vec<Entry>, index: usize) {
+        let layout = layout::scan(files, &self.packages[index].dir, entries, &self.kinds, &mut self.library.report);
         self.library.is_complete &= layout.is_complete;
         for (kind, path) in layout.files {
             self.file(files, &path, kind, index);
         }
-        Some(index)
     }
 
     fn dependency(&mut self, files: &dyn Files, dir: &str, dependency: &Dependency) -> Option<usize> {

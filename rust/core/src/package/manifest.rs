@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::dialect::Dialect;
+use super::files::{Entry, Files};
 use super::kind::check_id;
 use crate::json::{self, Data, Origin, Step};
 use crate::problem::{Problem, Report, clip};
@@ -118,6 +119,18 @@ impl Dependency {
             self.origin.problem(&[Step::Field("version")], "unmet_version", message)
         })
     }
+}
+
+/// The entries of a package's folder, or why it is none.
+pub(super) fn list(files: &dyn Files, dir: &str) -> Result<Vec<Entry>, String> {
+    let entries = files.list(dir)?;
+    if entries.iter().any(|entry| entry.name == MANIFEST) {
+        return Ok(entries);
+    }
+    Err(match entries.iter().find(|entry| entry.name.to_lowercase().starts_with(MANIFEST)) {
+        Some(twin) => format!("it has no {MANIFEST}; rename `{}`", clip(&twin.name)),
+        None => format!("it has no {MANIFEST}"),
+    })
 }
 
 /// The problem of a manifest in a newer format. It is checked first, so that unknown fields are not reported instead.

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::kind::{OVERRIDE, check_id};
 use super::library::Library;
+use super::mods::{ModLayer, confine_paths};
 use super::shelf::Shelf;
 use super::stored::Stored;
-use crate::json::{Cleaned, Data, Node, Origin, Shapes, Stage, clean, merge_patch};
+use crate::json::{Cleaned, Data, Node, Origin, Shapes, Stage, clean, is_list_change, merge_patch};
 use crate::problem::{Problem, Report, clip, nearest, suggest};
 
 /// One source of definitions: a package, a scenario's inline content or a save's.
@@ -17,6 +18,7 @@ pub(super) struct Layer {
     pub(super) below: BTreeSet<usize>,
     pub(super) is_inline: bool,
     pub(super) dialect: Option<super::dialect::Dialect>,
+    pub(super) of_mod: Option<ModLayer>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,6 +96,12 @@ impl Adding<'_> {
         let mode = self.override_mode(node, &place);
         let is_allowed = self.check_permission(id, mode, &place);
         let mut origin = place.without(|member| member.is_field(id_field) || member.is_field(OVERRIDE));
+        if let Some(of_mod) = &self.layer.of_mod {
+            origin = confine_paths(of_mod, origin, self.report);
+            if mode.is_some() {
+                self.shelf.changes.note(id, &origin, mode == Some(Override::Patch), self.layer, self.report);
+            }
+        }
         if let Some(dialect) = self.layer.dialect {
             origin = dialect.translate(self.shapes, &origin, mode == Some(Override::Patch));
         }
@@ -101,7 +109,10 @@ impl Adding<'_> {
             return;
         } else if mode == Some(Override::Patch) {
             match self.shelf.get(id) {
-                Some(base) => origin = merge_patch(self.shapes, &base.cleaned.origin, &origin),
+                Some(base) => {
+                    check_inherited_lists(&base.cleaned.origin, &origin, self.report);
+                    origin = merge_patch(self.shapes, &base.cleaned.origin, &origin);
+                }
                 None => {
                     // Half a definition cannot be checked, but its id should resolve.
                     let cleaned = clean(self.shapes, origin, Stage::Written, &mut Report::default());
@@ -171,17 +182,38 @@ impl Adding<'_> {
             }
             return true;
         };
-        let advice = match (self.layer.below.contains(&existing.layer), mode) {
+        let of_mod = self.layer.of_mod.as_ref();
+        let first = || existing.cleaned.origin.key_problem("", String::new()).place();
+        let advice = match (of_mod.is_some() || self.layer.below.contains(&existing.layer), mode) {
             _ if existing.layer == self.layer.number => "",
             _ if self.layer.is_inline => return true,
             (true, Some(_)) => return true,
+            // Two mods may well have come upon the same id.
+            _ if of_mod.is_some_and(|own| existing.layer >= own.first) => {
+                self.report.warn(|| {
+                    let message =
+                        format!("`{}` is also defined at {}, and this loads later and wins", clip(id), first());
+                    place.key_problem("mod_conflict", message)
+                });
+                return true;
+            }
             (true, None) => "; to change it, add \"$override\": \"replace\" or \"patch\"",
             (false, _) => "; only a package that depends on that one may override it",
         };
         self.report.add(|| {
-            let first = existing.cleaned.origin.key_problem("", String::new()).place();
-            place.key_problem("duplicate_id", format!("`{}` is already defined at {first}{advice}", clip(id)))
+            place.key_problem("duplicate_id", format!("`{}` is already defined at {}{advice}", clip(id), first()))
         });
         false
+    }
+}
+
+/// Patches come before inheritance, so adding to a list that is only inherited would replace it.
+fn check_inherited_lists(base: &Origin, patch: &Origin, report: &mut Report) {
+    let Some((base, parent)) = base.node().and_then(|base| Some((base, base.field("extends")?))) else { return };
+    let changes = patch.node().into_iter().flat_map(Node::members).filter(|member| is_list_change(member));
+    for change in changes.filter(|change| base.field(change.key()).is_none()) {
+        let message =
+            format!("this list is inherited; patch the definition that has it, such as {}", parent.describe());
+        report.add(|| patch.member(change).key_problem("nothing_to_override", message));
     }
 }

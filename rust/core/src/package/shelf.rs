@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 
 use super::kind::Kind;
+use super::mods::Changes;
 use super::stored::Stored;
 use crate::table::Name;
 
@@ -15,11 +16,18 @@ pub(super) struct Shelf {
     added: Vec<Arc<Stored>>,
     positions: HashMap<Name, usize>,
     sorted: OnceLock<Vec<Arc<Stored>>>,
+    pub(super) changes: Changes,
 }
 
 impl Shelf {
     pub(super) fn new(kind: Kind) -> Self {
-        Self { kind, added: Vec::new(), positions: HashMap::default(), sorted: OnceLock::new() }
+        Self {
+            kind,
+            added: Vec::new(),
+            positions: HashMap::default(),
+            sorted: OnceLock::new(),
+            changes: Changes::default(),
+        }
     }
 
     pub(super) fn reserve(&mut self, more: usize) {
@@ -65,6 +73,10 @@ impl Shelf {
             sorted.sort_by(|a, b| a.id.cmp(&b.id));
             sorted
         })
+    }
+
+    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.added.iter().filter_map(|stored| stored.cleaned.text.as_deref())
     }
 
     /// Sorted ids with their clean text.

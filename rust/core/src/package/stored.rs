@@ -24,6 +24,13 @@ pub(crate) struct Definition<T> {
     pub(crate) origin: Origin,
 }
 
+impl<T> Definition<T> {
+    /// A definition that is written inside this one, at `origin`.
+    pub(crate) fn part<U>(&self, id: String, origin: Origin, value: U) -> Definition<U> {
+        Definition { id, value: Some(value), is_whole: self.is_whole, is_inline: self.is_inline, origin }
+    }
+}
+
 pub(crate) struct Stored {
     pub(crate) id: Name,
     /// As it was written.

@@ -109,6 +109,7 @@ impl<'s> Reader<'_, 's> {
             }
             Variable::EventIsSelfInflicted => Magnitude::from(event().source == event().target),
             Variable::RequestedCount => Magnitude::from(context.requested_count),
+            Variable::Course(value) => self.course_value(value),
             Variable::ListPrice => context.list_price,
             Variable::Card(value) => {
                 context.card.map_or(Ok(Magnitude::ZERO), |card| self.card_value(card, value, context.owner))?

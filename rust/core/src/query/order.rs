@@ -126,6 +126,9 @@ pub(crate) enum RunOrder {
     RollWeighted(Vec<(f64, u32)>),
     /// Gives the player a card as a reward would. Only a simulation orders it.
     Gain(CardRuleId),
+    Sell(OfferName, super::Ware),
+    /// One stack of a relic.
+    Discard(AttachmentId),
 }
 
 /// How a run starts, beyond its definition.

@@ -89,7 +89,7 @@ pub enum ChangeReason {
     Settlement,
     /// It regenerated.
     Regeneration,
-    /// A destroyed card paid it out.
+    /// A destroyed card paid it out, or a shop paid it for something sold.
     Reward,
 }
 
@@ -290,6 +290,12 @@ pub enum EventKind {
     /// The player takes an `item`: the card, relic or action with this `id`. Its price and its effects follow.
     #[non_exhaustive]
     OfferClaimed { offer: Name, item: u32, kind: SourceKind, id: Name },
+    /// A shop has a new `item` in the place of one that was bought.
+    #[non_exhaustive]
+    OfferRestocked { offer: Name, item: u32 },
+    /// The player sells the card or relic with this `id`. Its loss and its price follow.
+    #[non_exhaustive]
+    OfferSold { offer: Name, kind: SourceKind, id: Name },
     /// An offer is used up, dismissed or left behind.
     #[non_exhaustive]
     OfferClosed { offer: Name },

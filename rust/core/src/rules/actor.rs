@@ -150,7 +150,11 @@ pub(crate) struct AiMove {
 pub(crate) struct EncounterRule {
     pub name: Name,
     pub description: Option<Name>,
+    /// Everyone who may be there.
     pub participants: Vec<Participant>,
+    /// How they are rolled; empty if all of them always come.
+    pub line_up: Vec<RolledPlace>,
+    pub can_escape: Option<bool>,
     pub first_side: SideId,
     pub endings: Vec<(Formula, super::Ending)>,
     /// It begins with no enemy, so only its endings can win it.
@@ -159,6 +163,13 @@ pub(crate) struct EncounterRule {
     pub objective: Option<Formula>,
     pub art: Option<Name>,
     pub metadata: Metadata,
+}
+
+/// A place in an encounter, which one of some participants may take.
+#[derive(Clone, Debug)]
+pub(crate) struct RolledPlace {
+    pub candidates: std::ops::Range<usize>,
+    pub chance: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -172,6 +183,7 @@ pub(crate) struct Participant {
 #[derive(Clone, Debug)]
 pub(crate) struct RunRule {
     pub name: Name,
+    pub description: Option<Name>,
     pub mode: Name,
     pub player: Participant,
     /// The entity's pools with the run's laid over them.
@@ -181,6 +193,9 @@ pub(crate) struct RunRule {
     pub starting_cards: Vec<CardRuleId>,
     pub starting_relics: Vec<AttachmentId>,
     pub course: Vec<super::CourseStop>,
+    pub difficulties: Vec<AttachmentId>,
+    /// What its `excludedTags` keep out of every pool.
+    pub excluded: Vec<super::Reward>,
     pub objective: Option<Formula>,
     pub metadata: Metadata,
 }

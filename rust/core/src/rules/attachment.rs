@@ -69,6 +69,8 @@ pub(crate) struct AttachmentRule {
     pub metadata: Metadata,
     pub rarity: crate::definitions::Rarity,
     pub base_prices: super::Prices,
+    /// The rule that says how many stacks of such relics the player can hold.
+    pub slot: Option<super::RuleName>,
     pub tags: TagMask,
     /// What stands for `tags` below zero, if its stacks can go there.
     pub negative_tags: Option<TagMask>,

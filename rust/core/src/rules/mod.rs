@@ -13,6 +13,7 @@ mod history;
 mod lower;
 mod number;
 mod offer;
+mod profile;
 
 mod query;
 mod redirects;
@@ -43,6 +44,7 @@ pub(crate) use lower::*;
 pub use number::SourceKind;
 pub(crate) use number::*;
 pub(crate) use offer::*;
+pub(crate) use profile::*;
 pub(crate) use query::*;
 pub(crate) use redirects::*;
 pub(crate) use rule_change::*;
@@ -87,6 +89,10 @@ pub(crate) struct Rules {
     pub encounters: Table<EncounterId, EncounterRule>,
 
     pub runs: Table<RunId, RunRule>,
+    pub courses: Courses,
+    pub profile: ProfileRules,
+    /// The offers that go on working once they are open, since they restock, buy or have a flow.
+    pub shops: Table<OfferName, Option<OfferRule>>,
     pub zones: ZoneSystem,
     pub pipeline_fingerprints: Table<crate::calculation::PipelineId, u64>,
     pub pools: Table<PoolId, RewardPool>,

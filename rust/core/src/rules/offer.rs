@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::{
     ActionId, Amount, AttachmentId, CardRuleId, FlowId, Formula, Label, OfferName, PoolId, ResourceId, Rules,
-    TargetChoice,
+    TargetChoice, Weight,
 };
 use crate::Magnitude;
+use crate::definitions::Rarity;
 use crate::table::Name;
 
 pub(crate) type Prices = Vec<(ResourceId, Magnitude)>;
@@ -19,8 +20,8 @@ pub(crate) enum Reward {
 }
 
 impl Rules {
-    pub(crate) fn pool_with_fallbacks(&self, first: PoolId) -> impl Iterator<Item = &RewardPool> {
-        let pools = std::iter::successors(Some(&self.pools[first]), |pool| pool.fallback.map(|next| &self.pools[next]));
+    pub(crate) fn pool_with_fallbacks(&self, first: PoolId) -> impl Iterator<Item = (PoolId, &RewardPool)> {
+        let pools = std::iter::successors(Some(first), |id| self.pools[*id].fallback).map(|id| (id, &self.pools[id]));
         // Taking no more pools than there are ends a loop of fallbacks.
         pools.take(self.pools.len())
     }
@@ -38,12 +39,22 @@ impl Rules {
 pub(crate) struct RewardPool {
     pub entries: Vec<PoolEntry>,
     pub fallback: Option<PoolId>,
+    pub rarity_odds: Option<Box<RarityOdds>>,
+}
+
+/// Each has an entry for each rarity.
+#[derive(Clone, Debug)]
+pub(crate) struct RarityOdds {
+    pub base: [Option<Weight>; 4],
+    /// What each miss adds.
+    pub pity: [Option<Weight>; 4],
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct PoolEntry {
     pub reward: Reward,
-    pub weight: super::Weight,
+    pub weight: Weight,
+    pub rarity: Rarity,
     pub prices: Prices,
     pub condition: Option<Formula>,
     /// It is left out while the player has it.
@@ -53,10 +64,30 @@ pub(crate) struct PoolEntry {
 #[derive(Clone, Debug)]
 pub(crate) struct OfferRule {
     pub name: OfferName,
-    pub pool: PoolId,
-    pub size: Option<Amount>,
+    /// Without a size, a slot has the effect's card count.
+    pub slots: Vec<(PoolId, Option<Amount>)>,
     pub picks: Option<u32>,
     pub price: Option<Formula>,
+    pub price_spread: Magnitude,
+    pub sales: u32,
+    pub sale_factor: Magnitude,
+    /// Its condition, if it may restock.
+    pub restocks: Option<Option<Formula>>,
+    pub buys: Option<Formula>,
+    pub is_for_fight: bool,
+    pub flow: Option<FlowId>,
+}
+
+impl OfferRule {
+    /// Whether it is still needed once the offer is open.
+    pub(crate) fn is_lasting(&self) -> bool {
+        self.stays_open() || self.flow.is_some()
+    }
+
+    /// Whether it has a use when it has sold out.
+    pub(crate) fn stays_open(&self) -> bool {
+        self.restocks.is_some() || self.buys.is_some()
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -25,7 +25,10 @@ pub(crate) enum RuleKey {
     Count(FlowId),
     /// The rewards that an offer or a choice draws from the pool.
     Choices(PoolId),
-    Price(PoolId),
+    /// Of what is offered from that pool, or from any.
+    Price(Option<PoolId>),
+    /// How often in a run the player may go where no edge of the map leads.
+    FreeMoves,
     /// What each influence of the attachment offers, before its stacks count.
     Influence(AttachmentId),
     /// 1, and the constraint is lifted unless it stays above zero.

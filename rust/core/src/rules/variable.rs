@@ -154,6 +154,7 @@ pub(crate) enum Variable {
     EventValue(usize),
     RequestedCount,
     ListPrice,
+    Course(CourseValue),
     Card(CardValue),
     EventCard(CardValue),
     Value(super::OwnValue),
@@ -176,4 +177,15 @@ impl Variable {
             other => matches!(other, Self::RepeatIndex | Self::TargetIndex),
         }
     }
+}
+
+/// What formulas read as `course.<name>`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum CourseValue {
+    Stop,
+    Act,
+    Floor,
+    Difficulty,
+    IsWon,
+    CanEscape,
 }

@@ -128,7 +128,14 @@ impl Scenario<'_> {
 
 /// A definition without the fields that staging replaces, or an empty object if there is no such definition.
 fn copy_without(library: &Library, kind: &str, id: &Option<String>, replaced: &[&str]) -> Value {
-    let mut fields = id.as_ref().and_then(|id| library.value(kind, id)?.as_object().cloned()).unwrap_or_default();
+    let (mut fields, mut next) = (serde_json::Map::new(), id.as_deref());
+    // What it `extends` would bring those fields back. A circle has been reported, and ends with the ids.
+    for _ in library.ids(kind) {
+        let Some(written) = next.and_then(|id| library.value(kind, id)?.as_object()) else { break };
+        written.iter().for_each(|(field, value)| _ = fields.entry(field).or_insert_with(|| value.clone()));
+        next = written.get("extends").and_then(Value::as_str);
+    }
+    fields.remove("extends");
     fields.retain(|field, _| !replaced.contains(&field.as_str()));
     fields.into()
 }

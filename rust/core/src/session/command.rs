@@ -124,6 +124,22 @@ pub enum Command {
         /// The item's position.
         item: u32,
     },
+    /// Sells a card, or one stack of a relic, to an offer that `buys`.
+    Sell {
+        /// The offer's id.
+        offer: String,
+        /// The card's instance.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        card: Option<u32>,
+        /// The relic's id, in place of a card.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        relic: Option<String>,
+    },
+    /// Throws away one stack of a relic that takes a `slot`, such as a potion.
+    DiscardRelic {
+        /// Its id.
+        relic: String,
+    },
     /// Closes an offer.
     Dismiss {
         /// The offer's id.

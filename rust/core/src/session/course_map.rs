@@ -3,7 +3,8 @@
 use super::stored::Carrier;
 use crate::definitions::kind;
 use crate::rules::*;
-use crate::state::Journey;
+use crate::state::{Journey, Node};
+use crate::table::{Id, Names};
 
 /// Where the changed parts of two courses would take more comparisons than this, none of their stops is matched.
 const MAX_COMPARISONS: usize = 1 << 22;
@@ -22,23 +23,63 @@ struct NamedWay<'a> {
 struct NamedStop<'a> {
     name: Option<&'a str>,
     ways: Vec<NamedWay<'a>>,
+    /// For a generated floor: its map, and its position in that.
+    floor: Option<(&'a str, u32)>,
 }
 
-fn named<'a>(rules: &'a Rules, run: RunId, new: &'a Rules) -> Vec<NamedStop<'a>> {
-    let encounter = |id: &EncounterId| {
-        new.redirects.follow(kind::ENCOUNTERS, &rules.names.encounters[*id], |id| new.names.encounters.id(id).is_some())
-    };
-    let action =
-        |id| new.redirects.follow(kind::ACTIONS, &rules.names.actions[id], |id| new.names.actions.id(id).is_some());
-    let leg = |leg: &Leg| match leg {
-        Leg::Fight(all) => NamedLeg(kind::ENCOUNTERS, all.iter().map(encounter).collect()),
-        Leg::Action(id) => NamedLeg(kind::ACTIONS, vec![action(*id)]),
+/// What the new revision calls an id of the old one.
+fn renamed<'a, I: Id + 'a>(kind: &str, id: I, [old, new]: [&'a Rules; 2], names: fn(&Symbols) -> &Names<I>) -> &'a str {
+    new.redirects.follow(kind, &names(&old.names)[id], |id| names(&new.names).id(id).is_some())
+}
+
+fn moved<I: Id>(kind: &str, id: I, both: [&Rules; 2], names: fn(&Symbols) -> &Names<I>) -> Option<I> {
+    names(&both[1].names).id(renamed(kind, id, both, names))
+}
+
+fn named_leg<'a>(leg: Leg, both: [&'a Rules; 2]) -> NamedLeg<'a> {
+    let encounter = |id: &EncounterId| renamed(kind::ENCOUNTERS, *id, both, |names| &names.encounters);
+    match leg {
+        Leg::Fight(id) => NamedLeg(kind::ENCOUNTERS, vec![encounter(&id)]),
+        Leg::Table(id) if id.index() >= both[0].names.tables.len() => {
+            NamedLeg(kind::ENCOUNTERS, both[0].courses.tables[id].fights.iter().map(encounter).collect())
+        }
+        Leg::Table(id) => {
+            NamedLeg(kind::ENCOUNTER_TABLES, vec![renamed(kind::ENCOUNTER_TABLES, id, both, |names| &names.tables)])
+        }
+        Leg::Action(id) => NamedLeg(kind::ACTIONS, vec![renamed(kind::ACTIONS, id, both, |names| &names.actions)]),
+        Leg::Page(id) => NamedLeg(kind::STORIES, vec![renamed(kind::STORIES, id, both, |names| &names.pages)]),
         Leg::Pass => NamedLeg("", vec![""]),
+    }
+}
+
+/// None if the new revision lacks it.
+fn moved_leg(leg: Leg, both: [&Rules; 2]) -> Option<Leg> {
+    match leg {
+        Leg::Fight(id) => moved(kind::ENCOUNTERS, id, both, |names| &names.encounters).map(Leg::Fight),
+        Leg::Table(id) if id.index() >= both[0].names.tables.len() => None,
+        Leg::Table(id) => moved(kind::ENCOUNTER_TABLES, id, both, |names| &names.tables).map(Leg::Table),
+        Leg::Action(id) => moved(kind::ACTIONS, id, both, |names| &names.actions)
+            .filter(|id| both[1].actions[*id].is_for_run)
+            .map(Leg::Action),
+        Leg::Page(id) => moved(kind::STORIES, id, both, |names| &names.pages).map(Leg::Page),
+        Leg::Pass => Some(Leg::Pass),
+    }
+}
+
+fn named<'a>(run: RunId, both: [&'a Rules; 2]) -> Vec<NamedStop<'a>> {
+    let way = |way: &'a Way| NamedWay {
+        name: way.name.as_deref(),
+        legs: way.legs.iter().map(|leg| named_leg(*leg, both)).collect(),
     };
-    let way = |way: &'a Way| NamedWay { name: way.name.as_deref(), legs: way.legs.iter().map(leg).collect() };
-    let stop =
-        |stop: &'a CourseStop| NamedStop { name: stop.name.as_deref(), ways: stop.ways.iter().map(way).collect() };
-    rules.runs[run].course.iter().map(stop).collect()
+    let stop = |stop: &'a CourseStop| NamedStop {
+        name: stop.name.as_deref(),
+        ways: stop.ways.iter().map(way).collect(),
+        floor: stop
+            .map
+            .filter(|_| stop.is_generated())
+            .map(|map| (renamed(kind::MAPS, map, both, |names| &names.maps), stop.floor)),
+    };
+    both[0].runs[run].course.iter().map(stop).collect()
 }
 
 impl NamedLeg<'_> {
@@ -62,7 +103,7 @@ impl NamedStop<'_> {
     }
 
     fn size(&self) -> usize {
-        self.ways.iter().flat_map(|way| &way.legs).map(|leg| leg.1.len()).sum()
+        self.ways.iter().flat_map(|way| &way.legs).map(|leg| leg.1.len()).sum::<usize>().max(1)
     }
 }
 
@@ -97,39 +138,50 @@ fn align(old: &[NamedStop], new: &[NamedStop]) -> Vec<Option<usize>> {
 
 /// The option of `new` that is most like that of `old`. Among equals, the one at the same position.
 fn same_way(old: &NamedStop, taken: Option<u32>, new: &NamedStop) -> Option<u32> {
-    let way = &old.ways[taken? as usize];
+    let way = old.ways.get(taken? as usize)?;
     let ranked = new.ways.iter().zip(0..).map(|(new_way, index)| (way.likeness(new_way), Some(index) == taken, index));
     ranked.filter(|(likeness, ..)| *likeness > 0).max().map(|(.., index)| index)
 }
 
-/// Sets the leg of `moved`, whose last way is the one that the player is on. Returns whether that is the same leg.
-fn carry_leg(journey: &Journey, old: &NamedWay, new: &NamedWay, moved: &mut Journey) -> bool {
-    let leg = journey.leg.unwrap_or(0) as usize;
-    if leg == 0 {
-        let rolled = new.legs[0].1.iter().position(|id| Some(id) == old.legs[0].1.get(journey.rolled as usize));
-        (moved.leg, moved.rolled) = (Some(0), rolled.unwrap_or(0) as u32);
-        return rolled.is_some();
+/// Keeps each generated map that has the floors that it had, and all of its rooms. The others stay as `floors` has them.
+/// Returns which of the new stops were kept.
+fn keep_maps(
+    journey: &Journey,
+    (course, matches): (&[CourseStop], &[Option<usize>]),
+    (new_course, floors): (&[CourseStop], &mut [Vec<Node>]),
+    both: [&Rules; 2],
+) -> Vec<bool> {
+    let (mut is_kept, mut end) = (vec![false; new_course.len()], 0);
+    for act in course.chunk_by(|one, other| one.act == other.act) {
+        end += act.len();
+        let stops = end - act.len()..end;
+        let Some(first) = matches[stops.start].filter(|_| act[0].is_generated()) else { continue };
+        let is_whole = stops.clone().zip(first..).all(|(old, new)| matches[old] == Some(new))
+            && new_course.get(first + act.len()).is_none_or(|next| next.floor == 0);
+        let node =
+            |node: &Node| Some(Node { room: moved(kind::ROOMS, node.room, both, |names| &names.rooms)?, ..*node });
+        let kept = stops.map(|stop| journey.nodes(stop).iter().map(node).collect()).collect::<Option<Vec<Vec<_>>>>();
+        if let Some(kept) = kept.filter(|kept| is_whole && !kept[0].is_empty()) {
+            floors[first..first + act.len()].clone_from_slice(&kept);
+            is_kept[first..first + act.len()].fill(true);
+        }
     }
-    let find = |leg: usize| {
-        let copies = new.legs.iter().enumerate().skip(1).filter(|(_, candidate)| **candidate == old.legs[leg]);
-        let done = old.legs[1..leg].iter().filter(|candidate| **candidate == old.legs[leg]).count();
-        copies.map(|(index, _)| index as u32).nth(done)
-    };
-    moved.leg = (leg..old.legs.len()).find_map(find);
-    find(leg).is_some()
+    is_kept
 }
 
-/// The same place in the carrier's course, or else the nearest, with a loss. None if that course ends before it.
+/// The same place in the carrier's course, or else the nearest, with a loss. None if that course ends before it. `floors`
+/// has that course's maps, as a new run would get them.
 pub(super) fn carry_journey(
     journey: &Journey,
     (old, old_run): (&Rules, RunId),
-    run: RunId,
+    (run, mut floors): (RunId, Vec<Vec<Node>>),
     carrier: &mut Carrier,
 ) -> Option<Journey> {
-    if journey.is_unbegun() {
-        return Some(Journey::default());
+    let (both, courses) = ([old, carrier.rules], [&old.runs[old_run].course, &carrier.rules.runs[run].course]);
+    if journey.taken.is_empty() {
+        return Some(Journey { floors: floors.into(), ..Journey::default() });
     }
-    let (old, new) = (named(old, old_run, carrier.rules), named(carrier.rules, run, carrier.rules));
+    let (old, new) = (named(old_run, both), named(run, [carrier.rules; 2]));
     let (matches, stop) = (align(&old, &new), journey.stop());
     let matched = matches.get(stop).copied().flatten();
     let place = matched.unwrap_or_else(|| {
@@ -142,12 +194,28 @@ pub(super) fn carry_journey(
     } else if stop < old.len() && matched.is_none() {
         carrier.lose(format!("the course no longer has the player's stop, number {stop}; it goes on at stop {place}"));
     }
-    let mut moved = Journey { taken: vec![None; place], ..Journey::default() };
+    let is_kept = keep_maps(journey, (courses[0], &matches), (courses[1], &mut floors), both);
+    if courses[1].get(place).is_some_and(|stop| stop.is_generated() && stop.floor > 0 && !is_kept[place]) {
+        carrier.lose("the map that the player is on has changed, and is drawn anew".to_owned());
+    }
+    let way_at = |old_stop: usize, new_stop: usize| match is_kept[new_stop] {
+        true => journey.taken[old_stop],
+        false => same_way(&old[old_stop], journey.taken[old_stop], &new[new_stop]),
+    };
+    let draw = |(table, leg): &(TableId, Leg)| {
+        Some((
+            moved(kind::ENCOUNTER_TABLES, *table, both, |names| &names.tables)?,
+            moved_leg(*leg, both).unwrap_or(Leg::Pass),
+        ))
+    };
+    let (drawn, free_moves) = (journey.drawn.iter().filter_map(draw).collect(), journey.free_moves);
+    let mut moved =
+        Journey { taken: vec![None; place], floors: floors.into(), drawn, free_moves, ..Journey::default() };
     let mut is_new = vec![true; new.len()];
     for (index, found) in matches.iter().enumerate().filter_map(|(index, found)| Some((index, (*found)?))) {
         is_new[found] = false;
         if index < stop {
-            moved.taken[found] = same_way(&old[index], journey.taken[index], &new[found]);
+            moved.taken[found] = way_at(index, found);
         }
     }
     for index in (0..old.len())
@@ -160,14 +228,35 @@ pub(super) fn carry_journey(
             carrier.lose(format!("stop {index} of the course has moved past the player, and {outcome}"));
         }
     }
-    if let (Some(leg), Some(found)) = (journey.leg, matched) {
-        let (taken, way) = (journey.taken[stop], same_way(&old[stop], journey.taken[stop], &new[found]));
-        // A way that is gone counts as done, unless its first leg is still to be won.
-        moved.taken.extend((way.is_some() || leg > 0).then_some(way));
-        let ways = taken.zip(way).map(|(taken, way)| (&old[stop].ways[taken as usize], &new[found].ways[way as usize]));
-        if !ways.is_some_and(|(old, new)| carry_leg(journey, old, new, &mut moved)) {
+    if let (Some(next), Some(found)) = (journey.agenda.last(), matched) {
+        let [old_legs, new_legs] = [(courses[0], stop, journey.taken[stop]), (courses[1], found, way_at(stop, found))]
+            .map(|(course, stop, way)| {
+                way.and_then(|way| course[stop].ways.get(way as usize)).map_or(&[][..], |way| &way.legs)
+            });
+        let (agenda, is_whole) = move_agenda(&journey.agenda, [old_legs, new_legs], both);
+        // A fight that is gone is rolled again, by entering the stop anew.
+        if moved_leg(*next, both).is_some() || !matches!(next, Leg::Fight(_)) {
+            moved.taken.push(way_at(stop, found));
+            moved.agenda = agenda;
+        }
+        if !is_whole {
             carrier.lose(format!("stop {found} of the course no longer has what the player was to do next"));
         }
     }
     Some(moved)
+}
+
+/// The rest of a way's `then` follows the new way. What a table or a story has promised stays as it is. Also tells
+/// whether the next thing to do is kept.
+fn move_agenda(agenda: &[Leg], [old, new]: [&[Leg]; 2], both: [&Rules; 2]) -> (Vec<Leg>, bool) {
+    let done = old.len().saturating_sub(agenda.len());
+    if done > 0 && old[done..].iter().eq(agenda.iter().rev()) {
+        let found = moved_leg(old[done], both).and_then(|next| new.iter().skip(1).position(|leg| *leg == next));
+        let found =
+            Some(done).filter(|_| new.get(done).copied() == moved_leg(old[done], both)).or(found.map(|at| at + 1));
+        return (new.iter().skip(found.unwrap_or(done)).rev().copied().collect(), found.is_some());
+    }
+    let kept: Vec<_> = agenda.iter().filter_map(|leg| moved_leg(*leg, both)).collect();
+    let is_whole = kept.len() == agenda.len();
+    (kept, is_whole)
 }

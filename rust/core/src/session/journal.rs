@@ -222,7 +222,7 @@ impl Journal {
         engine.reset(state);
         engine.relink();
         if let Some(options) = self.start.as_ref().filter(|_| *position == 0) {
-            engine.submit::<Silent>(&Order::Start(options.resolve(engine.rules())?))?;
+            engine.submit::<Silent>(&Order::Start(options.resolve(engine.rules(), state.head.run)?))?;
         }
         Ok(*position)
     }

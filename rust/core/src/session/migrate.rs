@@ -9,6 +9,7 @@ use super::stored::{Carrier, StoredState};
 use crate::deck::{Planner, lock_selected, owned_in};
 use crate::definitions::kind;
 use crate::engine::Engine;
+use crate::query::Reader;
 use crate::rules::Rules;
 use crate::state::{ActorId, State};
 use crate::table::Id;
@@ -42,7 +43,7 @@ impl Session {
             return Err(refused(report.losses.join("; ")));
         }
         let journal = Journal::starting_at(std::mem::take(&mut self.journal.entries), engine.committed());
-        *self = Self { content: content.clone(), engine, journal };
+        *self = Self { content: content.clone(), engine, journal, mods: content.mod_names() };
         Ok(report)
     }
 
@@ -65,9 +66,11 @@ impl Session {
         let (ref rules, run) = content.run(&stored.run).map_err(refused)?;
         carrier.rules = rules;
         stored.carry(&mut carrier, (old, state.head.run), run);
-        let journey = carry_journey(&state.progress.journey, (old, state.head.run), run, &mut carrier);
-        stored.set_journey(journey.ok_or_else(|| refused("its course ends before the player's place"))?);
+        let (journey, old_run) = (state.progress.journey.clone(), state.head.run);
         let mut state = stored.restore(rules).map_err(refused)?;
+        let fresh_maps = Reader::new(rules, &state).lay_out_maps();
+        let journey = carry_journey(&journey, (old, old_run), (run, fresh_maps), &mut carrier);
+        state.progress_mut().journey = journey.ok_or_else(|| refused("its course ends before the player's place"))?;
         state.clear_field(rules);
         self.rebind_deck(&mut carrier, rules, &mut state)?;
         let Carrier { mut losses, mut renames, .. } = carrier;

@@ -3,15 +3,13 @@
 mod command;
 mod course_map;
 mod data;
-mod envelope;
 mod journal;
 mod migrate;
 mod options;
 mod resolve;
 mod rules_1;
 mod save;
-#[cfg(feature = "fs")]
-mod save_file;
+mod share;
 mod stored;
 mod trial;
 mod views;
@@ -20,12 +18,14 @@ pub use command::{Command, Placement};
 pub use journal::{Divergence, JournalEntry};
 pub use migrate::Migration;
 pub use options::StartOptions;
+pub use share::SharedRun;
 pub(crate) use trial::try_runs;
 
 use self::journal::Journal;
 use crate::deck::DeckDraft;
 use crate::engine::Engine;
 use crate::execute::{Events, Log, Observer, Silent, Tracing};
+use crate::package::ModName;
 use crate::query::{Order, RunOrder};
 use crate::record::{Event, Trace};
 use crate::view::{DeckChange, Preview, preview};
@@ -40,6 +40,8 @@ pub struct Session {
     content: Content,
     engine: Engine,
     journal: Journal,
+    /// Those in its content. A save keeps them, also when it shares content that came about in another way.
+    mods: std::sync::Arc<[ModName]>,
 }
 
 impl Session {
@@ -52,7 +54,7 @@ impl Session {
     /// As [`start`](Self::start), with a loadout, modifiers or exclusions.
     pub fn start_with(content: &Content, run: &str, seed: u64, options: &StartOptions) -> Result<Self, Error> {
         let (ref rules, run) = content.run(run)?;
-        let engine = Engine::start(rules.clone(), run, seed, &options.resolve(rules)?)?;
+        let engine = Engine::start(rules.clone(), run, seed, &options.resolve(rules, run)?)?;
         let start = engine.is_starting().then(|| options.clone());
         let mut session = Self::around(content, engine);
         session.journal.start = start;
@@ -60,7 +62,8 @@ impl Session {
     }
 
     pub(crate) fn around(content: &Content, engine: Engine) -> Self {
-        Self { content: content.clone(), journal: Journal::starting_at(Default::default(), engine.committed()), engine }
+        let journal = Journal::starting_at(Default::default(), engine.committed());
+        Self { content: content.clone(), journal, engine, mods: content.mod_names() }
     }
 
     pub(crate) fn engine(&self) -> &Engine {
@@ -70,6 +73,16 @@ impl Session {
     /// The content that it plays.
     pub fn content(&self) -> &Content {
         &self.content
+    }
+
+    /// The mods that its content was made with, whether or not they are still installed.
+    pub fn mods(&self) -> &[ModName] {
+        &self.mods
+    }
+
+    /// Whether a command of the journal led to the state with this hash.
+    pub(crate) fn has_been_at(&self, hash: &str) -> bool {
+        self.journal.entries.iter().any(|entry| entry.hash == hash)
     }
 
     /// Carries out a command, whole or not at all.

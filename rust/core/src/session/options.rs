@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::deck::Loadout;
 use crate::query::Setup;
-use crate::rules::{Reward, Rules};
+use crate::rules::{Reward, Rules, RunId};
 use crate::{Error, ErrorCode, Store};
 
 /// What the game decides as a run starts.
@@ -17,7 +17,9 @@ use crate::{Error, ErrorCode, Store};
 pub struct StartOptions {
     /// The deck, instead of the policy's starting selection.
     pub loadout: Option<Loadout>,
-    /// The stacks of modifiers that the run holds from the start, as for a difficulty level.
+    /// How many of the run's `difficulties` apply.
+    pub difficulty: u32,
+    /// The stacks of other modifiers that the run holds from the start.
     pub modifiers: BTreeMap<String, u32>,
     /// Cards that no reward pool gives, such as those not yet unlocked.
     pub excluded_cards: Vec<String>,
@@ -26,15 +28,31 @@ pub struct StartOptions {
 }
 
 impl StartOptions {
-    pub(crate) fn resolve(&self, rules: &Rules) -> Result<Arc<Setup>, Error> {
-        let names = &rules.names;
+    pub(crate) fn excluding<'a>(rules: &Rules, rewards: impl Iterator<Item = &'a Reward>) -> Self {
+        let mut options = Self::default();
+        for reward in rewards {
+            let is_card = matches!(reward, Reward::Card(_));
+            let list = if is_card { &mut options.excluded_cards } else { &mut options.excluded_relics };
+            list.push(rules.reward_label(*reward).id.to_string());
+        }
+        options
+    }
+
+    pub(crate) fn resolve(&self, rules: &Rules, run: RunId) -> Result<Arc<Setup>, Error> {
+        let (names, run) = (&rules.names, &rules.runs[run]);
         if self.loadout.is_some() && rules.deck.is_none() {
             return Err(Error::new(ErrorCode::NoDeckPolicy, "a loadout needs a mode with a `deckCompositionPolicyId`"));
         }
+        let levels = run.difficulties.get(..self.difficulty as usize).ok_or_else(|| {
+            let message =
+                format!("the run's difficulty is from 0 to {}, not {}", run.difficulties.len(), self.difficulty);
+            Error::new(ErrorCode::InvalidCommand, message)
+        })?;
+        let levels = levels.iter().map(|level| Ok((*level, rules.attachments[*level].default_stacks)));
         let modifiers = self.modifiers.iter().map(|(id, stacks)| {
             Ok((names.require_attachment(Store::Modifier, id)?, i32::try_from(*stacks).unwrap_or(i32::MAX)))
         });
-        let mut modifiers = modifiers.collect::<Result<Vec<_>, Error>>()?;
+        let mut modifiers = levels.chain(modifiers).collect::<Result<Vec<_>, Error>>()?;
         modifiers.retain(|(_, stacks)| *stacks > 0);
         let cards = self.excluded_cards.iter().map(|id| names.cards.require("card", id).map(Reward::Card));
         let relics =

@@ -5,11 +5,11 @@ use crate::deck::DeckDraft;
 use crate::definitions::Invocation;
 use crate::engine::Engine;
 use crate::message::{self, Message};
-use crate::query::{Answer, Order, Play, Reader, RunOrder, Terms};
+use crate::query::{Answer, Order, Play, Reader, RunOrder, Terms, Ware};
 use crate::rules::{Action, MAX_CARD_COUNT};
 use crate::state::{ActorId, CardEditKind};
 use crate::view::Viewer;
-use crate::{Error, ErrorCode};
+use crate::{Error, ErrorCode, Store};
 
 const MAX_DATA_KEY_CHARS: usize = 128;
 const MAX_DATA_BYTES: usize = 1 << 20;
@@ -170,6 +170,17 @@ impl<'a> Viewer<'a> {
             }
             Command::Claim { offer, item } => RunOrder::Claim(names.offers.require("offer", offer)?, *item),
             Command::Dismiss { offer } => RunOrder::Dismiss(names.offers.require("offer", offer)?),
+            Command::Sell { offer, card, relic } => {
+                let ware = match (card, relic) {
+                    (Some(card), None) => Ware::Card(*card),
+                    (None, Some(relic)) => Ware::Relic(names.require_attachment(Store::Relic, relic)?),
+                    _ => {
+                        return Err(Error::new(ErrorCode::InvalidCommand, "a sale takes either a `card` or a `relic`"));
+                    }
+                };
+                RunOrder::Sell(names.offers.require("offer", offer)?, ware)
+            }
+            Command::DiscardRelic { relic } => RunOrder::Discard(names.require_attachment(Store::Relic, relic)?),
             Command::RunFlow { flow: id, count, card_id, cards, as_tool } => {
                 let flow = names.flows.require("zone flow", id)?;
                 let rule = &self.rules.zones.flows[flow];

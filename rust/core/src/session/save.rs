@@ -2,13 +2,33 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::envelope::{FORMAT_VERSION, MAX_SAVE_BYTES, RULES_VERSION, check_size, damaged, open_envelope, seal};
 use super::journal::{Divergence, Journal, JournalEntry, data_before, is_overweight, pack_all, settled_count};
 use super::stored::{StoredState, complete_format_1};
 use super::{Session, StartOptions, rules_1};
 use crate::engine::Engine;
+use crate::package::ModName;
 use crate::state::{GameData, State};
+use crate::storage::{Format, MAX_BYTES};
 use crate::{Content, Error, ErrorCode};
+
+const SAVE: Format = Format { noun: "save", version: 2, check_payload: check_rules_version };
+/// Rises when the same content, seed and commands would play out differently.
+const RULES_VERSION: u32 = 2;
+
+fn damaged(reason: impl std::fmt::Display) -> Error {
+    SAVE.damaged(reason)
+}
+
+/// It is read by itself, since later rules may come with a payload that this release cannot parse.
+fn check_rules_version(payload: &str) -> Result<(), Error> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Versioned {
+        rules_version: u32,
+    }
+    let Versioned { rules_version } = serde_json::from_str(payload).map_err(damaged)?;
+    if rules_version > RULES_VERSION { Err(SAVE.newer("rules", rules_version, RULES_VERSION)) } else { Ok(()) }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -26,13 +46,15 @@ struct Payload {
     /// If the journal begins with answers to the run's start: how it started.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     start: Option<StartOptions>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    mods: Vec<ModName>,
     #[serde(skip)]
     format_version: u32,
 }
 
 impl Payload {
     fn open(text: &str) -> Result<Self, Error> {
-        let (format_version, text) = open_envelope(text)?;
+        let (format_version, text) = SAVE.open(text)?;
         let mut payload = Self { format_version, ..serde_json::from_str(&text).map_err(damaged)? };
         if format_version == 1 {
             let (position, origin) = &payload.origin;
@@ -93,7 +115,7 @@ impl Payload {
         if is_starting && !engine.is_starting() {
             journal = Journal::starting_at(Default::default(), engine.committed());
         }
-        let mut session = Session { engine, content, journal };
+        let mut session = Session { engine, content, journal, mods: self.mods.into() };
         match unfinished.iter().try_for_each(|entry| session.submit_silently(&entry.command)) {
             Err(error) if is_current => Err(damaged(error)),
             _ => Ok(session),
@@ -110,8 +132,8 @@ impl Session {
         let (position, origin) =
             self.journal.checkpoints.first().map_or((0, state), |(position, origin)| (*position, origin));
         let whole = self.payload(0, (position, origin));
-        let sealed = check_size(&whole).map(|()| seal(&whole)).ok().filter(|save| save.len() <= MAX_SAVE_BYTES);
-        sealed.unwrap_or_else(|| seal(&self.payload(self.journal.settled(), (0, state))))
+        let sealed = SAVE.check_size(&whole).map(|()| SAVE.seal(&whole)).ok().filter(|save| save.len() <= MAX_BYTES);
+        sealed.unwrap_or_else(|| SAVE.seal(&self.payload(self.journal.settled(), (0, state))))
     }
 
     /// The JSON of the save's payload, with the journal from its entry `first` on.
@@ -125,7 +147,8 @@ impl Session {
             journal: self.journal.entries.iter().skip(first).cloned().collect(),
             origin: (position as u32, StoredState::of(rules, origin).without_data()),
             start: self.journal.start.clone().filter(|_| first == 0),
-            format_version: FORMAT_VERSION,
+            mods: self.mods.to_vec(),
+            format_version: SAVE.version,
         };
         // Every map here has text keys, so this cannot fail.
         serde_json::to_string(&payload).unwrap_or_default()
@@ -158,5 +181,24 @@ impl Session {
             session.journal.entries[index].hash = recorded.hash;
         }
         Ok(session.verify_journal())
+    }
+}
+
+#[cfg(feature = "fs")]
+impl Session {
+    /// Writes the save to `path`. The good save that was there is kept as `<path>.bak`, and a damaged one as
+    /// `<path>.damaged`. A save from a later release is not overwritten. If the save cannot be written, no file changes.
+    pub fn save_file(&self, path: impl AsRef<std::path::Path>) -> Result<(), Error> {
+        SAVE.write(path.as_ref(), &self.save_text())
+    }
+
+    /// Goes on from the save at `path`, which it never changes. See [`restore_sharing`](Self::restore_sharing).
+    pub fn load_file(path: impl AsRef<std::path::Path>, loaded: Option<&Content>) -> Result<Self, Error> {
+        Self::restore_sharing(&Self::read_save(path)?, loaded)
+    }
+
+    /// The text of the save at `path`.
+    pub fn read_save(path: impl AsRef<std::path::Path>) -> Result<String, Error> {
+        SAVE.read(path.as_ref())
     }
 }

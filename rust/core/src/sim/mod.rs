@@ -25,7 +25,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use bot::Bot;
-pub use details::{EncounterSummary, ItemSummary, Rate};
+pub use details::{EncounterSummary, FloorSummary, ItemSummary, Rate};
 pub use file::FileError;
 pub use interval::Interval;
 #[cfg(feature = "jobs")]
@@ -117,7 +117,7 @@ impl Simulation {
             let message = format!("the run `{run_id}` has no `course` to follow; give it one, or name an encounter");
             return Err(Error::new(ErrorCode::OffCourse, message));
         }
-        let setup = settings.start.resolve(rules)?;
+        let setup = settings.start.resolve(rules, run)?;
         let additions = settings.worth.iter().map(|id| rules.names.cards.require("card", id));
         let additions = additions.collect::<Result<BTreeSet<_>, _>>()?.into_iter().collect();
         Ok(Self {

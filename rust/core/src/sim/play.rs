@@ -46,8 +46,9 @@ impl<'s> Table<'s> {
 
     pub(super) fn empty_tally(&self) -> Tally {
         let Simulation { engine, encounter, settings, .. } = self.simulation;
-        let details = Details::new(engine.rules(), settings.counts_cards, encounter.is_none());
         let (rules, state) = (engine.rules(), engine.visible());
+        let course = if encounter.is_none() { state.course(rules) } else { &[] };
+        let details = Details::new(rules, settings.counts_cards, course);
         let mut tally = Tally::new(encounter.is_none(), health(rules, state, ActorId::RUN_OWNER).1, details);
         tally.objective = objective_in(rules, state, *encounter).map(|_| Default::default());
         tally
@@ -106,7 +107,8 @@ impl<'s> Table<'s> {
             Some(_) => outcome == Some(Outcome::Victory),
             None => state.has_finished_course(rules) && !is_dead,
         };
-        played.is_unfinished = !played.is_won && !is_dead && outcome != Some(Outcome::Draw);
+        let is_left = outcome == Some(Outcome::Draw) || (outcome == Some(Outcome::Escape) && encounter.is_some());
+        played.is_unfinished = !played.is_won && !is_dead && !is_left;
         played.health = if is_dead || played.is_unfinished { 0.0 } else { health(rules, state, ActorId::RUN_OWNER).0 };
         if let Some(fight) = state.fight() {
             // The command that ended the last round has already begun the next.
@@ -114,6 +116,8 @@ impl<'s> Table<'s> {
             played.turns = played.turns.saturating_sub(surplus_turns);
             self.notes.give_up(surplus_turns);
         }
+        let journey = &state.progress.journey;
+        self.notes.stops_passed = if is_dead { journey.taken.len().saturating_sub(1) } else { journey.stop() };
         if let Some(objective) = objective_in(rules, state, *encounter) {
             match measure(rules, state, objective) {
                 Ok(value) => played.objective = value,
@@ -134,7 +138,11 @@ impl<'s> Table<'s> {
         }
         player.begin(seed);
         // A start that draws and asks nothing is the same for every seed.
-        if started.pending().is_none() && started.committed().head.streams == Streams::new(settings.seed) {
+        let has_own_map = self.simulation.encounter.is_none() && !started.committed().progress.journey.is_blank();
+        if started.pending().is_none()
+            && started.committed().head.streams == Streams::new(settings.seed)
+            && !has_own_map
+        {
             engine.reset_with_seed(started.committed(), seed);
             if !Arc::ptr_eq(engine.rules(), started.rules()) {
                 engine.relink();
@@ -175,10 +183,12 @@ impl<'s> Table<'s> {
                 let is_noted = settings.counts_cards || engine.committed().fight().is_none();
                 let before = is_noted.then(|| notes.before(engine, order, settings.counts_cards));
                 let is_advance = matches!(order, Order::Advance(_));
+                // A story may go round in a circle, so only a new stop has commands of its own.
+                let is_new_stop = is_advance && engine.committed().progress.journey.agenda.is_empty();
                 match (submit(engine, order, fault), before) {
                     (true, Some(before)) => {
                         notes.after(engine, is_advance, before, settings.counts_cards);
-                        commands_left = if is_advance { MAX_COMMANDS } else { commands_left };
+                        commands_left = if is_new_stop { MAX_COMMANDS } else { commands_left };
                     }
                     (true, None) => {}
                     (false, _) => is_wary = true,
@@ -188,7 +198,7 @@ impl<'s> Table<'s> {
                     let state = engine.committed();
                     let is_between = is_whole_run
                         && !state.has_finished_course(engine.rules())
-                        && state.head.encounter.is_none_or(|fight| fight.outcome == Some(Outcome::Victory));
+                        && state.head.encounter.is_none_or(|fight| fight.outcome.is_some_and(Outcome::goes_on));
                     if commands_left == 0 || !is_between {
                         break;
                     }

@@ -9,7 +9,7 @@ use super::tally::Tally;
 use crate::json::{MAX_FILE_BYTES, MAX_VALUES};
 
 const FORMAT: &str = "cardwright-shard";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The exact sums of some fights or runs, with all that decided them.
 #[derive(Clone, Debug)]

@@ -17,6 +17,8 @@ pub(super) struct Subject {
     pub encounter: Option<String>,
     pub seed: String,
     pub max_rounds: u32,
+    #[serde(default)]
+    pub difficulty: u32,
     pub modifiers: BTreeMap<String, u32>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub excluded_cards: BTreeSet<String>,
@@ -46,6 +48,7 @@ impl Subject {
             encounter,
             seed: seed.to_string(),
             max_rounds,
+            difficulty: start.difficulty,
             modifiers: start.modifiers,
             excluded_cards: start.excluded_cards.into_iter().collect(),
             excluded_relics: start.excluded_relics.into_iter().collect(),

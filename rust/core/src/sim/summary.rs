@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::sums::{Moments, STEPS};
 use super::tally::Rivalry;
-use super::{CardWorth, EncounterSummary, FaultyFight, Interval, ItemSummary, Tally};
+use super::{CardWorth, EncounterSummary, FaultyFight, FloorSummary, Interval, ItemSummary, Tally};
 
 /// A [`Tally`] in figures. Where whole runs were played, each rate, mean and count but `fights` is of runs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -47,6 +47,8 @@ pub struct Summary {
     pub faults: Vec<FaultyFight>,
     /// In whole runs, each encounter that was met, the earliest first.
     pub encounters: Vec<EncounterSummary>,
+    /// In whole runs, each stop of the course.
+    pub floors: Vec<FloorSummary>,
     /// If they were counted, each card and then each relic, by id.
     pub cards: Vec<ItemSummary>,
     /// The rival's figures, in a comparison.
@@ -145,6 +147,7 @@ impl Tally {
             faulty_fights: self.faulty,
             faults: self.faults.clone(),
             encounters: self.details.encounters(),
+            floors: self.details.floors(self.count),
             cards: self.details.items(self.wins, self.count),
             versus: self.rivalry.as_ref().map(|rivalry| Box::new(rivalry.tally.summary())),
             difference: self.rivalry.as_deref().map(Rivalry::difference),

@@ -123,7 +123,7 @@ impl State {
 
 /// What a card from this reward pool could be. Without a pool, any card.
 fn possible_cards(rules: &Rules, pool: Option<PoolId>) -> impl Iterator<Item = &CardRule> {
-    let entries = pool.into_iter().flat_map(|pool| rules.pool_with_fallbacks(pool)).flat_map(|pool| &pool.entries);
+    let entries = pool.into_iter().flat_map(|pool| rules.pool_with_fallbacks(pool)).flat_map(|(_, pool)| &pool.entries);
     let listed = entries.filter_map(|entry| if let Reward::Card(card) = entry.reward { Some(card) } else { None });
     let any = rules.cards.iter().map(|(card, _)| card).filter(move |_| pool.is_none());
     listed.chain(any).map(|card| &rules.cards[card])

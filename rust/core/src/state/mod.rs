@@ -54,6 +54,15 @@ pub enum Outcome {
     Draw,
     /// The player gave it up, to try again.
     Abandoned,
+    /// The player got away.
+    Escape,
+}
+
+impl Outcome {
+    /// Whether the run has left the fight behind, and cannot try it again.
+    pub(crate) fn goes_on(self) -> bool {
+        matches!(self, Self::Victory | Self::Escape)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]

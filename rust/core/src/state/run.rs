@@ -34,15 +34,30 @@ pub(crate) struct Offer {
     pub name: OfferName,
     pub items: Vec<OfferItem>,
     pub picks_left: u32,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_for_fight: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct OfferItem {
     pub reward: Reward,
+    /// Before the rule `price` has changed it.
     pub price: Prices,
     pub is_claimed: bool,
     /// Its pool leaves out what the player has.
     pub is_unique: bool,
+    /// In a shop: that of its slot. Without one, no rule changes its price.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pool: Option<PoolId>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_on_sale: bool,
+}
+
+impl OfferItem {
+    /// Whether it is a card or a relic that costs something.
+    pub(crate) fn is_for_sale(&self) -> bool {
+        !matches!(self.reward, Reward::Action(_)) && self.price.iter().any(|(_, amount)| *amount > 0.0)
+    }
 }
 
 /// The game's own values, as JSON text.
@@ -56,8 +71,11 @@ pub(crate) struct Progress {
     pub excluded: Vec<Reward>,
     pub data: GameData,
     pub unseen: super::Unseen,
-    #[serde(skip_serializing_if = "super::Journey::is_unbegun")]
+    #[serde(skip_serializing_if = "super::Journey::is_blank")]
     pub journey: super::Journey,
+    /// For each pool with pity that has been drawn from: the draws since each rarity last came.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub misses: Vec<(PoolId, [u32; 4])>,
 }
 
 pub(crate) fn group_of(members: &[Member], card: u32) -> Option<u32> {

@@ -27,7 +27,7 @@ pub(crate) struct Unseen {
 /// One of the pool's cards, in proportion to its weight. What a formula gave at the time is not kept, so that counts as 1.
 fn any_card_of(rules: &Rules, pool: Option<PoolId>, key: u64) -> Option<CardRuleId> {
     let Some(pool) = pool else { return Some(CardRuleId::from_index((key % rules.cards.len() as u64) as usize)) };
-    rules.pool_with_fallbacks(pool).find_map(|pool| {
+    rules.pool_with_fallbacks(pool).find_map(|(_, pool)| {
         let cards = pool.entries.iter().filter_map(|entry| match entry.reward {
             Reward::Card(card) => Some((card, if let Weight::Fixed(weight) = entry.weight { weight } else { 1.0 })),
             _ => None,

@@ -293,7 +293,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn pool_draw(self, effect: &'a Effect, pool: PoolId, flow: Option<FlowId>) -> Words {
-        let entries = || self.rules.pool_with_fallbacks(pool).flat_map(|pool| &pool.entries);
+        let entries = || self.rules.pool_with_fallbacks(pool).flat_map(|(_, pool)| &pool.entries);
         let count = self.size(effect).0.and_then(|sum| self.symbol(&sum)).unwrap_or_else(|| {
             self.gap(format_args!("its `cardCount`"));
             words!("some").into()

@@ -336,7 +336,8 @@ impl<'a> Scope<'a> {
 
     /// What the cards of a pool are: their names if they are few, or else a tag that all have.
     pub(super) fn pool_noun(self, pool: PoolId, agreement: &Agreement) -> Words {
-        let entries = self.rules.pool_with_fallbacks(pool).flat_map(|pool| &pool.entries).take(MAX_SEARCHED_POOL + 1);
+        let entries =
+            self.rules.pool_with_fallbacks(pool).flat_map(|(_, pool)| &pool.entries).take(MAX_SEARCHED_POOL + 1);
         let card = |entry: &PoolEntry| if let Reward::Card(card) = entry.reward { Some(card) } else { None };
         let cards: Vec<_> = entries.filter_map(card).collect();
         let (mut labels, tags) = (Labels::default(), |card: &CardRuleId| &self.rules.cards[*card].action);

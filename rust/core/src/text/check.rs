@@ -51,7 +51,11 @@ pub(crate) fn missing_descriptions(rules: &Rules, library: &Library) -> Vec<Prob
         report.warn(|| {
             let message =
                 format!("generated text has no words for {}; give `{id}` a `description`", gaps.join(", or for "));
-            match library.stored(kind).find(|stored| *stored.id == *id) {
+            // A relic's `use` and a story's options are actions whose ids begin with their owner's.
+            let is_part_of = |owner: &str| id.strip_prefix(owner).is_some_and(|rest| rest.starts_with('.'));
+            let mut owners = library.stored(kind::RELICS).chain(library.stored(kind::STORIES));
+            let own = library.stored(kind).find(|stored| *stored.id == *id);
+            match own.or_else(|| owners.find(|stored| is_part_of(&stored.id))) {
                 Some(stored) => stored.origin().problem(&[], "needs_description", message),
                 None => Problem::in_file(kind, "needs_description", message),
             }

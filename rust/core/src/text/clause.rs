@@ -346,6 +346,7 @@ impl<'a> Scope<'a> {
                 EndingOutcome::Victory => "You win the fight",
                 EndingOutcome::Defeat => "You lose the fight",
                 EndingOutcome::Draw => "End the fight",
+                EndingOutcome::Escape => "Escape from the fight",
             }),
         }
     }

@@ -21,6 +21,7 @@ const TEXT_FIELDS: &[&str] = &[
     "prompt",
     "reason",
     "shortName",
+    "text",
 ];
 
 /// The kinds whose own texts are seen only within generated text, which lists those that it uses.

@@ -73,7 +73,12 @@ impl<'a> Scope<'a> {
                 words!("Each choice of {name} has {change} {amount:plural:option|options}", name = pool_name(pool)),
                 COUNTED,
             ),
-            RuleKey::Price(pool) => (words!("Prices of {name} are {change}", name = pool_name(pool)), MEASURED),
+            RuleKey::FreeMoves => (
+                words!("You can leave the paths of the map {change} {amount:plural:time|times}"),
+                ["{amount}", "{amount} fewer"],
+            ),
+            RuleKey::Price(None) => (words!("Prices are {change}"), MEASURED),
+            RuleKey::Price(Some(pool)) => (words!("Prices of {name} are {change}", name = pool_name(pool)), MEASURED),
             RuleKey::Influence(status) => return self.changed_influence(change, status, who),
             RuleKey::Constraint(id) => {
                 let labels = Labels::of(&change.filter);

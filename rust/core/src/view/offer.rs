@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::Viewer;
 use crate::Magnitude;
-use crate::query::Reader;
+use crate::query::{Reader, Ware};
 use crate::record::Translate;
-use crate::rules::{Effect, Mutation, flatten};
+use crate::rules::{Amounts, Effect, Mutation, flatten};
 use crate::state::Offer;
 use crate::{Error, Name, SourceKind};
 
@@ -20,10 +20,28 @@ pub struct OfferView {
     pub id: Name,
     /// The action that opens it, unless none or several do.
     pub action: Option<Name>,
-    /// How many more items may be claimed.
+    /// How many more items may be claimed; no more than it has.
     pub picks_left: u32,
     /// A claim names an item by its position here.
     pub items: Vec<OfferItemView>,
+    /// What the player can sell to it.
+    pub sales: Vec<SaleView>,
+}
+
+/// A card or a relic that an offer buys.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SaleView {
+    /// A card or a relic.
+    pub kind: SourceKind,
+    /// Its definition.
+    pub id: Name,
+    /// Its display name.
+    pub name: Name,
+    /// A card's instance; 0 for a relic.
+    pub card: u32,
+    /// What it fetches, by resource.
+    pub price: BTreeMap<Name, Magnitude>,
 }
 
 /// One thing on offer.
@@ -38,6 +56,8 @@ pub struct OfferItemView {
     pub name: Name,
     /// By resource; empty if it is free.
     pub price: BTreeMap<Name, Magnitude>,
+    /// Its price has been cut by a sale.
+    pub is_on_sale: bool,
     /// It has been taken.
     pub is_claimed: bool,
     /// Why it cannot be claimed now.
@@ -47,6 +67,7 @@ pub struct OfferItemView {
 impl OfferView {
     /// Rewrites its texts in the player's language.
     pub fn localize(&mut self, translate: Translate) {
+        self.sales.iter_mut().for_each(|sale| sale.name = translate(&sale.name).into());
         for item in &mut self.items {
             item.name = translate(&item.name).into();
             item.refusal.iter_mut().for_each(|refusal| refusal.localize(translate));
@@ -63,11 +84,8 @@ impl Viewer<'_> {
                 kind: label.kind,
                 id: label.id,
                 name: label.name,
-                price: item
-                    .price
-                    .iter()
-                    .map(|(resource, amount)| (rules.names.resources[*resource].clone(), *amount))
-                    .collect(),
+                price: self.prices(&reader.price_of(item).unwrap_or_else(|_| item.price.clone())),
+                is_on_sale: item.is_on_sale,
                 is_claimed: item.is_claimed,
                 refusal: reader.check_claim(offer.name, index).err().map(|fault| *fault),
             }
@@ -78,8 +96,38 @@ impl Viewer<'_> {
         OfferView {
             id: rules.names.offers[offer.name].clone(),
             action,
-            picks_left: offer.picks_left,
+            picks_left: offer.picks_left.min(offer.items.iter().filter(|item| !item.is_claimed).count() as u32),
             items: items.collect(),
+            sales: self.sales(offer),
         }
+    }
+
+    fn prices(&self, prices: &Amounts) -> BTreeMap<Name, Magnitude> {
+        prices.iter().map(|(resource, amount)| (self.rules.names.resources[*resource].clone(), *amount)).collect()
+    }
+
+    fn sales(&self, offer: &Offer) -> Vec<SaleView> {
+        let (rules, state) = (self.rules, self.state);
+        if rules.shops[offer.name].as_ref().is_none_or(|shop| shop.buys.is_none()) {
+            return Vec::new();
+        }
+        let mut cards: Vec<_> = state.owned_cards(rules).map(|card| card.id).collect();
+        cards.sort_unstable();
+        let mut relics: Vec<_> = state.attachments.iter().map(|held| held.rule).collect();
+        relics.sort_unstable();
+        relics.dedup();
+        let wares = cards.into_iter().map(Ware::Card).chain(relics.into_iter().map(Ware::Relic));
+        let sale = |ware| {
+            let (label, price) = Reader::new(rules, state).check_sale(offer.name, ware).ok()?;
+            let card = if let Ware::Card(card) = ware { card } else { 0 };
+            Some(SaleView {
+                kind: label.kind,
+                id: label.id.clone(),
+                name: label.name.clone(),
+                card,
+                price: self.prices(&price),
+            })
+        };
+        wares.filter_map(sale).collect()
     }
 }

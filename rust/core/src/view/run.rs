@@ -1,10 +1,11 @@
 //! The run, and its present encounter.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use super::{FreeForm, Viewer};
+use crate::query::Reader;
 use crate::state::ActorId;
 use crate::{Name, Outcome};
 
@@ -56,6 +57,10 @@ pub struct RunView {
     pub commands: u64,
     /// How many encounters have begun.
     pub encounters: u32,
+    /// How many of its `difficulties` apply.
+    pub difficulty: u32,
+    /// How many stacks the player can hold, for each rule that is the `slot` of a relic.
+    pub slots: BTreeMap<Name, u32>,
     /// Whether a preparation step is open.
     pub is_preparing: bool,
     /// Whether the player is defeated, so that only a retry can go on.
@@ -98,10 +103,18 @@ impl Viewer<'_> {
             seed: head.streams.seed.to_string(),
             commands: head.commands,
             encounters: head.encounters,
+            difficulty: self.state.difficulty(self.rules),
+            slots: self.slots(),
             is_preparing: head.is_preparing,
             is_over: self.state.fight().is_none() && !self.state.is_alive(ActorId::RUN_OWNER),
             metadata: rule.metadata.clone(),
         }
+    }
+
+    fn slots(&self) -> BTreeMap<Name, u32> {
+        let slots: BTreeSet<_> = self.rules.attachments.iter().filter_map(|(_, rule)| rule.slot).collect();
+        let size = |slot| Reader::new(self.rules, self.state).slots(slot).map_or(0, |(_, size)| size);
+        slots.into_iter().map(|slot| (self.rules.names.rules[slot].clone(), size(slot))).collect()
     }
 
     pub(crate) fn encounter(&self) -> Option<EncounterView> {

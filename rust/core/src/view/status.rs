@@ -34,6 +34,12 @@ pub struct StatusView {
     pub description: String,
     /// The definition's own tags.
     pub tags: Vec<Name>,
+    /// For a relic: the rule whose slots it takes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slot: Option<Name>,
+    /// The ids of the actions that it lends.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub abilities: Vec<Name>,
     /// Its `values`.
     pub values: super::ValuesView,
     /// As written.
@@ -80,6 +86,8 @@ impl StatusView {
             source: None,
             description: print(&phrases, Translate::NONE).0,
             tags: rule.tag_names.clone(),
+            slot: rule.slot.map(|slot| rules.names.rules[slot].clone()),
+            abilities: rule.abilities.iter().map(|(action, _)| rules.names.actions[*action].clone()).collect(),
             values: rule.values.view(rules, value),
             art: rule.art.clone(),
             icon_path: rule.icon_path.clone(),

@@ -1,6 +1,6 @@
 //! `CombatContent`: a compiled package, and what can be told of it without a session.
 
-use cardwright_core::{Content, Error, ErrorCode, Problem, Store};
+use cardwright_core::{Content, Error, ErrorCode, Problem, SharedRun, Store};
 use godot::prelude::*;
 
 use super::fault::{Fault, READING, guard};
@@ -25,10 +25,17 @@ pub(super) struct CombatContent {
 #[godot_api]
 impl CombatContent {
     /// Loads the package in a folder. It never returns null: whatever is wrong is listed by `get_problems()`.
+    ///
+    /// `mods` are the folders or zips of packages to lay over it, in load order. A broken one is left out.
     #[func]
-    fn open(path: GString) -> Gd<CombatContent> {
-        let path = path.to_string();
-        guard(|| Ok(Self::over(Content::open(&GodotFiles, &path), &path))).unwrap_or_else(|fault| {
+    fn open(path: GString, #[opt(default = &PackedStringArray::new())] mods: PackedStringArray) -> Gd<CombatContent> {
+        let (path, mods): (_, Vec<_>) = (path.to_string(), mods.as_slice().iter().map(String::from).collect());
+        let open = || {
+            let content = Content::open_with_mods(&GodotFiles, &path, &mods);
+            super::mods::note(&content);
+            Ok(Self::over(content, &path))
+        };
+        guard(open).unwrap_or_else(|fault| {
             Gd::from_object(Self { problems: vec![fault.clone().in_file(&path)], content: Err(fault), path })
         })
     }
@@ -137,6 +144,16 @@ impl CombatContent {
         self.read(|content| Ok(Some(View::of(content.describe_resource(&id.to_string())?))))
     }
 
+    /// Reads a code from `CombatSession.get_share_code()`. It gives the `run`, `seed` and `options` for
+    /// `CombatSession.start()`, and `is_exact`, which is false if the code is from another revision or other mods.
+    #[func]
+    fn read_share_code(&self, code: GString) -> VarDictionary {
+        self.read(|content| {
+            let SharedRun { run, seed, options, is_exact, .. } = content.read_share_code(&code.to_string())?;
+            Ok(vdict! { "run" => run, "seed" => seed.to_string(), "options" => &to_dictionary(&options), "is_exact" => is_exact })
+        })
+    }
+
     /// Every tag that the content declares or uses. Its queries work on `CombatSession.get_tags()`.
     #[func]
     fn get_tag_registry(&self) -> Option<Gd<TagRegistry>> {
@@ -163,7 +180,7 @@ impl CombatContent {
         Ok((bound.content.clone()?, bound.path.clone()))
     }
 
-    fn read<T: Default>(&self, read: impl FnOnce(&Content) -> Result<T, Fault>) -> T {
+    pub(super) fn read<T: Default>(&self, read: impl FnOnce(&Content) -> Result<T, Fault>) -> T {
         READING.attempt(|| read(self.content.as_ref().map_err(Fault::clone)?))
     }
 }

@@ -9,8 +9,10 @@ mod deck;
 mod disk;
 mod fault;
 mod frames;
+mod mods;
 mod options;
 mod plurals;
+mod profile;
 mod pseudolocalization;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
 mod result;

@@ -19,6 +19,7 @@ const OPTIONS: &[&str] = &[
     "bot",
     "effort",
     "loadout",
+    "difficulty",
     "modifiers",
     "excluded_cards",
     "excluded_relics",
@@ -34,7 +35,7 @@ const RIVAL_OPTIONS: &[&str] = &["content", "loadout", "bot", "effort"];
 const MOST_THREADS: u64 = match (cfg!(target_family = "wasm"), cfg!(feature = "threads")) {
     (true, false) => 0,
     (true, true) => 3,
-    (false, _) => u64::MAX,
+    (false, _) => 1024,
 };
 const USUAL_COUNT: u64 = 1000;
 /// The most that an int holds.

@@ -1,6 +1,7 @@
 //! Passes every text for players through Godot's translations.
 
 use cardwright_core::deck::{DeckCard, DeckProblem, GroupView};
+use cardwright_core::profile::{RunOutline, StatisticView, UnlockView};
 use cardwright_core::record::{CardRef, Translate};
 use cardwright_core::view::*;
 use cardwright_core::{Blocker, Event, Name};
@@ -8,13 +9,16 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use serde::Serialize;
 
-use super::{plurals, pseudolocalization};
+use super::{mods, plurals, pseudolocalization};
 use crate::convert::to_variant;
 
 /// Translates a text. A `Translation` may be a script, so the caller must hold no lock.
 pub(super) fn translate(text: &str) -> String {
     if text.is_empty() {
         return String::new();
+    }
+    if let Some(translated) = mods::translate(text) {
+        return translated;
     }
     let translated = Engine::singleton().tr(text).to_string();
     let may_be_garbled = translated != text && text.contains('{');
@@ -104,6 +108,9 @@ localized! {
             choice.labels.iter_mut().for_each(|label| rename(label, translate));
         }
     },
+    RunOutline => |run, translate| run.localize(translate),
+    StatisticView => |statistic, translate| statistic.localize(translate),
+    UnlockView => |unlock, translate| unlock.localize(translate),
     Event => |event, translate| event.localize(translate),
     Preview => |preview, translate| preview.localize(translate),
 }

@@ -145,6 +145,7 @@ impl TagRegistry {
     }
 
     /// Reads the tags themselves.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn read<T>(&self, read: impl FnOnce(&cardwright_tags::TagRegistry) -> T) -> T {
         read(self.library.read().registry())
     }

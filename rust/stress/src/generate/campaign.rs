@@ -14,6 +14,7 @@ impl Generator {
         self.add_upgrades(&mut game);
         self.add_actors(&mut game);
         self.add_course(&mut game);
+        self.add_map(&mut game);
         add_stored_stacks(&mut game);
         game["events"] = json!({ "omen": { "values": { "size": 1 } } });
         game["card-queries"] = json!({ "attacks": { "requiredTags": ["attack"] } });
@@ -129,6 +130,32 @@ impl Generator {
         let camp = json!({ "options": [{ "actionId": "smith" }, { "actionId": "event" }] });
         game["runs"]["run"] = json!({ "modeId": "mode", "playerId": "hero", "startingCards": CARDS,
             "startingRelics": ["flask"], "course": [camp, fight, camp, fight, fight] });
+    }
+
+    /// Puts a generated act, with a story, a shop and potions, after the course's first fight.
+    fn add_map(&mut self, game: &mut Value) {
+        let (effects, outcome) = (self.effects(Place::default()), self.effects(Place::default()));
+        let again = json!({ "text": "", "options": [{ "label": "Again", "storyId": "tale" }, { "label": "Leave" }] });
+        game["stories"]["tale"] = json!({ "text": "", "options": [
+            { "label": "Fight", "encounterId": "duel", "then": ["loot"], "page": again },
+            { "label": "Risk", "effects": effects, "outcomes": [{ "effects": outcome }, { "page": again }] }] });
+        let shop = json!({ "offerId": "shop", "slots": [{ "poolId": "odds", "size": 2 }, { "poolId": "potions" }],
+            "price": "list_price / 4", "priceSpread": 0.2, "sales": 1, "restocks": self.one_in(2), "buys": "list_price / 8" });
+        game["actions"]["shop"] = json!({ "actionType": "RUN", "effects": [{ "type": "OFFER", "offer": shop }] });
+        game["reward-pools"]["odds"] =
+            json!({ "cards": {}, "rarityOdds": { "common": 5, "rare": 1 }, "pity": { "rare": 1 } });
+        game["reward-pools"]["potions"] = json!({ "relics": { "slot": "belt" } });
+        game["rules"]["belt"] = json!(self.below(3));
+        let drink = if self.one_in(2) { json!([{ "escape": true }]) } else { json!(self.effects(Place::default())) };
+        game["relics"]["potion"] = json!({ "slot": "belt", "basePrices": { "gold": 20 }, "use": { "effects": drink } });
+        game["encounters"]["pack"] = json!({ "endings": game["encounters"]["duel"]["endings"],
+            "enemies": [{ "entityIds": ["foe", "imp"] }, { "entityId": "imp", "chance": 0.5 }] });
+        game["encounter-tables"]["any"] = json!({ "openingEntries": [{ "storyId": "tale" }], "openingDraws": 1,
+            "entries": [{ "encounterId": "pack" }, { "storyId": "tale" }, { "actionId": "shop" }] });
+        game["rooms"] = json!({ "unknown": { "encounterTableId": "any" }, "shop": { "actionId": "shop" } });
+        game["maps"]["act"] = json!({ "floors": 2, "width": 1 + self.below(3), "paths": 1 + self.below(3),
+            "rooms": { "unknown": {}, "shop": { "notAfter": ["shop"] } } });
+        game["runs"]["run"]["course"].as_array_mut().unwrap().insert(2, json!({ "mapId": "act" }));
     }
 }
 

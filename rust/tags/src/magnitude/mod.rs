@@ -117,6 +117,11 @@ impl Magnitude {
         self.rounded(f64::floor)
     }
 
+    /// Rounded down if `original` is whole, so that a discount on whole coins leaves whole coins.
+    pub fn floor_like(self, original: Self) -> Self {
+        if original.is_whole() { self.floor() } else { self }
+    }
+
     /// Rounded up.
     #[inline]
     pub fn ceil(self) -> Self {

@@ -37,6 +37,8 @@ enum Measure {
     Bots,
     /// Time and memory at ten times the usual size, over the usual
     Scale,
+    /// Whole runs for each bot, and opening many mods
+    Runs,
     /// A card play from GDScript over `Dictionary.has`
     PlayGodot,
     /// The slowest previews from GDScript over `Dictionary.has`
@@ -65,6 +67,7 @@ pub(crate) fn run(Options { measures, tool, against }: &Options) -> Result<()> {
             Measure::Threads => duel::on_two_threads(),
             Measure::Bots => scripts::in_rust("cardwright-core", "bots"),
             Measure::Scale => scripts::in_rust("cardwright-core", "scale"),
+            Measure::Runs => scripts::in_rust("cardwright-core", "runs"),
             Measure::PlayGodot => scripts::in_godot("res://bench/plays.gd", false),
             Measure::PreviewGodot => scripts::in_godot("res://bench/previews.gd", false),
             Measure::Load => scripts::in_rust("cardwright-core", "load"),

@@ -55,6 +55,20 @@ pub(super) const PAGES: &[Page] = &[
         types: &["RunDefinition", "RewardPoolDefinition", "OfferDefinition", "ChoiceDefinition"],
     },
     Page {
+        file: "maps.md",
+        title: "Fields of maps, stories and profiles",
+        introduction: "These are the kinds `maps`, `rooms` and `encounter-tables`, which [Maps](../maps.md) shows in use, and the\n\
+                       kinds [`stories`](../stories.md), [`statistics` and `unlocks`](../profile.md). A room is written as a\n\
+                       [stop](runs.md#stop).",
+        types: &[
+            "MapDefinition",
+            "EncounterTableDefinition",
+            "StoryDefinition",
+            "StatisticDefinition",
+            "UnlockDefinition",
+        ],
+    },
+    Page {
         file: "upgrades.md",
         title: "Fields of upgrades",
         introduction: "These are the kinds `card-upgrades` and `card-component-bundles`.\n\

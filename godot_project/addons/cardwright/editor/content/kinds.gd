@@ -6,7 +6,18 @@ const Common: GDScript = preload("../form/common.gd")
 
 ## Those that most games edit, in the order in which they are offered.
 const COMMON: PackedStringArray = [
-	"cards", "status-effects", "entities", "actions", "relics", "encounters", "runs", "reward-pools"
+	"cards",
+	"status-effects",
+	"entities",
+	"actions",
+	"relics",
+	"encounters",
+	"runs",
+	"reward-pools",
+	"maps",
+	"rooms",
+	"encounter-tables",
+	"stories"
 ]
 ## For each kind, the starters that a package on `standard` can use. `{id}` and `{name}` stand for the new ones.
 ## The first definition of each is the one asked for; any other is a kind, an id and a definition that go with it.
@@ -58,7 +69,28 @@ const STARTERS: Dictionary[String, Dictionary] = {
 			_ATTACK,
 		],
 	},
-	"relics": {"Heals after each fight": [{"triggers": [{"boundary": "EndEncounter", "effects": [{"heal": 4}]}]}]},
+	"relics":
+	{
+		"Heals after each fight": [{"triggers": [{"boundary": "EndEncounter", "effects": [{"heal": 4}]}]}],
+		"A potion": [{"slot": "potion_slots", "use": {"effects": [{"damage": 20}]}}],
+	},
+	"maps":
+	{
+		"A generated act, with a room to fill":
+		[{"floors": 10, "rooms": {"{id}_room": {}}}, ["rooms", "{id}_room", {"displayName": "A quiet room"}]]
+	},
+	"stories":
+	{
+		"A gift to take or leave":
+		[
+			{
+				"text": "You find a spring.",
+				"options": [{"label": "Drink", "effects": [{"heal": 10}]}, {"label": "Walk on"}]
+			}
+		]
+	},
+	"statistics": {"Enemies defeated": [{"value": "history.enemies_defeated.run"}]},
+	"unlocks": {"Earned by winning": [{"description": "Win a run.", "condition": "course.is_won"}]},
 }
 
 const _ATTACK: Array = [
@@ -94,7 +126,7 @@ static func fill(part: Variant, id: String, name: String) -> Variant:
 	if part is Dictionary:
 		var filled: Dictionary = {}
 		for key: String in part:
-			filled[key] = fill(part[key], id, name)
+			filled[key.replace("{id}", id)] = fill(part[key], id, name)
 		return filled
 	if part is String:
 		return name if part == "{name}" else part.replace("{id}", id)

@@ -125,6 +125,9 @@ static func _blank_object(files: CombatFiles, variant: Shape) -> Dictionary:
 	# A trigger needs one of two fields, which its schema does not say.
 	if "boundary" in variant.properties and "on" in variant.properties:
 		made["boundary"] = "StartActivation"
+	# Nor does it say that a run needs a player, unless it extends another.
+	if "playerId" in variant.properties:
+		made["playerId"] = _blank_scalar(files, variant.field("playerId"), "playerId")
 	return made
 
 

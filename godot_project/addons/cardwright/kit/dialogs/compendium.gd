@@ -35,8 +35,8 @@ func refresh() -> void:
 
 func _list(kind: StringName) -> Array:
 	var ids: Array = Array(game.content.get_ids(kind))
-	for run: String in game.content.get_ids(&"runs") if kind == &"entities" else PackedStringArray():
-		ids.erase(game.content.get_definition(&"runs", run).playerId)
+	for run: CombatRunOutline in game.career.profile.get_runs(game.content) if kind == &"entities" else []:
+		ids.erase(String(run.player))
 	return ids
 
 

@@ -116,7 +116,12 @@ func _show_abilities() -> void:
 	_clear(%Abilities)
 	_clear(%Moves)
 	abilities.clear()
-	for ability: CombatAction in play.session.get_actor(table.zones.holder).abilities:
+	var actor: CombatActor = play.session.get_actor(table.zones.holder)
+	# Potions are used from the top bar.
+	var in_slots: PackedStringArray = []
+	for status: CombatStatus in actor.statuses:
+		in_slots.append_array([] if status.slot.is_empty() else status.abilities)
+	for ability: CombatAction in actor.abilities.filter(func(own: CombatAction) -> bool: return own.id not in in_slots):
 		var button: HintedButton = _add_ability(ability.id, ability.name, CombatArt.of_action(ability, self))
 		var is_spent: bool = ability.cooldown > 0 or is_same(ability.charges, 0)
 		button.modulate.a = 0.4 if is_spent or Lore.is_lasting(ability.refusal) else 1.0
@@ -129,6 +134,10 @@ func _show_abilities() -> void:
 		var button: HintedButton = _add_ability(flow.id, _word_flow(flow), CombatArt.icon("", [flow.id, "cards"], self))
 		button.notes = [{"title": _word_flow(flow), "text": ""}]
 		button.pressed.connect(_run_flow.bind(flow))
+	for offer: CombatOffer in play.session.get_offers():
+		var button: HintedButton = _add_ability(offer.id, tr("For sale"), CombatArt.icon("", [offer.id, "shop"], self))
+		button.notes = [{"title": tr("For sale"), "text": ""}]
+		button.pressed.connect(game.open_dialog.bind(&"offer", offer.id))
 
 
 ## A token beside the hand or, where turns are not ended, a button in place of End turn.
@@ -239,7 +248,12 @@ func _press(source: Control) -> void:
 
 func _tick(view: CombatCardView) -> void:
 	var most: int = 0
-	for ability: CombatAction in play.session.get_actor(table.zones.holder).abilities:
+	var actor: CombatActor = play.session.get_actor(table.zones.holder)
+	# Potions are used from the top bar.
+	var in_slots: PackedStringArray = []
+	for status: CombatStatus in actor.statuses:
+		in_slots.append_array([] if status.slot.is_empty() else status.abilities)
+	for ability: CombatAction in actor.abilities.filter(func(own: CombatAction) -> bool: return own.id not in in_slots):
 		most = maxi(most, ability.selection.get("maximum", 0))
 	if view.card.instance in ticked:
 		ticked.erase(view.card.instance)

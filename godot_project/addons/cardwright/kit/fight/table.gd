@@ -110,6 +110,8 @@ func _start(event: Dictionary) -> float:
 func _end(event: Dictionary) -> float:
 	if event.outcome == "victory":
 		game.sparks.banner(tr("The way is clear") if field.visible else tr("Goal reached"))
+	elif event.outcome == "escape":
+		game.sparks.banner(tr("You get away"))
 	return 0.9
 
 

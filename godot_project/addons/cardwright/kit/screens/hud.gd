@@ -1,8 +1,9 @@
 extends CombatScreen
-## The bar above every screen of a run: health, lasting resources, relics, and the deck and menu buttons.
+## The bar above every screen of a run: health, lasting resources, relics, potions, and the deck and menu buttons.
 
 const HintedButton := preload("../widgets/hinted_button.gd")
 const Token := preload("../widgets/token.gd")
+const MOST_SLOTS: int = 10
 
 ## By resource.
 var amounts: Dictionary[String, HintedButton] = {}
@@ -25,15 +26,19 @@ func refresh() -> void:
 		if _pools.has(id) and (id != play.roles.health or _needs_health()):
 			_add_amount(play.content.describe_resource(id))
 	_clear(%Relics)
+	_clear(%Slots)
 	_relics.clear()
+	var run: CombatRun = play.session.get_run()
+	var levels: PackedStringArray = game.career.get_run(play.content, run.id).difficulties
 	for status: CombatStatus in player.statuses:
-		if status.store == &"relic":
-			var token: Token = Token.new()
-			token.icon = CombatArt.of_status(status, self)
-			token.notes = Lore.notes(status)
-			%Relics.add_child(token)
-			_relics[status.id] = token
-	%Place.text = _describe_place()
+		if (
+			(status.store == &"relic" and status.slot.is_empty())
+			or (status.store == &"modifier" and status.id in levels)
+		):
+			_add_relic(status, %Relics)
+	for rule: String in run.slots:
+		_fill_slots(rule, run.slots[rule], player.statuses)
+	%Place.text = describe_place()
 
 
 func animate(event: Dictionary) -> void:
@@ -71,15 +76,46 @@ func _write_amount(id: String) -> void:
 		amounts[id].text += " / " + Lore.number(_pools[id].maximum)
 
 
-func _describe_place() -> String:
-	var course: CombatCourse = play.session.get_course()
-	if course == null:
-		return ""
-	# The course has moved on by the time that a stop's last offer is open.
-	var has_moved_on: bool = course.is_complete or course.stops[course.stop].taken < 0
-	var is_lingering: bool = has_moved_on and not play.session.get_offers().is_empty()
-	var stop: int = clampi(course.stop + int(not is_lingering), 1, course.stops.size())
-	return tr("Stop {stop} of {stops}").format({"stop": stop, "stops": course.stops.size()})
+func _add_relic(relic: CombatStatus, shelf: Container) -> Token:
+	var token: Token = Token.new()
+	token.icon = CombatArt.of_status(relic, self)
+	token.notes = Lore.notes(relic)
+	shelf.add_child(token)
+	_relics[relic.id] = token
+	return token
+
+
+## A token for each stack, and a ring for each slot that is empty.
+func _fill_slots(rule: String, count: int, relics: Array) -> void:
+	var end: int = %Slots.get_child_count() + mini(count, MOST_SLOTS)
+	for relic: CombatStatus in relics.filter(func(own: CombatStatus) -> bool: return own.slot == rule):
+		for _stack: int in mini(relic.stacks, MOST_SLOTS):
+			_add_relic(relic, %Slots).pressed.connect(_ask_about.bind(relic))
+	while %Slots.get_child_count() < end:
+		var ring: Control = Control.new()
+		ring.custom_minimum_size = Vector2(40, 40)
+		ring.draw.connect(
+			ring.draw_circle.bind(Vector2(20, 20), 13, get_theme_color(&"stone_edge", &"Palette"), false, 1.5, true)
+		)
+		%Slots.add_child(ring)
+
+
+func _ask_about(relic: CombatStatus) -> void:
+	if play.events.is_playing() or play.session.get_pending_choice() != null:
+		return
+	var question: Question = Question.new()
+	question.prompt = relic.name
+	question.detail = relic.description
+	for id: String in relic.abilities:
+		var action: CombatAction = play.session.get_action(id)
+		if action.refusal.is_empty():
+			question.add_option(
+				tr("Use") if relic.abilities.size() == 1 else action.name, {"type": "use_action", "action": id}
+			)
+		else:
+			question.detail += "\n" + Lore.word_refusal(action.refusal)
+	question.add_option(tr("Throw away"), {"type": "discard_relic", "relic": relic.id})
+	game.open_dialog(&"choice", question)
 
 
 func _flash(control: Control, colour: Color) -> void:

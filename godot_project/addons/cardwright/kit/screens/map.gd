@@ -7,6 +7,7 @@ const WIDE_TILES: int = 3
 
 func _ready() -> void:
 	%EditDeck.pressed.connect(game.open_dialog.bind(&"deck"))
+	%Route.chosen.connect(func(option: int) -> void: give({"type": "advance", "option": option}))
 
 
 func refresh() -> void:
@@ -18,7 +19,7 @@ func refresh() -> void:
 	var ways: Array[Dictionary] = play.get_ways()
 	var place: String = ""
 	if course != null:
-		%Route.show_course(play.session)
+		%Route.show_course(course, get_stop(course), _describe)
 		place = "" if course.is_complete else course.stops[course.stop].name
 	%Heading.text = tr("Choose your way") if place.is_empty() else place
 	if ways.size() == 1 and place in ["", ways[0].name]:
@@ -49,31 +50,54 @@ func _show_ways(are_shown: bool) -> void:
 
 
 func _make_way(way: Dictionary, width: float) -> Tile:
-	var tile: Tile
-	if way.kind == "encounter":
-		tile = _make_fight(way, width)
-	elif way.kind == "action":
-		var action: CombatAction = play.session.get_action(way.id)
-		tile = make_tile(way.name, action.description.text, [CombatArt.of_action(action, self)], width)
-		tile.notes = Lore.glossary(action)
-	else:
-		var words: String = tr("There is nothing for you here.") if way.name.is_empty() else ""
-		var signpost: Texture2D = CombatArt.icon("", ["signpost"], self)
-		tile = make_tile(tr("Move on") if way.name.is_empty() else way.name, words, [signpost], width)
+	var look: Dictionary = _describe(way)
+	if way.get("is_free_move", false):
+		look.words = ("%s\n%s" % [look.words, tr("It lies off your path.")]).strip_edges()
+	var tile: Tile = make_tile(look.name, look.words, look.pictures, width)
+	tile.notes = look.notes
 	tile.is_dimmed = Lore.is_lasting(way.refusal)
 	tile.pressed.connect(give.bind(way.command))
+	tile.focus_entered.connect(%Route.set.bind(&"pointed", way.get("position", -1)))
+	tile.focus_exited.connect(%Route.set.bind(&"pointed", -1))
 	return tile
 
 
-func _make_fight(way: Dictionary, width: float) -> Tile:
-	if way.id.is_empty():
-		var heading: String = tr("A fight") if way.name.is_empty() else way.name
-		return make_tile(heading, "", [CombatArt.icon("", ["sword"], self)], width)
-	var encounter: CombatEncounterOutline = play.content.describe_encounter(way.id)
+## The `name`, `words`, `pictures`, main `picture` and tooltip `notes` of a way: its own, or those of what it holds.
+func _describe(way: Dictionary) -> Dictionary:
+	var notes: Array[Dictionary] = []
+	var look: Dictionary = {"name": tr("Move on"), "words": "", "pictures": [_icon("signpost")], "notes": notes}
+	if way.kind == "encounter":
+		look.merge(_describe_fight(way.id), true)
+	elif way.kind == "action":
+		var action: CombatAction = play.session.get_action(way.id)
+		look.words = action.description.text
+		look.pictures = [CombatArt.of_action(action, self)]
+		look.notes = Lore.glossary(action)
+	elif way.kind != "pass":
+		look.name = tr("Unknown")
+		look.pictures = [_icon("eye")]
+	elif way.name.is_empty():
+		look.words = tr("There is nothing for you here.")
+	look.name = look.name if way.name.is_empty() else way.name
+	look.words = look.words if way.get("description") == null else way.description
+	var own: Texture2D = null if way.get("art") == null else CombatArt.load_texture(way.art)
+	look.pictures = look.pictures if own == null else [own]
+	look.picture = look.pictures[-1]
+	return look
+
+
+func _describe_fight(id: String) -> Dictionary:
+	if id.is_empty():
+		return {"name": tr("A fight"), "pictures": [_icon("sword")]}
+	var encounter: CombatEncounterOutline = play.content.describe_encounter(id)
 	var names: Array = encounter.enemies.map(func(enemy: CombatEntity) -> String: return enemy.name)
 	var listed: Dictionary[String, bool] = {}
 	for enemy: String in names:
 		listed[enemy + (" ×%d" % names.count(enemy) if names.count(enemy) > 1 else "")] = true
 	var words: String = ", ".join(listed.keys()) if encounter.description.is_empty() else encounter.description
 	var figures: Array = encounter.enemies.map(CombatArt.of_entity)
-	return make_tile(way.name, words, [CombatArt.icon("", ["cards"], self)] if figures.is_empty() else figures, width)
+	return {"words": words, "pictures": [_icon("cards")] if figures.is_empty() else figures}
+
+
+func _icon(icon: String) -> Texture2D:
+	return CombatArt.icon("", [icon], self)

@@ -36,6 +36,8 @@ impl Visible {
     pub(crate) const IN_COST: Self = Self(1 << 16);
     /// The effect goes to its owner by default, but `target` in its formulas still means the chosen target.
     pub(crate) const SELECTED: Self = Self(1 << 17);
+    /// In an unlock's condition.
+    pub(crate) const PROFILE: Self = Self(1 << 18);
     /// Inside a `forEach`.
     pub(crate) const EACH: Self = Self(1 << 28);
     pub(crate) const SELECTION: Self = Self(1 << 29);

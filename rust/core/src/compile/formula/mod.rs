@@ -206,6 +206,8 @@ impl<'a, 'c> Resolver<'a, 'c> {
             }
             None if path[0].eq_ignore_ascii_case(value::LOCALS) => self.local(&path[1..]),
             None if path[0].eq_ignore_ascii_case(value::VALUES) => self.own_value(&path[1..]),
+            None if path.len() == 2 && path[0].eq_ignore_ascii_case("course") => self.course_value(path[1]),
+            None if path.len() == 2 && path[0].eq_ignore_ascii_case("profile") => self.profile_value(path[1]),
             None => self.named(path[0]).and_then(|_| Err(shape(path[0]))),
         }
     }

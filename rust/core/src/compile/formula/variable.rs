@@ -5,7 +5,7 @@ use super::value::VALUES;
 use super::{Resolved, Resolver, find, keyword, shape};
 use crate::compile::diagnostics::RollUse;
 use crate::definitions::ResourceField;
-use crate::formula::SyntaxError;
+use crate::formula::{Expression, SyntaxError};
 use crate::problem::nearest;
 use crate::rules::*;
 
@@ -93,6 +93,26 @@ impl Resolver<'_, '_> {
             (Group::Plain(value), []) => Ok(value),
             (Group::Plain(_), _) => Err(shape(&format!("<actor>.{group}"))),
         }
+    }
+
+    pub(super) fn course_value(&self, name: &str) -> Resolved<Expression<Variable>> {
+        let values = [
+            ("stop", CourseValue::Stop),
+            ("act", CourseValue::Act),
+            ("floor", CourseValue::Floor),
+            ("difficulty", CourseValue::Difficulty),
+            ("is_won", CourseValue::IsWon),
+            ("can_escape", CourseValue::CanEscape),
+        ];
+        keyword(name, &values).map(|value| Expression::Variable(Variable::Course(value)))
+    }
+
+    pub(super) fn profile_value(&mut self, name: &str) -> Resolved<Expression<Variable>> {
+        self.need(Visible::PROFILE, &format!("{PROFILE}{name}"), "in an unlock's `condition`")?;
+        if ![RUNS_PLAYED, RUNS_WON].contains(&name) {
+            find(&self.compiler.names.statistics, "statistic", name)?;
+        }
+        Ok(Expression::Variable(Variable::Capture(self.compiler.names.captures.intern(&format!("{PROFILE}{name}")))))
     }
 
     fn want(&mut self, used: RollUse, noun: &str, name: &str) {

@@ -1,9 +1,9 @@
 //! Modes, encounters and runs.
 
 mod actor;
-mod course;
 pub(crate) mod deck;
 pub(super) mod history;
+mod profile;
 pub(crate) mod reward_pool;
 
 use std::sync::Arc;
@@ -26,12 +26,32 @@ pub(super) struct Entrant {
     list: &'static str,
     index: usize,
     pub fields: ParticipantFields,
+    /// The one of its `entityIds` that this stands for.
+    pub entity_id: String,
     pub actor_id: String,
     pub side: String,
 }
 
+impl Entrant {
+    /// Whether both stand for one place, which only one of them takes.
+    fn is_rival_of(&self, other: &Self) -> bool {
+        (self.list, self.index) == (other.list, other.index)
+    }
+}
+
+/// Empty if nothing is left to chance.
+fn line_up(entrants: &[Entrant]) -> Vec<RolledPlace> {
+    let mut end = 0;
+    let place = |rivals: &[Entrant]| {
+        end += rivals.len();
+        RolledPlace { candidates: end - rivals.len()..end, chance: rivals[0].fields.chance.unwrap_or(1.0) }
+    };
+    let places: Vec<_> = entrants.chunk_by(Entrant::is_rival_of).map(place).collect();
+    if places.iter().any(|place| place.candidates.len() > 1 || place.chance < 1.0) { places } else { Vec::new() }
+}
+
 impl EncounterDefinition {
-    /// The participants in order of position, each with its actor id.
+    /// Everyone who may come, in order of position, each with its actor id.
     pub(super) fn entrants(&self, player_ids: &[&str]) -> Vec<Entrant> {
         let lists = [("allies", &self.allies, PLAYER_SIDE), ("enemies", &self.enemies, ENEMY_SIDE)];
         let mut entrants = Vec::new();
@@ -39,20 +59,26 @@ impl EncounterDefinition {
             for (index, participant) in participants.iter().take(MAX_ACTORS).enumerate() {
                 let fields = match participant {
                     ParticipantDefinition::Entity(id) => {
-                        ParticipantFields { entity_id: id.clone(), ..Default::default() }
+                        ParticipantFields { entity_id: Some(id.clone()), ..Default::default() }
                     }
                     ParticipantDefinition::Fields(fields) => fields.clone(),
                 };
                 let side = side_name(fields.side.as_deref().unwrap_or(usual_side)).to_owned();
-                entrants.push(Entrant { list, index, fields, actor_id: String::new(), side });
+                // One that names no entity stays in, for its error.
+                let none = (fields.entity_id.is_none() && fields.entity_ids.is_empty()).then(String::new);
+                let ids = fields.entity_id.iter().chain(&fields.entity_ids).chain(&none).cloned();
+                for entity_id in ids.take((MAX_ACTORS + 1).saturating_sub(entrants.len())) {
+                    let (fields, side) = (fields.clone(), side.clone());
+                    entrants.push(Entrant { list, index, fields, entity_id, actor_id: String::new(), side });
+                }
             }
         }
         for position in 0..entrants.len() {
-            let ParticipantFields { entity_id, actor_id, .. } = &entrants[position].fields;
+            let (entity_id, actor_id) = (&entrants[position].entity_id, &entrants[position].fields.actor_id);
             let namesakes = |entrants: &[Entrant]| {
                 entrants
                     .iter()
-                    .filter(|entrant| entrant.fields.actor_id.is_none() && entrant.fields.entity_id == *entity_id)
+                    .filter(|entrant| entrant.fields.actor_id.is_none() && entrant.entity_id == *entity_id)
                     .count()
             };
             entrants[position].actor_id = match actor_id {
@@ -130,13 +156,26 @@ impl Compiler<'_> {
                 "with no enemy and no `endings`, the encounter is won as it starts",
             );
         }
+        let is_sure =
+            |entrant: &Entrant| entrant.side != PLAYER_SIDE && entrant.fields.chance.is_none_or(|chance| chance >= 1.0);
+        let message = "one enemy must have no `chance`, or the fight could begin with none";
+        self.diagnostics.ensure(has_no_enemy || entrants.iter().any(is_sure), &at.field("enemies"), message);
         if entrants.len() >= MAX_ACTORS {
             self.diagnostics.report(at, "limit_exceeded", format_args!("an encounter has at most {MAX_ACTORS} actors"));
         }
         let participants: Vec<_> = (entrants.iter().enumerate())
             .map(|(position, entrant)| {
                 let (at, id) = (&at.item(entrant.list, entrant.index), entrant.actor_id.as_str());
-                if player_ids.contains(&id) || entrants[..position].iter().any(|other| other.actor_id == id) {
+                let is_namesake = |other: &Entrant| other.actor_id == id && !other.is_rival_of(entrant);
+                let (has_one, has_several) =
+                    (entrant.fields.entity_id.is_some(), !entrant.fields.entity_ids.is_empty());
+                self.diagnostics.require(
+                    (has_one || has_several).then_some(()),
+                    at,
+                    "give an `entityId` or `entityIds`",
+                )?;
+                self.diagnostics.ensure(!(has_one && has_several), at, "give `entityId` or `entityIds`, not both");
+                if player_ids.contains(&id) || entrants[..position].iter().any(is_namesake) {
                     self.diagnostics.report(
                         at,
                         "duplicate_id",
@@ -144,7 +183,7 @@ impl Compiler<'_> {
                     );
                 }
                 Some(Participant {
-                    entity: self.entity_id(at, &entrant.fields.entity_id)?,
+                    entity: self.entity_id(at, &entrant.entity_id)?,
                     name: self.names.actors.intern(id),
                     side: self.names.sides.intern(&entrant.side),
                     controller: entrant.fields.controller,
@@ -170,6 +209,8 @@ impl Compiler<'_> {
             first_side: self.names.sides.id(first_side)?,
             endings: endings?,
             description: encounter.description.as_deref().map(Into::into),
+            line_up: line_up(&entrants),
+            can_escape: encounter.can_escape,
             can_end_turn: encounter.can_end_turn,
             is_solo: has_no_enemy && !encounter.endings.is_empty(),
             art: art(&encounter.art, &encounter.metadata),
@@ -197,7 +238,13 @@ impl Compiler<'_> {
         let relics = self.each(at, "startingRelics", &run.starting_relics, |compiler, at, id| {
             compiler.attachment_id(at, Store::Relic, id)
         });
-        let entity = self.entity_id(&at.field("playerId"), &run.player_id);
+        let difficulties = self.each(at, "difficulties", &run.difficulties, |compiler, at, id| {
+            compiler.attachment_id(at, Store::Modifier, id)
+        });
+        self.diagnostics.ensure_unrepeated(at, "difficulties", &run.difficulties);
+        let player = Some(&run.player_id).filter(|id| !id.is_empty());
+        let player = self.diagnostics.require(player, at, "a run needs a `playerId`, or a run that it `extends`");
+        let entity = player.and_then(|id| self.entity_id(&at.field("playerId"), id));
         let entity_pools = entity.and_then(|entity| entities[entity].as_ref()).map(|entity| entity.pools.clone());
         let mut pools = entity_pools.unwrap_or_else(|| vec![None; resources.len()]);
         let of_run = self.add_pools(&at.field("resources"), &run.resources, resources, &mut pools);
@@ -226,6 +273,7 @@ impl Compiler<'_> {
         Some(RunRule {
             objective: self.objective(at, &run.objective, Visible::GENERAL),
             name: run.display_name.as_deref().unwrap_or(at.id()).into(),
+            description: run.description.as_deref().map(Into::into),
             mode: run.mode_id.as_deref().unwrap_or(STANDARD_MODE).into(),
             player: Participant { name, entity: entity?, side: SideId::PLAYER, controller: Controller::Player },
             pools,
@@ -233,6 +281,8 @@ impl Compiler<'_> {
             starting_cards: cards.into_iter().flat_map(|(card, count)| std::iter::repeat_n(card, count)).collect(),
             starting_relics: relics?,
             course: Vec::new(),
+            difficulties: difficulties?,
+            excluded: Vec::new(),
             metadata: shared(&run.metadata),
         })
     }

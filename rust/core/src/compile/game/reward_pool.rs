@@ -30,9 +30,28 @@ impl RewardSources<'_> {
             Reward::Action(_) => None,
         }
     }
+
+    fn slot(&self, reward: Reward) -> Option<RuleName> {
+        if let Reward::Relic(id) = reward { self.attachments[id].as_ref()?.slot } else { None }
+    }
+
+    fn all(&self) -> [Vec<Reward>; 2] {
+        let cards = self.cards.iter().map(|(id, _)| Reward::Card(id)).collect();
+        [cards, self.attachments.iter().map(|(id, _)| Reward::Relic(id)).collect()]
+    }
 }
 
 impl Compiler<'_> {
+    /// The cards and relics that have any of the `tags`, sorted.
+    pub(crate) fn excluded_rewards(&mut self, at: &Place, tags: &[String], rewards: &RewardSources) -> Vec<Reward> {
+        if tags.is_empty() {
+            return Vec::new();
+        }
+        let filter = self.tag_filter(at, &[], tags);
+        let is_excluded = |reward: &Reward| rewards.listed(*reward).is_some_and(|(tags, ..)| !filter.passes(tags));
+        rewards.all().into_iter().flatten().filter(is_excluded).collect()
+    }
+
     /// Amounts by resource, as written at `at`.
     pub(crate) fn prices(&mut self, at: &Place, written: &BTreeMap<String, Magnitude>) -> Prices {
         let prices = written.iter().filter_map(|(id, amount)| {
@@ -57,18 +76,21 @@ impl Compiler<'_> {
         let fallback = self.optional(at, "fallbackPoolId", pool.fallback_pool_id.as_deref(), Self::pool_id);
         let mut entries = entries?;
         let written: Vec<_> = entries.iter().map(|entry| entry.reward).collect();
-        let cards: Vec<_> = rewards.cards.iter().map(|(id, _)| Reward::Card(id)).collect();
-        let relics: Vec<_> = rewards.attachments.iter().map(|(id, _)| Reward::Relic(id)).collect();
+        let [cards, relics] = rewards.all();
         for (field, query, all) in [("cards", &pool.cards, cards), ("relics", &pool.relics, relics)] {
             let Some(query) = query else { continue };
             let filter = self.tag_filter(&at.field(field), &query.required_tags, &query.excluded_tags);
+            let unused = [("slot", query.slot.is_some() && field == "cards")];
+            self.diagnostics.refuse_unused(&at.field(field), "cards", &unused);
+            let slot = self.optional(&at.field(field), "slot", query.slot.as_deref(), Self::slot_rule)?;
             let weights = self.rarity_weights(&at.field(field).field("rarityWeights"), query.rarity_weights.as_ref());
             entries.extend(all.into_iter().filter(|reward| !written.contains(reward)).filter_map(|reward| {
                 let (tags, rarity, prices) = rewards.listed(reward)?;
                 let weight = weights[rarity as usize].clone()?;
-                filter.passes(tags).then(|| PoolEntry {
+                (filter.passes(tags) && rewards.slot(reward) == slot).then(|| PoolEntry {
                     reward,
                     weight,
+                    rarity,
                     prices: prices.clone(),
                     condition: None,
                     is_unique: false,
@@ -79,7 +101,28 @@ impl Compiler<'_> {
             self.diagnostics.warn(at, "empty_pool", "nothing can be drawn from this pool");
         }
         entries.iter_mut().for_each(|entry| entry.is_unique = pool.exclude_owned);
-        Some(RewardPool { entries, fallback: fallback? })
+        let unused = [("pity", pool.pity.is_some() && pool.rarity_odds.is_none())];
+        self.diagnostics.refuse_unused(at, "a pool without `rarityOdds`", &unused);
+        let rarity_odds = pool.rarity_odds.as_ref().map(|odds| {
+            let pity = self.rarity_weights(&at.field("pity"), Some(pool.pity.as_ref().unwrap_or(&Default::default())));
+            Box::new(RarityOdds { base: self.rarity_weights(&at.field("rarityOdds"), Some(odds)), pity })
+        });
+        Some(RewardPool { entries, fallback: fallback?, rarity_odds })
+    }
+
+    /// A price that is left out is more often forgotten than meant to be nothing.
+    pub(crate) fn warn_of_free_items(&mut self, at: &Place, pool: &RewardPool, rewards: &RewardSources) {
+        let id = |entry: &PoolEntry| match entry.reward {
+            Reward::Card(id) => rewards.cards[id].as_ref().map(|card| &card.action.label.id),
+            Reward::Relic(id) => rewards.attachments[id].as_ref().map(|relic| &relic.label.id),
+            Reward::Action(_) => None,
+        };
+        if let Some(id) = pool.entries.iter().filter(|entry| entry.prices.is_empty()).find_map(id) {
+            let message = format!(
+                "a shop gives `{id}` away, since it has no `basePrices`; if that is meant, give it a price of 0"
+            );
+            self.diagnostics.warn(at, "free_item", message);
+        }
     }
 
     /// 1 unless it is written.
@@ -122,6 +165,7 @@ impl Compiler<'_> {
             }
         };
         let prices = prices.or_else(|| rewards.listed(reward).map(|(.., prices)| prices.clone())).unwrap_or_default();
-        Some(PoolEntry { reward, weight: weight?, prices, condition: condition?, is_unique: false })
+        let rarity = rewards.listed(reward).map(|(_, rarity, _)| rarity).unwrap_or_default();
+        Some(PoolEntry { reward, weight: weight?, rarity, prices, condition: condition?, is_unique: false })
     }
 }

@@ -42,6 +42,8 @@ impl Compiler<'_> {
             ("durationBoundary", definition.duration_boundary.is_some() && store != Store::Modifier),
             ("rarity", definition.rarity.is_some() && store != Store::Relic),
             ("basePrices", !definition.base_prices.is_empty() && store != Store::Relic),
+            ("use", definition.r#use.is_some()),
+            ("slot", definition.slot.is_some() && store != Store::Relic),
             ("consumption", !definition.consumption.allowed_recipe_ids.is_empty() && store == Store::Relic),
             ("defaultDuration", definition.default_duration.is_some() && store == Store::Relic),
         ];
@@ -123,6 +125,7 @@ impl Compiler<'_> {
             tags,
             rarity: definition.rarity.unwrap_or_default(),
             base_prices: self.prices(&at.field("basePrices"), &definition.base_prices),
+            slot: self.optional(at, "slot", definition.slot.as_deref(), Self::slot_rule)?,
             tag_names: self.tag_names(&[&definition.tags, definition.group.as_slice()].concat()),
             group: group?,
             values: self.named_values(at, &definition.values),
@@ -149,6 +152,10 @@ impl Compiler<'_> {
             cost_changes: cost_changes?,
             rule_changes,
         })
+    }
+
+    pub(super) fn slot_rule(&mut self, at: &Place, id: &str) -> Option<RuleName> {
+        self.find(at, "rule", |names| &names.rules, id)
     }
 
     fn cost_change(&mut self, at: &Place, written: &CostChangeDefinition) -> Option<CostChange> {

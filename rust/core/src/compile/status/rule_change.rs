@@ -7,7 +7,12 @@ use crate::definitions::*;
 use crate::rules::*;
 
 /// The engine's rules that need no id.
-const PLAIN_RULES: [(&str, RuleKey); 2] = [("x", RuleKey::X), ("shows_intent", RuleKey::ShowsIntent)];
+const PLAIN_RULES: [(&str, RuleKey); 4] = [
+    ("x", RuleKey::X),
+    ("shows_intent", RuleKey::ShowsIntent),
+    ("price", RuleKey::Price(None)),
+    ("free_moves", RuleKey::FreeMoves),
+];
 const FAMILIES: [&str; 8] =
     ["capacity", "choices", "constraint", "count", "influence", "price", "shows_contents", "shows_order"];
 
@@ -33,7 +38,7 @@ impl Compiler<'_> {
             "shows_order" => self.zone_id(at, id).map(RuleKey::ShowsOrder),
             "count" => self.invocable_flow(at, id, Invocation::Effect).map(RuleKey::Count),
             "choices" => self.find(at, "reward pool", |names| &names.pools, id).map(RuleKey::Choices),
-            "price" => self.find(at, "reward pool", |names| &names.pools, id).map(RuleKey::Price),
+            "price" => self.find(at, "reward pool", |names| &names.pools, id).map(Some).map(RuleKey::Price),
             "constraint" => self.find(at, "constraint", |names| &names.constraints, id).map(RuleKey::Constraint),
             "influence" => {
                 let has_it = |store: &Store| self.names.attachments[*store as usize].id(id).is_some();

@@ -11,6 +11,8 @@ keywords! {
         Defeat,
         /// Nobody wins, and the run can go on.
         Draw,
+        /// The player gets away, and goes on along the course without the rest of this stop, such as its rewards.
+        Escape,
     }
 }
 

@@ -1,94 +1,105 @@
 //! Following a run's course, one leg at a time.
 
-use crate::error::{Fault, fail, refuse};
+use smallvec::SmallVec;
+
+use crate::error::Fault;
 use crate::execute::halt::ExecResult;
 use crate::execute::{Executor, Observer};
-use crate::message::{self, Message};
-use crate::query::{Listing, Order, Reader, Terms};
+use crate::query::{Context, Terms};
 use crate::random::Purpose;
 use crate::rules::*;
-use crate::state::Price;
+use crate::state::ActorId;
 
-/// Something that `advance` can do next.
-pub(crate) type Opening<'r> = (Option<&'r Way>, &'r Leg);
-
-/// The opening without a way, which keeps a run from being stuck.
-const PASS: Opening = (None, &Leg::Pass);
-
-impl<'r> Reader<'r, '_> {
-    /// What `advance` numbers. The pass, if the engine allows it, comes after these.
-    pub(crate) fn openings(&self) -> Vec<Opening<'r>> {
-        let (course, journey) = (self.state.course(self.rules), &self.state.progress.journey);
-        let Some(stop) = course.get(journey.stop()).filter(|_| self.state.fight().is_none()) else { return Vec::new() };
-        match journey.next_leg(course) {
-            Some((way, leg)) => vec![(Some(way), leg)],
-            None => stop.ways.iter().map(|way| (Some(way), &way.legs[0])).collect(),
-        }
-    }
-
-    pub(crate) fn check_leg(&self, leg: &Leg) -> Result<(), Fault> {
-        self.ensure_between_encounters()?;
-        match leg {
-            Leg::Fight(_) => self.check_start(),
-            Leg::Action(action) => self
-                .check_use(*action, &Terms::default(), &mut Price::new())
-                .map(drop)
-                .map_err(|refusal| self.refused(refusal)),
-            Leg::Pass => Ok(()),
-        }
-    }
-
-    pub(crate) fn check_advance(&self, option: u32, may_pass: bool) -> Result<Opening<'r>, Fault> {
-        self.ensure_between_encounters()?;
-        let openings = self.openings();
-        match openings.get(option as usize) {
-            Some(&(way, leg)) => self.check_leg(leg).map(|()| (way, leg)),
-            None if self.state.course(self.rules).is_empty() => fail!(OffCourse, "the run has no `course`"),
-            None if self.state.has_finished_course(self.rules) => refuse!(OffCourse, message::COURSE_COMPLETE),
-            None if may_pass && option as usize == openings.len() => Ok(PASS),
-            None => refuse!(OffCourse, Message::new(message::NO_SUCH_OPTION).value("option", option)),
-        }
-    }
-
-    pub(crate) fn legal_advances(&self, orders: &mut impl Listing) {
-        let open = self.openings().into_iter().zip(0..).filter(|((_, leg), _)| self.check_leg(leg).is_ok());
-        open.for_each(|(_, option)| orders.add(Order::Advance(option)));
-    }
-}
-
-impl<O: Observer> Executor<'_, O> {
+impl<'a, O: Observer> Executor<'a, O> {
     pub(crate) fn follow_course(&mut self, option: u32) -> ExecResult {
         self.writer.leave_field();
-        let (way, leg) = self.reader().check_advance(option, true)?;
-        if !matches!(leg, Leg::Action(_)) {
-            self.take_denial();
-        }
+        let opening = self.reader().check_advance(option, true)?;
         self.writer.close_all_offers();
         self.writer.ensure_preparing(false);
-        let (is_entering, is_first) =
-            (self.state().progress.journey.leg.is_none(), self.state().progress.journey.is_unbegun());
-        if is_entering {
-            let rolled = match leg {
-                Leg::Fight(all) if all.len() > 1 => self.writer.roll_below(Purpose::Rewards, all.len()),
-                _ => 0,
-            };
-            self.writer.enter_stop(way.map(|_| option), rolled as u32);
-        }
+        let journey = &self.state().progress.journey;
+        let has_left = journey.agenda.is_empty() && !journey.taken.is_empty();
+        self.writer.take_opening(&opening);
+        let leg = self.roll_tables()?;
 
         // An action is checked and paid for first, so that what the last stop's end takes away cannot refuse it.
         if let Leg::Action(action) = leg {
             let newest = self.state().head.last_attachment;
-            self.use_action(*action, &Terms::default())?;
-            self.leave_stop(is_entering && !is_first, newest)?;
+            self.use_action(action, &Terms::default())?;
+            self.leave_stop(has_left, newest)?;
         } else {
-            self.leave_stop(is_entering && !is_first, u32::MAX)?;
+            self.take_denial();
+            self.leave_stop(has_left, u32::MAX)?;
         }
-        let Leg::Fight(encounters) = leg else {
+        match leg {
+            Leg::Fight(encounter) => {
+                self.writer.fight_on_course();
+                self.start_encounter(encounter)
+            }
+            Leg::Page(_) => Ok(()),
+            Leg::Action(_) | Leg::Table(_) | Leg::Pass => {
+                self.writer.finish_leg();
+                self.roll_outcome()
+            }
+        }
+    }
+
+    /// An option of a story turns out one way or another in the command that takes it.
+    fn roll_outcome(&mut self) -> ExecResult {
+        if matches!(self.state().progress.journey.agenda.last(), Some(Leg::Table(_))) {
+            if let (Leg::Action(action), true) = (self.roll_tables()?, self.state().is_alive(ActorId::RUN_OWNER)) {
+                self.use_action(action, &Terms::default())?;
+            }
             self.writer.finish_leg();
-            return Ok(());
+        }
+        Ok(())
+    }
+
+    /// Rolls until the next leg is no table, and gives that leg.
+    fn roll_tables(&mut self) -> Result<Leg, Fault> {
+        loop {
+            match self.state().progress.journey.agenda.last().copied().unwrap_or(Leg::Pass) {
+                Leg::Table(table) => {
+                    let legs = self.draw_entry(table)?.map_or(&[Leg::Pass][..], |entry| &entry.legs);
+                    self.writer.take_draw(table, legs);
+                }
+                leg => return Ok(leg),
+            }
+        }
+    }
+
+    /// None if no entry can be drawn.
+    fn draw_entry(&mut self, id: TableId) -> Result<Option<&'a TableEntry>, Fault> {
+        let (table, reader, context) =
+            (&self.rules.courses.tables[id], self.reader(), &Context::of(ActorId::RUN_OWNER));
+        let drawn = &self.state().progress.journey.drawn;
+        let own = || drawn.iter().rev().filter(|(table, _)| *table == id).map(|(_, leg)| *leg);
+        // How much too soon it would come again.
+        let haste = |leg: Leg| match leg {
+            Leg::Fight(_) => {
+                own().position(|own| own == leg).map_or(0, |ago| table.no_repeat_within.saturating_sub(ago))
+            }
+            Leg::Page(_) => drawn.iter().filter(|(_, other)| *other == leg).count(),
+            Leg::Table(_) | Leg::Action(_) | Leg::Pass => 0,
         };
-        self.writer.fight_on_course();
-        self.start_encounter(encounters[self.state().progress.journey.rolled as usize])
+        let mut open = SmallVec::<[(&TableEntry, f64, usize); 16]>::new();
+        let opening = if own().count() < table.opening_draws { &table.opening_entries[..] } else { &[] };
+        for entries in [opening, &table.entries] {
+            reader.count_work(|| entries.len());
+            for entry in entries {
+                let is_refused = matches!(entry.legs[0], Leg::Action(_)) && reader.check_leg(entry.legs[0]).is_err();
+                if !is_refused && reader.holds(&entry.condition, context)? {
+                    open.push((entry, reader.weight(&entry.weight, context)?, haste(entry.legs[0])));
+                }
+            }
+            open.retain(|(_, weight, _)| *weight > 0.0);
+            if !open.is_empty() {
+                break;
+            }
+        }
+        let Some(least) = open.iter().map(|(.., haste)| *haste).min() else { return Ok(None) };
+        open.retain(|(.., haste)| *haste == least);
+        let weights: SmallVec<[f64; 16]> = open.iter().map(|(_, weight, _)| *weight).collect();
+        Ok(Some(open[self.writer.roll(|dice, streams| dice.weighted(streams, Purpose::Rewards, &weights))].0))
     }
 
     /// Ends the node that the player has come from, sparing attachments after `newest`.

@@ -67,11 +67,13 @@ impl Reader<'_, '_> {
             RunOrder::Allocate(allocations) => self.check_allocations(allocations),
             RunOrder::Concede => self.active_actor().map(drop).map_err(|refusal| self.refused(refusal)),
             RunOrder::Retry
-                if self.state.head.encounter.is_none_or(|fight| fight.outcome == Some(Outcome::Victory)) =>
+                if self.state.head.encounter.is_none_or(|fight| fight.outcome.is_some_and(Outcome::goes_on)) =>
             {
                 refuse!(NotInEncounter, message::NO_RETRY)
             }
             RunOrder::Claim(offer, item) => self.check_claim(*offer, *item).map(drop),
+            RunOrder::Sell(offer, ware) => self.check_sale(*offer, *ware).map(drop),
+            RunOrder::Discard(relic) => self.check_discard(*relic).map(drop),
             RunOrder::SetData(key, Some(value)) => self.check_data(key, value),
             RunOrder::Dismiss(offer) => self.open_offer(*offer).map(drop),
             RunOrder::Flow { .. } | RunOrder::Boundary(_) if self.state.fight().is_none() => {
@@ -108,6 +110,8 @@ impl<O: Observer> Executor<'_, O> {
             }
 
             RunOrder::Claim(offer, item) => self.claim(*offer, *item)?,
+            RunOrder::Sell(offer, ware) => self.sell(*offer, *ware)?,
+            RunOrder::Discard(relic) => self.discard_relic(*relic)?,
             &RunOrder::Gain(card) => {
                 self.writer.set_origin(Origin::new(self.rules.reward_label(Reward::Card(card)), actor));
                 self.give(Reward::Card(card), &[])?;

@@ -10,6 +10,7 @@ use crate::state::{ActorId, State};
 impl<O: Observer> Executor<'_, O> {
     pub(super) fn start_run(&mut self, setup: &Setup) -> ExecResult {
         let (run, zones) = (&self.rules.runs[self.state().head.run], &self.rules.zones);
+        self.writer.exclude(&run.excluded);
         self.writer.exclude(&setup.excluded);
         self.work_out_actor(ActorId::RUN_OWNER)?;
         // Starting cards are there from the start, so no trigger hears of how they come.
@@ -28,6 +29,8 @@ impl<O: Observer> Executor<'_, O> {
         let relics = run.starting_relics.iter().map(|relic| Application::for_run(*relic, None));
         let modifiers = setup.modifiers.iter().map(|(modifier, stacks)| Application::for_run(*modifier, Some(*stacks)));
         relics.chain(modifiers).try_for_each(|application| self.attach(application).map(drop))?;
+        // The weights of a map's rooms may read those.
+        self.writer.set_maps(self.reader().lay_out_maps());
         self.react_guarded(Origin::default())
     }
 

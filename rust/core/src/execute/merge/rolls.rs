@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
+use crate::Magnitude;
 use crate::error::Fault;
 use crate::execute::halt::ExecResult;
 use crate::execute::{Executor, Observer};
@@ -91,8 +92,14 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Draws the cards of a choice among new ones. If `is_by_chance`, nobody is asked which to take.
     #[inline]
     pub(crate) fn draw_discoveries(&mut self, pool: PoolId, count: usize, is_by_chance: bool) -> Drawn<'a> {
-        let draw = |executor: &mut Self| executor.draw_rewards(pool, count, true);
+        let draw = |executor: &mut Self| executor.draw_rewards(pool, count, (&[], true));
         match self.merging() {
+            // Classes go by the entries' own weights.
+            Some(_)
+                if is_by_chance && self.rules.pool_with_fallbacks(pool).any(|(_, pool)| pool.rarity_odds.is_some()) =>
+            {
+                draw(self)
+            }
             Some(relevance) if is_by_chance => self.draw_by_class(&relevance, pool, count),
             // The command stops at the question.
             Some(_) if self.answers_used >= self.work.answers.len() => self.roll_unread(draw),
@@ -102,9 +109,9 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     #[cold]
     fn draw_by_class(&mut self, relevance: &Relevance, first: PoolId, count: usize) -> Drawn<'a> {
-        let draw = |executor: &mut Self| executor.draw_rewards(first, count, true);
+        let draw = |executor: &mut Self| executor.draw_rewards(first, count, (&[], true));
         let (mut entries, mut candidates) = (Vec::new(), Vec::new());
-        for pool in self.rules.pool_with_fallbacks(first) {
+        for (_, pool) in self.rules.pool_with_fallbacks(first) {
             if count > 1 {
                 entries.extend(pool.entries.iter().filter(|entry| card_of(entry).is_some()));
             } else if count == 1 && entries.is_empty() {
@@ -141,13 +148,18 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     /// Draws an offer's items. They are claimed by later commands, so only a price that fails could tell them apart.
-    pub(crate) fn draw_offered(&mut self, rule: &OfferRule, size: usize, context: &Context) -> Drawn<'a> {
-        let draw = |executor: &mut Self| executor.draw_rewards(rule.pool, size, false);
-        let mut entries = self.rules.pool_with_fallbacks(rule.pool).flat_map(|pool| &pool.entries);
-        if self.writer.merging().is_some() && entries.all(|entry| self.offered_price(rule, entry, context).is_ok()) {
-            self.roll_unread(draw)
-        } else {
-            draw(self)
-        }
+    pub(crate) fn draw_offered(
+        &mut self,
+        (rule, pool): (&OfferRule, PoolId),
+        size: usize,
+        had: &[Reward],
+        context: &Context,
+    ) -> Drawn<'a> {
+        let draw = |executor: &mut Self| executor.draw_rewards(pool, size, (had, false));
+        let mut entries = self.rules.pool_with_fallbacks(pool).flat_map(|(_, pool)| &pool.entries);
+        let has_price = |entry: &PoolEntry| {
+            self.reader().priced(rule.price.as_ref(), &entry.prices, Magnitude::ONE, context).is_ok()
+        };
+        if self.writer.merging().is_some() && entries.all(has_price) { self.roll_unread(draw) } else { draw(self) }
     }
 }

@@ -87,6 +87,7 @@ impl<O: Observer> Executor<'_, O> {
         self.pass_boundary(Boundary::EndEncounter, None)?;
         self.regenerate(ActorId::RUN_OWNER, RegenerationTiming::OutOfCombat, false, &[])?;
         self.put_cards_away()?;
+        self.writer.close_fight_offers();
         self.writer.end_encounter();
         Ok(())
     }
@@ -98,6 +99,7 @@ impl From<EndingOutcome> for Outcome {
             EndingOutcome::Victory => Self::Victory,
             EndingOutcome::Defeat => Self::Defeat,
             EndingOutcome::Draw => Self::Draw,
+            EndingOutcome::Escape => Self::Escape,
         }
     }
 }

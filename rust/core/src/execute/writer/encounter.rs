@@ -3,6 +3,7 @@
 use super::Writer;
 use crate::definitions::Period;
 use crate::execute::Observer;
+use crate::random::Purpose;
 use crate::record::EventKind;
 use crate::rules::*;
 use crate::state::{ActorId, CounterKey, Encounter, Outcome};
@@ -12,8 +13,18 @@ impl<O: Observer> Writer<'_, O> {
     pub(crate) fn begin_encounter(&mut self, id: EncounterId) {
         self.state.clear_field(self.rules);
         self.state.note_entry();
-        for participant in &self.rules.encounters[id].participants {
+        let EncounterRule { participants, line_up, .. } = &self.rules.encounters[id];
+        for participant in if line_up.is_empty() { &participants[..] } else { &[] } {
             self.add_actor(participant, &self.rules.entities[participant.entity].pools);
+        }
+        for RolledPlace { candidates, chance } in line_up {
+            let odds = [*chance, 1.0 - *chance];
+            let is_taken = *chance >= 1.0
+                || *chance > 0.0 && self.roll(|dice, streams| dice.weighted(streams, Purpose::Rewards, &odds)) == 0;
+            if is_taken {
+                let participant = &participants[candidates.start + self.roll_below(Purpose::Rewards, candidates.len())];
+                self.add_actor(participant, &self.rules.entities[participant.entity].pools);
+            }
         }
         let head = &mut self.state.head;
         (head.encounters, head.is_preparing) = (head.encounters.saturating_add(1), false);

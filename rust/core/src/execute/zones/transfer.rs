@@ -180,7 +180,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     /// Moves the cards that `is_meant` to a pile, or destroys them, by the engine's own doing.
-    pub(super) fn sweep(&mut self, to: Option<Pile>, is_meant: impl Fn(Pile, &Card) -> bool) -> ExecResult {
+    pub(crate) fn sweep(&mut self, to: Option<Pile>, is_meant: impl Fn(Pile, &Card) -> bool) -> ExecResult {
         let (mut selection, state) = (self.work.spans.borrow(), self.writer.state());
         for pile in state.all_piles(self.rules) {
             for (position, _) in state.cards(pile).iter().enumerate().filter(|(_, card)| is_meant(pile, card)) {

@@ -174,7 +174,7 @@ impl StoredState {
         }
     }
 
-    /// Rewrites the state for the carrier's revision, and leaves the deck empty for the caller to bind anew. `old` has
+    /// Rewrites the state for the carrier's revision, and leaves the deck and the journey for the caller to carry. `old` has
     /// the rules and the run that it was stored under.
     pub(in crate::session) fn carry(&mut self, carrier: &mut Carrier, (old, old_run): (&Rules, RunId), run: RunId) {
         let (rules, names) = (carrier.rules, &carrier.rules.names);
@@ -247,13 +247,24 @@ impl StoredState {
             carrier.carry("zones", &mut pile.zone, |rules, id| rules.names.zones.id(id).is_some())
         });
         carrier.without_losses(|carrier| self.progress.excluded.retain_mut(|reward| carrier.reward(reward)));
+        let carry_pool = |id: &mut Name| {
+            *id = rules.redirects.follow(kind::REWARD_POOLS, id, |id| names.pools.id(id).is_some()).into();
+            names.pools.id(id).is_some()
+        };
+        self.progress.misses.retain_mut(|(pool, _)| carry_pool(pool));
+        self.progress.journey = Default::default();
         self.progress.offers.retain_mut(|offer| {
             offer.items.retain_mut(|item| {
+                item.pool.take_if(|pool| !carry_pool(pool));
                 carrier.reward(&mut item.reward) && item.price.iter_mut().all(|(id, _)| carrier.resource(id))
             });
-            offer.picks_left = offer.picks_left.min(offer.items.iter().filter(|item| !item.is_claimed).count() as u32);
-            carrier.carry("offers", &mut offer.id, |rules, id| rules.names.offers.id(id).is_some())
-                && offer.picks_left > 0
+            let is_known = carrier.carry("offers", &mut offer.id, |rules, id| rules.names.offers.id(id).is_some());
+            let shop = names.offers.id(&offer.id).and_then(|id| rules.shops[id].as_ref());
+            if !shop.is_some_and(OfferRule::stays_open) {
+                offer.picks_left =
+                    offer.picks_left.min(offer.items.iter().filter(|item| !item.is_claimed).count() as u32);
+            }
+            is_known && offer.picks_left > 0
         });
     }
 }

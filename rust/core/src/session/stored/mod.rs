@@ -4,6 +4,7 @@ mod card_edits;
 mod carry;
 mod format_1;
 mod history;
+mod journey;
 mod lots;
 mod parts;
 mod piles;
@@ -26,7 +27,7 @@ use crate::Magnitude;
 use crate::definitions::{Controller, Period};
 use crate::random::Streams;
 use crate::rules::{Pool, Store};
-use crate::state::{GameData, Journey, Outcome};
+use crate::state::{GameData, Outcome};
 use crate::{Error, ErrorCode, Name};
 
 macro_rules! stored {
@@ -191,10 +192,6 @@ impl StoredState {
 
     pub(super) fn data(&self) -> &GameData {
         &self.progress.data
-    }
-
-    pub(super) fn set_journey(&mut self, journey: Journey) {
-        self.progress.journey = journey;
     }
 
     pub(super) fn without_data(mut self) -> Self {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ensure, stored};
+use super::journey::StoredJourney;
+use super::{ensure, is_default, stored};
 use crate::Magnitude;
 use crate::rules::*;
 use crate::state::*;
@@ -31,20 +32,28 @@ stored! {
         pub is_claimed: bool,
         #[serde(default)]
         is_unique: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub pool: Option<Name>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        is_on_sale: bool,
     }
 
     pub(super) struct StoredOffer {
         pub id: Name,
         pub items: Vec<StoredItem>,
         pub picks_left: u32,
+        #[serde(default, skip_serializing_if = "is_default")]
+        is_for_fight: bool,
     }
 
     pub(super) struct StoredProgress {
         pub offers: Vec<StoredOffer>,
         pub excluded: Vec<StoredReward>,
         pub data: GameData,
-        #[serde(default, skip_serializing_if = "Journey::is_unbegun")]
-        pub journey: Journey,
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub journey: StoredJourney,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub misses: Vec<(Name, [u32; 4])>,
     }
 }
 
@@ -121,33 +130,45 @@ impl StoredProgress {
             price: spell_prices(rules, &item.price),
             is_claimed: item.is_claimed,
             is_unique: item.is_unique,
+            pool: item.pool.map(|pool| rules.names.pools[pool].clone()),
+            is_on_sale: item.is_on_sale,
         };
         let offer = |offer: &Offer| StoredOffer {
             id: rules.names.offers[offer.name].clone(),
             items: offer.items.iter().map(item).collect(),
             picks_left: offer.picks_left,
+            is_for_fight: offer.is_for_fight,
         };
         Self {
             offers: progress.offers.iter().map(offer).collect(),
             excluded: progress.excluded.iter().map(|reward| StoredReward::of(rules, *reward)).collect(),
             data: progress.data.clone(),
-            journey: progress.journey.clone(),
+            journey: StoredJourney::of(&rules.names, &progress.journey),
+            misses: progress.misses.iter().map(|(pool, misses)| (rules.names.pools[*pool].clone(), *misses)).collect(),
         }
     }
 
-    pub(super) fn restore(&self, rules: &Rules) -> Result<Progress, Error> {
+    pub(super) fn restore(&self, rules: &Rules, run: RunId) -> Result<Progress, Error> {
+        let pool = |id: &Name| rules.names.pools.require("reward pool", id);
         let item = |item: &StoredItem| {
             Ok(OfferItem {
                 reward: item.reward.restore(rules)?,
                 price: restore_prices(rules, &item.price)?,
                 is_claimed: item.is_claimed,
                 is_unique: item.is_unique,
+                pool: item.pool.as_ref().map(pool).transpose()?,
+                is_on_sale: item.is_on_sale,
             })
         };
         let offer = |offer: &StoredOffer| {
             ensure(offer.picks_left > 0, "an offer has no pick left")?;
             let items = offer.items.iter().map(item).collect::<Result<_, Error>>()?;
-            Ok(Offer { name: rules.names.offers.require("offer", &offer.id)?, items, picks_left: offer.picks_left })
+            Ok(Offer {
+                name: rules.names.offers.require("offer", &offer.id)?,
+                items,
+                picks_left: offer.picks_left,
+                is_for_fight: offer.is_for_fight,
+            })
         };
         let mut excluded = self.excluded.iter().map(|reward| reward.restore(rules)).collect::<Result<Vec<_>, _>>()?;
         excluded.sort_unstable();
@@ -156,7 +177,8 @@ impl StoredProgress {
             excluded,
             data: self.data.clone(),
             unseen: Unseen::default(),
-            journey: self.journey.clone(),
+            journey: self.journey.restore(rules, run)?,
+            misses: self.misses.iter().map(|(id, misses)| Ok((pool(id)?, *misses))).collect::<Result<_, Error>>()?,
         })
     }
 }

@@ -124,8 +124,8 @@ impl StoredState {
         state.history = restore_history(rules, &self.history, find)?;
         state.entry.history = restore_history(rules, &self.entry_history, find)?;
         restore_deck(&self.deck, rules, &mut state)?;
-        state.progress = self.progress.restore(rules)?.into();
-        ensure(state.progress.journey.fits(state.course(rules)), "the course lacks the way that the run has come")?;
+        state.progress = self.progress.restore(rules, state.head.run)?.into();
+        ensure(state.has_sound_journey(rules), "the course lacks the way that the run has come")?;
         self.restore_cards(rules, &mut state, find)?;
         for (key, value) in &self.counters {
             ensure(

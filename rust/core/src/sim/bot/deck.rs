@@ -5,7 +5,7 @@ use crate::deck::{DeckDraft, LoadoutCard, accepts, owned_in};
 use crate::engine::Engine;
 use crate::query::{Order, Reader, RunOrder};
 use crate::random::SplitMix;
-use crate::rules::{Leg, Rules};
+use crate::rules::Rules;
 use crate::sim::steps::pause;
 use crate::state::{Member, State, group_of};
 
@@ -32,7 +32,7 @@ pub(super) fn dismissal(real: &Engine) -> Option<Order> {
 }
 
 pub(super) fn faces_fight(real: &Engine) -> bool {
-    Reader::new(real.rules(), &real.onward()).openings().iter().any(|(_, leg)| matches!(leg, Leg::Fight(_)))
+    Reader::new(real.rules(), &real.onward()).faces_fight()
 }
 
 fn is_window_open(real: &Engine) -> bool {

@@ -5,8 +5,9 @@ use super::world::{MAX_ANSWERS, World, any_answer, health, subject};
 use crate::Outcome;
 use crate::query::Order;
 use crate::random::SplitMix;
+use crate::rules::{ActionId, Hooks, Rules};
 use crate::sim::objective::{measure, objective_in};
-use crate::state::ActorId;
+use crate::state::{ActorId, State};
 use crate::table::Id;
 
 /// The plays of one trial turn.
@@ -16,6 +17,9 @@ const ALLY_WEIGHT: f64 = 0.5;
 /// What an enemy is worth for standing at all, and what a defeat costs, in full healths of the player.
 const PRESENCE: f64 = 0.02;
 const DEFEAT: f64 = 0.5;
+/// Likewise: what an escape costs in rewards, and what a potion that is kept for later is worth.
+const ESCAPE: f64 = 0.2;
+const POTION: f64 = 0.12;
 
 /// Where a fight stands.
 #[derive(Clone, Copy, Debug)]
@@ -38,20 +42,34 @@ impl Standing {
     }
 }
 
+/// Thoughtless play would use it up at once, so only a plan does.
+fn is_potion(rules: &Rules, state: &State, action: ActionId) -> bool {
+    let mut held = state.attachments.iter().map(|held| &rules.attachments[held.rule]);
+    held.any(|rule| rule.slot.is_some() && rule.abilities.iter().any(|(lent, _)| *lent == action))
+}
+
 impl World {
     pub(super) fn standing(&self) -> Standing {
         let (rules, state) = (self.rules(), self.state());
         let outcome = state.head.encounter.and_then(|encounter| encounter.outcome);
-        let is_lost = outcome.map_or(!state.is_alive(ActorId::RUN_OWNER), |outcome| outcome != Outcome::Victory);
+        let is_lost = outcome.map_or(!state.is_alive(ActorId::RUN_OWNER), |outcome| !outcome.goes_on());
         let full = health(rules, state, ActorId::RUN_OWNER).1.max(1.0);
         let mut standing = Standing { worth: 0.0, has_objective: false, enemy: 0.0, full, enemies: 0.0, is_lost };
         for actor in state.living() {
             let current = health(rules, state, actor).0;
             if state.are_enemies(ActorId::RUN_OWNER, actor) {
+                // Those whom the player has escaped still count, since the reward is lost with them.
                 (standing.enemy, standing.enemies) = (standing.enemy + current, standing.enemies + 1.0);
             } else {
                 standing.worth += current * if actor == ActorId::RUN_OWNER { 1.0 } else { ALLY_WEIGHT };
             }
+        }
+        if state.is_hooked(Hooks::ABILITIES) {
+            let potions = state.attachments.iter().filter(|held| rules.attachments[held.rule].slot.is_some());
+            standing.worth += full * POTION * potions.map(|held| f64::from(held.stacks)).sum::<f64>();
+        }
+        if outcome == Some(Outcome::Escape) {
+            standing.worth -= full * ESCAPE;
         }
         if let Some(objective) = objective_in(rules, state, state.head.encounter.map(|encounter| encounter.rule)) {
             let worth = measure(rules, state, objective).unwrap_or_default();
@@ -98,6 +116,7 @@ impl World {
                 let (number, terms) = match order {
                     _ if !self.shunned.is_empty() && is_shunned() => return None,
                     Order::Play(play) => (play.card.into(), &play.terms),
+                    Order::Use(action, _) if is_potion(rules, state, *action) => return None,
                     Order::Use(action, terms) => (!(action.index() as u64), terms),
                     _ => return None,
                 };

@@ -16,6 +16,8 @@ const FIGHTS_PER_EFFORT: usize = 10;
 const SURPLUS: f64 = 0.25;
 /// The worth of a point of any other lasting resource. It is only enough that nothing is paid for nothing.
 const THRIFT: f64 = 0.01;
+/// A trial follows a stop for this many legs, since a story may go round in a circle.
+const MAX_LEGS: usize = 32;
 /// The answers to one question that are judged.
 const MAX_CANDIDATES: usize = 16;
 
@@ -101,7 +103,7 @@ impl Scout<'_> {
     /// Plays the rest of the way that has been taken, with any one reward of each offer.
     fn finish_stop(&mut self) {
         let world = &mut *self.world;
-        loop {
+        for _ in 0..MAX_LEGS {
             if world.state().fight().is_some() {
                 world.play_rounds(2 * MAX_ROUNDS);
             }
@@ -112,7 +114,7 @@ impl Scout<'_> {
                 world.distinct_orders().into_iter().filter(|order| matches!(order, Order::Run(_))).collect();
             let claim = claims.get(SplitMix(world.luck).below(claims.len()));
             world.follow(claim.map_or(&[], std::slice::from_ref));
-            let is_under_way = world.state().progress.journey.leg.is_some();
+            let is_under_way = !world.state().progress.journey.agenda.is_empty();
             let next = world.distinct_orders().pop().filter(|order| is_under_way && matches!(order, Order::Advance(_)));
             if !next.is_some_and(|next| world.submit(&next) && world.settle()) {
                 return;

@@ -28,14 +28,16 @@ impl<'w> Scout<'w> {
         world.shunned.clear();
         let state = real.committed();
         let journey = &state.progress.journey;
-        let stops = state.course(real.rules()).iter().skip(journey.taken.len());
-        let fights = stops.map(|stop| {
-            let legs = stop.ways.iter().flat_map(|way| &way.legs);
-            legs.flat_map(|leg| if let Leg::Fight(all) = leg { all.clone() } else { Vec::new() }).collect::<Vec<_>>()
+        let fights = (journey.taken.len()..state.course(real.rules()).len()).map(|stop| {
+            let mut fights = Vec::new();
+            state
+                .ways(real.rules(), stop)
+                .for_each(|(way, _)| real.rules().courses.add_fights(way.legs[0], &mut fights));
+            fights
         });
         let mut ahead: Vec<_> = fights.filter(|fights| !fights.is_empty()).collect();
-        if let Some((_, Leg::Fight(all))) = journey.next_leg(state.course(real.rules())) {
-            ahead.insert(0, vec![all[journey.rolled as usize]]);
+        if let Some(Leg::Fight(next)) = journey.agenda.last() {
+            ahead.insert(0, vec![*next]);
         } else if state.course(real.rules()).is_empty() {
             ahead = real.rules().encounters.iter().map(|(id, _)| vec![id]).collect();
         }

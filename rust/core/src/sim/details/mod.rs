@@ -1,4 +1,4 @@
-//! Figures for each card, relic and encounter.
+//! Figures for each card, relic, encounter and stop.
 
 mod notes;
 
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use self::notes::Notes;
 use super::interval::Interval;
 use super::sums::{Moments, STEPS, add_up, in_steps};
-use crate::rules::{Rules, Store};
+use crate::rules::{CourseStop, Rules, Store};
 use crate::table::Id;
 use crate::{Name, Outcome};
 
@@ -79,10 +79,32 @@ pub struct EncounterSummary {
     pub name: Name,
     /// The wins, of the times that it was fought.
     pub win_rate: Rate,
+    /// The runs that were lost in it.
+    pub deaths: u64,
     /// Turns that the player began.
     pub mean_turns: f64,
     /// The player's health before, less that after.
     pub mean_health_lost: f64,
+}
+
+/// How many runs came through one stop of the course.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FloorSummary {
+    /// From 1.
+    pub act: u32,
+    /// From 1 in each act.
+    pub floor: u32,
+    /// The runs that came through it, of all runs.
+    pub survival: Rate,
+    /// The runs that reached it and ended there.
+    pub ended: u64,
+}
+
+impl FloorSummary {
+    pub(super) fn name(&self) -> String {
+        format!("Act {}, floor {}", self.act, self.floor)
+    }
 }
 
 /// Hits, and tries.
@@ -108,19 +130,31 @@ struct EncounterTally {
     id: Name,
     name: Name,
     wins: Counts,
+    /// A shard of version 1 has none, and nothing could be escaped then.
+    deaths: Option<u64>,
     /// Which of its run's fights it was.
     position: Moments,
     turns: Moments,
     health_lost: Moments,
 }
 
-/// The sums for each card, relic and encounter. A list is empty if the simulation does not count those.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FloorTally {
+    act: u32,
+    floor: u32,
+    passed: u64,
+}
+
+/// The sums for each card, relic, encounter and stop. A list is empty if the simulation does not count those.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Details {
     /// By the rows of [`Notes`].
     items: BTreeMap<usize, ItemTally>,
     encounters: Vec<EncounterTally>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    floors: Vec<FloorTally>,
 }
 
 fn add_counts(sum: &mut Counts, more: Counts) {
@@ -128,7 +162,8 @@ fn add_counts(sum: &mut Counts, more: Counts) {
 }
 
 impl Details {
-    pub(super) fn new(rules: &Rules, counts_cards: bool, counts_encounters: bool) -> Self {
+    /// The `course` is given where whole runs are played.
+    pub(super) fn new(rules: &Rules, counts_cards: bool, course: &[CourseStop]) -> Self {
         let cards = rules.names.cards.iter().map(|(card, _)| (false, &rules.cards[card].action.label, true));
         let attachments = rules.attachments.iter().map(|(_, rule)| (true, &rule.label, rule.store == Store::Relic));
         let items = cards.chain(attachments).enumerate().take_while(|_| counts_cards).filter(|(_, item)| item.2);
@@ -136,12 +171,13 @@ impl Details {
             (row, ItemTally { is_relic, id: label.id.clone(), name: label.name.clone(), ..ItemTally::default() })
         });
         let encounters =
-            rules.names.encounters.iter().take_while(|_| counts_encounters).map(|(encounter, id)| EncounterTally {
+            rules.names.encounters.iter().take_while(|_| !course.is_empty()).map(|(encounter, id)| EncounterTally {
                 id: id.clone(),
                 name: rules.encounters[encounter].name.clone(),
                 ..EncounterTally::default()
             });
-        Self { items: items.collect(), encounters: encounters.collect() }
+        let floors = course.iter().map(|stop| FloorTally { act: stop.act + 1, floor: stop.floor + 1, passed: 0 });
+        Self { items: items.collect(), encounters: encounters.collect(), floors: floors.collect() }
     }
 
     #[inline]
@@ -162,11 +198,13 @@ impl Details {
         }
         for (fight, position) in notes.fights.iter().zip(0..) {
             let Some(encounter) = self.encounters.get_mut(fight.encounter.index()) else { continue };
+            encounter.deaths = Some(encounter.deaths() + u64::from(fight.outcome == Some(Outcome::Defeat)));
             add_counts(&mut encounter.wins, [u64::from(fight.outcome == Some(Outcome::Victory)), 1]);
             encounter.position.add(position);
             encounter.turns.add(fight.turns.into());
             encounter.health_lost.add(in_steps(fight.entry_health - fight.health));
         }
+        self.floors.iter_mut().take(notes.stops_passed).for_each(|floor| floor.passed += 1);
     }
 
     pub(super) fn is_sound(&self) -> bool {
@@ -176,7 +214,7 @@ impl Details {
 
     /// Whether both have the same cards, relics and encounters.
     pub(super) fn is_like(&self, other: &Self) -> bool {
-        self.ids().eq(other.ids()) && self.items.len() == other.items.len()
+        self.ids().eq(other.ids()) && (self.items.len(), self.floors.len()) == (other.items.len(), other.floors.len())
     }
 
     fn ids(&self) -> impl Iterator<Item = &Name> {
@@ -186,11 +224,22 @@ impl Details {
     pub(super) fn merge(&mut self, other: &Self) {
         self.items.values_mut().zip(other.items.values()).for_each(|(item, other)| item.merge(other));
         for (encounter, other) in self.encounters.iter_mut().zip(&other.encounters) {
+            encounter.deaths = Some(encounter.deaths().saturating_add(other.deaths()));
             add_counts(&mut encounter.wins, other.wins);
             encounter.position.merge(other.position);
             encounter.turns.merge(other.turns);
             encounter.health_lost.merge(other.health_lost);
         }
+        self.floors.iter_mut().zip(&other.floors).for_each(|(floor, other)| add_up(&mut floor.passed, other.passed));
+    }
+
+    pub(super) fn floors(&self, runs: u64) -> Vec<FloorSummary> {
+        let mut reached = runs;
+        let summary = |&FloorTally { act, floor, passed }: &FloorTally| {
+            let ended = std::mem::replace(&mut reached, passed).saturating_sub(passed);
+            FloorSummary { act, floor, survival: Rate::new([passed, runs]), ended }
+        };
+        self.floors.iter().map(summary).collect()
     }
 
     pub(super) fn items(&self, wins: u64, count: u64) -> Vec<ItemSummary> {
@@ -205,10 +254,17 @@ impl Details {
             id: encounter.id.clone(),
             name: encounter.name.clone(),
             win_rate: Rate::new(encounter.wins),
+            deaths: encounter.deaths(),
             mean_turns: mean(encounter, encounter.turns, 1.0),
             mean_health_lost: mean(encounter, encounter.health_lost, STEPS),
         };
         met.into_iter().map(summary).collect()
+    }
+}
+
+impl EncounterTally {
+    fn deaths(&self) -> u64 {
+        self.deaths.unwrap_or(self.wins[1].saturating_sub(self.wins[0]))
     }
 }
 

@@ -42,6 +42,8 @@ pub(crate) struct Notes {
     /// By row.
     pub(super) items: BTreeMap<usize, ItemNotes>,
     pub(super) fights: Vec<FightNotes>,
+    /// The stops of the course that the player came through alive.
+    pub stops_passed: usize,
     /// The offers' items that have been counted as offered, until the next `advance`.
     seen: Vec<usize>,
 }

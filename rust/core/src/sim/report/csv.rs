@@ -1,10 +1,12 @@
-//! A report as one table, with a row for the whole and for each encounter, card and relic.
+//! A report as one table, with a row for the whole and for each encounter, card, relic and floor.
 
 use csv::{Terminator, WriterBuilder};
 use serde::{Serialize, Serializer};
 
 use super::Report;
-use crate::sim::{CardWorth, Change, Difference, EncounterSummary, Estimate, Interval, ItemSummary, Rate, Summary};
+use crate::sim::{
+    CardWorth, Change, Difference, EncounterSummary, Estimate, FloorSummary, Interval, ItemSummary, Rate, Summary,
+};
 
 /// The fields are the columns, in order. Those that a kind of row lacks stay empty.
 #[derive(Clone, Copy, Default, Serialize)]
@@ -38,6 +40,9 @@ struct Row<'a> {
     objective: Option<Figure>,
     objective_low: Option<Figure>,
     objective_high: Option<Figure>,
+    /// Only a table of whole runs has this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deaths: Option<Option<u64>>,
     /// Only a table with the worth of cards has this column.
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<Text<'a>>,
@@ -130,9 +135,15 @@ impl<'a> Row<'a> {
     fn encounter(side: &'a str, encounter: &'a EncounterSummary) -> Self {
         Self {
             turns: Some(Figure(encounter.mean_turns)),
+            deaths: Some(Some(encounter.deaths)),
             health_lost: Some(Figure(encounter.mean_health_lost)),
             ..Self::of_wins(side, "encounter", &encounter.id, &encounter.name, encounter.win_rate)
         }
+    }
+
+    /// Its win rate is the share of all runs that came through.
+    fn floor(side: &'a str, name: &'a str, floor: &FloorSummary) -> Self {
+        Self { deaths: Some(Some(floor.ended)), ..Self::of_wins(side, "floor", "", name, floor.survival) }
     }
 
     fn item(side: &'a str, item: &'a ItemSummary) -> Self {
@@ -154,16 +165,20 @@ impl<'a> Row<'a> {
 pub(super) fn table(report: &Report) -> String {
     let id = Text(report.subject.encounter.as_ref().unwrap_or(&report.subject.run));
     let whole = Row { id, count: report.summary.runs.unwrap_or(report.summary.fights), ..Row::default() };
-    let sides = report.sides().flat_map(|(side, _, summary)| {
+    let names: Vec<Vec<_>> =
+        report.sides().map(|(.., side)| side.floors.iter().map(FloorSummary::name).collect()).collect();
+    let sides = report.sides().zip(&names).flat_map(|((side, _, summary), names)| {
+        let floors = summary.floors.iter().zip(names).map(move |(floor, name)| Row::floor(side, name, floor));
         let encounters = summary.encounters.iter().map(move |encounter| Row::encounter(side, encounter));
         let items = summary.cards.iter().map(move |item| Row::item(side, item));
         let worth = summary.worth.iter().map(move |card| Row::worth(side, card));
-        [whole.total(side, summary)].into_iter().chain(encounters).chain(items).chain(worth)
+        [whole.total(side, summary)].into_iter().chain(encounters).chain(items).chain(worth).chain(floors)
     });
     let mut writer = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(Vec::new());
     for row in sides.chain(report.summary.difference.map(|difference| whole.difference(difference))) {
         let cost = row.cost.or((!report.summary.worth.is_empty()).then(Text::default));
-        writer.serialize(Row { cost, ..row }).expect("a row is a flat struct, and it is written to memory");
+        let deaths = report.summary.runs.map(|_| row.deaths.flatten());
+        writer.serialize(Row { cost, deaths, ..row }).expect("a row is a flat struct, and it is written to memory");
     }
     let bytes = writer.into_inner().expect("it is written to memory");
     String::from_utf8(bytes).expect("every cell is text")

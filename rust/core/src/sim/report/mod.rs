@@ -59,10 +59,12 @@ impl Report {
     }
 
     fn title(&self) -> String {
-        let Subject { run, encounter, seed, modifiers, excluded_cards, excluded_relics, .. } = &self.subject;
+        let Subject { run, encounter, seed, difficulty, modifiers, excluded_cards, excluded_relics, .. } =
+            &self.subject;
         let count = counted(self.summary.runs.unwrap_or(self.summary.fights), self.noun());
         let place = encounter.as_ref().map(|id| format!("`{id}` in the run ")).unwrap_or_default();
         let mut title = format!("{count} of {place}`{run}`, seed {seed}");
+        title.extend((*difficulty > 0).then(|| format!(", at difficulty {difficulty}")));
         title.extend(modifiers.iter().map(|(id, stacks)| format!(", with {stacks} `{id}`")));
         title.extend(excluded_cards.iter().chain(excluded_relics).map(|id| format!(", without `{id}`")));
         if !matches!(self.ranges[..], [[0, _]]) {

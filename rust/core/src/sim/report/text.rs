@@ -66,6 +66,7 @@ impl fmt::Display for Report {
         for (letter, side, summary) in self.sides() {
             writeln!(out, "\n{}", self.heading(letter, side))?;
             figures(out, summary, self.noun())?;
+            floors(out, summary)?;
             encounters(out, summary)?;
             cards(out, summary)?;
             worth(out, summary, self.noun())?;
@@ -123,12 +124,18 @@ fn table<const N: usize>(out: &mut Formatter<'_>, head: [&str; N], rows: Vec<[St
     })
 }
 
+fn floors(out: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+    let rows = summary.floors.iter().map(|floor| [floor.name(), rate(floor.survival), floor.ended.to_string()]);
+    table(out, ["Floor", "Survived", "Ended here"], rows.collect())
+}
+
 fn encounters(out: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
     let rows = summary.encounters.iter().map(|encounter| {
         let (turns, lost) = (format!("{:.1}", encounter.mean_turns), format!("{:.1}", encounter.mean_health_lost));
-        [encounter.id.to_string(), encounter.win_rate.of.to_string(), rate(encounter.win_rate), turns, lost]
+        let (fought, deaths) = (encounter.win_rate.of.to_string(), encounter.deaths.to_string());
+        [encounter.id.to_string(), fought, rate(encounter.win_rate), turns, lost, deaths]
     });
-    table(out, ["Encounter", "Fought", "Won", "Turns", "Health lost"], rows.collect())
+    table(out, ["Encounter", "Fought", "Won", "Turns", "Health lost", "Deaths"], rows.collect())
 }
 
 fn cards(out: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {

@@ -94,7 +94,7 @@ fn every_formula_is_rewritten_and_no_other_text() {
                     { "type": "OFFER", "offer": { "offerId": TEXT, "poolId": "all", "size": f, "price": f }, "targetLoss": fail } ],
                 "components": [{ "type": "condition", "expression": f, "failureReason": TEXT },
                     { "type": "influence", "channel": "effect_amount", "bucket": "add", "formula": f }] } },
-            "reward-pools": { "all": { "cards": {} } },
+            "reward-pools": { "all": { "entries": [{ "cardId": "formula", "prices": { "health": 1 } }] } },
             "status-effects": { "odd": { "customData": free, "actionConstraints": [{ "condition": f, "reason": TEXT }] } },
         })
     };

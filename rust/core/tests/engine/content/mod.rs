@@ -8,6 +8,7 @@ mod files_nesting;
 mod files_revision;
 mod forms;
 mod index;
+mod mods;
 mod named_effects;
 mod problems;
 mod text;

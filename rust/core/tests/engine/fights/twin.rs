@@ -2,21 +2,33 @@
 
 use std::collections::BTreeSet;
 
-use cardwright_core::Session;
+use cardwright_core::{Command, Session, StartOptions};
+use cardwright_stress::Dice;
 use serde_json::{Value, json};
 
 use crate::run_support::*;
+use crate::runs::voyage::VOYAGE;
 
 /// Gives the kinds of command and event that occurred, or the step at which the twins parted.
 fn play_twins(seed: u64, steps: usize, carry: impl Fn(String) -> String) -> Result<BTreeSet<String>, usize> {
-    let mut steady = Session::start(&RUN, "run", seed).unwrap();
-    let (mut twin, mut bot, mut seen) = (steady.clone(), Wanderer(seed), BTreeSet::new());
+    let mut bot = Wanderer(seed);
+    play_twins_of(Session::start(&RUN, "run", seed).unwrap(), steps, |session| bot.decide(session), carry)
+}
+
+fn play_twins_of(
+    mut steady: Session,
+    steps: usize,
+    mut decide: impl FnMut(&Session) -> Command,
+    carry: impl Fn(String) -> String,
+) -> Result<BTreeSet<String>, usize> {
+    let (mut twin, mut seen) = (steady.clone(), BTreeSet::new());
     for step in 0..steps {
-        let command = bot.decide(&steady);
+        let command = decide(&steady);
         let (events, twin_events) = (steady.submit(&command), twin.submit(&command));
-        twin = Session::restore_sharing(&carry(twin.save_text()), Some(&RUN)).unwrap();
+        twin = Session::restore_sharing(&carry(twin.save_text()), Some(steady.content())).map_err(|_| step)?;
         let shown = |session: &Session| {
-            (session.state_hash(), session.legal_commands(), session.actors(), session.pending_choice())
+            let between = (session.course(), session.offers(), session.mods().to_vec());
+            (session.state_hash(), session.legal_commands(), session.actors(), session.pending_choice(), between)
         };
         if events != twin_events || shown(&steady) != shown(&twin) || steady.journal() != twin.journal() {
             return Err(step);
@@ -43,5 +55,23 @@ fn the_twins_part_when_a_save_forgets_something() {
     {
         let forget = |payload: &mut Value| *payload.pointer_mut(place).unwrap() = forgotten.clone();
         assert!(play_twins(1, 90, |save| tampered(&save, forget)).is_err(), "{place}");
+    }
+}
+
+fn play_voyage(seed: u64, carry: impl Fn(String) -> String) -> Result<BTreeSet<String>, usize> {
+    let options: StartOptions = serde_json::from_value(json!({ "difficulty": 1 })).unwrap();
+    let (session, mut dice) = (Session::start_with(&VOYAGE, "run", seed, &options).unwrap(), Dice::new(seed));
+    play_twins_of(session, 70, |session| cardwright_stress::decide(session, &mut dice), carry)
+}
+
+#[test]
+fn twins_agree_on_maps_stories_shops_potions_and_mods() {
+    let seen: BTreeSet<_> = (1..=6).flat_map(|seed| play_voyage(seed, |save| save).unwrap()).collect();
+    let wanted = ["course_advanced", "offer_restocked", "offer_sold", "discard_relic", "use_action"];
+    assert!(wanted.iter().all(|kind| seen.contains(*kind)), "{seen:?}");
+    for place in ["/state/progress/misses", "/state/progress/journey/drawn", "/state/progress/journey/agenda", "/mods"]
+    {
+        let forget = |payload: &mut Value| _ = payload.pointer_mut(place).map(|list| *list = json!([]));
+        assert!(play_voyage(1, |save| tampered(&save, forget)).is_err(), "{place}");
     }
 }

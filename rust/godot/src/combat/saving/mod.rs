@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cardwright_core::Session;
+use cardwright_core::{Error, ErrorCode, Session};
 use godot::classes::Engine;
 use godot::prelude::*;
 
@@ -14,6 +14,7 @@ pub(super) use self::queue::Outcome;
 use self::queue::SaveQueue;
 use super::frames;
 use super::result::CombatResult;
+use crate::files::native_path;
 
 /// One queue for all sessions, so that an older save of a file never lands on top of a newer one.
 static QUEUE: SaveQueue = SaveQueue::new();
@@ -23,15 +24,24 @@ pub(super) fn begin(session: &Session, path: PathBuf) -> Outcome {
     let snapshot = session.clone();
     QUEUE.push(path.clone(), move || {
         let saved = snapshot.save_file(path);
-        // A browser's `user://` is memory, which Godot copies to lasting storage only after its own writes. There this
-        // runs on the caller's thread, so it may call Godot.
-        if cfg!(target_family = "wasm")
-            && let Some(mut bridge) = Engine::singleton().get_singleton("JavaScriptBridge")
-        {
-            bridge.call("force_fs_sync", &[]);
-        }
+        make_lasting();
         Ok(saved?)
     })
+}
+
+pub(super) fn save_path(path: &GString) -> Result<PathBuf, Error> {
+    native_path(path)
+        .ok_or_else(|| Error::new(ErrorCode::FileError, format!("`{path}` is neither under `user://` nor absolute")))
+}
+
+/// A browser's `user://` is memory, which Godot copies to lasting storage only after its own writes. There a file is
+/// written on the caller's thread, so this may call Godot.
+pub(super) fn make_lasting() {
+    if cfg!(target_family = "wasm")
+        && let Some(mut bridge) = Engine::singleton().get_singleton("JavaScriptBridge")
+    {
+        bridge.call("force_fs_sync", &[]);
+    }
 }
 
 /// Blocks until every save that has been asked for is on disk.

@@ -1,8 +1,6 @@
 //! The journal, undo, save files and migration.
 
-use std::path::PathBuf;
-
-use cardwright_core::{Error, ErrorCode, Migration, Session};
+use cardwright_core::{Migration, Session};
 use godot::prelude::*;
 
 use super::state::State;
@@ -10,10 +8,9 @@ use super::{CombatSession, Notice};
 use crate::combat::content::CombatContent;
 use crate::combat::fault::{Fault, READING, guard};
 use crate::combat::result::CombatResult;
-use crate::combat::saving::{self, CombatSaveTask, Outcome};
+use crate::combat::saving::{self, CombatSaveTask, Outcome, save_path};
 use crate::combat::views::{CombatMigration, View};
 use crate::convert::to_dictionary;
-use crate::files::native_path;
 
 #[godot_api(secondary)]
 impl CombatSession {
@@ -93,11 +90,6 @@ impl CombatSession {
             Err(error) => Outcome::new(Err(error.into()).into()),
         }
     }
-}
-
-fn save_path(path: &GString) -> Result<PathBuf, Error> {
-    native_path(path)
-        .ok_or_else(|| Error::new(ErrorCode::FileError, format!("`{path}` is neither under `user://` nor absolute")))
 }
 
 fn report(outcome: Result<Migration, Fault>) -> Gd<CombatMigration> {

@@ -25,7 +25,7 @@ use super::fault::{Fault, OPENING, READING, guard};
 use super::options::Options;
 use super::result::CombatResult;
 use super::text::Localized;
-use crate::convert::{cached_name, to_variant};
+use crate::convert::{cached_name, to_dictionary, to_variant};
 use crate::signals::SignalQueue;
 use crate::tags::TagSet;
 
@@ -62,7 +62,7 @@ impl CombatSession {
     /// Begins a run, or returns null. `seed` is any int, or decimal text up to 2^64 - 1. The same content, seed
     /// and commands always give the same run.
     ///
-    /// `options` may have a `loadout` (a `DeckLoadout`), `modifiers` (stacks by id), and the `excluded_cards` and
+    /// `options` may have a `loadout` (a `DeckLoadout`), a `difficulty`, `modifiers` (stacks by id), and the `excluded_cards` and
     /// `excluded_relics` that no reward gives. Any other key is an error.
     #[func]
     fn start(
@@ -118,6 +118,18 @@ impl CombatSession {
         self.read(|session| Ok(session.state_hash().as_str().into()))
     }
 
+    /// A short code with which another player starts the same run. `CombatContent.read_share_code()` reads it.
+    #[func]
+    fn get_share_code(&self) -> GString {
+        self.read(|session| Ok(session.share_code().as_str().into()))
+    }
+
+    /// The `id` and `version` of each mod in its content, whether or not that is still installed.
+    #[func]
+    fn get_mods(&self) -> Array<VarDictionary> {
+        self.read(|session| Ok(session.mods().iter().map(to_dictionary).collect()))
+    }
+
     /// The content that it plays.
     #[func]
     fn get_content(&self) -> Option<Gd<CombatContent>> {
@@ -143,7 +155,7 @@ impl CombatSession {
     }
 
     /// A copy for slow work, which must not hold the lock: a worker that did would stall the main thread's readings.
-    fn snapshot(&self) -> Session {
+    pub(super) fn snapshot(&self) -> Session {
         self.state.lock().session.clone()
     }
 

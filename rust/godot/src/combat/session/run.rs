@@ -37,6 +37,26 @@ impl CombatSession {
         Self::run(&this, || Ok(Command::Claim { offer: offer.to_string(), item: number("item", item)? }))
     }
 
+    /// Sells the card with this `instance` to an offer. The offer's `sales` list what it buys.
+    #[func(gd_self)]
+    fn sell_card(this: Gd<Self>, offer: StringName, card: i64) -> Gd<CombatResult> {
+        Self::run(&this, || {
+            Ok(Command::Sell { offer: offer.to_string(), card: Some(number("card", card)?), relic: None })
+        })
+    }
+
+    /// Sells one stack of a relic to an offer.
+    #[func(gd_self)]
+    fn sell_relic(this: Gd<Self>, offer: StringName, relic: StringName) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::Sell { offer: offer.to_string(), card: None, relic: Some(relic.to_string()) }))
+    }
+
+    /// Throws away one stack of a relic that takes a `slot`, such as a potion.
+    #[func(gd_self)]
+    fn discard_relic(this: Gd<Self>, relic: StringName) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::DiscardRelic { relic: relic.to_string() }))
+    }
+
     /// Closes an offer.
     #[func(gd_self)]
     fn dismiss(this: Gd<Self>, offer: StringName) -> Gd<CombatResult> {

@@ -63,6 +63,10 @@ views! {
         description: GString,
         /// The definition's own tags.
         tags: PackedStringArray,
+        /// For a relic: the rule whose slots it takes; otherwise empty.
+        slot: StringName,
+        /// The ids of the actions that it lends.
+        abilities: PackedStringArray,
         /// Its `values`, by name.
         values: VarDictionary,
         /// The definition's `iconPath`.
@@ -169,7 +173,7 @@ views! {
         player_turns: i64,
         /// Whose turn it is, or last was.
         active: StringName,
-        /// `victory`, `defeat` or `draw`; empty while it goes on.
+        /// `victory`, `defeat`, `draw` or `escape`; empty while it goes on.
         outcome: StringName,
         /// The `endingId` of the rule that ended it, if it has one.
         ending: StringName,
@@ -195,6 +199,10 @@ views! {
         commands: i64,
         /// How many encounters have begun.
         encounters: i64,
+        /// How many of its `difficulties` apply.
+        difficulty: i64,
+        /// How many stacks the player can hold, for each rule that is the `slot` of a relic.
+        slots: VarDictionary,
         /// Whether a preparation step is open.
         is_preparing: bool,
         /// Whether the player is defeated, so that only a retry can go on.

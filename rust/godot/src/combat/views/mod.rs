@@ -81,6 +81,7 @@ mod cards;
 mod deck;
 mod outlines;
 mod preview;
+mod profile;
 mod run;
 mod simulation;
 
@@ -89,6 +90,7 @@ pub(super) use cards::{CombatCard, CombatChoice, CombatUpgradeOption, CombatZone
 pub(super) use deck::{DeckCard, DeckGroup};
 pub(super) use outlines::{CombatEncounterOutline, CombatEntity, CombatLayout};
 pub(super) use preview::CombatPreview;
+pub(super) use profile::{CombatRunOutline, CombatStatistic, CombatUnlock};
 pub(super) use run::{CombatCourse, CombatMigration, CombatOffer};
 pub(super) use simulation::CombatSimulationResult;
 

@@ -36,8 +36,10 @@ views! {
         faulty_fights: i64,
         /// The first 20 of those: `index`, the session's `seed`, and the `error`.
         faults: Array<VarDictionary>,
-        /// In whole runs: each encounter's `id`, `name`, `win_rate`, `mean_turns` and `mean_health_lost`.
+        /// In whole runs: each encounter's `id`, `name`, `win_rate`, `deaths`, `mean_turns` and `mean_health_lost`.
         encounters: Array<VarDictionary>,
+        /// In whole runs: each stop's `act` and `floor`, the `survival` up to its end, and the runs that `ended` there.
+        floors: Array<VarDictionary>,
         /// With the option `cards`: each card's and relic's `kind`, `id`, `name`, rates and `remark`.
         cards: Array<VarDictionary>,
         /// With the option `versus`: the rival's figures; otherwise null.

@@ -22,19 +22,89 @@ impl Compiler<'_> {
         env: Environment,
     ) -> Option<Mutation> {
         let offer = self.diagnostics.require(fields.offer.as_ref(), at, "OFFER needs an `offer`")?;
-        let is_sized_twice = offer.size.is_some() && (fields.card_count.is_some() || !effect.parameters.is_empty());
+        let has_count = fields.card_count.is_some() || !effect.parameters.is_empty();
         let at = &at.field("offer");
-        self.diagnostics.ensure(!is_sized_twice, &at.field("size"), "give `size` or a card count, not both");
-        let size = self
-            .optional(at, "size", offer.size.as_ref(), |compiler, at, size| compiler.number_or_formula(at, size, env));
-        let price = self.optional_formula(
-            at,
-            ("price", &offer.price),
-            Environment { visible: env.visible | Visible::PRICE, ..env },
+        self.diagnostics.ensure(
+            offer.size.is_none() || !has_count,
+            &at.field("size"),
+            "give `size` or a card count, not both",
         );
-        let (name, pool) =
-            (self.names.offers.intern(&offer.offer_id), self.pool_id(&at.field("poolId"), &offer.pool_id)?);
-        Some(Mutation::Offer(Box::new(OfferRule { name, pool, size: size?, picks: offer.picks, price: price? })))
+        let slots = match (&offer.pool_id, &offer.slots[..]) {
+            (Some(pool), []) => self.offer_slot(at, pool, offer.size.as_ref(), env).map(|slot| vec![slot]),
+            (None, slots @ [_, ..]) => {
+                self.diagnostics.ensure(
+                    offer.size.is_none() && !has_count,
+                    at,
+                    "with `slots`, each has its own `size`",
+                );
+                self.each(at, "slots", slots, |compiler, at, slot| {
+                    compiler.offer_slot(at, &slot.pool_id, slot.size.as_ref(), env)
+                })
+            }
+            _ => self.diagnostics.refuse(at, "an offer takes either a `poolId` or `slots`"),
+        };
+        let restocks = match &offer.restocks {
+            None | Some(FlagOrFormula::Flag(false)) => Some(None),
+            Some(FlagOrFormula::Flag(true)) => Some(Some(None)),
+            Some(FlagOrFormula::Formula(text)) => {
+                self.formula(&at.field("restocks"), text, Visible::GENERAL).map(|formula| Some(Some(formula)))
+            }
+        };
+        let for_shops = [
+            ("priceSpread", offer.price_spread.is_some()),
+            ("sales", offer.sales > 0),
+            ("restocks", offer.restocks.is_some()),
+        ];
+        let unused = for_shops.map(|(field, is_given)| (field, is_given && offer.price.is_none()));
+        self.diagnostics.refuse_unused(at, "an offer without a `price`", &unused);
+        let unused = [("saleFactor", offer.sale_factor.is_some() && offer.sales == 0)];
+        self.diagnostics.refuse_unused(at, "an offer without `sales`", &unused);
+        // What is worked out after the effect has ended knows only the player.
+        let later = Environment::from(Visible::GENERAL | Visible::PRICE);
+        let now = Environment { visible: env.visible | Visible::PRICE, ..env };
+        let price =
+            self.optional_formula(at, ("price", &offer.price), if offer.restocks.is_some() { later } else { now });
+        let buys = self.optional_formula(at, ("buys", &offer.buys), later);
+        let flow = self.optional(at, "cardZoneFlowId", offer.card_zone_flow_id.as_deref(), |compiler, at, id| {
+            compiler.invocable_flow(at, id, Invocation::Effect)
+        });
+        let rule = OfferRule {
+            name: self.names.offers.intern(&offer.offer_id),
+            slots: slots?,
+            picks: offer.picks,
+            price: price?,
+            price_spread: offer.price_spread.unwrap_or_default(),
+            sales: offer.sales,
+            sale_factor: offer.sale_factor.unwrap_or(Magnitude::new(0.5)),
+            restocks: restocks?,
+            buys: buys?,
+            is_for_fight: offer.during_fight,
+            flow: flow?,
+        };
+        self.note_offer(at, offer, &rule);
+        self.shop_pools.extend(rule.slots.iter().map(|slot| slot.0).filter(|_| rule.price.is_some()));
+        Some(Mutation::Offer(Box::new(rule)))
+    }
+
+    fn offer_slot(
+        &mut self,
+        at: &Place,
+        pool: &str,
+        size: Option<&NumberOrFormula>,
+        env: Environment,
+    ) -> Option<(PoolId, Option<Amount>)> {
+        let size = self.optional(at, "size", size, |compiler, at, size| compiler.number_or_formula(at, size, env));
+        Some((self.pool_id(&at.field("poolId"), pool)?, size?))
+    }
+
+    /// An open offer finds its rule by its id, so one that needs the rule shares the id with no other.
+    fn note_offer(&mut self, at: &Place, written: &OfferDefinition, rule: &OfferRule) {
+        let own = (format!("{written:?}"), rule.is_lasting().then(|| rule.clone()));
+        let first = self.offers.entry(rule.name).or_insert_with(|| own.clone());
+        if first.0 != own.0 && (first.1.is_some() || own.1.is_some()) {
+            let message = "another offer has this id; one that restocks, buys or has a flow needs an id of its own";
+            self.diagnostics.report(&at.field("offerId"), "duplicate_id", message);
+        }
     }
 
     pub(super) fn choose(

@@ -28,7 +28,16 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     /// Returns the stacks gained.
     #[inline]
-    pub(crate) fn attach(&mut self, application: Application) -> ExecResult<i64> {
+    pub(crate) fn attach(&mut self, mut application: Application) -> ExecResult<i64> {
+        let rule = &self.rules.attachments[application.rule];
+        if let Some(slot) = rule.slot {
+            let (held, size) = self.reader().slots(slot)?;
+            let room = i32::try_from(size.saturating_sub(held)).unwrap_or(i32::MAX);
+            if room == 0 {
+                return Ok(0);
+            }
+            application.stacks = Some(application.stacks.unwrap_or(rule.default_stacks).min(room));
+        }
         let is_open = self.frame.is_turn_open && !self.frame.is_turn_over;
         let acting = self.state().fight().filter(|_| is_open).map(|fight| fight.active);
         let index = self.state().attachments.len();

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::compile::MAX_ACTORS;
+use crate::definitions::EndingOutcome;
 use crate::error::fail;
 use crate::execute::halt::ExecResult;
 use crate::execute::{Executor, Observer};
@@ -40,6 +41,8 @@ impl<'a, O: Observer> Executor<'a, O> {
                 if self.state().is_alive(target) {
                     self.writer.move_actor(target, position);
                 }
+            }
+            FieldChange::End(Ending { outcome: EndingOutcome::Escape, .. }) if !self.state().can_escape(self.rules) => {
             }
             FieldChange::End(ending) => {
                 self.frame.ending.get_or_insert(ending);

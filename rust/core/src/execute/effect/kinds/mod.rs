@@ -10,6 +10,7 @@ mod offer;
 mod pool;
 mod raise;
 mod resource;
+mod reward;
 mod stat;
 mod value;
 

@@ -1,7 +1,8 @@
-//! Drawing from reward pools, and opening offers.
+//! Opening offers, and restocking them.
 
 use smallvec::SmallVec;
 
+use super::reward::MAX_DRAWN;
 use crate::Magnitude;
 use crate::error::{Fault, fail};
 use crate::execute::halt::ExecResult;
@@ -11,86 +12,10 @@ use crate::random::Purpose;
 use crate::rules::*;
 use crate::state::{ActorId, Offer, OfferItem};
 
-/// The items in one offer, or the cards in one discovery.
-const MAX_DRAWN: usize = 256;
+/// A price's spread is rolled in this many steps to either side.
+const SPREAD_STEPS: i32 = 100;
 
-impl<'a, O: Observer> Executor<'a, O> {
-    /// Up to `count` different entries, by weight. The fallback pools supply what the first lacks.
-    pub(crate) fn draw_rewards(
-        &mut self,
-        first: PoolId,
-        count: usize,
-        only_cards: bool,
-    ) -> Result<SmallVec<[&'a PoolEntry; 8]>, Fault> {
-        if count > MAX_DRAWN {
-            fail!(LimitExceeded, "at most {MAX_DRAWN} rewards are drawn at once, not {count}");
-        }
-        let mut drawn = SmallVec::<[&PoolEntry; 8]>::new();
-        let (mut candidates, mut weights) = (self.work.numbers.borrow(), self.work.weights.borrow());
-        for pool in self.rules.pool_with_fallbacks(first) {
-            if drawn.len() < count {
-                self.list_rewards(pool, (&drawn, only_cards), &mut candidates)?;
-            }
-            while drawn.len() < count && !candidates.is_empty() {
-                self.reader().count_work(|| candidates.len() / 2);
-                weights.clear();
-                for index in &candidates {
-                    weights.push(self.weight_of(&pool.entries[*index as usize])?);
-                }
-                let picked = self.writer.roll(|dice, streams| dice.weighted(streams, Purpose::Rewards, &weights));
-                let entry = &pool.entries[candidates[picked] as usize];
-                candidates.retain(|index| pool.entries[*index as usize].reward != entry.reward);
-                drawn.push(entry);
-            }
-        }
-        self.work.numbers.give_back(candidates);
-        self.work.weights.give_back(weights);
-        Ok(drawn)
-    }
-
-    #[inline]
-    pub(crate) fn weight_of(&self, entry: &PoolEntry) -> Result<f64, Fault> {
-        self.reader().weight(&entry.weight, &Context::of(ActorId::RUN_OWNER))
-    }
-
-    /// Adds the index of each entry that can be drawn after those already `drawn`.
-    pub(crate) fn list_rewards(
-        &self,
-        pool: &RewardPool,
-        (drawn, only_cards): (&[&PoolEntry], bool),
-        candidates: &mut Vec<u32>,
-    ) -> Result<(), Fault> {
-        let (reader, context) = (self.reader(), &Context::of(ActorId::RUN_OWNER));
-        reader.count_work(|| pool.entries.len());
-        for (entry, index) in pool.entries.iter().zip(0..) {
-            let is_barred = self.state().progress.excluded.binary_search(&entry.reward).is_ok()
-                || (only_cards && !matches!(entry.reward, Reward::Card(_)))
-                || drawn.iter().any(|earlier| earlier.reward == entry.reward)
-                || (entry.is_unique && reader.is_owned(entry.reward));
-            if !is_barred && reader.holds(&entry.condition, context)? && self.weight_of(entry)? > 0.0 {
-                candidates.push(index);
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn offered_price(
-        &self,
-        rule: &OfferRule,
-        entry: &PoolEntry,
-        context: &Context,
-    ) -> Result<Prices, Fault> {
-        let priced = rule.price.iter().flat_map(|formula| entry.prices.iter().map(move |price| (formula, price)));
-        let price = priced.map(|(formula, &(resource, list_price))| {
-            let price = self.reader().evaluate(formula, &Context { list_price, ..*context })?;
-            let price =
-                self.reader().rule((RuleKey::Price(rule.pool), ActorId::RUN_OWNER), price, None)?.max(Magnitude::ZERO);
-            // A discount on whole coins leaves whole coins.
-            Ok((resource, if list_price.is_whole() { price.floor() } else { price }))
-        });
-        price.collect()
-    }
-
+impl<O: Observer> Executor<'_, O> {
     #[inline(never)]
     pub(crate) fn make_offer(
         &mut self,
@@ -98,25 +23,89 @@ impl<'a, O: Observer> Executor<'a, O> {
         context: &Context,
         card_count: Option<i32>,
     ) -> ExecResult<Change> {
-        let size = match &rule.size {
-            Some(size) => self.reader().whole(size, context)?,
-            None => card_count.unwrap_or(1).unsigned_abs(),
-        };
-        let size = self.reader().rule_count((RuleKey::Choices(rule.pool), ActorId::RUN_OWNER), size, None)?;
         let mut items = Vec::new();
-        for entry in self.draw_offered(rule, size as usize, context)? {
-            items.push(OfferItem {
-                reward: entry.reward,
-                price: self.offered_price(rule, entry, context)?,
-                is_claimed: false,
-                is_unique: entry.is_unique,
-            });
+        for (pool, size) in &rule.slots {
+            let size = match size {
+                Some(size) => self.reader().whole(size, context)?,
+                None => card_count.unwrap_or(1).unsigned_abs(),
+            };
+            let size = self.reader().rule_count((RuleKey::Choices(*pool), ActorId::RUN_OWNER), size, None)? as usize;
+            if !items.is_empty() && items.len() + size > MAX_DRAWN {
+                fail!(LimitExceeded, "an offer has at most {MAX_DRAWN} items");
+            }
+            let had: SmallVec<[_; 16]> = items.iter().map(|item: &OfferItem| item.reward).collect();
+            items.extend(self.draw_items((rule, *pool), size, &had, context)?);
         }
+        self.roll_unread(|executor| executor.start_sales(rule, &mut items));
         self.writer.close_offer(rule.name);
         if !items.is_empty() {
-            let picks_left = rule.picks.unwrap_or(u32::MAX).min(items.len() as u32);
-            self.writer.open_offer(Offer { name: rule.name, items, picks_left });
+            let most = if rule.stays_open() { u32::MAX } else { items.len() as u32 };
+            let is_for_fight = rule.is_for_fight && self.state().fight().is_some();
+            self.writer.open_offer(Offer {
+                name: rule.name,
+                items,
+                picks_left: rule.picks.unwrap_or(most).min(most),
+                is_for_fight,
+            });
         }
         Ok(Change::default())
+    }
+
+    /// Puts a new item in the place of one that is being bought, if the shop does so.
+    pub(crate) fn restock(&mut self, name: OfferName, index: u32) -> Result<(), Fault> {
+        let (Some(rule), Some(offer)) = (&self.rules.shops[name], self.state().offer(name)) else { return Ok(()) };
+        let context = &Context::of(ActorId::RUN_OWNER);
+        // What costs nothing could be taken without end.
+        let sold = offer.items.get(index as usize).filter(|sold| sold.is_claimed && sold.is_for_sale());
+        if let Some((pool, condition)) = sold.and_then(|sold| sold.pool).zip(rule.restocks.as_ref())
+            && self.reader().holds(condition, context)?
+        {
+            let had: SmallVec<[_; 16]> =
+                offer.items.iter().filter(|item| !item.is_claimed).map(|item| item.reward).collect();
+            if let Some(item) = self.draw_items((rule, pool), 1, &had, context)?.pop() {
+                self.writer.restock(name, index, item);
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_items(
+        &mut self,
+        (rule, pool): (&OfferRule, PoolId),
+        count: usize,
+        had: &[Reward],
+        context: &Context,
+    ) -> Result<Vec<OfferItem>, Fault> {
+        let mut items = Vec::new();
+        for entry in self.draw_offered((rule, pool), count, had, context)? {
+            let mut factor = Magnitude::ONE;
+            if rule.price_spread > 0.0 {
+                let roll =
+                    |executor: &mut Self| executor.writer.roll_below(Purpose::Rewards, 2 * SPREAD_STEPS as usize + 1);
+                let steps = Magnitude::from(self.roll_unread(roll) as i32 - SPREAD_STEPS);
+                factor += rule.price_spread * steps / SPREAD_STEPS.into();
+            }
+            items.push(OfferItem {
+                reward: entry.reward,
+                price: self.reader().priced(rule.price.as_ref(), &entry.prices, factor, context)?,
+                is_claimed: false,
+                is_unique: entry.is_unique,
+                pool: rule.price.as_ref().map(|_| pool),
+                is_on_sale: false,
+            });
+        }
+        Ok(items)
+    }
+
+    fn start_sales(&mut self, rule: &OfferRule, items: &mut [OfferItem]) {
+        if rule.sales == 0 {
+            return;
+        }
+        let mut candidates: Vec<_> = items.iter_mut().filter(|item| item.is_for_sale()).collect();
+        for _ in 0..candidates.len().min(rule.sales as usize) {
+            let item = candidates.swap_remove(self.writer.roll_below(Purpose::Rewards, candidates.len()));
+            item.is_on_sale = true;
+            item.price.iter_mut().for_each(|(_, amount)| *amount = (*amount * rule.sale_factor).floor_like(*amount));
+        }
     }
 }

@@ -19,7 +19,7 @@ impl<O: Observer> Executor<'_, O> {
         let count = count.unwrap_or(1).unsigned_abs() as usize;
         let drawn = match flow {
             Some(_) => self.draw_discoveries(pool, count, true)?,
-            None => self.draw_rewards(pool, count, false)?,
+            None => self.draw_rewards(pool, count, (&[], false))?,
         };
         self.handling_cards(effect, |executor| {
             for entry in drawn {

@@ -39,7 +39,7 @@ struct Section<'a> {
     faulty: String,
     faults: &'a [FaultyFight],
     histogram: Histogram,
-    tables: [Table<'a>; 4],
+    tables: [Table<'a>; 5],
 }
 
 /// A headline figure.
@@ -57,6 +57,7 @@ pub(super) fn page(report: &Report) -> String {
         faults: &summary.faults,
         histogram: Histogram::of(&summary.health_histogram),
         tables: [
+            Table::of_floors(summary),
             Table::of_encounters(summary),
             Table::of_items(summary, "card", "Cards"),
             Table::of_items(summary, "relic", "Relics"),

@@ -1,4 +1,4 @@
-//! The report's tables of encounters, cards and relics.
+//! The report's tables of floors, encounters, cards and relics.
 
 use std::cmp::Ordering;
 
@@ -15,7 +15,7 @@ pub(super) struct Table<'a> {
 
 pub(super) struct Row<'a> {
     pub(super) id: &'a str,
-    pub(super) name: &'a str,
+    pub(super) name: String,
     pub(super) cells: Vec<Cell>,
 }
 
@@ -71,15 +71,30 @@ const ITEM_COLUMNS: [Column; 5] = [
 ];
 
 impl<'a> Table<'a> {
+    pub(super) fn of_floors(summary: &Summary) -> Self {
+        let rows = summary.floors.iter().map(|floor| Row {
+            id: "",
+            name: floor.name(),
+            cells: vec![Cell::share(floor.survival), Cell::Count(floor.ended)],
+        });
+        Self {
+            title: "Survival",
+            note: "The share of all runs that came through each floor.",
+            headings: vec!["Floor", "Survived", "Ended here"],
+            rows: rows.collect(),
+        }
+    }
+
     pub(super) fn of_encounters(summary: &'a Summary) -> Self {
         let worst = summary.encounters.iter().map(|encounter| encounter.mean_health_lost).fold(0.0, f64::max);
         let longest = summary.encounters.iter().map(|encounter| encounter.mean_turns).fold(0.0, f64::max);
         let rows = summary.encounters.iter().map(|encounter| Row {
             id: &encounter.id,
-            name: &encounter.name,
+            name: encounter.name.to_string(),
             cells: vec![
                 Cell::Count(encounter.win_rate.of),
                 Cell::share(encounter.win_rate),
+                Cell::Count(encounter.deaths),
                 Cell::amount(encounter.mean_health_lost, worst),
                 Cell::amount(encounter.mean_turns, longest),
             ],
@@ -87,7 +102,7 @@ impl<'a> Table<'a> {
         Self {
             title: "Encounters",
             note: "In the order in which they usually come.",
-            headings: vec!["Encounter", "Fought", "Won", "Health lost", "Turns"],
+            headings: vec!["Encounter", "Fought", "Won", "Deaths", "Health lost", "Turns"],
             rows: rows.collect(),
         }
     }
@@ -96,7 +111,7 @@ impl<'a> Table<'a> {
         let (headings, cells) = worth_cells(summary);
         let rows = summary.worth.iter().zip(cells).map(|(card, cells)| {
             let cells = cells.into_iter().map(Cell::Text).chain([Cell::Remark(remark(card, noun))]);
-            Row { id: &card.id, name: &card.name, cells: cells.collect() }
+            Row { id: &card.id, name: card.name.to_string(), cells: cells.collect() }
         });
         Self {
             title: "What each card is worth",
@@ -116,7 +131,7 @@ impl<'a> Table<'a> {
         let rows = items.iter().map(|item| {
             let cells = columns.iter().map(|column| (column.cell)(item));
             let remark = Cell::Remark(item.remark.unwrap_or_default().to_owned());
-            Row { id: &item.id, name: &item.name, cells: cells.chain([remark]).collect() }
+            Row { id: &item.id, name: item.name.to_string(), cells: cells.chain([remark]).collect() }
         });
         let note = match summary.runs {
             Some(_) => {

@@ -1,4 +1,4 @@
-//! Saves on disk. At every instant, the path holds a whole save: the old one or the new.
+//! Saves and profiles on disk. At every instant, the path holds a whole file: the old one or the new.
 
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use parking_lot::Mutex;
 
-use super::Session;
-use super::envelope::{check_length, damaged, open_envelope};
-use crate::{Content, Error, ErrorCode};
+use super::Format;
+use crate::{Error, ErrorCode};
 
 const BACKUP: &str = ".bak";
 const DAMAGED: &str = ".damaged";
@@ -37,7 +36,7 @@ fn stage(path: &Path, bytes: &[u8]) -> Result<AtomicWriteFile, Error> {
 }
 
 /// Removes the temporary files that killed processes have left of this save and its copies.
-fn clear_strays(path: &Path) {
+fn clear_strays(format: &Format, path: &Path) {
     let Some(name) = path.file_name().and_then(|name| name.to_str()) else { return };
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -51,7 +50,7 @@ fn clear_strays(path: &Path) {
         // A whole save whose name ends in a word, such as `.backup`, is someone's own copy.
         let is_copy = || {
             suffix.bytes().all(|byte| byte.is_ascii_lowercase())
-                && Session::read_save(entry.path()).and_then(|text| open_envelope(&text)).is_ok()
+                && format.read(&entry.path()).and_then(|text| format.open(&text)).is_ok()
         };
         if is_temporary && !is_copy() {
             // One that cannot be removed does no harm to this save.
@@ -61,36 +60,34 @@ fn clear_strays(path: &Path) {
 }
 
 /// Reads a save file. The outer error is the system's, and the inner one says that the file is too large to be a save.
-fn read(path: &Path) -> std::io::Result<Result<Vec<u8>, Error>> {
+fn read(format: &Format, path: &Path) -> std::io::Result<Result<Vec<u8>, Error>> {
     let metadata = std::fs::metadata(path)?;
     // Reading a pipe or a device might never end.
     if !metadata.is_file() {
         return Err(std::io::Error::other("it is not an ordinary file"));
     }
-    check_length(metadata.len()).map_or_else(|error| Ok(Err(error)), |()| std::fs::read(path).map(Ok))
+    format.check_length(metadata.len()).map_or_else(|error| Ok(Err(error)), |()| std::fs::read(path).map(Ok))
 }
 
-fn text_of(bytes: &[u8]) -> Result<String, Error> {
-    crate::json::decode_or_explain(bytes).map_err(damaged)
+fn text_of(format: &Format, bytes: &[u8]) -> Result<String, Error> {
+    crate::json::decode_or_explain(bytes).map_err(|reason| format.damaged(reason))
 }
 
-impl Session {
-    /// Writes the save to `path`. The good save that was there is kept as `<path>.bak`, and a damaged one as
-    /// `<path>.damaged`. A save from a later release is not overwritten. If the save cannot be written, no file changes.
-    pub fn save_file(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (path, save) = (path.as_ref(), self.save_text());
+impl Format {
+    /// The good file that was at `path` is kept as `<path>.bak`, and a damaged one as `<path>.damaged`.
+    pub(crate) fn write(&self, path: &Path, save: &str) -> Result<(), Error> {
         let unloadable = |error: Error| failed(path, format_args!("not written, since it would not load: {error}"));
-        open_envelope(&save).map_err(unloadable)?;
+        self.open(save).map_err(unloadable)?;
         let _saving = SAVING.lock();
-        let previous = match read(path) {
-            Ok(bytes) => Some(bytes.and_then(|bytes| open_envelope(&text_of(&bytes)?).map(|_| bytes))),
+        let previous = match read(self, path) {
+            Ok(bytes) => Some(bytes.and_then(|bytes| self.open(&text_of(self, &bytes)?).map(|_| bytes))),
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(failed(path, error)),
         };
         if let Some(Err(error @ Error { code: ErrorCode::NewerSave, .. })) = previous {
             return Err(error);
         }
-        clear_strays(path);
+        clear_strays(self, path);
         // Nothing is replaced until all is written, and the backup not until the save is in its place.
         let (new, backup_path) = (stage(path, save.as_bytes())?, with_suffix(path, BACKUP));
         let backup = match previous {
@@ -101,18 +98,13 @@ impl Session {
             None => None,
         };
         new.commit().map_err(|error| failed(path, error))?;
-        let unkept =
-            |error| failed(&backup_path, format_args!("the run is saved, but the previous save is not kept: {error}"));
+        let unkept = |error| {
+            failed(&backup_path, format_args!("it is saved, but the previous {} is not kept: {error}", self.noun))
+        };
         backup.map_or(Ok(()), |backup| backup.commit().map_err(unkept))
     }
 
-    /// Goes on from the save at `path`, which it never changes. See [`restore_sharing`](Self::restore_sharing).
-    pub fn load_file(path: impl AsRef<Path>, loaded: Option<&Content>) -> Result<Self, Error> {
-        Self::restore_sharing(&Self::read_save(path)?, loaded)
-    }
-
-    /// The text of the save at `path`.
-    pub fn read_save(path: impl AsRef<Path>) -> Result<String, Error> {
-        text_of(&read(path.as_ref()).map_err(|error| failed(path.as_ref(), error))??)
+    pub(crate) fn read(&self, path: &Path) -> Result<String, Error> {
+        text_of(self, &read(self, path).map_err(|error| failed(path, error))??)
     }
 }
