@@ -56,8 +56,9 @@ func _leave():
 	print("@@same left ", _game.play.session.state_hash())
 	await _show("fight")
 	if OS.has_feature("web"):
-		# Godot copies the save to the browser's storage in the background.
-		await get_tree().create_timer(1.0, true, false, true).timeout
+		# Godot copies the save to the browser's storage in the background, which takes it many frames on a busy machine.
+		for _frame in 60:
+			await get_tree().process_frame
 		Engine.get_singleton("JavaScriptBridge").eval("location.reload()")
 	else:
 		get_tree().quit()

@@ -23,7 +23,7 @@ func repository_path(relative = ""):
 
 ## A game has no use for the editor's classes, and the web's library lacks them.
 func our_classes():
-	return super().filter(func(own): return own not in EDITORS + ["CombatLayout"])
+	return super().filter(func(own): return own not in EDITORS)
 
 
 func makers():

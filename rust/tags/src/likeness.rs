@@ -1,10 +1,13 @@
 //! Names that differ, but that a person meant alike. The card engine shares this, so that every "did you mean" agrees.
 
-use unicode_normalization::UnicodeNormalization;
-
 /// With each accent and each width of a letter in one form, and without the characters that nobody can see.
 fn plain(name: &str) -> impl Iterator<Item = char> {
-    name.nfkc().filter(|c| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'))
+    // Only advice to authors rests on this, which is not worth Unicode's tables in a web game's download.
+    #[cfg(target_family = "wasm")]
+    let characters = name.chars();
+    #[cfg(not(target_family = "wasm"))]
+    let characters = unicode_normalization::UnicodeNormalization::nfkc(name);
+    characters.filter(|c| !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'))
 }
 
 /// What all spellings of a name that look alike have in common.

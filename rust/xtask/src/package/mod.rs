@@ -4,6 +4,7 @@ mod build;
 mod contents;
 mod notices;
 mod toolchain;
+mod web;
 
 use std::path::{Path, PathBuf};
 

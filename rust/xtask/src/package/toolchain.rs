@@ -134,7 +134,7 @@ impl Toolchain {
         tools::use_emscripten(&mut self.cargo)?;
         self.add_flags(
             "-Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none -Clink-arg=-sSIDE_MODULE=2 \
-             -Clink-arg=--profiling-funcs -Csymbol-mangling-version=legacy -Cllvm-args=-enable-emscripten-cxx-exceptions=0 \
+             -Cllvm-args=-enable-emscripten-cxx-exceptions=0 \
              -Zdefault-visibility=hidden -Zlink-native-libraries=no -Zemscripten-wasm-eh=false",
         );
         if platform == Platform::WebThreads {
