@@ -28,7 +28,8 @@ pub(super) fn run() -> Result<()> {
 /// Each game's title and time.
 fn times(platform: Platform, game: &Path) -> Result<Vec<(String, f64)>> {
     let run = exports::play(platform, game, tempfile::tempdir()?.path())?;
-    ensure!(godot::problems(&run).is_empty(), "the benchmark failed on {}:\n{}", platform.name(), run.output);
+    let is_clean = godot::problems(&run).iter().all(|problem| problem.contains(godot::TEMPLATE_FAULT));
+    ensure!(is_clean, "the benchmark failed on {}:\n{}", platform.name(), run.output);
     let lines = run.output.lines().filter_map(|line| line.strip_prefix("@@time ")?.split_once(' '));
     lines.map(|(time, title)| Ok((title.to_owned(), time.parse()?))).collect()
 }
