@@ -90,7 +90,7 @@ func get_theme_scenery(scenery: StringName, id: String = "") -> Texture2D:
 ## Gives a keyboard or controller somewhere to start.
 func take_focus() -> void:
 	for button: BaseButton in find_children("*", "BaseButton", true, false):
-		if button.is_visible_in_tree() and not button.disabled and button.focus_mode != FOCUS_NONE:
+		if button.is_visible_in_tree() and not button.disabled and button.focus_mode == FOCUS_ALL:
 			button.grab_focus()
 			return
 

@@ -35,10 +35,8 @@ pub struct StatusView {
     /// The definition's own tags.
     pub tags: Vec<Name>,
     /// For a relic: the rule whose slots it takes.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub slot: Option<Name>,
     /// The ids of the actions that it lends.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub abilities: Vec<Name>,
     /// Its `values`.
     pub values: super::ValuesView,

@@ -132,7 +132,7 @@ static func _blank_object(files: CombatFiles, variant: Shape) -> Dictionary:
 
 
 static func _blank_scalar(files: CombatFiles, shape: Shape, key: String) -> Variant:
-	if shape.default != null and shape.sort_of(shape.default) == Shape.Sort.SCALAR:
+	if shape.default not in [null, ""] and shape.sort_of(shape.default) == Shape.Sort.SCALAR:
 		return shape.default
 	if shape.takes_numbers:
 		return int(clampf(1, shape.minimum, shape.maximum))
