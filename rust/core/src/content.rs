@@ -1,5 +1,6 @@
 //! Compiled content, with its problems.
 
+use crate::package::Embedded;
 use std::sync::Arc;
 
 use cardwright_tags::TagRegistry;
@@ -13,10 +14,13 @@ use crate::view::{CardView, Description, EncounterOutline, EntityView, ResourceV
 use crate::{Error, ErrorCode, Mod, Name, Problem, Store};
 
 macro_rules! embedded {
-    ($($file:literal),* $(,)?) => { &[$(($file, include_str!(concat!("../../../content/standard/", $file)))),*] };
+    ($id:literal: $($file:literal),* $(,)?) => {
+        ($id, &[$(($file, include_str!(concat!("../../../content/", $id, "/", $file)))),*])
+    };
 }
 
-const STANDARD: &[(&str, &str)] = embedded![
+const STANDARD: Embedded = embedded![
+    "standard":
     "package.json",
     "calculation-pipelines.json",
     "card-zone-systems.json",
@@ -24,6 +28,23 @@ const STANDARD: &[(&str, &str)] = embedded![
     "keywords.json",
     "events.json",
     "histories.json",
+    "modes.json",
+    "named-effects.json",
+    "resources.json",
+    "rules.json",
+    "status-effects.json",
+];
+
+const BOARD: Embedded = embedded![
+    "board":
+    "package.json",
+    "actions.json",
+    "actor-queries.json",
+    "card-zone-systems.json",
+    "cards.json",
+    "deck-composition-policies.json",
+    "entities.json",
+    "keywords.json",
     "modes.json",
     "named-effects.json",
     "resources.json",
@@ -95,7 +116,7 @@ impl Content {
     }
 
     pub(crate) fn loader() -> Loader {
-        Loader::new(kinds(), STANDARD)
+        Loader::new(kinds(), &[STANDARD, BOARD])
     }
 
     pub(crate) fn compile(library: Library) -> Self {

@@ -106,6 +106,18 @@ error_codes! {
     OffCourse = "off_course",
     /// There is no command to take back.
     NothingToUndo = "nothing_to_undo",
+/// The seat may not give this command, or not now.
+NotYourTurn = "not_your_turn",
+/// The match has no such seat for this player.
+SeatUnavailable = "seat_unavailable",
+/// The host plays other content, or another release.
+ContentMismatch = "content_mismatch",
+/// The game has moved on since the command was given.
+StaleCommand = "stale_command",
+/// A peer has sent more packets than the match allows.
+TooFrequent = "too_frequent",
+/// A packet is malformed or too large.
+InvalidPacket = "invalid_packet",
     /// The journal was recorded under other rules, or no longer leads to the state.
     CannotReplay = "cannot_replay",
     /// The run cannot move to that content revision.

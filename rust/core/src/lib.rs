@@ -62,7 +62,9 @@ pub mod profile;
 
 pub mod sim;
 
+pub mod network;
 pub mod scenario;
+pub mod seat;
 
 pub mod edit;
 
@@ -81,6 +83,6 @@ pub use record::{Event, EventKind};
 #[cfg(debug_assertions)]
 pub use rules::without_passes;
 pub use rules::{SourceKind, Store};
-pub use session::{Command, Divergence, JournalEntry, Migration, Placement, Session, SharedRun, StartOptions};
+pub use session::{Command, Divergence, JournalEntry, Migration, Placement, Record, Session, SharedRun, StartOptions};
 pub use state::Outcome;
 pub use table::Name;

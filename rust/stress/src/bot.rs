@@ -63,7 +63,7 @@ fn stray(session: &Session, dice: &mut Dice) -> Command {
     }
     match dice.below(13) {
         12 => Command::DiscardRelic { relic },
-        0 => Command::Concede,
+        0 => Command::CONCEDE,
         1 => Command::Retry,
         2 => Command::Cancel,
         3 => Command::Choose { picks: vec![number, dice.below(12) as u32] },

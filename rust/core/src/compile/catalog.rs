@@ -37,6 +37,8 @@ pub(super) struct Catalog {
     pub actor_queries: Arc<[Definition<ActorQueryDefinition>]>,
     /// Whether each action has a `select`.
     pub action_selects: Table<ActionId, bool>,
+    /// Whether each entity is the unit of a card.
+    pub is_unit: Table<EntityId, bool>,
 }
 
 fn ids<I: Id, T>(definitions: &[Definition<T>]) -> Names<I> {
@@ -59,6 +61,11 @@ impl Catalog {
         let (formulas, attachments) = (sources.formulas.iter(), sources.attachments().into_iter());
         Self {
             is_partial: !library.is_complete(),
+            is_unit: sources
+                .entities
+                .iter()
+                .map(|entity| entity.value.as_ref().is_some_and(|entity| entity.unit.is_some()))
+                .collect(),
             cards: sources.cards.clone(),
             named_formulas: formulas
                 .map(|formula| (formula.id.clone(), formula.value.as_ref().map(formula_text)))
@@ -119,7 +126,7 @@ impl Catalog {
             pools: ids(&sources.reward_pools),
             resources: ids(&sources.resources),
             runs: ids(&sources.runs),
-            sides: [PLAYER_SIDE, ENEMY_SIDE].into_iter().collect(),
+            sides: [PLAYER_SIDE, ENEMY_SIDE].into_iter().chain(sources.hero_sides()).collect(),
             stats: self.stats.clone(),
             upgrades: ids(&sources.upgrades),
             values: super::values::catalog::value_names(sources),

@@ -67,6 +67,7 @@ pub(super) struct ModeContext {
     pub changed_costs: Vec<(ResourceId, TagFilter)>,
     pub target_resource: Option<ResourceId>,
     pub disposition: Option<FlowId>,
+    pub board: Option<crate::rules::Board>,
     pub actor_resources: Vec<ResourceId>,
     /// The groups of the mode's deck policy.
     pub deck_groups: Option<Vec<String>>,

@@ -1,9 +1,10 @@
-//! `extends`, for modes, runs and zone systems. A definition's own entries come first, so problems point at the right ones.
+//! `extends`, for entities, modes, runs and zone systems. A definition's own entries come first, so problems point at the right ones.
 
 use crate::definitions::{ModeDefinition, RunDefinition, ZoneSystemDefinition};
 use crate::json::Step;
 use crate::package::Definition;
 use crate::problem::Report;
+use std::collections::BTreeMap;
 
 pub(super) trait Extends: Clone {
     fn base(&mut self) -> &mut Option<String>;
@@ -36,7 +37,37 @@ impl Extends for ModeDefinition {
             constraint.constraint_id.as_ref()
         });
         self.defeat_when = self.defeat_when.or(base.defeat_when);
+        self.turn_order = self.turn_order.take().or_else(|| base.turn_order.clone());
+        self.board = self.board.take().or_else(|| base.board.clone());
         self.simultaneous_defeat = self.simultaneous_defeat.or(base.simultaneous_defeat);
+    }
+}
+
+impl Extends for crate::definitions::EntityDefinition {
+    fn base(&mut self) -> &mut Option<String> {
+        &mut self.extends
+    }
+
+    fn inherit(&mut self, base: &Self) {
+        fn lay_over<T>(own: &mut BTreeMap<String, T>, mut theirs: BTreeMap<String, T>) {
+            theirs.append(own);
+            *own = theirs;
+        }
+        let base = base.clone();
+        self.art = self.art.take().or(base.art);
+        self.metadata = self.metadata.take().or(base.metadata);
+        self.ai = self.ai.take().or(base.ai);
+        add_missing(&mut self.tags, &base.tags, |tag| Some(tag));
+        add_missing(&mut self.abilities, &base.abilities, |action| Some(action));
+        self.components.extend(base.components);
+        lay_over(&mut self.resources, base.resources);
+        lay_over(&mut self.statuses, base.statuses);
+        // Stats and values share their names, so either takes the place of the other.
+        let is_new = |name: &String| !self.stats.contains_key(name) && !self.values.contains_key(name);
+        let stats = base.stats.into_iter().filter(|(name, _)| is_new(name)).collect();
+        let values = base.values.into_iter().filter(|(name, _)| is_new(name)).collect();
+        lay_over(&mut self.stats, stats);
+        lay_over(&mut self.values, values);
     }
 }
 
@@ -55,9 +86,10 @@ impl Extends for RunDefinition {
         self.mode_id = self.mode_id.take().or(base.mode_id);
         self.objective = self.objective.take().or(base.objective);
         self.metadata = self.metadata.take().or(base.metadata);
-        if self.player_id.is_empty() {
-            self.player_id = base.player_id;
+        if self.player_id.is_empty() && self.heroes.is_empty() {
+            (self.player_id, self.heroes) = (base.player_id, base.heroes);
         }
+        self.shares_deck = self.shares_deck.or(base.shares_deck.filter(|_| self.heroes.len() > 1));
         or(&mut self.starting_cards, base.starting_cards);
         or(&mut self.starting_relics, base.starting_relics);
         or(&mut self.course, base.course);

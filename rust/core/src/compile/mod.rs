@@ -1,5 +1,6 @@
 //! Turns definitions into [`Rules`], refusing whatever can be known to be wrong before play.
 
+mod board;
 mod card;
 mod catalog;
 mod compiler;
@@ -192,9 +193,9 @@ impl Compiler<'_> {
         });
         let policy_id = mode.and_then(|mode| mode.value.as_ref()?.deck_composition_policy_id.as_deref());
         let deck = policies.filter(|policy| Some(&*policy.id) == policy_id).last().map(Arc::new);
-        let players = sources.player_ids();
+        let (players, sides) = (sources.player_ids(), sources.hero_sides());
         let encounters = table(self, kind::ENCOUNTERS, &sources.encounters, |compiler, at, encounter| {
-            compiler.encounter(at, encounter, &players)
+            compiler.encounter(at, encounter, (&players, &sides))
         });
         let mut parts = self.course_parts(sources, &actions);
         let runs = table(self, kind::RUNS, &sources.runs, |compiler, at, run| {
@@ -223,6 +224,7 @@ impl Compiler<'_> {
                     resources.iter().filter(|(_, resource)| is_due(resource)).map(|(id, _)| id).collect()
                 },
             );
+        let has_bonuses = attachments.iter().any(|(_, rule)| !rule.bonuses.is_empty());
         let frozen = FrozenCompiler::new(catalog.clone(), self, sources.modes.first()?.origin.clone());
         Some(Rules {
             revision: library.revision(),
@@ -245,6 +247,7 @@ impl Compiler<'_> {
             pools: pools.complete()?,
             deck,
             cards_hear_moves: self.cards_hear_moves,
+            has_bonuses,
             cards,
             actions: actions.complete()?,
             entities: entities.complete()?,

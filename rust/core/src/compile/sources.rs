@@ -130,6 +130,9 @@ impl Sources {
         let (mut actions, mut relics) = (read(library, kind::ACTIONS, report), read(library, kind::RELICS, report));
         let pages = super::course::story::flatten(read(library, kind::STORIES, report), &mut actions);
         add_uses(&mut relics, &mut actions);
+        let (mut entities, mut statuses) =
+            (read(library, kind::ENTITIES, report), read(library, kind::STATUSES, report));
+        super::board::add_units(&cards, &mut entities, &mut statuses, report);
         Self {
             actions,
             pages,
@@ -150,7 +153,7 @@ impl Sources {
             deck_policies: read(library, kind::DECK_POLICIES, report),
             reward_pools: read(library, kind::REWARD_POOLS, report),
             encounters: read(library, kind::ENCOUNTERS, report),
-            entities: read(library, kind::ENTITIES, report),
+            entities: super::inherit::resolve(entities, report),
             events: read(library, kind::EVENTS, report).into(),
             formulas: read(library, kind::FORMULAS, report),
             keywords: read(library, kind::KEYWORDS, report),
@@ -162,7 +165,7 @@ impl Sources {
             resources: read(library, kind::RESOURCES, report),
             rules: read(library, kind::RULES, report),
             runs: super::inherit::resolve(read(library, kind::RUNS, report), report),
-            statuses: read(library, kind::STATUSES, report),
+            statuses,
             tags: read(library, kind::TAGS, report),
             tag_rules: read(library, kind::TAG_RULES, report),
             zone_systems: super::inherit::resolve(read(library, kind::ZONE_SYSTEMS, report), report),
@@ -187,7 +190,11 @@ impl Sources {
     }
 
     pub(super) fn player_ids(&self) -> Vec<&str> {
-        readable(&self.runs).map(|run| run.player_id.as_str()).collect()
+        readable(&self.runs).flat_map(RunDefinition::hero_ids).collect()
+    }
+
+    pub(super) fn hero_sides(&self) -> Vec<&str> {
+        readable(&self.runs).flat_map(|run| &run.heroes).map(HeroDefinition::side).collect()
     }
 
     /// The runs' modes. Content without runs is tried under its own modes, or else `standard`, or else none.

@@ -163,6 +163,15 @@ impl Planner<'_> {
                 ));
             }
         }
+        let mut copies = std::collections::BTreeMap::<&str, usize>::new();
+        for group in self.policy.groups.iter().filter(|_| self.policy.limits_copies()) {
+            for entry in Self::entries(loadout, group) {
+                let count = copies.entry(&entry.id).or_default();
+                let is_first_too_many = *count == self.copy_limit(&entry.id);
+                problems.extend(is_first_too_many.then(|| self.too_many_copies(group, &entry.id)));
+                *count += 1;
+            }
+        }
         let unlocked = self
             .owned
             .iter()
@@ -170,6 +179,21 @@ impl Planner<'_> {
             .filter(|(copy, holder)| copy.locked_in.is_some_and(|group| **holder != Some(group as usize)));
         problems.extend(unlocked.filter_map(|(copy, _)| self.lock_problem(copy)));
         problems
+    }
+
+    /// A card that a group locks cannot be dodged, so it has no limit.
+    pub(super) fn copy_limit(&self, id: &str) -> usize {
+        let card = self.rules.names.cards.id(id).map(|card| &self.rules.cards[card]);
+        let is_locked = |card: &&crate::rules::CardRule| {
+            self.policy.groups.iter().any(|group| card.action.tags.intersects(&group.locked_tags))
+        };
+        card.filter(|card| !is_locked(card)).map_or(usize::MAX, |card| self.policy.copy_limit(card))
+    }
+
+    pub(super) fn too_many_copies(&self, group: &Group, id: &str) -> DeckProblem {
+        let wording =
+            Message::new(message::TOO_MANY_COPIES).name("card", self.card_name(id)).value("count", self.copy_limit(id));
+        problem("too_many_copies", &group.id, Some(id), wording)
     }
 
     pub(super) fn lock_problem(&self, owned: &Owned) -> Option<DeckProblem> {

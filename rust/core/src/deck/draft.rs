@@ -27,17 +27,24 @@ pub struct DeckDraft {
 }
 
 impl DeckDraft {
-    /// A draft of the policy's starting selection, checked against the run's starting cards.
+    /// A draft of the policy's starting selection, checked against the run's starting cards. With several heroes it is the
+    /// first one's deck, and any card can be added.
     pub(crate) fn of_run(rules: &Arc<Rules>, run: RunId) -> Result<Self, Error> {
         let policy = policy_of(rules)?;
-        let cards = rules.runs[run].starting_cards.iter().zip(1..);
+        let cards = rules.runs[run].heroes[0].starting_cards.iter().zip(1..);
         let mut owned: Vec<_> = cards.map(|(card, instance)| Owned::plain(instance, *card)).collect();
         lock_starting(rules, policy, &mut owned);
         let loadout = Planner { rules, policy, owned: &owned }.starting();
+        if rules.runs[run].heroes.len() > 1 {
+            owned = super::constructed::card_pool(rules, policy);
+        }
         Ok(Self::new(rules, policy, owned.into(), false, loadout))
     }
 
     pub(crate) fn of_state(rules: &Arc<Rules>, state: &State) -> Result<Self, Error> {
+        if state.has_several_heroes() {
+            return Self::of_run(rules, state.head.run);
+        }
         let policy = &super::policy_in(rules, state)?;
         let owned: Arc<[_]> = owned_in(rules, policy, state).into();
         let loadout = Planner { rules, policy, owned: &owned }.loadout(&state.deck);

@@ -1,7 +1,9 @@
 //! Deck composition. A loadout refers to cards that the player owns, and never creates one.
 
 mod check;
+mod code;
 mod collection;
+mod constructed;
 mod draft;
 mod plan;
 mod rename;
@@ -13,6 +15,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use check::check_composition;
 pub use collection::Collection;
+pub(crate) use constructed::constructed;
 pub use draft::DeckDraft;
 pub(crate) use plan::{Planner, accepts, lock_selected, lock_starting, locks, owned_in, policy_in, policy_of, repair};
 use serde::{Deserialize, Serialize};
@@ -108,7 +111,7 @@ impl From<&str> for LoadoutCard {
 #[non_exhaustive]
 pub struct DeckProblem {
     /// One of `unknown_group`, `unknown_module`, `unknown_card`, `not_owned`, `not_in_catalog`, `not_in_group`,
-    /// `duplicate_card`, `locked_card`, `too_few` and `too_many`.
+    /// `duplicate_card`, `locked_card`, `too_few`, `too_many` and `too_many_copies`.
     pub code: &'static str,
     /// In plain words.
     pub message: String,

@@ -53,7 +53,12 @@ pub(crate) fn repair(rules: &Rules, state: &State) -> Option<Composition> {
         for copy in &owned {
             let fits = held.len() < group.minimum
                 && accepts(rules, policy, group, deck.modules[index], copy.card)
-                && (group.allows_duplicates || !held.contains(&copy.card));
+                && (group.allows_duplicates || !held.contains(&copy.card))
+                && (!policy.limits_copies() || {
+                    let is_copy =
+                        |other: &&Owned| other.card == copy.card && group_of(&deck.members, other.instance).is_some();
+                    owned.iter().filter(is_copy).count() < policy.copy_limit(&rules.cards[copy.card])
+                });
             if let (true, Err(position)) =
                 (fits, deck.members.binary_search_by_key(&copy.instance, |member| member.card))
             {
@@ -188,6 +193,12 @@ impl<'a> Planner<'a> {
             );
         }
         let mut holders = self.claim(&loadout).holders;
+        let mut copies = BTreeMap::<CardRuleId, usize>::new();
+        self.owned
+            .iter()
+            .zip(&holders)
+            .filter(|(_, holder)| holder.is_some())
+            .for_each(|(owned, _)| *copies.entry(owned.card).or_default() += 1);
         for (index, group) in self.policy.groups.iter().enumerate() {
             let is_open = group.adds_gained_cards
                 && group.starting.is_none()
@@ -203,7 +214,9 @@ impl<'a> Planner<'a> {
             for (owned, holder) in spare {
                 let id = self.card_id(owned.card);
                 let is_new = || group.allows_duplicates || written.cards.iter().all(|card| card.id != id);
-                if is_locked(owned) || (room > 0 && is_new()) {
+                let count = copies.entry(owned.card).or_default();
+                if is_locked(owned) || (room > 0 && is_new() && *count < self.copy_limit(id)) {
+                    *count += 1;
                     room -= usize::from(!is_locked(owned));
                     written.cards.push(id.into());
                     *holder = Some(index);

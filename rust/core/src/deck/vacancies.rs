@@ -16,6 +16,8 @@ pub(super) struct Vacancies {
     oldest_spare: HashMap<Name, usize>,
     /// For each group, the ids of its entries.
     held_ids: Vec<HashSet<String>>,
+    /// How many copies of each card all groups hold, if the policy limits that.
+    copies: HashMap<String, usize>,
 }
 
 impl Vacancies {
@@ -26,7 +28,11 @@ impl Vacancies {
         // Newest first, so that an older copy replaces a newer one.
         let oldest_spare = spares.rev().map(|position| (id_of(position), position)).collect();
         let ids_in = |group| Planner::entries(loadout, group).iter().map(|entry| entry.id.clone()).collect();
-        Self { oldest_spare, held_ids: planner.policy.groups.iter().map(ids_in).collect(), claims }
+        let mut copies = HashMap::default();
+        for entry in loadout.groups.values().filter(|_| planner.policy.limits_copies()).flat_map(|group| &group.cards) {
+            *copies.entry(entry.id.clone()).or_default() += 1;
+        }
+        Self { oldest_spare, copies, held_ids: planner.policy.groups.iter().map(ids_in).collect(), claims }
     }
 
     /// The position among the owned of the copy that would join the group with this index, or why none can.
@@ -36,6 +42,9 @@ impl Vacancies {
         let spare = self.spare(planner, card);
         let is_repeat = self.held_ids[index].contains(&card.id);
         planner.check_fit(index, &card.id, spare, is_repeat, &self.claims)?;
+        if self.copies.get(&card.id).copied().unwrap_or(0) >= planner.copy_limit(&card.id) {
+            return Err(planner.too_many_copies(group, &card.id));
+        }
         let Some(spare) = spare else {
             return Err(refusal(
                 "not_owned",

@@ -217,7 +217,13 @@ definition! {
     }
 
     /// A hero or an enemy. `resources`, `stats`, `abilities` and `ai` are short for `components`.
+    #[derive(Default)]
     pub(crate) struct EntityDefinition {
+        /// An entity to start from. Its lists are added to, and its resources, stats, values and statuses are laid over.
+        pub extends: Option<String>,
+        /// Set if it is the unit of the card with its id.
+        #[serde(skip)]
+        pub unit: Option<super::UnitOfCard>,
         pub display_name: Option<String>,
         pub art: Option<String>,
         /// Tags that it always has.

@@ -111,11 +111,15 @@ keywords! {
         /// The subject has paid for a card, whose effects have yet to run. Cancelling leaves them out.
         BeforePlay,
         /// One of content's own events. Content gives its id instead.
-        #[serde(skip)]
-        Own,
+#[serde(skip)]
+Own,
         /// The second part of `BeforeApplication`, for the triggers that have an `amount`.
         #[serde(skip)]
         BeforeAmount,
+        /// The subject has joined the fight, as a unit or a summon.
+        Summoned,
+/// A flow has wanted a card of one of the subject's piles, and there was none. It happens once for each such card.
+PileEmpty,
     }
 
     /// Which actors are meant, as seen from the bearer.
@@ -241,6 +245,13 @@ definition! {
         /// How it changes what its bearer's cards cost.
         #[serde(default)]
         pub cost_changes: Vec<super::CostChangeDefinition>,
+        /// For a status: what each stack adds to its bearer's stats, and to the maxima of its resources. A resource gains
+        /// as much as its maximum does. When the bonus goes, it loses only what would pass the maximum.
+        #[serde(default)]
+        pub bonuses: std::collections::BTreeMap<String, Magnitude>,
+        /// Statuses that it lends to others.
+        #[serde(default)]
+        pub auras: Vec<super::AuraDefinition>,
     }
 
     /// An action that a status, a modifier or a relic lends to its bearer.

@@ -225,6 +225,15 @@ definition! {
         /// The entities that may play it. If it is empty, anyone may.
         #[serde(default)]
         pub allowed_actor_definition_ids: Vec<String>,
+        /// A query or a collection of the actors that it can be aimed at.
+        pub targets: Option<Box<super::ActorQueryUse>>,
+        /// The unit that it becomes when it is played, before its `effects` run.
+        pub unit: Option<Box<super::UnitDefinition>>,
+        /// Units that fall to pay for it.
+        pub sacrifice: Option<Box<super::SacrificeDefinition>>,
+        /// Whether other seats are not shown which card is played. It goes to the board's `faceDownFlowId`.
+        #[serde(default)]
+        pub face_down: bool,
         pub metadata: FreeForm,
     }
 
@@ -342,6 +351,8 @@ definition! {
         pub effects: Vec<EffectDefinition>,
         /// Has the player pick cards as part of using it.
         pub select: Option<Box<super::SelectDefinition>>,
+        /// A query or a collection of the actors that it can be aimed at.
+        pub targets: Option<Box<super::ActorQueryUse>>,
         /// Whether it must be aimed. By default, that follows from its effects.
         pub requires_target: Option<bool>,
         /// Whether it takes any number of targets. An AI then aims it at all its enemies.

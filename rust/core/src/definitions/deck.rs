@@ -25,6 +25,12 @@ definition! {
         /// The parts of the deck. There are 1 to 32, and their maxima add up to at most 512.
         pub groups: Vec<GroupDefinition>,
         pub edit_windows: Vec<EditWindow>,
+        /// The most copies of one card in all groups together.
+        #[schemars(range(min = 1))]
+        pub max_copies: Option<u32>,
+        /// The same for the cards with each of these tags, in place of `maxCopies`. The lowest that applies holds.
+        #[serde(default)]
+        pub max_copies_by_tag: std::collections::BTreeMap<String, u32>,
         /// Lets a saved run move to this revision of the content. Without it, the run keeps the content in its save.
         pub revision_migration: Option<RevisionMigration>,
     }
@@ -63,6 +69,9 @@ definition! {
         /// Whether the minimum drops to what the group and the reserve can supply.
         #[serde(default)]
         pub waives_minimum: bool,
+        /// Whether its cards are not dealt. They still count against `maxCopies`.
+        #[serde(default)]
+        pub is_sideboard: bool,
     }
 
     /// Every card that passes these filters.

@@ -27,7 +27,7 @@ keywords! {
     /// When the player loses a fight.
     #[derive(Default)]
     pub(crate) enum DefeatWhen {
-        /// The run's player falls.
+        /// The run's player falls, or all of the heroes on its side do.
         #[default]
         PlayerDefeated,
         /// Everyone on the player's side has fallen.
@@ -51,6 +51,8 @@ keywords! {
         Ai,
         /// Its turns wait for the player's commands.
         Player,
+        /// It has no turn of its own, and is commanded in that of its hero, as a unit is.
+        Hero,
     }
 }
 
@@ -99,6 +101,11 @@ definition! {
         pub defeat_when: Option<DefeatWhen>,
         /// The outcome when one action defeats both sides. The default is `Defeat`.
         pub simultaneous_defeat: Option<SimultaneousDefeat>,
+        /// A formula about `owner`. Of the actors who have a turn left in the round, the one for whom it is highest goes
+        /// next. Without it, and among equals, they go by side and position.
+        pub turn_order: Option<String>,
+        /// The rows in which units stand. Cards can have a `unit` only under a mode with a board.
+        pub board: Option<super::BoardDefinition>,
     }
 
     /// What the mode supplies when a card or an effect leaves it out.
@@ -132,9 +139,17 @@ definition! {
         /// The mode that it is played under. The default is `standard`; use `standard.composed` for a deck that the
         /// player edits.
         pub mode_id: Option<String>,
-        /// The player's entity. This is also the player's id as an actor. It is required, unless the run `extends` another.
+        /// The player's entity. This is also the player's id as an actor. It is required, unless the run has `heroes` or
+        /// `extends` another.
         #[serde(default)]
         pub player_id: String,
+        /// Up to 8 heroes, in place of `playerId`: a party, players who cooperate, or opponents. Each starts with the run's
+        /// `startingCards`, `startingRelics` and `resources`, unless it has its own.
+        #[serde(default)]
+        #[schemars(length(max = 8))]
+        pub heroes: Vec<super::HeroDefinition>,
+        /// Whether the `heroes` all draw from one deck. It is made of the run's `startingCards` and those of each hero.
+        pub shares_deck: Option<bool>,
         #[serde(default)]
         pub starting_cards: Vec<StartingCard>,
         #[serde(default)]

@@ -2,6 +2,7 @@
 
 mod actor;
 mod attachment;
+mod board;
 mod card;
 mod compartment;
 mod course;
@@ -10,6 +11,7 @@ mod effect;
 mod event;
 mod flow_step;
 mod game;
+mod hero;
 mod history;
 mod keyword;
 mod number;
@@ -26,6 +28,7 @@ mod zone;
 
 pub(crate) use actor::*;
 pub(crate) use attachment::*;
+pub(crate) use board::*;
 pub(crate) use card::*;
 pub(crate) use compartment::*;
 pub(crate) use course::*;
@@ -34,6 +37,7 @@ pub(crate) use effect::*;
 pub(crate) use event::*;
 pub(crate) use flow_step::*;
 pub(crate) use game::*;
+pub(crate) use hero::*;
 pub(crate) use history::*;
 pub(crate) use keyword::*;
 pub(crate) use number::*;

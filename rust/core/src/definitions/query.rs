@@ -16,7 +16,15 @@ keywords! {
         /// Up to `count` of them, at random.
         Random,
         /// Up to `count` of them, which the player picks.
-        Choice,
+                Choice,
+    }
+
+    /// Which slots of the board are meant.
+    pub(crate) enum SlotKind {
+        /// Those in which no unit stands.
+        Empty,
+        /// All of them.
+        All,
     }
 }
 
@@ -76,6 +84,16 @@ definition! {
         pub side: TargetSide,
         /// Whether the owner itself can match.
         pub allow_self: bool,
+        /// Finds the slots of the board, and not those who stand on it.
+        pub slots: Option<SlotKind>,
+        /// Only actors with all of these tags match.
+        pub required_tags: Vec<String>,
+        /// Actors with any of these tags do not match.
+        pub excluded_tags: Vec<String>,
+        /// Enemies with any of these tags do not match, as those in hiding do not.
+pub excluded_enemy_tags: Vec<String>,
+/// If some matches have one of these tags, only they match, as guards do.
+        pub preferred_tags: Vec<String>,
         /// A formula about `candidate`. Only actors for whom it is above zero match.
         pub condition: Option<String>,
         /// A formula about `candidate` that sorts the matches, with the lowest first. Ties keep their order.

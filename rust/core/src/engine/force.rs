@@ -14,7 +14,7 @@ impl Engine {
         let is_last_resort = || match order {
             Order::Start(_) => true,
             Order::Advance(option) => self.is_pass(*option),
-            Order::Run(order) => **order == RunOrder::Concede,
+            Order::Run(order) => matches!(**order, RunOrder::Concede(_)),
             // A bot gives up on a command of a playout by itself, without the search.
             Order::Answer(_) | Order::Answers(_) => {
                 !self.is_determinized() && !self.can_cancel() && self.is_at_dead_end()

@@ -24,7 +24,7 @@ use crate::query::{Answer, Order, PackedOrders};
 use crate::random::Source;
 use crate::record::{EventKind, fingerprint};
 use crate::rules::*;
-use crate::state::{Seat, State};
+use crate::state::State;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Engine {
@@ -73,7 +73,7 @@ impl Engine {
 
     /// What the last command recorded, less the events that were delivered before its last choice.
     pub(crate) fn take_log(&mut self) -> Log {
-        self.space.writing.recorder.deliver(Seat::VIEWER)
+        self.space.writing.recorder.deliver()
     }
 
     pub(crate) fn steps_taken(&self) -> u64 {

@@ -49,11 +49,11 @@ impl Engine {
     pub(crate) fn staged(
         rules: Arc<Rules>,
         run: RunId,
-        encounter: EncounterId,
+        encounter: (EncounterId, &[(crate::rules::ActorName, crate::rules::EntityId)]),
         seed: u64,
         arrange: impl FnOnce(&Rules, &mut State),
     ) -> Result<Self, Error> {
-        let empty = State::empty(&rules, run, seed);
+        let empty = State::empty(&rules, Some(run), seed);
         let mut engine = Self::resume(rules, empty);
         match stage(&engine.rules, &mut engine.committed, encounter, arrange) {
             Ok(()) => Ok(engine),

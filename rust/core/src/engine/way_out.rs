@@ -68,6 +68,10 @@ impl Engine {
             return None;
         }
         let dismissal = || Some(RunOrder::Dismiss(self.committed.progress.offers.first()?.name));
-        self.committed.fight().map(|_| RunOrder::Concede).or_else(dismissal).map(|order| Order::Run(Box::new(order)))
+        self.committed
+            .fight()
+            .map(|_| RunOrder::Concede(None))
+            .or_else(dismissal)
+            .map(|order| Order::Run(Box::new(order)))
     }
 }

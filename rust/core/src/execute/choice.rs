@@ -11,7 +11,7 @@ use crate::query::Answer;
 use crate::random::Purpose;
 use crate::state::ActorId;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum ChoiceKind {
     /// The candidates are card ids. Offering them in the pile's order shows where they lie.
     Cards {
@@ -31,6 +31,8 @@ pub(crate) struct Choice {
     pub kind: ChoiceKind,
     pub actor: ActorId,
     pub prompt: Option<Name>,
+    /// The questions that follow it to other seats may be answered along with it.
+    pub is_simultaneous: bool,
     pub candidates: Vec<u32>,
     /// What each candidate stands for, unless they are card instances or numbers.
     pub labels: Vec<Name>,
@@ -109,17 +111,22 @@ impl<O: Observer> Executor<'_, O> {
     /// Asks for so many picks, and leaves the answered question in the workspace. A single pick needs no confirming,
     /// an empty choice is not asked, and an AI picks at random. Nothing is asked in a fight that is already decided.
     pub(crate) fn choose(&mut self, choice: Choice, size: RangeInclusive<usize>) -> ExecResult {
-        let (is_ai, maximum) = (self.state().seat_of(choice.actor).is_none(), *size.end());
-        self.work.choice = Choice { minimum: *size.start(), maximum, ..choice };
-        if is_ai {
+        let (seat, maximum) = (self.state().seat_of(choice.actor), *size.end());
+        self.work.choice =
+            Choice { minimum: *size.start(), maximum, is_simultaneous: self.frame.asks_at_once, ..choice };
+        let Some(seat) = seat else {
             let Choice { candidates, picked, .. } = &mut self.work.choice;
             picked
                 .extend((0..maximum).map(|_| candidates.remove(self.writer.roll_below(Purpose::Ai, candidates.len()))));
             return Ok(());
-        }
+        };
         if self.is_decided() {
             return Ok(());
         }
+        // The question is seen as its seat sees it. Once another seat has been asked, the command cannot be taken back.
+        let viewer = self.state().head.viewer;
+        self.writer.space.knowledge.reveal_if(seat != viewer && maximum > 0);
+        self.writer.turn_viewer(seat);
         let choice = &mut self.work.choice;
         while maximum > 0 && !(maximum == 1 && choice.picked.len() == 1) {
             if self.work.known_answers == Some(self.answers_used) {
@@ -135,6 +142,7 @@ impl<O: Observer> Executor<'_, O> {
                 Answer::Confirm => break,
             }
         }
+        self.writer.turn_viewer(viewer);
         Ok(())
     }
 }

@@ -18,6 +18,10 @@ pub(crate) struct Frame {
     pub has_fresh_own_status: bool,
     /// The interceptors of a move are running, or the flow that they chose.
     pub is_intercepting_move: bool,
+    /// The members of a `simultaneous` group are landing, so falls and reactions wait.
+    pub is_holding: bool,
+    /// The effect that is running asks its questions of several seats at once.
+    pub asks_at_once: bool,
     /// An effect has ended the encounter.
     pub ending: Option<Ending>,
     /// The work done by the present action, reactions included.
@@ -50,6 +54,8 @@ impl Default for Frame {
                 has_field_changed: false,
                 has_fresh_own_status: false,
                 is_intercepting_move: false,
+                is_holding: false,
+                asks_at_once: false,
                 ending: None,
                 steps: 0,
                 flow_steps: 0,

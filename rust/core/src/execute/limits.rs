@@ -56,9 +56,11 @@ impl<'a, O: Observer> Executor<'a, O> {
     pub(crate) fn nested_action(&mut self, body: impl FnOnce(&mut Self) -> ExecResult) -> ExecResult {
         let (origin, first_reaction) = (self.writer.origin(), self.writer.reactions().len());
         self.frame.nested_actions += 1;
+        let was_holding = std::mem::take(&mut self.frame.is_holding);
         self.nested(|executor| {
             executor.nested(|executor| body(executor).and_then(|()| executor.react(first_reaction)))
         })?;
+        self.frame.is_holding = was_holding;
         self.frame.nested_actions -= 1;
         self.writer.set_origin(origin);
         Ok(())

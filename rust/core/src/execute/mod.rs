@@ -63,10 +63,11 @@ pub(crate) fn run_order<O: Observer>(
 }
 
 /// Sets up an encounter in the player's first turn, with nothing drawn or triggered, and lets `arrange` alter it.
+/// Beside the encounter are the units that actors have.
 pub(crate) fn stage(
     rules: &Rules,
     state: &mut State,
-    encounter: EncounterId,
+    encounter: (EncounterId, &[(crate::rules::ActorName, crate::rules::EntityId)]),
     arrange: impl FnOnce(&Rules, &mut State),
 ) -> Result<(), Halt> {
     Executor::<Silent>::new(rules, state, &mut Workspace::default()).stage(encounter, arrange)

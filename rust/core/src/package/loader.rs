@@ -13,8 +13,9 @@ use crate::json::{self, Limits, MAX_DEPTH, MAX_FILE_BYTES, MAX_VALUES, Origin};
 use crate::problem::{Problem, clip, nearest};
 
 const STANDARD: &str = "standard";
-/// The folder that problems name for the built-in package.
-const STANDARD_DIR: &str = "<standard>";
+
+/// A package that is part of the library: its id, and each file's relative path and text.
+pub(crate) type Embedded = (&'static str, &'static [(&'static str, &'static str)]);
 const MAX_DEPENDENCY_DEPTH: usize = 32;
 /// The most bytes in all the files of a package and its dependencies together.
 const MAX_CONTENT_BYTES: usize = 2 * MAX_FILE_BYTES;
@@ -40,7 +41,7 @@ pub(crate) struct ContentFile {
 /// Gathers packages and inline content into a [`Library`].
 pub(crate) struct Loader {
     kinds: Vec<Kind>,
-    embedded: &'static [(&'static str, &'static str)],
+    embedded: &'static [Embedded],
     library: Library,
     packages: Vec<Package>,
     /// The packages whose dependencies are being loaded, outermost first.
@@ -53,8 +54,7 @@ pub(crate) struct Loader {
 }
 
 impl Loader {
-    /// `embedded` is the `standard` package, as pairs of relative path and text.
-    pub(crate) fn new(kinds: &[Kind], embedded: &'static [(&'static str, &'static str)]) -> Self {
+    pub(crate) fn new(kinds: &[Kind], embedded: &'static [Embedded]) -> Self {
         Self {
             kinds: kinds.to_vec(),
             embedded,
@@ -70,8 +70,13 @@ impl Loader {
 
     /// Adds the `standard` package, unless it is there already.
     pub(crate) fn add_standard(&mut self) -> &mut Self {
-        self.standard(None);
+        self.embedded(STANDARD, None);
         self
+    }
+
+    /// Adds a package of the library's own. Returns false if it has none with this id.
+    pub(crate) fn add_embedded(&mut self, id: &str) -> bool {
+        self.embedded(id, None).is_some()
     }
 
     /// Adds the package in `dir` after its dependencies, unless it is there already.
@@ -166,10 +171,15 @@ impl Loader {
         self.packages.iter().position(|package| package.info.as_ref().is_some_and(|info| info.package_id == id))
     }
 
-    fn standard(&mut self, wanted_by: Option<&Dependency>) -> Option<usize> {
-        self.find(STANDARD).or_else(|| {
-            let files = MemoryFiles::new(self.embedded.iter().map(|(path, text)| (join(STANDARD_DIR, path), text)));
-            self.folder(&files, STANDARD_DIR, wanted_by)
+    fn is_embedded(&self, id: &str) -> bool {
+        self.embedded.iter().any(|(other, _)| *other == id)
+    }
+
+    fn embedded(&mut self, id: &str, wanted_by: Option<&Dependency>) -> Option<usize> {
+        let (dir, (_, texts)) = (&format!("<{id}>"), *self.embedded.iter().find(|(other, _)| *other == id)?);
+        self.find(id).or_else(|| {
+            let files = MemoryFiles::new(texts.iter().map(|(path, text)| (join(dir, path), text)));
+            self.folder(&files, dir, wanted_by)
         })
     }
 
@@ -241,8 +251,7 @@ impl Loader {
 
     fn mod_dependency(&mut self, source: &ModSource, wanted: &Dependency) -> Option<usize> {
         let found = match (wanted.id.as_deref(), &wanted.path) {
-            (Some(STANDARD), _) => self.standard(Some(wanted)),
-            (Some(id), _) => self.find(id),
+            (Some(id), _) => self.find(id).or_else(|| self.embedded(id, Some(wanted))),
             (None, path) => {
                 let identity = source.identity(&join(&source.path, path.as_deref()?));
                 self.packages.iter().position(|package| package.identity == identity)
@@ -292,7 +301,12 @@ impl Loader {
         }
         let found = match (&dependency.path, dependency.id.as_deref().unwrap_or_default()) {
             (Some(path), _) => self.folder(files, &join(dir, path), Some(dependency)),
-            (None, STANDARD) => self.standard(Some(dependency)),
+            // A sibling folder may have had the name before the library had such a package.
+            (None, id)
+                if id == STANDARD || (self.is_embedded(id) && files.list(&join(dir, &format!("../{id}"))).is_err()) =>
+            {
+                self.embedded(id, Some(dependency))
+            }
             (None, id) => {
                 self.find(id).or_else(|| self.folder(files, &join(dir, &format!("../{id}")), Some(dependency)))
             }
@@ -319,5 +333,5 @@ fn missing_package(files: &dyn Files, dir: &str, why: &str, wanted_by: Option<&D
     let (Some(id), None) = (&dependency.id, &dependency.path) else { return problem };
     let siblings = files.list(&join(dir, "..")).unwrap_or_default();
     let names = siblings.iter().filter(|entry| entry.is_dir && entry.name != *id).map(|entry| entry.name.as_str());
-    problem.suggesting(nearest(id, names.chain([STANDARD])))
+    problem.suggesting(nearest(id, names.chain([STANDARD, "board"])))
 }

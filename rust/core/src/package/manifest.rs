@@ -43,7 +43,7 @@ struct Manifest {
 #[serde(untagged, deny_unknown_fields)]
 #[schemars(rename = "Dependency")]
 enum WrittenDependency {
-    /// "standard", the id of a package in a sibling folder, or a relative path.
+    /// "standard", "board", the id of a package in a sibling folder, or a relative path.
     Short(String),
     #[serde(rename_all = "camelCase")]
     Long {

@@ -21,6 +21,7 @@ pub use files::{Entry, Files, MemoryFiles, Stream, join};
 pub(crate) use kind::{Kind, OVERRIDE, check_id};
 pub(crate) use layout::FolderCount;
 pub(crate) use library::Library;
+pub(crate) use loader::Embedded;
 pub(crate) use loader::{ContentFile, Loader};
 pub(crate) use manifest::MANIFEST;
 pub use manifest::{PackageInfo, manifest_schema};

@@ -7,7 +7,8 @@ use crate::json::tests::{Amount, Card, mutated_sample};
 use crate::json::{MAX_DEPTH, read};
 
 const KINDS: &[Kind] = &[Kind::new::<Amount>("formulas", "formulaId"), Kind::new::<Card>("cards", "cardId")];
-const STANDARD: &[(&str, &str)] = &[
+const STANDARD: &[super::Embedded] = &[("standard", FILES)];
+const FILES: &[(&str, &str)] = &[
     ("package.json", r#"{"packageId": "standard", "version": "1.2.0"}"#),
     ("cards.json", r#"{"jab": {"cost": 1, "name": "Jab", "stats": {"a": 1, "b": 2}, "effects": [{"type": "PASS"}]}}"#),
 ];

@@ -9,7 +9,7 @@ use crate::definitions::{Combine, kind};
 use crate::package::ModName;
 use crate::query::{Context, Reader};
 use crate::rules::{PROFILE, Rules, Store};
-use crate::state::{ActorId, State};
+use crate::state::State;
 use crate::{Error, Magnitude, Name, Outcome, Session};
 
 /// The runs that a profile remembers. Its totals count all.
@@ -72,7 +72,7 @@ fn counted(items: impl Iterator<Item = (Name, u32)>) -> BTreeMap<Name, u32> {
 impl RunRecord {
     fn of(session: &Session, rules: &Rules, state: &State, time: i64) -> Result<Self, Error> {
         let lost_to = state.head.encounter.filter(|fight| fight.outcome == Some(Outcome::Defeat));
-        let result = match state.is_alive(ActorId::RUN_OWNER) && lost_to.is_none() {
+        let result = match state.is_alive(state.leader()) && lost_to.is_none() {
             false => RunResult::Lost,
             true if state.has_finished_course(rules) => RunResult::Won,
             true => RunResult::Abandoned,
@@ -81,7 +81,7 @@ impl RunRecord {
         for (id, statistic) in rules.profile.statistics.iter() {
             if statistic.runs.is_empty() || statistic.runs.contains(&state.head.run) {
                 let id = &rules.names.statistics[id];
-                let value = Reader::new(rules, state).evaluate(&statistic.value, &Context::of(ActorId::RUN_OWNER));
+                let value = Reader::new(rules, state).evaluate(&statistic.value, &Context::of(state.leader()));
                 statistics.insert(id.clone(), value.map_err(|fault| fault.at(&format!("statistics.{id}")))?);
             }
         }
@@ -138,7 +138,7 @@ impl Profile {
 
         let capture = |(id, value)| Some((rules.names.captures.id(&format!("{PROFILE}{id}"))?, value));
         let captures: Vec<_> = totals.values(rules).filter_map(capture).collect();
-        let context = &Context { captures: &captures, ..Context::of(ActorId::RUN_OWNER) };
+        let context = &Context { captures: &captures, ..Context::of(state.leader()) };
         let (earned, mut new) = (self.earned(content)?, Vec::new());
         for (id, unlock) in rules.profile.unlocks.iter().filter(|(id, _)| !earned.contains(id)) {
             let value = Reader::new(rules, state).evaluate(&unlock.condition, context);

@@ -118,7 +118,7 @@ impl Profile {
             RunOutline {
                 name: rule.name.clone(),
                 description: rule.description.clone(),
-                player: rules.names.entities[rule.player.entity].clone(),
+                player: rules.names.entities[rule.heroes[0].participant.entity].clone(),
                 locked_by: locks.map(|(id, _)| rules.names.unlocks[id].clone()).collect(),
                 difficulties: levels.iter().map(|level| rules.attachments[*level].label.id.clone()).collect(),
                 max_difficulty: beaten.get(&id).map_or(0, |best| best.saturating_add(1)).min(levels.len() as u32),

@@ -36,7 +36,7 @@ impl<'r> Reader<'r, '_> {
 
     /// The checks that do not depend on the way of paying or on the targets.
     pub(crate) fn check_ability(&self, actor: ActorId, id: ActionId) -> Checked<'r, Lender> {
-        if actor == ActorId::RUN_OWNER && self.state.has_finished_fight() {
+        if self.state.is_hero(actor) && self.state.has_finished_fight() {
             return Reader { state: &self.state.onward(self.rules), ..*self }.check_ability(actor, id);
         }
         let (rules, action) = (self.rules, &self.rules.actions[id]);

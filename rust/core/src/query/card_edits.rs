@@ -7,11 +7,11 @@ use crate::definitions::ChangeLifetime;
 use crate::error::{Fault, fail, refuse};
 use crate::message::{self, Message};
 use crate::rules::*;
-use crate::state::{ActorId, Card, CardEdit, CardEditKind, Spot, State, active_upgrades};
+use crate::state::{Card, CardEdit, CardEditKind, Spot, State, active_upgrades};
 
 impl Reader<'_, '_> {
     pub(crate) fn owned_spot(&self, card: u32) -> Result<Spot, Fault> {
-        let is_owned = |spot: &Spot| self.state.card(*spot).is_owned(spot.pile);
+        let is_owned = |spot: &Spot| self.state.owns(self.state.card(*spot), spot.pile);
         let Some(spot) = self.state.find_card(self.rules, card).filter(is_owned) else {
             fail!(UnknownId, "the player owns no card {card}")
         };
@@ -82,7 +82,7 @@ impl State {
         &self,
         rules: &'r Rules,
     ) -> impl Iterator<Item = (CompartmentId, &'r Compartment)> + use<'r> {
-        let profile = self.entity_of(rules, ActorId::RUN_OWNER).and_then(|entity| entity.compartment_profile.as_ref());
+        let profile = self.entity_of(rules, self.leader()).and_then(|entity| entity.compartment_profile.as_ref());
         let profile = profile.filter(|_| rules.mode.compartment_policy.is_some());
         rules.compartments.iter().filter(move |(_, compartment)| Some(&compartment.profile) == profile)
     }

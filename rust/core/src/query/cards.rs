@@ -41,7 +41,7 @@ impl Reader<'_, '_> {
     /// The part of a filter that needs no formula.
     pub(crate) fn is_of_kind(&self, filter: &CardFilter, card: &Card, pile: Option<Pile>) -> bool {
         (filter.definitions.is_empty() || filter.definitions.contains(&card.rule))
-            && filter.set.is_none_or(|set| pile.is_some_and(|pile| self.state.is_in_set(set, card, pile)))
+            && filter.set.is_none_or(|set| pile.is_some_and(|pile| self.state.is_in_set(self.rules, set, card, pile)))
             && filter.tags.passes(&self.rules.card(card).action.tags)
     }
 
@@ -77,7 +77,7 @@ impl Reader<'_, '_> {
         let (zones, actor) = (&self.rules.zones, query.holder.map_or(Ok(actor), |role| self.actor(role, context))?);
         let all = (0..zones.zones.len()).map(ZoneId::from_index).filter(|_| query.zones.is_empty());
         let mut piles = Piles::new();
-        for pile in all.chain(query.zones.iter().copied()).map(|zone| zones.pile(zone, actor)) {
+        for pile in all.chain(query.zones.iter().copied()).map(|zone| self.state.pile(zones, zone, actor)) {
             piles.extend((!piles.contains(&pile)).then_some(pile));
         }
         Ok(piles)

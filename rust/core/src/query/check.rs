@@ -25,7 +25,7 @@ impl<'r> Reader<'r, '_> {
     pub(crate) fn check_between_encounters(&self) -> Checked<'r> {
         match self.state.fight() {
             Some(_) => Err(Refusal::InEncounter),
-            None if !self.state.is_alive(ActorId::RUN_OWNER) => Err(Refusal::RunOver),
+            None if !self.state.is_alive(self.state.leader()) => Err(Refusal::RunOver),
             None => Ok(()),
         }
     }
@@ -34,7 +34,8 @@ impl<'r> Reader<'r, '_> {
     pub(crate) fn playable_spot(&self, actor: ActorId, card: u32) -> Checked<'r, Spot> {
         let zones = &self.rules.zones;
         for &zone in &zones.playable {
-            if let Some(spot) = zones.own_pile(zone, actor).and_then(|pile| self.state.find_in(pile, card)) {
+            if let Some(spot) = self.state.own_pile(zones, zone, actor).and_then(|pile| self.state.find_in(pile, card))
+            {
                 return Ok(spot);
             }
         }
@@ -101,6 +102,9 @@ impl<'r> Reader<'r, '_> {
         let is_allowed = |entity| card.allowed_entities.contains(&entity);
         if checks.contains(Checks::ENTITY) && !self.state[actor].entity.is_some_and(is_allowed) {
             return Err(Refusal::WrongEntity(&card.action));
+        }
+        if checks.needs(Checks::BOARD) {
+            self.check_board(actor, &card.action)?;
         }
         self.check_constraints(actor, (&card.action, checks))
     }

@@ -163,7 +163,7 @@ impl<'r, 's> Reader<'r, 's> {
         resolving: u32,
     ) -> impl Iterator<Item = &'s Card> + use<'r, 's> {
         let (rules, state) = (self.rules, self.state);
-        let pile = rules.zones.own_pile(payment.from, actor);
+        let pile = self.state.own_pile(&rules.zones, payment.from, actor);
         let is_secret = pile.is_some_and(|pile| !payment.filter.is_empty() && !state.shows_contents(rules, pile));
         if is_secret {
             self.knowledge.note_secret_read();

@@ -171,7 +171,9 @@ impl<'s> Reader<'_, 's> {
             Role::Owner => Some(context.owner),
             Role::Target => context.target,
             Role::Selected => context.selected,
-            Role::Player => Some(ActorId::RUN_OWNER),
+            Role::Player => Some(self.state.hero_of(context.owner)),
+            Role::Hero => Some(self.state.master_of(context.owner)),
+            Role::Unit => context.this_card.and_then(|card| self.state.unit_of(card.id)),
             Role::EventSource => context.event.map(|event| event.source),
             Role::EventTarget => context.event.map(|event| event.target),
             Role::Candidate => context.candidate,
@@ -221,14 +223,16 @@ impl<'s> Reader<'_, 's> {
                 instances(rule).map(|held| held.duration).max_by_key(|turns| turns.cast_unsigned()).unwrap_or(0),
             ),
             ActorValue::Instances(rule) => Magnitude::from(instances(rule).count()),
-            ActorValue::ZoneCount(zone) => {
-                Magnitude::from(self.rules.zones.own_pile(zone, actor).map_or(0, |pile| self.pile_size(pile)))
-            }
+            ActorValue::ZoneCount(zone) => Magnitude::from(
+                self.state.own_pile(&self.rules.zones, zone, actor).map_or(0, |pile| self.pile_size(pile)),
+            ),
             ActorValue::HasTag(tag) => Magnitude::from(state.tags_of(actor).has(tag)),
             ActorValue::TagCount(tag) => Magnitude::from(state.tags_of(actor).count(tag)),
             ActorValue::History(series) => state.history_of(self.rules, series, actor),
             ActorValue::Alive => Magnitude::from(state.is_alive(actor)),
             ActorValue::Position => Magnitude::from(state.position(actor)),
+            ActorValue::IsNew => state[actor].is_new.into(),
+            ActorValue::Row => state[actor].cell.map_or(-Magnitude::ONE, |cell| cell.row.into()),
             ActorValue::HasIntent(tag) => self.has_intent(actor, tag).into(),
             ActorValue::IsEntity(entity) => Magnitude::from(state[actor].entity == Some(entity)),
         })

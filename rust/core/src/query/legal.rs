@@ -30,27 +30,31 @@ impl<'r> Reader<'r, '_> {
         }
     }
 
-    /// Lists each way in which the actor can use an ability.
+    /// Lists each way in which the actor, or one of its units, can use an ability.
     #[inline]
     pub(crate) fn legal_uses(&self, actor: ActorId, orders: &mut impl Listing) {
         if self.may_have_abilities(actor) {
-            self.list_uses(actor, orders);
+            self.list_uses(actor, None, orders);
+        }
+        if self.rules.mode.board.is_some() {
+            let units = self.state.lineup.iter().filter(|unit| self.state.follows(**unit, actor));
+            units.for_each(|unit| self.list_uses(*unit, Some(*unit), orders));
         }
     }
 
     #[inline(never)]
-    fn list_uses(&self, actor: ActorId, orders: &mut impl Listing) {
+    fn list_uses(&self, actor: ActorId, user: Option<ActorId>, orders: &mut impl Listing) {
         for id in self.abilities(actor) {
             let action = &self.rules.actions[id];
             if self.check_ability(actor, id).is_err() {
                 continue;
             } else if action.select.is_some() {
                 let list = &mut |option, targets: &[_], cards: &[_]| {
-                    orders.add_terms(Means::Ability(id), option, targets, cards)
+                    orders.add_terms(Means::Ability(id, user), option, targets, cards)
                 };
                 self.each_selecting_terms(Attempt { actor, action, card: None }, list);
             } else {
-                let list = |option, targets: &[_]| orders.add_terms(Means::Ability(id), option, targets, &[]);
+                let list = |option, targets: &[_]| orders.add_terms(Means::Ability(id, user), option, targets, &[]);
                 self.each_terms(actor, self.with_checks(actor, action), 0, list);
             }
         }
@@ -60,7 +64,7 @@ impl<'r> Reader<'r, '_> {
     #[inline(never)]
     pub(crate) fn legal_plays(&self, actor: ActorId, orders: &mut impl Listing) {
         let (zones, in_force) = (&self.rules.zones, self.state.checks_in_force(actor));
-        for pile in zones.playable.iter().filter_map(|zone| zones.own_pile(*zone, actor)) {
+        for pile in zones.playable.iter().filter_map(|zone| self.state.own_pile(zones, *zone, actor)) {
             let (mut cards, mut by_age) = (self.state.cards(pile), None);
             if self.state.hides_order(self.rules, pile) {
                 let sorted = by_age.insert(SmallVec::<[Card; 16]>::from_slice(cards));

@@ -8,7 +8,8 @@ use crate::state::ActorId;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Means {
     Card(u32),
-    Ability(ActionId),
+    /// With the unit that uses it, unless the active actor does.
+    Ability(ActionId, Option<ActorId>),
 }
 
 impl Means {
@@ -20,7 +21,7 @@ impl Means {
         }
         match self {
             Self::Card(card) => Order::Play(Play { card, terms }),
-            Self::Ability(action) => Order::Use(action, terms),
+            Self::Ability(action, user) => Order::Use(action, Terms { user, ..terms }),
         }
     }
 }
@@ -66,6 +67,12 @@ enum Packed {
         target_count: u8,
         target: ActorId,
     },
+    /// By a unit, on one target, at the usual cost.
+    Use {
+        action: ActionId,
+        user: ActorId,
+        target: ActorId,
+    },
     /// Its targets and its cards lie between these positions in the lists of those.
     Terms {
         means: Means,
@@ -97,12 +104,16 @@ impl PackedOrders {
         match self.entries[index] {
             Packed::Play { card, option, target_count, target } => {
                 let targets = smallvec::SmallVec::from_buf_and_len([target; 4], target_count.into());
-                Order::Play(Play { card, terms: Terms { option: option.into(), targets, cards: CardIds::new() } })
+                Order::Play(Play {
+                    card,
+                    terms: Terms { option: option.into(), targets, cards: CardIds::new(), user: None },
+                })
             }
             Packed::Terms { means, option, targets, cards } => {
                 let range = |[start, end]: [u32; 2]| start as usize..end as usize;
                 means.order(option, &self.targets[range(targets)], &self.cards[range(cards)])
             }
+            Packed::Use { action, user, target } => Means::Ability(action, Some(user)).order(0, &[target], &[]),
             Packed::EndTurn => Order::EndTurn,
             Packed::Other(index) => self.others[index as usize].clone(),
         }
@@ -113,6 +124,9 @@ impl PackedOrders {
         match order {
             Order::Play(Play { card, terms }) => {
                 self.add_terms(Means::Card(*card), terms.option, &terms.targets, &terms.cards);
+            }
+            Order::Use(action, terms) => {
+                self.add_terms(Means::Ability(*action, terms.user), terms.option, &terms.targets, &terms.cards);
             }
             Order::EndTurn => self.add_end_of_turn(),
             _ => self.add(order.clone()),
@@ -143,6 +157,9 @@ impl Listing for PackedOrders {
             (Means::Card(card), Ok(option), [] | [_], []) => {
                 let (target_count, target) = (targets.len() as u8, targets.first().copied().unwrap_or_default());
                 self.entries.push(Packed::Play { card, option, target_count, target });
+            }
+            (Means::Ability(action, Some(user)), Ok(0), &[target], []) => {
+                self.entries.push(Packed::Use { action, user, target })
             }
             _ => self.add_long_terms(means, option, targets, cards),
         }

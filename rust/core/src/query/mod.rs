@@ -4,6 +4,7 @@
 
 mod ability;
 mod account;
+mod board;
 mod calculate;
 mod card_edits;
 mod cards;

@@ -51,7 +51,7 @@ impl<'r, 's> Reader<'r, 's> {
     pub(crate) fn price_of(&self, item: &OfferItem) -> Result<Prices, Fault> {
         let Some(pool) = item.pool else { return Ok(item.price.clone()) };
         let changed = |&(resource, marked): &(ResourceId, Magnitude)| {
-            let change = |price, pool| self.rule((RuleKey::Price(pool), ActorId::RUN_OWNER), price, None);
+            let change = |price, pool| self.rule((RuleKey::Price(pool), self.state.acting_hero()), price, None);
             Ok((resource, change(change(marked, Some(pool))?, None)?.max(Magnitude::ZERO).floor_like(marked)))
         };
         item.price.iter().map(changed).collect()
@@ -63,15 +63,15 @@ impl<'r, 's> Reader<'r, 's> {
                 self.note_ownership_read(id);
                 self.state.owned_cards(self.rules).any(|card| card.rule == id)
             }
-            Reward::Relic(relic) => self.state.attachments.iter().any(|held| held.rule == relic),
+            Reward::Relic(relic) => self.state.borne_by(self.state.acting_hero()).any(|held| held.rule == relic),
             Reward::Action(_) => false,
         }
     }
 
     /// The stacks that the player holds of relics with this `slot`, and the most that it can.
-    pub(crate) fn slots(&self, slot: RuleName) -> Result<(u32, u32), Fault> {
-        let held = self.state.attachments.iter().filter(|held| self.rules.attachments[held.rule].slot == Some(slot));
-        let size = self.rule((RuleKey::Named(slot), ActorId::RUN_OWNER), self.rules.named_rules[slot].value, None)?;
+    pub(crate) fn slots(&self, slot: RuleName, hero: ActorId) -> Result<(u32, u32), Fault> {
+        let held = self.state.borne_by(hero).filter(|held| self.rules.attachments[held.rule].slot == Some(slot));
+        let size = self.rule((RuleKey::Named(slot), hero), self.rules.named_rules[slot].value, None)?;
         Ok((held.map(|held| held.stacks.unsigned_abs()).fold(0, u32::saturating_add), size.get() as u32))
     }
 
@@ -93,8 +93,10 @@ impl<'r, 's> Reader<'r, 's> {
             }
         };
         let formula = self.rules.shops[name].as_ref().and_then(|shop| shop.buys.as_ref());
-        let mut price = self.priced(formula, list_prices, Magnitude::ONE, &Context::of(ActorId::RUN_OWNER))?;
-        price.retain(|(resource, amount)| *amount > 0.0 && self.state.pool(ActorId::RUN_OWNER, *resource).is_some());
+        let mut price = self.priced(formula, list_prices, Magnitude::ONE, &Context::of(self.state.acting_hero()))?;
+        price.retain(|(resource, amount)| {
+            *amount > 0.0 && self.state.pool(self.state.acting_hero(), *resource).is_some()
+        });
         if price.is_empty() {
             refuse!(OfferUnavailable, Message::new(message::NOT_BOUGHT).name("name", &label.name));
         }
@@ -103,7 +105,12 @@ impl<'r, 's> Reader<'r, 's> {
 
     /// Its position among the attachments.
     pub(crate) fn held_relic(&self, relic: AttachmentId) -> Result<usize, Fault> {
-        let Some(index) = self.state.attachments.iter().position(|held| held.rule == relic) else {
+        let Some(index) = self
+            .state
+            .attachments
+            .iter()
+            .position(|held| held.rule == relic && self.state.covers(held.holder, self.state.acting_hero()))
+        else {
             refuse!(
                 ActionUnavailable,
                 Message::new(message::NOT_HELD).name("name", &self.rules.attachments[relic].label.name)

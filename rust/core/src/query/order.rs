@@ -64,6 +64,9 @@ pub(crate) struct Terms {
     /// For its `select`, in the order picked.
     #[serde(skip_serializing_if = "CardIds::is_empty")]
     pub cards: CardIds,
+    /// The unit that uses an action in its hero's turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user: Option<ActorId>,
 }
 
 impl Terms {
@@ -75,14 +78,14 @@ impl Terms {
             [only] => SmallVec::from_buf_and_len([only; 4], 1),
             _ => targets.into(),
         };
-        Self { option, targets, cards: CardIds::new() }
+        Self { option, targets, cards: CardIds::new(), user: None }
     }
 }
 
 impl Clone for Terms {
     #[inline]
     fn clone(&self) -> Self {
-        let mut terms = Self::new(self.option, &self.targets);
+        let mut terms = Self { user: self.user, ..Self::new(self.option, &self.targets) };
         if !self.cards.is_empty() {
             terms.cards = CardIds::from_slice(&self.cards);
         }
@@ -106,7 +109,8 @@ pub(crate) enum RunOrder {
     Transform(u32, CardEditKind),
     Allocate(Vec<(u32, CompartmentId)>),
     Retry,
-    Concede,
+    /// All the heroes of the seat give up, or else those of the seat that must act.
+    Concede(#[serde(skip_serializing_if = "Option::is_none")] Option<crate::state::SeatId>),
     Claim(OfferName, u32),
     Dismiss(OfferName),
     Flow {
@@ -129,6 +133,8 @@ pub(crate) enum RunOrder {
     Sell(OfferName, super::Ware),
     /// One stack of a relic.
     Discard(AttachmentId),
+
+    SetLeader(ActorId),
 }
 
 /// How a run starts, beyond its definition.
@@ -138,4 +144,7 @@ pub(crate) struct Setup {
     pub modifiers: Vec<(AttachmentId, i32)>,
     /// Sorted.
     pub excluded: Vec<Reward>,
+    /// The decks that heroes have in place of their starting cards, by their positions.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub decks: Vec<(usize, Vec<CardRuleId>)>,
 }

@@ -47,7 +47,7 @@ impl Reader<'_, '_> {
 
     #[inline(never)]
     fn changed_capacity(&self, pile: Pile, usual: usize) -> Result<usize, Fault> {
-        let rule = (RuleKey::Capacity(pile.zone), pile.owner.unwrap_or(ActorId::RUN_OWNER));
+        let rule = (RuleKey::Capacity(pile.zone), pile.owner.unwrap_or(self.state.leader()));
         let capacity = self.rule_count(rule, u32::try_from(usual).unwrap_or(u32::MAX), None)? as usize;
         Ok(if usual == usize::MAX && capacity >= MAX_CARDS { usual } else { capacity })
     }
@@ -97,7 +97,7 @@ impl Reader<'_, '_> {
             }
         }
         state.each_hooked_card(rules, Hooks::RULES, |card, pile| {
-            let bearer = pile.owner.unwrap_or(ActorId::RUN_OWNER);
+            let bearer = pile.owner.unwrap_or(self.state.leader());
             for change in rules.card(card).rule_changes.iter().filter(is_meant) {
                 // A secret card would give itself away, and one that is being played is in no hand.
                 if result.is_ok()

@@ -1,6 +1,7 @@
 //! Whom an action may be aimed at.
 
 use super::{Checked, Context, Reader, Refusal};
+use crate::definitions::SlotKind;
 use crate::definitions::TargetSide;
 use crate::error::Fault;
 use crate::message;
@@ -57,7 +58,76 @@ impl<'r> Reader<'r, '_> {
             Targeting::None | Targeting::Automatic(_) if targets.is_empty() || targets == [actor] => {}
             _ => return Err(Refusal::TargetCount(action, targets.len())),
         }
+        if let (Some(query), Targeting::Chosen(_), [_, ..]) = (&action.query, action.targeting, targets) {
+            self.check_query(actor, query, targets)?;
+        } else if let Some(&slot) = targets.iter().find(|target| self.state[**target].entity.is_none()) {
+            return Err(Refusal::BadTarget(slot, message::TARGET_UNSUITABLE));
+        }
         self.check_conditions(actor, (action, checks), targets)
+    }
+
+    #[inline(never)]
+    fn check_query(&self, actor: ActorId, query: &ActorQuery, targets: &[ActorId]) -> Checked<'r> {
+        let mut matching = self.choosable(actor, query)?;
+        let outside = |matching: &Actors| targets.iter().copied().find(|target| !matching.contains(target));
+        if let Some(target) = outside(&matching) {
+            return Err(Refusal::BadTarget(target, message::TARGET_UNSUITABLE));
+        }
+        self.keep_preferred(query, &mut matching);
+        outside(&matching).map_or(Ok(()), |target| Err(Refusal::BadTarget(target, message::TARGET_GUARDED)))
+    }
+
+    /// Those who pass all of the query that needs no formula, apart from its preferred tags.
+    #[inline]
+    fn of_kind(&self, query: &ActorQuery, asker: ActorId) -> Actors {
+        let (state, mut found, has_tags) = (self.state, Actors::new(), !query.tags.is_empty());
+        let mut offer = |actor: ActorId| {
+            let tags = state.tags_of(actor).mask();
+            let is_hidden = || state.are_enemies(asker, actor) && tags.intersects(&query.excluded_enemy_tags);
+            if self.can_target(asker, &query.choice, actor) && (!has_tags || query.tags.passes(tags)) && !is_hidden() {
+                found.push(actor);
+            }
+        };
+        match query.slots {
+            None => state.lineup.iter().copied().for_each(offer),
+            Some((kind, row)) => {
+                for (slot, cell) in state.slots().filter_map(|slot| Some((slot, state[slot].cell?))) {
+                    let is_free = || state.occupant(state[slot].side, cell).is_none();
+                    if row.is_none_or(|row| row == cell.row) && (kind == SlotKind::All || is_free()) {
+                        offer(slot);
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    #[inline]
+    fn keep_preferred(&self, query: &ActorQuery, found: &mut Actors) {
+        let is_preferred = |actor: &ActorId| self.state.tags_of(*actor).mask().intersects(&query.preferred_tags);
+        if !query.preferred_tags.is_empty() && found.iter().any(is_preferred) {
+            found.retain(|actor| is_preferred(actor));
+        }
+    }
+
+    /// Those who pass the query's filters, as far as the player can tell.
+    #[inline]
+    fn choosable(&self, actor: ActorId, query: &ActorQuery) -> Result<Actors, Fault> {
+        let (candidates, mut found) = (self.of_kind(query, actor), Actors::new());
+        let Some(condition) = &query.condition else { return Ok(candidates) };
+        for target in candidates {
+            let context = &Context { candidate: Some(target), ..Context::of(actor) };
+            found.extend((self.holds_as_known(Some(condition), context)? != Some(false)).then_some(target));
+        }
+        Ok(found)
+    }
+
+    /// Those among whom the actor chooses the targets of an action with this query.
+    #[inline]
+    pub(crate) fn eligible_targets(&self, actor: ActorId, query: &ActorQuery) -> Result<Actors, Fault> {
+        let mut found = self.choosable(actor, query)?;
+        self.keep_preferred(query, &mut found);
+        Ok(found)
     }
 
     /// Tag rules and conditions must hold for each chosen target.
@@ -85,14 +155,6 @@ impl<'r> Reader<'r, '_> {
             let [acting, aimed_at] = [actor, target].map(|party| self.state.as_tag_subject(self.rules, party));
             let checked = self.rules.tag_rules.check_target(&action.tags, &acting, &aimed_at);
             checked.map_err(|refusal| Refusal::TagRule(refusal, [actor, target]))?;
-        }
-        for &target in targets.iter().filter(|_| matches!(action.targeting, Targeting::Chosen(_))) {
-            let context = &Context { candidate: Some(target), ..Context::of(actor) };
-            if self.holds_as_known(action.query.as_ref().and_then(|query| query.condition.as_ref()), context)?
-                == Some(false)
-            {
-                return Err(Refusal::BadTarget(target, message::TARGET_UNSUITABLE));
-            }
         }
         for condition in &action.conditions {
             for target in targets.iter().copied().map(Some).chain(targets.is_empty().then_some(None)) {
@@ -127,7 +189,18 @@ impl<'r> Reader<'r, '_> {
         }
         let Some(choice) = choice else { return };
         let mut candidates = (takes_sets && choice.maximum != 1).then(Actors::new);
-        for &target in &self.state.lineup {
+        let eligible = action
+            .query
+            .as_ref()
+            .filter(|_| checks.needs(Checks::QUERY))
+            .map(|query| self.eligible_targets(actor, query).unwrap_or_default());
+        // A condition that reads no target is asked just once.
+        let checks = match checks.contains(Checks::CONDITIONS) && !checks.needs(Checks::TARGET_CONDITIONS) {
+            true if self.check_conditions(actor, (action, checks), &[]).is_err() => return,
+            true => checks - Checks::CONDITIONS,
+            false => checks,
+        };
+        for &target in eligible.as_deref().unwrap_or(&self.state.lineup) {
             // Conditions hold for a set if they hold for each of its targets.
             if self.can_target(actor, choice, target)
                 && self.check_conditions(actor, (action, checks), &[target]).is_ok()
@@ -151,15 +224,18 @@ impl<'r> Reader<'r, '_> {
         context: &Context,
     ) -> Result<Actors, Fault> {
         self.count_work(|| self.state.living().count() * super::FORMULA_WORK);
-        let on_side: Actors =
-            self.state.living().filter(|actor| self.can_target(asker, &query.choice, *actor)).collect();
-        let Some(condition) = &query.condition else { return Ok(on_side) };
+        let mut on_side = self.of_kind(query, asker);
+        let Some(condition) = &query.condition else {
+            self.keep_preferred(query, &mut on_side);
+            return Ok(on_side);
+        };
         let (scope, mut found) = (&super::CollectionScope::of_query(context, on_side.len())?, Actors::new());
         for actor in on_side {
             if self.evaluate(condition, &Context { candidate: Some(actor), ..context.in_scope(scope) })? > 0.0 {
                 found.push(actor);
             }
         }
+        self.keep_preferred(query, &mut found);
         Ok(found)
     }
 }

@@ -23,7 +23,7 @@ crate::template::texts! {
 }
 
 /// What one term did to the number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum TermKind {
@@ -50,7 +50,7 @@ pub enum TermKind {
 }
 
 /// One thing that changed a number.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Term {
     /// What it did.
@@ -68,7 +68,7 @@ pub struct Term {
 }
 
 /// A number's story, such as "6 base, +2 Strength, x1.5 Vulnerable, -5 Block = 7".
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Account {
     /// What it started as.

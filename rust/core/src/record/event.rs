@@ -60,6 +60,11 @@ pub struct ActorRef {
     pub name_key: Name,
     /// Its side.
     pub side: Name,
+    /// For a unit: its row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row: Option<Name>,
+    /// Its place among the living of its side, or for a unit in its row.
+    pub position: u32,
     /// Each resource that it has.
     pub resources: std::collections::BTreeMap<Name, PoolView>,
 }
@@ -148,9 +153,10 @@ pub enum EventKind {
     /// A fight begins, with `actors` in seat order. The last fight's enemies and all statuses are gone.
     #[non_exhaustive]
     EncounterStarted { encounter: Name, actors: Vec<ActorRef> },
-    /// The last event of a fight. `ending` is the `endingId` of the rule that ended it, if it has one.
+    /// The last event of a fight. `ending` is the `endingId` of the rule that ended it, if it has one, and
+    /// `winner` is the side that won.
     #[non_exhaustive]
-    EncounterEnded { encounter: Name, outcome: Outcome, ending: Option<Name> },
+    EncounterEnded { encounter: Name, outcome: Outcome, ending: Option<Name>, winner: Option<Name> },
     /// Rounds count from 1.
     #[non_exhaustive]
     RoundStarted { round: u32 },
@@ -167,7 +173,8 @@ pub enum EventKind {
     #[non_exhaustive]
     CardPlayed {
         actor: Name,
-        card: CardRef,
+        /// None if another seat plays it face down.
+        card: Option<CardRef>,
         targets: Vec<Name>,
         /// The cards that its `select` was given.
         #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -271,6 +278,12 @@ pub enum EventKind {
     /// An actor leaves the field, undefeated.
     #[non_exhaustive]
     ActorLeft { actor: Name },
+    /// A unit's `change` is that it was `transformed`, or is `controlled` by another. `seats` lists everyone in the new order.
+    #[non_exhaustive]
+    ActorChanged { actor: ActorRef, change: &'static str, seats: Vec<Name> },
+    /// Another hero leads the run.
+    #[non_exhaustive]
+    LeaderChanged { actor: Name },
     /// An actor changes place. `seats` lists everyone in the new order.
     #[non_exhaustive]
     ActorMoved { actor: Name, seats: Vec<Name> },
@@ -333,9 +346,9 @@ impl Event {
         match &mut self.kind {
             EventKind::Impact { account: Some(account), .. } => account.localize(translate),
             EventKind::EncounterStarted { actors, .. } => actors.iter_mut().for_each(rename),
-            EventKind::ActorJoined { actor, .. } => rename(actor),
+            EventKind::ActorJoined { actor, .. } | EventKind::ActorChanged { actor, .. } => rename(actor),
             EventKind::CardPlayed { card, selection, .. } => {
-                selection.iter_mut().chain([card]).for_each(|card| card.localize(translate));
+                selection.iter_mut().chain(card).for_each(|card| card.localize(translate));
             }
             EventKind::ActionTaken { selection, .. } => selection.iter_mut().for_each(|card| card.localize(translate)),
             EventKind::CardChanged { card, .. }

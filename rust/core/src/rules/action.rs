@@ -28,6 +28,7 @@ pub(crate) struct Action {
     /// It limits who can be chosen, or makes an automatic selection.
     pub query: Option<std::sync::Arc<super::ActorQuery>>,
     pub select: Option<Box<super::SelectRule>>,
+    pub board: Option<Box<super::BoardPlay>>,
     pub effects: Vec<Effect>,
     pub cooldown: u32,
     pub charges: Option<u32>,

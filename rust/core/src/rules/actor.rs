@@ -118,11 +118,12 @@ pub(crate) struct Entity {
     pub ai: Option<Ai>,
     pub abilities: Vec<ActionId>,
     pub compartment_profile: Option<Name>,
+    pub unit: Option<super::Unit>,
     pub art: Option<Name>,
     pub metadata: Metadata,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum EntityNumber {
     Stat(super::StatId),
     Resource(super::ResourceId),
@@ -185,17 +186,27 @@ pub(crate) struct RunRule {
     pub name: Name,
     pub description: Option<Name>,
     pub mode: Name,
-    pub player: Participant,
-    /// The entity's pools with the run's laid over them.
-    pub pools: Vec<Option<Pool>>,
-    /// Whether the player keeps each resource between encounters.
-    pub lasting: crate::table::Table<super::ResourceId, bool>,
-    pub starting_cards: Vec<CardRuleId>,
-    pub starting_relics: Vec<AttachmentId>,
+    /// At least one. They are the first actors of the state, in this order.
+    pub heroes: Vec<Hero>,
+    pub seats: Vec<Name>,
+    pub shares_deck: bool,
     pub course: Vec<super::CourseStop>,
     pub difficulties: Vec<AttachmentId>,
     /// What its `excludedTags` keep out of every pool.
     pub excluded: Vec<super::Reward>,
     pub objective: Option<Formula>,
     pub metadata: Metadata,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Hero {
+    pub participant: Participant,
+    /// Its position among the run's seats.
+    pub seat: u8,
+    /// The entity's pools with the run's and its own laid over them.
+    pub pools: Vec<Option<Pool>>,
+    /// Whether it keeps each resource between encounters.
+    pub lasting: crate::table::Table<super::ResourceId, bool>,
+    pub starting_cards: Vec<CardRuleId>,
+    pub starting_relics: Vec<AttachmentId>,
 }

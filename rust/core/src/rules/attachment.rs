@@ -102,6 +102,9 @@ pub(crate) struct AttachmentRule {
     pub constraints: Vec<Constraint>,
     pub cost_changes: Vec<CostChange>,
     pub rule_changes: Vec<super::RuleChange>,
+    /// For each stack.
+    pub bonuses: Vec<(super::EntityNumber, crate::Magnitude)>,
+    pub auras: Vec<super::Aura>,
     /// Set by lowering: its hooks, apart from those of a running duration.
     pub listening: super::Listening,
 }

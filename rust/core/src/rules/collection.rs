@@ -27,6 +27,10 @@ pub(crate) enum Beside {
     Left,
     Right,
     Both,
+    /// For actors: the enemies at the same place of the same row.
+    Opposite,
+    /// For a slot: the unit that stands in it.
+    Within,
 }
 
 impl Beside {

@@ -15,6 +15,8 @@ pub(crate) struct DeckPolicy {
     pub modules: Table<ModuleId, Module>,
     pub windows: Vec<EditWindow>,
     pub allows_rebinding: bool,
+    pub max_copies: Option<usize>,
+    pub max_copies_by_tag: Vec<(cardwright_tags::TagId, usize)>,
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +32,7 @@ pub(crate) struct Group {
     pub adds_gained_cards: bool,
     pub locked_tags: TagMask,
     pub waives_minimum: bool,
+    pub is_sideboard: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -64,5 +67,17 @@ pub(crate) enum InstanceSet {
 impl Group {
     pub(crate) fn starting_module(&self) -> Option<ModuleId> {
         if let Catalog::Modules { starting, .. } = self.catalog { Some(starting) } else { None }
+    }
+}
+
+impl DeckPolicy {
+    pub(crate) fn limits_copies(&self) -> bool {
+        self.max_copies.is_some() || !self.max_copies_by_tag.is_empty()
+    }
+
+    /// The most copies of the card in all groups together.
+    pub(crate) fn copy_limit(&self, card: &super::CardRule) -> usize {
+        let by_tag = self.max_copies_by_tag.iter().filter(|(tag, _)| card.action.tags.contains(*tag));
+        by_tag.map(|(_, most)| *most).min().or(self.max_copies).unwrap_or(usize::MAX)
     }
 }

@@ -31,6 +31,9 @@ typed_ids! {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Aim {
     Owner,
+    Hero,
+    /// The unit that the effect's card has become.
+    Unit,
     Selected,
     AllEnemies,
     AllAllies,
@@ -168,6 +171,8 @@ pub(crate) struct Effect {
     pub is_once: bool,
     /// Its cards are its owner's, though its target is another.
     pub has_own_piles: bool,
+    pub is_from_target: bool,
+    pub is_simultaneous: bool,
     pub on_loss: LossPolicy,
     pub retarget: Option<Aim>,
     pub condition: Option<Formula>,

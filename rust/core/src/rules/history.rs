@@ -53,6 +53,15 @@ pub(crate) struct Series {
 }
 
 impl Series {
+    /// Whether it would count one card otherwise than another.
+    pub(crate) fn tells_cards_apart(&self) -> bool {
+        let HistoryRule { trigger, amount, .. } = &*self.history;
+        self.narrowing != Narrowing::All
+            || !trigger.filter.is_empty()
+            || trigger.condition.is_some()
+            || amount.is_some()
+    }
+
     pub(crate) fn is_of_actions(&self) -> bool {
         matches!(self.history.trigger.moment, Moment::Event(On::CardPlayed | On::ActionTaken))
     }

@@ -3,6 +3,7 @@
 mod action;
 mod actor;
 mod attachment;
+mod board;
 mod chance;
 mod collection;
 mod course;
@@ -30,6 +31,7 @@ mod zone;
 pub(crate) use action::*;
 pub(crate) use actor::*;
 pub(crate) use attachment::*;
+pub(crate) use board::*;
 use cardwright_tags::TagMask;
 pub(crate) use chance::*;
 pub(crate) use collection::*;
@@ -81,6 +83,8 @@ pub(crate) struct Rules {
     pub compartments: Table<CompartmentId, Compartment>,
     /// Whether some card has a trigger on `CardMoved` or `BeforeMove`, or can come to have one.
     pub cards_hear_moves: bool,
+    /// Whether some status has `bonuses`.
+    pub has_bonuses: bool,
     pub actions: Table<ActionId, Action>,
     pub histories: Histories,
     pub entities: Table<EntityId, Entity>,
@@ -109,6 +113,8 @@ pub(crate) struct Mode {
     pub influences: Vec<std::sync::Arc<Influence>>,
     pub defeat_when: DefeatWhen,
     pub simultaneous_defeat: SimultaneousDefeat,
+    pub turn_order: Option<Formula>,
+    pub board: Option<Board>,
     /// What `DAMAGE` changes by default: the nearest thing to health that bots and reports know.
     pub target_resource: Option<ResourceId>,
     /// Where a played card goes by default.

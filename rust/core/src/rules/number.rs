@@ -12,7 +12,7 @@ use crate::definitions::{DistributionScope, InfluenceScope, Missing, Parameter, 
 use crate::table::Name;
 
 /// The kind of definition that something came from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum SourceKind {

@@ -49,6 +49,12 @@ pub(crate) struct CardQuery {
 pub(crate) struct ActorQuery {
     /// Its side, and how many it takes.
     pub choice: TargetChoice,
+    /// Set if it finds slots. With a row, it finds only those of that row.
+    pub slots: Option<(crate::definitions::SlotKind, Option<u8>)>,
+    pub tags: super::TagFilter,
+    pub excluded_enemy_tags: cardwright_tags::TagMask,
+    /// If some matches have one of these, only they match.
+    pub preferred_tags: cardwright_tags::TagMask,
     pub condition: Option<Formula>,
     pub order_by: Option<Formula>,
     pub is_descending: bool,
@@ -93,8 +99,13 @@ pub(crate) enum FieldChange {
     ActNow(Option<ActionId>),
     SetIntent(Option<ActionId>),
     Summon(Summon),
-    Remove,
-    Move(Amount),
+    /// With the flow that takes a unit's card.
+    Remove(Option<FlowId>),
+    /// With the row that a unit goes to.
+    Move(Amount, Option<u8>),
+    /// Without an entity, into the unit of its own card.
+    Transform(Option<EntityId>),
+    TakeControl,
     End(Ending),
 }
 
@@ -112,4 +123,21 @@ pub(crate) struct Summon {
 pub(crate) struct Ending {
     pub outcome: EndingOutcome,
     pub name: Option<EndingName>,
+}
+
+impl ActorQuery {
+    /// One that finds everyone on a side.
+    pub(crate) fn of_side(side: crate::definitions::TargetSide, allows_self: bool) -> Self {
+        Self {
+            choice: TargetChoice { minimum: 0, maximum: u32::MAX, side, allows_self },
+            slots: None,
+            tags: Default::default(),
+            excluded_enemy_tags: Default::default(),
+            preferred_tags: Default::default(),
+            condition: None,
+            order_by: None,
+            is_descending: false,
+            is_random: false,
+        }
+    }
 }

@@ -41,6 +41,10 @@ pub(crate) enum Role {
     /// Whom an effect was aimed at, where it lands on its owner instead.
     Selected,
     Player,
+    /// The owner's hero, if it is a unit.
+    Hero,
+    /// The unit that the formula's card has become.
+    Unit,
     EventSource,
     EventTarget,
     /// In an actor query.
@@ -68,6 +72,10 @@ pub(crate) enum ActorValue {
     Alive,
     /// Among the living of its side, from 0.
     Position,
+    /// It has yet to have a turn in this fight, or under its present hero.
+    IsNew,
+    /// The position of its row on the board, or -1.
+    Row,
     HasIntent(TagId),
     IsEntity(super::EntityId),
 }

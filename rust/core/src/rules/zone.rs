@@ -242,6 +242,14 @@ impl Overflow {
 }
 
 impl ZoneSystem {
+    /// The zone that the flow first moves cards to.
+    pub(crate) fn destination(&self, flow: FlowId) -> Option<ZoneId> {
+        self.flows[flow]
+            .steps
+            .iter()
+            .find_map(|step| if let FlowOperation::Move { to, .. } = step.operation { Some(to.zone) } else { None })
+    }
+
     /// Whether these zones are all hands, which a card that is being played is not in. Together with others they stand
     /// for the deck, which it is still part of.
     pub(crate) fn are_hands(&self, zones: &[ZoneId]) -> bool {

@@ -42,7 +42,7 @@ fn find_card_among(session: &Session, id: &str, is_meant: impl Fn(u32) -> bool) 
         rules.card(card).upgrades().map(|upgrade| &*rules.names.upgrades[upgrade]).eq(ids.iter().copied())
     };
     let active = state.fight().map(|fight| fight.active);
-    let playable = rules.zones.playable.iter().filter_map(|zone| rules.zones.own_pile(*zone, active?));
+    let playable = rules.zones.playable.iter().filter_map(|zone| state.own_pile(&rules.zones, *zone, active?));
     let mut cards = playable.chain(state.all_piles(rules)).flat_map(|pile| state.cards(pile));
     Ok(cards
         .find(|card| {

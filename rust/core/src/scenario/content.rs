@@ -17,11 +17,10 @@ impl Scenario<'_> {
         let mut loader = Content::loader();
         let dir = self.path.rsplit_once(['/', '\\']).map_or(".", |(dir, _)| if dir.is_empty() { "/" } else { dir });
         for package in self.file.packages.as_deref().unwrap_or(&[STANDARD_MODE.to_owned()]) {
-            if package == STANDARD_MODE {
-                loader.add_standard()
-            } else {
-                loader.add_folder(self.files, &join(dir, package))
-            };
+            let folder = &join(dir, package);
+            if !((package == STANDARD_MODE || self.files.list(folder).is_err()) && loader.add_embedded(package)) {
+                loader.add_folder(self.files, folder);
+            }
         }
         for part in self.parts().filter(|part| part.case.content.is_some()) {
             loader.add_inline(&part.origin.child(Step::Field("content")));
@@ -83,7 +82,7 @@ impl Scenario<'_> {
         let Some(player) = lineup.iter().find(|staged| staged.side == PLAYER_SIDE) else { return };
         let base = |staged: &LineupEntry| library.value(kind::ENTITIES, staged.actor.entity.as_ref()?).cloned();
         let bases: Vec<_> = lineup.iter().map(base).collect();
-        let mut others = Vec::new();
+        let (mut others, mut heroes) = (Vec::new(), Vec::new());
         for (LineupEntry { id, side, actor, origin }, base) in lineup.iter().zip(bases) {
             let mut entity = base.clone().unwrap_or_else(|| json!({}));
             actor.stats.iter().for_each(|(stat, value)| *stat_in(&mut entity, stat) = json!(value));
@@ -103,7 +102,10 @@ impl Scenario<'_> {
                 |name: &&str| base.as_ref() == Some(&entity) && lineup.iter().all(|staged| staged.id != *name);
             let entity_id = actor.entity.as_deref().filter(is_unchanged).unwrap_or(id);
             library.insert_generated(kind::ENTITIES, id, entity, origin.clone());
-            if *id != player.id {
+            if *id == player.id || actor.seat.is_some() {
+                let hero = json!({ "entityId": id, "side": side, "seat": actor.seat });
+                heroes.insert(if *id == player.id { 0 } else { heroes.len() }, hero);
+            } else {
                 others.push(
                     json!({ "entityId": entity_id, "actorId": id, "side": side, "controller": actor.controller }),
                 );
@@ -112,7 +114,12 @@ impl Scenario<'_> {
         let basis = self.setting("basedOn", |case| &case.based_on).map(|(basis, _)| basis);
         let (run, encounter) = basis.map_or((&None, &None), |basis| (&basis.run, &basis.encounter));
         let has_run = run.is_some();
-        let mut run = copy_without(library, kind::RUNS, run, &["startingCards", "startingRelics", "course"]);
+        let mut run = copy_without(
+            library,
+            kind::RUNS,
+            run,
+            &["startingCards", "startingRelics", "course", "playerId", "heroes", "sharesDeck"],
+        );
         let mut encounter = copy_without(library, kind::ENCOUNTERS, encounter, &["allies", "firstSide"]);
         let modes: Vec<_> = library.ids(kind::MODES).collect();
         let (mode, origin) = match (self.setting("mode", |case| &case.mode), &modes[..]) {
@@ -120,7 +127,11 @@ impl Scenario<'_> {
             (None, [only]) if !has_run => (*only, player.origin.clone()),
             (None, _) => (run["modeId"].as_str().unwrap_or(STANDARD_MODE), player.origin.clone()),
         };
-        (run["modeId"], run["playerId"], encounter["enemies"]) = (json!(mode), json!(player.id), json!(others));
+        (run["modeId"], encounter["enemies"]) = (json!(mode), json!(others));
+        match lineup.iter().any(|staged| staged.actor.seat.is_some()) {
+            true => run["heroes"] = json!(heroes),
+            false => run["playerId"] = json!(player.id),
+        }
         library.insert_generated(kind::RUNS, STAGED, run, origin);
         library.insert_generated(kind::ENCOUNTERS, STAGED, encounter, player.origin.clone());
     }

@@ -12,7 +12,6 @@ use crate::Magnitude;
 use crate::json::{Origin, Step};
 use crate::query::{Context, Reader};
 use crate::record::{Event, EventKind, Trace};
-use crate::state::ActorId;
 use crate::view::Viewer;
 use crate::{Error, Problem, Session};
 use serde::Deserialize;
@@ -101,7 +100,7 @@ impl Check<'_> {
             Err(problems) => return self.problems.extend(problems),
         };
         match (
-            Reader::new(engine.rules(), engine.visible()).evaluate(&formula, &Context::of(ActorId::RUN_OWNER)),
+            Reader::new(engine.rules(), engine.visible()).evaluate(&formula, &Context::of(engine.visible().leader())),
             expected,
         ) {
             (Err(fault), _) => self.report(&path, *fault),
@@ -121,21 +120,22 @@ impl Check<'_> {
             (&**self.session.engine().rules(), self.session.engine().visible(), ["expectZones", key]);
         let owned =
             key.split_once('.').and_then(|(actor, zone)| Some((Viewer { rules, state }.find_actor(actor).ok()?, zone)));
-        let (actor, zone) = owned.unwrap_or((ActorId::RUN_OWNER, key));
+        let (actor, zone) = owned.unwrap_or((state.leader(), key));
         match rules.names.zones.require("zone", zone) {
             Ok(zone) => {
-                let cards = state.cards(rules.zones.pile(zone, actor)).iter().enumerate().map(|(index, card)| {
-                    let id = &*rules.names.cards[card.rule];
-                    let upgrades: Vec<&str> =
-                        rules.card(card).upgrades().map(|upgrade| &*rules.names.upgrades[upgrade]).collect();
-                    match expected.get(index).map(|text| (text, card_with_upgrades(rules, text))) {
-                        Some((text, (wanted_id, Some(wanted)))) if wanted_id == id && wanted == upgrades => {
-                            text.clone()
+                let cards =
+                    state.cards(state.pile(&rules.zones, zone, actor)).iter().enumerate().map(|(index, card)| {
+                        let id = &*rules.names.cards[card.rule];
+                        let upgrades: Vec<&str> =
+                            rules.card(card).upgrades().map(|upgrade| &*rules.names.upgrades[upgrade]).collect();
+                        match expected.get(index).map(|text| (text, card_with_upgrades(rules, text))) {
+                            Some((text, (wanted_id, Some(wanted)))) if wanted_id == id && wanted == upgrades => {
+                                text.clone()
+                            }
+                            Some((_, (_, Some(_)))) => format!("{id} with {}", upgrades.join(", ")),
+                            _ => id.to_owned(),
                         }
-                        Some((_, (_, Some(_)))) => format!("{id} with {}", upgrades.join(", ")),
-                        _ => id.to_owned(),
-                    }
-                });
+                    });
                 self.compare(&path, cards.collect(), json!(expected), None);
             }
             Err(error) => self.report(&path, error),

@@ -17,7 +17,7 @@ pub(super) const FORMAT_VERSION: u32 = 1;
 pub(super) struct ScenarioFile {
     /// The version of the file's format, which is 1 by default. A newer one than this release knows is refused.
     pub format_version: Option<u32>,
-    /// The packages to play with: `standard`, which is the default, or folders relative to this file. From a package's
+    /// The packages to play with: `standard`, which is the default, `board`, or folders relative to this file. From a package's
     /// `tests` folder, that is `..`.
     pub packages: Option<Vec<String>>,
     #[serde(flatten)]
@@ -113,7 +113,13 @@ definition! {
         /// An entity to start from. The player, and an actor with `stats`, `tags`, `actions` or `abilities`, is a copy
         /// of it under the actor's id.
         pub entity: Option<String>,
-        /// Who decides for an actor other than the player.
+        /// Makes it a hero of this seat, with piles of its own.
+pub seat: Option<String>,
+/// The cards whose units it has on the board, from the left. They are `unit_1`, `unit_2` and so on, counting through
+/// all actors, and have been there since an earlier turn.
+#[serde(default)]
+pub units: Vec<String>,
+/// Who decides for an actor other than the player.
         pub controller: Option<Controller>,
         /// Its resources by id: the current value, or `current`, `min` and `max`. Under `standard`, it has 100 health,
         /// no block and 3 energy.
@@ -171,7 +177,9 @@ definition! {
         /// Uses this ability or run action.
         #[serde(rename = "use")]
         pub use_action: Option<String>,
-        pub targets: Option<Vec<String>>,
+        /// For `use`: the unit that uses the action.
+pub by: Option<String>,
+pub targets: Option<Vec<String>>,
         /// For a `select`: card ids, as in `play`. Each names the first copy that can be picked and is not named yet.
         pub cards: Option<Vec<String>>,
         pub cost_option: Option<String>,

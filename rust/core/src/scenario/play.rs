@@ -83,6 +83,9 @@ impl Player {
         {
             return Err(invalid("`targets`, `cards` and `costOption` belong to a `play` or a `use`"));
         }
+        if step.by.is_some() && step.use_action.is_none() {
+            return Err(invalid("`by` belongs to a `use`"));
+        }
         if step.upgrade.is_some() != step.upgrade_id.is_some() {
             return Err(invalid("`upgrade` and `upgradeId` go together"));
         }
@@ -115,7 +118,10 @@ impl Player {
         let targets = || step.targets.iter().flatten();
         let play = (step.play.as_ref())
             .map(|card| with_terms(Command::play(find_card(&self.session, card)?.unwrap_or(0), targets())));
-        let used = step.use_action.as_ref().map(|action| with_terms(Command::use_action(action, targets())));
+        let used = step
+            .use_action
+            .as_ref()
+            .map(|action| with_terms(step.by.iter().fold(Command::use_action(action, targets()), Command::by)));
         let upgrade =
             step.upgrade.as_ref().zip(step.upgrade_id.as_ref()).map(|(card, upgrade)| {
                 Ok(Command::upgrade_card(find_card(&self.session, card)?.unwrap_or(0), upgrade))

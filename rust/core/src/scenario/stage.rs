@@ -44,7 +44,22 @@ impl Scenario<'_> {
                 let mut problems = self.unknown_basis(content);
                 let engine = content.run(STAGED).and_then(|(rules, run)| {
                     let encounter = rules.names.encounters.require("encounter", STAGED)?;
-                    Engine::staged(rules.clone(), run, encounter, seed, |rules, state| {
+                    let mut units = Vec::new();
+                    for LineupEntry { id, actor, .. } in &lineup {
+                        for card in &actor.units {
+                            let entity =
+                                rules.names.entities.id(card).filter(|entity| rules.entities[*entity].unit.is_some());
+                            let entity = entity.ok_or_else(|| {
+                                Error::unknown(
+                                    "card with a unit",
+                                    card,
+                                    crate::problem::nearest(card, rules.names.cards.texts()),
+                                )
+                            })?;
+                            units.push((rules.names.actors.require("actor", id)?, entity));
+                        }
+                    }
+                    Engine::staged(rules.clone(), run, (encounter, &units), seed, |rules, state| {
                         Stager { rules, state, problems: &mut problems }.arrange(&lineup)
                     })
                 });
@@ -81,10 +96,14 @@ impl Stager<'_> {
     }
 
     fn arrange(&mut self, lineup: &[LineupEntry]) {
-        self.state.lineup.clear();
+        let before = std::mem::take(&mut self.state.lineup);
         for staged in lineup {
             match (Viewer { rules: self.rules, state: self.state }).find_actor(&staged.id) {
-                Ok(id) => self.actor(id, staged),
+                Ok(id) => {
+                    self.actor(id, staged);
+                    let units: Vec<_> = before.iter().filter(|unit| self.state[**unit].master == Some(id)).collect();
+                    self.state.lineup.extend(units);
+                }
                 Err(error) => self.problems.push(problem(&staged.origin, error)),
             }
         }
@@ -93,7 +112,7 @@ impl Stager<'_> {
     fn actor(&mut self, id: ActorId, LineupEntry { actor, origin, .. }: &LineupEntry) {
         let at = |field: &str| origin.child(Step::Field(field));
         self.state.lineup.push(id);
-        if id == ActorId::RUN_OWNER && matches!(actor.controller, Some(Controller::Ai)) {
+        if self.state.is_hero(id) && matches!(actor.controller, Some(Controller::Ai)) {
             self.problems.push(invalid(&at("controller"), "the steps decide for the player, so no AI can"));
         }
         if let Some(entity) = &actor.entity {
@@ -184,7 +203,8 @@ fn stage_attachment(
     {
         return Err(refusal(format!("`{name}` takes up to {most} stacks, and a duration above zero or -1")));
     }
-    let holder = if store == Store::Relic && actor == ActorId::RUN_OWNER { Holder::Run } else { Holder::Actor(actor) };
+    let holder =
+        if store == Store::Relic && state.is_hero(actor) { state.relic_holder(actor) } else { Holder::Actor(actor) };
     state.attachments.retain(|attachment| (attachment.rule, attachment.holder) != (id, holder));
     if stacks != 0 {
         state.head.last_attachment += 1;
@@ -194,9 +214,9 @@ fn stage_attachment(
 }
 
 fn stage_card(rules: &Rules, state: &mut State, actor: ActorId, zone: &str, card: &str) -> Result<(), Error> {
-    let pile = rules.zones.own_pile(rules.names.zones.require("zone", zone)?, actor);
+    let pile = state.own_pile(&rules.zones, rules.names.zones.require("zone", zone)?, actor);
     let pile = pile.ok_or_else(|| {
-        let player = state.name_of(rules, ActorId::RUN_OWNER);
+        let player = state.name_of(rules, ActorId::FIRST_HERO);
         refusal(format!(
             "only the player has the zone `{zone}`, and the first actor on the player's side is `{player}`"
         ))

@@ -42,6 +42,9 @@ pub enum Command {
     UseAction {
         /// Its id.
         action: String,
+        /// The unit that uses it, in its hero's turn.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        actor: Option<String>,
         /// Actor ids.
         #[serde(default)]
         targets: Vec<String>,
@@ -68,8 +71,17 @@ pub enum Command {
     },
     /// Takes back the command that is waiting for a choice.
     Cancel,
-    /// Loses the fight on purpose.
-    Concede,
+    /// Loses the fight on purpose. [`Command::CONCEDE`] is the usual one.
+    Concede {
+        /// The seat whose heroes give up. By default it is the one whose turn it is.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        seat: Option<String>,
+    },
+    /// Between fights, makes this the hero who walks the course, claims rewards and takes run actions.
+    SetLeader {
+        /// Its id.
+        hero: String,
+    },
     /// Takes the player back to before the fight that is in progress or was just lost, to change decks and try again.
     Retry,
     /// Replaces the whole deck.
@@ -203,6 +215,9 @@ pub struct Placement {
 }
 
 impl Command {
+    /// Concedes for the seat whose turn it is.
+    pub const CONCEDE: Self = Self::Concede { seat: None };
+
     /// Plays a card at its usual cost.
     pub fn play<S: Into<String>>(card: u32, targets: impl IntoIterator<Item = S>) -> Self {
         Self::PlayCard {
@@ -217,10 +232,20 @@ impl Command {
     pub fn use_action<S: Into<String>>(action: impl Into<String>, targets: impl IntoIterator<Item = S>) -> Self {
         Self::UseAction {
             action: action.into(),
+            actor: None,
             targets: targets.into_iter().map(Into::into).collect(),
             cards: Vec::new(),
             cost_option: None,
         }
+    }
+
+    /// The same use, by a unit.
+    #[must_use]
+    pub fn by(mut self, unit: impl Into<String>) -> Self {
+        if let Self::UseAction { actor, .. } = &mut self {
+            *actor = Some(unit.into());
+        }
+        self
     }
 
     /// The same play or use, paid for with an alternative cost.
@@ -288,7 +313,7 @@ impl Command {
         let refusal = |reason| Error::new(ErrorCode::InvalidCommand, format!("that is not a command: {reason}"));
         let command = Self::deserialize(written).map_err(|error| refusal(error.to_string()))?;
         // Refuse stray keys ourselves, since serde accepts any key beside a `type` that has no fields.
-        let has_no_fields = || serde_json::json!(command).as_object().is_some_and(|fields| fields.len() == 1);
+        let has_no_fields = || matches!(command, Self::EndTurn | Self::Confirm | Self::Cancel | Self::Retry);
         match value.as_object().and_then(|fields| fields.keys().find(|key| *key != "type")) {
             Some(key) if has_no_fields() => Err(refusal(format!("unknown field `{key}`, there are no fields"))),
             _ => Ok(command),

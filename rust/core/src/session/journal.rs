@@ -297,7 +297,7 @@ impl Session {
                 format!("the journal diverges at command {}", divergence.index),
             ));
         }
-        (self.journal, self.engine) = (journal, engine);
+        (self.journal, self.engine, self.held) = (journal, engine, Vec::new());
         Ok(vec![Event { kind: EventKind::StateReset, cause: Default::default() }])
     }
 

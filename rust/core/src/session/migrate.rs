@@ -11,7 +11,7 @@ use crate::definitions::kind;
 use crate::engine::Engine;
 use crate::query::Reader;
 use crate::rules::Rules;
-use crate::state::{ActorId, State};
+use crate::state::State;
 use crate::table::Id;
 use crate::{Content, Error, ErrorCode, Name};
 
@@ -43,7 +43,14 @@ impl Session {
             return Err(refused(report.losses.join("; ")));
         }
         let journal = Journal::starting_at(std::mem::take(&mut self.journal.entries), engine.committed());
-        *self = Self { content: content.clone(), engine, journal, mods: content.mod_names() };
+        *self = Self {
+            content: content.clone(),
+            engine,
+            journal,
+            mods: content.mod_names(),
+            held: Vec::new(),
+            seated: None,
+        };
         Ok(report)
     }
 
@@ -51,20 +58,25 @@ impl Session {
         let (old, mut state) = (&**self.engine.rules(), self.engine.committed().clone());
         if state.fight().is_some() || self.engine.pending().is_some() {
             return Err(refused("an encounter or a choice is pending"));
-        } else if !state.is_alive(ActorId::RUN_OWNER) {
+        } else if !state.is_alive(state.leader()) {
             return Err(refused("the player is defeated; retry first"));
         }
         state.clear_field(old);
-        for (id, _) in old.runs[state.head.run].lasting.iter().filter(|(_, lasts)| !**lasts) {
-            // It starts afresh in each fight, so there is nothing to carry unless it was changed between them.
-            let start = old.runs[state.head.run].pools[id.index()];
-            state.pool_slot(ActorId::RUN_OWNER, id).take_if(|pool| Some(*pool) == start);
+        for (actor, hero) in state.heroes().zip(&old.runs[state.head.run].heroes) {
+            for (id, _) in hero.lasting.iter().filter(|(_, lasts)| !**lasts) {
+                // It starts afresh in each fight, so there is nothing to carry unless it was changed between them.
+                state.pool_slot(actor, id).take_if(|pool| Some(*pool) == hero.pools[id.index()]);
+            }
         }
         let mut stored = StoredState::of(old, &state);
         let mut carrier = Carrier::to(content.any_rules().map_err(refused)?);
         carrier.carry(kind::RUNS, &mut stored.run, |rules, id| rules.names.runs.id(id).is_some());
         let (ref rules, run) = content.run(&stored.run).map_err(refused)?;
         carrier.rules = rules;
+        let (was, is) = (&old.runs[state.head.run], &rules.runs[run]);
+        if (was.heroes.len(), was.shares_deck) != (is.heroes.len(), is.shares_deck) {
+            return Err(refused("its heroes or their decks are more or fewer, which takes a new run"));
+        }
         stored.carry(&mut carrier, (old, state.head.run), run);
         let (journey, old_run) = (state.progress.journey.clone(), state.head.run);
         let mut state = stored.restore(rules).map_err(refused)?;
@@ -85,6 +97,7 @@ impl Session {
     fn rebind_deck(&self, carrier: &mut Carrier, rules: &Rules, state: &mut State) -> Result<(), Error> {
         let (old, new) = match (&self.engine.rules().deck, &rules.deck) {
             (None, None) => return Ok(()),
+            _ if state.has_several_heroes() => return Ok(()),
             (Some(old), Some(new)) => (old, new),
             _ => return Err(refused("it would gain or lose its deck policy, which takes a new run")),
         };

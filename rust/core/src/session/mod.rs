@@ -6,6 +6,7 @@ mod data;
 mod journal;
 mod migrate;
 mod options;
+mod questions;
 mod resolve;
 mod rules_1;
 mod save;
@@ -18,7 +19,10 @@ pub use command::{Command, Placement};
 pub use journal::{Divergence, JournalEntry};
 pub use migrate::Migration;
 pub use options::StartOptions;
+pub use questions::Record;
+pub(crate) use questions::Seated;
 pub use share::SharedRun;
+pub(crate) use stored::StoredState;
 pub(crate) use trial::try_runs;
 
 use self::journal::Journal;
@@ -42,6 +46,10 @@ pub struct Session {
     journal: Journal,
     /// Those in its content. A save keeps them, also when it shares content that came about in another way.
     mods: std::sync::Arc<[ModName]>,
+    /// The answers to simultaneous questions, until all are in.
+    held: Vec<questions::Held>,
+    /// Set for the copy that a seat has.
+    seated: Option<std::sync::Arc<Seated>>,
 }
 
 impl Session {
@@ -63,7 +71,7 @@ impl Session {
 
     pub(crate) fn around(content: &Content, engine: Engine) -> Self {
         let journal = Journal::starting_at(Default::default(), engine.committed());
-        Self { content: content.clone(), journal, engine, mods: content.mod_names() }
+        Self { content: content.clone(), journal, engine, mods: content.mod_names(), held: Vec::new(), seated: None }
     }
 
     pub(crate) fn engine(&self) -> &Engine {
@@ -87,12 +95,30 @@ impl Session {
 
     /// Carries out a command, whole or not at all.
     pub fn submit(&mut self, command: &Command) -> Result<Vec<Event>, Error> {
-        self.run::<Events>(command).map(|log| log.events)
+        self.submit_recorded(command).map(|record| self.events_of(record))
     }
 
     /// As [`submit`](Self::submit), and also records every step and calculation.
     pub fn submit_traced(&mut self, command: &Command) -> Result<(Vec<Event>, Trace), Error> {
-        self.run::<Tracing>(command).map(|log| (log.events, log.trace))
+        let (record, trace) = self.submit_recorded_and_traced(command)?;
+        Ok((self.events_of(record), trace))
+    }
+
+    /// As [`submit`](Self::submit), for a caller that has [seats](crate::seat) to tell.
+    pub fn submit_recorded(&mut self, command: &Command) -> Result<Record, Error> {
+        self.run::<Events>(command).map(Record)
+    }
+
+    /// Likewise, for [`submit_traced`](Self::submit_traced).
+    pub fn submit_recorded_and_traced(&mut self, command: &Command) -> Result<(Record, Trace), Error> {
+        let mut log = self.run::<Tracing>(command)?;
+        let trace = std::mem::take(&mut log.trace);
+        Ok((Record(log), trace))
+    }
+
+    /// The last command's events as the session shows them, which is as the seat that must act now is told them.
+    pub fn events_of(&self, record: Record) -> Vec<Event> {
+        record.0.into_events(self.engine.visible().head.viewer)
     }
 
     /// As [`submit`](Self::submit), but faster, since it records nothing.
@@ -106,6 +132,7 @@ impl Session {
         let key = if let Command::SetData { key, .. } = command { Some(key) } else { None };
         let earlier = key.and_then(|key| self.engine.committed().progress.data.get(key).cloned());
         self.engine.submit::<O>(&order)?;
+        self.held.clear();
         self.journal.record(command, earlier.as_deref(), &self.engine);
         Ok(self.engine.take_log())
     }

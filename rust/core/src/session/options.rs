@@ -25,6 +25,10 @@ pub struct StartOptions {
     pub excluded_cards: Vec<String>,
     /// Likewise, relics.
     pub excluded_relics: Vec<String>,
+    /// In a run with several heroes: the deck that each of these has in place of its starting cards. The mode's policy
+    /// says which decks are legal.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub decks: BTreeMap<String, Loadout>,
 }
 
 impl StartOptions {
@@ -39,6 +43,7 @@ impl StartOptions {
     }
 
     pub(crate) fn resolve(&self, rules: &Rules, run: RunId) -> Result<Arc<Setup>, Error> {
+        let decks = self.resolve_decks(rules, run)?;
         let (names, run) = (&rules.names, &rules.runs[run]);
         if self.loadout.is_some() && rules.deck.is_none() {
             return Err(Error::new(ErrorCode::NoDeckPolicy, "a loadout needs a mode with a `deckCompositionPolicyId`"));
@@ -60,6 +65,23 @@ impl StartOptions {
         let mut excluded = cards.chain(relics).collect::<Result<Vec<_>, _>>()?;
         excluded.sort_unstable();
         excluded.dedup();
-        Ok(Arc::new(Setup { loadout: self.loadout.clone(), modifiers, excluded }))
+        Ok(Arc::new(Setup { loadout: self.loadout.clone(), modifiers, excluded, decks }))
+    }
+
+    /// The `loadout` is the first hero's.
+    fn resolve_decks(&self, rules: &Rules, run: RunId) -> Result<Vec<(usize, Vec<crate::rules::CardRuleId>)>, Error> {
+        let rule = &rules.runs[run];
+        if rule.heroes.len() == 1 || rule.shares_deck {
+            let refusal = || Error::new(ErrorCode::InvalidDeck, "only heroes with a deck each can be given decks");
+            let is_given = !self.decks.is_empty() || (rule.shares_deck && self.loadout.is_some());
+            return if is_given { Err(refusal()) } else { Ok(Vec::new()) };
+        }
+        let ids = || rule.heroes.iter().map(|hero| &*rules.names.actors[hero.participant.name]);
+        let named = self.decks.iter().map(|(id, deck)| {
+            let unknown = || Error::unknown("hero", id, crate::problem::nearest(id, ids()));
+            Ok((ids().position(|hero| hero == id).ok_or_else(unknown)?, deck))
+        });
+        let decks = named.chain(self.loadout.iter().map(|deck| Ok::<_, Error>((0, deck))));
+        decks.map(|deck| deck.and_then(|(hero, deck)| Ok((hero, crate::deck::constructed(rules, deck)?)))).collect()
     }
 }

@@ -7,7 +7,7 @@ use crate::engine::Engine;
 use crate::message::{self, Message};
 use crate::query::{Answer, Order, Play, Reader, RunOrder, Terms, Ware};
 use crate::rules::{Action, MAX_CARD_COUNT};
-use crate::state::{ActorId, CardEditKind};
+use crate::state::CardEditKind;
 use crate::view::Viewer;
 use crate::{Error, ErrorCode, Store};
 
@@ -37,9 +37,11 @@ impl Command {
                 card: *card,
                 terms: viewer.terms(viewer.card_action(*card), cost_option, (targets, cards))?,
             }),
-            Self::UseAction { action, targets, cards, cost_option } => {
+            Self::UseAction { action, actor, targets, cards, cost_option } => {
                 let action = viewer.rules.names.actions.require("action", action)?;
-                Order::Use(action, viewer.terms(Some(&viewer.rules.actions[action]), cost_option, (targets, cards))?)
+                let terms = viewer.terms(Some(&viewer.rules.actions[action]), cost_option, (targets, cards))?;
+                let user = actor.as_ref().map(|actor| viewer.find_actor(actor)).transpose()?;
+                Order::Use(action, Terms { user: user.filter(|user| *user != viewer.state.sender()), ..terms })
             }
             Self::Advance { option } => Order::Advance(*option),
             Self::EndTurn => Order::EndTurn,
@@ -75,6 +77,7 @@ impl Command {
                 let (cost_option, targets) = viewer.spell_terms(Some(&rules.actions[*action]), terms);
                 Self::UseAction {
                     action: rules.names.actions[*action].to_string(),
+                    actor: terms.user.map(|user| viewer.name(user).to_string()),
                     targets,
                     cards: terms.cards.to_vec(),
                     cost_option,
@@ -88,7 +91,7 @@ impl Command {
             Order::Run(order) => match **order {
                 RunOrder::Claim(offer, item) => Self::Claim { offer: rules.names.offers[offer].to_string(), item },
                 RunOrder::Dismiss(offer) => Self::Dismiss { offer: rules.names.offers[offer].to_string() },
-                RunOrder::Concede => Self::Concede,
+                RunOrder::Concede(None) => Self::CONCEDE,
                 RunOrder::SetPreparation(open) => Self::SetPreparation { open },
                 RunOrder::SetDeck(ref deck) => Self::ApplyLoadout {
                     loadout: DeckDraft::of_state(engine.rules(), viewer.state).ok()?.loadout_of(deck),
@@ -123,6 +126,7 @@ impl<'a> Viewer<'a> {
         })?;
         Ok(Terms {
             option: option as u32,
+            user: None,
             cards: cards.into(),
             targets: targets.iter().map(|target| self.find_actor(target)).collect::<Result<_, _>>()?,
         })
@@ -139,7 +143,8 @@ impl<'a> Viewer<'a> {
     fn run_order(&self, command: &Command, engine: &Engine) -> Result<RunOrder, Error> {
         let names = &self.rules.names;
         Ok(match command {
-            Command::Concede => RunOrder::Concede,
+            Command::Concede { seat } => RunOrder::Concede(seat.as_ref().map(|seat| self.find_seat(seat)).transpose()?),
+            Command::SetLeader { hero } => RunOrder::SetLeader(self.find_actor(hero)?),
             Command::Retry => RunOrder::Retry,
             Command::SetPreparation { open } => RunOrder::SetPreparation(*open),
             Command::TransformCard { card, upgrade, transformation } => {
@@ -240,7 +245,7 @@ impl<'a> Viewer<'a> {
     fn edited(&self, mut draft: DeckDraft, command: &Command) -> Result<DeckDraft, Error> {
         match command {
             Command::ApplyLoadout { loadout } => return Ok(draft.with_loadout(loadout.clone())),
-            Command::EditDeck { actor: Some(actor), .. } if self.find_actor(actor)? != ActorId::RUN_OWNER => {
+            Command::EditDeck { actor: Some(actor), .. } if self.find_actor(actor)? != self.state.leader() => {
                 ensure(false, "only the run's player has a deck")?;
             }
             Command::EditDeck {

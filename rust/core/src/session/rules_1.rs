@@ -64,13 +64,14 @@ pub(super) fn update_content(text: &str) -> Option<String> {
 pub(super) fn update_state(rules: &Rules, state: &mut State) {
     for actor in state.actor_ids() {
         let of_entity = state.entity_of(rules, actor).map_or(&[][..], |entity| &entity.pools);
-        let defined = if actor == ActorId::RUN_OWNER { &rules.runs[state.head.run].pools[..] } else { of_entity };
+        let defined =
+            if actor == ActorId::FIRST_HERO { &rules.runs[state.head.run].heroes[0].pools[..] } else { of_entity };
         for ((resource, _), defined) in rules.resources.iter().zip(defined) {
             let Some(defined) = defined.filter(|defined| defined.is_open) else { continue };
             // A bare number in the entity was the maximum too.
             let open = |pool: &mut Pool| pool.is_open = [defined.maximum, defined.current].contains(&pool.maximum);
             state.pool_slot(actor, resource).iter_mut().for_each(open);
-            if actor == ActorId::RUN_OWNER {
+            if actor == ActorId::FIRST_HERO {
                 state.entry.pools.get_mut(resource.index()).into_iter().flatten().for_each(open);
             }
         }

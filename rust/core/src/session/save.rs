@@ -48,6 +48,8 @@ struct Payload {
     start: Option<StartOptions>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     mods: Vec<ModName>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    held: Vec<super::questions::Held>,
     #[serde(skip)]
     format_version: u32,
 }
@@ -115,10 +117,10 @@ impl Payload {
         if is_starting && !engine.is_starting() {
             journal = Journal::starting_at(Default::default(), engine.committed());
         }
-        let mut session = Session { engine, content, journal, mods: self.mods.into() };
+        let mut session = Session { engine, content, journal, mods: self.mods.into(), held: Vec::new(), seated: None };
         match unfinished.iter().try_for_each(|entry| session.submit_silently(&entry.command)) {
             Err(error) if is_current => Err(damaged(error)),
-            _ => Ok(session),
+            _ => Ok(session.holding(self.held)),
         }
     }
 }
@@ -148,6 +150,7 @@ impl Session {
             origin: (position as u32, StoredState::of(rules, origin).without_data()),
             start: self.journal.start.clone().filter(|_| first == 0),
             mods: self.mods.to_vec(),
+            held: self.held.clone(),
             format_version: SAVE.version,
         };
         // Every map here has text keys, so this cannot fail.

@@ -15,7 +15,7 @@ pub(crate) fn try_runs(content: &Content) -> Vec<Problem> {
     for stored in content.library().stored(kind::RUNS).filter(|stored| !stored.id.starts_with('$')) {
         let (Ok((rules, run)), ..MAX_WORK) = (content.run(&stored.id), work) else { break };
         let problem = |what, error: &Error| stored.origin().problem(&[], "start_fails", format!("{what}: {error}"));
-        work += 1 + rules.runs[run].starting_cards.len() as u64;
+        work += 1 + rules.runs[run].heroes.iter().map(|hero| hero.starting_cards.len() as u64).sum::<u64>();
         match Engine::start(rules.clone(), run, 0, &Default::default()) {
             Ok(engine) => {
                 work += engine.steps_taken();

@@ -12,7 +12,7 @@ use crate::view::*;
 use crate::{Error, ErrorCode};
 
 impl Session {
-    fn viewer(&self) -> Viewer<'_> {
+    pub(crate) fn viewer(&self) -> Viewer<'_> {
         Viewer { rules: self.engine.rules(), state: self.engine.visible() }
     }
 
@@ -21,6 +21,8 @@ impl Session {
     fn hold_up(&self, refusal: &mut Option<Error>) -> bool {
         if self.engine.pending().is_some() {
             *refusal = Some(Pending::refusal());
+        } else if let Some(bar) = self.bar() {
+            *refusal = Some(bar);
         }
         refusal.is_none()
     }
@@ -83,9 +85,16 @@ impl Session {
         self.viewer().encounter()
     }
 
-    /// Everyone on the field, the defeated included, in their order on the field.
+    /// Everyone on the field, in their order there. That includes the defeated, unless they were units.
     pub fn actors(&self) -> Vec<ActorView> {
-        self.engine.visible().lineup.iter().map(|actor| self.actor_view(*actor)).collect()
+        let state = self.engine.visible();
+        let shown = state.lineup.iter().filter(|actor| state.is_alive(**actor) || !state.is_unit(**actor));
+        shown.map(|actor| self.actor_view(*actor)).collect()
+    }
+
+    /// The slots of the board, which can be targeted and bear statuses as actors do.
+    pub fn slots(&self) -> Vec<ActorView> {
+        self.engine.visible().slots().map(|slot| self.actor_view(slot)).collect()
     }
 
     /// One actor.
@@ -124,8 +133,9 @@ impl Session {
     /// One zone. Where each actor has a pile of it, `owner`'s, or else the player's.
     pub fn zone(&self, id: &str, owner: Option<&str>) -> Result<ZoneView, Error> {
         let viewer = self.viewer();
-        let owner = owner.map_or(Ok(ActorId::RUN_OWNER), |owner| viewer.find_actor(owner))?;
-        Ok(viewer.zone(viewer.rules.zones.pile(viewer.rules.names.zones.require("zone", id)?, owner), false))
+        let owner = owner.map_or(Ok(viewer.state.viewers_hero()), |owner| viewer.find_actor(owner))?;
+        Ok(viewer
+            .zone(viewer.state.pile(&viewer.rules.zones, viewer.rules.names.zones.require("zone", id)?, owner), false))
     }
 
     /// A card that the player can see, with its numbers against `target`, or else against an enemy with no status.
@@ -139,7 +149,7 @@ impl Session {
 
     fn visible_card(&self, instance: u32) -> Result<Spot, Error> {
         let Viewer { rules, state } = self.viewer();
-        let is_offered = self.engine.pending().is_some_and(|pending| pending.choice.offers_card(instance));
+        let is_offered = self.question().is_some_and(|(choice, _)| choice.offers_card(instance));
         let spot = state.find_card(rules, instance).filter(|spot| is_offered || state.shows_contents(rules, spot.pile));
         spot.ok_or_else(|| Error::unknown("visible card", &instance.to_string(), None))
     }
@@ -157,7 +167,7 @@ impl Session {
     /// An ability of the active actor, or a run action, with its numbers against `target` if one is given.
     pub fn action(&self, id: &str, target: Option<&str>) -> Result<ActionView, Error> {
         let viewer = Viewer { state: &self.engine.onward(), ..self.viewer() };
-        let actor = viewer.state.fight().map_or(ActorId::RUN_OWNER, |fight| fight.active);
+        let actor = viewer.state.sender();
         let target = target.map(|target| viewer.find_actor(target)).transpose()?;
         let mut view = viewer.action(actor, viewer.rules.names.actions.require("action", id)?, target);
         self.judge_use(&mut view);
@@ -166,6 +176,14 @@ impl Session {
 
     /// The question that a command is waiting on.
     pub fn pending_choice(&self) -> Option<ChoiceView> {
-        Some(self.viewer().choice(&self.engine.pending()?.choice, self.engine.can_cancel()))
+        self.question().map(|(choice, can_cancel)| self.viewer().choice(choice, can_cancel))
+    }
+
+    /// With whether its command can be taken back.
+    pub(crate) fn question(&self) -> Option<(&crate::execute::Choice, bool)> {
+        match &self.seated {
+            Some(seated) => Some((seated.choice.as_ref()?, seated.can_cancel)),
+            None => Some((&self.engine.pending()?.choice, self.engine.can_cancel())),
+        }
     }
 }

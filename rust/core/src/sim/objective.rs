@@ -3,7 +3,7 @@
 use crate::error::Fault;
 use crate::query::{Context, Reader};
 use crate::rules::{EncounterId, Formula, Rules};
-use crate::state::{ActorId, State};
+use crate::state::State;
 
 /// The objective in this encounter, or outside any.
 #[inline]
@@ -14,6 +14,6 @@ pub(super) fn objective_in<'r>(rules: &'r Rules, state: &State, encounter: Optio
 
 /// Its value now.
 pub(super) fn measure(rules: &Rules, state: &State, objective: &Formula) -> Result<f64, Fault> {
-    let value = Reader::new(rules, state).evaluate(objective, &Context::of(ActorId::RUN_OWNER));
+    let value = Reader::new(rules, state).evaluate(objective, &Context::of(state.leader()));
     value.map(|value| value.get()).map_err(|fault| Box::new(fault.at("objective")))
 }

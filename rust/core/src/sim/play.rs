@@ -15,7 +15,7 @@ use crate::execute::Silent;
 use crate::query::{Order, PackedOrders, RunOrder};
 use crate::random::Streams;
 use crate::rules::CardRuleId;
-use crate::state::{ActorId, State, group_of};
+use crate::state::{State, group_of};
 use crate::{Error, Outcome};
 
 /// A fight, or a stop of a course, that is still going after this many commands is given up.
@@ -49,7 +49,7 @@ impl<'s> Table<'s> {
         let (rules, state) = (engine.rules(), engine.visible());
         let course = if encounter.is_none() { state.course(rules) } else { &[] };
         let details = Details::new(rules, settings.counts_cards, course);
-        let mut tally = Tally::new(encounter.is_none(), health(rules, state, ActorId::RUN_OWNER).1, details);
+        let mut tally = Tally::new(encounter.is_none(), health(rules, state, state.leader()).1, details);
         tally.objective = objective_in(rules, state, *encounter).map(|_| Default::default());
         tally
     }
@@ -102,17 +102,17 @@ impl<'s> Table<'s> {
         let Simulation { encounter, settings, .. } = self.simulation;
         let (rules, state) = (self.engine.rules(), self.engine.committed());
         let outcome = state.head.encounter.and_then(|fight| fight.outcome);
-        let is_dead = outcome == Some(Outcome::Defeat) || !state.is_alive(ActorId::RUN_OWNER);
+        let is_dead = outcome == Some(Outcome::Defeat) || !state.is_alive(state.leader());
         played.is_won = match encounter {
             Some(_) => outcome == Some(Outcome::Victory),
             None => state.has_finished_course(rules) && !is_dead,
         };
         let is_left = outcome == Some(Outcome::Draw) || (outcome == Some(Outcome::Escape) && encounter.is_some());
         played.is_unfinished = !played.is_won && !is_dead && !is_left;
-        played.health = if is_dead || played.is_unfinished { 0.0 } else { health(rules, state, ActorId::RUN_OWNER).0 };
+        played.health = if is_dead || played.is_unfinished { 0.0 } else { health(rules, state, state.leader()).0 };
         if let Some(fight) = state.fight() {
             // The command that ended the last round has already begun the next.
-            let surplus_turns = u32::from(fight.round > settings.max_rounds && fight.active == ActorId::RUN_OWNER);
+            let surplus_turns = u32::from(fight.round > settings.max_rounds && fight.active == state.leader());
             played.turns = played.turns.saturating_sub(surplus_turns);
             self.notes.give_up(surplus_turns);
         }
@@ -264,7 +264,7 @@ async fn wary_order(player: &mut Player, engine: &Engine, legal: &[Order]) -> Op
     player
         .decide_surely(engine, legal)
         .await
-        .filter(|order| !matches!(order, Order::Run(order) if **order == RunOrder::Concede))
+        .filter(|order| !matches!(order, Order::Run(order) if **order == RunOrder::Concede(None)))
 }
 
 /// Whether it went through. `first_fault` keeps the first failure, even one that the mode skipped.

@@ -12,7 +12,7 @@ use std::task::{Context, Poll, Waker};
 pub struct Steps<T>(Option<Pin<Box<dyn Future<Output = T> + Send>>>);
 
 impl<T> Steps<T> {
-    pub(super) fn new(work: impl Future<Output = T> + Send + 'static) -> Self {
+    pub(crate) fn new(work: impl Future<Output = T> + Send + 'static) -> Self {
         Self(Some(Box::pin(work)))
     }
 

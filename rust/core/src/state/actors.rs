@@ -1,5 +1,7 @@
 //! Actors, their order on the field, resources and stats.
 
+use super::{SeatId, is_default};
+use crate::rules::Cell;
 use std::ops::{Index, IndexMut};
 
 use cardwright_tags::TagCounts;
@@ -18,7 +20,7 @@ typed_ids! {
 }
 
 impl ActorId {
-    pub(crate) const RUN_OWNER: Self = Self(0);
+    pub(crate) const FIRST_HERO: Self = Self(0);
 }
 
 /// Marks a receipt's context as an actor of an earlier encounter.
@@ -34,6 +36,8 @@ pub(crate) enum Life {
     Defeated,
     /// It left the field undefeated.
     Gone,
+    /// Nothing refers to it any more, and the next actor takes its place in the state.
+    Retired,
 }
 
 /// What an AI has announced.
@@ -58,7 +62,7 @@ pub(crate) struct AiMemory {
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Actor {
     pub name: ActorName,
-    /// None for a stand-in.
+    /// None for a slot or a stand-in.
     pub entity: Option<EntityId>,
     pub side: SideId,
     pub controller: Controller,
@@ -68,6 +72,18 @@ pub(crate) struct Actor {
     /// Its first turn of the encounter is still to come.
     pub is_new: bool,
     pub ai: AiMemory,
+    /// Who commands it, if its controller is `Player`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seat: SeatId,
+    /// Whom a unit, a slot or a summon belongs to. That actor has no master itself.
+    #[serde(skip_serializing_if = "is_default")]
+    pub master: Option<ActorId>,
+    /// Set for a unit and for a slot.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cell: Option<Cell>,
+    /// The instance that a unit was played as, or 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub card: u32,
     /// Part of the summary of what is in play: the hooks of what it alone bears.
     #[serde(skip)]
     pub hooks: Hooks,
@@ -79,16 +95,20 @@ impl Actor {
         matches!(self.life, Life::Alive | Life::Falling)
     }
 
-    fn new(name: ActorName, entity: Option<EntityId>, side: SideId, controller: Controller) -> Self {
+    pub(super) fn new(name: ActorName, entity: Option<EntityId>, side: SideId, controller: Controller) -> Self {
         Self {
             name,
             entity,
             side,
             controller,
             life: Life::Alive,
-            turns_left: 1,
+            turns_left: (controller != Controller::Hero).into(),
             is_new: true,
             ai: AiMemory::default(),
+            seat: SeatId(0),
+            master: None,
+            cell: None,
+            card: 0,
             hooks: Hooks::NONE,
         }
     }
@@ -131,21 +151,43 @@ impl State {
     /// Puts an actor last on the field. Its tags are still to be counted.
     pub(crate) fn add_actor(&mut self, rules: &Rules, participant: &Participant, pools: &[Option<Pool>]) -> ActorId {
         let Participant { name, entity, side, controller } = *participant;
-        self.pools.extend_from_slice(pools);
-        self.stats.extend_from_slice(&rules.entities[entity].stats);
-        let id = self.push_actor(rules, Actor::new(name, Some(entity), side, controller));
+        let id = self.new_actor(rules, Actor::new(name, Some(entity), side, controller));
+        self.set_numbers(id, pools, &rules.entities[entity].stats);
+        if self.has_several_heroes() {
+            let heroes = &rules.runs[self.head.run].heroes;
+            let hero = heroes.get(id.index()).or_else(|| heroes.iter().find(|hero| hero.participant.side == side));
+            self[id].seat = SeatId(hero.map_or(0, |hero| hero.seat));
+        }
         self.lineup.push(id);
         id
     }
 
-    /// An actor off the field, with every resource at its default, every stat at zero, and no status.
-    pub(crate) fn add_stand_in(&mut self, rules: &Rules, side: SideId) -> ActorId {
-        self.pools.extend(rules.resources.iter().map(|(_, resource)| Some(resource.default_pool)));
-        self.stats.extend(std::iter::repeat_n(Some(Magnitude::ZERO), self.head.stats_per_actor));
-        self.push_actor(rules, Actor::new(ActorName::NOBODY, None, side, Controller::Ai))
+    pub(crate) fn set_numbers(&mut self, actor: ActorId, pools: &[Option<Pool>], stats: &[Option<Magnitude>]) {
+        self.pools[actor.index() * pools.len()..][..pools.len()].copy_from_slice(pools);
+        self.stats[actor.index() * stats.len()..][..stats.len()].copy_from_slice(stats);
     }
 
-    fn push_actor(&mut self, rules: &Rules, actor: Actor) -> ActorId {
+    /// An actor that has no entity, resource or stat, and is not in the line-up.
+    pub(crate) fn add_blank_actor(&mut self, rules: &Rules, name: ActorName, side: SideId) -> ActorId {
+        self.new_actor(rules, Actor::new(name, None, side, Controller::Hero))
+    }
+
+    /// An actor off the field, with every resource at its default, every stat at zero, and no status.
+    pub(crate) fn add_stand_in(&mut self, rules: &Rules, side: SideId) -> ActorId {
+        let id = self.new_actor(rules, Actor::new(ActorName::NOBODY, None, side, Controller::Ai));
+        rules.resources.iter().for_each(|(resource, rule)| *self.pool_slot(id, resource) = Some(rule.default_pool));
+        rules.names.stats.iter().for_each(|(stat, _)| *self.stat_slot(id, stat) = Some(Magnitude::ZERO));
+        id
+    }
+
+    /// It has no resource or stat yet.
+    fn new_actor(&mut self, rules: &Rules, actor: Actor) -> ActorId {
+        if let Some(index) = self.actors.iter().position(|other| other.life == Life::Retired) {
+            self.actors[index] = actor;
+            return ActorId::from_index(index);
+        }
+        self.pools.resize(self.pools.len() + self.head.resources_per_actor, None);
+        self.stats.resize(self.stats.len() + self.head.stats_per_actor, None);
         self.actors.push(actor);
         match self.tags.get_mut(self.actors.len() - 1) {
             Some(spare) => spare.clear(),
@@ -158,29 +200,38 @@ impl State {
         ActorId::from_index(self.actors.len() - 1)
     }
 
-    /// Leaves the player alone, without what lasts only an encounter. What it has gained since the last one stays, for
+    /// Leaves the heroes alone, without what lasts only an encounter. What they have gained since the last one stays, for
     /// the next.
     pub(crate) fn clear_field(&mut self, rules: &Rules) {
         let has_fought = self.head.encounter.take().is_some();
-        self.actors.truncate(1);
-        self.actors.iter_mut().for_each(|player| (player.turns_left, player.is_new) = (1, true));
-
-        self.lineup.retain(|other| *other == ActorId::RUN_OWNER);
-        self.pools.truncate(self.head.resources_per_actor);
-        self.stats.truncate(self.head.stats_per_actor);
-        self.piles.truncate(rules.zones.shared.len() + rules.zones.personal.len());
+        let heroes = usize::from(self.head.party.heroes);
+        let is_hero = |actor: &ActorId| actor.index() < heroes;
+        self.actors.truncate(heroes);
+        self.actors.iter_mut().for_each(|hero| (hero.turns_left, hero.is_new) = (1, true));
+        self.lineup.retain(is_hero);
+        self.head.next_unit = 0;
+        self.follow_turn();
+        self.pools.truncate(heroes * self.head.resources_per_actor);
+        self.stats.truncate(heroes * self.head.stats_per_actor);
+        self.stat_bonuses.clear();
+        self.piles.truncate(self.deck_piles(&rules.zones) + heroes * rules.zones.personal.len());
         self.counters.clear();
         if !self.card_edits.is_empty() && !rules.zones.personal.is_empty() {
             let piles = &self.piles;
             self.card_edits.retain(|edit| piles.iter().flatten().any(|card| card.id == edit.card));
         }
         let run = &rules.runs[self.head.run];
-        for (index, (pool, start)) in self.pools.iter_mut().zip(&run.pools).enumerate() {
-            if !run.lasting[ResourceId::from_index(index)] {
+        let starts = run.heroes.iter().flat_map(|hero| hero.pools.iter().zip(hero.lasting.iter()));
+        for (index, (pool, (start, (_, lasts)))) in self.pools.iter_mut().zip(starts).enumerate() {
+            if !lasts {
                 let between_fights = if has_fought { self.entry.pools.get(index).copied().flatten() } else { *pool };
                 *pool = start.map(|start| between_fights.map_or(start, |kept| kept.renewed(start, !has_fought)));
             }
         }
+        if has_fought && rules.has_bonuses {
+            self.drop_pool_bonuses(rules);
+        }
+        (self.entry.leader, self.entry.fallen) = Default::default();
         self.entry.members.clear();
         self.entry.pools.clear();
         self.stats.iter_mut().zip(self.entry.stats.drain(..)).for_each(|(stat, entered)| *stat = entered);
@@ -189,19 +240,19 @@ impl State {
         self.entry.cards.clear();
         self.entry.card_edits.clear();
         self.channels.clear();
-        self.timers.truncate(1);
+        self.timers.truncate(heroes);
         self.timers.iter_mut().for_each(|timers| timers.clear());
         self.attachments.retain_mut(|attachment| {
-            attachment.source = attachment.source.filter(|source| *source == ActorId::RUN_OWNER);
-            let is_others = matches!(attachment.holder, Holder::Actor(actor) if actor != ActorId::RUN_OWNER);
+            attachment.source = attachment.source.filter(is_hero);
+            let is_others = matches!(attachment.holder, Holder::Actor(actor) if !is_hero(&actor));
             !is_others && (!has_fought || rules.attachments[attachment.rule].store != Store::Status)
         });
         self.lots.retain_mut(|lot| {
-            lot.source = lot.source.filter(|source| *source == ActorId::RUN_OWNER);
+            lot.source = lot.source.filter(is_hero);
             if let super::LotValue::Fixed(quantity) = &mut lot.value {
                 // The next fight's actors take these numbers, and the stages were not run for them.
                 let contexts = quantity.receipts.iter_mut().filter_map(|receipt| receipt.context.as_mut());
-                contexts.filter(|context| **context != 0).for_each(|context| *context |= DEPARTED);
+                contexts.filter(|context| **context >= heroes as u32).for_each(|context| *context |= DEPARTED);
             }
             self.attachments.iter().any(|attachment| attachment.id == lot.attachment)
         });
@@ -211,7 +262,7 @@ impl State {
         self.entry.value_changes.0.clear();
         self.keep_run_history(rules);
         self.entry.history.clear();
-        self.recount_tags(rules, ActorId::RUN_OWNER);
+        self.heroes().for_each(|hero| self.recount_tags(rules, hero));
         if has_fought {
             self.summarise_cards(rules);
         }
@@ -222,8 +273,10 @@ impl State {
     pub(crate) fn note_entry(&mut self) {
         self.head.entry_edit = self.head.last_edit;
         self.entry.members.extend_from_slice(&self.deck.members);
-        self.entry.pools.extend_from_slice(&self.pools[..self.head.resources_per_actor]);
-        self.entry.stats.extend_from_slice(&self.stats[..self.head.stats_per_actor]);
+        self.entry.pools.extend_from_slice(&self.pools);
+        self.entry.stats.extend_from_slice(&self.stats);
+        let fallen = self.heroes().filter(|hero| !self.is_alive(*hero)).map(|hero| 1 << hero.index());
+        (self.entry.leader, self.entry.fallen) = (self.leader(), fallen.sum());
         self.entry.attachments.extend_from_slice(&self.attachments);
         self.entry.lots.extend_from_slice(&self.lots);
         self.entry.value_changes.0.extend_from_slice(&self.value_changes.0);
@@ -231,7 +284,7 @@ impl State {
         self.note_entry_cards();
     }
 
-    /// Revives the player as it entered. The field is still to be cleared.
+    /// Revives the heroes as they entered. The field is still to be cleared.
     pub(crate) fn return_to_entry(&mut self) {
         self.pools.iter_mut().zip(&self.entry.pools).for_each(|(pool, entered)| *pool = *entered);
         self.attachments.clone_from(&self.entry.attachments);
@@ -240,7 +293,10 @@ impl State {
         self.history.clone_from(&self.entry.history);
         self.return_entry_cards();
         self.head.encounter = None;
-        self[ActorId::RUN_OWNER].life = Life::Alive;
+        self.head.leader = self.entry.leader;
+        for hero in self.heroes().filter(|hero| self.entry.fallen >> hero.index() & 1 == 0).collect::<Actors>() {
+            self[hero].life = Life::Alive;
+        }
     }
 
     pub(crate) fn actor_ids(&self) -> impl Iterator<Item = ActorId> + use<> {
@@ -248,7 +304,7 @@ impl State {
     }
 
     pub(crate) fn actor_named(&self, name: ActorName) -> Option<ActorId> {
-        self.actors.iter().position(|actor| actor.name == name).map(ActorId::from_index)
+        self.actors.iter().position(|actor| actor.name == name && actor.life != Life::Retired).map(ActorId::from_index)
     }
 
     pub(crate) fn name_of<'r>(&self, rules: &'r Rules, actor: ActorId) -> &'r crate::Name {
@@ -288,10 +344,13 @@ impl State {
         self.living().filter(move |actor| self.are_enemies(of, *actor))
     }
 
-    /// Its place among the living of its side.
+    /// Its place among the living of its side. That of a unit or a slot is counted within its row.
     pub(crate) fn position(&self, actor: ActorId) -> usize {
+        if let Some(Cell { slot: Some(slot), .. }) = self[actor].cell {
+            return slot.into();
+        }
         let earlier = self.lineup.iter().take_while(|other| **other != actor);
-        earlier.filter(|other| self.is_alive(**other) && !self.are_enemies(actor, **other)).count()
+        earlier.filter(|other| self.is_alive(**other) && self.are_in_line(actor, **other)).count()
     }
 
     /// The living in the order of their turns: the side that goes first, then the others, each by position.
@@ -329,17 +388,23 @@ impl State {
 
     /// The pool as it was when the actor joined the encounter.
     pub(crate) fn arrival_pool(&self, rules: &Rules, actor: ActorId, resource: ResourceId) -> Option<Pool> {
-        let pools = if actor == ActorId::RUN_OWNER { &self.entry.pools } else { &self.entity_of(rules, actor)?.pools };
-        *pools.get(resource.index())?
+        match self.is_hero(actor) {
+            true => *self.entry.pools.get(actor.index() * self.head.resources_per_actor + resource.index())?,
+            false => self.entity_of(rules, actor)?.pools[resource.index()],
+        }
     }
 
-    /// With the changes to its value, which also give it to an actor that lacked it.
+    /// With the changes to its value, which also give it to an actor that lacked it, and then its bonuses.
     #[inline]
     pub(crate) fn stat(&self, actor: ActorId, stat: StatId) -> Option<Magnitude> {
         let (base, key) = (self.base_stat(actor, stat), super::ValueKey::Stat(actor, stat));
-        match self.value_changes.is_empty() || self.value_changes.of(key).is_empty() {
+        let changed = match self.value_changes.is_empty() || self.value_changes.of(key).is_empty() {
             true => base,
             false => Some(self.value_changes.applied_to(key, base.unwrap_or_default())),
+        };
+        match self.stat_bonuses.get(actor.index() * self.head.stats_per_actor + stat.index()) {
+            Some(bonus) if *bonus != 0.0 => Some(changed.unwrap_or_default() + *bonus),
+            _ => changed,
         }
     }
 

@@ -43,6 +43,14 @@ impl CardEditKind {
 }
 
 impl CardEdit {
+    /// Gives it, and the edit that it refers to, other ids.
+    pub(super) fn renumber(&mut self, new_id: impl Fn(u32) -> u32) {
+        self.id = new_id(self.id);
+        if let CardEditKind::Remove(id) | CardEditKind::Replace(id, _) = &mut self.kind {
+            *id = new_id(*id);
+        }
+    }
+
     /// An edit of no card that has this effect.
     pub(crate) fn standing_for(alteration: Alteration) -> Self {
         let kind = match alteration {

@@ -45,7 +45,7 @@ impl State {
     fn active_cards(&self, rules: &Rules, pool: &[Pile], known: &[u32]) -> ActiveCards {
         let mut cards: Vec<Card> = self.unknown_cards(pool, |card| !known.contains(&card.id)).collect();
         cards.sort_unstable_by_key(|card| card.id);
-        let (mut active, mut kinds, created) = (ActiveCards::default(), BTreeSet::new(), self.created_unseen());
+        let (mut active, mut kinds, created) = (ActiveCards::default(), BTreeSet::new(), self.created_unseen(rules));
         // By reward pool, whether any of its cards can trigger.
         let mut origins = BTreeMap::new();
         for card in cards {
@@ -90,7 +90,7 @@ impl State {
             let least = if active.has_created_card { DEALS_FOR_CREATED_CARDS } else { 1 };
             least.max(self.covering_rotations(pool, known, active.ids.len()).len() as u64)
         };
-        self.secret_pools(rules).iter().filter(|pool| self.is_unknown(pool)).map(deals).max().unwrap_or(0)
+        self.secret_pools(rules).iter().filter(|pool| self.is_unknown(rules, pool)).map(deals).max().unwrap_or(0)
     }
 
     pub(crate) fn deal_secrets(&mut self, rules: &Rules, Deal { number, division, known }: &Deal) {

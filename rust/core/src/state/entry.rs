@@ -1,4 +1,4 @@
-//! How the player entered the present encounter: for the flows' sets, for putting cards away, and for a retry.
+//! How the heroes entered the present encounter: for the flows' sets, for putting cards away, and for a retry.
 
 use serde::Serialize;
 
@@ -21,19 +21,22 @@ pub(crate) struct Entry {
     pub value_changes: super::ValueChanges,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub history: Vec<super::Tally>,
-}
-
-impl ZoneSystem {
-    /// Where the system would have put a card of this pile as a fight ends, if it takes them all.
-    pub(crate) fn collects_into(&self, pile: Pile) -> Option<Pile> {
-        let is_collected =
-            self.after_fight[pile.zone] == AfterFight::Collected && pile.owner == Some(ActorId::RUN_OWNER);
-        let (home, _) = self.after_fight.iter().find(|(_, fate)| is_collected && **fate == AfterFight::Home)?;
-        Some(self.pile(home, ActorId::RUN_OWNER))
-    }
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub leader: ActorId,
+    /// A bit for each hero who had fallen already.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub fallen: u8,
 }
 
 impl State {
+    /// Where the system would have put a card of this pile as a fight ends, if it takes them all.
+    pub(crate) fn collects_into(&self, zones: &ZoneSystem, pile: Pile) -> Option<Pile> {
+        let hero =
+            pile.owner.filter(|owner| zones.after_fight[pile.zone] == AfterFight::Collected && self.is_hero(*owner))?;
+        let (home, _) = zones.after_fight.iter().find(|(_, fate)| **fate == AfterFight::Home)?;
+        Some(self.pile(zones, home, hero))
+    }
+
     /// To be called on a clear field.
     pub(super) fn note_entry_cards(&mut self) {
         for (pile, index) in self.piles.iter().zip(0..) {
@@ -54,8 +57,8 @@ impl State {
     pub(crate) fn assume_entry_cards(&mut self, rules: &Rules) {
         let is_early = |edit: &&CardEdit| edit.id <= self.head.entry_edit;
         let mut cards = Vec::new();
-        for pile in self.all_piles(rules).filter(|pile| pile.owner.is_none_or(|owner| owner == ActorId::RUN_OWNER)) {
-            let origin = rules.zones.collects_into(pile).unwrap_or(pile);
+        for pile in self.all_piles(rules).filter(|pile| pile.owner.is_none_or(|owner| self.is_hero(owner))) {
+            let origin = self.collects_into(&rules.zones, pile).unwrap_or(pile);
             cards.extend(self.cards(pile).iter().filter(|card| card.outlasts_fight()).map(|card| {
                 let variant = rules.edited(card.rule, self.edits_of(card.id).iter().filter(is_early));
                 (origin, Card { variant: variant.unwrap_or(card.rule.into()), ..*card })

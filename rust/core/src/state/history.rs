@@ -101,6 +101,7 @@ impl State {
     #[inline]
     pub(super) fn keep_run_history(&mut self, rules: &Rules) {
         let is_of_run = |tally: &Tally| rules.histories.series[tally.series].span == HistorySpan::Run;
-        self.history.retain(|tally| tally.actor == ActorId::RUN_OWNER && is_of_run(tally));
+        let heroes = usize::from(self.head.party.heroes);
+        self.history.retain(|tally| crate::table::Id::index(tally.actor) < heroes && is_of_run(tally));
     }
 }

@@ -27,6 +27,14 @@ pub(crate) struct InPlay {
     pub may_be_fresh: bool,
     /// The encounter has conditions of its own to end on.
     pub has_endings: bool,
+    /// Some attachment has an aura, or has been lent by one.
+    pub has_auras: bool,
+    /// Some aura has a condition, so any change may alter whom it reaches.
+    pub has_conditional_auras: bool,
+    /// Since auras were last worked out, actors, their tags or the auras have changed.
+    pub are_auras_due: bool,
+    /// Some unit has fallen or left, and has yet to be retired.
+    pub has_fallen_units: bool,
     /// The series that a simulation does not count, and then the hooks of the others.
     pub dormant_series: SeriesSet,
     awake_hooks: Hooks,
@@ -134,6 +142,7 @@ impl State {
         self.head.in_play.has_key_tag = false;
         self.actor_ids().for_each(|actor| self.note_tags(rules, actor));
         self.note_encounter(rules);
+        self.head.in_play.has_fallen_units = self.actors.iter().any(|actor| actor.cell.is_some() && !actor.is_alive());
         self.collect_hooks(rules);
     }
 
@@ -164,7 +173,7 @@ impl State {
         // A history is counted for every actor, whatever is in play.
         (*hooks, *shared_hooks, *has_stale_hooks) = (counted, counted, false);
         self.actors.iter_mut().for_each(|actor| actor.hooks = Hooks::NONE);
-        self.add_hooks(self.head.in_play.cards.lying, Holder::Run);
+        self.add_card_hooks();
         (0..self.attachments.len()).for_each(|index| self.note_attachment(rules, index));
     }
 
@@ -175,7 +184,12 @@ impl State {
         let (rule, holder) = (&rules.attachments[attachment.rule], attachment.holder);
         let all = attachment.current_hooks(rule);
         attachment.hooks = all;
-        self.head.in_play.may_be_fresh |= attachment.fresh != Fresh::default();
+        let in_play = &mut self.head.in_play;
+        in_play.may_be_fresh |= attachment.fresh != Fresh::default();
+        if !rule.auras.is_empty() || attachment.is_lent {
+            (in_play.has_auras, in_play.are_auras_due) = (true, in_play.are_auras_due || !rule.auras.is_empty());
+            in_play.has_conditional_auras |= rule.auras.iter().any(|aura| aura.targets.condition.is_some());
+        }
         self.add_hooks(Listening { all, ..rule.listening }, holder);
     }
 
@@ -183,12 +197,13 @@ impl State {
     #[inline]
     pub(crate) fn note_card(&mut self, rules: &Rules, card: &Card) {
         self.head.in_play.add_card(rules.card(card));
-        self.add_hooks(self.head.in_play.cards.lying, Holder::Run);
+        self.add_card_hooks();
     }
 
     /// To be called once the actor's tags have changed.
     #[inline]
     pub(super) fn note_tags(&mut self, rules: &Rules, actor: ActorId) {
+        self.head.in_play.are_auras_due = true;
         self.head.in_play.has_key_tag |= self.tags_of(actor).mask().intersects(&rules.lowering.key_tags);
     }
 
@@ -200,11 +215,20 @@ impl State {
     }
 
     #[inline(always)]
+    fn add_card_hooks(&mut self) {
+        self.add_hooks(
+            self.head.in_play.cards.lying,
+            if self.has_several_heroes() { Holder::Global } else { Holder::Run },
+        );
+    }
+
+    #[inline(always)]
     fn add_hooks(&mut self, listening: Listening, holder: Holder) {
+        let bearer = self.only_bearer(holder);
         let in_play = &mut self.head.in_play;
         in_play.hooks |= listening.all;
         in_play.shared_hooks |= listening.on_others;
-        match holder.only_bearer().and_then(|actor| self.actors.get_mut(actor.index())) {
+        match bearer.and_then(|actor| self.actors.get_mut(actor.index())) {
             Some(actor) => actor.hooks |= listening.all,
             None => in_play.shared_hooks |= listening.all,
         }
@@ -227,7 +251,7 @@ impl State {
         let has_key_tag = self.actor_ids().any(|actor| self.tags_of(actor).mask().intersects(&rules.lowering.key_tags));
         needed == kept
             && self.attachments.iter().all(is_noted)
-            && (self.actors.is_empty() || is_heard(kept.cards.lying.all, ActorId::RUN_OWNER))
+            && (self.actors.is_empty() || is_heard(kept.cards.lying.all, self.leader()))
             && (kept.has_key_tag || !has_key_tag)
     }
 }

@@ -1,15 +1,19 @@
 //! Everything that changes in play, as one plain value. Copying it gives rollback, previews and branches.
 
 mod actors;
+mod board;
 mod card_edits;
 mod course;
 mod deal;
 mod entry;
+mod heroes;
 mod history;
 mod in_play;
 mod lots;
 mod piles;
+mod redact;
 mod relink;
+mod retire;
 mod run;
 mod seats;
 mod secrets;
@@ -28,6 +32,7 @@ pub(crate) use entry::*;
 pub(crate) use history::Tally;
 pub(crate) use lots::*;
 pub(crate) use piles::*;
+pub(crate) use redact::Aliases;
 pub(crate) use run::*;
 pub(crate) use seats::*;
 pub(crate) use secrets::*;
@@ -96,12 +101,28 @@ pub(crate) struct Head {
     /// The last edit from before the encounter, for a retry.
     pub entry_edit: u32,
     pub encounter: Option<Encounter>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub leader: ActorId,
+    /// The position of the name that the next unit takes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub next_unit: u16,
+    #[serde(skip)]
+    pub party: heroes::Party,
+    /// Who is shown views, events and previews. It is the seat that must act, unless it is fixed.
+    #[serde(skip)]
+    pub viewer: SeatId,
+    #[serde(skip)]
+    pub is_viewer_fixed: bool,
     #[serde(skip)]
     pub in_play: in_play::InPlay,
     #[serde(skip)]
     resources_per_actor: usize,
     #[serde(skip)]
     stats_per_actor: usize,
+}
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Who has an attachment.
@@ -111,18 +132,6 @@ pub(crate) enum Holder {
     Side(SideId),
     Run,
     Global,
-}
-
-impl Holder {
-    /// None if it can cover several actors.
-    #[inline]
-    pub(crate) fn only_bearer(self) -> Option<ActorId> {
-        match self {
-            Self::Actor(actor) => Some(actor),
-            Self::Run => Some(ActorId::RUN_OWNER),
-            Self::Side(_) | Self::Global => None,
-        }
-    }
 }
 
 /// An instance of a status, modifier or relic.
@@ -139,6 +148,9 @@ pub(crate) struct Attachment {
     /// The stacks that were applied for good, and so stay when the duration runs out.
     pub lasting_stacks: i32,
     pub fresh: Fresh,
+    /// Auras lend it, and take it away again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_lent: bool,
     /// Part of the summary of what is in play.
     #[serde(skip)]
     pub hooks: Hooks,
@@ -168,6 +180,7 @@ impl Attachment {
             duration,
             lasting_stacks: 0,
             fresh: Fresh::default(),
+            is_lent: false,
             hooks: Hooks::NONE,
         }
     }
@@ -208,7 +221,7 @@ pub(crate) type Price = smallvec::SmallVec<[(ResourceId, Magnitude); 4]>;
 #[derive(Debug, Default, Serialize)]
 pub(crate) struct State {
     pub head: Head,
-    /// The player comes first.
+    /// The heroes come first.
     pub actors: Vec<Actor>,
     pub lineup: Vec<ActorId>,
     /// A row of all resources for each actor.
@@ -219,7 +232,7 @@ pub(crate) struct State {
     pub attachments: Vec<Attachment>,
     /// Oldest first.
     pub lots: Vec<Lot>,
-    /// The shared zones, then each actor's personal ones. Index 0 of a pile is its top.
+    /// The shared zones once for each deck, then each actor's personal ones. Index 0 of a pile is its top.
     pub piles: Vec<Vec<Card>>,
     /// By card, then oldest first.
     pub card_edits: Vec<CardEdit>,
@@ -239,6 +252,9 @@ pub(crate) struct State {
     /// For each actor; any further ones are spare buffers. They follow from the rest of the state.
     #[serde(skip)]
     pub tags: Vec<TagCounts>,
+    /// What statuses add to each of `stats`, as far as any has a bonus. It follows from them.
+    #[serde(skip)]
+    stat_bonuses: Vec<Magnitude>,
 }
 
 impl Clone for State {
@@ -270,12 +286,15 @@ impl Clone for State {
             entry,
             progress,
             tags,
+            stat_bonuses,
         } = source;
         self.head = *head;
         copy(&mut self.actors, actors);
         copy(&mut self.lineup, lineup);
         copy(&mut self.pools, pools);
         copy(&mut self.stats, stats);
+        copy(&mut self.stat_bonuses, stat_bonuses);
+        (self.entry.leader, self.entry.fallen) = (entry.leader, entry.fallen);
         copy(&mut self.attachments, attachments);
         copy(&mut self.counters, counters);
         copy(&mut self.card_edits, card_edits);
@@ -329,19 +348,29 @@ fn copy<T: Copy>(to: &mut Vec<T>, from: &[T]) {
 }
 
 impl State {
-    /// A state with no actor and no card yet.
-    pub(crate) fn empty(rules: &Rules, run: RunId, seed: u64) -> Self {
+    /// A state with no actor and no card yet. Without a run, it is for describing a definition.
+    pub(crate) fn empty(rules: &Rules, run: Option<RunId>, seed: u64) -> Self {
         let (resources_per_actor, stats_per_actor) = (rules.resources.len(), rules.names.stats.len());
         let streams = Streams::new(seed);
-        let head = Head { run, streams, resources_per_actor, stats_per_actor, ..Head::default() };
-        Self { head, piles: vec![Vec::new(); rules.zones.shared.len()], ..Self::default() }
+        let party = heroes::Party::of(run.map(|run| &rules.runs[run]));
+        let head = Head {
+            run: run.unwrap_or_default(),
+            streams,
+            party,
+            resources_per_actor,
+            stats_per_actor,
+            ..Head::default()
+        };
+        Self { head, piles: vec![Vec::new(); rules.zones.shared.len() * usize::from(party.decks)], ..Self::default() }
     }
 
-    /// The player by itself, before the run gives it anything.
+    /// The heroes by themselves, before the run gives them anything.
     pub(crate) fn unstarted(rules: &Rules, run: RunId, seed: u64) -> Self {
-        let mut state = Self::empty(rules, run, seed);
-        let player = state.add_actor(rules, &rules.runs[run].player, &rules.runs[run].pools);
-        state.recount_tags(rules, player);
+        let mut state = Self::empty(rules, Some(run), seed);
+        for hero in &rules.runs[run].heroes {
+            let actor = state.add_actor(rules, &hero.participant, &hero.pools);
+            state.recount_tags(rules, actor);
+        }
         state.collect_hooks(rules);
         state
     }
@@ -384,15 +413,25 @@ impl State {
         match holder {
             Holder::Actor(bearer) => bearer == actor,
             Holder::Side(side) => self[actor].side == side,
-            Holder::Run => actor == ActorId::RUN_OWNER,
+            Holder::Run => actor == self.leader(),
             Holder::Global => true,
+        }
+    }
+
+    /// None if the holder can cover several actors.
+    #[inline]
+    pub(crate) fn only_bearer(&self, holder: Holder) -> Option<ActorId> {
+        match holder {
+            Holder::Actor(actor) => Some(actor),
+            Holder::Run => Some(self.leader()),
+            Holder::Side(_) | Holder::Global => None,
         }
     }
 
     /// The actors that a holder covers, seated or not if it is a single one.
     #[inline]
     pub(crate) fn bearers(&self, holder: Holder) -> impl Iterator<Item = ActorId> {
-        let single = holder.only_bearer();
+        let single = self.only_bearer(holder);
         let several = if single.is_none() { &self.lineup[..] } else { &[] };
         single.into_iter().chain(several.iter().copied().filter(move |actor| self.covers(holder, *actor)))
     }

@@ -67,34 +67,70 @@ impl From<Spot> for Span {
 }
 
 impl ZoneSystem {
-    /// `actor` matters only where each actor has a pile.
     #[inline]
-    pub(crate) fn pile(&self, zone: ZoneId, actor: ActorId) -> Pile {
-        let Zone { scope, position, .. } = self.zones[zone];
-        match scope {
-            OwnerScope::Global => Pile { index: position, zone, owner: None },
-            OwnerScope::RunOwner => Pile { index: position, zone, owner: Some(ActorId::RUN_OWNER) },
-            OwnerScope::Actor => Pile {
-                index: self.shared.len() + actor.index() * self.personal.len() + position,
-                zone,
-                owner: Some(actor),
-            },
+    fn pile_at(&self, index: usize, decks: u8, acting: ActorId) -> Pile {
+        let (zone, owner) = match index.checked_sub(self.shared.len() * usize::from(decks)) {
+            None if decks == 1 => (self.shared[index], acting),
+            None => (self.shared[index % self.shared.len()], ActorId::from_index(index / self.shared.len())),
+            Some(rest) => (self.personal[rest % self.personal.len()], ActorId::from_index(rest / self.personal.len())),
+        };
+        match self.zones[zone].scope {
+            OwnerScope::Global => Pile { index: self.zones[zone].position, zone, owner: None },
+            OwnerScope::RunOwner | OwnerScope::Actor => Pile { index, zone, owner: Some(owner) },
         }
-    }
-
-    /// The pile of `zone` that counts as the actor's, if there is one.
-    #[inline]
-    pub(crate) fn own_pile(&self, zone: ZoneId, actor: ActorId) -> Option<Pile> {
-        Some(self.pile(zone, actor)).filter(|pile| pile.owner.is_none_or(|owner| owner == actor))
     }
 }
 
 impl State {
+    /// The pile of a zone that the actor's effects mean.
+    #[inline]
+    pub(crate) fn pile(&self, zones: &ZoneSystem, zone: ZoneId, actor: ActorId) -> Pile {
+        let Zone { scope, position, .. } = zones.zones[zone];
+        match scope {
+            OwnerScope::Global => Pile { index: position, zone, owner: None },
+            OwnerScope::RunOwner => {
+                let (first, owner) = self.deck_of(zones, actor);
+                Pile { index: first + position, zone, owner: Some(owner) }
+            }
+            OwnerScope::Actor => {
+                let index = self.deck_piles(zones) + actor.index() * zones.personal.len() + position;
+                Pile { index, zone, owner: Some(actor) }
+            }
+        }
+    }
+
+    /// Where the piles of the actor's hero begin, and who holds them.
+    #[inline(always)]
+    pub(crate) fn deck_of(&self, zones: &ZoneSystem, actor: ActorId) -> (usize, ActorId) {
+        if self.head.party.decks == 1 {
+            return (0, self.acting_hero());
+        }
+        let hero = self.hero_of(actor);
+        (hero.index() * zones.shared.len(), hero)
+    }
+
+    /// How many piles come before the personal ones.
+    #[inline]
+    pub(super) fn deck_piles(&self, zones: &ZoneSystem) -> usize {
+        zones.shared.len() * usize::from(self.head.party.decks)
+    }
+
+    /// The pile of `zone` that counts as the actor's, if there is one.
+    #[inline]
+    pub(crate) fn own_pile(&self, zones: &ZoneSystem, zone: ZoneId, actor: ActorId) -> Option<Pile> {
+        Some(self.pile(zones, zone, actor)).filter(|pile| pile.owner.is_none_or(|owner| owner == actor))
+    }
+
     pub(crate) fn all_piles<'r>(&self, rules: &'r Rules) -> impl Iterator<Item = Pile> + use<'r> {
-        let zones = &rules.zones;
-        let personal =
-            self.actor_ids().flat_map(move |actor| zones.personal.iter().map(move |zone| zones.pile(*zone, actor)));
-        zones.shared.iter().map(|zone| zones.pile(*zone, ActorId::RUN_OWNER)).chain(personal)
+        let (party, acting, count) = (self.head.party, self.acting_hero(), self.piles.len());
+        let piles = (0..count).map(move |index| (index, rules.zones.pile_at(index, party.decks, acting)));
+        // A global zone has only its first pile.
+        piles.filter(|(index, pile)| pile.index == *index).map(|(_, pile)| pile)
+    }
+
+    #[inline]
+    pub(crate) fn pile_at(&self, rules: &Rules, index: usize) -> Pile {
+        rules.zones.pile_at(index, self.head.party.decks, self.acting_hero())
     }
 
     #[inline]
@@ -119,18 +155,12 @@ impl State {
 
     #[inline]
     pub(crate) fn find_card(&self, rules: &Rules, id: u32) -> Option<Spot> {
-        let zones = &rules.zones;
         let (index, position) = self
             .piles
             .iter()
             .enumerate()
             .find_map(|(index, pile)| Some((index, pile.iter().position(|card| card.id == id)?)))?;
-        let pile = match index.checked_sub(zones.shared.len()) {
-            None => zones.pile(zones.shared[index], ActorId::RUN_OWNER),
-            Some(index) => zones
-                .pile(zones.personal[index % zones.personal.len()], ActorId::from_index(index / zones.personal.len())),
-        };
-        Some(Spot { pile, position })
+        Some(Spot { pile: self.pile_at(rules, index), position })
     }
 
     pub(crate) fn new_card(&mut self, rule: CardRuleId, lifetime: CardLifetime) -> Card {

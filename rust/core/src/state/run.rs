@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{ActorId, Card, Pile, State};
+use super::{Card, Pile, State};
 use crate::rules::*;
 
 /// A selected card.
@@ -83,12 +83,6 @@ pub(crate) fn group_of(members: &[Member], card: u32) -> Option<u32> {
 }
 
 impl Card {
-    /// Whether it is the player's, and outlasts encounters.
-    #[inline]
-    pub(crate) fn is_owned(&self, pile: Pile) -> bool {
-        pile.owner == Some(ActorId::RUN_OWNER) && self.outlasts_fight()
-    }
-
     #[inline]
     pub(crate) fn outlasts_fight(&self) -> bool {
         !matches!(self.lifetime, CardLifetime::Until(boundary) if boundary.is_within_encounter())
@@ -96,18 +90,28 @@ impl Card {
 }
 
 impl State {
+    /// Whether the card is the acting hero's, and outlasts encounters.
+    #[inline]
+    pub(crate) fn owns(&self, card: &Card, pile: Pile) -> bool {
+        pile.owner == Some(self.acting_hero()) && card.outlasts_fight()
+    }
+
     pub(crate) fn owned_cards(&self, rules: &Rules) -> impl Iterator<Item = &Card> {
-        self.all_piles(rules).flat_map(|pile| self.cards(pile).iter().filter(move |card| card.is_owned(pile)))
+        self.all_piles(rules).flat_map(move |pile| self.cards(pile).iter().filter(move |card| self.owns(card, pile)))
     }
 
     /// During an encounter, and as it ends, the sets are those of its start.
     #[inline]
-    pub(crate) fn is_in_set(&self, set: InstanceSet, card: &Card, pile: Pile) -> bool {
+    pub(crate) fn is_in_set(&self, rules: &Rules, set: InstanceSet, card: &Card, pile: Pile) -> bool {
         let members = if self.head.encounter.is_some() { &self.entry.members } else { &self.deck.members };
         match (set, group_of(members, card.id)) {
-            (InstanceSet::Active, group) => group.is_some(),
+            // Several heroes own nothing but their decks.
+            _ if self.has_several_heroes() => set == InstanceSet::Active && card.outlasts_fight(),
+            (InstanceSet::Active, group) => group
+                .zip(rules.deck.as_ref())
+                .is_some_and(|(group, policy)| !policy.groups[group as usize].is_sideboard),
             (InstanceSet::Group(wanted), group) => group == Some(wanted),
-            (InstanceSet::Reserve, group) => group.is_none() && card.is_owned(pile),
+            (InstanceSet::Reserve, group) => group.is_none() && self.owns(card, pile),
         }
     }
 

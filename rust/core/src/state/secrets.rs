@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use serde::Serialize;
 
-use super::{ActorId, Card, Pile, State};
+use super::{Card, Pile, State};
 use crate::definitions::{Invocation, OwnerScope};
 use crate::random::SplitMix;
 use crate::rules::*;
@@ -48,7 +48,7 @@ fn can_cross(rules: &Rules, flow: &Flow, from: Option<PileRule>, to: PileRule, s
         Some(from) => {
             let names_one_actor =
                 discriminant(&from.owner) == discriminant(&to.owner) && !matches!(to.owner, PileOwner::Named(_));
-            !(names_one_actor && scopes == [OwnerScope::Actor; 2])
+            !(names_one_actor && scopes[0] == scopes[1] && scopes[0] != OwnerScope::Global)
         }
         // It takes cards from wherever they are, but a played card is put away by its owner.
         None => scopes.contains(&OwnerScope::Global) || flow.invocations != [Invocation::CardResolution],
@@ -91,7 +91,7 @@ impl State {
                 if can_cross(rules, flow, from, to, source) {
                     links.join(source, first);
                     has_crossed = true;
-                } else if let Some(target) = source.owner.and_then(|owner| rules.zones.own_pile(to.zone, owner))
+                } else if let Some(target) = source.owner.and_then(|owner| self.own_pile(&rules.zones, to.zone, owner))
                     && !self.shows_contents(rules, target)
                 {
                     links.join(source, target);
@@ -110,15 +110,20 @@ impl State {
         self.progress.unseen.destroyed.iter().filter(move |(pile, _)| is_its(*pile)).map(|(_, card)| *card)
     }
 
-    /// The reward pool of each card that chance has created unseen, by id.
-    pub(super) fn created_unseen(&self) -> BTreeMap<u32, Option<PoolId>> {
-        self.progress.unseen.drawn.iter().copied().collect()
+    /// The reward pool of each card that chance has created unseen, by id. The secret cards of another seat have none,
+    /// since the viewer does not know that seat's deck.
+    pub(super) fn created_unseen(&self, rules: &Rules) -> BTreeMap<u32, Option<PoolId>> {
+        let is_rivals =
+            |pile: &Pile| pile.owner.and_then(|owner| self.seat_of(owner)).is_some_and(|seat| seat != self.head.viewer);
+        let piles = self.all_piles(rules).filter(|pile| is_rivals(pile) && !self.shows_contents(rules, *pile));
+        let of_rivals = piles.flat_map(|pile| self.cards(pile)).map(|card| (card.id, None));
+        self.progress.unseen.drawn.iter().copied().chain(of_rivals).collect()
     }
 
     /// Whether the player cannot work out what each of the pool's piles holds.
-    pub(super) fn is_unknown(&self, pool: &[Pile]) -> bool {
+    pub(super) fn is_unknown(&self, rules: &Rules, pool: &[Pile]) -> bool {
         let sizes = pool.iter().map(|pile| self.cards(*pile).len()).chain([self.destroyed_in(pool).count()]);
-        let (mut cards, created) = (pool.iter().flat_map(|pile| self.cards(*pile)), self.created_unseen());
+        let (mut cards, created) = (pool.iter().flat_map(|pile| self.cards(*pile)), self.created_unseen(rules));
         sizes.filter(|size| *size > 0).count() > 1 || cards.any(|card| created.contains_key(&card.id))
     }
 
@@ -139,7 +144,7 @@ impl State {
         key: u64,
         is_unknown: impl Fn(&Card) -> bool,
     ) -> Vec<Card> {
-        let created = self.created_unseen();
+        let created = self.created_unseen(rules);
         let invent = |card: Card| {
             let key = SplitMix::nth(!key, card.id.into());
             let rule = created.get(&card.id).and_then(|origin| any_card_of(rules, *origin, key));
@@ -183,9 +188,7 @@ impl State {
             return;
         }
         let mut pools = self.secret_pools(rules);
-        pools
-            .iter_mut()
-            .for_each(|pool| pool.retain(|pile| pile.owner.is_none_or(|owner| owner == ActorId::RUN_OWNER)));
+        pools.iter_mut().for_each(|pool| pool.retain(|pile| pile.owner.is_none_or(|owner| self.is_hero(owner))));
         pools.retain(|pool| pool.iter().any(|pile| !self.cards(*pile).is_empty()));
         let stays = |index: usize| pools.iter().flatten().any(|pile| pile.index == index);
         let place = |card: u32| self.find_card(rules, card).map(|spot| spot.pile.index);

@@ -16,11 +16,7 @@ impl State {
     /// Whether what the actor has is shown or hidden, if something in play decides that. Hiding wins.
     #[inline(always)]
     pub(crate) fn changed_sight(&self, rules: &Rules, key: RuleKey, actor: Option<ActorId>) -> Option<bool> {
-        if self.is_hooked(Hooks::SIGHT) {
-            self.find_sight(rules, key, actor.unwrap_or(ActorId::RUN_OWNER))
-        } else {
-            None
-        }
+        if self.is_hooked(Hooks::SIGHT) { self.find_sight(rules, key, actor.unwrap_or(self.leader())) } else { None }
     }
 
     #[inline(never)]

@@ -110,6 +110,10 @@ impl State {
 
     /// Brings the actor's tags up to date without telling anyone.
     pub(crate) fn recount_tags(&mut self, rules: &Rules, actor: ActorId) {
+        if rules.has_bonuses {
+            // Tag rules may compare stats.
+            rules.names.stats.iter().for_each(|(stat, _)| self.recount_bonus(rules, actor, stat));
+        }
         let mut counts = std::mem::take(&mut self.tags[actor.index()]);
         self.swap_in_tags(rules, actor, &mut counts);
     }

@@ -123,7 +123,7 @@ impl State {
             let exists = match change.key {
                 ValueKey::Card(id, _) => self.piles.iter().flatten().any(|card| card.id == id),
                 ValueKey::Attachment(id, _) => self.attachment_index(id).is_some(),
-                ValueKey::Stat(actor, _) => actor == ActorId::RUN_OWNER,
+                ValueKey::Stat(actor, _) => self.is_hero(actor),
             };
             exists && (!has_fought || change.lifetime == ChangeLifetime::Run)
         });

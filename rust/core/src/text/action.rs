@@ -36,6 +36,7 @@ impl<'a> Scope<'a> {
     pub(super) fn performing(self, action: &'a Action) -> Self {
         let target = match action.targeting {
             Targeting::None => Who::Owner,
+            _ if action.board.as_ref().is_some_and(|play| play.takes_slot) => Who::Owner,
             Targeting::Chosen(choice) if choice.maximum > 1 && self.voice == Voice::It => {
                 Who::Found(Aim::AllEnemies, None)
             }
@@ -52,12 +53,15 @@ impl<'a> Scope<'a> {
             return scope.sequence(&action.effects).into_iter().map(Clause::into_sentence).collect();
         }
         let mut clauses = scope.keywords(action, Placement::First);
+        clauses.extend(scope.board_keywords(action));
         if self.voice == Voice::You {
             let conditions = action.conditions.iter().filter(|condition| !condition.is_of_mode);
             clauses.extend(conditions.map(|condition| scope.requirement(condition, subject.card.is_some())));
             clauses.extend(scope.costs(action));
             clauses.extend(action.select.iter().flat_map(|rule| scope.selection(rule)));
-            if let Targeting::Chosen(choice) = action.targeting {
+            if let (Targeting::Chosen(choice), false) =
+                (action.targeting, action.board.as_ref().is_some_and(|play| play.takes_slot))
+            {
                 clauses.extend(scope.target_choice(choice, action.query.as_deref()));
             }
         }
@@ -72,7 +76,7 @@ impl<'a> Scope<'a> {
             None => Vec::new(),
         };
         clauses.extend(rest.into_iter().chain(scope.keywords(action, Placement::Last)).map(Clause::from));
-        clauses.into_iter().map(Clause::into_sentence).collect()
+        clauses.into_iter().map(Clause::into_sentence).chain(self.unit_rules(action)).collect()
     }
 
     /// A written description, followed by the effects that upgrades have added to what it tells.
@@ -220,8 +224,9 @@ impl<'a> Scope<'a> {
                 home,
             )
         });
-        let unusual =
-            Some(card.disposition).filter(|flow| self.rules.mode.disposition.is_some_and(|usual| usual != *flow));
+        let unusual = Some(card.disposition)
+            .filter(|_| card.action.board.as_ref().is_none_or(|play| play.unit.is_none() && !play.is_face_down))
+            .filter(|flow| self.rules.mode.disposition.is_some_and(|usual| usual != *flow));
         let changes = card.rule_changes.iter().map(|change| self.cards_rule_change(change));
         changes
             .chain(triggers)

@@ -2,7 +2,9 @@
 
 use super::scope::Scope;
 use super::sum::Expr;
+use super::tags::{Agreement, Labels};
 use super::words::{one, words};
+use crate::definitions::SlotKind;
 use crate::definitions::TargetSide;
 use crate::formula::{Binary, Unary};
 use crate::rules::*;
@@ -71,6 +73,8 @@ impl<'a> Scope<'a> {
     pub(super) fn aimed(self, aim: Aim, query: Option<&'a ActorQuery>) -> Who<'a> {
         match aim {
             Aim::Owner => Who::Owner,
+            Aim::Hero => Who::Player,
+            Aim::Unit => Who::Other("this unit"),
             Aim::Selected => self.selected,
             Aim::EventSource => self.event_source,
             Aim::EventTarget => self.event_target,
@@ -81,7 +85,8 @@ impl<'a> Scope<'a> {
     pub(super) fn role(self, role: Role) -> Option<Who<'a>> {
         let who = match role {
             Role::Owner => Who::Owner,
-            Role::Player => Who::Player,
+            Role::Player | Role::Hero => Who::Player,
+            Role::Unit => Who::Other("this unit"),
             Role::Source => self.source,
             Role::Target => self.target,
             Role::Selected => self.selected,
@@ -136,12 +141,14 @@ impl<'a> Scope<'a> {
                 self.gap(format_args!("its actor query"));
                 words!(if is_group && !one_by_one { "certain targets" } else { "a certain target" })
             }),
-            Aim::Owner | Aim::Selected | Aim::EventSource | Aim::EventTarget => self.actor(self.aimed(aim, None)),
+            Aim::Owner | Aim::Hero | Aim::Unit | Aim::Selected | Aim::EventSource | Aim::EventTarget => {
+                self.actor(self.aimed(aim, None))
+            }
         }
     }
 
     fn queried(self, query: &ActorQuery, one_by_one: bool) -> Option<Words> {
-        let ActorQuery { choice, condition, order_by, is_descending, is_random } = query;
+        let ActorQuery { choice, condition, order_by, is_descending, is_random, .. } = query;
         let count = choice.maximum;
         if let (Some(condition), u32::MAX) = (condition, count)
             && let Some(template) = neighbours(&condition.expression, one_by_one)
@@ -190,8 +197,38 @@ impl<'a> Scope<'a> {
             Beside::Right => "right neighbour",
             Beside::Both if one_by_one => return Some(words!("each neighbour of {actor}", actor = self.actor(who))),
             Beside::Both => "neighbours",
+            Beside::Opposite => return Some(words!("the unit opposite {actor}", actor = self.actor(who))),
+            Beside::Within => return Some(words!("the unit in {actor}", actor = self.actor(who))),
         };
         Some(self.owned(who, words!(noun)))
+    }
+
+    /// "enemy", "empty friendly slot" or "other friendly Beast".
+    fn kind_of_actor(self, query: &ActorQuery, is_plural: bool) -> Words {
+        let number = usize::from(is_plural);
+        let kind = match query.slots {
+            Some((SlotKind::Empty, _)) => words!(["empty slot", "empty slots"][number]),
+            Some((SlotKind::All, _)) => words!(["slot", "slots"][number]),
+            None if query.tags.required.is_empty() => return words!(side_nouns(query.choice)[number]),
+            None => {
+                let labels =
+                    Labels::of(&crate::rules::TagFilter { excluded: Default::default(), ..query.tags.clone() });
+                self.labelled(
+                    &labels,
+                    ["character", "characters"],
+                    &if is_plural { Agreement::Many } else { Agreement::One },
+                )
+            }
+        };
+        let template =
+            match (query.choice.side, query.choice.allows_self || query.slots.is_some() || self.voice == Voice::You) {
+                (TargetSide::Enemies, _) => "enemy {actors}",
+                (TargetSide::Allies, true) => "friendly {actors}",
+                (TargetSide::Allies, false) => "other friendly {actors}",
+                (TargetSide::Any, true) => return kind,
+                (TargetSide::Any, false) => "other {actors}",
+            };
+        words!(template, actors = kind)
     }
 
     /// "enemy with Poison", or its plural.
@@ -205,7 +242,7 @@ impl<'a> Scope<'a> {
                 actor = self.actor(if role == Role::Target { self.selected } else { self.role(role)? })
             ));
         }
-        let noun = words!(side_nouns(query.choice)[usize::from(is_plural)]);
+        let noun = self.kind_of_actor(query, is_plural);
         let Some(condition) = &query.condition else { return Some(noun) };
         if let Expr::Variable(Variable::Actor(Role::Candidate, ActorValue::IsEntity(entity))) = condition.expression {
             return Some(words!("{name} {actors}", name = &self.rules.entities[entity].name, actors = noun));
@@ -247,6 +284,9 @@ impl<'a> Scope<'a> {
         };
         let among = query.map_or(choice, |query| query.choice);
         let actors = match (choice.minimum, choice.maximum) {
+            (_, 1) if query.is_some_and(|query| query.slots.is_some() || !query.tags.required.is_empty()) => {
+                one(noun(among))
+            }
             (_, 1) => one_of(among, noun),
             (_, u32::MAX) => words!("any number of {actors}", actors = noun(among)),
             (least, most) if least == most => words!("{count} {actors}", count = most, actors = noun(among)),

@@ -164,7 +164,7 @@ impl<'a> Scope<'a> {
                 let template = match side {
                     Beside::Left => "{cards} to the left of {card}",
                     Beside::Right => "{cards} to the right of {card}",
-                    Beside::Both => "{cards} next to {card}",
+                    Beside::Both | Beside::Opposite | Beside::Within => "{cards} next to {card}",
                 };
                 Some(words!(template, cards = cards, card = self.card(role)))
             }

@@ -333,14 +333,32 @@ impl<'a> Scope<'a> {
                 _ => words!("Summon {name} beside {target}", target = self.object(false)),
             }
             .with("name", &self.rules.entities[summon.entity].name),
-            FieldChange::Remove => self.done_by_target(["Leave the fight", "{actor} leaves the fight"]),
-            FieldChange::Move(Amount { flat, formula: None }) if *flat == 0.0 => {
+            FieldChange::Remove(Some(flow)) => self.flow(*flow, Some(self.object(false))).with("amount", 1),
+            FieldChange::Transform(None) => words!("Turn {target} face up", target = self.object(false)),
+            FieldChange::Transform(Some(entity)) => words!(
+                "Transform {target} into {name}",
+                target = self.object(false),
+                name = &self.rules.entities[*entity].name
+            ),
+            FieldChange::TakeControl => words!("Take control of {target}", target = self.object(false)),
+            FieldChange::Move(_, Some(row)) => {
+                let row = self
+                    .rules
+                    .mode
+                    .board
+                    .as_ref()
+                    .map(|board| board.rows[usize::from(*row)].id.clone())
+                    .unwrap_or_default();
+                self.done_by_target(["Move to the {name} row", "{actor} moves to the {name} row"]).with("name", &row)
+            }
+            FieldChange::Remove(None) => self.done_by_target(["Leave the fight", "{actor} leaves the fight"]),
+            FieldChange::Move(Amount { flat, formula: None }, None) if *flat == 0.0 => {
                 self.done_by_target(["Move to the front", "{actor} moves to the front"])
             }
-            FieldChange::Move(Amount { flat, formula: None }) => self
+            FieldChange::Move(Amount { flat, formula: None }, None) => self
                 .done_by_target(["Move to place {place}", "{actor} moves to place {place}"])
                 .with("place", *flat + crate::Magnitude::ONE),
-            FieldChange::Move(_) => self.done_by_target(["Change place", "{actor} changes place"]),
+            FieldChange::Move(_, None) => self.done_by_target(["Change place", "{actor} changes place"]),
             FieldChange::End(ending) => words!(match ending.outcome {
                 EndingOutcome::Victory if self.voice == Voice::You => "Win the fight",
                 EndingOutcome::Victory => "You win the fight",

@@ -6,6 +6,7 @@
 mod action;
 mod actors;
 mod amount;
+mod board;
 mod card_effects;
 mod cards;
 pub(crate) mod check;

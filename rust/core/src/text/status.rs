@@ -34,12 +34,14 @@ fn is_only_removal(trigger: &Trigger) -> bool {
 }
 
 /// How many things it does just by being there.
-fn standing_count(rule: &AttachmentRule) -> usize {
+pub(super) fn standing_count(rule: &AttachmentRule) -> usize {
     rule.influences.len()
         + rule.cost_changes.len()
         + rule.rule_changes.len()
         + rule.constraints.len()
         + rule.granted_tags.len()
+        + rule.bonuses.len()
+        + rule.auras.len()
 }
 
 fn reads_stacks(trigger: &Trigger) -> bool {
@@ -110,7 +112,9 @@ impl<'a> Scope<'a> {
         let influences = rule.influences.iter().map(|influence| self.influence(influence));
         let costs = rule.cost_changes.iter().map(|change| self.cost_change(change));
         let changes = rule.rule_changes.iter().map(|change| self.rule_change(change));
-        influences
+        self.bonuses_and_auras(rule)
+            .into_iter()
+            .chain(influences)
             .chain(costs)
             .chain(changes)
             .chain(rule.constraints.iter().map(|constraint| self.constraint(constraint)))
@@ -201,6 +205,25 @@ impl<'a> Scope<'a> {
     pub(super) fn spelled_out(self, effect: &'a Effect) -> Option<Vec<Clause>> {
         let Mutation::Attach { attachment, holder: HolderRule::Target } = effect.mutation else { return None };
         let rule = &self.rules.attachments[attachment];
+        if let (true, None, [], Repeat::Fixed(1)) =
+            (rule.has_only_bonuses(), &effect.count_formula, &effect.numbers[..], &effect.repeat)
+        {
+            let bonus = self.bonus_list(rule, effect.literals.stacks.unwrap_or(rule.default_stacks).into())?;
+            let given = match self.is_you(self.target) {
+                true => words!("Gain {bonus}", bonus = bonus),
+                false => words!("Give {target} {bonus}", target = self.actor(self.target), bonus = bonus),
+            };
+            let duration = self
+                .stated_duration(effect)
+                .or((rule.default_duration != PERMANENT).then(|| Figure::of(rule.default_duration)));
+            return Some(vec![match duration {
+                Some(turns) => {
+                    words!("{effect} {time}", effect = given, time = self.time_span(rule.tick, self.target, turns))
+                        .into()
+                }
+                None => given.into(),
+            }]);
+        }
         let effects: usize =
             rule.triggers.iter().take(MAX_SPELLED_OUT + 1).map(|trigger| flatten(&trigger.effects).len().max(1)).sum();
         let standing = standing_count(rule);
@@ -210,6 +233,7 @@ impl<'a> Scope<'a> {
         let is_plain = matches!(effect.repeat, Repeat::Fixed(1))
             && rule.abilities.is_empty()
             && rule.group.is_none()
+            && rule.bonuses.is_empty()
             && rule.payloads.is_empty();
         if !is_own || !is_plain || rule.store == Store::Relic || !(1..=MAX_SPELLED_OUT).contains(&(effects + standing))
         {

@@ -371,6 +371,11 @@ impl<'a> Scope<'a> {
                     None => words!("{zone} is shuffled", zone = zone),
                 }
             }
+            On::PileEmpty => {
+                let zone = trigger.from_zone.map_or_else(|| words!("a pile"), |zone| self.zone(zone, who));
+                words!("a card is wanted from {zone} and there is none", zone = zone)
+            }
+            On::Summoned => self.about(who, ["you arrive", "{actor} arrives"]),
             On::Idle => self.about(who, ["you are free to act", "{actor} is free to act"]),
             On::Own => {
                 let event = trigger.event?;

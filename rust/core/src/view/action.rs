@@ -86,7 +86,7 @@ pub(super) fn target_range(action: &Action) -> (u32, u32) {
 
 impl<'a> Viewer<'a> {
     pub(crate) fn blank_action(rules: &Rules, id: ActionId) -> Description {
-        let mut state = State::empty(rules, RunId::default(), 0);
+        let mut state = State::empty(rules, None, 0);
         let actor = state.add_stand_in(rules, SideId::PLAYER);
         Viewer { rules, state: &state }.describe(actor, Subject::action(&rules.actions[id], Voice::You), None, None)
     }
@@ -95,7 +95,7 @@ impl<'a> Viewer<'a> {
         let (rules, state, action) = (self.rules, self.state, &self.rules.actions[id]);
         let reader = Reader::new(rules, state);
         let in_turn = match state.fight() {
-            Some(fight) if fight.active != actor => Err(Refusal::Unavailable(action, message::OUT_OF_TURN)),
+            Some(_) if !reader.is_commanded(actor) => Err(Refusal::Unavailable(action, message::OUT_OF_TURN)),
             Some(_) => Ok(()),
             None => reader.check_between_encounters(),
         };
@@ -159,6 +159,7 @@ impl<'a> Viewer<'a> {
             let likely = likely.filter(|_| matches!(action.targeting, Targeting::Chosen(_)));
             reader.check_targets(actor, reader.with_checks(actor, action), likely.as_slice())?;
         }
-        Ok(self.state.lineup.iter().filter(|seat| targets.contains(seat)).map(|target| self.name(*target)).collect())
+        let everyone = self.state.lineup.iter().copied().chain(self.state.slots());
+        Ok(everyone.filter(|actor| targets.contains(actor)).map(|target| self.name(target)).collect())
     }
 }

@@ -27,8 +27,18 @@ pub struct ActorView {
     pub art: Option<Name>,
     /// Its side.
     pub side: Name,
-    /// Whether it is the run's player.
+    /// Whether it is the run's player, or one of the viewer's heroes.
     pub is_player: bool,
+    /// Whether it is one of the run's heroes.
+    pub is_hero: bool,
+    /// The seat that commands it, if one does.
+    pub seat: Option<Name>,
+    /// For a unit or a slot: whom it belongs to.
+    pub hero: Option<Name>,
+    /// For a unit or a slot: its row.
+    pub row: Option<Name>,
+    /// Its place among the living of its side, from 0. For a unit or a slot, it is the place in its row.
+    pub position: u32,
     /// False once it is defeated or has left.
     pub is_alive: bool,
     /// Whether it left the field undefeated.
@@ -124,11 +134,11 @@ impl ActorView {
     }
 }
 
-fn voice_of(actor: ActorId) -> Voice {
-    if actor == ActorId::RUN_OWNER { Voice::You } else { Voice::It }
-}
-
 impl Viewer<'_> {
+    fn voice_of(&self, actor: ActorId) -> Voice {
+        if self.state.is_hero(actor) { Voice::You } else { Voice::It }
+    }
+
     pub(crate) fn actor(&self, actor: ActorId) -> ActorView {
         let (rules, state) = (self.rules, self.state);
         let brief = state.actor_ref(rules, actor);
@@ -140,7 +150,12 @@ impl Viewer<'_> {
             entity: brief.entity,
             name: brief.name,
             side: brief.side,
-            is_player: actor == ActorId::RUN_OWNER,
+            is_player: state.is_hero(actor) && state[actor].seat == state.head.viewer,
+            is_hero: state.is_hero(actor),
+            seat: state.seat_of(actor).map(|seat| self.seat_name(seat)),
+            hero: state[actor].cell.and(state[actor].master).map(|master| self.name(master)),
+            row: brief.row,
+            position: brief.position,
             is_alive: state.is_alive(actor),
             has_left: state[actor].life == Life::Gone,
             is_active: state.fight().is_some_and(|fight| fight.active == actor),
@@ -151,7 +166,7 @@ impl Viewer<'_> {
                 .iter()
                 .filter_map(|(id, name)| Some((name.clone(), state.stat(actor, id)?)))
                 .collect(),
-            statuses: state.borne_by(actor).map(|attachment| self.status(attachment, voice_of(actor))).collect(),
+            statuses: state.borne_by(actor).map(|attachment| self.status(attachment, self.voice_of(actor))).collect(),
             tags,
             intent: self.intent(actor),
             channels: (state.channels.iter().filter(|channel| channel.actor == actor))
@@ -181,7 +196,7 @@ impl Viewer<'_> {
     }
 
     fn announced(&self, actor: ActorId, action: &Action, target: Option<ActorId>, is_under_way: bool) -> IntentView {
-        let subject = Subject { is_under_way, ..Subject::action(action, voice_of(actor)) };
+        let subject = Subject { is_under_way, ..Subject::action(action, self.voice_of(actor)) };
         let victim =
             target.filter(|target| self.state.is_alive(*target)).or_else(|| self.state.living_enemies(actor).next());
         IntentView {

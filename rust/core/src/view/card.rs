@@ -56,6 +56,8 @@ pub struct CardView {
     pub targets: Vec<Name>,
     /// The cards that its command names, if it has a `select`.
     pub selection: Option<super::SelectionView>,
+    /// Whether it becomes a unit.
+    pub is_unit: bool,
     /// Whether some command plays it now.
     pub is_playable: bool,
     /// Why not.
@@ -90,7 +92,7 @@ impl CardView {
 
 impl<'a> Viewer<'a> {
     pub(crate) fn blank_card(rules: &Rules, rule: CardRuleId, variant: VariantId) -> CardView {
-        let mut state = State::empty(rules, RunId::default(), 0);
+        let mut state = State::empty(rules, None, 0);
         let actor = state.add_stand_in(rules, SideId::PLAYER);
         let card = Card::stand_in(rule, variant);
         Viewer { rules, state: &state }.definition(&card, actor, None)
@@ -129,6 +131,7 @@ impl<'a> Viewer<'a> {
             maximum_targets,
             targets: Vec::new(),
             selection: self.selection(Attempt { actor, action, card: Some(instance) }),
+            is_unit: action.board.as_ref().is_some_and(|play| play.unit.is_some()),
             is_playable: false,
             refusal: None,
             description: self.describe(actor, Subject::card(card), Some(instance), target),
@@ -140,7 +143,7 @@ impl<'a> Viewer<'a> {
     /// With numbers against `target`, or else against an enemy that has no status.
     pub(crate) fn card(&self, spot: Spot, target: Option<ActorId>) -> CardView {
         let card = self.state.card(spot);
-        let actor = spot.pile.owner.or(self.state.fight().map(|fight| fight.active)).unwrap_or(ActorId::RUN_OWNER);
+        let actor = spot.pile.owner.or(self.state.fight().map(|fight| fight.active)).unwrap_or(self.state.leader());
         let (targets, refusal) = match self.playable_targets(card.id, target) {
             Ok(targets) => (targets, None),
             Err(refusal) => (Vec::new(), Some(refusal.explain(self.rules, self.state))),

@@ -15,6 +15,8 @@ pub struct ChoiceView {
     pub kind: &'static str,
     /// Whose choice it is.
     pub actor: Name,
+    /// The seat that must answer it.
+    pub seat: Name,
     /// The content's question.
     pub prompt: Option<Name>,
     /// What can be picked.
@@ -47,6 +49,7 @@ impl Viewer<'_> {
         ChoiceView {
             kind,
             actor: self.name(choice.actor),
+            seat: self.seat_name(self.state.seat_of(choice.actor).unwrap_or_default()),
             prompt: choice.prompt.clone(),
             candidates: choice.candidates.clone(),
             labels: match choice.kind {

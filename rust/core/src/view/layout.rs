@@ -18,6 +18,8 @@ pub struct LayoutView {
     pub zones: Vec<ZoneRole>,
     /// The flows that the player can run.
     pub flows: Vec<FlowView>,
+    /// The rows that each side has, if the mode has a board.
+    pub rows: Vec<RowView>,
     /// Whether any encounter has an opponent.
     pub has_enemies: bool,
 }
@@ -63,6 +65,18 @@ pub struct FlowView {
     pub reorders: bool,
 }
 
+/// A row of the board.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RowView {
+    /// Its `rowId`.
+    pub id: Name,
+    /// How many units it holds.
+    pub size: u32,
+    /// Whether its units stand in slots. Otherwise they close ranks.
+    pub has_slots: bool,
+}
+
 impl LayoutView {
     /// Rewrites its texts in the player's language.
     pub fn localize(&mut self, translate: Translate) {
@@ -88,7 +102,11 @@ impl Viewer<'_> {
             resources: resources.collect(),
             zones: zones.collect(),
             flows: flows.collect(),
-            has_enemies: self.rules.encounters.iter().any(|(_, encounter)| !encounter.is_solo),
+            rows: (self.rules.mode.board.iter().flat_map(|board| &board.rows))
+                .map(|row| RowView { id: row.id.clone(), size: row.size.into(), has_slots: row.has_slots })
+                .collect(),
+            has_enemies: self.rules.encounters.iter().any(|(_, encounter)| !encounter.is_solo)
+                || self.state.heroes().any(|hero| self.state.are_enemies(hero, self.state.leader())),
         }
     }
 
@@ -100,7 +118,7 @@ impl Viewer<'_> {
         let reset = rules.resources[id].regeneration.as_ref().and_then(|regeneration| regeneration.reset_to);
         if rules.mode.target_resource == Some(id) {
             Some("health")
-        } else if rules.runs[self.state.head.run].lasting[id] {
+        } else if rules.runs[self.state.head.run].heroes[0].lasting[id] {
             Some("lasting")
         } else if costs.any(|cost| cost.resource == id) {
             Some("cost")

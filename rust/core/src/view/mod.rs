@@ -28,7 +28,7 @@ pub use choice::ChoiceView;
 pub use course::{ActView, CourseOptionView, CourseView, StopView, StoryView};
 pub use description::{Description, NumberView};
 pub use keyword::KeywordView;
-pub use layout::{FlowView, LayoutView, ResourceRole, ZoneRole};
+pub use layout::{FlowView, LayoutView, ResourceRole, RowView, ZoneRole};
 pub use offer::{OfferItemView, OfferView, SaleView};
 pub use outline::{EncounterOutline, EntityView};
 pub use phrase::{Phrase, Span};
@@ -57,7 +57,7 @@ pub(crate) struct Viewer<'a> {
 }
 
 impl Viewer<'_> {
-    fn name(&self, actor: ActorId) -> Name {
+    pub(crate) fn name(&self, actor: ActorId) -> Name {
         self.state.name_of(self.rules, actor).clone()
     }
 
@@ -71,6 +71,17 @@ impl Viewer<'_> {
             )
         };
         all().find(|(_, compartment)| *compartment.id == *id).map(|(id, _)| id).ok_or_else(unknown)
+    }
+
+    pub(crate) fn seat_name(&self, seat: crate::state::SeatId) -> Name {
+        self.rules.runs[self.state.head.run].seats.get(usize::from(seat.0)).cloned().unwrap_or_default()
+    }
+
+    /// Looks up a seat's id that a caller gave.
+    pub(crate) fn find_seat(&self, id: &str) -> Result<crate::state::SeatId, Error> {
+        let seats = &self.rules.runs[self.state.head.run].seats;
+        let unknown = || Error::unknown("seat", id, crate::problem::nearest(id, seats.iter().map(|seat| &**seat)));
+        seats.iter().position(|seat| **seat == *id).map(|seat| crate::state::SeatId(seat as u8)).ok_or_else(unknown)
     }
 
     /// Looks up an actor id that a caller gave.

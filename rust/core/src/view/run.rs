@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::{FreeForm, Viewer};
 use crate::query::Reader;
-use crate::state::ActorId;
 use crate::{Name, Outcome};
 
 /// The present encounter, or the one that has just ended.
@@ -29,8 +28,10 @@ pub struct EncounterView {
     pub player_turns: u32,
     /// Whose turn it is, or last was.
     pub active: Name,
-    /// None while it goes on.
+    /// None while it goes on. A seat is told it for its own side, and a session for the first hero's.
     pub outcome: Option<Outcome>,
+    /// The side that has won.
+    pub winner: Option<Name>,
     /// The `endingId` of the rule that ended it, if it has one.
     pub ending: Option<Name>,
     /// The deck that it began with, in a mode with a deck policy.
@@ -49,9 +50,13 @@ pub struct RunView {
     pub name: Name,
     /// Its mode.
     pub mode: Name,
-    /// The player's actor id.
+    /// The player's actor id. Of several heroes, it is the viewer's: the one who is acting, or else its first.
     pub player: Name,
-    /// As text, since JSON's numbers cannot hold it.
+    /// The ids of all heroes.
+    pub heroes: Vec<Name>,
+    /// The ids of the seats that command them.
+    pub seats: Vec<Name>,
+    /// As text, since JSON's numbers cannot hold it. It is empty for a seat.
     pub seed: String,
     /// How many commands have been committed.
     pub commands: u64,
@@ -99,21 +104,25 @@ impl Viewer<'_> {
             id: self.rules.names.runs[head.run].clone(),
             name: rule.name.clone(),
             mode: rule.mode.clone(),
-            player: self.name(ActorId::RUN_OWNER),
-            seed: head.streams.seed.to_string(),
+            player: self.name(self.state.viewers_hero()),
+            heroes: self.state.heroes().map(|hero| self.name(hero)).collect(),
+            seats: rule.seats.clone(),
+            seed: if head.is_viewer_fixed { String::new() } else { head.streams.seed.to_string() },
             commands: head.commands,
             encounters: head.encounters,
             difficulty: self.state.difficulty(self.rules),
             slots: self.slots(),
             is_preparing: head.is_preparing,
-            is_over: self.state.fight().is_none() && !self.state.is_alive(ActorId::RUN_OWNER),
+            is_over: self.state.fight().is_none() && !self.state.is_alive(self.state.leader()),
             metadata: rule.metadata.clone(),
         }
     }
 
     fn slots(&self) -> BTreeMap<Name, u32> {
         let slots: BTreeSet<_> = self.rules.attachments.iter().filter_map(|(_, rule)| rule.slot).collect();
-        let size = |slot| Reader::new(self.rules, self.state).slots(slot).map_or(0, |(_, size)| size);
+        let size = |slot| {
+            Reader::new(self.rules, self.state).slots(slot, self.state.viewers_hero()).map_or(0, |(_, size)| size)
+        };
         slots.into_iter().map(|slot| (self.rules.names.rules[slot].clone(), size(slot))).collect()
     }
 
@@ -129,7 +138,8 @@ impl Viewer<'_> {
             round: encounter.round,
             player_turns: encounter.player_turns,
             active: self.name(encounter.active),
-            outcome: encounter.outcome,
+            outcome: self.state.shown_outcome(),
+            winner: self.state.winner().map(|side| self.rules.names.sides[side].clone()),
             ending: encounter.ending.map(|id| self.rules.names.endings[id].clone()),
             deck_composition: self.deck_composition(),
             metadata: rule.metadata.clone(),
@@ -137,13 +147,13 @@ impl Viewer<'_> {
     }
 
     fn deck_composition(&self) -> Option<DeckComposition> {
-        let (policy, state) = (self.rules.deck.as_ref()?, self.state);
+        let (policy, state) = (self.rules.deck.as_ref().filter(|_| !self.state.has_several_heroes())?, self.state);
         let members = |group: usize| {
             state.entry.members.iter().filter(move |member| member.group as usize == group).map(|member| member.card)
         };
         let modules = policy.groups.iter().zip(&state.deck.modules);
         Some(DeckComposition {
-            actor_id: self.name(ActorId::RUN_OWNER),
+            actor_id: self.name(self.state.leader()),
             policy_id: policy.id.clone(),
             content_revision: self.rules.revision_text(),
             source_sequence: state.head.encounter?.began_at,

@@ -6,7 +6,7 @@ use super::{CardView, FreeForm, Viewer};
 use crate::definitions::ChangeLifetime;
 use crate::record::{CardRef, Translate};
 use crate::rules::*;
-use crate::state::{ActorId, Card, CardEditKind, Spot, active_upgrades};
+use crate::state::{Card, CardEditKind, Spot, active_upgrades};
 use crate::{Error, ErrorCode, Name};
 
 /// An upgrade: one that a card has, or a definition by itself.
@@ -110,7 +110,7 @@ impl Viewer<'_> {
         let lifetime = if self.state.fight().is_some() { ChangeLifetime::Encounter } else { ChangeLifetime::Run };
         let options = rules.upgrades.iter().filter(|(_, upgrade)| upgrade.is_for(card.rule)).map(|(id, _)| {
             let variant = self.state.try_edit(rules, card, CardEditKind::Apply(id), lifetime);
-            let actor = spot.pile.owner.unwrap_or(ActorId::RUN_OWNER);
+            let actor = spot.pile.owner.unwrap_or(self.state.leader());
             let upgraded =
                 |variant| CardView { instance: card.id, ..self.definition(&Card { variant, ..*card }, actor, None) };
             UpgradeOption {

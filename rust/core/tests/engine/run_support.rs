@@ -163,7 +163,7 @@ impl Wanderer {
         if session.run_view().is_over {
             return Command::Retry;
         } else if session.is_in_encounter() && self.below(30) == 0 {
-            options = vec![Command::Concede, Command::Retry, Command::Cancel];
+            options = vec![Command::CONCEDE, Command::Retry, Command::Cancel];
         } else if options.len() > 1 && self.below(4) > 0 {
             options.retain(|option| *option != Command::EndTurn);
         } else if options.is_empty() {

@@ -90,6 +90,17 @@ impl Compiler<'_> {
             (Some(false), Targeting::Chosen(_)) => Targeting::Automatic(Aim::Owner),
             (_, inferred) => inferred,
         };
+        let mut query = None;
+        if let Some(written) = &action.targets {
+            let unused = [("requiresTarget", action.requires_target.is_some()), ("targets", is_for_run)];
+            self.diagnostics.refuse_unused(
+                at,
+                if is_for_run { "a RUN action" } else { "an action with `targets`" },
+                &unused,
+            );
+            let (chosen, found) = self.one_target_by_query(&at.field("targets"), written)?;
+            (targeting, query) = (chosen, Some(found));
+        }
         match &mut targeting {
             Targeting::Chosen(choice) if action.multi_target => choice.maximum = u32::MAX,
             _ => self.diagnostics.refuse_unused(
@@ -101,7 +112,7 @@ impl Compiler<'_> {
         let select = self.select(at, (&action.select, &action.channel), Visible::GENERAL);
         let mut scope =
             self.action_scope(tags.clone(), "action", super::select::seen_with(&action.select) | Visible::PAID);
-        scope.aim_at(targeting, None, needs);
+        scope.aim_at(targeting, query.as_deref(), needs);
         let of_values = self.value_effects(at, &mut scope);
         let mut effects = self.root_effects(at, &action.effects, &mut scope)?;
         effects.splice(..0, of_values?);
@@ -123,7 +134,8 @@ impl Compiler<'_> {
             tag_names: self.tag_names(&action.tags),
             values: self.named_values(at, &action.values),
             cost_options,
-            query: None,
+            query,
+            board: None,
             select: select?,
             targeting,
             effects,

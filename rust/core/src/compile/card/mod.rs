@@ -80,6 +80,13 @@ impl Compiler<'_> {
         for (index, component) in &components {
             is_whole = is_whole.and(self.card_part(&at.item("components", *index), component, &label, &mut parts));
         }
+        if let Some(query) = &card.targets {
+            let at = &at.field("targets");
+            self.diagnostics.ensure(parts.targeting.is_none(), at, "give `targets` or a targeting component, not both");
+            (parts.targeting, parts.query) = self.one_target_by_query(at, query).unzip();
+            is_whole = is_whole.and(parts.targeting.map(drop));
+        }
+        let board = self.board_play(at, card);
         self.open_costs_to_changes(&tags, &mut parts.cost_options[0].costs);
         let effect_components = components.iter().filter_map(|(index, component)| match component {
             CardComponent::Effect(component) => Some((*index, &component.effect)),
@@ -88,8 +95,13 @@ impl Compiler<'_> {
         let roots = card.effects.iter().chain(effect_components.clone().map(|(_, effect)| effect));
         let (needs, speaks_of_target) =
             (self.target_needs(roots), parts.conditions.iter().any(|condition| condition.formula.reads_target()));
-        let targeting =
+        let mut targeting =
             parts.targeting.unwrap_or(if speaks_of_target { needs.targeting_with_target() } else { needs.targeting() });
+        let in_slot = self.slot_targeting(board.as_ref().and_then(|(play, _)| play.as_deref()));
+        let mut takes_slot = None;
+        if parts.targeting.is_none() && !matches!(targeting, Targeting::Chosen(_)) {
+            takes_slot = in_slot;
+        }
 
         let select = self.select(at, (&card.select, &card.channel), Visible::CARD);
         let mut scope =
@@ -118,7 +130,11 @@ impl Compiler<'_> {
         let rule_changes = self.rule_changes(at, &card.rules, Visible::CARD);
         let base_prices = self.prices(&at.field("basePrices"), &card.base_prices);
         let decompose_rewards = self.prices(&at.field("decomposeRewards"), &card.decompose_rewards);
-        let disposition = parts.disposition.or(self.mode.disposition);
+        let (mut board, board_flow) = board?;
+        if let Some(((chosen, query), play)) = takes_slot.zip(board.as_mut()) {
+            (targeting, parts.query, play.takes_slot) = (chosen, Some(query), true);
+        }
+        let disposition = parts.disposition.or(board_flow).or(self.mode.disposition);
         if !self.mode.is_broken && is_whole.is_some() {
             self.diagnostics.require(
                 disposition,
@@ -143,6 +159,7 @@ impl Compiler<'_> {
             targeting,
             query: parts.query,
             select: select?,
+            board,
             effects,
             cooldown: 0,
             charges: None,

@@ -61,7 +61,9 @@ impl KnownTarget {
             Aim::Owner => Self::Owner,
             Aim::AllEnemies | Aim::FirstEnemy | Aim::RandomEnemy | Aim::Ranked { .. } => Self::Enemies,
             Aim::Query { .. } => query.map_or(Self::Unknown, |query| Self::on(query.choice.side)),
-            Aim::AllAllies | Aim::SeatOffset(_) | Aim::EventSource | Aim::EventTarget => Self::Unknown,
+            Aim::Hero | Aim::Unit | Aim::AllAllies | Aim::SeatOffset(_) | Aim::EventSource | Aim::EventTarget => {
+                Self::Unknown
+            }
         }
     }
 

@@ -190,6 +190,21 @@ impl Compiler<'_> {
             ..Environment::default()
         };
         let mutation = self.mutation(at, definition, env);
+        let can_ask = matches!(
+            effect_type,
+            EffectType::Group
+                | EffectType::Choose
+                | EffectType::CardZoneFlow
+                | EffectType::UpgradeCard
+                | EffectType::ModifyCard
+                | EffectType::PlayCard
+                | EffectType::ChangeValue
+        );
+        self.diagnostics.refuse_unused(
+            at,
+            "an effect that is no group and asks nothing",
+            &[("simultaneous", definition.simultaneous && !can_ask)],
+        );
         let mut tags = self.effect_tags(at, definition, mutation.as_ref(), &action.tags);
         let passes_tag_gate = gate.passes(&tags);
         let is_on_owner =
@@ -301,6 +316,8 @@ impl Compiler<'_> {
             has_own_piles: definition.selector().is_none() && (is_root_like || inherited == KnownTarget::Enemies),
             count_formula: count_formula?,
             stack_sign: self.stack_sign(definition),
+            is_from_target: definition.from_target,
+            is_simultaneous: definition.simultaneous,
             on_loss,
             retarget,
             condition: condition?,

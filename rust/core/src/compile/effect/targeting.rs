@@ -26,6 +26,15 @@ impl Compiler<'_> {
         }
         Some(match selector {
             Selector::Owner | Selector::OwnerAside => Aim::Owner,
+            Selector::Hero => Aim::Hero,
+            Selector::Unit => {
+                self.diagnostics.ensure(
+                    visible.has(Visible::CARD),
+                    at,
+                    "only the effects of a card can target its UNIT",
+                )?;
+                Aim::Unit
+            }
             Selector::Target => Aim::Selected,
             Selector::AllEnemies => Aim::AllEnemies,
             Selector::AllAllies => Aim::AllAllies,
@@ -61,7 +70,13 @@ impl Compiler<'_> {
         let Some(selector) = selector else { return Some((policy, None)) };
         let is_automatic = !matches!(
             selector,
-            Selector::Owner | Selector::OwnerAside | Selector::Target | Selector::EventSource | Selector::EventTarget
+            Selector::Owner
+                | Selector::OwnerAside
+                | Selector::Hero
+                | Selector::Unit
+                | Selector::Target
+                | Selector::EventSource
+                | Selector::EventTarget
         );
         self.diagnostics.ensure(
             is_automatic,
@@ -69,6 +84,17 @@ impl Compiler<'_> {
             "`retarget` must be an automatic selector, such as RANDOM_ENEMY",
         )?;
         Some((policy, Some(self.aim(at, selector, &definition.selection_resource_id, visible)?)))
+    }
+
+    /// The player chooses one of those that the query finds, unless it selects by itself.
+    pub(crate) fn one_target_by_query(
+        &mut self,
+        at: &Place,
+        query: &ActorQueryUse,
+    ) -> Option<(Targeting, Arc<ActorQuery>)> {
+        let query = self.actor_query(at, query, Visible::GENERAL.into())?;
+        let chosen = Targeting::Chosen(TargetChoice { minimum: 1, maximum: 1, ..query.choice });
+        Some((if query.only_filters() { chosen } else { Targeting::Automatic(query.aim()) }, query))
     }
 
     /// Compiles a targeting by `query`. One that only filters leaves the choice to the player.

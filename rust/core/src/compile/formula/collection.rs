@@ -22,8 +22,14 @@ const CARDS: [(&str, CardSource); 6] = [
 ];
 const SIDES: [(&str, TargetSide); 3] =
     [("enemies", TargetSide::Enemies), ("allies", TargetSide::Allies), ("actors", TargetSide::Any)];
-const NEIGHBOURS: [(&str, Beside); 4] =
-    [("left", Beside::Left), ("right", Beside::Right), ("neighbours", Beside::Both), ("neighbors", Beside::Both)];
+const NEIGHBOURS: [(&str, Beside); 6] = [
+    ("left", Beside::Left),
+    ("right", Beside::Right),
+    ("neighbours", Beside::Both),
+    ("neighbors", Beside::Both),
+    ("opposite", Beside::Opposite),
+    ("occupant", Beside::Within),
+];
 
 /// What the name of a collection stands for. The texts are an id, or the path of an actor or a card.
 #[derive(Clone, Copy)]
@@ -56,9 +62,7 @@ fn both(first: Option<Formula>, second: Formula) -> Formula {
 }
 
 fn actors(side: TargetSide, condition: Option<Formula>) -> Collection {
-    let choice = TargetChoice { minimum: 0, maximum: u32::MAX, side, allows_self: side != TargetSide::Enemies };
-    let query = ActorQuery { choice, condition, order_by: None, is_descending: false, is_random: false };
-    Collection::Actors(Arc::new(query))
+    Collection::Actors(Arc::new(ActorQuery { condition, ..ActorQuery::of_side(side, side != TargetSide::Enemies) }))
 }
 
 impl Collection {
@@ -175,6 +179,9 @@ impl Resolver<'_, '_> {
             }
             Named::Side(side) => actors(side, None),
             Named::Beside(whose, side) => match self.card_role(&whose.split('.').collect::<Vec<_>>())? {
+                Some(_) if matches!(side, Beside::Opposite | Beside::Within) => {
+                    return Err(SyntaxError::new("only a unit or a slot has an `opposite` or an `occupant`"));
+                }
                 Some((role, [])) => from(CardSource::Beside(role, side)),
                 _ => {
                     let expression = CollectionValue::IsBeside(self.whole_role(whose)?, side).into();

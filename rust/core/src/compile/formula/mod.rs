@@ -177,6 +177,15 @@ impl<'a, 'c> Resolver<'a, 'c> {
             self.need(Visible::CANDIDATE, "candidate", "in an actor query")?;
             return Ok(Some((Role::Candidate, &path[1..])));
         }
+        // Content may have formulas of its own by these names.
+        let is_free = || !self.compiler.catalog.named_formulas.contains_key(&path.join("."));
+        if is(0, "hero") && is_free() {
+            return Ok(Some((Role::Hero, &path[1..])));
+        }
+        if is(0, "unit") && is_free() {
+            self.need(Visible::CARD, "unit", "in the effects of a card")?;
+            return Ok(Some((Role::Unit, &path[1..])));
+        }
         let target = if self.env.visible.has(Visible::SELECTED) { Role::Selected } else { Role::Target };
         let roles = [("source", Role::Source), ("owner", Role::Owner), ("target", target), ("run", Role::Player)];
         Ok(roles.into_iter().find(|(word, _)| is(0, word)).map(|(_, role)| (role, &path[1..])))

@@ -180,6 +180,10 @@ impl Compiler<'_> {
         let condition = self.optional_formula(at, ("condition", &query.condition), env);
         let maximum = count.unwrap_or(if random { 1 } else { u32::MAX });
         Some(Arc::new(ActorQuery {
+            slots: query.slots.map(|kind| (kind, None)),
+            tags: self.tag_filter(at, &query.required_tags, &query.excluded_tags),
+            excluded_enemy_tags: self.asked_tags(at, "excludedEnemyTags", &query.excluded_enemy_tags),
+            preferred_tags: self.asked_tags(at, "preferredTags", &query.preferred_tags),
             choice: TargetChoice { minimum: 0, maximum, side, allows_self: allow_self },
             order_by: self.optional_formula(at, ("orderBy", &query.order_by), env)?,
             condition: condition?,

@@ -54,6 +54,8 @@ impl Resolver<'_, '_> {
             (super::history::HISTORY, Group::History),
             ("alive", Group::Plain(ActorValue::Alive)),
             ("position", Group::Plain(ActorValue::Position)),
+            ("is_new", Group::Plain(ActorValue::IsNew)),
+            ("row", Group::Plain(ActorValue::Row)),
         ];
         let [group, rest @ ..] = path else { return Err(shape("<actor>.resources.<id>.current")) };
         let names = &mut self.compiler.names;

@@ -13,7 +13,7 @@ use crate::table::{Id, Table};
 
 const DEFAULT_MAXIMUM: Magnitude = Magnitude::new(100.0);
 
-pub(crate) type Resources = Table<ResourceId, Option<Resource>>;
+pub(in crate::compile) type Resources = Table<ResourceId, Option<Resource>>;
 
 impl EntityDefinition {
     /// Each stat, by the name that formulas know it by.
@@ -213,7 +213,8 @@ impl Compiler<'_> {
                 self.check_stacks(&in_statuses.field(id), status, *stacks).map(|()| (status, *stacks))
             })
             .collect();
-        Some(Entity {
+        let mut compiled = Entity {
+            unit: None,
             name: entity.display_name.as_deref().unwrap_or(at.id()).into(),
             tags: self.tag_ids(at, "tags", &entity.tags),
             pools,
@@ -226,7 +227,11 @@ impl Compiler<'_> {
             compartment_profile,
             art: art(&entity.art, &entity.metadata),
             metadata: shared(&entity.metadata),
-        })
+        };
+        if let Some(unit) = &entity.unit {
+            compiled.unit = Some(self.unit(at, unit, &mut compiled, resources)?);
+        }
+        Some(compiled)
     }
 
     fn ai(&mut self, at: &Place, ai: &AiDefinition) -> Option<Ai> {

@@ -85,6 +85,12 @@ impl Compiler<'_> {
             groups: self.each(at, "groups", groups, |compiler, at, group| compiler.group(at, group, modules, cards))?,
             modules: modules.clone().complete()?,
             windows: policy.edit_windows.clone(),
+            max_copies: policy.max_copies.map(|most| most as usize),
+            max_copies_by_tag: (policy.max_copies_by_tag.iter())
+                .filter_map(|(tag, most)| {
+                    Some((self.written_tag(&at.field("maxCopiesByTag").field(tag), tag)?, *most as usize))
+                })
+                .collect(),
             allows_rebinding: policy.revision_migration == Some(RevisionMigration::RebindCompatible),
         })
     }
@@ -148,6 +154,7 @@ impl Compiler<'_> {
             catalog: self.catalog(at, definition)?,
             starting: starting.map_or(Some(None), |starting| starting.map(Some))?,
             adds_gained_cards: definition.adds_gained_cards,
+            is_sideboard: definition.is_sideboard,
             waives_minimum: definition.waives_minimum,
         };
         let starting = group.starting.as_deref().unwrap_or_default();

@@ -2,19 +2,20 @@
 
 mod actor;
 pub(crate) mod deck;
+mod hero;
 pub(super) mod history;
 mod profile;
 pub(crate) mod reward_pool;
 
 use std::sync::Arc;
 
-use self::actor::Resources;
 use super::compiler::{Compiler, art, label, shared};
 use super::formula::environment::Visible;
 use super::place::Place;
 use crate::definitions::*;
 use crate::rules::*;
-use crate::table::Table;
+
+pub(super) use actor::Resources;
 
 /// The actors in one encounter, the player included.
 pub(crate) const MAX_ACTORS: usize = 256;
@@ -108,7 +109,7 @@ impl Compiler<'_> {
                 .value
                 .clone()
         });
-        let (defaults, at) = (&mode.defaults, &at.field("defaults"));
+        let (defaults, whole, at) = (&mode.defaults, at, &at.field("defaults"));
         let cost = self.optional(at, "costResource", defaults.cost_resource.as_deref(), Self::resource);
         let target = self.optional(at, "targetResource", defaults.target_resource.as_deref(), Self::resource);
         let common =
@@ -119,6 +120,8 @@ impl Compiler<'_> {
             defaults.card_zone_resolution_flow_id.as_deref(),
             |compiler, at, id| compiler.invocable_flow(at, id, Invocation::CardResolution),
         );
+        let turn_order = self.optional_formula(whole, ("turnOrder", &mode.turn_order), Visible::GENERAL);
+        let board = self.optional(whole, "board", mode.board.as_ref(), Self::board);
         let helpful_tags = self.asked_tags(at, "helpfulTags", &defaults.helpful_tags);
         let harmful_tags = self.asked_tags(at, "harmfulTags", &defaults.harmful_tags);
         let context = self.mode.to_mut();
@@ -130,7 +133,10 @@ impl Compiler<'_> {
         context.influences = influences?.into_iter().map(Arc::new).collect();
         (context.cost_resource, context.target_resource) = (cost?, target?);
         (context.actor_resources, context.disposition) = (common?, disposition?);
+        context.board = board?;
         Some(Mode {
+            turn_order: turn_order?,
+            board: context.board.clone(),
             influences: context.influences.clone(),
             on_rule_error: mode.on_rule_error.unwrap_or_default(),
             defeat_when: mode.defeat_when.unwrap_or_default(),
@@ -145,11 +151,15 @@ impl Compiler<'_> {
         &mut self,
         at: &Place,
         encounter: &EncounterDefinition,
-        player_ids: &[&str],
+        (player_ids, hero_sides): (&[&str], &[&str]),
     ) -> Option<EncounterRule> {
         let entrants = encounter.entrants(player_ids);
         let has_no_enemy = entrants.iter().all(|entrant| entrant.side == PLAYER_SIDE);
-        if has_no_enemy && encounter.endings.is_empty() && !at.is_partial {
+        if has_no_enemy
+            && encounter.endings.is_empty()
+            && !at.is_partial
+            && hero_sides.iter().all(|side| *side == PLAYER_SIDE)
+        {
             self.diagnostics.warn(
                 &at.field("enemies"),
                 "no_enemy",
@@ -186,12 +196,14 @@ impl Compiler<'_> {
                     entity: self.entity_id(at, &entrant.entity_id)?,
                     name: self.names.actors.intern(id),
                     side: self.names.sides.intern(&entrant.side),
-                    controller: entrant.fields.controller,
+                    controller: self.own_controller(at, entrant.fields.controller)?,
                 })
             })
             .collect();
         let first_side = side_name(encounter.first_side.as_deref().unwrap_or(PLAYER_SIDE));
-        let is_present = first_side == PLAYER_SIDE || entrants.iter().any(|entrant| entrant.side == first_side);
+        let is_present = first_side == PLAYER_SIDE
+            || hero_sides.contains(&first_side)
+            || entrants.iter().any(|entrant| entrant.side == first_side);
         self.diagnostics.ensure(
             is_present,
             &at.field("firstSide"),
@@ -220,70 +232,5 @@ impl Compiler<'_> {
 
     fn objective(&mut self, at: &Place, written: &Option<String>, visible: Visible) -> Option<Formula> {
         self.formula(&at.field("objective"), written.as_ref()?, visible)
-    }
-
-    pub(super) fn run(
-        &mut self,
-        at: &Place,
-        run: &RunDefinition,
-        resources: &Resources,
-        entities: &Table<EntityId, Option<Entity>>,
-    ) -> Option<RunRule> {
-        let cards = self.each(at, "startingCards", &run.starting_cards, |compiler, at, entry| match entry {
-            StartingCard::One(id) => Some((compiler.card_id(at, id)?, 1)),
-            StartingCard::Copies(copies) => {
-                Some((compiler.card_id(&at.field("cardId"), &copies.card_id)?, copies.count as usize))
-            }
-        });
-        let relics = self.each(at, "startingRelics", &run.starting_relics, |compiler, at, id| {
-            compiler.attachment_id(at, Store::Relic, id)
-        });
-        let difficulties = self.each(at, "difficulties", &run.difficulties, |compiler, at, id| {
-            compiler.attachment_id(at, Store::Modifier, id)
-        });
-        self.diagnostics.ensure_unrepeated(at, "difficulties", &run.difficulties);
-        let player = Some(&run.player_id).filter(|id| !id.is_empty());
-        let player = self.diagnostics.require(player, at, "a run needs a `playerId`, or a run that it `extends`");
-        let entity = player.and_then(|id| self.entity_id(&at.field("playerId"), id));
-        let entity_pools = entity.and_then(|entity| entities[entity].as_ref()).map(|entity| entity.pools.clone());
-        let mut pools = entity_pools.unwrap_or_else(|| vec![None; resources.len()]);
-        let of_run = self.add_pools(&at.field("resources"), &run.resources, resources, &mut pools);
-        let of_entity =
-            entity.and_then(|entity| entities[entity].as_ref()).into_iter().flat_map(|entity| &entity.formulas);
-        let is_rolled = of_entity.chain(&of_run).any(|(number, _)| matches!(number, EntityNumber::Resource(_)));
-        self.diagnostics.ensure(!is_rolled, at, "a resource of the run's player cannot be a formula");
-        let cards = cards?;
-        if cards.iter().map(|(_, count)| count).sum::<usize>() > MAX_CARDS {
-            self.diagnostics.report(
-                &at.field("startingCards"),
-                "limit_exceeded",
-                format_args!("a run has at most {MAX_CARDS} cards"),
-            );
-            return None;
-        }
-        let lasting = resources.iter().map(|(id, resource)| {
-            // A resource that the run lists outlasts fights, unless it is reset each turn: then the run only sets its
-            // size.
-            let is_reset =
-                |resource: &Resource| resource.regeneration.as_ref().is_some_and(|rule| rule.reset_to.is_some());
-            let is_runs = run.resources.contains_key(&*self.names.resources[id]);
-            resource.as_ref().is_some_and(|resource| resource.is_persistent || (is_runs && !is_reset(resource)))
-        });
-        let (lasting, name) = (lasting.collect(), self.names.actors.intern(&run.player_id));
-        Some(RunRule {
-            objective: self.objective(at, &run.objective, Visible::GENERAL),
-            name: run.display_name.as_deref().unwrap_or(at.id()).into(),
-            description: run.description.as_deref().map(Into::into),
-            mode: run.mode_id.as_deref().unwrap_or(STANDARD_MODE).into(),
-            player: Participant { name, entity: entity?, side: SideId::PLAYER, controller: Controller::Player },
-            pools,
-            lasting,
-            starting_cards: cards.into_iter().flat_map(|(card, count)| std::iter::repeat_n(card, count)).collect(),
-            starting_relics: relics?,
-            course: Vec::new(),
-            difficulties: difficulties?,
-            excluded: Vec::new(),
-            metadata: shared(&run.metadata),
-        })
     }
 }

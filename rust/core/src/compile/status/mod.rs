@@ -38,6 +38,7 @@ impl Compiler<'_> {
         let unused = [
             ("durationTickBoundary", definition.duration_tick_boundary.is_some() && store != Store::Status),
             ("dispellable", !definition.dispellable && store != Store::Status),
+            ("bonuses", !definition.bonuses.is_empty() && store != Store::Status),
             ("canBeNegative", definition.can_be_negative && store != Store::Status),
             ("durationBoundary", definition.duration_boundary.is_some() && store != Store::Modifier),
             ("rarity", definition.rarity.is_some() && store != Store::Relic),
@@ -102,6 +103,8 @@ impl Compiler<'_> {
         self.each(&at.field("consumption"), "allowedRecipeIds", recipes, |compiler, at, id| {
             compiler.find_recipe(at, id)
         });
+        let bonuses = self.bonuses(&at.field("bonuses"), &definition.bonuses);
+        let auras = self.each(at, "auras", &definition.auras, Self::aura);
         let mut triggers = triggers?;
         triggers.sort_by_key(|trigger| (Reverse(trigger.priority), trigger.id.clone()));
         let works = works(definition, &triggers);
@@ -150,6 +153,8 @@ impl Compiler<'_> {
             triggers,
             constraints: constraints?,
             cost_changes: cost_changes?,
+            bonuses: bonuses?,
+            auras: auras?,
             rule_changes,
         })
     }

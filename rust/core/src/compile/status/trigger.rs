@@ -114,8 +114,14 @@ impl Compiler<'_> {
         let is_effect = matches!(on, Some(ImpactDealt | ImpactReceived | BeforeApplication));
         let unused = [
             ("subject", trigger.subject.is_some() && matches!(on, None | Some(Lost))),
-            ("requiredTags", !trigger.required_tags.is_empty() && matches!(on, None | Some(Shuffled | Idle))),
-            ("excludedTags", !trigger.excluded_tags.is_empty() && matches!(on, None | Some(Shuffled | Idle))),
+            (
+                "requiredTags",
+                !trigger.required_tags.is_empty() && matches!(on, None | Some(Shuffled | Idle | PileEmpty)),
+            ),
+            (
+                "excludedTags",
+                !trigger.excluded_tags.is_empty() && matches!(on, None | Some(Shuffled | Idle | PileEmpty)),
+            ),
             ("reentrant", trigger.reentrant && on.is_none()),
             ("evenIfDefeated", trigger.even_if_defeated && on.is_none()),
             ("cancel", trigger.cancel && !is_interceptor),
@@ -129,7 +135,7 @@ impl Compiler<'_> {
                 "statusId",
                 trigger.status_id.is_some() && !is_effect && !matches!(on, Some(StatusApplied | StatusRemoved)),
             ),
-            ("sourceZoneId", trigger.source_zone_id.is_some() && !is_move && on != Some(Shuffled)),
+            ("sourceZoneId", trigger.source_zone_id.is_some() && !is_move && !matches!(on, Some(Shuffled | PileEmpty))),
             ("byEffect", trigger.by_effect.is_some() && !is_move),
             ("targetZoneId", trigger.target_zone_id.is_some() && !is_move && on != Some(Shuffled)),
         ];

@@ -29,8 +29,20 @@ partial_definition! {
     }
 
     pub(crate) struct MoveActorEffect {
-        /// The target's new place among the living of its side, from 0.
+        /// The target's new place among the living of its side, from 0. For a unit, it is the place in its row.
         pub position: Option<NumberOrFormula>,
+        /// For a unit: the row that it moves to, if there is room.
+        pub row_id: Option<String>,
+    }
+
+    pub(crate) struct RemoveActorEffect {
+        /// For a unit: the flow that takes its card, such as one to the hand. The default is the board's `fallenFlowId`.
+        pub card_zone_flow_id: Option<String>,
+    }
+
+    pub(crate) struct TransformUnitEffect {
+        /// The card whose unit the target becomes. Without one, a face-down unit is turned face up.
+        pub card_definition_id: Option<String>,
     }
 
     pub(crate) struct EndEncounterEffect {

@@ -138,9 +138,13 @@ effect_kinds! {
     /// Brings a new actor onto the field.
     Summon(SummonEffect) = "SUMMON", Owner, [];
     /// Takes the target off the field, without defeating it.
-    RemoveActor(NoFields) = "REMOVE_ACTOR", Target, [];
+    RemoveActor(RemoveActorEffect) = "REMOVE_ACTOR", Target, [];
     /// Moves the target to `position`.
     MoveActor(MoveActorEffect) = "MOVE_ACTOR", Target, [];
+    /// Makes a unit into another, which has none of its statuses or wounds.
+    TransformUnit(TransformUnitEffect) = "TRANSFORM_UNIT", Target, [];
+    /// Brings a unit over to the hero of the effect's source, if its row there has room.
+    TakeControl(NoFields) = "TAKE_CONTROL", Target, [];
     /// Ends the encounter once the present action is over.
     EndEncounter(EndEncounterEffect) = "END_ENCOUNTER", Owner, [];
 }

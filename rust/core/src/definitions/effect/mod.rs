@@ -32,6 +32,10 @@ keywords! {
         /// The owner too, but in the effect's formulas `target` stays whom it would mean for the effects beside it.
         #[serde(rename = "OWNER")]
         OwnerAside,
+        /// The owner's hero, if the owner is a unit. Otherwise the owner itself.
+        Hero,
+        /// The unit that the card has become.
+        Unit,
         /// The chosen targets. In a child it is the parent's target, and in a trigger it is the bearer.
         #[default]
         Target,
@@ -123,6 +127,13 @@ partial_definition! {
         /// A query or a collection that finds the targets instead. With `"target": "TARGET"` beside it, its formulas
         /// can read the chosen target.
         pub targets: Option<Box<super::ActorQueryUse>>,
+        /// Whether it comes from the chosen target, and not from the owner, as a blow in return does.
+        #[serde(default)]
+        pub from_target: bool,
+        /// In a group: all its effects land before anyone falls or reacts. On an effect that asks: the seats that are
+        /// asked one after another all answer at once, and none learns another's answer first.
+        #[serde(default)]
+        pub simultaneous: bool,
         /// The resource by which a ranked selector compares actors. The default is the mode's target resource.
         pub selection_resource_id: Option<String>,
         /// What happens when its target falls in the middle of the action.

@@ -10,7 +10,13 @@ use crate::state::{ActorId, Price};
 impl<'r> Reader<'r, '_> {
     /// Gives who uses it, and leaves what it costs in `price`.
     pub(crate) fn check_use(&self, id: ActionId, terms: &Terms, price: &mut Price) -> Checked<'r, (ActorId, Lender)> {
-        let actor = self.active_actor().or_else(|_| self.check_between_encounters().map(|()| ActorId::RUN_OWNER))?;
+        let actor = self.active_actor().or_else(|_| self.check_between_encounters().map(|()| self.state.leader()))?;
+        let actor = match terms.user {
+            Some(unit) if unit != actor && !self.is_commanded(unit) => {
+                return Err(Refusal::Unavailable(&self.rules.actions[id], crate::message::OUT_OF_TURN));
+            }
+            user => user.unwrap_or(actor),
+        };
         if self.state.has_finished_fight() {
             return Reader { state: &self.state.onward(self.rules), ..*self }.check_use(id, terms, price);
         }

@@ -116,6 +116,10 @@ impl<'a, O: Observer> Executor<'a, O> {
         let first_deferred = self.work.chain.deferred.len();
         self.frame.performances += 1;
         self.pay(actor, if is_free { &[] } else { price })?;
+        let targets = match (&action.board, card) {
+            (Some(play), Some(card)) => self.play_onto_board((action, play), card, (&performance.actor, targets))?,
+            _ => targets,
+        };
         let has_found_nobody =
             targets.is_empty() && matches!(action.targeting, Targeting::Automatic(Aim::Query { .. }));
         let context = &mut Context {

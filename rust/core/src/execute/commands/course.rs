@@ -8,7 +8,6 @@ use crate::execute::{Executor, Observer};
 use crate::query::{Context, Terms};
 use crate::random::Purpose;
 use crate::rules::*;
-use crate::state::ActorId;
 
 impl<'a, O: Observer> Executor<'a, O> {
     pub(crate) fn follow_course(&mut self, option: u32) -> ExecResult {
@@ -46,7 +45,9 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// An option of a story turns out one way or another in the command that takes it.
     fn roll_outcome(&mut self) -> ExecResult {
         if matches!(self.state().progress.journey.agenda.last(), Some(Leg::Table(_))) {
-            if let (Leg::Action(action), true) = (self.roll_tables()?, self.state().is_alive(ActorId::RUN_OWNER)) {
+            if let (Leg::Action(action), true) =
+                (self.roll_tables()?, self.state().is_alive(self.state().acting_hero()))
+            {
                 self.use_action(action, &Terms::default())?;
             }
             self.writer.finish_leg();
@@ -70,7 +71,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// None if no entry can be drawn.
     fn draw_entry(&mut self, id: TableId) -> Result<Option<&'a TableEntry>, Fault> {
         let (table, reader, context) =
-            (&self.rules.courses.tables[id], self.reader(), &Context::of(ActorId::RUN_OWNER));
+            (&self.rules.courses.tables[id], self.reader(), &Context::of(self.state().acting_hero()));
         let drawn = &self.state().progress.journey.drawn;
         let own = || drawn.iter().rev().filter(|(table, _)| *table == id).map(|(_, leg)| *leg);
         // How much too soon it would come again.

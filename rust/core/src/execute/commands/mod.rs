@@ -37,6 +37,7 @@ impl<O: Observer> Executor<'_, O> {
         if self.work.known_answers.is_none() {
             self.writer.reach_present(&[]);
         }
+        self.writer.retire_fallen(true);
         match order {
             Order::Start(setup) => return self.start_run(setup),
             Order::StartEncounter(encounter) => self.start_encounter(*encounter)?,

@@ -11,7 +11,6 @@ use crate::message::{self, Message};
 use crate::query::{Listing, Order, Reader, Refusal, RunOrder, Ware};
 use crate::record::{ChangeReason, EventKind};
 use crate::rules::*;
-use crate::state::ActorId;
 
 impl Reader<'_, '_> {
     /// Gives the item, and what it costs.
@@ -25,7 +24,7 @@ impl Reader<'_, '_> {
         }
 
         let reader = Reader { state: &self.state.onward(self.rules), ..*self };
-        let owner = ActorId::RUN_OWNER;
+        let owner = self.state.acting_hero();
         let price = reader.price_of(item)?;
         let checked = (0..price.len())
             .try_for_each(|index| reader.check_amount(owner, price[index], &price[..index], false))
@@ -37,7 +36,8 @@ impl Reader<'_, '_> {
             });
         checked.map_err(|refusal| self.refused(refusal))?;
         if let Reward::Relic(relic) = item.reward
-            && let Some((held, size)) = self.rules.attachments[relic].slot.map(|slot| reader.slots(slot)).transpose()?
+            && let Some((held, size)) =
+                self.rules.attachments[relic].slot.map(|slot| reader.slots(slot, owner)).transpose()?
             && held >= size
         {
             refuse!(
@@ -65,7 +65,7 @@ impl Reader<'_, '_> {
 impl<O: Observer> Executor<'_, O> {
     pub(super) fn claim(&mut self, name: OfferName, index: u32) -> ExecResult {
         let (reward, price) = self.reader().check_claim(name, index)?;
-        let (label, owner) = (self.rules.reward_label(reward), ActorId::RUN_OWNER);
+        let (label, owner) = (self.rules.reward_label(reward), self.state().acting_hero());
         self.writer.set_origin(Origin::new(label, owner));
         self.writer.claim_item(name, index, label);
         if self.work.denial.is_some() {
@@ -82,7 +82,7 @@ impl<O: Observer> Executor<'_, O> {
     }
 
     pub(super) fn sell(&mut self, name: OfferName, ware: Ware) -> ExecResult {
-        let ((label, price), owner) = (self.reader().check_sale(name, ware)?, ActorId::RUN_OWNER);
+        let ((label, price), owner) = (self.reader().check_sale(name, ware)?, self.state().acting_hero());
         self.writer.set_origin(Origin::new(label, owner));
         let (kind, id) = (label.kind, label.id.clone());
         self.writer.emit(|_| EventKind::OfferSold { offer: self.rules.names.offers[name].clone(), kind, id });
@@ -98,8 +98,8 @@ impl<O: Observer> Executor<'_, O> {
     }
 
     pub(super) fn discard_relic(&mut self, relic: AttachmentId) -> ExecResult {
-        self.writer.set_origin(Origin::new(&self.rules.attachments[relic].label, ActorId::RUN_OWNER));
-        self.writer.lessen(self.reader().check_discard(relic)?, 1, 0, ActorId::RUN_OWNER);
+        self.writer.set_origin(Origin::new(&self.rules.attachments[relic].label, self.state().acting_hero()));
+        self.writer.lessen(self.reader().check_discard(relic)?, 1, 0, self.state().acting_hero());
         Ok(())
     }
 }

@@ -22,7 +22,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         if choice.candidates.len() < payment.count {
             return Err(self.refuse(Refusal::TooFewCards(payment)));
         }
-        let pile = self.rules.zones.pile(payment.from, actor);
+        let pile = self.state().pile(&self.rules.zones, payment.from, actor);
         // A preview forgets a hidden order as it reaches the question, so the order is noted before.
         let in_pile_order = SmallVec::<[u32; 64]>::from_slice(&choice.candidates);
         self.writer.space.knowledge.reveal_if(!self.state().shows_contents(self.rules, pile));

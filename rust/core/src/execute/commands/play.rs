@@ -116,9 +116,12 @@ impl<'a, O: Observer> Executor<'a, O> {
             self.work.memory.being_played.push((card.id, pile.index));
         }
         let targets = self.targets_of(&rule.action, &performance.actor, performance.targets, &mut selected)?;
+        if O::EVENTS && rule.action.board.as_ref().is_some_and(|play| play.is_face_down) {
+            self.writer.keep_secret(&rule.action.label, actor);
+        }
         self.writer.emit(|writer| EventKind::CardPlayed {
             actor: writer.name(actor),
-            card: rules.card_ref(card),
+            card: Some(rules.card_ref(card)),
             targets: writer.names(targets),
             selection: writer.card_refs(performance.selection),
         });
@@ -146,7 +149,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         if self.state().counts_actions(rules) {
             self.writer.count_play(None);
         }
-        let Some((pile, flow)) = disposition else { return Ok(()) };
+        let Some((pile, mut flow)) = disposition else { return Ok(()) };
+        if rule.action.board.as_ref().is_some_and(|play| play.unit.is_some()) && self.state().unit_of(card.id).is_none()
+        {
+            // It was cancelled, or found no room.
+            flow = rules.mode.disposition.unwrap_or(flow);
+        }
         if self.work.memory.end_play(card.id) {
             let call =
                 FlowCall { disposes_after: Some(newest), ..FlowCall::new(actor, actor, targets.first().copied()) };

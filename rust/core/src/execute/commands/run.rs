@@ -12,7 +12,7 @@ use crate::query::{Reader, RunOrder};
 use crate::random::Purpose;
 use crate::record::EventKind;
 use crate::rules::*;
-use crate::state::{ActorId, CardEditKind, Outcome};
+use crate::state::{CardEditKind, Outcome};
 
 /// For all of the game's data, keys included. Escaped twice over in a save, it still leaves room for the content.
 const MAX_DATA_BYTES: usize = 16 << 20;
@@ -25,12 +25,15 @@ impl Reader<'_, '_> {
 
     pub(crate) fn check_start(&self) -> Result<(), Fault> {
         self.ensure_between_encounters()?;
-        check_composition(self.rules, self.state)
+        if self.state.has_several_heroes() { Ok(()) } else { check_composition(self.rules, self.state) }
     }
 
     pub(crate) fn check_edit_window(&self) -> Result<(), Fault> {
         let policy = policy_of(self.rules)?;
         self.ensure_between_encounters()?;
+        if self.state.has_several_heroes() {
+            refuse!(EditWindowClosed, message::DECK_LOCKED);
+        }
         if !policy.windows.contains(&EditWindow::OutsideCombat) && !self.state.head.is_preparing {
             refuse!(EditWindowClosed, message::DECK_LOCKED);
         }
@@ -65,7 +68,23 @@ impl Reader<'_, '_> {
                 self.ensure_between_encounters().and_then(|()| self.check_transformation(card, kind).map(drop))
             }
             RunOrder::Allocate(allocations) => self.check_allocations(allocations),
-            RunOrder::Concede => self.active_actor().map(drop).map_err(|refusal| self.refused(refusal)),
+            RunOrder::Concede(Some(seat))
+                if self.state.fight().is_some()
+                    && !self.state.heroes_of(*seat).any(|hero| self.state.is_alive(hero)) =>
+            {
+                refuse!(RunOver, message::RUN_OVER)
+            }
+            RunOrder::Concede(_) => self.active_actor().map(drop).map_err(|refusal| self.refused(refusal)),
+            &RunOrder::SetLeader(hero) => {
+                self.ensure_between_encounters()?;
+                if !(self.state.is_hero(hero)
+                    && self.state.is_alive(hero)
+                    && self.state[hero].side == self.state.home_side())
+                {
+                    fail!(InvalidTarget, "`{}` is no hero who could lead", self.state.name_of(self.rules, hero));
+                }
+                Ok(())
+            }
             RunOrder::Retry
                 if self.state.head.encounter.is_none_or(|fight| fight.outcome.is_some_and(Outcome::goes_on)) =>
             {
@@ -104,10 +123,8 @@ impl<O: Observer> Executor<'_, O> {
                 self.retry();
                 return Ok(());
             }
-            RunOrder::Concede => {
-                self.writer.defeat_unheard(ActorId::RUN_OWNER);
-                self.writer.set_outcome(Outcome::Defeat, None);
-            }
+            RunOrder::Concede(seat) => self.concede(seat.unwrap_or(self.state()[actor].seat)),
+            &RunOrder::SetLeader(hero) => self.writer.set_leader(hero),
 
             RunOrder::Claim(offer, item) => self.claim(*offer, *item)?,
             RunOrder::Sell(offer, ware) => self.sell(*offer, *ware)?,

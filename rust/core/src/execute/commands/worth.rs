@@ -50,7 +50,7 @@ impl Reader<'_, '_> {
         let mut after = self.state.onward(self.rules).into_owned();
         let mut executor = Executor::<Silent>::new(self.rules, &mut after, work);
         executor.writer.reach_present(&[]);
-        if executor.pay(ActorId::RUN_OWNER, price).is_err() {
+        if executor.pay(executor.state().acting_hero(), price).is_err() {
             return false;
         }
         let mut before = executor.state().clone();
@@ -67,18 +67,23 @@ impl Reader<'_, '_> {
 }
 
 impl<O: Observer> Executor<'_, O> {
+    pub(crate) fn gain_relic(&mut self, rule: crate::rules::AttachmentId, hero: ActorId) -> ExecResult {
+        let holder = self.state().relic_holder(hero);
+        self.attach(Application { rule, holder, source: hero, stacks: None, duration: None }).map(drop)
+    }
+
     /// Gives the player a reward that it has `paid` for.
     pub(crate) fn give(&mut self, reward: Reward, paid: &Amounts) -> ExecResult {
-        let (rules, player) = (self.rules, ActorId::RUN_OWNER);
+        let (rules, player) = (self.rules, self.state().acting_hero());
         match (reward, rules.zones.grant_flow) {
             (Reward::Card(card), Some(flow)) => {
                 self.run_flow(flow, &FlowCall { input: FlowInput::Copies(card), ..FlowCall::new(player, player, None) })
             }
             (Reward::Card(card), None) => {
-                let pile = rules.zones.pile(rules.zones.starting_zone.unwrap_or_default(), player);
+                let pile = self.state().pile(&rules.zones, rules.zones.starting_zone.unwrap_or_default(), player);
                 self.create_cards([card.into()].into_iter(), (&pile.into(), CardLifetime::Run), &MoveCause::ENGINE)
             }
-            (Reward::Relic(relic), _) => self.attach(Application::for_run(relic, None)).map(drop),
+            (Reward::Relic(relic), _) => self.gain_relic(relic, player),
             (Reward::Action(action), _) => self.perform(
                 &rules.actions[action],
                 &Performance { is_free: true, ..Performance::new(player, paid, &[player]) },

@@ -247,7 +247,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         if steps.needs(Steps::AFTER) {
             self.run_children(&effect.after, proc, context, Some(&change))?;
         }
-        self.react(first_reaction)?;
+        if !self.frame.is_holding {
+            self.react(first_reaction)?;
+        }
         if steps.needs(Steps::CONTINUE) {
             self.continue_from(proc, context, (&change, &resolved), share)
         } else {
@@ -273,7 +275,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         if steps.needs(Steps::TAG_RULES) {
             self.writer.displace(&effect.lowered.event_tags, target, context.source);
         }
-        let falls = if proc.is_group { Falls::WithGroup } else { Falls::AtOnce };
+        let falls = if proc.is_group || self.frame.is_holding { Falls::WithGroup } else { Falls::AtOnce };
         let change = Change { applications: Magnitude::ONE, ..self.apply(effect, context, resolved, falls)? };
         self.trace_records(first_record);
         self.close_step(proc, None);

@@ -11,7 +11,9 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(never)]
     pub(super) fn run_members(&mut self, proc: &Proc<'a, '_>, context: &Context) -> ExecResult {
         self.close_step(proc, None);
-        self.run_children(proc.sequence.effect.branches().0, proc, context, context.parent)
+        let effect = proc.sequence.effect;
+        let run = |executor: &mut Self| executor.run_children(effect.branches().0, proc, context, context.parent);
+        if effect.is_simultaneous { self.all_at_once(run) } else { run(self) }
     }
 
     /// Ends the open step of an effect that has not qualified, and runs what a group has for that case.

@@ -122,7 +122,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         selected: &[ActorId],
         parent: Option<&Proc<'a, '_>>,
     ) -> ExecResult {
-        self.run_sequence(effect, effect.lowered.steps | Steps::TARGET, context, selected, parent)
+        let source = context.source;
+        context.source = selected.first().copied().filter(|_| effect.is_from_target).unwrap_or(source);
+        self.run_sequence(effect, effect.lowered.steps | Steps::TARGET, context, selected, parent)?;
+        context.source = source;
+        Ok(())
     }
 
     /// The one actor that an effect is aimed at, where it takes no search to tell.

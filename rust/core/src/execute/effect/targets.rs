@@ -29,6 +29,8 @@ impl<O: Observer> Executor<'_, O> {
         let (state, owner) = (self.state(), context.owner);
         Ok(match aim {
             Aim::Owner => one(owner),
+            Aim::Hero => one(state.master_of(owner)),
+            Aim::Unit => context.this_card.and_then(|card| state.unit_of(card.id)).into_iter().collect(),
 
             Aim::EventSource => context.event.map_or_else(Actors::new, |event| one(event.source)),
             Aim::EventTarget => context.event.map_or_else(Actors::new, |event| one(event.target)),

@@ -2,7 +2,7 @@
 
 use crate::execute::Forecast;
 use crate::record::{Cause, Event, EventKind, Step, Trace};
-use crate::state::{ActorId, Audience, Seat};
+use crate::state::{ActorId, Audience, SeatId};
 
 /// Who may know the parts of an event that tell of cards. Everyone may know the rest.
 #[derive(Clone, Copy, Debug)]
@@ -11,13 +11,28 @@ pub(crate) struct EventAudience {
     pub card: Audience,
     /// Where in their pile its cards lie.
     pub order: Audience,
+    /// Where its card has gone, so that the card can be told again later.
+    pub kept: Audience,
+    /// Which card has caused it.
+    pub cause: Audience,
 }
 
 impl EventAudience {
-    pub(crate) const EVERYONE: Self = Self { card: Audience::EVERYONE, order: Audience::EVERYONE };
+    pub(crate) const EVERYONE: Self = Self {
+        card: Audience::EVERYONE,
+        order: Audience::EVERYONE,
+        kept: Audience::EVERYONE,
+        cause: Audience::EVERYONE,
+    };
 
     /// Takes out what the seat may not know. Returns false if that leaves nothing to tell.
-    fn redact(self, event: &mut EventKind, seat: Seat) -> bool {
+    fn redact(self, Event { kind: event, cause }: &mut Event, seat: SeatId) -> bool {
+        if !self.cause.includes(seat) {
+            cause.id = Default::default();
+            if let EventKind::CardPlayed { card, .. } = event {
+                *card = None;
+            }
+        }
         let (hides_card, hides_order) = (!self.card.includes(seat), !self.order.includes(seat));
         match event {
             EventKind::CardCreated(moved) | EventKind::CardMoved(moved) | EventKind::CardDestroyed(moved) => {
@@ -47,11 +62,50 @@ pub(crate) struct Recorder {
     pub has_forecast_draws: bool,
 }
 
-/// What one seat is told of an execution.
+/// What an execution has recorded, whole.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Log {
-    pub events: Vec<Event>,
+    events: Vec<Event>,
+    audiences: Vec<EventAudience>,
     pub trace: Trace,
+}
+
+impl Log {
+    pub(crate) fn of(kind: EventKind) -> Self {
+        Self {
+            events: vec![Event { kind, cause: Cause::default() }],
+            audiences: vec![EventAudience::EVERYONE],
+            trace: Trace::default(),
+        }
+    }
+
+    /// Adds the events of the next command. If this one ended in a question, that has been answered.
+    pub(crate) fn append(&mut self, mut next: Self) {
+        if self.events.pop_if(|event| event.kind == EventKind::ChoiceRequested).is_some() {
+            self.audiences.pop();
+        }
+        self.events.append(&mut next.events);
+        self.audiences.append(&mut next.audiences);
+    }
+
+    /// The events as the seat is told them.
+    pub(crate) fn into_events(self, seat: SeatId) -> Vec<Event> {
+        let (mut events, mut audiences) = (self.events, self.audiences.into_iter());
+        events.retain_mut(|event| audiences.next().is_some_and(|audience| audience.redact(event, seat)));
+        events
+    }
+
+    /// The same, each with whether the seat still sees the event's card afterwards.
+    pub(crate) fn told(&self, seat: SeatId) -> impl Iterator<Item = (Event, bool)> {
+        tell(&self.events, &self.audiences, seat)
+    }
+}
+
+fn tell(events: &[Event], audiences: &[EventAudience], seat: SeatId) -> impl Iterator<Item = (Event, bool)> {
+    events.iter().zip(audiences).filter_map(move |(event, audience)| {
+        let mut event = event.clone();
+        audience.redact(&mut event, seat).then(|| (event, audience.kept.includes(seat)))
+    })
 }
 
 /// How much a recorder held at some time when no step was open.
@@ -77,19 +131,16 @@ impl Recorder {
     }
 
     /// Hands over all that has been recorded.
-    pub(crate) fn deliver(&mut self, seat: Seat) -> Log {
-        let (mut events, mut audiences) = (std::mem::take(&mut self.events), self.audiences.drain(..));
-        events.retain_mut(|event| audiences.next().is_some_and(|audience| audience.redact(&mut event.kind, seat)));
-        Log { events, trace: std::mem::take(&mut self.trace) }
+    pub(crate) fn deliver(&mut self) -> Log {
+        let (events, audiences) = (std::mem::take(&mut self.events), std::mem::take(&mut self.audiences));
+        Log { events, audiences, trace: std::mem::take(&mut self.trace) }
     }
 
     /// The events from position `first` on, as the seat would be told them.
-    pub(super) fn told_since(&self, first: usize, seat: Seat) -> Vec<EventKind> {
-        let told = self.events.iter().zip(&self.audiences).skip(first).filter_map(|(event, audience)| {
-            let mut kind = event.kind.clone();
-            audience.redact(&mut kind, seat).then_some(kind)
-        });
-        told.collect()
+    pub(crate) fn told_since(&self, first: usize, seat: SeatId) -> Vec<EventKind> {
+        tell(self.events.get(first..).unwrap_or_default(), self.audiences.get(first..).unwrap_or_default(), seat)
+            .map(|(event, _)| event.kind)
+            .collect()
     }
 
     #[inline]

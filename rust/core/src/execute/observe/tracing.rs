@@ -10,7 +10,7 @@ use crate::execute::{Executor, Observer};
 use crate::query::{Context, Rolled, Share, Thrown, Working};
 use crate::record::{self, *};
 use crate::rules::{self, Budget, Effect, RollDetail};
-use crate::state::{ActorId, Seat};
+use crate::state::ActorId;
 use crate::table::Id;
 use crate::{Magnitude, Name};
 
@@ -93,7 +93,9 @@ impl<O: Observer> Executor<'_, O> {
     /// Gives the open step the events from position `first` on.
     #[inline]
     pub(crate) fn trace_records(&mut self, first: usize) {
-        self.edit_step(|executor, step| step.records = executor.writer.space.recorder.told_since(first, Seat::VIEWER));
+        self.edit_step(|executor, step| {
+            step.records = executor.writer.space.recorder.told_since(first, executor.state().head.viewer)
+        });
     }
 
     fn roll_record(&self, input_id: Option<Name>, scope: impl Debug, thrown: Thrown) -> RollRecord {

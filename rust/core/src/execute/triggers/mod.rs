@@ -1,5 +1,6 @@
 //! Running the triggers that events have woken.
 
+mod auras;
 mod chain;
 mod order;
 mod reaction;

@@ -28,7 +28,13 @@ impl<'a, O: Observer> Executor<'a, O> {
     /// Runs the reactions that were queued from position `first` on.
     #[inline(always)]
     pub(crate) fn react(&mut self, first: usize) -> ExecResult {
-        if self.writer.reactions().len() > first { self.run_reactions(first).map(drop) } else { Ok(()) }
+        if self.writer.reactions().len() > first { self.update_auras_and_react(first) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn update_auras_and_react(&mut self, first: usize) -> ExecResult {
+        self.update_auras()?;
+        self.run_reactions(first).map(drop)
     }
 
     /// Runs, at once, the triggers that wait for something to be about to happen. The first to cancel it ends that.
@@ -163,8 +169,12 @@ impl<'a, O: Observer> Executor<'a, O> {
     pub(crate) fn fire(&mut self, link: Link, event: Option<&Occurrence>) -> ExecResult<bool> {
         let trigger = link.trigger(self.rules);
         self.work.chain.enter(link, trigger, event, self.writer.state());
+        // An interceptor is no member of the group that it interrupts.
+        let was_holding = std::mem::take(&mut self.frame.is_holding);
         let has_fired = self.fire_once(link, trigger, event)?;
-        self.fire_postponed(trigger).map(|()| has_fired)
+        self.fire_postponed(trigger)?;
+        self.frame.is_holding = was_holding;
+        Ok(has_fired)
     }
 
     #[inline]

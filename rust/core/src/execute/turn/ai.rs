@@ -87,6 +87,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let mut intent = Intent { action, ai_move, target: None };
         if let Targeting::Chosen(_) = self.rules.actions[action].targeting {
             intent.target = match self.intent_aim(actor, &intent) {
+                _ if self.rules.actions[action].query.is_some() => self.aim_by_query(actor, &intent)?,
                 Aim::FirstEnemy => self.state().living_enemies(actor).next(),
                 aim => self.select(aim, &Context::of(actor))?.first().copied(),
             };
@@ -95,6 +96,17 @@ impl<'a, O: Observer> Executor<'a, O> {
     }
 
     #[inline(always)]
+    /// The target that it has announced, or else the one that its move selects, if the action's `targets` allow that.
+    /// Otherwise the first that they do.
+    fn aim_by_query(&mut self, actor: ActorId, intent: &Intent) -> ExecResult<Option<ActorId>> {
+        let Some(query) = &self.rules.actions[intent.action].query else { return Ok(None) };
+        let (eligible, mut wanted) = (self.reader().eligible_targets(actor, query)?, intent.target);
+        if !wanted.is_some_and(|target| eligible.contains(&target)) {
+            wanted = self.select(self.intent_aim(actor, intent), &Context::of(actor))?.first().copied();
+        }
+        Ok(wanted.filter(|target| eligible.contains(target)).or(eligible.first().copied()))
+    }
+
     fn is_eligible(&self, actor: ActorId, candidate: &AiMove) -> Result<bool, Fault> {
         let (reader, memory) = (self.reader(), &self.state()[actor].ai);
         let is_overused = memory.last_action == Some(candidate.action) && memory.streak >= candidate.max_consecutive;
@@ -217,6 +229,12 @@ impl<'a, O: Observer> Executor<'a, O> {
     fn aim_action(&mut self, actor: ActorId, intent: &Intent) -> ExecResult<Actors> {
         match (self.rules.actions[intent.action].targeting, intent.target) {
             (Targeting::None | Targeting::Automatic(_), _) => Ok(Actors::new()),
+            (Targeting::Chosen(choice), _) if self.rules.actions[intent.action].query.is_some() => {
+                match self.rules.actions[intent.action].query.as_ref().filter(|_| choice.maximum > 1) {
+                    Some(query) => Ok(self.reader().eligible_targets(actor, query)?),
+                    None => Ok(self.aim_by_query(actor, intent)?.into_iter().collect()),
+                }
+            }
             (Targeting::Chosen(choice), _) if choice.maximum > 1 && self.intent_aim(actor, intent) != Aim::Owner => {
                 self.select(Aim::AllEnemies, &Context::of(actor))
             }

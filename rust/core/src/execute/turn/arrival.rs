@@ -49,7 +49,7 @@ impl<O: Observer> Executor<'_, O> {
     #[inline(never)]
     pub(crate) fn work_out_attachment(&mut self, index: usize) -> ExecResult {
         let held = self.state().attachments[index];
-        let source = held.source.unwrap_or(ActorId::RUN_OWNER);
+        let source = held.source.unwrap_or(self.state().leader());
         let context = &Context::of(source).within(&held, self.state().bearers(held.holder).next().unwrap_or(source));
         for (name, formula) in &self.rules.attachments[held.rule].value_formulas {
             let (key, value) = (ValueKey::Attachment(held.id, *name), self.roll_formula(formula, context)?);

@@ -35,7 +35,12 @@ impl<O: Observer> Executor<'_, O> {
         let mut due = Instances::new();
         match only {
             Some(actor) => actors.push(actor),
-            None => self.state().activation_order(self.first_side()).for_each(|actor| actors.push(actor)),
+            None => {
+                self.state().activation_order(self.first_side()).for_each(|actor| actors.push(actor));
+                if rules.mode.board.is_some() {
+                    actors.extend(self.state().slots());
+                }
+            }
         }
         for &actor in &actors {
             if !self.state().is_hooked_for(hook, actor) {
@@ -64,7 +69,7 @@ impl<O: Observer> Executor<'_, O> {
                 due.push((held.id, held.rule));
             }
         }
-        let bearer = only.unwrap_or(ActorId::RUN_OWNER);
+        let bearer = only.unwrap_or(self.state().leader());
         due.iter().try_for_each(|&(instance, rule)| self.wear(boundary, bearer, instance, &rules.attachments[rule]))
     }
 
@@ -115,7 +120,7 @@ impl<O: Observer> Executor<'_, O> {
         state.each_hooked_card(rules, Hooks::boundary(boundary), |card, pile| {
             for (written, trigger) in rules.card(card).triggers.iter().zip(0..) {
                 let priority = (Reverse(written.trigger.priority), Reverse(0));
-                if pile.owner.unwrap_or(ActorId::RUN_OWNER) == bearer
+                if pile.owner.unwrap_or(state.leader()) == bearer
                     && written.trigger.moment == Moment::Boundary(boundary)
                     && priorities.contains(&priority)
                     && written.listens_from(&rules.zones, Some(pile.zone))
@@ -169,7 +174,7 @@ impl<O: Observer> Executor<'_, O> {
         let is_due = |held: &&Attachment| held.id <= newest && self.rules.attachments[held.rule].tick == tick;
         let due: SmallVec<[u32; 8]> = self.state().attachments.iter().filter(is_due).map(|held| held.id).collect();
         due.into_iter().try_for_each(|instance| match self.state().attachment_index(instance) {
-            Some(index) => self.wear_off(index, ActorId::RUN_OWNER, 0, 1),
+            Some(index) => self.wear_off(index, self.state().leader(), 0, 1),
             None => Ok(()),
         })
     }

@@ -47,7 +47,7 @@ impl<O: Observer> Executor<'_, O> {
             return Ok(false);
         }
         self.intercept_fall(&fall)?;
-        Ok(self.finish_fall(&fall))
+        self.finish_fall(&fall)
     }
 
     /// Puts the actor back on its feet if an interceptor cancels the fall, or mends the resource.
@@ -72,16 +72,23 @@ impl<O: Observer> Executor<'_, O> {
 
     /// Returns whether the defeat stands.
     #[inline(never)]
-    pub(crate) fn finish_fall(&mut self, fall: &Fall) -> bool {
+    pub(crate) fn finish_fall(&mut self, fall: &Fall) -> ExecResult<bool> {
         let occurrence = fall.occurrence();
         // An interceptor of another actor's fall may have mended it.
         let stands = self.is_falling(&occurrence);
         if stands {
-            self.writer.defeat(&occurrence)
+            self.defeat(&occurrence)?;
         } else {
-            self.writer.cancel_fall(fall.actor)
+            self.writer.cancel_fall(fall.actor);
         }
-        self.frame.has_field_changed |= stands;
-        stands
+        Ok(stands)
+    }
+
+    /// Defeats the event's target, with no interceptor asked.
+    pub(crate) fn defeat(&mut self, occurrence: &Occurrence) -> ExecResult {
+        self.writer.defeat(occurrence);
+        // A unit's fall decides no fight.
+        self.frame.has_field_changed |= !self.state().is_unit(occurrence.target);
+        self.release_card(occurrence.target, None)
     }
 }

@@ -61,7 +61,7 @@ impl<O: Observer> Executor<'_, O> {
             }
         }
         self.pass_boundary(Boundary::StartRound, None)?;
-        let first = self.state().next_to_act(self.first_side());
+        let first = self.next_to_act()?;
         gains.retain_mut(|gain| {
             let Some(pool) = self.state().pool(gain.actor, gain.resource) else { return false };
             let reset_to = self.rules.resources[gain.resource].regeneration.as_ref().and_then(|rule| rule.reset_to);

@@ -20,7 +20,10 @@ impl<O: Observer> Executor<'_, O> {
         self.reader().check_start()?;
         self.writer.close_all_offers();
         self.writer.begin_encounter(id);
-        self.state().actor_ids().skip(1).try_for_each(|actor| self.work_out_actor(actor))?;
+        self.state()
+            .actor_ids()
+            .skip(self.state().heroes().count())
+            .try_for_each(|actor| self.work_out_actor(actor))?;
         self.writer.tell_of_encounter(id);
         self.state().actor_ids().try_for_each(|actor| self.attach_innate_statuses(actor))?;
         // Everyone has arrived and the cards are dealt before a starting status does anything.
@@ -38,6 +41,9 @@ impl<O: Observer> Executor<'_, O> {
 
     /// They are how the actor arrives, so only their own `Gained` triggers are queued.
     pub(crate) fn attach_innate_statuses(&mut self, actor: ActorId) -> ExecResult {
+        if !self.state().is_alive(actor) {
+            return Ok(());
+        }
         let first_reaction = self.writer.reactions().len();
         for &(status, stacks) in
             self.state().entity_of(self.rules, actor).into_iter().flat_map(|entity| &entity.statuses)
@@ -86,20 +92,31 @@ impl<O: Observer> Executor<'_, O> {
     fn start_turn(&mut self, actor: ActorId, gains: &[RoundGain]) -> ExecResult {
         let Some(fight) = self.state().fight() else { return Ok(()) };
         let (is_first, previous) = (fight.activations == 0, fight.active);
+        self.writer.retire_fallen(false);
         let is_new = self.writer.begin_turn(actor);
         (self.frame.is_in_turn, self.frame.is_turn_over) = (true, false);
         self.regenerate(actor, RegenerationTiming::StartTurn, is_new, gains)?;
+        let followers = self.state().followers(self.rules, actor);
+        for &unit in &followers {
+            self.writer.begin_units_turn(unit);
+            self.regenerate(unit, RegenerationTiming::StartTurn, false, &[])?;
+        }
         let zones = &self.rules.zones;
-        // Only the player's turns deal a run owner's hand, so it is the first of those that has one already.
+        // Only a hero's own turns deal its hand, so it is the first of those that has one already.
         let is_dealt =
-            is_first || (is_new && actor == ActorId::RUN_OWNER && zones.owner_binding == FlowOwnerBinding::RunOwner);
+            is_first || (is_new && self.state().is_hero(actor) && zones.owner_binding == FlowOwnerBinding::RunOwner);
         if !(is_dealt && zones.skips_first_activation) {
             self.engine_boundary(EngineBoundary::ActivationStarted, Some(actor))?;
         }
         self.pass_boundary(Boundary::StartActivation, Some(actor))?;
+        for &unit in &followers {
+            self.pass_boundary(Boundary::StartActivation, Some(unit))?;
+            self.writer.count_turn(unit, false);
+        }
         self.writer.count_turn(actor, is_first || self.state().are_enemies(previous, actor));
         self.frame.is_turn_open = self.state().seat_of(actor).is_some();
-        self.advance_channels(actor)
+        self.advance_channels(actor)?;
+        followers.iter().try_for_each(|unit| self.advance_channels(*unit))
     }
 
     fn finish_turn(&mut self, actor: ActorId) -> ExecResult {
@@ -107,9 +124,12 @@ impl<O: Observer> Executor<'_, O> {
         if self.state().fight().is_none() {
             return Ok(());
         }
-        self.pass_boundary(Boundary::EndActivation, Some(actor))?;
-        if self.state().fight().is_some() {
-            self.regenerate(actor, RegenerationTiming::EndTurn, false, &[])?;
+        let followers = self.state().followers(self.rules, actor);
+        for &member in [actor].iter().chain(&followers) {
+            self.pass_boundary(Boundary::EndActivation, Some(member))?;
+            if self.state().fight().is_some() {
+                self.regenerate(member, RegenerationTiming::EndTurn, false, &[])?;
+            }
         }
         self.engine_boundary(EngineBoundary::ActivationEnded, Some(actor))?;
         let rules = self.rules;
@@ -117,10 +137,12 @@ impl<O: Observer> Executor<'_, O> {
             let owner = || state.find_card(rules, edit.card).and_then(|spot| spot.pile.owner);
             edit.lifetime == ChangeLifetime::Turn && owner().is_none_or(|owner| owner == actor)
         });
-        if !self.state().value_changes.is_empty() {
-            self.expire_turn_values(actor)?;
+        for &member in [actor].iter().chain(&followers) {
+            if !self.state().value_changes.is_empty() {
+                self.expire_turn_values(member)?;
+            }
+            self.writer.tick_cooldowns(member);
         }
-        self.writer.tick_cooldowns(actor);
 
         self.plan(actor)?;
         self.writer.emit(|writer| EventKind::TurnEnded { actor: writer.name(actor) });
@@ -144,12 +166,30 @@ impl<O: Observer> Executor<'_, O> {
         }
     }
 
+    #[inline]
+    pub(super) fn next_to_act(&self) -> ExecResult<Option<ActorId>> {
+        let Some(formula) = &self.rules.mode.turn_order else { return Ok(self.state().next_to_act(self.first_side())) };
+        let mut next = None;
+        for actor in
+            self.state().activation_order(self.first_side()).filter(|actor| self.state()[*actor].turns_left > 0)
+        {
+            let rank = self
+                .reader()
+                .evaluate(formula, &crate::query::Context::of(actor))
+                .map_err(|fault| Box::new(fault.at("turnOrder")))?;
+            if next.is_none_or(|(_, best)| rank > best) {
+                next = Some((actor, rank));
+            }
+        }
+        Ok(next.map(|(actor, _)| actor))
+    }
+
     /// Plays turns until one needs a command, or the fight is decided.
     fn play_turns(&mut self) -> ExecResult {
         let (mut rounds, mut turns) = (0, 0);
         let mut gains = RoundGains::new();
         while let Some(&Encounter { round, .. }) = self.state().fight() {
-            let next = self.state().next_to_act(self.first_side());
+            let next = self.next_to_act()?;
             let Some(actor) = next.filter(|_| turns < MAX_TURNS_IN_ROUND && !self.is_running_long()) else {
                 self.end_round(round)?;
                 (rounds, turns) = (rounds + 1, 0);

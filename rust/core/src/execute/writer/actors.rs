@@ -21,6 +21,11 @@ impl State {
             name_key: name.clone(),
             name,
             side: rules.names.sides[self[actor].side].clone(),
+            row: self[actor]
+                .cell
+                .zip(rules.mode.board.as_ref())
+                .map(|(cell, board)| board.rows[usize::from(cell.row)].id.clone()),
+            position: self.position(actor) as u32,
             resources: pools.collect(),
         }
     }
@@ -35,8 +40,17 @@ impl<O: Observer> Writer<'_, O> {
     }
 
     /// Brings an actor into a fight, at a position among its allies.
-    pub(crate) fn summon(&mut self, participant: &Participant, position: usize, acts_this_round: bool) -> ActorId {
+    pub(crate) fn summon(
+        &mut self,
+        participant: &Participant,
+        (summoner, position): (ActorId, usize),
+        acts_this_round: bool,
+    ) -> ActorId {
         let actor = self.add_actor(participant, &self.rules.entities[participant.entity].pools);
+        if self.state.has_several_heroes() {
+            let master = self.state.master_of(summoner);
+            (self.state[actor].master, self.state[actor].seat) = (Some(master), self.state[master].seat);
+        }
         self.state[actor].turns_left = acts_this_round.into();
         self.reposition(actor, position);
         actor
@@ -69,16 +83,18 @@ impl<O: Observer> Writer<'_, O> {
         let (before, state) = (self.state.position(actor), &mut *self.state);
         let Some(from) = state.lineup.iter().position(|other| *other == actor) else { return false };
         state.lineup.remove(from);
-        let allies = || state.lineup.iter().enumerate().filter(|(_, other)| !state.are_enemies(actor, **other));
+        let allies = || state.lineup.iter().enumerate().filter(|(_, other)| state.are_in_line(actor, **other));
         let ahead_of = allies().filter(|(_, other)| state.is_alive(**other)).nth(position).map(|(index, _)| index);
         let to = ahead_of.or_else(|| allies().next_back().map(|(index, _)| index + 1)).unwrap_or(from);
         state.lineup.insert(to, actor);
+        state.head.in_play.are_auras_due = true;
         state.position(actor) != before
     }
 
     /// Takes an actor off the field, undefeated.
     pub(crate) fn dismiss(&mut self, actor: ActorId) {
         (self.state[actor].life, self.state[actor].ai.intent) = (Life::Gone, None);
+        self.note_departure(actor);
         self.emit(|writer| EventKind::ActorLeft { actor: writer.name(actor) });
         self.drop_channels(actor);
     }
@@ -112,12 +128,49 @@ impl<O: Observer> Writer<'_, O> {
         if self.state.is_alive(actor) {
             self.state[actor].life = Life::Defeated;
             self.emit(|writer| EventKind::ActorDefeated { actor: writer.name(actor) });
+            self.note_departure(actor);
         }
+    }
+
+    pub(crate) fn defeat_heroes(&mut self, is_meant: impl Fn(&crate::state::Actor) -> bool) {
+        for hero in self.state.heroes() {
+            if is_meant(&self.state[hero]) {
+                self.defeat_unheard(hero);
+            }
+        }
+    }
+
+    #[inline]
+    fn note_departure(&mut self, actor: ActorId) {
+        let is_unit = self.state.is_unit(actor);
+        let in_play = &mut self.state.head.in_play;
+        (in_play.are_auras_due, in_play.has_fallen_units) = (true, in_play.has_fallen_units || is_unit);
+        if actor == self.state.leader()
+            && let Some(heir) = self.state.next_leader()
+        {
+            self.set_leader(heir);
+        }
+    }
+
+    /// The run's modifiers go with the lead.
+    pub(crate) fn set_leader(&mut self, hero: ActorId) {
+        let earlier = std::mem::replace(&mut self.state.head.leader, hero);
+        self.state.follow_turn();
+        self.state.collect_hooks(self.rules);
+        self.emit(|writer| EventKind::LeaderChanged { actor: writer.name(hero) });
+        [earlier, hero].into_iter().for_each(|actor| self.update_tags(actor, hero));
+    }
+
+    #[inline]
+    pub(crate) fn turn_viewer(&mut self, seat: crate::state::SeatId) {
+        self.state.turn_viewer(seat);
     }
 
     /// Gives the actor more turns in this round, or fewer.
     pub(crate) fn add_turns(&mut self, actor: ActorId, turns: i16) {
-        self.state[actor].turns_left = self.state[actor].turns_left.saturating_add_signed(turns);
+        if self.state[actor].controller != crate::definitions::Controller::Hero {
+            self.state[actor].turns_left = self.state[actor].turns_left.saturating_add_signed(turns);
+        }
     }
 
     /// Gives the earlier intent. The caller tells of the change, since an AI may go through several.

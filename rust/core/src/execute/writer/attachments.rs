@@ -22,13 +22,6 @@ pub(crate) struct Application {
     pub duration: Option<i32>,
 }
 
-impl Application {
-    /// By the run's owner, for the whole run.
-    pub(crate) fn for_run(rule: AttachmentId, stacks: Option<i32>) -> Self {
-        Self { rule, holder: Holder::Run, source: ActorId::RUN_OWNER, stacks, duration: None }
-    }
-}
-
 impl<O: Observer> Writer<'_, O> {
     /// Gives the stacks gained, and whether they have yet to work. `acting` is the actor who can still be given
     /// commands in this turn.
@@ -39,19 +32,13 @@ impl<O: Observer> Writer<'_, O> {
         if rule.group.is_some() {
             self.clear_group(&application);
         }
-        let (attachments, head) = (&mut self.state.attachments, &mut self.state.head);
-        let held = attachments
-            .iter()
-            .position(|held| held.rule == id && held.holder == holder && held.takes(stacks, duration));
-        let index = held.filter(|_| rule.stacking != Stacking::Independent).unwrap_or(attachments.len());
-        if index == attachments.len() {
-            if index >= MAX_ATTACHMENTS || head.last_attachment == u32::MAX {
-                fail!(LimitExceeded, "there are at most {MAX_ATTACHMENTS} statuses, modifiers and relics at a time");
-            }
-            head.last_attachment += 1;
-            attachments.push(Attachment::new(head.last_attachment, id, (holder, source), 0, 0));
-        }
-        let before = attachments[index];
+        let held =
+            self.state.attachments.iter().position(|held| {
+                held.rule == id && held.holder == holder && !held.is_lent && held.takes(stacks, duration)
+            });
+        let held = held.filter(|_| rule.stacking != Stacking::Independent);
+        let index = held.map_or_else(|| self.new_attachment(id, (holder, source)), Ok)?;
+        let before = self.state.attachments[index];
         let mut after = rule.applied(&before, stacks, duration);
         if rule.max_stacks.is_none() && !(-MAX_STACKS..=MAX_STACKS).contains(&after.stacks) {
             fail!(LimitExceeded, "`{}` would have more than {MAX_STACKS} stacks", rule.label.id);
@@ -63,19 +50,83 @@ impl<O: Observer> Writer<'_, O> {
         if is_fresh {
             after.fresh = rule.freshened([&before, &after], stacks, duration);
         }
-        self.state.attachments[index] = after;
+        self.write_application(index, [&before, &after], stacks, source);
+        Ok((i64::from(after.stacks) - i64::from(before.stacks), is_fresh))
+    }
+
+    /// Adds stacks to what auras lend to an actor, whatever the status's own way of stacking.
+    pub(crate) fn lend(&mut self, Application { rule, holder, source, stacks, .. }: Application) -> Result<(), Fault> {
+        let held =
+            self.state.attachments.iter().position(|held| held.is_lent && (held.rule, held.holder) == (rule, holder));
+        let index = held.map_or_else(|| self.new_attachment(rule, (holder, source)), Ok)?;
+        let before = self.state.attachments[index];
+        let after = Attachment {
+            stacks: before.stacks + stacks.unwrap_or(1),
+            duration: crate::rules::PERMANENT,
+            is_lent: true,
+            ..before
+        };
+        self.write_application(index, [&before, &after], after.stacks - before.stacks, source);
+        Ok(())
+    }
+
+    pub(crate) fn begin_aura_pass(&mut self) {
+        self.state.head.in_play.are_auras_due = false;
+    }
+
+    /// To be called once nothing has an aura or is lent by one.
+    pub(crate) fn forget_auras(&mut self) {
+        (self.state.head.in_play.has_auras, self.state.head.in_play.has_conditional_auras) = (false, false);
+    }
+
+    /// Adds an instance with no stacks yet, and gives its index.
+    #[inline(always)]
+    fn new_attachment(&mut self, rule: AttachmentId, parties: (Holder, ActorId)) -> Result<usize, Fault> {
+        let (attachments, head) = (&mut self.state.attachments, &mut self.state.head);
+        if attachments.len() >= MAX_ATTACHMENTS || head.last_attachment == u32::MAX {
+            fail!(LimitExceeded, "there are at most {MAX_ATTACHMENTS} statuses, modifiers and relics at a time");
+        }
+        head.last_attachment += 1;
+        attachments.push(Attachment::new(head.last_attachment, rule, parties, 0, 0));
+        Ok(attachments.len() - 1)
+    }
+
+    #[inline(always)]
+    fn write_application(&mut self, index: usize, [before, after]: [&Attachment; 2], stacks: i32, source: ActorId) {
+        let (id, rule) = (after.rule, &self.rules.attachments[after.rule]);
+        self.state.attachments[index] = *after;
         self.state.note_attachment(self.rules, index);
         if rule.listening.all.meets(Hooks::SIGHT) {
             self.note_change_of_sight(id);
         }
-        self.emit(|writer| EventKind::StatusApplied(writer.status_change(&before, &after)));
+        self.emit(|writer| EventKind::StatusApplied(writer.status_change(before, after)));
         // Taking the stance that one already has is no change of stance.
         let is_news = rule.group.is_none() || after.stacks != before.stacks;
-        self.announce_attachment(is_news.then_some(On::StatusApplied), [&before, &after], source);
+        self.announce_attachment(is_news.then_some(On::StatusApplied), [before, after], source);
         if is_news && rule.listening.all.meets(Hooks::raised_by(On::Gained, Some(Topic::Status(id)))) {
-            self.raise_gain([&before, &after], stacks, source);
+            self.raise_gain([before, after], stacks, source);
         }
-        Ok((i64::from(after.stacks) - i64::from(before.stacks), is_fresh))
+    }
+
+    /// Follows a change in the stacks of a status that has bonuses.
+    #[inline(never)]
+    fn apply_bonuses(&mut self, [before, after]: [&Attachment; 2], source: ActorId) {
+        let Holder::Actor(actor) = after.holder else { return };
+        let rules = self.rules;
+        for &(number, amount) in &rules.attachments[after.rule].bonuses {
+            match number {
+                crate::rules::EntityNumber::Stat(stat) => {
+                    let earlier = self.state.stat(actor, stat).unwrap_or_default();
+                    self.state.recount_bonus(rules, actor, stat);
+                    self.tell_of_stat(actor, stat, earlier);
+                }
+                crate::rules::EntityNumber::Resource(id) => self.shift_maximum(
+                    [source, actor],
+                    id,
+                    amount * (i64::from(after.stacks) - i64::from(before.stacks)).into(),
+                ),
+            }
+        }
     }
 
     /// Removes what the holder has of the same group.
@@ -94,7 +145,7 @@ impl<O: Observer> Writer<'_, O> {
     fn raise_gain(&mut self, [before, after]: [&Attachment; 2], stacks: i32, source: ActorId) {
         let rule = &self.rules.attachments[after.rule];
         if rule.triggers.iter().any(|trigger| trigger.moment == Moment::Event(On::Gained)) {
-            let bearer = self.state.living().find(|actor| self.state.covers(after.holder, *actor)).unwrap_or(source);
+            let bearer = self.state.bearers(after.holder).find(|actor| self.state.is_alive(*actor)).unwrap_or(source);
             let (status, change) =
                 (Some(after.rule), Change::of_stacks(i64::from(after.stacks) - i64::from(before.stacks)));
             let occurrence =
@@ -144,6 +195,10 @@ impl<O: Observer> Writer<'_, O> {
     #[inline]
     fn announce_attachment(&mut self, event: Option<On>, [before, after]: [&Attachment; 2], source: ActorId) {
         let rule = &self.rules.attachments[after.rule];
+        if !rule.bonuses.is_empty() && before.stacks != after.stacks {
+            self.apply_bonuses([before, after], source);
+        }
+        self.state.head.in_play.are_auras_due |= !rule.auras.is_empty();
         let hooks = |event| Hooks::raised_by(event, Some(Topic::Status(after.rule)));
         let event = event.filter(|event| rule.store == Store::Status && self.state.is_hooked(hooks(*event)));
         let has_come_or_gone = before.stacks == 0 || after.stacks == 0;
@@ -184,7 +239,7 @@ impl<O: Observer> Writer<'_, O> {
             store: rule.store,
             status: rule.label.id.clone(),
             instance: after.id,
-            actor: after.holder.only_bearer().map(|actor| self.name(actor)),
+            actor: self.state.only_bearer(after.holder).map(|actor| self.name(actor)),
             side: if let Holder::Side(side) = after.holder { Some(self.rules.names.sides[side].clone()) } else { None },
             source: after.source.map(|source| self.name(source)),
             before: before.stacks,

@@ -37,7 +37,7 @@ pub(crate) struct MoveCause<'c> {
 
 impl MoveCause<'_> {
     /// The engine's own doing, such as the end of a card's lifetime.
-    pub(crate) const ENGINE: Self = Self { source: ActorId::RUN_OWNER, step: None, by_effect: false };
+    pub(crate) const ENGINE: Self = Self { source: ActorId::FIRST_HERO, step: None, by_effect: false };
 }
 
 /// What a new card is made after.
@@ -90,7 +90,7 @@ impl<O: Observer> Writer<'_, O> {
     fn is_move_watched(&self, spans: &[Span], to: Pile, steps: MoveSteps) -> bool {
         let listening = self.state.head.in_play.hooks | self.state.head.in_play.cards.about_itself;
         let is_heard = |span: &Span| listening.meets(Hooks::raised_by_move(Some(span.pile.zone), Some(to.zone)));
-        let changes_owner = |span: &Span| [span.pile.owner, to.owner] != [Some(ActorId::RUN_OWNER); 2];
+        let changes_owner = |span: &Span| [span.pile.owner, to.owner] != [Some(self.state.acting_hero()); 2];
         (listening.meets(Hooks::ANY_MOVE) && spans.iter().any(is_heard))
             || (steps.needs(MoveSteps::OTHER_PILES) && self.rules.deck.is_some() && spans.iter().any(changes_owner))
     }
@@ -135,7 +135,7 @@ impl<O: Observer> Writer<'_, O> {
         if cause.by_effect {
             self.note_unseen_creation(to.pile, count);
         }
-        let cause = MoveCause { source: to.pile.owner.unwrap_or(ActorId::RUN_OWNER), ..*cause };
+        let cause = MoveCause { source: to.pile.owner.unwrap_or(self.state.leader()), ..*cause };
         if count > 0 { self.finish_move(Some(*to), count, Some(cause)) } else { Ok(()) }
     }
 
@@ -192,28 +192,32 @@ impl<O: Observer> Writer<'_, O> {
         let (rules, state) = (self.rules, &*self.state);
         let seeing = |pile: Option<Pile>| pile.map_or(Audience::NOBODY, |pile| state.contents_audience(rules, pile));
         let order = to.map_or(Audience::NOBODY, |pile| state.order_audience(rules, pile)).and(seeing(to));
-        self.emit_to(EventAudience { card: seeing(from).or(seeing(to)), order }, |writer| {
-            let zone = |pile: Option<Pile>| pile.map(|pile| rules.names.zones[pile.zone].clone());
-            let owner = |pile: Option<Pile>| pile?.owner.map(|owner| writer.name(owner));
-            // The search for its position is spared where nobody may know it.
-            let spot = to.filter(|_| order != Audience::NOBODY).and_then(|pile| writer.state.find_in(pile, card.id));
-            let moved = CardMove {
-                card: Some(rules.card_ref(card)),
-                from: zone(from),
-                from_owner: owner(from),
-                to: zone(to),
-                to_owner: owner(to),
-                index: spot.map(|spot| spot.position as u32),
-                step: cause.step.map(|(step, phase)| match phase {
-                    "" => step.id.clone(),
-                    _ => format!("{}{phase}", step.id).into(),
-                }),
-            };
-            match (from, to) {
-                (None, _) => EventKind::CardCreated(moved),
-                (_, None) => EventKind::CardDestroyed(moved),
-                _ => EventKind::CardMoved(moved),
-            }
-        });
+        self.emit_to(
+            EventAudience { card: seeing(from).or(seeing(to)), order, kept: seeing(to), ..EventAudience::EVERYONE },
+            |writer| {
+                let zone = |pile: Option<Pile>| pile.map(|pile| rules.names.zones[pile.zone].clone());
+                let owner = |pile: Option<Pile>| pile?.owner.map(|owner| writer.name(owner));
+                // The search for its position is spared where nobody may know it.
+                let spot =
+                    to.filter(|_| order != Audience::NOBODY).and_then(|pile| writer.state.find_in(pile, card.id));
+                let moved = CardMove {
+                    card: Some(rules.card_ref(card)),
+                    from: zone(from),
+                    from_owner: owner(from),
+                    to: zone(to),
+                    to_owner: owner(to),
+                    index: spot.map(|spot| spot.position as u32),
+                    step: cause.step.map(|(step, phase)| match phase {
+                        "" => step.id.clone(),
+                        _ => format!("{}{phase}", step.id).into(),
+                    }),
+                };
+                match (from, to) {
+                    (None, _) => EventKind::CardCreated(moved),
+                    (_, None) => EventKind::CardDestroyed(moved),
+                    _ => EventKind::CardMoved(moved),
+                }
+            },
+        );
     }
 }

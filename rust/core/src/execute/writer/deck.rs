@@ -10,7 +10,7 @@ use crate::state::{Card, Composition, Member, Pile, group_of};
 
 impl<O: Observer> Writer<'_, O> {
     pub(crate) fn compose_deck(&mut self, loadout: Option<&Loadout>) -> Result<(), Fault> {
-        let Some(policy) = &self.rules.deck else { return Ok(()) };
+        let Some(policy) = self.rules.deck.as_ref().filter(|_| !self.state.has_several_heroes()) else { return Ok(()) };
         let mut owned = owned_in(self.rules, policy, self.state);
         lock_starting(self.rules, policy, &mut owned);
         let planner = Planner { rules: self.rules, policy, owned: &owned };
@@ -30,7 +30,7 @@ impl<O: Observer> Writer<'_, O> {
     #[inline]
     pub(crate) fn reconcile_deck(&mut self, card: &Card, from: Option<Pile>, to: Option<Pile>) {
         let Some(policy) = self.rules.deck.as_ref().filter(|_| !self.state.deck.modules.is_empty()) else { return };
-        let [was_owned, is_owned] = [from, to].map(|pile| pile.is_some_and(|pile| card.is_owned(pile)));
+        let [was_owned, is_owned] = [from, to].map(|pile| pile.is_some_and(|pile| self.state.owns(card, pile)));
         match self.state.deck.members.binary_search_by_key(&card.id, |member| member.card) {
             // A card that is only lent to another pile in a fight keeps its place until the fight ends.
             Ok(index) if !is_owned && (to.is_none() || self.state.head.encounter.is_none()) => {
@@ -61,7 +61,11 @@ impl<O: Observer> Writer<'_, O> {
             let is_copy = |other: &Card| {
                 other.rule == card.rule && group_of(&state.deck.members, other.id) == Some(*index as u32)
             };
+            let is_selected_copy =
+                |other: &&Card| other.rule == card.rule && group_of(&state.deck.members, other.id).is_some();
             state.deck.size_of(*index) < policy.groups[*index].maximum
+                && state.piles.iter().flatten().filter(is_selected_copy).count()
+                    < policy.copy_limit(&rules.cards[card.rule])
                 && (policy.groups[*index].allows_duplicates || !state.piles.iter().flatten().any(is_copy))
         };
         let mut locking = takers.clone().filter(|index| locks(rules, policy, *index as u32, card.rule));

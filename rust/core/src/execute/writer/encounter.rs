@@ -26,6 +26,7 @@ impl<O: Observer> Writer<'_, O> {
                 self.add_actor(participant, &self.rules.entities[participant.entity].pools);
             }
         }
+        self.lay_out_board();
         let head = &mut self.state.head;
         (head.encounters, head.is_preparing) = (head.encounters.saturating_add(1), false);
         head.encounter = Some(Encounter {
@@ -34,7 +35,7 @@ impl<O: Observer> Writer<'_, O> {
             round: 0,
             activations: 0,
             player_turns: 0,
-            active: ActorId::RUN_OWNER,
+            active: head.leader,
             outcome: None,
             ending: None,
         });
@@ -66,6 +67,7 @@ impl<O: Observer> Writer<'_, O> {
             encounter: writer.rules.names.encounters[rule].clone(),
             outcome,
             ending: ending.map(|id| writer.rules.names.endings[id].clone()),
+            winner: writer.state.winner().map(|side| writer.rules.names.sides[side].clone()),
         });
     }
 
@@ -105,7 +107,10 @@ impl<O: Observer> Writer<'_, O> {
     /// Gives everyone a turn. Turns that are granted or taken away from here on count for the next round.
     #[inline]
     pub(crate) fn renew_turns(&mut self) {
-        self.state.actors.iter_mut().for_each(|actor| actor.turns_left = 1);
+        self.state
+            .actors
+            .iter_mut()
+            .for_each(|actor| actor.turns_left = (actor.controller != crate::definitions::Controller::Hero).into());
     }
 
     /// Returns whether it is the actor's first turn of the encounter.
@@ -116,10 +121,12 @@ impl<O: Observer> Writer<'_, O> {
         {
             self.state.start_history_turn(self.rules, previous);
         }
+        let leader = self.state.leader();
         if let Some(fight) = self.state.fight_mut() {
             (fight.active, fight.activations) = (actor, fight.activations.saturating_add(1));
-            fight.player_turns = fight.player_turns.saturating_add(u32::from(actor == ActorId::RUN_OWNER));
+            fight.player_turns = fight.player_turns.saturating_add(u32::from(actor == leader));
         }
+        self.state.follow_turn();
         self.state[actor].turns_left -= 1;
         self.reset_limits(Period::Turn);
         self.emit(|writer| EventKind::TurnStarted { actor: writer.name(actor) });

@@ -62,6 +62,7 @@ impl<O: Observer> Writer<'_, O> {
         self.space.what_if.relevance.iter().for_each(|relevance| relevance.reach_present(has_read_secret));
         if let Some(source) = self.space.what_if.hypothesis.take() {
             (self.space.dice.source, self.space.dice.surprises) = (source, 0);
+            self.state.head.is_viewer_fixed = true;
             self.state.invent_intents(self.rules, None);
             if let Some(deal) = &self.space.what_if.deal {
                 self.state.deal_secrets(self.rules, deal);

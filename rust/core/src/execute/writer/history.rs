@@ -23,22 +23,11 @@ pub(crate) struct Happening<'e> {
     pub action: Option<ActionId>,
 }
 
-impl Series {
-    /// Whether it would count one card otherwise than another.
-    fn tells_cards_apart(&self) -> bool {
-        let HistoryRule { trigger, amount, .. } = &*self.history;
-        self.narrowing != Narrowing::All
-            || !trigger.filter.is_empty()
-            || trigger.condition.is_some()
-            || amount.is_some()
-    }
-}
-
 impl Reader<'_, '_> {
     /// Whether the player cannot know which card the event is about.
     fn is_unseen(&self, card: &Card, happening: &Happening) -> bool {
         let Occurrence { from_zone, .. } = happening.occurrence;
-        let left = from_zone.map(|zone| self.rules.zones.pile(zone, happening.subject));
+        let left = from_zone.map(|zone| self.state.pile(&self.rules.zones, zone, happening.subject));
         let lies = self.state.find_card(self.rules, card.id).map(|spot| spot.pile);
         let is_shown = |pile| self.state.shows_contents(self.rules, pile);
         happening.event != On::CardPlayed && left.or(lies).is_some() && !left.into_iter().chain(lies).any(is_shown)

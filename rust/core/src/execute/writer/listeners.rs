@@ -90,7 +90,7 @@ impl Raised<'_> {
         if is_concerned && (outlives_bearer || state.is_alive(bearer)) {
             let is_card = matches!(link.host, Host::Card(_));
             let position = state.lineup.iter().position(|actor| *actor == bearer);
-            let Some(position) = position.or(is_card.then_some(0)) else { return };
+            let Some(position) = position.or((is_card || state.is_slot(bearer)).then_some(0)) else { return };
             let priority = (Reverse(trigger.priority), Reverse(host_priority));
             let order = (priority, position as u32, rank, queue.len() as u32);
             queue.push(Reaction { link, occurrence: *self.occurrence, order, outlives_bearer });
@@ -103,7 +103,7 @@ impl Raised<'_> {
             if card_trigger.trigger.accepts(self.event, self.occurrence, self.tags)
                 && card_trigger.listens_from(&rules.zones, pile.map(|pile| pile.zone))
             {
-                let bearer = pile.map_or(self.subject, |pile| pile.owner.unwrap_or(ActorId::RUN_OWNER));
+                let bearer = pile.map_or(self.subject, |pile| pile.owner.unwrap_or(state.leader()));
                 let link = Link { instance: card.id, host: Host::Card(card.variant), trigger: index, bearer };
                 self.wake(state, link, (&card_trigger.trigger, 0, Rank::of_card(rules, card.id, pile)), queue);
             }
@@ -171,7 +171,7 @@ impl<O: Observer> Writer<'_, O> {
     #[inline(never)]
     pub(super) fn raise_loss(&mut self, lost: &Attachment, source: ActorId) {
         let (rule, state) = (&self.rules.attachments[lost.rule], &*self.state);
-        let bearer = state.living().find(|actor| state.covers(lost.holder, *actor));
+        let bearer = state.bearers(lost.holder).find(|actor| state.is_alive(*actor));
         let Some(bearer) = bearer.filter(|_| !self.is_muted) else { return };
         let (amount, change) = (lost.stacks.into(), Change::of_stacks(-i64::from(lost.stacks)));
         let occurrence = &Occurrence { status: Some(lost.rule), amount, change, ..Occurrence::between(source, bearer) };

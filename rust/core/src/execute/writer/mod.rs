@@ -5,6 +5,7 @@
 
 mod actors;
 mod attachments;
+mod board;
 mod card_edits;
 mod cards;
 mod channels;
@@ -82,6 +83,8 @@ pub(crate) struct Writer<'a, O> {
     origin: Origin<'a>,
     /// No trigger hears of anything for now.
     is_muted: bool,
+    /// The card that is being played face down, and who may know of it.
+    secret: Option<(&'a Label, crate::state::Audience)>,
     observer: std::marker::PhantomData<O>,
 }
 
@@ -95,7 +98,15 @@ impl<'a, O: Observer> Writer<'a, O> {
         if O::EVENTS {
             space.recorder.clear();
         }
-        Self { space, rules, state, origin: Origin::default(), is_muted: false, observer: std::marker::PhantomData }
+        Self {
+            space,
+            rules,
+            state,
+            origin: Origin::default(),
+            is_muted: false,
+            secret: None,
+            observer: std::marker::PhantomData,
+        }
     }
 
     #[inline(always)]
@@ -128,7 +139,14 @@ impl<'a, O: Observer> Writer<'a, O> {
     #[inline(never)]
     fn emit_to(&mut self, audience: EventAudience, event: impl FnOnce(&Self) -> EventKind) {
         let event = Event { kind: event(self), cause: self.cause() };
-        self.space.recorder.push(event, audience);
+        let is_its = |(label, _): &(&Label, _)| self.origin.label.is_some_and(|origin| std::ptr::eq(origin, *label));
+        let cause = self.secret.filter(is_its).map_or(audience.cause, |(_, audience)| audience);
+        self.space.recorder.push(event, EventAudience { cause, ..audience });
+    }
+
+    /// From now on, only the actor's seat is told that this card is behind what it causes.
+    pub(crate) fn keep_secret(&mut self, card: &'a Label, actor: ActorId) {
+        self.secret = Some((card, crate::state::Audience::only(self.state.seat_of(actor))));
     }
 
     pub(crate) fn cause(&self) -> Cause {
@@ -172,7 +190,7 @@ impl<'a, O: Observer> Writer<'a, O> {
         if let Some(fight) = state.fight_mut() {
             (fight.round, fight.activations, fight.player_turns) = (1, 1, 1);
         }
-        state[ActorId::RUN_OWNER].turns_left = 0;
+        state[ActorId::FIRST_HERO].turns_left = 0;
         state.actors.iter_mut().for_each(|actor| actor.is_new = false);
         arrange(rules, state);
         state.assume_entry_cards(rules);

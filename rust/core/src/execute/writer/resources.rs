@@ -131,8 +131,13 @@ impl<O: Observer> Writer<'_, O> {
             let occurrence = Occurrence { resource, amount, change, ..Occurrence::between(source, actor) };
             self.raise(On::ResourceChanged, actor, &occurrence, &self.rules.resources[id].tags);
         }
+        self.follow_pool([source, actor], id);
+    }
+
+    #[inline(always)]
+    fn follow_pool(&mut self, [source, actor]: [ActorId; 2], id: ResourceId) {
         self.follow_value(actor, source, |value| {
-            matches!(value, ActorValue::Resource(compared, _) | ActorValue::ResourcePercent(compared) if compared == id)
+matches!(value, ActorValue::Resource(compared, _) | ActorValue::ResourcePercent(compared) if compared == id)
         });
     }
 
@@ -173,6 +178,28 @@ impl<O: Observer> Writer<'_, O> {
     ) {
         let before = self.state.stat(actor, stat).unwrap_or_default();
         write(self.state);
+        self.tell_of_stat(actor, stat, before);
+    }
+
+    /// Raises or lowers the maximum of a pool. The pool gains as much, and loses only what would pass it. That defeats
+    /// nobody, so a pool that can keeps a point.
+    pub(super) fn shift_maximum(&mut self, [source, actor]: [ActorId; 2], id: ResourceId, amount: Magnitude) {
+        let (resource, Some(pool)) = (&self.rules.resources[id], self.state.pool_slot(actor, id)) else { return };
+        let before = *pool;
+        pool.maximum += amount;
+        if amount > 0.0 {
+            pool.current += amount.min(pool.maximum - pool.current).max(Magnitude::ZERO);
+        } else if !pool.is_open {
+            pool.current = pool.current.min(pool.maximum.max(pool.minimum + resource.can_defeat.into()));
+        }
+        let after = *pool;
+        if O::EVENTS {
+            self.tell_of_pool(actor, id, [before, after], ChangeReason::Effect);
+        }
+        self.follow_pool([source, actor], id);
+    }
+
+    pub(super) fn tell_of_stat(&mut self, actor: ActorId, stat: StatId, before: Magnitude) {
         let (id, after) = (&self.rules.names.stats[stat], self.state.stat(actor, stat).unwrap_or_default());
         self.emit(|writer| EventKind::StatChanged { actor: writer.name(actor), stat: id.clone(), before, after });
         self.follow_value(actor, actor, |value| matches!(value, ActorValue::Stat(compared) if compared == stat));

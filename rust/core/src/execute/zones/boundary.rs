@@ -22,7 +22,7 @@ impl<O: Observer> Executor<'_, O> {
 
     #[inline(always)]
     pub(crate) fn has_zone_work(&self, boundary: BoundaryId, active: Option<ActorId>) -> bool {
-        let is_others_turn = active.is_some_and(|actor| actor != ActorId::RUN_OWNER);
+        let is_others_turn = active.is_some_and(|actor| !self.state().is_hero(actor));
         self.rules.zones.boundary_has_work[boundary][usize::from(is_others_turn)] || !are_passes_on()
     }
 
@@ -33,13 +33,33 @@ impl<O: Observer> Executor<'_, O> {
         input: &[CardRuleId],
     ) -> ExecResult {
         let zones = &self.rules.zones;
-        // The turns of others concern a run owner's system only in the flows that ask for them.
+        let state = self.state();
+        match (zones.owner_binding, active) {
+            (FlowOwnerBinding::ActiveActor, Some(active)) => {
+                self.run_boundary_flows(boundary, active, Some(active), input)
+            }
+            (FlowOwnerBinding::RunOwner, None) if state.head.party.decks > 1 => {
+                let is_fighting = state.fight().is_some();
+                let heroes: crate::state::Actors =
+                    state.heroes().filter(|hero| !is_fighting || state.is_alive(*hero)).collect();
+                heroes.into_iter().try_for_each(|hero| self.run_boundary_flows(boundary, hero, None, input))
+            }
+            _ => self.run_boundary_flows(boundary, state.acting_hero(), active, input),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn run_boundary_flows(
+        &mut self,
+        boundary: BoundaryId,
+        owner: ActorId,
+        active: Option<ActorId>,
+        input: &[CardRuleId],
+    ) -> ExecResult {
+        let zones = &self.rules.zones;
+        // The turns of others concern a hero's system only in the flows that ask for them.
         let is_foreign = zones.owner_binding == FlowOwnerBinding::RunOwner
-            && active.is_some_and(|actor| actor != ActorId::RUN_OWNER);
-        let owner = match (zones.owner_binding, active) {
-            (FlowOwnerBinding::ActiveActor, Some(active)) => active,
-            _ => ActorId::RUN_OWNER,
-        };
+            && active.is_some_and(|actor| !self.state().is_hero(actor));
         if zones.boundary_expires[boundary] && !is_foreign {
             self.guarded(Origin { label: Some(&zones.lifetime_label), actor: None }, |executor| {
                 executor.expire_cards(boundary)

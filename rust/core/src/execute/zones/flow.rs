@@ -35,8 +35,8 @@ impl<'a, O: Observer> Executor<'a, O> {
         let actor = call.iteration.or(call.active).unwrap_or(call.owner);
         match &flow.eligible {
             Eligible::Any => true,
-            Eligible::Player => actor == ActorId::RUN_OWNER,
-            Eligible::Others => actor != ActorId::RUN_OWNER,
+            Eligible::Player => self.state().is_hero(actor),
+            Eligible::Others => !self.state().is_hero(actor),
             Eligible::Named(names) => names.contains(&self.state()[actor].name),
         }
     }
@@ -97,6 +97,22 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.take_cards(take, &destination, step)
     }
 
+    #[inline(never)]
+    pub(super) fn raise_shortage(&mut self, pile: Pile, missing: usize, step: StepCall) -> ExecResult {
+        let subject = pile.owner.unwrap_or(step.call.owner);
+        if self.writer.is_awaited(On::PileEmpty, None, subject) {
+            self.spend(missing.min(MAX_FLOW_STEPS as usize) as u32)?;
+            let occurrence = &Occurrence {
+                from_zone: Some(pile.zone),
+                amount: 1.into(),
+                ..Occurrence::between(step.call.source, subject)
+            };
+            (0..missing.min(MAX_FLOW_STEPS as usize))
+                .for_each(|_| self.writer.raise(On::PileEmpty, subject, occurrence, &Default::default()));
+        }
+        Ok(())
+    }
+
     /// Queues the reactions to the step's shuffle, if it has one. It counts however few cards took part.
     #[inline(never)]
     fn raise_shuffle(&mut self, step: StepCall) -> ExecResult {
@@ -111,7 +127,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     #[inline(never)]
     fn meets(&self, condition: &Formula, step: StepCall) -> Result<bool, Fault> {
-        Ok(self.reader().evaluate(condition, &step.context(self.rules))? != 0.0)
+        Ok(self.reader().evaluate(condition, &step.context(self.rules, self.state()))? != 0.0)
     }
 
     /// Without a card or a count, the caller's decide.
@@ -185,17 +201,19 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline(always)]
     pub(super) fn pile(&self, rule: PileRule, call: &FlowCall) -> Result<Pile, Fault> {
         let owner = match rule.owner {
-            PileOwner::Player => ActorId::RUN_OWNER,
-            PileOwner::Flow => call.owner,
+            PileOwner::Flow if self.rules.zones.zones[rule.zone].scope == crate::definitions::OwnerScope::Actor => {
+                call.owner
+            }
+            PileOwner::Player | PileOwner::Flow => call.hero(self.state()),
             _ => self.named_owner(rule, call)?,
         };
-        Ok(self.rules.zones.pile(rule.zone, owner))
+        Ok(self.state().pile(&self.rules.zones, rule.zone, owner))
     }
 
     #[inline(never)]
     fn named_owner(&self, rule: PileRule, call: &FlowCall) -> Result<ActorId, Fault> {
         let owner = match rule.owner {
-            PileOwner::Player => Some(ActorId::RUN_OWNER),
+            PileOwner::Player => Some(call.hero(self.state())),
             PileOwner::Flow => Some(call.owner),
             PileOwner::Source => Some(call.source),
             PileOwner::Target => call.target,

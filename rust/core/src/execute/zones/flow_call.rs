@@ -43,7 +43,19 @@ impl FlowCall<'_> {
         Self { owner, source, target, count: 1, ..Self::default() }
     }
 
-    #[inline]
+    /// The hero whose piles it moves: its owner's, or for an enemy its target's.
+    #[inline(always)]
+    pub(super) fn hero(&self, state: &crate::state::State) -> ActorId {
+        if state.head.party.decks == 1 {
+            return state.acting_hero();
+        }
+        let has_hero = |actor: &ActorId| state.is_hero(state.master_of(*actor));
+        state.hero_of(
+            self.iteration.into_iter().chain([self.owner]).chain(self.target).find(has_hero).unwrap_or(self.owner),
+        )
+    }
+
+    #[inline(always)]
     pub(crate) fn of_effect(context: &Context) -> Self {
         Self { is_output: true, ..Self::new(context.pile_owner(), context.source, context.target) }
     }
@@ -63,12 +75,12 @@ impl<'a> StepCall<'a, '_> {
         MoveCause { source: self.call.source, step: Some((self.rule, phase)), by_effect: self.call.is_output }
     }
 
-    /// What the step's formulas read. Another actor's flow that moves the run owner's cards reads that as their owner.
+    /// What the step's formulas read. Another actor's flow that moves a hero's cards reads that hero as their owner.
     #[inline]
-    pub(super) fn context(self, rules: &Rules) -> Context<'static> {
+    pub(super) fn context(self, rules: &Rules, state: &crate::state::State) -> Context<'static> {
         let FlowCall { owner, source, target, iteration, active, count, .. } = *self.call;
-        let is_foreign = owner != ActorId::RUN_OWNER && active.is_none() && rules.zones.is_on_players_piles(self.rule);
-        let owner = iteration.unwrap_or(if is_foreign { ActorId::RUN_OWNER } else { owner });
+        let is_foreign = !state.is_hero(owner) && active.is_none() && rules.zones.is_on_players_piles(self.rule);
+        let owner = iteration.unwrap_or(if is_foreign { self.call.hero(state) } else { owner });
         Context { source, owner, target, requested_count: count, ..Context::default() }
     }
 }

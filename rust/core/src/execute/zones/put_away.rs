@@ -7,7 +7,7 @@ use crate::execute::halt::ExecResult;
 use crate::execute::writer::Origin;
 use crate::execute::{Executor, Observer};
 use crate::rules::*;
-use crate::state::{ActorId, Card, Pile, ValueKey};
+use crate::state::{Card, Pile, ValueKey};
 
 impl<O: Observer> Executor<'_, O> {
     pub(crate) fn put_cards_away(&mut self) -> ExecResult {
@@ -41,15 +41,22 @@ impl<O: Observer> Executor<'_, O> {
 
     fn bring_strays_home(&mut self) -> ExecResult {
         let zones = &self.rules.zones;
-        let is_home = |pile: &Pile| {
-            zones.after_fight[pile.zone] == AfterFight::Home
-                && pile.owner.is_none_or(|owner| owner == ActorId::RUN_OWNER)
+        let is_home = |state: &crate::state::State, pile: &Pile| {
+            zones.after_fight[pile.zone] == AfterFight::Home && pile.owner.is_none_or(|owner| state.is_hero(owner))
         };
-        let is_away = |pile: &Pile| !is_home(pile) && zones.after_fight[pile.zone] != AfterFight::Kept;
-        if self.state().all_piles(self.rules).filter(is_away).all(|pile| self.state().cards(pile).is_empty()) {
+        let is_away = |state: &crate::state::State, pile: &Pile| {
+            !is_home(state, pile) && zones.after_fight[pile.zone] != AfterFight::Kept
+        };
+        if self
+            .state()
+            .all_piles(self.rules)
+            .filter(|pile| is_away(self.state(), pile))
+            .all(|pile| self.state().cards(pile).is_empty())
+        {
             return Ok(());
         }
-        let homes: SmallVec<[Pile; 4]> = self.state().all_piles(self.rules).filter(is_home).collect();
+        let homes: SmallVec<[Pile; 4]> =
+            self.state().all_piles(self.rules).filter(|pile| is_home(self.state(), pile)).collect();
         let from_home = self
             .state()
             .entry
@@ -58,8 +65,13 @@ impl<O: Observer> Executor<'_, O> {
             .filter_map(|(pile, card)| Some((card.id, *homes.iter().find(|home| home.index == *pile as usize)?)));
         let origins: std::collections::BTreeMap<u32, Pile> = from_home.collect();
         homes.into_iter().try_for_each(|home| {
+            let state = self.state();
+            let collected: SmallVec<[Pile; 8]> =
+                state.all_piles(self.rules).filter(|pile| state.collects_into(zones, *pile) == Some(home)).collect();
+            let stays: SmallVec<[Pile; 8]> = state.all_piles(self.rules).filter(|pile| !is_away(state, pile)).collect();
             self.sweep_and_react(Some(home), |pile, card| {
-                is_away(&pile) && origins.get(&card.id).copied().or_else(|| zones.collects_into(pile)) == Some(home)
+                !stays.contains(&pile)
+                    && origins.get(&card.id).map_or(collected.contains(&pile), |origin| *origin == home)
             })
         })
     }

@@ -50,12 +50,12 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     #[inline(never)]
     fn computed_count(&self, formula: &Formula, step: StepCall) -> Result<usize, Fault> {
-        self.reader().count(formula, &step.context(self.rules)).map(|count| count as usize)
+        self.reader().count(formula, &step.context(self.rules, self.state())).map(|count| count as usize)
     }
 
     #[inline(never)]
     fn changed_count(&self, rule: RuleName, step: StepCall) -> Result<usize, Fault> {
-        let key = (RuleKey::Named(rule), step.context(self.rules).owner);
+        let key = (RuleKey::Named(rule), step.context(self.rules, self.state()).owner);
         Ok(self.reader().rule(key, self.rules.named_rules[rule].value, None)?.get() as usize)
     }
 
@@ -103,7 +103,11 @@ impl<'a, O: Observer> Executor<'a, O> {
         (take, insertion): (&Take, Insertion),
         step: StepCall<'a, '_>,
     ) -> ExecResult<bool> {
-        let pile = |(zone, index)| Pile { index, zone, owner: Some(ActorId::RUN_OWNER) };
+        let (first, hero) = self.state().deck_of(&self.rules.zones, step.call.hero(self.state()));
+        if !self.state().is_viewers(Some(hero)) {
+            return Ok(false);
+        }
+        let pile = |(zone, position)| Pile { index: first + position, zone, owner: Some(hero) };
         let (to, wanted) = (pile(route.to), self.wanted(&take.count, Some(pile(route.to)), step)?);
         let Some(run) = self.find_run(take, route.from.map(pile), wanted, step) else { return Ok(false) };
         if wanted.is_some_and(|wanted| wanted != run.count) || self.state().cards(to).len() + run.count > route.capacity
@@ -116,8 +120,8 @@ impl<'a, O: Observer> Executor<'a, O> {
                 self.writer.look_at(Spot { pile: run.pile, position: 0 });
             }
             // A named card may lie anywhere.
-            let is_elsewhere = run.pile.owner != Some(ActorId::RUN_OWNER)
-                || (route.from.is_none() && !step.rule.lowered.is_decided_by_tags);
+            let is_elsewhere =
+                run.pile.owner != Some(hero) || (route.from.is_none() && !step.rule.lowered.is_decided_by_tags);
             let steps = if is_elsewhere { MoveSteps::all() } else { route.steps };
             self.transfer(
                 &[run],
@@ -212,7 +216,14 @@ impl<'a, O: Observer> Executor<'a, O> {
                     self.deliver(selection, destination, (step, phase), is_wholesale)?;
                 }
             }
-            let Some((flow, retries, _)) = fallback else { return Ok(()) };
+            let Some((flow, retries, _)) = fallback else {
+                return match (from, wanted.unwrap_or(0).saturating_sub(found), &take.pick) {
+                    (Some(pile), missing @ 1.., Pick::Top | Pick::Bottom | Pick::Random) => {
+                        self.raise_shortage(pile, missing, step)
+                    }
+                    _ => Ok(()),
+                };
+            };
             self.run_flow(flow, &FlowCall { is_output: false, ..*step.call })?;
             if !retries {
                 return Ok(());
@@ -232,7 +243,12 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     #[inline(never)]
     fn passes_each_test(&self, filter: &CardFilter, spot: Spot, step: StepCall) -> Result<bool, Fault> {
-        self.reader().card_passes(filter, self.state().card(spot), Some(spot.pile), &step.context(self.rules))
+        self.reader().card_passes(
+            filter,
+            self.state().card(spot),
+            Some(spot.pile),
+            &step.context(self.rules, self.state()),
+        )
     }
 
     /// Selects, in the pile's order, the cards that the step may take; from an end, only as many as it wants.

@@ -14,7 +14,7 @@ use crate::execute::{Executor, Observer};
 use crate::query::Handled;
 use crate::record::ChangeReason;
 use crate::rules::*;
-use crate::state::{ActorId, Card, Pile, Span, Spot};
+use crate::state::{Card, Pile, Span, Spot};
 
 /// What becomes of the cards that a step takes.
 pub(super) enum Destination {
@@ -91,7 +91,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         self.transfer_any(selection, None, *cause, is_wholesale)?;
         for &(resource, amount) in rewards {
             let edit = PoolEdit::current(resource, ResourceOperation::Add, amount);
-            self.change_resource_aside([cause.source, ActorId::RUN_OWNER], edit, ChangeReason::Reward, Falls::AtOnce)?;
+            self.change_resource_aside(
+                [cause.source, self.state().acting_hero()],
+                edit,
+                ChangeReason::Reward,
+                Falls::AtOnce,
+            )?;
         }
         Ok(())
     }

@@ -60,8 +60,8 @@ impl Reader<'_, '_> {
             CollectionValue::Position(role) => self.card_position(*role, context),
             CollectionValue::InZone(role, zone) => self.is_in_zone(*role, *zone, context).into(),
             CollectionValue::IsBeside(role, side) => {
-                let neighbours = self.actors_beside(self.actor(*role, &context.outside())?, *side);
-                (context.candidate.is_some() && neighbours.contains(&context.candidate)).into()
+                let actor = self.actor(*role, &context.outside())?;
+                context.candidate.is_some_and(|other| self.is_beside(actor, *side, other)).into()
             }
         })
     }

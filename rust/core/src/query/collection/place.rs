@@ -43,7 +43,7 @@ impl Reader<'_, '_> {
     pub(super) fn is_in_zone(&self, role: CardRole, zone: ZoneId, context: &Context) -> bool {
         let pile = self.spot_of(role, context).map(|spot| spot.pile).filter(|pile| pile.zone == zone);
         // That a card is not in a secret pile is a secret too.
-        self.may_read(pile.unwrap_or_else(|| self.rules.zones.pile(zone, context.owner))) && pile.is_some()
+        self.may_read(pile.unwrap_or_else(|| self.state.pile(&self.rules.zones, zone, context.owner))) && pile.is_some()
     }
 
     pub(crate) fn cards_beside(&self, role: CardRole, side: Beside, context: &Context) -> [Option<Spot>; 2] {
@@ -52,11 +52,23 @@ impl Reader<'_, '_> {
         side.pick(self.occupied(spot, 0..spot.position).next_back(), self.occupied(spot, after).next())
     }
 
-    /// The nearest living actors of its side. One that has just fallen still has them.
-    pub(super) fn actors_beside(&self, actor: ActorId, side: Beside) -> [Option<ActorId>; 2] {
-        let lineup = &self.state.lineup;
-        let Some(seat) = lineup.iter().position(|other| *other == actor) else { return [None; 2] };
-        let is_comrade = |other: &ActorId| self.state.is_alive(*other) && !self.state.are_enemies(actor, *other);
-        side.pick(lineup[..seat].iter().copied().rfind(is_comrade), lineup[seat + 1..].iter().copied().find(is_comrade))
+    /// Whether `other` stands so to the actor. One that has just fallen still has its neighbours.
+    pub(super) fn is_beside(&self, actor: ActorId, side: Beside, other: ActorId) -> bool {
+        let state = self.state;
+        let (row, is_in_line) =
+            (|actor: ActorId| state[actor].cell.map(|cell| cell.row), state.are_in_line(actor, other));
+        let has_slots = state[actor].cell.is_some_and(|cell| cell.slot.is_some());
+        let (here, there) = (state.position(actor), state.position(other));
+        match side {
+            Beside::Opposite => state.are_enemies(actor, other) && row(actor) == row(other) && here == there,
+            Beside::Within => is_in_line && has_slots && here == there && state.is_unit(other),
+            _ if has_slots => is_in_line && side.pick(here.checked_sub(1), Some(here + 1)).contains(&Some(there)),
+            _ => {
+                let Some(place) = state.lineup.iter().position(|other| *other == actor) else { return false };
+                let is_comrade = |other: &ActorId| state.is_alive(*other) && state.are_in_line(actor, *other);
+                let left = state.lineup[..place].iter().copied().rfind(is_comrade);
+                side.pick(left, state.lineup[place + 1..].iter().copied().find(is_comrade)).contains(&Some(other))
+            }
+        }
     }
 }

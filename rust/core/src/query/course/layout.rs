@@ -3,7 +3,7 @@
 use crate::query::{Context, Reader};
 use crate::random::SplitMix;
 use crate::rules::*;
-use crate::state::{ActorId, Node};
+use crate::state::Node;
 
 /// Keeps these numbers apart from those of a bot that has the same seed.
 const SALT: u64 = 0x6d61_7073;
@@ -27,7 +27,7 @@ impl Reader<'_, '_> {
 
     fn lay_out(&self, plan: &MapPlan, random: &mut SplitMix) -> Vec<Vec<Node>> {
         // A weight that fails counts as none, and each floor has a room that needs no weight.
-        let weigh = |weight| self.weight(weight, &Context::of(ActorId::RUN_OWNER)).unwrap_or(0.0).max(0.0);
+        let weigh = |weight| self.weight(weight, &Context::of(self.state.leader())).unwrap_or(0.0).max(0.0);
         let weights: Vec<f64> = plan.rooms.iter().map(|placing| placing.weight.as_ref().map_or(0.0, weigh)).collect();
         let (edges, mut floors) = (draw_paths(plan, random), Vec::<Vec<Node>>::new());
         for (index, floor) in plan.floors.iter().enumerate() {

@@ -7,7 +7,7 @@ use crate::Magnitude;
 use crate::error::{Fault, fail, refuse};
 use crate::message::{self, Message};
 use crate::rules::*;
-use crate::state::{ActorId, Price};
+use crate::state::Price;
 
 /// Something that `advance` can do next.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl<'r> Reader<'r, '_> {
 
     /// A rule that fails gives none, so that it cannot hold up the run.
     pub(crate) fn free_moves_left(&self) -> u32 {
-        let given = self.rule_count((RuleKey::FreeMoves, ActorId::RUN_OWNER), 0, None);
+        let given = self.rule_count((RuleKey::FreeMoves, self.state.leader()), 0, None);
         given.unwrap_or(0).saturating_sub(self.state.progress.journey.free_moves)
     }
 
@@ -103,7 +103,7 @@ impl<'r> Reader<'r, '_> {
             CourseValue::Act => last.map_or(0, |stop| stop.act + 1).into(),
             CourseValue::Floor => last.map_or(0, |stop| stop.floor + 1).into(),
             CourseValue::Difficulty => state.difficulty(rules).into(),
-            CourseValue::IsWon => (state.has_finished_course(rules) && state.is_alive(ActorId::RUN_OWNER)).into(),
+            CourseValue::IsWon => (state.has_finished_course(rules) && state.is_alive(self.state.leader())).into(),
             CourseValue::CanEscape => state.can_escape(rules).into(),
         }
     }

@@ -25,11 +25,17 @@ bitflags::bitflags! {
         const COST_CHANGES = 1 << 6;
         /// It costs cards.
         const CARD_PAYMENTS = 1 << 7;
-        /// It has a condition, or a query for its targets.
+        /// It has a condition.
         const CONDITIONS = 1 << 8;
         /// It takes several targets, or an optional one.
         const TARGET_SETS = 1 << 9;
-        /// Its command names cards.
+        /// It needs room for a unit, or units to sacrifice.
+        const BOARD = 1 << 10;
+        /// A query limits its targets.
+const QUERY = 1 << 11;
+/// One of its conditions reads the target.
+const TARGET_CONDITIONS = 1 << 12;
+/// Its command names cards.
         const SELECTION = 1 << 15;
 
         const ANY_TAG_RULES = Self::TAG_RULES.bits() | Self::KEYED_TAG_RULES.bits();
@@ -70,7 +76,10 @@ impl Lowering {
             (Checks::INTRICATE_PRICE, options.iter().any(|option| is_intricate(&option.costs))),
             (Checks::CARD_PAYMENTS, options.iter().any(|option| !option.zone_payments.is_empty())),
             (Checks::SELECTION, action.select.is_some()),
-            (Checks::CONDITIONS, !action.conditions.is_empty() || action.query.is_some()),
+            (Checks::BOARD, action.board.is_some()),
+            (Checks::CONDITIONS, !action.conditions.is_empty()),
+            (Checks::QUERY, action.query.is_some()),
+            (Checks::TARGET_CONDITIONS, action.conditions.iter().any(|condition| condition.formula.reads_target())),
             (
                 Checks::TARGET_SETS,
                 matches!(action.targeting, Targeting::Chosen(choice) if (choice.minimum, choice.maximum) != (1, 1)),

@@ -74,6 +74,7 @@ impl Lowering {
                 Steps::TARGET,
                 !matches!(effect.aim, Aim::Owner | Aim::Selected)
                     || effect.query.is_some()
+                    || effect.is_from_target
                     || effect.retarget.is_some_and(Aim::is_group),
             ),
             (Steps::QUALIFY, effect.chance < 1.0 || !effect.passes_tag_gate || effect.condition.is_some()),

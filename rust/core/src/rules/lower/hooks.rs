@@ -77,7 +77,7 @@ impl Hooks {
             Idle => 13,
             BeforeMove => 14,
             ActionTaken => 15,
-            CardGained | CardCreated | Own => 16,
+            CardGained | CardCreated | Own | Summoned | PileEmpty => 16,
         };
         Self(1 << (15 + position))
     }
@@ -145,7 +145,7 @@ impl Trigger {
             .or(self.from_zone.map(Topic::FromZone));
         match self.moment {
             Moment::Boundary(boundary) => Hooks::boundary(boundary),
-            Moment::Event(event @ (On::Shuffled | On::BeforeMove)) => Hooks::any(event),
+            Moment::Event(event @ (On::Shuffled | On::BeforeMove | On::PileEmpty)) => Hooks::any(event),
             Moment::Event(On::BeforePlay) => Hooks::BEFORE_PLAY,
             Moment::Event(On::BeforeAmount) => Hooks::event(On::BeforeApplication, topic) | Hooks::AMOUNT,
             Moment::Event(event) => Hooks::event(event, topic) | Hooks::ANY_MOVE.when(event == On::CardMoved),

@@ -19,10 +19,10 @@ pub(crate) struct LoweredStep {
     pub route: Option<Route>,
 }
 
-/// The way of a `Move` between piles of the run's owner, which are known before play.
+/// The way of a `Move` between the piles of one hero, which are known before play.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Route {
-    /// Each zone, with the index of its pile.
+    /// Each zone, with the position of its pile among the hero's.
     pub from: Option<(ZoneId, usize)>,
     pub to: (ZoneId, usize),
     pub capacity: usize,

@@ -150,7 +150,7 @@ impl StoredState {
     /// The oldest cards keep their places in the compartments that the player still has.
     fn unplace_what_has_no_room(&mut self, carrier: &mut Carrier, run: RunId) {
         let rules = carrier.rules;
-        let profile = rules.entities[rules.runs[run].player.entity].compartment_profile.as_ref();
+        let profile = rules.entities[rules.runs[run].heroes[0].participant.entity].compartment_profile.as_ref();
         let profile = profile.filter(|_| rules.mode.compartment_policy.is_some());
         let compartments = rules
             .compartments
@@ -178,35 +178,39 @@ impl StoredState {
     /// the rules and the run that it was stored under.
     pub(in crate::session) fn carry(&mut self, carrier: &mut Carrier, (old, old_run): (&Rules, RunId), run: RunId) {
         let (rules, names) = (carrier.rules, &carrier.rules.names);
-        let player = names.actors[rules.runs[run].player.name].clone();
-        (self.run, self.seats) = (names.runs[run].clone(), vec![player.clone()]);
+        // Heroes are told by their positions, since their ids may have changed.
+        let (heroes, old_ids) =
+            (&rules.runs[run].heroes, self.actors.iter().map(|actor| actor.id.clone()).collect::<Vec<_>>());
+        let hero = |id: &Name| {
+            names.actors[heroes[old_ids.iter().position(|old| old == id).unwrap_or(0)].participant.name].clone()
+        };
+        (self.run, self.seats) = (names.runs[run].clone(), self.seats.iter().map(hero).collect());
+        self.leader = self.leader.as_ref().map(hero);
         self.unseen_drawn.clear();
         self.unseen_destroyed.clear();
         self.deck.clear();
         self.timers.clear();
-        for actor in &mut self.actors {
-            (actor.id, actor.entity) = (player.clone(), names.entities[rules.runs[run].player.entity].clone());
+        for ((actor, new), was) in self.actors.iter_mut().zip(heroes).zip(&old.runs[old_run].heroes) {
+            (actor.id, actor.entity) = (hero(&actor.id), names.entities[new.participant.entity].clone());
+            actor.side = names.sides[new.participant.side].clone();
             let mut held = carrier.each(kind::RESOURCES, &mut actor.resources, Carrier::resource);
             held.retain(|id, _| {
-                let lasts = names.resources.id(id).is_some_and(|id| rules.runs[run].lasting[id]);
-                let lasted = old.names.resources.id(id).is_none_or(|id| old.runs[old_run].lasting[id]);
+                let lasts = names.resources.id(id).is_some_and(|id| new.lasting[id]);
+                let lasted = old.names.resources.id(id).is_none_or(|id| was.lasting[id]);
                 if lasted && !lasts {
                     carrier.lose(format!("resources: `{id}` no longer lasts between encounters"));
                 }
                 lasts || !lasted
             });
-            let added = names
-                .resources
-                .iter()
-                .filter_map(|(id, name)| Some((name.clone(), rules.runs[run].pools[id.index()]?)));
+            let added = names.resources.iter().filter_map(|(id, name)| Some((name.clone(), new.pools[id.index()]?)));
             actor.resources = added.chain(held).collect();
             let exists = |rules: &Rules, id: &str| rules.names.stats.id(id).is_some();
             actor.stats = carrier.each("stats", &mut actor.stats, |carrier, id| carrier.carry("stats", id, exists));
         }
         self.attachments.retain_mut(|attachment| {
-            attachment.source = attachment.source.as_ref().map(|_| player.clone());
+            attachment.source = attachment.source.as_ref().map(hero);
             match &mut attachment.holder {
-                super::StoredHolder::Actor(actor) => *actor = player.clone(),
+                super::StoredHolder::Actor(actor) => *actor = hero(actor),
                 super::StoredHolder::Side(side) if names.sides.id(side).is_none() => {
                     carrier.lose(format!("`{}` is held by the side `{side}`, which no longer exists", attachment.id));
                     return false;
@@ -222,7 +226,7 @@ impl StoredState {
                 return false;
             };
             let rule = names.require_attachment(attachment.store, &attachment.id);
-            let is_carried = rule.is_ok_and(|rule| lot.carry(rules, &rules.attachments[rule], &player));
+            let is_carried = rule.is_ok_and(|rule| lot.carry(rules, &rules.attachments[rule], &hero));
             if !is_carried {
                 carrier.lose(format!(
                     "`{}` loses the stored values of its payload `{}`, which has changed",
@@ -231,11 +235,11 @@ impl StoredState {
             }
             is_carried
         });
-        self.carry_values(carrier, &player);
-        self.carry_history(rules, &player);
+        self.carry_values(carrier, &hero);
+        self.carry_history(rules, &hero);
         self.unplace_what_has_no_room(carrier, run);
         self.piles.retain_mut(|pile| {
-            pile.owner = pile.owner.as_ref().map(|_| player.clone());
+            pile.owner = pile.owner.as_ref().map(hero);
             pile.cards.retain_mut(|card| {
                 if matches!(&card.lifetime, StoredLifetime::Until(boundary) if names.boundaries.id(boundary).is_none())
                 {

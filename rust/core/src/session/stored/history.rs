@@ -47,8 +47,8 @@ pub(super) fn restore_history(
 
 impl StoredState {
     /// Nothing misses a series that no rule of the new revision reads. One that is new starts from 0.
-    pub(super) fn carry_history(&mut self, rules: &Rules, player: &Name) {
+    pub(super) fn carry_history(&mut self, rules: &Rules, hero: &dyn Fn(&Name) -> Name) {
         self.history.retain(|tally| rules.names.series.id(&tally.series).is_some());
-        self.history.iter_mut().for_each(|tally| tally.actor = player.clone());
+        self.history.iter_mut().for_each(|tally| tally.actor = hero(&tally.actor));
     }
 }

@@ -59,12 +59,12 @@ impl StoredLot {
 
     /// Whether the lot means the same to `holder`, as another revision defines it. A fixed value does if the payload
     /// still has its unit, and still passes the stages that the value has passed.
-    pub(super) fn carry(&mut self, rules: &Rules, holder: &AttachmentRule, player: &Name) -> bool {
+    pub(super) fn carry(&mut self, rules: &Rules, holder: &AttachmentRule, hero: &dyn Fn(&Name) -> Name) -> bool {
         let names = &rules.names;
         let Some(payload) = holder.payloads.iter().find(|payload| names.payloads[payload.name] == self.payload) else {
             return false;
         };
-        self.source = self.source.as_ref().map(|_| player.clone());
+        self.source = self.source.as_ref().map(hero);
         if let StoredValue::Fixed { unit, receipts, .. } = &mut self.value {
             let (pipeline, selected) = (&payload.calculation.pipeline.math, payload.calculation.stages);
             let is_passed = |receipt: &StoredReceipt| {
@@ -76,7 +76,7 @@ impl StoredLot {
             }
             receipts.iter_mut().for_each(|receipt| receipt.pipeline = names.pipelines[pipeline.id].clone());
         }
-        self.restore(rules, |_| Ok(ActorId::RUN_OWNER)).is_ok()
+        self.restore(rules, |_| Ok(ActorId::FIRST_HERO)).is_ok()
     }
 
     pub(super) fn restore(&self, rules: &Rules, find: impl Fn(&Name) -> Result<ActorId, Error>) -> Result<Lot, Error> {

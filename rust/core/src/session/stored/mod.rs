@@ -12,6 +12,7 @@ mod run;
 mod values;
 mod whole;
 
+use crate::state::is_default;
 use std::collections::BTreeMap;
 
 pub(super) use carry::Carrier;
@@ -40,7 +41,7 @@ macro_rules! stored {
 use stored;
 
 stored! {
-    pub(super) struct StoredState {
+    pub(crate) struct StoredState {
         pub run: Name,
         streams: Streams,
         commands: u64,
@@ -51,9 +52,25 @@ stored! {
         last_mark: u32,
         entry_mark: u32,
         encounter: Option<StoredEncounter>,
-        /// The player comes first.
+        /// The heroes come first.
         actors: Vec<StoredActor>,
         seats: Vec<Name>,
+/// The positions among `actors` that retired ones have left free.
+#[serde(default, skip_serializing_if = "Vec::is_empty")]
+retired: Vec<u8>,
+#[serde(default, skip_serializing_if = "is_default")]
+next_unit: u16,
+/// By default the first hero.
+#[serde(default, skip_serializing_if = "Option::is_none")]
+leader: Option<Name>,
+#[serde(default, skip_serializing_if = "Option::is_none")]
+entry_leader: Option<Name>,
+/// A bit for each hero who had fallen before the encounter.
+#[serde(default, skip_serializing_if = "is_default")]
+entry_fallen: u8,
+/// The resources and stats that the heroes after the first entered with.
+#[serde(default, skip_serializing_if = "Vec::is_empty")]
+entry_heroes: Vec<(BTreeMap<Name, Pool>, BTreeMap<Name, Magnitude>)>,
         attachments: Vec<StoredAttachment>,
         piles: Vec<StoredPile>,
         counters: Vec<(StoredCounter, u32)>,
@@ -116,6 +133,15 @@ stored! {
         next_move: u32,
         last_action: Option<Name>,
         streak: u32,
+#[serde(default, skip_serializing_if = "Option::is_none")]
+master: Option<Name>,
+/// For a unit or a slot: its row, and its slot if the row has those. A slot has no entity.
+#[serde(default, skip_serializing_if = "Option::is_none")]
+cell: Option<(Name, Option<u8>)>,
+#[serde(default, skip_serializing_if = "is_default")]
+card: u32,
+#[serde(default, skip_serializing_if = "is_default")]
+seat: u8,
     }
 
     enum StoredHolder {
@@ -137,6 +163,8 @@ stored! {
         lasting_stacks: i32,
         #[serde(default, skip_serializing_if = "is_default")]
         fresh: crate::state::Fresh,
+#[serde(default, skip_serializing_if = "is_default")]
+is_lent: bool,
     }
 
     struct StoredPile {
@@ -198,10 +226,6 @@ impl StoredState {
         self.progress.data.clear();
         self
     }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 fn ensure(holds: bool, fault: &str) -> Result<(), Error> {

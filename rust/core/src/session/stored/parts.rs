@@ -59,28 +59,56 @@ impl StoredActor {
             next_move: actor.ai.next_move,
             last_action: actor.ai.last_action.map(|action| names.actions[action].clone()),
             streak: actor.ai.streak,
+            master: actor.master.map(|master| state.name_of(rules, master).clone()),
+            cell: brief.row.zip(actor.cell).map(|(row, cell)| (row, cell.slot)),
+            card: actor.card,
+            seat: if state.is_hero(id) { 0 } else { actor.seat.0 },
         }
     }
 
     /// Leaves out the intent, whose target may not be there yet.
-    pub(super) fn add_to(&self, rules: &Rules, state: &mut State) -> Result<(), Error> {
+    pub(super) fn add_to(&self, rules: &Rules, state: &mut State) -> Result<ActorId, Error> {
         let names = &rules.names;
+        let cell = self.cell.as_ref().map(|(row, slot)| {
+            let rows = rules.mode.board.as_ref().map_or(&[][..], |board| &board.rows);
+            let fits = |rule: &crate::rules::Row| {
+                rule.id == *row && slot.map_or(!rule.has_slots, |slot| rule.has_slots && slot < rule.size)
+            };
+            let row = rows.iter().position(fits).ok_or_else(|| Error::unknown("place in the row", row, None))?;
+            Ok::<_, Error>(crate::rules::Cell { row: row as u8, slot: *slot })
+        });
+        let cell = cell.transpose()?;
+        ensure(
+            cell.is_none() || !state.is_hero(ActorId::from_index(state.actors.len())),
+            "a hero stands on the board",
+        )?;
+        if self.entity.is_empty() && cell.is_some() {
+            let slot = state.add_blank_actor(
+                rules,
+                names.actors.require("actor", &self.id)?,
+                names.sides.require("side", &self.side)?,
+            );
+            state[slot].cell = cell;
+            return Ok(slot);
+        }
         let (name, entity) =
             (names.actors.require("actor", &self.id)?, names.entities.require("entity", &self.entity)?);
         let participant =
             Participant { name, entity, side: names.sides.require("side", &self.side)?, controller: self.controller };
         let id = state.add_actor(rules, &participant, &restore_pools(rules, &self.resources)?);
-        ensure(
-            id != ActorId::RUN_OWNER || self.controller == Controller::Player,
-            "the player is under an AI's control",
-        )?;
+        ensure(!state.is_hero(id) || self.controller == Controller::Player, "the player is under an AI's control")?;
         for (stat, value) in &self.stats {
             ensure(value.is_finite(), "a stat is not a finite number")?;
             *state.stat_slot(id, names.stats.require("stat", stat)?) = Some(*value);
         }
         let last_action =
             self.last_action.as_ref().map(|action| names.actions.require("action", action)).transpose()?;
+        ensure(self.seat < state.head.party.seats, "an actor's seat is out of range")?;
+        if !state.is_hero(id) {
+            state[id].seat = crate::state::SeatId(self.seat);
+        }
         let actor = &mut state[id];
+        (actor.cell, actor.card) = (cell, self.card);
         (actor.turns_left, actor.is_new) = (self.turns_left, self.is_new);
         actor.life = match (self.is_alive, self.has_left) {
             (true, _) => Life::Alive,
@@ -88,7 +116,7 @@ impl StoredActor {
             (false, true) => Life::Gone,
         };
         actor.ai = AiMemory { intent: None, next_move: self.next_move, last_action, streak: self.streak };
-        Ok(())
+        Ok(id)
     }
 }
 
@@ -156,6 +184,7 @@ impl StoredAttachment {
             duration: attachment.duration,
             lasting_stacks: attachment.lasting_stacks,
             fresh: attachment.fresh,
+            is_lent: attachment.is_lent,
         }
     }
 
@@ -184,6 +213,7 @@ impl StoredAttachment {
             duration: self.duration,
             lasting_stacks: self.lasting_stacks.clamp(0, self.stacks.max(0)),
             fresh: self.fresh,
+            is_lent: self.is_lent,
         })
     }
 }

@@ -12,11 +12,11 @@ type Placed = Vec<(u32, Card)>;
 
 /// `edits` are by card, as the state has them.
 pub(super) fn store_piles(rules: &Rules, state: &State, cards: &[(u32, Card)], edits: &[CardEdit]) -> Vec<StoredPile> {
-    let piles: Vec<Pile> = state.all_piles(rules).collect();
     let edits_of =
         |card| &edits[edits.partition_point(|edit| edit.card < card)..edits.partition_point(|edit| edit.card <= card)];
     let stored = cards.chunk_by(|a, b| a.0 == b.0).filter_map(|entries| {
-        let pile = piles.get(entries[0].0 as usize)?;
+        let index = Some(entries[0].0 as usize).filter(|index| *index < state.piles.len())?;
+        let pile = state.pile_at(rules, index);
         Some(StoredPile {
             zone: rules.names.zones[pile.zone].clone(),
             owner: pile.owner.map(|owner| state.name_of(rules, owner).clone()),
@@ -35,13 +35,15 @@ impl StoredState {
         find: impl Fn(&Name) -> Result<ActorId, Error>,
     ) -> Result<(), Error> {
         let cards;
-        (cards, state.card_edits) = self.restore_piles(rules, &self.piles, &find)?;
+        (cards, state.card_edits) = self.restore_piles((rules, state), &self.piles, &find)?;
         cards.into_iter().for_each(|(pile, card)| state.piles[pile as usize].push(card));
         if self.encounter.is_some() {
             (state.entry.cards, state.entry.card_edits) =
-                self.restore_piles(rules, &self.entry_piles, |_| Ok(ActorId::RUN_OWNER))?;
+                self.restore_piles((rules, state), &self.entry_piles, |id| {
+                    Ok(find(id).ok().filter(|owner| state.is_hero(*owner)).unwrap_or_default())
+                })?;
         }
-        let (destroyed, _) = self.restore_piles(rules, &self.unseen_destroyed, &find)?;
+        let (destroyed, _) = self.restore_piles((rules, state), &self.unseen_destroyed, &find)?;
         let drawn = self.unseen_drawn.iter().map(|(card, pool)| {
             Ok((*card, pool.as_ref().map(|pool| rules.names.pools.require("reward pool", pool)).transpose()?))
         });
@@ -53,14 +55,14 @@ impl StoredState {
 
     fn restore_piles(
         &self,
-        rules: &Rules,
+        (rules, state): (&Rules, &State),
         piles: &[StoredPile],
         find: impl Fn(&Name) -> Result<ActorId, Error>,
     ) -> Result<(Placed, Vec<CardEdit>), Error> {
         let (mut cards, mut all_edits, mut instances) = (Vec::new(), Vec::new(), BTreeSet::new());
         for stored in piles {
-            let owner = stored.owner.as_ref().map_or(Ok(ActorId::RUN_OWNER), &find)?;
-            let pile = rules.zones.pile(rules.names.zones.require("zone", &stored.zone)?, owner);
+            let owner = stored.owner.as_ref().map_or(Ok(ActorId::FIRST_HERO), &find)?;
+            let pile = state.pile(&rules.zones, rules.names.zones.require("zone", &stored.zone)?, owner);
             for card in &stored.cards {
                 ensure(
                     (1..=self.last_card).contains(&card.instance) && instances.insert(card.instance),

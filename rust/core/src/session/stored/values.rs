@@ -72,10 +72,10 @@ impl StoredState {
     }
 
     /// Keeps the changes to the values that the carrier's revision still has.
-    pub(super) fn carry_values(&mut self, carrier: &mut Carrier, player: &Name) {
+    pub(super) fn carry_values(&mut self, carrier: &mut Carrier, hero: &dyn Fn(&Name) -> Name) {
         self.value_changes.retain_mut(|change| match &mut change.of {
             StoredValueHolder::Actor(actor) => {
-                *actor = player.clone();
+                *actor = hero(actor);
                 carrier.carry("stats", &mut change.name, |rules, id| rules.names.stats.id(id).is_some())
             }
             _ => carrier.carry("values", &mut change.name, |rules, id| rules.names.values.id(id).is_some()),

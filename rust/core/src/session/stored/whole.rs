@@ -1,5 +1,6 @@
 //! Stores and restores the state as a whole.
 
+use crate::state::Life;
 use std::collections::BTreeSet;
 
 use super::history::{restore_history, store_history};
@@ -20,12 +21,20 @@ use crate::{Error, Name};
 const MAX_INSTANCE: u32 = u32::MAX / 2;
 
 impl StoredState {
-    pub(in crate::session) fn of(rules: &Rules, state: &State) -> Self {
+    pub(crate) fn of(rules: &Rules, state: &State) -> Self {
         let (names, head) = (&rules.names, &state.head);
         let name = |actor: ActorId| state.name_of(rules, actor).clone();
         let attachment = |attachment| StoredAttachment::of(rules, state, attachment);
         let cards = state.piles.iter().zip(0..).flat_map(|(pile, index)| pile.iter().map(move |card| (index, *card)));
         let unseen = &state.progress.unseen;
+        let is_retired = |actor: &ActorId| state[*actor].life == Life::Retired;
+        let unless_first = |hero: ActorId| (hero != ActorId::FIRST_HERO).then(|| name(hero));
+        let entered = |hero: ActorId| {
+            let pools =
+                spell_pools(rules, |id| *state.entry.pools.get(hero.index() * rules.resources.len() + id.index())?);
+            (pools, spell_stats(rules, |id| *state.entry.stats.get(hero.index() * names.stats.len() + id.index())?))
+        };
+        let (entry_resources, entry_stats) = entered(ActorId::FIRST_HERO);
         Self {
             run: names.runs[head.run].clone(),
             streams: head.streams,
@@ -37,7 +46,17 @@ impl StoredState {
             last_mark: head.last_edit,
             entry_mark: head.entry_edit,
             encounter: head.encounter.map(|encounter| StoredEncounter::of(rules, state, encounter)),
-            actors: state.actor_ids().map(|actor| StoredActor::of(rules, state, actor)).collect(),
+            actors: state
+                .actor_ids()
+                .filter(|actor| !is_retired(actor))
+                .map(|actor| StoredActor::of(rules, state, actor))
+                .collect(),
+            retired: state.actor_ids().filter(is_retired).map(|actor| actor.index() as u8).collect(),
+            next_unit: head.next_unit,
+            leader: unless_first(head.leader),
+            entry_leader: unless_first(state.entry.leader),
+            entry_fallen: state.entry.fallen,
+            entry_heroes: state.heroes().skip(1).filter(|_| head.encounter.is_some()).map(entered).collect(),
             seats: state.lineup.iter().copied().map(name).collect(),
             attachments: state.attachments.iter().map(attachment).collect(),
             lots: state.lots.iter().map(|lot| StoredLot::of(rules, state, lot)).collect(),
@@ -47,8 +66,8 @@ impl StoredState {
             entry_history: store_history(rules, state, &state.entry.history),
             value_changes: store_values(rules, state, &state.value_changes),
             entry_value_changes: store_values(rules, state, &state.entry.value_changes),
-            entry_resources: spell_pools(rules, |id| *state.entry.pools.get(id.index())?),
-            entry_stats: spell_stats(rules, |id| *state.entry.stats.get(id.index())?),
+            entry_resources,
+            entry_stats,
             entry_attachments: state.entry.attachments.iter().map(attachment).collect(),
             progress: StoredProgress::of(rules, &state.progress),
             piles: store_piles(rules, state, &cards.collect::<Vec<_>>(), &state.card_edits),
@@ -69,8 +88,8 @@ impl StoredState {
         }
     }
 
-    pub(in crate::session) fn restore(&self, rules: &Rules) -> Result<State, Error> {
-        let mut state = State::empty(rules, rules.names.runs.require("run", &self.run)?, 0);
+    pub(crate) fn restore(&self, rules: &Rules) -> Result<State, Error> {
+        let mut state = State::empty(rules, Some(rules.names.runs.require("run", &self.run)?), 0);
         let head = &mut state.head;
         (head.streams, head.commands, head.last_attachment, head.last_card) =
             (self.streams, self.commands, self.last_attachment, self.last_card);
@@ -80,17 +99,27 @@ impl StoredState {
             self.last_attachment.max(self.last_card).max(self.last_mark) <= MAX_INSTANCE,
             "an instance number is out of range",
         )?;
-        ensure((1..=MAX_ACTORS).contains(&self.actors.len()), "it has no actor, or too many")?;
-        self.actors.iter().try_for_each(|actor| actor.add_to(rules, &mut state))?;
+        let ids = self.restore_actors(rules, &mut state)?;
         let unseated = state.clone();
         let find = |id: &Name| Viewer { rules, state: &unseated }.find_actor(id);
         state.lineup = self.seats.iter().map(find).collect::<Result<_, _>>()?;
         let distinct_actors = state.lineup.iter().collect::<BTreeSet<_>>().len();
         ensure(
-            distinct_actors == state.lineup.len() && distinct_actors == self.actors.len(),
+            distinct_actors == state.lineup.len()
+                && state.lineup.iter().all(|actor| !state.is_slot(*actor))
+                && distinct_actors + state.slots().count() == self.actors.len(),
             "its seats do not match its actors",
         )?;
-        for (id, actor) in unseated.actor_ids().zip(&self.actors) {
+        let hero = |id: &Option<Name>| {
+            let hero = id.as_ref().map_or(Ok(ActorId::FIRST_HERO), find)?;
+            ensure(unseated.is_hero(hero), "its leader is no hero").map(|()| hero)
+        };
+        (state.head.leader, state.entry.leader, state.entry.fallen) =
+            (hero(&self.leader)?, hero(&self.entry_leader)?, self.entry_fallen);
+        state.head.next_unit = self.next_unit;
+        for (id, actor) in ids.into_iter().zip(&self.actors) {
+            state[id].master = actor.master.as_ref().map(find).transpose()?;
+            ensure(state[id].master.is_some() || state[id].cell.is_none(), "a unit belongs to nobody")?;
             let Some((action, ai_move, target)) = &actor.intent else { continue };
             let (action, moves) =
                 (rules.names.actions.require("action", action)?, state.ai_of(rules, id).map(|ai| &ai.moves));
@@ -102,6 +131,7 @@ impl StoredState {
                 Some(Intent { action, ai_move: *ai_move, target: target.as_ref().map(find).transpose()? });
         }
         state.head.encounter = self.encounter.as_ref().map(|encounter| encounter.restore(rules, find)).transpose()?;
+        state.follow_turn();
         for (stored, attachments) in
             [(&self.attachments, &mut state.attachments), (&self.entry_attachments, &mut state.entry.attachments)]
         {
@@ -113,8 +143,15 @@ impl StoredState {
             )?;
         }
         if self.encounter.is_some() {
-            state.entry.pools = restore_pools(rules, &self.entry_resources)?;
-            state.entry.stats = rules.names.stats.iter().map(|(_, name)| self.entry_stats.get(name).copied()).collect();
+            ensure(
+                self.entry_heroes.len() + 1 == state.heroes().count(),
+                "it does not say how each hero entered the fight",
+            )?;
+            let others = self.entry_heroes.iter().map(|(pools, stats)| (pools, stats));
+            for (pools, stats) in [(&self.entry_resources, &self.entry_stats)].into_iter().chain(others) {
+                state.entry.pools.extend(restore_pools(rules, pools)?);
+                state.entry.stats.extend(rules.names.stats.iter().map(|(_, name)| stats.get(name).copied()));
+            }
         }
         for (stored, lots) in [(&self.lots, &mut state.lots), (&self.entry_lots, &mut state.entry.lots)] {
             *lots = stored.iter().map(|lot| lot.restore(rules, find)).collect::<Result<_, _>>()?;
@@ -140,5 +177,23 @@ impl StoredState {
         state.actor_ids().for_each(|actor| state.recount_tags(rules, actor));
         state.summarise(rules);
         Ok(state)
+    }
+
+    /// Gives the id that each has.
+    fn restore_actors(&self, rules: &Rules, state: &mut State) -> Result<Vec<ActorId>, Error> {
+        let (count, heroes) = (self.actors.len() + self.retired.len(), state.heroes().count());
+        ensure(self.actors.len() >= heroes && count <= MAX_ACTORS, "it has no actor, or too many")?;
+        let is_free = |index: &usize| *index >= heroes && self.retired.contains(&(*index as u8));
+        ensure((0..count).filter(is_free).count() == self.retired.len(), "its retired actors are out of range")?;
+        let (mut stored, mut ids) = (self.actors.iter(), Vec::new());
+        for index in 0..count {
+            match (!is_free(&index)).then(|| stored.next()).flatten() {
+                Some(actor) => ids.push(actor.add_to(rules, state)?),
+                None => _ = state.add_blank_actor(rules, crate::rules::ActorName::NOBODY, crate::rules::SideId::PLAYER),
+            }
+        }
+        // Only now, since a new actor would take such a place.
+        (0..count).filter(is_free).for_each(|index| state[ActorId::from_index(index)] = crate::state::Actor::retired());
+        Ok(ids)
     }
 }

@@ -22,7 +22,6 @@ use crate::engine::Engine;
 use crate::execute::Silent;
 use crate::query::{Order, RunOrder};
 use crate::random::SplitMix;
-use crate::state::ActorId;
 use crate::{Error, ErrorCode};
 
 /// After this many commands in one turn or at one stop, a bot that thinks moves on. It ends endless combos.
@@ -87,7 +86,7 @@ impl Idling {
     /// Counts a plan that is about to be made, and tells whether it is one too many.
     fn is_futile(&mut self, real: &Engine) -> bool {
         let (rules, state) = (real.rules(), real.visible());
-        let enemies = state.living().filter(|actor| state.are_enemies(ActorId::RUN_OWNER, *actor));
+        let enemies = state.living().filter(|actor| state.are_enemies(state.viewers_hero(), *actor));
         let enemy_health = enemies.map(|actor| health(rules, state, actor).0).sum();
         if enemy_health < std::mem::replace(&mut self.enemy_health, enemy_health) {
             self.plans = 0;
@@ -179,7 +178,7 @@ impl Player {
                 return Some(order);
             } else if order == Order::EndTurn && recent.commands >= PATIENCE {
                 // It could play on, but never end its turn.
-                return Some(Order::Run(Box::new(RunOrder::Concede)));
+                return Some(Order::Run(Box::new(RunOrder::Concede(None))));
             }
             left.retain(|other| *other != order);
             self.plan.clear();

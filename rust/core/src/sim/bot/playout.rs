@@ -7,7 +7,7 @@ use crate::query::Order;
 use crate::random::SplitMix;
 use crate::rules::{ActionId, Hooks, Rules};
 use crate::sim::objective::{measure, objective_in};
-use crate::state::{ActorId, State};
+use crate::state::State;
 use crate::table::Id;
 
 /// The plays of one trial turn.
@@ -51,17 +51,27 @@ fn is_potion(rules: &Rules, state: &State, action: ActionId) -> bool {
 impl World {
     pub(super) fn standing(&self) -> Standing {
         let (rules, state) = (self.rules(), self.state());
-        let outcome = state.head.encounter.and_then(|encounter| encounter.outcome);
-        let is_lost = outcome.map_or(!state.is_alive(ActorId::RUN_OWNER), |outcome| !outcome.goes_on());
-        let full = health(rules, state, ActorId::RUN_OWNER).1.max(1.0);
+        let outcome = state
+            .head
+            .encounter
+            .and_then(|encounter| encounter.outcome)
+            .map(|outcome| state.outcome_for(self.seat, outcome));
+        let hero = state.heroes_of(self.seat).next().unwrap_or_default();
+        let is_standing = |other| state.is_alive(other) && !state.are_enemies(hero, other);
+        let is_lost = outcome.map_or(!state.heroes().any(is_standing), |outcome| !outcome.goes_on());
+        let full = health(rules, state, hero).1.max(1.0);
         let mut standing = Standing { worth: 0.0, has_objective: false, enemy: 0.0, full, enemies: 0.0, is_lost };
-        for actor in state.living() {
+        // Once the fight is decided, only the winner's units count.
+        for actor in state
+            .living()
+            .filter(|actor| !state.is_unit(*actor) || (outcome.is_none() || state.are_enemies(hero, *actor) == is_lost))
+        {
             let current = health(rules, state, actor).0;
-            if state.are_enemies(ActorId::RUN_OWNER, actor) {
+            if state.are_enemies(hero, actor) {
                 // Those whom the player has escaped still count, since the reward is lost with them.
                 (standing.enemy, standing.enemies) = (standing.enemy + current, standing.enemies + 1.0);
             } else {
-                standing.worth += current * if actor == ActorId::RUN_OWNER { 1.0 } else { ALLY_WEIGHT };
+                standing.worth += current * if state.is_hero(actor) { 1.0 } else { ALLY_WEIGHT };
             }
         }
         if state.is_hooked(Hooks::ABILITIES) {
@@ -73,6 +83,8 @@ impl World {
         }
         if let Some(objective) = objective_in(rules, state, state.head.encounter.map(|encounter| encounter.rule)) {
             let worth = measure(rules, state, objective).unwrap_or_default();
+            // It is what the leader's side pursues.
+            let worth = if state.are_enemies(hero, state.leader()) { -worth } else { worth };
             standing = Standing { worth, has_objective: true, full: worth.abs().max(1.0), ..standing };
         }
         standing
@@ -117,7 +129,9 @@ impl World {
                     _ if !self.shunned.is_empty() && is_shunned() => return None,
                     Order::Play(play) => (play.card.into(), &play.terms),
                     Order::Use(action, _) if is_potion(rules, state, *action) => return None,
-                    Order::Use(action, terms) => (!(action.index() as u64), terms),
+                    Order::Use(action, terms) => {
+                        (!(action.index() as u64) ^ terms.user.map_or(0, |user| (user.index() as u64) << 32), terms)
+                    }
                     _ => return None,
                 };
 

@@ -8,7 +8,6 @@ use super::{Recent, deck};
 use crate::engine::Engine;
 use crate::query::Order;
 use crate::random::SplitMix;
-use crate::state::ActorId;
 
 /// The trial fights behind one decision.
 const FIGHTS_PER_EFFORT: usize = 10;
@@ -84,13 +83,13 @@ impl Scout<'_> {
             return -standing.full * (1.0 + 0.75 * fights);
         }
         let (rules, state) = (self.world.rules(), self.world.state());
-        let others = rules.runs[state.head.run]
+        let others = rules.runs[state.head.run].heroes[0]
             .lasting
             .iter()
             .filter(|(id, lasts)| **lasts && Some(*id) != rules.mode.target_resource);
         let wealth: f64 =
-            others.filter_map(|(id, _)| state.pool(ActorId::RUN_OWNER, id)).map(|pool| pool.current.get()).sum();
-        let current = health(rules, state, ActorId::RUN_OWNER).0;
+            others.filter_map(|(id, _)| state.pool(state.leader(), id)).map(|pool| pool.current.get()).sum();
+        let current = health(rules, state, state.leader()).0;
         let safety = match standing.has_objective {
             true => standing.worth,
             false => current * (1.0 - SURPLUS * (current / standing.full).min(1.0)),

@@ -6,7 +6,6 @@ use crate::engine::Engine;
 use crate::query::Order;
 use crate::random::{SplitMix, Streams};
 use crate::rules::{EncounterId, Leg};
-use crate::state::ActorId;
 
 /// The rounds after which a trial fight is judged by how far it got.
 pub(super) const MAX_ROUNDS: u32 = 15;
@@ -51,7 +50,7 @@ impl<'w> Scout<'w> {
         let (encounter, world) = (stop[random.below(stop.len())], &mut *self.world);
         world.alter(|rules, state| {
             state.head.streams = Streams::new(random.next());
-            let pool = rules.mode.target_resource.and_then(|id| state.pool_slot(ActorId::RUN_OWNER, id).as_mut());
+            let pool = rules.mode.target_resource.and_then(|id| state.pool_slot(state.leader(), id).as_mut());
             pool.into_iter().for_each(|pool| pool.current = (Magnitude::new(TRIAL_HEALTH) * pool.maximum).ceil());
         });
         let full = world.standing().full;

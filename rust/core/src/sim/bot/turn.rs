@@ -186,7 +186,7 @@ impl Planner<'_> {
         let piles = state
             .fight()
             .into_iter()
-            .flat_map(|fight| zones.playable.iter().filter_map(|zone| zones.own_pile(*zone, fight.active)));
+            .flat_map(|fight| zones.playable.iter().filter_map(|zone| state.own_pile(zones, *zone, fight.active)));
         piles.flat_map(|pile| state.cards(pile)).map(|card| card.id)
     }
 

@@ -18,6 +18,8 @@ pub(super) struct World {
     pub engine: Engine,
     /// What the playout's own decisions follow from.
     pub luck: u64,
+    /// Whose good the bot has in mind.
+    pub seat: crate::state::SeatId,
     pub orders: Vec<Order>,
     /// What playouts leave alone, by its `subject`, since it has been seen to do harm.
     pub shunned: Vec<u64>,
@@ -40,10 +42,19 @@ pub(super) fn turn_of(state: &State) -> Option<u32> {
 impl World {
     pub(super) fn new(rules: &Arc<Rules>) -> Self {
         let (engine, real) = (Engine::for_playouts(rules.clone()), Engine::resume(rules.clone(), State::default()));
-        Self { engine, luck: 0, orders: Vec::new(), shunned: Vec::new(), real, scratch: State::default() }
+        Self {
+            engine,
+            luck: 0,
+            seat: Default::default(),
+            orders: Vec::new(),
+            shunned: Vec::new(),
+            real,
+            scratch: State::default(),
+        }
     }
 
     pub(super) fn watch(&mut self, real: &Engine) {
+        self.seat = real.visible().head.viewer;
         match real.pending() {
             Some(_) => self.real = real.clone(),
             None => self.real.reset(real.committed()),
@@ -102,7 +113,11 @@ impl World {
     /// Whether it went through. A plan made in another world may aim at a summon that has not come in this one.
     pub(super) fn submit(&mut self, order: &Order) -> bool {
         if let Order::Play(Play { terms, .. }) | Order::Use(_, terms) = order
-            && terms.targets.iter().any(|target| target.index() >= self.engine.committed().actors.len())
+            && terms
+                .targets
+                .iter()
+                .chain(&terms.user)
+                .any(|target| target.index() >= self.engine.committed().actors.len())
         {
             return false;
         }
@@ -158,6 +173,7 @@ pub(super) fn likeness(engine: &Engine, order: &Order) -> Option<u64> {
         .iter()
         .map(|target| target.index() as u32)
         .chain([terms.option])
+        .chain(terms.user.map(|user| user.index() as u32))
         .chain(terms.cards.iter().copied());
     Some(parts.fold(subject, |sum, part| SplitMix::nth(sum, part.into())))
 }

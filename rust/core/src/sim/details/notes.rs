@@ -8,7 +8,7 @@ use crate::execute::ChoiceKind;
 use crate::query::{Answer, Order, RunOrder};
 use crate::rules::{CardRuleId, EncounterId, Reward, Rules, Store};
 use crate::sim::bot::health;
-use crate::state::{ActorId, State, group_of};
+use crate::state::{State, group_of};
 use crate::table::Id;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -120,7 +120,7 @@ impl Notes {
 
     pub(crate) fn before(&self, engine: &Engine, order: &Order, counts_cards: bool) -> Before {
         let (rules, state) = (engine.rules(), engine.committed());
-        let health = health(rules, state, ActorId::RUN_OWNER).0;
+        let health = health(rules, state, state.leader()).0;
         let mut before = Before { health, turn: turn(state), played: None, picked: None, discovered: Vec::new() };
         if counts_cards {
             (before.played, before.picked) = (played_row(engine, order), claimed_row(engine, order));
@@ -173,7 +173,7 @@ impl Notes {
             && notes.outcome.is_none()
         {
             let is_dead = fight.outcome == Some(Outcome::Defeat);
-            let health = if is_dead { 0.0 } else { health(rules, state, ActorId::RUN_OWNER).0 };
+            let health = if is_dead { 0.0 } else { health(rules, state, state.leader()).0 };
             *notes = FightNotes { outcome: fight.outcome, turns: fight.player_turns, health, ..*notes };
         }
     }
@@ -183,7 +183,7 @@ impl Notes {
             .owned_cards(rules)
             .filter(|card| rules.deck.is_none() || group_of(&state.entry.members, card.id).is_some());
         let relics = state
-            .borne_by(ActorId::RUN_OWNER)
+            .borne_by(state.leader())
             .filter(|attachment| rules.attachments[attachment.rule].store == Store::Relic);
         for reward in cards.map(|card| Reward::Card(card.rule)).chain(relics.map(|relic| Reward::Relic(relic.rule))) {
             row(rules, reward).into_iter().for_each(|row| self.item(row).was_taken_along = true);

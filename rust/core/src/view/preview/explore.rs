@@ -125,7 +125,7 @@ impl Explorer<'_> {
         preview.exact = preview.error.is_none() || !(has_read_secret || self.engine.must_go_through(self.order));
         preview.certain = preview.exact && preview.paths == 1 && !has_merged && !has_read_secret;
         if preview.certain && self.engine.suppose::<Events>(self.order, Source::Script(Vec::new())).0.is_ok() {
-            preview.events = self.engine.take_log().events;
+            preview.events = self.engine.take_log().into_events(self.engine.visible().head.viewer);
         }
         Some(preview)
     }

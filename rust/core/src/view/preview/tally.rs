@@ -93,12 +93,12 @@ impl Tally {
         };
         (self.successes, self.success_weight) = (self.successes + 1, self.success_weight + weight);
         preview.asks |= matches!(reached, Reached::Choice(_));
-        match state.head.encounter.and_then(|encounter| encounter.outcome) {
+        match state.shown_outcome() {
             Some(Outcome::Victory) => preview.victory_chance += weight,
             Some(Outcome::Defeat) => preview.defeat_chance += weight,
             _ => {}
         }
-        for (index, actor) in state.actor_ids().enumerate() {
+        for (index, actor) in state.lineup.iter().copied().enumerate() {
             let sums = entry(&mut self.actors, state[actor].name, index);
             sums.defeat_weight += if state[actor].life == Life::Defeated { weight } else { 0.0 };
             sums.each(rules, state, actor, |sum, value| sum.add(value, weight));

@@ -80,7 +80,7 @@ fn a_command_of_over_500_000_steps_fails_whole_although_the_mode_skips_failures(
     assert_eq!(error.code, ErrorCode::LimitExceeded);
     assert_eq!(error.message, "the command took more than 500000 steps, and had come to `restless`");
     assert_eq!(session.state_hash(), before);
-    session.submit(&Command::Concede).unwrap();
+    session.submit(&Command::CONCEDE).unwrap();
 }
 
 #[test]

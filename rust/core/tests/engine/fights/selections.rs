@@ -164,8 +164,8 @@ fn a_player_who_can_do_nothing_else_can_concede() {
     let mut session = seated(&game(&full_deck(), 8, 1));
     let first = session.legal_commands().remove(0);
     submit_all(&mut session, [first]);
-    assert_eq!(session.legal_commands(), [Command::Concede]);
-    assert_eq!(session.suggest(Bot::Greedy, 1, 0), Ok(Some(Command::Concede)));
+    assert_eq!(session.legal_commands(), [Command::CONCEDE]);
+    assert_eq!(session.suggest(Bot::Greedy, 1, 0), Ok(Some(Command::CONCEDE)));
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn a_rolled_fight_is_hidden_until_entered_and_the_same_after_a_retry() {
         assert_eq!(place(&session), (0, vec!["encounter ".into()]));
         submit_all(&mut session, [advance(0)]);
         let first = session.encounter().unwrap().id;
-        submit_all(&mut session, [Command::Concede]);
+        submit_all(&mut session, [Command::CONCEDE]);
         assert_refused(&mut session, &advance(0), ErrorCode::RunOver);
         submit_all(&mut session, [Command::Retry]);
         assert_eq!(place(&session), (0, vec![format!("encounter {first}")]));

@@ -25,7 +25,7 @@ fn win() -> [Command; 2] {
 
 fn lost_at_the_second(seed: u64) -> Session {
     let mut session = Session::start(&SHORT, "run", seed).unwrap();
-    submit_all(&mut session, win().into_iter().chain([advance(0), Command::Concede]));
+    submit_all(&mut session, win().into_iter().chain([advance(0), Command::CONCEDE]));
     session
 }
 

@@ -32,7 +32,7 @@ fn encounters_come_in_any_order_and_only_what_persists_carries_over() {
 
 #[test]
 fn a_retry_gives_back_what_the_player_entered_with_and_allows_another_deck() {
-    for ending in [vec![Command::Retry], vec![Command::Concede, Command::Retry]] {
+    for ending in [vec![Command::Retry], vec![Command::CONCEDE, Command::Retry]] {
         let mut session = known_hand(&RUN);
         submit_all(&mut session, [act("pickpocket"), Command::EndTurn, strike(1)].into_iter().chain(ending));
         assert_eq!(["health", "gold"].map(|id| resource(&session, "hero", id)), [60.0, 20.0]);
@@ -55,9 +55,9 @@ fn a_retry_leaves_no_reward_of_the_attempt_open() {
 
 #[test]
 fn conceding_loses_the_fight_and_ends_the_run() {
-    assert_refused(&mut start(&RUN), &Command::Concede, NotInEncounter);
+    assert_refused(&mut start(&RUN), &Command::CONCEDE, NotInEncounter);
     let mut session = known_hand(&RUN);
-    let events = submit_all(&mut session, [Command::Concede]);
+    let events = submit_all(&mut session, [Command::CONCEDE]);
     assert!(matches!(events.last().unwrap().kind, EventKind::EncounterEnded { outcome: Outcome::Defeat, .. }));
     assert!(session.run_view().is_over && session.legal_commands().is_empty());
     for command in [Command::start_encounter("rat"), act("rest"), Command::swap_card("deck", 1, 8)] {

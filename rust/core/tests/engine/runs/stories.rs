@@ -46,7 +46,7 @@ fn a_story_whose_options_are_all_refused_can_be_passed() {
 fn it_goes_on_after_its_fight_is_won() {
     let option = json!({ "label": "Fight", "encounterId": "cellar", "then": ["prize"], "page": { "text": "After" } });
     let mut session = opened(&game(json!([option])), 1);
-    submit_all(&mut session, [advance(0), advance(0), Command::Concede, Command::Retry, advance(0), strike(1)]);
+    submit_all(&mut session, [advance(0), advance(0), Command::CONCEDE, Command::Retry, advance(0), strike(1)]);
     session = reloaded(&session);
     submit_all(&mut session, [advance(0)]);
     assert_eq!((resource(&session, "hero", "gold"), page(&session).unwrap()), (110.0, "Tale: After".to_owned()));

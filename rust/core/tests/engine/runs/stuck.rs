@@ -102,9 +102,9 @@ fn a_fight_in_which_nothing_succeeds_can_be_conceded_or_retried() {
     submit_all(&mut session, [advance(0)]);
     assert_refused(&mut session, &strike(1), ErrorCode::FormulaFailed);
     assert_refused(&mut session, &Command::EndTurn, ErrorCode::FormulaFailed);
-    assert_eq!(session.legal_commands(), [Command::Concede]);
+    assert_eq!(session.legal_commands(), [Command::CONCEDE]);
     submit_all(&mut session.clone(), [Command::Retry]);
-    submit_all(&mut session, [Command::Concede]);
+    submit_all(&mut session, [Command::CONCEDE]);
     assert_eq!(session.encounter().unwrap().outcome, Some(Outcome::Defeat));
     assert!(BOTS.into_iter().all(|bot| !plays_out(&content, bot)));
 }

@@ -135,7 +135,7 @@ fn a_deck_moves_only_between_encounters_and_if_its_policy_says_so() {
     assert_stays(&mut session, &variant("decks", |all| all["cards"]["new"] = json!({})), true, "RebindCompatible");
     submit_all(&mut session, [Command::swap_card("primary", 1, 5), Command::start_encounter("fight")]);
     assert_stays(&mut session, &opted_in, true, "pending");
-    submit_all(&mut session, [Command::Concede]);
+    submit_all(&mut session, [Command::CONCEDE]);
     assert_stays(&mut session, &opted_in, true, "defeated");
     submit_all(&mut session, [Command::Retry]);
     session.migrate(&opted_in, false).unwrap();

@@ -14,7 +14,7 @@ fn shout(text: &str) -> String {
 #[test]
 fn no_action_is_usable_once_the_run_is_over() {
     let mut session = known_hand(&RUN);
-    submit_all(&mut session, [Command::Concede]);
+    submit_all(&mut session, [Command::CONCEDE]);
     let rest = session.action("rest", None).unwrap();
     assert_eq!((rest.is_usable, rest.refusal), (false, session.check(&act("rest")).err()));
 }

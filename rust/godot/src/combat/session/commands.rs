@@ -65,7 +65,7 @@ impl CombatSession {
     /// Loses the fight on purpose.
     #[func(gd_self)]
     fn concede(this: Gd<Self>) -> Gd<CombatResult> {
-        Self::run(&this, || Ok(Command::Concede))
+        Self::run(&this, || Ok(Command::CONCEDE))
     }
 
     /// Goes back to before the fight that is in progress or was just lost, to change decks and try again.

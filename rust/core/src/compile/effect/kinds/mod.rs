@@ -97,7 +97,9 @@ impl Compiler<'_> {
             Group(_) => self.effect_group(at, effect),
             EndTurn(_) => Some(on_field(FieldChange::EndTurn)),
             GrantTurn(_) => Some(on_field(FieldChange::GrantTurn)),
-            RemoveActor(_) => Some(on_field(FieldChange::Remove)),
+            RemoveActor(fields) => self.remove_actor(at, fields).map(on_field),
+            TransformUnit(fields) => self.transform_unit(at, fields).map(on_field),
+            TakeControl(_) => Some(on_field(FieldChange::TakeControl)),
             ActNow(fields) => self.named_action(at, fields).map(FieldChange::ActNow).map(on_field),
             SetIntent(fields) => self.named_action(at, fields).map(FieldChange::SetIntent).map(on_field),
             EffectKind::Summon(fields) => self.summon(at, fields, env).map(on_field),
@@ -146,6 +148,8 @@ impl Compiler<'_> {
             | SetIntent(_)
             | EffectKind::Summon(_)
             | MoveActor(_)
+            | TransformUnit(_)
+            | TakeControl(_)
             | EndEncounter(_) => return Benefit::None,
         };
         if holds { benefit } else { Benefit::None }
@@ -214,6 +218,8 @@ impl EffectKind {
             | SetIntent(_)
             | EffectKind::Summon(_)
             | MoveActor(_)
+            | TransformUnit(_)
+            | TakeControl(_)
             | EndEncounter(_) => none,
         }
     }
@@ -262,6 +268,8 @@ impl EffectKind {
             | SetIntent(_)
             | EffectKind::Summon(_)
             | MoveActor(_)
+            | TransformUnit(_)
+            | TakeControl(_)
             | EndEncounter(_) => none,
         }
     }

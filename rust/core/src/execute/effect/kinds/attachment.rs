@@ -15,12 +15,24 @@ use crate::state::{ActorId, Attachment, Holder};
 
 impl<'a, O: Observer> Executor<'a, O> {
     #[inline]
-    pub(crate) fn holder(&self, rule: HolderRule, target: ActorId) -> Result<Holder, Fault> {
+    pub(crate) fn holder_of(
+        &self,
+        (attachment, rule): (AttachmentId, HolderRule),
+        context: &Context,
+    ) -> Result<Holder, Fault> {
+        match (rule, self.rules.attachments[attachment].store) {
+            (HolderRule::Run, Store::Relic) => Ok(self.state().relic_holder(context.pile_owner())),
+            _ => self.holder(rule, context.target.unwrap_or(context.owner)),
+        }
+    }
+
+    pub(super) fn holder(&self, rule: HolderRule, target: ActorId) -> Result<Holder, Fault> {
         Ok(match rule {
             HolderRule::Target | HolderRule::ThisInstance => Holder::Actor(target),
             HolderRule::Actor(name) => Holder::Actor(self.reader().named_actor(name)?),
             HolderRule::TargetSide => Holder::Side(self.state()[target].side),
             HolderRule::Side(side) => Holder::Side(side),
+
             HolderRule::Run => Holder::Run,
             HolderRule::Global => Holder::Global,
         })
@@ -31,7 +43,9 @@ impl<'a, O: Observer> Executor<'a, O> {
     pub(crate) fn attach(&mut self, mut application: Application) -> ExecResult<i64> {
         let rule = &self.rules.attachments[application.rule];
         if let Some(slot) = rule.slot {
-            let (held, size) = self.reader().slots(slot)?;
+            let (held, size) = self
+                .reader()
+                .slots(slot, self.state().only_bearer(application.holder).unwrap_or(application.source))?;
             let room = i32::try_from(size.saturating_sub(held)).unwrap_or(i32::MAX);
             if room == 0 {
                 return Ok(0);
@@ -58,7 +72,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         values: &Values,
         context: &Context,
     ) -> ExecResult<Change> {
-        let holder = self.holder(holder, context.target.unwrap_or(context.owner))?;
+        let holder = self.holder_of((rule, holder), context)?;
         let application =
             Application { rule, holder, source: context.source, stacks: values.stacks, duration: values.duration };
         match self.rules.attachments[rule].payloads.is_empty() {
@@ -78,8 +92,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         if holder == HolderRule::ThisInstance {
             return Ok(Change::of_stacks(self.writer.lessen_each(&[context.instance], stacks, context.source)));
         }
-        let holder = self.holder(holder, context.target.unwrap_or(context.owner))?;
-        let matching = self.state().attachments.iter().filter(|held| held.rule == rule && held.holder == holder);
+        let holder = self.holder_of((rule, holder), context)?;
+        let matching =
+            self.state().attachments.iter().filter(|held| held.rule == rule && held.holder == holder && !held.is_lent);
         let instances: SmallVec<[u32; 8]> = matching.map(|held| held.id).collect();
         Ok(Change::of_stacks(self.writer.lessen_each(&instances, stacks, context.source)))
     }
@@ -91,6 +106,7 @@ impl<'a, O: Observer> Executor<'a, O> {
             let rule = &rules.attachments[held.rule];
             (rule.store == Store::Status
                 && rule.is_dispellable
+                && !held.is_lent
                 && rule.tags_at(held.stacks).contains_all(&dispel.required_tags))
                 && (dispel.statuses.is_empty() || dispel.statuses.contains(&held.rule))
                 && dispel.source.is_none_or(|name| held.source.is_some_and(|source| state[source].name == name))

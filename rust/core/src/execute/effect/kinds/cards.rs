@@ -20,7 +20,9 @@ impl<'a, O: Observer> Executor<'a, O> {
         body: impl FnOnce(&mut Self) -> ExecResult<Option<u32>>,
     ) -> ExecResult<Change> {
         let first = self.work.memory.cards.len();
+        let outer = std::mem::replace(&mut self.frame.asks_at_once, effect.is_simultaneous);
         let choice = body(self)?;
+        self.frame.asks_at_once = outer;
         let handled = &mut self.work.memory.cards[first..];
         handled.iter_mut().for_each(|entry| entry.output = effect.output);
         Ok(Change { first_card: first as u32, cards: Magnitude::from(handled.len()), choice, ..Change::default() })

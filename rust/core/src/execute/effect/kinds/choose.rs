@@ -8,6 +8,7 @@ use crate::execute::{Choice, ChoiceKind, Executor, Observer};
 use crate::query::{Change, Context};
 use crate::random::Purpose;
 use crate::rules::*;
+use crate::state::ActorId;
 use crate::table::Id;
 
 /// Each number is listed, so the greatest is at most this far above the least.
@@ -23,6 +24,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         context: &Context,
         card_count: Option<i32>,
     ) -> ExecResult<Change> {
+        self.frame.asks_at_once = effect.is_simultaneous;
         let choice = self.list_candidates(rule, context, card_count)?;
         let (chooser, most) = (choice.actor, choice.candidates.len().min(1));
         if rule.is_random && most > 0 {
@@ -32,6 +34,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         } else {
             self.choose(choice, if rule.is_optional { 0..=most } else { most..=most })?;
         }
+        self.frame.asks_at_once = false;
         let picked = self.work.choice.picked.first().copied();
         self.handling_cards(effect, |executor| {
             if let (ChoiceSubject::Card { flow, pool }, Some(index)) = (&rule.subject, picked) {
@@ -47,13 +50,21 @@ impl<'a, O: Observer> Executor<'a, O> {
         })
     }
 
+    /// A question that states no target is for its owner's seat, whoever its card is aimed at.
+    fn asked_of(&self, context: &Context) -> ActorId {
+        let (state, target) = (self.state(), context.target.unwrap_or(context.owner));
+        let is_own = context.has_own_piles
+            && state.seat_of(context.owner).is_some_and(|seat| Some(seat) != state.seat_of(target));
+        if is_own { context.owner } else { self.chooser(target, context.owner) }
+    }
+
     fn list_candidates(
         &mut self,
         rule: &'a ChoiceRule,
         context: &Context,
         card_count: Option<i32>,
     ) -> ExecResult<Choice> {
-        let chooser = self.chooser(context.target.unwrap_or(context.owner), context.owner);
+        let chooser = self.asked_of(context);
         let mut choice = self.new_choice(ChoiceKind::default(), chooser, rule.prompt.as_ref());
         let reader = self.reader();
         let mut offer = |candidate: u32, label: Option<Name>| {

@@ -32,13 +32,18 @@ impl<'a, O: Observer> Executor<'a, O> {
             FieldChange::ActNow(action) => self.nested_action(|executor| executor.act_now(target, action))?,
             FieldChange::SetIntent(action) => self.replace_intent(target, action)?,
             FieldChange::Summon(ref summon) => {
-                let choice = Some(self.summon(summon, context, target)?.index() as u32);
+                let choice = self.summon(summon, context, target)?.map(|actor| actor.index() as u32);
+                self.update_auras()?;
                 return Ok(Change { choice, ..Change::default() });
             }
-            FieldChange::Remove => self.dismiss(target)?,
-            FieldChange::Move(ref position) => {
+            FieldChange::Remove(flow) => self.dismiss(target, flow)?,
+            FieldChange::Transform(entity) => self.transform_unit(target, entity)?,
+            FieldChange::TakeControl => self.take_control(target, context.source),
+            FieldChange::Move(ref position, row) => {
                 let position = self.reader().whole(position, context)? as usize;
-                if self.state().is_alive(target) {
+                if self.state().is_alive(target) && self.state().is_unit(target) {
+                    self.writer.move_unit(target, row, position);
+                } else if self.state().is_alive(target) {
                     self.writer.move_actor(target, position);
                 }
             }
@@ -49,39 +54,51 @@ impl<'a, O: Observer> Executor<'a, O> {
                 self.frame.has_field_changed = true;
             }
         }
-        Ok(Change::default())
+        self.update_auras().map(|()| Change::default())
     }
 
     #[inline(never)]
-    fn summon(&mut self, summon: &Summon, context: &Context, summoner: ActorId) -> ExecResult<ActorId> {
+    fn summon(&mut self, summon: &Summon, context: &Context, summoner: ActorId) -> ExecResult<Option<ActorId>> {
+        let position = summon.position.as_ref().map(|position| self.reader().whole(position, context)).transpose()?;
+        if let Some(unit) = &self.rules.entities[summon.entity].unit {
+            let arrival = super::board::UnitArrival {
+                entity: summon.entity,
+                row: unit.row,
+                beside: summoner,
+                position,
+                card: None,
+            };
+            return self.summon_unit(&arrival, summon.acts_this_round);
+        }
         let mut taken: SmallVec<[_; 64]> = self.state().actor_ids().map(|actor| self.state()[actor].name).collect();
         taken.sort_unstable();
         let name = summon.names.iter().find(|name| taken.binary_search(name).is_err());
-        let Some(&name) = name.filter(|_| self.state().actors.len() < MAX_ACTORS) else {
-            fail!(LimitExceeded, "an encounter has at most {MAX_ACTORS} actors, the fallen included")
+        let Some(&name) = name.filter(|_| self.state().has_room_for_actor()) else {
+            fail!(LimitExceeded, "an encounter has at most {MAX_ACTORS} actors at a time")
         };
-        let position = summon.position.as_ref().map(|position| self.reader().whole(position, context)).transpose()?;
         let Summon { entity, controller, .. } = *summon;
         let participant = Participant { name, entity, side: self.state()[summoner].side, controller };
         // Between rounds, the round to come is already the next one.
         let acts_this_round = summon.acts_this_round || !self.frame.is_in_turn;
         let actor = self.writer.summon(
             &participant,
-            position.map_or(usize::MAX, |position| position as usize),
+            (summoner, position.map_or(usize::MAX, |position| position as usize)),
             acts_this_round,
         );
         self.work_out_actor(actor)?;
         self.writer.tell_of_summon(actor);
         self.attach_innate_statuses(actor)?;
-        self.replace_intent(actor, None).map(|()| actor)
+        self.writer.announce_arrival(actor);
+        self.replace_intent(actor, None).map(|()| Some(actor))
     }
 
-    fn dismiss(&mut self, actor: ActorId) -> ExecResult {
-        if actor == ActorId::RUN_OWNER {
+    fn dismiss(&mut self, actor: ActorId, flow: Option<crate::rules::FlowId>) -> ExecResult {
+        if self.state().is_hero(actor) {
             fail!(InvalidTarget, "the run's player cannot leave the field; use END_ENCOUNTER");
-        } else if self.state().is_alive(actor) {
+        } else if self.state().is_alive(actor) && !self.state().is_slot(actor) {
             self.writer.dismiss(actor);
             self.frame.has_field_changed = true;
+            self.release_card(actor, flow)?;
         }
         Ok(())
     }

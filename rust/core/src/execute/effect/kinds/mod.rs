@@ -1,6 +1,7 @@
 //! What each kind of effect does as it lands. All that the kinds share is in [`impact`](super::impact).
 
 mod attachment;
+mod board;
 mod card_query;
 mod cards;
 mod choose;

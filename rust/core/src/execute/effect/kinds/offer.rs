@@ -10,7 +10,7 @@ use crate::execute::{Executor, Observer};
 use crate::query::{Change, Context};
 use crate::random::Purpose;
 use crate::rules::*;
-use crate::state::{ActorId, Offer, OfferItem};
+use crate::state::{Offer, OfferItem};
 
 /// A price's spread is rolled in this many steps to either side.
 const SPREAD_STEPS: i32 = 100;
@@ -29,7 +29,8 @@ impl<O: Observer> Executor<'_, O> {
                 Some(size) => self.reader().whole(size, context)?,
                 None => card_count.unwrap_or(1).unsigned_abs(),
             };
-            let size = self.reader().rule_count((RuleKey::Choices(*pool), ActorId::RUN_OWNER), size, None)? as usize;
+            let size =
+                self.reader().rule_count((RuleKey::Choices(*pool), self.state().acting_hero()), size, None)? as usize;
             if !items.is_empty() && items.len() + size > MAX_DRAWN {
                 fail!(LimitExceeded, "an offer has at most {MAX_DRAWN} items");
             }
@@ -54,7 +55,7 @@ impl<O: Observer> Executor<'_, O> {
     /// Puts a new item in the place of one that is being bought, if the shop does so.
     pub(crate) fn restock(&mut self, name: OfferName, index: u32) -> Result<(), Fault> {
         let (Some(rule), Some(offer)) = (&self.rules.shops[name], self.state().offer(name)) else { return Ok(()) };
-        let context = &Context::of(ActorId::RUN_OWNER);
+        let context = &Context::of(self.state().acting_hero());
         // What costs nothing could be taken without end.
         let sold = offer.items.get(index as usize).filter(|sold| sold.is_claimed && sold.is_for_sale());
         if let Some((pool, condition)) = sold.and_then(|sold| sold.pool).zip(rule.restocks.as_ref())

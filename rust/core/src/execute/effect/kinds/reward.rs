@@ -7,7 +7,6 @@ use crate::execute::{Executor, Observer};
 use crate::query::Context;
 use crate::random::Purpose;
 use crate::rules::*;
-use crate::state::ActorId;
 
 /// The items in one offer, or the cards in one discovery.
 pub(super) const MAX_DRAWN: usize = 256;
@@ -67,7 +66,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     fn roll_rarity(&mut self, (id, odds): (PoolId, &RarityOdds), candidates: &[u32]) -> Result<Option<usize>, Fault> {
         let misses = self.state().progress.misses.iter().find(|(pool, _)| *pool == id).map_or([0; 4], |(_, all)| *all);
         let (reader, context, entries) =
-            (self.reader(), &Context::of(ActorId::RUN_OWNER), &self.rules.pools[id].entries);
+            (self.reader(), &Context::of(self.state().acting_hero()), &self.rules.pools[id].entries);
         let read = |weight: &Option<Weight>| weight.as_ref().map_or(Ok(0.0), |weight| reader.weight(weight, context));
         let (mut rarities, mut weights) = (SmallVec::<[usize; 4]>::new(), SmallVec::<[f64; 4]>::new());
         for (rarity, misses) in misses.into_iter().enumerate() {
@@ -82,7 +81,7 @@ impl<'a, O: Observer> Executor<'a, O> {
 
     #[inline]
     pub(crate) fn weight_of(&self, entry: &PoolEntry) -> Result<f64, Fault> {
-        self.reader().weight(&entry.weight, &Context::of(ActorId::RUN_OWNER))
+        self.reader().weight(&entry.weight, &Context::of(self.state().acting_hero()))
     }
 
     /// Adds the index of each entry that can be drawn beside those `had`.
@@ -92,7 +91,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         (had, only_cards): (&[Reward], bool),
         candidates: &mut Vec<u32>,
     ) -> Result<(), Fault> {
-        let (reader, context) = (self.reader(), &Context::of(ActorId::RUN_OWNER));
+        let (reader, context) = (self.reader(), &Context::of(self.state().acting_hero()));
         reader.count_work(|| pool.entries.len());
         for (entry, index) in pool.entries.iter().zip(0..) {
             let is_barred = self.state().progress.excluded.binary_search(&entry.reward).is_ok()
