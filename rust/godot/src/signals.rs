@@ -6,7 +6,10 @@
 
 use std::collections::VecDeque;
 
+use godot::prelude::*;
 use parking_lot::Mutex;
+
+use crate::convert::cached_name;
 
 /// Signals that wait to be emitted.
 pub(crate) struct SignalQueue<S> {
@@ -62,5 +65,14 @@ impl<S> Drop for ReopenOnPanic<'_, S> {
         if std::thread::panicking() {
             self.0.state.lock().is_draining = false;
         }
+    }
+}
+
+/// Emits each as `event_emitted`. `events` is lazy, so no dictionary is made unless something listens.
+pub(crate) fn emit_events<T: Inherits<Object>>(emitter: &Gd<T>, events: impl Iterator<Item = Variant>) {
+    let (signal, mut object) = (cached_name("event_emitted"), emitter.clone().upcast::<Object>());
+    let object = &mut *object;
+    if object.has_connections(&signal) {
+        events.for_each(|event| _ = object.emit_signal(&signal, &[event]));
     }
 }

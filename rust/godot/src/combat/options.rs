@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 
 use cardwright_core::StartOptions;
+use cardwright_core::deck::Loadout;
 use cardwright_core::sim::{Bot, MAX_EFFORT, Settings};
 use godot::builtin::AnyDictionary;
 use godot::meta::GodotImmutable;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::arguments::{self, FIRST_INEXACT_FLOAT};
@@ -28,20 +29,45 @@ impl Default for Options {
 }
 
 impl Options {
+    pub(super) const START_KEYS: [&str; 6] =
+        ["loadout", "decks", "difficulty", "modifiers", "excluded_cards", "excluded_relics"];
+
     pub(super) fn for_start(&self) -> Result<StartOptions, Fault> {
         let mut fields = untyped(&self.0);
-        let resource = fields.get("loadout").and_then(|value| value.try_to::<Gd<DeckLoadout>>().ok());
-        if resource.is_some() {
-            fields.remove("loadout");
-        }
-        let mut options = to_json(&fields.to_variant())
-            .and_then(|fields| StartOptions::deserialize(with_integers(fields)).map_err(|error| error.to_string()))
-            .map_err(|reason| Fault::argument(format!("`options` is wrong: {reason}")))?;
-        if let Some(resource) = resource {
-            options.loadout = Some(resource.bind().fields().written()?);
+        let (first, decks) = (fields.remove("loadout"), fields.remove("decks"));
+        let mut options: StartOptions = deserialize("options", &fields.to_variant())?;
+        options.loadout = first.filter(|deck| !deck.is_nil()).map(|deck| loadout("loadout", &deck)).transpose()?;
+        if let Some(decks) = decks.filter(|decks| !decks.is_nil()) {
+            let wrong = |_| Fault::argument("`decks` maps hero ids to decks".to_owned());
+            for (hero, deck) in decks.try_to::<AnyDictionary>().map_err(wrong)?.iter_shared() {
+                options.decks.insert(hero.to_string(), loadout("decks", &deck)?);
+            }
         }
         Ok(options)
     }
+
+    /// The search bot, unless they name another.
+    pub(super) fn for_bot(&self) -> Result<Settings, Fault> {
+        let mut settings = Settings::default();
+        settings.bot = Bot::Search;
+        Keys::of(&self.0, &["bot", "effort", "seed"])?.bot(&mut settings)?;
+        Ok(settings)
+    }
+}
+
+/// A `DeckLoadout`, a deck code, or a loadout's fields.
+pub(super) fn loadout(key: &str, value: &Variant) -> Result<Loadout, Fault> {
+    match value.try_to::<Gd<DeckLoadout>>() {
+        Ok(resource) => resource.bind().fields().written(),
+        _ if value.get_type() == VariantType::STRING => Ok(Loadout::from_code(&value.to_string())?),
+        _ => deserialize(key, value),
+    }
+}
+
+fn deserialize<T: DeserializeOwned>(key: &str, value: &Variant) -> Result<T, Fault> {
+    to_json(value)
+        .and_then(|fields| T::deserialize(with_integers(fields)).map_err(|error| error.to_string()))
+        .map_err(|reason| Fault::argument(format!("`{key}` is wrong: {reason}")))
 }
 
 /// A copy that takes any key and any value.
@@ -119,6 +145,10 @@ impl Keys {
             }
             value => Ok(value.map(|value| value.to_string())),
         }
+    }
+
+    pub(super) fn number(&mut self, key: &str) -> Result<Option<f64>, Fault> {
+        self.value(key).map(|value| deserialize(key, &value)).transpose()
     }
 
     pub(super) fn whole(&mut self, key: &str, range: RangeInclusive<u64>) -> Result<Option<u64>, Fault> {

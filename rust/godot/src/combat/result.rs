@@ -29,10 +29,10 @@ pub(super) struct CombatResult {
     /// For `action_blocked`: the `rule`, `tag`, `actor`, `source` and `source_name` in the way. Otherwise empty.
     #[var(no_set)]
     blocker: VarDictionary,
-    /// What happened, in order: the same events that `CombatSession.event_emitted` carries.
+    /// What happened, in order: the same events that `event_emitted` carries.
     #[var(get, no_set)]
     events: PhantomVar<Array<VarDictionary>>,
-    happened: Option<Arc<[Event]>>,
+    happened: Option<Box<dyn Fn() -> Array<VarDictionary> + Send + Sync>>,
     /// Made at the first reading, which most results never get.
     converted: Mutex<Option<Array<VarDictionary>>>,
 }
@@ -44,8 +44,7 @@ impl CombatResult {
         if let Some(events) = &*self.converted.lock() {
             return events.clone();
         }
-        let happened = self.happened.as_deref().unwrap_or_default();
-        let events = READING.attempt(|| Ok(happened.iter().cloned().map(Event::into_dictionary).collect()));
+        let events = READING.attempt(|| Ok(self.happened.as_ref().map(|convert| convert()).unwrap_or_default()));
         self.converted.lock().get_or_insert(events).clone()
     }
 }
@@ -53,10 +52,10 @@ impl CombatResult {
 impl CombatResult {
     /// For work that has no events.
     pub(super) fn of_work(work: impl FnOnce() -> Result<(), Fault>) -> Gd<Self> {
-        Self::of(guard(work).map(|()| Arc::default()))
+        Self::of::<Event>(guard(work).map(|()| Arc::default()))
     }
 
-    pub(super) fn of(outcome: Result<Arc<[Event]>, Fault>) -> Gd<Self> {
+    pub(super) fn of<E: Localized>(outcome: Result<Arc<[E]>, Fault>) -> Gd<Self> {
         let fault = outcome.as_ref().err();
         Gd::from_object(Self {
             ok: fault.is_none(),
@@ -68,7 +67,9 @@ impl CombatResult {
                 .map(|blocker| blocker.into_dictionary())
                 .unwrap_or_default(),
             events: PhantomVar::default(),
-            happened: outcome.ok(),
+            happened: outcome
+                .ok()
+                .map(|events| Box::new(move || events.iter().cloned().map(E::into_dictionary).collect()) as _),
             converted: Mutex::default(),
         })
     }

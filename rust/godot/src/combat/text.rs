@@ -3,6 +3,7 @@
 use cardwright_core::deck::{DeckCard, DeckProblem, GroupView};
 use cardwright_core::profile::{RunOutline, StatisticView, UnlockView};
 use cardwright_core::record::{CardRef, Translate};
+use cardwright_core::seat::SeatEvent;
 use cardwright_core::view::*;
 use cardwright_core::{Blocker, Event, Name};
 use godot::classes::Engine;
@@ -112,5 +113,6 @@ localized! {
     StatisticView => |statistic, translate| statistic.localize(translate),
     UnlockView => |unlock, translate| unlock.localize(translate),
     Event => |event, translate| event.localize(translate),
+    SeatEvent => |event, translate| event.localize(translate),
     Preview => |preview, translate| preview.localize(translate),
 }

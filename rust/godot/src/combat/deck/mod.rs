@@ -7,7 +7,7 @@ mod tools;
 
 use std::sync::Arc;
 
-use cardwright_core::deck::DeckDraft;
+use cardwright_core::deck::{DeckDraft, Loadout};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
@@ -67,6 +67,23 @@ impl DeckLoadout {
     #[func]
     fn get_read_error() -> GString {
         READING.text()
+    }
+
+    /// The deck as one word that players can paste. It names cards by id, so it outlives changes to the content.
+    #[func]
+    fn get_code(&self) -> GString {
+        READING.attempt(|| Ok(self.fields().written()?.to_code().as_str().into()))
+    }
+
+    /// Replaces the selection with that of a pasted code. `get_problems()` then says whether the deck is legal.
+    #[func(gd_self)]
+    fn set_code(this: Gd<Self>, code: GString) -> Gd<CombatResult> {
+        Self::change(&this, |fields| {
+            fields.check_version()?;
+            let selection = Loadout::from_code(&code.to_string())?.to_text();
+            fields.stamp();
+            Ok(std::mem::replace(&mut fields.selection, selection) != fields.selection)
+        })
     }
 
     /// Reads the content again, after its files have been edited. A session's loadout keeps the session's content.

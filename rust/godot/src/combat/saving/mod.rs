@@ -82,7 +82,7 @@ impl CombatSaveTask {
     #[func(gd_self)]
     fn wait(this: Gd<Self>) -> Gd<CombatResult> {
         let outcome = this.bind().outcome.clone();
-        CombatResult::of(outcome.wait().clone().map(|()| Arc::default()))
+        CombatResult::of::<cardwright_core::Event>(outcome.wait().clone().map(|()| Arc::default()))
     }
 
     /// For Cardwright's own use: checks in each frame whether to emit `finished`.

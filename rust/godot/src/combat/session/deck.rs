@@ -7,6 +7,7 @@ use super::CombatSession;
 use crate::combat::arguments::number;
 use crate::combat::deck::DeckLoadout;
 use crate::combat::fault::{Fault, READING};
+use crate::combat::player::Player;
 use crate::combat::result::CombatResult;
 
 #[godot_api(secondary)]

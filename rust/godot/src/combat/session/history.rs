@@ -7,6 +7,7 @@ use super::state::State;
 use super::{CombatSession, Notice};
 use crate::combat::content::CombatContent;
 use crate::combat::fault::{Fault, READING, guard};
+use crate::combat::player::Player;
 use crate::combat::result::CombatResult;
 use crate::combat::saving::{self, CombatSaveTask, Outcome, save_path};
 use crate::combat::views::{CombatMigration, View};
@@ -77,6 +78,7 @@ impl CombatSession {
             let mut state = session.state.lock();
             let (migration, retired) = state.migrate(CombatContent::given(content)?, accept_losses)?;
             session.signals.extend([Notice::Reset].into_iter().chain(retired.into_iter().map(Notice::Tags)));
+            session.signals.extend(state.seats.objects().map(Notice::Seat));
             Ok(migration)
         }))
     }

@@ -1,32 +1,35 @@
 //! `CombatSession`: making one, saving it, and the doors that its other methods go through.
 
-mod advice;
-mod commands;
 pub(crate) mod debugger;
 mod deck;
 mod history;
 mod queries;
 mod run;
+mod seats;
 mod state;
-mod suggestion;
 mod upgrades;
 
 use std::sync::Arc;
 
 use cardwright_core::record::Cause;
-use cardwright_core::{Command, Event, Session};
+use cardwright_core::sim::{Settings, Steps};
+use cardwright_core::view::Preview;
+use cardwright_core::{Command, Error, Event, Name, Session};
 use godot::prelude::*;
 use parking_lot::Mutex;
 
+pub(super) use self::seats::Link;
 use self::state::State;
 use super::arguments;
 use super::content::CombatContent;
 use super::fault::{Fault, OPENING, READING, guard};
 use super::options::Options;
+use super::player::Player;
 use super::result::CombatResult;
+use super::seat::CombatSeat;
 use super::text::Localized;
-use crate::convert::{cached_name, to_dictionary, to_variant};
-use crate::signals::SignalQueue;
+use crate::convert::{to_dictionary, to_variant};
+use crate::signals::{SignalQueue, emit_events};
 use crate::tags::TagSet;
 
 /// A whole run: what the player owns, and at most one encounter.
@@ -36,9 +39,11 @@ use crate::tags::TagSet;
 #[derive(GodotClass)]
 #[class(no_init, tool, base = RefCounted)]
 pub(super) struct CombatSession {
-    /// Shared only with the debugger's list.
+    /// Shared with its seats, and with the debugger's list.
     state: Arc<Mutex<State>>,
     signals: SignalQueue<Notice>,
+    /// Kept here, since a seat keeps the state.
+    seats: Mutex<Vec<Gd<CombatSeat>>>,
     base: Base<RefCounted>,
 }
 
@@ -49,6 +54,8 @@ enum Notice {
     Reset,
     /// An actor's live tags may have signals waiting.
     Tags(Gd<TagSet>),
+    /// A seat has signals waiting.
+    Seat(Gd<CombatSeat>),
 }
 
 #[godot_api]
@@ -62,8 +69,9 @@ impl CombatSession {
     /// Begins a run, or returns null. `seed` is any int, or decimal text up to 2^64 - 1. The same content, seed
     /// and commands always give the same run.
     ///
-    /// `options` may have a `loadout` (a `DeckLoadout`), a `difficulty`, `modifiers` (stacks by id), and the `excluded_cards` and
-    /// `excluded_relics` that no reward gives. Any other key is an error.
+    /// `options` may have a `loadout` (a `DeckLoadout` or a deck code), such `decks` by hero id, a `difficulty`,
+    /// `modifiers` (stacks by id), and the `excluded_cards` and `excluded_relics` that no reward gives. Any other key is
+    /// an error.
     #[func]
     fn start(
         content: Option<Gd<CombatContent>>,
@@ -150,38 +158,17 @@ impl CombatSession {
             #[expect(clippy::arc_with_non_send_sync, reason = "Godot shares the session between threads")]
             let state = Arc::new(Mutex::new(make()?));
             debugger::note(&state);
-            Ok(Some(Gd::from_init_fn(|base| Self { state, signals: SignalQueue::default(), base })))
+            Ok(Some(Self::around(state)))
         })
+    }
+
+    fn around(state: Arc<Mutex<State>>) -> Gd<Self> {
+        Gd::from_init_fn(|base| Self { state, signals: SignalQueue::default(), seats: Mutex::default(), base })
     }
 
     /// A copy for slow work, which must not hold the lock: a worker that did would stall the main thread's readings.
     pub(super) fn snapshot(&self) -> Session {
         self.state.lock().session.clone()
-    }
-
-    /// Runs a quick reading under the lock. It must translate nothing, since a translation can run a script.
-    fn read<T: Default>(&self, read: impl FnOnce(&Session) -> Result<T, Fault>) -> T {
-        READING.attempt(|| read(&self.state.lock().session))
-    }
-
-    /// Takes a value under the lock, and presents it after letting go.
-    fn show<V, T: Default>(
-        this: &Gd<Self>,
-        take: impl FnOnce(&Session) -> Result<V, Fault>,
-        present: impl FnOnce(V) -> T,
-    ) -> T {
-        READING.attempt(|| Self::with_session(this, take).map(present))
-    }
-
-    fn with_session<V>(this: &Gd<Self>, take: impl FnOnce(&Session) -> V) -> V {
-        take(&this.bind().state.lock().session)
-    }
-
-    fn run(this: &Gd<Self>, command: impl FnOnce() -> Result<Command, Fault>) -> Gd<CombatResult> {
-        CombatResult::of(Self::change(this, |session| {
-            let command = command()?;
-            session.commit(|state| Ok(state.submit(&command)?))
-        }))
     }
 
     /// The one door through which scripts change a session. `this` keeps it alive if a handler drops it.
@@ -204,26 +191,52 @@ impl CombatSession {
         let mut state = self.state.lock();
         let events: Arc<[Event]> = play(&mut state)?.into();
         self.signals.extend([Notice::Events(events.clone())].into_iter().chain(state.tag_sets().map(Notice::Tags)));
+        self.signals.extend(state.seats.objects().map(Notice::Seat));
         Ok(events)
     }
 
     fn announce(this: &Gd<Self>, notice: Notice) {
         match notice {
-            Notice::Events(events) => Self::emit(this, events.iter().map(|event| event.clone().into_variant())),
+            Notice::Events(events) => emit_events(this, events.iter().map(|event| event.clone().into_variant())),
             Notice::Reset => {
                 let event = serde_json::json!({ "type": "state_reset", "cause": Cause::default() });
-                Self::emit(this, std::iter::once_with(|| to_variant(&event)));
+                emit_events(this, std::iter::once_with(|| to_variant(&event)));
             }
             Notice::Tags(set) => TagSet::emit_queued(&set),
+            Notice::Seat(seat) => CombatSeat::emit_queued(&seat),
         }
     }
+}
 
-    /// `events` is lazy, so no dictionary is made unless something listens.
-    fn emit(this: &Gd<Self>, events: impl Iterator<Item = Variant>) {
-        let (signal, mut object) = (cached_name("event_emitted"), this.clone().upcast::<Object>());
-        let object = &mut *object;
-        if object.has_connections(&signal) {
-            events.for_each(|event| _ = object.emit_signal(&signal, &[event]));
-        }
+impl Player for CombatSession {
+    fn look<V>(&self, take: impl FnOnce(&Session) -> V) -> V {
+        take(&self.state.lock().session)
+    }
+
+    fn run(this: &Gd<Self>, command: impl FnOnce() -> Result<Command, Fault>) -> Gd<CombatResult> {
+        CombatResult::of(Self::change(this, |session| {
+            let command = command()?;
+            session.commit(|state| Ok(state.submit(&command)?))
+        }))
+    }
+
+    fn refusal(&self, command: &Command) -> Result<(), Error> {
+        self.look(|session| session.check(command))
+    }
+
+    fn foresee(&self, command: &Command) -> Preview {
+        self.snapshot().preview(command)
+    }
+
+    fn commands(&self) -> Vec<Command> {
+        self.look(Session::legal_commands)
+    }
+
+    fn awaited(&self) -> Vec<Name> {
+        self.look(Session::awaited_seats)
+    }
+
+    fn think(&self, bot: &Settings) -> Result<Steps<Option<Command>>, Error> {
+        self.snapshot().suggest_in_steps(bot.bot, bot.effort, bot.seed)
     }
 }

@@ -1,66 +1,28 @@
-//! What a game does between fights: the course, offers, flows, and its own data and rolls.
+//! What a game does between fights: starting them, flows, and its own data and rolls.
 
 use cardwright_core::Command;
 use godot::prelude::*;
 
 use super::CombatSession;
-use crate::combat::arguments::{self, number};
+use crate::combat::arguments;
 use crate::combat::fault::Fault;
 use crate::combat::options::{Keys, Options};
+use crate::combat::player::Player;
 use crate::combat::result::CombatResult;
-use crate::combat::views::{CombatCourse, CombatOffer, all, one};
 use crate::convert::{to_dictionary, to_json};
 
 #[godot_api(secondary)]
 impl CombatSession {
-    /// The run's course and what can come next on it; null if it has none.
+    /// Begins a fight.
     #[func(gd_self)]
-    fn get_course(this: Gd<Self>) -> Option<Gd<CombatCourse>> {
-        Self::show(&this, |session| Ok(session.course()), |view| view.and_then(one))
+    fn start_encounter(this: Gd<Self>, encounter: StringName) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::start_encounter(encounter.to_string())))
     }
 
-    /// Goes on along the course, by the position of one of `get_course().options`. It closes the open offers.
+    /// Goes back to before the fight that is in progress or was just lost, to change decks and try again.
     #[func(gd_self)]
-    fn advance(this: Gd<Self>, #[opt(default = 0)] option: i64) -> Gd<CombatResult> {
-        Self::run(&this, || Ok(Command::Advance { option: number("option", option)? }))
-    }
-
-    /// The open rewards and shops, oldest first.
-    #[func(gd_self)]
-    fn get_offers(this: Gd<Self>) -> Array<Gd<CombatOffer>> {
-        Self::show(&this, |session| Ok(session.offers()), all)
-    }
-
-    /// Takes the item at this position of an offer, paying its price.
-    #[func(gd_self)]
-    fn claim(this: Gd<Self>, offer: StringName, item: i64) -> Gd<CombatResult> {
-        Self::run(&this, || Ok(Command::Claim { offer: offer.to_string(), item: number("item", item)? }))
-    }
-
-    /// Sells the card with this `instance` to an offer. The offer's `sales` list what it buys.
-    #[func(gd_self)]
-    fn sell_card(this: Gd<Self>, offer: StringName, card: i64) -> Gd<CombatResult> {
-        Self::run(&this, || {
-            Ok(Command::Sell { offer: offer.to_string(), card: Some(number("card", card)?), relic: None })
-        })
-    }
-
-    /// Sells one stack of a relic to an offer.
-    #[func(gd_self)]
-    fn sell_relic(this: Gd<Self>, offer: StringName, relic: StringName) -> Gd<CombatResult> {
-        Self::run(&this, || Ok(Command::Sell { offer: offer.to_string(), card: None, relic: Some(relic.to_string()) }))
-    }
-
-    /// Throws away one stack of a relic that takes a `slot`, such as a potion.
-    #[func(gd_self)]
-    fn discard_relic(this: Gd<Self>, relic: StringName) -> Gd<CombatResult> {
-        Self::run(&this, || Ok(Command::DiscardRelic { relic: relic.to_string() }))
-    }
-
-    /// Closes an offer.
-    #[func(gd_self)]
-    fn dismiss(this: Gd<Self>, offer: StringName) -> Gd<CombatResult> {
-        Self::run(&this, || Ok(Command::Dismiss { offer: offer.to_string() }))
+    fn retry(this: Gd<Self>) -> Gd<CombatResult> {
+        Self::run(&this, || Ok(Command::Retry))
     }
 
     /// Runs a `playerInvokable` zone flow. `options` may have a `count`, the `card_id` to create, the instances of

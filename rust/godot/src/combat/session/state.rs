@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use cardwright_core::record::Trace;
-use cardwright_core::{Command, Content, Error, Event, Migration, Session};
+use cardwright_core::{Command, Content, Error, Event, Migration, Record, Session};
 use cardwright_tags::TagView;
 use godot::prelude::*;
 
+use super::seats::Feeds;
+use crate::combat::seat::Told;
 use crate::tags::{TagRegistry, TagSet};
 
 pub(super) struct State {
@@ -16,29 +18,50 @@ pub(super) struct State {
     pub(super) is_tracing: bool,
     /// Of the last command that succeeded, if it was traced.
     pub(super) trace: Option<Trace>,
+    pub(super) seats: Feeds,
     /// The live tags that scripts have asked for, by actor id.
     tag_sets: BTreeMap<String, Gd<TagSet>>,
 }
 
 impl State {
     pub(super) fn new(session: Session, content_path: String) -> Self {
-        Self { session, content_path, is_tracing: false, trace: None, tag_sets: BTreeMap::new() }
+        Self {
+            session,
+            content_path,
+            is_tracing: false,
+            trace: None,
+            seats: Feeds::default(),
+            tag_sets: BTreeMap::new(),
+        }
     }
 
     pub(super) fn submit(&mut self, command: &Command) -> Result<Vec<Event>, Error> {
-        let outcome = match self.is_tracing {
-            true => self.session.submit_traced(command).map(|(events, trace)| (events, Some(trace))),
-            false => self.session.submit(command).map(|events| (events, None)),
+        let (record, trace) = match self.is_tracing {
+            true => self.session.submit_recorded_and_traced(command).map(|(record, trace)| (record, Some(trace)))?,
+            false => (self.session.submit_recorded(command)?, None),
         };
-        let (events, trace) = outcome?;
         self.trace = trace;
+        self.seats.tell(&self.session, &record, None);
+        Ok(self.events_of(record))
+    }
+
+    /// Carries out a seat's command. It gives the session's events, and the seat's own.
+    pub(super) fn submit_as(&mut self, seat: InstanceId, command: &Command) -> Result<(Vec<Event>, Told), Error> {
+        let record = self.seats.feed(seat).submit(&mut self.session, command)?;
+        self.trace = None;
+        let told = self.seats.tell(&self.session, &record, Some((seat, command)));
+        Ok((self.events_of(record), told.unwrap_or_default()))
+    }
+
+    fn events_of(&self, record: Record) -> Vec<Event> {
         self.update_tag_sets();
-        Ok(events)
+        self.session.events_of(record)
     }
 
     pub(super) fn undo(&mut self, even_if_revealed: bool) -> Result<Vec<Event>, Error> {
         let events = self.session.undo(even_if_revealed)?;
         self.trace = None;
+        self.seats.reset(&self.session);
         self.update_tag_sets();
         Ok(events)
     }
@@ -52,6 +75,7 @@ impl State {
     ) -> Result<(Migration, Vec<Gd<TagSet>>), Error> {
         let report = self.session.migrate(&content, accept_losses)?;
         (self.content_path, self.trace) = (path, None);
+        self.seats.reset(&self.session);
         let retired: Vec<_> = std::mem::take(&mut self.tag_sets).into_values().collect();
         retired.iter().for_each(|set| TagSet::update_view(set, TagView::default()));
         Ok((report, retired))

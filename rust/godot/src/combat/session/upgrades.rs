@@ -6,6 +6,7 @@ use godot::prelude::*;
 use super::CombatSession;
 use crate::combat::arguments::{number, optional};
 use crate::combat::fault::Fault;
+use crate::combat::player::Player;
 use crate::combat::result::CombatResult;
 use crate::combat::views::{CombatUpgradeOption, DeckCompartment, all};
 

@@ -4,5 +4,5 @@ mod build;
 mod edit;
 mod files;
 mod index;
-mod score_game;
+mod templates;
 mod watcher;

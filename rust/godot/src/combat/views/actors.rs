@@ -15,8 +15,18 @@ views! {
         art: GString,
         /// Its side.
         side: StringName,
-        /// Whether it is the run's player.
+        /// Whether it is the run's player, or one of the viewer's heroes.
         is_player: bool,
+        /// Whether it is one of the run's heroes.
+        is_hero: bool,
+        /// The seat that commands it; empty if none does.
+        seat: StringName,
+        /// For a unit or a slot: the hero whom it belongs to.
+        hero: StringName,
+        /// For a unit or a slot: its row.
+        row: StringName,
+        /// Its place among the living of its side, from 0. For a unit or a slot, it is the place in its row.
+        position: i64,
         /// False once it is defeated or has left.
         is_alive: bool,
         /// Whether it left the field undefeated.
@@ -175,6 +185,8 @@ views! {
         active: StringName,
         /// `victory`, `defeat`, `draw` or `escape`; empty while it goes on.
         outcome: StringName,
+        /// The side that has won; otherwise empty.
+        winner: StringName,
         /// The `endingId` of the rule that ended it, if it has one.
         ending: StringName,
         /// The deck that it began with: `groups`, `modules`, `active_card_ids` and more. Empty without a deck policy.
@@ -191,9 +203,13 @@ views! {
         name: GString,
         /// Its mode.
         mode: StringName,
-        /// The player's actor id.
+        /// The player's actor id. Of several heroes, it is the viewer's: the one who is acting, or else its first.
         player: StringName,
-        /// Its seed in decimal, which JSON carries without loss.
+        /// The ids of all heroes.
+        heroes: PackedStringArray,
+        /// The ids of the seats that command them.
+        seats: PackedStringArray,
+        /// Its seed in decimal, which JSON carries without loss. A seat's is empty.
         seed: GString,
         /// How many commands have been committed.
         commands: i64,

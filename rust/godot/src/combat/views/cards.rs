@@ -19,6 +19,8 @@ views! {
         upgrades: Array<VarDictionary>,
         /// The compartment that it is placed in, if any.
         compartment: StringName,
+        /// Whether it becomes a unit.
+        is_unit: bool,
         /// As content spells it.
         rarity: StringName,
         /// Its tags.
@@ -108,6 +110,8 @@ views! {
         kind: StringName,
         /// Whose choice it is.
         actor: StringName,
+        /// The seat that must answer it.
+        seat: StringName,
         /// The content's question.
         prompt: GString,
         /// What can be picked.

@@ -40,6 +40,8 @@ views! {
         /// Each flow that the player can run: its `id` and `description`, whether it `takes_cards`, the `zone` that
         /// those lie in, and whether it `reorders` them.
         flows: Array<VarDictionary>,
+        /// Each row that a side has on the board: its `id`, its `size`, and whether it `has_slots`.
+        rows: Array<VarDictionary>,
         /// Whether any encounter has an opponent.
         has_enemies: bool,
     }

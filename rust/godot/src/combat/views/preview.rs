@@ -2,6 +2,10 @@
 
 use godot::prelude::*;
 
+use super::View;
+use crate::combat::fault::Fault;
+use crate::convert::to_dictionary;
+
 views! {
     /// What a command would do. It gives away neither the next roll nor the order of hidden cards.
     CombatPreview {
@@ -29,5 +33,19 @@ views! {
         events: Array<VarDictionary>,
         /// For a deck edit, the loadout `before` and `after`; otherwise empty.
         deck: VarDictionary,
+    }
+}
+
+impl CombatPreview {
+    /// A call that has gone wrong gives a preview of its failure.
+    pub(in crate::combat) fn of_outcome(outcome: Result<Gd<Self>, Fault>) -> Gd<Self> {
+        outcome.unwrap_or_else(|fault| {
+            let mut fields = to_dictionary(&cardwright_core::view::Preview::default());
+            let refusal = vdict! {
+                "error" => &to_dictionary(&fault), "certain" => true, "exact" => true, "failure_chance" => 1.0
+            };
+            fields.extend_dictionary(&refusal, true);
+            Self::from_fields(fields)
+        })
     }
 }

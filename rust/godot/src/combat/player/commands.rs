@@ -3,26 +3,19 @@
 use cardwright_core::Command;
 use godot::prelude::*;
 
-use super::CombatSession;
+use super::{CombatSeat, CombatSession, Player};
 use crate::combat::arguments;
-use crate::combat::fault::guard;
+use crate::combat::fault::{READING, guard};
 use crate::combat::result::CombatResult;
 use crate::combat::views::{CombatPreview, View};
 use crate::convert::to_dictionary;
 
-#[godot_api(secondary)]
-impl CombatSession {
+for_session_and_seat! {
     /// Carries out a command, such as `{"type": "play_card", "card": 3, "targets": ["golem"]}`. A play or a use
     /// that has a `select` also names its `"cards"`, as instances in the order picked.
     #[func(gd_self)]
     fn submit(this: Gd<Self>, command: Variant) -> Gd<CombatResult> {
         Self::run(&this, || arguments::command(&command))
-    }
-
-    /// Begins a fight.
-    #[func(gd_self)]
-    fn start_encounter(this: Gd<Self>, encounter: StringName) -> Gd<CombatResult> {
-        Self::run(&this, || Ok(Command::start_encounter(encounter.to_string())))
     }
 
     /// Plays the card with this `instance` on the actors with these ids. `cost_option` names an alternative cost.
@@ -44,7 +37,8 @@ impl CombatSession {
         })
     }
 
-    /// Uses an ability of the active actor or, between encounters, a `RUN` action. The rest is as in `play_card()`.
+    /// Uses an ability of the active actor or, between encounters, a `RUN` action. `actor` names a unit that uses
+    /// it in its hero's turn. The rest is as in `play_card()`.
     #[func(gd_self)]
     fn use_action(
         this: Gd<Self>,
@@ -52,9 +46,11 @@ impl CombatSession {
         #[opt(default = &PackedStringArray::new())] targets: PackedStringArray,
         #[opt(default = "")] cost_option: StringName,
         #[opt(default = &PackedInt64Array::new())] cards: PackedInt64Array,
+        #[opt(default = "")] actor: StringName,
     ) -> Gd<CombatResult> {
         Self::run(&this, || {
             let command = Command::use_action(action.to_string(), targets.as_slice().iter().map(String::from));
+            let command = arguments::optional(&actor).into_iter().fold(command, Command::by);
             Ok(arguments::optional(&cost_option)
                 .into_iter()
                 .fold(command, Command::paying)
@@ -66,12 +62,6 @@ impl CombatSession {
     #[func(gd_self)]
     fn concede(this: Gd<Self>) -> Gd<CombatResult> {
         Self::run(&this, || Ok(Command::CONCEDE))
-    }
-
-    /// Goes back to before the fight that is in progress or was just lost, to change decks and try again.
-    #[func(gd_self)]
-    fn retry(this: Gd<Self>) -> Gd<CombatResult> {
-        Self::run(&this, || Ok(Command::Retry))
     }
 
     /// Ends the active actor's turn, and plays on until the next one that needs a command.
@@ -108,7 +98,7 @@ impl CombatSession {
     /// claim, then each way on along the course. A legal command can still fail as it runs.
     #[func]
     fn legal_commands(&self) -> Array<VarDictionary> {
-        self.read(|session| Ok(session.legal_commands().iter().map(to_dictionary).collect()))
+        READING.attempt(|| Ok(self.commands().iter().map(to_dictionary).collect()))
     }
 
     /// Whether a command would be refused, and why, without running it. The result has no events.
@@ -116,25 +106,17 @@ impl CombatSession {
     fn check(this: Gd<Self>, command: Variant) -> Gd<CombatResult> {
         CombatResult::of_work(|| {
             let command = arguments::command(&command)?;
-            Ok(Self::with_session(&this, |session| session.check(&command))?)
+            Ok(this.bind().refusal(&command)?)
         })
     }
 
     /// What a command would do, as far as the player can know. It changes nothing and never returns null.
     #[func(gd_self)]
     fn preview(this: Gd<Self>, command: Variant) -> Gd<CombatPreview> {
-        let preview = guard(|| {
+        CombatPreview::of_outcome(guard(|| {
             let command = arguments::command(&command)?;
-            let snapshot = this.bind().snapshot();
-            Ok(View::of(snapshot.preview(&command)))
-        });
-        preview.unwrap_or_else(|fault| {
-            let mut fields = to_dictionary(&cardwright_core::view::Preview::default());
-            let refusal = vdict! {
-                "error" => &to_dictionary(&fault), "certain" => true, "exact" => true, "failure_chance" => 1.0
-            };
-            fields.extend_dictionary(&refusal, true);
-            View::from_fields(fields)
-        })
+            let preview = this.bind().foresee(&command);
+            Ok(View::of(preview))
+        }))
     }
 }

@@ -11,10 +11,10 @@ use crate::combat::fault::{Fault, READING, guard};
 use crate::combat::frames;
 use crate::convert::to_dictionary;
 
-/// A bot that thinks for a few milliseconds in each frame. `CombatSession.suggest_command_async()` makes one.
+/// A bot that thinks for a few milliseconds in each frame. `suggest_command_async()` makes one.
 #[derive(GodotClass)]
 #[class(no_init, tool, base = RefCounted)]
-pub(super) struct CombatSuggestionTask {
+pub(in crate::combat) struct CombatSuggestionTask {
     thought: Mutex<Thought>,
     has_emitted: AtomicBool,
     base: Base<RefCounted>,
@@ -70,7 +70,7 @@ impl CombatSuggestionTask {
 }
 
 impl CombatSuggestionTask {
-    pub(super) fn of(steps: Steps<Option<Command>>) -> Gd<Self> {
+    pub(in crate::combat) fn of(steps: Steps<Option<Command>>) -> Gd<Self> {
         let thought = Mutex::new(Thought::Going(steps));
         let task = Gd::from_init_fn(|base| Self { thought, has_emitted: AtomicBool::new(false), base });
         frames::poller(&task).call_deferred(&[]);

@@ -1,16 +1,14 @@
 //! Asking a bot what to do.
 
-use cardwright_core::sim::{Bot, Settings};
 use godot::prelude::*;
 
-use super::CombatSession;
 use super::suggestion::CombatSuggestionTask;
-use crate::combat::fault::{Fault, READING};
-use crate::combat::options::{Keys, Options};
+use super::{CombatSeat, CombatSession, Player};
+use crate::combat::fault::READING;
+use crate::combat::options::Options;
 use crate::convert::to_dictionary;
 
-#[godot_api(secondary)]
-impl CombatSession {
+for_session_and_seat! {
     /// The command that a bot would give next, for auto-play or a hint; empty if nothing is left to do. It changes
     /// nothing, and uses only what the player can know.
     ///
@@ -19,8 +17,7 @@ impl CombatSession {
     #[func]
     fn suggest_command(&self, #[opt(default = Options::default())] options: Options) -> VarDictionary {
         READING.attempt(|| {
-            let Settings { bot, effort, seed, .. } = bot_of(&options)?;
-            Ok(self.snapshot().suggest(bot, effort, seed)?.as_ref().map(to_dictionary).unwrap_or_default())
+            Ok(self.think(&options.for_bot()?)?.run_while(|| true).flatten().as_ref().map(to_dictionary).unwrap_or_default())
         })
     }
 
@@ -32,15 +29,7 @@ impl CombatSession {
         #[opt(default = Options::default())] options: Options,
     ) -> Option<Gd<CombatSuggestionTask>> {
         READING.attempt(|| {
-            let Settings { bot, effort, seed, .. } = bot_of(&options)?;
-            Ok(Some(CombatSuggestionTask::of(self.snapshot().suggest_in_steps(bot, effort, seed)?)))
+            Ok(Some(CombatSuggestionTask::of(self.think(&options.for_bot()?)?)))
         })
     }
-}
-
-fn bot_of(options: &Options) -> Result<Settings, Fault> {
-    let mut settings = Settings::default();
-    settings.bot = Bot::Search;
-    Keys::of(&options.to_godot(), &["bot", "effort", "seed"])?.bot(&mut settings)?;
-    Ok(settings)
 }
