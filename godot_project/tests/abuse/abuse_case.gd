@@ -52,6 +52,10 @@ func makers():
 		_simulation.bind(false),
 		_simulation.bind(true),
 		_watcher,
+		_hosting,
+		func(): return _joined(_hosting()),
+		func(): return _joined(_hosting()).get_seat(),
+		func(): return _fighting().get_seat(_fighting().get_run().seats[0]),
 		_staging,
 		func(): return ClassDB.class_call_static(&"CombatWatcher", &"watch", "user://none"),
 	]
@@ -130,6 +134,25 @@ func _fighting():
 	session.event_emitted.connect(func(_event): pass)
 	succeed(session.start_encounter(&"cellar"))
 	return session
+
+
+func _hosting():
+	var hosted = CombatMatch.create(trek, &"trek", 1, {"encounter": "cellar", "turn_seconds": 9})
+	_joined(hosted)
+	return hosted
+
+
+## Its commands then go nowhere.
+func _joined(hosted):
+	var client = CombatClient.create(trek, {"ticket": "a ticket of some length"})
+	var deliver = func(_peer, packet): client.receive(packet)
+	var send = func(packet): hosted.receive(2, packet)
+	hosted.packet_ready.connect(deliver)
+	client.packet_ready.connect(send)
+	client.join()
+	hosted.packet_ready.disconnect(deliver)
+	client.packet_ready.disconnect(send)
+	return client
 
 
 func _choosing():

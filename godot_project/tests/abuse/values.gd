@@ -31,6 +31,7 @@ var _fitting = {
 	],
 	"path": [TREK, TAG_FILE, "user://abuse.save"],
 	"recording": [{"name": "", "package": "", "run": "trek", "seed": "1", "commands": [{"type": "retry"}]}],
+	"request": [{"ticket": "a ticket of some length", "seat": "", "deck": "", "is_spectator": false}],
 	"run": ["trek"],
 	"run_id": ["trek"],
 	"store": ["status"],

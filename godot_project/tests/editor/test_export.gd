@@ -58,6 +58,7 @@ func test_a_scene_on_the_kit_brings_the_screens_that_its_script_loads():
 	await settle()
 	var told = pack(await preset_of({"export_filter": "scenes", "export_files": MAIN + ["res://kit.tscn"]}))
 	var needed = ["kit/fight/fight.tscn", "kit/play.gd", "scenes/drawings.tres", "scenes/view.gd"]
+	needed += ["kit/match/board.tscn", "network/match_network.gd", "network/match_tickets.gd", "network/match_bot.gd"]
 	assert_eq(without(needed.map(func(file): return "addons/cardwright/" + file), told.files), [])
 	DirAccess.remove_absolute("res://kit.tscn")
 	EditorInterface.get_resource_filesystem().update_file("res://kit.tscn")

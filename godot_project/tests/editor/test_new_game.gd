@@ -40,7 +40,16 @@ func test_a_new_game_can_be_the_score_game():
 	assert_a_bot_finishes("res://poker/game.tscn")
 
 
-func assert_a_bot_finishes(scene):
+func test_a_new_game_can_be_a_match():
+	var dialog = plugin.ask_for_new_game()
+	dialog.kind_field.selected = dialog.Kind.MATCH
+	dialog.folder_field.text = "res://versus"
+	dialog.confirmed.emit()
+	await dialog.created
+	assert_a_bot_finishes("res://versus/game.tscn", "The match ends in")
+
+
+func assert_a_bot_finishes(scene, ending = "The run ends in"):
 	var output = run_godot([scene, "--", "--bot", "--seed=1"]).output
-	assert_contains(output, "The run ends in")
+	assert_contains(output, ending)
 	assert_false("ERROR" in output or "WARNING" in output, output)

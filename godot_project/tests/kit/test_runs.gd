@@ -48,3 +48,19 @@ func test_packages_that_were_never_meant_for_a_screen_are_played_to_their_ends()
 			await click(part("Modules").get_child(0))
 		await play_run(GREEDY)
 		assert_eq(showing(), "ending", path)
+
+
+func test_a_party_plays_on_after_its_first_hero_has_fallen():
+	for run in [&"party", &"shared"]:
+		var made = game_of("res://tests/kit/party")
+		made.run_id = run
+		await open(made, "1")
+		await click(part("NewRun"))
+		for hero in ["mage", "knight"]:
+			await click(game.hud.party[hero])
+			assert_eq(game.play.get_player().id, hero)
+		var holders = {}
+		await play_run(GREEDY, func(): holders[part("Zones").holder if showing() == "fight" else ""] = true)
+		assert_true(holders.has_all(["knight", "mage"]), str(holders))
+		assert_eq([part("Heading").text, game.play.session.get_run().encounters], ["Victory", 2])
+		assert_false(game.play.session.get_actor(&"knight").is_alive)

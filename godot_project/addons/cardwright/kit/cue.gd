@@ -31,7 +31,8 @@ const _KINDS: Dictionary[String, StringName] = {
 @export var pause: float = 0.0
 
 
-func matches(happened: Dictionary, session: CombatSession) -> bool:
+## `sight` is a [CombatSession] or a [CombatSeat].
+func matches(happened: Dictionary, sight: RefCounted) -> bool:
 	if happened.type != event:
 		return false
 	for path: String in where:
@@ -40,7 +41,7 @@ func matches(happened: Dictionary, session: CombatSession) -> bool:
 			value = value.get(key) if value is Dictionary else null
 		if where[path] not in (value if value is Array else [value]).map(_as_text):
 			return false
-	return tag.is_empty() or tag in _tags_behind(happened.cause, session.get_content())
+	return tag.is_empty() or tag in _tags_behind(happened.cause, sight.get_content())
 
 
 static func _as_text(value: Variant) -> String:

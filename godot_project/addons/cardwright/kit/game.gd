@@ -138,10 +138,7 @@ func _ready() -> void:
 	open_content()
 	for given: String in _user_arguments("--seed="):
 		first_seed = given
-	if "--bot" in OS.get_cmdline_user_args():
-		_let_bot_play()
-	else:
-		show_title()
+	_begin()
 
 
 func _process(_delta: float) -> void:
@@ -202,7 +199,7 @@ func get_run_id() -> StringName:
 
 ## Gives a command, after asking the player for whatever it lacks: targets, cards or a way to pay.
 func give(command: Dictionary) -> void:
-	var question: Question = Question.about(command, play.session)
+	var question: Question = Question.about(command, play.sight)
 	if question != null:
 		open_dialog(&"choice", question)
 	else:
@@ -254,13 +251,13 @@ func close_dialog() -> void:
 func get_scene(id: StringName) -> PackedScene:
 	var replacement: PackedScene = get(id + "_scene")
 	if replacement == null and not _loaded.has(id):
-		_loaded[id] = load("%s%s/%s.tscn" % [_FOLDER, _SCENES[id], id])
+		_loaded[id] = load(_get_scene_path(id))
 	return _loaded[id] if replacement == null else replacement
 
 
 ## Those of [member cues] that go with an event.
 func get_cues(event: Dictionary) -> Array[CombatCue]:
-	return cues.filter(func(cue: CombatCue) -> bool: return cue != null and cue.matches(event, play.session))
+	return cues.filter(func(cue: CombatCue) -> bool: return cue != null and cue.matches(event, play.sight))
 
 
 static func _user_arguments(start: String) -> PackedStringArray:
@@ -268,6 +265,17 @@ static func _user_arguments(start: String) -> PackedStringArray:
 		func(own: String) -> bool: return own.begins_with(start)
 	)
 	return given.map(func(own: String) -> String: return own.trim_prefix(start))
+
+
+func _begin() -> void:
+	if "--bot" in OS.get_cmdline_user_args():
+		_let_bot_play()
+	else:
+		show_title()
+
+
+func _get_scene_path(id: StringName) -> String:
+	return "%s%s/%s.tscn" % [_FOLDER, _SCENES[id], id]
 
 
 func _build_stage() -> void:

@@ -19,6 +19,10 @@ static func word_refusal(refusal: Variant) -> String:
 	var message: String = "" if refusal.get("message") == null else refusal.message
 	if REFUSALS.has(refusal.code) or message.is_empty() or "`" in message:
 		return TranslationServer.translate(REFUSALS.get(refusal.code, REFUSALS[""]))
+	return as_sentence(message)
+
+
+static func as_sentence(message: String) -> String:
 	return message.left(1).to_upper() + message.substr(1)
 
 

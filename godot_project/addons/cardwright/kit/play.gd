@@ -17,9 +17,19 @@ var session: CombatSession:
 	set(value):
 		session = value
 		events.session = value
-		picks = []
-		content = null if value == null else value.get_content()
-		roles = null if value == null else Roles.new(value)
+		_look_through(value)
+## In a match, it takes the place of the session. Whichever is set last is the [member sight].
+var seat: CombatSeat:
+	set(value):
+		if seat != null:
+			seat.changed.disconnect(_catch_up_unless_playing)
+		seat = value
+		events.seat = value
+		_look_through(value)
+		if seat != null:
+			seat.changed.connect(_catch_up_unless_playing)
+## The session or the seat, for what serves both.
+var sight: RefCounted
 ## What the session plays, which for a saved run may be older than the files.
 var content: CombatContent
 var roles: Roles
@@ -82,7 +92,7 @@ func resume(package: CombatContent) -> bool:
 
 
 func submit(command: Dictionary) -> bool:
-	return _record(session.submit(command))
+	return _record(sight.submit(command))
 
 
 func undo() -> void:
@@ -159,11 +169,24 @@ func _record(result: CombatResult) -> bool:
 		complained.emit(Lore.word_refusal(result))
 		return false
 	picks = []
-	if not save_path.is_empty():
-		_save()
+	# A seat says for itself when its host has answered.
+	if session != null:
+		if not save_path.is_empty():
+			_save()
+		_catch_up_unless_playing()
+	return true
+
+
+func _catch_up_unless_playing() -> void:
 	if not events.is_playing():
 		caught_up.emit.call_deferred()
-	return true
+
+
+func _look_through(source: RefCounted) -> void:
+	sight = source
+	picks = []
+	content = null if source == null else source.get_content()
+	roles = null if source == null else Roles.new(source)
 
 
 ## A run that is won leaves nothing to continue.

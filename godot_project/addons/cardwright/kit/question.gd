@@ -19,13 +19,16 @@ var command: Dictionary = {}
 var key: String
 
 
-## The next thing that a command lacks, or null.
-static func about(asked: Dictionary, session: CombatSession) -> RefCounted:
+## The next thing that a command lacks, or null. `sight` is a [CombatSession] or a [CombatSeat].
+static func about(asked: Dictionary, sight: RefCounted) -> RefCounted:
 	var view: RefCounted
 	if asked.type == "play_card":
-		view = session.get_card(asked.card)
+		view = sight.get_card(asked.card)
+	elif asked.type == "use_action" and asked.has("actor"):
+		for ability: CombatAction in sight.get_actor(asked.actor).abilities:
+			view = ability if ability.id == asked.action else view
 	elif asked.type == "use_action":
-		view = session.get_action(asked.action)
+		view = sight.get_action(asked.action)
 	if view == null:
 		return null
 	var question: RefCounted = new()
@@ -40,7 +43,7 @@ static func about(asked: Dictionary, session: CombatSession) -> RefCounted:
 		question.offer(&"cards", "cards", selection.candidates, selection.minimum, selection.maximum)
 		question.prompt = view.name if selection.prompt == null else selection.prompt
 	elif not asked.has("cost_option") and view.costs.size() > 1:
-		question.offer_costs(view.costs, session)
+		question.offer_costs(view.costs, sight)
 	return question if not question.key.is_empty() or not question.candidates.is_empty() else null
 
 
@@ -62,14 +65,14 @@ func offer(offered_kind: StringName, offered_key: String, offered: Array, fewest
 
 
 ## Lists the ways to pay, unless only the usual one will do.
-func offer_costs(costs: Array[Dictionary], session: CombatSession) -> void:
+func offer_costs(costs: Array[Dictionary], sight: RefCounted) -> void:
 	var possible: Array = costs.filter(
-		func(cost: Dictionary) -> bool: return session.check(command.merged({"cost_option": cost.option})).ok
+		func(cost: Dictionary) -> bool: return sight.check(command.merged({"cost_option": cost.option})).ok
 	)
 	for cost: Dictionary in possible if possible != [costs[0]] else []:
 		var parts: PackedStringArray = [] if cost.option == null else [Lore.word_id(cost.option)]
 		for id: String in cost.resources:
-			parts.append("%s %s" % [Lore.number(cost.resources[id]), session.get_content().describe_resource(id).name])
+			parts.append("%s %s" % [Lore.number(cost.resources[id]), sight.get_content().describe_resource(id).name])
 		add_option(
 			TranslationServer.translate("Free") if parts.is_empty() else ", ".join(parts), {"cost_option": cost.option}
 		)

@@ -14,13 +14,14 @@ var guard: String
 var _zone_roles: Dictionary[String, String] = {}
 
 
-func _init(session: CombatSession) -> void:
-	layout = session.get_layout()
+## `sight` is a [CombatSession] or a [CombatSeat].
+func _init(sight: RefCounted) -> void:
+	layout = sight.get_layout()
 	health = (resources("health") + [""])[0]
 	guard = (resources("guard") + [""])[0]
 	for zone: Dictionary in layout.zones:
 		_zone_roles[zone.id] = zone.role
-	for pile: CombatZone in session.get_zones():
+	for pile: CombatZone in sight.get_zones():
 		if pile.presentation is Dictionary and pile.presentation.get("role") is String:
 			_zone_roles[pile.id] = pile.presentation.role
 

@@ -52,6 +52,11 @@ static func of_card(card: CombatCard, frame: Color = Color.TEAL, is_tall: bool =
 	var texture: Texture2D = load_texture(card.art)
 	if texture != null:
 		return texture
+	var box: Rect2 = Rect2(-80, -98, 160, 196) if is_tall else Rect2(-80, -48, 160, 96)
+	if card.is_unit:
+		var stance: Array = [box.end.y * 0.8, 0.72 if is_tall else 0.42, _figure(card.id)]
+		var figure: String = "<g transform='translate(0 %s) scale(%s)'><use href='#%s'/></g>" % stance
+		return _draw("<use href='#card-sky'/>" + figure, box, _hue(card.id))
 	var numbers: Array = card.description.numbers
 	var emblem: String = _first_drawing(Array(card.tags) + [card.id] + _subjects(numbers) + ["gem"])
 	var copies: int = 1 if numbers.is_empty() else clampi(numbers[0].repeat, 1, 3)
@@ -59,7 +64,6 @@ static func of_card(card: CombatCard, frame: Color = Color.TEAL, is_tall: bool =
 	for copy: int in copies:
 		var place: Array = [(copy - (copies - 1) / 2.0) * 36, 0.78 if copies == 1 else 0.62, emblem]
 		markup += "<g transform='translate(%s) scale(%s)'><use href='#%s'/></g>" % place
-	var box: Rect2 = Rect2(-80, -98, 160, 196) if is_tall else Rect2(-80, -48, 160, 96)
 	# The cards of a plain deck match by suit. Others differ a little, and more where the emblem tells nothing.
 	var shift: int = 0 if is_tall else _hash(card.id) % (_HUES if emblem == "gem" else 2)
 	return _draw(markup, box, posmod(roundi(frame.ok_hsl_h * _HUES) + shift, _HUES))
@@ -71,9 +75,7 @@ static func of_entity(entity: RefCounted, is_hero: bool = false) -> Texture2D:
 	if texture != null:
 		return texture
 	var id: String = entity.get(&"entity" if entity is CombatActor else &"id")
-	var names: Array = ["hero"] if is_hero else Array(id.split("_")) + [_CREATURES[_hash(id) % _CREATURES.size()]]
-	var figure: String = _first_drawing(names.map(func(word: String) -> String: return "figure-" + word))
-	return _draw("<use href='#%s'/>" % figure, _FIGURE_BOX, _hue(id))
+	return _draw("<use href='#%s'/>" % ("figure-hero" if is_hero else _figure(id)), _FIGURE_BOX, _hue(id))
 
 
 ## The `art` of a status, a modifier or a relic, or else an icon.
@@ -130,6 +132,11 @@ static func _subjects(numbers: Array) -> Array:
 			return [number.effect]
 		names += [number.effect] if number.subject == null else [number.subject, number.effect]
 	return names
+
+
+static func _figure(id: String) -> String:
+	var names: Array = Array(id.split("_")) + [_CREATURES[_hash(id) % _CREATURES.size()]]
+	return _first_drawing(names.map(func(word: String) -> String: return "figure-" + word))
 
 
 static func _has_drawing(name: String) -> bool:

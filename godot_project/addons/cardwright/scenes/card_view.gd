@@ -132,6 +132,7 @@ func _show_card() -> void:
 	if card == null:
 		return
 	_show_corner()
+	_show_unit()
 	_colour_frame()
 	%Art.texture = _get_art()
 	%Art.offset_bottom = size.y + _text.offset_bottom if _is_wordless() else _art_bottom
@@ -150,11 +151,23 @@ func _show_card() -> void:
 ## The corner is all that shows of a card in a full hand. It has the cost or, on a card of a plain deck, the rank.
 func _show_corner() -> void:
 	var first_word: String = _translated.name.get_slice(" ", 0)
-	var is_free: bool = card.costs[0].resources.is_empty() and card.cost_text == "0"
+	var is_free: bool = card.costs[0].resources.is_empty() and card.cost_text == "0" and not card.is_unit
 	%Cost.text = card.cost_text
 	if is_free and _is_wordless():
 		%Cost.text = first_word.left(2 if first_word.is_valid_int() else 1)
 	%Cost.visible = not is_free or _is_wordless()
+
+
+## A unit's card has its health in one corner of the picture, and its attack, or else its first value, in the other.
+func _show_unit() -> void:
+	var values: Dictionary = card.values if card.is_unit else {}
+	var others: Array = values.keys().filter(func(key: String) -> bool: return key != "health")
+	var keys: Dictionary = {^"%Health": "health", ^"%Stat": "attack" if "attack" in others else others.pop_front()}
+	# A game's own scene may have no place for them.
+	for path: NodePath in keys.keys().filter(has_node):
+		var badge: Label = get_node(path)
+		badge.visible = values.get(keys[path]) is float
+		badge.text = _number(values[keys[path]]) if badge.visible else ""
 
 
 ## The last of its tags that the theme has a colour for gives the frame's, and its rarity that of the border.

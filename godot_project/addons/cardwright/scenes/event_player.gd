@@ -3,8 +3,8 @@ class_name CombatEventPlayer
 extends Node
 ## Plays a session's events one after another, however fast they arrive.
 ##
-## Set [member handler] and [member session]. A `state_reset` drops the events that wait before it, which are no longer
-## true.
+## Set [member handler] and [member session], or [member seat]. A `state_reset` drops the events that wait before it,
+## which are no longer true.
 
 ## The screen has caught up with the session.
 signal finished
@@ -16,13 +16,13 @@ var handler: Callable
 ## Whose events are played. Setting it abandons those of the last one, without a [signal finished].
 var session: CombatSession:
 	set(value):
-		if session != null:
-			session.event_emitted.disconnect(_enqueue)
-		_waiting = []
-		_stop()
+		_listen(session, value)
 		session = value
-		if session != null:
-			session.event_emitted.connect(_enqueue)
+## Likewise, for the events that one seat is told.
+var seat: CombatSeat:
+	set(value):
+		_listen(seat, value)
+		seat = value
 
 var _waiting: Array[Dictionary] = []
 ## Null unless it is playing.
@@ -32,6 +32,15 @@ var _playing: Coroutine
 ## Whether the screen is behind the session.
 func is_playing() -> bool:
 	return _playing != null
+
+
+func _listen(last: RefCounted, next: RefCounted) -> void:
+	if last != null:
+		last.disconnect(&"event_emitted", _enqueue)
+	_waiting = []
+	_stop()
+	if next != null:
+		next.connect(&"event_emitted", _enqueue)
 
 
 func _enqueue(event: Dictionary) -> void:

@@ -13,8 +13,10 @@ const StoredDeck: GDScript = preload("../project/stored_deck.gd")
 const TagFile: GDScript = preload("../project/tag_file.gd")
 
 const EXTENSION: String = Preset.ADDON + "cardwright.gdextension"
-## Scripts in these load the other files of the folders, which Godot does not count as dependencies.
-const SCREENS: Dictionary[String, Array] = {"scenes/": ["scenes/"], "kit/": ["kit/", "scenes/"]}
+## Scripts whose paths begin with these load the other files, which Godot does not count as dependencies.
+const SCREENS: Dictionary[String, Array] = {
+	"scenes/": ["scenes/"], "network/match_": ["network/match_"], "kit/": ["kit/", "scenes/", "network/match_"]
+}
 const MAX_LISTED: int = 10
 
 ## The files to pack byte for byte. Resources are added to the preset instead.

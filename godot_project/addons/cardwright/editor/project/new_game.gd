@@ -5,7 +5,7 @@ extends ConfirmationDialog
 ## Its files are written, and the editor knows them.
 signal created(folder: String)
 
-enum Kind { DECKBUILDER, SCORE_GAME }
+enum Kind { DECKBUILDER, SCORE_GAME, MATCH }
 
 const Look: GDScript = preload("../widgets/look.gd")
 const Schemas: GDScript = preload("schemas.gd")
@@ -34,6 +34,7 @@ func _init() -> void:
 	Look.label(column, "Start from:")
 	kind_field.add_item("A deckbuilder: fights, rewards, a shop, a rest and a boss")
 	kind_field.add_item("A score game: poker hands and charms")
+	kind_field.add_item("A match: two players with units on a board, here or over the network")
 	column.add_child(kind_field)
 	Look.label(column, "Write its rules and its scene into:")
 	folder_field.text = "res://game"
@@ -87,7 +88,7 @@ func create() -> void:
 
 ## Gives what went wrong, if anything did.
 static func write_game(kind: Kind, folder: String) -> String:
-	var files: Dictionary = Templates.score_game() if kind == Kind.SCORE_GAME else Templates.deckbuilder()
+	var files: Dictionary = [Templates.deckbuilder, Templates.score_game, Templates.match_game][kind].call()
 	for path: String in files:
 		var error: String = Source.write(folder.path_join(path), files[path].replace("res://game", folder))
 		if error:

@@ -24,8 +24,8 @@ func _ready() -> void:
 
 func refresh() -> void:
 	var is_pending: bool = subject == null
-	var is_fighting: bool = play.session.is_in_encounter()
-	question = Question.pending(play.session.get_pending_choice()) if is_pending else subject
+	var is_fighting: bool = play.sight.is_in_encounter()
+	question = Question.pending(play.sight.get_pending_choice()) if is_pending else subject
 	_picks = play.picks if is_pending else _picks
 	%Heading.text = question.prompt
 	# In a fight the field shows through, since the answer depends on it.
@@ -33,9 +33,9 @@ func refresh() -> void:
 	%Look.visible = is_fighting and is_pending
 	%Detail.text = _describe_options() if is_pending and question.kind == &"options" else question.detail
 	%Detail.visible = not %Detail.text.is_empty()
-	%Close.visible = not is_pending or play.session.get_pending_choice().can_cancel
+	%Close.visible = not is_pending or play.sight.get_pending_choice().can_cancel
 	%Confirm.visible = not question.is_single()
-	%Outcome.visible = is_pending and not is_fighting and _changes_its_card()
+	%Outcome.visible = is_pending and not is_fighting and play.session != null and _changes_its_card()
 	# A single row stays beside its question, in the middle.
 	var is_short: bool = question.candidates.size() + int(%Outcome.visible) <= ROW_LENGTH
 	%Scroll.vertical_scroll_mode = (
@@ -55,9 +55,9 @@ func _close() -> void:
 
 ## Labels are fixed, so the live numbers come from the card that asks.
 func _describe_options() -> String:
-	var journal: Array[Dictionary] = play.session.get_journal()
+	var journal: Array = [] if play.session == null else play.session.get_journal()
 	var is_played: bool = not journal.is_empty() and journal.back().command.type == "play_card"
-	var card: CombatCard = play.session.get_card(journal.back().command.card) if is_played else null
+	var card: CombatCard = play.sight.get_card(journal.back().command.card) if is_played else null
 	return "" if card == null else card.description.text
 
 
@@ -65,17 +65,17 @@ func _make_candidate(index: int) -> BaseButton:
 	var candidate: Variant = question.candidates[index]
 	var button: BaseButton
 	if question.kind in [&"cards", &"new_cards"]:
-		var card: CombatCard = play.session.get_card(candidate) if question.kind == &"cards" else null
+		var card: CombatCard = play.sight.get_card(candidate) if question.kind == &"cards" else null
 		button = make_card(card if card != null else play.content.describe_card(question.labels[index]))
 		if %Outcome.visible:
 			button.focus_entered.connect(_show_outcome.bind(candidate))
 	elif question.kind == &"targets":
-		var actor: CombatActor = play.session.get_actor(question.labels[index])
+		var actor: CombatActor = play.sight.get_actor(question.labels[index])
 		var pool: Dictionary = actor.resources.get(play.roles.health, {})
 		var words: String = (
 			"" if pool.is_empty() else "%s / %s" % [Lore.number(pool.current), Lore.number(pool.maximum)]
 		)
-		button = make_tile(actor.name, words, [CombatArt.of_entity(actor, actor.is_player)], 170)
+		button = make_tile(actor.name, words, [CombatArt.of_entity(actor, actor.is_hero)], 170)
 	else:
 		button = HintedButton.new()
 		button.text = question.labels[index]
@@ -98,7 +98,7 @@ func _tick(button: BaseButton, is_ticked: bool) -> void:
 func _changes_its_card() -> bool:
 	if question.kind != &"cards" or not question.is_single() or question.candidates.is_empty():
 		return false
-	var before: CombatCard = play.session.get_card(question.candidates[0])
+	var before: CombatCard = play.sight.get_card(question.candidates[0])
 	_show_outcome(question.candidates[0])
 	return before != null and _outcome.card != null and _outcome.card.upgrades != before.upgrades
 

@@ -37,6 +37,8 @@ func _list(kind: StringName) -> Array:
 	var ids: Array = Array(game.content.get_ids(kind))
 	for run: CombatRunOutline in game.career.profile.get_runs(game.content) if kind == &"entities" else []:
 		ids.erase(String(run.player))
+		for hero: Variant in game.content.get_definition(&"runs", run.id).get("heroes", []):
+			ids.erase(hero.entityId if hero is Dictionary else hero)
 	return ids
 
 

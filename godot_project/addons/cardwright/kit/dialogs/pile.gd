@@ -46,6 +46,7 @@ func _sort_deck() -> Dictionary[String, Array]:
 
 
 func _make_entry(instance: int) -> CombatCardView:
-	var view: CombatCardView = make_card(play.session.get_card(instance))
-	view.pressed.connect(ask_about_card.bind(instance))
+	var view: CombatCardView = make_card(play.sight.get_card(instance))
+	if play.session != null:
+		view.pressed.connect(ask_about_card.bind(instance))
 	return view

@@ -128,7 +128,7 @@ func _get_figure() -> Texture2D:
 	var described: CombatEntity = play.content.describe_entity(entity)
 	# A stand-in has its own size, and only a picture that is really there is fitted.
 	art = described.art if CombatArt.load_texture(described.art) != null else ""
-	var is_hero: bool = id == play.session.get_run().player
+	var is_hero: bool = id in play.session.get_run().heroes
 	_picture.flip_h = art.is_empty() and facing > 0 and not is_hero
 	return CombatArt.of_entity(described, is_hero)
 

@@ -4,18 +4,18 @@ extends Control
 ## While it is active it takes all input, so nothing else needs to know.
 
 ## The player points at another target, or at none.
-signal pointed(target: CombatActorView)
+signal pointed(target: Control)
 ## The target is null for a card that takes none.
-signal released(aimed: Control, target: CombatActorView)
+signal released(aimed: Control, target: Control)
 signal cancelled
 
 const Controls := preload("../controls.gd")
 
-## The card view or button that is being aimed; null while idle.
+## The card view, piece or button that is being aimed; null while idle.
 var source: Control
 
 var _targets: Array = []
-var _target: CombatActorView
+var _target: Control
 var _is_dragging: bool = false
 var _pointer: Vector2
 
@@ -92,7 +92,7 @@ func _step(event: InputEvent) -> void:
 			_point_at(_targets[posmod(_targets.find(_target) + (1 if action == &"ui_right" else -1), _targets.size())])
 
 
-func _point_at(target: CombatActorView) -> void:
+func _point_at(target: Control) -> void:
 	if target != _target:
 		_target = target
 		pointed.emit(target)
@@ -123,7 +123,7 @@ func _draw() -> void:
 	if source == null or _targets.is_empty():
 		return
 	var outline: StyleBox = get_theme_stylebox(&"panel", &"CombatActorHighlight")
-	for target: CombatActorView in _targets if _target == null else [_target]:
+	for target: Control in _targets if _target == null else [_target]:
 		draw_style_box(outline, target.get_global_rect().grow_individual(-2, 4, -2, 2))
 	var drawn: Control = source.face if source is CombatCardView else source
 	_draw_arrow(drawn.get_global_transform() * Vector2(drawn.size.x / 2, -4))
@@ -131,7 +131,7 @@ func _draw() -> void:
 
 func _draw_arrow(start: Vector2) -> void:
 	var end: Vector2 = _pointer if Controls.is_pointer() or _target == null else _target.call(&"get_heart")
-	if end.y > start.y:
+	if end.y > start.y and source is CombatCardView:
 		return
 	# It arches only as it goes sideways, or it would double back over a target that is straight above the card.
 	var arch: float = minf(absf(end.x - start.x) / 250, 1)

@@ -72,7 +72,7 @@ func refresh() -> void:
 		_show_live_numbers()
 	var encounter: CombatEncounter = play.session.get_encounter()
 	%Round.text = tr("Round {round}").format({"round": encounter.round}) if encounter.can_end_turn else ""
-	if table.zones.holder != play.session.get_run().player:
+	if PackedStringArray([table.zones.holder]) != PackedStringArray(play.session.get_run().heroes):
 		%Round.text += " · " + play.session.get_actor(table.zones.holder).name
 	_show_answer(play.session.get_pending_choice() != null)
 	_set_waiting(false)

@@ -97,14 +97,22 @@ func locate(event: Dictionary) -> Vector2:
 
 func _start(event: Dictionary) -> float:
 	for actor: Dictionary in event.actors:
-		field.add_actor(actor)
+		if not _has_fallen(actor):
+			field.add_actor(actor)
+		if actor.id == _player:
+			gauges.show_actor(_player, actor.resources, game.play.get_player().stats)
 	field.arrange()
-	gauges.show_actor(_player, field.actors[_player].resources, game.play.get_player().stats)
 	for zone: String in game.play.roles.zones("table"):
 		zones.catch_up_row(zone)
 	if field.visible:
 		game.sparks.banner(game.play.content.describe_encounter(event.encounter).name)
 	return 0.3
+
+
+## A party's hero who fell in an earlier fight is still listed.
+func _has_fallen(actor: Dictionary) -> bool:
+	var pool: Dictionary = actor.resources.get(game.play.roles.health, {})
+	return not game.play.session.get_actor(actor.id).is_alive and pool.get("current", 1) <= pool.get("minimum", 0)
 
 
 func _end(event: Dictionary) -> float:

@@ -7,6 +7,8 @@ const MOST_SLOTS: int = 10
 
 ## By resource.
 var amounts: Dictionary[String, HintedButton] = {}
+## The buttons of the heroes who do not lead, by id.
+var party: Dictionary[String, HintedButton] = {}
 
 var _pools: Dictionary = {}
 var _relics: Dictionary[String, Token] = {}
@@ -25,6 +27,7 @@ func refresh() -> void:
 	for id: String in [play.roles.health] + play.roles.resources("lasting"):
 		if _pools.has(id) and (id != play.roles.health or _needs_health()):
 			_add_amount(play.content.describe_resource(id))
+	_add_party(player)
 	_clear(%Relics)
 	_clear(%Slots)
 	_relics.clear()
@@ -68,6 +71,31 @@ func _add_amount(resource: CombatResource) -> void:
 	%Amounts.add_child(amount)
 	amounts[resource.id] = amount
 	_write_amount(resource.id)
+
+
+## The bar is one hero's. Between fights, each of the others has a button that makes it the leader.
+func _add_party(leader: CombatActor) -> void:
+	party.clear()
+	for id: String in play.session.get_run().heroes:
+		if id == leader.id:
+			continue
+		var hero: CombatActor = play.session.get_actor(id)
+		var command: Dictionary = {"type": "set_leader", "hero": id}
+		var button: HintedButton = HintedButton.new()
+		button.theme_type_variation = &"BarButton"
+		button.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+		button.size_flags_vertical = SIZE_SHRINK_CENTER
+		button.text = "%s  %s" % [hero.name, Lore.number(hero.resources.get(play.roles.health, {}).get("current", 0))]
+		button.visible = not play.session.is_in_encounter()
+		button.disabled = not play.session.check(command).ok
+		button.notes = [{"title": hero.name, "text": "" if button.disabled else tr("Press to have this hero lead.")}]
+		button.pressed.connect(give.bind(command))
+		%Amounts.add_child(button)
+		party[id] = button
+	if not party.is_empty() and not amounts.is_empty():
+		%Amounts.add_child(make_label(leader.name, &"Subheading"))
+		%Amounts.get_child(-1).autowrap_mode = TextServer.AUTOWRAP_OFF
+		%Amounts.move_child(%Amounts.get_child(-1), 0)
 
 
 func _write_amount(id: String) -> void:

@@ -42,7 +42,7 @@ func refresh() -> void:
 	%Problems.visible = run == null
 	%Setup.visible = run != null
 	if run == null:
-		%ProblemText.text = _describe_problems()
+		%ProblemText.text = describe_problems(game)
 	else:
 		_show_run(run, shared)
 
@@ -120,12 +120,12 @@ func _read_code(code: String) -> void:
 
 
 ## This is for whoever makes the game, so it is not translated.
-func _describe_problems() -> String:
-	if game.content_path.is_empty():
+static func describe_problems(shown: CombatGame) -> String:
+	if shown.content_path.is_empty():
 		return "Set the game's Content Path to the folder of a package."
-	if game.content.is_valid():
-		return "%s has no run %s." % [game.content_path, game.get_run_id()]
-	var errors: Array = game.content.get_problems().filter(
+	if shown.content.is_valid():
+		return "%s has no run %s." % [shown.content_path, shown.get_run_id()]
+	var errors: Array = shown.content.get_problems().filter(
 		func(found: Dictionary) -> bool: return found.severity == "error"
 	)
 	var lines: Array = errors.slice(0, MOST_PROBLEMS).map(

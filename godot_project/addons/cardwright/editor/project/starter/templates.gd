@@ -12,8 +12,17 @@ static func deckbuilder() -> Dictionary:
 
 
 static func score_game() -> Dictionary:
-	var files: Dictionary = {"game.tscn": _read("score_game.tscn")}
-	var package: Dictionary = ClassDB.class_call_static(&"CombatContent", &"get_score_game_files")
+	return _embedded("score_game.tscn", &"get_score_game_files")
+
+
+static func match_game() -> Dictionary:
+	return _embedded("match.tscn", &"get_match_files")
+
+
+## A scene, with the package that the library's `method` gives.
+static func _embedded(scene: String, method: StringName) -> Dictionary:
+	var files: Dictionary = {"game.tscn": _read(scene)}
+	var package: Dictionary = ClassDB.class_call_static(&"CombatContent", method)
 	for path: String in package:
 		files["rules/" + path] = package[path]
 	return files
