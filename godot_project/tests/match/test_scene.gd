@@ -27,6 +27,7 @@ func test_two_at_one_screen_play_slots_and_a_mulligan_behind_a_curtain():
 	await open(_match_of(LANES), "2")
 	await click(part("OneScreen"))
 	assert_eq([showing(), game.play.seat], ["curtain", null])
+	assert_eq(part("Heading").text, "Hand over to West")
 	await click(part("Ready"))
 	assert_eq(game.screen.table.field.slots.size(), 8)
 	await pick(game.dialog.question.candidates.slice(0, 2))

@@ -158,7 +158,7 @@ func _show_corner() -> void:
 	%Cost.visible = not is_free or _is_wordless()
 
 
-## A unit's card has its health in one corner of the picture, and its attack, or else its first value, in the other.
+## A unit's card has its attack, or else its first value, and its health on the left, which shows in a full hand.
 func _show_unit() -> void:
 	var values: Dictionary = card.values if card.is_unit else {}
 	var others: Array = values.keys().filter(func(key: String) -> bool: return key != "health")

@@ -52,7 +52,7 @@ func refresh() -> void:
 	table.catch_up()
 	_offer(Moves.new(play.seat))
 	for view: CombatCardView in table.hand.views.values():
-		view.is_dimmed = not _moves.has(view.card.instance) and play.seat.get_pending_choice() == null
+		view.is_dimmed = _moves.can_end_turn and not _moves.has(view.card.instance)
 	%Answer.visible = play.seat.get_pending_choice() != null
 	%EndTurn.visible = not %Answer.visible and not play.seat.get_id().is_empty()
 	%Notice.refresh()

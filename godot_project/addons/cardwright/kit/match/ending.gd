@@ -1,13 +1,18 @@
 extends "../dialogs/dialog.gd"
 ## Says how the match has ended, over its last board.
 
+const Screen := preload("screen.gd")
+
 
 func refresh() -> void:
 	var encounter: CombatEncounter = play.seat.get_encounter()
 	var winners: Array = play.seat.get_actors().filter(
 		func(actor: CombatActor) -> bool: return actor.is_hero and actor.side == encounter.winner
 	)
-	var names: String = ", ".join(winners.map(func(hero: CombatActor) -> String: return hero.name))
+	var seats: Dictionary = {}
+	for hero: CombatActor in winners:
+		seats[Screen.name_seat(hero.seat, play.seat)] = true
+	var names: String = ", ".join(seats.keys())
 	%Detail.text = "" if winners.is_empty() else tr("{name} wins the match.").format({"name": names})
 	%Heading.text = tr("The match is over")
 	# At one screen, it is a victory for one player and a defeat for the other.

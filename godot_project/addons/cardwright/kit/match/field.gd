@@ -132,6 +132,8 @@ func _get_band(is_near: bool, index: int) -> Rect2:
 
 
 func _arrange() -> void:
+	for piece: Piece in pieces.values():
+		piece.is_explained_below = piece.side == near_side
 	for is_near: bool in [true, false]:
 		var heroes: Array = _get_line(is_near, "")
 		var share: Vector2 = Vector2(HEROES_WIDTH - GAP, size.y / 2 / maxi(heroes.size(), 1))
@@ -155,6 +157,8 @@ func _arrange_row(is_near: bool, row: Dictionary, band: Rect2) -> void:
 func _draw() -> void:
 	var ground: StyleBoxFlat = StyleBoxFlat.new()
 	ground.bg_color = Color(get_theme_color(&"ink", &"Palette"), 0.45)
+	ground.border_color = Color(get_theme_color(&"stone_edge", &"Palette"), 0.5)
+	ground.set_border_width_all(1)
 	ground.set_corner_radius_all(14)
 	for index: int in _rows.size():
 		for is_near: bool in [true, false]:

@@ -2,8 +2,8 @@ extends Node
 ## The connection of a match. It has a [MultiplayerAPI] of its own, and dials again when it loses the host.
 
 const REDIAL_MILLISECONDS: int = 1000
-## After this long a silent ENet peer is given up. Its own limit is half a minute.
-const SILENCE_MILLISECONDS: int = 8000
+## ENet gives a silent peer up at its first retry after this long. Its own limit is half a minute.
+const SILENCE_MILLISECONDS: int = 6000
 
 var network: CombatNetwork = CombatNetwork.new()
 ## Whether it dials again.

@@ -17,6 +17,8 @@ var home: Vector2
 ## The last view of it. Null for one that only an event has told of.
 var actor: CombatActor
 var is_slot: bool = false
+## On the near side, a tooltip above it would hide its targets.
+var is_explained_below: bool = false
 ## Lights it up, as one that can act.
 var is_ready: bool = false:
 	set(value):

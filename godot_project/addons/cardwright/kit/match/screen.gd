@@ -15,9 +15,9 @@ func get_scenery() -> Texture2D:
 	return get_theme_scenery(&"default", id) if art.is_empty() else CombatArt.scenery(art, id)
 
 
-## A seat is called after its first hero.
+## A seat is called after its first hero, unless another hero has that name too.
 static func name_seat(id: String, sight: CombatSeat) -> String:
-	for actor: CombatActor in sight.get_actors():
-		if actor.is_hero and actor.seat == id:
-			return actor.name
-	return Lore.word_id(id)
+	var heroes: Array = sight.get_actors().filter(func(actor: CombatActor) -> bool: return actor.is_hero)
+	var names: Array = heroes.map(func(hero: CombatActor) -> String: return hero.name)
+	var first: int = heroes.find_custom(func(hero: CombatActor) -> bool: return hero.seat == id)
+	return names[first] if first >= 0 and names.count(names[first]) == 1 else Lore.word_id(id)

@@ -94,6 +94,8 @@ func _stand_beside(control: Control) -> void:
 	if _is_in_hand():
 		# It keeps low, clear of the health bars and statuses.
 		spot.y = room.y - size.y
+	elif is_same(_subject.get(&"is_explained_below"), true):
+		spot = Vector2(beside.get_center().x - size.x / 2, beside.end.y + GAP)
 	elif _subject.get_parent() is not FlowContainer and beside.position.y - size.y > BAR_HEIGHT + GAP:
 		# Above, it hides no neighbour in the row. In a dialog's grid it would hide the question.
 		spot = Vector2(beside.get_center().x - size.x / 2, beside.position.y - size.y - GAP)
