@@ -2,7 +2,6 @@
 //! secret.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::{Card, CounterKey, Entry, MAX_UNSEEN, Pile, SeatId, State, Unseen, ValueKey};
 use crate::definitions::On;
@@ -56,9 +55,14 @@ impl State {
             state[actor].ai = Default::default();
         }
         (state.head.streams, state.head.entry_edit) = (Streams::new(0), 0);
-        let Entry { pools, stats, leader, fallen, .. } = std::mem::take(&mut state.entry);
-        state.entry = Entry { pools, stats, leader, fallen, ..Entry::default() };
-        Arc::make_mut(&mut state.progress).data.clear();
+        let Entry { members, pools, stats, leader, fallen, .. } = std::mem::take(&mut state.entry);
+        state.entry = Entry { members, pools, stats, leader, fallen, ..Entry::default() };
+        let progress = state.progress_mut();
+        progress.data.clear();
+        if self.head.party.seats > 1 {
+            // They would tell the rarities that a pool has given to another seat.
+            progress.misses.clear();
+        }
         state.summarise(rules);
         state
     }
@@ -111,8 +115,10 @@ impl State {
         self.value_changes.0.sort_by_key(|change| change.key);
         self.counters
             .retain_mut(|(key, _)| if let CounterKey::CardFired { card, .. } = key { rename(card) } else { true });
-        self.deck.members.retain_mut(|member| rename(&mut member.card));
-        self.deck.members.sort_unstable();
+        for members in [&mut self.deck.members, &mut self.entry.members] {
+            members.retain_mut(|member| rename(&mut member.card));
+            members.sort_unstable();
+        }
         self.channels.iter_mut().for_each(|channel| _ = channel.card.take_if(|card| !rename(card)));
         for actor in &mut self.actors {
             actor.card = seen.get(&actor.card).copied().unwrap_or(0);

@@ -48,7 +48,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let action = &self.rules.actions[id];
         let mut selected = None;
         let targets = self.targets_of(action, &actor, chosen, &mut selected)?;
-        self.writer.emit(|writer| EventKind::ActionTaken {
+        self.writer.emit_selecting(selection, |writer| EventKind::ActionTaken {
             actor: writer.name(actor),
             action: action.label.id.clone(),
             targets: writer.names(targets),

@@ -119,7 +119,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         if O::EVENTS && rule.action.board.as_ref().is_some_and(|play| play.is_face_down) {
             self.writer.keep_secret(&rule.action.label, actor);
         }
-        self.writer.emit(|writer| EventKind::CardPlayed {
+        self.writer.emit_selecting(performance.selection, |writer| EventKind::CardPlayed {
             actor: writer.name(actor),
             card: Some(rules.card_ref(card)),
             targets: writer.names(targets),

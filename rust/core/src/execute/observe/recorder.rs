@@ -29,8 +29,15 @@ impl EventAudience {
     fn redact(self, Event { kind: event, cause }: &mut Event, seat: SeatId) -> bool {
         if !self.cause.includes(seat) {
             cause.id = Default::default();
-            if let EventKind::CardPlayed { card, .. } = event {
-                *card = None;
+            match event {
+                EventKind::CardPlayed { card, .. } => *card = None,
+                // They change nothing, and would tell what the card does.
+                EventKind::TriggerFired { .. } | EventKind::ImpactMissed { .. } => return false,
+                EventKind::Impact { amount: None, .. } => return false,
+                EventKind::Impact { effect_id, account, rolls, metadata, .. } => {
+                    (*effect_id, *account, *rolls, *metadata) = Default::default();
+                }
+                _ => {}
             }
         }
         let (hides_card, hides_order) = (!self.card.includes(seat), !self.order.includes(seat));
@@ -41,6 +48,9 @@ impl EventAudience {
             }
             EventKind::EventRaised { card, .. } => drop(card.take_if(|_| hides_card)),
             EventKind::ZoneReordered { cards, .. } => drop(cards.take_if(|_| hides_order)),
+            EventKind::CardPlayed { selection, .. } | EventKind::ActionTaken { selection, .. } => {
+                selection.retain(|_| !hides_card);
+            }
             _ => return !hides_card,
         }
         true

@@ -36,7 +36,7 @@ impl<'a, O: Observer> Executor<'a, O> {
     #[inline]
     pub(crate) fn plan(&mut self, actor: ActorId) -> ExecResult {
         let Some(ai) = self.planner(actor).filter(|_| self.state()[actor].ai.intent.is_none()) else { return Ok(()) };
-        self.guarded(Origin { label: None, actor: Some(actor) }, |executor| executor.decide(actor, ai))?;
+        self.guarded(Origin { actor: Some(actor), ..Origin::default() }, |executor| executor.decide(actor, ai))?;
         self.writer.tell_of_intent(actor);
         Ok(())
     }

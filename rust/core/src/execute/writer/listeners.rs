@@ -44,7 +44,9 @@ impl Link {
     pub(crate) fn origin(self, rules: &Rules) -> Origin<'_> {
         match self.host {
             Host::Attachment(rule) => Origin::new(&rules.attachments[rule].label, self.bearer),
-            Host::Card(variant) => Origin::new(&rules.variant(variant).action.label, self.bearer),
+            Host::Card(variant) => {
+                Origin { card: self.instance, ..Origin::new(&rules.variant(variant).action.label, self.bearer) }
+            }
         }
     }
 

@@ -42,19 +42,21 @@ use crate::query::Knowledge;
 use crate::random::{Dice, Purpose, Streams};
 use crate::record::{Cause, Event, EventKind};
 use crate::rules::*;
-use crate::state::{ActorId, Card, Pile, State};
+use crate::state::{ActorId, Audience, Card, Pile, State};
 
 /// What is running, for the events that it causes.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Origin<'a> {
     pub label: Option<&'a Label>,
     pub actor: Option<ActorId>,
+    /// The instance whose trigger it is, or else 0.
+    pub card: u32,
 }
 
 impl<'a> Origin<'a> {
     #[inline(always)]
     pub(crate) fn new(label: &'a Label, actor: ActorId) -> Self {
-        Self { label: Some(label), actor: Some(actor) }
+        Self { label: Some(label), actor: Some(actor), card: 0 }
     }
 }
 
@@ -84,7 +86,7 @@ pub(crate) struct Writer<'a, O> {
     /// No trigger hears of anything for now.
     is_muted: bool,
     /// The card that is being played face down, and who may know of it.
-    secret: Option<(&'a Label, crate::state::Audience)>,
+    secret: Option<(&'a Label, Audience)>,
     observer: std::marker::PhantomData<O>,
 }
 
@@ -140,13 +142,34 @@ impl<'a, O: Observer> Writer<'a, O> {
     fn emit_to(&mut self, audience: EventAudience, event: impl FnOnce(&Self) -> EventKind) {
         let event = Event { kind: event(self), cause: self.cause() };
         let is_its = |(label, _): &(&Label, _)| self.origin.label.is_some_and(|origin| std::ptr::eq(origin, *label));
-        let cause = self.secret.filter(is_its).map_or(audience.cause, |(_, audience)| audience);
+        let cause = match self.origin.card {
+            0 => self.secret.filter(is_its).map_or(audience.cause, |(_, audience)| audience),
+            card => self.audience_of(card),
+        };
         self.space.recorder.push(event, EventAudience { cause, ..audience });
+    }
+
+    /// Records a play or a use. Its selection is told only to those who see all of those cards.
+    #[inline(always)]
+    pub(crate) fn emit_selecting(&mut self, selection: &[u32], event: impl FnOnce(&Self) -> EventKind) {
+        if O::EVENTS {
+            let card = selection.iter().fold(Audience::EVERYONE, |all, card| all.and(self.audience_of(*card)));
+            self.emit_to(EventAudience { card, ..EventAudience::EVERYONE }, event);
+        }
+    }
+
+    /// Who is told of a card that takes part in an action. Only a seat's cards stay secret, and never from that seat.
+    fn audience_of(&self, card: u32) -> Audience {
+        let pile = self.state.find_card(self.rules, card).map(|spot| spot.pile);
+        match pile.and_then(|pile| Some((pile, self.state.seat_of(pile.owner?)?))) {
+            Some((pile, seat)) => self.state.contents_audience(self.rules, pile).or(Audience::only(Some(seat))),
+            None => Audience::EVERYONE,
+        }
     }
 
     /// From now on, only the actor's seat is told that this card is behind what it causes.
     pub(crate) fn keep_secret(&mut self, card: &'a Label, actor: ActorId) {
-        self.secret = Some((card, crate::state::Audience::only(self.state.seat_of(actor))));
+        self.secret = Some((card, Audience::only(self.state.seat_of(actor))));
     }
 
     pub(crate) fn cause(&self) -> Cause {
@@ -194,8 +217,8 @@ impl<'a, O: Observer> Writer<'a, O> {
         state.actors.iter_mut().for_each(|actor| actor.is_new = false);
         arrange(rules, state);
         state.assume_entry_cards(rules);
-        state.deck.modules =
-            rules.deck.iter().flat_map(|policy| &policy.groups).map(|group| group.starting_module()).collect();
+        let groups = rules.deck.iter().filter(|_| !state.has_several_heroes()).flat_map(|policy| &policy.groups);
+        state.deck.modules = groups.map(|group| group.starting_module()).collect();
         state.actor_ids().for_each(|actor| state.recount_tags(rules, actor));
         state.summarise(rules);
     }

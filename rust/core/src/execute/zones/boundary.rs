@@ -61,7 +61,7 @@ impl<O: Observer> Executor<'_, O> {
         let is_foreign = zones.owner_binding == FlowOwnerBinding::RunOwner
             && active.is_some_and(|actor| !self.state().is_hero(actor));
         if zones.boundary_expires[boundary] && !is_foreign {
-            self.guarded(Origin { label: Some(&zones.lifetime_label), actor: None }, |executor| {
+            self.guarded(Origin { label: Some(&zones.lifetime_label), ..Origin::default() }, |executor| {
                 executor.expire_cards(boundary)
             })?;
         }

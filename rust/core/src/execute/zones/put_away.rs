@@ -78,7 +78,7 @@ impl<O: Observer> Executor<'_, O> {
 
     /// A reaction that fails does not bring the cards back.
     fn sweep_and_react(&mut self, to: Option<Pile>, is_meant: impl Fn(Pile, &Card) -> bool) -> ExecResult {
-        let origin = Origin { label: Some(&self.rules.zones.lifetime_label), actor: None };
+        let origin = Origin { label: Some(&self.rules.zones.lifetime_label), ..Origin::default() };
         self.writer.set_origin(origin);
         self.sweep(to, is_meant)?;
         self.react_guarded(origin)
