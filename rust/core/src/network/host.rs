@@ -54,6 +54,8 @@ pub(super) struct Member {
     pub sent: u64,
     /// A command must have seen this one, which is the last that changed anything for the seat.
     pub latest_change: u64,
+    /// A concession must have seen this one, which is its first of the present fight.
+    pub fight_start: u64,
 }
 
 /// One game, with its seats and those who watch.
@@ -144,8 +146,9 @@ impl Match {
         let member = self.members.get_mut(&peer).ok_or_else(|| unseated(message::NOT_SEATED))?;
         let (feed, session) =
             member.feed.as_mut().zip(self.session.as_mut()).ok_or_else(|| unseated(message::NOT_STARTED))?;
-        // Giving up means the same whatever has happened since.
-        if !(member.latest_change..=member.sent).contains(&seen) && !matches!(command, Command::Concede { .. }) {
+        // Giving up means the same whatever has happened since in that fight.
+        let oldest = if let Command::Concede { .. } = command { member.fight_start } else { member.latest_change };
+        if !(oldest..=member.sent).contains(&seen) {
             return Err(Error::refusal(ErrorCode::StaleCommand, message::STALE));
         }
         let record = feed.submit(session, command)?;
@@ -162,21 +165,28 @@ impl Match {
     }
 
     pub(super) fn tell_all(&mut self, record: &Record, sender: Option<PeerId>) {
+        let (awaited, fight) = (std::mem::take(&mut self.awaited), self.turn.0);
         self.follow_session();
-        for peer in self.members.keys().copied().collect::<Vec<_>>() {
+        if self.turn.0 != fight {
+            self.members.values_mut().for_each(|member| member.fight_start = member.sent + 1);
+        }
+        // A packet for each pick that is held would let the others count them.
+        let is_private = awaited == self.awaited && self.session.as_ref().is_some_and(Session::holds_answers);
+        for peer in self.members.keys().copied().filter(|peer| !is_private || Some(*peer) == sender).collect::<Vec<_>>()
+        {
             self.tell(peer, record, Some(peer) == sender);
         }
     }
 
-    /// Notes whom the session waits for, and starts the clocks afresh in a new turn.
+    /// Notes whom the session waits for, and starts the clocks afresh in a new turn, and between fights.
     pub(super) fn follow_session(&mut self) {
         let Some(session) = &self.session else { return };
         let (head, is_paused) = (&session.engine().visible().head, session.engine().pending().is_some());
         let turn = (head.encounters, head.encounter.map_or(0, |fight| fight.activations));
-        if std::mem::replace(&mut self.turn, turn) != turn {
+        let is_timed = is_paused || session.is_in_encounter();
+        if std::mem::replace(&mut self.turn, turn) != turn || !is_timed {
             self.places.iter_mut().for_each(|place| place.seconds_used = 0.0);
         }
-        let is_timed = is_paused || session.is_in_encounter();
         self.awaited = if is_timed { session.awaited(&session.open_questions()) } else { Vec::new() };
     }
 
@@ -186,6 +196,9 @@ impl Match {
         let is_new = member.feed.is_none();
         let update = member.feed.get_or_insert_with(|| Feed::of(member.seat)).update(session, record);
         member.sent += 1;
+        if let Some(place) = self.places.get_mut(usize::from(member.seat.0)) {
+            place.sent = member.sent;
+        }
         if is_new || is_reply || update.has_events() {
             member.latest_change = member.sent;
         }

@@ -19,11 +19,13 @@ pub(super) struct Place {
     deck: Option<Loadout>,
     /// In this turn.
     pub seconds_used: f64,
+    /// The number of its last update. It outlasts connections, so that a command from an earlier one is stale.
+    pub sent: u64,
 }
 
 impl Place {
     pub(super) fn free(seat: &Name) -> Self {
-        Self { seat: seat.clone(), ticket: None, deck: None, seconds_used: 0.0 }
+        Self { seat: seat.clone(), ticket: None, deck: None, seconds_used: 0.0, sent: 0 }
     }
 }
 
@@ -48,9 +50,8 @@ impl Match {
             self.members.remove(&ousted);
             self.send(ousted, &ToClient::refusal(&unavailable(message::SEAT_MOVED)));
         }
-        // The numbers go on, so that a command from before the peer joined again is stale.
-        let sent = self.members.get(&peer).map_or(0, |member| member.sent);
-        self.members.insert(peer, Member { seat, feed: None, sent, latest_change: sent + 1 });
+        let sent = self.places.get(usize::from(seat.0)).map_or(0, |place| place.sent);
+        self.members.insert(peer, Member { seat, feed: None, sent, latest_change: sent + 1, fight_start: sent + 1 });
         if seat == SeatId::SPECTATOR {
             self.send_roster(peer)
         } else {

@@ -61,7 +61,8 @@ impl Feed {
             state.follow_turn();
             state.summarise(rules);
         }
-        let can_cancel = choice.is_some() && session.engine().can_cancel() && awaited.len() == 1;
+        let is_asked_alone = choice.is_some() && awaited.len() == 1 && !session.holds_answers();
+        let can_cancel = is_asked_alone && session.engine().can_cancel();
         Update { events, rules: rules.clone(), state, choice, can_cancel, is_paused, awaited }
     }
 

@@ -79,6 +79,11 @@ impl Session {
         self.seated.as_ref()?.bar.clone()
     }
 
+    /// Whether some seat has begun to answer, and its answer waits for those of others.
+    pub(crate) fn holds_answers(&self) -> bool {
+        !self.held.is_empty()
+    }
+
     /// With those of a save's answers that fit its questions.
     pub(super) fn holding(mut self, mut held: Vec<Held>) -> Self {
         let questions = self.questions();
