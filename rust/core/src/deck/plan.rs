@@ -41,7 +41,7 @@ pub(crate) fn policy_in(rules: &Rules, state: &State) -> Result<Arc<DeckPolicy>,
 
 /// The deck with its short groups filled from the reserve, oldest card first; none if there is nothing to add.
 pub(crate) fn repair(rules: &Rules, state: &State) -> Option<Composition> {
-    let policy = rules.deck.as_ref()?;
+    let policy = rules.deck.as_ref().filter(|_| !state.has_several_heroes())?;
     let is_short = |(index, group): &(usize, &Group)| state.deck.size_of(*index) < group.minimum;
     policy.groups.iter().enumerate().find(is_short)?;
     let (mut deck, mut owned) = (state.deck.clone(), owned_in(rules, policy, state));

@@ -77,6 +77,15 @@ impl Session {
         if (was.heroes.len(), was.shares_deck) != (is.heroes.len(), is.shares_deck) {
             return Err(refused("its heroes or their decks are more or fewer, which takes a new run"));
         }
+        // Heroes are carried by position, so each would get what was another's.
+        let has_moved = |(position, hero): (usize, &crate::rules::Hero)| {
+            let id = &old.names.actors[hero.participant.name];
+            let new = is.heroes.iter().position(|hero| rules.names.actors[hero.participant.name] == *id);
+            new.is_some_and(|new| new != position)
+        };
+        if was.heroes.iter().enumerate().any(has_moved) {
+            return Err(refused("its heroes are in another order, which takes a new run"));
+        }
         stored.carry(&mut carrier, (old, state.head.run), run);
         let (journey, old_run) = (state.progress.journey.clone(), state.head.run);
         let mut state = stored.restore(rules).map_err(refused)?;

@@ -88,7 +88,8 @@ pub(super) fn store_deck(rules: &Rules, state: &State) -> StoredDeck {
 
 pub(super) fn restore_deck(stored: &StoredDeck, rules: &Rules, state: &mut State) -> Result<(), Error> {
     let empty = StoredGroup::default();
-    for (group, index) in rules.deck.iter().flat_map(|policy| &policy.groups).zip(0..) {
+    let policy = rules.deck.as_ref().filter(|_| !state.has_several_heroes());
+    for (group, index) in policy.into_iter().flat_map(|policy| &policy.groups).zip(0..) {
         let saved = stored.get(&group.id).unwrap_or(&empty);
         state
             .deck
