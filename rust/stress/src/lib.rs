@@ -9,6 +9,7 @@ pub mod golden;
 mod invariants;
 mod mutate;
 pub mod repository;
+mod table;
 pub mod targets;
 
 pub use bot::decide;
@@ -16,3 +17,4 @@ pub use dice::Dice;
 pub use generate::{Generator, budget, package};
 pub use invariants::{History, play_advised, play_checked};
 pub use mutate::Mutator;
+pub use table::Table;

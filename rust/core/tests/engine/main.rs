@@ -10,6 +10,8 @@ mod fights;
 mod run_support;
 mod runs;
 mod saves;
+mod seat_support;
+mod seats;
 mod simulation;
 mod support;
 mod views;

@@ -1,5 +1,6 @@
 //! Valid games made at random, so that tests meet combinations that nobody thought of.
 
+mod board;
 mod campaign;
 mod pitfalls;
 mod rare;
@@ -35,9 +36,11 @@ pub struct Generator {
     is_rich: bool,
 }
 
-/// Compiles definitions, by kind and id, on top of `standard`.
+/// Compiles definitions, by kind and id, on top of `standard` unless they have a `package`.
 pub fn package(mut definitions: Value) -> Content {
-    definitions["package"] = json!({ "packageId": "game", "version": "1.0.0", "dependencies": ["standard"] });
+    if definitions["package"].is_null() {
+        definitions["package"] = json!({ "packageId": "game", "version": "1.0.0", "dependencies": ["standard"] });
+    }
     let files = definitions.as_object().into_iter().flatten();
     Content::open(&MemoryFiles::new(files.map(|(kind, all)| (format!("game/{kind}.json"), all.to_string()))), "game")
 }

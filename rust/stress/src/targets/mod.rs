@@ -4,6 +4,7 @@ mod content;
 mod formula;
 mod generated;
 mod loadout;
+mod match_packet;
 mod packet;
 mod save;
 mod shard;
@@ -24,11 +25,12 @@ pub struct Target {
     pub run: fn(&[u8]) -> bool,
 }
 
-const ALL: [Target; 9] = [
+const ALL: [Target; 10] = [
     Target { name: "content", seeds: content::seeds, run: content::run },
     Target { name: "formula", seeds: formula::seeds, run: formula::run },
     Target { name: "save", seeds: save::seeds, run: save::run },
     Target { name: "packet", seeds: packet::seeds, run: packet::run },
+    Target { name: "match", seeds: match_packet::seeds, run: match_packet::run },
     Target { name: "tag-file", seeds: tag_file::seeds, run: tag_file::run },
     Target { name: "loadout", seeds: loadout::seeds, run: loadout::run },
     Target { name: "shard", seeds: shard::seeds, run: shard::run },

@@ -6,5 +6,6 @@ mod duel;
 mod journey;
 pub(crate) mod manual;
 mod parity;
+mod reference_match;
 pub(crate) mod scenarios;
 mod score;

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::run_support::*;
 use crate::runs::voyage::VOYAGE;
+use crate::seat_support::{INTRIGUE, MATCH, PARTY};
 
 /// Gives the kinds of command and event that occurred, or the step at which the twins parted.
 fn play_twins(seed: u64, steps: usize, carry: impl Fn(String) -> String) -> Result<BTreeSet<String>, usize> {
@@ -74,4 +75,16 @@ fn twins_agree_on_maps_stories_shops_potions_and_mods() {
         let forget = |payload: &mut Value| _ = payload.pointer_mut(place).map(|list| *list = json!([]));
         assert!(play_voyage(1, |save| tampered(&save, forget)).is_err(), "{place}");
     }
+}
+
+#[test]
+fn twins_agree_on_matches_and_parties() {
+    let mut seen = BTreeSet::new();
+    for (content, run, steps) in [(&*MATCH, "match", 40), (&INTRIGUE, "match", 30), (&PARTY, "party", 30)] {
+        let (session, mut dice) = (Session::start(content, run, 1).unwrap(), Dice::new(1));
+        let decide = |session: &Session| cardwright_stress::decide(session, &mut dice);
+        seen.extend(play_twins_of(session, steps, decide, |save| save).unwrap());
+    }
+    let wanted = ["actor_joined", "actor_defeated", "pick", "encounter_ended"];
+    assert!(wanted.iter().all(|kind| seen.contains(*kind)), "{seen:?}");
 }
