@@ -82,20 +82,14 @@ impl StoredActor {
             cell.is_none() || !state.is_hero(ActorId::from_index(state.actors.len())),
             "a hero stands on the board",
         )?;
-        if self.entity.is_empty() && cell.is_some() {
-            let slot = state.add_blank_actor(
-                rules,
-                names.actors.require("actor", &self.id)?,
-                names.sides.require("side", &self.side)?,
-            );
-            state[slot].cell = cell;
-            return Ok(slot);
-        }
-        let (name, entity) =
-            (names.actors.require("actor", &self.id)?, names.entities.require("entity", &self.entity)?);
-        let participant =
-            Participant { name, entity, side: names.sides.require("side", &self.side)?, controller: self.controller };
-        let id = state.add_actor(rules, &participant, &restore_pools(rules, &self.resources)?);
+        let (name, side) = (names.actors.require("actor", &self.id)?, names.sides.require("side", &self.side)?);
+        let id = if self.entity.is_empty() && cell.is_some() {
+            state.add_blank_actor(rules, name, side)
+        } else {
+            let entity = names.entities.require("entity", &self.entity)?;
+            let participant = Participant { name, entity, side, controller: self.controller };
+            state.add_actor(rules, &participant, &restore_pools(rules, &self.resources)?)
+        };
         ensure(!state.is_hero(id) || self.controller == Controller::Player, "the player is under an AI's control")?;
         for (stat, value) in &self.stats {
             ensure(value.is_finite(), "a stat is not a finite number")?;
