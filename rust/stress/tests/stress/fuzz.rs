@@ -49,6 +49,11 @@ fn mutated_packets_are_refused_or_leave_sound_tags() {
 }
 
 #[test]
+fn mutated_packets_of_a_match_are_refused_or_leave_host_and_client_sound() {
+    try_mutations("match", 3, 150 * crate::generated::seeds(1).count());
+}
+
+#[test]
 fn mutated_tag_files_are_refused_or_play_soundly() {
     try_mutations("tag-file", 1, 300);
 }

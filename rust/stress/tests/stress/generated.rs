@@ -52,7 +52,8 @@ fn no_bot_is_ever_stuck_in_a_generated_campaign() {
 
 #[test]
 fn the_generator_uses_every_type_of_effect() {
-    let games: String = (0..40).map(|seed| Generator::new(seed).campaign().to_string()).collect();
+    let games = (0..40).flat_map(|seed| [Generator::new(seed).campaign(), Generator::new(seed).board_match()]);
+    let games: String = games.map(|game| game.to_string()).collect();
     let schema = Content::schema("cards").unwrap();
     let options = schema["$defs"]["EffectType"]["oneOf"].as_array().unwrap();
     let types =

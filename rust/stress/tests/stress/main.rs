@@ -4,3 +4,4 @@ mod fuzz;
 mod generated;
 mod golden;
 mod passes;
+mod seats;
