@@ -77,6 +77,8 @@ func _measure(count: int) -> void:
 				assert(result.ok, result.message)
 		if step == MIDDLE:
 			middle = _read_memory() - empty
+			# The first tick after a command also asks each match whether it is over.
+			network._tick(0.1)
 			tick = -Time.get_ticks_usec()
 			network._tick(0.1)
 			tick += Time.get_ticks_usec()
@@ -90,7 +92,7 @@ func _measure(count: int) -> void:
 	)
 	print(
 		(
-			"  a command sends %d bytes to each player; a tick of all clocks takes %d us"
+			"  a command sends %d bytes to each player; an idle tick takes %d us"
 			% [_bytes_sent / 2.0 / times.size(), tick]
 		)
 	)
@@ -107,11 +109,12 @@ func _count_bytes(_peer: int, packet: PackedByteArray) -> void:
 	_bytes_sent += packet.size()
 
 
-## The process's resident kilobytes. Godot's own count leaves out the library's.
+## The kilobytes that the process has written to. Godot's own count leaves out the library's.
 func _read_memory() -> int:
 	var status: FileAccess = FileAccess.open("/proc/%d/status" % OS.get_process_id(), FileAccess.READ)
+	var kilobytes: int = 0
 	while status != null and not status.eof_reached():
 		var line: String = status.get_line()
-		if line.begins_with("VmRSS"):
-			return line.to_int()
-	return 0
+		if line.get_slice(":", 0) in ["RssAnon", "VmSwap"]:
+			kilobytes += line.to_int()
+	return kilobytes

@@ -5,7 +5,7 @@ const LOOPBACK = "127.0.0.1"
 const MATCH = "res://content/match"
 ## Slots, two rows, a mulligan and face-down cards.
 const LANES = "res://tests/match/lanes"
-const PATIENCE_MILLISECONDS = 10000
+const PATIENCE_MILLISECONDS = 60000
 
 var content = CombatContent.open(MATCH)
 

@@ -129,6 +129,21 @@ func test_the_clock_of_one_match_among_a_thousand_ends_its_turns():
 	assert_eq(_host.get_match_ids().size(), 1001)
 
 
+func test_a_match_that_ends_with_nobody_there_is_reported():
+	var hosted = _host.open_match("a", content, &"match", OPTIONS)
+	var clients = [_host.join("a", content, "first"), _host.join("a", content, "second")]
+	await _seat(clients)
+	clients.map(_host.leave)
+	await until(func(): return hosted.get_roster().seats.values() == ["away", "away"])
+	var ended = []
+	_host.match_ended.connect(ended.append)
+	_host._tick(0)
+	assert_true(hosted.submit({"type": "concede"}).ok)
+	for tick in 100:
+		_host._tick(0.1)
+	assert_eq(ended, ["a"])
+
+
 func test_each_match_has_a_seed_of_its_own():
 	var seeds = {}
 	for id in ["a", "b"]:

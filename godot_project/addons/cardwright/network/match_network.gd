@@ -14,6 +14,8 @@ signal host_reachable_changed(is_reachable: bool)
 const Tickets := preload("match_tickets.gd")
 ## How often the matches' clocks move on.
 const _TICK_MICROSECONDS: int = 100_000
+## A match that has sent nothing is asked whether it is over only once in this many ticks, since asking takes time.
+const _QUIET_TICKS: int = 50
 ## A message is a match's address, and then a packet.
 const _HEAD_BYTES: int = 8
 ## How often in one tick a peer is told that there is no such match.
@@ -23,13 +25,15 @@ const _MOST_MISSES: int = 4
 ## empty, the secret lasts as long as the node.
 @export var ticket_path: String = "user://cardwright.ticket"
 
-# These three are by address.
+# These four are by address.
 var _matches: Dictionary[int, CombatMatch] = {}
 var _ids: Dictionary[int, String] = {}
 var _ended: Dictionary[int, bool] = {}
+var _stirred: Dictionary[int, bool] = {}
 # For each peer that can be written to, the addresses that it has written to.
 var _visits: Dictionary[int, Dictionary] = {}
 var _misses: Dictionary[int, int] = {}
+var _ticks: int = 0
 var _last_tick: int = Time.get_ticks_usec()
 
 # The players of this node's own matches, by their negative peer numbers.
@@ -96,8 +100,8 @@ func close_match(id: String) -> void:
 	var address: int = _address_of(id)
 	if not _matches.has(address):
 		return
-	_matches[address].packet_ready.disconnect(_send_to_client)
-	for table: Dictionary in [_matches, _ids, _ended]:
+	_matches[address].packet_ready.disconnect(_pass_on)
+	for table: Dictionary in [_matches, _ids, _ended, _stirred]:
 		table.erase(address)
 	for peer: int in _visits:
 		if _visits[peer].erase(address):
@@ -176,16 +180,18 @@ func _adopt(id: String, opened: CombatMatch) -> CombatMatch:
 		var address: int = _address_of(id)
 		_matches[address] = opened
 		_ids[address] = id
-		opened.packet_ready.connect(_send_to_client.bind(address))
+		opened.packet_ready.connect(_pass_on.bind(address))
 	return opened
 
 
 func _tick(seconds: float) -> void:
 	_misses.clear()
+	_ticks += 1
 	var ended: PackedStringArray = []
 	for address: int in _matches:
 		_matches[address].tick(seconds)
-		if not _ended.has(address) and _matches[address].is_over():
+		var is_due: bool = _stirred.erase(address) or posmod(address, _QUIET_TICKS) == _ticks % _QUIET_TICKS
+		if is_due and not _ended.has(address) and _matches[address].is_over():
 			_ended[address] = true
 			ended.append(_ids[address])
 	# A handler may close a match, or open one.
@@ -241,6 +247,11 @@ func _send_to_own_match(packet: PackedByteArray, peer: int, address: int) -> voi
 func _send_to_host(packet: PackedByteArray, address: int) -> void:
 	if _is_reachable and _connection == _get_connection():
 		_to_host.rpc_id(get_multiplayer_authority(), _message(address, packet))
+
+
+func _pass_on(peer: int, packet: PackedByteArray, address: int) -> void:
+	_stirred[address] = true
+	_send_to_client(peer, packet, address)
 
 
 func _send_to_client(peer: int, packet: PackedByteArray, address: int) -> void:
