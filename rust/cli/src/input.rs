@@ -5,9 +5,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use cardwright_core::deck::Loadout;
 use cardwright_core::json::MAX_FILE_BYTES;
 use cardwright_core::package::{DiskFiles, Entry, Files, Stream};
-use cardwright_core::sim::FileError;
+use cardwright_core::sim::{FileError, read_loadout};
 use cardwright_core::{Content, ErrorCode};
 
 use crate::failure::Failure;
@@ -20,6 +21,15 @@ pub(crate) fn read<T>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, FileError
         .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Failure::new(ErrorCode::FileError.as_str(), format!("{name} cannot be read: {error}")))?;
     Ok(parse(&name, &bytes)?)
+}
+
+pub(crate) fn is_deck_code(source: &str) -> bool {
+    source.starts_with(Loadout::CODE_PREFIX) && !Path::new(source).exists()
+}
+
+/// A deck code, or the path of a loadout's file.
+pub(crate) fn deck(source: &str) -> Result<Loadout, Failure> {
+    if is_deck_code(source) { Ok(Loadout::from_code(source)?) } else { read(Path::new(source), read_loadout) }
 }
 
 #[derive(clap::Args, Default)]

@@ -3,6 +3,7 @@
 mod check;
 mod failure;
 mod input;
+mod matchups;
 mod merge;
 mod output;
 mod replay;
@@ -44,6 +45,8 @@ enum Command {
     Test(test::Arguments),
     /// Let a bot play an encounter or a whole run many times
     Sim(Box<sim::Arguments>),
+    /// Play each deck against each, and print how often it wins
+    Matchups(matchups::Arguments),
     /// Add up the shards of one simulation
     Merge(merge::Arguments),
     /// Play a save's journal again and name the first command that diverges
@@ -71,6 +74,7 @@ fn main() -> ExitCode {
         Command::Text(arguments) => format.show(text::run(&arguments)),
         Command::Test(arguments) => format.show(Ok(test::run(&arguments))),
         Command::Sim(arguments) => format.show(sim::run(&arguments)),
+        Command::Matchups(arguments) => format.show(matchups::run(&arguments)),
         Command::Merge(arguments) => format.show(merge::run(&arguments)),
         Command::Replay(arguments) => format.show(replay::run(&arguments)),
         Command::Schema(arguments) => format.show(schema::run(&arguments)),

@@ -53,9 +53,12 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "R", allow_negative_numbers = true, default_value_t = Settings::default().max_rounds)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     max_rounds: u32,
-    /// The deck to start with: a DeckLoadout's .tres, or JSON
+    /// The deck to start with: a DeckLoadout's .tres, JSON, or a file with a deck code
     #[arg(long, value_name = "FILE")]
     loadout: Option<PathBuf>,
+    /// In a run with several heroes: one hero's deck, as a file or a deck code; may be repeated
+    #[arg(long = "deck", value_name = "HERO=DECK", value_parser = hero_and_deck)]
+    decks: Vec<(String, String)>,
     /// How many of the run's difficulties apply
     #[arg(long, value_name = "LEVEL", allow_negative_numbers = true, default_value_t = 0)]
     difficulty: u32,
@@ -87,6 +90,12 @@ fn stacks(text: &str) -> Result<(String, u32), std::num::ParseIntError> {
     text.rsplit_once('=').map_or(Ok((text.to_owned(), 1)), |(id, stacks)| Ok((id.to_owned(), stacks.parse()?)))
 }
 
+fn hero_and_deck(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(hero, deck)| (hero.to_owned(), deck.to_owned()))
+        .ok_or("write the hero's id, `=` and the deck")
+}
+
 pub(crate) fn run(arguments: &Arguments) -> Result<Simulated, Failure> {
     let Arguments { dir, encounter, loadout, versus, versus_loadout, versus_bot, files, .. } = arguments;
     let count = arguments.fights.or(arguments.runs).unwrap_or(1);
@@ -110,10 +119,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Simulated, Failure> {
     }
     let mut inputs = disk.into_paths();
     inputs.extend(loadout.iter().chain(versus_loadout).cloned());
+    inputs.extend(arguments.decks.iter().map(|(_, deck)| deck.into()));
     files.check(&inputs)?;
 
-    let cores = || thread::available_parallelism().map_or(1, |cores| cores.get() as u64);
-    let (threads, start) = (arguments.threads.unwrap_or_else(cores).min(count), Instant::now());
+    let (threads, start) = (threads(arguments.threads, count), Instant::now());
     let shard = play(simulation, numbers, threads)?;
     let report = shard.report();
     let fights = report.summary().fights + report.summary().worth.iter().map(|card| card.fights).sum::<u64>();
@@ -128,13 +137,16 @@ impl Arguments {
         (settings.seed, settings.max_rounds) = (self.seed, self.max_rounds);
         settings.counts_cards = self.cards || self.files.has_table();
         settings.start.loadout = loadout.map(|path| input::read(path, read_loadout)).transpose()?;
+        for (hero, deck) in &self.decks {
+            settings.start.decks.insert(hero.clone(), input::deck(deck)?);
+        }
         settings.start.difficulty = self.difficulty;
         settings.start.modifiers = self.modifiers.iter().cloned().collect();
         Ok(settings)
     }
 }
 
-fn implied_run<'a>(content: &'a Content, encounter: Option<&'a str>) -> Result<&'a str, Failure> {
+pub(crate) fn implied_run<'a>(content: &'a Content, encounter: Option<&'a str>) -> Result<&'a str, Failure> {
     let mut bases = content.ids("runs");
     bases.retain(|run| content.definition("runs", run).is_some_and(|run| run.get("extends").is_none()));
     match (&content.ids("runs")[..], encounter) {
@@ -150,7 +162,11 @@ fn implied_run<'a>(content: &'a Content, encounter: Option<&'a str>) -> Result<&
     }
 }
 
-fn play(simulation: Simulation, numbers: Range<u64>, threads: u64) -> Result<Shard, Failure> {
+pub(crate) fn threads(given: Option<u64>, fights: u64) -> u64 {
+    given.unwrap_or_else(|| thread::available_parallelism().map_or(1, |cores| cores.get() as u64)).min(fights)
+}
+
+pub(crate) fn play(simulation: Simulation, numbers: Range<u64>, threads: u64) -> Result<Shard, Failure> {
     // It draws on standard error, and only if that is a terminal.
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}, {eta} left");
     let bar = ProgressBar::new(numbers.end - numbers.start).with_finish(ProgressFinish::AndClear);

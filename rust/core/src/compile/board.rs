@@ -148,6 +148,13 @@ impl Compiler<'_> {
                 self.diagnostics.ensure(is_sound, at, format_args!("a unit cannot arrive with a `{name}` of {value}"));
                 entity.pools[id.index()] = Some(resource.pool_of(value));
                 numbers.push((self.names.values.id(name)?, EntityNumber::Resource(id)));
+            } else if let Some(meant) = self.names.stats.nearest(name).or_else(|| self.names.resources.nearest(name))
+                && !unit.values.contains_key(meant)
+                && meant.len().abs_diff(name.len()) <= 1
+            {
+                let message =
+                    format!("the value `{name}` sets no stat or resource of the unit; did you mean `{meant}`?");
+                self.diagnostics.warn(at, "unused_value", message);
             }
         }
         Some(Unit { card: self.names.cards.id(at.id())?, row: self.row(at, unit.row_id.as_deref())?, numbers })

@@ -16,6 +16,9 @@ const MAX_CARDS: usize = 512;
 type Groups = Vec<(String, Option<String>, Vec<(String, u16)>)>;
 
 impl Loadout {
+    /// What every code begins with.
+    pub const CODE_PREFIX: &str = PREFIX;
+
     /// The same deck always gives the same code.
     pub fn to_code(&self) -> String {
         let groups = self.groups.iter().map(|(id, group)| {

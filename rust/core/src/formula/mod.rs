@@ -77,6 +77,8 @@ impl<V> Expression<V> {
             Self::Binary(operator, operands) => match (operator, operands[0].evaluate(read)?) {
                 (Binary::And, left) if left <= 0.0 => Magnitude::ZERO,
                 (Binary::Or, left) if left > 0.0 => Magnitude::ONE,
+                (Binary::And | Binary::Or, _) => return Ok(Magnitude::from(operands[1].evaluate(read)? > 0.0)),
+                (Binary::Greater, left) => return Ok(Magnitude::from(left > operands[1].evaluate(read)?)),
                 (_, left) => operator.apply(left, operands[1].evaluate(read)?)?,
             },
         };

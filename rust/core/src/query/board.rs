@@ -11,22 +11,34 @@ impl<'r> Reader<'r, '_> {
     #[inline]
     pub(super) fn check_board(&self, actor: ActorId, action: &'r Action) -> Checked<'r> {
         let (Some(play), Some(board)) = (&action.board, &self.rules.mode.board) else { return Ok(()) };
-        let mut victims = Actors::new();
-        if let Some(sacrifice) = &play.sacrifice {
-            victims = self.victims(actor, sacrifice)?;
-            if victims.len() < sacrifice.count {
-                return Err(Refusal::Unavailable(action, message::TOO_FEW_UNITS));
-            }
+        let row = play.unit.map(|(_, row)| row);
+        let frees_a_place = match &play.sacrifice {
+            Some(sacrifice) => self.check_sacrifice(actor, (action, sacrifice), row)?,
+            None => false,
+        };
+        // The line-up also holds the actor.
+        let is_full = |(row, size): (u8, usize)| {
+            self.state.lineup.len() > size && self.state.units_in(self.state[actor].side, row).count() >= size
+        };
+        match !frees_a_place && row.map(|row| (row, board.rows[usize::from(row)].size.into())).is_some_and(is_full) {
+            true => Err(Refusal::Unavailable(action, message::ROW_FULL)),
+            false => Ok(()),
         }
-        let Some((_, row)) = play.unit else { return Ok(()) };
-        let is_in_row = |unit: &ActorId| self.state[*unit].cell.is_some_and(|cell| cell.row == row);
-        let has_room =
-            self.state.units_in(self.state[actor].side, row).count() < board.rows[usize::from(row)].size.into();
-        if has_room || victims.iter().any(is_in_row) {
-            Ok(())
-        } else {
-            Err(Refusal::Unavailable(action, message::ROW_FULL))
+    }
+
+    /// Gives whether a victim stands in `row`.
+    #[inline(never)]
+    fn check_sacrifice(
+        &self,
+        actor: ActorId,
+        (action, sacrifice): (&'r Action, &Sacrifice),
+        row: Option<u8>,
+    ) -> Checked<'r, bool> {
+        let victims = self.victims(actor, sacrifice)?;
+        if victims.len() < sacrifice.count {
+            return Err(Refusal::Unavailable(action, message::TOO_FEW_UNITS));
         }
+        Ok(victims.iter().any(|unit| self.state[*unit].cell.map(|cell| cell.row) == row))
     }
 
     /// The units that the actor could sacrifice.

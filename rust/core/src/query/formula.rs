@@ -22,7 +22,11 @@ impl<'s> Reader<'_, 's> {
     ) -> Result<Magnitude, Fault> {
         formula
             .expression
-            .evaluate(&|variable| self.read(variable, context, bucket))
+            .evaluate(&|variable| match *variable {
+                // The commonest need none of the preparations of the others.
+                Variable::Actor(Role::Owner, value) => self.usual_actor_value(context.owner, value),
+                _ => self.read(variable, context, bucket),
+            })
             .map_err(|fault| formula.blame(fault))
     }
 
@@ -198,6 +202,18 @@ impl<'s> Reader<'_, 's> {
         }
     }
 
+    #[inline]
+    fn usual_actor_value(&self, actor: ActorId, value: ActorValue) -> Result<Magnitude, Fault> {
+        let found = match value {
+            ActorValue::Stat(stat) => self.state.stat(actor, stat),
+            ActorValue::HasTag(tag) => Some(self.state.tags_of(actor).has(tag).into()),
+            ActorValue::IsNew => Some(self.state[actor].is_new.into()),
+            _ => None,
+        };
+        found.map_or_else(|| self.actor_value(actor, value), Ok)
+    }
+
+    #[inline(never)]
     fn actor_value(&self, actor: ActorId, value: ActorValue) -> Result<Magnitude, Fault> {
         let state = self.state;
         let instances =

@@ -2,9 +2,13 @@
 
 use smallvec::SmallVec;
 
+use super::targets::TargetMemo;
 use super::{Attempt, Listing, Means, Reader};
 use crate::rules::*;
 use crate::state::{ActorId, Card};
+
+/// The checks of a card that have no bearing on its price.
+const ON_BOARD: Checks = Checks::BOARD.union(Checks::QUERY);
 
 impl<'r> Reader<'r, '_> {
     /// Calls `found` with each way to pay for and aim the action. `card` is the instance being played, or 0.
@@ -13,7 +17,7 @@ impl<'r> Reader<'r, '_> {
         &self,
         actor: ActorId,
         (action, checks): (&'r Action, Checks),
-        card: u32,
+        (card, memo): (u32, &mut TargetMemo<'r>),
         mut found: impl FnMut(u32, &[ActorId]),
     ) {
         let options =
@@ -23,6 +27,7 @@ impl<'r> Reader<'r, '_> {
                 self.each_target_set(
                     actor,
                     (action, checks),
+                    memo,
                     #[inline(always)]
                     |targets| found(index as u32, targets),
                 );
@@ -33,29 +38,35 @@ impl<'r> Reader<'r, '_> {
     /// Lists each way in which the actor, or one of its units, can use an ability.
     #[inline]
     pub(crate) fn legal_uses(&self, actor: ActorId, orders: &mut impl Listing) {
-        if self.may_have_abilities(actor) {
-            self.list_uses(actor, None, orders);
-        }
-        if self.rules.mode.board.is_some() {
-            let units = self.state.lineup.iter().filter(|unit| self.state.follows(**unit, actor));
-            units.for_each(|unit| self.list_uses(*unit, Some(*unit), orders));
+        if self.may_have_abilities(actor) || self.rules.mode.board.is_some() {
+            self.list_all_uses(actor, orders);
         }
     }
 
     #[inline(never)]
-    fn list_uses(&self, actor: ActorId, user: Option<ActorId>, orders: &mut impl Listing) {
-        for id in self.abilities(actor) {
-            let action = &self.rules.actions[id];
-            if self.check_ability(actor, id).is_err() {
-                continue;
-            } else if action.select.is_some() {
-                let list = &mut |option, targets: &[_], cards: &[_]| {
-                    orders.add_terms(Means::Ability(id, user), option, targets, cards)
-                };
-                self.each_selecting_terms(Attempt { actor, action, card: None }, list);
-            } else {
-                let list = |option, targets: &[_]| orders.add_terms(Means::Ability(id, user), option, targets, &[]);
-                self.each_terms(actor, self.with_checks(actor, action), 0, list);
+    fn list_all_uses(&self, hero: ActorId, orders: &mut impl Listing) {
+        let memo = &mut TargetMemo::default();
+        let units = self.state.lineup.iter().filter(|unit| self.state.follows(**unit, hero));
+        for &actor in [hero].iter().chain(units) {
+            let all = self.state.is_hooked_for(Hooks::ABILITIES, actor).then(|| self.abilities(actor));
+            for &id in all.as_deref().unwrap_or(self.innate_abilities(actor)) {
+                let (action, means) = (&self.rules.actions[id], Means::Ability(id, (actor != hero).then_some(actor)));
+                let due = self.with_checks(actor, action);
+                if self.check_ability(actor, id).is_err() {
+                    continue;
+                } else if action.select.is_some() {
+                    let list =
+                        &mut |option, targets: &[_], cards: &[_]| orders.add_terms(means, option, targets, cards);
+                    self.each_selecting_terms(Attempt { actor, action, card: None }, list);
+                } else {
+                    self.each_terms(
+                        actor,
+                        due,
+                        (0, memo),
+                        #[inline(always)]
+                        |option, targets| orders.add_terms(means, option, targets, &[]),
+                    );
+                }
             }
         }
     }
@@ -78,11 +89,17 @@ impl<'r> Reader<'r, '_> {
                     checks if !checks.needs(Checks::all()) => {
                         self.list_card(actor, (card.id, rule), Checks::empty(), orders)
                     }
+                    checks if !checks.needs(!ON_BOARD) && !self.can_afford_listed(actor, &rule.action) => {}
                     checks if checks.contains(Checks::SELECTION) => self.list_selecting_card(actor, card, orders),
                     checks => self.list_any_card(actor, (card.id, rule), checks, orders),
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn can_afford_listed(&self, actor: ActorId, action: &'r Action) -> bool {
+        self.check_option(actor, (action, Checks::empty()), &action.cost_options[0], 0).is_ok()
     }
 
     #[inline(never)]
@@ -108,7 +125,7 @@ impl<'r> Reader<'r, '_> {
             self.each_terms(
                 actor,
                 (&rule.action, checks),
-                card,
+                (card, &mut TargetMemo::default()),
                 #[inline(always)]
                 |option, targets| orders.add_terms(Means::Card(card), option, targets, &[]),
             );

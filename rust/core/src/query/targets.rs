@@ -11,6 +11,13 @@ use crate::state::{ActorId, Actors, Life};
 /// How many sets of targets are listed in order, for one way of playing one card. Others can still be submitted.
 const MAX_TARGET_SETS: usize = 256;
 
+/// The targets that were last found while listing. A row of units asks the same query about the same enemies.
+#[derive(Default)]
+pub(super) struct TargetMemo<'r> {
+    asked: Option<(&'r ActorQuery, ActorId)>,
+    found: Actors,
+}
+
 impl<'r> Reader<'r, '_> {
     #[inline(always)]
     pub(crate) fn can_target(&self, actor: ActorId, choice: &TargetChoice, target: ActorId) -> bool {
@@ -56,6 +63,7 @@ impl<'r> Reader<'r, '_> {
             }
             // Dropping a card on oneself is a natural way to play one that takes no target.
             Targeting::None | Targeting::Automatic(_) if targets.is_empty() || targets == [actor] => {}
+            _ if targets.is_empty() && self.arrives_unaimed(actor, action) => return Ok(()),
             _ => return Err(Refusal::TargetCount(action, targets.len())),
         }
         if let (Some(query), Targeting::Chosen(_), [_, ..]) = (&action.query, action.targeting, targets) {
@@ -80,26 +88,30 @@ impl<'r> Reader<'r, '_> {
     /// Those who pass all of the query that needs no formula, apart from its preferred tags.
     #[inline]
     fn of_kind(&self, query: &ActorQuery, asker: ActorId) -> Actors {
-        let (state, mut found, has_tags) = (self.state, Actors::new(), !query.tags.is_empty());
-        let mut offer = |actor: ActorId| {
-            let tags = state.tags_of(actor).mask();
-            let is_hidden = || state.are_enemies(asker, actor) && tags.intersects(&query.excluded_enemy_tags);
-            if self.can_target(asker, &query.choice, actor) && (!has_tags || query.tags.passes(tags)) && !is_hidden() {
+        let (state, mut found, slots) = (self.state, Actors::new(), query.slots.map(|slots| self.slots_of_kind(slots)));
+        let (has_tags, hides_enemies) = (!query.tags.is_empty(), !query.excluded_enemy_tags.is_empty());
+        for &actor in slots.as_deref().unwrap_or(&state.lineup) {
+            let tags = || state.tags_of(actor).mask();
+            if self.can_target(asker, &query.choice, actor)
+                && (!has_tags || query.tags.passes(tags()))
+                && !(hides_enemies && state.are_enemies(asker, actor) && tags().intersects(&query.excluded_enemy_tags))
+            {
                 found.push(actor);
-            }
-        };
-        match query.slots {
-            None => state.lineup.iter().copied().for_each(offer),
-            Some((kind, row)) => {
-                for (slot, cell) in state.slots().filter_map(|slot| Some((slot, state[slot].cell?))) {
-                    let is_free = || state.occupant(state[slot].side, cell).is_none();
-                    if row.is_none_or(|row| row == cell.row) && (kind == SlotKind::All || is_free()) {
-                        offer(slot);
-                    }
-                }
             }
         }
         found
+    }
+
+    #[inline(never)]
+    fn slots_of_kind(&self, (kind, row): (SlotKind, Option<u8>)) -> Actors {
+        let state = self.state;
+        let is_meant = |slot: &ActorId| {
+            state[*slot].cell.is_some_and(|cell| {
+                row.is_none_or(|row| row == cell.row)
+                    && (kind == SlotKind::All || state.occupant(state[*slot].side, cell).is_none())
+            })
+        };
+        state.slots().filter(is_meant).collect()
     }
 
     #[inline]
@@ -113,9 +125,9 @@ impl<'r> Reader<'r, '_> {
     /// Those who pass the query's filters, as far as the player can tell.
     #[inline]
     fn choosable(&self, actor: ActorId, query: &ActorQuery) -> Result<Actors, Fault> {
-        let (candidates, mut found) = (self.of_kind(query, actor), Actors::new());
-        let Some(condition) = &query.condition else { return Ok(candidates) };
-        for target in candidates {
+        let Some(condition) = &query.condition else { return Ok(self.of_kind(query, actor)) };
+        let mut found = Actors::new();
+        for target in self.of_kind(query, actor) {
             let context = &Context { candidate: Some(target), ..Context::of(actor) };
             found.extend((self.holds_as_known(Some(condition), context)? != Some(false)).then_some(target));
         }
@@ -170,7 +182,26 @@ impl<'r> Reader<'r, '_> {
 
     /// Calls `found` with each legal set of targets, smaller sets first.
     pub(crate) fn target_sets(&self, actor: ActorId, action: &'r Action, found: impl FnMut(&[ActorId])) {
-        self.each_target_set(actor, self.with_checks(actor, action), found);
+        self.each_target_set(actor, self.with_checks(actor, action), &mut TargetMemo::default(), found);
+    }
+
+    /// Whether it is a unit's card that has nobody to aim at. The unit comes all the same, and its aimed effects pass.
+    #[inline(never)]
+    fn arrives_unaimed(&self, actor: ActorId, action: &'r Action) -> bool {
+        let holds = |condition: &Condition| {
+            condition.formula.reads_target()
+                || self
+                    .holds_as_known(Some(&condition.formula), &Context::of(actor))
+                    .is_ok_and(|holds| holds != Some(false))
+        };
+        let mut is_aimless = action.board.as_ref().is_some_and(|play| play.unit.is_some())
+            && matches!(action.targeting, Targeting::Chosen(_))
+            && action.conditions.iter().all(holds);
+        if is_aimless {
+            let memo = &mut TargetMemo::default();
+            self.each_aimed_set(actor, self.with_checks(actor, action), memo, |_| is_aimless = false);
+        }
+        is_aimless
     }
 
     #[inline(always)]
@@ -178,6 +209,48 @@ impl<'r> Reader<'r, '_> {
         &self,
         actor: ActorId,
         (action, checks): (&'r Action, Checks),
+        memo: &mut TargetMemo<'r>,
+        mut found: impl FnMut(&[ActorId]),
+    ) {
+        let mut has_none = true;
+        self.each_aimed_set(
+            actor,
+            (action, checks),
+            memo,
+            #[inline(always)]
+            |set| {
+                has_none = false;
+                found(set);
+            },
+        );
+        if checks.needs(Checks::BOARD) && has_none && self.arrives_unaimed(actor, action) {
+            found(&[]);
+        }
+    }
+
+    #[inline(never)]
+    fn remembered_targets<'m>(
+        &self,
+        actor: ActorId,
+        query: &'r ActorQuery,
+        memo: &'m mut TargetMemo<'r>,
+    ) -> &'m [ActorId] {
+        let is_of_enemies = query.choice.side == TargetSide::Enemies && !query.choice.allows_self;
+        let is_known = memo.asked.is_some_and(|(asked, asker)| {
+            std::ptr::eq(asked, query) && (asker == actor || (is_of_enemies && !self.state.are_enemies(asker, actor)))
+        });
+        if !is_known || query.condition.is_some() || !are_passes_on() {
+            (memo.asked, memo.found) = (Some((query, actor)), self.eligible_targets(actor, query).unwrap_or_default());
+        }
+        &memo.found
+    }
+
+    #[inline(always)]
+    fn each_aimed_set(
+        &self,
+        actor: ActorId,
+        (action, checks): (&'r Action, Checks),
+        memo: &mut TargetMemo<'r>,
         mut found: impl FnMut(&[ActorId]),
     ) {
         let choice = if let Targeting::Chosen(choice) = &action.targeting { Some(choice) } else { None };
@@ -189,20 +262,17 @@ impl<'r> Reader<'r, '_> {
         }
         let Some(choice) = choice else { return };
         let mut candidates = (takes_sets && choice.maximum != 1).then(Actors::new);
-        let eligible = action
-            .query
-            .as_ref()
-            .filter(|_| checks.needs(Checks::QUERY))
-            .map(|query| self.eligible_targets(actor, query).unwrap_or_default());
         // A condition that reads no target is asked just once.
         let checks = match checks.contains(Checks::CONDITIONS) && !checks.needs(Checks::TARGET_CONDITIONS) {
             true if self.check_conditions(actor, (action, checks), &[]).is_err() => return,
             true => checks - Checks::CONDITIONS,
             false => checks,
         };
-        for &target in eligible.as_deref().unwrap_or(&self.state.lineup) {
+        let query = action.query.as_deref().filter(|_| checks.needs(Checks::QUERY));
+        let eligible = query.map(|query| self.remembered_targets(actor, query, memo));
+        for &target in eligible.unwrap_or(&self.state.lineup) {
             // Conditions hold for a set if they hold for each of its targets.
-            if self.can_target(actor, choice, target)
+            if (eligible.is_some() || self.can_target(actor, choice, target))
                 && self.check_conditions(actor, (action, checks), &[target]).is_ok()
             {
                 match &mut candidates {

@@ -68,3 +68,12 @@ pub(crate) struct Aura {
     pub stacks: i32,
     pub targets: Arc<ActorQuery>,
 }
+
+impl super::AttachmentRule {
+    /// Whether gaining so many stacks lowers the maximum of a resource.
+    #[inline]
+    pub(crate) fn lowers_a_pool(&self, stacks: i64) -> bool {
+        let is_lower = |amount: crate::Magnitude| amount * stacks.into() < 0.0;
+        self.bonuses.iter().any(|&(number, amount)| matches!(number, EntityNumber::Resource(_)) && is_lower(amount))
+    }
+}

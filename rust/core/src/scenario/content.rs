@@ -122,9 +122,11 @@ impl Scenario<'_> {
         );
         let mut encounter = copy_without(library, kind::ENCOUNTERS, encounter, &["allies", "firstSide"]);
         let modes: Vec<_> = library.ids(kind::MODES).collect();
+        let has_board = library.value(kind::MODES, "board").is_some_and(|mode| mode.get("board").is_some());
         let (mode, origin) = match (self.setting("mode", |case| &case.mode), &modes[..]) {
             (Some((mode, origin)), _) => (mode.as_str(), origin),
             (None, [only]) if !has_run => (*only, player.origin.clone()),
+            (None, _) if !has_run && has_board => ("board", player.origin.clone()),
             (None, _) => (run["modeId"].as_str().unwrap_or(STANDARD_MODE), player.origin.clone()),
         };
         (run["modeId"], encounter["enemies"]) = (json!(mode), json!(others));

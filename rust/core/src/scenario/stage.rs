@@ -118,6 +118,14 @@ impl Stager<'_> {
         if let Some(entity) = &actor.entity {
             self.attempt(&at("entity"), |rules, _| rules.names.entities.require("entity", entity).map(drop));
         }
+        // Before the resources, so that what the case says of those stands.
+        for (name, status) in &actor.statuses {
+            let stacks = match *status {
+                StagedStatus::Stacks(stacks) => Some(stacks),
+                StagedStatus::Fields(fields) => fields.stacks,
+            };
+            self.attempt(&at("statuses"), |rules, state| stage_bonuses(rules, state, id, (name, stacks)));
+        }
         for (resource, pool) in &actor.resources {
             self.attempt(&at("resources").child(Step::Field(resource)), |rules, state| {
                 stage_pool(rules, state, id, resource, pool)
@@ -182,6 +190,29 @@ fn stage_pool(rules: &Rules, state: &mut State, actor: ActorId, name: &str, stag
     resource.check_pool(pool).map_err(refusal)?;
     *state.pool_slot(actor, id) = Some(pool);
     state.recount_tags(rules, actor);
+    Ok(())
+}
+
+/// Moves the actor's pools by what a staged status adds to them. One that is wrong is reported when it is attached.
+fn stage_bonuses(
+    rules: &Rules,
+    state: &mut State,
+    actor: ActorId,
+    (name, stacks): (&str, Option<i32>),
+) -> Result<(), Error> {
+    let Ok(id) = rules.names.require_attachment(Store::Status, name) else { return Ok(()) };
+    let innate = state.attachments.iter().filter(|held| (held.rule, held.holder) == (id, Holder::Actor(actor)));
+    let rule = &rules.attachments[id];
+    let gain =
+        i64::from(stacks.unwrap_or(rule.default_stacks)) - innate.map(|held| i64::from(held.stacks)).sum::<i64>();
+    for &(number, amount) in &rule.bonuses {
+        if let crate::rules::EntityNumber::Resource(resource) = number
+            && let Some(pool) = state.pool_slot(actor, resource)
+        {
+            pool.maximum = (pool.maximum + amount * gain.into()).max(pool.minimum);
+            pool.current = (pool.current + amount * gain.into()).max(pool.minimum);
+        }
+    }
     Ok(())
 }
 

@@ -10,12 +10,20 @@ use crate::json;
 /// Room for tens of thousands of cards.
 const MAX_BYTES: usize = 1 << 20;
 
-/// Reads a `DeckLoadout`'s `.tres`, or a [`Loadout`] in JSON. `name` is what an error calls the file.
+/// Reads a `DeckLoadout`'s `.tres` or its `selection`, a deck code, or a [`Loadout`] in JSON.
+/// `name` is what an error calls the file.
 pub fn read_loadout(name: &str, bytes: &[u8]) -> Result<Loadout, FileError> {
     let damaged = |reason| FileError { code: "damaged_loadout", message: format!("{name} is no loadout: {reason}") };
     let text = decode(name, bytes, MAX_BYTES, damaged)?;
-    if !text.trim_start().starts_with("[gd_resource") {
-        return from_json(&text).map_err(damaged);
+    match text.trim_start() {
+        start if start.starts_with("[gd_resource") => {}
+        start if start.starts_with(Loadout::CODE_PREFIX) => {
+            return Loadout::from_code(start).map_err(|error| damaged(error.message));
+        }
+        start if start.strip_prefix('[').is_some_and(|group| group.starts_with(char::is_alphabetic)) => {
+            return Loadout::from_text(&text).map_err(damaged);
+        }
+        _ => return from_json(&text).map_err(damaged),
     }
     let version = property(&text, "format_version").and_then(|rest| rest.lines().next()?.trim().parse::<u64>().ok());
     if let Some(version) = version.filter(|version| *version > Loadout::FORMAT_VERSION.into()) {

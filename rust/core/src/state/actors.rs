@@ -397,17 +397,25 @@ impl State {
     /// With the changes to its value, which also give it to an actor that lacked it, and then its bonuses.
     #[inline]
     pub(crate) fn stat(&self, actor: ActorId, stat: StatId) -> Option<Magnitude> {
-        let (base, key) = (self.base_stat(actor, stat), super::ValueKey::Stat(actor, stat));
-        let changed = match self.value_changes.is_empty() || self.value_changes.of(key).is_empty() {
-            true => base,
-            false => Some(self.value_changes.applied_to(key, base.unwrap_or_default())),
-        };
+        let base = self.base_stat(actor, stat);
+        let changed = if self.value_changes.is_empty() { base } else { self.changed_stat(actor, stat, base) };
         match self.stat_bonuses.get(actor.index() * self.head.stats_per_actor + stat.index()) {
             Some(bonus) if *bonus != 0.0 => Some(changed.unwrap_or_default() + *bonus),
             _ => changed,
         }
     }
 
+    #[inline(never)]
+    fn changed_stat(&self, actor: ActorId, stat: StatId, base: Option<Magnitude>) -> Option<Magnitude> {
+        let key = super::ValueKey::Stat(actor, stat);
+        if self.value_changes.of(key).is_empty() {
+            base
+        } else {
+            Some(self.value_changes.applied_to(key, base.unwrap_or_default()))
+        }
+    }
+
+    #[inline]
     pub(crate) fn base_stat(&self, actor: ActorId, stat: StatId) -> Option<Magnitude> {
         self.stats[actor.index() * self.head.stats_per_actor + stat.index()]
     }

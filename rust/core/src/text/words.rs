@@ -54,13 +54,13 @@ impl Words {
 }
 
 impl Argument {
-    fn initial(&self) -> Option<char> {
+    fn beginning(&self) -> Option<&str> {
         match self {
             Self::Number(_) => None,
-            Self::Name(name) => name.chars().next(),
+            Self::Name(name) => Some(name),
             Self::Words(parts) => match pieces(&parts.first()?.template).next()? {
-                Piece::Text(text) => text.chars().next(),
-                Piece::Placeholder(placeholder) => parts[0].argument(placeholder.name)?.initial(),
+                Piece::Text(text) => Some(text),
+                Piece::Placeholder(placeholder) => parts[0].argument(placeholder.name)?.beginning(),
             },
         }
     }
@@ -69,7 +69,10 @@ impl Argument {
 /// "a Skill", or "an Attack".
 pub(super) fn one(thing: impl Into<Argument>) -> Words {
     let thing = thing.into();
-    let is_vowel = thing.initial().is_some_and(|initial| "aeiou".contains(initial.to_ascii_lowercase()));
+    let start = thing.beginning().unwrap_or_default().to_lowercase();
+    let sounds_as_you =
+        ["unit", "uniq", "unif", "univ", "unic", "use", "usu", "uti", "eu"].iter().any(|you| start.starts_with(you));
+    let is_vowel = start.starts_with(['a', 'e', 'i', 'o', 'u']) && !sounds_as_you;
     words!(if is_vowel { "an {thing}" } else { "a {thing}" }, thing = thing)
 }
 

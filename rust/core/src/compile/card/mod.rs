@@ -95,6 +95,11 @@ impl Compiler<'_> {
         let roots = card.effects.iter().chain(effect_components.clone().map(|(_, effect)| effect));
         let (needs, speaks_of_target) =
             (self.target_needs(roots), parts.conditions.iter().any(|condition| condition.formula.reads_target()));
+        let is_for_slot = card.unit.is_some() && parts.query.as_ref().is_some_and(|query| query.slots.is_some());
+        if card.targets.is_some() && !(needs.selects || speaks_of_target || is_for_slot || card.effects.is_empty()) {
+            let message = "the card asks for a target, but no effect is aimed at it; give one `\"target\": \"TARGET\"`";
+            self.diagnostics.warn(&at.field("targets"), "unused_target", message);
+        }
         let mut targeting =
             parts.targeting.unwrap_or(if speaks_of_target { needs.targeting_with_target() } else { needs.targeting() });
         let in_slot = self.slot_targeting(board.as_ref().and_then(|(play, _)| play.as_deref()));

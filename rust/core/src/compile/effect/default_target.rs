@@ -89,7 +89,7 @@ impl KnownTarget {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct TargetNeeds {
     /// Some effect has `TARGET` for its aim.
-    selects: bool,
+    pub selects: bool,
     harms: bool,
     heals: bool,
     /// Some effect is helpful, and more than healing.

@@ -31,7 +31,7 @@ partial_definition! {
     pub(crate) struct MoveActorEffect {
         /// The target's new place among the living of its side, from 0. For a unit, it is the place in its row.
         pub position: Option<NumberOrFormula>,
-        /// For a unit: the row that it moves to, if there is room.
+        /// For a unit: the row that it moves to, if there is room. By default it keeps its `position`.
         pub row_id: Option<String>,
     }
 

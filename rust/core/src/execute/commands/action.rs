@@ -116,13 +116,14 @@ impl<'a, O: Observer> Executor<'a, O> {
         let first_deferred = self.work.chain.deferred.len();
         self.frame.performances += 1;
         self.pay(actor, if is_free { &[] } else { price })?;
-        let targets = match (&action.board, card) {
+        let (targets, unit) = match (&action.board, card) {
             (Some(play), Some(card)) => self.play_onto_board((action, play), card, (&performance.actor, targets))?,
-            _ => targets,
+            _ => (targets, None),
         };
-        let has_found_nobody =
-            targets.is_empty() && matches!(action.targeting, Targeting::Automatic(Aim::Query { .. }));
+        let has_found_nobody = targets.is_empty()
+            && (unit.is_some() || matches!(action.targeting, Targeting::Automatic(Aim::Query { .. })));
         let context = &mut Context {
+            source: unit.unwrap_or(actor),
             is_performed: true,
             has_found_nobody,
             paid: price,

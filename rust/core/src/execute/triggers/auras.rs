@@ -81,6 +81,9 @@ impl<O: Observer> Executor<'_, O> {
                     duration: Some(crate::rules::PERMANENT),
                 };
                 self.writer.lend(application)?;
+                if self.rules.attachments[status].lowers_a_pool(stacks.into()) {
+                    self.fell_if_spent(source, actor)?;
+                }
                 has_changed = true;
             }
             let in_play = &self.state().head.in_play;

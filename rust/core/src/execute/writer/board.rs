@@ -1,10 +1,12 @@
 //! Where units and slots stand, and whose they are.
 
 use super::Writer;
+use crate::Magnitude;
 use crate::definitions::{Controller, On};
 use crate::execute::Observer;
 use crate::query::Occurrence;
 use crate::record::EventKind;
+use crate::rules::ResourceId;
 use crate::rules::{Cell, EntityId, Participant, SideId};
 use crate::state::{ActorId, Actors, Life};
 
@@ -75,6 +77,15 @@ impl<O: Observer> Writer<'_, O> {
         (state[unit].cell, state.head.in_play.are_auras_due) = (Some(cell), true);
     }
 
+    /// Takes the very place of a unit that has fallen, which keeps the order among others that fell with it.
+    pub(crate) fn stand_beside(&mut self, unit: ActorId, fallen: ActorId) {
+        let lineup = &mut self.state.lineup;
+        if let [Some(from), Some(to)] = [unit, fallen].map(|actor| lineup.iter().position(|other| *other == actor)) {
+            lineup.remove(from);
+            lineup.insert(to, unit);
+        }
+    }
+
     pub(crate) fn link_card(&mut self, unit: ActorId, card: u32) {
         self.state[unit].card = card;
     }
@@ -126,6 +137,39 @@ impl<O: Observer> Writer<'_, O> {
         actor.turns_left *= u16::from(controller == Controller::Ai);
         self.state.set_numbers(unit, &rule.pools, &rule.stats);
         self.state.recount_tags(self.rules, unit);
+    }
+
+    /// Gives a face-down unit its own entity. It stays the same unit, so this gives how far each pool's amount and maximum
+    /// had come from their start, for [`Self::keep_changes`].
+    pub(crate) fn turn_face_up(&mut self, unit: ActorId, entity: EntityId) -> Vec<(ResourceId, [Magnitude; 2])> {
+        let (rules, rule) = (self.rules, &self.rules.entities[entity]);
+        let Some(old) = self.state.entity_of(rules, unit) else { return Vec::new() };
+        let is_innate = |held: &&crate::state::Attachment| {
+            held.holder == crate::state::Holder::Actor(unit)
+                && old.statuses.iter().any(|(status, _)| *status == held.rule)
+        };
+        let innate: Vec<u32> = self.state.attachments.iter().filter(is_innate).map(|held| held.id).collect();
+        self.lessen_each(&innate, None, unit);
+        let changes = rules.resources.iter().zip(&old.pools[..]).filter_map(|((id, _), start)| {
+            let (now, start) = (self.state.pool(unit, id)?, start.as_ref()?);
+            Some((id, [now.current - start.current, now.maximum - start.maximum]))
+        });
+        let changes = changes.collect();
+        let actor = &mut self.state[unit];
+        (actor.entity, actor.ai) = (Some(entity), Default::default());
+        actor.controller = if rule.ai.is_some() { Controller::Ai } else { Controller::Hero };
+        actor.turns_left *= u16::from(rule.ai.is_some());
+        self.state.set_numbers(unit, &rule.pools, &rule.stats);
+        self.state.recount_tags(rules, unit);
+        changes
+    }
+
+    pub(crate) fn keep_changes(&mut self, unit: ActorId, changes: &[(ResourceId, [Magnitude; 2])]) {
+        for &(id, [current, maximum]) in changes {
+            if let Some(pool) = self.state.pool_slot(unit, id) {
+                (pool.current, pool.maximum) = ((pool.current + current).max(pool.minimum), pool.maximum + maximum);
+            }
+        }
     }
 
     /// Makes the unit another's, to whom it is new.

@@ -110,7 +110,8 @@ impl<O: Observer> Writer<'_, O> {
         }
 
         let has_begun = state.fight().is_some_and(|fight| fight.activations > 0);
-        let is_own_turn = acting.is_some_and(|actor| state.covers(held.holder, actor));
+        let is_of_unit = |hero| matches!(held.holder, Holder::Actor(unit) if state.follows(unit, hero));
+        let is_own_turn = acting.is_some_and(|actor| state.covers(held.holder, actor) || is_of_unit(actor));
         match rule.works {
             // These two say in so many words when they end.
             _ if is_own_turn && wears_at.clone().any(|at| at == Boundary::EndActivation) => false,

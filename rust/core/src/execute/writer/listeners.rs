@@ -94,7 +94,9 @@ impl Raised<'_> {
             let position = state.lineup.iter().position(|actor| *actor == bearer);
             let Some(position) = position.or((is_card || state.is_slot(bearer)).then_some(0)) else { return };
             let priority = (Reverse(trigger.priority), Reverse(host_priority));
-            let order = (priority, position as u32, rank, queue.len() as u32);
+            // Units answer in the order in which they got their triggers, wherever they stand.
+            let position = if state.is_unit(bearer) { u32::MAX } else { position as u32 };
+            let order = (priority, position, rank, queue.len() as u32);
             queue.push(Reaction { link, occurrence: *self.occurrence, order, outlives_bearer });
         }
     }

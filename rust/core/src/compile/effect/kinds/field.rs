@@ -31,7 +31,10 @@ impl Compiler<'_> {
     }
 
     pub(super) fn move_actor(&mut self, at: &Place, fields: &MoveActorEffect, env: Environment) -> Option<FieldChange> {
-        let position = self.diagnostics.require(fields.position.as_ref(), at, "MOVE_ACTOR needs a `position`")?;
+        let own =
+            fields.row_id.as_ref().map(|_| crate::definitions::NumberOrFormula::Formula("target.position".to_owned()));
+        let position = fields.position.as_ref().or(own.as_ref());
+        let position = self.diagnostics.require(position, at, "MOVE_ACTOR needs a `position`")?;
         let row = fields.row_id.as_deref().map_or(Some(None), |id| self.row(at, Some(id)).map(Some));
         Some(FieldChange::Move(self.number_or_formula(&at.field("position"), position, env)?, row?))
     }

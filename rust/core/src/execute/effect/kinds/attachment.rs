@@ -61,6 +61,9 @@ impl<'a, O: Observer> Executor<'a, O> {
             self.work_out_attachment(index)?;
         }
         self.frame.has_fresh_own_status |= is_fresh && application.holder == Holder::Actor(application.source);
+        if let (true, Holder::Actor(actor)) = (rule.lowers_a_pool(gained), application.holder) {
+            self.fell_if_spent(application.source, actor)?;
+        }
         Ok(gained)
     }
 

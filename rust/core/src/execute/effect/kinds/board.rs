@@ -10,6 +10,7 @@ use crate::execute::zones::FlowCall;
 use crate::execute::{Executor, Observer};
 use crate::query::Occurrence;
 use crate::rules::*;
+use crate::state::Life;
 use crate::state::{ActorId, Card};
 use crate::table::Id;
 
@@ -24,15 +25,15 @@ pub(super) struct UnitArrival<'c> {
 }
 
 impl<'a, O: Observer> Executor<'a, O> {
-    /// Makes the card's sacrifice, and brings its unit. Gives the targets of its effects.
+    /// Makes the card's sacrifice, and brings its unit. Gives the targets of its effects, and the unit, which is their source.
     #[inline(never)]
     pub(crate) fn play_onto_board<'t>(
         &mut self,
         (action, play): (&'a Action, &'a BoardPlay),
         card: &Card,
         (actor, targets): (&'t ActorId, &'t [ActorId]),
-    ) -> ExecResult<&'t [ActorId]> {
-        let (first_reaction, mut beside) = (self.writer.reactions().len(), *actor);
+    ) -> ExecResult<(&'t [ActorId], Option<ActorId>)> {
+        let (first_reaction, mut beside, mut unit) = (self.writer.reactions().len(), *actor, None);
         if let Some(sacrifice) = &play.sacrifice {
             beside = self.sacrifice(*actor, (action, sacrifice))?.unwrap_or(beside);
         }
@@ -42,11 +43,11 @@ impl<'a, O: Observer> Executor<'a, O> {
                 .copied()
                 .filter(|target| self.state().is_slot(*target) && !self.state().are_enemies(*actor, *target));
             let arrival = UnitArrival { entity, row, beside: slot.unwrap_or(beside), position: None, card: Some(card) };
-            self.summon_unit(&arrival, false)?;
+            unit = Some(self.summon_unit(&arrival, false)?.unwrap_or(*actor));
         }
         self.update_auras()?;
         self.react(first_reaction)?;
-        Ok(if play.takes_slot { std::slice::from_ref(actor) } else { targets })
+        Ok((if play.takes_slot { std::slice::from_ref(actor) } else { targets }, unit))
     }
 
     /// Gives one of the fallen, whose place the card's unit takes. On a full row, that one is chosen first.
@@ -115,11 +116,14 @@ impl<'a, O: Observer> Executor<'a, O> {
         let (wanted, master) = (position.map(|position| position as usize).or(near), state.master_of(beside));
         let Some(cell) = self.writer.free_cell(state[beside].side, row, wanted.unwrap_or(0)) else { return Ok(None) };
         // A slot belongs to a whole side, and the card to one of its heroes.
-        let master = card.and_then(|card| self.player_of(card)).filter(|_| state.is_slot(beside)).unwrap_or(master);
+        let master = card.filter(|_| state.is_slot(beside)).and_then(|card| self.player_of(card)).unwrap_or(master);
         let acts_this_round = acts_this_round || !self.frame.is_in_turn;
         let Some(unit) = self.writer.add_unit(entity, (master, cell, wanted), acts_this_round) else {
             fail!(LimitExceeded, "an encounter has at most {MAX_ACTORS} actors at a time")
         };
+        if position.is_none() && cell.slot.is_none() && near.is_some() && !self.state().is_alive(beside) {
+            self.writer.stand_beside(unit, beside);
+        }
         self.work_out_actor(unit)?;
         // A copy of a card's effects makes a unit that has no card.
         let is_own = |card: &&Card| self.work.memory.being_played.iter().any(|(played, _)| *played == card.id);
@@ -166,7 +170,12 @@ impl<'a, O: Observer> Executor<'a, O> {
         }
         let (card, master) = (self.state()[unit].card, self.state().master_of(unit));
         // Another effect may have taken the card since, or made a new unit of it.
-        let Some(spot) = self.state().find_card(self.rules, card) else { return Ok(()) };
+        let (zones, state) = (&self.rules.zones, self.state());
+        let usual = zones.destination(board.unit_flow).and_then(|zone| state.own_pile(zones, zone, master));
+        let spot = usual.and_then(|pile| state.find_in(pile, card));
+        let Some(spot) = spot.or_else(|| (card != 0).then(|| state.find_card(self.rules, card)).flatten()) else {
+            return Ok(());
+        };
         let call =
             FlowCall { instances: Some(&[card]), likely_pile: Some(spot.pile), ..FlowCall::new(master, unit, None) };
         self.start_flow(flow.unwrap_or(board.fallen_flow), &call)
@@ -198,12 +207,34 @@ impl<'a, O: Observer> Executor<'a, O> {
             self.release_card(unit, None)?;
             self.writer.link_card(unit, 0);
         }
-        self.writer.transform(unit, new);
+        let kept = match card {
+            Some(_) => self.writer.turn_face_up(unit, new),
+            None => {
+                self.writer.transform(unit, new);
+                Vec::new()
+            }
+        };
         self.work_out_actor(unit)?;
         card.iter().try_for_each(|card| self.take_numbers_of(card, unit))?;
+        self.writer.keep_changes(unit, &kept);
         self.writer.tell_of_unit(unit, "transformed");
         self.attach_innate_statuses(unit)?;
+        self.fell_if_spent(unit, unit)?;
         self.replace_intent(unit, None)
+    }
+
+    /// Defeats an actor that a penalty, or a change of its nature, has left without a resource which it lives by.
+    #[inline(never)]
+    pub(crate) fn fell_if_spent(&mut self, source: ActorId, actor: ActorId) -> ExecResult {
+        let is_spent = |(id, resource): (ResourceId, &Resource)| {
+            let is_low = |pool: &Pool| pool.maximum.min(pool.current) <= pool.minimum;
+            resource.can_defeat && self.state().pool(actor, id).is_some_and(is_low)
+        };
+        let spent = self.rules.resources.iter().find(|resource| is_spent(*resource));
+        match spent.filter(|_| self.state()[actor].life == Life::Alive && self.state().fight().is_some()) {
+            Some((id, _)) => self.defeat(&Occurrence { resource: Some(id), ..Occurrence::between(source, actor) }),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn take_control(&mut self, unit: ActorId, taker: ActorId) {
