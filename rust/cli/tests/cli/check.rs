@@ -64,3 +64,23 @@ fn a_broken_mod_fails_a_check_and_a_simulation() {
     let (_, output) = json(&dir, &format!("sim {duel} --mod . --versus {duel} --encounter duel --fights 1 --seed 1"));
     assert_ne!(output["revision"], output["versus"]["revision"]);
 }
+
+#[test]
+fn only_a_package_called_board_hides_the_built_in_one() {
+    let game = ("game/package.json", r#"{ "packageId": "game", "version": "1.0.0", "dependencies": ["board"] }"#);
+    let has_mana = |beside| text(folder(&[game, beside]), "text game").1.contains("mana_crystal");
+    assert!(has_mana(("board/board.tscn", "")));
+    assert!(!has_mana(("board/package.json", r#"{ "packageId": "board", "version": "1.0.0" }"#)));
+}
+
+#[test]
+fn a_misspelt_stat_of_a_unit_and_a_target_that_nothing_uses_are_warned_of() {
+    let manifest = ("package.json", r#"{ "packageId": "game", "version": "1.0.0", "dependencies": ["board"] }"#);
+    let cards = r#"{ "rat": { "values": { "atack": 2, "health": 1, "rank": 3 }, "unit": {} },
+        "mend": { "targets": "any_target", "effects": [{ "heal": 3 }] } }"#;
+    let (status, output) = json(folder(&[manifest, ("cards.json", cards)]), "check .");
+    let mut codes: Vec<_> =
+        output["problems"].as_array().unwrap().iter().map(|problem| problem["code"].as_str()).collect();
+    codes.sort_unstable();
+    assert_eq!((status, codes), (0, vec![Some("unused_target"), Some("unused_value")]), "{output}");
+}

@@ -2,6 +2,7 @@
 
 mod calls;
 mod check;
+mod matchups;
 mod replay;
 mod scenarios;
 mod schema;

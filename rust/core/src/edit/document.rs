@@ -99,7 +99,7 @@ impl Document {
 /// The bytes of `text` with the encoding, byte-order mark and line endings of `model`, from which it was made.
 fn encoded_like(model: &[u8], text: &str) -> Result<Vec<u8>, String> {
     let (encoding, mark) = Encoding::for_bom(model).unwrap_or((UTF_8, 0));
-    let (before, ..) = UTF_8.decode(model);
+    let (before, ..) = json::decode_lossily(model);
     let text = match before.find('\r') {
         Some(first) => with_line_endings(&before, &decode_or_explain(model)?, text, first),
         None => text.to_owned(),

@@ -34,7 +34,7 @@ use serde::de::DeserializeOwned;
 pub(crate) use shape::Shapes;
 pub(crate) use sheet::{RowType, Sheet, is_sheet};
 pub(crate) use short_forms::{SHORT_FORMS, Slot};
-pub(crate) use source::decode_or_explain;
+pub(crate) use source::{decode_lossily, decode_or_explain};
 pub(crate) use tree::{Data, Node};
 
 use crate::problem::{Problem, Report};

@@ -1,7 +1,10 @@
 //! A decoded file, which turns byte offsets into lines and columns only when a problem needs them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 
 use super::sheet::CellMap;
 use crate::problem::{Excerpt, Problem};
@@ -13,9 +16,26 @@ const CONTEXT: usize = 100;
 
 type LineAndColumn = (u32, u32);
 
+/// What `encoding_rs::UTF_8.decode` gives. That would put the tables of every Asian encoding into a game's download.
+pub(crate) fn decode_lossily(bytes: &[u8]) -> (Cow<'_, str>, &'static Encoding, bool) {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    if encoding == UTF_8 {
+        let text = String::from_utf8_lossy(&bytes[mark..]);
+        let is_malformed = matches!(text, Cow::Owned(_));
+        return (text, encoding, is_malformed);
+    }
+    let (pairs, odd) = bytes[mark..].as_chunks();
+    let unit = if encoding == UTF_16LE { u16::from_le_bytes } else { u16::from_be_bytes };
+    // Half a unit counts as half a pair.
+    let units: Vec<u16> = pairs.iter().copied().map(unit).chain(odd.iter().map(|_| 0xD800)).collect();
+    let text = String::from_utf16(&units);
+    let is_malformed = text.is_err();
+    (text.unwrap_or_else(|_| String::from_utf16_lossy(&units)).into(), encoding, is_malformed)
+}
+
 /// The text of a file, with `\n` for each line ending. It is read as UTF-8, unless a byte-order mark says UTF-16.
 pub(super) fn decode(file: &str, bytes: &[u8]) -> Result<String, Box<Problem>> {
-    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (text, encoding, is_malformed) = decode_lossily(bytes);
     let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
     let (offset, message) = if let Some(offset) = text.find('\0') {
         let advice = "remove it or, if the file is UTF-32 or UTF-16 without a byte-order mark, save it as UTF-8";

@@ -299,12 +299,15 @@ impl Loader {
             self.library.give_up(dependency.origin.problem(&[], "nested_too_deep", message));
             return None;
         }
+        let has_sibling = |id: &str| {
+            files
+                .list(&join(dir, &format!("../{id}")))
+                .is_ok_and(|entries| entries.iter().any(|entry| entry.name == MANIFEST))
+        };
         let found = match (&dependency.path, dependency.id.as_deref().unwrap_or_default()) {
             (Some(path), _) => self.folder(files, &join(dir, path), Some(dependency)),
-            // A sibling folder may have had the name before the library had such a package.
-            (None, id)
-                if id == STANDARD || (self.is_embedded(id) && files.list(&join(dir, &format!("../{id}"))).is_err()) =>
-            {
+            // A game's own package of that name comes before the library's.
+            (None, id) if id == STANDARD || (self.is_embedded(id) && !has_sibling(id)) => {
                 self.embedded(id, Some(dependency))
             }
             (None, id) => {

@@ -24,6 +24,8 @@ pub(super) struct Subject {
     pub excluded_cards: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub excluded_relics: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub decks: BTreeMap<String, Loadout>,
     pub counts_cards: bool,
     #[serde(flatten)]
     pub side: Side,
@@ -52,6 +54,7 @@ impl Subject {
             modifiers: start.modifiers,
             excluded_cards: start.excluded_cards.into_iter().collect(),
             excluded_relics: start.excluded_relics.into_iter().collect(),
+            decks: start.decks,
             counts_cards,
             side: Side { revision, bot, effort: (bot == Bot::Search).then_some(effort), loadout: start.loadout },
             rival: None,

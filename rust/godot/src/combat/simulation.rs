@@ -19,6 +19,7 @@ const OPTIONS: &[&str] = &[
     "bot",
     "effort",
     "loadout",
+    "decks",
     "difficulty",
     "modifiers",
     "excluded_cards",

@@ -42,14 +42,19 @@ impl Played {
     }
 }
 
-/// The reference duel with every rule hard-coded. Its source must never change, or ratios would not compare.
+/// A reference game with every rule hard-coded. Its source must never change, or ratios would not compare.
 pub(super) struct Yardstick(TempDir);
 
 impl Yardstick {
-    pub(super) fn build() -> Result<Self> {
+    pub(super) fn build(name: &str) -> Result<Self> {
         let yardstick = Self(TempDir::new()?);
         let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
-        rustc.current_dir(files::repository()).args(["-O", "rust/xtask/yardstick/yardstick.rs", "-o"]);
+        rustc.current_dir(files::repository()).args([
+            "-O",
+            "--edition=2021",
+            &format!("rust/xtask/yardstick/{name}.rs"),
+            "-o",
+        ]);
         process::run(rustc.arg(yardstick.program()))?;
         Ok(yardstick)
     }

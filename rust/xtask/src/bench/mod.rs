@@ -4,6 +4,7 @@ mod disguise;
 mod duel;
 mod editor;
 mod fights;
+mod reference;
 mod scripts;
 mod suite;
 mod verdict;
@@ -29,6 +30,10 @@ enum Measure {
     Suite,
     /// The reference duel's time per fight over the yardstick's
     Duel,
+    /// The reference match's time over its yardstick's
+    Match,
+    /// A headless host's time for a command and memory for a match, with 100 and 1,000 open
+    Host,
     /// The duel with every id renamed and every amount doubled, over the duel
     Disguise,
     /// How the duel scales to two threads, over how two yardsticks do
@@ -62,7 +67,9 @@ pub(crate) fn run(Options { measures, tool, against }: &Options) -> Result<()> {
         println!("== {}", name.get_name());
         match measure {
             Measure::Suite => suite::run(tool.as_deref(), against),
-            Measure::Duel => duel::against_the_yardstick(),
+            Measure::Duel => reference::DUEL.against_its_yardstick(),
+            Measure::Match => reference::MATCH.against_its_yardstick(),
+            Measure::Host => scripts::in_godot("res://bench/matches.gd", false),
             Measure::Disguise => duel::in_disguise(),
             Measure::Threads => duel::on_two_threads(),
             Measure::Bots => scripts::in_rust("cardwright-core", "bots"),

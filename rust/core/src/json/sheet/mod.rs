@@ -57,7 +57,7 @@ fn at_cell(sheet: &Source, at: Address, code: &'static str, message: &str) -> Pr
 
 /// Adds the cell to the problem of a file that cannot be decoded, if enough of it can.
 fn naming_its_cell(mut problem: Problem, bytes: &[u8]) -> Problem {
-    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    let text = super::source::decode_lossily(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
     let rows = Grid::read(&text, usual_delimiter(&problem.file)).into_iter().flat_map(|grid| grid.rows);
     if let Some(cell) = rows.flatten().find(|cell| cell.text.contains([char::REPLACEMENT_CHARACTER, '\0'])) {
         problem.message = format!("cell {}: {}", cell.at, problem.message);
