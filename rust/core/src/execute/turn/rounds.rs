@@ -88,6 +88,21 @@ impl<O: Observer> Executor<'_, O> {
         Ok(())
     }
 
+    /// Runs a part of a turn with the actor's units. It is compiled once more for no board, so that their steps vanish.
+    #[inline(always)]
+    fn with_followers(&mut self, actor: ActorId, part: impl Fn(&mut Self, &[ActorId]) -> ExecResult) -> ExecResult {
+        match self.rules.mode.board {
+            None => part(self, &[]),
+            Some(_) => self.with_units(actor, &part),
+        }
+    }
+
+    #[inline(never)]
+    fn with_units(&mut self, actor: ActorId, part: &impl Fn(&mut Self, &[ActorId]) -> ExecResult) -> ExecResult {
+        let followers = self.state().followers(self.rules, actor);
+        part(self, &followers)
+    }
+
     #[inline]
     fn start_turn(&mut self, actor: ActorId, gains: &[RoundGain]) -> ExecResult {
         let Some(fight) = self.state().fight() else { return Ok(()) };
@@ -96,8 +111,21 @@ impl<O: Observer> Executor<'_, O> {
         let is_new = self.writer.begin_turn(actor);
         (self.frame.is_in_turn, self.frame.is_turn_over) = (true, false);
         self.regenerate(actor, RegenerationTiming::StartTurn, is_new, gains)?;
-        let followers = self.state().followers(self.rules, actor);
-        for &unit in &followers {
+        self.with_followers(
+            actor,
+            #[inline(always)]
+            |executor, followers| executor.open_turn((actor, followers), previous, [is_first, is_new]),
+        )
+    }
+
+    #[inline(always)]
+    fn open_turn(
+        &mut self,
+        (actor, followers): (ActorId, &[ActorId]),
+        previous: ActorId,
+        [is_first, is_new]: [bool; 2],
+    ) -> ExecResult {
+        for &unit in followers {
             self.writer.begin_units_turn(unit);
             self.regenerate(unit, RegenerationTiming::StartTurn, false, &[])?;
         }
@@ -109,7 +137,7 @@ impl<O: Observer> Executor<'_, O> {
             self.engine_boundary(EngineBoundary::ActivationStarted, Some(actor))?;
         }
         self.pass_boundary(Boundary::StartActivation, Some(actor))?;
-        for &unit in &followers {
+        for &unit in followers {
             self.pass_boundary(Boundary::StartActivation, Some(unit))?;
             self.writer.count_turn(unit, false);
         }
@@ -124,8 +152,18 @@ impl<O: Observer> Executor<'_, O> {
         if self.state().fight().is_none() {
             return Ok(());
         }
-        let followers = self.state().followers(self.rules, actor);
-        for &member in [actor].iter().chain(&followers) {
+        self.with_followers(
+            actor,
+            #[inline(always)]
+            |executor, followers| executor.close_turn(actor, followers),
+        )
+    }
+
+    #[inline(always)]
+    fn close_turn(&mut self, actor: ActorId, followers: &[ActorId]) -> ExecResult {
+        let members =
+            || (0..=followers.len()).map(|index| index.checked_sub(1).map_or(actor, |index| followers[index]));
+        for member in members() {
             self.pass_boundary(Boundary::EndActivation, Some(member))?;
             if self.state().fight().is_some() {
                 self.regenerate(member, RegenerationTiming::EndTurn, false, &[])?;
@@ -137,13 +175,12 @@ impl<O: Observer> Executor<'_, O> {
             let owner = || state.find_card(rules, edit.card).and_then(|spot| spot.pile.owner);
             edit.lifetime == ChangeLifetime::Turn && owner().is_none_or(|owner| owner == actor)
         });
-        for &member in [actor].iter().chain(&followers) {
+        for member in members() {
             if !self.state().value_changes.is_empty() {
                 self.expire_turn_values(member)?;
             }
             self.writer.tick_cooldowns(member);
         }
-
         self.plan(actor)?;
         self.writer.emit(|writer| EventKind::TurnEnded { actor: writer.name(actor) });
         self.frame.is_in_turn = false;
