@@ -118,6 +118,14 @@ impl State {
         self.is_plainly_open(rules, pile) || self.contents_audience(rules, pile).includes(self.head.viewer)
     }
 
+    /// As [`Self::hides_order`], for the seat of an actor who is about to be asked.
+    pub(crate) fn hides_order_from(&self, rules: &Rules, pile: Pile, chooser: ActorId) -> bool {
+        match self.seat_of(chooser).filter(|seat| *seat != self.head.viewer) {
+            Some(seat) => !self.order_audience(rules, pile).includes(seat),
+            None => self.hides_order(rules, pile),
+        }
+    }
+
     /// Whether the pile has an order that the viewer may not know.
     #[inline(always)]
     pub(crate) fn hides_order(&self, rules: &Rules, pile: Pile) -> bool {

@@ -381,7 +381,7 @@ impl<'a, O: Observer> Executor<'a, O> {
         let mut choice = self.new_choice(ChoiceKind::Cards { in_pile_order }, chooser, prompt);
         let cards = selection.iter().flat_map(|span| self.state().cards_in(span));
         choice.candidates.extend(cards.map(|card| card.id));
-        if !in_pile_order && self.state().hides_order(self.rules, pile) {
+        if !in_pile_order && self.state().hides_order_from(self.rules, pile, chooser) {
             choice.candidates.sort_unstable();
         }
         self.writer.space.knowledge.reveal_if(!self.state().shows_contents(self.rules, pile));

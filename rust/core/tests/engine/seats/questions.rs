@@ -38,6 +38,8 @@ fn a_mulligan_is_answered_by_both_at_once_in_either_order() {
         // North replaces one card, and south two.
         let answer = |peer| {
             let hand = table.seat(peer).view().pending_choice().unwrap().candidates;
+            let cards = table.seat(peer).view().zone("hand", None).unwrap().cards;
+            assert!(cards.iter().map(|card| &card.instance).eq(&hand), "the candidates are in the hand's order");
             Command::Choose { picks: hand[..peer as usize].to_vec() }
         };
         // The second answer is on its way before its seat hears of the first.

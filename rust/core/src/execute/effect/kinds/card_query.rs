@@ -70,7 +70,12 @@ impl<O: Observer> Executor<'_, O> {
             found.extend(is_eligible(self, card, spot).then_some((*card, spot)));
             Ok(())
         })?;
-        let is_hidden = |spot: Spot| self.state().hides_order(self.rules, spot.pile);
+        let is_hidden = |spot: Spot| match query.pick {
+            CardPick::Choice => {
+                self.state().hides_order_from(self.rules, spot.pile, self.chooser(actor, context.owner))
+            }
+            _ => self.state().hides_order(self.rules, spot.pile),
+        };
         let is_by_age = is_search && found.iter().any(|(_, spot)| spot.is_some_and(is_hidden));
         if is_by_age {
             found.sort_unstable_by_key(|(card, _)| card.id);
