@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::{Card, CounterKey, Entry, MAX_UNSEEN, Pile, SeatId, State, Unseen, ValueKey};
-use crate::definitions::On;
+use crate::definitions::{On, Subject};
 use crate::random::Streams;
 use crate::rules::{CardRuleId, Moment, Rules};
 
@@ -135,16 +135,19 @@ impl State {
 
     /// Drops the counts of others' events that go by which card it was, where that may be secret.
     fn hide_history(&mut self, rules: &Rules) {
-        let plays_are_secret = rules.mode.board.as_ref().is_some_and(|board| board.face_down_flow.is_some());
+        let plays_are_secret =
+            || rules.cards.iter().any(|(_, card)| card.action.board.as_ref().is_some_and(|play| play.is_face_down));
         let mut history = std::mem::take(&mut self.history);
         history.retain(|tally| {
             let counted = &rules.histories.series[tally.series];
             let is_secret = match counted.history.trigger.moment {
                 Moment::Event(On::CardMoved | On::CardCreated | On::CardGained | On::Own) => true,
-                Moment::Event(On::CardPlayed) => plays_are_secret,
+                Moment::Event(On::CardPlayed) => plays_are_secret(),
                 _ => false,
             };
-            !is_secret || !counted.tells_cards_apart() || self.seat_of(tally.actor) == Some(self.head.viewer)
+            let counts_others = counted.history.trigger.subject != Subject::Bearer && self.head.party.seats > 1;
+            let is_own = self.seat_of(tally.actor) == Some(self.head.viewer) && !counts_others;
+            !is_secret || !counted.tells_cards_apart() || is_own
         });
         self.history = history;
     }

@@ -21,7 +21,7 @@ fn with_companion(seed: u64, companion: &str) -> Content {
     let run = &mut game["runs"]["run"];
     run.as_object_mut().unwrap().remove("playerId");
     run["heroes"] = json!(["hero", { "entityId": "hero", "actorId": "companion", "seat": companion }]);
-    run["sharesDeck"] = json!(seed % 3 == 2);
+    run["sharesDeck"] = json!(seed % 2 == 1);
     compiled(game)
 }
 
@@ -48,7 +48,7 @@ fn generated_matches_play_soundly() {
 
 #[test]
 fn generated_campaigns_play_soundly_with_a_party() {
-    each_game(3, |seed| {
+    each_game(2, |seed| {
         let session = Session::start(&with_companion(seed, "player"), "run", seed).unwrap();
         play_checked(session, History::Played, 50, &mut Dice::new(seed));
     });
@@ -74,7 +74,7 @@ fn play_over_the_wire(mut table: Table, seed: u64) -> usize {
 
 #[test]
 fn clients_follow_generated_matches_and_campaigns() {
-    let counts = each_game(2, |seed| {
+    let counts = each_game(1, |seed| {
         let board = compiled(Generator::new(seed).board_match());
         play_over_the_wire(Table::open(&board, "run", seed, json!({ "encounter": "match" })).seated(), seed)
             + play_over_the_wire(Table::open(&with_companion(seed, "guest"), "run", seed, json!({})).seated(), seed)

@@ -10,7 +10,7 @@ use crate::execute::Observer;
 use crate::query::{Context, Occurrence, Reader};
 use crate::record::EventKind;
 use crate::rules::*;
-use crate::state::{ActorId, Card};
+use crate::state::{ActorId, Card, Life};
 
 /// An event that has happened.
 pub(crate) struct Happening<'e> {
@@ -84,7 +84,9 @@ impl<O: Observer> Writer<'_, O> {
                 continue;
             }
             for actor in self.state.actor_ids() {
-                if !series.history.trigger.subject.includes(self.state, actor, happening.subject) {
+                if !series.history.trigger.subject.includes(self.state, actor, happening.subject)
+                    || self.state[actor].life == Life::Retired
+                {
                     continue;
                 }
                 match self.history_reader().addition(series, actor, happening) {

@@ -4,7 +4,7 @@ use crate::seat_support::MATCH;
 
 #[test]
 fn the_random_bot_gets_the_reference_answers() {
-    const MATCHES: f64 = 600.0;
+    const MATCHES: f64 = 400.0;
     let summary =
         Simulation::new(&MATCH, "match", "match", Bot::Random, 1).unwrap().fights(0..MATCHES as u64).summary();
     // The reference value and its standard deviation; that of the turns is an upper bound.

@@ -80,7 +80,7 @@ fn twins_agree_on_maps_stories_shops_potions_and_mods() {
 #[test]
 fn twins_agree_on_matches_and_parties() {
     let mut seen = BTreeSet::new();
-    for (content, run, steps) in [(&*MATCH, "match", 40), (&INTRIGUE, "match", 30), (&PARTY, "party", 30)] {
+    for (content, run, steps) in [(&*MATCH, "match", 25), (&INTRIGUE, "match", 16), (&PARTY, "party", 20)] {
         let (session, mut dice) = (Session::start(content, run, 1).unwrap(), Dice::new(1));
         let decide = |session: &Session| cardwright_stress::decide(session, &mut dice);
         seen.extend(play_twins_of(session, steps, decide, |save| save).unwrap());

@@ -4,6 +4,7 @@ mod crowds;
 mod decks;
 mod lobby;
 mod other_world;
+mod overheard;
 mod packets;
 mod parties;
 mod questions;
