@@ -6,6 +6,7 @@ const SHIPPED_CRATES = ["tags", "core", "godot", "cli"]
 const OTHER_NAMES = [
 	"is_action",
 	"is_own",
+	"name_suffix",
 	"cardwright_sessions",
 	"cardwright_tags",
 	"no_negative_damage",

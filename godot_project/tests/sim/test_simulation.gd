@@ -132,7 +132,7 @@ func test_wrong_options_give_null_and_the_reason():
 		[{"threads": -1}, "`threads` must be"],
 		[{"bot": "clever"}, "no bot `clever`"],
 		[{"cards": "yes"}, "`cards` must be"],
-		[{"loadout": 7}, "`options` is wrong"],
+		[{"loadout": 7}, "`loadout` is wrong"],
 		[{"encounter": "duel", "versus": []}, "`versus` must be"],
 		[{"encounter": "duel", "versus": {"content": self}}, "`content` must be"],
 	]:

@@ -162,7 +162,7 @@ func _wait_unless(objection: String) -> bool:
 func _sit_down(seat: CombatSeat) -> void:
 	if venue.mode != Venue.Mode.ONE_SCREEN:
 		play.seat = seat
-	elif _screen_id != &"curtain" and venue.get_awaited_seat() != null:
+	elif venue.get_awaited_seat() != null:
 		_draw_curtain()
 
 
