@@ -25,6 +25,8 @@ pub(crate) enum Target {
     Save,
     /// Streams of tag packets
     Packet,
+    /// Packets of a match, at the host and at a client
+    Match,
     /// Tag files, and saves of tag holders
     TagFile,
     /// Loadout files, with which a run then starts
@@ -40,7 +42,7 @@ pub(crate) enum Target {
 impl Target {
     fn longest_input(self) -> u32 {
         match self {
-            Self::Content | Self::Save | Self::TagFile | Self::Shard => 32 << 10,
+            Self::Content | Self::Save | Self::TagFile | Self::Shard | Self::Match => 32 << 10,
             Self::Formula | Self::Loadout | Self::Sheet => 4200,
             Self::Packet => 512,
             Self::Generated => 8,

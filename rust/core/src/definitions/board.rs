@@ -33,6 +33,7 @@ definition! {
 
     /// One line of units.
     pub(crate) struct RowDefinition {
+        /// Its id, which a unit's `rowId` and the ids of its slots use.
         pub row_id: String,
         /// How many units it holds.
         #[schemars(range(min = 1, max = 16))]
@@ -59,6 +60,7 @@ definition! {
         /// These and its `auras` make up the status `<cardId>.rules`, which a dispel can remove.
         #[serde(default)]
         pub triggers: Vec<TriggerDefinition>,
+        /// Statuses that it lends to others while it stands.
         #[serde(default)]
         pub auras: Vec<AuraDefinition>,
         /// With an AI it takes turns of its own. Otherwise it acts in its hero's turn.

@@ -211,7 +211,7 @@ impl<O: Observer> Writer<'_, O> {
         let tags =
             rule.tags_at(if after.stacks == 0 { before.stacks } else { after.stacks.saturating_sub(before.stacks) });
         for actor in self.state.actor_ids() {
-            if !self.state.covers(after.holder, actor) {
+            if !self.state.covers(after.holder, actor) || self.state[actor].life == crate::state::Life::Retired {
                 continue;
             }
             if changes_tags {
