@@ -84,24 +84,12 @@ func _measure(count: int) -> void:
 			tick += Time.get_ticks_usec()
 	times.sort()
 	var median: int = times[int(times.size() * 0.5)]
-	print(
-		(
-			"%d matches: a command takes %d us, and %d us at the 99th percentile"
-			% [count, median, times[int(times.size() * 0.99)]]
-		)
-	)
-	print(
-		(
-			"  a command sends %d bytes to each player; an idle tick takes %d us"
-			% [_bytes_sent / 2.0 / times.size(), tick]
-		)
-	)
-	print(
-		(
-			"  a match holds %.0f KB in its middle, and %.0f KB at its end"
-			% [middle / float(count), (_read_memory() - empty) / float(count)]
-		)
-	)
+	var slow: int = times[int(times.size() * 0.99)]
+	var end: float = _read_memory() - empty
+	print("%d matches: a command takes %d us, and %d us at the 99th percentile" % [count, median, slow])
+	print("  a command sends %d bytes to each player" % (_bytes_sent / 2.0 / times.size()))
+	print("  a match holds %.0f KB in its middle, and %.0f KB at its end" % [float(middle) / count, end / count])
+	print("  an idle tick takes %d us" % tick)
 	network.free()
 
 

@@ -23,7 +23,7 @@ const _MATCH_SCENES: Dictionary[StringName, String] = {
 ## The fight that is played. If this is empty, the package's first.
 @export var encounter_id: StringName
 ## How the bot plays, as for [method CombatSeat.suggest_command].
-@export var bot_options: Dictionary = {}
+@export var bot_options: Dictionary = {"bot": "greedy"}
 
 @export_group("Network")
 ## The port that it hosts on, and that it joins if the address names none.
@@ -135,7 +135,6 @@ func _begin() -> void:
 func _let_bot_play() -> void:
 	save_path = ""
 	ticket_path = ""
-	bot_options = {"bot": "greedy"}
 	Engine.time_scale = Autopilot.SPEED
 	settled.connect(_report_ending)
 	if not start_match(Venue.Mode.BOTS):
