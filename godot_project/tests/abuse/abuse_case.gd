@@ -217,9 +217,8 @@ func _simulation(is_done):
 
 func _staging():
 	var actors = [["hero", {"entity": "hero"}], ["rat", {"entity": "rat"}]]
-	var staging = CombatScenario.stage(
-		trek, {"run": "trek", "seed": "1", "stage": {"encounter": "cellar", "actors": actors}}
-	)
+	var recording = {"run": "trek", "seed": "1", "stage": {"encounter": "cellar", "actors": actors}}
+	var staging = ClassDB.class_call_static(&"CombatScenario", &"stage", trek, recording)
 	staging.wait()
 	return staging
 

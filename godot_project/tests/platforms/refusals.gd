@@ -1,7 +1,7 @@
 extends "../abuse/test_every_method.gd"
 ## Gives every method bad arguments in an exported game. In a browser, a panic would end it.
 
-const EDITORS = ["CombatWatcher", "CombatIndex", "CombatEdit", "CombatFiles"]
+const EDITORS = ["CombatWatcher", "CombatIndex", "CombatEdit", "CombatFiles", "CombatScenario"]
 
 
 ## What went wrong.
@@ -28,7 +28,7 @@ func our_classes():
 
 func makers():
 	var is_for_games = func(made): return made != null and made.get_class() not in EDITORS
-	return super().filter(func(make): return make != _watcher and is_for_games.call(make.call()))
+	return super().filter(func(make): return make not in [_watcher, _staging] and is_for_games.call(make.call()))
 
 
 func allow_pushed_errors():

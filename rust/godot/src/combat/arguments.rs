@@ -1,10 +1,7 @@
 //! A script's arguments, checked.
 
 use cardwright_core::Command;
-use cardwright_core::scenario::Recording;
-use godot::builtin::AnyDictionary;
 use godot::prelude::*;
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::fault::Fault;
@@ -19,12 +16,6 @@ pub(super) fn command(value: &Variant) -> Result<Command, Fault> {
         fields @ Value::Object(_) => Ok(Command::from_json(&fields)?),
         _ => Err(refusal("it must be a Dictionary with a `type`".to_owned())),
     }
-}
-
-pub(super) fn recording(fields: &AnyDictionary) -> Result<Recording, Fault> {
-    to_json(&fields.to_variant())
-        .and_then(|fields| Recording::deserialize(fields).map_err(|error| error.to_string()))
-        .map_err(|reason| Fault::argument(format!("`recording` is wrong: {reason}")))
 }
 
 /// A card's instance, or a choice's candidate.

@@ -6,7 +6,6 @@
 mod arguments;
 mod content;
 mod deck;
-mod disk;
 mod fault;
 mod frames;
 mod mods;
@@ -19,7 +18,6 @@ mod pseudolocalization;
 #[expect(unreachable_pub, reason = "gdext makes the getter of each property `pub`")]
 mod result;
 mod saving;
-mod scenario;
 mod seat;
 mod session;
 mod simulation;

@@ -183,7 +183,8 @@ impl CombatSimulation {
         READING.attempt(|| Ok(GString::from(&self.shard()?.report().csv())))
     }
 
-    /// A report with charts, as one self-contained page of HTML; empty until it is complete.
+    /// A report with charts, as one self-contained page of HTML; empty until it is complete. The web lacks it.
+    #[cfg(not(target_family = "wasm"))]
     #[func]
     fn get_html(&self) -> GString {
         READING.attempt(|| Ok(GString::from(&self.shard()?.report().html())))

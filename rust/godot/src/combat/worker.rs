@@ -9,7 +9,7 @@ use super::fault::Fault;
 const STACK_BYTES: usize = 8 << 20;
 
 /// A browser has no threads, or starts one only once the main thread has stopped waiting for it.
-pub(super) const CAN_SPAWN: bool = !cfg!(target_family = "wasm");
+const CAN_SPAWN: bool = !cfg!(target_family = "wasm");
 
 pub(super) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>, Fault> {
     if !CAN_SPAWN {

@@ -13,14 +13,8 @@ const EXPORT_TIMEOUT: Duration = Duration::from_secs(600);
 /// What the autoloads read, from the Godot project and from the repository.
 const SCRIPTS: [&str; 7] =
     ["bench", "tag_demo", "tests/abuse", "tests/combat", "tests/deck", "tests/platforms", "tests/support"];
-const CONTENT: [&str; 6] = [
-    "benchmarks/fights",
-    "benchmarks/large",
-    "content/duel",
-    "tests/fixtures/decks",
-    "tests/fixtures/expedition",
-    "tests/scenarios",
-];
+const CONTENT: [&str; 5] =
+    ["benchmarks/fights", "benchmarks/large", "content/duel", "tests/fixtures/decks", "tests/fixtures/expedition"];
 
 pub(crate) struct Game(Project);
 

@@ -75,9 +75,6 @@ fn judge(log: &str) -> Result<()> {
     ensure!(after("left ").is_some() && after("left ") == after("resumed "), "the run did not go on where it was left");
     ensure!(!log.contains(" false "), "a command was refused");
     ensure!(after("refusals ") == Some("[]"), "bad arguments were not refused properly");
-    let scenarios = after("scenarios ").and_then(|counts| counts.split_once(" of "));
-    let have_passed = scenarios.is_some_and(|(passed, all)| passed != "0" && all.split(' ').next() == Some(passed));
-    ensure!(have_passed, "not every scenario passed");
     Ok(())
 }
 
@@ -87,12 +84,10 @@ mod tests {
 
     #[test]
     fn each_way_to_fail_is_caught() {
-        let log = "@@same left a1\n@@same resumed a1\n@@same end_turn true b2\n@@same scenarios 9 of 9 c3\n\
+        let log = "@@same left a1\n@@same resumed a1\n@@same end_turn true b2\n\
                    @@same refusals []\n@@done\n";
         judge(log).unwrap();
-        for (good, bad) in
-            [("resumed a1", "resumed a2"), ("true", "false"), ("9 of", "8 of"), ("[]", "[1]"), (DONE, "")]
-        {
+        for (good, bad) in [("resumed a1", "resumed a2"), ("true", "false"), ("[]", "[1]"), (DONE, "")] {
             assert!(judge(&log.replace(good, bad)).is_err(), "{bad}");
         }
     }

@@ -9,7 +9,7 @@ use cardwright_core::Content;
 use cardwright_core::index::Index;
 use cardwright_core::package::{Entry, Files};
 
-use crate::combat::disk::Disk;
+use super::disk::Disk;
 use crate::combat::fault::{Fault, guard};
 
 type Stamp = Option<(Option<SystemTime>, u64)>;

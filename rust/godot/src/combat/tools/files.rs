@@ -10,9 +10,9 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 use serde_json::Value;
 
+use super::disk::Disk;
 use super::edit::CombatEdit;
 use crate::combat::content::CombatContent;
-use crate::combat::disk::Disk;
 use crate::combat::fault::{Fault, READING, guard};
 use crate::convert::{to_dictionary, to_json};
 use crate::settings;

@@ -8,7 +8,6 @@ use cardwright_core::package::{Files, manifest_schema};
 use cardwright_core::scenario;
 use godot::prelude::*;
 
-use crate::combat::arguments;
 use crate::combat::content::CombatContent;
 use crate::combat::fault::READING;
 use crate::convert::to_dictionary;
@@ -63,8 +62,9 @@ impl CombatIndex {
     /// `stage` too, and the content of its session.
     #[func]
     fn write_scenario(content: Option<Gd<CombatContent>>, recording: AnyDictionary) -> GString {
-        READING
-            .attempt(|| Ok(arguments::recording(&recording)?.write(&CombatContent::given(content)?.0)?.as_str().into()))
+        READING.attempt(|| {
+            Ok(super::scenario::read_recording(&recording)?.write(&CombatContent::given(content)?.0)?.as_str().into())
+        })
     }
 
     /// A card's `id`, `name`, `cost`, `text` and `tags`; empty if there is no such card.

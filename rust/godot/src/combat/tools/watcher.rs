@@ -9,9 +9,9 @@ use godot::prelude::*;
 use parking_lot::Mutex;
 
 use super::build::Build;
+use super::disk::Disk;
 use super::index::CombatIndex;
 use crate::combat::content::CombatContent;
-use crate::combat::disk::Disk;
 use crate::combat::fault::READING;
 use crate::combat::worker;
 use crate::convert::describe_problems;

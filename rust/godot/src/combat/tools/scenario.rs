@@ -6,17 +6,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 
 use cardwright_core::Session;
-use cardwright_core::scenario::{self, Report};
+use cardwright_core::scenario::{self, Recording, Report};
 use godot::builtin::AnyDictionary;
 use godot::prelude::*;
 use parking_lot::Mutex;
+use serde::Deserialize;
 
-use super::content::CombatContent;
 use super::disk::Disk;
-use super::fault::{Fault, OPENING, guard};
-use super::session::CombatSession;
-use super::{arguments, worker};
-use crate::convert::{describe_problems, to_dictionary};
+use crate::combat::content::CombatContent;
+use crate::combat::fault::{Fault, OPENING, guard};
+use crate::combat::session::CombatSession;
+use crate::combat::worker;
+use crate::convert::{describe_problems, to_dictionary, to_json};
 use crate::files::GodotFiles;
 use crate::settings;
 
@@ -74,7 +75,7 @@ impl CombatScenario {
     #[func]
     fn stage(content: Option<Gd<CombatContent>>, recording: AnyDictionary) -> Option<Gd<CombatScenario>> {
         OPENING.attempt(|| {
-            let ((content, _), recording) = (CombatContent::given(content)?, arguments::recording(&recording)?);
+            let ((content, _), recording) = (CombatContent::given(content)?, read_recording(&recording)?);
             Self::spawn(move |work| {
                 let staged = guard(|| Ok(recording.begin(&content)?));
                 // The text behind the revision is made at the first need, which should not fall on the main thread.
@@ -138,12 +139,7 @@ impl CombatScenario {
             run(&shared);
             shared.is_done.store(true, Ordering::Release);
         };
-        let thread = if worker::CAN_SPAWN {
-            Some(worker::spawn("cardwright-test", run)?)
-        } else {
-            run();
-            None
-        };
+        let thread = Some(worker::spawn("cardwright-test", run)?);
         Ok(Some(Gd::from_object(Self { work, thread: Mutex::new(thread) })))
     }
 }
@@ -182,4 +178,10 @@ fn describe(reports: &[Report]) -> Array<VarDictionary> {
         fields
     };
     reports.iter().map(describe).collect()
+}
+
+pub(super) fn read_recording(fields: &AnyDictionary) -> Result<Recording, Fault> {
+    to_json(&fields.to_variant())
+        .and_then(|fields| Recording::deserialize(fields).map_err(|error| error.to_string()))
+        .map_err(|reason| Fault::argument(format!("`recording` is wrong: {reason}")))
 }
