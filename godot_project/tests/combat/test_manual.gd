@@ -12,6 +12,7 @@ func run() -> bool:
 
 func test_every_example_runs():
 	var blocks = examples("docs/godot.md", "gdscript") + examples("docs/simulation.md", "gdscript")
+	blocks += examples("docs/seats.md", "gdscript")
 	assert_true(blocks.size() >= 3)
 	for block in blocks:
 		var script = GDScript.new()

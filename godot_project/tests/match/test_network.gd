@@ -155,14 +155,12 @@ func test_each_match_has_a_seed_of_its_own():
 
 func test_the_manuals_scripts_play_a_match():
 	var scripts = examples("docs/network.md", "gdscript").map(_compile)
-	assert_eq(scripts.size(), 4)
-	var seat_example = scripts[0].new()
-	add_child(seat_example)
-	var server = _attach(scripts[1].new())
+	assert_eq(scripts.size(), 3)
+	var server = _attach(scripts[0].new())
 	var port = server.multiplayer.multiplayer_peer.host.get_local_port()
 	var players = []
 	for number in 2:
-		players.append(scripts[2].new())
+		players.append(scripts[1].new())
 		players[-1].port = port
 		players[-1].network.ticket_path = ""
 		_attach(players[-1])
@@ -170,7 +168,7 @@ func test_the_manuals_scripts_play_a_match():
 	await until(func(): return seats[0].get_encounter().round > 1)
 	seats[0].concede()
 	await until(func(): return server.network.get_match_ids().is_empty())
-	add_child(scripts[3].new())
+	add_child(scripts[2].new())
 
 
 ## The examples listen on every address, at a fixed port.

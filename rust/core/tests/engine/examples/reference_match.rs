@@ -1,6 +1,17 @@
+use cardwright_core::package::DiskFiles;
 use cardwright_core::sim::{Bot, Simulation};
 
+use crate::examples::scenarios::run_and_replay;
 use crate::seat_support::MATCH;
+use crate::support::repository_path;
+
+#[test]
+fn its_scenarios_pass() {
+    for file in ["attacks", "cards", "turns"] {
+        let reports = run_and_replay(&DiskFiles, &repository_path(&format!("content/match/tests/{file}.json")));
+        assert!(reports.len() >= 9 && reports.iter().all(|report| report.passed), "{reports:#?}");
+    }
+}
 
 #[test]
 fn the_random_bot_gets_the_reference_answers() {
