@@ -16,6 +16,7 @@ texts! {
     COOLING_DOWN = "{name} is cooling down",
     NO_CHARGE = "{name} has no charge left",
     SACRIFICE = "Sacrifice",
+    CHOOSE_SLOT = "Choose a slot",
 SPECTATING = "a spectator gives no commands",
 NOT_SEATED = "you have no seat at this match",
 NOT_STARTED = "the match has not begun",

@@ -103,7 +103,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     #[inline(never)]
-    fn slots_of_kind(&self, (kind, row): (SlotKind, Option<u8>)) -> Actors {
+    pub(crate) fn slots_of_kind(&self, (kind, row): (SlotKind, Option<u8>)) -> Actors {
         let state = self.state;
         let is_meant = |slot: &ActorId| {
             state[*slot].cell.is_some_and(|cell| {

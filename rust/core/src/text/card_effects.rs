@@ -121,7 +121,9 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn pile_owner(self, effect: &Effect) -> Who<'a> {
-        if effect.has_own_piles || self.rules.zones.personal.is_empty() { Who::Owner } else { self.target }
+        let has_one_deck =
+            self.rules.zones.personal.is_empty() && self.rules.runs.iter().all(|(_, run)| run.heroes.len() == 1);
+        if effect.has_own_piles || has_one_deck { Who::Owner } else { self.target }
     }
 
     /// A flow's description speaks to the owner of its piles, so for another it becomes "Have it draw 1 card".
@@ -131,7 +133,7 @@ impl<'a> Scope<'a> {
         mut clause: Words,
         sized: impl FnOnce(Words) -> Words,
     ) -> Words {
-        if matches!(self.pile_owner(effect), Who::Owner) {
+        if matches!(self.pile_owner(effect), Who::Owner | Who::Player) {
             return sized(clause);
         }
         clause.template = clause.template.replace(" your ", " its ").into();

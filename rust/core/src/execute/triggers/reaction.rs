@@ -25,10 +25,15 @@ pub(crate) enum Verdict {
 }
 
 impl<'a, O: Observer> Executor<'a, O> {
-    /// Runs the reactions that were queued from position `first` on.
+    /// Runs the reactions that were queued from position `first` on, once auras have followed the field.
     #[inline(always)]
     pub(crate) fn react(&mut self, first: usize) -> ExecResult {
-        if self.writer.reactions().len() > first { self.update_auras_and_react(first) } else { Ok(()) }
+        let in_play = &self.state().head.in_play;
+        if self.writer.reactions().len() > first || (in_play.has_auras && in_play.are_auras_due) {
+            self.update_auras_and_react(first)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(never)]

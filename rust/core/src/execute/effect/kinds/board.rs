@@ -2,12 +2,14 @@
 
 use crate::Magnitude;
 use crate::compile::MAX_ACTORS;
+use crate::definitions::SlotKind;
 use crate::error::fail;
 use crate::execute::choice::ChoiceKind;
 use crate::execute::halt::ExecResult;
 use crate::execute::writer::MoveCause;
 use crate::execute::zones::FlowCall;
 use crate::execute::{Executor, Observer};
+use crate::message;
 use crate::query::Occurrence;
 use crate::rules::*;
 use crate::state::Life;
@@ -42,6 +44,7 @@ impl<'a, O: Observer> Executor<'a, O> {
                 .first()
                 .copied()
                 .filter(|target| self.state().is_slot(*target) && !self.state().are_enemies(*actor, *target));
+            let slot = if slot.is_none() && beside == *actor { self.choose_slot(*actor, row)? } else { slot };
             let arrival = UnitArrival { entity, row, beside: slot.unwrap_or(beside), position: None, card: Some(card) };
             unit = Some(self.summon_unit(&arrival, false)?.unwrap_or(*actor));
         }
@@ -62,19 +65,35 @@ impl<'a, O: Observer> Executor<'a, O> {
         let is_full = row.is_some_and(|row| self.writer.free_cell(self.state()[actor].side, row, 0).is_none());
         if is_full && !left.iter().all(|unit| is_in_row(self, *unit)) {
             let of_row: Vec<_> = left.iter().copied().filter(|unit| is_in_row(self, *unit)).collect();
-            fallen = self.choose_units(actor, &of_row, 1)?;
+            fallen = self.choose_actors(actor, (&of_row, 1), message::SACRIFICE)?;
             left.retain(|unit| !fallen.contains(unit));
         }
-        fallen.extend(self.choose_units(actor, &left, sacrifice.count - fallen.len())?);
+        fallen.extend(self.choose_actors(actor, (&left, sacrifice.count - fallen.len()), message::SACRIFICE)?);
         fallen.iter().try_for_each(|unit| self.defeat(&Occurrence::between(actor, *unit)))?;
         Ok(fallen.into_iter().find(|unit| is_in_row(self, *unit)))
     }
 
-    fn choose_units(&mut self, actor: ActorId, units: &[ActorId], count: usize) -> ExecResult<crate::state::Actors> {
+    /// For a card whose target is not its slot. None unless the row has an empty one.
+    #[inline]
+    fn choose_slot(&mut self, actor: ActorId, row: u8) -> ExecResult<Option<ActorId>> {
+        if !self.rules.mode.board.as_ref().is_some_and(|board| board.rows[usize::from(row)].has_slots) {
+            return Ok(None);
+        }
+        let mut slots = self.reader().slots_of_kind((SlotKind::Empty, Some(row)));
+        slots.retain(|slot| !self.state().are_enemies(actor, *slot));
+        Ok(self.choose_actors(actor, (&slots, 1), message::CHOOSE_SLOT)?.first().copied())
+    }
+
+    fn choose_actors(
+        &mut self,
+        actor: ActorId,
+        (units, count): (&[ActorId], usize),
+        prompt: &str,
+    ) -> ExecResult<crate::state::Actors> {
         if units.len() <= count {
             return Ok(units.into());
         }
-        let mut choice = self.new_choice(ChoiceKind::Targets, actor, Some(&crate::message::SACRIFICE.into()));
+        let mut choice = self.new_choice(ChoiceKind::Targets, actor, Some(&prompt.into()));
         choice.candidates.extend(units.iter().map(|unit| unit.index() as u32));
         choice.labels.extend(units.iter().map(|unit| self.writer.name(*unit)));
         self.choose(choice, count..=count)?;
