@@ -1,7 +1,7 @@
 extends SceneTree
 ## What a command and a match cost one headless host, with 100 and with 1,000 matches open.
 ##
-##     cargo xtask godot --release -- --headless -s res://bench/matches.gd
+##     cargo xtask bench host
 ##
 ## Random bots first play some matches, whose packets are kept. A fresh Godot then opens each number of matches and
 ## takes those packets, a command for each match in turn, so that no player's work or memory is counted. The time is
